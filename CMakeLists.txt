@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.20)
+project(OneMemory VERSION 0.1.0 LANGUAGES CXX)
+
+option(OM_WERROR "Treat warnings as errors" OFF)
+option(OM_TESTS "Build the tests and benchmarks" OFF)
+set(OM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+include_directories(${PROJECT_SOURCE_DIR})
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections)
+if(OM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(OM_SANITIZE)
+  add_compile_options(-fsanitize=${OM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${OM_SANITIZE})
+endif()
+# A tool loads only the shared libraries that it calls: each one costs start-up time.
+if(APPLE)
+  add_link_options(LINKER:-dead_strip LINKER:-dead_strip_dylibs)
+else()
+  add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+endif()
+
+# om_library(NAME SOURCES file... [USES target...]) defines the static library om_NAME.
+function(om_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(om_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(om_${name} PUBLIC ${arg_USES})
+endfunction()
+
+# om_tool(NAME USES target...) builds main.cc into bin/NAME, and installs it.
+function(om_tool name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  add_executable(${name} main.cc)
+  target_link_libraries(${name} PRIVATE om_cli ${arg_USES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_dependencies(tools ${name})
+  install(TARGETS ${name})
+endfunction()
+
+# Adds each folder below the current one that has a CMakeLists.txt.
+function(om_add_folders pattern)
+  file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+add_custom_target(tools)
+om_add_folders(common/*)
+om_add_folders(tools/*)
+
+foreach(section 1 5 7)
+  install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section} FILES_MATCHING PATTERN "*.${section}")
+endforeach()
+
+if(OM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,65 @@
+# The front door; CMake does the building. Keep to what GNU make 3.81 accepts.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+# More arguments for CMake, such as -DOM_WERROR=ON.
+CMAKE_FLAGS ?=
+
+PACKAGES = sh .scripts/packages.sh
+# $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that the inner make runs its own jobs.
+compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release $(2) $(CMAKE_FLAGS) >/dev/null \
+	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
+check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all run test test-sanitized test-sdk lint format bench install uninstall clean help
+.NOTPARALLEL:
+
+all: ## Build the tools into build/bin; install nothing, and name what is missing
+	@$(PACKAGES) check build
+	@$(call compile,$(BUILD),,tools)
+
+run: ## Install missing packages, build, and show the pipeline on examples/home (or FROM=DIR)
+	@$(PACKAGES) install build
+	@$(call compile,$(BUILD),,tools)
+	@sh examples/demo.sh "$(BUILD)/bin" "$$FROM"
+
+test: ## Install missing packages, build, and run the tests
+	@$(PACKAGES) install build test
+	@$(call compile,$(BUILD),-DOM_TESTS=ON)
+	@$(call check,$(BUILD))
+
+test-sanitized: ## The same under ASan and UBSan
+	@$(PACKAGES) install build test
+	@$(call compile,$(BUILD)/sanitized,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON)
+	@$(call check,$(BUILD)/sanitized)
+test-sanitized: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined
+
+test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetches from npm
+	@$(PACKAGES) install node
+	cd tests/sdk && npm ci --ignore-scripts --no-audit --no-fund && npm run --silent lint
+	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/sdk/*.test.mjs
+
+lint: ## clang-format, clang-tidy, mandoc and shellcheck; PART=regex narrows clang-tidy
+	@$(PACKAGES) install build test lint
+	@JOBS=$(JOBS) sh .scripts/lint.sh check "$(BUILD)/lint" "$$PART"
+
+format: ## Rewrite the sources with clang-format
+	@sh .scripts/lint.sh format
+
+bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
+	@$(PACKAGES) install build test bench
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
+	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
+
+install: all ## Install tools and manual under PREFIX (/usr/local), staged in DESTDIR if given
+	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+uninstall: ## Remove what the last `make install` put in place; the store stays
+	@while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done <"$(BUILD)/install_manifest.txt"
+
+clean: ## Remove build/
+	rm -rf "$(BUILD)"
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-15s %s\n", $$1, $$2 }'

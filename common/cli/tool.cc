@@ -1,0 +1,195 @@
+#include "common/cli/tool.h"
+
+// std::regex would double the start-up time, and overflows the stack on a long argument.
+#define CXXOPTS_NO_REGEX
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cxxopts.hpp>
+
+#include "common/base/strings.h"
+#include "common/records/fields.h"
+
+namespace om {
+namespace {
+
+std::string dashed(std::string_view name) { return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name); }
+
+// A file opened as descriptor 1 or 2, because the parent closed it, would receive our output.
+void reserve_standard_descriptors() {
+  for (int descriptor = 0; descriptor <= 2; ++descriptor) {
+    if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+}  // namespace
+
+std::string_view version() { return OM_VERSION; }
+
+Tool::Tool(About about) : about_(std::move(about)), diagnostics_(about_.name) {}
+
+void Tool::flag(std::string names, std::string help, bool& target) {
+  option(std::move(names), "", std::move(help), [&target](const std::string& value) {
+    if (value != "true" && value != "false") throw Error("takes no value");
+    target = value == "true";
+  });
+}
+
+void Tool::option(std::string names, std::string placeholder, std::string help, std::string& target) {
+  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
+    // `--store "$UNSET"` must not fall back on the real store.
+    if (value.empty()) throw Error("needs a value that is not empty");
+    target = value;
+  });
+}
+
+void Tool::option(std::string names, std::string placeholder, std::string help,
+                  std::vector<std::string>& target) {
+  option(std::move(names), std::move(placeholder), std::move(help),
+         [&target](const std::string& value) { target.push_back(value); });
+}
+
+void Tool::option(std::string names, std::string placeholder, std::string help, std::size_t& target) {
+  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
+    const auto number = parse_integer<std::size_t>(value);
+    if (!number) throw Error(fmt::format("needs a whole number of 0 or more, not \"{}\"", value));
+    target = *number;
+  });
+}
+
+void Tool::option(std::string names, std::string placeholder, std::string help, double& target) {
+  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
+    const auto number = parse_double(value);
+    if (!number) throw Error(fmt::format("needs a number such as 0.5, not \"{}\"", value));
+    target = *number;
+  });
+}
+
+void Tool::option(std::string names, std::string placeholder, std::string help,
+                  std::function<void(const std::string&)> take) {
+  flags_.push_back({std::move(names), std::move(placeholder), std::move(help), std::move(take)});
+}
+
+void Tool::offer_profile() {
+  option("profile", "NAME", fmt::format("Use this profile ({})", kDefaultProfile), profile_flag_);
+}
+
+int Tool::run(int argc, char** argv, const std::function<void()>& body) {
+  reserve_standard_descriptors();
+  // Both then arrive as failed writes, which can be explained.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  bool wants_help = false;
+  bool wants_version = false;
+  option("store", "DIR", "Use this store ($ONEMEMORY_HOME, else ~/.onememory)", store_flag_);
+  flag("h,help", "Print this help", wants_help);
+  flag("version", "Print the version", wants_version);
+
+  const auto guarded = [this](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const OutputClosed&) {
+      return;
+    } catch (const Error& error) {
+      diagnostics_.error(error.problem());
+    } catch (const std::bad_alloc&) {
+      diagnostics_.error(
+          {.cause = "out of memory", .remedy = "close other programs and run the command again"});
+    } catch (const std::exception& error) {
+      diagnostics_.error({.cause = error.what()});
+    }
+  };
+  guarded([&] {
+    read_command_line(argc, argv);
+    if (wants_help) {
+      output_.write(help());
+    } else if (wants_version) {
+      output_.line(fmt::format("{} (OneMemory) {}", about_.name, version()));
+    } else {
+      body();
+    }
+  });
+  guarded([this] { output_.flush(); });
+  return diagnostics_.failed() ? 2 : status_;
+}
+
+void Tool::read_command_line(int argc, char** argv) {
+  const std::string hint = fmt::format("see {} --help", about_.name);
+  cxxopts::Options options(about_.name);
+  for (const Flag& flag : flags_) {
+    // One at a time: cxxopts 3.0 has no aliases.
+    for (const std::string_view name : split(flag.names, ',')) {
+      const auto value = cxxopts::value<std::string>();
+      if (flag.placeholder.empty()) value->implicit_value("true");
+      options.add_options()(std::string(name), "", value);
+    }
+  }
+
+  cxxopts::ParseResult result;
+  try {
+    result = options.parse(argc, argv);
+  } catch (const std::exception& error) {
+    std::string cause = error.what();
+    cause.front() = to_lower(cause.front());
+    throw Error(cause,
+                about_.operands.empty() ? hint : hint + "; put -- before words that start with a dash");
+  }
+
+  for (const cxxopts::KeyValue& given : result.arguments()) {
+    const auto flag = std::ranges::find_if(flags_, [&](const Flag& candidate) {
+      return std::ranges::count(split(candidate.names, ','), given.key()) != 0;
+    });
+    try {
+      flag->take(given.value());
+    } catch (const Error& error) {
+      const std::string& remedy = error.problem().remedy;
+      throw Error(
+          {.file = dashed(given.key()), .cause = error.what(), .remedy = remedy.empty() ? hint : remedy});
+    }
+  }
+  operands_ = result.unmatched();
+  if (about_.operands.empty() && !operands_.empty()) {
+    throw Error(fmt::format("unexpected argument \"{}\"", operands_.front()), hint);
+  }
+}
+
+std::string Tool::help() const {
+  std::string text = fmt::format("{}\n\nUsage: {} [OPTION...]", about_.summary, about_.name);
+  if (!about_.operands.empty()) text += " " + about_.operands;
+  text += "\n\nOptions:\n";
+  for (const Flag& flag : flags_) {
+    std::vector<std::string> names;
+    for (const std::string_view name : split(flag.names, ',')) names.push_back(dashed(name));
+    std::string usage = join(names, ", ");
+    if (!flag.placeholder.empty()) usage += " " + flag.placeholder;
+    constexpr std::size_t kColumn = 24;
+    if (usage.size() >= kColumn) usage += "\n" + std::string(kColumn + 2, ' ');
+    text += fmt::format("  {:{}}{}\n", usage, kColumn, flag.help);
+  }
+  text += "\nExamples:\n";
+  for (const std::string_view example : split(trim(about_.examples), '\n')) {
+    text += fmt::format("  {}\n", example);
+  }
+  return text + fmt::format("\nThe manual: man {}\n", about_.name);
+}
+
+const Store& Tool::store() {
+  if (!store_) store_ = Store::locate(store_flag_);
+  return *store_;
+}
+
+const Config& Tool::config() {
+  if (!config_) config_.emplace(store().config());
+  return *config_;
+}
+
+std::string Tool::profile() {
+  if (!profile_flag_.empty()) return profile_flag_;
+  const std::string configured = config().text("profile").value_or("");
+  return configured.empty() ? std::string(kDefaultProfile) : configured;
+}
+
+}  // namespace om

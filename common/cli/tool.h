@@ -1,0 +1,78 @@
+// What every tool's main() shares: flags, --help, --version, --store, and how it ends.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/diagnostics.h"
+#include "common/cli/output.h"
+#include "common/config/config.h"
+#include "common/store/store.h"
+
+namespace om {
+
+std::string_view version();
+
+class Tool {
+ public:
+  struct About {
+    std::string name;
+    std::string summary;
+    std::string operands;  // As in the usage line, "[FILE...]"; empty if the tool takes none.
+    std::string examples;  // Command lines, one a line.
+  };
+
+  explicit Tool(About about);
+
+  // `names` is "quiet", "q,quiet" or, with an alias, "source,tool". The variables must outlive run().
+  void flag(std::string names, std::string help, bool& target);
+  void option(std::string names, std::string placeholder, std::string help, std::string& target);
+  void option(std::string names, std::string placeholder, std::string help, std::vector<std::string>& target);
+  void option(std::string names, std::string placeholder, std::string help, std::size_t& target);
+  void option(std::string names, std::string placeholder, std::string help, double& target);
+  // `take` is called for each use of the option. An Error that it throws is reported against the option.
+  void option(std::string names, std::string placeholder, std::string help,
+              std::function<void(const std::string&)> take);
+  // Adds --profile, for tools that read or write a profile's records.
+  void offer_profile();
+
+  // Reads the command line, calls `body`, flushes the output and returns the exit status: 2 if `body` threw
+  // or an error was reported, else what set_status() was given, else 0.
+  int run(int argc, char** argv, const std::function<void()>& body);
+  void set_status(int status) { status_ = status; }
+
+  const std::vector<std::string>& operands() const { return operands_; }
+  Diagnostics& diagnostics() { return diagnostics_; }
+  Output& output() { return output_; }
+  const Store& store();
+  const Config& config();
+  // From --profile, the environment or the config.
+  std::string profile();
+
+ private:
+  struct Flag {
+    std::string names;
+    std::string placeholder;  // Empty for a flag without a value.
+    std::string help;
+    std::function<void(const std::string&)> take;
+  };
+
+  void read_command_line(int argc, char** argv);
+  std::string help() const;
+
+  About about_;
+  std::vector<Flag> flags_;
+  std::vector<std::string> operands_;
+  std::string store_flag_;
+  std::string profile_flag_;
+  std::optional<Store> store_;
+  std::optional<Config> config_;
+  Diagnostics diagnostics_;
+  Output output_;
+  int status_ = 0;
+};
+
+}  // namespace om

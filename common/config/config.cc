@@ -1,0 +1,98 @@
+#include "common/config/config.h"
+
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+constexpr const char* kConfigHint = "see onememory-config(5)";
+
+std::string variable_for(std::string_view key) {
+  std::string name = "ONEMEMORY_";
+  for (const char c : key) name += is_alnum(c) ? to_upper(c) : '_';
+  return name;
+}
+
+}  // namespace
+
+Config::Config(Path file) : file_(std::move(file)) {
+  const std::string text = read_file_if_exists(file_).value_or("");
+  if (trim(text).empty() || document_.parse(text).is_object()) return;
+  Problem problem = document_.ok() ? Problem{.cause = "must hold one JSON object"} : document_.problem();
+  problem.file = file_.string();
+  problem.remedy =
+      "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
+  throw Error(problem);
+}
+
+json::Value Config::at(std::string_view key) const {
+  json::Value value = document_.root();
+  std::size_t walked = 0;
+  for (const std::string_view name : split(key, '.')) {
+    if (value && !value.is_object()) refuse(key.substr(0, walked - 1), "an object");
+    value = value[name];
+    walked += name.size() + 1;
+  }
+  return value;
+}
+
+std::optional<std::string> Config::text(std::string_view key) const {
+  if (auto variable = environment(variable_for(key))) return variable;
+  const json::Value value = at(key);
+  if (!value) return std::nullopt;
+  if (!value.is_string()) refuse(key, "a string");
+  return std::string(value.str());
+}
+
+std::optional<double> Config::number(std::string_view key) const {
+  const auto variable = environment(variable_for(key));
+  if (!variable && !at(key)) return std::nullopt;
+  const auto number = variable ? parse_double(*variable) : at(key).number();
+  if (!number) refuse(key, "a number");
+  return number;
+}
+
+std::optional<bool> Config::flag(std::string_view key) const {
+  if (const auto variable = environment(variable_for(key))) {
+    const std::string word = to_lower(*variable);
+    if (word == "1" || word == "true" || word == "yes" || word == "on") return true;
+    if (word == "0" || word == "false" || word == "no" || word == "off") return false;
+    refuse(key, "true or false");
+  }
+  const json::Value value = at(key);
+  if (!value) return std::nullopt;
+  if (!value.is_bool()) refuse(key, "true or false");
+  return value.is_true();
+}
+
+std::optional<std::vector<std::string>> Config::texts(std::string_view key) const {
+  std::vector<std::string> texts;
+  if (const auto variable = environment(variable_for(key))) {
+    for (const std::string_view item : split(*variable, ',')) texts.emplace_back(trim(item));
+    std::erase(texts, "");
+    return texts;
+  }
+  const json::Value value = at(key);
+  if (!value) return std::nullopt;
+  if (value.is_string()) return std::vector{std::string(value.str())};
+  if (!value.is_array()) refuse(key, "a list of strings");
+  for (const json::Value item : value.items()) {
+    if (!item.is_string()) refuse(key, "a list of strings");
+    texts.emplace_back(item.str());
+  }
+  return texts;
+}
+
+void Config::refuse(std::string_view key, std::string_view wanted) const {
+  if (const std::string variable = variable_for(key); environment(variable)) {
+    throw Error(fmt::format("{} must be {}", variable, wanted), kConfigHint);
+  }
+  throw Error({.file = file_.string(),
+               .cause = fmt::format("\"{}\" must be {}", key, wanted),
+               .remedy = kConfigHint});
+}
+
+}  // namespace om

@@ -1,0 +1,6 @@
+# RapidJSON is private to this library. Only its reader and writers are used, never document.h, whose
+# released version newer compilers reject.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+
+om_library(json SOURCES document.cc value.cc writer.cc USES om_base)
+target_include_directories(om_json SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

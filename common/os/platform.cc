@@ -1,0 +1,65 @@
+#include "common/os/platform.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "common/base/error.h"
+#include "common/os/files.h"
+
+namespace om {
+
+std::optional<std::string> environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+Path home_directory() {
+  if (const auto home = environment("HOME")) return *home;
+  throw Error("HOME is not set", "set HOME, or name the store with --store DIR");
+}
+
+Path application_settings_directory() {
+  if (kIsMacOs) return home_directory() / "Library/Application Support";
+  if (const auto chosen = environment("XDG_CONFIG_HOME")) return *chosen;
+  return home_directory() / ".config";
+}
+
+std::string machine_identity() {
+#if defined(__APPLE__)
+  // A Mac's host name follows the network that it is on.
+  std::array<unsigned char, 16> id{};
+  const timespec wait{.tv_sec = 1, .tv_nsec = 0};
+  if (::gethostuuid(id.data(), &wait) == 0) return {id.begin(), id.end()};
+#else
+  if (::access("/etc/machine-id", R_OK) == 0) {
+    if (std::string id = read_file("/etc/machine-id"); !id.empty()) return id;
+  }
+#endif
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+int sync_to_medium(int descriptor) {
+#if defined(__APPLE__)
+  if (::fcntl(descriptor, F_FULLFSYNC) == 0) return 0;  // Network file systems refuse it.
+#endif
+  return ::fsync(descriptor);
+}
+
+std::int64_t modified_nanoseconds(const struct stat& status) {
+#if defined(__APPLE__)
+  const timespec time = status.st_mtimespec;
+#else
+  const timespec time = status.st_mtim;
+#endif
+  // Wraps after the year 2262, which is harmless in a value that is only compared.
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000U +
+                                   static_cast<std::uint64_t>(time.tv_nsec));
+}
+
+}  // namespace om

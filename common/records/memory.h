@@ -1,0 +1,67 @@
+// A memory: one short statement that makes sense alone. See onememory-records(5).
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/records/fields.h"
+
+namespace om {
+
+enum class Category { kIdentity, kPreference, kKnowledge, kLearning, kProjectContext, kGotcha, kWorkflow };
+enum class Status { kActive, kSuperseded, kArchived };
+// In rising order of authority over a memory's wording.
+enum class Author { kRules, kModel, kImport, kAssistant, kUser };
+
+constexpr std::array<std::string_view, 7> kCategoryNames{
+    "identity", "preference", "knowledge", "learning", "project_context", "gotcha", "workflow"};
+
+std::string_view name_of(Category category);
+std::string_view name_of(Status status);
+std::string_view name_of(Author author);
+
+// Each throws Error, listing the known names, for any other.
+Category parse_category(std::string_view name);
+Status parse_status(std::string_view name);
+Author parse_author(std::string_view name);
+
+struct Evidence {
+  std::string turn;
+  std::string source;
+  std::optional<Time> time;
+  std::string quote;
+  ExtraFields extra;
+  bool operator==(const Evidence&) const = default;
+};
+
+// An empty string is a missing field. A stored memory always has id, profile, created and updated.
+struct Memory {
+  std::string id;
+  std::string text;
+  Category category = Category::kKnowledge;
+  Status status = Status::kActive;
+  std::string superseded_by;
+  double confidence = 0.9;
+  std::string project;  // Empty when it holds everywhere.
+  std::string repo;
+  std::string profile;
+  std::string source;  // Where a memory without turns came from: an import's format, an MCP client.
+  std::vector<std::string> entities;
+  std::optional<Time> created;
+  std::optional<Time> updated;
+  Author by = Author::kImport;
+  bool pinned = false;
+  std::vector<Evidence> evidence;  // Oldest first.
+  ExtraFields extra;
+
+  bool operator==(const Memory&) const = default;
+};
+
+// Throws Error, with no place, if a field has the wrong type or value, or there is no text.
+Memory read_memory(json::Value object);
+void write_json(json::Writer& out, const Memory& memory);
+
+}  // namespace om

@@ -1,0 +1,1 @@
+om_tests(core SOURCES json_test.cc USES om_store)

@@ -1,0 +1,147 @@
+#include "tests/support/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <stdexcept>
+#include <utility>
+
+namespace om::test {
+namespace {
+
+struct Pipe {
+  File read;
+  File write;
+};
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) throw SystemError("pipe", "create");
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  return {File::adopt(ends[0], "pipe"), File::adopt(ends[1], "pipe")};
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void drain(std::optional<File>& pipe, std::string& text) {
+  std::array<char, 65536> buffer;
+  const std::size_t count = pipe->read_some(buffer.data(), buffer.size());
+  text.append(buffer.data(), count);
+  if (count == 0) pipe.reset();
+}
+
+double in_seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
+}  // namespace
+
+Process::Process(const std::vector<std::string>& command, const Environment& environment,
+                 const Path& directory) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::vector<std::string> arguments = command;
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : environment) variables.emplace_back(name).append("=").append(value);
+  const std::vector<char*> argv = pointers_to(arguments);
+  const std::vector<char*> envp = pointers_to(variables);
+  Pipe in = make_pipe();
+  Pipe out = make_pipe();
+  Pipe err = make_pipe();
+
+  id_ = ::fork();
+  if (id_ < 0) throw SystemError(command.front(), "start");
+  if (id_ == 0) {
+    ::setpgid(0, 0);
+    std::signal(SIGPIPE, SIG_DFL);
+    ::dup2(in.read.descriptor(), 0);
+    ::dup2(out.write.descriptor(), 1);
+    ::dup2(err.write.descriptor(), 2);
+    if (::chdir(directory.c_str()) == 0) ::execve(argv[0], argv.data(), envp.data());
+    ::_exit(127);
+  }
+  ::setpgid(id_, id_);
+  ::fcntl(in.write.descriptor(), F_SETFL, O_NONBLOCK);
+  in_ = std::move(in.write);
+  out_ = std::move(out.read);
+  err_ = std::move(err.read);
+}
+
+Process::Process(Process&& other) noexcept
+    : patience(other.patience),
+      id_(std::exchange(other.id_, 0)),
+      in_(std::move(other.in_)),
+      out_(std::move(other.out_)),
+      err_(std::move(other.err_)),
+      result_(std::move(other.result_)) {}
+
+Process::~Process() {
+  if (id_ <= 0) return;
+  ::kill(-id_, SIGKILL);
+  ::waitpid(id_, nullptr, 0);
+}
+
+void Process::write(std::string_view input) {
+  unsent_ = input;
+  pump_until([this] { return unsent_.empty() || !in_; });
+  unsent_ = {};
+}
+
+void Process::signal(int number) const {
+  if (id_ > 0) ::kill(id_, number);
+}
+
+std::string Process::read_line() { return take_line(result_.out); }
+std::string Process::read_error_line() { return take_line(result_.err); }
+
+std::string Process::take_line(std::string& text) {
+  pump_until([&] { return text.find('\n') != std::string::npos; });
+  std::string line = text.substr(0, text.find('\n'));
+  text.erase(0, line.size() + 1);
+  return line;
+}
+
+Result Process::finish() {
+  in_.reset();
+  pump_until([this] { return !out_ && !err_; });
+  int status = 0;
+  rusage usage{};
+  ::wait4(std::exchange(id_, 0), &status, 0, &usage);
+  result_.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  result_.cpu_seconds = in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime);
+  return std::move(result_);
+}
+
+void Process::pump_until(const std::function<bool()>& done) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!done()) {
+    const bool sending = in_ && !unsent_.empty();
+    if ((!sending && !out_ && !err_) || std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("the process did not answer.\nstdout: " + result_.out +
+                               "\nstderr: " + result_.err);
+    }
+    std::array<pollfd, 3> watched{{{sending ? in_->descriptor() : -1, POLLOUT, 0},
+                                   {out_ ? out_->descriptor() : -1, POLLIN, 0},
+                                   {err_ ? err_->descriptor() : -1, POLLIN, 0}}};
+    if (::poll(watched.data(), watched.size(), 200) <= 0) continue;
+    if (watched[0].revents != 0) {
+      const ssize_t count = ::write(in_->descriptor(), unsent_.data(), unsent_.size());
+      if (count >= 0) unsent_.remove_prefix(static_cast<std::size_t>(count));
+      if (count < 0 && errno == EPIPE) in_.reset();
+    }
+    if (watched[1].revents != 0) drain(out_, result_.out);
+    if (watched[2].revents != 0) drain(err_, result_.err);
+  }
+}
+
+}  // namespace om::test

@@ -1,0 +1,59 @@
+// A scratch home folder in which the real executables run, with a cleared environment.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/records/record.h"
+#include "tests/support/process.h"
+
+namespace om::test {
+
+Path source_directory();
+Path bin_directory();
+
+// A folder of more samples with right answers, if $OM_SAMPLES names one. The tests that read it are tagged
+// [.samples], so they run only when asked for.
+Path samples_directory();
+
+// Where a command is on this process's PATH.
+std::optional<Path> find_program(std::string_view name);
+
+class Sandbox {
+ public:
+  Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  const Path& home() const { return home_; }
+  Path store() const { return home_ / ".onememory"; }
+
+  // Paths are relative to home(). Folders are created as needed; each returns the full path.
+  Path write(const Path& path, std::string_view contents) const;
+  Path append(const Path& path, std::string_view contents) const;
+  // Copies the contents of a folder, and makes the copies writable.
+  Path copy(const Path& from, const Path& to = ".") const;
+
+  // command[0] is one of our tools, a program on PATH, or a path. It runs in home().
+  Process start(std::vector<std::string> command) const;
+  Result run(std::vector<std::string> command, std::string_view input = "") const;
+  // Runs `script` in /bin/sh, with our tools first on its PATH.
+  Result shell(const std::string& script, std::string_view input = "") const;
+  // Like shell(), but returns stdout, and throws unless the status is 0 and stderr is empty.
+  std::string quietly(const std::string& script, std::string_view input = "") const;
+
+  // Holds HOME alone until a test adds to it.
+  Environment environment;
+
+ private:
+  Path home_;
+};
+
+// The records of that kind in NDJSON. Throws if a line is no record.
+std::vector<Turn> turns_in(std::string_view ndjson);
+std::vector<Memory> memories_in(std::string_view ndjson);
+
+}  // namespace om::test
