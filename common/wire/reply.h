@@ -1,0 +1,28 @@
+// The visible text of a reply, put together from what a service sends.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace om::wire {
+
+// Adjacent text is joined with nothing. Pieces that something else separates, such as a tool call, are
+// trimmed one by one and joined with a blank line.
+class Reply {
+ public:
+  void append(std::string_view text) { piece_ += text; }
+  void separate();
+  // A piece of its own, such as a whole message.
+  void add(std::string_view text);
+
+  std::string text() const;
+
+ private:
+  std::string earlier_;
+  std::string piece_;
+};
+
+// Adds one text part of a user's message to `text`, on a line of its own.
+void add_part(std::string& text, std::string_view part);
+
+}  // namespace om::wire
