@@ -1,0 +1,1 @@
+om_library(project SOURCES project.cc USES om_os)

@@ -1,0 +1,110 @@
+#include "common/project/project.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "common/base/strings.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+Path tidy(const Path& path) {
+  const Path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+// Empty unless it is a readable, regular file.
+std::string contents_of(const Path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  try {
+    return read_file(path);
+  } catch (const SystemError&) {
+    return {};
+  }
+}
+
+// The URL of "origin", else of the first remote.
+std::string remote_in(const Path& git) {
+  const std::string config = contents_of(git / "config");
+  std::string_view section;
+  std::string_view first;
+  for (std::string_view line : split(config, '\n')) {
+    line = trim(line);
+    if (line.starts_with('[')) section = line;
+    const std::size_t equals = line.find('=');
+    if (!section.starts_with("[remote ") || to_lower(trim(line.substr(0, equals))) != "url") continue;
+    std::string_view url = trim(line.substr(equals + 1));
+    url = consume(url, "\"") ? url.substr(0, url.find('"')) : url.substr(0, url.find_first_of(" \t"));
+    if (contains(section, "\"origin\"")) return normalise_remote(url);
+    if (first.empty()) first = url;
+  }
+  return normalise_remote(first);
+}
+
+std::optional<Project> repository_at(const Path& folder) {
+  std::error_code ignored;
+  const Path dot_git = folder / ".git";
+  if (std::filesystem::is_directory(dot_git, ignored)) return Project{folder.string(), remote_in(dot_git)};
+
+  const std::string link = contents_of(dot_git);
+  std::string_view target = link;
+  if (!consume(target, "gitdir:")) return std::nullopt;
+  const Path git = tidy(folder / trim(target));
+  // A worktree's files lie in <shared>/worktrees/<name>. Any other link is a submodule: its own project.
+  if (git.parent_path().filename() != "worktrees") return Project{folder.string(), remote_in(git)};
+  const Path shared = git.parent_path().parent_path();
+  const bool hidden = shared.filename().string().starts_with('.');
+  return Project{(hidden ? shared.parent_path() : shared).string(), remote_in(shared)};
+}
+
+}  // namespace
+
+Project find_project(const Path& folder) {
+  if (!folder.is_absolute()) return {.root = folder.string()};
+  const Path start = tidy(folder);
+  const Path home = tidy(environment("HOME").value_or("/"));
+  for (Path at = start; at.has_filename() && (at == start || at != home); at = at.parent_path()) {
+    if (auto project = repository_at(at)) return *project;
+  }
+  return {.root = start.string()};
+}
+
+std::string normalise_remote(std::string_view url) {
+  url = trim(url);
+  const std::size_t scheme = url.find("://");
+  const bool is_url = scheme != std::string_view::npos;
+  if (is_url) url.remove_prefix(scheme + 3);
+  // The last "@", because a password may hold a "/" or an "@" of its own.
+  if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) url.remove_prefix(at + 1);
+  url = url.substr(0, url.find_first_of("?#"));
+
+  const std::size_t host_end = url.find_first_of(":/");
+  if (host_end == 0 || host_end == std::string_view::npos || (!is_url && url[host_end] != ':')) return {};
+  std::string_view path = url.substr(is_url ? std::min(url.find('/'), url.size()) : host_end + 1);
+  while (path.starts_with('/')) path.remove_prefix(1);
+  while (path.ends_with('/')) path.remove_suffix(1);
+  if (path.ends_with(".git")) path.remove_suffix(4);
+  return path.empty() ? "" : to_lower(url.substr(0, host_end)) + "/" + std::string(path);
+}
+
+bool matches_project(std::span<const std::string> patterns, std::string_view place) {
+  return !place.empty() && std::ranges::any_of(patterns, [&](const std::string& given) {
+    const std::string pattern = tidy(expand_home(given)).string();
+    for (Path at = tidy(place); at.has_filename(); at = at.parent_path()) {
+      const Path candidate = contains(pattern, "/") ? at : at.filename();
+      if (candidate == pattern || ::fnmatch(pattern.c_str(), candidate.c_str(), 0) == 0) return true;
+    }
+    return false;
+  });
+}
+
+std::string expand_home(std::string_view path) {
+  if (path != "~" && !path.starts_with("~/")) return std::string(path);
+  return home_directory().string().append(path.substr(1));
+}
+
+}  // namespace om

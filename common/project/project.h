@@ -1,0 +1,35 @@
+// Which project a folder belongs to. Reads git's files, and never runs git.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "common/os/platform.h"
+
+namespace om {
+
+struct Project {
+  std::string root;  // The same for a repository's subfolders and worktrees.
+  std::string repo;  // Its remote, as "example.org/me/shop"; empty if it has none.
+
+  bool operator==(const Project&) const = default;
+};
+
+// The repository that holds `folder`, which must be absolute but need not exist any more. Outside any, the
+// folder is its own project. A repository of dot-files in $HOME does not claim the folders below it. What
+// cannot be read counts as missing.
+Project find_project(const Path& folder);
+
+// A git URL without scheme, credentials, port and ".git", so that all ways to reach one repository agree.
+// Empty for a local path.
+std::string normalise_remote(std::string_view url);
+
+// Whether a pattern names `place`, a folder or a remote, or something that holds it. Patterns may use the
+// shell's wildcards and a leading "~"; one without a slash is compared with each part of the place.
+bool matches_project(std::span<const std::string> patterns, std::string_view place);
+
+// Replaces a leading "~" with $HOME.
+std::string expand_home(std::string_view path);
+
+}  // namespace om
