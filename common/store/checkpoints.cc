@@ -1,31 +1,34 @@
 #include "common/store/checkpoints.h"
 
+#include <unistd.h>
+
 #include <bit>
 
+#include "common/json/document.h"
 #include "common/os/files.h"
 #include "common/os/line_reader.h"
-#include "common/records/record.h"
 #include "common/store/append.h"
 
 namespace om {
 
 Path checkpoints_file(const Store& store) { return store.local() / "checkpoints.ndjson"; }
 
-std::map<std::string, Checkpoint> load_checkpoints(const Store& store) {
-  std::map<std::string, Checkpoint> checkpoints;
+void scan_checkpoints(const Store& store, const std::function<void(std::string_view, json::Value)>& take) {
   auto file = File::open_if_exists(checkpoints_file(store));
-  if (!file) return checkpoints;
+  if (!file) return;
   LineReader lines(*file);
   json::Document document;
   while (const auto line = lines.next()) {
-    try {
-      Checkpoint checkpoint = read_checkpoint(parse_or_throw(document, line->text));
-      const std::string path = checkpoint.path;
-      checkpoints.insert_or_assign(path, std::move(checkpoint));
-    } catch (const Error&) {
-      continue;
-    }
+    const json::Value object = document.parse(line->text);
+    if (!object["path"].str().empty() && object["turns"].integer() >= 0) take(line->text, object);
   }
+}
+
+std::map<std::string, Checkpoint> load_checkpoints(const Store& store) {
+  std::map<std::string, Checkpoint> checkpoints;
+  scan_checkpoints(store, [&](std::string_view, json::Value object) {
+    checkpoints.insert_or_assign(std::string(object["path"].str()), read_checkpoint(object));
+  });
   return checkpoints;
 }
 
@@ -40,7 +43,9 @@ void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> che
   // Each time the log passes a power of two, which keeps it within twice its useful size.
   if (size < 64 * kKiB || std::bit_width(size) == std::bit_width(size + lines.size())) return;
   lines.clear();
-  for (const auto& [path, checkpoint] : load_checkpoints(access.store())) lines += to_json(checkpoint) + '\n';
+  for (const auto& [path, checkpoint] : load_checkpoints(access.store())) {
+    if (::access(path.c_str(), F_OK) == 0) lines += to_json(checkpoint) + '\n';
+  }
   replace_file(file, lines);
 }
 

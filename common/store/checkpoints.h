@@ -2,6 +2,7 @@
 // Losing any of it is harmless: the transcripts are read again, and their turns are recognised.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -13,10 +14,15 @@ namespace om {
 
 Path checkpoints_file(const Store& store);
 
-// By path. Takes no lock, and passes over damaged lines.
+// Each line and what it holds, oldest first, without building a Checkpoint. Takes no lock, and passes over
+// damaged lines.
+void scan_checkpoints(const Store& store, const std::function<void(std::string_view, json::Value)>& take);
+
+// The ones that count, by path.
 std::map<std::string, Checkpoint> load_checkpoints(const Store& store);
 
-// Call only once the turns that they cover are on disk. Compacts the log now and then.
+// Call only once the turns that they cover are on disk. Now and then it compacts the log, and drops
+// the checkpoints of files that are gone.
 void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> checkpoints);
 
 }  // namespace om

@@ -1,0 +1,45 @@
+// What the reading of a file hands to the thread that prints.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/error.h"
+#include "common/records/checkpoint.h"
+#include "tools/om-parse/source.h"
+
+namespace om::parse {
+
+// A turn or a memory, ready to print.
+struct Item {
+  std::string line;
+  const Source* source = nullptr;
+  bool is_memory = false;
+  std::vector<std::uint64_t> keys;  // Items that share one are copies of each other.
+  std::uint32_t fullness = 0;       // Grows as a turn does.
+  std::int64_t time = 0;
+  bool is_update = false;  // An earlier run printed a version of it, which only this one can replace.
+};
+
+struct Report {
+  Problem problem;
+  bool is_error = false;
+  bool is_format_change = false;
+};
+
+struct Batch {
+  std::vector<Item> items;
+  std::vector<Report> reports;
+  std::size_t bytes = 0;
+
+  // In a file's last batch:
+  bool recognised = false;
+  std::optional<Checkpoint> checkpoint;  // Its count is left to the printer, which drops copies.
+};
+
+using Deliver = std::function<void(Batch)>;
+
+}  // namespace om::parse

@@ -1,0 +1,72 @@
+#include "tools/om-parse/bookmark.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/hash.h"
+#include "common/base/limits.h"
+
+namespace om::parse {
+namespace {
+
+template <typename Unsigned = std::uint64_t>
+Unsigned count_in(json::Value value) {
+  return static_cast<Unsigned>(std::max<std::int64_t>(value.integer().value_or(0), 0));
+}
+
+}  // namespace
+
+Bookmark read_bookmark(json::Value checkpoint) {
+  Bookmark bookmark{.source = std::string(checkpoint["source"].str()),
+                    .parser = std::string(checkpoint["parser"].str()),
+                    .stamp = std::string(checkpoint["stamp"].str()),
+                    .error = std::string(checkpoint["error"].str()),
+                    .resume = {count_in(checkpoint["offset"]), count_in(checkpoint["line"])},
+                    .state = checkpoint["state"] ? checkpoint["state"].dump() : "",
+                    .end = count_in(checkpoint["end"]),
+                    .fingerprint = std::string(checkpoint["fingerprint"].str())};
+  for (const auto [key, numbers] : checkpoint["sent"].members()) {
+    const auto at = [list = numbers](std::size_t index) { return count_in<std::uint32_t>(list[index]); };
+    bookmark.sent[std::string(key)] = {at(0), at(1), at(2), at(3)};
+  }
+  return bookmark;
+}
+
+Checkpoint to_checkpoint(const Bookmark& bookmark, const std::string& path) {
+  Checkpoint checkpoint{.path = path};
+  json::Writer out;
+  const auto add = [&](const char* name, json::Writer& written) {
+    checkpoint.extra.push_back({name, written.take()});
+  };
+  if (!bookmark.source.empty()) add("source", out.value(bookmark.source));
+  add("parser", out.value(bookmark.parser));
+  add("stamp", out.value(bookmark.stamp));
+  if (!bookmark.error.empty()) add("error", out.value(bookmark.error));
+  if (!bookmark.fingerprint.empty()) {
+    add("offset", out.value(bookmark.resume.offset));
+    add("line", out.value(bookmark.resume.line));
+    add("end", out.value(bookmark.end));
+    add("fingerprint", out.value(bookmark.fingerprint));
+    if (!bookmark.state.empty()) add("state", out.raw(bookmark.state));
+  }
+  if (!bookmark.sent.empty()) {
+    out.begin_object();
+    for (const auto& [key, sent] : bookmark.sent) {
+      out.key(key).list(std::array{sent.count, sent.earlier, sent.last, sent.version});
+    }
+    add("sent", out.end_object());
+  }
+  return checkpoint;
+}
+
+std::string fingerprint_of(const File& file, std::uint64_t resume, std::uint64_t end) {
+  constexpr std::uint64_t kSample = 2 * kKiB;
+  std::uint64_t digest = file.stamp().inode;
+  for (const std::uint64_t middle : {std::uint64_t{0}, std::min(resume, end), end}) {
+    const std::uint64_t from = middle - std::min(middle, kSample);
+    digest = hash(file.read_at(from, std::min(end, middle + kSample) - from), digest);
+  }
+  return to_hex(digest);
+}
+
+}  // namespace om::parse

@@ -1,0 +1,66 @@
+#include "tools/om-parse/input.h"
+
+#include <algorithm>
+
+#include "common/base/error.h"
+#include "common/base/limits.h"
+#include "tools/om-parse/stop.h"
+
+namespace om::parse {
+namespace {
+
+// The first read is small, because most files of a folder are turned down on sight. Later ones are large
+// enough to hide the system call, and small enough to stay in the processor's cache.
+constexpr std::size_t kFirstRead = 16 * kKiB;
+constexpr std::size_t kUsualRead = 128 * kKiB;
+
+}  // namespace
+
+bool Input::extend() {
+  if (at_end_) return false;
+  throw_if_stopped();
+  make_room();
+  const std::size_t count = stream_({buffer_.get() + end_, std::min(capacity_ - end_, kUsualRead)});
+  end_ += count;
+  at_end_ = count == 0;
+  return !at_end_;
+}
+
+void Input::make_room() {
+  const std::size_t wanted = capacity_ == 0 ? kFirstRead : kUsualRead;
+  const std::size_t from = holding_ ? held_ : begin_;
+  const std::string_view kept(buffer_.get() + from, end_ - from);
+  if (kept.size() + wanted > capacity_) {
+    capacity_ = 2 * kept.size() + wanted;
+    std::unique_ptr<char[]> larger(new char[capacity_]);
+    std::ranges::copy(kept, larger.get());
+    buffer_ = std::move(larger);
+  } else if (from > 0) {
+    std::ranges::copy(kept, buffer_.get());
+  }
+  base_ += from;
+  begin_ -= from;
+  end_ -= from;
+  held_ = 0;
+}
+
+std::string_view Input::peek(std::size_t size) {
+  while (window().size() < size && extend()) {
+  }
+  return window().substr(0, size);
+}
+
+std::size_t Input::read(std::span<char> into) {
+  const std::size_t count = peek(1).empty() ? 0 : window().copy(into.data(), into.size());
+  skip(count);
+  return count;
+}
+
+std::string_view Input::rest() {
+  const std::string_view all = peek(kMaxRecordBytes + 1);
+  if (all.size() > kMaxRecordBytes)
+    throw Error("the text is larger than the limit of 64 MiB", "split the file");
+  return all;
+}
+
+}  // namespace om::parse

@@ -1,0 +1,82 @@
+// om-parse: print the turns and memories of transcripts and exports as records.
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/cli/tool.h"
+#include "common/os/file.h"
+#include "tools/om-parse/parser.h"
+#include "tools/om-parse/stop.h"
+
+namespace {
+
+void check(const om::parse::Flags& flags, double interval) {
+  const char* hint = "see om-parse --help";
+  if (!(interval > 0)) throw om::Error("--interval needs a number of seconds above 0", hint);
+  if (flags.hook && (flags.follow || !flags.paths.empty())) {
+    throw om::Error("--hook takes neither a path nor --follow", hint);
+  }
+  if (flags.follow && std::ranges::count(flags.paths, "-") > 0)
+    throw om::Error("--follow cannot poll stdin", hint);
+  if (!flags.paths.empty() && flags.sources.size() > 1)
+    throw om::Error("a path takes only one --source", hint);
+}
+
+// Empty if the agent keeps none.
+std::string transcript_of_hook() {
+  const om::json::Document event(om::File::standard_input().read_rest());
+  if (!event.root().is_object())
+    throw om::Error("--hook needs the hook's JSON object on stdin", "see om-parse(1)");
+  return std::string(event.root()["transcript_path"].str());
+}
+
+void follow(om::parse::Parser& parser, double interval, om::Diagnostics& diagnostics) {
+  om::parse::stop_on_signals();
+  try {
+    parser.pass();
+    while (om::parse::rest(std::chrono::duration<double>(interval))) {
+      try {
+        parser.pass();
+      } catch (const om::Error& error) {
+        // Such as config.json in the middle of an edit. Had the output failed, a stop would be under way.
+        if (om::parse::stop_requested()) throw;
+        diagnostics.warning(error.problem());
+      }
+    }
+  } catch (const om::parse::Stopped&) {
+    return;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  om::Tool tool({.name = "om-parse",
+                 .summary = "Print the turns and memories in transcripts and exports, one record a line.",
+                 .operands = "[PATH...]",
+                 .examples = "om-parse | om-score --quiet\n"
+                             "om-parse ~/Downloads/chatgpt-export.zip | om-score --quiet\n"
+                             "om-parse --source notes about-me.md | om-score --quiet\n"
+                             "om-parse --all --source codex | jq -r '.commands[]?.run'\n"
+                             "om-parse --follow --interval 60 | om-score"});
+  om::parse::Flags flags;
+  double interval = 300;
+  tool.option("source", "NAME", "Read only this source; with a path, take it to be of this source",
+              [&](const std::string& name) { flags.sources.push_back(&om::parse::source_named(name)); });
+  tool.flag("all", "Read everything again, not only what is new", flags.all);
+  tool.flag("follow", "Keep looking for what is new", flags.follow);
+  tool.option("interval", "SECONDS", "Wait this long between looks (300)", interval);
+  tool.flag("hook", "Read the transcript that an agent's hook names on stdin", flags.hook);
+  tool.option("profile", "NAME", "Put the records in this profile", flags.profile);
+
+  const int status = tool.run(argc, argv, [&] {
+    flags.paths = tool.operands();
+    check(flags, interval);
+    if (flags.hook) {
+      flags.paths = {transcript_of_hook()};
+      if (flags.paths.front().empty()) return;
+    }
+    om::parse::Parser parser(tool, flags);
+    flags.follow ? follow(parser, interval, tool.diagnostics()) : parser.pass();
+  });
+  return flags.hook ? 0 : status;  // To an agent, 2 means "block the prompt".
+}

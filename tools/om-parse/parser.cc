@@ -1,0 +1,216 @@
+#include "tools/om-parse/parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <tuple>
+
+#include "common/base/hash.h"
+#include "common/base/limits.h"
+#include "common/base/utf8.h"
+#include "common/store/checkpoints.h"
+#include "tools/om-parse/progress.h"
+#include "tools/om-parse/read.h"
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/workers.h"
+
+namespace om::parse {
+namespace {
+
+constexpr std::size_t kMostFormatChanges = 5;
+
+// When a log began, as far as its first lines tell.
+Time beginning_of(const Found& file) {
+  if (file.size == 0 || !file.path.ends_with(".jsonl")) return Time::min();
+  try {
+    const std::string head = File::open_to_read(file.path).read_at(0, 4 * kKiB);
+    const std::string_view value = between(head, "\"timestamp\":", "Z\"").value_or("");
+    return parse_time(value.substr(value.find('"') + 1)).value_or(Time::max());
+  } catch (const Error&) {
+    return Time::max();  // Reading it will say why.
+  }
+}
+
+// Of a turn and its copies only the first is printed, so originals go first. Named files keep their order.
+void sort_oldest_first(std::vector<std::size_t>& indices, const std::vector<Found>& files) {
+  std::vector<std::tuple<std::size_t, Time, std::string_view, std::size_t>> keys;
+  std::size_t group = 0;
+  for (const std::size_t index : indices) {
+    const bool named = files[index].standing == Standing::kNamed;
+    group += named ? 1 : 0;
+    keys.emplace_back(group, named ? Time::min() : beginning_of(files[index]), files[index].path, index);
+    group += named ? 1 : 0;
+  }
+  std::ranges::sort(keys);
+  std::ranges::transform(keys, indices.begin(), [](const auto& key) { return std::get<3>(key); });
+}
+
+std::vector<Place> places_of(const Source& source, const Settings::OfSource& settings, const Store& store) {
+  if (!settings.paths) return source.places != nullptr ? source.places(store) : std::vector<Place>();
+  std::vector<Place> places;
+  for (const std::string& path : *settings.paths) {
+    places.push_back({.path = store.root() / expand_home(path), .shared = true});
+  }
+  return places;
+}
+
+}  // namespace
+
+Parser::Parser(Tool& tool, Flags flags)
+    : tool_(tool), flags_(std::move(flags)), prints_checkpoints_(flags_.paths.empty() || flags_.hook) {}
+
+void Parser::pass() {
+  // Anew each time: a project that is excluded today must not wait for a restart.
+  const Settings settings(Config(tool_.store().config()), flags_.profile);
+
+  std::future<void> loading;
+  if (is_first_pass_ && prints_checkpoints_ && !flags_.all) {
+    loading = std::async(std::launch::async, [this] {
+      scan_checkpoints(tool_.store(),
+                       [this](std::string_view line, json::Value object) { remember(line, object); });
+    });
+  }
+  const std::vector<Found> files = find(settings);
+  if (loading.valid()) loading.get();
+
+  std::vector<std::size_t> changed;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const Known* before = known(files[index]);
+    if (before == nullptr || before->stamp != to_hex(files[index].stamp) ||
+        before->parser != settings.parser) {
+      changed.push_back(index);
+    }
+  }
+  sort_oldest_first(changed, files);
+  read(settings, files, changed);
+  is_first_pass_ = false;
+}
+
+void Parser::remember(std::string_view line, json::Value checkpoint) {
+  known_[std::string(checkpoint["path"].str())] = {
+      std::string(checkpoint["stamp"].str()), std::string(checkpoint["parser"].str()), std::string(line)};
+}
+
+const Parser::Known* Parser::known(const Found& file) const {
+  auto found = known_.find(file.path);
+  if (found == known_.end()) found = known_.find(repair_utf8(file.path));  // As JSON spells it.
+  return found == known_.end() ? nullptr : &found->second;
+}
+
+std::vector<Found> Parser::find(const Settings& settings) {
+  Walk walk(tool_.diagnostics());
+  if (!flags_.paths.empty()) {
+    find_named(walk);
+    return std::move(walk.found);
+  }
+  for (const Source* source : all_sources()) {
+    const bool chosen = std::ranges::count(flags_.sources, source) > 0;
+    const Settings::OfSource& of_source = settings.sources.at(source);
+    if (flags_.sources.empty() ? !of_source.enabled : !chosen) continue;
+    const std::vector<Place> places = places_of(*source, of_source, tool_.store());
+    if (places.empty() && chosen) {
+      throw Error(fmt::format("{} has no usual place", source->name), "name the file or folder to read");
+    }
+    walk.add(places, source);
+  }
+  return std::move(walk.found);
+}
+
+void Parser::find_named(Walk& walk) {
+  named_folders_.clear();
+  for (const std::string& path : flags_.paths) {
+    try {
+      const std::size_t begin = walk.found.size();
+      if (walk.add_named(path, flags_.sources.empty() ? nullptr : flags_.sources.front())) {
+        named_folders_.push_back({path, begin, walk.found.size()});
+      }
+    } catch (const Error& error) {
+      // A session's first hook runs before its transcript exists, and a followed file may go away.
+      if (is_first_pass_ && !flags_.hook) tool_.diagnostics().error(error.problem());
+    }
+  }
+}
+
+void Parser::read(const Settings& settings, const std::vector<Found>& files,
+                  const std::vector<std::size_t>& changed) {
+  std::uint64_t total_bytes = 0;
+  std::vector<std::string> checkpoints;  // Copies, because printing changes known_.
+  for (const std::size_t index : changed) {
+    total_bytes += files[index].size;
+    const Known* before = known(files[index]);
+    checkpoints.push_back(before != nullptr && before->parser == settings.parser ? before->checkpoint : "{}");
+  }
+  Progress progress(total_bytes);
+  const Run run{.settings = settings,
+                .files = files,
+                .keeps_bookmarks = prints_checkpoints_ || flags_.follow,
+                .warns_only = prints_checkpoints_,
+                .bytes_read = progress.bytes_read};
+  std::vector<bool> recognised(files.size());
+  format_changes_ = 0;
+
+  run_in_order({.jobs = changed.size(),
+                .produce =
+                    [&](std::size_t job, const Deliver& deliver) {
+                      const json::Document checkpoint(checkpoints[job]);
+                      read_found(run, files[changed[job]], read_bookmark(checkpoint.root()), deliver);
+                    },
+                .consume =
+                    [&](std::size_t job, Batch batch) {
+                      recognised[changed[job]] = batch.recognised;
+                      print(batch, settings, progress);
+                    },
+                .idle =
+                    [&] {
+                      tool_.output().flush();
+                      progress.draw();
+                    }});
+  tool_.output().flush();
+  progress.erase();
+
+  Diagnostics& diagnostics = tool_.diagnostics();
+  if (format_changes_ > kMostFormatChanges) {
+    diagnostics.warning(
+        {.cause = fmt::format("the same goes for {} more files", format_changes_ - kMostFormatChanges)});
+  }
+  for (const NamedFolder& folder : named_folders_) {
+    const auto begin = recognised.begin() + static_cast<std::ptrdiff_t>(folder.begin);
+    const auto end = recognised.begin() + static_cast<std::ptrdiff_t>(folder.end);
+    if (flags_.follow || std::find(begin, end, true) != end) continue;
+    diagnostics.error({.file = folder.path,
+                       .cause = "no file below this folder is in a known format",
+                       .remedy = "name one of its files to learn what it looks like"});
+  }
+  if (!flags_.hook && !diagnostics.failed() && (is_first_pass_ || progress.counted_any())) {
+    const bool found_none = files.empty() && prints_checkpoints_;
+    progress.summarise(diagnostics, found_none ? "no history in the usual places; see onememory-sources(7)"
+                                    : prints_checkpoints_ ? "nothing new"
+                                                          : "no turns or memories");
+  }
+}
+
+void Parser::print(Batch& batch, const Settings& settings, Progress& progress) {
+  // A hook names a file whatever its source, so only now can it be seen to be turned off.
+  if (flags_.hook && !batch.items.empty() && !settings.sources.at(batch.items.front().source).enabled) return;
+  for (const Item& item : batch.items) {
+    if (repeats_.is_repeat(item)) continue;
+    tool_.output().line(item.line);
+    progress.count(item);
+    ++since_checkpoint_;
+  }
+  for (const Report& report : batch.reports) {
+    if (report.is_format_change && ++format_changes_ > kMostFormatChanges) continue;
+    progress.erase();
+    report.is_error ? tool_.diagnostics().error(report.problem) : tool_.diagnostics().warning(report.problem);
+  }
+  if (batch.checkpoint) {
+    batch.checkpoint->turns = std::exchange(since_checkpoint_, 0);
+    const std::string line = to_json(*batch.checkpoint);
+    if (prints_checkpoints_) tool_.output().line(line);
+    if (flags_.follow) remember(line, json::Document(line).root());
+  }
+  progress.draw();
+}
+
+}  // namespace om::parse

@@ -1,0 +1,233 @@
+#include "tools/om-parse/read.h"
+
+#include <fmt/core.h>
+
+#include "common/base/hash.h"
+#include "common/base/limits.h"
+#include "common/base/utf8.h"
+#include "tools/om-parse/archive.h"
+#include "tools/om-parse/database.h"
+#include "tools/om-parse/decode.h"
+#include "tools/om-parse/recognise.h"
+#include "tools/om-parse/text.h"
+
+namespace om::parse {
+
+class FileReader {
+ public:
+  FileReader(const Run& run, const Found& found, Bookmark before, const Deliver& deliver)
+      : found_(found), reading_(run, found, std::move(before), deliver), after_(reading_.after_) {}
+
+  void run() {
+    after_.parser = reading_.run_.settings.parser;
+    after_.stamp = to_hex(found_.stamp);
+    try {
+      open_and_read();
+      reading_.send_memories();
+      judge();
+    } catch (const SystemError& error) {
+      if (error.code() == ENOENT && !is_named()) return;  // Deleted since it was found.
+      fail(error.problem());
+    } catch (const Error& error) {
+      fail(error.problem());
+    }
+    count_bytes(found_.size - std::min(found_.size, counted_));
+    deliver_last();
+  }
+
+ private:
+  static constexpr int kMostLayers = 4;
+
+  bool is_named() const { return found_.standing == Standing::kNamed; }
+
+  void open_and_read() {
+    File file = found_.path == "-" ? File::standard_input() : File::open_to_read(found_.path);
+    const Bookmark& before = reading_.before_;
+    if (!before.fingerprint.empty() && before.end < found_.size &&
+        before.fingerprint == fingerprint_of(file, before.resume.offset, before.end)) {
+      warned_up_to_ = before.end;
+      reading_.resumed_ = before.resume.offset > 0;
+    }
+    const Position start = reading_.resumed_ ? before.resume : Position();
+    if (reading_.resumed_) file.seek(start.offset);
+    Input input([&](std::span<char> into) { return count_bytes(file.read_some(into.data(), into.size())); },
+                start.offset);
+
+    if (reading_.resumed_) {
+      read_entries(source_named(before.source), input, start.line);
+    } else {
+      read_content(input, &file, 0);
+    }
+    if (is_plain_log_ && reading_.run_.keeps_bookmarks && file.stamp().size > 0) {
+      after_.end = input.offset();
+      after_.fingerprint = fingerprint_of(file, after_.resume.offset, after_.end);
+    }
+  }
+
+  // `file` is null once the input is no longer the bytes of the file itself.
+  void read_content(Input& input, const File* file, int layers) {
+    if (layers > kMostLayers) throw Error("archives are nested too deeply", "unpack the outer ones");
+    if (input.peek(4) == "PK\3\4" || input.peek(4) == "PK\5\6") {
+      const bool can_seek = file != nullptr && file->stamp().size > 0;
+      read_archive(can_seek ? Archive(*file) : Archive(input), layers);
+    } else if (input.peek(kSqliteMagic.size()) == kSqliteMagic) {
+      if (file != nullptr && found_.size > 0) return read_database();
+      note_stranger({.cause = "a database cannot be read from a pipe or an archive",
+                     .remedy = "save or unpack it, and name the file"});
+    } else if (auto decoded = decode(input)) {
+      read_content(*decoded, nullptr, layers + 1);
+    } else {
+      read_text(input);
+    }
+    if (layers > 0) is_plain_log_ = false;
+  }
+
+  void read_archive(const Archive& archive, int layers) {
+    const std::string outer = reading_.origin_;
+    ++archives_;
+    for (const Archive::Member& member : archive.members()) {
+      if (is_clutter(member.name)) continue;
+      reading_.origin_ = fmt::format("{}/{}", outer, member.name);
+      try {
+        Input input([&, stream = archive.open(member)](std::span<char> into) {
+          const std::size_t count = stream(into);
+          if (layers == 0) count_bytes(count * member.packed_size / std::max<std::uint64_t>(member.size, 1));
+          return count;
+        });
+        read_content(input, nullptr, layers + 1);
+      } catch (const Error& error) {
+        fail(error.problem());  // The other members may be sound.
+      }
+    }
+    reading_.origin_ = outer;
+    if (!stranger_) {
+      note_stranger({.cause = "the zip file holds no chats or memories in a known format",
+                     .remedy = "onememory-sources(7) lists the exports that can be read"});
+    }
+  }
+
+  void read_database() {
+    const Database database(found_.path);
+    if (const Source* source = recognise(database, found_.source)) {
+      adopt(*source);
+      source->database.read(database, reading_);
+    } else if (database.query("SELECT 1 FROM sqlite_master").next()) {
+      note_stranger({.cause = "an SQLite database, but with the tables of no known source",
+                     .remedy = "onememory-sources(7) lists the databases that can be read"});
+    } else {
+      is_empty_ = true;
+    }
+  }
+
+  void read_text(Input& input) {
+    if (input.peek(kByteOrderMark.size()) == kByteOrderMark) input.skip(kByteOrderMark.size());
+    const Verdict verdict = recognise(input, reading_.origin_, found_.source, is_named() && archives_ == 0);
+    if (verdict.source == nullptr) {
+      if (archives_ == 0) is_empty_ = verdict.is_empty;
+      if (archives_ == 0 || verdict.is_telling) note_stranger(verdict.problem);
+      is_telling_ = is_telling_ || verdict.is_telling;
+    } else if (verdict.is_json) {
+      read_entries(*verdict.source, input, 1);
+    } else {
+      adopt(*verdict.source);
+      verdict.source->text.read(input, reading_);
+    }
+  }
+
+  void read_entries(const Source& source, Input& input, std::uint64_t line) {
+    if (source.json.read == nullptr) throw Error("the checkpoint is damaged", "run om-parse --all once");
+    adopt(source);
+    Entries entries(
+        input,
+        [&](Damage damage, Problem problem) {
+          if (damage == Damage::kCutShort) {
+            fail(std::move(problem));
+          } else if (input.offset() > warned_up_to_) {
+            reading_.warn(std::move(problem));
+          }
+        },
+        line);
+    source.json.read(entries, reading_);
+    is_plain_log_ = entries.by_lines();
+  }
+
+  void adopt(const Source& source) {
+    if (reading_.source_ != &source) reading_.send_memories();
+    reading_.source_ = &source;
+    after_.source = source.name;
+  }
+
+  void note_stranger(Problem problem) {
+    problem.file = reading_.origin_;
+    if (!stranger_) stranger_ = std::move(problem);
+  }
+
+  // Reading nothing in silence is the worst way to fail.
+  void judge() {
+    const bool recognised = reading_.source_ != nullptr;
+    if (!after_.error.empty()) return;
+    if (recognised ? reading_.puzzled_ && !reading_.understood_
+                   : found_.standing == Standing::kExpected && !is_empty_) {
+      after_.source = (recognised ? reading_.source_ : found_.source)->name;
+      complain(
+          {.problem = {.file = reading_.origin_,
+                       .cause = fmt::format("has content but no turn: the format of {} has likely changed",
+                                            after_.source),
+                       .remedy = "upgrade OneMemory, which then reads the file again"},
+           .is_format_change = true});
+    } else if (!recognised && stranger_ && is_named() && !is_empty_) {
+      complain({.problem = *stranger_, .is_error = !reading_.run_.warns_only});
+    } else if (!recognised && is_telling_) {
+      complain({.problem = *stranger_});
+    }
+  }
+
+  void fail(Problem problem) {
+    after_.stamp.clear();  // Mending its mode, or a lock's release, does not change a file.
+    failed_ = true;
+    if (problem.file.empty()) problem.file = reading_.origin_;
+    const bool is_ours = is_named() || reading_.source_ != nullptr;
+    complain({.problem = std::move(problem), .is_error = is_ours && !reading_.run_.warns_only});
+  }
+
+  // A job that runs every few minutes says a thing once.
+  void complain(Report report) {
+    after_.error = report.problem.cause;
+    if (after_.error != reading_.before_.error) reading_.report(std::move(report));
+  }
+
+  std::size_t count_bytes(std::size_t count) {
+    counted_ += count;
+    reading_.run_.bytes_read += count;
+    return count;
+  }
+
+  void deliver_last() {
+    if (failed_) after_.sent.merge(reading_.before_.sent);
+    Batch& batch = reading_.batch_;
+    batch.recognised = reading_.source_ != nullptr;
+    // A small stranger is looked at again faster than its checkpoint is loaded.
+    const bool worth_noting = found_.standing != Standing::kPassing || batch.recognised ||
+                              !after_.error.empty() || found_.size > 16 * kKiB;
+    if (reading_.run_.keeps_bookmarks && worth_noting) batch.checkpoint = to_checkpoint(after_, found_.path);
+    reading_.deliver_(std::move(batch));
+  }
+
+  const Found& found_;
+  Reading reading_;
+  Bookmark& after_;
+  std::optional<Problem> stranger_;  // What the first thing that was not recognised looks like.
+  std::uint64_t counted_ = 0;
+  std::uint64_t warned_up_to_ = 0;
+  int archives_ = 0;
+  bool is_plain_log_ = false;
+  bool is_empty_ = false;
+  bool is_telling_ = false;
+  bool failed_ = false;
+};
+
+void read_found(const Run& run, const Found& file, Bookmark before, const Deliver& deliver) {
+  FileReader(run, file, std::move(before), deliver).run();
+}
+
+}  // namespace om::parse

@@ -1,0 +1,187 @@
+#include "tools/om-parse/reading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "common/base/hash.h"
+#include "common/base/limits.h"
+#include "common/base/strings.h"
+#include "tools/om-parse/text.h"
+
+namespace om::parse {
+namespace {
+
+constexpr std::size_t kBatchBytes = 256 * kKiB;
+constexpr std::size_t kMostWarnings = 10;
+
+std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(digest); }
+
+std::uint32_t fullness_of(const Turn& turn) {
+  const auto failures = static_cast<std::size_t>(std::ranges::count(turn.commands, true, &Command::failed));
+  return shorten(turn.assistant.size() + turn.commands.size() + failures + turn.files.size() +
+                 turn.aliases.size());
+}
+
+void make_relative(std::vector<std::string>& files, const std::string& root) {
+  std::set<std::string> seen;
+  std::vector<std::string> relative;
+  for (std::string_view file : files) {
+    if (!root.empty()) consume(file, root + '/');
+    if (seen.emplace(file).second) relative.emplace_back(file);
+  }
+  files = std::move(relative);
+}
+
+}  // namespace
+
+Reading::Reading(const Run& run, const Found& file, Bookmark before, const Deliver& deliver)
+    : run_(run),
+      file_(file),
+      deliver_(deliver),
+      origin_(file.path == "-" ? "stdin" : file.path),
+      before_(std::move(before)) {}
+
+Time Reading::modified() const {
+  return file_.modified > 0 ? Time(std::chrono::milliseconds(file_.modified / 1'000'000)) : now();
+}
+
+void Reading::warn(Problem problem) {
+  if (++warnings_ > kMostWarnings + 1) return;
+  if (warnings_ > kMostWarnings) problem = {.cause = "there is more damage, which is not listed"};
+  if (problem.file.empty()) problem.file = origin_;
+  report({std::move(problem)});
+}
+
+void Reading::report(Report report) { batch_.reports.push_back(std::move(report)); }
+
+bool Reading::is_unchanged(std::string_view conversation, std::uint64_t version) {
+  const auto sent = before_.sent.find(key_of(conversation));
+  if (sent == before_.sent.end() || sent->second.version != shorten(version)) return false;
+  after_.sent.insert(*sent);
+  if (sent->second.count > 0) understood();
+  return true;
+}
+
+void Reading::mark_turn(const Entries& entries, std::string state) {
+  if (!entries.by_lines()) return;
+  after_.resume = entries.position();
+  after_.state = std::move(state);
+}
+
+const Reading::Location& Reading::locate(const std::string& folder) {
+  const auto [known, is_new] = locations_.try_emplace(folder);
+  Location& location = known->second;
+  if (is_new && !folder.empty()) {
+    location.project = find_project(folder);
+    const auto& excluded = run_.settings.excluded_projects;
+    location.excluded = matches_project(excluded, folder) || matches_project(excluded, location.project.root);
+  }
+  return location;
+}
+
+std::string Reading::key_of(std::string_view conversation) const {
+  return to_hex(hash_fields({origin_, conversation})).substr(0, 12);
+}
+
+void Reading::send(Item item) {
+  if (item.line.size() > kMaxRecordBytes) {
+    return warn({.cause = "a turn is larger than the limit of 64 MiB, and was skipped"});
+  }
+  batch_.bytes += item.line.size();
+  batch_.items.push_back(std::move(item));
+  if (batch_.bytes >= kBatchBytes) deliver_(std::exchange(batch_, {}));
+}
+
+void Reading::send_memories() {
+  if (memories.empty()) return;
+  understood();
+  Outbox outbox(*this, "memories", true);
+  for (Memory& memory : std::exchange(memories, {})) outbox.add(std::move(memory));
+  outbox.finish();
+}
+
+Outbox::Outbox(Reading& reading, std::string_view conversation, bool may_be_short)
+    : reading_(reading), key_(reading.key_of(conversation)) {
+  if (const auto sent = reading.before_.sent.find(key_); sent != reading.before_.sent.end()) {
+    before_ = sent->second;
+  }
+  if (before_.count == 0 && !may_be_short) {
+    messages_wanted_ = reading.run_.settings.sources.at(reading.source_).min_messages;
+  }
+  // The turns before the last are not read again.
+  if (reading.resumed_ && before_.count > 0) now_ = {.count = before_.count - 1, .earlier = before_.earlier};
+}
+
+void Outbox::add(Turn turn, const std::string& folder) {
+  const Settings& settings = reading_.run_.settings;
+  const auto& [project, excluded] = reading_.locate(folder);
+  turn.source = reading_.source_->name;
+  turn.origin = reading_.origin_;
+  turn.profile = settings.profile;
+  turn.project = project.root;
+  if (!project.repo.empty()) turn.repo = project.repo;
+  make_relative(turn.files, turn.project);
+
+  Item item{.fullness = fullness_of(turn),
+            .time = turn.time.value_or(Time::max()).time_since_epoch().count()};
+  const std::size_t messages = turn.assistant.empty() ? 1 : 2;
+  const bool blank = turn.user.empty() && turn.assistant.empty();
+  if (!blank && !excluded && !matches_project(settings.excluded_projects, turn.repo)) {
+    item.line = to_json(turn);
+    item.keys = identity_keys(turn);
+    // A key that comes back with other words is no copy. It is printed, and om-score reports it.
+    const std::uint64_t words = hash(turn.user);
+    for (std::uint64_t& key : item.keys) key ^= words;
+  }
+  // Sizes stand in for the text, which is not redacted yet.
+  const std::string outline = fmt::format("{} {} {}", turn.user.size(), item.fullness, turn.model);
+  add(std::move(item), hash_fields({turn.id, outline, turn.project}), messages);
+}
+
+void Outbox::add(Memory memory) {
+  memory.text = trim(memory.text);
+  if (memory.text.empty()) return;
+  memory.source = reading_.source_->name;
+  memory.profile = reading_.run_.settings.profile;
+  memory.by = Author::kImport;
+  const std::uint64_t digest = hash_fields({digest_of(memory.text), name_of(memory.status)});
+  add({.line = to_json(memory), .is_memory = true, .keys = {digest}}, digest, 0);
+}
+
+void Outbox::add(Item item, std::uint64_t digest, std::size_t messages) {
+  if (now_.last != 0) now_.earlier = shorten(hash(to_hex(now_.last), now_.earlier));
+  now_.last = shorten(digest) | 1U;
+  ++now_.count;
+  messages_wanted_ -= std::min(messages_wanted_, messages);
+
+  item.source = reading_.source_;
+  item.is_update = now_.count == before_.count && !item.is_memory;
+  if (now_.count == before_.count && now_.earlier == before_.earlier) {
+    held_.clear();
+    if (now_.last == before_.last) return;
+  }
+  if (!item.line.empty()) held_.push_back(std::move(item));
+  if (now_.count >= before_.count && messages_wanted_ == 0) release();
+}
+
+void Outbox::release() {
+  for (Item& item : held_) reading_.send(std::move(item));
+  held_.clear();
+}
+
+void Outbox::finish(std::uint64_t version) {
+  if (messages_wanted_ == 0) {
+    release();
+  } else {
+    // Too short so far. If it grows, it is read from its start.
+    now_ = {};
+    reading_.after_.resume = {};
+  }
+  now_.version = shorten(version);
+  if (reading_.run_.keeps_bookmarks && (now_.count > 0 || version != 0)) reading_.after_.sent[key_] = now_;
+}
+
+}  // namespace om::parse

@@ -1,0 +1,112 @@
+// The reading of one file, as a source sees it: where records go, what is known from the last run, and whom
+// to tell about trouble.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/project/project.h"
+#include "common/records/memory.h"
+#include "common/records/turn.h"
+#include "tools/om-parse/batch.h"
+#include "tools/om-parse/bookmark.h"
+#include "tools/om-parse/settings.h"
+#include "tools/om-parse/walk.h"
+
+namespace om::parse {
+
+// What all the readings of one run share.
+struct Run {
+  const Settings& settings;
+  std::span<const Found> files;  // Changed or not.
+  bool keeps_bookmarks = false;
+  bool warns_only = false;  // Trouble with a file that nobody named does not fail the run.
+  std::atomic<std::uint64_t>& bytes_read;
+};
+
+class Reading {
+ public:
+  Reading(const Run& run, const Found& file, Bookmark before, const Deliver& deliver);
+
+  const Run& run() const { return run_; }
+  const Found& file() const { return file_; }
+  // The file's path; for a member of a zip file, that followed by the member's.
+  const std::string& origin() const { return origin_; }
+  Time modified() const;
+
+  // Turns go through a Conversation. Memories are sent when the file ends, so until then a source may take
+  // them back. Blank ones and repeats are dropped.
+  std::vector<Memory> memories;
+
+  void warn(Problem problem);
+  // A file that puzzled its reader, and of which nothing was understood, is reported as a likely change of
+  // format. A prompt is understood, and so is what is rightly left out, such as a subagent's transcript.
+  void puzzled() { puzzled_ = true; }
+  void understood() { understood_ = true; }
+
+  // For a database: whether the conversation had this same version when it was last read. If so, skip it.
+  bool is_unchanged(std::string_view conversation, std::uint64_t version);
+
+  // For a log that is only appended to, and holds one conversation. Before each prompt its reader says what
+  // it would need to know to start at that entry. In the next run it may be started there, with that state.
+  void mark_turn(const Entries& entries, std::string state = {});
+  std::string_view resumed_state() const { return resumed_ ? std::string_view(before_.state) : ""; }
+
+ private:
+  friend class FileReader;
+  friend class Outbox;
+
+  struct Location {
+    Project project;
+    bool excluded = false;
+  };
+  const Location& locate(const std::string& folder);
+  std::string key_of(std::string_view conversation) const;
+
+  void send(Item item);
+  void send_memories();
+  void report(Report report);
+
+  const Run& run_;
+  const Found& file_;
+  const Deliver& deliver_;
+  const Source* source_ = nullptr;
+  std::string origin_;
+  Bookmark before_;
+  Bookmark after_;
+  bool resumed_ = false;
+  bool puzzled_ = false;
+  bool understood_ = false;
+  std::size_t warnings_ = 0;
+  std::map<std::string, Location> locations_;
+  Batch batch_;
+};
+
+// Sends those records of one conversation that the last run did not.
+class Outbox {
+ public:
+  // Nothing is sent until the conversation has `min_messages`.
+  Outbox(Reading& reading, std::string_view conversation, bool may_be_short = false);
+
+  // Fills in source, origin, profile, and the project of `folder`. Blank and excluded turns are dropped.
+  void add(Turn turn, const std::string& folder);
+  void add(Memory memory);
+  void finish(std::uint64_t version = 0);
+
+ private:
+  void add(Item item, std::uint64_t digest, std::size_t messages);
+  void release();
+
+  Reading& reading_;
+  std::string key_;
+  Sent before_;
+  Sent now_;
+  std::size_t messages_wanted_ = 0;
+  std::vector<Item> held_;
+};
+
+}  // namespace om::parse

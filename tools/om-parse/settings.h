@@ -1,0 +1,42 @@
+// What the flags and config.json ask of a run.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/config/config.h"
+#include "tools/om-parse/source.h"
+
+namespace om::parse {
+
+struct Flags {
+  std::vector<std::string> paths;      // None means each source's usual places.
+  std::vector<const Source*> sources;  // None means all.
+  std::string profile;
+  bool all = false;
+  bool follow = false;
+  bool hook = false;
+};
+
+struct Settings {
+  struct OfSource {
+    bool enabled = true;
+    std::optional<std::vector<std::string>> paths;  // In place of the usual ones.
+    std::size_t min_messages = 0;
+  };
+
+  // Throws Error for a value of the wrong type, or a source that does not exist.
+  Settings(const Config& config, std::string profile_flag);
+
+  std::map<const Source*, OfSource> sources;
+  std::vector<std::string> excluded_projects;
+  std::string profile;
+
+  // Names the program's version and the settings that hold turns back. A checkpoint left by another parser
+  // counts for nothing, so that what was not understood, or not wanted, is read again.
+  std::string parser;
+};
+
+}  // namespace om::parse

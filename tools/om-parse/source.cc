@@ -1,0 +1,50 @@
+#include "tools/om-parse/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/error.h"
+#include "common/base/strings.h"
+#include "common/project/project.h"
+
+// The table of sources. Each name is a file in sources/ that defines kSource in a namespace of that name.
+// Where two recognise a file, the first has it.
+// clang-format off
+#define OM_SOURCES(SOURCE) \
+  SOURCE(claude_code)      \
+  SOURCE(codex)
+// clang-format on
+
+namespace om::parse {
+
+#define OM_DECLARE(name)       \
+  namespace name {             \
+  extern const Source kSource; \
+  }
+OM_SOURCES(OM_DECLARE)
+
+std::span<const Source* const> all_sources() {
+#define OM_ADDRESS(name) &name::kSource,
+  static constexpr std::array kSources{OM_SOURCES(OM_ADDRESS)};
+  return kSources;
+}
+
+const Source& source_named(std::string_view name) {
+  std::string spelled = to_lower(name);
+  std::ranges::replace(spelled, '-', '_');
+  std::vector<std::string_view> names;
+  for (const Source* source : all_sources()) {
+    if (source->name == spelled) return *source;
+    names.push_back(source->name);
+  }
+  throw Error(fmt::format("there is no source named \"{}\"", name), "use one of: " + join(names, ", "));
+}
+
+Path folder_from(const std::string& variable, std::string_view in_home) {
+  const auto chosen = environment(variable);
+  return chosen ? Path(expand_home(*chosen)) : home_directory() / in_home;
+}
+
+}  // namespace om::parse

@@ -1,0 +1,61 @@
+// What a source of chats or memories provides, and the table of them all.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/json/value.h"
+#include "common/store/store.h"
+
+namespace om::parse {
+
+class Database;
+class Entries;
+class Input;
+class Reading;
+
+// A folder in which a program keeps its history, or one file.
+struct Place {
+  Path path;
+  // Asked of each path below the folder, relative to it; a folder's ends in "/". Null takes everything.
+  bool (*wants)(std::string_view relative) = nullptr;
+  // Other files lie here too, so one that is not recognised is no sign that the format has changed.
+  bool shared = false;
+};
+
+// One way in which a source stores things. `read` hands what it finds to the Reading, and may throw Error.
+// Either function may run on several threads at once.
+template <typename Sample, typename Content>
+struct Format {
+  bool (*recognises)(Sample) = nullptr;
+  void (*read)(Content&, Reading&) = nullptr;
+};
+
+struct Source {
+  std::string_view name;
+  std::vector<Place> (*places)(const Store&) = nullptr;
+
+  // Is shown the outlines of the first entries, one by one, and then reads from the very first.
+  Format<json::Value, Entries> json;
+  Format<const Database&, const Database> database;
+  // Is shown the first few kilobytes.
+  Format<std::string_view, Input> text;
+
+  // A weaker sign than json.recognises, good enough for a file that the user named.
+  bool (*resembles)(json::Value) = nullptr;
+  // A hash that changes when other files change that are read along with this one.
+  std::uint64_t (*companions)(const std::string& path) = nullptr;
+};
+
+std::span<const Source* const> all_sources();
+
+// Throws Error, listing the known names.
+const Source& source_named(std::string_view name);
+
+// The folder in that variable if it is set, else `in_home` below $HOME.
+Path folder_from(const std::string& variable, std::string_view in_home);
+
+}  // namespace om::parse

@@ -1,0 +1,328 @@
+// Codex: a "rollout" for each thread, in four shapes.
+//
+// The oldest is one document of items, the next a log of bare items; in both, the context that the client
+// injects looks like a prompt and has to be filtered out. The two newer logs wrap each line in an envelope
+// and hold every message twice, as an item and as an event. There we read the events, which are never
+// context.
+#include <utility>
+
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/tool_calls.h"
+
+namespace om::parse::codex {
+namespace {
+
+bool wants(std::string_view path) { return path.ends_with('/') || contains(name_in(path), ".json"); }
+
+std::vector<Place> places(const Store& /*store*/) {
+  const Path home = folder_from("CODEX_HOME", ".codex");
+  return {{home / "sessions", wants}, {home / "archived_sessions", wants}};
+}
+
+bool is_bare_header(json::Value entry) {
+  return !entry["type"] && entry["id"] && entry["timestamp"] &&
+         (entry["instructions"].exists() || entry["git"]);
+}
+
+bool recognises(json::Value entry) {
+  if (entry["payload"].is_object()) {
+    return is_one_of(entry["type"].str(), {"session_meta", "response_item", "event_msg", "turn_context"});
+  }
+  return (entry["session"].is_object() && entry["items"].is_array()) || is_bare_header(entry) ||
+         entry["record_type"].str() == "state";
+}
+
+bool is_context(std::string_view part) {
+  return part.starts_with("# AGENTS.md instructions for ") ||
+         starts_with_element(part, {"user_instructions", "environment_context", "subagent_notification",
+                                    "skill", "hook_prompt"});
+}
+
+bool closes_turn(std::string_view part) {
+  return starts_with_element(part, {"turn_aborted", "user_shell_command"});
+}
+
+std::string_view without_editor_context(std::string_view text) {
+  constexpr std::string_view kRequest = "\n## My request for Codex:";
+  const std::size_t request = text.find(kRequest);
+  if (!text.starts_with("# Context from my IDE setup:") || request == std::string_view::npos) return text;
+  return text.substr(request + kRequest.size());
+}
+
+// All that is needed to go on reading at a prompt.
+struct State {
+  std::string thread;
+  std::string branch;                  // Tells the files of a reverted thread apart.
+  std::vector<std::string> ancestors;  // Threads that a fork copied its first turns from.
+  std::optional<Time> began;
+  std::string folder;
+  std::string repo;
+  std::string model;
+  std::string task;  // The client's id for the turn that is about to start.
+  std::int64_t prompts = 0;
+  bool unattended = false;
+
+  explicit State(std::string_view text) {
+    const json::Document document(text);
+    const json::Value saved = document.root();
+    thread = saved["thread"].str();
+    branch = saved["branch"].str();
+    for (const json::Value ancestor : saved["ancestors"].items()) ancestors.emplace_back(ancestor.str());
+    began = time_of(saved["began"]);
+    folder = saved["folder"].str();
+    repo = saved["repo"].str();
+    model = saved["model"].str();
+    task = saved["task"].str();
+    prompts = saved["prompts"].integer().value_or(0);
+    unattended = saved["unattended"].is_true();
+  }
+
+  std::string save() const {
+    json::Writer out;
+    out.begin_object().field("thread", thread).optional_field("branch", branch);
+    write_texts(out, "ancestors", ancestors);
+    write_time(out, "began", began);
+    out.optional_field("folder", folder).optional_field("repo", repo).optional_field("model", model);
+    out.optional_field("task", task).field("prompts", prompts).field("unattended", unattended);
+    return out.end_object().take();
+  }
+};
+
+class Reader {
+ public:
+  Reader(Entries& entries, Reading& reading)
+      : entries_(entries), reading_(reading), conversation_(reading), state_(reading.resumed_state()) {}
+
+  void run() {
+    for (json::Value entry; !is_subagent_ && (entry = entries_.next_outline());) {
+      time_ = time_of(entry["timestamp"]);
+      if (entry["payload"]) {
+        read_envelope(entry);
+      } else if (entry["items"].is_array()) {
+        read_document(entries_.whole());
+      } else if (is_bare_header(entry)) {
+        read_header(entry);
+      } else if (!entry["record_type"]) {
+        read_bare_item(entries_.whole());
+      }
+    }
+    conversation_.finish();
+  }
+
+ private:
+  void read_document(json::Value document) {
+    is_document_ = true;
+    read_header(document["session"]);
+    for (const json::Value item : document["items"].items()) read_bare_item(item);
+  }
+
+  void read_header(json::Value header) {
+    // A second header is that of a thread which was copied in.
+    if (!state_.thread.empty()) {
+      if (state_.ancestors.size() < 16) state_.ancestors.emplace_back(header["id"].str());
+      return;
+    }
+    state_.thread = header["id"].str();
+    state_.branch = header["history_base"]["end_ordinal_exclusive"].numeral();
+    state_.began = time_ ? time_ : time_of(header["timestamp"]);
+    state_.folder = header["cwd"].str();
+    state_.repo = normalise_remote(header["git"]["repository_url"].str());
+    state_.unattended = header["source"].str() == "exec" || header["originator"].str() == "codex_exec";
+    is_subagent_ = header["source"]["subagent"].exists() || header["thread_source"].str() == "subagent";
+    if (is_subagent_) reading_.understood();
+  }
+
+  void read_envelope(json::Value entry) {
+    const std::string_view type = entry["type"].str();
+    const json::Value payload = entry["payload"];
+    if (type == "session_meta") {
+      read_header(payload);
+    } else if (type == "turn_context") {
+      read_turn_context(payload);
+    } else if (type == "event_msg") {
+      read_event(payload);
+    } else if (type == "response_item") {
+      read_logged_item(payload);
+    } else if (type == "item") {
+      read_bare_item(entries_.whole()["payload"]["item"]);
+    } else if (!is_one_of(type, {"compacted", "world_state", "token_usage_record"})) {
+      reading_.puzzled();
+    }
+  }
+
+  // Some versions write it before the prompt, some after.
+  void read_turn_context(json::Value context) {
+    state_.folder = context["cwd"].str(state_.folder);
+    state_.model = context["model"].str(state_.model);
+    if (const std::string_view task = context["turn_id"].str(); task != open_task_) {
+      const bool follows_prompt = conversation_.awaits_reply() && open_task_.empty() && state_.task.empty();
+      state_.task = task;
+      if (follows_prompt) name_task();
+    }
+  }
+
+  void read_event(json::Value event) {
+    const std::string_view type = event["type"].str();
+    if (type == "task_started") {
+      state_.task = event["turn_id"].str();
+    } else if (type == "user_message") {
+      event = entries_.whole()["payload"];
+      read_prompt(event["message"], event["images"].size() + event["local_images"].size() > 0);
+    } else if (type == "agent_message") {
+      reply(entries_.whole()["payload"]["message"]);
+    } else if (type == "item_completed") {
+      read_completed_item(event["item"]);
+    } else if (type == "exec_command_end" || type == "patch_apply_end") {
+      conversation_.outcome(event["call_id"].str(),
+                            event["exit_code"].integer().value_or(0) != 0 || event["success"].is_false());
+    } else if (type == "turn_aborted" || type == "entered_review_mode") {
+      conversation_.dismiss();
+    }
+  }
+
+  void read_completed_item(json::Value item) {
+    if (!is_one_of(item["type"].str(), {"UserMessage", "AgentMessage", "CommandExecution", "FileChange"}))
+      return;
+    item = entries_.whole()["payload"]["item"];
+    const std::string_view type = item["type"].str();
+    const std::string_view id = item["id"].str();
+    if (type == "UserMessage") {
+      if (read_prompt(item["content"], item["content"].size() > 0)) conversation_.alias(id);
+    } else if (type == "AgentMessage") {
+      reply(item["content"]);
+      conversation_.alias(id);
+    } else if (item["source"].str() == "user_shell") {
+      conversation_.dismiss();
+    } else {
+      if (type == "CommandExecution") note_tool_call(conversation_, id, "shell", item);
+      for (const json::Member change : item["changes"].members()) conversation_.edit(id, change.name);
+      conversation_.outcome(id, item["exit_code"].integer().value_or(0) != 0 ||
+                                    is_one_of(item["status"].str(), {"failed", "declined"}));
+    }
+  }
+
+  // An item whose words come again as an event.
+  void read_logged_item(json::Value item) {
+    const std::string_view role = item["role"].str();
+    if (role == "assistant") {
+      reading_.puzzled();  // Unless some prompt is understood, the events have changed their shape.
+    } else if (role == "user") {
+      for (const json::Value part : entries_.whole()["payload"]["content"].items()) {
+        if (closes_turn(trim(part["text"].str()))) conversation_.dismiss();
+      }
+    } else if (is_noted_tool(item["name"].str()) || item["action"] ||
+               conversation_.awaits_outcome(item["call_id"].str())) {
+      read_tool_item(entries_.whole()["payload"]);
+    }
+  }
+
+  void read_bare_item(json::Value item) {
+    const std::string_view role = item["role"].str();
+    if (role == "user") {
+      const auto is_image = [](json::Value part) { return part["type"].str() == "input_image"; };
+      read_prompt(item["content"], std::ranges::any_of(item["content"].items(), is_image));
+    } else if (role == "assistant") {
+      reply(item["content"]);
+      conversation_.alias(item["id"].str());
+    } else if (item["type"]) {
+      read_tool_item(item);
+    } else {
+      reading_.puzzled();
+    }
+  }
+
+  void read_tool_item(json::Value item) {
+    const std::string_view call = item["call_id"].str();
+    if (item["type"].str().ends_with("_output")) {
+      conversation_.outcome(call, reports_failure(item["output"].str(item["output"][0]["text"].str())));
+    } else if (item["type"].str() == "local_shell_call") {
+      note_tool_call(conversation_, call, "shell", item["action"]);
+    } else {
+      note_tool_call(conversation_, call, item["name"].str(), first_of(item, {"arguments", "input"}));
+    }
+  }
+
+  void reply(json::Value content) {
+    conversation_.model(state_.model);
+    conversation_.reply(content.str());
+    for (const json::Value part : content.items()) conversation_.reply(part["text"].str());
+  }
+
+  // Returns whether a turn began.
+  bool read_prompt(json::Value content, bool has_attachment) {
+    std::string text;
+    bool injected = false;
+    const auto add = [&](std::string_view part) {
+      part = trim(part);
+      if (closes_turn(part)) {
+        conversation_.dismiss();
+      } else if (is_context(part)) {
+        note_folder(part);
+      } else {
+        return add_paragraph(text, without_editor_context(part));
+      }
+      injected = true;
+    };
+    add(content.str());
+    for (const json::Value part : content.items()) add(part["text"].str());
+    if (text.empty() && (injected || !has_attachment)) return false;
+    open_turn(text);
+    return true;
+  }
+
+  void note_folder(std::string_view context) {
+    if (!context.starts_with("<environment_context>")) return;
+    auto folder = between(context, "<cwd>", "</cwd>");
+    if (!folder) folder = between(context, "Current working directory: ", "\n");
+    if (folder) state_.folder = trim(*folder);
+  }
+
+  // Only the newest shape gives messages ids, and a rollout can be migrated to it. So a turn is known by its
+  // thread, its place there and its words.
+  void open_turn(const std::string& text) {
+    if (!is_document_) reading_.mark_turn(entries_, state_.save());
+    const std::string place = std::to_string(state_.prompts);
+    words_ = digest_of(text);
+    conversation_.id = state_.thread;
+    conversation_.folder = state_.folder;
+    conversation_.repo = state_.repo;
+    conversation_.unattended = state_.unattended;
+    std::optional<Time> time = time_;
+    if (!time && state_.began) time = *state_.began + std::chrono::milliseconds(state_.prompts);
+    conversation_.prompt(make_id({state_.thread, state_.branch, place, words_}), time, text);
+    ++state_.prompts;
+
+    conversation_.alias("codex:" + make_id({state_.thread, state_.branch, place, words_}));
+    // A fork stamps what it copies with the time of its own header.
+    if (time && state_.began && *time - *state_.began < std::chrono::seconds(2)) {
+      for (const std::string& ancestor : state_.ancestors) {
+        conversation_.alias("codex:" + make_id({ancestor, "", place, words_}));
+      }
+    }
+    name_task();
+  }
+
+  void name_task() {
+    open_task_ = std::exchange(state_.task, {});
+    if (is_unique_id(open_task_)) conversation_.alias("codex:" + make_id({open_task_, words_}));
+  }
+
+  Entries& entries_;
+  Reading& reading_;
+  Conversation conversation_;
+  State state_;
+  std::optional<Time> time_;  // Of the current entry.
+  std::string words_;         // A digest of the open turn's prompt.
+  std::string open_task_;
+  bool is_document_ = false;
+  bool is_subagent_ = false;
+};
+
+}  // namespace
+
+extern constexpr Source kSource{
+    .name = "codex", .places = places, .json = {recognises, [](Entries& entries, Reading& reading) {
+                                                  Reader(entries, reading).run();
+                                                }}};
+
+}  // namespace om::parse::codex

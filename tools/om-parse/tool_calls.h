@@ -1,0 +1,22 @@
+// Which of an agent's tool calls ran a command or edited a file. Agents borrow each other's tools, so one
+// list of names serves them all.
+#pragma once
+
+#include <string_view>
+
+#include "common/json/value.h"
+#include "tools/om-parse/conversation.h"
+
+namespace om::parse {
+
+// Whether note_tool_call() would make anything of a tool with this name.
+bool is_noted_tool(std::string_view name);
+
+// `input` is the call's arguments: an object, a string that holds one, or a bare patch.
+void note_tool_call(Conversation& conversation, std::string_view call, std::string_view name,
+                    json::Value input);
+
+// Whether a shell tool's output says that the command ended with a status other than 0.
+bool reports_failure(std::string_view output);
+
+}  // namespace om::parse
