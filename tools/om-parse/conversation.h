@@ -25,7 +25,8 @@ class Conversation {
   std::string repo;    // In case the folder cannot tell.
   bool unattended = false;
 
-  // A human's message opens a turn. It has no text if it was only a picture.
+  // A human's message opens a turn. It has no text if it was only a picture. An id that is too short to be
+  // unique is prefixed with the conversation's.
   void prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text);
   // A command, a heartbeat or another agent's message closes the turn, and what answers it is dropped.
   void dismiss();
@@ -62,6 +63,9 @@ class Conversation {
   std::map<std::string, std::size_t, std::less<>> commands_;  // By call, the index in the turn.
   std::vector<Edit> edits_;                                   // Their outcome is not known yet.
 };
+
+// Sends the turns of one conversation that were put together elsewhere.
+void send_turns(Reading& reading, std::vector<Turn> turns);
 
 bool is_unique_id(std::string_view id);
 

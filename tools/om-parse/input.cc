@@ -16,6 +16,14 @@ constexpr std::size_t kUsualRead = 128 * kKiB;
 
 }  // namespace
 
+Stream stream_of(std::string_view bytes) {
+  return [bytes](std::span<char> into) mutable {
+    const std::size_t count = bytes.copy(into.data(), into.size());
+    bytes.remove_prefix(count);
+    return count;
+  };
+}
+
 bool Input::extend() {
   if (at_end_) return false;
   throw_if_stopped();
@@ -30,6 +38,9 @@ void Input::make_room() {
   const std::size_t wanted = capacity_ == 0 ? kFirstRead : kUsualRead;
   const std::size_t from = holding_ ? held_ : begin_;
   const std::string_view kept(buffer_.get() + from, end_ - from);
+  if (kept.size() > 3 * kMaxRecordBytes) {
+    throw Error("a record is larger than the limit of 64 MiB", "split the file into smaller records");
+  }
   if (kept.size() + wanted > capacity_) {
     capacity_ = 2 * kept.size() + wanted;
     std::unique_ptr<char[]> larger(new char[capacity_]);

@@ -13,6 +13,9 @@ namespace om::parse {
 // Fills some of the span and says how much; 0 only at the end. May throw Error.
 using Stream = std::function<std::size_t(std::span<char>)>;
 
+// `bytes` must outlive it.
+Stream stream_of(std::string_view bytes);
+
 // Any call that reads more invalidates the views that were returned before.
 class Input {
  public:
@@ -32,7 +35,8 @@ class Input {
   // All that is left. Throws Error above kMaxRecordBytes.
   std::string_view rest();
 
-  // Keeps what is skipped from here on, until rewind() returns to it.
+  // Keeps what is skipped from here on, until rewind() returns to it. Reading throws Error if that comes to
+  // several times the largest record.
   void hold() { held_ = begin_, holding_ = true; }
   void rewind() { begin_ = held_, holding_ = false; }
 

@@ -121,17 +121,31 @@ class FileReader {
 
   void read_text(Input& input) {
     if (input.peek(kByteOrderMark.size()) == kByteOrderMark) input.skip(kByteOrderMark.size());
-    const Verdict verdict = recognise(input, reading_.origin_, found_.source, is_named() && archives_ == 0);
+    const bool is_asked_for = is_named() && archives_ == 0 && !reading_.run_.warns_only;
+    const Verdict verdict = recognise(input, reading_.origin_, found_.source, is_asked_for);
     if (verdict.source == nullptr) {
-      if (archives_ == 0) is_empty_ = verdict.is_empty;
-      if (archives_ == 0 || verdict.is_telling) note_stranger(verdict.problem);
-      is_telling_ = is_telling_ || verdict.is_telling;
+      pass_over(verdict);
     } else if (verdict.is_json) {
       read_entries(*verdict.source, input, 1);
     } else {
       adopt(*verdict.source);
       verdict.source->text.read(input, reading_);
     }
+  }
+
+  void pass_over(const Verdict& verdict) {
+    const auto is_export = [](const Found& file) { return name_in(file.path).starts_with("conversations"); };
+    if (verdict.is_empty || (verdict.is_manifest && std::ranges::any_of(reading_.run_.files, is_export))) {
+      is_empty_ = archives_ == 0;
+      return;
+    }
+    // One shard of an export must not go missing in silence because the others are sound.
+    const std::string_view name = name_in(reading_.origin_);
+    const bool is_shard =
+        name.starts_with("conversations") && name.ends_with(".json") && found_.source == nullptr;
+    if (is_shard && archives_ > 0) return fail(verdict.problem);
+    is_telling_ = is_telling_ || verdict.is_telling || is_shard;
+    if (archives_ == 0 || verdict.is_telling) note_stranger(verdict.problem);
   }
 
   void read_entries(const Source& source, Input& input, std::uint64_t line) {
@@ -186,7 +200,8 @@ class FileReader {
     after_.stamp.clear();  // Mending its mode, or a lock's release, does not change a file.
     failed_ = true;
     if (problem.file.empty()) problem.file = reading_.origin_;
-    const bool is_ours = is_named() || reading_.source_ != nullptr;
+    const bool is_ours =
+        is_named() || reading_.source_ != nullptr || name_in(found_.path).starts_with("conversations");
     complain({.problem = std::move(problem), .is_error = is_ours && !reading_.run_.warns_only});
   }
 

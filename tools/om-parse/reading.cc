@@ -55,13 +55,20 @@ void Reading::warn(Problem problem) {
   report({std::move(problem)});
 }
 
+json::Value Reading::parse_row(json::Document& document, std::string_view text, std::string_view table) {
+  const json::Value value = document.parse(text);
+  if (!document.ok())
+    warn({.cause = fmt::format("skipped a row of {}: {}", table, document.problem().cause)});
+  return value;
+}
+
 void Reading::report(Report report) { batch_.reports.push_back(std::move(report)); }
 
 bool Reading::is_unchanged(std::string_view conversation, std::uint64_t version) {
   const auto sent = before_.sent.find(key_of(conversation));
   if (sent == before_.sent.end() || sent->second.version != shorten(version)) return false;
   after_.sent.insert(*sent);
-  if (sent->second.count > 0) understood();
+  if (sent->second.last != 0) understood();
   return true;
 }
 
@@ -177,7 +184,7 @@ void Outbox::finish(std::uint64_t version) {
     release();
   } else {
     // Too short so far. If it grows, it is read from its start.
-    now_ = {};
+    now_ = {.last = now_.last};
     reading_.after_.resume = {};
   }
   now_.version = shorten(version);

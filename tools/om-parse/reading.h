@@ -43,6 +43,8 @@ class Reading {
   std::vector<Memory> memories;
 
   void warn(Problem problem);
+  // Parses a cell of `table` into `document`; absent, with a warning, if it is not JSON.
+  json::Value parse_row(json::Document& document, std::string_view text, std::string_view table);
   // A file that puzzled its reader, and of which nothing was understood, is reported as a likely change of
   // format. A prompt is understood, and so is what is rightly left out, such as a subagent's transcript.
   void puzzled() { puzzled_ = true; }
@@ -89,7 +91,7 @@ class Reading {
 // Sends those records of one conversation that the last run did not.
 class Outbox {
  public:
-  // Nothing is sent until the conversation has `min_messages`.
+  // Unless it `may_be_short`, nothing is sent until it has the least number of messages.
   Outbox(Reading& reading, std::string_view conversation, bool may_be_short = false);
 
   // Fills in source, origin, profile, and the project of `folder`. Blank and excluded turns are dropped.

@@ -25,9 +25,18 @@ Verdict stranger(std::string cause, std::string remedy, bool is_telling = false)
 
 Verdict describe_entry(json::Value entry) {
   if (entry["data_files"].exists()) {
-    return stranger("this is the manifest of a Claude export, which holds links and no chats",
-                    "download the zip files that it lists, such as conversations-000.zip, and name those",
-                    true);
+    Verdict verdict =
+        stranger("this is the manifest of a Claude export, which holds links and no chats",
+                 "download the zip files that it lists, such as conversations-000.zip, and name those", true);
+    verdict.is_manifest = true;
+    return verdict;
+  }
+  if (entry["sessionID"]) {
+    return stranger("this is one piece of an OpenCode session", "name the whole storage folder");
+  }
+  if (first_of(entry, {"email", "email_address", "prompt_template"})) {
+    return stranger("this looks like a part of an export that holds no chats",
+                    "name the export's zip file or folder");
   }
   if (entry["display"] && entry["timestamp"] && entry["project"]) {
     return stranger("this is Claude Code's list of past prompts, not a transcript",
@@ -44,12 +53,13 @@ Verdict describe_text(std::string_view head, std::string_view path) {
   if (starts_with_any(lower, {"<!doctype html", "<html"})) {
     // The page's first megabytes are styles, so its name may be all there is to go by.
     const std::string name = to_lower(path);
-    if (contains(name, "takeout") || contains(name, "activity") || contains(lower, "my activity") ||
+    if (contains(name, "takeout") || contains(name_in(name), "activity") || contains(lower, "my activity") ||
         contains(lower, "mdl-")) {
-      return stranger("this looks like a Google Takeout in HTML, and only its JSON form can be read",
-                      "export again at takeout.google.com: My Activity, Gemini Apps, and under "
-                      "\"Multiple formats\" choose JSON",
-                      contains(name, "gemini") || contains(lower, "gemini"));
+      return stranger(
+          "this looks like a Google Takeout in HTML, and only its JSON form can be read",
+          "export again at takeout.google.com: My Activity, Gemini Apps, and under "
+          "\"Multiple formats\" choose JSON",
+          contains(name, "gemini") || starts_with_any(name_in(name), {"myactivity", "my activity"}));
     }
     return stranger("this is an HTML page, not a transcript",
                     "name the export's zip file or its conversations.json; ask Google Takeout for JSON");
@@ -71,7 +81,7 @@ Verdict try_entries(Input& input, const Source* expected, bool named) {
   std::size_t tried = 0;
   const auto count_one = [&] {
     verdict.is_empty = false;
-    if (++tried > kMostEntriesTried || input.offset() > kMostBytesTried) throw GiveUp();
+    if (++tried > kMostEntriesTried || (tried > 2 && input.offset() > kMostBytesTried)) throw GiveUp();
   };
   try {
     Entries entries(input, [&](Damage, const Problem& problem) {

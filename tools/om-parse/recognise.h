@@ -13,9 +13,10 @@ struct Verdict {
   bool is_json = false;
 
   // Without a source:
-  Problem problem;          // What it looks like, and what to do.
-  bool is_empty = false;    // There is nothing in it yet.
-  bool is_telling = false;  // It is a near miss, worth a word even if nobody named it.
+  Problem problem;           // What it looks like, and what to do.
+  bool is_empty = false;     // There is nothing in it yet.
+  bool is_telling = false;   // It is a near miss, worth a word even if nobody named it.
+  bool is_manifest = false;  // It only lists other files.
 };
 
 // Leaves `input` where it was. Only `expected` is considered, unless it is null. A file that the user `named`

@@ -13,8 +13,21 @@
 // Where two recognise a file, the first has it.
 // clang-format off
 #define OM_SOURCES(SOURCE) \
-  SOURCE(claude_code)      \
-  SOURCE(codex)
+  SOURCE(claude_code) \
+  SOURCE(codex) \
+  SOURCE(openclaw) \
+  SOURCE(opencode) \
+  SOURCE(cursor) \
+  SOURCE(gemini_cli) \
+  SOURCE(chatgpt) \
+  SOURCE(claude_ai) \
+  SOURCE(gemini_web) \
+  SOURCE(openmemory) \
+  SOURCE(onememory_python) \
+  SOURCE(mem0) \
+  SOURCE(mcp_memory) \
+  SOURCE(oghma) \
+  SOURCE(notes)
 // clang-format on
 
 namespace om::parse {

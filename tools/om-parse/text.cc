@@ -4,6 +4,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/utf8.h"
+#include "common/os/files.h"
 #include "common/redact/redact.h"
 
 namespace om::parse {
@@ -49,6 +50,30 @@ std::optional<std::string_view> between(std::string_view text, std::string_view 
   return text.substr(0, end);
 }
 
+std::string without_spans(std::string_view text, std::string_view open, std::string_view close) {
+  std::string kept;
+  while (const auto inside = between(text, open, close)) {
+    const auto start = static_cast<std::size_t>(inside->data() - text.data());
+    kept += text.substr(0, start - open.size());
+    text.remove_prefix(start + inside->size() + close.size());
+  }
+  return kept += text;
+}
+
+bool is_slash_command(std::string_view text) {
+  if (!consume(text, "/")) return false;
+  const std::string_view name = text.substr(0, text.find_first_of(" \t\n"));
+  return !name.empty() && is_alpha(name.front()) && name.find_first_of("/.") == std::string_view::npos;
+}
+
+std::string read_sidecar(const Path& path) {
+  try {
+    return read_file_if_exists(path).value_or("");
+  } catch (const SystemError&) {
+    return {};
+  }
+}
+
 std::string digest_of(std::string_view text) { return to_hex(hash(redacted(trim(text)))); }
 
 std::string cut_safely(std::string_view text, std::size_t bytes) {
@@ -76,12 +101,23 @@ std::optional<Time> time_of(json::Value value) {
   return *number > 0 ? from_unix_time(*number) : std::nullopt;
 }
 
-std::string text_of(json::Value content) {
-  std::string text(trim(content.str()));
+std::vector<std::string_view> texts_of(json::Value content) {
+  if (content.is_string()) return {content.str()};
+  std::vector<std::string_view> texts;
   for (const json::Value block : content.items()) {
-    if (block["type"].str() == "text") add_paragraph(text, block["text"].str());
+    if (block["type"].str() == "text") texts.push_back(block["text"].str());
   }
+  return texts;
+}
+
+std::string text_of(json::Value content) {
+  std::string text;
+  for (const std::string_view part : texts_of(content)) add_paragraph(text, part);
   return text;
+}
+
+bool has_block(json::Value content, std::string_view type) {
+  return std::ranges::any_of(content.items(), [&](json::Value block) { return block["type"].str() == type; });
 }
 
 }  // namespace om::parse

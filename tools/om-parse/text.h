@@ -10,6 +10,7 @@
 #include "common/base/strings.h"
 #include "common/base/time.h"
 #include "common/json/value.h"
+#include "common/os/platform.h"
 
 namespace om::parse {
 
@@ -37,6 +38,15 @@ bool starts_with_element(std::string_view text, Names names);
 // What is between the first `open` and the next `close`.
 std::optional<std::string_view> between(std::string_view text, std::string_view open, std::string_view close);
 
+// Without each `open`, the `close` after it, and what lies between them.
+std::string without_spans(std::string_view text, std::string_view open, std::string_view close);
+
+// "/help me", but not "/etc/hosts is wrong".
+bool is_slash_command(std::string_view text);
+
+// A small file that lies beside a transcript and tells more about it; empty if it cannot be read.
+std::string read_sidecar(const Path& path);
+
 // Stands for a text in an id. Secrets are taken out first, so that none can be guessed from it.
 std::string digest_of(std::string_view text);
 
@@ -52,7 +62,9 @@ json::Value first_of(json::Value object, Names names);
 // From RFC 3339 or Unix time.
 std::optional<Time> time_of(json::Value value);
 
-// A message's content: a string, or the "text" of its blocks of type "text", as paragraphs.
-std::string text_of(json::Value content);
+// A message's content is a string, or a list of blocks of which those of type "text" are words.
+std::vector<std::string_view> texts_of(json::Value content);
+std::string text_of(json::Value content);  // As paragraphs.
+bool has_block(json::Value content, std::string_view type);
 
 }  // namespace om::parse

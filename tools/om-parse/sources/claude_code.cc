@@ -33,20 +33,13 @@ bool recognises(json::Value entry) {
   return is_bookkeeping(type) && first_of(entry, {"sessionId", "leafUuid", "messageId"});
 }
 
-bool has_block(json::Value content, std::string_view type) {
-  return std::ranges::any_of(content.items(), [&](json::Value block) { return block["type"].str() == type; });
-}
-
 // What is left of a message in the user's role once the client's additions are taken out.
 struct Words {
   std::string text;
   bool is_command = false;  // Or an interruption, or another agent's message.
 
   explicit Words(json::Value content) {
-    add(content.str());
-    for (const json::Value block : content.items()) {
-      if (block["type"].str() == "text") add(block["text"].str());
-    }
+    for (const std::string_view part : texts_of(content)) add(part);
   }
 
   void add(std::string_view part) {
@@ -119,7 +112,7 @@ class Reader {
     if (words.is_command && words.text.empty()) return conversation_.dismiss();
     if (!is_human) return reading_.understood();
     if (words.text.empty() && !has_block(content, "image") && !has_block(content, "document")) {
-      return content.is_string() || has_block(content, "text") ? reading_.understood() : reading_.puzzled();
+      return texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
     }
     reading_.mark_turn(entries_);
     conversation_.id = entry["sessionId"].str();

@@ -1,0 +1,134 @@
+// ChatGPT's export: arrays of conversations, each a tree of messages. Saved memories and custom instructions
+// have no file of their own; they show in the conversations that used them.
+#include <map>
+#include <set>
+
+#include "common/wire/chatgpt_messages.h"
+#include "tools/om-parse/conversation.h"
+#include "tools/om-parse/imports.h"
+#include "tools/om-parse/text.h"
+
+namespace om::parse::chatgpt {
+namespace {
+
+// The words that carry a statement's meaning, cut short so that "lives" and "living" agree.
+std::set<std::string> gist_of(std::string_view text) {
+  std::string lower = to_lower(text);
+  std::ranges::replace_if(
+      lower, [](char c) { return is_ascii(c) && !is_alnum(c); }, ' ');
+  std::set<std::string> gist;
+  for (const std::string_view word : split(lower, ' ')) {
+    if (word.size() > 2 &&
+        !is_one_of(word, {"forget", "that", "the", "user", "users", "they", "their", "has", "have", "are",
+                          "was", "about", "and", "information", "memory"})) {
+      gist.emplace(word.substr(0, 5));
+    }
+  }
+  return gist;
+}
+
+// Conversations come in any order, so what was saved and what was forgotten is settled at the end.
+class Memories {
+ public:
+  void read(json::Value conversation) {
+    const json::Value mapping = conversation["mapping"];
+    const std::optional<Time> began = time_of(conversation["create_time"]);
+    std::set<std::string_view> refused;
+    for (const auto [id, node] : mapping.members()) {
+      if (node["message"]["author"]["name"].str() != "bio") continue;
+      const std::string answer = to_lower(node["message"]["content"]["parts"][0].str());
+      if (contains(answer, "disabled") || contains(answer, "full")) refused.insert(node["parent"].str());
+    }
+    // Every branch counts: a memory stays saved when its message is edited away.
+    for (const auto [id, node] : mapping.members()) {
+      const json::Value message = node["message"];
+      const std::optional<Time> time = message["create_time"] ? wire::chatgpt_time(message) : began;
+      if (message["recipient"].str() == "bio" && message["author"]["role"].str() == "assistant") {
+        if (!refused.contains(id))
+          read_saved(message["content"]["parts"][0].str(message["content"]["text"].str()), time);
+      } else {
+        read_context(message, time);
+      }
+    }
+  }
+
+  void hand_over(std::vector<Memory>& memories) {
+    for (auto& [text, memory] : memories_) memories.push_back(std::move(memory));
+    for (const auto& [request, time] : forgotten_) {
+      std::erase_if(memories, [&, &gist = request, asked = time](const Memory& memory) {
+        return memory.updated <= asked && !gist.empty() && std::ranges::includes(gist_of(memory.text), gist);
+      });
+    }
+    std::ranges::stable_sort(memories, {}, &Memory::created);
+  }
+
+ private:
+  void read_saved(std::string_view text, std::optional<Time> time) {
+    for (const std::string& statement : statements_in(text)) {
+      if (to_lower(statement).starts_with("forget ")) {
+        forgotten_.emplace_back(gist_of(statement), time);
+      } else {
+        keep(statement, Category::kKnowledge, time);
+      }
+    }
+  }
+
+  void read_context(json::Value message, std::optional<Time> time) {
+    const json::Value content = message["content"];
+    const json::Value own = message["metadata"]["user_context_message_data"];
+    keep_all(own ? own["about_user_message"].str() : unframed(content["user_profile"].str()),
+             Category::kIdentity, time);
+    keep_all(own ? own["about_model_message"].str() : unframed(content["user_instructions"].str()),
+             Category::kPreference, time);
+    // "1. [2025-03-01]. Lives in Porto."
+    for (const std::string& item : statements_in(content["model_set_context"].str())) {
+      std::string_view text = item;
+      const auto saved =
+          text.starts_with('[') && text.size() > 13 ? parse_time(text.substr(1, 10)) : std::nullopt;
+      if (saved) text = trim(text.substr(13));
+      keep(std::string(text), Category::kKnowledge, saved ? saved : time);
+    }
+  }
+
+  // The copy that the model sees has the user's words in a fence, after a preamble.
+  static std::string_view unframed(std::string_view text) {
+    return text.starts_with("The user provided") ? between(text, "```", "```").value_or("") : text;
+  }
+
+  void keep_all(std::string_view text, Category category, std::optional<Time> time) {
+    if (text.empty()) return;
+    for (const std::string& statement : statements_in(text)) keep(statement, category, time);
+  }
+
+  void keep(const std::string& text, Category category, std::optional<Time> time) {
+    Memory& memory = memories_.try_emplace(text, Memory{.text = text, .category = category, .created = time})
+                         .first->second;
+    if (time && (!memory.created || time < memory.created)) memory.created = time;
+    memory.updated = std::max(memory.updated, time);
+  }
+
+  std::map<std::string, Memory> memories_;
+  std::vector<std::pair<std::set<std::string>, std::optional<Time>>> forgotten_;
+};
+
+bool recognises(json::Value entry) {
+  return entry["mapping"].is_object() &&
+         first_of(entry, {"conversation_id", "current_node", "create_time", "title", "id"});
+}
+
+void read(Entries& entries, Reading& reading) {
+  Memories memories;
+  while (const json::Value conversation = entries.next()) {
+    // Even an empty conversation has a root, and may have a system message and instructions.
+    if (conversation["mapping"].size() > 3 || !conversation["mapping"]) reading.puzzled();
+    send_turns(reading, wire::chatgpt_turns(conversation));
+    memories.read(conversation);
+  }
+  memories.hand_over(reading.memories);
+}
+
+}  // namespace
+
+extern constexpr Source kSource{.name = "chatgpt", .json = {recognises, read}};
+
+}  // namespace om::parse::chatgpt

@@ -1,0 +1,32 @@
+// What Cursor's two stores share. The editor's database and the agent's transcripts can hold the same chat.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "tools/om-parse/conversation.h"
+#include "tools/om-parse/text.h"
+
+namespace om::parse::cursor {
+
+// Transcripts give messages no ids, so both stores also name a turn by its chat, its words, and how often
+// they were said there before.
+class TurnNames {
+ public:
+  std::string next(std::string_view chat, std::string_view words) {
+    const std::string digest = digest_of(words);
+    return "cursor:" + make_id({chat, digest, std::to_string(said_[digest]++)});
+  }
+
+ private:
+  std::map<std::string, int> said_;
+};
+
+bool is_editor_database(const Database& database);
+void read_editor_database(const Database& database, Reading& reading);
+
+// Whether the editor's database is among the files of this run, and holds that chat.
+bool editor_has(const Reading& reading, std::string_view chat);
+
+}  // namespace om::parse::cursor

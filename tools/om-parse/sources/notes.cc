@@ -1,0 +1,25 @@
+// A list of memories that someone wrote, in plain text or Markdown. Any text would pass for one, so it is
+// read only when asked for by name.
+#include <algorithm>
+
+#include "common/base/utf8.h"
+#include "tools/om-parse/imports.h"
+#include "tools/om-parse/reading.h"
+
+namespace om::parse::notes {
+namespace {
+
+void read(Input& input, Reading& reading) {
+  const std::string_view text = input.rest();
+  // A memory with a hole in a name would be kept for years.
+  if (!is_valid_utf8(text)) throw Error("the text is neither UTF-8 nor UTF-16", "save it as UTF-8");
+  std::string lines(text);
+  if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
+  add_statements(reading.memories, lines, {});
+}
+
+}  // namespace
+
+extern constexpr Source kSource{.name = "notes", .text = {.read = read}};
+
+}  // namespace om::parse::notes
