@@ -1,0 +1,67 @@
+#include "common/wire/decoder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+
+namespace om::wire {
+
+void Decoder::read_response(std::string_view bytes) {
+  events_.feed(bytes, [this](std::string_view name, std::string_view data) {
+    if (finished_) return;
+    if (data.starts_with(kDoneEvent)) {
+      on_event(kDoneEvent, {});
+    } else {
+      on_event(name, parse(data));
+    }
+  });
+}
+
+void Decoder::finish() {
+  if (!std::exchange(finished_, true)) on_end();
+}
+
+void Decoder::report(Finding finding) const {
+  Turn& turn = finding.turn;
+  turn.user = repair_utf8(trim(turn.user));
+  turn.assistant = repair_utf8(trim(turn.assistant));
+  if (!turn.time) turn.time = started_;
+  if (turn.origin.empty()) turn.origin = request().url.origin().append(request().url.path());
+  if (finding.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
+    finding.verdict = Verdict::kNothing;
+    finding.reason = turn.user.empty() ? "the user's text was not found" : "the reply has no text";
+  }
+  context_.sink(std::move(finding));
+}
+
+void mark_failed(Finding& finding) {
+  finding.verdict = Verdict::kFailed;
+  finding.reason = "the service reported an error";
+}
+
+void mark_step(Finding& finding) {
+  if (finding.verdict != Verdict::kTurn) return;
+  finding.verdict = Verdict::kStep;
+  finding.reason = "the reply is still to come";
+}
+
+void mark_side(Finding& finding) {
+  finding.verdict = Verdict::kSide;
+  finding.reason = "a request that no one typed";
+}
+
+void update(std::string& field, json::Value value) {
+  if (!value.str().empty()) field = value.str();
+}
+
+void add_alias(Turn& turn, std::string_view reply_id) {
+  constexpr std::size_t kShortestRandomId = 16;
+  std::string_view rest = reply_id;
+  const bool is_makers = (consume(rest, "msg_") || consume(rest, "resp_")) && !rest.empty();
+  if (!is_makers && reply_id.size() < kShortestRandomId) return;
+  if (std::ranges::count(turn.aliases, reply_id) == 0) turn.aliases.emplace_back(reply_id);
+}
+
+}  // namespace om::wire

@@ -1,0 +1,66 @@
+// What one exchange leaves for a later one, such as a prompt that may be answered again.
+#pragma once
+
+#include <chrono>
+#include <list>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "common/base/limits.h"
+
+namespace om::wire {
+
+// A map that forgets: the oldest entries go when the budget is spent, and any entry after some hours. So a
+// proxy that runs for months keeps its size.
+template <typename Value>
+class Recent {
+ public:
+  explicit Recent(std::size_t budget = 512 * kKiB) : budget_(budget) {}
+  Recent(const Recent&) = delete;
+  Recent& operator=(const Recent&) = delete;
+
+  // `bytes` is roughly what `value` holds. The newest entry stays even if it is beyond the budget.
+  Value& put(std::string key, Value value, std::size_t bytes) {
+    erase(key);
+    bytes += key.size() + sizeof(Entry);
+    while (!entries_.empty() && spent_ + bytes > budget_) erase(entries_.front().key);
+    entries_.push_back({std::move(key), std::move(value), bytes, Clock::now() + kLifetime});
+    index_.emplace(entries_.back().key, std::prev(entries_.end()));
+    spent_ += bytes;
+    return entries_.back().value;
+  }
+
+  // Valid until the next put() or erase(). An empty key finds nothing.
+  Value* find(std::string_view key) {
+    const auto found = index_.find(key);
+    if (key.empty() || found == index_.end() || found->second->expiry < Clock::now()) return nullptr;
+    return &found->second->value;
+  }
+
+  void erase(std::string_view key) {
+    if (const auto node = index_.extract(key)) {
+      spent_ -= node.mapped()->bytes;
+      entries_.erase(node.mapped());
+    }
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::hours kLifetime{12};
+
+  struct Entry {
+    std::string key;
+    Value value;
+    std::size_t bytes;
+    Clock::time_point expiry;
+  };
+
+  std::size_t budget_;
+  std::size_t spent_ = 0;
+  std::list<Entry> entries_;  // Oldest first.
+  std::unordered_map<std::string_view, typename std::list<Entry>::iterator> index_;
+};
+
+}  // namespace om::wire

@@ -1,0 +1,29 @@
+// The table of services.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/wire/decoder.h"
+
+namespace om::wire {
+
+// The endpoint whose decoder reads this request, or null. Queries play no part.
+const Endpoint* find_endpoint(const Request& request);
+
+// Every host that has an endpoint, sorted. These and no others are worth decrypting.
+const std::vector<std::string>& chat_hosts();
+bool is_chat_host(std::string_view host);
+
+// Whether a web page other than a chat site or one served from this machine sent the request. Any page can
+// call a model API with a key of its own, and what it says there is not the user's.
+bool is_from_foreign_page(const Request& request);
+
+// Whether a response is a bot check in place of the answer.
+inline bool is_challenge(const Headers& response) { return response.get("cf-mitigated") == "challenge"; }
+
+bool is_loopback(std::string_view host);
+
+constexpr std::uint16_t kOllamaPort = 11434;
+
+}  // namespace om::wire

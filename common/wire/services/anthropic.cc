@@ -1,0 +1,108 @@
+// The Anthropic Messages API, and what Claude Code adds to it.
+#include <algorithm>
+#include <array>
+
+#include "common/base/strings.h"
+#include "common/wire/decoder.h"
+#include "common/wire/prompt.h"
+#include "common/wire/services/anthropic_stream.h"
+
+namespace om::wire {
+namespace {
+
+void add_anthropic_block(Reply& reply, json::Value block) {
+  if (block["type"].str() == "text") {
+    reply.append(block["text"].str());
+  } else {
+    reply.separate();
+  }
+}
+
+bool has_tool_use(json::Value content) {
+  const auto blocks = content.items();
+  return std::any_of(blocks.begin(), blocks.end(),
+                     [](json::Value block) { return block["type"].str() == "tool_use"; });
+}
+
+// Claude Code's "user_id" is JSON in a string, and used to be "user_..._session_<uuid>".
+std::string claude_code_session(std::string_view user_id) {
+  constexpr std::string_view kMark = "_session_";
+  if (user_id.starts_with("user_") && contains(user_id, kMark)) {
+    return std::string(user_id.substr(user_id.rfind(kMark) + kMark.size()));
+  }
+  return std::string(json::Document(user_id).root()["session_id"].str());
+}
+
+class AnthropicDecoder final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  void on_request(json::Value body) override {
+    PromptFinder prompt;
+    for (const json::Value message : body["messages"].items()) {
+      const std::string_view role = message["role"].str();
+      if (role == "user") prompt.message(message["content"]);
+      if (role == "assistant" && !has_tool_use(message["content"])) prompt.answered();
+    }
+    prompt.fill(finding_);
+    update(finding_.turn.model, body["model"]);
+    finding_.turn.conversation = claude_code_session(body["metadata"]["user_id"].str());
+    const bool offers_tools = body["tools"].size() > 0;
+    const bool is_claude_code = !finding_.turn.conversation.empty();
+    const bool is_quota_probe = body["max_tokens"].integer() == 1;
+    if (is_quota_probe || (is_claude_code && !offers_tools)) mark_side(finding_);
+    read_agent_headers(request().headers, offers_tools, finding_);
+  }
+
+  void on_event(std::string_view /*name*/, json::Value event) override {
+    reply_.read(event);
+    if (reply_.ended) finish();
+  }
+
+  void on_end() override {
+    if (reply_.failed) mark_failed(finding_);
+    if (reply_.stop_reason == "tool_use" || reply_.stop_reason == "pause_turn") mark_step(finding_);
+    if (!reply_.model.empty()) finding_.turn.model = reply_.model;
+    finding_.turn.assistant = reply_.text.text();
+    identify_by_reply(finding_.turn, reply_.id);
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("anthropic_api");
+  AnthropicReply reply_;
+};
+
+}  // namespace
+
+void AnthropicReply::read(json::Value event) {
+  const std::string_view type = event["type"].str();
+  if (type == "content_block_delta") {
+    if (const json::Value delta = event["delta"]; delta["type"].str() == "text_delta")
+      text.append(delta["text"].str());
+  } else if (type == "content_block_start") {
+    add_anthropic_block(text, event["content_block"]);
+  } else if (type == "message_delta") {
+    update(stop_reason, event["delta"]["stop_reason"]);
+  } else if (type == "message_stop") {
+    ended = true;
+  } else if (type == "error" || event["error"]) {
+    failed = true;
+  } else if (type == "message_start" || event["content"].is_array()) {
+    const json::Value message = type == "message_start" ? event["message"] : event;
+    update(id, message["id"]);
+    update(model, message["model"]);
+    update(stop_reason, message["stop_reason"]);
+    for (const json::Value block : message["content"].items()) add_anthropic_block(text, block);
+  }
+}
+
+Endpoints anthropic() {
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "api.anthropic.com", "/v1/messages", make<AnthropicDecoder>},
+      {"POST", kCompatibleHost, "**/v1/messages", make<AnthropicDecoder>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire

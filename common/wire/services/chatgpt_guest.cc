@@ -1,0 +1,67 @@
+// ChatGPT's page for visitors who are not logged in: a form goes up, and NDJSON comes down.
+#include <algorithm>
+#include <array>
+
+#include "common/wire/chatgpt_messages.h"
+#include "common/wire/decoder.h"
+#include "common/wire/reply.h"
+
+namespace om::wire {
+namespace {
+
+class ChatgptGuest final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+  void read_request(std::string_view form) override { finding_.turn.user = form_field(form, "prompt"); }
+
+ private:
+  struct Message {
+    std::string id;
+    std::string text;
+  };
+
+  void on_event(std::string_view /*name*/, json::Value line) override {
+    const std::string_view type = line["type"].str();
+    update(finding_.turn.conversation, line["detail"]["conversationId"]);
+    if (type == "content") read_content(line);
+    if (type == "error" || line["error"]) mark_failed(finding_);
+    if (type == "end") finish();
+  }
+
+  void read_content(json::Value line) {
+    const std::string_view id = line["messageId"].str();
+    auto message = std::ranges::find(messages_, id, &Message::id);
+    if (message == messages_.end()) message = messages_.insert(message, {std::string(id)});
+    const std::string_view layout = line["dil"]["fallbackMarkdown"].str();
+    const std::string_view text = layout.empty() ? line["markdown"].str() : layout;
+    // Some "appends" are snapshots: they begin with all the text so far.
+    const bool is_snapshot = text.size() > message->text.size() && text.starts_with(message->text);
+    if (line["mode"].str() == "replace" || is_snapshot || !layout.empty()) message->text.clear();
+    message->text += text;
+  }
+
+  void on_end() override {
+    Reply reply;
+    for (const Message& message : messages_) {
+      reply.add(resolve_chatgpt_markers(message.text));
+      add_alias(finding_.turn, message.id);
+    }
+    finding_.turn.assistant = reply.text();
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("chatgpt");
+  std::vector<Message> messages_;
+};
+
+}  // namespace
+
+Endpoints chatgpt_guest() {
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "chatgpt.com", "/unauth-mweb/conversation/updates", make<ChatgptGuest>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire

@@ -1,0 +1,126 @@
+#include "common/wire/services/chatgpt_stream.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/base/limits.h"
+#include "common/wire/chatgpt_messages.h"
+#include "common/wire/decoder.h"
+#include "common/wire/reply.h"
+
+namespace om::wire {
+
+void ChatgptStream::read_request(json::Value body, Time time) {
+  for (const json::Value message : body["messages"].items()) {
+    if (!is_visible_chatgpt_message(message, "user")) continue;
+    finding_.turn.id = message["id"].str();
+    finding_.turn.user = chatgpt_text(message);
+    finding_.turn.time = time;
+  }
+  if (finding_.turn.id.empty() && body["action"].str() != "next")
+    parent_id_ = body["parent_message_id"].str();
+  update(finding_.turn.conversation, body["conversation_id"]);
+  if (body["model"].str() != "auto") update(finding_.turn.model, body["model"]);
+  if (body["history_and_training_disabled"].is_true()) finding_.temporary = true;
+}
+
+void ChatgptStream::resume() {
+  resumed_ = true;
+  handed_off_ = ended_ = false;
+}
+
+void ChatgptStream::read(std::string_view name, json::Value event) {
+  const std::string_view type = event["type"].str();
+  if (name == "delta" || (name.empty() && type.empty() && event["v"].exists())) return read_delta(event);
+
+  if (name == "delta_encoding") {
+    may_restart_ = true;
+  } else if (name == kDoneEvent) {
+    ended_ = true;
+  } else if (event["error"]) {
+    mark_failed(finding_);
+  } else if (type == "input_message") {
+    read_prompt(event["input_message"]);
+  } else if (type == "stream_handoff") {
+    handed_off_ = true;
+    for (const json::Value option : event["options"].items()) topics_.emplace_back(option["topic_id"].str());
+  } else if (event["message"].is_object()) {
+    put_document(event);
+  }
+  update(finding_.turn.conversation, event["conversation_id"]);
+}
+
+void ChatgptStream::read_delta(json::Value delta) {
+  const json::Value value = delta["v"];
+  // A resumed stream announces its encoding again, whether it starts over or goes on.
+  if (std::exchange(may_restart_, false) && value["message"].exists()) last_ = {};
+  last_.number = delta["c"].integer().value_or(last_.number);
+  if (const json::Value pointer = delta["p"]; pointer.is_string()) last_.pointer = pointer.str();
+  update(last_.operation, delta["o"]);
+
+  if (last_.operation == "add" && last_.pointer.empty()) {
+    const std::size_t index = put_document(value);
+    numbered_[last_.number] = index;
+    return;
+  }
+  if (!numbered_.contains(last_.number)) numbered_[last_.number] = put_document({});
+  Tree& document = messages_[numbered_[last_.number]].document;
+  if (last_.operation != "patch") return document.apply(last_.operation, last_.pointer, value);
+  for (const json::Value edit : value.items()) {
+    document.apply(edit["o"].str(), last_.pointer + std::string(edit["p"].str()), edit["v"]);
+  }
+}
+
+// The echo of the user's message, which is all there is to go by if the request was not seen.
+void ChatgptStream::read_prompt(json::Value message) {
+  if (!is_visible_chatgpt_message(message, "user")) return;
+  Turn& turn = finding_.turn;
+  if (resumed_ && !turn.id.empty() && turn.id != message["id"].str()) {
+    // What was put aside for this conversation belongs to an earlier turn.
+    turn.user.clear();
+    messages_.clear();
+    numbered_.clear();
+  }
+  if (!turn.user.empty()) return;
+  turn.id = message["id"].str();
+  turn.user = chatgpt_text(message);
+  turn.time = chatgpt_time(message);
+}
+
+std::size_t ChatgptStream::put_document(json::Value document) {
+  constexpr std::size_t kMaxMessages = 10000;
+  if (finding_.turn.user.empty()) read_prompt(document["message"]);
+  update(finding_.turn.conversation, document["conversation_id"]);
+  const std::string_view id = document["message"]["id"].str();
+  auto message = id.empty() ? messages_.end() : std::ranges::find(messages_, id, &Message::id);
+  if (message == messages_.end()) {
+    if (messages_.size() == kMaxMessages) throw Error("the reply has too many messages");
+    message = messages_.insert(message, {std::string(id)});
+  }
+  message->document.apply("replace", "", document);
+  return static_cast<std::size_t>(message - messages_.begin());
+}
+
+Finding ChatgptStream::finding() const {
+  Finding finding = finding_;
+  Reply reply;
+  for (const Message& each : messages_) {
+    const json::Document document = each.document.to_document();
+    const json::Value message = document.root()["message"];
+    if (document.root()["error"]) mark_failed(finding);
+    if (!is_visible_chatgpt_message(message, "assistant")) continue;
+    reply.add(chatgpt_text(message));
+    add_alias(finding.turn, message["id"].str());
+    update(finding.turn.model, message["metadata"]["model_slug"]);
+  }
+  finding.turn.assistant = reply.text();
+  if (handed_off_) mark_step(finding);
+  return finding;
+}
+
+std::size_t ChatgptStream::size() const {
+  constexpr std::size_t kUsualMessage = 8 * kKiB;
+  return finding_.turn.user.size() + (messages_.size() + 1) * kUsualMessage;
+}
+
+}  // namespace om::wire

@@ -1,0 +1,97 @@
+// The Gemini API, and Code Assist, which wraps its requests and responses for Gemini CLI.
+#include <array>
+
+#include "common/base/strings.h"
+#include "common/wire/decoder.h"
+#include "common/wire/prompt.h"
+#include "common/wire/reply.h"
+
+namespace om::wire {
+namespace {
+
+void read_gemini_content(json::Value content, bool is_cli, PromptFinder& prompt) {
+  bool has_function = false;
+  const bool is_users = content["role"].str("user") != "model";
+  const auto read_part = [&](json::Value part) {
+    const std::string_view text = part["text"].str();
+    if (part["functionCall"] || part["functionResponse"] || part["function_response"]) {
+      has_function = true;
+    } else if (is_users && !part["text"]) {
+      prompt.attachment();
+    } else if (is_users && !(is_cli && (text == "Please continue." || text == "System: Please continue."))) {
+      prompt.text(text);
+    }
+  };
+  // Wherever the API takes a list, it also takes one item alone.
+  if (content["parts"].is_object()) read_part(content["parts"]);
+  for (const json::Value part : content["parts"].items()) read_part(part);
+  prompt.end_message();
+  if (!is_users && !has_function) prompt.answered();
+}
+
+class GeminiApi final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  void on_request(json::Value outer) override {
+    const bool is_wrapped = outer["request"].is_object();
+    const json::Value body = is_wrapped ? outer["request"] : outer;
+    const bool is_cli = is_wrapped || request().headers.get("user-agent").starts_with("GeminiCLI");
+    PromptFinder prompt;
+    if (body["contents"].is_object()) read_gemini_content(body["contents"], is_cli, prompt);
+    for (const json::Value content : body["contents"].items()) read_gemini_content(content, is_cli, prompt);
+    prompt.fill(finding_);
+    // The CLI streams every answer to its user, and none of its routing and summaries.
+    if (is_cli && request().url.path().ends_with(":generateContent")) mark_side(finding_);
+    update(finding_.turn.conversation, body["session_id"]);
+    update(finding_.turn.model, outer["model"]);
+    read_agent_headers(request().headers, body["tools"].size() > 0, finding_);
+  }
+
+  void on_event(std::string_view /*name*/, json::Value outer) override {
+    const json::Value event = outer["response"].is_object() ? outer["response"] : outer;
+    if (outer["error"] || event["error"] || event["promptFeedback"]["blockReason"]) mark_failed(finding_);
+    update(reply_id_, event["responseId"]);
+    update(finding_.turn.model, event["modelVersion"]);
+    for (const json::Value candidate : event["candidates"].items()) {
+      if (candidate["index"].integer().value_or(0) == 0) return read_parts(candidate["content"]["parts"]);
+    }
+  }
+
+  void read_parts(json::Value parts) {
+    for (const json::Value part : parts.items()) {
+      if (part["functionCall"]) mark_step(finding_);
+      if (part["text"] && !part["thought"].is_true()) {
+        reply_.append(part["text"].str());
+      } else if (part.size() > (part["thoughtSignature"] ? 1 : 0)) {
+        reply_.separate();
+      }
+    }
+  }
+
+  void on_end() override {
+    finding_.turn.assistant = reply_.text();
+    identify_by_reply(finding_.turn, reply_id_);
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("gemini_api");
+  std::string reply_id_;
+  Reply reply_;
+};
+
+}  // namespace
+
+Endpoints gemini_api() {
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "generativelanguage.googleapis.com", "/**:streamGenerateContent", make<GeminiApi>},
+      {"POST", "generativelanguage.googleapis.com", "/**:generateContent", make<GeminiApi>},
+      {"POST", "cloudcode-pa.googleapis.com", "/v1internal:streamGenerateContent", make<GeminiApi>},
+      {"POST", kCompatibleHost, "**:streamGenerateContent", make<GeminiApi>},
+      {"POST", kCompatibleHost, "**:generateContent", make<GeminiApi>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire

@@ -1,0 +1,86 @@
+// gemini.google.com: arrays without names, inside strings, inside arrays. Only the positions named here are
+// read; others hold the user's location and a session token.
+#include <algorithm>
+#include <array>
+
+#include "common/base/strings.h"
+#include "common/wire/decoder.h"
+
+namespace om::wire {
+namespace {
+
+// "http://googleusercontent.com/<word>/<number>" stands where the page draws a picture or a card.
+constexpr std::string_view kPlaceholder = "http://googleusercontent.com/";
+
+std::string without_placeholders(std::string_view text) {
+  const auto skip = [](std::string_view& rest, auto is_wanted) {
+    const auto count = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_wanted) - rest.begin());
+    rest.remove_prefix(count);
+    return count > 0;
+  };
+  std::string kept;
+  for (std::size_t at = text.find(kPlaceholder); at != std::string_view::npos; at = text.find(kPlaceholder)) {
+    kept += text.substr(0, at);
+    text.remove_prefix(at + kPlaceholder.size());
+    std::string_view rest = text;
+    if (skip(rest, [](char c) { return is_alnum(c) || c == '_'; }) && consume(rest, "/") &&
+        skip(rest, is_digit)) {
+      text = rest;
+    } else {
+      kept += kPlaceholder;
+    }
+  }
+  return kept += text;
+}
+
+class GeminiWeb final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+  void read_request(std::string_view form) override {
+    constexpr std::size_t kPrompt = 0, kThread = 2, kTemporary = 45;
+    const json::Value body = inner_.parse(parse(form_field(form, "f.req"))[1].str());
+    finding_.turn.user = body[kPrompt][0].str();
+    update(finding_.turn.conversation, body[kThread][0]);
+    finding_.temporary = body[kTemporary].integer() == 1 || body[kTemporary].is_true();
+  }
+
+ private:
+  void on_event(std::string_view /*name*/, json::Value entry) override {
+    constexpr std::size_t kIds = 1, kCandidates = 4, kModel = 42, kText = 1, kCardText = 22;
+    if (entry[0].str() != "wrb.fr") return;
+    if (const json::Value error_code = entry[5][2][0][1][0]; error_code.is_number()) mark_failed(finding_);
+    const json::Value frame = inner_.parse(entry[2].str());
+    Turn& turn = finding_.turn;
+    update(turn.conversation, frame[kIds][0]);
+    update(turn.id, frame[kIds][1]);
+    update(turn.model, frame[kModel]);
+    // Each frame has all the text so far, and may have revised it.
+    const json::Value candidate = frame[kCandidates][0];
+    update(turn.assistant, candidate[kText][0]);
+    if (candidate[kText][0].str().starts_with(std::string(kPlaceholder) + "card_content/")) {
+      update(turn.assistant, candidate[kCardText][0]);
+    }
+  }
+
+  void on_end() override {
+    finding_.turn.assistant = without_placeholders(finding_.turn.assistant);
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("gemini_web");
+  json::Document inner_;
+};
+
+}  // namespace
+
+Endpoints gemini_web() {
+  // Further accounts put /u/1 and so on in front.
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "gemini.google.com", "**/_/BardChatUi/data/assistant.lamda.BardFrontendService/StreamGenerate",
+       make<GeminiWeb>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire

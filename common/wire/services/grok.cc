@@ -1,0 +1,156 @@
+// grok.com: a response of JSON lines, or its WebSocket gateway.
+#include <array>
+#include <deque>
+#include <map>
+
+#include "common/base/strings.h"
+#include "common/wire/asked.h"
+#include "common/wire/decoder.h"
+#include "common/wire/reply.h"
+
+namespace om::wire {
+namespace {
+
+// Citations and cards. One that the end of the stream cut is dropped too.
+std::string without_render_elements(std::string_view text) {
+  constexpr std::string_view kOpen = "<grok:render";
+  constexpr std::string_view kClose = "</grok:render>";
+  std::string kept;
+  for (std::size_t open = text.find(kOpen); open != std::string_view::npos; open = text.find(kOpen)) {
+    kept += text.substr(0, open);
+    text.remove_prefix(open);
+    const std::string_view tag = text.substr(0, text.find('>'));
+    const bool is_empty_element = tag.size() < text.size() && tag.ends_with('/');
+    const std::size_t close = is_empty_element ? tag.size() : text.find(kClose);
+    if (close == std::string_view::npos) return kept;
+    text.remove_prefix(close + (is_empty_element ? 1 : kClose.size()));
+  }
+  return kept += text;
+}
+
+class GrokResponse final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  void on_request(json::Value body) override {
+    finding_.turn.user = body["message"].str();
+    finding_.temporary = body["temporary"].is_true();
+    // /rest/app-chat/conversations/CONVERSATION/responses
+    const std::string_view conversation = split(request().url.path(), '/').at(4);
+    if (conversation != "new") finding_.turn.conversation = conversation;
+  }
+
+  void on_event(std::string_view /*name*/, json::Value line) override {
+    const json::Value result = line["result"];
+    const json::Value payload = result["response"].is_object() ? result["response"] : result;
+    const json::Value whole = payload["modelResponse"];
+    Turn& turn = finding_.turn;
+    if (line["error"] || payload["error"] || whole["streamErrors"].size() > 0) mark_failed(finding_);
+    if (result["conversation"]["temporary"].is_true()) finding_.temporary = true;
+    update(turn.conversation, result["conversation"]["conversationId"]);
+    update(turn.id, payload["userResponse"]["responseId"]);
+    if (turn.user.empty()) update(turn.user, payload["userResponse"]["message"]);
+
+    if (whole && turn.assistant.empty()) {
+      update(turn.assistant, whole["message"]);
+      update(turn.id, whole["parentResponseId"]);
+      update(turn.model, whole["model"]);
+      update(reply_id_, whole["responseId"]);
+    } else if (!payload["isThinking"].is_true() && payload["messageTag"].str("final") == "final") {
+      // Side by side, two drafts stream at once.
+      if (reply_id_.empty() && payload["token"]) update(reply_id_, payload["responseId"]);
+      if (payload["responseId"].str(reply_id_) == reply_id_) tokens_ += payload["token"].str();
+    }
+  }
+
+  void on_end() override {
+    Turn& turn = finding_.turn;
+    turn.assistant = without_render_elements(turn.assistant.empty() ? tokens_ : turn.assistant);
+    turn.time = started();
+    add_alias(turn, reply_id_);
+    shared<Asked>().recall(turn.id, turn);
+    shared<Asked>().remember(turn);
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("grok");
+  std::string reply_id_;
+  std::string tokens_;
+};
+
+class GrokGateway final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  struct Session {
+    std::string conversation;
+    std::deque<Finding> unanswered;
+  };
+
+  void on_request(json::Value message) override {
+    const json::Value event = message["event"];
+    // A session has no id yet when it is made, so one temporary chat makes the whole socket so.
+    if (event["session"]["x_grok"]["is_temporary"].is_true()) temporary_ = true;
+    if (event["type"].str() != "conversation.item.create" || event["item"]["role"].str("user") != "user")
+      return;
+    Finding& finding = session_of(message).unanswered.emplace_back(turn_of("grok"));
+    const json::Value details = event["item"]["x_grok"];
+    finding.turn.id = details["client_message_id"].str();
+    finding.turn.time = request().time;
+    for (const json::Value chunk : details["input_chunks"].items())
+      add_part(finding.turn.user, chunk["text"]["text"].str());
+  }
+
+  void on_event(std::string_view /*name*/, json::Value message) override {
+    const json::Value event = message["event"];
+    const std::string_view type = event["type"].str();
+    Session& session = session_of(message);
+    if (type == "conversation.attached") update(session.conversation, event["conversation"]["id"]);
+    if (session.unanswered.empty()) return;
+
+    Finding& finding = session.unanswered.front();
+    constexpr std::string_view kVisible = "CHANNEL_ASSISTANT_RESPONSE";
+    const json::Value text = event["chunk"]["text"];
+    if (type == "response.chunk" && text["channel"].str(kVisible) == kVisible)
+      finding.turn.assistant += text["text"].str();
+    if (type != "response.done" && type != "error") return;
+    if (type == "error" || event["response"]["status"].str() == "failed") mark_failed(finding);
+    add_alias(finding.turn, event["response"]["id"].str());
+    conclude(session);
+  }
+
+  void on_end() override {
+    for (auto& [id, session] : sessions_) {
+      if (!session.unanswered.empty()) conclude(session);
+    }
+  }
+
+  Session& session_of(json::Value message) { return sessions_[std::string(message["session_id"].str())]; }
+
+  void conclude(Session& session) const {
+    Finding& finding = session.unanswered.front();
+    finding.turn.conversation = session.conversation;
+    finding.turn.assistant = without_render_elements(finding.turn.assistant);
+    finding.temporary = temporary_;
+    report(std::move(finding));
+    session.unanswered.pop_front();
+  }
+
+  std::map<std::string, Session> sessions_;
+  bool temporary_ = false;
+};
+
+}  // namespace
+
+Endpoints grok() {
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "grok.com", "/rest/app-chat/conversations/new", make<GrokResponse>},
+      {"POST", "grok.com", "/rest/app-chat/conversations/*/responses", make<GrokResponse>},
+      {"GET", "grok.com", "/ws/mgw**", make<GrokGateway>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire

@@ -1,0 +1,76 @@
+// OpenAI's Chat Completions, which most other servers speak too.
+#include <array>
+
+#include "common/wire/decoder.h"
+#include "common/wire/prompt.h"
+
+namespace om::wire {
+namespace {
+
+class OpenAiChat final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  void on_request(json::Value body) override {
+    PromptFinder prompt;
+    for (const json::Value message : body["messages"].items()) {
+      const std::string_view role = message["role"].str();
+      if (role == "user") prompt.message(message["content"]);
+      if (role == "assistant" && message["tool_calls"].size() == 0) prompt.answered();
+    }
+    prompt.fill(finding_);
+    update(finding_.turn.model, body["model"]);
+    read_agent_headers(request().headers, body["tools"].size() > 0, finding_);
+  }
+
+  void on_event(std::string_view name, json::Value chunk) override {
+    if (name == kDoneEvent) return finish();
+    if (chunk["error"]) mark_failed(finding_);
+    update(reply_id_, chunk["id"]);
+    update(finding_.turn.model, chunk["model"]);
+    for (const json::Value choice : chunk["choices"].items()) {
+      if (choice["index"].integer().value_or(0) == 0) return read_choice(choice);
+    }
+  }
+
+  void read_choice(json::Value choice) {
+    const json::Value message = choice["delta"] ? choice["delta"] : choice["message"];
+    const json::Value content = message["content"];
+    text_.append(content.str()).append(message["refusal"].str());
+    for (const json::Value part : content.items()) {
+      if (part["type"].str() == "text") text_ += part["text"].str();
+    }
+    calls_tool_ = calls_tool_ || message["tool_calls"].size() > 0;
+    const std::string_view reason = choice["finish_reason"].str();
+    // Some servers end a tool call with "stop".
+    if (reason == "tool_calls" || reason == "function_call" || (reason == "stop" && calls_tool_))
+      mark_step(finding_);
+    if (reason == "error") mark_failed(finding_);
+  }
+
+  void on_end() override {
+    finding_.turn.assistant = without_thinking(std::move(text_));
+    identify_by_reply(finding_.turn, reply_id_);
+    report(std::move(finding_));
+  }
+
+  Finding finding_ = turn_of("openai_api");
+  std::string reply_id_;
+  std::string text_;
+  bool calls_tool_ = false;
+};
+
+}  // namespace
+
+Endpoints openai_chat() {
+  static constexpr auto kEndpoints = std::to_array<Endpoint>({
+      {"POST", "api.openai.com", "/v1/chat/completions", make<OpenAiChat>},
+      {"POST", "api.anthropic.com", "/v1/chat/completions", make<OpenAiChat>},
+      {"POST", "generativelanguage.googleapis.com", "/*/openai/chat/completions", make<OpenAiChat>},
+      {"POST", kCompatibleHost, "**/chat/completions", make<OpenAiChat>},
+  });
+  return kEndpoints;
+}
+
+}  // namespace om::wire
