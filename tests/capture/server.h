@@ -1,0 +1,73 @@
+// A server on loopback that stands in for a chat service, and that a test drives step by step.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "tests/support/sandbox.h"
+#include "tests/wire/cases.h"
+#include "tools/om-capture/http/stream.h"
+#include "tools/om-capture/net/tls.h"
+#include "tools/om-capture/setup/authority.h"
+
+namespace om::test {
+
+enum class Protocol { kHttp2, kHttp1, kPlain };
+
+// A request that has arrived whole. Its stream is for the server's thread alone.
+struct Call {
+  capture::Head head;
+  std::string body;  // Of a WebSocket: what has come so far.
+  std::shared_ptr<capture::Stream> stream;
+  bool closed = false;
+};
+
+// Its certificate comes from a CA of its own, whose file is root().
+class Server {
+ public:
+  using CallPointer = std::shared_ptr<Call>;
+  using Script = std::function<void(capture::Loop&, const CallPointer&)>;
+
+  // A `script` answers each request on the server's thread. Without one, requests wait for next().
+  explicit Server(const std::string& host, Protocol protocol = Protocol::kHttp2, Script script = {});
+  ~Server();
+
+  std::string address() const { return address_.text(); }
+  Path root() const;
+
+  // All of these throw if nothing happens for long.
+  CallPointer next();
+  // Runs `task` on the server's thread, again and again until it returns true.
+  void until(const std::function<bool()>& task);
+  void run(const std::function<void()>& task);
+
+  void start(const CallPointer& call, int status = 200, const wire::Headers& headers = {});
+  void send(const CallPointer& call, std::string_view bytes);
+  void end(const CallPointer& call);
+  // Answers the next request with the response of `given`, in small pieces.
+  CallPointer replay(const WireCase& given);
+
+ private:
+  void receive(const std::shared_ptr<capture::Stream>& stream, capture::Head head);
+  void poll();
+
+  Sandbox sandbox_;
+  capture::Authority authority_{Store(sandbox_.store())};
+  Script script_;
+  std::deque<CallPointer> calls_;
+  capture::Loop loop_;
+  capture::TlsServer tls_;
+  capture::Address address_;
+  capture::Loop::Timer poller_;
+  std::mutex mutex_;
+  std::condition_variable done_;
+  const std::function<bool()>* task_ = nullptr;
+  std::thread thread_;
+};
+
+}  // namespace om::test

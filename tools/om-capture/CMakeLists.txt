@@ -1,0 +1,16 @@
+find_package(OpenSSL 3 REQUIRED)
+pkg_check_modules(NGHTTP2 REQUIRED IMPORTED_TARGET GLOBAL libnghttp2)
+find_path(ASIO_INCLUDE_DIR boost/asio/io_context.hpp REQUIRED)
+
+# A library, so that the tests' servers and the benchmark's clients can stand on the same parts.
+om_library(capture
+  SOURCES http/http1.cc http/http1_parser.cc http/http2.cc http/stream.cc
+          net/loop.cc net/tls.cc
+          proxy/dialer.cc proxy/pool.cc proxy/proxy.cc proxy/relay.cc
+          record/outlet.cc record/privacy.cc record/recorder.cc record/spool.cc record/worker.cc
+          setup/authority.cc setup/shell.cc setup/trust.cc
+          serve.cc settings.cc
+  USES om_cli om_redact om_wire OpenSSL::SSL PkgConfig::NGHTTP2)
+target_include_directories(om_capture SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+
+om_tool(om-capture USES om_capture)

@@ -1,0 +1,272 @@
+// HTTP/1.1, towards a client or a server: one exchange at a time.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "tools/om-capture/http/http1_parser.h"
+#include "tools/om-capture/http/stream.h"
+
+namespace om::capture {
+namespace {
+
+void append_fields(std::string& text, const Headers& headers) {
+  for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
+}
+
+class Http1Connection final : public Upstream,
+                              public Channel::Listener,
+                              public std::enable_shared_from_this<Http1Connection> {
+ public:
+  // With a `handler` this is the server's end.
+  Http1Connection(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler)
+      : loop_(loop),
+        channel_(std::move(channel)),
+        handler_(std::move(handler)),
+        is_server_(handler_ != nullptr) {
+    if (is_server_) parser_ = Http1Parser::for_request();
+  }
+
+  void start() { channel_->listen(shared_from_this()); }
+
+  bool has_room(bool /*for_websocket*/) const override { return !exchange_ && !closed_; }
+
+  std::shared_ptr<Stream> open_stream() override {
+    return exchange_ = std::make_shared<Exchange>(weak_from_this());
+  }
+
+  void close() override {
+    if (!closed_) channel_->close();
+    let_go(Closure::kBroken);
+  }
+
+ private:
+  class Exchange final : public Stream {
+   public:
+    explicit Exchange(std::weak_ptr<Http1Connection> connection) : connection_(std::move(connection)) {}
+
+    void send_head(const Head& head) override {
+      if (const auto connection = live()) connection->write_head(head);
+    }
+    void send_data(std::string_view bytes) override {
+      if (const auto connection = live()) connection->write_data(bytes);
+    }
+    void send_end(const Headers& trailers) override {
+      if (const auto connection = live()) connection->write_end(trailers);
+    }
+    void reset(Closure /*closure*/) override {
+      if (const auto connection = live(); connection && (upgraded || !sent || !received)) connection->close();
+    }
+    std::size_t backlog() const override {
+      const auto connection = live();
+      return connection ? connection->channel_->backlog() : 0;
+    }
+    void pause(bool now_paused) override {
+      paused = now_paused;
+      if (const auto connection = live()) connection->throttle();
+    }
+    Handover take_over() override {
+      const auto connection = live();
+      return connection ? connection->hand_over() : Handover();
+    }
+
+    std::string method;
+    bool paused = false;
+    bool answered = false;  // Some of the response has arrived.
+    bool received = false;  // All of the peer's message.
+    bool sent = false;      // All of ours.
+    bool sends_body = false;
+    bool sends_chunks = false;
+    bool keeps_alive = true;
+    bool upgraded = false;
+
+   private:
+    std::shared_ptr<Http1Connection> live() const {
+      const auto connection = connection_.lock();
+      return connection && connection->exchange_.get() == this ? connection : nullptr;
+    }
+
+    std::weak_ptr<Http1Connection> connection_;
+  };
+
+  void on_data(std::string_view bytes) override {
+    if (!is_server_ && !exchange_) return close();
+    if (exchange_) exchange_->answered = true;
+    input_.push(bytes);
+    read();
+  }
+
+  void read() {
+    while (!closed_ && parser_ && !(exchange_ && (exchange_->received || exchange_->upgraded))) {
+      std::string_view rest = input_.view();
+      const Http1Parser::Step step = parser_->next(rest);
+      // The data points into the input, which must stay where it is until then.
+      if (step == Http1Parser::Step::kData)
+        std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, parser_->data);
+      if (!closed_) input_.pop(input_.size() - rest.size());
+      if (step == Http1Parser::Step::kNeedMore) break;
+      if (step == Http1Parser::Step::kHead) read_head();
+      if (step == Http1Parser::Step::kEnd) read_end();
+      if (step == Http1Parser::Step::kMalformed) refuse();
+    }
+    if (exchange_ && exchange_->upgraded && !input_.empty()) {
+      std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, std::exchange(input_, {}).view());
+    }
+    throttle();
+  }
+
+  void read_head() {
+    const Head head = std::move(parser_->head);
+    if (is_server_) open_stream();
+    const std::shared_ptr<Exchange> exchange = exchange_;
+    exchange->keeps_alive = head.is_interim() || parser_->keeps_alive;
+    if (is_server_) {
+      exchange->method = head.method;
+      handler_(exchange, head);
+      return;
+    }
+    exchange->upgraded = head.is_websocket;
+    if (head.is_interim()) parser_ = Http1Parser::for_response(exchange->method);
+    exchange->tell(&Stream::Listener::on_head, head);
+  }
+
+  void read_end() {
+    exchange_->received = true;
+    settle_soon();
+    std::shared_ptr(exchange_)->tell(&Stream::Listener::on_end, parser_->trailers);
+  }
+
+  void refuse() {
+    if (is_server_ && !exchange_) {
+      channel_->write("HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    }
+    close();
+  }
+
+  void on_end(const std::string& failure) override {
+    if (exchange_ && !is_server_ && !exchange_->received && failure.empty() && parser_->ends_at_close())
+      read_end();
+    channel_->close();
+    // A server may close an idle connection just as a request sets out on it.
+    const bool was_stale = exchange_ && !is_server_ && is_reused_ && !exchange_->answered;
+    let_go(was_stale ? Closure::kRefused : Closure::kBroken);
+  }
+
+  void on_drained() override {
+    if (const auto exchange = exchange_) exchange->tell(&Stream::Listener::on_drained);
+  }
+
+  // Reading goes on while a client awaits its answer, since that is how its leaving is noticed.
+  void throttle() {
+    if (!closed_) channel_->pause(exchange_ && (exchange_->paused || input_.size() > kMaxHeadBytes));
+  }
+
+  void write_head(const Head& head) {
+    Exchange& exchange = *exchange_;
+    std::string text;
+    if (is_server_) {
+      text = fmt::format("HTTP/1.1 {} {}\r\n", head.status,
+                         head.reason.empty() ? reason_phrase(head.status) : head.reason);
+    } else {
+      text = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n", head.method, head.target, head.authority);
+      exchange.method = head.method;
+      parser_ = Http1Parser::for_response(head.method);
+    }
+    append_fields(text, head.headers);
+    if (head.is_websocket) text += "Connection: Upgrade\r\nUpgrade: websocket\r\n";
+    if (is_server_ && head.is_websocket) {
+      exchange.upgraded = true;
+      loop_.defer([self = shared_from_this()] { self->read(); });
+    } else if (!head.is_interim()) {
+      text += choose_framing(head);
+    }
+    channel_->write(text += "\r\n");
+  }
+
+  // Returns the headers that announce it.
+  std::string choose_framing(const Head& head) {
+    Exchange& exchange = *exchange_;
+    const bool may_have_body = is_server_
+                                   ? exchange.method != "HEAD" && head.status != 204 && head.status != 304
+                                   : head.has_body || head.method == "POST" || head.method == "PUT";
+    exchange.sends_body = may_have_body && head.has_body;
+    std::string fields;
+    if (may_have_body && !head.headers.has("content-length")) {
+      exchange.sends_chunks = head.has_body && (!is_server_ || parser_->knows_chunks);
+      if (exchange.sends_chunks) fields = "Transfer-Encoding: chunked\r\n";
+      if (!head.has_body) fields = "Content-Length: 0\r\n";
+    }
+    if (is_server_ && !parser_->knows_chunks) exchange.keeps_alive = false;
+    return exchange.keeps_alive ? fields : fields + "Connection: close\r\n";
+  }
+
+  void write_data(std::string_view bytes) {
+    if (bytes.empty() || !(exchange_->sends_body || exchange_->upgraded)) return;
+    if (exchange_->sends_chunks) channel_->write(fmt::format("{:x}\r\n", bytes.size()));
+    channel_->write(bytes);
+    if (exchange_->sends_chunks) channel_->write("\r\n");
+  }
+
+  void write_end(const Headers& trailers) {
+    if (std::exchange(exchange_->sent, true)) return;
+    if (exchange_->sends_chunks) {
+      std::string text = "0\r\n";
+      append_fields(text, trailers);
+      channel_->write(text += "\r\n");
+    }
+    settle_soon();
+  }
+
+  void settle_soon() {
+    loop_.defer([self = shared_from_this()] { self->settle(); });
+  }
+
+  // Once both messages are whole, the connection is free for the next exchange.
+  void settle() {
+    if (!exchange_ || !exchange_->sent || !exchange_->received || exchange_->upgraded) return;
+    const std::shared_ptr<Exchange> finished = std::exchange(exchange_, nullptr);
+    finished->tell_closed(Closure::kDone);
+    if (!finished->keeps_alive || (!is_server_ && !input_.empty())) return close();
+    is_reused_ = true;
+    parser_ = is_server_ ? Http1Parser::for_request() : nullptr;
+    read();
+  }
+
+  Handover hand_over() {
+    Handover handover{channel_, std::string(input_.view())};
+    let_go(Closure::kDone);
+    return handover;
+  }
+
+  // The caller may be the exchange's listener or the handler, so both are let go later.
+  void let_go(Closure closure) {
+    closed_ = true;
+    loop_.defer([self = shared_from_this(), exchange = std::exchange(exchange_, nullptr), closure] {
+      if (exchange) exchange->tell_closed(closure);
+      self->handler_ = nullptr;
+    });
+  }
+
+  Loop& loop_;
+  std::shared_ptr<Channel> channel_;
+  RequestHandler handler_;
+  const bool is_server_;
+  std::unique_ptr<Http1Parser> parser_;
+  std::shared_ptr<Exchange> exchange_;
+  ByteQueue input_;
+  bool is_reused_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler) {
+  std::make_shared<Http1Connection>(loop, std::move(channel), std::move(handler))->start();
+}
+
+std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel) {
+  const auto connection = std::make_shared<Http1Connection>(loop, std::move(channel), nullptr);
+  connection->start();
+  return connection;
+}
+
+}  // namespace om::capture

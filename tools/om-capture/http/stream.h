@@ -1,0 +1,115 @@
+// One request and its response, as one end of a connection sees them, whatever the version of HTTP.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "common/wire/http.h"
+#include "tools/om-capture/net/loop.h"
+
+namespace om::capture {
+
+using wire::Headers;
+
+// The start of a request or of a response.
+struct Head {
+  std::string method;
+  std::string target;
+  std::string authority;  // From Host or :authority.
+  int status = 0;
+  std::string reason;
+  Headers headers;  // Without those that concern only one connection.
+  bool has_body = false;
+  bool is_websocket =
+      false;  // Asks for the upgrade, or grants it. Then data flows both ways until the close.
+
+  bool is_interim() const { return status / 100 == 1 && status != 101; }
+};
+
+enum class Closure : std::uint8_t {
+  kDone,
+  kBroken,
+  kRefused,  // The request was not dealt with, so a client may send it again.
+};
+
+// A message is a head, any data, and an end; a response may have interim heads before it. As with a Channel,
+// no call calls the listener back, and the listener is kept alive until on_closed(). After that, and after
+// reset(), calls do nothing.
+class Stream {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    // Of a response. A request's head comes with its stream.
+    virtual void on_head(const Head& /*head*/) {}
+    virtual void on_data(std::string_view bytes) = 0;
+    virtual void on_end(const Headers& trailers) = 0;
+    virtual void on_drained() {}
+    virtual void on_closed(Closure closure) = 0;
+  };
+
+  virtual ~Stream() = default;
+
+  // Without a listener, what arrives is dropped.
+  void listen(std::shared_ptr<Listener> listener) {
+    if (!closed_) listener_ = std::move(listener);
+  }
+
+  virtual void send_head(const Head& head) = 0;
+  virtual void send_data(std::string_view bytes) = 0;
+  virtual void send_end(const Headers& trailers) = 0;
+  // Breaks the stream off, so that the peer knows it is incomplete. A client first gets what was sent.
+  virtual void reset(Closure closure) = 0;
+  virtual std::size_t backlog() const = 0;
+  // Stops granting the peer room to send. What it was granted still arrives.
+  virtual void pause(bool paused) = 0;
+  // Ends HTTP on a connection that has just asked for CONNECT. Gives no channel if it cannot.
+  virtual Handover take_over() { return {}; }
+
+  // For the connection that owns the stream.
+  template <typename... Parameters, typename... Arguments>
+  void tell(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
+    if (const auto listener = listener_) ((*listener).*event)(arguments...);
+  }
+  void tell_closed(Closure closure) {
+    closed_ = true;
+    if (const auto listener = std::exchange(listener_, nullptr)) listener->on_closed(closure);
+  }
+  bool is_closed() const { return closed_; }
+
+ private:
+  std::shared_ptr<Listener> listener_;
+  bool closed_ = false;
+};
+
+// A connection to a server.
+class Upstream {
+ public:
+  virtual ~Upstream() = default;
+  virtual bool has_room(bool for_websocket) const = 0;
+  // Call send_head() on it at once.
+  virtual std::shared_ptr<Stream> open_stream() = 0;
+  virtual void close() = 0;
+};
+
+// Called for each request that a client sends. It lives as long as the connection.
+using RequestHandler = std::function<void(const std::shared_ptr<Stream>&, Head)>;
+
+// A connection lives until its channel closes.
+void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
+void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
+std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel);
+std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel);
+
+// The most that the headers of one message may hold. Cookies make them large.
+constexpr std::size_t kMaxHeadBytes = 256 * kKiB;
+
+// A whole answer of our own.
+void respond(Stream& stream, int status, std::string_view body,
+             std::string_view type = "text/plain; charset=utf-8");
+
+}  // namespace om::capture

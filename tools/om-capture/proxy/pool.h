@@ -1,0 +1,44 @@
+// The connections to servers that one client's connection has led to.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/om-capture/http/stream.h"
+#include "tools/om-capture/proxy/dialer.h"
+
+namespace om::capture {
+
+// Clients never share one, so a server sees connections come and go much as it would without a proxy.
+// Destroying the pool closes them.
+class Pool : public std::enable_shared_from_this<Pool> {
+ public:
+  // Gets a stream, or else the problem. It may be called before open() returns.
+  using Opened = std::function<void(std::shared_ptr<Stream>, const Problem&)>;
+
+  Pool(Loop& loop, Dialer& dialer) : loop_(loop), dialer_(dialer) {}
+  ~Pool();
+
+  void open(const wire::Url& url, bool is_websocket, Opened opened);
+
+ private:
+  struct Server {
+    std::vector<std::weak_ptr<Upstream>> connections;
+    // A connection that is being made may turn out to be HTTP/2, with room for these too.
+    std::vector<Opened> waiting;
+    bool dialling = false;
+    bool speaks_only_http1 = false;
+  };
+
+  void connected(const wire::Url& url, Link link, const Problem& problem, const Opened& opened,
+                 bool was_awaited);
+
+  Loop& loop_;
+  Dialer& dialer_;
+  std::map<std::string, Server> servers_;  // By origin.
+};
+
+}  // namespace om::capture

@@ -1,0 +1,43 @@
+// The listening port, and what becomes of each request that arrives there.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/om-capture/proxy/dialer.h"
+#include "tools/om-capture/proxy/pool.h"
+#include "tools/om-capture/record/recorder.h"
+#include "tools/om-capture/settings.h"
+#include "tools/om-capture/setup/authority.h"
+
+namespace om::capture {
+
+constexpr std::string_view kPacPath = "/proxy.pac";
+
+// CONNECT to a listed host is decrypted, and to any other is a blind tunnel. A request for one of our own
+// paths is the PAC file or a base URL. A request for a whole http:// URL is passed on.
+class Proxy {
+ public:
+  // All must outlive the proxy.
+  Proxy(Loop& loop, const Settings& settings, Authority& authority, Recorder& recorder);
+
+  void accept(std::shared_ptr<Channel> client);
+
+ private:
+  void connect(const std::shared_ptr<Stream>& client, const Head& request);
+  void decrypt(const Handover& client, const Address& address);
+  void forward(const std::shared_ptr<Stream>& client, Head request, const wire::Url& url, Pool& pool);
+  void serve(const std::shared_ptr<Stream>& client, Head request, Pool& pool);
+  std::string pac_file() const;
+
+  Loop& loop_;
+  const Settings& settings_;
+  Authority& authority_;
+  Recorder& recorder_;
+  Dialer dialer_;
+  TlsServer tls_;
+  std::vector<std::string> decrypted_hosts_;
+};
+
+}  // namespace om::capture

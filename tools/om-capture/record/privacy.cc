@@ -1,0 +1,149 @@
+#include "tools/om-capture/record/privacy.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/json/document.h"
+#include "common/json/writer.h"
+#include "common/os/files.h"
+#include "tools/om-capture/paths.h"
+
+namespace om::capture {
+namespace {
+
+// Ends the current pause, if there is one, and then starts `next`.
+bool change_pauses(const Store& store, const std::optional<Pause>& next) {
+  const Lock lock = Lock::acquire(store.lock_file("pauses"));
+  std::vector<Pause> pauses = read_pauses(store);
+  const Time time = now();
+  const bool was_paused = !pauses.empty() && (!pauses.back().until || *pauses.back().until > time);
+  if (was_paused) pauses.back().until = time;
+  if (next) pauses.push_back(*next);
+
+  json::Writer out(json::Layout::kIndented);
+  out.begin_array();
+  for (const Pause& pause : pauses) {
+    out.begin_object().field("from", format_time(pause.from));
+    if (pause.until) out.field("until", format_time(*pause.until));
+    out.end_object();
+  }
+  replace_file(pauses_path(store), out.end_array().take() + "\n");
+  return was_paused;
+}
+
+}  // namespace
+
+std::vector<Pause> read_pauses(const Store& store) {
+  const json::Document document(read_file_if_exists(pauses_path(store)).value_or("[]"));
+  std::vector<Pause> pauses;
+  for (const json::Value pause : document.root().items()) {
+    if (const auto from = parse_time(pause["from"].str()))
+      pauses.push_back({*from, parse_time(pause["until"].str())});
+  }
+  if (!document.root().is_array() || pauses.size() != document.root().size()) {
+    throw Error({.file = pauses_path(store),
+                 .cause = "is damaged, so nothing is recorded: there may be a pause",
+                 .remedy = "delete the file"});
+  }
+  return pauses;
+}
+
+std::optional<Pause> current_pause(const Store& store) {
+  const std::vector<Pause> pauses = read_pauses(store);
+  if (pauses.empty() || !pauses.back().covers(now())) return std::nullopt;
+  return pauses.back();
+}
+
+Pause pause_recording(const Store& store, std::optional<std::chrono::seconds> duration) {
+  Pause pause{.from = now()};
+  if (duration) pause.until = pause.from + *duration;
+  change_pauses(store, pause);
+  return pause;
+}
+
+bool resume_recording(const Store& store) { return change_pauses(store, std::nullopt); }
+
+std::chrono::seconds parse_duration(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::int64_t>, 5> kUnits{
+      {{"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}, {"d", 86400}}};
+  std::chrono::seconds total{0};
+  while (!text.empty()) {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    const auto count = parse_integer<std::uint16_t>(digits);
+    std::string_view rest = text.substr(digits.size());
+    const auto* const unit =
+        std::ranges::find_if(kUnits, [&](const auto& each) { return consume(rest, each.first); });
+    if (!count || unit == kUnits.end()) break;
+    total += std::chrono::seconds(*count * unit->second);
+    text = rest;
+  }
+  if (!text.empty() || total.count() == 0) {
+    throw Error("a pause lasts a number of s, m, h or d, such as 20m or 1h30m",
+                "without one it lasts until --resume");
+  }
+  return total;
+}
+
+Privacy::Privacy(Store store, bool records_temporary)
+    : store_(std::move(store)), records_temporary_(records_temporary) {
+  const std::string lines = read_file_if_exists(withheld_path(store_)).value_or("");
+  for (const std::string_view line : split(lines, '\n')) {
+    if (const auto key = parse_integer<std::uint64_t>(line, 16)) withheld_.insert(*key);
+  }
+}
+
+std::optional<std::string> Privacy::withholds(const wire::Finding& finding, Time time) {
+  const Turn& turn = finding.turn;
+  std::vector<std::uint64_t> keys = identity_keys(turn);
+  if (turn.id.empty()) keys.erase(keys.begin());
+  const std::uint64_t conversation = hash_fields({"conversation", turn.source, turn.conversation});
+
+  if (finding.temporary && !records_temporary_) {
+    withhold(turn.conversation.empty() ? keys : std::vector{conversation});
+    return "a temporary chat";
+  }
+  if (withheld_.contains(conversation)) return "a temporary chat";
+
+  if (const std::optional<Stamp> stamp = stamp_of(pauses_path(store_)); stamp != pauses_stamp_) {
+    pauses_ = read_pauses(store_);
+    pauses_stamp_ = stamp;
+  }
+  const bool was_said_in_pause = turn.time && is_paused_at(*turn.time);
+  const bool was_withheld =
+      std::ranges::any_of(keys, [&](std::uint64_t key) { return withheld_.contains(key); });
+  if (finding.verdict == wire::Verdict::kHistory) {
+    // An older chat that is merely opened during a pause can still be recorded another day.
+    return was_said_in_pause || was_withheld || is_paused_at(time) ? std::optional("paused") : std::nullopt;
+  }
+
+  const std::string prompt = to_hex(hash_fields({turn.source, turn.conversation, turn.user}));
+  if (!was_said_in_pause && !was_withheld && !is_paused_at(time) && open_prompts_.find(prompt) == nullptr) {
+    return std::nullopt;
+  }
+  if (finding.verdict == wire::Verdict::kStep) open_prompts_.put(prompt, true, 0);
+  if (finding.is_turn()) open_prompts_.erase(prompt);
+  withhold(keys);
+  return "paused";
+}
+
+bool Privacy::is_paused_at(Time time) const {
+  return std::ranges::any_of(pauses_, [&](const Pause& pause) { return pause.covers(time); });
+}
+
+void Privacy::withhold(const std::vector<std::uint64_t>& keys) {
+  std::string lines;
+  for (const std::uint64_t key : keys) {
+    if (withheld_.insert(key).second) lines += "\n" + to_hex(key);
+  }
+  if (lines.empty()) return;
+  // Each key follows its newline, so one that a crash tore does not spoil the next.
+  File file(withheld_path(store_), O_WRONLY | O_CREAT | O_APPEND);
+  file.write(lines);
+  file.sync();
+}
+
+}  // namespace om::capture

@@ -1,0 +1,58 @@
+// What must not be recorded: temporary chats, and whatever is said during a pause.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "common/os/file.h"
+#include "common/store/store.h"
+#include "common/wire/finding.h"
+#include "common/wire/recent.h"
+
+namespace om::capture {
+
+struct Pause {
+  Time from;
+  std::optional<Time> until;  // Nothing: until --resume.
+
+  bool covers(Time time) const { return from <= time && (!until || time < *until); }
+};
+
+// Past pauses are kept, since a site's history shows later what was said in them.
+std::vector<Pause> read_pauses(const Store& store);
+std::optional<Pause> current_pause(const Store& store);
+// Both act at once on every proxy of the store, running or not. resume_recording() says if there was a pause.
+Pause pause_recording(const Store& store, std::optional<std::chrono::seconds> duration);
+bool resume_recording(const Store& store);
+
+// "90s", "20m", "1h30m", "2d". Throws Error for anything else.
+std::chrono::seconds parse_duration(std::string_view text);
+
+// Keeps hashes of the ids of what it withheld, and no text, so that it knows those chats when they come back.
+class Privacy {
+ public:
+  Privacy(Store store, bool records_temporary);
+
+  // Why `finding`, made at `time`, is withheld; or nothing if it is not. Give it every finding, since one
+  // that is no turn may be the only sign that a chat is temporary. Throws Error if it cannot tell.
+  std::optional<std::string> withholds(const wire::Finding& finding, Time time);
+
+ private:
+  bool is_paused_at(Time time) const;
+  void withhold(const std::vector<std::uint64_t>& keys);
+
+  Store store_;
+  bool records_temporary_;
+  std::optional<Stamp> pauses_stamp_;
+  std::vector<Pause> pauses_;
+  std::unordered_set<std::uint64_t> withheld_;
+  // An agent's prompt has no id, and its answer may come only after the pause.
+  wire::Recent<bool> open_prompts_{64 * kKiB};
+};
+
+}  // namespace om::capture

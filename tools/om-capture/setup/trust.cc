@@ -1,0 +1,206 @@
+#include "tools/om-capture/setup/trust.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/os/files.h"
+#include "common/os/line_reader.h"
+#include "tools/om-capture/paths.h"
+#include "tools/om-capture/setup/authority.h"
+#include "tools/om-capture/setup/shell.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS's headers lack it.
+
+namespace om::capture {
+namespace {
+
+using Argv = TrustStep::Command;
+
+bool has_database(const Path& folder) { return stamp_of(folder / "cert9.db").has_value(); }
+
+bool is_on_path(std::string_view program) {
+  const std::string folders = environment("PATH").value_or("");
+  return std::ranges::any_of(split(folders, ':'), [&](std::string_view folder) {
+    return ::access((Path(folder) / program).c_str(), X_OK) == 0;
+  });
+}
+
+TrustStep database_step(const TrustPlan& plan, std::string title, const Path& folder) {
+  const std::string database = "sql:" + folder.string();
+  TrustStep step{.title = std::move(title)};
+  if (!plan.adds) {
+    step.precondition = {"certutil", "-d", database, "-L", "-n", plan.name};
+    step.commands = {{"certutil", "-d", database, "-D", "-n", plan.name}};
+    return step;
+  }
+  if (!has_database(folder)) {
+    step.commands = {{"mkdir", "-p", "-m", "700", folder},
+                     {"certutil", "-d", database, "-N", "--empty-password"}};
+  }
+  step.commands.push_back(
+      {"certutil", "-d", database, "-A", "-t", "C,,", "-n", plan.name, "-i", plan.certificate});
+  return step;
+}
+
+void add_chrome_steps(const TrustPlan& plan, std::vector<TrustStep>& steps) {
+  const std::string title = "Chrome, Chromium, Edge and Brave";
+  if (plan.is_macos)
+    return steps.push_back({.title = title, .advice = "They follow the keychain, as Safari does."});
+  // Every version reads ~/.pki if it is there, so making it would hide the database that newer ones made.
+  const Path newer = plan.home / ".local/share/pki/nssdb";
+  const Path usual = plan.home / ".pki/nssdb";
+  if (has_database(newer)) steps.push_back(database_step(plan, title, newer));
+  if (has_database(usual) || (plan.adds && (!has_database(newer) || stamp_of(usual)))) {
+    steps.push_back(database_step(plan, title, usual));
+  }
+  for (const char* box :
+       {"snap/chromium/current", ".var/app/org.chromium.Chromium", ".var/app/com.google.Chrome"}) {
+    for (const char* inside : {".pki/nssdb", ".local/share/pki/nssdb", "data/pki/nssdb"}) {
+      const Path folder = plan.home / box / inside;
+      if (has_database(folder)) steps.push_back(database_step(plan, "Chrome in a sandbox", folder));
+    }
+  }
+}
+
+void add_firefox_steps(const TrustPlan& plan, std::vector<TrustStep>& steps) {
+  const std::size_t before = steps.size();
+  for (const char* profiles :
+       {".mozilla/firefox", ".config/mozilla/firefox", "snap/firefox/common/.mozilla/firefox",
+        ".var/app/org.mozilla.firefox/.mozilla/firefox", "Library/Application Support/Firefox/Profiles"}) {
+    for (const std::string& name : list_directory(plan.home / profiles)) {
+      const Path folder = plan.home / profiles / name;
+      if (std::filesystem::is_directory(folder) && has_database(folder)) {
+        steps.push_back(database_step(plan, "Firefox, profile " + name, folder));
+      }
+    }
+  }
+  if (steps.size() == before) {
+    steps.push_back({.title = "Firefox",
+                     .advice = "No profile was found. Its authorities are under Settings, Certificates."});
+  }
+}
+
+std::vector<Argv> macos_commands(const TrustPlan& plan) {
+  const std::string keychain = "/Library/Keychains/System.keychain";
+  if (plan.adds)
+    return {{"security", "add-trusted-cert", "-d", "-r", "trustRoot", "-p", "ssl", "-k", keychain,
+             plan.certificate}};
+  return {{"security", "remove-trusted-cert", "-d", plan.certificate},
+          {"security", "delete-certificate", "-c", plan.name, keychain}};
+}
+
+std::vector<Argv> linux_commands(const TrustPlan& plan) {
+  // Fedora and Arch. Debian's own command is in /usr/sbin, which a user's PATH may lack.
+  if (is_on_path("update-ca-trust"))
+    return {{"trust", "anchor", plan.adds ? "--store" : "--remove", plan.certificate}};
+  std::string copy = "/usr/local/share/ca-certificates/" + to_lower(plan.name) + ".crt";
+  std::ranges::replace(copy, ' ', '-');
+  if (plan.adds) return {{"install", "-m", "644", plan.certificate, copy}, {"update-ca-certificates"}};
+  return {{"rm", "-f", copy}, {"update-ca-certificates", "--fresh"}};
+}
+
+std::string command_line(const Argv& command) {
+  std::vector<std::string> words;
+  for (const std::string& word : command) words.push_back(shell_word(word));
+  return printable_line(join(words, " "));
+}
+
+// Returns whether it succeeded. Throws Error if there is no such program.
+bool run_command(Argv command, bool quietly = false) {
+  std::vector<char*> arguments;
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (quietly) posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_WRONLY, 0);
+  }
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) {
+    throw Error("cannot run " + command[0],
+                command[0] == "certutil" ? "install libnss3-tools (apt), nss-tools (dnf) or nss (Homebrew)"
+                                         : "run the commands of that step by hand, as root");
+  }
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+void run_step(const TrustStep& step) {
+  if (!step.precondition.empty() && !run_command(step.precondition, true)) return;
+  for (const Argv& command : step.commands) {
+    if (!run_command(command))
+      throw Error("this failed: " + command_line(command), "mend what it reports, and try again");
+  }
+}
+
+bool user_agrees(Output& output) {
+  output.write("Run these commands? [y/N] ");
+  output.flush();
+  File input = File::standard_input();
+  LineReader lines(input);
+  const std::optional<Line> line = lines.next();
+  if (!line || ::isatty(STDIN_FILENO) == 0) output.line("");
+  const std::string answer = line ? to_lower(trim(line->text)) : "";
+  return answer == "y" || answer == "yes";
+}
+
+}  // namespace
+
+std::vector<TrustStep> trust_steps(const TrustPlan& plan) {
+  std::vector<TrustStep> steps;
+  add_chrome_steps(plan, steps);
+  add_firefox_steps(plan, steps);
+  TrustStep system{
+      .title = plan.is_macos ? "macOS: the system's keychain" : "Linux: the system's roots, for desktop apps",
+      .commands = plan.is_macos ? macos_commands(plan) : linux_commands(plan)};
+  for (Argv& command : system.commands) {
+    if (!plan.is_root) command.insert(command.begin(), "sudo");
+  }
+  steps.push_back(std::move(system));
+  if (!plan.is_macos)
+    steps.push_back({.title = "macOS (not this system)",
+                     .advice = "There it is: sudo " + command_line(macos_commands(plan)[0])});
+  return steps;
+}
+
+void change_trust(Tool& tool, bool adds, bool agreed) {
+  Output& output = tool.output();
+  const TrustPlan plan{.adds = adds,
+                       .is_root = ::geteuid() == 0,
+                       .home = home_directory(),
+                       .certificate = std::filesystem::absolute(ca_certificate_path(tool.store())),
+                       .name = authority_name(tool.store())};
+  if (plan.name.empty()) return output.line("This store has no CA, so there is nothing to take out.");
+  const std::vector<TrustStep> steps = trust_steps(plan);
+  output.line(printable_line(adds ? "These steps make programs trust \"" + plan.name +
+                                        "\", which can vouch for AI hosts only."
+                                  : "These steps take \"" + plan.name + "\" out of the trust stores."));
+  for (const TrustStep& step : steps) {
+    output.line("\n" + printable_line(step.title));
+    for (const Argv& command : step.commands) output.line("  $ " + command_line(command));
+    if (!step.advice.empty()) output.line("  " + step.advice);
+  }
+  output.line("");
+  if (!agreed && !user_agrees(output))
+    return output.line("Nothing was changed. With --yes there is no question.");
+  output.flush();
+  for (const TrustStep& step : steps) {
+    try {
+      run_step(step);
+    } catch (const Error& error) {
+      tool.diagnostics().error(error.at(step.title));
+    }
+  }
+  if (!tool.diagnostics().failed()) output.line("Done. Restart any browser that is open.");
+}
+
+}  // namespace om::capture
