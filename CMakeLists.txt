@@ -22,6 +22,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # It misreads "text" + std::string (GCC bug 105651).
+endif()
 if(OM_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -52,6 +55,17 @@ function(om_tool name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_dependencies(tools ${name})
   install(TARGETS ${name})
+endfunction()
+
+# om_embed(TARGET FILE...) lets TARGET's sources `#include "FILE.inc"` as a string literal.
+function(om_embed target)
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${file}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${target} PRIVATE -Wno-overlength-strings)
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.

@@ -51,6 +51,15 @@ int sync_to_medium(int descriptor) {
   return ::fsync(descriptor);
 }
 
+int sync_file_system(int descriptor) {
+#if defined(__linux__)
+  return ::syncfs(descriptor);
+#else
+  ::sync();
+  return sync_to_medium(descriptor);
+#endif
+}
+
 std::int64_t modified_nanoseconds(const struct stat& status) {
 #if defined(__APPLE__)
   const timespec time = status.st_mtimespec;

@@ -35,6 +35,9 @@ std::string machine_identity();
 // fsync() that reaches the medium, which on macOS takes another call. Returns 0, or -1 with errno.
 int sync_to_medium(int descriptor);
 
+// The same for all that was written to the descriptor's file system: quicker than syncing thousands of files.
+int sync_file_system(int descriptor);
+
 std::int64_t modified_nanoseconds(const struct stat& status);
 
 }  // namespace om

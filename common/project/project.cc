@@ -73,6 +73,13 @@ Project find_project(const Path& folder) {
   return {.root = start.string()};
 }
 
+Project current_project() {
+  std::error_code gone;
+  const Path folder = std::filesystem::current_path(gone);
+  if (gone || !folder.has_filename() || tidy(folder) == tidy(environment("HOME").value_or("/"))) return {};
+  return find_project(folder);
+}
+
 std::string normalise_remote(std::string_view url) {
   url = trim(url);
   const std::size_t scheme = url.find("://");

@@ -21,6 +21,9 @@ struct Project {
 // cannot be read counts as missing.
 Project find_project(const Path& folder);
 
+// That of the working directory. None in $HOME or "/", where desktop programs start their helpers.
+Project current_project();
+
 // A git URL without scheme, credentials, port and ".git", so that all ways to reach one repository agree.
 // Empty for a local path.
 std::string normalise_remote(std::string_view url);

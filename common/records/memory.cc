@@ -38,7 +38,22 @@ std::vector<Evidence> read_evidence(const json::Member& list) {
   return all;
 }
 
+std::vector<Ending> read_endings(const json::Member& list) {
+  std::vector<Ending> endings;
+  for (const json::Value object : field::objects(list)) {
+    if (const auto time = field::time({"time", object["time"]})) {
+      endings.push_back({*time, field::identifier({"by", object["by"]})});
+    }
+  }
+  return endings;
+}
+
 }  // namespace
+
+bool is_memory_id(std::string_view id) {
+  const auto allowed = [](char c) { return is_lower(c) || is_digit(c) || c == '-' || c == '_'; };
+  return !id.empty() && id.size() <= 64 && std::ranges::all_of(id, allowed);
+}
 
 std::string_view name_of(Category category) { return kCategoryNames.at(static_cast<std::size_t>(category)); }
 std::string_view name_of(Status status) { return kStatusNames.at(static_cast<std::size_t>(status)); }
@@ -74,11 +89,20 @@ Memory read_memory(json::Value object) {
     else if (name == "by") memory.by = parse_author(field::text(member));
     else if (name == "pinned") memory.pinned = field::flag(member).value_or(false);
     else if (name == "evidence") memory.evidence = read_evidence(member);
-    else field::keep(member, memory.extra);
+    else if (name == "ended") memory.ended = read_endings(member);
+    else if (name != "score" && name != "seal") field::keep(member, memory.extra);
     // clang-format on
   }
   if (trim(memory.text).empty()) throw Error(R"(the memory has no "text")", std::string(kRecordsHint));
   return memory;
+}
+
+void write_json(json::Writer& out, const Evidence& evidence) {
+  out.begin_object().optional_field("turn", evidence.turn).optional_field("source", evidence.source);
+  write_time(out, "time", evidence.time);
+  out.optional_field("quote", evidence.quote);
+  write_extra(out, evidence.extra);
+  out.end_object();
 }
 
 void write_json(json::Writer& out, const Memory& memory) {
@@ -92,14 +116,15 @@ void write_json(json::Writer& out, const Memory& memory) {
   write_time(out, "created", memory.created);
   write_time(out, "updated", memory.updated);
   out.field("by", name_of(memory.by)).field("pinned", memory.pinned).key("evidence").begin_array();
-  for (const Evidence& evidence : memory.evidence) {
-    out.begin_object().optional_field("turn", evidence.turn).optional_field("source", evidence.source);
-    write_time(out, "time", evidence.time);
-    out.optional_field("quote", evidence.quote);
-    write_extra(out, evidence.extra);
-    out.end_object();
-  }
+  for (const Evidence& evidence : memory.evidence) write_json(out, evidence);
   out.end_array();
+  if (!memory.ended.empty()) {
+    out.key("ended").begin_array();
+    for (const Ending& ending : memory.ended) {
+      out.begin_object().field("time", format_time(ending.time)).optional_field("by", ending.by).end_object();
+    }
+    out.end_array();
+  }
   write_extra(out, memory.extra);
   out.end_object();
 }

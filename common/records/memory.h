@@ -37,6 +37,14 @@ struct Evidence {
   bool operator==(const Evidence&) const = default;
 };
 
+// A time when the fact stopped being true, and the memory that took its place. It may have been said again
+// since.
+struct Ending {
+  Time time;
+  std::string by;  // Empty if the user took it back.
+  bool operator==(const Ending&) const = default;
+};
+
 // An empty string is a missing field. A stored memory always has id, profile, created and updated.
 struct Memory {
   std::string id;
@@ -55,13 +63,18 @@ struct Memory {
   Author by = Author::kImport;
   bool pinned = false;
   std::vector<Evidence> evidence;  // Oldest first.
+  std::vector<Ending> ended;       // Likewise.
   ExtraFields extra;
 
   bool operator==(const Memory&) const = default;
 };
 
+// Whether `id` can name a memory's file, also where the file system ignores letter case.
+bool is_memory_id(std::string_view id);
+
 // Throws Error, with no place, if a field has the wrong type or value, or there is no text.
 Memory read_memory(json::Value object);
 void write_json(json::Writer& out, const Memory& memory);
+void write_json(json::Writer& out, const Evidence& evidence);
 
 }  // namespace om

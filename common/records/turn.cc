@@ -108,7 +108,10 @@ void write_json(json::Writer& out, const Turn& turn) {
 
 std::string derive_id(const Turn& turn) {
   const std::string time = turn.time ? format_time(*turn.time) : "";
-  return to_hex(hash_fields({turn.source, turn.conversation, time, turn.user, turn.assistant}));
+  // The same words in another project or profile are another turn.
+  return to_hex(hash_fields({turn.source, turn.conversation, time, turn.user, turn.assistant,
+                             turn.repo.empty() ? turn.project : turn.repo,
+                             turn.profile.empty() ? kDefaultProfile : turn.profile}));
 }
 
 std::vector<std::uint64_t> identity_keys(const Turn& turn) {

@@ -1,1 +1,1 @@
-om_library(store SOURCES append.cc checkpoints.cc store.cc USES om_os om_records)
+om_library(store SOURCES append.cc checkpoints.cc cortex.cc progress.cc store.cc truth.cc uses.cc USES om_os om_records)

@@ -1,0 +1,41 @@
+// A claim: one occasion on which something was said, in a turn or in the journal. A memory is the sum of the
+// claims with its id, seen against the later claims that end them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "common/consolidate/fact.h"
+#include "common/records/memory.h"
+
+namespace om {
+
+struct Claim {
+  enum class Origin {
+    kTurn,
+    kJournal,
+    kForgetting,  // "Forget that": it archives what it ends, and is no memory itself.
+  };
+
+  Memory memory;
+  Origin origin = Origin::kTurn;
+  Time time;
+  Relations relations;
+  std::string rule;  // "person.rules:12", for the dreamlog.
+  // These two tell a prompt that was sent again from one that says the same.
+  std::string prompt;
+  std::string conversation;
+};
+
+// Link keys by which a claim can be ended outright: with all that a turn said, or alone.
+Link link_to_turn(std::string_view source, std::string_view id);
+Link link_to_memory(std::string_view id);
+
+// `memory` must have its id and profile.
+Claim journal_claim(Memory memory, const Rulebook& rules);
+
+// The form in which claims are cached.
+Claim read_claim(json::Value object);
+void write_json(json::Writer& out, const Claim& claim);
+
+}  // namespace om

@@ -1,0 +1,214 @@
+#include "common/consolidate/claims.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/records/record.h"
+#include "common/store/truth.h"
+
+namespace om {
+namespace {
+
+// Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
+constexpr std::uint64_t kClaimsVersion = 1;
+
+// Only a claim has a length; an edit has none.
+constexpr index::Brief kClaimBrief{.length = 1};
+
+std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}); }
+std::uint64_t edit_key(std::string_view id) { return hash_fields({"edit", id}); }
+std::uint64_t turn_key(index::Doc turn) { return hash_fields({"turn", index::bytes_of(turn)}); }
+
+// Facts bear on each other within one profile and project; a link to a turn or a memory needs no project.
+std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& link) {
+  const Memory& memory = claim.memory;
+  const bool direct = link.key.starts_with("turn ") || link.key.starts_with("memory ");
+  const std::string_view project = memory.repo.empty() ? memory.project : memory.repo;
+  return hash_fields({side, memory.profile, direct ? "" : project, link.key});
+}
+
+std::uint64_t version_of(const Rulebook& rules) { return rules.fingerprint() + kClaimsVersion; }
+
+index::Table claims_table(const Store& store, const Rulebook& rules, bool afresh) {
+  const Path folder = store.index() / "claims";
+  if (afresh) return index::Table(folder);
+  try {
+    index::Table table = index::Table::open(folder);
+    const json::Document state(table.state());
+    if (state.root()["rules"].str() == to_hex(version_of(rules))) return table;
+  } catch (const index::Unusable&) {
+    return index::Table(folder);
+  }
+  return index::Table(folder);
+}
+
+}  // namespace
+
+Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh)
+    : store_(store),
+      rules_(&rules),
+      table_(claims_table(store, rules, afresh)),
+      began_empty_(table_.size() == 0) {
+  if (access == nullptr) table_.detach();
+  const json::Value state = document_.parse(table_.state());
+  const auto number = [&](std::size_t at) {
+    return parse_integer<std::uint64_t>(state["bookmark"][at].numeral()).value_or(0);
+  };
+  bookmark = {number(0), static_cast<index::Doc>(number(1)), number(2),
+              static_cast<std::uint32_t>(number(3))};
+  for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
+  journal_ = Progress(state["journal"]);
+}
+
+void Claims::commit() {
+  json::Writer state;
+  state.begin_object().field("rules", to_hex(version_of(*rules_))).key("postponed").list(postponed);
+  state.key("bookmark")
+      .list(
+          std::array<std::uint64_t, 4>{bookmark.epoch, bookmark.docs, bookmark.hidden, bookmark.last_check});
+  journal_.write(state.key("journal"));
+  table_.commit(state.end_object().take());
+}
+
+void Claims::read_journal(Diagnostics& diagnostics) {
+  const std::vector<std::string> names = journal_files(store_);
+  if (!journal_.is_within(names)) throw index::Unusable();
+  for (const std::string& name : names) {
+    const bool only_grew =
+        journal_.read_new(store_.journal(), name, Progress::Change::kUnknown, [&](const Line& line) {
+          try {
+            add_journal_line(line.text);
+          } catch (const SystemError&) {
+            throw;
+          } catch (const Error& error) {
+            Problem problem = error.at((store_.journal() / name).string(), line.number);
+            problem.cause += "; the line is left as it is and not used";
+            diagnostics.warning(problem);
+          }
+        });
+    if (!only_grew) throw index::Unusable();
+  }
+}
+
+void Claims::add_journal_line(std::string_view line) {
+  const json::Value object = parse_or_throw(document_, line);
+  const std::string_view kind = kind_of(object);
+  if (kind == "edit") {
+    const Edit edit = read_edit(object);
+    table_.add({.time = edit.time, .label = line}).add_key(edit_key(edit.memory));
+    touched_ids_.insert(edit.memory);
+  } else if (kind == "memory") {
+    Memory memory = read_memory(object);
+    if (memory.profile.empty()) memory.profile = kDefaultProfile;
+    if (!is_memory_id(memory.id)) memory.id = memory_id(memory);
+    const Claim claim = journal_claim(std::move(memory), *rules_);
+    add(claim, to_json(claim), std::nullopt);
+  } else {
+    throw Error("this version does not know the record's kind", "upgrade OneMemory on this machine");
+  }
+}
+
+void Claims::set_turn(index::Doc turn, const std::vector<Claim>& claims) {
+  std::vector<index::Doc> old = table_.find_visible(turn_key(turn));
+  for (const Claim& claim : claims) {
+    const std::string text = to_json(claim);
+    if (std::erase_if(old, [&](index::Doc doc) { return table_.entry(doc).label == text; }) == 0)
+      add(claim, text, turn);
+  }
+  for (const index::Doc doc : old) {
+    touch(at(doc));
+    table_.hide(doc);
+  }
+}
+
+void Claims::add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn) {
+  index::Builder& builder = table_.add({.time = claim.time, .brief = kClaimBrief, .label = text});
+  builder.add_key(id_key(claim.memory.id));
+  if (turn) builder.add_key(turn_key(*turn));
+  for (const Link& link : claim.relations.holds) builder.add_key(link_key("holds", claim, link));
+  for (const Link& link : claim.relations.ends) builder.add_key(link_key("ends", claim, link));
+  touch(claim);
+}
+
+void Claims::touch(const Claim& claim) {
+  if (!by_link_.empty()) by_link_.clear();
+  touched_ids_.insert(claim.memory.id);
+  if (began_empty_) return;  // Then every neighbour is touched in its own right.
+  for (const Link& link : claim.relations.holds) touched_keys_.push_back(link_key("ends", claim, link));
+  for (const Link& link : claim.relations.ends) touched_keys_.push_back(link_key("holds", claim, link));
+}
+
+std::set<std::string> Claims::touched() {
+  std::set<std::string> ids = touched_ids_;
+  for (const std::uint64_t key : std::set(touched_keys_.begin(), touched_keys_.end())) {
+    for (const Claim* claim : find(key)) ids.insert(claim->memory.id);
+    release();
+  }
+  return ids;
+}
+
+std::set<std::string> Claims::all_ids() {
+  if (began_empty_) return touched_ids_;
+  std::set<std::string> ids;
+  for (index::Doc doc = 0; doc < table_.size(); ++doc) {
+    if (table_.is_hidden(doc) || table_.entry(doc).brief.length != kClaimBrief.length) continue;
+    ids.insert(at(doc).memory.id);
+    release();
+  }
+  return ids;
+}
+
+const Claim& Claims::at(index::Doc doc) {
+  auto found = decoded_.find(doc);
+  if (found == decoded_.end())
+    found = decoded_.emplace(doc, read_claim(document_.parse(table_.entry(doc).label))).first;
+  return found->second;
+}
+
+std::vector<const Claim*> Claims::find(std::uint64_t key) {
+  std::vector<const Claim*> found;
+  for (const index::Doc doc : table_.find_visible(key)) found.push_back(&at(doc));
+  // Ties go by content, since the order of arrival must not matter.
+  std::ranges::sort(found, [](const Claim* a, const Claim* b) {
+    return a->time != b->time ? a->time < b->time : to_json(a->memory) < to_json(b->memory);
+  });
+  return found;
+}
+
+const std::vector<const Claim*>& Claims::find_cached(std::uint64_t key) {
+  auto found = by_link_.find(key);
+  if (found == by_link_.end()) found = by_link_.emplace(key, find(key)).first;
+  return found->second;
+}
+
+std::vector<const Claim*> Claims::about(std::string_view id) { return find(id_key(id)); }
+
+const std::vector<const Claim*>& Claims::holding(const Claim& neighbour, const Link& link) {
+  return find_cached(link_key("holds", neighbour, link));
+}
+
+const std::vector<const Claim*>& Claims::ending(const Claim& neighbour, const Link& link) {
+  return find_cached(link_key("ends", neighbour, link));
+}
+
+std::vector<Edit> Claims::edits_of(std::string_view id) {
+  std::vector<Edit> edits;
+  for (const index::Doc doc : table_.find(edit_key(id)))
+    edits.push_back(read_edit(document_.parse(table_.entry(doc).label)));
+  std::ranges::sort(edits, [](const Edit& a, const Edit& b) {
+    return a.time != b.time ? a.time < b.time : to_json(a) < to_json(b);
+  });
+  return edits;
+}
+
+void Claims::release() {
+  constexpr std::size_t kMostDecoded = 50'000;
+  if (decoded_.size() < kMostDecoded && by_link_.size() < 4 * kMostDecoded) return;
+  by_link_.clear();
+  decoded_.clear();
+}
+
+}  // namespace om

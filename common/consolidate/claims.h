@@ -1,0 +1,80 @@
+// Every claim and edit, found by memory, by link and by turn. It is a cache in local/index/, and it is what
+// makes the cost of a dream follow the new turns: only the memories that these touch are derived again.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "common/base/diagnostics.h"
+#include "common/consolidate/claim.h"
+#include "common/index/effort.h"
+#include "common/index/table.h"
+#include "common/json/document.h"
+#include "common/records/edit.h"
+#include "common/store/progress.h"
+
+namespace om {
+
+// How much of the index of turns has been dreamt.
+struct Bookmark {
+  std::uint64_t epoch = 0;  // 0 before the first dream.
+  index::Doc docs = 0;
+  std::uint64_t hidden = 0;
+  std::uint32_t last_check = 0;  // Of the last document: a power cut can take an index back in time.
+  bool operator==(const Bookmark&) const = default;
+};
+
+// For one thread. Any call may throw index::Unusable.
+class Claims {
+ public:
+  // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules. Without `access`
+  // nothing is written.
+  Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh);
+
+  Bookmark bookmark;
+  // Memories whose files could not be written, because they are broken.
+  std::set<std::string> postponed;
+
+  // Adds what is new in the journal.
+  void read_journal(Diagnostics& diagnostics);
+  void add_journal_line(std::string_view line);
+  // Makes `claims` the claims of that turn, in the place of any that it had.
+  void set_turn(index::Doc turn, const std::vector<Claim>& claims);
+
+  // The memories that may have changed through those calls.
+  std::set<std::string> touched();
+  std::set<std::string> all_ids();
+
+  // All in order of time, and valid until a call that adds something, or release().
+  std::vector<const Claim*> about(std::string_view id);
+  const std::vector<const Claim*>& holding(const Claim& neighbour, const Link& link);
+  const std::vector<const Claim*>& ending(const Claim& neighbour, const Link& link);
+  std::vector<Edit> edits_of(std::string_view id);
+
+  // Drops decoded claims if there are many.
+  void release();
+  void commit();
+
+ private:
+  void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn);
+  void touch(const Claim& claim);
+  const Claim& at(index::Doc doc);
+  std::vector<const Claim*> find(std::uint64_t key);
+  const std::vector<const Claim*>& find_cached(std::uint64_t key);
+
+  Store store_;
+  const Rulebook* rules_;
+  index::Table table_;
+  Progress journal_;
+  json::Document document_;
+  std::unordered_map<index::Doc, Claim> decoded_;
+  std::unordered_map<std::uint64_t, std::vector<const Claim*>> by_link_;
+  std::set<std::string> touched_ids_;
+  std::vector<std::uint64_t> touched_keys_;
+  bool began_empty_ = false;
+};
+
+}  // namespace om

@@ -1,0 +1,186 @@
+#include "common/consolidate/derive.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+namespace om {
+namespace {
+
+using ClaimList = std::vector<const Claim*>;
+
+// Each confirmation leaves this much of the doubt.
+constexpr double kDoubtLeft = 0.6;
+// The same prompt within this time is a retry, wherever it is sent.
+constexpr std::chrono::hours kRetry{1};
+
+bool from_journal(const Claim* claim) { return claim->origin == Claim::Origin::kJournal; }
+
+// The wording with most authority: of the journal's the latest, of the turns' the first.
+const Claim& leading(const ClaimList& own) {
+  const Claim* best = own.front();
+  for (const Claim* claim : own) {
+    if (from_journal(claim) && (!from_journal(best) || claim->memory.by >= best->memory.by)) best = claim;
+  }
+  return *best;
+}
+
+bool contradicts(const Claim& later, const Claim& earlier, const Link& held) {
+  if (later.memory.id == earlier.memory.id) return false;
+  return std::ranges::any_of(later.relations.ends, [&](const Link& link) {
+    return link.key == held.key && (link.value.empty() || link.value != held.value);
+  });
+}
+
+// The first claim after `time` that ends one of `own`. "Forget that" goes before a correction in the same
+// breath.
+const Claim* first_ender(const ClaimList& own, Time time, Claims& claims) {
+  const auto rank = [](const Claim* claim) {
+    return std::tuple(claim->time, claim->relations.retracts, claim->origin != Claim::Origin::kForgetting,
+                      std::string_view(claim->memory.id));
+  };
+  const Claim* first = nullptr;
+  for (const Claim* claim : own) {
+    for (const Link& link : claim->relations.holds) {
+      const ClaimList& enders = claims.ending(*claim, link);
+      auto ender = std::ranges::upper_bound(enders, time, {}, &Claim::time);
+      for (; ender != enders.end() && (first == nullptr || (*ender)->time <= first->time); ++ender) {
+        if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)))
+          first = *ender;
+      }
+    }
+  }
+  return first;
+}
+
+// Between each time that the fact was said and the next, the first claim against it.
+std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
+  std::map<Time, ClaimList> said;
+  for (const Claim* claim : own) said[claim->time].push_back(claim);
+  for (const Edit& edit : edits) {
+    if (edit.status == Status::kActive) said[edit.time].push_back(own.back());
+  }
+  std::vector<Ending> endings;
+  for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
+    const Claim* ender = first_ender(occasion->second, occasion->first, claims);
+    const auto next = std::next(occasion);
+    if (ender == nullptr || (next != said.end() && next->first <= ender->time)) continue;
+    endings.push_back({ender->time, ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id});
+  }
+  return endings;
+}
+
+// "No longer uses Redis" has done its work once it has ended "Uses Redis".
+bool has_ended_another(const Claim& retraction, Claims& claims) {
+  return std::ranges::any_of(retraction.relations.ends, [&](const Link& link) {
+    return std::ranges::any_of(claims.holding(retraction, link), [&](const Claim* holder) {
+      return holder->time < retraction.time && holder->memory.id != retraction.memory.id;
+    });
+  });
+}
+
+// Fills in the evidence, and returns on how many separate occasions the fact was said in a turn.
+int gather_evidence(const ClaimList& own, Memory& memory) {
+  memory.evidence.clear();
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view>> known;
+  std::map<std::string_view, const Claim*> by_prompt;
+  int occasions = 0;
+  for (const Claim* claim : own) {
+    if (!from_journal(claim)) {
+      const Claim* before = std::exchange(by_prompt[claim->prompt], claim);
+      const bool ended_since =
+          before != nullptr && std::ranges::any_of(memory.ended, [&](const Ending& ending) {
+            return ending.time > before->time && ending.time < claim->time;
+          });
+      const bool repeats = before != nullptr && !ended_since;
+      const bool soon = repeats && claim->time - before->time < kRetry;
+      if (repeats && before->conversation == claim->conversation && (soon || !claim->conversation.empty()))
+        continue;
+      if (!soon) ++occasions;
+    }
+    for (const Evidence& evidence : claim->memory.evidence) {
+      const std::string_view quote = evidence.turn.empty() ? evidence.quote : std::string_view();
+      if (known.emplace(evidence.source, evidence.turn, quote).second) memory.evidence.push_back(evidence);
+    }
+  }
+  std::ranges::stable_sort(memory.evidence, {}, &Evidence::time);
+  return occasions;
+}
+
+void apply_fields(const Edit& edit, Memory& memory) {
+  if (edit.text) {
+    memory.text = *edit.text;
+    memory.by = std::max(memory.by, edit.by);
+  }
+  if (edit.project && *edit.project != memory.project) {
+    memory.project = *edit.project;
+    memory.repo.clear();
+  }
+  memory.category = edit.category.value_or(memory.category);
+  memory.pinned = edit.pinned.value_or(memory.pinned);
+}
+
+void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
+  const Claim& last = *own.back();
+  const bool protected_by_user = memory.pinned || memory.by == Author::kUser;
+  const auto last_status =
+      std::find_if(edits.rbegin(), edits.rend(), [](const Edit& edit) { return edit.status.has_value(); });
+  const bool restored = last_status != edits.rend() && last_status->status == Status::kActive;
+  const Time affirmed = restored ? std::max(last.time, last_status->time) : last.time;
+
+  // An import may come as history already.
+  memory.status = restored ? Status::kActive : last.memory.status;
+  memory.superseded_by = restored ? "" : last.memory.superseded_by;
+  if (!protected_by_user) {
+    if (auto endings = endings_of(own, edits, claims); !endings.empty()) memory.ended = std::move(endings);
+    if (!memory.ended.empty() && memory.ended.back().time > affirmed) {
+      memory.superseded_by = memory.ended.back().by;
+      memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
+    } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
+      memory.status = Status::kArchived;
+    }
+  }
+
+  // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Asking for it does.
+  if (last_status == edits.rend() || restored) return;
+  const bool asked_again = std::ranges::any_of(
+      own, [&](const Claim* claim) { return from_journal(claim) && claim->time > last_status->time; });
+  if (!asked_again) memory.status = Status::kArchived;
+}
+
+}  // namespace
+
+std::optional<Derived> derive(const std::string& id, Claims& claims) {
+  ClaimList own = claims.about(id);
+  std::erase_if(own, [](const Claim* claim) { return claim->origin == Claim::Origin::kForgetting; });
+  if (own.empty()) return std::nullopt;
+  const std::vector<Edit> edits = claims.edits_of(id);
+  const Claim& lead = leading(own);
+
+  Memory memory = lead.memory;
+  for (const Claim* claim : own) {
+    const Time created = claim->memory.created.value_or(claim->time);
+    memory.created = std::min(memory.created.value_or(created), created);
+    memory.updated = std::max({memory.updated.value_or(created), created, claim->time});
+  }
+  for (const Edit& edit : edits) {
+    // A later memory in the journal is a whole new version, in which the edit is already made or undone.
+    if (!from_journal(&lead) || edit.time >= lead.time || memory.by != Author::kUser)
+      apply_fields(edit, memory);
+    memory.updated = std::max(*memory.updated, edit.time);
+  }
+  decide_status(own, edits, claims, memory);
+
+  const int occasions = gather_evidence(own, memory);
+  const int confirmations = from_journal(&lead) && memory.by != Author::kRules ? occasions : occasions - 1;
+  if (confirmations > 0 && memory.confidence < 0.99) {
+    const double doubt = (1 - memory.confidence) * std::pow(kDoubtLeft, confirmations);
+    memory.confidence = std::min(0.99, std::round(100 * (1 - doubt)) / 100);
+  }
+  return Derived{std::move(memory), lead.rule};
+}
+
+}  // namespace om

@@ -1,0 +1,164 @@
+#include "common/consolidate/settlement.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/store/truth.h"
+
+namespace om {
+namespace {
+
+// Beyond this many files, one sync of the file system is quicker than one for each.
+constexpr std::size_t kMostSingleSyncs = 32;
+
+bool starts_afresh(index::Effort effort, const Findings* findings) {
+  return effort == index::Effort::kRebuild || (findings != nullptr && findings->from == Bookmark{});
+}
+
+}  // namespace
+
+Settlement::Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules,
+                       index::Effort effort, Diagnostics& diagnostics, const Findings* findings)
+    : store_(store),
+      access_(access),
+      diagnostics_(&diagnostics),
+      findings_(findings),
+      claims_(store, access, rules, starts_afresh(effort, findings)),
+      listing_(list_cortex(store)),
+      memories_(store, access, std::max(effort, index::Effort::kCatchUp)),
+      skipped_(memories_.catch_up(listing_)),
+      hand_edits_(find_hand_edits(store, listing_, memories_, now())) {
+  if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
+  claims_.read_journal(diagnostics);
+  journal(hand_edits_.journal_lines);
+  if (findings == nullptr) return;
+  for (const Findings::OfTurn& found : findings->turns) claims_.set_turn(found.turn, found.claims);
+  claims_.bookmark = findings->to;
+}
+
+void Settlement::journal(const std::string& lines) {
+  if (lines.empty()) return;
+  if (access_ != nullptr) {
+    append_to_journal(*access_, lines);
+    claims_.read_journal(*diagnostics_);
+    return;
+  }
+  for (const std::string_view line : split(trim(lines), '\n')) claims_.add_journal_line(line);
+}
+
+// Reading an export again adds nothing, and does not bring back what was archived since. A person or an
+// assistant who asks again does.
+bool Settlement::is_news(const Memory& memory) {
+  const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const Claim* claim) {
+    Memory journalled = claim->memory;
+    if (!memory.created) journalled.created.reset();
+    if (!memory.updated) journalled.updated.reset();
+    if (memory.entities.empty()) journalled.entities.clear();
+    return claim->origin == Claim::Origin::kJournal && journalled == memory;
+  });
+  if (!known) return true;
+  const auto stored = current(memory.id);
+  return memory.by > Author::kImport && !memory.updated && stored && stored->status != memory.status;
+}
+
+void Settlement::import(const std::vector<Memory>& memories) {
+  const Time time = now();
+  std::set<std::string> seen;
+  std::string lines;
+  for (Memory memory : memories) {
+    imported_.insert(memory.id);
+    claims_.release();
+    if (!seen.insert(to_json(memory)).second || !is_news(memory)) continue;
+    if (!memory.updated)
+      memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
+    if (!memory.created) memory.created = memory.updated.value_or(time);
+    lines += to_json(memory) + '\n';
+  }
+  journal(lines);
+}
+
+std::optional<Memory> Settlement::current(const std::string& id) {
+  auto derived = derive(id, claims_);
+  return derived ? std::optional(std::move(derived->memory)) : std::nullopt;
+}
+
+std::set<std::string> Settlement::ids_to_look_at() {
+  // Until the turns are dreamt the claims are incomplete. The dream that completes them looks at everything.
+  if (claims_.bookmark == Bookmark{}) return imported_;
+
+  const bool everything = hand_edits_.lost_track || (findings_ != nullptr && findings_->from == Bookmark{});
+  std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
+  if (everything) {
+    for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
+  }
+  for (const std::string& name : hand_edits_.strangers) ids.emplace(id_in(name));
+  for (const auto& skipped : skipped_) ids.emplace(id_in(skipped.name));
+  ids.merge(claims_.postponed);
+  claims_.postponed.clear();
+  return ids;
+}
+
+std::vector<Change> Settlement::finish() {
+  std::set<std::string> ids = ids_to_look_at();
+  for (const auto& [name, problem] : skipped_) {
+    if (!problem) continue;
+    if (findings_ != nullptr) diagnostics_->error(*problem);
+    const std::string id(id_in(name));
+    ids.erase(id);
+    claims_.postponed.insert(id);
+  }
+
+  if (access_ != nullptr && hand_edits_.lost_track) drop_roll(*access_);
+  const Durability durability = ids.size() > kMostSingleSyncs ? Durability::kCache : Durability::kSynced;
+  for (const std::string& id : ids) settle(id, durability);
+  if (access_ != nullptr) finish_writing(durability == Durability::kCache);
+  return std::move(changes_);
+}
+
+void Settlement::settle(const std::string& id, Durability durability) {
+  claims_.release();
+  const std::optional<Derived> after = derive(id, claims_);
+  const std::string name = after ? cortex_name(after->memory.category, id) : "";
+
+  std::optional<Memory> before;
+  bool in_place = false;
+  for (const index::Doc doc : memories_.table().find_visible(hash(id))) {
+    const std::string found(memories_.table().entry(doc).label);
+    auto file = read_memory_file(store_, found);
+    if (!file) continue;
+    // Edited since this settlement began: the next one journals it.
+    if (file->stamp != listing_.at(found)) {
+      claims_.postponed.insert(id);
+      return;
+    }
+    if (found != name) obsolete_files_.push_back(found);
+    if (found == name) in_place = !file->edit && file->memory == after->memory;
+    if (found == name || !before) before = std::move(file->memory);
+  }
+
+  if (auto change = describe_change(before, after)) changes_.push_back(std::move(*change));
+  if (!after || in_place || access_ == nullptr) return;
+  const std::uint64_t stamp = write_memory_file(*access_, after->memory, durability);
+  hand_edits_.roll_is_stale |= listing_.insert_or_assign(name, stamp).second;
+  memories_.add(name, {.memory = after->memory, .stamp = stamp});
+  wrote_ = true;
+}
+
+void Settlement::finish_writing(bool needs_sync) {
+  if (wrote_ && needs_sync) {
+    const File folder(store_.cortex(), O_RDONLY | O_DIRECTORY);
+    if (sync_file_system(folder.descriptor()) != 0) throw SystemError(store_.cortex(), "write to the disk");
+  }
+  // Off the roll before they are off the disk, or they would look deleted by hand.
+  for (const std::string& name : obsolete_files_) listing_.erase(name);
+  if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
+  for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
+  if (wrote_ || !obsolete_files_.empty()) memories_.catch_up(listing_);
+  write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
+  claims_.commit();
+}
+
+}  // namespace om

@@ -1,0 +1,70 @@
+// Brings cortex/ in line with the truth. Nothing else writes there.
+//
+// The order makes it safe to kill at any instant: hand edits go into the journal first; then files are
+// written and synced; then the roll and the index of memories are saved; and the record of what is done comes
+// last, so the next settlement does again whatever this one left.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/base/diagnostics.h"
+#include "common/consolidate/claims.h"
+#include "common/consolidate/dreamlog.h"
+#include "common/consolidate/hand_edits.h"
+
+namespace om {
+
+// What a dream found in the turns between two bookmarks.
+struct Findings {
+  struct OfTurn {
+    index::Doc turn;
+    std::vector<Claim> claims;
+  };
+
+  Bookmark from;  // The default one, if every turn was read.
+  Bookmark to;
+  std::uint64_t turns_read = 0;
+  std::vector<OfTurn> turns;  // Those that have claims, or may have had some.
+};
+
+// Any call may throw index::Unusable; a new Settlement with more effort then starts over, at no loss.
+class Settlement {
+ public:
+  // Without `access` it is a dry run, which writes nothing. `findings` come from a dream; without them the
+  // turns that are not dreamt yet stay so.
+  Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules, index::Effort effort,
+             Diagnostics& diagnostics, const Findings* findings = nullptr);
+
+  // Journals those of `memories` that are news, which is on disk on return. Each must have id and profile.
+  void import(const std::vector<Memory>& memories);
+
+  std::vector<Change> finish();
+
+  // What finish() wrote, or would have; for those that were imported.
+  std::optional<Memory> current(const std::string& id);
+
+ private:
+  void journal(const std::string& lines);
+  bool is_news(const Memory& memory);
+  std::set<std::string> ids_to_look_at();
+  void settle(const std::string& id, Durability durability);
+  void finish_writing(bool needs_sync);
+
+  Store store_;
+  const WriteAccess* access_;
+  Diagnostics* diagnostics_;
+  const Findings* findings_;
+  Claims claims_;
+  CortexListing listing_;
+  index::MemoryIndex memories_;
+  std::vector<index::MemoryIndex::Skipped> skipped_;
+  HandEdits hand_edits_;
+  std::set<std::string> imported_;
+  std::vector<std::string> obsolete_files_;
+  bool wrote_ = false;
+  std::vector<Change> changes_;
+};
+
+}  // namespace om

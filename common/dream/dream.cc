@@ -1,0 +1,73 @@
+#include "common/dream/dream.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/dream/findings.h"
+#include "common/recall/briefing.h"
+#include "common/recall/recall.h"
+
+namespace om {
+namespace {
+
+using index::Effort;
+
+// A profile's name is any string, so one that could not name a file is given by its hash.
+std::string working_memory_name(const std::string& profile) {
+  return (is_memory_id(profile) ? profile : to_hex(hash(profile))) + ".md";
+}
+
+void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
+  auto texts = Recall(store, config, diagnostics).read([&](const Shelves& shelves) {
+    std::set<std::string> profiles = facet_values(shelves.turns.table(), index::Facet::kProfile);
+    profiles.merge(facet_values(shelves.memories.table(), index::Facet::kProfile));
+    std::map<std::string, std::string> by_name;
+    for (const std::string& profile : profiles) {
+      const std::string text =
+          brief(shelves, {.filter = {.profile = profile}}, configured_budget(config)).text;
+      if (!text.empty()) by_name[working_memory_name(profile)] = text + '\n';
+    }
+    return by_name;
+  });
+  for (const std::string& name : list_directory(store.working_memory())) {
+    if (name.ends_with(".md") && !texts.contains(name)) remove_file(store.working_memory() / name);
+  }
+  for (const auto& [name, text] : texts) {
+    const Path path = store.working_memory() / name;
+    if (read_file_if_exists(path) != text) replace_file(path, text, Durability::kCache);
+  }
+}
+
+}  // namespace
+
+DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics) {
+  const Rulebook rules = Rulebook::of(store);
+  const auto with_access = [&](const auto& work) {
+    if (options.dry_run) return work(nullptr);
+    const WriteAccess access(store);
+    return work(&access);
+  };
+  std::optional<Lock> only_dream;
+  if (!options.dry_run) {
+    with_access([](const WriteAccess*) {});  // Explains a store that cannot be written.
+    only_dream = Lock::acquire(store.lock_file("dream"));
+  }
+
+  DreamReport report =
+      index::with_rising_effort(options.rebuild ? Effort::kRebuild : Effort::kCatchUp, [&](Effort effort) {
+        const index::TurnIndex turns = with_access(
+            [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
+        const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
+        return with_access([&](const WriteAccess* access) {
+          if (access != nullptr) save_noted_uses(*access);
+          return DreamReport{findings.turns_read,
+                             Settlement(store, access, rules, effort, diagnostics, &findings).finish()};
+        });
+      });
+  if (!options.dry_run) write_working_memory(store, config, diagnostics);
+  return report;
+}
+
+}  // namespace om

@@ -1,0 +1,28 @@
+// Patterns across recent conversations. Each is counted from the turns, and names them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/recall/filter.h"
+#include "common/recall/shelves.h"
+#include "common/rules/rulebook.h"
+
+namespace om {
+
+struct Insight {
+  // "topic", "tool", "error", "correction", "open_thread" or "next_action".
+  std::string_view type;
+  std::string subject;
+  std::string text;
+  std::size_t turns = 0;
+  std::size_t conversations = 0;
+  std::vector<Evidence> evidence;  // The latest few.
+};
+
+// Over the latest turns that `filter` lets through. With too little to go on, there are none.
+std::vector<Insight> reflect(const Shelves& shelves, Filter filter, const Rulebook& rules);
+
+void write_json(json::Writer& out, const Insight& insight);
+
+}  // namespace om

@@ -1,0 +1,91 @@
+#include "common/extract/clauses.h"
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/extract/prose.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kMostClauses = 40;
+
+// The size of the punctuation that parts two clauses at the front of `rest`; 0 if there is none.
+std::size_t mark_size(std::string_view rest) {
+  if (is_alnum(rest.front())) return 0;
+  for (const std::string_view mark :
+       {", ", "; ", ": ", " - ", " -- ", " – ", "—", " (", ") ", "，", "；", "：", "、", "…", "... "}) {
+    if (rest.starts_with(mark)) return mark.size();
+  }
+  return 0;
+}
+
+// Pieces between punctuation, and before a conjunction that a new clause follows. Code in backticks stays
+// whole.
+std::vector<std::string_view> pieces_of(std::string_view sentence, const Rulebook& rules) {
+  const WordList& joints = rules.list("joint");
+  std::vector<std::string_view> pieces;
+  std::size_t begin = 0;
+  bool in_code = false;
+  for (std::size_t at = 0; at < sentence.size() && pieces.size() < kMostClauses; ++at) {
+    const std::string_view rest = sentence.substr(at);
+    if (rest.front() == '`') in_code = !in_code;
+    if (in_code) continue;
+    std::size_t gap = mark_size(rest);
+    if (gap == 0 && rest.front() == ' ' && joints.contains(to_lower(rest.substr(1, rest.find(' ', 1) - 1)))) {
+      gap = rules["new-clause"].matches(rest.substr(1)) ? 1 : 0;
+    }
+    if (gap == 0) continue;
+    if (at > begin) pieces.push_back(sentence.substr(begin, at - begin));
+    begin = at + gap;
+    at = begin - 1;
+  }
+  if (begin < sentence.size()) pieces.push_back(sentence.substr(begin));
+  return pieces;
+}
+
+std::string_view spanning(std::string_view first, std::string_view last) {
+  return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
+}
+
+}  // namespace
+
+std::string plain_form(std::string_view typed, const Rulebook& rules) {
+  std::string text = squeeze(without_final_stop(typed));
+  for (std::size_t at = 0; (at = text.find("’", at)) != std::string::npos;) text.replace(at, 3, "'");
+  if (text.ends_with(')') && !contains(text, "(")) text.pop_back();
+  if (std::ranges::count(text, '(') > std::ranges::count(text, ')')) text += ')';
+  return std::string(without_final_stop(rules["plain"].rewrite(std::move(text), 24)));
+}
+
+std::vector<Clause> clauses_of(std::string_view sentence, const Rulebook& rules) {
+  std::vector<std::string_view> joined;
+  for (const std::string_view piece : pieces_of(sentence, rules)) {
+    if (!joined.empty() &&
+        rules["goes-on"].matches(spanning(joined.back().substr(joined.back().size()), piece))) {
+      joined.back() = spanning(joined.back(), piece);
+    } else {
+      joined.push_back(piece);
+    }
+  }
+
+  std::vector<Clause> clauses;
+  for (const std::string_view typed : joined) {
+    std::string text = plain_form(typed, rules);
+    if (text.empty()) continue;
+    // "I live in Oslo and work at Kvist".
+    const bool shares_subject =
+        !clauses.empty() && clauses.back().text.starts_with("I ") && rules["shares-subject"].matches(typed);
+    text = shares_subject ? "I " + text : rules["subject"].rewrite(std::move(text), 1);
+    const bool asks = rules["asks"].matches(text);
+    clauses.push_back({std::move(text), typed, asks});
+  }
+  if (!clauses.empty() && (sentence.ends_with('?') || sentence.ends_with("？"))) {
+    // A run-on question leaves the statement before it standing: "im vegan what can i eat?".
+    Clause& last = clauses.back();
+    last.asks |= !rules["run-on"].matches(last.typed);
+  }
+  return clauses;
+}
+
+}  // namespace om

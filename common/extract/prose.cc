@@ -1,0 +1,177 @@
+#include "common/extract/prose.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/limits.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+
+namespace om {
+namespace {
+
+constexpr auto kNowhere = std::string_view::npos;
+// Each search for a closing mark that fails has read the whole text, so only so many may fail.
+constexpr int kMostFailedSearches = 16;
+
+// The size of the fenced block or the element at the front of `text`; 0 if there is none.
+std::size_t block_size(std::string_view text, int& failures) {
+  for (const std::string_view fence : {"```", "~~~", R"(""")"}) {
+    if (text.starts_with(fence)) return std::min(text.find(fence, 3), text.size() - 3) + 3;
+  }
+  if (text.size() < 3 || text[0] != '<' || !is_alpha(text[1]) || failures > kMostFailedSearches) return 0;
+  const std::size_t name_end = text.substr(0, 64).find_first_of(" >\n");
+  if (name_end == kNowhere) return 0;
+  const std::string close = "</" + std::string(text.substr(1, name_end - 1)) + ">";
+  const std::size_t end = text.find(close);
+  if (end == kNowhere) ++failures;
+  return end == kNowhere ? 0 : end + close.size();
+}
+
+struct Marks {
+  std::string_view open;
+  std::string_view close;
+};
+constexpr std::array<Marks, 8> kQuotationMarks{
+    {{"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}, {"「", "」"}, {"『", "』"}, {"'", "'"}, {"‘", "’"}}};
+
+// Where the quotation that opens `text` closes. An apostrophe is followed by a letter; a closing mark is not.
+std::size_t find_close(std::string_view text, const Marks& marks) {
+  std::size_t at = text.find(marks.close, marks.open.size());
+  while (at != kNowhere && at + marks.close.size() < text.size() && is_alpha(text[at + marks.close.size()])) {
+    at = text.find(marks.close, at + 1);
+  }
+  return at;
+}
+
+bool is_speech(std::string_view quoted) {
+  const std::string lower = to_lower(trim(quoted));
+  const bool first_person = lower.starts_with("i ") || lower.starts_with("i'") || lower.starts_with("my ") ||
+                            lower.starts_with("we ") || contains(lower, "我") || contains(lower, "私");
+  const bool unspaced = std::ranges::count_if(quoted, [](char c) { return !is_ascii(c); }) > 20;
+  return first_person || unspaced || std::ranges::count(lower, ' ') >= 4 || contains(quoted, "\n") ||
+         (contains(lower, " ") && (lower.ends_with('.') || contains(lower, ",")));
+}
+
+bool is_abbreviation(std::string_view before_stop) {
+  constexpr auto kKnown =
+      std::to_array<std::string_view>({"e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "st", "approx", "z.b"});
+  const std::string_view word = before_stop.substr(before_stop.find_last_of(" (") + 1);
+  return (word.size() == 1 && is_upper(word[0]) && word[0] != 'C' && word[0] != 'R') ||
+         (word.size() <= 6 && std::ranges::find(kKnown, to_lower(word)) != kKnown.end());
+}
+
+// The size of the mark that ends a sentence at `at`; 0 if none does.
+std::size_t stop_size(std::string_view text, std::size_t begin, std::size_t at) {
+  const char c = text[at];
+  if (c == '\n') return 1;
+  if (!is_ascii(c)) {
+    const std::string_view rest = text.substr(at);
+    return rest.starts_with("。") || rest.starts_with("？") || rest.starts_with("！") ? 3 : 0;
+  }
+  if ((c != '.' && c != '!' && c != '?') || (at + 1 < text.size() && !is_space(text[at + 1]))) return 0;
+  return c == '.' && is_abbreviation(text.substr(begin, at - begin)) ? 0 : 1;
+}
+
+}  // namespace
+
+std::string without_blocks(std::string_view text) {
+  std::string kept;
+  int failures = 0;
+  while (!text.empty()) {
+    const auto mark =
+        std::ranges::find_if(text, [](char c) { return c == '`' || c == '~' || c == '"' || c == '<'; });
+    const auto plain = static_cast<std::size_t>(mark - text.begin());
+    kept += text.substr(0, plain);
+    text.remove_prefix(plain);
+    const std::size_t block = text.empty() ? 0 : block_size(text, failures);
+    kept += block == 0 ? text.substr(0, 1) : kOmitted;
+    text.remove_prefix(std::min(std::max<std::size_t>(block, 1), text.size()));
+  }
+  return kept;
+}
+
+std::string without_quotations(std::string_view text) {
+  std::string kept;
+  int failures = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    const bool may_open =
+        (rest[0] == '"' || rest[0] == '\'' || !is_ascii(rest[0])) && (at == 0 || !is_alnum(text[at - 1]));
+    const auto marks =
+        !may_open || failures > kMostFailedSearches
+            ? kQuotationMarks.end()
+            : std::ranges::find_if(kQuotationMarks, [&](const Marks& m) { return rest.starts_with(m.open); });
+    if (marks == kQuotationMarks.end()) {
+      kept += text[at++];
+      continue;
+    }
+    const std::size_t close = find_close(rest, *marks);
+    if (close == kNowhere && (marks->close == "'" || marks->close == "’")) {
+      ++failures;
+      kept += text[at++];
+      continue;
+    }
+    const std::size_t size = close == kNowhere ? rest.size() : close + marks->close.size();
+    kept += is_speech(rest.substr(marks->open.size(), close - marks->open.size())) ? kOmitted
+                                                                                   : rest.substr(0, size);
+    at += size;
+  }
+  return kept;
+}
+
+std::vector<std::string_view> sentences_of(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  std::size_t begin = 0;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    const std::size_t stop = at == text.size() ? 1 : stop_size(text, begin, at);
+    if (stop == 0) continue;
+    if (const std::string_view sentence = trim(text.substr(begin, at + stop - begin)); !sentence.empty()) {
+      sentences.push_back(sentence);
+    }
+    at += stop - 1;
+    begin = std::min(at + 1, text.size());
+  }
+  return sentences;
+}
+
+std::vector<std::string> sentences_of_reply(std::string_view reply) {
+  constexpr std::size_t kMostSentences = 60;
+  const std::string prose = without_blocks(clip(reply, 16 * kKiB));
+  std::vector<std::string> sentences;
+  for (std::string_view sentence : sentences_of(prose)) {
+    if (sentence.starts_with('#') || sentence.starts_with('|') || sentence.starts_with('>')) continue;
+    if (!consume(sentence, "- ")) consume(sentence, "* ");
+    std::string plain(sentence);
+    for (const std::string_view mark : {std::string_view("**"), kOmitted}) {
+      for (std::size_t at = 0; (at = plain.find(mark, at)) != kNowhere;) plain.erase(at, mark.size());
+    }
+    if (std::ranges::count(plain, ' ') > 0 || plain.size() > 12 || plain.ends_with("ed."))
+      sentences.push_back(squeeze(plain));
+    if (sentences.size() == kMostSentences) break;
+  }
+  return sentences;
+}
+
+std::string_view without_final_stop(std::string_view sentence) {
+  for (;;) {
+    const std::size_t before = sentence.size();
+    sentence = trim(sentence);
+    for (const std::string_view stop : {".", "!", "?", ",", ";", ":", "。", "！", "？", "，", "、", "…"}) {
+      if (sentence.ends_with(stop)) sentence.remove_suffix(stop.size());
+    }
+    if (sentence.size() == before) return sentence;
+  }
+}
+
+std::string shorten(std::string_view text, std::size_t characters) {
+  if (count_characters(text) <= characters) return std::string(text);
+  const std::string cut = abbreviate(text, characters);
+  for (const std::string_view joint : {"; ", ", ", " "}) {
+    const std::size_t at = cut.rfind(joint);
+    if (at != kNowhere && at >= cut.size() * 3 / 4) return cut.substr(0, at) + (joint == " " ? "…" : "");
+  }
+  return cut;
+}
+
+}  // namespace om

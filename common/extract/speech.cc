@@ -1,0 +1,68 @@
+#include "common/extract/speech.h"
+
+#include "common/base/limits.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/extract/prose.h"
+
+namespace om {
+namespace {
+
+// People type a few paragraphs at most. More than this has something pasted in the middle.
+constexpr std::size_t kLongestTyped = 3 * kKiB;
+constexpr std::size_t kLongestSentence = 1000;
+
+std::size_t begin_of(const Match& match, std::string_view text) {
+  return static_cast<std::size_t>(match.groups[0].data() - text.data());
+}
+
+std::string only_the_ends(std::string text) {
+  if (text.size() <= kLongestTyped) return text;
+  const std::string_view all = trim(text);
+  const std::string_view first = clip(all.substr(0, all.find("\n\n")), kLongestTyped / 2);
+  const std::size_t last_break = all.rfind("\n\n");
+  const bool short_ending =
+      last_break != std::string_view::npos && all.size() - last_break < kLongestTyped / 8;
+  return std::string(first).append("\n\n").append(kOmitted).append(short_ending ? all.substr(last_break)
+                                                                                : "");
+}
+
+// "Translate this: ...", or a last line such as "^ how do I answer?".
+std::string_view without_pasted_text(std::string_view text, const Rulebook& rules) {
+  if (const auto cue = rules["pasted-before"].leftmost(text)) text.remove_prefix(begin_of(*cue, text));
+  std::size_t end = text.size();
+  for (const Match& cue : rules["pasted-after"].all(text)) {
+    const std::size_t after = begin_of(cue, text) + (cue.rule->has("itself") ? 0 : cue.groups[0].size());
+    // What came in quotes or a fence is out already, and the user may well go on after it.
+    if (!trim(text.substr(after)).starts_with(kOmitted)) end = std::min(end, after);
+  }
+  return text.substr(0, end);
+}
+
+}  // namespace
+
+Speech own_words(std::string_view message, const Rulebook& rules) {
+  const std::string prose = only_the_ends(without_quotations(without_blocks(message)));
+  const std::string_view own = without_pasted_text(trim(prose), rules);
+  Speech speech{.has_pasted_text = own.size() < trim(prose).size() || contains(own, kOmitted),
+                .role_play = rules["role-play"].matches(own)};
+  if (speech.role_play) return speech;
+
+  for (const std::string_view line : split(own, '\n')) {
+    if (trim(line).empty()) continue;
+    if (rules["not-prose"].matches(line)) {
+      speech.has_pasted_text = true;
+      continue;
+    }
+    for (std::string_view sentence : sentences_of(line)) {
+      const auto aside = rules["aside"].leftmost(sentence);
+      if (aside) sentence = trim(sentence.substr(0, begin_of(*aside, sentence)));
+      if (!sentence.empty() && sentence != kOmitted)
+        speech.sentences.emplace_back(clip(sentence, kLongestSentence));
+      if (aside && aside->rule->has("rest")) return speech;
+    }
+  }
+  return speech;
+}
+
+}  // namespace om

@@ -1,0 +1,68 @@
+// Gathers new documents in memory until they are written as a segment.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "common/index/interner.h"
+#include "common/index/segment_writer.h"
+#include "common/text/terms.h"
+
+namespace om::index {
+
+// How much one occurrence of a word counts. Ranking takes kFullWeight for one.
+constexpr std::uint32_t kFullWeight = 2;
+constexpr std::uint32_t kHalfWeight = 1;
+
+class Builder {
+ public:
+  explicit Builder(Doc first) : first_(first) {}
+
+  Doc first() const { return first_; }
+  Doc end() const { return first_ + static_cast<Doc>(entries_.size()); }
+  // Whether it is time to write, to keep memory bounded.
+  bool full() const;
+
+  // Starts a document; the other add_ functions then apply to it.
+  Doc add(const Entry& entry);
+  void add_key(std::uint64_t key);
+  void add_text(std::string_view text, std::uint32_t weight);
+  void add_facet(Facet facet, std::string_view value);
+
+  const Entry& entry(Doc doc) const { return entries_[doc - first_]; }
+  void find(std::uint64_t key, std::vector<Doc>& docs) const;
+
+  // Hands over all documents, and goes on after them.
+  void write(SegmentWriter& out);
+
+ private:
+  static constexpr std::uint32_t kStopWord = ~0U;
+
+  struct Occurrence {
+    std::uint32_t term;
+    Posting posting;
+  };
+
+  std::uint32_t term_of(std::string_view word);
+  void add_term(std::uint32_t term, std::uint32_t weight);
+  void write_terms(SegmentWriter& out);
+
+  Doc first_;
+  std::vector<Entry> entries_;
+  std::deque<std::string> labels_;
+  std::unordered_multimap<std::uint64_t, Doc> keys_;
+  std::vector<Occurrence> occurrences_;
+  std::size_t current_begin_ = 0;  // Where the last document's occurrences start.
+
+  // These outlive a write, so that a word is stemmed once.
+  Stemmer stemmer_;
+  Interner words_;
+  Interner terms_;
+  std::vector<std::uint32_t> term_by_word_;
+  std::vector<std::uint32_t> last_occurrence_;  // By term.
+};
+
+}  // namespace om::index

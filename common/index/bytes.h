@@ -1,0 +1,65 @@
+// The index's encodings. It never leaves its machine, so numbers are in the machine's own byte order.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace om::index {
+
+// The index is missing, damaged, of another version, or no longer true of the files. It is only a cache, so
+// whoever catches this builds it again.
+struct Unusable : std::runtime_error {
+  Unusable() : std::runtime_error("the store's files keep changing while they are read; try again") {}
+};
+
+template <typename T>
+concept Plain = std::has_unique_object_representations_v<T>;
+
+template <Plain T>
+std::string_view bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+inline void put_varint(std::string& out, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
+  out += static_cast<char>(value);
+}
+
+inline void put_string(std::string& out, std::string_view text) {
+  put_varint(out, text.size());
+  out += text;
+}
+
+// Each take_ function reads from the front of `in`, and throws Unusable rather than pass its end.
+
+inline std::string_view take_bytes(std::string_view& in, std::uint64_t size) {
+  if (size > in.size()) throw Unusable();
+  const std::string_view bytes(in.data(), size);
+  in.remove_prefix(size);
+  return bytes;
+}
+
+template <Plain T>
+T take(std::string_view& in) {
+  T value;
+  std::memcpy(&value, take_bytes(in, sizeof value).data(), sizeof value);
+  return value;
+}
+
+inline std::uint64_t take_varint(std::string_view& in) {
+  std::uint64_t value = 0;
+  for (unsigned shift = 0; shift < 64; shift += 7) {
+    const auto byte = take<std::uint8_t>(in);
+    value |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return value;
+  }
+  throw Unusable();
+}
+
+inline std::string_view take_string(std::string_view& in) { return take_bytes(in, take_varint(in)); }
+
+}  // namespace om::index

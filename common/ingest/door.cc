@@ -1,0 +1,72 @@
+#include "common/ingest/door.h"
+
+#include "common/base/strings.h"
+#include "common/consolidate/settlement.h"
+#include "common/ingest/salience.h"
+#include "common/text/frame.h"
+
+namespace om {
+namespace {
+
+constexpr std::string_view kDefaultSource = "pipe";
+
+// A mistake in the user's rules must not keep turns out of the store; om-dream refuses to run on it.
+Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
+  try {
+    return Rulebook::of(store);
+  } catch (const Error& error) {
+    diagnostics.warning(error.problem());
+    return Rulebook();
+  }
+}
+
+}  // namespace
+
+Door::Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
+    : redactor_(config),
+      rules_(rules_or_built_in(store, diagnostics)),
+      profile_(std::move(profile)),
+      diagnostics_(&diagnostics),
+      turns_(diagnostics) {}
+
+bool Door::prepare(Turn& turn) const {
+  strip_frames(turn.user);
+  strip_frames(turn.assistant);
+  if (trim(turn.user).empty() && trim(turn.assistant).empty()) return false;
+  // What om-grep printed may come back.
+  if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
+  redactor_.redact(turn);
+  if (turn.source.empty()) turn.source = kDefaultSource;
+  if (turn.profile.empty()) turn.profile = profile_;
+  if (turn.id.empty()) turn.id = derive_id(turn);
+  score_salience(turn, rules_);
+  return true;
+}
+
+bool Door::prepare(Memory& memory) const {
+  strip_frames(memory.text);
+  memory.text = std::string(trim(memory.text));
+  if (memory.text.empty()) return false;
+  redactor_.redact(memory);
+  if (memory.profile.empty()) memory.profile = profile_;
+  if (!is_memory_id(memory.id)) {
+    if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
+    memory.id = memory_id(memory);
+  }
+  return true;
+}
+
+void Door::store_memories(const WriteAccess& access, std::vector<Memory>& memories) {
+  if (memories.empty()) return;
+  memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    Settlement settlement(access.store(), &access, rules_, effort, *diagnostics_);
+    settlement.import(memories);
+    settlement.finish();
+    std::vector<Memory> stored;
+    stored.reserve(memories.size());
+    for (const Memory& memory : memories) stored.push_back(settlement.current(memory.id).value_or(memory));
+    return stored;
+  });
+}
+
+}  // namespace om

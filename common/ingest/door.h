@@ -1,0 +1,43 @@
+// The one door into the store. Whatever comes in is redacted, loses our own echo, and is scored.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/config/config.h"
+#include "common/ingest/turn_writer.h"
+#include "common/redact/redact.h"
+#include "common/rules/rulebook.h"
+
+namespace om {
+
+// For one thread. Touches the store's records only in the store_ functions.
+class Door {
+ public:
+  // Records that name no profile get `profile`.
+  Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
+
+  // Makes a record fit to be stored or shown, with an id. Returns false if nothing is left of it but a
+  // <onememory> frame.
+  [[nodiscard]] bool prepare(Turn& turn) const;
+  [[nodiscard]] bool prepare(Memory& memory) const;
+
+  // Both take prepared records. On return these are on disk, and the next search finds them.
+
+  // See TurnWriter::write.
+  std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns) {
+    return turns_.write(access, turns);
+  }
+  // Replaces each memory by what the store now holds under its id.
+  void store_memories(const WriteAccess& access, std::vector<Memory>& memories);
+
+ private:
+  Redactor redactor_;
+  Rulebook rules_;
+  std::string profile_;
+  Diagnostics* diagnostics_;
+  TurnWriter turns_;
+};
+
+}  // namespace om

@@ -1,0 +1,55 @@
+#include "common/ingest/salience.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "common/base/strings.h"
+#include "common/extract/restate.h"
+#include "common/extract/solutions.h"
+#include "common/extract/speech.h"
+
+namespace om {
+namespace {
+
+constexpr double kChatter = 0.05;
+constexpr double kSetAside = 0.1;
+constexpr double kOrdinary = 0.2;
+constexpr double kSolved = 0.75;
+
+}  // namespace
+
+void score_salience(Turn& turn, const Rulebook& rules) {
+  const Speech speech = own_words(turn.user, rules);
+  std::map<std::string, double> signals;
+  for (const std::string& sentence : speech.sentences) {
+    for (const Match& match : rules["signal"].all(sentence)) {
+      if (match.rule->options.empty()) continue;
+      double& weight = signals[match.rule->options.front()];
+      weight = std::max(weight, std::clamp(parse_double(match.rule->result).value_or(0.5), 0.0, 1.0));
+    }
+  }
+  if (find_solution(speech, turn, {}, room_after(""), rules)) signals["solved"] = kSolved;
+
+  // Each signal takes its share of what doubt the others leave.
+  double doubt = 1;
+  turn.signals.clear();
+  for (const auto& [name, weight] : signals) {
+    doubt *= 1 - weight;
+    turn.signals.push_back(name);
+  }
+  double salience = 1 - doubt;
+  if (signals.empty()) {
+    const bool chatter = !speech.has_pasted_text && !speech.role_play &&
+                         std::ranges::all_of(speech.sentences, [&](const std::string& sentence) {
+                           return rules["chatter"].matches(sentence);
+                         });
+    salience = chatter ? kChatter : speech.has_pasted_text || speech.role_play ? kSetAside : kOrdinary;
+    if (chatter) turn.signals.emplace_back("chatter");
+  }
+  if (speech.has_pasted_text) turn.signals.emplace_back("pasted");
+  if (speech.role_play) turn.signals.emplace_back("role_play");
+  turn.salience = std::round(100 * salience) / 100;
+}
+
+}  // namespace om

@@ -1,0 +1,12 @@
+// How likely a turn is to matter later. It orders and filters; every turn is kept whatever it scores.
+#pragma once
+
+#include "common/records/turn.h"
+#include "common/rules/rulebook.h"
+
+namespace om {
+
+// Sets `salience` and `signals`, from the user's own words and, for a solved problem, the reply.
+void score_salience(Turn& turn, const Rulebook& rules);
+
+}  // namespace om

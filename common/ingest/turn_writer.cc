@@ -1,0 +1,102 @@
+#include "common/ingest/turn_writer.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "common/store/append.h"
+#include "common/store/truth.h"
+
+namespace om {
+namespace {
+
+using Known = std::vector<const Turn*>;
+
+// A text that was only cut short is the same text.
+bool has_other_text(const Turn& turn, const Known& known) {
+  bool id_is_known = false;
+  for (const Turn* other : known) {
+    if (other->id != turn.id || other->source != turn.source) continue;
+    if (other->user.starts_with(turn.user) || turn.user.starts_with(other->user)) return false;
+    id_is_known = true;
+  }
+  return id_is_known;
+}
+
+// A new id or alias is worth a line even in a poorer copy: it may join turns that are still apart.
+bool brings_a_key(const std::vector<std::uint64_t>& keys, const Known& known) {
+  std::set<std::uint64_t> unseen(keys.begin(), keys.end());
+  for (const Turn* other : known) {
+    for (const std::uint64_t key : identity_keys(*other)) unseen.erase(key);
+  }
+  return !unseen.empty();
+}
+
+}  // namespace
+
+std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<Turn> turns) {
+  if (turns.empty()) return {};
+  return index::with_rising_effort(index::Effort::kAsSaved, [&](index::Effort effort) {
+    try {
+      if (!index_ || !index_->table().is_current())
+        index_.emplace(access.store(), &access, effort, *diagnostics_);
+      return append(access, turns);
+    } catch (...) {
+      index_.reset();
+      throw;
+    }
+  });
+}
+
+std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span<Turn> turns) {
+  std::set<std::string> days_read;
+  const auto catch_up = [&](Time time) {
+    if (const auto [day, is_new] = days_read.insert(format_date(time)); is_new) index_->catch_up(*day);
+    return format_date(time);
+  };
+
+  std::vector<std::size_t> conflicts;
+  std::map<std::string, std::string> lines_by_day;
+  std::unordered_multimap<std::uint64_t, const Turn*> accepted;
+  for (Turn& turn : turns) {
+    // A killed writer may have left this very turn there, unindexed.
+    catch_up(turn.time ? *turn.time : now());
+    const std::vector<std::uint64_t> keys = identity_keys(turn);
+    const std::vector<index::Version> stored = index_->versions(keys);
+    Known known;
+    for (const index::Version& version : stored) known.push_back(&version.turn);
+    for (const std::uint64_t key : keys) {
+      for (auto [other, last] = accepted.equal_range(key); other != last; ++other)
+        known.push_back(other->second);
+    }
+    if (!turn.time) turn.time = known.empty() ? next_time() : known.front()->time;
+
+    const bool conflict = has_other_text(turn, known);
+    if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
+    const bool fullest =
+        std::ranges::all_of(known, [&](const Turn* other) { return is_fuller(turn, *other); });
+    if (!fullest && !conflict && !brings_a_key(keys, known)) continue;
+    lines_by_day[catch_up(*turn.time)].append(to_json(turn)).append("\n");
+    for (const std::uint64_t key : keys) accepted.emplace(key, &turn);
+  }
+
+  const std::string device = lines_by_day.empty() ? "" : access.device();
+  for (const auto& [day, lines] : lines_by_day) {
+    const std::string name = turn_file(day, device);
+    append_lines(access.store().hippocampus() / name, lines);
+    index_->take_appended(name);
+  }
+  index_->commit();
+  return conflicts;
+}
+
+// Turns that arrive in one millisecond keep their order, unless that would run far ahead of the clock.
+Time TurnWriter::next_time() {
+  const Time present = now();
+  last_time_ =
+      std::clamp(last_time_ + std::chrono::milliseconds(1), present, present + std::chrono::seconds(1));
+  return last_time_;
+}
+
+}  // namespace om

@@ -1,0 +1,31 @@
+// Memories fade with disuse. It is computed on reading, so nothing is lost by it, and any new evidence undoes
+// it.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "common/config/config.h"
+#include "common/records/memory.h"
+#include "common/store/uses.h"
+
+namespace om {
+
+class Fading {
+ public:
+  Fading(Store store, const Config& config, Time today);
+
+  // Shows a faded memory as archived.
+  void apply(Memory& memory) const;
+
+  // Nothing if it was never recalled.
+  std::optional<Use> use_of(std::string_view id) const;
+
+ private:
+  Store store_;
+  Time today_;
+  std::array<double, kCategoryNames.size()> days_;  // 0 for never.
+  mutable std::optional<Uses> uses_;                // Read only once some memory is old enough to need it.
+};
+
+}  // namespace om

@@ -1,0 +1,180 @@
+#include "common/recall/query.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "common/base/limits.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/text/unicode.h"
+#include "common/text/words.h"
+
+namespace om {
+namespace {
+
+// A whole prompt may be the query. Its rarest terms carry it.
+constexpr std::size_t kMostTerms = 48;
+constexpr std::size_t kMostGuessedWords = 4;
+constexpr std::size_t kMostCompletions = 24;
+constexpr std::size_t kShortestPrefix = 3;
+constexpr std::size_t kShortestTypo = 5;
+constexpr double kGuess = 0.7;
+constexpr double kPart = 0.6;
+
+// Every string that one slip of the fingers turns into `word`.
+std::set<std::string> one_edit_from(const std::string& word) {
+  std::set<std::string> edits;
+  for (std::size_t at = 0; at <= word.size(); ++at) {
+    if (at < word.size()) edits.insert(std::string(word).erase(at, 1));
+    if (at + 1 < word.size()) {
+      std::string swapped = word;
+      std::swap(swapped[at], swapped[at + 1]);
+      edits.insert(std::move(swapped));
+    }
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+      edits.insert(std::string(word).insert(at, 1, letter));
+      if (at < word.size()) edits.insert(std::string(word).replace(at, 1, 1, letter));
+    }
+  }
+  return edits;
+}
+
+class QueryParser {
+ public:
+  explicit QueryParser(const Shelves& shelves) : shelves_(shelves) {}
+
+  Query parse(std::string text) {
+    take_phrases(text);
+    query_.date = find_date(text, shelves_.today, Zone::kLocal);
+    if (query_.date && query_.date->relative) {
+      const std::size_t size = query_.date->end - query_.date->begin;
+      if (query_.phrases.empty()) text.replace(query_.date->begin, size, size, ' ');
+    }
+    std::size_t previous_end = 0;
+    for_each_word(text, [&](const Word& word) {
+      // The last character of a run is in its last pair already.
+      if (word.kind == Word::Kind::kLast && word.begin < previous_end) return;
+      previous_end = word.end;
+      add_word(word,
+               word.kind == Word::Kind::kLast || std::string_view(text).substr(word.end).starts_with('*'));
+    });
+    if (query_.words == 0 && query_.phrases.empty() && !query_.date) add_phrase(text);
+
+    if (query_.terms.size() > kMostTerms) {
+      std::ranges::stable_sort(query_.terms, std::greater(), &QueryTerm::rarity);
+      query_.terms.resize(kMostTerms);
+    }
+    return std::move(query_);
+  }
+
+ private:
+  std::uint32_t count(std::string_view term) const {
+    return shelves_.turns.table().count(term) + shelves_.memories.table().count(term);
+  }
+
+  void take_phrases(std::string& text) {
+    for (const std::string_view curly : {"“", "”"}) {
+      for (std::size_t at = 0; (at = text.find(curly, at)) != std::string::npos;)
+        text.replace(at, curly.size(), "\"");
+    }
+    const std::vector<std::string_view> pieces = split(text, '"');
+    for (std::size_t at = 1; at + 1 < pieces.size(); at += 2) add_phrase(pieces[at]);
+  }
+
+  void add_phrase(std::string_view phrase) {
+    if (trim(flatten(phrase)).empty()) return;
+    query_.phrases.push_back(flatten(phrase));
+    for_each_word(fold(phrase), [&](const Word& word) {
+      const bool sure =
+          word.kind != Word::Kind::kWhole && word.kind != Word::Kind::kLast && !is_stop_word(word.text);
+      if (sure) query_.required.emplace_back(stemmer_.term(word.text));
+    });
+  }
+
+  bool add_term(const std::string& term, double weight, std::uint32_t holders) {
+    if (holders == 0) return false;
+    if (std::ranges::count(query_.terms, term, &QueryTerm::text) != 0) return true;
+    const double all = static_cast<double>(shelves_.turns.table().size()) + shelves_.memories.table().size();
+    const double rarity = std::log(1 + (std::max<double>(all - holders, 0) + 0.5) / (holders + 0.5));
+    query_.terms.push_back({term, weight, query_.words - 1, rarity});
+    return true;
+  }
+
+  void add_word(const Word& word, bool as_prefix) {
+    if (is_stop_word(word.text) && !as_prefix) return;
+    ++query_.words;
+    const std::string typed(word.text);
+    const std::string term(stemmer_.term(typed));
+    const bool known = add_term(term, word.kind == Word::Kind::kPart ? kPart : 1, count(term));
+    if (as_prefix) {
+      add_completions(typed);
+    } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMostGuessedWords) {
+      if (typed.size() < kShortestPrefix || !add_completions(typed)) add_corrections(typed);
+    }
+  }
+
+  bool add_completions(const std::string& prefix) {
+    std::map<std::string, std::uint32_t> found;
+    for (const index::Table* table : {&shelves_.turns.table(), &shelves_.memories.table()}) {
+      table->for_each_term(prefix,
+                           [&](const std::string& term, std::uint32_t holders) { found[term] += holders; });
+    }
+    // "configura" has passed the end of the term, which is "configur".
+    for (const std::string_view ending : {"e", "on", "ion", "tion", "ation", "ng", "g", "nt", "y"}) {
+      if (!found.empty() || prefix.size() < 6) break;
+      const std::string term(stemmer_.term(prefix + std::string(ending)));
+      if (const std::uint32_t holders = prefix.starts_with(term) ? count(term) : 0) found[term] = holders;
+    }
+    return add_commonest(found, kMostCompletions);
+  }
+
+  void add_corrections(const std::string& typed) {
+    if (typed.size() < kShortestTypo || typed.size() > 24 || !std::ranges::all_of(typed, is_lower)) return;
+    std::map<std::string, std::uint32_t> found;
+    for (const std::string& edit : one_edit_from(typed)) {
+      const std::string term(stemmer_.term(edit));
+      if (const std::uint32_t holders = term.size() < 4 ? 0 : count(term)) found[term] = holders;
+    }
+    add_commonest(found, 2);
+  }
+
+  bool add_commonest(const std::map<std::string, std::uint32_t>& found, std::size_t most) {
+    std::vector<std::pair<std::string, std::uint32_t>> terms(found.begin(), found.end());
+    std::ranges::stable_sort(terms, [](const auto& a, const auto& b) { return a.second > b.second; });
+    terms.resize(std::min(terms.size(), most));
+    for (const auto& [term, holders] : terms) add_term(term, kGuess, holders);
+    return !terms.empty();
+  }
+
+  const Shelves& shelves_;
+  Stemmer stemmer_;
+  Query query_;
+  std::size_t guessed_ = 0;
+};
+
+}  // namespace
+
+Query parse_query(std::string_view text, const Shelves& shelves) {
+  return QueryParser(shelves).parse(repair_utf8(clip(text, 8 * kKiB)));
+}
+
+std::vector<TermFinder::Found> TermFinder::find(std::string_view text) {
+  std::vector<Found> found;
+  std::size_t position = 0;
+  for_each_word(clip(text, 32 * kKiB), [&](const Word& word) {
+    ++position;
+    // Stemming is the cost here. It changes only a word's end, so most words are ruled out without it.
+    const auto alike = [&](const QueryTerm& term) {
+      const std::size_t sure = std::max<std::size_t>(term.text.size(), 3) - 2;
+      return word.text.starts_with(std::string_view(term.text).substr(0, sure));
+    };
+    if (std::ranges::none_of(query_->terms, alike) || is_stop_word(word.text)) return;
+    const auto term = std::ranges::find(query_->terms, stemmer_.term(word.text), &QueryTerm::text);
+    if (term != query_->terms.end()) found.push_back({word.begin, word.end, position, &*term});
+  });
+  return found;
+}
+
+}  // namespace om

@@ -1,0 +1,251 @@
+#include "common/recall/ranking.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+namespace om {
+namespace {
+
+using index::Doc;
+
+#define TUNE(name, v) const double name = std::getenv(#name) ? std::atof(std::getenv(#name)) : (v)
+TUNE(kBefore1, 0.55);
+TUNE(kBefore2, 0.25);
+TUNE(kAfter1, 0.3);
+TUNE(kAfter2, 0.15);
+TUNE(kConversation, 0.4);
+TUNE(kCoverage, 0.3);
+TUNE(kOnTheDate, 1.0);
+TUNE(kLonger, 0.1);
+TUNE(kNear, 0.2);
+TUNE(kStack, 0.3);
+TUNE(kSalient, 0.1);
+TUNE(kRecent, 0.05);
+TUNE(kAskedAfter, 7);
+TUNE(kCommon, 0.1);
+constexpr double kHere = 0.15;
+// A memory has no neighbours or conversation to add to it, and is worth more than the turn that it came from.
+constexpr double kMemory = 2;
+
+constexpr std::size_t kSeeds = 64;
+// A conversation is read this many turns each way from a seed, across this many turns of other conversations.
+constexpr std::size_t kReach = 24;
+constexpr Doc kLongestGap = 256;
+
+// Consecutive turns of one conversation.
+using Stretch = std::vector<Doc>;
+
+void extend(const index::Table& table, Doc from, int step, const std::vector<bool>& taken, Stretch& stretch) {
+  const std::uint32_t thread = table.brief(from).thread;
+  if (thread == 0) return;
+  std::size_t found = 0;
+  Doc gap = 0;
+  for (Doc doc = from + static_cast<Doc>(step); doc < table.size() && found < kReach && gap < kLongestGap;
+       doc += static_cast<Doc>(step)) {
+    ++gap;
+    if (table.brief(doc).thread != thread || table.is_hidden(doc)) continue;
+    if (taken[doc]) return;
+    stretch.push_back(doc);
+    ++found;
+    gap = 0;
+  }
+}
+
+std::vector<Stretch> stretches_around(const index::Table& table, std::span<const Scored> seeds) {
+  std::vector<Stretch> stretches;
+  std::vector<bool> taken(table.size());
+  for (const Scored& seed : seeds) {
+    if (taken[seed.doc]) continue;
+    Stretch& stretch = stretches.emplace_back(1, seed.doc);
+    extend(table, seed.doc, -1, taken, stretch);
+    extend(table, seed.doc, +1, taken, stretch);
+    std::ranges::sort(stretch);
+    for (const Doc doc : stretch) taken[doc] = true;
+  }
+  return stretches;
+}
+
+// The weight of each of the query's terms in each document of the stretches.
+class Weights {
+ public:
+  Weights(const index::Table& table, const Query& query, const std::vector<Stretch>& stretches)
+      : terms_(query.terms.size()) {
+    for (const Stretch& stretch : stretches) docs_.insert(docs_.end(), stretch.begin(), stretch.end());
+    std::ranges::sort(docs_);
+    weights_.resize(docs_.size() * terms_);
+    for (std::size_t term = 0; term < terms_; ++term) {
+      index::PostingCursor cursor = table.postings(query.terms[term].text);
+      for (std::size_t row = 0; row < docs_.size(); ++row) {
+        if (cursor.seek(docs_[row])) weights_[row * terms_ + term] = cursor.weight();
+      }
+    }
+  }
+
+  std::span<const std::uint32_t> of(Doc doc) const {
+    const auto row = static_cast<std::size_t>(std::ranges::lower_bound(docs_, doc) - docs_.begin());
+    return std::span(weights_).subspan(row * terms_, terms_);
+  }
+
+ private:
+  std::size_t terms_;
+  std::vector<Doc> docs_;
+  std::vector<std::uint32_t> weights_;
+};
+
+// People tell of a thing in the days after it. Without a year, the date may be of any.
+double date_factor(const DateMention& date, Time time) {
+  const auto slack = date.relative ? std::chrono::days(0) : std::chrono::days(static_cast<int>(kAskedAfter));
+  for (int years = 0; years <= (date.has_year ? 0 : 10); ++years) {
+    const Time shifted = time + std::chrono::days(years * 1461 / 4);
+    if (date.period.holds(shifted)) return 1 + kOnTheDate;
+    if (date.period.holds(shifted - slack) ||
+        (shifted >= date.period.end && shifted < date.period.end + slack)) {
+      return 1 + kOnTheDate / 2;
+    }
+  }
+  return 1;
+}
+
+double priors(const index::Table& table, Doc doc, const Query& query, Time today) {
+  const Time time = table.time(doc);
+  const std::chrono::duration<double, std::chrono::years::period> age = std::max(today, time) - time;
+  return (1 + kSalient * table.brief(doc).merit / 100) * (1 + kRecent / (1 + 4 * age.count())) *
+         (query.date ? date_factor(*query.date, time) : 1);
+}
+
+class TurnScorer {
+ public:
+  TurnScorer(const Shelves& shelves, const Query& query, const Selection& selection)
+      : table_(shelves.turns.table()),
+        query_(query),
+        selection_(selection),
+        today_(shelves.today),
+        bm25_(table_) {
+    for (const QueryTerm& term : query.terms) all_worth_ += term.weight * term.rarity;
+  }
+
+  void score(const Stretch& stretch, const Weights& weights, std::vector<Scored>& scored) {
+    const std::size_t terms = query_.terms.size();
+    values_.assign(stretch.size() * terms, 0);
+    std::vector<std::uint32_t> totals(terms);
+    for (std::size_t at = 0; at < stretch.size(); ++at) {
+      const auto own = weights.of(stretch[at]);
+      for (std::size_t term = 0; term < terms; ++term) {
+        totals[term] += own[term];
+        if (own[term] != 0)
+          values_[at * terms + term] = bm25_.saturation(own[term], table_.brief(stretch[at]).length);
+      }
+    }
+    // As one document, of ordinary length; but a long one must not win by length alone.
+    double conversation = 0;
+    const auto length = static_cast<std::uint32_t>(bm25_.average_length() *
+                                                   (0.5 + static_cast<double>(stretch.size()) / kReach));
+    for (std::size_t term = 0; term < terms; ++term)
+      conversation += worth(term) * bm25_.saturation(totals[term], length);
+
+    for (std::size_t at = 0; at < stretch.size(); ++at) {
+      const auto own = std::span(values_).subspan(at * terms, terms);
+      if (std::ranges::max(own) == 0 || !selection_.allows(stretch[at])) continue;
+      const double relative_length = (1 + table_.brief(stretch[at]).length) / (1 + bm25_.average_length());
+      scored.push_back({stretch[at], (with_neighbours(at, stretch.size()) + kConversation * conversation) *
+                                         std::pow(std::min(relative_length, 2.0), kLonger) *
+                                         priors(table_, stretch[at], query_, today_)});
+    }
+  }
+
+ private:
+  double worth(std::size_t term) const { return query_.terms[term].weight * query_.terms[term].rarity; }
+
+  double with_neighbours(std::size_t at, std::size_t size) const {
+    const std::array<std::pair<int, double>, 4> shares{
+        {{-1, kBefore1}, {-2, kBefore2}, {1, kAfter1}, {2, kAfter2}}};
+    const std::size_t terms = query_.terms.size();
+    double sum = 0;
+    double covered = 0;
+    for (std::size_t term = 0; term < terms; ++term) {
+      const double own = values_[at * terms + term];
+      double lent = 0;
+      // A word that is everywhere is in the neighbours by chance.
+      const bool telling = query_.terms[term].rarity > -std::log(kCommon);
+      for (const auto& [offset, share] : shares) {
+        const std::size_t other = at + static_cast<std::size_t>(offset);
+        if (other < size && telling) lent = std::max(lent, share * values_[other * terms + term]);
+      }
+      sum += worth(term) * (own > 0 ? own + kStack * lent : lent);
+      covered += worth(term) * (own > 0 ? 1 : lent > 0 ? 0.5 : 0);
+    }
+    return sum * (1 + kCoverage * covered / all_worth_);
+  }
+
+  const index::Table& table_;
+  const Query& query_;
+  const Selection& selection_;
+  Time today_;
+  Bm25 bm25_;
+  double all_worth_ = 0;
+  std::vector<double> values_;  // For each turn of the stretch, what each term is worth in it before rarity.
+};
+
+// How much of the query stands, in its order or nearly, within a few words: from 0 to 1.
+double nearness(std::string_view text, const Query& query, TermFinder& finder) {
+  constexpr std::size_t kWindow = 3;
+  const auto found = finder.find(text);
+  std::vector<bool> paired(query.words);
+  for (std::size_t at = 1; at < found.size(); ++at) {
+    const auto [before, after] = std::pair(found[at - 1].term->word, found[at].term->word);
+    if (before == after || found[at].position - found[at - 1].position > kWindow) continue;
+    paired[after] = true;
+  }
+  return std::min(1.0, static_cast<double>(std::count(paired.begin(), paired.end(), true)) /
+                           static_cast<double>(query.words - 1));
+}
+
+}  // namespace
+
+std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const Selection& selection,
+                               std::size_t count) {
+  const index::Table& table = shelves.turns.table();
+  std::vector<Scored> seeds = best_by_bm25(table, query, selection, std::max(count, kSeeds));
+  if (query.date && seeds.size() >= kSeeds) {
+    Selection then = selection;
+    then.narrow(query.date->period);
+    for (const Scored& seed : best_by_bm25(table, query, then, kSeeds / 2)) seeds.push_back(seed);
+  }
+  const std::vector<Stretch> stretches = stretches_around(table, seeds);
+  const Weights weights(table, query, stretches);
+  TurnScorer scorer(shelves, query, selection);
+  std::vector<Scored> scored;
+  for (const Stretch& stretch : stretches) scorer.score(stretch, weights, scored);
+  sort_best_first(scored);
+  return scored;
+}
+
+std::vector<Scored> rank_memories(const Shelves& shelves, const Query& query, const Selection& selection,
+                                  std::size_t count) {
+  const index::Table& table = shelves.memories.table();
+  std::vector<Scored> scored = best_by_bm25(table, query, selection, std::max(count, kSeeds));
+  for (Scored& memory : scored) memory.score *= kMemory * priors(table, memory.doc, query, shelves.today);
+  sort_best_first(scored);
+  return scored;
+}
+
+double factor_from_record(const Hit& hit, const Query& query, const Project& here, TermFinder& finder) {
+  const bool is_here = std::visit(
+      [&](const auto& record) {
+        return (!here.root.empty() && record.project == here.root) ||
+               (!here.repo.empty() && record.repo == here.repo);
+      },
+      hit.record);
+  double near = 0;
+  if (query.words > 1) {
+    for (const std::string_view text :
+         hit.turn() ? texts_of(*hit.turn()) : std::vector<std::string_view>{hit.memory()->text}) {
+      near = std::max(near, nearness(text, query, finder));
+    }
+  }
+  return (1 + kNear * near) * (is_here ? 1 + kHere : 1);
+}
+
+}  // namespace om

@@ -1,0 +1,39 @@
+// What one reading of the store works with, and what it finds.
+#pragma once
+
+#include <variant>
+
+#include "common/index/memory_index.h"
+#include "common/index/turn_index.h"
+#include "common/recall/fading.h"
+
+namespace om {
+
+struct Hit {
+  std::variant<Turn, Memory> record;
+  double score = 0;  // Comparable within one search. 0 in a listing.
+  index::Doc doc = 0;
+
+  const Turn* turn() const { return std::get_if<Turn>(&record); }
+  const Memory* memory() const { return std::get_if<Memory>(&record); }
+};
+
+// Any use may throw index::Unusable; Recall::read() handles that.
+struct Shelves {
+  const index::TurnIndex& turns;
+  const index::MemoryIndex& memories;
+  const Fading& fading;
+  Time today;
+
+  // With fading applied.
+  std::optional<Memory> memory(index::Doc doc) const { return faded(memories.load(doc)); }
+  std::optional<Memory> memory(std::string_view id) const { return faded(memories.find(id)); }
+
+ private:
+  std::optional<Memory> faded(std::optional<Memory> found) const {
+    if (found) fading.apply(*found);
+    return found;
+  }
+};
+
+}  // namespace om

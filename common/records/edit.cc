@@ -1,0 +1,33 @@
+#include "common/records/edit.h"
+
+#include "common/base/error.h"
+
+namespace om {
+
+Edit read_edit(json::Value object) {
+  const auto member = [&](std::string_view name) { return json::Member{name, object[name]}; };
+  const auto time = field::time(member("time"));
+  Edit edit{.memory = field::identifier(member("memory")), .time = time.value_or(Time())};
+  if (!time || !is_memory_id(edit.memory))
+    throw Error(R"(an edit needs "memory" and "time")", "see onememory-store(5)");
+  if (object["by"]) edit.by = parse_author(field::text(member("by")));
+  if (!object["text"].str().empty()) edit.text = field::text(member("text"));
+  if (object["category"]) edit.category = parse_category(field::text(member("category")));
+  if (object["status"]) edit.status = parse_status(field::text(member("status")));
+  if (object["project"]) edit.project = field::text(member("project"));
+  edit.pinned = field::flag(member("pinned"));
+  return edit;
+}
+
+void write_json(json::Writer& out, const Edit& edit) {
+  begin_record(out, "edit");
+  out.field("memory", edit.memory).field("time", format_time(edit.time)).field("by", name_of(edit.by));
+  if (edit.text) out.field("text", *edit.text);
+  if (edit.category) out.field("category", name_of(*edit.category));
+  if (edit.status) out.field("status", name_of(*edit.status));
+  if (edit.pinned) out.field("pinned", *edit.pinned);
+  if (edit.project) out.field("project", *edit.project);
+  out.end_object();
+}
+
+}  // namespace om

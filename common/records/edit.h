@@ -1,0 +1,27 @@
+// An edit: a change that someone made to a memory. It lives in the journal; see onememory-store(5).
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/records/memory.h"
+
+namespace om {
+
+// Only the fields that are set were changed. Of several edits to one field, the latest counts.
+struct Edit {
+  std::string memory;
+  Time time;
+  Author by = Author::kUser;
+  std::optional<std::string> text;
+  std::optional<Category> category;
+  std::optional<Status> status;
+  std::optional<bool> pinned;
+  std::optional<std::string> project;
+};
+
+// Throws Error, with no place, if a field is missing or wrong.
+Edit read_edit(json::Value object);
+void write_json(json::Writer& out, const Edit& edit);
+
+}  // namespace om

@@ -1,0 +1,39 @@
+#include "common/rules/rulebook.h"
+
+namespace om {
+
+std::vector<RuleFile> built_in_rules() {
+  // clang-format off
+  return {
+    {"words.rules",
+#include "data/words.rules.inc"
+    },
+    {"speech.rules",
+#include "data/speech.rules.inc"
+    },
+    {"salience.rules",
+#include "data/salience.rules.inc"
+    },
+    {"person.rules",
+#include "data/person.rules.inc"
+    },
+    {"work.rules",
+#include "data/work.rules.inc"
+    },
+    {"languages.rules",
+#include "data/languages.rules.inc"
+    },
+    {"exchanges.rules",
+#include "data/exchanges.rules.inc"
+    },
+    {"relations.rules",
+#include "data/relations.rules.inc"
+    },
+    {"reflection.rules",
+#include "data/reflection.rules.inc"
+    },
+  };
+  // clang-format on
+}
+
+}  // namespace om

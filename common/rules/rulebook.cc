@@ -1,0 +1,150 @@
+#include "common/rules/rulebook.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <utility>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+[[noreturn]] void refuse_rule(const Rule& rule, std::string cause) {
+  throw Error({rule.file, rule.line, std::move(cause), "see onememory-rules(5)"});
+}
+
+// Cuts what follows `marker` off `text`, and returns it.
+std::string cut_after(std::string_view& text, std::string_view marker) {
+  const std::size_t at = text.rfind(marker);
+  if (at == std::string_view::npos) return {};
+  const std::string_view tail = trim(text.substr(at + marker.size()));
+  text = trim(text.substr(0, at));
+  return std::string(tail);
+}
+
+}  // namespace
+
+Rulebook::Rulebook(const std::vector<RuleFile>& own) {
+  for (const RuleFile& file : built_in_rules()) read(file, false);
+  for (const RuleFile& file : own) read(file, true);
+  // A mistake of the user's should show now, not when some turn happens to reach it.
+  for (const auto& [kind, rules] : own_rules_) (*this)[kind];
+}
+
+Rulebook Rulebook::of(const Store& store) {
+  std::vector<RuleFile> own;
+  for (const std::string& name : list_directory(store.amygdala())) {
+    const Path path = store.amygdala() / name;
+    if (name.ends_with(".rules")) own.push_back({path.string(), read_file(path)});
+  }
+  return Rulebook(own);
+}
+
+void Rulebook::read(const RuleFile& file, bool own) {
+  fingerprint_ = hash(file.text, fingerprint_);
+  std::string_view text = file.text;
+  consume(text, kByteOrderMark);
+  Rule place{.file = file.name};
+  if (!is_valid_utf8(text) || text.find('\0') != std::string_view::npos)
+    refuse_rule(place, "save the file as UTF-8");
+
+  std::string statement;
+  std::uint64_t number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    const std::string_view content = trim(line);
+    if (content.empty() || content.starts_with('#')) continue;
+    if (!statement.empty() && is_space(line.front())) {
+      if (content.starts_with("=>") || content.starts_with("unless:")) statement += ' ';
+      if (statement.starts_with("list ")) statement += ',';
+    } else {
+      if (!statement.empty()) add(std::exchange(statement, {}), place, own);
+      place.line = number;
+    }
+    statement += content;
+  }
+  if (!statement.empty()) add(statement, place, own);
+}
+
+void Rulebook::add(const std::string& statement, Rule rule, bool own) {
+  const std::size_t colon = statement.find(':');
+  if (colon == std::string::npos) refuse_rule(rule, "a colon must follow the kind of rule");
+  const std::string head = squeeze(statement.substr(0, colon));
+  const std::vector<std::string_view> words = split(head, ' ');
+  const std::string kind(words.front());
+  std::string_view body = trim(std::string_view(statement).substr(colon + 1));
+
+  if (kind == "list" || kind == "define") {
+    if (words.size() != 2) refuse_rule(rule, fmt::format("one name must follow \"{}\"", kind));
+    const std::string name(words[1]);
+    if (kind == "define") {
+      definitions_[name] = body;
+      return;
+    }
+    for (const std::string_view item : split(body, ',')) {
+      if (!trim(item).empty()) lists_[name].insert(to_lower(trim(item)));
+    }
+    return;
+  }
+  if (own && !rules_.contains(kind)) refuse_rule(rule, fmt::format("there is no kind of rule \"{}\"", kind));
+  rule.options.assign(words.begin() + 1, words.end());
+  rule.unless = cut_after(body, " unless:");
+  rule.result = cut_after(body, " =>");
+  rule.pattern = body;
+  if (body.empty()) refuse_rule(rule, "the rule has no pattern");
+  (own ? own_rules_ : rules_)[kind].push_back(std::move(rule));
+}
+
+std::string Rulebook::expand(std::string_view pattern, const Rule& rule, int depth) const {
+  if (depth > 8) refuse_rule(rule, "a definition refers to itself");
+  std::string expanded;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::size_t close = pattern[at] == '{' ? pattern.find('}', at) : std::string_view::npos;
+    if (close == std::string_view::npos || !is_lower(pattern[at + 1])) {
+      if (pattern[at] == '\\' && at + 1 < pattern.size()) expanded += pattern[at++];
+      expanded += pattern[at];
+      continue;
+    }
+    const std::string_view name = pattern.substr(at + 1, close - at - 1);
+    std::vector<std::string> choices;
+    if (const auto definition = definitions_.find(name); definition != definitions_.end()) {
+      choices.push_back(expand(definition->second, rule, depth + 1));
+    }
+    // Backwards, so that "visual studio code" is tried before "visual studio".
+    const WordList& words = list(name);
+    for (auto word = words.rbegin(); word != words.rend(); ++word)
+      choices.push_back(re2::RE2::QuoteMeta(*word));
+    if (choices.empty()) refuse_rule(rule, fmt::format("no list or definition is called \"{}\"", name));
+    expanded.append("(?:").append(join(choices, "|")).append(")");
+    at = close;
+  }
+  return expanded;
+}
+
+const RuleSet& Rulebook::operator[](std::string_view kind) const {
+  if (const auto found = compiled_.find(kind); found != compiled_.end()) return found->second;
+  std::vector<Rule> rules;
+  for (const auto* source : {&own_rules_, &rules_}) {
+    if (const auto found = source->find(kind); found != source->end()) {
+      rules.insert(rules.end(), found->second.begin(), found->second.end());
+    }
+  }
+  if (rules.empty()) throw std::logic_error(fmt::format("no rule is of the kind \"{}\"", kind));
+  for (Rule& rule : rules) {
+    rule.pattern = expand(rule.pattern, rule, 0);
+    rule.unless = expand(rule.unless, rule, 0);
+  }
+  return compiled_.try_emplace(std::string(kind), std::move(rules)).first->second;
+}
+
+const WordList& Rulebook::list(std::string_view name) const {
+  static const WordList none;
+  const auto found = lists_.find(name);
+  return found == lists_.end() ? none : found->second;
+}
+
+}  // namespace om

@@ -1,0 +1,54 @@
+// All rules and word lists: those built in (data/), and the user's own (amygdala/*.rules). See
+// onememory-rules(5).
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/rules/rule_set.h"
+#include "common/store/store.h"
+
+namespace om {
+
+struct RuleFile {
+  std::string name;
+  std::string text;
+};
+
+std::vector<RuleFile> built_in_rules();
+
+using WordList = std::set<std::string, std::less<>>;
+
+// For one thread. Reading is quick; each kind of rule is compiled when it is first asked for.
+class Rulebook {
+ public:
+  // The user's rules are tried before the built-in ones, and their words join the built-in lists. Throws
+  // Error, naming file and line, for a line that is no rule.
+  explicit Rulebook(const std::vector<RuleFile>& own = {});
+  static Rulebook of(const Store& store);
+
+  // Changes with any of the files.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+  const RuleSet& operator[](std::string_view kind) const;
+  const WordList& list(std::string_view name) const;
+
+ private:
+  void read(const RuleFile& file, bool own);
+  void add(const std::string& statement, Rule rule, bool own);
+  std::string expand(std::string_view pattern, const Rule& rule, int depth) const;
+
+  std::uint64_t fingerprint_ = 0;
+  std::map<std::string, WordList, std::less<>> lists_;
+  std::map<std::string, std::string, std::less<>> definitions_;
+  std::map<std::string, std::vector<Rule>, std::less<>> rules_;
+  std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
+  mutable std::map<std::string, RuleSet, std::less<>> compiled_;
+};
+
+}  // namespace om

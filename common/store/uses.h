@@ -1,0 +1,31 @@
+// When each memory was last recalled, which keeps it from fading.
+//
+// Readers append to local/uses, without lock or sync. A dream moves that into amygdala/uses/<device>.json,
+// which travels with the store.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
+#include "common/base/time.h"
+#include "common/store/store.h"
+
+namespace om {
+
+struct Use {
+  std::uint64_t count = 0;
+  Time last;
+};
+using Uses = std::map<std::string, Use, std::less<>>;
+
+// Best effort: it never waits and never fails.
+void note_uses(const Store& store, std::span<const std::string> ids, Time time);
+
+// Of all devices. What is damaged is passed over.
+Uses load_uses(const Store& store);
+
+void save_noted_uses(const WriteAccess& access);
+
+}  // namespace om

@@ -1,0 +1,1 @@
+om_tool(om-dream USES om_dream)

@@ -1,0 +1,153 @@
+#include "tools/om-grep/commands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/base/strings.h"
+#include "common/recall/briefing.h"
+#include "common/recall/history.h"
+#include "common/recall/recall.h"
+#include "tools/om-grep/printer.h"
+
+namespace om {
+namespace {
+
+// To name one of these is no mistake, even if the store has nothing from it yet.
+constexpr auto kOwnSources = std::to_array<std::string_view>(
+    {"anthropic_api", "chatgpt", "claude_ai", "claude_code", "codex", "cursor", "gemini_api", "gemini_cli",
+     "gemini_web", "grok", "mcp", "ollama", "openai_api", "openclaw", "opencode", "perplexity", "pipe"});
+
+void check_sources(const Shelves& shelves, const std::vector<std::string>& sources) {
+  if (sources.empty()) return;
+  std::set<std::string> known = facet_values(shelves.turns.table(), index::Facet::kSource);
+  known.merge(facet_values(shelves.memories.table(), index::Facet::kSource));
+  known.erase("");
+  for (const std::string& source : sources) {
+    if (known.contains(source) || std::ranges::count(kOwnSources, source) != 0) continue;
+    throw Error(fmt::format("unknown source \"{}\"", source), known.empty()
+                                                                  ? "use one of: " + join(kOwnSources, ", ")
+                                                                  : "this store has: " + join(known, ", "));
+  }
+}
+
+class Grep {
+ public:
+  Grep(Tool& tool, const GrepOptions& options)
+      : tool_(tool),
+        options_(options),
+        request_(make_request(tool, options)),
+        recall_(tool.store(), tool.config(), tool.diagnostics()),
+        printer_(tool.output(), options.json) {}
+
+  bool run() {
+    read([this](const Shelves& shelves) {
+      check_sources(shelves, request_.filter.sources);
+      store_is_empty_ = shelves.turns.table().size() == 0 && shelves.memories.table().size() == 0;
+      if (request_.filter.conversation.empty()) return;
+      if (std::string id = resolve_conversation(shelves, request_.filter.conversation); !id.empty()) {
+        request_.filter.conversation = std::move(id);
+      }
+    });
+    const bool whole_conversation = !request_.filter.conversation.empty() && request_.words.empty();
+    const bool found = options_.context            ? show_context()
+                       : !options_.why.empty()     ? show_history()
+                       : !options_.related.empty() ? show_related()
+                       : whole_conversation        ? show_conversation()
+                                                   : show_hits();
+    if (!found && Output::is_terminal()) {
+      tool_.diagnostics().note(store_is_empty_
+                                   ? "the store is empty; fill it with: om-parse | om-score --quiet; om-dream"
+                                   : "nothing found");
+    }
+    return found;
+  }
+
+ private:
+  template <typename Work>
+  std::invoke_result_t<Work, const Shelves&> read(Work work) {
+    return recall_.read(work, request_.filter.as_of.value_or(Time::max()));
+  }
+
+  bool show_hits() {
+    Search search(request_);
+    std::vector<Hit> recalled;
+    std::set<std::string> shown;
+    read([&](const Shelves& shelves) {
+      search.run(shelves, [&](Hit&& hit, const Query& query) {
+        if (hit.memory() || options_.neighbours == 0) {
+          printer_.hit(hit, query);
+          if (hit.memory() && !query.terms.empty() && !request_.filter.as_of)
+            recalled.push_back(std::move(hit));
+          return;
+        }
+        std::vector<Hit> group = with_neighbours(shelves, hit, options_.neighbours);
+        const bool is_first = shown.empty();
+        std::erase_if(group, [&](const Hit& each) {
+          return !shown.insert(each.turn()->source + '\n' + each.turn()->id).second;
+        });
+        if (!is_first && !group.empty()) printer_.remark("--");
+        for (const Hit& each : group) printer_.hit(each, query);
+      });
+    });
+    note_recalled(tool_.store(), recalled);
+    return search.found() != 0;
+  }
+
+  bool show_conversation() {
+    const std::vector<Hit> turns = read([this](const Shelves& shelves) { return search(shelves, request_); });
+    for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn)
+      printer_.hit(*turn, {}, Printer::Extent::kWhole);
+    return !turns.empty();
+  }
+
+  bool show_context() {
+    const std::size_t budget = options_.budget.value_or(configured_budget(tool_.config()));
+    const Briefing briefing = read([&](const Shelves& shelves) { return brief(shelves, request_, budget); });
+    if (briefing.text.empty()) return false;
+    note_recalled(tool_.store(), briefing.recalled);
+    if (options_.json) {
+      json::Writer out;
+      begin_record(out, "context");
+      tool_.output().line(out.field("text", briefing.text)
+                              .field("tokens", estimate_tokens(briefing.text))
+                              .end_object()
+                              .take());
+    } else {
+      tool_.output().line(briefing.text);
+    }
+    return true;
+  }
+
+  bool show_history() {
+    return read([this](const Shelves& shelves) {
+      const auto memory = resolve_memory(shelves, options_.why);
+      if (memory) printer_.history(*memory, predecessors(shelves, *memory), shelves);
+      return memory.has_value();
+    });
+  }
+
+  bool show_related() {
+    const Neighbourhood around = read([this](const Shelves& shelves) {
+      return related(shelves, options_.related, request_.filter, request_.limit);
+    });
+    for (const Hit& hit : around.memories) printer_.hit(hit, {});
+    if (!around.entities.empty() && Output::is_terminal())
+      printer_.remark("\nBeside it: " + join(around.entities, ", "));
+    return !around.memories.empty();
+  }
+
+  Tool& tool_;
+  const GrepOptions& options_;
+  SearchRequest request_;
+  Recall recall_;
+  Printer printer_;
+  bool store_is_empty_ = false;
+};
+
+}  // namespace
+
+bool grep(Tool& tool, const GrepOptions& options) { return Grep(tool, options).run(); }
+
+}  // namespace om

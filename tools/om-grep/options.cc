@@ -1,0 +1,108 @@
+#include "tools/om-grep/options.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <memory>
+
+#include "common/base/strings.h"
+
+namespace om {
+namespace {
+
+Period period_of(const std::string& date) { return parse_period(date, now(), Zone::kLocal); }
+
+std::size_t count_of(const std::string& text) {
+  const auto count = parse_integer<std::size_t>(text);
+  if (!count) throw Error(fmt::format("needs a whole number of 0 or more, not \"{}\"", text));
+  return *count;
+}
+
+// A folder stands for the project that it lies in, which may be known by its path or by its repo.
+void add_project(const std::string& name, std::vector<std::string>& projects) {
+  if (name.empty()) throw Error("needs a project's name or path");
+  projects.push_back(name.size() > 1 && name.ends_with('/') ? name.substr(0, name.size() - 1) : name);
+  std::error_code missing;
+  if (name != "." && name != ".." && !contains(name, "/")) return;
+  const Path folder = std::filesystem::canonical(name, missing);
+  if (missing) return;
+  const Project project = find_project(folder);
+  projects.push_back(project.root);
+  if (!project.repo.empty()) projects.push_back(project.repo);
+}
+
+std::function<bool(std::string_view)> any_pattern(const std::vector<std::string>& patterns) {
+  std::vector<std::string> groups;
+  for (const std::string& pattern : patterns) {
+    if (const re2::RE2 alone(pattern, re2::RE2::Quiet); !alone.ok()) {
+      throw Error("-e: " + alone.error(), "the syntax is RE2's; for plain words, leave -e out");
+    }
+    groups.push_back("(?m:" + pattern + ")");
+  }
+  const auto regex = std::make_shared<re2::RE2>(join(groups, "|"), re2::RE2::Quiet);
+  if (!regex->ok()) throw Error("-e: " + regex->error(), "give fewer or simpler expressions");
+  return [regex](std::string_view text) {
+    return re2::RE2::PartialMatch({text.data(), text.size()}, *regex);
+  };
+}
+
+}  // namespace
+
+void declare_options(Tool& tool, GrepOptions& options) {
+  Filter& filter = options.filter;
+  tool.flag("memories", "Only memories", options.only_memories);
+  tool.flag("turns", "Only turns", options.only_turns);
+  tool.flag("all", "Superseded, archived and faded memories too", filter.inactive_too);
+  tool.option("source,tool", "NAME", "Only from this source; may be repeated", filter.sources);
+  tool.option("category", "NAME", "Only memories of this category; may be repeated",
+              [&](const std::string& name) { filter.categories.push_back(parse_category(name)); });
+  tool.option("project", "NAME", "Only of this project: its name, a path in it, or its repo",
+              [&](const std::string& name) { add_project(name, filter.projects); });
+  tool.option("since", "DATE", "From then on: 2026-03-01, 3d, yesterday",
+              [&](const std::string& date) { filter.period.begin = period_of(date).begin; });
+  tool.option("until", "DATE", "Up to the end of that date",
+              [&](const std::string& date) { filter.period.end = period_of(date).end; });
+  tool.option("as-of", "DATE", "What was known and true at the end of that date",
+              [&](const std::string& date) { filter.as_of = period_of(date).end; });
+  tool.option("e,regexp", "REGEX", "Only records that this RE2 expression matches", options.patterns);
+  tool.option("limit", "N", "At most N hits (10); 0 for all",
+              [&](const std::string& text) { options.limit = count_of(text); });
+  tool.option("C,neighbours", "N", "Show N turns before and after each turn", options.neighbours);
+  tool.option("conversation", "ID", "The whole conversation with this id, or with this turn",
+              filter.conversation);
+  tool.option("why", "ID", "A memory's evidence and history", options.why);
+  tool.option("related", "NAME", "The memories around a person, tool, place or project", options.related);
+  tool.flag("context", "Print a block that is ready for a prompt", options.context);
+  tool.option("budget", "TOKENS", "The most that --context may print (1000)",
+              [&](const std::string& text) { options.budget = count_of(text); });
+  tool.flag("json", "Print records, each with a score, one a line", options.json);
+  tool.offer_profile();
+}
+
+SearchRequest make_request(Tool& tool, const GrepOptions& options) {
+  SearchRequest request{.words = join(tool.operands(), " "), .filter = options.filter};
+  Filter& filter = request.filter;
+  const bool looks_up = !options.why.empty() || !options.related.empty();
+  if (int{options.context} + int{!options.why.empty()} + int{!options.related.empty()} > 1) {
+    throw Error("--context, --why and --related do not go together", "use one of them");
+  }
+  if (looks_up && !request.words.empty())
+    throw Error("--why and --related take no words", "put a name with blanks in quotes");
+  if (options.budget && !options.context)
+    throw Error("--budget goes with --context", "to limit a search, use --limit");
+  if (options.only_turns && !options.only_memories && !filter.categories.empty()) {
+    throw Error("turns have no category", "leave out --turns or --category");
+  }
+  if (filter.period.begin >= filter.period.end) throw Error("--since is after --until", "swap the dates");
+
+  filter.turns = options.only_turns || !options.only_memories;
+  filter.memories = options.only_memories || !options.only_turns;
+  filter.profile = tool.profile();
+  if (!options.patterns.empty()) filter.text_test = any_pattern(options.patterns);
+  request.limit =
+      options.limit.value_or(filter.conversation.empty() || !request.words.empty() ? request.limit : 0);
+  request.here = current_project();
+  return request;
+}
+
+}  // namespace om

@@ -1,0 +1,33 @@
+// om-grep's command line.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/cli/tool.h"
+#include "common/recall/search.h"
+
+namespace om {
+
+struct GrepOptions {
+  Filter filter;
+  bool only_memories = false;
+  bool only_turns = false;
+  bool json = false;
+  bool context = false;
+  std::optional<std::size_t> limit;
+  std::optional<std::size_t> budget;
+  std::size_t neighbours = 0;
+  std::vector<std::string> patterns;
+  std::string why;
+  std::string related;
+};
+
+// `options` must outlive the tool's run().
+void declare_options(Tool& tool, GrepOptions& options);
+
+// Throws Error for options that do not go together.
+SearchRequest make_request(Tool& tool, const GrepOptions& options);
+
+}  // namespace om

@@ -1,0 +1,153 @@
+#include "tools/om-grep/printer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/recall/filter.h"
+
+namespace om {
+namespace {
+
+constexpr std::string_view kDim = "2";
+constexpr std::string_view kMemoryColour = "1;32";
+constexpr std::string_view kTurnColour = "1;34";
+constexpr Highlight kMatch{"\x1b[1;33m", "\x1b[0m"};
+constexpr std::size_t kLabelWidth = 7;
+constexpr std::size_t kPipedSnippet = 200;
+
+std::string kind_shown(const Memory& memory) {
+  std::string kind(name_of(memory.category));
+  if (memory.status != Status::kActive) kind += fmt::format(" ({})", name_of(memory.status));
+  return kind;
+}
+
+std::string day_of(std::optional<Time> time) { return time ? format_day(*time, Zone::kLocal) : "undated"; }
+
+}  // namespace
+
+Printer::Printer(Output& out, bool json) : out_(out), json_(json) {}
+
+void Printer::hit(const Hit& hit, const Query& query, Extent extent) {
+  if (json_) return as_json(hit);
+  TermFinder finder(query);
+  if (terminal_) return laid_out(hit, finder, extent);
+  as_line(hit, finder, extent);
+}
+
+void Printer::remark(std::string_view text) {
+  if (!json_) out_.line(styled(kDim, printable(text)));
+}
+
+void Printer::as_json(const Hit& hit) {
+  std::visit(
+      [&](auto record) {
+        std::erase_if(record.extra, [](const ExtraField& field) { return field.name == "score"; });
+        record.extra.push_back({"score", json::Writer().value(std::round(1e4 * hit.score) / 1e4).take()});
+        out_.line(to_json(record));
+      },
+      hit.record);
+}
+
+void Printer::as_line(const Hit& hit, TermFinder& finder, Extent extent) {
+  std::vector<std::string> fields;
+  if (const Memory* memory = hit.memory()) {
+    fields = {memory->id,
+              day_of(memory->updated),
+              kind_shown(*memory),
+              sources_of(*memory),
+              std::string(project_name(memory->project)),
+              memory->text};
+  } else {
+    const Turn& turn = *hit.turn();
+    const TurnSnippet shown = extent == Extent::kWhole ? TurnSnippet{turn.user, turn.assistant}
+                                                       : snippet_of(turn, finder, kPipedSnippet);
+    std::string text = shown.user;
+    if (!shown.reply.empty()) text += (text.empty() ? "=> " : " => ") + shown.reply;
+    if (!shown.action.empty()) text += " $ " + shown.action;
+    fields = {turn.id, day_of(turn.time), "turn", turn.source, std::string(project_name(turn.project)), text};
+  }
+  for (std::string& field : fields) field = field.empty() ? "-" : printable_line(field);
+  out_.line(join(fields, "\t"));
+}
+
+void Printer::laid_out(const Hit& hit, TermFinder& finder, Extent extent) {
+  const Highlight highlight = colour_ ? kMatch : Highlight{};
+  if (const Memory* memory = hit.memory()) {
+    heading(styled(kMemoryColour, kind_shown(*memory)), sources_of(*memory), memory->project,
+            memory->updated.value_or(now()), memory->id);
+    out_.line("  " + snippet_of(memory->text, finder, 600, highlight).text);
+    return;
+  }
+  const Turn& turn = *hit.turn();
+  heading(styled(kTurnColour, "turn"), turn.source, turn.project, *turn.time, turn.id);
+  if (extent == Extent::kWhole) {
+    labelled("you", printable(turn.user));
+    for (const Command& command : turn.commands)
+      labelled(command.failed ? "fail" : "ran", printable(command.run));
+    labelled("ai", printable(turn.assistant));
+    return;
+  }
+  const TurnSnippet snippet =
+      snippet_of(turn, finder, std::max<std::size_t>(Output::width(), 40) - kLabelWidth - 1, highlight);
+  labelled("you", snippet.user);
+  labelled("ai", snippet.reply);
+  labelled("did", snippet.action);
+}
+
+void Printer::heading(std::string_view kind, std::string_view source, std::string_view project, Time time,
+                      std::string_view id) {
+  std::vector<std::string> parts{std::string(source), std::string(project_name(project)),
+                                 format_age(time, now()), std::string(id)};
+  std::erase(parts, "");
+  if (!std::exchange(first_, false)) out_.line("");
+  out_.line(fmt::format("{}  {}", kind, styled(kDim, printable_line(join(parts, " · ")))));
+}
+
+void Printer::labelled(std::string_view label, std::string_view text) {
+  if (text.empty()) return;
+  for (const std::string_view line : split(text, '\n')) {
+    out_.line(styled(kDim, fmt::format("  {:{}}", std::exchange(label, ""), kLabelWidth - 2)).append(line));
+  }
+}
+
+std::string Printer::styled(std::string_view code, std::string_view text) const {
+  return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+}
+
+void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors, const Shelves& shelves) {
+  hit({memory}, {});
+  if (json_) {
+    for (const Memory& old : predecessors) as_json({old});
+    return;
+  }
+  const auto say = [this](const std::string& line) { out_.line("  " + printable_line(line)); };
+  say(fmt::format("by {}, confidence {}{}", name_of(memory.by), memory.confidence,
+                  memory.pinned ? ", pinned" : ""));
+
+  std::vector<std::pair<std::optional<Time>, std::string>> events;
+  for (const Evidence& evidence : memory.evidence) {
+    events.emplace_back(evidence.time, fmt::format("said in {}, turn {}: \"{}\"", evidence.source,
+                                                   evidence.turn, evidence.quote));
+  }
+  if (memory.evidence.empty()) events.emplace_back(memory.created, "stored from " + sources_of(memory));
+  for (const Ending& ending : memory.ended) {
+    const auto successor = shelves.memory(ending.by);
+    events.emplace_back(ending.time, ending.by.empty() ? "taken back"
+                                                       : fmt::format("superseded by {}: {}", ending.by,
+                                                                     successor ? successor->text : ""));
+  }
+  for (const Memory& old : predecessors)
+    events.emplace_back(old.created, fmt::format("before it, {}: {}", old.id, old.text));
+  if (const auto use = shelves.fading.use_of(memory.id)) {
+    events.emplace_back(use->last, fmt::format("last recalled, of {} times", use->count));
+  }
+  std::ranges::stable_sort(events, {}, [](const auto& event) { return event.first; });
+  for (const auto& [time, text] : events) say(day_of(time) + "  " + text);
+}
+
+}  // namespace om

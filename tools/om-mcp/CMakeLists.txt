@@ -1,0 +1,1 @@
+om_tool(om-mcp USES om_mcp)

@@ -1,0 +1,46 @@
+// Takes a stream of records through the door in batches: one sync serves many records of an import, and a
+// lone record of a slow stream waits for no other.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/cli/tool.h"
+#include "common/ingest/door.h"
+#include "tools/om-score/record_reader.h"
+
+namespace om {
+
+struct ScoreOptions {
+  bool quiet = false;
+  bool no_store = false;
+  double minimum = 0;
+};
+
+class Batcher {
+ public:
+  Batcher(Tool& tool, ScoreOptions options);
+
+  // Returns at the end of the file, with all of it stored and printed.
+  void consume(File& file);
+
+ private:
+  void add(Turn turn, std::uint64_t line);
+  void add(Memory memory, std::uint64_t line);
+  void add(Checkpoint checkpoint, std::uint64_t line);
+  void flush();
+  void store();
+  void print();
+
+  Tool& tool_;
+  ScoreOptions options_;
+  Door door_;
+  std::string file_;
+  std::vector<Turn> turns_;
+  std::vector<std::uint64_t> turn_lines_;
+  std::vector<Memory> memories_;
+  std::vector<Checkpoint> checkpoints_;
+  std::uint64_t since_checkpoint_ = 0;
+};
+
+}  // namespace om

@@ -1,0 +1,126 @@
+#include "tools/om-score/record_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+
+namespace om {
+namespace {
+
+Problem too_large() {
+  return {.cause = fmt::format("the record is larger than the limit of {} MiB", kMaxRecordBytes / kMiB),
+          .remedy = "write one record a line (jq -c), and split a text that long"};
+}
+
+}  // namespace
+
+std::optional<File> open_input(const std::string& name, Diagnostics& diagnostics) {
+  try {
+    if (std::error_code ignored; name != "-" && std::filesystem::is_directory(name, ignored)) {
+      throw SystemError(name, "read", EISDIR);
+    }
+    return name == "-" ? File::standard_input() : File::open_to_read(name);
+  } catch (const SystemError& error) {
+    diagnostics.error(error.problem());
+    return std::nullopt;
+  }
+}
+
+std::optional<NumberedRecord> RecordReader::next() {
+  while (records_.empty() && !at_end_) read_line();
+  if (records_.empty()) return std::nullopt;
+  NumberedRecord record = std::move(records_.front());
+  records_.pop_front();
+  return record;
+}
+
+bool RecordReader::ready(std::chrono::milliseconds patience) {
+  if (!records_.empty()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (records_.empty() && !at_end_) {
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    if (left.count() < 0 || !lines_.ready(left)) return false;
+    read_line();
+  }
+  return true;
+}
+
+void RecordReader::read_line() {
+  const auto line = lines_.next();
+  at_end_ = !line;
+  if (at_end_) {
+    take_spread();
+  } else if (line->number == 1 &&
+             (line->text.starts_with("\xFF\xFE") || line->text.starts_with("\xFE\xFF"))) {
+    diagnostics_.error({file_.path().string(), 0, "the text is UTF-16, and nothing of it was read",
+                        "convert it: iconv -f UTF-16 -t UTF-8 FILE | om-score"});
+    at_end_ = true;
+  } else {
+    take_line(*line);
+  }
+}
+
+void RecordReader::take_line(const Line& line) {
+  if (line.too_long) return skip(too_large(), line.number);
+  std::string_view text = line.text;
+  consume(text, kByteOrderMark);
+  const std::string_view content = trim(text);
+
+  // A stray brace must not swallow the records after it.
+  if (spread_.starts_with('{') && text.starts_with('{')) take_spread();
+  if (spread_.empty() && content != "{" && content != "[" && content != "[{") {
+    if (!content.empty()) take_text(content, line.number);
+    return;
+  }
+  if (spread_.empty()) spread_line_ = line.number;
+  if (spread_.size() <= kMaxRecordBytes) spread_.append(content).append("\n");
+  // Indented JSON closes in the first column.
+  const bool closes =
+      text.starts_with(']') || (text.starts_with('}') && (spread_.front() == '{' || content == "}]"));
+  if (closes) take_spread();
+}
+
+void RecordReader::take_spread() {
+  const std::string text = std::exchange(spread_, {});
+  if (text.size() > kMaxRecordBytes) {
+    skip(too_large(), spread_line_);
+  } else if (!text.empty() && text.front() == '[' && !document_.parse(text).exists() &&
+             contains(text, "}\n{")) {
+    // A stray bracket, then one record a line.
+    std::uint64_t number = spread_line_;
+    for (const std::string_view line : split(trim(text), '\n')) take_text(line, number++);
+  } else if (!text.empty()) {
+    take_text(trim(text), spread_line_);
+  }
+}
+
+void RecordReader::take_text(std::string_view text, std::uint64_t line) {
+  const json::Value root = document_.parse(text);
+  if (!document_.ok()) {
+    Problem problem = document_.problem();
+    problem.remedy = R"(write one JSON object a line, such as {"user":"I use pnpm"})";
+    return skip(problem, line + std::max<std::uint64_t>(problem.line, 1) - 1);
+  }
+  const auto take = [&](json::Value object, const std::string& place) {
+    try {
+      records_.push_back({read_record(object), line});
+    } catch (const Error& error) {
+      skip({.cause = place + error.what(), .remedy = error.problem().remedy}, line);
+    }
+  };
+  if (!root[0].is_object()) return take(root, "");
+  std::size_t number = 0;
+  for (const json::Value item : root.items()) take(item, fmt::format("item {}: ", ++number));
+}
+
+void RecordReader::skip(Problem problem, std::uint64_t line) {
+  diagnostics_.error(
+      {file_.path().string(), line, problem.cause + "; it was skipped", std::move(problem.remedy)});
+}
+
+}  // namespace om
