@@ -102,7 +102,7 @@ Value Document::parse(std::string_view text) {
 
 bool Document::parse_as_it_is(std::string_view text) {
   if (text_.size() < text.size() + kPadding) text_.resize(text.size() + kPadding);
-  std::ranges::copy(text, text_.begin());
+  text.copy(text_.data(), text.size());
   std::memset(text_.data() + text.size(), 0, kPadding);
   nodes_.clear();
   open_.clear();

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <utility>
 
 #include "common/base/utf8.h"
 #include "common/json/rapidjson.h"
@@ -11,14 +10,8 @@
 namespace om::json {
 namespace {
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON names a stream's functions.
-struct StringStream {
-  using Ch = char;
-  void Put(char c) { text += c; }
-  void Flush() {}
-  std::string text;
-};
-// NOLINTEND(readability-identifier-naming)
+// A type of its own, because RapidJSON's SSE2 writer for StringBuffer leaves some control characters raw.
+struct Buffer : rapidjson::StringBuffer {};
 
 }  // namespace
 
@@ -35,9 +28,9 @@ struct Writer::State {
   }
 
   Layout layout;
-  StringStream stream;
-  rapidjson::Writer<StringStream> compact{stream};
-  rapidjson::PrettyWriter<StringStream> indented{stream};
+  Buffer stream;
+  rapidjson::Writer<Buffer> compact{stream};
+  rapidjson::PrettyWriter<Buffer> indented{stream};
 };
 
 Writer::Writer(Layout layout) : state_(std::make_unique<State>(layout)) {}
@@ -103,7 +96,9 @@ Writer& Writer::raw(std::string_view json) {
 
 std::string Writer::take() {
   state_->with_writer([&](auto& writer) { writer.Reset(state_->stream); });
-  return std::exchange(state_->stream.text, {});
+  std::string text(state_->stream.GetString(), state_->stream.GetSize());
+  state_->stream.Clear();
+  return text;
 }
 
 }  // namespace om::json
