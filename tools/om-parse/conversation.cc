@@ -22,7 +22,8 @@ void add_once(std::vector<std::string>& names, std::string_view name, std::size_
 
 std::string qualified(std::string_view turn, const std::string& conversation) {
   // Without an id, om-score derives one.
-  return turn.empty() || turn.size() >= 16 ? std::string(turn) : conversation + ':' + std::string(turn);
+  return turn.empty() || conversation.empty() || turn.size() >= 16 ? std::string(turn)
+                                                                   : conversation + ':' + std::string(turn);
 }
 
 }  // namespace

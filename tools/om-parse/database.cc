@@ -26,7 +26,7 @@ Error database_failure(sqlite3* connection) {
 // behind. Where there is no log, nobody has the database open, and the file alone is read.
 bool is_closed_wal_database(const Path& path) {
   constexpr std::size_t kReadVersion = 19;
-  return File::open_to_read(path).read_at(kReadVersion, 1) == "\2" && !stamp_of(path.string() + "-wal");
+  return !stamp_of(path.string() + "-wal") && File::open_to_read(path).read_at(kReadVersion, 1) == "\2";
 }
 
 std::string read_only_uri(const std::string& path) {

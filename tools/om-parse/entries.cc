@@ -10,7 +10,7 @@ namespace om::parse {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
-constexpr std::size_t kLongEntry = 2 * kKiB;  // A shorter one is parsed faster than it is outlined.
+constexpr std::size_t kLongEntry = kKiB;  // A shorter one is parsed faster than it is outlined.
 constexpr std::size_t kLongString = 256;
 
 bool is_escaped(std::string_view text, std::size_t at) {
@@ -19,9 +19,25 @@ bool is_escaped(std::string_view text, std::size_t at) {
   return run % 2 == 1;
 }
 
+// Passes over blocks in which every quote has exactly one backslash before it, as in code or JSON inside a
+// string. `at` must be 2 or more. The compiler makes vector instructions of the inner loop.
+std::size_t skip_escaped_quotes(std::string_view text, std::size_t at) {
+  constexpr std::size_t kBlock = 64;
+  for (; at + kBlock <= text.size(); at += kBlock) {
+    const char* block = text.data() + at - 2;
+    std::uint8_t doubtful = 0;
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      doubtful |=
+          static_cast<std::uint8_t>((block[i + 2] == '"') & ((block[i + 1] != '\\') | (block[i] == '\\')));
+    }
+    if (doubtful != 0) break;
+  }
+  return at;
+}
+
 std::size_t closing_quote(std::string_view text, std::size_t from) {
   std::size_t at = text.find('"', from);
-  while (at != kNowhere && is_escaped(text, at)) at = text.find('"', at + 1);
+  while (at != kNowhere && is_escaped(text, at)) at = text.find('"', skip_escaped_quotes(text, at + 1));
   return at;
 }
 

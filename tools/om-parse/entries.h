@@ -2,7 +2,7 @@
 // lines, or as the items of one huge array.
 //
 // Most bytes of a transcript are tool output that nobody wants, so an entry can be read in outline: its long
-// strings are passed over at the speed of memchr and appear empty. A reader looks at the outline, and asks
+// strings are passed over unparsed, and appear empty. A reader looks at the outline, and asks
 // for the whole of the few entries that matter.
 #pragma once
 

@@ -43,9 +43,10 @@ class Page {
     const std::string name = to_lower(tag.substr(0, tag.find_first_of(" \n\t/")));
     if ((name == "script" || name == "style") && !closes) {
       html.remove_prefix(std::min(html.find("</" + name), html.size()));
-    } else if (name == "li" && !closes) {
+    } else if (name == "li") {
       end_line(1);
-      text_ += "- ";
+      in_item_ = !closes;
+      if (in_item_) text_ += "- ";
     } else if (name == "br") {
       text_ += '\n';
     } else if (name == "tr") {
@@ -60,7 +61,7 @@ class Page {
     } else if (is_one_of(name, {"p", "div", "ul", "ol", "table", "blockquote", "hr", "h1", "h2", "h3", "h4",
                                 "h5", "h6"}) &&
                !text_.ends_with("- ")) {
-      end_line(2);
+      end_line(in_item_ && name == "p" ? 1 : 2);
     }
     return true;
   }
@@ -83,12 +84,14 @@ class Page {
   }
 
   void end_line(std::size_t newlines) {
+    if (text_.ends_with("\n\n") && !in_code_) return;
     while (!text_.empty() && is_space(text_.back())) text_.pop_back();
     text_.append(newlines, '\n');
   }
 
   std::string text_;
   bool in_code_ = false;
+  bool in_item_ = false;
 };
 
 }  // namespace

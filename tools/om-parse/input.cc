@@ -1,6 +1,7 @@
 #include "tools/om-parse/input.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/base/error.h"
 #include "common/base/limits.h"
@@ -44,10 +45,10 @@ void Input::make_room() {
   if (kept.size() + wanted > capacity_) {
     capacity_ = 2 * kept.size() + wanted;
     std::unique_ptr<char[]> larger(new char[capacity_]);
-    std::ranges::copy(kept, larger.get());
+    kept.copy(larger.get(), kept.size());
     buffer_ = std::move(larger);
   } else if (from > 0) {
-    std::ranges::copy(kept, buffer_.get());
+    std::memmove(buffer_.get(), kept.data(), kept.size());
   }
   base_ += from;
   begin_ -= from;

@@ -182,7 +182,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                        .cause = "no file below this folder is in a known format",
                        .remedy = "name one of its files to learn what it looks like"});
   }
-  if (!flags_.hook && !diagnostics.failed() && (is_first_pass_ || progress.counted_any())) {
+  if (!flags_.hook && (progress.counted_any() || (is_first_pass_ && !diagnostics.failed()))) {
     const bool found_none = files.empty() && prints_checkpoints_;
     progress.summarise(diagnostics, found_none ? "no history in the usual places; see onememory-sources(7)"
                                     : prints_checkpoints_ ? "nothing new"
@@ -200,7 +200,7 @@ void Parser::print(Batch& batch, const Settings& settings, Progress& progress) {
     ++since_checkpoint_;
   }
   for (const Report& report : batch.reports) {
-    if (report.is_format_change && ++format_changes_ > kMostFormatChanges) continue;
+    if (report.is_format_change && !report.is_error && ++format_changes_ > kMostFormatChanges) continue;
     progress.erase();
     report.is_error ? tool_.diagnostics().error(report.problem) : tool_.diagnostics().warning(report.problem);
   }

@@ -107,6 +107,8 @@ class FileReader {
   }
 
   void read_database() {
+    // Delivering can wait for a slow reader of the output, and our lock would hold up the database's owner.
+    reading_.batch_bytes_ = 64 * kMiB;
     const Database database(found_.path);
     if (const Source* source = recognise(database, found_.source)) {
       adopt(*source);
@@ -188,6 +190,7 @@ class FileReader {
                        .cause = fmt::format("has content but no turn: the format of {} has likely changed",
                                             after_.source),
                        .remedy = "upgrade OneMemory, which then reads the file again"},
+           .is_error = is_named() && !reading_.run_.warns_only,
            .is_format_change = true});
     } else if (!recognised && stranger_ && is_named() && !is_empty_) {
       complain({.problem = *stranger_, .is_error = !reading_.run_.warns_only});

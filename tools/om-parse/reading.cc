@@ -14,7 +14,6 @@
 namespace om::parse {
 namespace {
 
-constexpr std::size_t kBatchBytes = 256 * kKiB;
 constexpr std::size_t kMostWarnings = 10;
 
 std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(digest); }
@@ -99,12 +98,13 @@ void Reading::send(Item item) {
   }
   batch_.bytes += item.line.size();
   batch_.items.push_back(std::move(item));
-  if (batch_.bytes >= kBatchBytes) deliver_(std::exchange(batch_, {}));
+  if (batch_.bytes >= batch_bytes_) deliver_(std::exchange(batch_, {}));
 }
 
 void Reading::send_memories() {
   if (memories.empty()) return;
   understood();
+  for (const auto& matches : retractions) std::erase_if(memories, matches);
   Outbox outbox(*this, "memories", true);
   for (Memory& memory : std::exchange(memories, {})) outbox.add(std::move(memory));
   outbox.finish();

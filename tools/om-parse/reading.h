@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/limits.h"
 #include "common/project/project.h"
 #include "common/records/memory.h"
 #include "common/records/turn.h"
@@ -38,9 +39,10 @@ class Reading {
   const std::string& origin() const { return origin_; }
   Time modified() const;
 
-  // Turns go through a Conversation. Memories are sent when the file ends, so until then a source may take
-  // them back. Blank ones and repeats are dropped.
+  // Turns go through a Conversation. Memories are sent when the file or zip ends, but for blank ones and
+  // those that a retraction matches.
   std::vector<Memory> memories;
+  std::vector<std::function<bool(const Memory&)>> retractions;
 
   void warn(Problem problem);
   // Parses a cell of `table` into `document`; absent, with a warning, if it is not JSON.
@@ -86,6 +88,7 @@ class Reading {
   std::size_t warnings_ = 0;
   std::map<std::string, Location> locations_;
   Batch batch_;
+  std::size_t batch_bytes_ = 256 * kKiB;
 };
 
 // Sends those records of one conversation that the last run did not.

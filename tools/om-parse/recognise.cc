@@ -135,6 +135,7 @@ Verdict recognise(Input& input, std::string_view path, const Source* expected, b
   }
   if (verdict.source != nullptr || expected == nullptr) return verdict;
 
+  if (named && starts_as_json && expected->resembles != nullptr) return {.source = expected, .is_json = true};
   // A format with no signs of its own is whatever text the user says it is, unless that is markup or data.
   const bool is_prose =
       head.find('\0') == std::string::npos && !starts_with_any(start, {"{", "[{", "[\n", "<"});

@@ -44,7 +44,8 @@ struct Source {
   // Is shown the first few kilobytes.
   Format<std::string_view, Input> text;
 
-  // A weaker sign than json.recognises, good enough for a file that the user named.
+  // For a loose format: a weaker sign than json.recognises, good enough for a file that the user named.
+  // With --source as well, any JSON is tried.
   bool (*resembles)(json::Value) = nullptr;
   // A hash that changes when other files change that are read along with this one.
   std::uint64_t (*companions)(const std::string& path) = nullptr;

@@ -47,7 +47,7 @@ bool rest(std::chrono::duration<double> time) {
   const auto start = Clock::now();
   std::array<pollfd, 2> watched{{{.fd = wake_pipe[0], .events = POLLIN}, {.fd = STDOUT_FILENO}}};
   while (!stopping) {
-    const double left = (time - (Clock::now() - start)).count();
+    const double left = (time - std::chrono::duration<double>(Clock::now() - start)).count();
     if (left <= 0) return true;
     if (::poll(watched.data(), watched.size(), static_cast<int>(std::min(left, 3600.0) * 1000) + 1) <= 0)
       continue;

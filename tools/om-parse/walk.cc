@@ -35,8 +35,10 @@ Error refusal_of_root() {
                 .remedy = "name the folder that holds the history, or none to read the usual places"});
 }
 
-bool is_never_entered(std::string_view name) {
-  return name == "." || name == ".." || name == ".git" || name == "node_modules" || name == ".venv";
+// Closing a database's "-shm" file would drop the locks that SQLite holds on it for another thread.
+bool is_never_opened(std::string_view name) {
+  return name.ends_with("-shm") || name == "." || name == ".." || name == ".git" || name == "node_modules" ||
+         name == ".venv";
 }
 
 // Without a final slash, so that one file has one name however its folder was spelled.
@@ -118,7 +120,7 @@ void Walk::enter(const std::string& folder, Search& search) {
     return;
   }
   while (const dirent* entry = ::readdir(directory.get())) {
-    if (is_never_entered(entry->d_name)) continue;
+    if (is_never_opened(entry->d_name)) continue;
     std::string path = folder + entry->d_name;
     if (entry->d_type == DT_REG && !search.wants(path)) continue;
     struct stat status {};

@@ -52,14 +52,15 @@ class Memories {
     }
   }
 
-  void hand_over(std::vector<Memory>& memories) {
-    for (auto& [text, memory] : memories_) memories.push_back(std::move(memory));
-    for (const auto& [request, time] : forgotten_) {
-      std::erase_if(memories, [&, &gist = request, asked = time](const Memory& memory) {
-        return memory.updated <= asked && !gist.empty() && std::ranges::includes(gist_of(memory.text), gist);
+  void hand_over(Reading& reading) {
+    for (auto& [text, memory] : memories_) reading.memories.push_back(std::move(memory));
+    std::ranges::stable_sort(reading.memories, {}, &Memory::created);
+    for (const auto& request : forgotten_) {
+      reading.retractions.emplace_back([request](const Memory& memory) {
+        const auto& [gist, time] = request;
+        return memory.updated <= time && !gist.empty() && std::ranges::includes(gist_of(memory.text), gist);
       });
     }
-    std::ranges::stable_sort(memories, {}, &Memory::created);
   }
 
  private:
@@ -124,7 +125,7 @@ void read(Entries& entries, Reading& reading) {
     send_turns(reading, wire::chatgpt_turns(conversation));
     memories.read(conversation);
   }
-  memories.hand_over(reading.memories);
+  memories.hand_over(reading);
 }
 
 }  // namespace

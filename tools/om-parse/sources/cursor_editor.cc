@@ -139,12 +139,15 @@ class Composers {
   void read() {
     Query rows = database_.query(fmt::format("SELECT key, value {}", kUnderKey));
     json::Document composer;
-    for (rows.with("composerData"); rows.next();) {
+    bool has_composers = false;
+    for (rows.with("composerData"); rows.next(); has_composers = true) {
       if (rows.text(1).empty()) continue;
       const std::string_view id = rows.text(0).substr(rows.text(0).find(':') + 1);
       read_composer(id, reading_.parse_row(composer, rows.text(1), "cursorDiskKV"), hash(rows.text(1)));
     }
-    if (database_.query(fmt::format("SELECT 1 {}", kUnderKey)).with("bubbleId").next()) reading_.puzzled();
+    Query content = database_.query(has_composers ? fmt::format("SELECT 1 {}", kUnderKey)
+                                                  : "SELECT ?1 FROM cursorDiskKV");
+    if (content.with("bubbleId").next()) reading_.puzzled();
   }
 
  private:

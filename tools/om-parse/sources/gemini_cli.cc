@@ -152,6 +152,7 @@ class Session {
       if (message.type == "user") {
         tell_prompt(conversation, message);
       } else if (message.type == "gemini") {
+        reading_.puzzled();  // Unless it answers a prompt that was understood.
         tell_reply(conversation, message);
       } else if (!is_one_of(message.type, {"info", "warning", "error"})) {
         reading_.puzzled();

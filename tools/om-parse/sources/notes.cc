@@ -13,7 +13,11 @@ void read(Input& input, Reading& reading) {
   const std::string_view text = input.rest();
   // A memory with a hole in a name would be kept for years.
   if (!is_valid_utf8(text)) throw Error("the text is neither UTF-8 nor UTF-16", "save it as UTF-8");
-  std::string lines(text);
+  std::string lines;
+  for (std::string_view rest = text; !rest.empty();) {
+    const char32_t character = take_character(rest);
+    append_character(lines, character == U'\u00A0' ? U' ' : character);  // As pasted from a web page.
+  }
   if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
   add_statements(reading.memories, lines, {});
 }
