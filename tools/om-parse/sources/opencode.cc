@@ -109,7 +109,8 @@ constexpr Tables kVersion1{
     "SELECT id, directory, parent_id FROM session ORDER BY time_created, id",
     "SELECT count(*), total(time_updated) FROM message WHERE session_id = ?1 UNION ALL "
     "SELECT count(*), total(time_updated) FROM part WHERE session_id = ?1 UNION ALL "
-    "SELECT 0, data FROM part WHERE rowid = (SELECT max(rowid) FROM part WHERE session_id = ?1)",
+    "SELECT 0, data FROM part WHERE message_id = "
+    "(SELECT id FROM message WHERE session_id = ?1 ORDER BY time_created DESC, id DESC LIMIT 1)",
     "SELECT id, NULL, data FROM message WHERE session_id = ?1 ORDER BY time_created, id",
     "SELECT data FROM part WHERE message_id = ?1 ORDER BY id"};
 
