@@ -1,0 +1,7 @@
+find_package(ZLIB REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+om_tests(parse
+  SOURCES agents_test.cc command_test.cc growth_test.cc imports_test.cc project_test.cc support.cc
+  USES om_parse ZLIB::ZLIB PkgConfig::ZSTD)
+om_benchmark(parse SOURCES bench.cc)
