@@ -135,7 +135,12 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   memory.status = restored ? Status::kActive : last.memory.status;
   memory.superseded_by = restored ? "" : last.memory.superseded_by;
   if (!protected_by_user) {
-    if (auto endings = endings_of(own, edits, claims); !endings.empty()) memory.ended = std::move(endings);
+    if (memory.ended.empty() || memory.ended.back().time <= affirmed) {
+      for (Ending& ending : endings_of(own, edits, claims)) {
+        if (memory.ended.empty() || ending.time > memory.ended.back().time)
+          memory.ended.push_back(std::move(ending));
+      }
+    }
     if (!memory.ended.empty() && memory.ended.back().time > affirmed) {
       memory.superseded_by = memory.ended.back().by;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;

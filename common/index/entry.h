@@ -13,7 +13,8 @@ namespace om::index {
 struct Brief {
   std::uint32_t thread = 0;  // A hash of the conversation; 0 for none.
   std::uint16_t length = 0;  // In terms.
-  std::uint16_t merit = 0;   // Salience or confidence, in hundredths.
+  std::uint8_t merit = 0;    // Salience or confidence, in hundredths.
+  std::uint8_t asks = 0;     // 1 if the turn ends on a question, which the next one then answers.
 };
 
 // Where the record is, and how to tell that it is still the same.

@@ -89,7 +89,7 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   const Memory& memory = file.memory;
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
-                  .brief = {.merit = static_cast<std::uint16_t>(std::lround(100 * memory.confidence))},
+                  .brief = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
                   .place = {.offset = file.stamp},
                   .label = name});
   builder.add_key(hash(memory.id));

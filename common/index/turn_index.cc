@@ -19,6 +19,12 @@ std::string conversation_value(std::string_view conversation) {
 // The id alone, for people who name a turn without its source.
 std::uint64_t bare_id_key(std::string_view id) { return hash_fields({"bare id", id}); }
 
+bool ends_on_question(const Turn& turn) {
+  const std::string_view last = turn.assistant.empty() ? turn.user : turn.assistant;
+  const std::size_t stop = last.find_last_of(".!?");
+  return (stop != std::string_view::npos && last[stop] == '?') || last.ends_with("？");
+}
+
 Table turn_table(const Store& store, Effort effort) {
   const Path folder = store.index() / "turns";
   return effort == Effort::kRebuild ? Table(folder) : Table::open(folder);
@@ -89,15 +95,16 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
       std::ranges::all_of(all, [&](const Version& other) { return is_fuller(turn, other.turn); });
 
   const Doc doc = table_.size();
-  Builder& builder = table_.add(
-      {.time = *turn.time,
-       .brief = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
-                 .merit = static_cast<std::uint16_t>(std::lround(100 * turn.salience.value_or(0)))},
-       .place = {.offset = line.offset,
-                 .size = static_cast<std::uint32_t>(line.text.size()),
-                 .check = hash32(line.text),
-                 .order = hash32(turn.id)},
-       .label = name});
+  Builder& builder =
+      table_.add({.time = *turn.time,
+                  .brief = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
+                            .merit = static_cast<std::uint8_t>(std::lround(100 * turn.salience.value_or(0))),
+                            .asks = ends_on_question(turn)},
+                  .place = {.offset = line.offset,
+                            .size = static_cast<std::uint32_t>(line.text.size()),
+                            .check = hash32(line.text),
+                            .order = hash32(turn.id)},
+                  .label = name});
   for (const std::uint64_t key : keys) builder.add_key(key);
   builder.add_key(bare_id_key(turn.id));
   if (!fullest) {

@@ -17,15 +17,15 @@ struct Scored {
 class Bm25 {
  public:
   static constexpr double kK1 = 0.9;
-  static constexpr double kB = 0.4;
+  static constexpr double kB = 0.25;
   // What saturation() never reaches.
   static constexpr double kMost = kK1 + 1;
 
   explicit Bm25(const index::Table& table);
 
   // What a term that occurs with `weight` is worth in a document of `length`, before its rarity.
-  double saturation(std::uint32_t weight, std::uint32_t length) const {
-    const double frequency = static_cast<double>(weight) / index::kFullWeight;
+  double saturation(double weight, std::uint32_t length) const {
+    const double frequency = weight / index::kFullWeight;
     return frequency * kMost / (frequency + kK1 * (1 - kB + kB * length / average_length_));
   }
   double average_length() const { return average_length_; }

@@ -20,6 +20,9 @@ constexpr std::size_t kMostGuessedWords = 4;
 constexpr std::size_t kMostCompletions = 24;
 constexpr std::size_t kShortestPrefix = 3;
 constexpr std::size_t kShortestTypo = 5;
+constexpr std::size_t kShortestKin = 4;
+constexpr std::size_t kLongestAffix = 5;
+constexpr std::size_t kMostKin = 10;
 constexpr double kGuess = 0.7;
 constexpr double kPart = 0.6;
 
@@ -46,11 +49,13 @@ class QueryParser {
   explicit QueryParser(const Shelves& shelves) : shelves_(shelves) {}
 
   Query parse(std::string text) {
-    take_phrases(text);
+    // In a question, quotes mark a title or a name, which the answer need not repeat.
+    if (!trim(text).ends_with('?')) take_phrases(text);
     query_.date = find_date(text, shelves_.today, Zone::kLocal);
-    if (query_.date && query_.date->relative) {
-      const std::size_t size = query_.date->end - query_.date->begin;
-      if (query_.phrases.empty()) text.replace(query_.date->begin, size, size, ' ');
+    // A date is no word to look for; but a month's name may be more than a date.
+    for (std::size_t at = query_.date ? query_.date->begin : 0; query_.date && at < query_.date->end; ++at) {
+      const bool in_number = is_digit(text[at]) || (at > 0 && text[at - 1] == '.' && is_alpha(text[at]));
+      if (query_.date->relative || in_number) text[at] = '.';
     }
     std::size_t previous_end = 0;
     for_each_word(text, [&](const Word& word) {
@@ -62,10 +67,15 @@ class QueryParser {
     });
     if (query_.words == 0 && query_.phrases.empty() && !query_.date) add_phrase(text);
 
+    // In a long question, a word that no record has is more likely absent than mistyped.
+    if (std::ranges::count(query_.terms, 1.0, &QueryTerm::weight) > 1) {
+      for (QueryTerm& term : query_.terms) term.weight *= term.weight == kGuess ? 0.5 : 1;
+    }
     if (query_.terms.size() > kMostTerms) {
       std::ranges::stable_sort(query_.terms, std::greater(), &QueryTerm::rarity);
       query_.terms.resize(kMostTerms);
     }
+    for (QueryTerm& term : query_.terms) add_kin(term);
     return std::move(query_);
   }
 
@@ -111,8 +121,37 @@ class QueryParser {
     if (as_prefix) {
       add_completions(typed);
     } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMostGuessedWords) {
-      if (typed.size() < kShortestPrefix || !add_completions(typed)) add_corrections(typed);
+      guess(typed, term);
     }
+  }
+
+  void guess(const std::string& typed, const std::string& term) {
+    if (typed.size() >= kShortestPrefix && add_completions(typed)) return;
+    if (add_corrections(typed) || !std::ranges::all_of(term, is_lower)) return;
+    // "mentorship" finds "mentor", and "configura", which has passed the end of its term, "configur".
+    for (std::size_t size = term.size() - 1; size > kShortestKin && size + kLongestAffix > term.size();
+         --size) {
+      if (const std::string shorter = term.substr(0, size); add_term(shorter, kGuess, count(shorter))) return;
+    }
+  }
+
+  void add_kin(QueryTerm& term) const {
+    const auto is_word = [](const std::string& text) {
+      return text.size() >= kShortestKin && std::ranges::all_of(text, is_lower);
+    };
+    if (term.weight < 1 || !is_word(term.text)) return;
+    const index::Table& table = shelves_.turns.table();
+    std::set<std::string> kin;
+    table.for_each_term(term.text, [&](const std::string& longer, std::uint32_t) {
+      if (longer.size() <= term.text.size() + kLongestAffix && is_word(longer)) kin.insert(longer);
+    });
+    for (std::size_t cut = 1; cut <= kLongestAffix && term.text.size() >= kShortestKin + cut; ++cut) {
+      if (std::string shorter = term.text.substr(0, term.text.size() - cut); table.count(shorter) != 0)
+        kin.insert(std::move(shorter));
+    }
+    kin.erase(term.text);
+    // With many, the likeness is chance.
+    if (kin.size() <= kMostKin) term.kin.assign(kin.begin(), kin.end());
   }
 
   bool add_completions(const std::string& prefix) {
@@ -121,23 +160,18 @@ class QueryParser {
       table->for_each_term(prefix,
                            [&](const std::string& term, std::uint32_t holders) { found[term] += holders; });
     }
-    // "configura" has passed the end of the term, which is "configur".
-    for (const std::string_view ending : {"e", "on", "ion", "tion", "ation", "ng", "g", "nt", "y"}) {
-      if (!found.empty() || prefix.size() < 6) break;
-      const std::string term(stemmer_.term(prefix + std::string(ending)));
-      if (const std::uint32_t holders = prefix.starts_with(term) ? count(term) : 0) found[term] = holders;
-    }
     return add_commonest(found, kMostCompletions);
   }
 
-  void add_corrections(const std::string& typed) {
-    if (typed.size() < kShortestTypo || typed.size() > 24 || !std::ranges::all_of(typed, is_lower)) return;
+  bool add_corrections(const std::string& typed) {
+    if (typed.size() < kShortestTypo || typed.size() > 24 || !std::ranges::all_of(typed, is_lower))
+      return false;
     std::map<std::string, std::uint32_t> found;
     for (const std::string& edit : one_edit_from(typed)) {
       const std::string term(stemmer_.term(edit));
       if (const std::uint32_t holders = term.size() < 4 ? 0 : count(term)) found[term] = holders;
     }
-    add_commonest(found, 2);
+    return add_commonest(found, 2);
   }
 
   bool add_commonest(const std::map<std::string, std::uint32_t>& found, std::size_t most) {

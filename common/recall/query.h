@@ -17,6 +17,9 @@ struct QueryTerm {
   double weight = 1;     // Less for a guess, or for a part of a compound.
   std::size_t word = 0;  // Which word of the query it stands for.
   double rarity = 0;     // Its inverse document frequency.
+  // Terms that the stemmer keeps apart from it, such as "painter" from "paint". They add to a score, but make
+  // no hit.
+  std::vector<std::string> kin;
 };
 
 struct Query {

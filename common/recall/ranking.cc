@@ -11,20 +11,18 @@ namespace {
 using index::Doc;
 
 #define TUNE(name, v) const double name = std::getenv(#name) ? std::atof(std::getenv(#name)) : (v)
-TUNE(kBefore1, 0.55);
-TUNE(kBefore2, 0.25);
-TUNE(kAfter1, 0.3);
-TUNE(kAfter2, 0.15);
+TUNE(kAnswered, 0.85);
 TUNE(kConversation, 0.4);
 TUNE(kCoverage, 0.3);
-TUNE(kOnTheDate, 1.0);
-TUNE(kLonger, 0.1);
-TUNE(kNear, 0.2);
-TUNE(kStack, 0.3);
-TUNE(kSalient, 0.1);
+TUNE(kOnTheDate, 2);
+TUNE(kLonger, 0.15);
+TUNE(kNear, 0.1);
+TUNE(kSalient, 0.05);
 TUNE(kRecent, 0.05);
-TUNE(kAskedAfter, 7);
-TUNE(kCommon, 0.1);
+TUNE(kKin, 0.6);
+TUNE(kLen, 0);
+constexpr std::array<std::pair<int, double>, 4> kNeighbours{{{-1, 0.55}, {-2, 0.25}, {1, 0.3}, {2, 0.15}}};
+constexpr double kTellingRarity = 1.4;
 constexpr double kHere = 0.15;
 // A memory has no neighbours or conversation to add to it, and is worth more than the turn that it came from.
 constexpr double kMemory = 2;
@@ -67,7 +65,7 @@ std::vector<Stretch> stretches_around(const index::Table& table, std::span<const
   return stretches;
 }
 
-// The weight of each of the query's terms in each document of the stretches.
+// The weight of each of the query's terms, with its kin, in each document of the stretches.
 class Weights {
  public:
   Weights(const index::Table& table, const Query& query, const std::vector<Stretch>& stretches)
@@ -75,44 +73,56 @@ class Weights {
     for (const Stretch& stretch : stretches) docs_.insert(docs_.end(), stretch.begin(), stretch.end());
     std::ranges::sort(docs_);
     weights_.resize(docs_.size() * terms_);
+    matches_.resize(docs_.size());
     for (std::size_t term = 0; term < terms_; ++term) {
-      index::PostingCursor cursor = table.postings(query.terms[term].text);
-      for (std::size_t row = 0; row < docs_.size(); ++row) {
-        if (cursor.seek(docs_[row])) weights_[row * terms_ + term] = cursor.weight();
-      }
+      add(table.postings(query.terms[term].text), term, true);
+      for (const std::string& kin : query.terms[term].kin) add(table.postings(kin), term, false);
     }
   }
 
-  std::span<const std::uint32_t> of(Doc doc) const {
-    const auto row = static_cast<std::size_t>(std::ranges::lower_bound(docs_, doc) - docs_.begin());
-    return std::span(weights_).subspan(row * terms_, terms_);
+  std::span<const float> of(Doc doc) const {
+    return std::span(weights_).subspan(row_of(doc) * terms_, terms_);
   }
+  // Whether it has a term of the query itself.
+  bool matches(Doc doc) const { return matches_[row_of(doc)]; }
 
  private:
-  std::size_t terms_;
-  std::vector<Doc> docs_;
-  std::vector<std::uint32_t> weights_;
-};
+  std::size_t row_of(Doc doc) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(docs_, doc) - docs_.begin());
+  }
 
-// People tell of a thing in the days after it. Without a year, the date may be of any.
-double date_factor(const DateMention& date, Time time) {
-  const auto slack = date.relative ? std::chrono::days(0) : std::chrono::days(static_cast<int>(kAskedAfter));
-  for (int years = 0; years <= (date.has_year ? 0 : 10); ++years) {
-    const Time shifted = time + std::chrono::days(years * 1461 / 4);
-    if (date.period.holds(shifted)) return 1 + kOnTheDate;
-    if (date.period.holds(shifted - slack) ||
-        (shifted >= date.period.end && shifted < date.period.end + slack)) {
-      return 1 + kOnTheDate / 2;
+  void add(index::PostingCursor cursor, std::size_t term, bool itself) {
+    for (std::size_t row = 0; row < docs_.size() && cursor.doc() != index::kNoDoc; ++row) {
+      if (!cursor.seek(docs_[row])) continue;
+      weights_[row * terms_ + term] += static_cast<float>(cursor.weight() * (itself ? 1 : kKin));
+      if (itself) matches_[row] = true;
     }
   }
-  return 1;
+
+  std::size_t terms_;
+  std::vector<Doc> docs_;
+  std::vector<float> weights_;
+  std::vector<bool> matches_;
+};
+
+// People tell of a thing in the week after it. Without a year, the date may be of any.
+bool fits(const DateMention& date, Time time) {
+  const Period period{date.period.begin, date.period.end + std::chrono::days(date.relative ? 0 : 7)};
+  for (int years = 0; years <= (date.has_year ? 0 : 10); ++years) {
+    if (period.holds(time + std::chrono::days(years * 1461 / 4))) return true;
+  }
+  return false;
 }
 
 double priors(const index::Table& table, Doc doc, const Query& query, Time today) {
   const Time time = table.time(doc);
   const std::chrono::duration<double, std::chrono::years::period> age = std::max(today, time) - time;
+  const bool named = query.date && fits(*query.date, time);
+  const bool exactly = named && query.date->period.holds(time);
   return (1 + kSalient * table.brief(doc).merit / 100) * (1 + kRecent / (1 + 4 * age.count())) *
-         (query.date ? date_factor(*query.date, time) : 1);
+         (exactly ? 1 + kOnTheDate
+          : named ? 1 + 0.8 * kOnTheDate
+                  : 1);
 }
 
 class TurnScorer {
@@ -123,13 +133,13 @@ class TurnScorer {
         selection_(selection),
         today_(shelves.today),
         bm25_(table_) {
-    for (const QueryTerm& term : query.terms) all_worth_ += term.weight * term.rarity;
+    for (std::size_t term = 0; term < query.terms.size(); ++term) all_worth_ += worth(term);
   }
 
   void score(const Stretch& stretch, const Weights& weights, std::vector<Scored>& scored) {
     const std::size_t terms = query_.terms.size();
     values_.assign(stretch.size() * terms, 0);
-    std::vector<std::uint32_t> totals(terms);
+    std::vector<double> totals(terms);
     for (std::size_t at = 0; at < stretch.size(); ++at) {
       const auto own = weights.of(stretch[at]);
       for (std::size_t term = 0; term < terms; ++term) {
@@ -138,42 +148,41 @@ class TurnScorer {
           values_[at * terms + term] = bm25_.saturation(own[term], table_.brief(stretch[at]).length);
       }
     }
-    // As one document, of ordinary length; but a long one must not win by length alone.
+    // As one document; but a long one must not win by length alone.
+    const double relative_size = 1 + kLen * static_cast<double>(stretch.size()) / kReach;
+    const auto length = static_cast<std::uint32_t>(bm25_.average_length() * relative_size);
     double conversation = 0;
-    const auto length = static_cast<std::uint32_t>(bm25_.average_length() *
-                                                   (0.5 + static_cast<double>(stretch.size()) / kReach));
     for (std::size_t term = 0; term < terms; ++term)
       conversation += worth(term) * bm25_.saturation(totals[term], length);
 
     for (std::size_t at = 0; at < stretch.size(); ++at) {
-      const auto own = std::span(values_).subspan(at * terms, terms);
-      if (std::ranges::max(own) == 0 || !selection_.allows(stretch[at])) continue;
-      const double relative_length = (1 + table_.brief(stretch[at]).length) / (1 + bm25_.average_length());
-      scored.push_back({stretch[at], (with_neighbours(at, stretch.size()) + kConversation * conversation) *
-                                         std::pow(std::min(relative_length, 2.0), kLonger) *
-                                         priors(table_, stretch[at], query_, today_)});
+      const Doc doc = stretch[at];
+      if (!weights.matches(doc) || !selection_.allows(doc)) continue;
+      const double relative_length = (1 + table_.brief(doc).length) / (1 + bm25_.average_length());
+      scored.push_back({doc, (with_neighbours(stretch, at) + kConversation * conversation) *
+                                 std::pow(std::min(relative_length, 2.0), kLonger) *
+                                 priors(table_, doc, query_, today_)});
     }
   }
 
  private:
   double worth(std::size_t term) const { return query_.terms[term].weight * query_.terms[term].rarity; }
 
-  double with_neighbours(std::size_t at, std::size_t size) const {
-    const std::array<std::pair<int, double>, 4> shares{
-        {{-1, kBefore1}, {-2, kBefore2}, {1, kAfter1}, {2, kAfter2}}};
+  // A term that the turn lacks is lent by the neighbour that has most of it to give.
+  double with_neighbours(const Stretch& stretch, std::size_t at) const {
     const std::size_t terms = query_.terms.size();
+    const bool answers = at > 0 && table_.brief(stretch[at - 1]).asks != 0;
     double sum = 0;
     double covered = 0;
     for (std::size_t term = 0; term < terms; ++term) {
       const double own = values_[at * terms + term];
       double lent = 0;
-      // A word that is everywhere is in the neighbours by chance.
-      const bool telling = query_.terms[term].rarity > -std::log(kCommon);
-      for (const auto& [offset, share] : shares) {
+      for (const auto& [offset, share] : kNeighbours) {
         const std::size_t other = at + static_cast<std::size_t>(offset);
-        if (other < size && telling) lent = std::max(lent, share * values_[other * terms + term]);
+        if (other >= stretch.size() || query_.terms[term].rarity < kTellingRarity) continue;
+        lent = std::max(lent, (answers && offset == -1 ? kAnswered : share) * values_[other * terms + term]);
       }
-      sum += worth(term) * (own > 0 ? own + kStack * lent : lent);
+      sum += worth(term) * (own > 0 ? own : lent);
       covered += worth(term) * (own > 0 ? 1 : lent > 0 ? 0.5 : 0);
     }
     return sum * (1 + kCoverage * covered / all_worth_);

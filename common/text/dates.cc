@@ -236,10 +236,14 @@ std::string in_iso_order(const std::string& text) {
 std::optional<DateMention> find_date(std::string_view text, Time today, Zone zone) {
   const std::vector<Token> tokens = tokens_of(text);
   DateReader reader(today, zone);
+  std::optional<DateMention> first;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (auto mention = reader.read(std::span(tokens).subspan(at), false)) return mention;
+    const auto mention = reader.read(std::span(tokens).subspan(at), false);
+    if (!mention || (first && mention->begin < first->end)) continue;
+    if (mention->has_year && !mention->relative) return mention;
+    if (!first) first = mention;
   }
-  return std::nullopt;
+  return first;
 }
 
 Period parse_period(std::string_view text, Time today, Zone zone) {

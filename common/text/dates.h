@@ -29,8 +29,8 @@ struct DateMention {
   bool has_year = true;   // Without one, `period` is the latest that has begun by `today`.
 };
 
-// The first English date in running text: "yesterday", "last week", "3 days ago", "on Monday", "in March",
-// "7 May 2023", "2026-03-01", "in 2024".
+// The first English date in running text, though one with its year goes before any other: "yesterday", "last
+// week", "3 days ago", "on Monday", "in March", "7 May 2023", "2026-03-01", "in 2024".
 std::optional<DateMention> find_date(std::string_view text, Time today, Zone zone);
 
 // The whole of `text` as a date: any of those, an RFC 3339 time, or an age such as "3d". Throws Error,

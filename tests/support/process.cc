@@ -119,6 +119,7 @@ Result Process::finish() {
   ::wait4(std::exchange(id_, 0), &status, 0, &usage);
   result_.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   result_.cpu_seconds = in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime);
+  result_.peak_megabytes = static_cast<double>(usage.ru_maxrss) / (kIsMacOs ? 1e6 : 1e3);
   return std::move(result_);
 }
 

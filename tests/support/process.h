@@ -22,6 +22,7 @@ struct Result {
   std::string out;
   std::string err;
   double cpu_seconds = 0;
+  double peak_megabytes = 0;  // Resident. Never less than this process held when it started the child.
 };
 
 // No call hangs: after `patience` without what it waits for, it throws with all that the child has said.

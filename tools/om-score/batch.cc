@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 // A batch ends when its input pauses, or it is this old or this large.
-constexpr std::chrono::milliseconds kPause{20};
+constexpr std::chrono::milliseconds kPause{5};
 constexpr std::chrono::milliseconds kOldest{300};
 constexpr std::uint64_t kLargest = 16 * kMiB;
 

@@ -1,0 +1,41 @@
+// What the benchmarks of search and dreaming share: made-up turns, and a stopwatch for whole processes.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "tests/support/sandbox.h"
+
+namespace om::test {
+
+// Words are drawn by Zipf's law from 130,000, of which the commonest are English stop words.
+class Corpus {
+ public:
+  Corpus();
+
+  // The n-th of `all` turns: 25 words from the user and 100 in the reply, 20 to a conversation, over a year.
+  Turn turn(std::size_t n, std::size_t all);
+  // One frequent, one middling and one rare word.
+  std::vector<std::string> query();
+  const std::string& word(std::size_t rank) const { return words_[rank]; }
+  std::string text(int words);
+
+ private:
+  std::mt19937_64 random_{1};
+  std::vector<std::string> words_;
+  std::vector<double> cumulative_;
+};
+
+struct Cost {
+  double seconds = 0;
+  double megabytes = 0;  // The most that it held at once.
+};
+
+// Throws if the command fails. Status 1, which is a search without hits, is no failure.
+Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::string_view input = "");
+
+double median(std::vector<double> values);
+
+}  // namespace om::test
