@@ -11,31 +11,29 @@ namespace om::wire {
 // For Decoder::shared().
 class Asked {
  public:
-  // Keeps the prompt under the id of its message, and knows the last reply as an answer to it.
+  // Keeps the turn under the id of its prompt, and knows its last reply as an answer to that.
   void remember(const Turn& turn) {
     if (turn.id.empty() || turn.user.empty()) return;
-    prompts_.put(turn.id, {turn.id, turn.user, turn.time}, turn.id.size() + turn.user.size());
+    turns_.put(turn.id, turn, turn.user.size() + turn.assistant.size());
     if (!turn.aliases.empty()) prompt_ids_.put(turn.aliases.back(), turn.id, turn.id.size());
   }
 
-  // If `turn` has no user text, takes it from the turn that the message `parent_id` belongs to.
+  // If `turn` has no user text, takes it from the turn of the message `parent_id`. Where that message is the
+  // reply, `turn` continues it.
   void recall(const std::string& parent_id, Turn& turn) {
     const std::string* prompt_id = prompt_ids_.find(parent_id);
-    const Prompt* prompt = prompts_.find(prompt_id != nullptr ? *prompt_id : parent_id);
-    if (prompt == nullptr || !turn.user.empty()) return;
-    turn.id = prompt->id;
-    turn.user = prompt->text;
-    turn.time = prompt->time;
+    const Turn* earlier = turns_.find(prompt_id != nullptr ? *prompt_id : parent_id);
+    if (earlier == nullptr || !turn.user.empty()) return;
+    if (prompt_id != nullptr && !turn.assistant.empty() && !turn.assistant.starts_with(earlier->assistant)) {
+      turn.assistant = earlier->assistant + "\n\n" + turn.assistant;
+    }
+    turn.id = earlier->id;
+    turn.user = earlier->user;
+    turn.time = earlier->time;
   }
 
  private:
-  struct Prompt {
-    std::string id;
-    std::string text;
-    std::optional<Time> time;
-  };
-
-  Recent<Prompt> prompts_;
+  Recent<Turn> turns_{kMiB};
   Recent<std::string> prompt_ids_{64 * kKiB};  // By the id of a reply.
 };
 

@@ -5,6 +5,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/wire/twins.h"
 
 namespace om::wire {
 
@@ -27,6 +28,8 @@ void Decoder::report(Finding finding) const {
   Turn& turn = finding.turn;
   turn.user = repair_utf8(trim(turn.user));
   turn.assistant = repair_utf8(trim(turn.assistant));
+  turn.id = qualified_id(turn.id, turn.conversation);
+  std::erase_if(turn.aliases, [](const std::string& alias) { return !is_unique_id(alias); });
   if (!turn.time) turn.time = started_;
   if (turn.origin.empty()) turn.origin = request().url.origin().append(request().url.path());
   if (finding.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
@@ -57,11 +60,8 @@ void update(std::string& field, json::Value value) {
 }
 
 void add_alias(Turn& turn, std::string_view reply_id) {
-  constexpr std::size_t kShortestRandomId = 16;
-  std::string_view rest = reply_id;
-  const bool is_makers = (consume(rest, "msg_") || consume(rest, "resp_")) && !rest.empty();
-  if (!is_makers && reply_id.size() < kShortestRandomId) return;
-  if (std::ranges::count(turn.aliases, reply_id) == 0) turn.aliases.emplace_back(reply_id);
+  if (is_unique_id(reply_id) && std::ranges::count(turn.aliases, reply_id) == 0)
+    turn.aliases.emplace_back(reply_id);
 }
 
 }  // namespace om::wire

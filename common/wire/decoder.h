@@ -94,8 +94,7 @@ void mark_side(Finding& finding);
 // Keeps what `field` holds unless `value` is a string that is not empty.
 void update(std::string& field, json::Value value);
 
-// Aliases hold across sources, so an id counts only if no other server could have made it too: local
-// servers number their replies "chatcmpl-123".
+// Unless the turn has it, or it is too short to be unique.
 void add_alias(Turn& turn, std::string_view reply_id);
 
 struct Endpoint {

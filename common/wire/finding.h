@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "common/records/turn.h"
@@ -25,7 +26,9 @@ struct Finding {
   // Not redacted. Without an `id` if the service gives none that is unique. Where the verdict is no turn, it
   // holds what is known, such as the conversation.
   Turn turn;
-  bool temporary = false;  // The user chose a chat that the service does not keep.
+  std::string folder;  // Where an agent says that it works.
+  // Whether the user chose a chat that the service does not keep. Most say so only in its first request.
+  std::optional<bool> temporary;
 
   bool is_turn() const { return verdict == Verdict::kTurn || verdict == Verdict::kHistory; }
 };

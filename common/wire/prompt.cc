@@ -13,18 +13,12 @@ namespace {
 using namespace std::string_view_literals;
 
 // Elements of context. They count only at the start of a part: people do name them in a sentence.
-constexpr std::array kContextTags{"environment_context"sv,
-                                  "hook_context"sv,
-                                  "ide_opened_file"sv,
-                                  "ide_selection"sv,
-                                  "local-command-caveat"sv,
-                                  "session_context"sv,
-                                  "skill"sv,
-                                  "subagent_notification"sv,
-                                  "task-notification"sv,
-                                  "turn_aborted"sv,
-                                  "user_instructions"sv,
-                                  "user_shell_command"sv};
+constexpr std::array kContextTags{"environment_context"sv,     "hook_context"sv,      "hook_prompt"sv,
+                                  "bash-notification"sv,       "ide_diagnostics"sv,   "session-start-hook"sv,
+                                  "user-prompt-submit-hook"sv, "ide_opened_file"sv,   "ide_selection"sv,
+                                  "local-command-caveat"sv,    "session_context"sv,   "skill"sv,
+                                  "subagent_notification"sv,   "task-notification"sv, "turn_aborted"sv,
+                                  "user_instructions"sv,       "user_shell_command"sv};
 
 // Whole parts of context: the prompt before them still stands.
 constexpr std::array kContextOpenings{"# AGENTS.md instructions"sv,
@@ -37,6 +31,7 @@ constexpr std::array kContextOpenings{"# AGENTS.md instructions"sv,
 // Prompts that the client wrote: the reply to them is no answer to a person.
 constexpr std::array kClientOpenings{"<bash-input>"sv,
                                      "<bash-stdout>"sv,
+                                     "<user-memory-input>"sv,
                                      "<local-command-stderr>"sv,
                                      "<local-command-stdout>"sv,
                                      "<teammate-message"sv,
@@ -94,7 +89,9 @@ std::string_view without_first_context(std::string_view text) {
   for (const std::string_view tag : kContextTags) {
     std::string_view rest = text;
     if (consume(rest, "<") && consume(rest, tag) && consume(rest, ">")) {
-      return text_after(rest, "</" + std::string(tag) + ">");
+      // One that is never closed is something that a person typed.
+      const std::string close = "</" + std::string(tag) + ">";
+      return contains(rest, close) ? text_after(rest, close) : text;
     }
   }
   return text;
@@ -120,8 +117,26 @@ std::string typed_text(std::string_view part) {
 
 }  // namespace
 
+void PromptFinder::read_context(std::string_view text) {
+  for (const std::string_view mark :
+       {"<cwd>"sv, "orking directory: "sv, "Workspace Directories:**\n  - "sv}) {
+    const std::string_view rest = text_after(text, mark);
+    if (rest.starts_with('/')) folder_ = trim(rest.substr(0, rest.find_first_of("<\n")));
+  }
+}
+
+void PromptFinder::instructions(json::Value content) {
+  read_context(content.str());
+  for (const json::Value part : content.items()) read_context(part["text"].str());
+}
+
 void PromptFinder::text(std::string_view part) {
   const std::string typed = typed_text(part);
+  const std::string_view opening = trim(part);
+  if (opening.starts_with("<environment_context>") || opening.starts_with("<session_context>") ||
+      opening.starts_with("<system-reminder>\n# Environment")) {
+    read_context(opening);
+  }
   const std::string_view start = trim(typed);
   rest_is_files_ = rest_is_files_ || start.starts_with("--- Content from referenced files ---");
   if (start.empty() || rest_is_files_) return;
@@ -136,17 +151,19 @@ void PromptFinder::text(std::string_view part) {
   expects_expansion_ = is_command;
 }
 
-void PromptFinder::end_message() {
+void PromptFinder::end_message(std::string_view id) {
   // A picture that follows a tool call is the tool's, and leaves the prompt standing.
   if (!typed_.empty() || is_clients_ || (has_attachment_ && answered_)) {
     prompt_ = std::move(typed_);
-    answered_ = false;
+    id_ = id;
+    ++prompts_;
+    answered_ = has_steps_ = false;
   }
   typed_.clear();
   has_attachment_ = is_clients_ = expects_expansion_ = rest_is_files_ = false;
 }
 
-void PromptFinder::message(json::Value content) {
+void PromptFinder::message(json::Value content, std::string_view id) {
   text(content.str());
   for (const json::Value part : content.items()) {
     const std::string_view type = part["type"].str("text");
@@ -156,39 +173,12 @@ void PromptFinder::message(json::Value content) {
       attachment();
     }
   }
-  end_message();
+  end_message(id);
 }
 
 void PromptFinder::fill(Finding& finding) const {
   finding.turn.user = prompt_.value_or("");
   if (prompt_ && prompt_->empty()) mark_side(finding);
-}
-
-void read_agent_headers(const Headers& headers, bool offers_tools, Finding& finding) {
-  for (const auto name :
-       {"x-claude-code-session-id", "x-opencode-session-id", "session-id", "session_id", "thread-id"}) {
-    if (finding.turn.conversation.empty()) finding.turn.conversation = headers.get(name);
-  }
-  const std::string agent = to_lower(headers.get("user-agent"));
-  const bool always_offers_tools = agent.starts_with("claude-cli/") ||
-                                   headers.has("x-claude-code-session-id") ||
-                                   headers.has("x-opencode-session-id");
-  // Our own questions to a model quote memories, which must not be learnt again.
-  const bool is_ours = agent.starts_with("onememory");
-  if ((always_offers_tools && !offers_tools) || is_ours || headers.has("x-claude-code-agent-id") ||
-      headers.has("x-openai-subagent")) {
-    mark_side(finding);
-  }
-  finding.turn.unattended = contains(agent, "sdk-cli") || headers.get("originator") == "codex_exec";
-}
-
-std::string without_thinking(std::string reply) {
-  return trim(reply).starts_with("<think>") ? std::string(text_after(reply, "</think>")) : std::move(reply);
-}
-
-void identify_by_reply(Turn& turn, std::string_view reply_id) {
-  add_alias(turn, reply_id);
-  if (turn.id.empty() && !turn.aliases.empty()) turn.id = turn.aliases.front();
 }
 
 }  // namespace om::wire

@@ -1,13 +1,13 @@
 // Finds what a person typed in the history that an API client sends with every request.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "common/json/value.h"
 #include "common/wire/finding.h"
-#include "common/wire/http.h"
 
 namespace om::wire {
 
@@ -18,22 +18,37 @@ class PromptFinder {
   // The parts of a user's message, then end_message().
   void text(std::string_view part);
   void attachment() { has_attachment_ = true; }
-  void end_message();
+  void end_message(std::string_view id = "");
   // A whole message, whose `content` is a string or a list of parts with a "type".
-  void message(json::Value content);
+  void message(json::Value content, std::string_view id = "");
 
-  // A reply that called no tool.
-  void answered() { answered_ = true; }
+  void reply(bool calls_tool) { (calls_tool ? has_steps_ : answered_) = true; }
+  // A system prompt, as a string or a list of parts.
+  void instructions(json::Value content);
 
   // Whether the history had a prompt at all, or only context and tool results.
   bool found() const { return prompt_.has_value(); }
+
+  // Whether tools were called since the prompt.
+  bool has_steps() const { return has_steps_; }
+  std::size_t size() const { return prompt_ ? prompt_->size() : 0; }
+  const std::string& id() const { return id_; }
+  std::int64_t earlier_prompts() const { return prompts_ - 1; }
+  // The working directory, if the context names one.
+  const std::string& folder() const { return folder_; }
 
   // Sets the user's text, or marks the finding as a side request if no person wrote the prompt.
   void fill(Finding& finding) const;
 
  private:
+  void read_context(std::string_view text);
+
   std::optional<std::string> prompt_;  // Empty if the client wrote it, or if it is only a picture.
+  std::string id_;
+  std::string folder_;
+  std::int64_t prompts_ = 0;
   bool answered_ = false;
+  bool has_steps_ = false;
 
   std::string typed_;
   bool has_attachment_ = false;
@@ -41,14 +56,5 @@ class PromptFinder {
   bool expects_expansion_ = false;  // The part after a slash command is its output or its expansion.
   bool rest_is_files_ = false;
 };
-
-// What the agents that speak several APIs give away in their headers: the session, and side requests.
-void read_agent_headers(const Headers& headers, bool offers_tools, Finding& finding);
-
-// Models served without a parser for their reasoning start the reply with it, in <think>.
-std::string without_thinking(std::string reply);
-
-// An API's request has no id, so its turn goes by that of the reply.
-void identify_by_reply(Turn& turn, std::string_view reply_id);
 
 }  // namespace om::wire

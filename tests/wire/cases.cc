@@ -3,6 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
+
 #include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/os/files.h"
@@ -79,6 +81,20 @@ std::vector<std::string> summaries(const std::vector<Turn>& turns) {
 
 std::vector<std::string> summaries(const std::optional<Turn>& turn) {
   return summaries(turn ? std::vector{*turn} : std::vector<Turn>());
+}
+
+bool are_one_turn(const Turn& a, const Turn& b) {
+  const std::vector<std::uint64_t> keys = identity_keys(a);
+  return std::ranges::find_first_of(keys, identity_keys(b)) != keys.end();
+}
+
+WireCase with_text(WireCase given, std::string_view from, std::string_view to) {
+  for (std::string* body : {&given.request_body, &given.response_body}) {
+    for (std::size_t at = body->find(from); at != std::string::npos; at = body->find(from, at + to.size())) {
+      body->replace(at, from.size(), to);
+    }
+  }
+  return given;
 }
 
 std::string websocket_frames(std::string_view body, Framing framing) {

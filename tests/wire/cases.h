@@ -33,6 +33,12 @@ std::vector<WireCase> wire_cases(const Path& folder);
 std::vector<std::string> summaries(const std::vector<Turn>& turns);
 std::vector<std::string> summaries(const std::optional<Turn>& turn);
 
+// Whether the store takes them for versions of one turn.
+bool are_one_turn(const Turn& a, const Turn& b);
+
+// `given` with every `from` in its bodies made `to`.
+WireCase with_text(WireCase given, std::string_view from, std::string_view to);
+
 struct Framing {
   bool masked = false;
   bool deflated = false;           // With one window for all messages.

@@ -13,7 +13,6 @@ inline Path bundle_path(const Store& store) { return capture_directory(store) / 
 // Where the proxy listens. It speaks for a running proxy only while the lock "capture" is held.
 inline Path address_path(const Store& store) { return capture_directory(store) / "address"; }
 inline Path pauses_path(const Store& store) { return capture_directory(store) / "pauses.json"; }
-inline Path withheld_path(const Store& store) { return capture_directory(store) / "withheld"; }
 inline Path spool_path(const Store& store) { return store.local() / "spool"; }
 
 }  // namespace om::capture

@@ -3,8 +3,7 @@
 #include <array>
 
 #include "common/base/strings.h"
-#include "common/wire/decoder.h"
-#include "common/wire/prompt.h"
+#include "common/wire/api_decoder.h"
 #include "common/wire/services/anthropic_stream.h"
 
 namespace om::wire {
@@ -33,26 +32,28 @@ std::string claude_code_session(std::string_view user_id) {
   return std::string(json::Document(user_id).root()["session_id"].str());
 }
 
-class AnthropicDecoder final : public Decoder {
+class AnthropicDecoder final : public ApiDecoder {
  public:
-  using Decoder::Decoder;
+  using ApiDecoder::ApiDecoder;
 
  private:
   void on_request(json::Value body) override {
-    PromptFinder prompt;
+    call_.prompt.instructions(body["system"]);
     for (const json::Value message : body["messages"].items()) {
       const std::string_view role = message["role"].str();
-      if (role == "user") prompt.message(message["content"]);
-      if (role == "assistant" && !has_tool_use(message["content"])) prompt.answered();
+      if (role == "user") call_.prompt.message(message["content"]);
+      if (role == "assistant") call_.prompt.reply(has_tool_use(message["content"]));
+      if (role == "system") call_.prompt.instructions(message["content"]);
     }
-    prompt.fill(finding_);
-    update(finding_.turn.model, body["model"]);
-    finding_.turn.conversation = claude_code_session(body["metadata"]["user_id"].str());
-    const bool offers_tools = body["tools"].size() > 0;
-    const bool is_claude_code = !finding_.turn.conversation.empty();
-    const bool is_quota_probe = body["max_tokens"].integer() == 1;
-    if (is_quota_probe || (is_claude_code && !offers_tools)) mark_side(finding_);
-    read_agent_headers(request().headers, offers_tools, finding_);
+    call_.offers_tools = body["tools"].size() > 0;
+    Turn& turn = call_.finding.turn;
+    update(turn.model, body["model"]);
+    if (std::string session = claude_code_session(body["metadata"]["user_id"].str()); !session.empty()) {
+      call_.agent = Agent::kClaudeCode;
+      if (turn.conversation.empty()) turn.conversation = std::move(session);
+    }
+    if (const bool is_quota_probe = body["max_tokens"].integer() == 1; is_quota_probe)
+      mark_side(call_.finding);
   }
 
   void on_event(std::string_view /*name*/, json::Value event) override {
@@ -61,15 +62,14 @@ class AnthropicDecoder final : public Decoder {
   }
 
   void on_end() override {
-    if (reply_.failed) mark_failed(finding_);
-    if (reply_.stop_reason == "tool_use" || reply_.stop_reason == "pause_turn") mark_step(finding_);
-    if (!reply_.model.empty()) finding_.turn.model = reply_.model;
-    finding_.turn.assistant = reply_.text.text();
-    identify_by_reply(finding_.turn, reply_.id);
-    report(std::move(finding_));
+    if (reply_.failed) mark_failed(call_.finding);
+    if (reply_.stop_reason == "tool_use" || reply_.stop_reason == "pause_turn") mark_step(call_.finding);
+    if (!reply_.model.empty()) call_.finding.turn.model = reply_.model;
+    call_.reply_id = reply_.id;
+    report_call(call_, reply_.text.text());
   }
 
-  Finding finding_ = turn_of("anthropic_api");
+  ApiCall call_{"anthropic_api", request()};
   AnthropicReply reply_;
 };
 

@@ -21,7 +21,7 @@ void ChatgptStream::read_request(json::Value body, Time time) {
     parent_id_ = body["parent_message_id"].str();
   update(finding_.turn.conversation, body["conversation_id"]);
   if (body["model"].str() != "auto") update(finding_.turn.model, body["model"]);
-  if (body["history_and_training_disabled"].is_true()) finding_.temporary = true;
+  if (body["action"]) finding_.temporary = body["history_and_training_disabled"].is_true();
 }
 
 void ChatgptStream::resume() {

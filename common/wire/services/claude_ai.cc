@@ -38,7 +38,7 @@ class ClaudeAiCompletion final : public ClaudeAiDecoder {
     update(turn.id, body["turn_message_uuids"]["human_message_uuid"]);
     update(reply_id_, body["turn_message_uuids"]["assistant_message_uuid"]);
     if (request().url.path().ends_with("/retry_completion")) update(turn.id, body["parent_message_uuid"]);
-    finding_.temporary = body["create_conversation_params"]["is_temporary"].is_true();
+    if (body["create_conversation_params"]["is_temporary"].is_true()) finding_.temporary = true;
   }
 
   void on_event(std::string_view /*name*/, json::Value event) override {

@@ -1,9 +1,7 @@
 // The Gemini API, and Code Assist, which wraps its requests and responses for Gemini CLI.
 #include <array>
 
-#include "common/base/strings.h"
-#include "common/wire/decoder.h"
-#include "common/wire/prompt.h"
+#include "common/wire/api_decoder.h"
 #include "common/wire/reply.h"
 
 namespace om::wire {
@@ -26,34 +24,35 @@ void read_gemini_content(json::Value content, bool is_cli, PromptFinder& prompt)
   if (content["parts"].is_object()) read_part(content["parts"]);
   for (const json::Value part : content["parts"].items()) read_part(part);
   prompt.end_message();
-  if (!is_users && !has_function) prompt.answered();
+  if (!is_users) prompt.reply(has_function);
 }
 
-class GeminiApi final : public Decoder {
+class GeminiApi final : public ApiDecoder {
  public:
-  using Decoder::Decoder;
+  using ApiDecoder::ApiDecoder;
 
  private:
   void on_request(json::Value outer) override {
     const bool is_wrapped = outer["request"].is_object();
     const json::Value body = is_wrapped ? outer["request"] : outer;
-    const bool is_cli = is_wrapped || request().headers.get("user-agent").starts_with("GeminiCLI");
-    PromptFinder prompt;
-    if (body["contents"].is_object()) read_gemini_content(body["contents"], is_cli, prompt);
-    for (const json::Value content : body["contents"].items()) read_gemini_content(content, is_cli, prompt);
-    prompt.fill(finding_);
+    if (is_wrapped) call_.agent = Agent::kGeminiCli;
+    const bool is_cli = call_.agent == Agent::kGeminiCli;
+    if (body["contents"].is_object()) read_gemini_content(body["contents"], is_cli, call_.prompt);
+    for (const json::Value content : body["contents"].items())
+      read_gemini_content(content, is_cli, call_.prompt);
     // The CLI streams every answer to its user, and none of its routing and summaries.
-    if (is_cli && request().url.path().ends_with(":generateContent")) mark_side(finding_);
-    update(finding_.turn.conversation, body["session_id"]);
-    update(finding_.turn.model, outer["model"]);
-    read_agent_headers(request().headers, body["tools"].size() > 0, finding_);
+    if (is_cli && request().url.path().ends_with(":generateContent")) mark_side(call_.finding);
+    update(call_.finding.turn.conversation, body["session_id"]);
+    update(call_.finding.turn.model, outer["model"]);
+    call_.offers_tools = body["tools"].size() > 0;
   }
 
   void on_event(std::string_view /*name*/, json::Value outer) override {
     const json::Value event = outer["response"].is_object() ? outer["response"] : outer;
-    if (outer["error"] || event["error"] || event["promptFeedback"]["blockReason"]) mark_failed(finding_);
-    update(reply_id_, event["responseId"]);
-    update(finding_.turn.model, event["modelVersion"]);
+    if (outer["error"] || event["error"] || event["promptFeedback"]["blockReason"])
+      mark_failed(call_.finding);
+    update(call_.reply_id, event["responseId"]);
+    update(call_.finding.turn.model, event["modelVersion"]);
     for (const json::Value candidate : event["candidates"].items()) {
       if (candidate["index"].integer().value_or(0) == 0) return read_parts(candidate["content"]["parts"]);
     }
@@ -61,7 +60,7 @@ class GeminiApi final : public Decoder {
 
   void read_parts(json::Value parts) {
     for (const json::Value part : parts.items()) {
-      if (part["functionCall"]) mark_step(finding_);
+      if (part["functionCall"]) mark_step(call_.finding);
       if (part["text"] && !part["thought"].is_true()) {
         reply_.append(part["text"].str());
       } else if (part.size() > (part["thoughtSignature"] ? 1 : 0)) {
@@ -70,14 +69,9 @@ class GeminiApi final : public Decoder {
     }
   }
 
-  void on_end() override {
-    finding_.turn.assistant = reply_.text();
-    identify_by_reply(finding_.turn, reply_id_);
-    report(std::move(finding_));
-  }
+  void on_end() override { report_call(call_, reply_.text()); }
 
-  Finding finding_ = turn_of("gemini_api");
-  std::string reply_id_;
+  ApiCall call_{"gemini_api", request()};
   Reply reply_;
 };
 

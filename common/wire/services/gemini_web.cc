@@ -5,6 +5,7 @@
 
 #include "common/base/strings.h"
 #include "common/wire/decoder.h"
+#include "common/wire/twins.h"
 
 namespace om::wire {
 namespace {
@@ -42,7 +43,7 @@ class GeminiWeb final : public Decoder {
     const json::Value body = inner_.parse(parse(form_field(form, "f.req"))[1].str());
     finding_.turn.user = body[kPrompt][0].str();
     update(finding_.turn.conversation, body[kThread][0]);
-    finding_.temporary = body[kTemporary].integer() == 1 || body[kTemporary].is_true();
+    if (body[kTemporary].integer() == 1 || body[kTemporary].is_true()) finding_.temporary = true;
   }
 
  private:
@@ -65,6 +66,8 @@ class GeminiWeb final : public Decoder {
 
   void on_end() override {
     finding_.turn.assistant = without_placeholders(finding_.turn.assistant);
+    finding_.turn.time = started();
+    finding_.turn.aliases = nearby_wording_aliases(finding_.turn);
     report(std::move(finding_));
   }
 

@@ -35,10 +35,12 @@ class GrokResponse final : public Decoder {
  private:
   void on_request(json::Value body) override {
     finding_.turn.user = body["message"].str();
-    finding_.temporary = body["temporary"].is_true();
+
     // /rest/app-chat/conversations/CONVERSATION/responses
     const std::string_view conversation = split(request().url.path(), '/').at(4);
     if (conversation != "new") finding_.turn.conversation = conversation;
+    if (conversation == "new" || body["temporary"].is_true())
+      finding_.temporary = body["temporary"].is_true();
   }
 
   void on_event(std::string_view /*name*/, json::Value line) override {
@@ -133,7 +135,7 @@ class GrokGateway final : public Decoder {
     Finding& finding = session.unanswered.front();
     finding.turn.conversation = session.conversation;
     finding.turn.assistant = without_render_elements(finding.turn.assistant);
-    finding.temporary = temporary_;
+    if (temporary_) finding.temporary = true;
     report(std::move(finding));
     session.unanswered.pop_front();
   }

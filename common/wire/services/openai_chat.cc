@@ -1,34 +1,23 @@
 // OpenAI's Chat Completions, which most other servers speak too.
 #include <array>
 
-#include "common/wire/decoder.h"
-#include "common/wire/prompt.h"
+#include "common/wire/api_decoder.h"
 
 namespace om::wire {
 namespace {
 
-class OpenAiChat final : public Decoder {
+class OpenAiChat final : public ApiDecoder {
  public:
-  using Decoder::Decoder;
+  using ApiDecoder::ApiDecoder;
 
  private:
-  void on_request(json::Value body) override {
-    PromptFinder prompt;
-    for (const json::Value message : body["messages"].items()) {
-      const std::string_view role = message["role"].str();
-      if (role == "user") prompt.message(message["content"]);
-      if (role == "assistant" && message["tool_calls"].size() == 0) prompt.answered();
-    }
-    prompt.fill(finding_);
-    update(finding_.turn.model, body["model"]);
-    read_agent_headers(request().headers, body["tools"].size() > 0, finding_);
-  }
+  void on_request(json::Value body) override { read_chat_messages(body, call_); }
 
   void on_event(std::string_view name, json::Value chunk) override {
     if (name == kDoneEvent) return finish();
-    if (chunk["error"]) mark_failed(finding_);
-    update(reply_id_, chunk["id"]);
-    update(finding_.turn.model, chunk["model"]);
+    if (chunk["error"]) mark_failed(call_.finding);
+    update(call_.reply_id, chunk["id"]);
+    update(call_.finding.turn.model, chunk["model"]);
     for (const json::Value choice : chunk["choices"].items()) {
       if (choice["index"].integer().value_or(0) == 0) return read_choice(choice);
     }
@@ -45,18 +34,13 @@ class OpenAiChat final : public Decoder {
     const std::string_view reason = choice["finish_reason"].str();
     // Some servers end a tool call with "stop".
     if (reason == "tool_calls" || reason == "function_call" || (reason == "stop" && calls_tool_))
-      mark_step(finding_);
-    if (reason == "error") mark_failed(finding_);
+      mark_step(call_.finding);
+    if (reason == "error") mark_failed(call_.finding);
   }
 
-  void on_end() override {
-    finding_.turn.assistant = without_thinking(std::move(text_));
-    identify_by_reply(finding_.turn, reply_id_);
-    report(std::move(finding_));
-  }
+  void on_end() override { report_call(call_, without_thinking(std::move(text_))); }
 
-  Finding finding_ = turn_of("openai_api");
-  std::string reply_id_;
+  ApiCall call_{"openai_api", request()};
   std::string text_;
   bool calls_tool_ = false;
 };

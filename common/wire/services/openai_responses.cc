@@ -5,8 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "common/wire/decoder.h"
-#include "common/wire/prompt.h"
+#include "common/wire/api_decoder.h"
 #include "common/wire/recent.h"
 #include "common/wire/reply.h"
 
@@ -25,7 +24,7 @@ bool is_client_tool_call(json::Value item) {
 struct OpenPrompts : Recent<PromptFinder> {};
 
 // One request, and its response as far as it has come.
-struct Response {
+struct Response : ApiCall {
   struct Item {
     std::string id;
     std::string text;
@@ -33,43 +32,58 @@ struct Response {
     bool visible = true;
   };
 
-  Response(json::Value body, const Headers& headers);
+  Response(json::Value body, const Request& request);
+  void read_input(json::Value item);
+  void read_codex_metadata(json::Value body, const Request& request);
   void read(std::string_view type, json::Value event);
   void read_item(std::int64_t index, json::Value item);
   void read_summary(json::Value response);
 
-  Finding finding = turn_of("openai_api");
-  PromptFinder prompt;
   std::string previous_id;
-  std::string id;
   std::map<std::int64_t, Item> items;
   std::int64_t last_index = 0;
 };
 
-Response::Response(json::Value body, const Headers& headers) {
-  prompt.message(body["input"].is_string() ? body["input"] : json::Value());
-  for (const json::Value item : body["input"].items()) {
-    if (item["role"].str() == "user") prompt.message(item["content"]);
-    if (item["role"].str() == "assistant" && item["phase"].str() != "commentary") prompt.answered();
-  }
+Response::Response(json::Value body, const Request& request) : ApiCall("openai_api", request) {
+  if (body["input"].is_string()) prompt.message(body["input"]);
+  for (const json::Value item : body["input"].items()) read_input(item);
+  offers_tools = body["tools"].size() > 0;
   update(finding.turn.model, body["model"]);
-  update(finding.turn.conversation,
-         body["conversation"].is_object() ? body["conversation"]["id"] : body["conversation"]);
-  previous_id = body["previous_response_id"].str(finding.turn.conversation);
-  read_agent_headers(headers, true, finding);
+  const std::string_view conversation = body["conversation"].str(body["conversation"]["id"].str());
+  if (!conversation.empty()) finding.turn.conversation = conversation;
+  previous_id = body["previous_response_id"].str(conversation);
+  sends_history = previous_id.empty();
+  const bool is_warm_up = body["generate"].is_false();
+  if (is_warm_up || (body["background"].is_true() && !body["stream"].is_true())) mark_step(finding);
+  if (!is_warm_up) read_codex_metadata(body, request);
+}
 
-  constexpr std::string_view kMetadata = "x-codex-turn-metadata";
-  // On a socket the headers are those of the handshake, and speak only for its first request.
-  const bool on_socket = body["type"].str() == "response.create";
-  const json::Document codex(body["client_metadata"][kMetadata].str(headers.get(kMetadata)));
-  const std::string_view kind = codex.root()["request_kind"].str("turn");
-  const bool is_stale = on_socket && !body["client_metadata"][kMetadata];
-  if (body["generate"].is_false()) {
-    mark_step(finding);
-  } else if (codex.root()["thread_source"].str("user") != "user" || (kind != "turn" && !is_stale) ||
-             body["client_metadata"]["x-openai-subagent"]) {
-    mark_side(finding);
+void Response::read_input(json::Value item) {
+  const std::string_view role = item["role"].str();
+  // Newer versions of Codex label each part, which also marks context that we would not know by its text.
+  const json::Value kinds = item["internal_chat_message_metadata_passthrough"]["content_item_kinds"];
+  const auto is_users = [](json::Value kind) { return kind.str().starts_with("user."); };
+  if (role == "user" && kinds.size() > 0 &&
+      std::none_of(kinds.items().begin(), kinds.items().end(), is_users)) {
+    prompt.instructions(item["content"]);
+  } else if (role == "user") {
+    prompt.message(item["content"], item["id"].str());
+  } else if (role == "assistant" ? item["phase"].str() != "commentary" : is_client_tool_call(item)) {
+    prompt.reply(role != "assistant");
   }
+}
+
+void Response::read_codex_metadata(json::Value body, const Request& request) {
+  constexpr std::string_view kName = "x-codex-turn-metadata";
+  const json::Value own = body["client_metadata"][kName];
+  const json::Document document(own.str(request.headers.get(kName)));
+  const json::Value metadata = document.root();
+  if (metadata["thread_source"].str("user") != "user" || body["client_metadata"]["x-openai-subagent"])
+    mark_side(finding);
+  // A socket's headers say no more about its later requests than which thread they are of.
+  if (!own && request.method == "GET") return;
+  if (metadata["request_kind"].str("turn") != "turn") mark_side(finding);
+  task = metadata["turn_id"].str();
 }
 
 void Response::read(std::string_view type, json::Value event) {
@@ -101,16 +115,16 @@ void Response::read_item(std::int64_t index, json::Value item) {
 }
 
 void Response::read_summary(json::Value response) {
-  update(id, response["id"]);
+  update(reply_id, response["id"]);
   update(finding.turn.model, response["model"]);
   if (response["error"] || response["status"].str() == "failed") mark_failed(finding);
   if (response["output"].size() > 0) items.clear();
   for (const json::Value item : response["output"].items()) read_item(std::ssize(items), item);
 }
 
-class OpenAiResponses final : public Decoder {
+class OpenAiResponses final : public ApiDecoder {
  public:
-  using Decoder::Decoder;
+  using ApiDecoder::ApiDecoder;
 
  private:
   // A socket's requests are answered in order within each lane.
@@ -122,10 +136,7 @@ class OpenAiResponses final : public Decoder {
   void on_request(json::Value body) override {
     const bool on_socket = request().method == "GET";
     if (on_socket && body["type"].str() != "response.create") return;
-    Response& response =
-        lanes_[std::string(body["stream_id"].str())].responses.emplace_back(body, request().headers);
-    response.finding.turn.time = request().time;
-    if (body["background"].is_true() && !body["stream"].is_true()) mark_step(response.finding);
+    lanes_[std::string(body["stream_id"].str())].responses.emplace_back(body, request());
   }
 
   void on_event(std::string_view name, json::Value event) override {
@@ -150,25 +161,23 @@ class OpenAiResponses final : public Decoder {
   }
 
   void conclude(Response& response) {
-    Finding& finding = response.finding;
     OpenPrompts& open = shared<OpenPrompts>();
-    if (const PromptFinder* earlier = open.find(response.previous_id);
-        earlier != nullptr && !response.prompt.found()) {
+    const PromptFinder* earlier = open.find(response.previous_id);
+    if (earlier != nullptr && !response.prompt.found()) {
       response.prompt = *earlier;
+      response.prompt.reply(true);
     }
-    response.prompt.fill(finding);
-    for (const std::string& key : {response.id, finding.turn.conversation}) {
-      if (finding.verdict == Verdict::kStep) open.put(key, response.prompt, finding.turn.user.size());
+    if (response.finding.verdict == Verdict::kStep) {
+      for (const std::string& key : {response.reply_id, response.finding.turn.conversation}) {
+        open.put(key, response.prompt, response.prompt.size());
+      }
     }
-
-    identify_by_reply(finding.turn, response.id);
     Reply reply;
     for (const auto& [index, item] : response.items) {
       if (item.visible) reply.add(item.text);
-      if (item.is_message) add_alias(finding.turn, item.id);
+      if (item.is_message) add_alias(response.finding.turn, item.id);
     }
-    finding.turn.assistant = reply.text();
-    report(std::move(finding));
+    report_call(response, reply.text());
   }
 
   std::map<std::string, Lane, std::less<>> lanes_;

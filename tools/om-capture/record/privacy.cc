@@ -1,11 +1,8 @@
 #include "tools/om-capture/record/privacy.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
-#include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/json/writer.h"
@@ -89,61 +86,31 @@ std::chrono::seconds parse_duration(std::string_view text) {
 }
 
 Privacy::Privacy(Store store, bool records_temporary)
-    : store_(std::move(store)), records_temporary_(records_temporary) {
-  const std::string lines = read_file_if_exists(withheld_path(store_)).value_or("");
-  for (const std::string_view line : split(lines, '\n')) {
-    if (const auto key = parse_integer<std::uint64_t>(line, 16)) withheld_.insert(*key);
-  }
-}
+    : store_(std::move(store)), records_temporary_(records_temporary), withheld_(store_) {}
 
 std::optional<std::string> Privacy::withholds(const wire::Finding& finding, Time time) {
   const Turn& turn = finding.turn;
-  std::vector<std::uint64_t> keys = identity_keys(turn);
-  if (turn.id.empty()) keys.erase(keys.begin());
-  const std::uint64_t conversation = hash_fields({"conversation", turn.source, turn.conversation});
-
-  if (finding.temporary && !records_temporary_) {
-    withhold(turn.conversation.empty() ? keys : std::vector{conversation});
+  const bool is_history = finding.verdict == wire::Verdict::kHistory;
+  if (finding.temporary == true && !records_temporary_) {
+    withheld_.add_conversation_of(turn);
     return "a temporary chat";
   }
-  if (withheld_.contains(conversation)) return "a temporary chat";
+  if ((is_history || !finding.temporary) && withheld_.has_conversation_of(turn)) return "a temporary chat";
 
   if (const std::optional<Stamp> stamp = stamp_of(pauses_path(store_)); stamp != pauses_stamp_) {
     pauses_ = read_pauses(store_);
     pauses_stamp_ = stamp;
   }
-  const bool was_said_in_pause = turn.time && is_paused_at(*turn.time);
-  const bool was_withheld =
-      std::ranges::any_of(keys, [&](std::uint64_t key) { return withheld_.contains(key); });
-  if (finding.verdict == wire::Verdict::kHistory) {
-    // An older chat that is merely opened during a pause can still be recorded another day.
-    return was_said_in_pause || was_withheld || is_paused_at(time) ? std::optional("paused") : std::nullopt;
-  }
-
-  const std::string prompt = to_hex(hash_fields({turn.source, turn.conversation, turn.user}));
-  if (!was_said_in_pause && !was_withheld && !is_paused_at(time) && open_prompts_.find(prompt) == nullptr) {
-    return std::nullopt;
-  }
-  if (finding.verdict == wire::Verdict::kStep) open_prompts_.put(prompt, true, 0);
-  if (finding.is_turn()) open_prompts_.erase(prompt);
-  withhold(keys);
+  const bool was_said_in_pause =
+      (turn.time && is_paused_at(*turn.time)) || (is_history && withheld_.has_turn(turn));
+  if (!was_said_in_pause && !is_paused_at(time)) return std::nullopt;
+  // An older chat that is merely opened during a pause can still be recorded another day.
+  if (!is_history) withheld_.add_turn(turn);
   return "paused";
 }
 
 bool Privacy::is_paused_at(Time time) const {
   return std::ranges::any_of(pauses_, [&](const Pause& pause) { return pause.covers(time); });
-}
-
-void Privacy::withhold(const std::vector<std::uint64_t>& keys) {
-  std::string lines;
-  for (const std::uint64_t key : keys) {
-    if (withheld_.insert(key).second) lines += "\n" + to_hex(key);
-  }
-  if (lines.empty()) return;
-  // Each key follows its newline, so one that a crash tore does not spoil the next.
-  File file(withheld_path(store_), O_WRONLY | O_CREAT | O_APPEND);
-  file.write(lines);
-  file.sync();
 }
 
 }  // namespace om::capture

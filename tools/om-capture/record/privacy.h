@@ -2,17 +2,15 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "common/os/file.h"
 #include "common/store/store.h"
 #include "common/wire/finding.h"
-#include "common/wire/recent.h"
+#include "common/withheld/withheld.h"
 
 namespace om::capture {
 
@@ -33,7 +31,6 @@ bool resume_recording(const Store& store);
 // "90s", "20m", "1h30m", "2d". Throws Error for anything else.
 std::chrono::seconds parse_duration(std::string_view text);
 
-// Keeps hashes of the ids of what it withheld, and no text, so that it knows those chats when they come back.
 class Privacy {
  public:
   Privacy(Store store, bool records_temporary);
@@ -44,15 +41,12 @@ class Privacy {
 
  private:
   bool is_paused_at(Time time) const;
-  void withhold(const std::vector<std::uint64_t>& keys);
 
   Store store_;
   bool records_temporary_;
   std::optional<Stamp> pauses_stamp_;
   std::vector<Pause> pauses_;
-  std::unordered_set<std::uint64_t> withheld_;
-  // An agent's prompt has no id, and its answer may come only after the pause.
-  wire::Recent<bool> open_prompts_{64 * kKiB};
+  Withheld withheld_;
 };
 
 }  // namespace om::capture

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/json/writer.h"
+#include "common/project/project.h"
 #include "common/wire/services.h"
 #include "tools/om-capture/paths.h"
 
@@ -139,6 +140,14 @@ void Recorder::take(Watched& watched, wire::Finding finding) {
     return explain(watched, finding);
   }
   Turn& turn = finding.turn;
+  const Project project = finding.folder.empty() ? Project() : find_project(finding.folder);
+  for (const std::string& place : {finding.folder, project.root, project.repo}) {
+    if (place.empty() || !matches_project(settings_.excluded_projects, place)) continue;
+    watched.outcome = "not recorded: an excluded project";
+    return;
+  }
+  turn.project = project.root;
+  turn.repo = project.repo;
   turn.profile = settings_.profile;
   redactor_.redact(turn);
   if (turn.id.empty()) turn.id = derive_id(turn);

@@ -1,0 +1,1 @@
+om_library(withheld SOURCES withheld.cc USES om_store)
