@@ -20,22 +20,14 @@ void add_once(std::vector<std::string>& names, std::string_view name, std::size_
   }
 }
 
-std::string qualified(std::string_view turn, const std::string& conversation) {
-  // Without an id, om-score derives one.
-  return turn.empty() || conversation.empty() || turn.size() >= 16 ? std::string(turn)
-                                                                   : conversation + ':' + std::string(turn);
-}
-
 }  // namespace
-
-bool is_unique_id(std::string_view id) { return id.size() >= 20; }
 
 void send_turns(Reading& reading, std::vector<Turn> turns) {
   if (turns.empty()) return;
   reading.understood();
   Outbox outbox(reading, turns.front().conversation);
   for (Turn& turn : turns) {
-    turn.id = qualified(turn.id, turn.conversation);
+    turn.id = wire::qualified_id(turn.id, turn.conversation);
     std::erase_if(turn.aliases, std::not_fn(is_unique_id));
     outbox.add(std::move(turn), "");
   }
@@ -44,7 +36,7 @@ void send_turns(Reading& reading, std::vector<Turn> turns) {
 
 void Conversation::prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
   dismiss();
-  turn_ = {.id = qualified(turn_id, id),
+  turn_ = {.id = wire::qualified_id(turn_id, id),
            .conversation = id,
            .time = time,
            .user = std::string(trim(text)),

@@ -67,6 +67,4 @@ class Conversation {
 // Sends the turns of one conversation that were put together elsewhere.
 void send_turns(Reading& reading, std::vector<Turn> turns);
 
-bool is_unique_id(std::string_view id);
-
 }  // namespace om::parse

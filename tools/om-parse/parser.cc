@@ -62,7 +62,8 @@ Parser::Parser(Tool& tool, Flags flags)
 
 void Parser::pass() {
   // Anew each time: a project that is excluded today must not wait for a restart.
-  const Settings settings(Config(tool_.store().config()), flags_.profile);
+  Settings settings(Config(tool_.store().config()), flags_.profile);
+  settings.withheld = Withheld(tool_.store());
 
   std::future<void> loading;
   if (is_first_pass_ && prints_checkpoints_ && !flags_.all) {

@@ -125,18 +125,26 @@ Outbox::Outbox(Reading& reading, std::string_view conversation, bool may_be_shor
 void Outbox::add(Turn turn, const std::string& folder) {
   const Settings& settings = reading_.run_.settings;
   const auto& [project, excluded] = reading_.locate(folder);
-  turn.source = reading_.source_->name;
+  if (turn.source.empty()) turn.source = reading_.source_->name;
   turn.origin = reading_.origin_;
   turn.profile = settings.profile;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;
   make_relative(turn.files, turn.project);
+  if (reading_.source_->goes_by_wording && turn.time && !turn.assistant.empty()) {
+    // The same words twice are two turns, however close their times.
+    const auto [alias, is_first] = wordings_.insert(wire::wording_alias(turn));
+    if (is_first) turn.aliases.push_back(*alias);
+  }
+  // A transcript is the agent's own record, and may be read before om-capture has seen the reply.
+  const bool is_withheld = reading_.source_->places == nullptr &&
+                           (settings.withheld.has_turn(turn) || settings.withheld.has_conversation_of(turn));
 
   Item item{.fullness = fullness_of(turn),
             .time = turn.time.value_or(Time::max()).time_since_epoch().count()};
   const std::size_t messages = turn.assistant.empty() ? 1 : 2;
   const bool blank = turn.user.empty() && turn.assistant.empty();
-  if (!blank && !excluded && !matches_project(settings.excluded_projects, turn.repo)) {
+  if (!blank && !excluded && !is_withheld && !matches_project(settings.excluded_projects, turn.repo)) {
     item.line = to_json(turn);
     item.keys = identity_keys(turn);
     // A key that comes back with other words is no copy. It is printed, and om-score reports it.

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -97,7 +98,8 @@ class Outbox {
   // Unless it `may_be_short`, nothing is sent until it has the least number of messages.
   Outbox(Reading& reading, std::string_view conversation, bool may_be_short = false);
 
-  // Fills in source, origin, profile, and the project of `folder`. Blank and excluded turns are dropped.
+  // Fills in a missing source, origin, profile, and the project of `folder`. Blank and excluded turns are
+  // dropped.
   void add(Turn turn, const std::string& folder);
   void add(Memory memory);
   void finish(std::uint64_t version = 0);
@@ -112,6 +114,7 @@ class Outbox {
   Sent now_;
   std::size_t messages_wanted_ = 0;
   std::vector<Item> held_;
+  std::set<std::string> wordings_;
 };
 
 }  // namespace om::parse

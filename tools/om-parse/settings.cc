@@ -39,7 +39,8 @@ void check_source_names(const Config& config) {
 
 Settings::Settings(const Config& config, std::string profile_flag)
     : excluded_projects(config.texts("exclude_projects").value_or(std::vector<std::string>())),
-      profile(std::move(profile_flag)) {
+      profile(std::move(profile_flag)),
+      temporary_chats(config.flag("capture.temporary_chats").value_or(false)) {
   check_source_names(config);
   std::string filters = join(excluded_projects, "\n");
   const std::size_t min_messages = count_at(config, "parse.min_messages").value_or(0);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/config/config.h"
+#include "common/withheld/withheld.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {
@@ -33,6 +34,8 @@ struct Settings {
   std::map<const Source*, OfSource> sources;
   std::vector<std::string> excluded_projects;
   std::string profile;
+  bool temporary_chats = false;
+  Withheld withheld;
 
   // Names the program's version and the settings that hold turns back. A checkpoint left by another parser
   // counts for nothing, so that what was not understood, or not wanted, is read again.

@@ -22,6 +22,7 @@
   SOURCE(chatgpt) \
   SOURCE(claude_ai) \
   SOURCE(gemini_web) \
+  SOURCE(har) \
   SOURCE(openmemory) \
   SOURCE(onememory_python) \
   SOURCE(mem0) \

@@ -49,6 +49,8 @@ struct Source {
   bool (*resembles)(json::Value) = nullptr;
   // A hash that changes when other files change that are read along with this one.
   std::uint64_t (*companions)(const std::string& path) = nullptr;
+  // It keeps no id that om-capture sees too; see wire::wording_alias().
+  bool goes_by_wording = false;
 };
 
 std::span<const Source* const> all_sources();

@@ -74,8 +74,6 @@ std::string read_sidecar(const Path& path) {
   }
 }
 
-std::string digest_of(std::string_view text) { return to_hex(hash(redacted(trim(text)))); }
-
 std::string cut_safely(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
   const std::string safe = redacted(clip(text, 8 * bytes));

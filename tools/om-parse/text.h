@@ -11,6 +11,7 @@
 #include "common/base/time.h"
 #include "common/json/value.h"
 #include "common/os/platform.h"
+#include "common/wire/twins.h"
 
 namespace om::parse {
 
@@ -47,8 +48,8 @@ bool is_slash_command(std::string_view text);
 // A small file that lies beside a transcript and tells more about it; empty if it cannot be read.
 std::string read_sidecar(const Path& path);
 
-// Stands for a text in an id. Secrets are taken out first, so that none can be guessed from it.
-std::string digest_of(std::string_view text);
+using wire::digest_of;
+using wire::is_unique_id;
 
 // At most `bytes` and an ellipsis. It redacts before it cuts: half a secret would not be recognised later.
 std::string cut_safely(std::string_view text, std::size_t bytes);

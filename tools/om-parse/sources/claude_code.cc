@@ -1,6 +1,4 @@
 // Claude Code: a log of JSON lines for each session.
-#include <fmt/core.h>
-
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
@@ -133,7 +131,7 @@ class Reader {
     // Old versions resume a session by copying it under new uuids. Only the reply's id survives that.
     const json::Value message = entry["message"];
     if (const std::string_view id = message["id"].str(); !id.empty()) {
-      conversation_.alias(is_unique_id(id) ? id : fmt::format("claude_code:{}:{}", id, digest_of(prompt_)));
+      conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, digest_of(prompt_)));
     }
     if (message["model"].str() == "<synthetic>" || entry["isApiErrorMessage"].is_true()) return;
 

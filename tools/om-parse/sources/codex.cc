@@ -281,7 +281,7 @@ class Reader {
   // thread, its place there and its words.
   void open_turn(const std::string& text) {
     if (!is_document_) reading_.mark_turn(entries_, state_.save());
-    const std::string place = std::to_string(state_.prompts);
+    const std::int64_t place = state_.prompts;
     words_ = digest_of(text);
     conversation_.id = state_.thread;
     conversation_.folder = state_.folder;
@@ -289,14 +289,14 @@ class Reader {
     conversation_.unattended = state_.unattended;
     std::optional<Time> time = time_;
     if (!time && state_.began) time = *state_.began + std::chrono::milliseconds(state_.prompts);
-    conversation_.prompt(make_id({state_.thread, state_.branch, place, words_}), time, text);
+    conversation_.prompt(make_id({state_.thread, state_.branch, std::to_string(place), words_}), time, text);
     ++state_.prompts;
 
-    conversation_.alias("codex:" + make_id({state_.thread, state_.branch, place, words_}));
+    conversation_.alias(wire::codex_place_alias(state_.thread, state_.branch, place, words_));
     // A fork stamps what it copies with the time of its own header.
     if (time && state_.began && *time - *state_.began < std::chrono::seconds(2)) {
       for (const std::string& ancestor : state_.ancestors) {
-        conversation_.alias("codex:" + make_id({ancestor, "", place, words_}));
+        conversation_.alias(wire::codex_place_alias(ancestor, "", place, words_));
       }
     }
     name_task();
@@ -304,7 +304,7 @@ class Reader {
 
   void name_task() {
     open_task_ = std::exchange(state_.task, {});
-    if (is_unique_id(open_task_)) conversation_.alias("codex:" + make_id({open_task_, words_}));
+    if (is_unique_id(open_task_)) conversation_.alias(wire::codex_task_alias(open_task_, words_));
   }
 
   Entries& entries_;

@@ -220,6 +220,7 @@ void read(Entries& entries, Reading& reading) {
 
 }  // namespace
 
-extern constexpr Source kSource{.name = "gemini_cli", .places = places, .json = {recognises, read}};
+extern constexpr Source kSource{
+    .name = "gemini_cli", .places = places, .json = {recognises, read}, .goes_by_wording = true};
 
 }  // namespace om::parse::gemini_cli

@@ -88,6 +88,6 @@ void read(Entries& entries, Reading& reading) {
 
 }  // namespace
 
-extern constexpr Source kSource{.name = "gemini_web", .json = {recognises, read}};
+extern constexpr Source kSource{.name = "gemini_web", .json = {recognises, read}, .goes_by_wording = true};
 
 }  // namespace om::parse::gemini_web

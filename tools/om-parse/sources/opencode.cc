@@ -250,6 +250,7 @@ extern constexpr Source kSource{
              read_session_file},
     .database = {[](const Database& database) { return has_version_1(database) || has_version_2(database); },
                  read_database},
-    .companions = companions};
+    .companions = companions,
+    .goes_by_wording = true};
 
 }  // namespace om::parse::opencode
