@@ -12,7 +12,7 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release $(
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all run test test-sanitized test-sdk lint format bench install uninstall clean help
+.PHONY: all run test test-sanitized test-sdk test-capture-clients lint format bench install uninstall clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -39,6 +39,11 @@ test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetch
 	@$(PACKAGES) install node
 	cd tests/sdk && npm ci --ignore-scripts --no-audit --no-fund && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/sdk/*.test.mjs
+
+test-capture-clients: ## Run the real Claude Code, Codex and Chromium through om-capture, offline; Linux
+	@$(PACKAGES) install build test node browser
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,capture_tests)
+	@sh tests/capture/clients.sh "$(BUILD)"
 
 lint: ## clang-format, clang-tidy, mandoc and shellcheck; PART=regex narrows clang-tidy
 	@$(PACKAGES) install build test lint

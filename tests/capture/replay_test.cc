@@ -1,5 +1,6 @@
 #include <map>
 
+#include "tests/capture/load.h"
 #include "tests/capture/rig.h"
 #include "tests/support/test.h"
 
@@ -53,6 +54,29 @@ TEST_CASE("each piece of a reply reaches the client before the next is sent") {
   CHECK(rig.next_turn().assistant == given.expected->assistant);
   rig.server.end(call);
   CHECK(client.finish().out == version);
+}
+
+TEST_CASE("a chat piped into om-score is found once although history and an export repeat it") {
+  Rig rig("chatgpt.com");
+  rig.start_in_shell("| om-score");
+  const WireCase history = wire_case("chatgpt-history-tree");
+  rig.chat(history);
+  CHECK(rig.next_turn().salience);
+  rig.chat(wire_case("chatgpt-history-paged"));
+  rig.chat(wire_case("chatgpt-v1-basic"));
+  while (!contains(rig.next_turn().user, "Zürich")) continue;
+  rig.sandbox.write("conversations.json", "[" + history.response_body + "]");
+  const std::string found =
+      rig.sandbox.quietly("om-parse conversations.json | om-score --quiet && om-grep --turns --json cat");
+  CHECK(summaries(turns_in(found)) == summaries(history.expected));
+}
+
+TEST_CASE("500 streams at once lose no turn") {
+  Rig rig("chatgpt.com", Protocol::kHttp2, serve_load);
+  rig.start();
+  const Route route{wire::Address::parse(rig.address).value(), rig.certificate(), "chatgpt.com:443"};
+  run_load(route, {.chats = 500, .at_once = 500, .events = 5, .gap = std::chrono::milliseconds(20)});
+  CHECK(turns_in(rig.stop().out).size() == 500);
 }
 
 TEST_CASE("a port in use gets a message with the remedy") {

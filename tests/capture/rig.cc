@@ -14,7 +14,7 @@ Words Rig::command(const Words& flags) const {
 }
 
 void Rig::start_in_shell(const std::string& rest) {
-  std::string script = "PATH=" + capture::shell_word(bin_directory().string()) + ":/usr/bin:/bin; ";
+  std::string script = "PATH=" + capture::shell_word(bin_directory().string()) + ":/usr/bin:/bin; exec ";
   for (const std::string& word : command()) script += capture::shell_word(word) + " ";
   adopt(sandbox.start({"/bin/sh", "-c", script + rest}));
 }
@@ -61,13 +61,13 @@ void Rig::chat(const WireCase& given, Words arguments) {
 
 Turn Rig::next_turn() { return turns_in(proxy->read_line() + "\n").at(0); }
 
-WireCase with_text(WireCase given, std::string_view from, std::string_view to) {
-  for (std::string* body : {&given.request_body, &given.response_body}) {
-    for (std::size_t at = body->find(from); at != std::string::npos; at = body->find(from, at + to.size())) {
-      body->replace(at, from.size(), to);
-    }
+Path write_stand_ins(const Sandbox& sandbox, const Words& names) {
+  for (const std::string& name : names) {
+    const Path program =
+        sandbox.write("stand-ins/" + name, "#!/bin/sh\necho \"${0##*/} $*\" >>\"$HOME/commands\"\n");
+    std::filesystem::permissions(program, std::filesystem::perms::owner_all);
   }
-  return given;
+  return sandbox.home() / "stand-ins";
 }
 
 }  // namespace om::test

@@ -44,7 +44,7 @@ struct Rig {
   std::string address;
 };
 
-// `given` with every `from` in its bodies made `to`.
-WireCase with_text(WireCase given, std::string_view from, std::string_view to);
+// Returns a folder, for PATH, of programs that only add their command line to the file "commands".
+Path write_stand_ins(const Sandbox& sandbox, const Words& names);
 
 }  // namespace om::test
