@@ -10,20 +10,24 @@ namespace {
 
 using index::Doc;
 
-#define TUNE(name, v) const double name = std::getenv(#name) ? std::atof(std::getenv(#name)) : (v)
-TUNE(kAnswered, 0.85);
-TUNE(kConversation, 0.4);
-TUNE(kCoverage, 0.3);
-TUNE(kOnTheDate, 2);
-TUNE(kLonger, 0.15);
-TUNE(kNear, 0.1);
-TUNE(kSalient, 0.05);
-TUNE(kRecent, 0.05);
-TUNE(kKin, 0.6);
-TUNE(kLen, 0);
+// What a neighbour lends of a term that a turn lacks, by its distance; and what the turn before lends if it
+// asked.
 constexpr std::array<std::pair<int, double>, 4> kNeighbours{{{-1, 0.55}, {-2, 0.25}, {1, 0.3}, {2, 0.15}}};
+constexpr double kAnswered = 0.85;
+// A term in more than a quarter of all turns is in the neighbours by chance.
 constexpr double kTellingRarity = 1.4;
+constexpr double kKin = 0.6;
+constexpr double kConversation = 0.3;
+
+// The most that each adds, as a share of the score.
+constexpr double kOnTheDate = 2;
+constexpr double kCoverage = 0.5;
 constexpr double kHere = 0.15;
+constexpr double kNear = 0.1;
+constexpr double kSalient = 0.05;
+constexpr double kRecent = 0.05;
+// The exponent of a turn's length: "ok" and "thanks" answer little.
+constexpr double kLonger = 0.15;
 // A memory has no neighbours or conversation to add to it, and is worth more than the turn that it came from.
 constexpr double kMemory = 2;
 
@@ -148,9 +152,8 @@ class TurnScorer {
           values_[at * terms + term] = bm25_.saturation(own[term], table_.brief(stretch[at]).length);
       }
     }
-    // As one document; but a long one must not win by length alone.
-    const double relative_size = 1 + kLen * static_cast<double>(stretch.size()) / kReach;
-    const auto length = static_cast<std::uint32_t>(bm25_.average_length() * relative_size);
+    // As one document of ordinary length.
+    const auto length = static_cast<std::uint32_t>(bm25_.average_length());
     double conversation = 0;
     for (std::size_t term = 0; term < terms; ++term)
       conversation += worth(term) * bm25_.saturation(totals[term], length);
