@@ -8,14 +8,11 @@
 #include "common/json/rapidjson.h"
 
 namespace om::json {
-namespace {
-
-// A type of its own, because RapidJSON's SSE2 writer for StringBuffer leaves some control characters raw.
-struct Buffer : rapidjson::StringBuffer {};
-
-}  // namespace
 
 struct Writer::State {
+  // A type of its own, because RapidJSON's SSE2 writer for StringBuffer leaves some control characters raw.
+  struct Buffer : rapidjson::StringBuffer {};
+
   explicit State(Layout chosen) : layout(chosen) { indented.SetIndent(' ', 2); }
 
   template <typename Action>
