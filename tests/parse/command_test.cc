@@ -103,7 +103,7 @@ TEST_CASE("a named file that cannot be used is an error that says what it is and
   check_refusal(box, "cut.zip", "cannot read the zip file", "fetch it again");
   box.write("cut.zst", zstd_of(claude_turn(1)).substr(0, 60));
   check_refusal(box, "cut.zst", "cut short", "again");
-  box.write("bomb.zst", zstd_of(claude_turn(1) + std::string(20'000'000, ' ')));
+  box.write("bomb.zst", zstd_of(claude_turn(1) + fmt::format("{:20000000}", "")));
   check_refusal(box, "bomb.zst", "1,000-fold", "unpack it");
   Sql(box.home() / "other.db").run("CREATE TABLE t (a)");
   check_refusal(box, "other.db", "SQLite database", "onememory-sources(7)");

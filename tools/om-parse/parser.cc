@@ -149,6 +149,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .warns_only = prints_checkpoints_,
                 .bytes_read = progress.bytes_read};
   std::vector<bool> recognised(files.size());
+  bool is_off = false;
   format_changes_ = 0;
 
   run_in_order({.jobs = changed.size(),
@@ -160,7 +161,10 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .consume =
                     [&](std::size_t job, Batch batch) {
                       recognised[changed[job]] = batch.recognised;
-                      print(batch, settings, progress);
+                      // A hook names a file of any source, so only now can that be seen to be off.
+                      if (flags_.hook && !batch.items.empty())
+                        is_off = !settings.sources.at(batch.items[0].source).enabled;
+                      if (!is_off) print(batch, progress);
                     },
                 .idle =
                     [&] {
@@ -191,9 +195,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
   }
 }
 
-void Parser::print(Batch& batch, const Settings& settings, Progress& progress) {
-  // A hook names a file whatever its source, so only now can it be seen to be turned off.
-  if (flags_.hook && !batch.items.empty() && !settings.sources.at(batch.items.front().source).enabled) return;
+void Parser::print(Batch& batch, Progress& progress) {
   for (const Item& item : batch.items) {
     if (repeats_.is_repeat(item)) continue;
     tool_.output().line(item.line);

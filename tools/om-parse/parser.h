@@ -38,7 +38,7 @@ class Parser {
   void find_named(Walk& walk);
   void read(const Settings& settings, const std::vector<Found>& files,
             const std::vector<std::size_t>& changed);
-  void print(Batch& batch, const Settings& settings, Progress& progress);
+  void print(Batch& batch, Progress& progress);
   const Known* known(const Found& file) const;
 
   Tool& tool_;

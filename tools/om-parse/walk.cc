@@ -130,9 +130,11 @@ void Walk::enter(const std::string& folder, Search& search) {
       if (entry->d_type == DT_REG || search.wants(path)) {
         add_file(std::move(path), status, search.source, search.standing());
       }
-    } else if (S_ISDIR(status.st_mode) && search.wants(path += '/') && !is_root(status) &&
-               search.entered.insert(identity_of(status)).second) {
-      search.folders.push_back(std::move(path));
+    } else if (S_ISDIR(status.st_mode) && !is_root(status)) {
+      path += '/';
+      if (search.wants(path) && search.entered.insert(identity_of(status)).second) {
+        search.folders.push_back(std::move(path));
+      }
     }
   }
 }
