@@ -11,7 +11,15 @@ namespace {
 
 constexpr std::size_t kMostOccurrences = 2'000'000;
 constexpr std::size_t kMostEntries = 200'000;
-constexpr std::size_t kMostRememberedTerms = 1'000'000;
+constexpr std::size_t kMostRemembered = 1'000'000;
+
+// Sorts as the text does, but for ties.
+std::uint64_t leading_bytes(std::string_view text) {
+  std::uint64_t bytes = 0;
+  for (std::size_t at = 0; at < sizeof bytes; ++at)
+    bytes = bytes << 8 | (at < text.size() ? static_cast<unsigned char>(text[at]) : 0U);
+  return bytes;
+}
 
 }  // namespace
 
@@ -32,7 +40,8 @@ void Builder::add_key(std::uint64_t key) { keys_.emplace(key, end() - 1); }
 void Builder::add_text(std::string_view text, std::uint32_t weight) {
   std::uint16_t& length = entries_.back().brief.length;
   for_each_word(text, [&](const Word& word) {
-    const std::uint32_t term = term_of(word.text);
+    const std::uint32_t term = term_by_word_.number_of(
+        word.text, [&] { return is_stop_word(word.text) ? kStopWord : number_of(stemmer_.term(word.text)); });
     if (term == kStopWord) return;
     add_term(term, weight);
     if (word.kind != Word::Kind::kWhole && length < std::numeric_limits<std::uint16_t>::max()) ++length;
@@ -40,22 +49,22 @@ void Builder::add_text(std::string_view text, std::uint32_t weight) {
 }
 
 void Builder::add_facet(Facet facet, std::string_view value) {
-  add_term(terms_.intern(facet_term(facet, value)).first, 1);
+  add_term(number_of(facet_term(facet, value)), 1);
 }
 
 void Builder::find(std::uint64_t key, std::vector<Doc>& docs) const {
   for (auto [found, last] = keys_.equal_range(key); found != last; ++found) docs.push_back(found->second);
 }
 
-std::uint32_t Builder::term_of(std::string_view word) {
-  const auto [id, is_new] = words_.intern(word);
-  if (is_new)
-    term_by_word_.push_back(is_stop_word(word) ? kStopWord : terms_.intern(stemmer_.term(word)).first);
-  return term_by_word_[id];
+std::uint32_t Builder::number_of(std::string_view term) {
+  return term_by_text_.number_of(term, [&] {
+    terms_.emplace_back(term);
+    last_occurrence_.push_back(0);
+    return static_cast<std::uint32_t>(terms_.size() - 1);
+  });
 }
 
 void Builder::add_term(std::uint32_t term, std::uint32_t weight) {
-  if (term >= last_occurrence_.size()) last_occurrence_.resize(terms_.size());
   std::uint32_t& last = last_occurrence_[term];
   if (last >= current_begin_ && last < occurrences_.size() && occurrences_[last].term == term) {
     occurrences_[last].posting.weight += weight;
@@ -68,19 +77,22 @@ void Builder::add_term(std::uint32_t term, std::uint32_t weight) {
 // A counting sort by term, which leaves each term's documents in order.
 void Builder::write_terms(SegmentWriter& out) {
   std::vector<std::uint32_t> counts(terms_.size());
-  std::vector<std::pair<std::string_view, std::uint32_t>> used;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> used;
   for (const Occurrence& occurrence : occurrences_) {
-    if (counts[occurrence.term]++ == 0) used.emplace_back(terms_[occurrence.term], occurrence.term);
+    if (counts[occurrence.term]++ == 0)
+      used.emplace_back(leading_bytes(terms_[occurrence.term]), occurrence.term);
   }
-  std::ranges::sort(used);
+  std::ranges::sort(used, [this](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : terms_[a.second] < terms_[b.second];
+  });
 
   std::vector<std::uint32_t> ends(terms_.size());
   std::uint32_t total = 0;
-  for (const auto& [text, term] : used) ends[term] = std::exchange(total, total + counts[term]);
+  for (const auto& [leading, term] : used) ends[term] = std::exchange(total, total + counts[term]);
   std::vector<Posting> postings(total);
   for (const Occurrence& occurrence : occurrences_) postings[ends[occurrence.term]++] = occurrence.posting;
-  for (const auto& [text, term] : used) {
-    out.add_term(text, std::span(postings).subspan(ends[term] - counts[term], counts[term]));
+  for (const auto& [leading, term] : used) {
+    out.add_term(terms_[term], std::span(postings).subspan(ends[term] - counts[term], counts[term]));
   }
 }
 
@@ -98,7 +110,7 @@ void Builder::write(SegmentWriter& out) {
   labels_.clear();
   keys_.clear();
   occurrences_.clear();
-  if (terms_.size() > kMostRememberedTerms) *this = Builder(first_);
+  if (term_by_word_.size() + terms_.size() > kMostRemembered) *this = Builder(first_);
 }
 
 }  // namespace om::index

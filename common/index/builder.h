@@ -46,7 +46,7 @@ class Builder {
     Posting posting;
   };
 
-  std::uint32_t term_of(std::string_view word);
+  std::uint32_t number_of(std::string_view term);
   void add_term(std::uint32_t term, std::uint32_t weight);
   void write_terms(SegmentWriter& out);
 
@@ -59,9 +59,9 @@ class Builder {
 
   // These outlive a write, so that a word is stemmed once.
   Stemmer stemmer_;
-  Interner words_;
-  Interner terms_;
-  std::vector<std::uint32_t> term_by_word_;
+  Interner term_by_word_;
+  Interner term_by_text_;
+  std::vector<std::string> terms_;
   std::vector<std::uint32_t> last_occurrence_;  // By term.
 };
 

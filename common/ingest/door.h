@@ -12,7 +12,7 @@
 
 namespace om {
 
-// For one thread. Touches the store's records only in the store_ functions.
+// For one thread, except that store_turns() may run beside prepare().
 class Door {
  public:
   // Records that name no profile get `profile`.

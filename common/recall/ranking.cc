@@ -21,7 +21,7 @@ constexpr double kConversation = 0.3;
 
 // The most that each adds, as a share of the score.
 constexpr double kOnTheDate = 2;
-constexpr double kCoverage = 0.5;
+constexpr double kCoverage = 0.3;
 constexpr double kHere = 0.15;
 constexpr double kNear = 0.1;
 constexpr double kSalient = 0.05;
@@ -34,7 +34,7 @@ constexpr double kMemory = 2;
 constexpr std::size_t kSeeds = 64;
 // A conversation is read this many turns each way from a seed, across this many turns of other conversations.
 constexpr std::size_t kReach = 24;
-constexpr Doc kLongestGap = 256;
+constexpr Doc kLongestGap = 64;
 
 // Consecutive turns of one conversation.
 using Stretch = std::vector<Doc>;

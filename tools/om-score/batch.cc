@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <utility>
 
 #include "common/base/strings.h"
@@ -13,10 +14,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A batch ends when its input pauses, or it is this old or this large.
+// A batch ends when its input pauses, when it is this old and no input is waiting, or when it is this large.
 constexpr std::chrono::milliseconds kPause{5};
 constexpr std::chrono::milliseconds kOldest{300};
-constexpr std::uint64_t kLargest = 16 * kMiB;
+constexpr std::uint64_t kLargest = 12 * kMiB;
 
 std::string short_line(std::string_view lead, std::string_view text) {
   const std::string line = fmt::format("{}  {}", lead, squeeze(clip(text, 4 * kKiB)));
@@ -31,75 +32,87 @@ Batcher::Batcher(Tool& tool, ScoreOptions options)
       door_(tool.store(), tool.config(), tool.profile(), tool.diagnostics()) {}
 
 void Batcher::consume(File& file) {
-  file_ = file.path().string();
   since_checkpoint_ = 0;
   RecordReader reader(file, tool_.diagnostics());
-  while (auto next = reader.next()) {
-    const auto deadline = Clock::now() + kOldest;
-    const std::uint64_t limit = reader.bytes_read() + kLargest;
-    do {
-      std::visit([&](auto& record) { add(std::move(record), next->line); }, next->record);
-    } while (Clock::now() < deadline && reader.bytes_read() < limit && reader.ready(kPause) &&
-             (next = reader.next()));
-    flush();
+  // While input is waiting, one batch is stored as the next is scored. Memories need the rules, as scoring
+  // does.
+  std::future<void> storing;
+  for (bool more = true; more;) {
+    Batch batch{.file = file.path().string()};
+    more = fill(reader, batch);
+    if (storing.valid()) storing.get();
+    if (more && batch.memories.empty() && reader.ready({})) {
+      storing = std::async(std::launch::async, &Batcher::finish, this, std::move(batch));
+    } else {
+      finish(std::move(batch));
+    }
   }
 }
 
-void Batcher::add(Turn turn, std::uint64_t line) {
+// Returns false at the end of the input.
+bool Batcher::fill(RecordReader& reader, Batch& batch) {
+  auto next = reader.next();
+  const auto deadline = Clock::now() + kOldest;
+  const std::uint64_t limit = reader.bytes_read() + kLargest;
+  for (; next; next = reader.next()) {
+    std::visit([&](auto& record) { add(std::move(record), next->line, batch); }, next->record);
+    const bool goes_on = reader.ready({}) || (Clock::now() < deadline && reader.ready(kPause));
+    if (!goes_on || reader.bytes_read() >= limit) return true;
+  }
+  return false;
+}
+
+void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
   if (!door_.prepare(turn)) return;
-  turns_.push_back(std::move(turn));
-  turn_lines_.push_back(line);
+  batch.turns.push_back(std::move(turn));
+  batch.turn_lines.push_back(line);
 }
 
-void Batcher::add(Memory memory, std::uint64_t /*line*/) {
+void Batcher::add(Memory memory, std::uint64_t /*line*/, Batch& batch) {
   ++since_checkpoint_;
-  if (door_.prepare(memory)) memories_.push_back(std::move(memory));
+  if (door_.prepare(memory)) batch.memories.push_back(std::move(memory));
 }
 
-void Batcher::add(Checkpoint checkpoint, std::uint64_t line) {
+void Batcher::add(Checkpoint checkpoint, std::uint64_t line, Batch& batch) {
   const std::uint64_t arrived = std::exchange(since_checkpoint_, 0);
   if (arrived == checkpoint.turns) {
-    checkpoints_.push_back(std::move(checkpoint));
+    batch.checkpoints.push_back(std::move(checkpoint));
   } else if (!options_.no_store) {
     tool_.diagnostics().warning(
-        {file_, line,
+        {batch.file, line,
          fmt::format("{} of {} records arrived from {}, so its checkpoint is not saved", arrived,
                      checkpoint.turns, checkpoint.path),
          "nothing is lost: the next om-parse sends them again"});
   }
 }
 
-void Batcher::flush() {
-  if (!options_.no_store) store();
-  for (Turn& turn : turns_) {
+void Batcher::finish(Batch batch) {
+  if (!options_.no_store) store(batch);
+  for (Turn& turn : batch.turns) {
     if (!turn.time) turn.time = now();
   }
-  if (!options_.quiet) print();
-  turns_.clear();
-  turn_lines_.clear();
-  memories_.clear();
-  checkpoints_.clear();
+  if (!options_.quiet) print(batch);
 }
 
-void Batcher::store() {
-  if (turns_.empty() && memories_.empty() && checkpoints_.empty()) return;
+void Batcher::store(Batch& batch) {
+  if (batch.turns.empty() && batch.memories.empty() && batch.checkpoints.empty()) return;
   const WriteAccess access(tool_.store());
-  for (const std::size_t conflict : door_.store_turns(access, turns_)) {
+  for (const std::size_t conflict : door_.store_turns(access, batch.turns)) {
     tool_.diagnostics().error(
-        {file_, turn_lines_[conflict],
+        {batch.file, batch.turn_lines[conflict],
          R"(this "id" is already stored with another "user" text; both are kept on disk, )"
          "but searches show only the fuller",
          R"(give each turn of a source its own "id", or leave "id" out)"});
   }
-  door_.store_memories(access, memories_);
-  save_checkpoints(access, checkpoints_);
+  door_.store_memories(access, batch.memories);
+  save_checkpoints(access, batch.checkpoints);
 }
 
-void Batcher::print() {
+void Batcher::print(const Batch& batch) {
   Output& out = tool_.output();
   const bool terminal = Output::is_terminal();
-  for (const Turn& turn : turns_) {
+  for (const Turn& turn : batch.turns) {
     if (turn.salience < options_.minimum) continue;
     if (!terminal) {
       out.line(to_json(turn));
@@ -109,7 +122,7 @@ void Batcher::print() {
     out.line(short_line(fmt::format("{:.2f}  {}{}", turn.salience.value_or(0), turn.source, signals),
                         turn.user.empty() ? turn.assistant : turn.user));
   }
-  for (const Memory& memory : memories_) {
+  for (const Memory& memory : batch.memories) {
     out.line(terminal ? short_line(fmt::format("kept  {}", name_of(memory.category)), memory.text)
                       : to_json(memory));
   }

@@ -25,21 +25,25 @@ class Batcher {
   void consume(File& file);
 
  private:
-  void add(Turn turn, std::uint64_t line);
-  void add(Memory memory, std::uint64_t line);
-  void add(Checkpoint checkpoint, std::uint64_t line);
-  void flush();
-  void store();
-  void print();
+  struct Batch {
+    std::string file;
+    std::vector<Turn> turns;
+    std::vector<std::uint64_t> turn_lines;
+    std::vector<Memory> memories;
+    std::vector<Checkpoint> checkpoints;
+  };
+
+  bool fill(RecordReader& reader, Batch& batch);
+  void add(Turn turn, std::uint64_t line, Batch& batch);
+  void add(Memory memory, std::uint64_t line, Batch& batch);
+  void add(Checkpoint checkpoint, std::uint64_t line, Batch& batch);
+  void finish(Batch batch);
+  void store(Batch& batch);
+  void print(const Batch& batch);
 
   Tool& tool_;
   ScoreOptions options_;
   Door door_;
-  std::string file_;
-  std::vector<Turn> turns_;
-  std::vector<std::uint64_t> turn_lines_;
-  std::vector<Memory> memories_;
-  std::vector<Checkpoint> checkpoints_;
   std::uint64_t since_checkpoint_ = 0;
 };
 

@@ -44,7 +44,7 @@ bool RecordReader::ready(std::chrono::milliseconds patience) {
   while (records_.empty() && !at_end_) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-    if (left.count() < 0 || !lines_.ready(left)) return false;
+    if (!lines_.ready(left)) return false;
     read_line();
   }
   return true;
