@@ -74,9 +74,11 @@ class Relater {
     if (relations_.retracts) return finish();
 
     affirmed = squeeze(rules_["denial"].rewrite(affirmed, 4));
-    for (const std::string& term : stemmer().terms(affirmed)) relations_.holds.push_back({"word " + term});
+    const std::vector<std::string> terms = stemmer().terms(affirmed);
+    for (const std::string& term : terms) relations_.holds.push_back({"word " + term});
     if (novelty_ == Novelty::kPlain && rules_["change"].matches(text)) novelty_ = Novelty::kChange;
     for (const Match& match : rules_["slot"].all(affirmed)) add_slot(match);
+    add_frame(stemmer().terms(rules_["timeless"].rewrite(affirmed, 3)));
     return finish();
   }
 
@@ -116,6 +118,19 @@ class Relater {
     const bool exclusive =
         match.rule->has("one") ? novelty_ != Novelty::kAddition : novelty_ == Novelty::kChange;
     if (exclusive) relations_.ends.push_back(link);
+  }
+
+  // Whatever its subject, a short statement that comes with "now" replaces one that differs in a single word.
+  void add_frame(const std::vector<std::string>& terms) {
+    constexpr std::size_t kFewest = 3;
+    constexpr std::size_t kMost = 6;
+    if (terms.size() < kFewest || terms.size() > kMost) return;
+    for (std::size_t at = 1; at < terms.size(); ++at) {
+      std::vector<std::string> frame = terms;
+      std::string value = std::exchange(frame[at], "_");
+      relations_.holds.push_back({"frame " + join(frame, " "), std::move(value)});
+      if (novelty_ == Novelty::kChange) relations_.ends.push_back(relations_.holds.back());
+    }
   }
 
   Relations finish() {

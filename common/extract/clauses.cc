@@ -31,6 +31,10 @@ std::vector<std::string_view> pieces_of(std::string_view sentence, const Ruleboo
     const std::string_view rest = sentence.substr(at);
     if (rest.front() == '`') in_code = !in_code;
     if (in_code) continue;
+    if (rest.starts_with(kOmitted)) {
+      at += kOmitted.size() - 1;  // Its ellipsis parts nothing.
+      continue;
+    }
     std::size_t gap = mark_size(rest);
     if (gap == 0 && rest.front() == ' ' && joints.contains(to_lower(rest.substr(1, rest.find(' ', 1) - 1)))) {
       gap = rules["new-clause"].matches(rest.substr(1)) ? 1 : 0;
@@ -48,7 +52,38 @@ std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
 }
 
+std::string with_subject(std::string text, const Rulebook& rules) {
+  if (!rules["subject"].matches(text)) return text;
+  return rules["subject"].rewrite(without_opening_capital(std::move(text), rules), 1);
+}
+
+// Joins the pieces that are no clauses of their own to their neighbours.
+std::vector<std::string_view> whole_clauses(const std::vector<std::string_view>& pieces,
+                                            const Rulebook& rules) {
+  std::vector<std::string_view> joined;
+  bool after_join = false;
+  for (const std::string_view piece : pieces) {
+    after_join = !joined.empty() &&
+                 (rules["goes-on"].matches(spanning(joined.back().substr(joined.back().size()), piece)) ||
+                  (!after_join && rules["lead-in"].matches(joined.back())));
+    if (after_join) {
+      joined.back() = spanning(joined.back(), piece);
+    } else {
+      joined.push_back(piece);
+    }
+  }
+  return joined;
+}
+
 }  // namespace
+
+std::string without_opening_capital(std::string text, const Rulebook& rules) {
+  const std::string_view list = rules.class_of(to_lower(text.substr(0, text.find(' '))));
+  if (text.size() > 1 && is_lower(text[1]) && list != "language" && list != "nationality" && list != "tool") {
+    text[0] = to_lower(text[0]);
+  }
+  return text;
+}
 
 std::string plain_form(std::string_view typed, const Rulebook& rules) {
   std::string text = squeeze(without_final_stop(typed));
@@ -58,32 +93,24 @@ std::string plain_form(std::string_view typed, const Rulebook& rules) {
   return std::string(without_final_stop(rules["plain"].rewrite(std::move(text), 24)));
 }
 
-std::vector<Clause> clauses_of(std::string_view sentence, const Rulebook& rules) {
-  std::vector<std::string_view> joined;
-  for (const std::string_view piece : pieces_of(sentence, rules)) {
-    if (!joined.empty() &&
-        rules["goes-on"].matches(spanning(joined.back().substr(joined.back().size()), piece))) {
-      joined.back() = spanning(joined.back(), piece);
-    } else {
-      joined.push_back(piece);
-    }
-  }
-
+std::vector<Clause> clauses_of(const Speech& speech, const Rulebook& rules) {
   std::vector<Clause> clauses;
-  for (const std::string_view typed : joined) {
-    std::string text = plain_form(typed, rules);
-    if (text.empty()) continue;
-    // "I live in Oslo and work at Kvist".
-    const bool shares_subject =
-        !clauses.empty() && clauses.back().text.starts_with("I ") && rules["shares-subject"].matches(typed);
-    text = shares_subject ? "I " + text : rules["subject"].rewrite(std::move(text), 1);
-    const bool asks = rules["asks"].matches(text);
-    clauses.push_back({std::move(text), typed, asks});
-  }
-  if (!clauses.empty() && (sentence.ends_with('?') || sentence.ends_with("？"))) {
-    // A run-on question leaves the statement before it standing: "im vegan what can i eat?".
-    Clause& last = clauses.back();
-    last.asks |= !rules["run-on"].matches(last.typed);
+  for (const std::string_view sentence : speech.sentences) {
+    const std::size_t before = clauses.size();
+    for (const std::string_view typed : whole_clauses(pieces_of(sentence, rules), rules)) {
+      std::string text = plain_form(typed, rules);
+      if (text.empty()) continue;
+      // "I live in Oslo and work at Kvist".
+      const bool shares_subject = clauses.size() > before && clauses.back().text.starts_with("I ") &&
+                                  rules["shares-subject"].matches(typed);
+      text = shares_subject ? "I " + text : with_subject(std::move(text), rules);
+      const bool asks = rules["asks"].matches(text);
+      clauses.push_back({std::move(text), typed, sentence, asks});
+    }
+    if (clauses.size() > before && (sentence.ends_with('?') || sentence.ends_with("？"))) {
+      // A run-on question leaves the statement before it standing: "im vegan what can i eat?".
+      clauses.back().asks |= !rules["run-on"].matches(clauses.back().typed);
+    }
   }
   return clauses;
 }

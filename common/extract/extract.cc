@@ -7,6 +7,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/extract/classifier.h"
 #include "common/extract/exchanges.h"
 #include "common/extract/prose.h"
 #include "common/extract/restate.h"
@@ -82,10 +83,12 @@ std::vector<Claim> forgettings(const Match& cue, const Turn& turn, const Context
   for (const Finding& finding : meant)
     ends.push_back(link_to_memory(claim_of(finding, turn, rules).memory.id));
 
+  // Of a whole statement, only the last word says what is meant: "I live in Rome" is not about living.
+  const std::string subject = meant.empty() ? named : named.substr(named.rfind(' ') + 1);
   std::vector<Claim> claims;
   for (const bool about_project : {false, true}) {
     if (about_project && turn.project.empty()) break;
-    const Finding finding{.statement = "no longer has " + named,
+    const Finding finding{.statement = "no longer has " + subject,
                           .about_project = about_project,
                           .only_ends = true,
                           .rule = cue.rule};
@@ -100,6 +103,10 @@ std::vector<Finding> findings_in(const Speech& speech, const Turn& turn, const C
   const std::size_t room = room_after(project_lead(in_scope_of(turn, true)));
   auto found = find_solution(speech, turn, context.earlier, room, rules);
   std::vector<Finding> findings = find_statements(speech, turn, rules);
+  if (!findings.empty() && !is_at_work(turn, rules) &&
+      sounds_like_role_play(join(speech.sentences, " "), rules)) {
+    findings.clear();
+  }
   // The description of a fault is no fact about the project.
   if (found)
     std::erase_if(findings,

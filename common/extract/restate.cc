@@ -45,6 +45,8 @@ std::string change_person(std::string_view plain, Voice voice, const Rulebook& r
   const std::vector<std::string_view> words = split(plain, ' ');
   const bool has_subject = words.size() > 1 && (words[0] == "I" || to_lower(words[0]) == "we");
   bool wants_verb = has_subject && voice != Voice::kOrder;
+  // "They" needs someone to refer to: the subject that is left out, or else the first mention.
+  bool introduced = has_subject || to_lower(words[0]) == "my";
   std::vector<std::string> restated;
   for (std::size_t at = has_subject ? 1 : 0; at < words.size(); ++at) {
     const std::string_view bare = without_final_stop(words[at]);
@@ -53,6 +55,10 @@ std::string change_person(std::string_view plain, Voice voice, const Rulebook& r
     if (wants_verb && !rules.list("adverb").contains(lower)) {
       word = third_person(lower, rules);
       wants_verb = false;
+    } else if (!introduced && (bare == "I" || bare == "me" || bare == "my")) {
+      word = bare == "my" ? "the user's" : "the user";
+      wants_verb = bare == "I";
+      introduced = true;
     } else {
       word = pronoun_for(bare, restated.empty() ? "" : restated.back(), voice);
     }
@@ -86,7 +92,6 @@ std::string with_fixed_date(std::string text, Time said) {
 }  // namespace
 
 std::string restate(std::string_view plain, Voice voice, Time said, const Rulebook& rules) {
-  if (voice == Voice::kVerbatim) return std::string(plain);
   return with_fixed_date(change_person(plain, voice, rules), said);
 }
 

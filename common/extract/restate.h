@@ -10,10 +10,9 @@
 namespace om {
 
 enum class Voice {
-  kPerson,    // "I take my coffee black": "takes their coffee black".
-  kProject,   // "our CI is Buildkite": "the CI is Buildkite".
-  kOrder,     // "we never push to main": "never push to main".
-  kVerbatim,  // For other languages.
+  kPerson,   // "I take my coffee black": "takes their coffee black".
+  kProject,  // "our CI is Buildkite": "the CI is Buildkite".
+  kOrder,    // "we never push to main": "never push to main".
 };
 
 // `plain` is in the form that plain_form() gives. Dates such as "last week" are resolved against `said`.

@@ -14,6 +14,8 @@
 namespace om {
 namespace {
 
+constexpr std::size_t kShortReport = 4;  // Sentences.
+
 struct Solution {
   std::string symptom;
   std::string cause;
@@ -80,10 +82,14 @@ std::optional<Solution> reported_by_agent(const Turn& turn, std::span<const Turn
   auto fix = first(cause + 1, "fix");
   if (fix == reply.end() || (named && rules["fix"].matches(*cause) && cause->size() > 100))
     fix = first(reply.begin(), "fix");
-  if (fix < cause && !named) return std::nullopt;
+  if (fix <= cause && !named && !(complains && rules["consequence"].matches(*cause) && fix == cause))
+    return std::nullopt;
   const bool reasoned = named || rules["consequence"].matches(*cause);
   const bool checked = first(fix, "checked") != reply.end();
-  if (int{complains} + int{reasoned} + int{checked} < 2) return std::nullopt;
+  // Trouble has too many names to list: "logs arrive in one lump". So a bare remark may be a complaint too.
+  const bool remarks = complains || (cause == reply.begin() && reply.size() <= kShortReport &&
+                                     !rules["asks"].matches(opening(turn)));
+  if (int{remarks} + int{reasoned} + int{checked} < 2) return std::nullopt;
 
   Solution solution{.symptom = symptom_of(turn, rules),
                     .cause = tidy(*cause, rules),

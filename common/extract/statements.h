@@ -1,4 +1,4 @@
-// The lasting facts that the user states: the `fact` rules, applied clause by clause.
+// The lasting facts that the user states: rules and a classifier, applied clause by clause.
 #pragma once
 
 #include <vector>

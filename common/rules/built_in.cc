@@ -1,4 +1,5 @@
 #include "common/rules/rulebook.h"
+#include "common/rules/weights.h"
 
 namespace om {
 
@@ -20,6 +21,9 @@ std::vector<RuleFile> built_in_rules() {
     {"work.rules",
 #include "data/work.rules.inc"
     },
+    {"guesses.rules",
+#include "data/guesses.rules.inc"
+    },
     {"languages.rules",
 #include "data/languages.rules.inc"
     },
@@ -34,6 +38,18 @@ std::vector<RuleFile> built_in_rules() {
     },
   };
   // clang-format on
+}
+
+std::string_view clause_weights() {
+  return
+#include "data/clauses.weights.inc"
+      ;
+}
+
+std::string_view role_play_weights() {
+  return
+#include "data/role-play.weights.inc"
+      ;
 }
 
 }  // namespace om

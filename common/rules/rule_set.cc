@@ -1,32 +1,35 @@
-// An RE2::Set tells which rules match, but not where. A rule's own RE2 is compiled only once it is needed for
-// that, since most never are.
+// One RE2::Set of all the rules would be simpler, but it must compile them all at the start, and its
+// automaton grows with the product of their states.
 #include "common/rules/rule_set.h"
 
 #include <re2/re2.h>
-#include <re2/set.h>
 
 #include <algorithm>
-#include <map>
-#include <numeric>
 
 #include "common/base/error.h"
 #include "common/base/limits.h"
 #include "common/base/strings.h"
+#include "common/rules/prefilter.h"
 
 namespace om {
 namespace {
 
-re2::RE2::Options rule_options() {
-  re2::RE2::Options options;
-  options.set_case_sensitive(false);
-  options.set_log_errors(false);
-  options.set_max_mem(64 * kMiB);
-  return options;
-}
+using LazyPattern = std::unique_ptr<re2::RE2>;
 
-[[noreturn]] void refuse_pattern(const Rule& rule, const std::string& reason) {
-  throw Error({rule.file, rule.line, "not an RE2 expression: " + reason.substr(0, reason.find(':')),
-               "see onememory-rules(5)"});
+const re2::RE2& compile(LazyPattern& lazy, const std::string& pattern, const Rule& rule) {
+  if (!lazy) {
+    re2::RE2::Options options;
+    options.set_case_sensitive(false);
+    options.set_log_errors(false);
+    options.set_max_mem(16 * kMiB);
+    lazy = std::make_unique<re2::RE2>(pattern, options);
+  }
+  if (!lazy->ok()) {
+    throw Error({rule.file, rule.line,
+                 "not an RE2 expression: " + lazy->error().substr(0, lazy->error().find(':')),
+                 "see onememory-rules(5)"});
+  }
+  return *lazy;
 }
 
 }  // namespace
@@ -47,78 +50,65 @@ std::string Match::result() const {
 }
 
 struct RuleSet::Compiled {
-  const re2::RE2& regex(const Rule& rule, const std::string& pattern) {
-    const re2::RE2& found = each.try_emplace(&pattern, pattern, options).first->second;
-    if (!found.ok()) refuse_pattern(rule, found.error());
-    return found;
-  }
-
-  re2::RE2::Options options = rule_options();
-  re2::RE2::Set all{options, re2::RE2::UNANCHORED};
-  std::map<const std::string*, re2::RE2> each;
+  Prefilter prefilter;
+  std::vector<LazyPattern> patterns;
+  std::vector<LazyPattern> exceptions;
 };
 
-RuleSet::RuleSet(std::vector<Rule> rules)
-    : rules_(std::move(rules)), compiled_(std::make_unique<Compiled>()) {
-  for (const Rule& rule : rules_) {
-    if (std::string error; compiled_->all.Add(rule.pattern, &error) < 0) refuse_pattern(rule, error);
-  }
-  if (!rules_.empty() && !compiled_->all.Compile()) {
-    throw Error("the rules are too large to compile", "shorten the rules in the store's amygdala/");
-  }
+RuleSet::RuleSet(std::vector<Rule> rules) : rules_(std::move(rules)) {
+  std::vector<std::string_view> patterns;
+  patterns.reserve(rules_.size());
+  for (const Rule& rule : rules_) patterns.push_back(rule.pattern);
+  compiled_ = std::make_unique<Compiled>(Compiled{
+      Prefilter(patterns), std::vector<LazyPattern>(rules_.size()), std::vector<LazyPattern>(rules_.size())});
 }
 
 RuleSet::~RuleSet() = default;
 
-std::vector<int> RuleSet::candidates(std::string_view text) const {
-  std::vector<int> found;
-  re2::RE2::Set::ErrorInfo error{};
-  if (rules_.empty()) return found;
-  if (!compiled_->all.Match({text.data(), text.size()}, &found, &error) &&
-      error.kind != re2::RE2::Set::kNoError) {
-    found.resize(rules_.size());
-    std::iota(found.begin(), found.end(), 0);
-    std::erase_if(found, [&](int rule) { return !match(rule, text); });
+void RuleSet::check() const {
+  for (std::size_t at = 0; at < rules_.size(); ++at) {
+    compile(compiled_->patterns[at], rules_[at].pattern, rules_[at]);
+    compile(compiled_->exceptions[at], rules_[at].unless, rules_[at]);
   }
-  std::ranges::sort(found);
-  return found;
 }
 
-bool RuleSet::is_excepted(int number, std::string_view text) const {
-  const Rule& rule = rules_[static_cast<std::size_t>(number)];
-  return !rule.unless.empty() &&
-         re2::RE2::PartialMatch({text.data(), text.size()}, compiled_->regex(rule, rule.unless));
+bool RuleSet::fits(std::size_t number, std::string_view text) const {
+  const Rule& rule = rules_[number];
+  const auto found = [&](LazyPattern& lazy, const std::string& pattern) {
+    return compile(lazy, pattern, rule)
+        .Match({text.data(), text.size()}, 0, text.size(), re2::RE2::UNANCHORED, nullptr, 0);
+  };
+  return found(compiled_->patterns[number], rule.pattern) &&
+         (rule.unless.empty() || !found(compiled_->exceptions[number], rule.unless));
 }
 
-std::optional<Match> RuleSet::match(int number, std::string_view text) const {
-  if (is_excepted(number, text)) return std::nullopt;
-  const Rule& rule = rules_[static_cast<std::size_t>(number)];
-  const re2::RE2& regex = compiled_->regex(rule, rule.pattern);
+// Of a rule that fits. Finding the groups costs far more than finding that it does.
+Match RuleSet::match(std::size_t number, std::string_view text) const {
+  const re2::RE2& regex = *compiled_->patterns[number];
   const int count = regex.NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> pieces(static_cast<std::size_t>(count));
-  if (!regex.Match({text.data(), text.size()}, 0, text.size(), re2::RE2::UNANCHORED, pieces.data(), count)) {
-    return std::nullopt;
-  }
-  Match found{&rule};
+  regex.Match({text.data(), text.size()}, 0, text.size(), re2::RE2::UNANCHORED, pieces.data(), count);
+  Match found{&rules_[number]};
   for (const re2::StringPiece piece : pieces) found.groups.emplace_back(piece.data(), piece.size());
   return found;
 }
 
 bool RuleSet::matches(std::string_view text) const {
-  return std::ranges::any_of(candidates(text), [&](int rule) { return !is_excepted(rule, text); });
+  return std::ranges::any_of(compiled_->prefilter.candidates(text),
+                             [&](std::size_t rule) { return fits(rule, text); });
 }
 
 std::optional<Match> RuleSet::first(std::string_view text) const {
-  for (const int rule : candidates(text)) {
-    if (auto found = match(rule, text)) return found;
+  for (const std::size_t rule : compiled_->prefilter.candidates(text)) {
+    if (fits(rule, text)) return match(rule, text);
   }
   return std::nullopt;
 }
 
 std::vector<Match> RuleSet::all(std::string_view text) const {
   std::vector<Match> matches;
-  for (const int rule : candidates(text)) {
-    if (auto found = match(rule, text)) matches.push_back(std::move(*found));
+  for (const std::size_t rule : compiled_->prefilter.candidates(text)) {
+    if (fits(rule, text)) matches.push_back(match(rule, text));
   }
   return matches;
 }

@@ -1,4 +1,4 @@
-// The rules of one kind, matched against a text in a single pass.
+// The rules of one kind, of which only those that could fit a text are tried on it.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +19,7 @@ struct Rule {
   std::string pattern;  // RE2, with its {names} filled in. Letter case is ignored.
   std::string unless;   // Likewise; empty for none.
   std::string result;
+  bool own = false;  // The user's, not built in.
 
   bool has(std::string_view option) const;
 };
@@ -35,9 +36,12 @@ struct Match {
 // For one thread.
 class RuleSet {
  public:
-  // Throws Error, naming file and line, for a pattern that RE2 refuses.
   explicit RuleSet(std::vector<Rule> rules);
   ~RuleSet();
+
+  // Throws Error, naming file and line, for a pattern that RE2 refuses. Otherwise that shows only when a text
+  // reaches it.
+  void check() const;
 
   bool matches(std::string_view text) const;
   // Both go by the order in which the rules are written.
@@ -50,9 +54,8 @@ class RuleSet {
   std::string rewrite(std::string text, int limit) const;
 
  private:
-  std::vector<int> candidates(std::string_view text) const;
-  bool is_excepted(int rule, std::string_view text) const;
-  std::optional<Match> match(int rule, std::string_view text) const;
+  bool fits(std::size_t rule, std::string_view text) const;
+  Match match(std::size_t rule, std::string_view text) const;
 
   struct Compiled;
   std::vector<Rule> rules_;

@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/os/files.h"
+#include "common/records/memory.h"
+#include "common/rules/weights.h"
 
 namespace om {
 namespace {
@@ -26,13 +30,31 @@ std::string cut_after(std::string_view& text, std::string_view marker) {
   return std::string(tail);
 }
 
+void check_fact_options(const Rule& rule, bool is_guess) {
+  constexpr auto kKnown = std::to_array<std::string_view>(
+      {"asked", "at-work", "changed", "ends", "in-chat", "nothing", "open", "order", "project", "standing",
+       "sure", "unsure", "vague", "verbatim", "whole", "wide"});
+  const auto is_category = [&](std::string_view word) {
+    return std::ranges::count(kCategoryNames, word) > 0 || (is_guess && word == "any");
+  };
+  if (rule.options.empty() || !is_category(rule.options.front())) {
+    refuse_rule(rule, "a category must follow the kind of rule: " + join(kCategoryNames, ", "));
+  }
+  for (const std::string& option : std::span(rule.options).subspan(1)) {
+    if (std::ranges::count(kKnown, option) == 0 && !(is_guess && is_category(option))) {
+      refuse_rule(rule, "an option is none of " + join(kKnown, ", "));
+    }
+  }
+}
+
 }  // namespace
 
-Rulebook::Rulebook(const std::vector<RuleFile>& own) {
+Rulebook::Rulebook(const std::vector<RuleFile>& own)
+    : fingerprint_(hash_fields({clause_weights(), role_play_weights()})) {
   for (const RuleFile& file : built_in_rules()) read(file, false);
   for (const RuleFile& file : own) read(file, true);
   // A mistake of the user's should show now, not when some turn happens to reach it.
-  for (const auto& [kind, rules] : own_rules_) (*this)[kind];
+  for (const auto& [kind, rules] : own_rules_) RuleSet(expanded(rules)).check();
 }
 
 Rulebook Rulebook::of(const Store& store) {
@@ -48,7 +70,7 @@ void Rulebook::read(const RuleFile& file, bool own) {
   fingerprint_ = hash(file.text, fingerprint_);
   std::string_view text = file.text;
   consume(text, kByteOrderMark);
-  Rule place{.file = file.name};
+  Rule place{.file = file.name, .own = own};
   if (!is_valid_utf8(text) || text.find('\0') != std::string_view::npos)
     refuse_rule(place, "save the file as UTF-8");
 
@@ -62,15 +84,15 @@ void Rulebook::read(const RuleFile& file, bool own) {
       if (content.starts_with("=>") || content.starts_with("unless:")) statement += ' ';
       if (statement.starts_with("list ")) statement += ',';
     } else {
-      if (!statement.empty()) add(std::exchange(statement, {}), place, own);
+      if (!statement.empty()) add(std::exchange(statement, {}), place);
       place.line = number;
     }
     statement += content;
   }
-  if (!statement.empty()) add(statement, place, own);
+  if (!statement.empty()) add(statement, place);
 }
 
-void Rulebook::add(const std::string& statement, Rule rule, bool own) {
+void Rulebook::add(const std::string& statement, Rule rule) {
   const std::size_t colon = statement.find(':');
   if (colon == std::string::npos) refuse_rule(rule, "a colon must follow the kind of rule");
   const std::string head = squeeze(statement.substr(0, colon));
@@ -90,13 +112,15 @@ void Rulebook::add(const std::string& statement, Rule rule, bool own) {
     }
     return;
   }
-  if (own && !rules_.contains(kind)) refuse_rule(rule, fmt::format("there is no kind of rule \"{}\"", kind));
+  if (rule.own && !rules_.contains(kind))
+    refuse_rule(rule, fmt::format("there is no kind of rule \"{}\"", kind));
   rule.options.assign(words.begin() + 1, words.end());
   rule.unless = cut_after(body, " unless:");
   rule.result = cut_after(body, " =>");
   rule.pattern = body;
   if (body.empty()) refuse_rule(rule, "the rule has no pattern");
-  (own ? own_rules_ : rules_)[kind].push_back(std::move(rule));
+  if (kind == "fact" || kind == "guess") check_fact_options(rule, kind == "guess");
+  (rule.own ? own_rules_ : rules_)[kind].push_back(std::move(rule));
 }
 
 std::string Rulebook::expand(std::string_view pattern, const Rule& rule, int depth) const {
@@ -125,6 +149,14 @@ std::string Rulebook::expand(std::string_view pattern, const Rule& rule, int dep
   return expanded;
 }
 
+std::vector<Rule> Rulebook::expanded(std::vector<Rule> rules) const {
+  for (Rule& rule : rules) {
+    rule.pattern = expand(rule.pattern, rule, 0);
+    rule.unless = expand(rule.unless, rule, 0);
+  }
+  return rules;
+}
+
 const RuleSet& Rulebook::operator[](std::string_view kind) const {
   if (const auto found = compiled_.find(kind); found != compiled_.end()) return found->second;
   std::vector<Rule> rules;
@@ -134,17 +166,24 @@ const RuleSet& Rulebook::operator[](std::string_view kind) const {
     }
   }
   if (rules.empty()) throw std::logic_error(fmt::format("no rule is of the kind \"{}\"", kind));
-  for (Rule& rule : rules) {
-    rule.pattern = expand(rule.pattern, rule, 0);
-    rule.unless = expand(rule.unless, rule, 0);
-  }
-  return compiled_.try_emplace(std::string(kind), std::move(rules)).first->second;
+  return compiled_.try_emplace(rules_.find(kind)->first, expanded(std::move(rules))).first->second;
 }
 
 const WordList& Rulebook::list(std::string_view name) const {
   static const WordList none;
   const auto found = lists_.find(name);
   return found == lists_.end() ? none : found->second;
+}
+
+std::string_view Rulebook::class_of(std::string_view word) const {
+  if (classes_.empty()) {
+    for (const std::string& name : list("word-class")) {
+      for (const std::string& member : list(name)) classes_.emplace(member, name);
+    }
+    for (const std::string& member : list("function-word")) classes_[member] = "function-word";
+  }
+  const auto found = classes_.find(word);
+  return found == classes_.end() ? "" : found->second;
 }
 
 }  // namespace om

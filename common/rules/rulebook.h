@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "common/rules/rule_set.h"
@@ -24,7 +25,7 @@ std::vector<RuleFile> built_in_rules();
 
 using WordList = std::set<std::string, std::less<>>;
 
-// For one thread. Reading is quick; each kind of rule is compiled when it is first asked for.
+// For one thread. Reading is quick; a rule is compiled when it is first needed.
 class Rulebook {
  public:
   // The user's rules are tried before the built-in ones, and their words join the built-in lists. Throws
@@ -32,15 +33,18 @@ class Rulebook {
   explicit Rulebook(const std::vector<RuleFile>& own = {});
   static Rulebook of(const Store& store);
 
-  // Changes with any of the files.
+  // Changes with any of the files, and with the classifiers' weights.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
   const RuleSet& operator[](std::string_view kind) const;
   const WordList& list(std::string_view name) const;
+  // "function-word", or the first list named in the list `word-class` that holds the word; else empty.
+  std::string_view class_of(std::string_view word) const;
 
  private:
   void read(const RuleFile& file, bool own);
-  void add(const std::string& statement, Rule rule, bool own);
+  void add(const std::string& statement, Rule rule);
+  std::vector<Rule> expanded(std::vector<Rule> rules) const;
   std::string expand(std::string_view pattern, const Rule& rule, int depth) const;
 
   std::uint64_t fingerprint_ = 0;
@@ -48,7 +52,9 @@ class Rulebook {
   std::map<std::string, std::string, std::less<>> definitions_;
   std::map<std::string, std::vector<Rule>, std::less<>> rules_;
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
-  mutable std::map<std::string, RuleSet, std::less<>> compiled_;
+  // These two point into the maps above.
+  mutable std::unordered_map<std::string_view, RuleSet> compiled_;
+  mutable std::unordered_map<std::string_view, std::string_view> classes_;
 };
 
 }  // namespace om

@@ -1,0 +1,30 @@
+// The labelled messages in common/extract/training, whose README gives the format.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/os/files.h"
+#include "common/records/memory.h"
+#include "common/rules/rulebook.h"
+#include "common/rules/weights.h"
+
+namespace om::training {
+
+struct LabelledClause {
+  Features features;
+  std::optional<Category> category;  // None for a clause that does not last.
+  std::optional<bool> continues;     // None unless a lasting clause is just before it in its sentence.
+};
+
+struct LabelledMessage {
+  Features features;
+  bool role_play = false;
+  std::vector<LabelledClause> clauses;  // Those that the product would put to the classifier.
+};
+
+// Throws Error, naming file and line, for a line that is malformed.
+std::vector<LabelledMessage> read_messages(const Path& file, const Rulebook& rules);
+
+}  // namespace om::training

@@ -1,0 +1,267 @@
+#include "common/extract/extract.h"
+
+#include <vector>
+
+#include "common/base/error.h"
+#include "tests/support/test.h"
+
+namespace om::test {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+// Each test is a process of its own, and compiles the rules once.
+const Rulebook& built_in() {
+  static const Rulebook rules;
+  return rules;
+}
+
+Turn chat(std::string user, std::string assistant = "") {
+  return {.id = "t",
+          .source = "chatgpt",
+          .time = parse_time("2026-03-11T12:00:00Z"),
+          .user = std::move(user),
+          .assistant = std::move(assistant),
+          .profile = "default"};
+}
+
+Turn work(std::string user, std::string assistant = "") {
+  Turn turn = chat(std::move(user), std::move(assistant));
+  turn.source = "claude_code";
+  turn.project = "/src/shop";
+  return turn;
+}
+
+// "category: text" for each memory that the turn gives.
+Texts kept(const Turn& turn, const Context& context = {}, const Rulebook& rules = built_in()) {
+  Texts texts;
+  for (const Claim& claim : extract(turn, context, rules)) {
+    if (claim.origin != Claim::Origin::kTurn) continue;
+    texts.push_back(std::string(name_of(claim.memory.category)) + ": " + claim.memory.text);
+  }
+  return texts;
+}
+
+Texts kept_after(const std::vector<Turn>& earlier, const Turn& turn) { return kept(turn, {earlier}); }
+
+void check_each(const std::vector<std::pair<Turn, std::string>>& cases) {
+  for (const auto& [turn, memory] : cases) CHECK(kept(turn) == Texts{memory});
+}
+
+bool ends(const Turn& later, const Turn& earlier) {
+  const std::vector<Claim> old = extract(earlier, {}, built_in());
+  REQUIRE(old.size() == 1);
+  for (const Claim& claim : extract(later, {std::span(&earlier, 1)}, built_in())) {
+    for (const Link& end : claim.relations.ends) {
+      const auto is_ended = [&](const Link& held) {
+        return held.key == end.key && (end.value.empty() || held.value != end.value);
+      };
+      if (std::ranges::any_of(old.front().relations.holds, is_ended)) return true;
+    }
+  }
+  return false;
+}
+
+Rulebook with_own(std::string text) { return Rulebook({{"mine.rules", std::move(text)}}); }
+
+TEST_CASE("what is not the user speaking of themselves is set aside") {
+  for (const char* message : {
+           "```\n# I am a teacher and I live in Leeds\n```\nwhy does this not run",
+           "ERROR: I am a teapot\nwhat is this",
+           "my landlord wrote \"I live in Spain and I prefer cash\", is that odd",
+           "Translate to German: I am a nurse and I live in Cork.",
+           "spot the mistake: I am a nurse and I live in Cork",
+           "what does she want?\n\nI am a night nurse and I live in the flat below.",
+           "Pretend you are my butler. I live in Monaco and I prefer oysters.",
+           "i am a wandering knight, i live in the marshes and i have sworn to slay the witch of the north",
+           "suppose I live in Norway and I am a fisherman, what tax is due",
+           "if I were a doctor I would prefer nights",
+           "do I live in Zone 2?",
+           "my friend is a vegan and lives in Turin",
+           "use tabs just for this file",
+           "I am tired and I want a pizza",
+           "I have a list of dates. Each has a time zone. Sort them.",
+           "Ik ben verpleegkundige en ik woon in Utrecht, wat is een goed cadeau",
+           "Mieszkam w Krakowie od lat, co warto zobaczyć",
+       }) {
+    INFO(message);
+    CHECK(kept(chat(message)) == Texts{});
+  }
+}
+
+TEST_CASE("each category is found and reads well alone") {
+  check_each({
+      {chat("ok so im a nurse btw, which shoes last"), "identity: Is a nurse."},
+      {chat("As an experienced welder, which helmet should I buy?"), "identity: Is an experienced welder."},
+      {chat("I prefer window seats. book what?"), "preference: Prefers window seats."},
+      {chat("i speak Tamil, is Malayalam hard"), "knowledge: Speaks Tamil."},
+      {chat("Struggling with fractions. Where do I start?"), "learning: Is struggling with fractions."},
+      {work("we use pnpm here, never npm"), "project_context: In shop: uses pnpm, never npm."},
+      {work("never push to main"), "workflow: In shop: never push to main."},
+      {work("watch out, the export drops rows without a date"),
+       "gotcha: In shop: the export drops rows without a date."},
+      {chat("from now on give me prices in euros"), "preference: Give the user prices in euros."},
+  });
+}
+
+TEST_CASE("a rule or a decision keeps its second half") {
+  check_each({
+      {work("our release process is: bump the version, tag it, then push the tag"),
+       "workflow: In shop: the release process is: bump the version, tag it, then push the tag."},
+      {work("every time you add a route, update the API docs"),
+       "workflow: In shop: every time you add a route, update the API docs."},
+      {work("we decided on SQLite, because there is one writer. add the schema"),
+       "project_context: In shop: decided on SQLite, because there is one writer."},
+  });
+}
+
+TEST_CASE("the classifier finds what no rule foresees") {
+  for (const auto& [turn, memory] : std::vector<std::pair<Turn, std::string>>{
+           {chat("i restore church organs for a living, which gloves are thin enough"),
+            "identity: Restores church organs for a living."},
+           {chat("cant stand coriander in anything, what can replace it"),
+            "preference: Cannot stand coriander in anything."},
+           {chat("deaf in my left ear since birth, which earbuds do mono"),
+            "identity: Is deaf in their left ear since birth."},
+           {work("prices are stored in pence across the whole codebase. fix the total"),
+            "project_context: In shop: prices are stored in pence across the whole codebase."},
+       }) {
+    CHECK(kept(turn) == Texts{memory});
+  }
+  const auto claims = extract(chat("i restore church organs for a living"), {}, built_in());
+  REQUIRE(claims.size() == 1);
+  CHECK_THAT(claims.front().rule, has("guesses.rules"));
+  CHECK(claims.front().memory.confidence < 0.7);
+}
+
+TEST_CASE("plain statements are found in six more languages") {
+  check_each({
+      {chat("Vivo en Sevilla, ¿qué planto en marzo?"), "identity: Lives in Sevilla."},
+      {chat("Ich esse kein Fleisch. Was koche ich?"), "preference: Ich esse kein Fleisch."},
+      {chat("J'apprends le russe, un conseil ?"), "learning: J'apprends le russe."},
+      {chat("Moro em Recife, o que visitar?"), "identity: Lives in Recife."},
+      {chat("我对花生过敏，能吃什么？"), "identity: 我对花生过敏。"},
+      {chat("大阪に住んでいます。おすすめは？"), "identity: Lives in 大阪."},
+  });
+}
+
+TEST_CASE("a memory keeps its negation and its date") {
+  check_each({
+      {chat("I don't eat pork"), "preference: Does not eat pork."},
+      {chat("i'm not a morning person"), "preference: Is not a morning person."},
+      {chat("I retired last month"), "identity: Retired in 2026-02."},
+      {chat("I started learning Greek yesterday"), "learning: Started learning Greek on 2026-03-10."},
+  });
+}
+
+TEST_CASE("only what is about the project is scoped to it") {
+  const auto project_of = [](const char* message) {
+    const std::vector<Claim> claims = extract(work(message), {}, built_in());
+    REQUIRE(claims.size() == 1);
+    return claims.front().memory.project;
+  };
+  CHECK(project_of("always run the linter first") == "/src/shop");
+  CHECK(project_of("always run the linter first in all my projects").empty());
+  CHECK(project_of("I am colour blind").empty());
+}
+
+TEST_CASE("a plan is kept once the user accepts it") {
+  const std::vector earlier{
+      work("how long should tokens last?",
+           "I suggest access tokens last 15 minutes. Refresh tokens last 30 days. Sound good?")};
+  CHECK(kept(earlier.front()) == Texts{});
+  CHECK(
+      kept_after(earlier, work("sounds good")) ==
+      Texts{"project_context: In shop: agreed: access tokens last 15 minutes; Refresh tokens last 30 days."});
+  CHECK(kept_after(earlier, work("sounds good but make it 5")) == Texts{});
+}
+
+TEST_CASE("a solved problem is kept with what was tried in vain") {
+  const std::vector earlier{work("uploads fail with 413", "I raised the limit in multer.")};
+  CHECK(kept_after(earlier, work("still failing",
+                                 "The cause is nginx, which caps bodies at 1 MB. I set "
+                                 "client_max_body_size to 20m. Uploads work now.")) ==
+        Texts{"gotcha: In shop: uploads fail with 413. Cause: nginx, which caps bodies at 1 MB. Fix: set "
+              "client_max_body_size to 20m. Did not help: raised the limit in multer."});
+}
+
+TEST_CASE("advice and explanations and slips are no solved problems") {
+  const Turn advice = chat("my wifi keeps dropping", "Try turning off band steering on the router.");
+  CHECK(kept(advice) == Texts{});
+  CHECK(kept_after({advice}, chat("that fixed it")).size() == 1);
+  CHECK(kept(work("how does the error handler work?",
+                  "It catches everything, so nothing escapes. Errors are now logged by the wrapper.")) ==
+        Texts{});
+  CHECK(kept(work("the build fails",
+                  "There was a typo in the import, so it broke. I fixed it and it passes.")) == Texts{});
+}
+
+TEST_CASE("a changed fact ends the old one and a further fact does not") {
+  CHECK(ends(chat("we moved to Ghent"), chat("I live in Antwerp")));
+  CHECK(ends(chat("me mudé a Sevilla"), chat("I live in Antwerp")));
+  CHECK(ends(work("always keep lines under 120 characters"), work("always keep lines under 80 characters")));
+  CHECK(ends(work("we switched to Postmark for email"), work("we send email through SendGrid")));
+  CHECK(ends(chat("I stopped drinking coffee"), chat("I love coffee")));
+  CHECK_FALSE(ends(chat("I speak French"), chat("I speak Tamil")));
+  CHECK_FALSE(ends(chat("I have a cat called Miso"), chat("I have a cat called Tofu")));
+  CHECK_FALSE(ends(chat("I also work at Kvist"), chat("I work at Norr")));
+}
+
+TEST_CASE("forget that takes back the turn before or what it names") {
+  const Turn said = chat("I live in Oslo");
+  CHECK(ends(chat("actually, forget that"), said));
+  CHECK(ends(chat("please forget that I live in Oslo"), said));
+  CHECK_FALSE(ends(chat("please forget that I live in Rome"), said));
+  CHECK(kept(chat("please forget that I live in Oslo")) == Texts{});
+}
+
+TEST_CASE("a script or a character says nothing of who the user is") {
+  Turn turn = work("I am a nurse. We use Postgres for everything.");
+  CHECK(kept(turn).size() == 2);
+  turn.unattended = true;
+  CHECK(kept(turn) == Texts{"project_context: In shop: uses Postgres for everything."});
+
+  CHECK(opens_role_play(chat("Let's role-play. You are the innkeeper."), built_in()));
+  CHECK_FALSE(opens_role_play(chat("You are an expert in tax law."), built_in()));
+  CHECK(kept(chat("I live in Bree"), {.in_role_play = true}) == Texts{});
+}
+
+TEST_CASE("the user's own rules and words come first") {
+  const Rulebook rules = with_own(
+      "list boat: dinghy, ketch\n"
+      "fact knowledge: ^aboard the ({boat})$ => I sail a $1\n"
+      "fact identity nothing: ^I live in\n"
+      "  unless: Oslo\n");
+  CHECK(kept(chat("aboard the ketch"), {}, rules) == Texts{"knowledge: Sails a ketch."});
+  CHECK(kept(chat("I live in Rome"), {}, rules) == Texts{});
+  CHECK(kept(chat("I live in Oslo"), {}, rules) == Texts{"identity: Lives in Oslo."});
+  CHECK(rules.fingerprint() != built_in().fingerprint());
+}
+
+TEST_CASE("a faulty rule is refused at once with its file and line") {
+  for (const auto& [rule, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"fact identity ^I", "a colon must follow"},
+           {"fakt identity: ^I", "no kind of rule"},
+           {"fact: ^I", "a category must follow"},
+           {"fact hobby: ^I", "a category must follow"},
+           {"fact identity shure: ^I", "an option is none of"},
+           {"fact identity:", "no pattern"},
+           {"fact identity: (I", "not an RE2 expression"},
+           {"fact identity: ^I unless: (x", "not an RE2 expression"},
+           {"fact identity: {nothing-such}", "no list or definition"},
+       }) {
+    INFO(rule);
+    Problem problem;
+    try {
+      with_own("# Mine.\n" + rule);
+    } catch (const Error& error) {
+      problem = error.problem();
+    }
+    CHECK(problem.file == "mine.rules");
+    CHECK(problem.line == 2);
+    CHECK_THAT(problem.cause, has(cause));
+  }
+}
+
+}  // namespace
+}  // namespace om::test
