@@ -3,12 +3,13 @@
 PREFIX ?= /usr/local
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
-# More arguments for CMake, such as -DOM_WERROR=ON.
+# More arguments for CMake, such as -DOM_WERROR=ON, or -DCMAKE_UNITY_BUILD=OFF for quicker rebuilds.
 CMAKE_FLAGS ?=
 
 PACKAGES = sh .scripts/packages.sh
 # $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that the inner make runs its own jobs.
-compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release $(2) $(CMAKE_FLAGS) >/dev/null \
+compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
+	$(2) $(CMAKE_FLAGS) >/dev/null \
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
@@ -31,7 +32,7 @@ test: ## Install missing packages, build, and run the tests
 
 test-sanitized: ## The same under ASan and UBSan
 	@$(PACKAGES) install build test
-	@$(call compile,$(BUILD)/sanitized,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON)
+	@$(call compile,$(BUILD)/sanitized,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None)
 	@$(call check,$(BUILD)/sanitized)
 test-sanitized: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined
 

@@ -38,24 +38,30 @@ Claim journal_claim(Memory memory, const Rulebook& rules) {
   return claim;
 }
 
+// A claim is its memory with one more field. Around the memory, it could nest deeper than JSON may.
 Claim read_claim(json::Value object) {
-  return {
-      .memory = read_memory(object["memory"]),
-      .origin = static_cast<Claim::Origin>(object["origin"].integer().value_or(0)),
-      .time = Time(Time::duration(object["time"].integer().value_or(0))),
-      .relations = {read_links(object["holds"]), read_links(object["ends"]), object["retracts"].is_true()},
-      .rule = std::string(object["rule"].str()),
-      .prompt = std::string(object["prompt"].str()),
-      .conversation = std::string(object["conversation"].str())};
+  Memory memory = read_memory(object);
+  memory.extra.pop_back();
+  const json::Value claim = object["claim"];
+  return {.memory = std::move(memory),
+          .origin = static_cast<Claim::Origin>(claim["origin"].integer().value_or(0)),
+          .time = Time(Time::duration(claim["time"].integer().value_or(0))),
+          .relations = {read_links(claim["holds"]), read_links(claim["ends"]), claim["retracts"].is_true()},
+          .rule = std::string(claim["rule"].str()),
+          .prompt = std::string(claim["prompt"].str()),
+          .conversation = std::string(claim["conversation"].str())};
 }
 
 void write_json(json::Writer& out, const Claim& claim) {
-  write_json(out.begin_object().key("memory"), claim.memory);
-  out.field("origin", static_cast<int>(claim.origin)).field("time", claim.time.time_since_epoch().count());
-  write_links(out.key("holds"), claim.relations.holds);
-  write_links(out.key("ends"), claim.relations.ends);
-  out.field("retracts", claim.relations.retracts).optional_field("rule", claim.rule);
-  out.optional_field("prompt", claim.prompt).optional_field("conversation", claim.conversation).end_object();
+  json::Writer rest;
+  rest.begin_object().field("origin", static_cast<int>(claim.origin));
+  write_links(rest.field("time", claim.time.time_since_epoch().count()).key("holds"), claim.relations.holds);
+  write_links(rest.key("ends"), claim.relations.ends);
+  rest.field("retracts", claim.relations.retracts).optional_field("rule", claim.rule);
+  rest.optional_field("prompt", claim.prompt).optional_field("conversation", claim.conversation).end_object();
+  Memory memory = claim.memory;
+  memory.extra.push_back({"claim", rest.take()});
+  write_json(out, memory);
 }
 
 }  // namespace om

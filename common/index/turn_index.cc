@@ -40,9 +40,7 @@ TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, Effort effor
     : store_(store), diagnostics_(&diagnostics), table_(turn_table(store, effort)) {
   if (access == nullptr) table_.detach();
   if (effort == Effort::kAsSaved) return;
-  const std::vector<std::string> names = turn_files(store_);
-  if (!progress().is_within(names)) throw Unusable();
-  for (const std::string& name : names) read(name, Progress::Change::kUnknown);
+  read_all(turn_files(store_), "");
   commit();
 }
 
@@ -51,8 +49,12 @@ Progress& TurnIndex::progress() {
   return *progress_;
 }
 
-void TurnIndex::catch_up(const std::string& day) {
-  for (const std::string& name : turn_files(store_, day)) read(name, Progress::Change::kUnknown);
+void TurnIndex::catch_up(const std::string& day) { read_all(turn_files(store_, day), day + '/'); }
+
+// `names` are all the files that there are now with that prefix.
+void TurnIndex::read_all(const std::vector<std::string>& names, const std::string& prefix) {
+  if (!progress().is_within(names, prefix)) throw Unusable();
+  for (const std::string& name : names) read(name, Progress::Change::kUnknown);
 }
 
 void TurnIndex::commit() {

@@ -33,6 +33,8 @@ class TurnIndex {
 
   // What the line says now, which is checked to be what was indexed.
   Turn load(Doc doc) const;
+  // load() keeps its last file open. Call this after a pause, in which the file may have been replaced.
+  void close_file() { open_file_.reset(); }
 
   // The stored lines that are the same turn as one with these identity_keys(), however indirectly.
   std::vector<Version> versions(std::vector<std::uint64_t> keys) const;
@@ -49,6 +51,7 @@ class TurnIndex {
 
  private:
   Progress& progress();
+  void read_all(const std::vector<std::string>& names, const std::string& prefix);
   void read(const std::string& name, Progress::Change change);
   Turn parse(std::string_view name, std::string_view line) const;
   void add(const std::string& name, const Line& line, const Turn& turn);

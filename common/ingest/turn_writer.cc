@@ -41,6 +41,7 @@ std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<
     try {
       if (!index_ || !index_->table().is_current())
         index_.emplace(access.store(), &access, effort, *diagnostics_);
+      index_->close_file();
       return append(access, turns);
     } catch (...) {
       index_.reset();

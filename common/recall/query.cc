@@ -51,7 +51,7 @@ class QueryParser {
   Query parse(std::string text) {
     // In a question, quotes mark a title or a name, which the answer need not repeat.
     if (!trim(text).ends_with('?')) take_phrases(text);
-    query_.date = find_date(text, shelves_.today, Zone::kLocal);
+    if (query_.phrases.empty()) query_.date = find_date(text, shelves_.today, Zone::kLocal);
     // A date is no word to look for; but a month's name may be more than a date.
     for (std::size_t at = query_.date ? query_.date->begin : 0; query_.date && at < query_.date->end; ++at) {
       const bool in_number = is_digit(text[at]) || (at > 0 && text[at - 1] == '.' && is_alpha(text[at]));

@@ -26,6 +26,7 @@ void Recall::open(index::Effort least) {
   open_one(turns_, [&](const WriteAccess* right, Effort effort) {
     turns_.emplace(store_, right, effort, *diagnostics_);
   });
+  turns_->close_file();
   open_one(memories_, [&](const WriteAccess* right, Effort effort) {
     memories_.emplace(store_, right, effort);
     if (effort != Effort::kAsSaved) memories_->catch_up(list_cortex(store_));

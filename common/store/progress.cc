@@ -86,10 +86,13 @@ bool Progress::read_new(const Path& folder, const std::string& name, Change chan
   return true;
 }
 
-bool Progress::is_within(std::vector<std::string> names) const {
+bool Progress::is_within(std::vector<std::string> names, const std::string& prefix) const {
   std::ranges::sort(names);
-  return std::ranges::all_of(marks_,
-                             [&](const auto& mark) { return std::ranges::binary_search(names, mark.first); });
+  for (auto mark = marks_.lower_bound(prefix); mark != marks_.end() && mark->first.starts_with(prefix);
+       ++mark) {
+    if (!std::ranges::binary_search(names, mark->first)) return false;
+  }
+  return true;
 }
 
 }  // namespace om

@@ -30,8 +30,8 @@ class Progress {
   [[nodiscard]] bool read_new(const Path& folder, const std::string& name, Change change,
                               const std::function<void(const Line&)>& visit);
 
-  // Whether no file that was read from is missing from `names`.
-  bool is_within(std::vector<std::string> names) const;
+  // Whether no file that was read from, and whose name starts with `prefix`, is missing from `names`.
+  bool is_within(std::vector<std::string> names, const std::string& prefix = "") const;
 
  private:
   struct Mark {

@@ -161,6 +161,25 @@ TEST_CASE("what could not be written is not acknowledged") {
   CHECK(user.files("hippocampus") == before);
 }
 
+TEST_CASE("a turn is found when the file of its day was deleted under a running writer") {
+  const User user;
+  Process score = user.start({"om-score"});
+  for (const std::string word : {"aardvark", "barnacle"}) {
+    score.write(R"({"time":"2026-01-01","user":")" + word + "\"}\n");
+    score.read_line();
+    CHECK(user.turn_ids(word).size() == 1);
+    user.quietly("rm .onememory/hippocampus/*/*");
+  }
+}
+
+TEST_CASE("a record that nests as deep as is allowed is stored and dreamt") {
+  const User user;
+  const std::string deep = R"("deep":)" + std::string(511, '[') + std::string(511, ']') + "}\n";
+  user.quietly("om-score -q; om-dream",
+               R"({"user":"hello",)" + deep + R"({"kind":"memory","text":"Keeps bees.",)" + deep);
+  CHECK((user.turn_ids("hello").size() == 1 && user.memories("bees").size() == 1));
+}
+
 TEST_CASE("turns that a killed writer left unindexed or torn are neither lost nor doubled") {
   const User user;
   user.quietly("om-score --quiet; cp -R .onememory/local/index old", numbered_turns(0, 3));
