@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <set>
 #include <thread>
 
@@ -148,6 +149,8 @@ void watch_memory(Bench& bench) {
 int main() {
   using namespace om::test;
   std::signal(SIGPIPE, SIG_IGN);
+  // Each round makes a client, which would spend longer on the system's roots than on its chats.
+  ::setenv("SSL_CERT_FILE", "/dev/null", 1);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   const bool has_peer = find_program("mitmdump").has_value();
   if (!has_peer)

@@ -20,9 +20,8 @@ struct CallReader final : capture::Stream::Listener {
 
 Server::Server(const std::string& host, Protocol protocol, Script script)
     : script_(std::move(script)), tls_(loop_, protocol == Protocol::kHttp2) {
-  const capture::RequestHandler handler = [this](const auto& stream, capture::Head head) {
-    receive(stream, std::move(head));
-  };
+  const capture::RequestHandler handler = [this](const std::shared_ptr<capture::Stream>& stream,
+                                                 capture::Head head) { receive(stream, std::move(head)); };
   address_ = loop_.listen(
       {"127.0.0.1", 0},
       [this, host, protocol, handler](std::shared_ptr<capture::Channel> channel, const std::string&) {

@@ -85,6 +85,10 @@ TEST_CASE("a HAR file is read as far as it goes and says what it lacks") {
   CHECK(cut.status == 2);
   CHECK(summaries(turns_in(cut.out)) == summaries(chat.expected));
   CHECK_THAT(parse(har_of({})).err, has("no request to a known chat service"));
+  std::string damaged = two;
+  const Result skipped = parse(damaged.insert(two.rfind("\"status\""), "?"));
+  CHECK(summaries(turns_in(skipped.out)) == summaries(chat.expected));
+  CHECK_THAT(skipped.err, has("skipped") && !has("ends before"));
   WireCase unsaved = chat;
   unsaved.response_body.clear();
   CHECK_THAT(parse(har_of({unsaved})).err, has("did not save the response"));

@@ -86,7 +86,9 @@ class Reader {
     const std::string body = body_of(response["content"]);
     const std::string place = url->authority().append(url->path());
     wire::Exchange exchange(*endpoint, request, shared_, [&](wire::Finding finding) {
-      if (finding.verdict == wire::Verdict::kNothing) {
+      if (finding.verdict == wire::Verdict::kFailed) {
+        reading_.warn({.cause = place + ": no turn: " + finding.reason});
+      } else if (finding.verdict == wire::Verdict::kNothing) {
         reading_.warn({.cause = place + ": no turn: " +
                                 (body.empty() ? "the browser did not save the response" : finding.reason)});
       }
@@ -135,21 +137,31 @@ class Reader {
   bool saw_chat_ = false;
 };
 
+// Returns whether the array was whole.
+bool read_entries(Input& input, Reading& reading, Reader& reader) {
+  struct LastWasDamaged {};
+  if (trim(input.peek(64).substr(1)).starts_with(']')) return true;
+  Entries entries(input, [&](Damage damage, const Problem& problem) {
+    if (damage == Damage::kCutShort) return;
+    // Its line is counted from the array, and would mislead.
+    reading.warn({.cause = problem.cause});
+    if (skip_space(input) == ']') throw LastWasDamaged();
+  });
+  try {
+    while (const json::Value entry = entries.next()) {
+      reader.read(entry);
+      if (skip_space(input) == ']') return true;
+    }
+    return false;
+  } catch (const LastWasDamaged&) {
+    return true;
+  }
+}
+
 void read(Input& input, Reading& reading) {
   reading.understood();
   Reader reader(reading);
-  bool is_whole = seek_entries(input);
-  if (is_whole) {
-    // Lines are counted from the array, so they would mislead.
-    Entries entries(input, [&](Damage damage, const Problem& problem) {
-      if (damage == Damage::kEntry) reading.warn({.cause = problem.cause});
-    });
-    const bool is_empty = trim(input.peek(64).substr(1)).starts_with(']');
-    while (!is_empty && (is_whole = entries.next_outline().exists())) {
-      reader.read(entries.whole());
-      if (skip_space(input) == ']') break;
-    }
-  }
+  const bool is_whole = seek_entries(input) && read_entries(input, reading, reader);
   reader.finish();
   if (!is_whole) throw Error("the file ends before its entries do; those before were read", "save it again");
 }
