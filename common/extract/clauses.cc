@@ -103,7 +103,7 @@ std::vector<Clause> clauses_of(const Speech& speech, const Rulebook& rules) {
       // "I live in Oslo and work at Kvist".
       const bool shares_subject = clauses.size() > before && clauses.back().text.starts_with("I ") &&
                                   rules["shares-subject"].matches(typed);
-      text = shares_subject ? "I " + text : with_subject(std::move(text), rules);
+      text = shares_subject ? text.insert(0, "I ") : with_subject(std::move(text), rules);
       const bool asks = rules["asks"].matches(text);
       clauses.push_back({std::move(text), typed, sentence, asks});
     }

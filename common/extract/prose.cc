@@ -166,7 +166,7 @@ std::string_view without_final_stop(std::string_view sentence) {
 
 std::string shorten(std::string_view text, std::size_t characters) {
   if (count_characters(text) <= characters) return std::string(text);
-  const std::string cut = abbreviate(text, characters);
+  std::string cut = abbreviate(text, characters);
   for (const std::string_view joint : {"; ", ", ", " "}) {
     const std::size_t at = cut.rfind(joint);
     if (at != kNowhere && at >= cut.size() * 3 / 4) return cut.substr(0, at) + (joint == " " ? "…" : "");

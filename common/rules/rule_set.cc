@@ -72,23 +72,23 @@ void RuleSet::check() const {
   }
 }
 
-bool RuleSet::fits(std::size_t number, std::string_view text) const {
-  const Rule& rule = rules_[number];
+bool RuleSet::fits(std::size_t rule, std::string_view text) const {
+  const Rule& written = rules_[rule];
   const auto found = [&](LazyPattern& lazy, const std::string& pattern) {
-    return compile(lazy, pattern, rule)
+    return compile(lazy, pattern, written)
         .Match({text.data(), text.size()}, 0, text.size(), re2::RE2::UNANCHORED, nullptr, 0);
   };
-  return found(compiled_->patterns[number], rule.pattern) &&
-         (rule.unless.empty() || !found(compiled_->exceptions[number], rule.unless));
+  return found(compiled_->patterns[rule], written.pattern) &&
+         (written.unless.empty() || !found(compiled_->exceptions[rule], written.unless));
 }
 
 // Of a rule that fits. Finding the groups costs far more than finding that it does.
-Match RuleSet::match(std::size_t number, std::string_view text) const {
-  const re2::RE2& regex = *compiled_->patterns[number];
+Match RuleSet::match(std::size_t rule, std::string_view text) const {
+  const re2::RE2& regex = *compiled_->patterns[rule];
   const int count = regex.NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> pieces(static_cast<std::size_t>(count));
   regex.Match({text.data(), text.size()}, 0, text.size(), re2::RE2::UNANCHORED, pieces.data(), count);
-  Match found{&rules_[number]};
+  Match found{&rules_[rule]};
   for (const re2::StringPiece piece : pieces) found.groups.emplace_back(piece.data(), piece.size());
   return found;
 }

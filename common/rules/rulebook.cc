@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <span>
 #include <utility>
 
 #include "common/base/hash.h"
@@ -140,8 +142,8 @@ std::string Rulebook::expand(std::string_view pattern, const Rule& rule, int dep
     }
     // Backwards, so that "visual studio code" is tried before "visual studio".
     const WordList& words = list(name);
-    for (auto word = words.rbegin(); word != words.rend(); ++word)
-      choices.push_back(re2::RE2::QuoteMeta(*word));
+    std::transform(words.rbegin(), words.rend(), std::back_inserter(choices),
+                   [](const std::string& word) { return re2::RE2::QuoteMeta(word); });
     if (choices.empty()) refuse_rule(rule, fmt::format("no list or definition is called \"{}\"", name));
     expanded.append("(?:").append(join(choices, "|")).append(")");
     at = close;
