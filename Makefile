@@ -13,7 +13,7 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -D
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all run test test-sanitized test-sdk test-capture-clients lint format bench install uninstall clean help
+.PHONY: all run test test-sanitized test-sdk test-capture-clients lint format classifier bench install uninstall clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -52,6 +52,11 @@ lint: ## clang-format, clang-tidy, mandoc and shellcheck; PART=regex narrows cla
 
 format: ## Rewrite the sources with clang-format
 	@sh .scripts/lint.sh format
+
+classifier: ## Train the classifiers on common/extract/training, and rewrite their weights
+	@$(PACKAGES) install build test
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,train_classifier)
+	@"$(BUILD)/tests/classifier/train_classifier" common/extract/training common/rules/data
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
 	@$(PACKAGES) install build test bench
