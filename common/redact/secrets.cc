@@ -84,9 +84,9 @@ bool is_bare_secret(std::string_view value, std::string_view match) {
 bool is_card_number(std::string_view value, std::string_view /*match*/) {
   int sum = 0;
   int digits = 0;
-  for (auto c = value.rbegin(); c != value.rend(); ++c) {
-    if (!is_digit(*c)) continue;
-    const int digit = (*c - '0') * (digits++ % 2 + 1);
+  for (std::size_t at = value.size(); at-- > 0;) {
+    if (!is_digit(value[at])) continue;
+    const int digit = (value[at] - '0') * (digits++ % 2 + 1);
     sum += digit / 10 + digit % 10;
   }
   return sum % 10 == 0;  // Luhn's check.

@@ -96,9 +96,9 @@ class Grep {
   }
 
   bool show_conversation() {
-    const std::vector<Hit> turns = read([this](const Shelves& shelves) { return search(shelves, request_); });
-    for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn)
-      printer_.hit(*turn, {}, Printer::Extent::kWhole);
+    std::vector<Hit> turns = read([this](const Shelves& shelves) { return search(shelves, request_); });
+    std::ranges::reverse(turns);
+    for (const Hit& turn : turns) printer_.hit(turn, {}, Printer::Extent::kWhole);
     return !turns.empty();
   }
 

@@ -130,6 +130,7 @@ void Printer::history(const Memory& memory, const std::vector<Memory>& predecess
                   memory.pinned ? ", pinned" : ""));
 
   std::vector<std::pair<std::optional<Time>, std::string>> events;
+  events.reserve(memory.evidence.size());
   for (const Evidence& evidence : memory.evidence) {
     events.emplace_back(evidence.time, fmt::format("said in {}, turn {}: \"{}\"", evidence.source,
                                                    evidence.turn, evidence.quote));
