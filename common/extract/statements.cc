@@ -19,7 +19,7 @@ constexpr std::size_t kLongestClause = 240;
 
 // Log odds in hundredths. The classifier learnt from short messages, half of which held something. In use few
 // do, so it has to be surer than even odds, and surer still where a message is unlike those.
-constexpr int kLikely = 120;
+constexpr int kLikely = 160;
 constexpr int kPossible = -50;    // Enough for a clause that a likely one leans on.
 constexpr int kImpersonal = 100;  // More for a clause without "I" or "my", and again if that is in a chat.
 constexpr int kFurther = 200;     // More once the message has given a memory.
