@@ -85,7 +85,7 @@ TEST_CASE("what is not the user speaking of themselves is set aside") {
            "Mieszkam w Krakowie od lat, co warto zobaczyć",
        }) {
     INFO(message);
-    CHECK(kept(chat(message)) == Texts{});
+    CHECK(kept(chat(message)).empty());
   }
 }
 
@@ -169,11 +169,11 @@ TEST_CASE("a plan is kept once the user accepts it") {
   const std::vector earlier{
       work("how long should tokens last?",
            "I suggest access tokens last 15 minutes. Refresh tokens last 30 days. Sound good?")};
-  CHECK(kept(earlier.front()) == Texts{});
+  CHECK(kept(earlier.front()).empty());
   CHECK(
       kept_after(earlier, work("sounds good")) ==
       Texts{"project_context: In shop: agreed: access tokens last 15 minutes; Refresh tokens last 30 days."});
-  CHECK(kept_after(earlier, work("sounds good but make it 5")) == Texts{});
+  CHECK(kept_after(earlier, work("sounds good but make it 5")).empty());
 }
 
 TEST_CASE("a solved problem is kept with what was tried in vain") {
@@ -187,13 +187,14 @@ TEST_CASE("a solved problem is kept with what was tried in vain") {
 
 TEST_CASE("advice and explanations and slips are no solved problems") {
   const Turn advice = chat("my wifi keeps dropping", "Try turning off band steering on the router.");
-  CHECK(kept(advice) == Texts{});
+  CHECK(kept(advice).empty());
   CHECK(kept_after({advice}, chat("that fixed it")).size() == 1);
   CHECK(kept(work("how does the error handler work?",
-                  "It catches everything, so nothing escapes. Errors are now logged by the wrapper.")) ==
-        Texts{});
-  CHECK(kept(work("the build fails",
-                  "There was a typo in the import, so it broke. I fixed it and it passes.")) == Texts{});
+                  "It catches everything, so nothing escapes. Errors are now logged by the wrapper."))
+            .empty());
+  CHECK(
+      kept(work("the build fails", "There was a typo in the import, so it broke. I fixed it and it passes."))
+          .empty());
 }
 
 TEST_CASE("a changed fact ends the old one and a further fact does not") {
@@ -212,7 +213,7 @@ TEST_CASE("forget that takes back the turn before or what it names") {
   CHECK(ends(chat("actually, forget that"), said));
   CHECK(ends(chat("please forget that I live in Oslo"), said));
   CHECK_FALSE(ends(chat("please forget that I live in Rome"), said));
-  CHECK(kept(chat("please forget that I live in Oslo")) == Texts{});
+  CHECK(kept(chat("please forget that I live in Oslo")).empty());
 }
 
 TEST_CASE("a script or a character says nothing of who the user is") {
@@ -223,7 +224,7 @@ TEST_CASE("a script or a character says nothing of who the user is") {
 
   CHECK(opens_role_play(chat("Let's role-play. You are the innkeeper."), built_in()));
   CHECK_FALSE(opens_role_play(chat("You are an expert in tax law."), built_in()));
-  CHECK(kept(chat("I live in Bree"), {.in_role_play = true}) == Texts{});
+  CHECK(kept(chat("I live in Bree"), {.in_role_play = true}).empty());
 }
 
 TEST_CASE("the user's own rules and words come first") {
@@ -233,7 +234,7 @@ TEST_CASE("the user's own rules and words come first") {
       "fact identity nothing: ^I live in\n"
       "  unless: Oslo\n");
   CHECK(kept(chat("aboard the ketch"), {}, rules) == Texts{"knowledge: Sails a ketch."});
-  CHECK(kept(chat("I live in Rome"), {}, rules) == Texts{});
+  CHECK(kept(chat("I live in Rome"), {}, rules).empty());
   CHECK(kept(chat("I live in Oslo"), {}, rules) == Texts{"identity: Lives in Oslo."});
   CHECK(rules.fingerprint() != built_in().fingerprint());
 }
