@@ -128,7 +128,8 @@ TEST_CASE("the classifier finds what no rule foresees") {
        }) {
     CHECK(kept(turn) == Texts{memory});
   }
-  const auto claims = extract(chat("i restore church organs for a living"), {}, built_in());
+  const auto claims =
+      extract(chat("i restore church organs for a living, which gloves are thin enough"), {}, built_in());
   REQUIRE(claims.size() == 1);
   CHECK_THAT(claims.front().rule, has("guesses.rules"));
   CHECK(claims.front().memory.confidence < 0.7);
