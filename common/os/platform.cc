@@ -22,6 +22,11 @@ Path home_directory() {
   throw Error("HOME is not set", "set HOME, or name the store with --store DIR");
 }
 
+std::string expand_home(std::string_view path) {
+  if (path != "~" && !path.starts_with("~/")) return std::string(path);
+  return home_directory().string().append(path.substr(1));
+}
+
 Path application_settings_directory() {
   if (kIsMacOs) return home_directory() / "Library/Application Support";
   if (const auto chosen = environment("XDG_CONFIG_HOME")) return *chosen;

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace om {
 
@@ -25,6 +26,10 @@ std::optional<std::string> environment(const std::string& name);
 // $HOME. Throws Error if it is unset: the password file is not asked, so a cleared environment can never
 // reach a real home folder.
 Path home_directory();
+
+// Replaces a leading "~" with $HOME. No shell does that for --store=~/x, a config file or a crontab's
+// variable.
+std::string expand_home(std::string_view path);
 
 // Where desktop programs keep their settings: $XDG_CONFIG_HOME, or Library/Application Support.
 Path application_settings_directory();

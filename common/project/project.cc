@@ -109,9 +109,4 @@ bool matches_project(std::span<const std::string> patterns, std::string_view pla
   });
 }
 
-std::string expand_home(std::string_view path) {
-  if (path != "~" && !path.starts_with("~/")) return std::string(path);
-  return home_directory().string().append(path.substr(1));
-}
-
 }  // namespace om

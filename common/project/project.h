@@ -32,7 +32,4 @@ std::string normalise_remote(std::string_view url);
 // shell's wildcards and a leading "~"; one without a slash is compared with each part of the place.
 bool matches_project(std::span<const std::string> patterns, std::string_view place);
 
-// Replaces a leading "~" with $HOME.
-std::string expand_home(std::string_view path);
-
 }  // namespace om

@@ -28,9 +28,7 @@ Lock lock_for_writing(const Store& store) {
 
 Store Store::locate(const std::string& chosen) {
   const std::string named = chosen.empty() ? environment("ONEMEMORY_HOME").value_or("") : chosen;
-  if (named.empty()) return Store(home_directory() / ".onememory");
-  // No shell expands the tilde of --store=~/x, or of a variable in a crontab or an MCP entry.
-  return Store(named.starts_with("~/") ? home_directory() / named.substr(2) : Path(named));
+  return Store(expand_home(named.empty() ? "~/.onememory" : named));
 }
 
 WriteAccess::WriteAccess(const Store& store) : WriteAccess(store, lock_for_writing(store)) {}
