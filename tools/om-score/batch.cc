@@ -26,10 +26,15 @@ std::string short_line(std::string_view lead, std::string_view text) {
 
 }  // namespace
 
-Batcher::Batcher(Tool& tool, ScoreOptions options)
-    : tool_(tool),
-      options_(options),
-      door_(tool.store(), tool.config(), tool.profile(), tool.diagnostics()) {}
+Batcher::Batcher(Tool& tool, ScoreOptions options) : tool_(tool), options_(options) {
+  // The end of a hook's pipe is quiet. Given nothing, it must not fail the agent over a mistake in the
+  // config.
+  if (!options.quiet) open_door();
+}
+
+void Batcher::open_door() {
+  if (!door_) door_.emplace(tool_.store(), tool_.config(), tool_.profile(), tool_.diagnostics());
+}
 
 void Batcher::consume(File& file) {
   since_checkpoint_ = 0;
@@ -52,6 +57,7 @@ void Batcher::consume(File& file) {
 // Returns false at the end of the input.
 bool Batcher::fill(RecordReader& reader, Batch& batch) {
   auto next = reader.next();
+  if (next) open_door();
   const auto deadline = Clock::now() + kOldest;
   const std::uint64_t limit = reader.bytes_read() + kLargest;
   for (; next; next = reader.next()) {
@@ -64,14 +70,14 @@ bool Batcher::fill(RecordReader& reader, Batch& batch) {
 
 void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
-  if (!door_.prepare(turn)) return;
+  if (!door_->prepare(turn)) return;
   batch.turns.push_back(std::move(turn));
   batch.turn_lines.push_back(line);
 }
 
 void Batcher::add(Memory memory, std::uint64_t /*line*/, Batch& batch) {
   ++since_checkpoint_;
-  if (door_.prepare(memory)) batch.memories.push_back(std::move(memory));
+  if (door_->prepare(memory)) batch.memories.push_back(std::move(memory));
 }
 
 void Batcher::add(Checkpoint checkpoint, std::uint64_t line, Batch& batch) {
@@ -98,14 +104,14 @@ void Batcher::finish(Batch batch) {
 void Batcher::store(Batch& batch) {
   if (batch.turns.empty() && batch.memories.empty() && batch.checkpoints.empty()) return;
   const WriteAccess access(tool_.store());
-  for (const std::size_t conflict : door_.store_turns(access, batch.turns)) {
+  for (const std::size_t conflict : door_->store_turns(access, batch.turns)) {
     tool_.diagnostics().error(
         {batch.file, batch.turn_lines[conflict],
          R"(this "id" is already stored with another "user" text; both are kept on disk, )"
          "but searches show only the fuller",
          R"(give each turn of a source its own "id", or leave "id" out)"});
   }
-  door_.store_memories(access, batch.memories);
+  door_->store_memories(access, batch.memories);
   save_checkpoints(access, batch.checkpoints);
 }
 

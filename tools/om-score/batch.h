@@ -2,6 +2,7 @@
 // lone record of a slow stream waits for no other.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ class Batcher {
     std::vector<Checkpoint> checkpoints;
   };
 
+  void open_door();
   bool fill(RecordReader& reader, Batch& batch);
   void add(Turn turn, std::uint64_t line, Batch& batch);
   void add(Memory memory, std::uint64_t line, Batch& batch);
@@ -43,7 +45,7 @@ class Batcher {
 
   Tool& tool_;
   ScoreOptions options_;
-  Door door_;
+  std::optional<Door> door_;
   std::uint64_t since_checkpoint_ = 0;
 };
 
