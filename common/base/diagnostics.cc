@@ -21,16 +21,21 @@ Diagnostics::Diagnostics(std::string tool, Sink sink) : tool_(std::move(tool)), 
 
 void Diagnostics::error(const Problem& problem) {
   failed_ = true;
-  send(describe(problem));
+  send(Severity::kError, problem, describe(problem));
 }
 
-void Diagnostics::warning(const Problem& problem) { send("warning: " + describe(problem)); }
+void Diagnostics::warning(const Problem& problem) {
+  send(Severity::kWarning, problem, "warning: " + describe(problem));
+}
 
-void Diagnostics::note(std::string_view text) { send(printable(text)); }
+void Diagnostics::note(std::string_view text) {
+  send(Severity::kNote, {.cause = std::string(text)}, printable(text));
+}
 
-void Diagnostics::send(std::string_view text) {
+void Diagnostics::send(Severity severity, const Problem& problem, std::string_view text) {
   const std::string message = fmt::format("{}: {}\n", tool_, text);
   const std::lock_guard lock(mutex_);
+  if (observer_) observer_(severity, problem);
   if (sink_) {
     sink_(message);
   } else {

@@ -9,12 +9,20 @@
 #include "common/base/error.h"
 #include "common/os/files.h"
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS's headers lack it.
+
 namespace om {
 
 std::optional<std::string> environment(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
+}
+
+std::vector<std::string> all_variables() {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+  return variables;
 }
 
 Path home_directory() {

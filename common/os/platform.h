@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace om {
 
@@ -22,6 +23,9 @@ constexpr bool kIsMacOs = false;
 
 // An empty variable counts as unset.
 std::optional<std::string> environment(const std::string& name);
+
+// The whole environment, each as "NAME=value".
+std::vector<std::string> all_variables();
 
 // $HOME. Throws Error if it is unset: the password file is not asked, so a cleared environment can never
 // reach a real home folder.
