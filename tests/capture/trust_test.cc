@@ -159,6 +159,7 @@ TEST_CASE("trust stores are changed only on consent") {
   CHECK(sandbox.run({"om-capture", "--trust"}, "y\n").status == 0);
   CHECK_THAT(commands(), has("firefox/my profile -A -t C,, -n OneMemory CA") &&
                              has(kIsMacOs ? "add-trusted-cert" : "update-ca-certificates"));
+  CHECK_THAT(sandbox.run({"om-capture", "--trusted"}).out, has("Firefox, profile my profile\n"));
   CHECK(sandbox.run({"om-capture", "--untrust", "--yes"}).status == 0);
   CHECK_THAT(commands(), has("firefox/my profile -D -n OneMemory CA"));
 

@@ -1,4 +1,5 @@
 // om-capture: relay the user's own AI traffic, and print each chat turn in it.
+#include "common/base/utf8.h"
 #include "common/cli/tool.h"
 #include "tools/om-capture/paths.h"
 #include "tools/om-capture/record/privacy.h"
@@ -26,6 +27,12 @@ void print_exports(Tool& tool, Settings settings) {
   tool.output().write(shell_exports(tool.store(), settings, tool.diagnostics()));
 }
 
+void print_trust(Tool& tool) {
+  const std::vector<std::string> titles = trusted_by(tool.store());
+  for (const std::string& title : titles) tool.output().line(printable_line(title));
+  if (titles.empty()) tool.set_status(1);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -39,8 +46,8 @@ ANTHROPIC_BASE_URL=http://127.0.0.1:8080/anthropic claude
 om-capture --trust && chromium --proxy-pac-url=http://127.0.0.1:8080/proxy.pac
 om-capture --pause 30m)sh"});
   Settings settings;
-  bool ca_path = false, env = false, trust = false, untrust = false, agreed = false, pauses = false,
-       resumes = false;
+  bool ca_path = false, env = false, trust = false, untrust = false, trusted = false, agreed = false,
+       pauses = false, resumes = false;
   const auto setter = [&](void (Settings::*set)(std::string_view)) {
     return [&settings, set](const std::string& value) { (settings.*set)(value); };
   };
@@ -60,14 +67,15 @@ om-capture --pause 30m)sh"});
   tool.flag("ca-path", "Print the path of the CA's certificate, creating it if need be", ca_path);
   tool.flag("trust", "Show how browsers and the system come to trust the CA, and offer to do it", trust);
   tool.flag("untrust", "The reverse of --trust", untrust);
+  tool.flag("trusted", "List what trusts the CA; exit 1 if nothing does", trusted);
   tool.flag("y,yes", "With --trust or --untrust: do not ask", agreed);
   tool.flag("pause", "Stop recording for DURATION, such as 30m, or until --resume", pauses);
   tool.flag("resume", "Record again", resumes);
 
   return tool.run(argc, argv, [&] {
     const std::vector<std::string>& operands = tool.operands();
-    if (ca_path + env + trust + untrust + pauses + resumes > 1) {
-      throw Error("--env, --ca-path, --trust, --untrust, --pause and --resume go one at a time");
+    if (ca_path + env + trust + untrust + trusted + pauses + resumes > 1) {
+      throw Error("--env, --ca-path, --trust, --untrust, --trusted, --pause and --resume go one at a time");
     }
     if (operands.size() > (pauses ? 1 : 0)) {
       throw Error("unexpected argument \"" + operands.back() + "\"", "see om-capture --help");
@@ -78,6 +86,7 @@ om-capture --pause 30m)sh"});
       return tool.output().line(std::filesystem::absolute(ca_certificate_path(tool.store())).string());
     if (env) return print_exports(tool, settings);
     if (trust || untrust) return change_trust(tool, trust, agreed);
+    if (trusted) return print_trust(tool);
     if (pauses) return start_pause(tool, operands.empty() ? "" : operands[0]);
     if (resumes)
       return tool.output().line(resume_recording(tool.store()) ? "Chats are recorded again."

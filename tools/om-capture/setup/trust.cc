@@ -1,6 +1,7 @@
 #include "tools/om-capture/setup/trust.h"
 
 #include <fcntl.h>
+#include <openssl/x509.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -142,6 +143,22 @@ void run_step(const TrustStep& step) {
   }
 }
 
+bool succeeds(const Argv& command) { return is_on_path(command[0]) && run_command(command, true); }
+
+bool system_trusts(const TrustPlan& plan) {
+  if (plan.is_macos) return succeeds({"security", "verify-cert", "-l", "-L", "-c", plan.certificate});
+  return contains(read_file_if_exists(X509_get_default_cert_file()).value_or(""),
+                  trim(read_file(plan.certificate)));
+}
+
+TrustPlan plan_for(const Store& store, bool adds) {
+  return {.adds = adds,
+          .is_root = ::geteuid() == 0,
+          .home = home_directory(),
+          .certificate = std::filesystem::absolute(ca_certificate_path(store)),
+          .name = authority_name(store)};
+}
+
 bool user_agrees(Output& output) {
   output.write("Run these commands? [y/N] ");
   output.flush();
@@ -172,13 +189,20 @@ std::vector<TrustStep> trust_steps(const TrustPlan& plan) {
   return steps;
 }
 
+std::vector<std::string> trusted_by(const Store& store) {
+  const TrustPlan plan = plan_for(store, false);
+  std::vector<std::string> titles;
+  if (plan.name.empty()) return titles;
+  for (const TrustStep& step : trust_steps(plan)) {
+    if (!step.precondition.empty() && succeeds(step.precondition)) titles.push_back(step.title);
+  }
+  if (system_trusts(plan)) titles.emplace_back("The system");
+  return titles;
+}
+
 void change_trust(Tool& tool, bool adds, bool agreed) {
   Output& output = tool.output();
-  const TrustPlan plan{.adds = adds,
-                       .is_root = ::geteuid() == 0,
-                       .home = home_directory(),
-                       .certificate = std::filesystem::absolute(ca_certificate_path(tool.store())),
-                       .name = authority_name(tool.store())};
+  const TrustPlan plan = plan_for(tool.store(), adds);
   if (plan.name.empty()) return output.line("This store has no CA, so there is nothing to take out.");
   const std::vector<TrustStep> steps = trust_steps(plan);
   output.line(printable_line(adds ? "These steps make programs trust \"" + plan.name +

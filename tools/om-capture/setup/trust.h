@@ -29,6 +29,9 @@ struct TrustPlan {
 // Looks for browsers' profiles under `home`, and changes nothing.
 std::vector<TrustStep> trust_steps(const TrustPlan& plan);
 
+// The trust stores that hold the CA now, by name. Changes nothing.
+std::vector<std::string> trusted_by(const Store& store);
+
 // Shows the steps, asks on stdin unless `agreed`, and runs them. One that fails is reported and the rest go
 // on.
 void change_trust(Tool& tool, bool adds, bool agreed);
