@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
+#endif
 
 #include <array>
 #include <cstdlib>
@@ -39,6 +42,18 @@ Path application_settings_directory() {
   if (kIsMacOs) return home_directory() / "Library/Application Support";
   if (const auto chosen = environment("XDG_CONFIG_HOME")) return *chosen;
   return home_directory() / ".config";
+}
+
+Path own_executable() {
+  std::error_code unknown;
+#if defined(__APPLE__)
+  std::array<char, 4096> name{};
+  auto size = static_cast<std::uint32_t>(name.size());
+  return ::_NSGetExecutablePath(name.data(), &size) == 0 ? std::filesystem::canonical(name.data(), unknown)
+                                                         : Path();
+#else
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+#endif
 }
 
 std::string machine_identity() {

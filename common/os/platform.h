@@ -38,6 +38,9 @@ std::string expand_home(std::string_view path);
 // Where desktop programs keep their settings: $XDG_CONFIG_HOME, or Library/Application Support.
 Path application_settings_directory();
 
+// The file that this process runs, with links resolved; empty if the system does not say.
+Path own_executable();
+
 // Tells this machine from others. Not secret, and not always stable: containers change it.
 std::string machine_identity();
 
