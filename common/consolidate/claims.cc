@@ -13,7 +13,7 @@ namespace om {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
-constexpr std::uint64_t kClaimsVersion = 1;
+constexpr std::uint64_t kClaimsVersion = 2;
 
 // Only a claim has a length; an edit has none.
 constexpr index::Brief kClaimBrief{.length = 1};
@@ -21,6 +21,12 @@ constexpr index::Brief kClaimBrief{.length = 1};
 std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}); }
 std::uint64_t edit_key(std::string_view id) { return hash_fields({"edit", id}); }
 std::uint64_t turn_key(index::Doc turn) { return hash_fields({"turn", index::bytes_of(turn)}); }
+std::uint64_t citing_key(std::string_view source, std::string_view turn) {
+  return hash_fields({"cites", source, turn});
+}
+std::uint64_t anchor_key(std::string_view source, std::string_view turn) {
+  return hash_fields({"anchor", source, turn});
+}
 
 // Facts bear on each other within one profile and project; a link to a turn or a memory needs no project.
 std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& link) {
@@ -30,15 +36,13 @@ std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& li
   return hash_fields({side, memory.profile, direct ? "" : project, link.key});
 }
 
-std::uint64_t version_of(const Rulebook& rules) { return rules.fingerprint() + kClaimsVersion; }
-
-index::Table claims_table(const Store& store, const Rulebook& rules, bool afresh) {
+index::Table claims_table(const Store& store, std::uint64_t version, bool afresh) {
   const Path folder = store.index() / "claims";
   if (afresh) return index::Table(folder);
   try {
     index::Table table = index::Table::open(folder);
     const json::Document state(table.state());
-    if (state.root()["rules"].str() == to_hex(version_of(rules))) return table;
+    if (state.root()["rules"].str() == to_hex(version)) return table;
   } catch (const index::Unusable&) {
     return index::Table(folder);
   }
@@ -50,7 +54,9 @@ index::Table claims_table(const Store& store, const Rulebook& rules, bool afresh
 Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh)
     : store_(store),
       rules_(&rules),
-      table_(claims_table(store, rules, afresh)),
+      tombstones_(store),
+      version_(rules.fingerprint() + tombstones_.fingerprint() + kClaimsVersion),
+      table_(claims_table(store, version_, afresh)),
       began_empty_(table_.size() == 0) {
   if (access == nullptr) table_.detach();
   const json::Value state = document_.parse(table_.state());
@@ -65,7 +71,7 @@ Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& ru
 
 void Claims::commit() {
   json::Writer state;
-  state.begin_object().field("rules", to_hex(version_of(*rules_))).key("postponed").list(postponed);
+  state.begin_object().field("rules", to_hex(version_)).key("postponed").list(postponed);
   state.key("bookmark")
       .list(
           std::array<std::uint64_t, 4>{bookmark.epoch, bookmark.docs, bookmark.hidden, bookmark.last_check});
@@ -97,15 +103,26 @@ void Claims::add_journal_line(std::string_view line) {
   const json::Value object = parse_or_throw(document_, line);
   const std::string_view kind = kind_of(object);
   if (kind == "edit") {
-    const Edit edit = read_edit(object);
-    table_.add({.time = edit.time, .label = line}).add_key(edit_key(edit.memory));
+    Edit edit = read_edit(object);
+    if (tombstones_.covers(edit)) return;
+    tombstones_.strip(edit);
+    index::Builder& builder = table_.add({.time = edit.time, .label = to_json(edit)});
+    builder.add_key(edit_key(edit.memory));
+    for (const Evidence& evidence : edit.anchor.evidence) {
+      builder.add_key(anchor_key(evidence.source, evidence.turn));
+      touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
+    }
     touched_ids_.insert(edit.memory);
   } else if (kind == "memory") {
     Memory memory = read_memory(object);
     if (memory.profile.empty()) memory.profile = kDefaultProfile;
     if (!is_memory_id(memory.id)) memory.id = memory_id(memory);
+    if (tombstones_.covers(memory)) return;
+    tombstones_.strip(memory);
     const Claim claim = journal_claim(std::move(memory), *rules_);
     add(claim, to_json(claim), std::nullopt);
+  } else if (kind == "tombstone") {
+    read_tombstone(object);  // They are all known already; a damaged one is reported here.
   } else {
     throw Error("this version does not know the record's kind", "upgrade OneMemory on this machine");
   }
@@ -114,20 +131,30 @@ void Claims::add_journal_line(std::string_view line) {
 void Claims::set_turn(index::Doc turn, const std::vector<Claim>& claims) {
   std::vector<index::Doc> old = table_.find_visible(turn_key(turn));
   for (const Claim& claim : claims) {
+    if (tombstones_.forgot(claim.memory.id) >= claim.time) continue;
     const std::string text = to_json(claim);
     if (std::erase_if(old, [&](index::Doc doc) { return table_.entry(doc).label == text; }) == 0)
       add(claim, text, turn);
   }
-  for (const index::Doc doc : old) {
-    touch(at(doc));
-    table_.hide(doc);
-  }
+  for (const index::Doc doc : old) hide(doc);
+}
+
+void Claims::withdraw(std::string_view id) {
+  for (const index::Doc doc : table_.find_visible(id_key(id))) hide(doc);
+}
+
+void Claims::hide(index::Doc doc) {
+  touch(at(doc));
+  table_.hide(doc);
 }
 
 void Claims::add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn) {
   index::Builder& builder = table_.add({.time = claim.time, .brief = kClaimBrief, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
+  for (const Evidence& evidence : claim.memory.evidence) {
+    if (!evidence.turn.empty()) builder.add_key(citing_key(evidence.source, evidence.turn));
+  }
   for (const Link& link : claim.relations.holds) builder.add_key(link_key("holds", claim, link));
   for (const Link& link : claim.relations.ends) builder.add_key(link_key("ends", claim, link));
   touch(claim);
@@ -194,9 +221,19 @@ const std::vector<const Claim*>& Claims::ending(const Claim& neighbour, const Li
   return find_cached(link_key("ends", neighbour, link));
 }
 
-std::vector<Edit> Claims::edits_of(std::string_view id) {
+std::vector<const Claim*> Claims::citing(std::string_view source, std::string_view turn) {
+  return find(citing_key(source, turn));
+}
+
+std::vector<Edit> Claims::edits_of(std::string_view id) { return find_edits(edit_key(id)); }
+
+std::vector<Edit> Claims::edits_anchored_in(std::string_view source, std::string_view turn) {
+  return find_edits(anchor_key(source, turn));
+}
+
+std::vector<Edit> Claims::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;
-  for (const index::Doc doc : table_.find(edit_key(id)))
+  for (const index::Doc doc : table_.find(key))
     edits.push_back(read_edit(document_.parse(table_.entry(doc).label)));
   std::ranges::sort(edits, [](const Edit& a, const Edit& b) {
     return a.time != b.time ? a.time < b.time : to_json(a) < to_json(b);

@@ -15,6 +15,7 @@
 #include "common/json/document.h"
 #include "common/records/edit.h"
 #include "common/store/progress.h"
+#include "common/store/tombstones.h"
 
 namespace om {
 
@@ -30,19 +31,23 @@ struct Bookmark {
 // For one thread. Any call may throw index::Unusable.
 class Claims {
  public:
-  // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules. Without `access`
-  // nothing is written.
+  // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules or tombstones. What
+  // is forgotten never gets in. Without `access` nothing is written.
   Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh);
 
   Bookmark bookmark;
   // Memories whose files could not be written, because they are broken.
   std::set<std::string> postponed;
 
+  Tombstones& tombstones() { return tombstones_; }
+
   // Adds what is new in the journal.
   void read_journal(Diagnostics& diagnostics);
   void add_journal_line(std::string_view line);
   // Makes `claims` the claims of that turn, in the place of any that it had.
   void set_turn(index::Doc turn, const std::vector<Claim>& claims);
+  // Takes all the claims of a memory out: for working out what forgetting it would do.
+  void withdraw(std::string_view id);
 
   // The memories that may have changed through those calls.
   std::set<std::string> touched();
@@ -52,7 +57,9 @@ class Claims {
   std::vector<const Claim*> about(std::string_view id);
   const std::vector<const Claim*>& holding(const Claim& neighbour, const Link& link);
   const std::vector<const Claim*>& ending(const Claim& neighbour, const Link& link);
+  std::vector<const Claim*> citing(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of(std::string_view id);
+  std::vector<Edit> edits_anchored_in(std::string_view source, std::string_view turn);
 
   // Drops decoded claims if there are many.
   void release();
@@ -61,12 +68,16 @@ class Claims {
  private:
   void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn);
   void touch(const Claim& claim);
+  void hide(index::Doc doc);
+  std::vector<Edit> find_edits(std::uint64_t key);
   const Claim& at(index::Doc doc);
   std::vector<const Claim*> find(std::uint64_t key);
   const std::vector<const Claim*>& find_cached(std::uint64_t key);
 
   Store store_;
   const Rulebook* rules_;
+  Tombstones tombstones_;
+  std::uint64_t version_;
   index::Table table_;
   Progress journal_;
   json::Document document_;

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "common/consolidate/revision.h"
+
 namespace om {
 namespace {
 
@@ -85,7 +87,7 @@ bool has_ended_another(const Claim& retraction, Claims& claims) {
 // Fills in the evidence, and returns on how many separate occasions the fact was said in a turn.
 int gather_evidence(const ClaimList& own, Memory& memory) {
   memory.evidence.clear();
-  std::set<std::tuple<std::string_view, std::string_view, std::string_view>> known;
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, Time>> known;
   std::map<std::string_view, const Claim*> by_prompt;
   int occasions = 0;
   for (const Claim* claim : own) {
@@ -103,7 +105,10 @@ int gather_evidence(const ClaimList& own, Memory& memory) {
     }
     for (const Evidence& evidence : claim->memory.evidence) {
       const std::string_view quote = evidence.turn.empty() ? evidence.quote : std::string_view();
-      if (known.emplace(evidence.source, evidence.turn, quote).second) memory.evidence.push_back(evidence);
+      // Of a forgotten turn only the time is left.
+      const Time time = evidence.turn.empty() && quote.empty() ? evidence.time.value_or(Time()) : Time();
+      if (known.emplace(evidence.source, evidence.turn, quote, time).second)
+        memory.evidence.push_back(evidence);
     }
   }
   std::ranges::stable_sort(memory.evidence, {}, &Evidence::time);
@@ -151,8 +156,9 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
 
   // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Asking for it does.
   if (last_status == edits.rend() || restored) return;
-  const bool asked_again = std::ranges::any_of(
-      own, [&](const Claim* claim) { return from_journal(claim) && claim->time > last_status->time; });
+  const bool asked_again = std::ranges::any_of(own, [&](const Claim* claim) {
+    return from_journal(claim) && claim->memory.by != Author::kRules && claim->time > last_status->time;
+  });
   if (!asked_again) memory.status = Status::kArchived;
 }
 
@@ -162,7 +168,9 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   ClaimList own = claims.about(id);
   std::erase_if(own, [](const Claim* claim) { return claim->origin == Claim::Origin::kForgetting; });
   if (own.empty()) return std::nullopt;
-  const std::vector<Edit> edits = claims.edits_of(id);
+  std::vector<Edit> edits = claims.edits_of(id);
+  for (Edit& edit : inherited_edits(own, claims))
+    edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
   const Claim& lead = leading(own);
 
   Memory memory = lead.memory;

@@ -1,32 +1,31 @@
 #include "common/consolidate/hand_edits.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/base/strings.h"
+#include "common/redact/redact.h"
 
 namespace om {
 namespace {
 
 Path roll_file(const Store& store) { return store.local() / "cortex.roll"; }
 
-void journal_edited_files(const Store& store, const index::MemoryIndex& memories, Time time,
-                          std::string& lines) {
+void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time, HandEdits& found) {
   const index::Table& table = memories.table();
+  std::optional<Redactor> redactor;  // It takes milliseconds to make, and there is seldom an edit.
   for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kFlag, index::kEditedFlag))) {
     auto file = read_memory_file(store, std::string(table.entry(doc).label));
     if (!file || !file->edit) continue;
+    if (!redactor) redactor.emplace(Config(store.config()));
+    Memory memory = file->memory;
+    redactor->redact(memory);
+    found.held_secrets |= memory != file->memory;
     Edit& edit = *file->edit;
     edit.time = time;
-    // What the user wrote or pinned must last even if tomorrow's rules no longer find it, so it goes in
-    // whole.
-    if (edit.text || edit.pinned.value_or(false)) {
-      Memory& whole = file->memory;
-      if (edit.text) whole.by = Author::kUser;
-      if (edit.text) whole.entities.clear();
-      whole.updated = time;
-      lines += to_json(whole) + '\n';
-    }
-    lines += to_json(edit) + '\n';
+    if (edit.text) edit.text = memory.text;
+    if (edit.project) edit.project = memory.project;
+    found.revisions.push_back({std::move(edit), std::move(memory)});
   }
 }
 
@@ -41,7 +40,7 @@ bool is_in_any_folder(const CortexListing& listing, std::string_view id) {
 HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
                           const index::MemoryIndex& memories, Time time) {
   HandEdits found;
-  journal_edited_files(store, memories, time, found.journal_lines);
+  find_edited_files(store, memories, time, found);
 
   const auto roll = read_file_if_exists(roll_file(store));
   found.lost_track = found.roll_is_stale = !roll;
@@ -60,7 +59,7 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
     if (!stamp_of((store.cortex() / name).parent_path())) {
       found.lost_track = true;
     } else if (is_memory_id(id) && !is_in_any_folder(listing, id)) {
-      found.journal_lines += to_json(Edit{.memory = id, .time = time, .status = Status::kArchived}) + '\n';
+      found.revisions.push_back({{.memory = id, .time = time, .status = Status::kArchived}});
     }
   }
   for (; file != listing.end(); ++file) found.strangers.push_back(file->first);
@@ -72,6 +71,17 @@ void save_roll(const WriteAccess& access, const CortexListing& listing) {
   std::string roll;
   for (const auto& [name, stamp] : listing) roll.append(name).append("\n");
   replace_file(roll_file(access.store()), roll);
+}
+
+void strike_from_roll(const WriteAccess& access, const std::vector<std::string>& names) {
+  const auto roll = read_file_if_exists(roll_file(access.store()));
+  if (!roll || names.empty()) return;
+  const std::set<std::string_view> struck(names.begin(), names.end());
+  std::string kept;
+  for (const std::string_view name : split(*roll, '\n')) {
+    if (!name.empty() && !struck.contains(name)) kept.append(name).append("\n");
+  }
+  replace_file(roll_file(access.store()), kept);
 }
 
 void drop_roll(const WriteAccess& access) {

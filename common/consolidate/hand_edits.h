@@ -8,13 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "common/consolidate/revision.h"
 #include "common/index/memory_index.h"
 #include "common/store/cortex.h"
 
 namespace om {
 
 struct HandEdits {
-  std::string journal_lines;
+  std::vector<Revision> revisions;     // Redacted.
+  bool held_secrets = false;           // Which the index of memories has then read.
   std::vector<std::string> strangers;  // Files that are not on the roll.
   bool lost_track = false;             // A folder or the roll is gone, so every memory must be looked at.
   bool roll_is_stale = false;
@@ -26,6 +28,8 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
 
 // The files must be on disk, or a power cut would look like a deletion.
 void save_roll(const WriteAccess& access, const CortexListing& listing);
+// Before files are removed that no one deleted by hand.
+void strike_from_roll(const WriteAccess& access, const std::vector<std::string>& names);
 // Before a folder is rebuilt: if that is interrupted, the files still missing must not look deleted.
 void drop_roll(const WriteAccess& access);
 

@@ -1,11 +1,13 @@
 #include "common/consolidate/settlement.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/base/utf8.h"
 #include "common/store/truth.h"
 
 namespace om {
@@ -16,6 +18,14 @@ constexpr std::size_t kMostSingleSyncs = 32;
 
 bool starts_afresh(index::Effort effort, const Findings* findings) {
   return effort == index::Effort::kRebuild || (findings != nullptr && findings->from == Bookmark{});
+}
+
+// Under its own id, or under the one that its wording has here.
+bool is_forgotten(Memory memory, const Tombstones& tombstones) {
+  if (tombstones.empty()) return false;
+  if (tombstones.covers(memory)) return true;
+  memory.id = memory_id(memory);
+  return tombstones.covers(memory);
 }
 
 }  // namespace
@@ -33,10 +43,55 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
       hand_edits_(find_hand_edits(store, listing_, memories_, now())) {
   if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
   claims_.read_journal(diagnostics);
-  journal(hand_edits_.journal_lines);
-  if (findings == nullptr) return;
-  for (const Findings::OfTurn& found : findings->turns) claims_.set_turn(found.turn, found.claims);
-  claims_.bookmark = findings->to;
+  if (findings != nullptr) {
+    for (const Findings::OfTurn& found : findings->turns) claims_.set_turn(found.turn, found.claims);
+    claims_.bookmark = findings->to;
+  }
+  revise(std::move(hand_edits_.revisions));
+}
+
+std::vector<std::string> Settlement::ids_starting(const std::string& start) {
+  if (current(start)) return {start};
+  std::set<std::string> ids;
+  for (const std::string_view category : kCategoryNames) {
+    const std::string first = fmt::format("{}/{}", category, start);
+    for (auto file = listing_.lower_bound(first);
+         !start.empty() && file != listing_.end() && file->first.starts_with(first); ++file) {
+      const std::string id(id_in(file->first));
+      if (id.starts_with(start) && !claims_.about(id).empty()) ids.insert(id);
+    }
+  }
+  return {ids.begin(), ids.end()};
+}
+
+Memory Settlement::resolve(const std::string& start, const std::string& profile) {
+  claims_.release();
+  std::vector<Memory> found;
+  for (const std::string& id : ids_starting(to_lower(start))) {
+    auto memory = current(id);
+    if (memory && (profile.empty() || memory->profile == profile)) found.push_back(std::move(*memory));
+  }
+  if (found.size() == 1) return std::move(found.front());
+  const std::string shown = abbreviate(start, 70);
+  if (found.empty())
+    throw UnknownId(fmt::format("no memory has the id \"{}\"", shown),
+                    "om-grep --memories --all shows the ids");
+  throw UnknownId(fmt::format("{} memories have an id that starts with \"{}\"", found.size(), shown),
+                  "give more of the id");
+}
+
+void Settlement::revise(std::vector<Revision> revisions) {
+  const Tombstones& tombstones = claims_.tombstones();
+  std::string lines;
+  for (Revision& revision : revisions) {
+    claims_.release();
+    const std::string& id = revision.edit.memory;
+    if (revision.result ? tombstones.covers(*revision.result) : tombstones.forgot(id) && !current(id))
+      continue;
+    if (revision.result) tombstones.strip(*revision.result);
+    lines += journal_lines(std::move(revision), claims_);
+  }
+  journal(lines);
 }
 
 void Settlement::journal(const std::string& lines) {
@@ -61,21 +116,29 @@ bool Settlement::is_news(const Memory& memory) {
   });
   if (!known) return true;
   const auto stored = current(memory.id);
-  return memory.by > Author::kImport && !memory.updated && stored && stored->status != memory.status;
+  if (memory.by <= Author::kImport || memory.updated || !stored) return false;
+  const auto editable = [](const Memory& m) { return std::tie(m.text, m.category, m.pinned, m.project); };
+  return stored->status != memory.status ||
+         (memory.by == Author::kUser && editable(*stored) != editable(memory));
 }
 
 void Settlement::import(const std::vector<Memory>& memories) {
-  const Time time = now();
+  const Time present = now();
+  const Tombstones& tombstones = claims_.tombstones();
   std::set<std::string> seen;
   std::string lines;
   for (Memory memory : memories) {
     imported_.insert(memory.id);
     claims_.release();
+    tombstones.strip(memory);
     if (!seen.insert(to_json(memory)).second || !is_news(memory)) continue;
+    // Asking for it again is later than forgetting it, whatever the clocks say.
+    const Time time =
+        std::max(present, tombstones.forgot(memory.id).value_or(Time()) + std::chrono::milliseconds(1));
     if (!memory.updated)
       memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
     if (!memory.created) memory.created = memory.updated.value_or(time);
-    lines += to_json(memory) + '\n';
+    if (!is_forgotten(memory, tombstones)) lines += to_json(memory) + '\n';
   }
   journal(lines);
 }
@@ -87,7 +150,7 @@ std::optional<Memory> Settlement::current(const std::string& id) {
 
 std::set<std::string> Settlement::ids_to_look_at() {
   // Until the turns are dreamt the claims are incomplete. The dream that completes them looks at everything.
-  if (claims_.bookmark == Bookmark{}) return imported_;
+  if (!is_complete()) return imported_;
 
   const bool everything = hand_edits_.lost_track || (findings_ != nullptr && findings_->from == Bookmark{});
   std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
@@ -136,6 +199,7 @@ void Settlement::settle(const std::string& id, Durability durability) {
     }
     if (found != name) obsolete_files_.push_back(found);
     if (found == name) in_place = !file->edit && file->memory == after->memory;
+    if (claims_.tombstones().covers(file->memory)) continue;
     if (found == name || !before) before = std::move(file->memory);
   }
 
@@ -157,6 +221,11 @@ void Settlement::finish_writing(bool needs_sync) {
   if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
   for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
   if (wrote_ || !obsolete_files_.empty()) memories_.catch_up(listing_);
+  // An index only hides what it has read.
+  if (hand_edits_.held_secrets)
+    index::MemoryIndex(store_, access_, index::Effort::kRebuild).catch_up(listing_);
+  claims_.tombstones().refresh();
+  claims_.tombstones().cache(*access_);
   write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
   claims_.commit();
 }

@@ -29,6 +29,12 @@ struct Findings {
   std::vector<OfTurn> turns;  // Those that have claims, or may have had some.
 };
 
+// An id, or the start of one, that names nothing or more than one thing.
+class UnknownId : public Error {
+ public:
+  using Error::Error;
+};
+
 // Any call may throw index::Unusable; a new Settlement with more effort then starts over, at no loss.
 class Settlement {
  public:
@@ -37,12 +43,25 @@ class Settlement {
   Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules, index::Effort effort,
              Diagnostics& diagnostics, const Findings* findings = nullptr);
 
-  // Journals those of `memories` that are news, which is on disk on return. Each must have id and profile.
+  // Whether the claims of the turns are at hand. After a change of rules or tombstones, or the loss of the
+  // index, that takes a dream.
+  bool is_complete() const { return claims_.bookmark != Bookmark{}; }
+  Claims& claims() { return claims_; }
+  const index::MemoryIndex& memories() const { return memories_; }
+
+  // The ids of the memories that `start` can mean: itself alone, if it is a whole one.
+  std::vector<std::string> ids_starting(const std::string& start);
+  // The one such memory, of any profile if that is empty. Throws UnknownId.
+  Memory resolve(const std::string& start, const std::string& profile);
+
+  // Journals those of `memories` that are news and not forgotten. Each must have id and profile.
   void import(const std::vector<Memory>& memories);
+  // Journals the edits, which must be redacted. What these two journal is on disk on return.
+  void revise(std::vector<Revision> revisions);
 
   std::vector<Change> finish();
 
-  // What finish() wrote, or would have; for those that were imported.
+  // What finish() writes, or would.
   std::optional<Memory> current(const std::string& id);
 
  private:

@@ -56,6 +56,27 @@ bool Door::prepare(Memory& memory) const {
   return true;
 }
 
+std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<Turn> turns) {
+  if (!tombstones_) tombstones_.emplace(access.store());
+  tombstones_->refresh();
+  if (tombstones_->empty()) return turns_.write(access, turns);
+
+  std::vector<Turn> admitted;
+  std::vector<std::size_t> places;
+  for (std::size_t at = 0; at < turns.size(); ++at) {
+    if (tombstones_->covers(turns[at])) {
+      turns[at] = {.id = turns[at].id, .source = turns[at].source};
+    } else {
+      admitted.push_back(std::move(turns[at]));
+      places.push_back(at);
+    }
+  }
+  std::vector<std::size_t> conflicts = turns_.write(access, admitted);
+  for (std::size_t& conflict : conflicts) conflict = places[conflict];
+  for (std::size_t at = 0; at < admitted.size(); ++at) turns[places[at]] = std::move(admitted[at]);
+  return conflicts;
+}
+
 void Door::store_memories(const WriteAccess& access, std::vector<Memory>& memories) {
   if (memories.empty()) return;
   memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
@@ -64,7 +85,9 @@ void Door::store_memories(const WriteAccess& access, std::vector<Memory>& memori
     settlement.finish();
     std::vector<Memory> stored;
     stored.reserve(memories.size());
-    for (const Memory& memory : memories) stored.push_back(settlement.current(memory.id).value_or(memory));
+    for (const Memory& memory : memories) {
+      if (auto current = settlement.current(memory.id)) stored.push_back(std::move(*current));
+    }
     return stored;
   });
 }

@@ -1,6 +1,7 @@
 // The one door into the store. Whatever comes in is redacted, loses our own echo, and is scored.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "common/ingest/turn_writer.h"
 #include "common/redact/redact.h"
 #include "common/rules/rulebook.h"
+#include "common/store/tombstones.h"
 
 namespace om {
 
@@ -25,12 +27,13 @@ class Door {
 
   // Both take prepared records. On return these are on disk, and the next search finds them.
 
-  // See TurnWriter::write.
-  std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns) {
-    return turns_.write(access, turns);
-  }
-  // Replaces each memory by what the store now holds under its id.
+  // See TurnWriter::write. A turn that was forgotten is not stored, and is left with no text and no salience.
+  std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns);
+  // Replaces each memory by what the store now holds under its id, and drops those that were forgotten. One
+  // that the user or an assistant gives without a date is never dropped.
   void store_memories(const WriteAccess& access, std::vector<Memory>& memories);
+
+  const Rulebook& rules() const { return rules_; }
 
  private:
   Redactor redactor_;
@@ -38,6 +41,7 @@ class Door {
   std::string profile_;
   Diagnostics* diagnostics_;
   TurnWriter turns_;
+  std::optional<Tombstones> tombstones_;
 };
 
 }  // namespace om

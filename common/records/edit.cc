@@ -16,6 +16,10 @@ Edit read_edit(json::Value object) {
   if (object["status"]) edit.status = parse_status(field::text(member("status")));
   if (object["project"]) edit.project = field::text(member("project"));
   edit.pinned = field::flag(member("pinned"));
+  edit.created = field::time(member("created"));
+  const json::Value anchor = object["anchor"];
+  edit.anchor = {field::text({"text", anchor["text"]}), read_evidence({"evidence", anchor["evidence"]}),
+                 field::texts({"beside", anchor["beside"]})};
   return edit;
 }
 
@@ -27,6 +31,14 @@ void write_json(json::Writer& out, const Edit& edit) {
   if (edit.status) out.field("status", name_of(*edit.status));
   if (edit.pinned) out.field("pinned", *edit.pinned);
   if (edit.project) out.field("project", *edit.project);
+  write_time(out, "created", edit.created);
+  if (!edit.anchor.evidence.empty()) {
+    out.key("anchor").begin_object().field("text", edit.anchor.text);
+    write_texts(out, "beside", edit.anchor.beside);
+    out.key("evidence").begin_array();
+    for (const Evidence& evidence : edit.anchor.evidence) write_json(out, evidence);
+    out.end_array().end_object();
+  }
   out.end_object();
 }
 

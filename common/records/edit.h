@@ -3,10 +3,19 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "common/records/memory.h"
 
 namespace om {
+
+// What the rules had made of which words. By it, an edit finds its memory when other rules give that another
+// id.
+struct Anchor {
+  std::string text;
+  std::vector<Evidence> evidence;
+  std::vector<std::string> beside;  // The other memories from those turns.
+};
 
 // Only the fields that are set were changed. Of several edits to one field, the latest counts.
 struct Edit {
@@ -18,6 +27,8 @@ struct Edit {
   std::optional<Status> status;
   std::optional<bool> pinned;
   std::optional<std::string> project;
+  std::optional<Time> created;  // The memory's, which tells one that was forgotten from one learnt anew.
+  Anchor anchor;
 };
 
 // Throws Error, with no place, if a field is missing or wrong.

@@ -21,23 +21,6 @@ Enum parse_name(std::span<const std::string_view> names, std::string_view name, 
   return static_cast<Enum>(found - names.begin());
 }
 
-std::vector<Evidence> read_evidence(const json::Member& list) {
-  std::vector<Evidence> all;
-  for (const json::Value object : field::objects(list)) {
-    Evidence& evidence = all.emplace_back();
-    for (const json::Member member : object.members()) {
-      // clang-format off
-      if (member.name == "turn") evidence.turn = field::identifier(member);
-      else if (member.name == "source") evidence.source = field::text(member);
-      else if (member.name == "time") evidence.time = field::time(member);
-      else if (member.name == "quote") evidence.quote = field::text(member);
-      else evidence.extra.push_back({std::string(member.name), member.value.dump()});
-      // clang-format on
-    }
-  }
-  return all;
-}
-
 std::vector<Ending> read_endings(const json::Member& list) {
   std::vector<Ending> endings;
   for (const json::Value object : field::objects(list)) {
@@ -65,6 +48,23 @@ Category parse_category(std::string_view name) {
 Status parse_status(std::string_view name) { return parse_name<Status>(kStatusNames, name, "status"); }
 Author parse_author(std::string_view name) {
   return parse_name<Author>(kAuthorNames, name, "value of \"by\"");
+}
+
+std::vector<Evidence> read_evidence(const json::Member& list) {
+  std::vector<Evidence> all;
+  for (const json::Value object : field::objects(list)) {
+    Evidence& evidence = all.emplace_back();
+    for (const json::Member member : object.members()) {
+      // clang-format off
+      if (member.name == "turn") evidence.turn = field::identifier(member);
+      else if (member.name == "source") evidence.source = field::text(member);
+      else if (member.name == "time") evidence.time = field::time(member);
+      else if (member.name == "quote") evidence.quote = field::text(member);
+      else evidence.extra.push_back({std::string(member.name), member.value.dump()});
+      // clang-format on
+    }
+  }
+  return all;
 }
 
 Memory read_memory(json::Value object) {

@@ -74,6 +74,7 @@ bool is_memory_id(std::string_view id);
 
 // Throws Error, with no place, if a field has the wrong type or value, or there is no text.
 Memory read_memory(json::Value object);
+std::vector<Evidence> read_evidence(const json::Member& list);
 void write_json(json::Writer& out, const Memory& memory);
 void write_json(json::Writer& out, const Evidence& evidence);
 

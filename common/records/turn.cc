@@ -114,8 +114,12 @@ std::string derive_id(const Turn& turn) {
                              turn.profile.empty() ? kDefaultProfile : turn.profile}));
 }
 
+std::uint64_t identity_key(std::string_view source, std::string_view id) {
+  return hash_fields({"id", source, id});
+}
+
 std::vector<std::uint64_t> identity_keys(const Turn& turn) {
-  std::vector<std::uint64_t> keys{hash_fields({"id", turn.source, turn.id})};
+  std::vector<std::uint64_t> keys{identity_key(turn.source, turn.id)};
   for (const std::string& alias : turn.aliases) keys.push_back(hash_fields({"alias", alias}));
   return keys;
 }

@@ -52,6 +52,7 @@ std::string derive_id(const Turn& turn);
 // Turns that share any of these keys are versions of one turn. The first stands for source and id, the
 // others for the aliases, which hold across sources.
 std::vector<std::uint64_t> identity_keys(const Turn& turn);
+std::uint64_t identity_key(std::string_view source, std::string_view id);
 
 // Which of two versions readers take. A strict order on content alone, so arrival order never matters.
 bool is_fuller(const Turn& a, const Turn& b);

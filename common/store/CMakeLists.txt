@@ -1,1 +1,3 @@
-om_library(store SOURCES append.cc checkpoints.cc cortex.cc progress.cc store.cc truth.cc uses.cc USES om_os om_records)
+om_library(store SOURCES append.cc checkpoints.cc cortex.cc drafts.cc progress.cc store.cc tombstones.cc
+                         truth.cc uses.cc
+           USES om_os om_records)

@@ -11,9 +11,6 @@
 namespace om {
 namespace {
 
-// Mending and redacting can lengthen a record that was within the limit when it came.
-constexpr std::size_t kLongestStoredLine = 16 * kMaxRecordBytes;
-
 std::uint64_t chain(std::uint64_t fingerprint, const Line& line) {
   return trim(line.text).empty() ? fingerprint : hash(line.text, fingerprint + line.offset);
 }

@@ -13,6 +13,9 @@
 
 namespace om {
 
+// Mending and redacting can lengthen a record that was within the limit when it came.
+constexpr std::size_t kLongestStoredLine = 16 * kMaxRecordBytes;
+
 class Progress {
  public:
   enum class Change {

@@ -26,7 +26,9 @@ class Store {
   Path dreamlog() const { return root_ / "dreamlog"; }
   Path cortex() const { return root_ / "cortex"; }
   Path working_memory() const { return root_ / "working-memory"; }
+  Path exports() const { return root_ / "export"; }
   Path local() const { return root_ / "local"; }
+  Path spool() const { return local() / "spool"; }
   Path index() const { return local() / "index"; }
 
   // The file to Lock for the job of that name.

@@ -1,0 +1,238 @@
+#include "common/consolidate/sweep.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/consolidate/fact.h"
+#include "common/consolidate/hand_edits.h"
+#include "common/records/record.h"
+#include "common/store/drafts.h"
+
+namespace om {
+namespace {
+
+Path swept_file(const Store& store) { return store.local() / "swept.json"; }
+
+// Tells what may stay of a line, or of a file of one record.
+class Censor {
+ public:
+  explicit Censor(const Tombstones& tombstones) : tombstones_(tombstones) {}
+
+  // Nothing if it stays as it is, and "" if it goes. `day` is the time of a turn that has none.
+  std::optional<std::string> revise(std::string_view text, std::optional<Time> day = {}) {
+    try {
+      return revise_record(parse_or_throw(document_, text), day);
+    } catch (const Error&) {
+      return is_covered_remnant(text) ? std::optional<std::string>("") : std::nullopt;
+    }
+  }
+
+ private:
+  std::optional<std::string> revise_record(json::Value object, std::optional<Time> day) const {
+    const std::string_view kind = kind_of(object);
+    if (kind == "turn") {
+      Turn turn = read_turn(object);
+      if (turn.id.empty()) turn.id = derive_id(turn);
+      if (!turn.time) turn.time = day;
+      if (tombstones_.covers(turn)) return "";
+    } else if (kind == "memory") {
+      Memory memory = read_memory(object);
+      if (memory.profile.empty()) memory.profile = kDefaultProfile;
+      if (!is_memory_id(memory.id)) memory.id = memory_id(memory);
+      return covered_or_stripped(memory);
+    } else if (kind == "edit") {
+      Edit edit = read_edit(object);
+      return covered_or_stripped(edit);
+    }
+    return std::nullopt;
+  }
+
+  template <typename Record>
+  std::optional<std::string> covered_or_stripped(Record& record) const {
+    if (tombstones_.covers(record)) return "";
+    return tombstones_.strip(record) ? std::optional(to_json(record)) : std::nullopt;
+  }
+
+  // A line that was torn or damaged still tells whose it is, since we write the ids before any text.
+  bool is_covered_remnant(std::string_view text) {
+    const std::size_t end = std::min(text.find(R"(,"user":)"), text.find(R"(,"text":)"));
+    if (end == std::string_view::npos) return false;
+    const json::Value head = document_.parse(std::string(text.substr(0, end)) + '}');
+    const std::string_view kind = head["kind"].str("turn");
+    if (kind != "turn") return tombstones_.forgot(head[kind == "edit" ? "memory" : "id"].str()).has_value();
+    return tombstones_.covers(Turn{.id = std::string(head["id"].str()),
+                                   .source = std::string(head["source"].str()),
+                                   .conversation = std::string(head["conversation"].str()),
+                                   .time = parse_time(head["time"].str())});
+  }
+
+  const Tombstones& tombstones_;
+  json::Document document_;
+};
+
+class Sweep {
+ public:
+  Sweep(const WriteAccess& access, const Tombstones& tombstones)
+      : access_(access), store_(access.store()), tombstones_(tombstones), censor_(tombstones) {}
+
+  void run() {
+    const std::string saved = read_file_if_exists(swept_file(store_)).value_or("");
+    const json::Document state(saved);
+    const std::string fingerprint = to_hex(tombstones_.fingerprint());
+    thorough_ = state.root()["tombstones"].str() != fingerprint;
+    if (!thorough_) {
+      for (const auto [name, stamp] : state.root()["files"].members())
+        clean_before_.emplace(name, stamp.str());
+    }
+
+    for (const std::string& day : list_directory(store_.hippocampus())) {
+      const Path folder = store_.hippocampus() / day;
+      const auto time = parse_time(day);
+      const bool changed = each_changed_file(folder, [&](const Path& file) { rewrite(file, time); });
+      std::error_code not_empty;
+      if (changed) std::filesystem::remove(folder, not_empty);
+    }
+    each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
+    each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
+    if (thorough_) delete_derived();
+
+    json::Writer out;
+    out.begin_object().field("tombstones", fingerprint).key("files").begin_object();
+    for (const auto& [name, stamp] : clean_) out.field(name, stamp);
+    if (const std::string text = out.end_object().end_object().take(); text != saved)
+      replace_file(swept_file(store_), text);
+  }
+
+ private:
+  // Every file counts, whatever its name: a torn line, a conflict copy, an editor's backup.
+  template <typename Clean>
+  bool each_changed_file(const Path& folder, Clean clean) {
+    bool any = false;
+    for (const std::string& entry : list_directory(folder)) {
+      const Path file = folder / entry;
+      const std::string name = file.lexically_relative(store_.root()).string();
+      // Taken before the file is read, so that what a sync adds meanwhile is looked at next time.
+      const auto stamp = stamp_of(file);
+      if (!stamp) continue;
+      const std::string& mark = clean_[name] = to_hex(digest(*stamp));
+      if (clean_before_[name] == mark || !std::filesystem::is_regular_file(file)) continue;
+      clean(file);
+      any = true;
+    }
+    if (any || thorough_) remove_drafts(folder);
+    return any;
+  }
+
+  void rewrite(const Path& path, std::optional<Time> day) {
+    auto file = File::open_if_exists(path);
+    if (!file) return;
+    const std::string text = file->read_rest();
+    std::string kept;
+    bool changed = false;
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+      rest.remove_prefix(line.size());
+      const auto revised = censor_.revise(line, day);
+      changed |= revised.has_value();
+      if (!revised) {
+        kept += line;
+      } else if (!revised->empty()) {
+        kept.append(*revised).append("\n");
+      }
+    }
+    if (!changed) return;
+    // Through a link, or the text would stay where that points.
+    const Path target = std::filesystem::canonical(path);
+    if (kept.empty() && !std::filesystem::is_symlink(path)) {
+      remove_file(target);
+      sync_directory(target.parent_path());
+    } else {
+      replace_file(target, kept);
+    }
+  }
+
+  // om-capture may be running, and keeps offsets into its spool. So a line becomes blanks where it stands.
+  void blank(const Path& path) {
+    try {
+      File file(path, O_RDWR);
+      const std::string text = file.read_rest();
+      bool changed = false;
+      for (const std::string_view line : split(text, '\n')) {
+        if (!censor_.revise(line)) continue;
+        file.seek(static_cast<std::uint64_t>(line.data() - text.data()));
+        file.write(std::string(line.size(), ' '));
+        changed = true;
+      }
+      if (changed) file.sync();
+    } catch (const SystemError& error) {
+      if (error.code() != ENOENT) throw;
+    }
+  }
+
+  // A table only hides documents, so their words stay in its segments until it is built anew.
+  void delete_derived() {
+    std::filesystem::remove_all(store_.index());
+    for (const std::string& name : list_directory(store_.working_memory())) {
+      if (name.ends_with(".md")) remove_file(store_.working_memory() / name);
+    }
+    remove_drafts(store_.working_memory());
+    for (const std::string_view category : kCategoryNames) clear_cortex_folder(std::string(category));
+    const File folder(store_.root(), O_RDONLY | O_DIRECTORY);
+    if (sync_file_system(folder.descriptor()) != 0) throw SystemError(store_.root(), "write to the disk");
+  }
+
+  void clear_cortex_folder(const std::string& category) {
+    const Path folder = store_.cortex() / category;
+    remove_drafts(folder);
+    std::vector<std::string> doomed;
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+      const std::string name = category + '/' + entry.path().filename().string();
+      if (entry.is_regular_file() && holds_forgotten_text(name)) doomed.push_back(name);
+    }
+    strike_from_roll(access_, doomed);
+    for (const std::string& name : doomed) remove_file(store_.cortex() / name);
+  }
+
+  // A memory that only loses a quote keeps its file, which may hold an edit, for the dream to rewrite.
+  bool holds_forgotten_text(const std::string& name) {
+    std::string_view id = std::string_view(name).substr(name.find('/') + 1);
+    id.remove_prefix(std::min(id.find_first_not_of(".#"), id.size()));
+    id = id.substr(0, id.find('.'));
+    const bool was_forgotten = tombstones_.forgot(id).has_value();
+    if (!name.ends_with('/' + std::string(id) + ".json"))  // An editor's copy.
+      return was_forgotten || censor_.revise(read_file_if_exists(store_.cortex() / name).value_or(""));
+    try {
+      const auto file = read_memory_file(store_, name);
+      return file ? tombstones_.covers(file->memory) : was_forgotten;
+    } catch (const Error&) {
+      return was_forgotten;
+    }
+  }
+
+  const WriteAccess& access_;
+  const Store& store_;
+  const Tombstones& tombstones_;
+  Censor censor_;
+  bool thorough_ = false;
+  // From a file's name to the stamp that it had when it was looked at.
+  std::map<std::string, std::string> clean_before_, clean_;
+};
+
+}  // namespace
+
+void sweep(const WriteAccess& access) {
+  if (const Tombstones tombstones(access.store()); !tombstones.empty()) Sweep(access, tombstones).run();
+}
+
+bool is_sweep_due(const Store& store) {
+  const Tombstones tombstones(store);
+  const json::Document state(read_file_if_exists(swept_file(store)).value_or(""));
+  return !tombstones.empty() && state.root()["tombstones"].str() != to_hex(tombstones.fingerprint());
+}
+
+}  // namespace om

@@ -1,0 +1,19 @@
+// Takes what tombstones cover off the disk.
+#pragma once
+
+#include "common/store/store.h"
+
+namespace om {
+
+// Removes forgotten lines, and quotes of them, from any device's turns and journal and from the spool. After
+// a new tombstone it also deletes what was derived from them: the index, working memory and the memories'
+// files. The dream that follows derives the rest again, and the caller must hold its lock.
+//
+// What is done is noted last, in local/swept.json, so a sweep that was killed is done again. With nothing new
+// it costs one stat() a file; with no tombstone, nothing.
+void sweep(const WriteAccess& access);
+
+// Whether there is a tombstone that no sweep has seen through.
+bool is_sweep_due(const Store& store);
+
+}  // namespace om

@@ -1,0 +1,73 @@
+// All that was forgotten, on any device. Readers and writers ask it about each record, so a tombstone holds
+// from the moment that it is in the journal, whether or not the lines that it covers are gone yet.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "common/records/edit.h"
+#include "common/records/tombstone.h"
+#include "common/records/turn.h"
+#include "common/store/store.h"
+
+namespace om {
+
+// Its const members may be called from several threads.
+class Tombstones {
+ public:
+  // As the journal has them now. Takes no lock, and passes over damaged lines, which a dream reports.
+  explicit Tombstones(Store store);
+
+  // Costs one stat() for each file of the journal if nothing has changed.
+  void refresh();
+  // Saves the next reader the search through the journal.
+  void cache(const WriteAccess& access);
+  // As if it were in the journal: for working out what it would do.
+  void suppose(const Tombstone& tombstone);
+
+  bool empty() const { return marks_.empty(); }
+  // Depends on what is forgotten alone; 0 for nothing.
+  std::uint64_t fingerprint() const;
+
+  // Whether the record is forgotten. It must have its id.
+  bool covers(const Turn& turn) const;
+  bool covers(const Memory& memory) const;
+  bool covers(const Edit& edit) const;
+  // When the memory was last forgotten.
+  std::optional<Time> forgot(std::string_view memory) const;
+
+  // Takes out what a record quotes of forgotten turns. Returns whether there was any.
+  bool strip(Memory& memory) const;
+  bool strip(Edit& edit) const;
+
+  // Those of the turns just before `turn` that no forgotten one parts from it.
+  std::span<const Turn> unbroken(std::span<const Turn> earlier, const Turn& turn) const;
+  // Whether a forgotten turn had made the conversation of `turn` a role-play.
+  bool opened_role_play(const Turn& turn) const;
+
+ private:
+  struct Mark {
+    std::uint64_t key;
+    Time time;
+    auto operator<=>(const Mark&) const = default;
+  };
+
+  bool read_cache(std::uint64_t journal);
+  void search_journal(const std::vector<std::string>& names);
+  void add(const Tombstone& tombstone);
+  void sort();
+  // The latest time, up to `until`, that `key` has.
+  std::optional<Time> latest(std::uint64_t key, Time until = Time::max()) const;
+  bool covers_project(std::string_view profile, std::string_view project, Time time) const;
+  bool covers(const Evidence& evidence) const;
+
+  Store store_;
+  std::vector<Mark> marks_;    // Sorted.
+  std::uint64_t journal_ = 0;  // A digest of the stamps of the files that the marks are true of.
+  bool cached_ = true;
+};
+
+}  // namespace om
