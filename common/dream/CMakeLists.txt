@@ -1,1 +1,1 @@
-om_library(dream SOURCES dream.cc findings.cc reflection.cc USES om_consolidate om_extract om_recall)
+om_library(dream SOURCES dream.cc findings.cc reflection.cc USES om_consolidate om_export om_extract om_recall)

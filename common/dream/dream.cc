@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/consolidate/sweep.h"
 #include "common/dream/findings.h"
+#include "common/export/exports.h"
 #include "common/recall/briefing.h"
 #include "common/recall/recall.h"
 
@@ -13,11 +14,6 @@ namespace om {
 namespace {
 
 using index::Effort;
-
-// A profile's name is any string, so one that could not name a file is given by its hash.
-std::string working_memory_name(const std::string& profile) {
-  return (is_memory_id(profile) ? profile : to_hex(hash(profile))) + ".md";
-}
 
 void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
   auto texts = Recall(store, config, diagnostics).read([&](const Shelves& shelves) {
@@ -27,7 +23,7 @@ void write_working_memory(const Store& store, const Config& config, Diagnostics&
     for (const std::string& profile : profiles) {
       const std::string text =
           brief(shelves, {.filter = {.profile = profile}}, configured_budget(config)).text;
-      if (!text.empty()) by_name[working_memory_name(profile)] = text + '\n';
+      if (!text.empty()) by_name[profile_file_name(profile) + ".md"] = text + '\n';
     }
     return by_name;
   });
@@ -53,6 +49,7 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Explains a store that cannot be written.
     only_dream = Lock::acquire(store.lock_file("dream"));
+    sweep(WriteAccess(store));
   }
 
   DreamReport report =
@@ -66,7 +63,9 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
                              Settlement(store, access, rules, effort, diagnostics, &findings).finish()};
         });
       });
-  if (!options.dry_run) write_working_memory(store, config, diagnostics);
+  if (options.dry_run) return report;
+  write_working_memory(store, config, diagnostics);
+  purge_exports(store, config, diagnostics);
   return report;
 }
 

@@ -20,8 +20,8 @@ struct DreamReport {
   std::vector<Change> changes;
 };
 
-// Waits for any other dream. Other writers wait only while it catches the index up and while it writes
-// memories.
+// Applies the tombstones first. Waits for any other dream. Other writers wait only while it does that, while
+// it catches the index up and while it writes memories.
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics);
 
 }  // namespace om

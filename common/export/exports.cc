@@ -1,0 +1,287 @@
+#include "common/export/exports.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/export/block.h"
+#include "common/export/markdown.h"
+#include "common/recall/recall.h"
+#include "common/store/drafts.h"
+#include "common/store/tombstones.h"
+
+namespace om {
+namespace {
+
+using Format = Export::Format;
+using Files = std::map<std::string, std::string>;  // By name. An empty one is not to exist.
+
+constexpr std::array<std::string_view, 4> kFormatNames{"markdown", "json", "instructions", "block"};
+constexpr std::string_view kMarkdownNotice =
+    "<!-- Written by om-export, which replaces this file. To change a memory, use om-edit. -->\n";
+
+// What the folder is to hold. Of an export without memories, all the names that the format has.
+Files files_of(Format format, const Exported& exported) {
+  Files files;
+  if (format == Format::kInstructions) files["instructions.txt"] = exported.instructions.text;
+  if (format == Format::kJson) {
+    std::string& lines = files["memories.ndjson"];
+    for (const Memory& memory : exported.memories) lines.append(to_json(memory)).append("\n");
+  }
+  if (format != Format::kMarkdown) return files;
+  for (const std::string_view name : kCategoryNames) {
+    const std::string list = markdown_list(parse_category(name), exported.memories);
+    files[markdown_file(parse_category(name))] = list.empty() ? "" : std::string(kMarkdownNotice) + list;
+  }
+  return files;
+}
+
+// By how it starts. An empty file loses nothing.
+bool is_ours(const Path& path) {
+  const auto file = File::open_if_exists(path);
+  const std::string start = file ? file->read_at(0, 64) : "";
+  return file && (start.empty() || start.starts_with("<!-- Written by om-export") ||
+                  start.starts_with("<onememory>") || start.starts_with(R"({"v":1,"kind":"memory")"));
+}
+
+std::vector<Path> write_files(const Path& folder, const Files& files) {
+  for (const auto& [name, text] : files) {
+    if (text.empty() || !stamp_of(folder / name) || is_ours(folder / name)) continue;
+    throw Error({.file = (folder / name).string(),
+                 .cause = "om-export did not write this file, and will not replace it",
+                 .remedy = "move it away, or name another --output-dir"});
+  }
+  std::vector<Path> changed;
+  for (const auto& [name, text] : files) {
+    const Path path = folder / name;
+    remove_drafts(folder, name);
+    if (text.empty() ? !is_ours(path) : read_file_if_exists(path) == text) continue;
+    text.empty() ? remove_file(path) : replace_file(path, text);
+    changed.push_back(path);
+  }
+  return changed;
+}
+
+std::vector<Memory> memories_for(const Export& what, Recall& recall) {
+  std::vector<Memory> memories = recall.read([&](const Shelves& shelves) {
+    std::vector<Memory> found;
+    for (const index::Doc doc :
+         shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
+      // Fading is for the reader to compute: written down, it would become an archiving.
+      const bool whole = what.format == Format::kJson;
+      auto memory = whole ? shelves.memories.load(doc) : shelves.memory(doc);
+      if (memory && (whole || what.inactive_too || memory->status == Status::kActive))
+        found.push_back(std::move(*memory));
+    }
+    return found;
+  });
+  std::ranges::sort(memories, {}, [](const Memory& memory) { return std::tie(memory.created, memory.id); });
+  return memories;
+}
+
+Exported carry_out(const Export& what, Recall& recall) {
+  Exported exported{.memories = memories_for(what, recall)};
+  if (what.format == Format::kBlock) {
+    const Project project = find_project(what.place.parent_path());
+    exported.instructions = fit_instructions(exported.memories, {what.characters, true, project});
+    if (write_block(what.place, exported.instructions.text)) exported.changed = {what.place};
+    return exported;
+  }
+  if (what.format == Format::kInstructions)
+    exported.instructions = fit_instructions(exported.memories, {what.characters});
+  exported.changed = write_files(what.place, files_of(what.format, exported));
+  return exported;
+}
+
+// What makes a memory news. More evidence does not.
+std::string gist_of(const Memory& memory) {
+  return to_hex(hash_fields(
+      {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project}));
+}
+
+// For each export, "<key>.json" says what it is and "<key>.seen" has the gist of each of its memories.
+class Register {
+ public:
+  explicit Register(const Store& store)
+      : lock_(Lock::acquire(store.lock_file("export"))),
+        root_(std::filesystem::canonical(store.root())),
+        folder_(folder_in(store)) {}
+
+  static Path folder_in(const Store& store) { return store.local() / "exports"; }
+
+  // Returns whether it was not entered before.
+  bool enter(const Export& what) const {
+    json::Writer out;
+    out.begin_object().field("format", kFormatNames.at(static_cast<std::size_t>(what.format)));
+    out.field("place", portable(what.place)).field("profile", what.profile);
+    out.field("all", what.inactive_too).field("characters", what.characters).end_object();
+    const bool is_new = !stamp_of(file(what, ".json"));
+    save(file(what, ".json"), out.take());
+    return is_new;
+  }
+
+  void strike(const Export& what) const {
+    remove_file(file(what, ".seen"));
+    remove_file(file(what, ".json"));
+  }
+
+  std::vector<Export> all() const {
+    std::vector<Export> exports;
+    for (const std::string& name : list_directory(folder_)) {
+      if (!name.ends_with(".json")) continue;
+      const json::Document document(read_file(folder_ / name));
+      const json::Value entry = document.root();
+      const auto format = std::ranges::find(kFormatNames, entry["format"].str());
+      if (format == kFormatNames.end()) continue;
+      exports.push_back({static_cast<Format>(format - kFormatNames.begin()), root_ / entry["place"].str(),
+                         std::string(entry["profile"].str()), entry["all"].is_true(),
+                         static_cast<std::size_t>(entry["characters"].integer().value_or(0))});
+    }
+    return exports;
+  }
+
+  std::unordered_set<std::string> seen(const Export& what) const {
+    const std::string lines = read_file_if_exists(file(what, ".seen")).value_or("");
+    std::unordered_set<std::string> gists;
+    for (const std::string_view line : split(lines, '\n')) gists.emplace(line);
+    return gists;
+  }
+
+  void set_seen(const Export& what, const std::vector<std::string>& gists) const {
+    save(file(what, ".seen"), join(gists, "\n"));
+  }
+
+ private:
+  static void save(const Path& path, const std::string& text) {
+    if (read_file_if_exists(path) != text) replace_file(path, text);
+  }
+
+  // A copy of the store must not go on writing into the original.
+  std::string portable(const Path& place) const {
+    const Path inside = place.lexically_relative(root_);
+    return (inside.empty() || *inside.begin() == ".." ? place : inside).string();
+  }
+
+  Path file(const Export& what, std::string_view extension) const {
+    const std::string_view format = kFormatNames.at(static_cast<std::size_t>(what.format));
+    return folder_ / to_hex(hash_fields({format, portable(what.place)})).append(extension);
+  }
+
+  Lock lock_;
+  Path root_;
+  Path folder_;
+};
+
+bool still_exists(const Export& what) {
+  if (what.format == Format::kBlock) return has_block(what.place);
+  return std::ranges::any_of(files_of(what.format, {}),
+                             [&](const auto& file) { return is_ours(what.place / file.first); });
+}
+
+void write_again(const Export& what, const Register& known, Recall& recall) {
+  const std::unordered_set<std::string> seen = known.seen(what);
+  std::vector<std::string> gists;
+  for (const Memory& memory : carry_out(what, recall).memories) {
+    if (std::string gist = gist_of(memory); seen.contains(gist)) gists.push_back(std::move(gist));
+  }
+  known.set_seen(what, gists);
+}
+
+// They are left from before local/ was lost, or came with a backup.
+void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Format>>& known) {
+  if (!stamp_of(top)) return;
+  std::vector<Path> folders{std::filesystem::canonical(top)};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folders.front())) {
+    if (entry.is_directory() && !entry.is_symlink()) folders.push_back(entry.path());
+  }
+  for (const Path& folder : folders) {
+    for (const Format format : {Format::kMarkdown, Format::kJson, Format::kInstructions}) {
+      if (!known.contains({folder, format})) write_files(folder, files_of(format, {}));
+    }
+  }
+}
+
+std::optional<Register> register_if_writable(const Store& store, Diagnostics& diagnostics) {
+  try {
+    return Register(store);
+  } catch (const SystemError& error) {
+    if (error.code() != EACCES && error.code() != EPERM && error.code() != EROFS) throw;
+    diagnostics.warning({.file = store.root().string(),
+                         .cause = "the store is read-only, so om-edit forget will not know of this export"});
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string profile_file_name(const std::string& profile) {
+  return is_memory_id(profile) ? profile : to_hex(hash(profile));
+}
+
+void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
+                  const std::function<void(const Exported&)>& show) {
+  // One name for each place, but a link to the block's file stays: it tells which project is meant.
+  const Path given = std::filesystem::absolute(what.place);
+  what.place = what.format == Format::kBlock
+                   ? std::filesystem::weakly_canonical(given.parent_path()) / given.filename()
+                   : std::filesystem::weakly_canonical(given);
+  if (what.format != Format::kBlock && !what.place.has_filename()) what.place = what.place.parent_path();
+
+  Recall recall(store, config, diagnostics);
+  Exported exported;
+  std::vector<std::string> gists;
+  {
+    const std::optional<Register> known = register_if_writable(store, diagnostics);
+    // Entered first, so that no kill leaves an export that forgetting cannot find.
+    const bool is_new = known && known->enter(what);
+    try {
+      exported = carry_out(what, recall);
+    } catch (const Error&) {
+      if (is_new && (what.format == Format::kBlock || !still_exists(what))) known->strike(what);
+      throw;
+    }
+    const auto seen = known ? known->seen(what) : std::unordered_set<std::string>();
+    for (const Memory& memory : exported.memories) {
+      if (!seen.contains(gists.emplace_back(gist_of(memory)))) exported.news.push_back(memory);
+    }
+    if (!known) return show(exported);
+  }
+  show(exported);  // Without the lock: a pager may hold it up for hours.
+  Register(store).set_seen(what, gists);
+}
+
+void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
+  const Tombstones tombstones(store);
+  const Path done = Register::folder_in(store) / "purged";
+  const std::string fingerprint = to_hex(tombstones.fingerprint());
+  if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
+
+  const Register known(store);
+  Recall recall(store, config, diagnostics);
+  std::set<std::pair<Path, Format>> places;
+  bool failed = false;
+  for (const Export& what : known.all()) {
+    places.emplace(what.place, what.format);
+    try {
+      if (still_exists(what)) {
+        write_again(what, known, recall);
+      } else if (what.format != Format::kBlock && stamp_of(what.place)) {
+        write_files(what.place, files_of(what.format, {}));  // A killed export may have left a draft.
+      } else {
+        known.strike(what);
+      }
+    } catch (const Error& error) {
+      Problem problem = error.problem();
+      problem.cause += "; this export may still hold what was forgotten";
+      diagnostics.error(problem);
+      failed = true;
+    }
+  }
+  delete_unknown_exports(store.exports(), places);
+  if (!failed) replace_file(done, fingerprint);
+}
+
+}  // namespace om

@@ -1,0 +1,45 @@
+// Writes exports, and keeps track of them in local/exports/: to tell what is new since the last, and so that
+// forgetting reaches them wherever they are.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/base/diagnostics.h"
+#include "common/config/config.h"
+#include "common/export/instructions.h"
+#include "common/store/store.h"
+
+namespace om {
+
+struct Export {
+  enum class Format { kMarkdown, kJson, kInstructions, kBlock };
+
+  Format format = Format::kMarkdown;
+  Path place;  // A folder; for a block, the file that holds it.
+  std::string profile{kDefaultProfile};
+  bool inactive_too = false;  // JSON always has them.
+  std::size_t characters = kInstructionCharacters;
+};
+
+struct Exported {
+  std::vector<Memory> memories;  // Oldest first.
+  std::vector<Memory> news;      // Those that the last such export lacked, or had otherwise.
+  Instructions instructions;
+  std::vector<Path> changed;  // The files that were written or removed.
+};
+
+// A profile's name is any string, so one that could not name a file is given by its hash.
+std::string profile_file_name(const std::string& profile);
+
+// Rewrites only the files that differ, and refuses to replace one that we did not write. What it gives to
+// `show` counts as seen only once that has returned.
+void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
+                  const std::function<void(const Exported&)>& show);
+
+// After a new tombstone, writes every export that still exists again, and deletes those in the store that
+// are not known. One that fails is reported, and tried again next time.
+void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
+
+}  // namespace om
