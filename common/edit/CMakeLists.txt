@@ -1,0 +1,1 @@
+om_library(edit SOURCES editor.cc USES om_dream om_ingest om_project)
