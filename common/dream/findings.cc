@@ -80,7 +80,9 @@ class Reader {
       const Turn& turn = window.back();
       std::span<const Turn> earlier = std::span(window).first(window.size() - 1);
       if (std::ranges::count(earlier, turn.profile, &Turn::profile) != std::ssize(earlier)) earlier = {};
-      note(docs[at], extract(turn, {earlier, role_play}, rules_));
+      const Tombstones& gone = turns_.tombstones();
+      note(docs[at],
+           extract(turn, {gone.unbroken(earlier, turn), role_play || gone.opened_role_play(turn)}, rules_));
     }
   }
 

@@ -28,7 +28,10 @@ Table memory_table(const Store& store, Effort effort) {
 }  // namespace
 
 MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, Effort effort)
-    : store_(store), table_(memory_table(store, effort)), trusted_(effort == Effort::kAsSaved) {
+    : store_(store),
+      tombstones_(store),
+      table_(memory_table(store, effort)),
+      trusted_(effort == Effort::kAsSaved) {
   if (access == nullptr) table_.detach();
 }
 
@@ -41,7 +44,8 @@ std::optional<Memory> MemoryIndex::load(Doc doc) const {
     file.reset();  // The next dream reports it.
   }
   if (trusted_ && (!file || file->stamp != entry.place.offset)) throw Unusable();
-  if (!file) return std::nullopt;
+  if (!file || tombstones_.covers(file->memory)) return std::nullopt;
+  tombstones_.strip(file->memory);
   return std::move(file->memory);
 }
 

@@ -8,6 +8,7 @@
 #include "common/index/effort.h"
 #include "common/index/table.h"
 #include "common/store/cortex.h"
+#include "common/store/tombstones.h"
 
 namespace om::index {
 
@@ -24,10 +25,13 @@ class MemoryIndex {
 
   const Table& table() const { return table_; }
 
-  // What the file says now; nothing if it is gone or broken. An index that was taken as saved throws Unusable
-  // instead when the file has changed, so that the search runs again on the new text.
+  // What the file says now, less what is forgotten; nothing if it is gone or broken. An index that was taken
+  // as saved throws Unusable instead when the file has changed, so that the search runs again on the new
+  // text.
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
+  // Call this after a pause, in which a tombstone may have been written.
+  void refresh() { tombstones_.refresh(); }
 
   struct Skipped {
     std::string name;
@@ -41,6 +45,7 @@ class MemoryIndex {
 
  private:
   Store store_;
+  Tombstones tombstones_;
   Table table_;
   bool trusted_ = false;
 };

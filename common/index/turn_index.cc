@@ -37,11 +37,16 @@ std::string conversation_term(std::string_view conversation) {
 }
 
 TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, Effort effort, Diagnostics& diagnostics)
-    : store_(store), diagnostics_(&diagnostics), table_(turn_table(store, effort)) {
+    : store_(store), diagnostics_(&diagnostics), tombstones_(store), table_(turn_table(store, effort)) {
   if (access == nullptr) table_.detach();
   if (effort == Effort::kAsSaved) return;
   read_all(turn_files(store_), "");
   commit();
+}
+
+void TurnIndex::close_file() {
+  open_file_.reset();
+  tombstones_.refresh();
 }
 
 Progress& TurnIndex::progress() {
@@ -74,7 +79,7 @@ void TurnIndex::read(const std::string& name, Progress::Change change) {
       diagnostics_->warning(problem);
       return;
     }
-    add(name, line, *turn);
+    if (!tombstones_.covers(*turn)) add(name, line, *turn);
   });
   if (!only_grew) throw Unusable();
 }
@@ -140,7 +145,9 @@ Turn TurnIndex::load(Doc doc) const {
   }
   const std::string line = open_file_->read_at(entry.place.offset, entry.place.size);
   if (hash32(line) != entry.place.check) throw Unusable();
-  return parse(entry.label, line);
+  Turn turn = parse(entry.label, line);
+  if (tombstones_.covers(turn)) throw Unusable();
+  return turn;
 }
 
 std::vector<Version> TurnIndex::versions(std::vector<std::uint64_t> keys) const {

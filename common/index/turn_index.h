@@ -1,5 +1,5 @@
 // The index of hippocampus/. Each line is a document, and of a turn's versions all but the fullest are
-// hidden.
+// hidden. A line that a tombstone covers is passed over.
 #pragma once
 
 #include <optional>
@@ -12,6 +12,7 @@
 #include "common/records/record.h"
 #include "common/store/progress.h"
 #include "common/store/store.h"
+#include "common/store/tombstones.h"
 
 namespace om::index {
 
@@ -31,10 +32,13 @@ class TurnIndex {
 
   const Table& table() const { return table_; }
 
-  // What the line says now, which is checked to be what was indexed.
+  const Tombstones& tombstones() const { return tombstones_; }
+
+  // What the line says now, which is checked to be what was indexed, and not forgotten since.
   Turn load(Doc doc) const;
-  // load() keeps its last file open. Call this after a pause, in which the file may have been replaced.
-  void close_file() { open_file_.reset(); }
+  // load() keeps its last file open. Call this after a pause, in which the file may have been replaced or a
+  // tombstone written.
+  void close_file();
 
   // The stored lines that are the same turn as one with these identity_keys(), however indirectly.
   std::vector<Version> versions(std::vector<std::uint64_t> keys) const;
@@ -58,6 +62,7 @@ class TurnIndex {
 
   Store store_;
   Diagnostics* diagnostics_;
+  Tombstones tombstones_;
   Table table_;
   std::optional<Progress> progress_;  // A search has no use for it, so it is parsed when needed.
   mutable json::Document document_;

@@ -31,6 +31,7 @@ void Recall::open(index::Effort least) {
     memories_.emplace(store_, right, effort);
     if (effort != Effort::kAsSaved) memories_->catch_up(list_cortex(store_));
   });
+  memories_->refresh();
 }
 
 }  // namespace om
