@@ -185,6 +185,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
       apply_fields(edit, memory);
     memory.updated = std::max(*memory.updated, edit.time);
   }
+  if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
   decide_status(own, edits, claims, memory);
 
   const int occasions = gather_evidence(own, memory);

@@ -20,6 +20,14 @@ bool starts_afresh(index::Effort effort, const Findings* findings) {
   return effort == index::Effort::kRebuild || (findings != nullptr && findings->from == Bookmark{});
 }
 
+// People also give a memory's words for its id, and messages end up in logs.
+std::string described(std::string_view id) {
+  const bool is_id =
+      std::ranges::none_of(id, is_space) &&
+      (std::ranges::any_of(id, is_digit) || id.find_first_not_of("abcdef") == std::string_view::npos);
+  return is_id ? fmt::format("the id \"{}\"", abbreviate(id, 70)) : "such an id";
+}
+
 // Under its own id, or under the one that its wording has here.
 bool is_forgotten(Memory memory, const Tombstones& tombstones) {
   if (tombstones.empty()) return false;
@@ -29,6 +37,12 @@ bool is_forgotten(Memory memory, const Tombstones& tombstones) {
 }
 
 }  // namespace
+
+UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t found)
+    : Error(found == 0 ? fmt::format("no {} has {}", what, described(id))
+                       : fmt::format("more than one {} has {}, or one that starts so", what, described(id)),
+            found == 0 ? "om-grep --all --json WORDS shows the ids"
+                       : "give more of the id, or pipe in its record") {}
 
 Settlement::Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules,
                        index::Effort effort, Diagnostics& diagnostics, const Findings* findings)
@@ -72,12 +86,7 @@ Memory Settlement::resolve(const std::string& start, const std::string& profile)
     if (memory && (profile.empty() || memory->profile == profile)) found.push_back(std::move(*memory));
   }
   if (found.size() == 1) return std::move(found.front());
-  const std::string shown = abbreviate(start, 70);
-  if (found.empty())
-    throw UnknownId(fmt::format("no memory has the id \"{}\"", shown),
-                    "om-grep --memories --all shows the ids");
-  throw UnknownId(fmt::format("{} memories have an id that starts with \"{}\"", found.size(), shown),
-                  "give more of the id");
+  throw UnknownId("memory", start, found.size());
 }
 
 void Settlement::revise(std::vector<Revision> revisions) {
@@ -221,8 +230,10 @@ void Settlement::finish_writing(bool needs_sync) {
   if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
   for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
   if (wrote_ || !obsolete_files_.empty()) memories_.catch_up(listing_);
-  // An index only hides what it has read.
-  if (hand_edits_.held_secrets)
+  // An index only hides what it has read: a secret, or the quotes in the files that a sweep left to us.
+  const bool follows_sweep =
+      findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
+  if (hand_edits_.held_secrets || follows_sweep)
     index::MemoryIndex(store_, access_, index::Effort::kRebuild).catch_up(listing_);
   claims_.tombstones().refresh();
   claims_.tombstones().cache(*access_);

@@ -33,6 +33,8 @@ struct Findings {
 class UnknownId : public Error {
  public:
   using Error::Error;
+  // `id` was to name one `what`, and names `found`.
+  UnknownId(std::string_view what, std::string_view id, std::size_t found);
 };
 
 // Any call may throw index::Unusable; a new Settlement with more effort then starts over, at no loss.

@@ -1,0 +1,364 @@
+#include "common/forget/planner.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/strings.h"
+#include "common/extract/extract.h"
+#include "common/forget/mentions.h"
+
+namespace om {
+namespace {
+
+using index::Doc;
+
+// Why a turn, or a claim that needs it, goes.
+enum class Cause {
+  kFact,   // It holds a fact that goes. What else it said is kept.
+  kNamed,  // The user wants the turn itself gone, with all that it said.
+};
+
+// "I live in Oslo, and I stopped using Vim" has the one memory supersede the other, which is no history of
+// it.
+bool is_earlier_version(const Claim& older, const Memory& newer, const Rulebook& rules) {
+  if (older.memory.superseded_by == newer.id) return true;
+  for (const Link& link : relations_of(newer, Novelty::kChange, rules).ends) {
+    if (std::ranges::count(older.relations.holds, link.key, &Link::key) != 0) return true;
+  }
+  const auto verb_of = [](const Memory& memory) {
+    std::string_view text = memory.text;
+    consume(text, project_lead(memory));
+    const std::vector<std::string> terms = Stemmer().terms(text);
+    return terms.empty() ? "" : terms.front();
+  };
+  return verb_of(older.memory) == verb_of(newer);
+}
+
+class Planner {
+ public:
+  Planner(const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules)
+      : turns_(turns), settlement_(settlement), claims_(settlement.claims()), rules_(rules) {}
+
+  ForgetPlan plan(const Targets& targets, Reach reach) {
+    for (const Doc doc : targets.turns) take_turn(turns_.load(doc), Cause::kNamed);
+    for (const std::string& id : targets.facts) take_fact(id);
+    take_mentions(reach);
+    for (const std::string& id : targets.project_memories) take_memory(id);
+    if (memories_.empty() && doomed_.empty()) return {};
+
+    tombstone_.conversations.assign(targets.conversations.begin(), targets.conversations.end());
+    tombstone_.projects.assign(targets.projects.begin(), targets.projects.end());
+    find_gaps();
+    sort_out_memories();
+    tombstone_.memories.assign(ids_.begin(), ids_.end());
+    tombstone_.turns.assign(keys_.begin(), keys_.end());
+    keep_the_rest();
+    plan_.journal_lines += to_json(tombstone_) + '\n';
+    return finish();
+  }
+
+ private:
+  // With all its versions. One that is not stored is still kept away, for the day that it is read.
+  void take_turn(const Turn& turn, Cause cause) {
+    const auto note = [&](const Turn& version) {
+      Cause& known = names_[{version.source, version.id}];
+      known = std::max(known, cause);
+      for (const std::uint64_t key : identity_keys(version)) keys_.insert(key);
+    };
+    note(turn);
+    for (index::Version& version : turns_.versions(identity_keys(turn))) {
+      note(version.turn);
+      if (!turns_.table().is_hidden(version.doc)) doomed_.emplace(version.doc, std::move(version.turn));
+    }
+  }
+
+  bool take_memory(const std::string& id) {
+    claims_.release();
+    auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
+    if (!memory) return false;
+    ids_.insert(id);
+    // A device whose clock runs ahead must not put it beyond the tombstone's reach.
+    for (const Claim* claim : claims_.about(id))
+      tombstone_.time = std::max(tombstone_.time, claim->memory.created.value_or(Time()));
+    memories_.emplace(id, std::move(*memory));
+    return true;
+  }
+
+  // A memory, its history, and the turns that they came from.
+  void take_fact(const std::string& first) {
+    for (std::vector<std::string> waiting{first}; !waiting.empty();) {
+      const std::string id = std::move(waiting.back());
+      waiting.pop_back();
+      if (!take_memory(id)) continue;
+      facts_.insert(id);
+      wordings_.emplace(memories_.at(id).text, memories_.at(id));
+      for (const Claim* claim : claims_.about(id)) {
+        wordings_.emplace(claim->memory.text, claim->memory);
+        // An edited or imported wording has an id of its own, under which it could come back.
+        ids_.insert(waiting.emplace_back(memory_id(claim->memory)));
+        for (const Evidence& evidence : claim->memory.evidence) {
+          if (!evidence.turn.empty())
+            take_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
+        }
+        if (claim->origin == Claim::Origin::kTurn) take_context_of(*claim);
+      }
+      for (const std::string& older : superseded_by(id)) waiting.push_back(older);
+    }
+  }
+
+  // "Sounds good" gives a memory whose words are in the turn before.
+  void take_context_of(const Claim& claim) {
+    const Evidence& said = claim.memory.evidence.front();
+    const std::vector<Doc>& docs = conversation(claim.conversation);
+    for (const Doc doc : turns_.with_id(said.turn)) {
+      const Turn turn = turns_.load(doc);
+      const auto at = static_cast<std::size_t>(std::ranges::find(docs, doc) - docs.begin());
+      if (turn.source != said.source || at == docs.size()) continue;
+      const std::vector<Turn> earlier = turns_before(docs, at);
+      for (std::size_t count = 0; count <= earlier.size(); ++count) {
+        const std::span<const Turn> needed = std::span(earlier).last(count);
+        const auto is_same = [&](const Claim& other) { return other.memory.text == claim.memory.text; };
+        if (std::ranges::none_of(extract(turn, {needed}, rules_), is_same)) continue;
+        for (const Turn& each : needed) take_turn(each, Cause::kFact);
+        break;
+      }
+    }
+  }
+
+  std::vector<std::string> superseded_by(const std::string& id) {
+    // An import may come as history already, and then only its file tells.
+    if (!superseded_) {
+      superseded_.emplace();
+      const index::MemoryIndex& files = settlement_.memories();
+      const std::string term = facet_term(index::Facet::kStatus, name_of(Status::kSuperseded));
+      for (const Doc doc : files.table().visible_with(term)) {
+        if (const auto memory = files.load(doc)) superseded_->emplace(memory->superseded_by, memory->id);
+      }
+    }
+    std::set<std::string> candidates;
+    for (auto [next, end] = superseded_->equal_range(id); next != end; ++next)
+      candidates.insert(next->second);
+    for (const Claim* claim : claims_.about(id)) add_neighbours(*claim, candidates);
+    std::vector<std::string> older;
+    for (const std::string& candidate : candidates) {
+      const auto memory = settlement_.current(candidate);
+      if (!memory || memory->status != Status::kSuperseded || memory->superseded_by != id) continue;
+      const auto is_earlier = [&](const Claim* claim) {
+        return is_earlier_version(*claim, memories_.at(id), rules_);
+      };
+      if (std::ranges::any_of(claims_.about(candidate), is_earlier)) older.push_back(candidate);
+    }
+    return older;
+  }
+
+  // The memories whose status may hang on the claim.
+  void add_neighbours(const Claim& claim, std::set<std::string>& ids) {
+    ids.insert(claim.memory.id);
+    for (const Link& link : claim.relations.ends) {
+      for (const Claim* other : claims_.holding(claim, link)) ids.insert(other->memory.id);
+    }
+    for (const Link& link : claim.relations.holds) {
+      for (const Claim* other : claims_.ending(claim, link)) ids.insert(other->memory.id);
+    }
+  }
+
+  void take_mentions(Reach reach) {
+    for (const auto& [text, wording] : wordings_)
+      find_mentions(wording, turns_, settlement_.memories(), mentions_);
+    std::erase_if(mentions_.turns, [this](const auto& each) { return doomed_.contains(each.first); });
+    std::erase_if(mentions_.memories, [this](const auto& each) { return memories_.contains(each.first); });
+    for (const auto& [doc, mention] : mentions_.turns) {
+      if (mention.reach <= reach) take_turn(std::get<Turn>(mention.record), Cause::kFact);
+    }
+    for (const auto& [id, mention] : mentions_.memories) {
+      if (mention.reach <= reach) take_fact(id);
+    }
+  }
+
+  const std::vector<Doc>& conversation(const std::string& id) {
+    auto found = conversations_.find(id);
+    if (found == conversations_.end()) found = conversations_.emplace(id, turns_.conversation(id)).first;
+    return found->second;
+  }
+
+  std::vector<Turn> turns_before(const std::vector<Doc>& docs, std::size_t at) const {
+    std::vector<Turn> earlier;
+    for (std::size_t next = at - std::min(at, kTurnsOfContext); next < at; ++next)
+      earlier.push_back(turns_.load(docs[next]));
+    return earlier;
+  }
+
+  // The turns just after a gap will be read without what came before, and may lose claims by that.
+  void find_gaps() {
+    std::set<std::string> ids;
+    for (const auto& [doc, turn] : doomed_) ids.insert(turn.conversation);
+    ids.erase("");
+    for (const std::string& id : ids) {
+      const std::vector<Doc>& docs = conversation(id);
+      std::optional<std::size_t> gap;
+      for (std::size_t at = 0; at < docs.size(); ++at) {
+        if (const auto found = doomed_.find(docs[at]); found != doomed_.end()) {
+          const Turn& turn = found->second;
+          const bool role_play = at == 0 && opens_role_play(turn, rules_);
+          if (role_play || (at > 0 && gap != at - 1))
+            tombstone_.gaps.push_back(
+                {conversation_key(turn.profile, turn.source, id), *turn.time, role_play});
+          gap = at;
+        } else if (gap && at - *gap <= kTurnsOfContext) {
+          const Turn& gone = doomed_.at(docs[*gap]);
+          read_after_gap(docs, at, at - *gap - 1, names_.at({gone.source, gone.id}));
+        }
+      }
+    }
+  }
+
+  void read_after_gap(const std::vector<Doc>& docs, std::size_t at, std::size_t context, Cause cause) {
+    const Turn turn = turns_.load(docs[at]);
+    const std::vector<Turn> earlier = turns_before(docs, at);
+    const std::vector<Claim> left = extract(turn, {std::span(earlier).last(context)}, rules_);
+    std::vector<Claim>& kept = shortened_[docs[at]];
+    for (const Claim* claim : claims_.citing(turn.source, turn.id)) {
+      if (claim->origin == Claim::Origin::kJournal) continue;
+      add_neighbours(*claim, affected_);
+      const auto same =
+          std::ranges::find(left, claim->memory.id, [](const Claim& each) { return each.memory.id; });
+      if (same != left.end()) {
+        kept.push_back(*same);
+      } else if (claim->origin == Claim::Origin::kTurn) {
+        orphans_[claim->memory.id][{turn.source, turn.id}] = cause;
+      }
+    }
+  }
+
+  // Nothing if the claim has a footing that stays.
+  std::optional<Cause> loss_of(const Claim& claim) {
+    std::optional<Cause> least;
+    const auto& orphaned = orphans_[claim.memory.id];
+    for (const Evidence& evidence : claim.memory.evidence) {
+      const TurnName name{evidence.source, evidence.turn};
+      const auto& where = names_.contains(name) ? names_ : orphaned;
+      const auto found = where.find(name);
+      if (found == where.end()) return std::nullopt;
+      least = std::min(least.value_or(found->second), found->second);
+    }
+    return least;
+  }
+
+  // Each memory that cites a turn that goes either goes too, or has its claims moved into the journal.
+  void sort_out_memories() {
+    std::set<std::string> cited;
+    for (const auto& [id, turns] : orphans_) cited.insert(id);
+    for (const auto& [name, cause] : names_) {
+      claims_.release();
+      for (const Claim* claim : claims_.citing(name.source, name.id)) {
+        add_neighbours(*claim, affected_);
+        if (claim->origin != Claim::Origin::kForgetting) cited.insert(claim->memory.id);
+      }
+    }
+    for (const std::string& id : cited) {
+      claims_.release();
+      if (memories_.contains(id)) continue;
+      const std::vector<const Claim*> own = claims_.about(id);
+      if (std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim) == Cause::kNamed; })) {
+        take_memory(id);
+        continue;
+      }
+      const Memory& before = plan_.unquoted.emplace_back(settlement_.current(id).value());
+      const bool all_go =
+          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim).has_value(); });
+      for (const Claim* claim : own) {
+        if (claim->origin != Claim::Origin::kTurn || loss_of(*claim) != Cause::kFact) continue;
+        Memory& kept = rescued_.emplace_back(claim->memory);
+        kept.created = kept.updated = claim->time;
+        kept.evidence = {{.source = kept.evidence.front().source, .time = claim->time}};
+        if (all_go) kept.confidence = before.confidence;
+      }
+    }
+  }
+
+  // Tries it out. What a lost turn had taken back or replaced must not come back to life.
+  void keep_the_rest() {
+    for (const auto& [id, memory] : memories_) {
+      claims_.release();
+      for (const Claim* claim : claims_.about(id)) add_neighbours(*claim, affected_);
+    }
+    std::vector<std::string> inactive;
+    for (const std::string& id : affected_) {
+      claims_.release();
+      const auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
+      if (!memory || memory->status == Status::kActive) continue;
+      // Unless the turn that replaced it was named: then it is as if that had never been said.
+      const bool revives = memory->status == Status::kSuperseded &&
+                           memories_.contains(memory->superseded_by) &&
+                           !facts_.contains(memory->superseded_by);
+      if (!revives) inactive.push_back(id);
+    }
+
+    for (const auto& [doc, turn] : doomed_) claims_.set_turn(doc, {});
+    for (const auto& [doc, kept] : shortened_) claims_.set_turn(doc, kept);
+    for (const auto& [id, memory] : memories_) claims_.withdraw(id);
+    for (const Memory& memory : rescued_) {
+      claims_.add_journal_line(to_json(memory));
+      plan_.journal_lines += to_json(memory) + '\n';
+    }
+    for (const std::string& id : inactive) {
+      claims_.release();
+      const auto memory = settlement_.current(id);
+      if (!memory || memory->status != Status::kActive) continue;
+      const Time time = std::max(tombstone_.time, *memory->updated + std::chrono::milliseconds(1));
+      plan_.journal_lines +=
+          journal_lines({{.memory = id, .time = time, .status = Status::kArchived}}, claims_);
+    }
+  }
+
+  ForgetPlan finish() {
+    for (auto& [doc, mention] : mentions_.turns) {
+      mention.taken = doomed_.contains(doc);
+      plan_.mentions.push_back(std::move(mention));
+    }
+    for (auto& [id, mention] : mentions_.memories) {
+      mention.taken = memories_.contains(id);
+      plan_.mentions.push_back(std::move(mention));
+    }
+    for (auto& [id, memory] : memories_) plan_.memories.push_back(std::move(memory));
+    for (auto& [doc, turn] : doomed_) plan_.turns.push_back(std::move(turn));
+    std::ranges::stable_sort(plan_.mentions, {}, &Mention::reach);
+    std::ranges::stable_sort(plan_.memories, {}, &Memory::created);
+    std::ranges::stable_sort(plan_.turns, {}, &Turn::time);
+    return std::move(plan_);
+  }
+
+  const index::TurnIndex& turns_;
+  Settlement& settlement_;
+  Claims& claims_;
+  const Rulebook& rules_;
+  std::map<std::string, std::vector<Doc>> conversations_;
+  std::optional<std::multimap<std::string, std::string>> superseded_;  // By the successor.
+
+  // What goes.
+  std::map<std::string, Memory> memories_;
+  std::set<std::string> facts_;             // Those of them that go with their turns.
+  std::map<std::string, Memory> wordings_;  // Of the facts, by text.
+  std::map<Doc, Turn> doomed_;
+  std::map<TurnName, Cause> names_;
+  std::set<std::string> ids_;
+  std::set<std::uint64_t> keys_;
+  Tombstone tombstone_{.time = now()};
+
+  // What stays.
+  Mentions mentions_;
+  std::map<std::string, std::map<TurnName, Cause>> orphans_;  // By memory: the turns that no longer give it.
+  std::map<Doc, std::vector<Claim>> shortened_;
+  std::set<std::string> affected_;
+  std::vector<Memory> rescued_;
+  ForgetPlan plan_;
+};
+
+}  // namespace
+
+ForgetPlan plan_for(const Targets& targets, Reach reach, const index::TurnIndex& turns,
+                    Settlement& settlement, const Rulebook& rules) {
+  return Planner(turns, settlement, rules).plan(targets, reach);
+}
+
+}  // namespace om

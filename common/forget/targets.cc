@@ -1,0 +1,184 @@
+#include "common/forget/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/strings.h"
+#include "common/recall/filter.h"
+
+namespace om {
+namespace {
+
+using index::Doc;
+using index::Facet;
+
+class TargetFinder {
+ public:
+  TargetFinder(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement)
+      : request_(request), turns_(turns), settlement_(settlement) {}
+
+  Targets find() {
+    for (const std::string& id : request_.memories) {
+      if (!is_forgotten(id)) targets_.facts.insert(settlement_.resolve(id, "").id);
+    }
+    for (const std::string& id : request_.ids) add_memory_or_turn(id);
+    for (const TurnName& name : request_.turns) add_turn(name);
+    for (const std::string& id : request_.conversations) add_conversation(id);
+    for (const std::string& name : request_.projects) add_project(name);
+    return std::move(targets_);
+  }
+
+ private:
+  struct Names {
+    Doc doc;
+    std::string id;
+    std::string conversation;
+  };
+
+  bool is_forgotten(const std::string& id) {
+    return settlement_.claims().tombstones().forgot(id) && !settlement_.current(id);
+  }
+
+  // The index knows only hashes of ids, so a start of one costs reading every turn, once.
+  std::vector<Doc> turns_starting(std::string_view start, std::string Names::*field) {
+    for (; read_ < turns_.table().size(); ++read_) {
+      if (turns_.table().is_hidden(read_)) continue;
+      Turn turn = turns_.load(read_);
+      names_.push_back({read_, std::move(turn.id), std::move(turn.conversation)});
+    }
+    std::vector<Doc> docs;
+    for (const Names& names : names_) {
+      if (!start.empty() && (names.*field).starts_with(start)) docs.push_back(names.doc);
+    }
+    return docs;
+  }
+
+  void add_memory_or_turn(const std::string& id) {
+    std::vector<std::string> memories = settlement_.ids_starting(to_lower(id));
+    std::vector<Doc> docs = turns_.with_id(id);
+    const bool whole_memory_id = memories == std::vector{to_lower(id)};
+    if (docs.empty() && is_forgotten(id)) return;
+    if (!docs.empty() && !whole_memory_id) memories.clear();
+    if (docs.empty() && !whole_memory_id) docs = turns_starting(id, &Names::id);
+    if (const std::size_t found = memories.size() + docs.size(); found != 1)
+      throw UnknownId("memory or turn", id, found);
+    targets_.facts.insert(memories.begin(), memories.end());
+    targets_.turns.insert(docs.begin(), docs.end());
+  }
+
+  void add_turn(const TurnName& name) {
+    const auto of_source = [&](std::vector<Doc> docs) {
+      std::erase_if(docs,
+                    [&](Doc doc) { return !name.source.empty() && turns_.load(doc).source != name.source; });
+      return docs;
+    };
+    std::vector<Doc> docs = of_source(turns_.with_id(name.id));
+    if (docs.empty() && settlement_.claims().tombstones().covers(Turn{.id = name.id, .source = name.source}))
+      return;
+    // With its source it comes from a record, so it is whole.
+    if (docs.empty() && name.source.empty()) docs = turns_starting(name.id, &Names::id);
+    if (docs.size() != 1) throw UnknownId("turn", name.id, docs.size());
+    targets_.turns.insert(docs.front());
+  }
+
+  void add_conversation(const std::string& id) {
+    // By source and id, with a turn of each.
+    const auto conversations_of = [this](const std::vector<Doc>& docs) {
+      std::map<std::pair<std::string, std::string>, Doc> found;
+      for (const Doc doc : docs) {
+        if (const Turn turn = turns_.load(doc); turn.profile == request_.profile)
+          found.emplace(std::pair(turn.source, turn.conversation), doc);
+      }
+      return found;
+    };
+    auto found = conversations_of(turns_.conversation(id));
+    if (found.empty()) found = conversations_of(turns_.with_id(id));
+    if (found.empty()) found = conversations_of(turns_starting(id, &Names::conversation));
+    if (found.size() != 1) throw UnknownId("conversation", id, found.size());
+
+    const auto& [source, conversation] = found.begin()->first;
+    targets_.turns.insert(found.begin()->second);
+    if (conversation.empty()) return;
+    targets_.conversations.insert(conversation_key(request_.profile, source, conversation));
+    for (const Doc doc : turns_.conversation(conversation)) {
+      const Turn turn = turns_.load(doc);
+      if (turn.profile == request_.profile && turn.source == source) targets_.turns.insert(doc);
+    }
+  }
+
+  // Adds the records with this path or repo, and returns the paths and repos that they have.
+  std::set<std::string> add_records_in(const std::string& place) {
+    std::set<std::string> places;
+    const auto fits = [&](const auto& record) {
+      if (record.profile != request_.profile || (record.project != place && record.repo != place))
+        return false;
+      places.insert({record.project, record.repo});
+      return true;
+    };
+    const std::string term = facet_term(Facet::kProject, place);
+    for (const Doc doc : turns_.table().visible_with(term)) {
+      if (fits(turns_.load(doc))) targets_.turns.insert(doc);
+    }
+    const index::Table& memories = settlement_.memories().table();
+    for (const Doc doc : memories.visible_with(term)) {
+      settlement_.claims().release();
+      const auto memory = settlement_.current(std::string(id_in(memories.entry(doc).label)));
+      if (memory && fits(*memory)) targets_.project_memories.insert(memory->id);
+    }
+    places.erase("");
+    return places;
+  }
+
+  // One project may have a path on each machine, and its repo joins them.
+  void add_project(const std::string& name) {
+    std::set<std::string> known = facet_values(turns_.table(), Facet::kProject);
+    known.merge(facet_values(settlement_.memories().table(), Facet::kProject));
+    known.erase("");
+    if (known.contains(name)) {
+      known = {name};
+    } else {
+      std::erase_if(
+          known, [&](const std::string& place) { return to_lower(project_name(place)) != to_lower(name); });
+    }
+
+    std::set<std::string> joined;
+    std::vector<std::string> projects;
+    for (const std::string& start : known) {
+      if (joined.contains(start)) continue;
+      const std::size_t before = joined.size();
+      for (std::vector<std::string> waiting{start}; !waiting.empty();) {
+        const std::string next = std::move(waiting.back());
+        waiting.pop_back();
+        for (const std::string& place : add_records_in(next)) {
+          if (joined.insert(place).second && place != next) waiting.push_back(place);
+        }
+      }
+      if (joined.size() != before) projects.push_back(start);
+    }
+    if (projects.empty()) {
+      throw UnknownId("this profile has nothing of such a project",
+                      "give its name, its path or its repo, and --profile if it has another");
+    }
+    if (projects.size() > 1)
+      throw UnknownId(fmt::format("{} projects have that name", projects.size()),
+                      "give one of: " + join(projects, ", "));
+    for (const std::string& place : joined) targets_.projects.insert(project_key(request_.profile, place));
+  }
+
+  const ForgetRequest& request_;
+  const index::TurnIndex& turns_;
+  Settlement& settlement_;
+  std::vector<Names> names_;
+  Doc read_ = 0;
+  Targets targets_;
+};
+
+}  // namespace
+
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement) {
+  return TargetFinder(request, turns, settlement).find();
+}
+
+}  // namespace om

@@ -1,0 +1,134 @@
+#include "tools/om-edit/commands.h"
+
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/edit/editor.h"
+#include "tools/om-edit/forgetting.h"
+#include "tools/om-edit/operands.h"
+
+namespace om {
+namespace {
+
+using Words = std::span<const std::string>;
+
+// A flag that is silently ignored, --dry-run above all, is a trap.
+void check_flags(std::string_view command, const EditOptions& options) {
+  const auto only_with = [&](bool given, std::string_view flag, std::string_view commands) {
+    if (given && std::ranges::count(split(commands, ' '), command) == 0) {
+      throw Error(fmt::format("{} does not go with {}", flag, command),
+                  "it goes with: " + join(split(commands, ' '), ", "));
+    }
+  };
+  only_with(options.category.has_value(), "--category", "add set");
+  only_with(!options.projects.empty(), "--project", "add set forget");
+  only_with(options.global, "--global", "add set");
+  only_with(!options.conversations.empty(), "--conversation", "forget");
+  only_with(options.reach.has_value(), "--mentions", "forget");
+  only_with(options.dry_run, "--dry-run", "forget");
+}
+
+std::optional<Project> project_in(const EditOptions& options) {
+  if (options.projects.size() + (options.global ? 1 : 0) > 1)
+    throw Error("a memory holds in one project, or in all", "give --project once, or --global");
+  if (options.global) return Project();
+  if (options.projects.empty()) return std::nullopt;
+  std::error_code missing;
+  const Path folder = std::filesystem::canonical(expand_home(options.projects.front()), missing);
+  if (missing || !std::filesystem::is_directory(folder)) {
+    throw Error({.file = options.projects.front(),
+                 .cause = "there is no such folder",
+                 .remedy = "give --project a folder of the project, such as ."});
+  }
+  return find_project(folder);
+}
+
+std::string text_in(Words words) {
+  if (words.size() != 1 || words.front() != "-") return join(words, " ");
+  const std::string text = File::standard_input().read_rest();
+  std::string_view rest = text;
+  consume(rest, kByteOrderMark);
+  return std::string(rest);
+}
+
+class Commands {
+ public:
+  Commands(Tool& tool, const EditOptions& options)
+      : tool_(tool),
+        options_(options),
+        editor_(tool.store(), tool.config(), Author::kUser, tool.diagnostics()) {}
+
+  void add(Words words) {
+    const Project project = project_in(options_).value_or(Project());
+    show(editor_.add({.text = text_in(words),
+                      .category = options_.category.value_or(Memory().category),
+                      .project = project.root,
+                      .repo = project.repo,
+                      .profile = tool_.profile()}));
+  }
+
+  void set(Words words) {
+    Amendment amendment{.category = options_.category, .project = project_in(options_)};
+    if (words.size() > 1) amendment.text = text_in(words.subspan(1));
+    if (words.empty() || (!amendment.text && !amendment.category && !amendment.project))
+      throw Error("set needs an id, and then a text, --category, --project or --global",
+                  "see om-edit --help");
+    if (words.front() == "-" && amendment.text)
+      throw Error("one text is for one memory", "give its id in place of -");
+    amend(words.first(1), amendment);
+  }
+
+  void amend(Words words, const Amendment& amendment) {
+    if (words.empty())
+      throw Error("an id is missing", "om-grep --memories shows the ids; - reads them from stdin");
+    Operands operands = read_operands(words, tool_.diagnostics());
+    std::vector<std::string>& ids = operands.ids;
+    ids.insert(ids.end(), operands.memories.begin(), operands.memories.end());
+    // A search finds turns beside the memories, and only forget has a use for them.
+    if (ids.empty()) {
+      tool_.diagnostics().note("no memory was named");
+      return tool_.set_status(1);
+    }
+    const auto refuse = [this](const Error& error) { tool_.diagnostics().error(error.problem()); };
+    for (const Memory& memory : editor_.amend(ids, amendment, refuse)) show(memory);
+  }
+
+ private:
+  void show(const Memory& memory) { tool_.output().line(options_.json ? to_json(memory) : line_for(memory)); }
+
+  Tool& tool_;
+  const EditOptions& options_;
+  Editor editor_;
+};
+
+}  // namespace
+
+Reach parse_reach(std::string_view name) {
+  if (name == "none") return Reach::kNone;
+  if (name == "restating") return Reach::kRestating;
+  if (name == "all") return Reach::kAll;
+  throw Error("unknown value", "use one of: none, restating, all");
+}
+
+void run_command(Tool& tool, const EditOptions& options) {
+  static const std::map<std::string, Amendment> amendments{{"pin", {.pinned = true}},
+                                                           {"unpin", {.pinned = false}},
+                                                           {"archive", {.status = Status::kArchived}},
+                                                           {"restore", {.status = Status::kActive}}};
+  constexpr const char* kHint = "use one of: add, set, pin, unpin, archive, restore, forget";
+  if (tool.operands().empty()) throw Error("a command is missing", kHint);
+  const std::string& command = tool.operands().front();
+  if (command != "add" && command != "set" && command != "forget" && !amendments.contains(command))
+    throw Error(fmt::format("unknown command \"{}\"", abbreviate(command, 40)), kHint);
+  check_flags(command, options);
+
+  const Words words = Words(tool.operands()).subspan(1);
+  if (command == "forget") return run_forget(tool, options, words);
+  Commands commands(tool, options);
+  if (command == "add") return commands.add(words);
+  if (command == "set") return commands.set(words);
+  commands.amend(words, amendments.at(command));
+}
+
+}  // namespace om

@@ -1,0 +1,30 @@
+// What om-edit was asked to do.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/cli/tool.h"
+#include "common/forget/forget.h"
+
+namespace om {
+
+struct EditOptions {
+  std::optional<Category> category;
+  std::vector<std::string> projects;
+  std::vector<std::string> conversations;
+  std::optional<Reach> reach;
+  bool global = false;
+  bool yes = false;
+  bool dry_run = false;
+  bool json = false;
+};
+
+// Throws Error, listing the known names, for any other.
+Reach parse_reach(std::string_view name);
+
+// The command is the tool's first operand.
+void run_command(Tool& tool, const EditOptions& options);
+
+}  // namespace om

@@ -1,0 +1,184 @@
+#include "tools/om-edit/forgetting.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/consolidate/sweep.h"
+#include "common/export/backups.h"
+#include "common/os/line_reader.h"
+#include "tools/om-edit/operands.h"
+
+namespace om {
+namespace {
+
+// Of a list of turns, unless it is a dry run.
+constexpr std::size_t kMostShown = 40;
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string line_for_mention(const Mention& mention) {
+  const Turn* turn = std::get_if<Turn>(&mention.record);
+  return turn != nullptr ? line_for(*turn, mention.excerpt) : line_for(std::get<Memory>(mention.record));
+}
+
+void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
+  std::vector<std::string> memories, turns, taken, unquoted, left;
+  std::set<TurnName> mentioning;
+  for (const Mention& mention : plan.mentions) {
+    const Turn* turn = std::get_if<Turn>(&mention.record);
+    if (turn != nullptr) mentioning.insert({turn->source, turn->id});
+    if (turn != nullptr || !mention.taken)
+      (mention.taken ? taken : left).push_back(line_for_mention(mention));
+  }
+  for (const Memory& memory : plan.memories) memories.push_back(line_for(memory));
+  for (const Memory& memory : plan.unquoted) unquoted.push_back(line_for(memory));
+  for (const Turn& turn : plan.turns) {
+    if (!mentioning.contains({turn.source, turn.id})) turns.push_back(line_for(turn));
+  }
+
+  const auto section = [&](std::string_view title, const std::vector<std::string>& lines, bool all) {
+    if (lines.empty()) return;
+    out.line(title);
+    const std::size_t shown = all ? lines.size() : std::min(lines.size(), kMostShown);
+    for (const std::string& line : std::span(lines).first(shown)) out.line("  " + line);
+    if (shown < lines.size())
+      out.line(fmt::format("  and {} more, which --dry-run lists", lines.size() - shown));
+  };
+  section("Memories that go:", memories, true);
+  section("Turns that go:", turns, whole);
+  section("Other turns that go, as they mention it:", taken, whole);
+  section("Memories that stay, without their quotes from those turns:", unquoted, true);
+  section("These may mention it too, and stay unless you choose all mentions:", left, whole);
+}
+
+void show_as_json(const ForgetPlan& plan, Output& out) {
+  const auto show = [&](auto record, std::string_view action) {
+    record.extra.push_back({"action", json::Writer().value(action).take()});
+    out.line(to_json(record));
+  };
+  for (const Memory& memory : plan.memories) show(memory, "forget");
+  for (const Turn& turn : plan.turns) show(turn, "forget");
+  for (const Memory& memory : plan.unquoted) show(memory, "unquote");
+  for (const Mention& mention : plan.mentions) {
+    if (!mention.taken) std::visit([&](const auto& record) { show(record, "mention"); }, mention.record);
+  }
+}
+
+std::string size_of(const ForgetPlan& plan) {
+  return fmt::format("{} and {}", counted(plan.memories.size(), "memory", "memories"),
+                     counted(plan.turns.size(), "turn", "turns"));
+}
+
+// Answers come from stdin, or from the terminal if stdin brought the ids.
+class Questions {
+ public:
+  explicit Questions(bool stdin_is_spent) {
+    if (stdin_is_spent && ::isatty(STDERR_FILENO) == 0) refuse();
+    input_ = stdin_is_spent ? File("/dev/tty", O_RDONLY) : File::standard_input();
+    lines_.emplace(*input_);
+  }
+
+  std::string ask(const ForgetPlan& plan) {
+    std::string choices = "[y]es";
+    if (std::ranges::count(plan.mentions, false, &Mention::taken) != 0) choices += ", [a]ll mentions too";
+    if (std::ranges::count(plan.mentions, true, &Mention::taken) != 0) choices += ", [k]eep the mentions";
+    write_all(STDERR_FILENO, fmt::format("Forget {} for good? {}, [N]o: ", size_of(plan), choices));
+    const auto line = lines_->next();
+    if (!line || ::isatty(input_->descriptor()) == 0) write_all(STDERR_FILENO, "\n");
+    if (!line) refuse();
+    return to_lower(trim(line->text));
+  }
+
+ private:
+  [[noreturn]] static void refuse() {
+    throw Error("no one has answered, so nothing is forgotten", "add --yes to go ahead without being asked");
+  }
+
+  std::optional<File> input_;
+  std::optional<LineReader> lines_;
+};
+
+// A folder stands for the project that it lies in, whatever that is called.
+std::string project_named(const std::string& name) {
+  if (name != "." && name != ".." && !contains(name, "/")) return name;
+  std::error_code missing;
+  const Path given = expand_home(name);
+  const Path folder = std::filesystem::canonical(given, missing);
+  if (!missing) return find_project(folder).root;
+  return (given.has_filename() ? given : given.parent_path()).string();
+}
+
+void tell_of_backups(Tool& tool) {
+  const Path folder = backup_directory(tool.store(), tool.config());
+  if (const std::size_t count = list_backups(folder).size(); count != 0) {
+    tool.diagnostics().note(
+        fmt::format("{} in {} may still hold it: delete what you must, and run om-export --backup",
+                    counted(count, "backup", "backups"), folder.string()));
+  }
+}
+
+}  // namespace
+
+void run_forget(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+  if (words.empty() && options.conversations.empty() && options.projects.empty())
+    throw Error("what to forget is missing",
+                "give ids, - to read them from stdin, --conversation or --project");
+  Diagnostics& diagnostics = tool.diagnostics();
+  Operands operands = read_operands(words, diagnostics);
+  if (diagnostics.failed()) throw Error("nothing is forgotten");
+  ForgetRequest request{std::move(operands.ids),
+                        std::move(operands.memories),
+                        std::move(operands.turns),
+                        options.conversations,
+                        {},
+                        tool.profile(),
+                        options.reach.value_or(Reach::kRestating)};
+  for (const std::string& name : options.projects) request.projects.push_back(project_named(name));
+  const bool named_nothing = request.ids.empty() && request.memories.empty() && request.turns.empty() &&
+                             request.conversations.empty() && request.projects.empty();
+  if (named_nothing) {
+    diagnostics.note("nothing was named");
+    return tool.set_status(1);
+  }
+  // One that was killed, or that came by a sync.
+  if (!options.dry_run && is_sweep_due(tool.store())) forget(tool.store(), tool.config(), {}, diagnostics);
+
+  std::optional<Questions> questions;
+  ForgetPlan plan;
+  for (bool agreed = false; !agreed;) {
+    plan = plan_forgetting(tool.store(), request, diagnostics);
+    if (plan.empty()) return diagnostics.note("that is forgotten already");
+    try {
+      options.json ? show_as_json(plan, tool.output()) : show_as_text(plan, options.dry_run, tool.output());
+      tool.output().flush();
+    } catch (const OutputClosed&) {
+      if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing forgotten.
+    }
+    if (options.dry_run) return;
+    if (options.yes) break;
+
+    if (!questions) questions.emplace(operands.read_stdin);
+    const std::string answer = questions->ask(plan);
+    agreed = answer == "y" || answer == "yes";
+    if (answer == "a" || answer == "all") {
+      request.reach = Reach::kAll;
+    } else if (answer == "k" || answer == "keep") {
+      request.reach = Reach::kNone;
+    } else if (!agreed) {
+      diagnostics.note("nothing is forgotten");
+      return tool.set_status(1);
+    }
+  }
+  forget(tool.store(), tool.config(), plan, diagnostics);
+  tell_of_backups(tool);
+  if (!options.json) tool.output().line(fmt::format("Forgot {}.", size_of(plan)));
+}
+
+}  // namespace om

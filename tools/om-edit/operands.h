@@ -1,0 +1,27 @@
+// The ids that a command is given, on its command line and on stdin; and how it shows what they name.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/cli/tool.h"
+#include "common/forget/forget.h"
+
+namespace om {
+
+struct Operands {
+  std::vector<std::string> ids;       // Bare, so of either kind.
+  std::vector<std::string> memories;  // From records.
+  std::vector<TurnName> turns;
+  bool read_stdin = false;
+};
+
+// For "-", reads stdin: on each line a record, or one id. A line that is neither is reported.
+Operands read_operands(std::span<const std::string> words, Diagnostics& diagnostics);
+
+// One printable line each.
+std::string line_for(const Memory& memory);
+std::string line_for(const Turn& turn, std::string_view excerpt = "");
+
+}  // namespace om
