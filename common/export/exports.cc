@@ -268,10 +268,14 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
     try {
       if (still_exists(what)) {
         write_again(what, known, recall);
-      } else if (what.format != Format::kBlock && stamp_of(what.place)) {
-        write_files(what.place, files_of(what.format, {}));  // A killed export may have left a draft.
+        continue;
+      }
+      // It stays on the register, as its disk may come back. A killed export may have left a draft.
+      known.set_seen(what, {});
+      if (what.format == Format::kBlock) {
+        remove_drafts(what.place.parent_path(), what.place.filename().string());
       } else {
-        known.strike(what);
+        write_files(what.place, files_of(what.format, {}));
       }
     } catch (const Error& error) {
       Problem problem = error.problem();

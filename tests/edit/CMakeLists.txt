@@ -1,0 +1,1 @@
+om_tests(edit SOURCES edit_test.cc export_test.cc forget_test.cc)

@@ -1,0 +1,240 @@
+#include <csignal>
+#include <thread>
+
+#include "common/os/lock.h"
+#include "tests/edit/owner.h"
+
+namespace om::test {
+namespace {
+
+// The index keeps of each word only what differs from the one before, so the first letter may be missing.
+constexpr std::string_view kTrace = "zxvik";
+
+std::vector<Turn> life_in_qzxvik() {
+  std::vector<Turn> turns{told(9, "I live in Qzxvik and I'm allergic to sesame.", "a"),
+                          told(8, "I am vegan.", "a"), told(7, "where can I buy skis?", "b")};
+  turns[0].aliases = {"reply-9"};
+  turns[2].assistant = "As you live in Qzxvik, try the harbour.";
+  return turns;
+}
+
+}  // namespace
+
+TEST_CASE("a forgotten fact is in no byte of the store or its exports") {
+  const Owner owner;
+  std::vector<Turn> turns = life_in_qzxvik();
+  owner.learn(turns);
+  turns[0].assistant = "Qzxvik is lovely.";
+  owner.learn({turns[0]});
+  const std::string id = owner.memory("Qzxvik").id;
+  const std::string line = to_json(turns_in(owner.grep("--turns --json lovely")).at(0));
+  owner.edit("pin " + id + " " + owner.memory("sesame").id);
+  owner.edit("set " + id + " 'Lives in Qzxvik, by the sea.'");
+  owner.quietly(
+      "om-dream; om-export; om-export --format json -q; om-export --format instructions -q;"
+      "om-export -o notes; om-export --into AGENTS.md");
+  const Path day = owner.store() / "hippocampus" / format_date(days_ago(9));
+  const std::string spooled = line + "\n{\"user\":\"stays\"}\n";
+  const Path spool = owner.write(".onememory/local/spool/1.ndjson", spooled);
+  owner.write(day / "other.ndjson.torn", line.substr(0, line.find("allergic")) + '\n');
+  owner.write(day / ".other.ndjson.12-0.tmp", line);
+  owner.write(owner.file_of(owner.memory("Qzxvik")).string() + "~", "Lives in Qzxvik");
+  owner.write(".onememory/export/old/identity.md", read_file(owner.store() / "export/identity.md"));
+  CHECK_THAT(owner.holders_of(kTrace), has("index/turns") && has("index/claims") && has("index/memories") &&
+                                           has("journal") && has("working-memory") && has("notes/") &&
+                                           has("AGENTS.md"));
+
+  CHECK_THAT(owner.edit("forget --yes " + id),
+             has("turn-9") && has("turn-7") && has("Forgot 1 memory and 2 turns"));
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.turn_ids("") == Texts{"turn-8"});
+  CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan."});
+  CHECK_THAT(owner.holders_of("sesame"),
+             has("notes/identity.md") && has("AGENTS.md") && has("memories.ndjson"));
+  CHECK((read_file(spool).size() == spooled.size() && trim(read_file(spool)) == R"({"user":"stays"})"));
+}
+
+TEST_CASE("other memories from a forgotten turn stay as they were but for the quote") {
+  const Owner owner;
+  owner.learn({told(20, "I use Vim."), told(9,
+                                            "btw I live in Qzxvik and I'm allergic to sesame. also I stopped "
+                                            "using Vim, and I'm vegan. any dinner ideas?")});
+  owner.edit("archive " + owner.memory("vegan").id);
+  const Memory before = owner.memory("sesame");
+  owner.edit("forget --yes " + owner.memory("Qzxvik").id);
+  owner.quietly("rm -r .onememory/cortex .onememory/local; om-dream --rebuild");
+  Memory expected = before;
+  expected.evidence = {{.source = "pipe", .time = days_ago(9)}};
+  CHECK(owner.memories() == std::vector{expected});
+  CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan.", "Uses Vim."});
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+TEST_CASE("reading the same turns and export again brings nothing back") {
+  const Owner owner;
+  std::vector<Turn> turns = life_in_qzxvik();
+  owner.learn(turns);
+  const std::string exported = owner.quietly("om-export --format json");
+  const std::string id = owner.memory("Qzxvik").id;
+  owner.edit("forget --yes " + id);
+
+  turns.push_back({.id = "copy", .source = "wire", .user = turns[0].user, .aliases = {"reply-9"}});
+  owner.learn(turns);
+  CHECK_THAT(owner.quietly("om-score; om-dream --rebuild", exported), has("sesame") && !has("Qzxvik"));
+  owner.quietly("om-score -q",
+                R"({"kind":"memory","id":"m7","text":"User lives in Qzxvik","updated":"2999-01-01"})");
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.memory("sesame").evidence.size() == 1);
+  CHECK(owner.run({"om-edit", "forget", id, "--yes"}).status == 0);
+
+  // Saying it anew is another matter.
+  GENERATE(true, false) ? owner.learn({{.user = "I live in Qzxvik."}})
+                        : void(owner.edit("add Lives in Qzxvik."));
+  CHECK(owner.memory_texts("qzxvik") == Texts{"Lives in Qzxvik."});
+}
+
+TEST_CASE("a transcript that is read again stays forgotten") {
+  const Owner owner;
+  const std::string read =
+      "om-parse '" + (source_directory() / "examples/home").string() + "' | om-score -q; om-dream";
+  owner.quietly(read);
+  const std::size_t turns = owner.turn_ids("--limit 0").size();
+  owner.edit("forget --yes " + owner.memory("short answers").id);
+  owner.quietly("rm -r .onememory/local; " + read);
+  CHECK(owner.holders_of("summaries").empty());
+  CHECK(owner.turn_ids("--limit 0").size() == turns - 1);
+}
+
+TEST_CASE("a tombstone reaches another device and outlasts what comes back from there") {
+  const Owner here;
+  const Owner there;
+  here.learn(life_in_qzxvik());
+  there.pull(here);
+  there.learn({told(5, "I prefer window seats.")});
+  const std::string id = here.memory("Qzxvik").id;
+  here.edit("forget --yes " + id);
+  there.edit("set " + id + " 'Lives in Qzxvik, by the sea.'");
+  there.quietly("om-export");
+
+  here.pull(there);
+  there.pull(here);
+  for (const Owner* device : {&here, &there}) {
+    CHECK_FALSE(device->holders_of(kTrace).empty());
+    CHECK_THAT(device->grep("--all --json --limit 0"), has("sesame") && !has("Qzxvik"));
+    device->quietly("om-dream");
+    CHECK(device->holders_of(kTrace).empty());
+  }
+  CHECK(here.files("cortex") == there.files("cortex"));
+  CHECK(here.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan.", "Prefers window seats."});
+}
+
+TEST_CASE("a forgetting that is killed holds from its tombstone on and the next dream finishes it") {
+  const Owner owner;
+  owner.learn(life_in_qzxvik());
+  owner.quietly("om-export");
+  const std::string id = owner.memory("Qzxvik").id;
+  {
+    const Lock no_dream = Lock::acquire(owner.store() / "local/locks/dream");
+    Process forgetting = owner.start({"om-edit", "forget", "--yes", id});
+    for (int tries = 0; tries < 6000 && owner.holders_of("\"tombstone\"").empty(); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    forgetting.signal(SIGKILL);
+    REQUIRE(forgetting.finish().status == 128 + SIGKILL);
+  }
+  CHECK_THAT(owner.holders_of(kTrace), has("hippocampus") && has("cortex"));
+  CHECK_THAT(owner.grep("--all --json --limit 0") + owner.grep("--context"), has("sesame") && !has("Qzxvik"));
+  owner.quietly("om-dream");
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan."});
+}
+
+TEST_CASE("forget shows what will go and asks and offers the mentions") {
+  const Owner owner;
+  owner.learn(life_in_qzxvik());
+  owner.store_turns({told(3, "write a poem on Qzxvik"), told(2, "how long do bees live?")});
+  const std::string id = owner.memory("Qzxvik").id;
+  const auto before = owner.files();
+  CHECK_THAT(owner.edit("forget --dry-run " + id), has("Lives in Qzxvik.") && has("turn-9") &&
+                                                       has("turn-7") && has("turn-3") &&
+                                                       has("without their quotes") && !has("turn-2"));
+  CHECK(owner.run({"om-edit", "forget", id}, "n\n").status == 1);
+  CHECK(owner.files() == before);
+
+  const auto [answers, left] =
+      GENERATE(table<std::string, Texts>({{"y\n", {"turn-2", "turn-3", "turn-8"}},
+                                          {"k\ny\n", {"turn-2", "turn-3", "turn-7", "turn-8"}},
+                                          {"a\ny\n", {"turn-2", "turn-8"}}}));
+  CHECK(owner.run({"om-edit", "forget", id}, answers).status == 0);
+  CHECK(owner.turn_ids("") == left);
+}
+
+TEST_CASE("a memory goes with its history and with every turn that said it") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik.", "a"), told(8, "I live in Qzxvik.", "a"),
+               told(5, "I moved to Bergen."), told(4, "I am vegan.")});
+  owner.edit("forget --yes --mentions none " + owner.memory("Bergen").id);
+  CHECK(owner.memory_texts("--all") == Texts{"Is vegan."});
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+TEST_CASE("a plan that the user accepted goes with the reply that held it") {
+  const Owner owner;
+  std::vector<Turn> turns{told(8, "how long should the tokens last?", "a"),
+                          told(7, "sounds good, go with that", "a")};
+  turns[0].assistant = "I suggest qzxvik tokens of 15 minutes.";
+  owner.learn(turns);
+  owner.edit("forget --yes --mentions none " + owner.memory("15 minutes").id);
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+TEST_CASE("what was said after a forgotten turn is not taken to mean the one before") {
+  const Owner owner;
+  owner.learn({told(9, "I am vegan.", "a"), told(8, "I live in Qzxvik.", "a"),
+               told(7, "Actually, forget that.", "a")});
+  owner.edit("forget --yes turn-8");
+  CHECK(owner.memory_texts() == Texts{"Is vegan."});
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+TEST_CASE("a conversation goes with what rests on it alone and keeps its earlier turns away") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik.", "chat-a"), told(8, "I am vegan.", "chat-a"),
+               told(5, "I am vegan!", "chat-b")});
+  owner.edit(GENERATE("forget --yes --conversation chat-a", "forget --yes --conversation turn-8"));
+  owner.learn(
+      {told(10, "hello from Qzxvik", "chat-a"), {.id = "later", .conversation = "chat-a", .user = "thanks"}});
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.turn_ids("") == Texts{"later", "turn-5"});
+  CHECK(owner.memory("vegan").evidence.size() == 1);
+}
+
+TEST_CASE("a project goes under each of its paths and spares its namesake") {
+  const Owner owner;
+  const auto in = [](Turn turn, const char* project, const char* repo) {
+    turn.project = project;
+    turn.repo = repo;
+    return turn;
+  };
+  owner.learn({in(told(9, "We use qzxvik here, never npm."), "/a/shop", "example.org/shop"),
+               in(told(8, "fix the qzxvik build"), "/b/store", "example.org/shop"),
+               in(told(7, "We use pnpm here, never npm."), "/c/shop", "")});
+  owner.quietly("om-score -q", R"({"kind":"memory","text":"Qzxvik needs a key.","project":"/a/shop"})");
+  CHECK_THAT(owner.shell("om-edit forget --yes --project shop").err, has("2 projects") && has("/c/shop"));
+  owner.edit("forget --yes --project /a/shop/");
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.turn_ids("") == Texts{"turn-7"});
+  CHECK(owner.memories("--all").size() == 1);
+}
+
+TEST_CASE("all that a search finds can be piped into forget which tells of backups") {
+  const Owner owner;
+  owner.learn(life_in_qzxvik());
+  owner.quietly("om-export --backup");
+  CHECK_THAT(owner.shell("om-grep --json qzxvik | om-edit forget -").err, has("--yes"));
+  const Result result = owner.shell("om-grep --json qzxvik | om-edit forget --yes -");
+  CHECK(result.status == 0);
+  CHECK_THAT(result.err, has("1 backup in") && has("may still hold it"));
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+}  // namespace om::test

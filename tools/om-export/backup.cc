@@ -1,0 +1,97 @@
+#include "tools/om-export/backup.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+
+#include "common/export/backups.h"
+#include "common/os/files.h"
+#include "common/store/drafts.h"
+#include "common/store/truth.h"
+#include "tools/om-export/tar.h"
+
+namespace om {
+namespace {
+
+class Packer {
+ public:
+  Packer(const Store& store, TarWriter& tar) : store_(store), tar_(tar) {}
+
+  // In order of name, which puts cortex/ before the truth that it follows from: while others write, the
+  // archive never gets a memory without its lines.
+  void add_folder(const Path& folder, const std::string& name) {
+    const auto stamp = stamp_of(folder);
+    // Links are followed, as a folder of the store may be on another disk, but not in a circle.
+    if (!stamp || !entered_.insert(std::filesystem::canonical(folder)).second) return;
+    tar_.add_folder(name, *stamp);
+    std::set<Path> paths(std::filesystem::directory_iterator(folder), {});
+    for (const Backup& backup : list_backups(folder)) paths.erase(backup.file);
+    for (const Path& path : paths) {
+      const std::string entry = path.filename().string();
+      if (std::filesystem::is_directory(path)) {
+        if (path != store_.local() && !entry.starts_with('.')) add_folder(path, name + '/' + entry);
+      } else if (std::filesystem::is_regular_file(path) &&
+                 !(entry.starts_with('.') && entry.ends_with(".tmp"))) {
+        if (auto file = File::open_if_exists(path)) tar_.add_file(name + '/' + entry, *file);
+      }
+    }
+  }
+
+ private:
+  const Store& store_;
+  TarWriter& tar_;
+  std::set<Path> entered_;
+};
+
+// It keeps dreams and sweeps off, and no one who only adds. No one changes a store that cannot be locked.
+std::optional<Lock> lock_out_dreams(const Store& store) {
+  try {
+    return Lock::acquire(store.lock_file("dream"));
+  } catch (const SystemError& error) {
+    if (error.code() != EACCES && error.code() != EPERM && error.code() != EROFS) throw;
+    return std::nullopt;
+  }
+}
+
+void write_archive(const Store& store, const Path& path, const std::string& top) {
+  const Path draft = path.parent_path() / fmt::format(".{}.{}-0.tmp", path.filename().string(), ::getpid());
+  try {
+    File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    TarWriter tar(file);
+    Packer(store, tar).add_folder(store.root(), top);
+    tar.finish();
+    file.sync();
+    if (std::rename(draft.c_str(), path.c_str()) != 0) throw SystemError(path, "write");
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+  sync_directory(path.parent_path());
+}
+
+}  // namespace
+
+BackupReport back_up(const Store& store, const Path& folder, double keep_days) {
+  if (turn_files(store).empty() && journal_files(store).empty()) return {};
+  const std::optional<Lock> lock = lock_out_dreams(store);
+  const Time time = now();
+  const std::string name = backup_name(time);
+  BackupReport report{folder / (name + std::string(kBackupExtension))};
+  make_directories(folder);
+  remove_drafts(folder, kBackupPrefix);
+  write_archive(store, report.written, name);
+
+  for (const Backup& backup : list_backups(folder)) {
+    const std::chrono::duration<double, std::chrono::days::period> age = time - backup.time;
+    if (keep_days == 0 || age.count() <= keep_days || backup.file == report.written) continue;
+    remove_file(backup.file);
+    report.deleted.push_back(backup.file);
+  }
+  return report;
+}
+
+}  // namespace om

@@ -1,0 +1,117 @@
+#include "tools/om-export/command.h"
+
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/export/backups.h"
+#include "common/export/markdown.h"
+#include "tools/om-export/backup.h"
+
+namespace om {
+namespace {
+
+using Format = Export::Format;
+
+// Our frame and one short memory.
+constexpr std::size_t kFewestCharacters = 200;
+
+void run_backup(Tool& tool, const ExportOptions& options) {
+  if (options.format || !options.into.empty() || options.only_new)
+    throw Error("--backup takes the whole store as it is", "leave out --format, --into and --new");
+  constexpr double kDefaultDays = 30;
+  const double days = tool.config().number("backup.keep_days").value_or(kDefaultDays);
+  if (days < 0) tool.config().refuse("backup.keep_days", "a number of days, or 0 to keep all");
+  const Path folder = options.directory.empty() ? backup_directory(tool.store(), tool.config())
+                                                : Path(expand_home(options.directory));
+  const BackupReport report = back_up(tool.store(), folder, days);
+  if (options.quiet || !Output::is_terminal()) return;
+  tool.output().line(report.written.empty() ? "The store is empty, so there is nothing to back up."
+                                            : "Wrote " + printable_line(report.written.string()));
+  for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
+}
+
+Export export_of(Tool& tool, const ExportOptions& options) {
+  Export what{.format = options.format.value_or(Format::kMarkdown),
+              .profile = tool.profile(),
+              .inactive_too = options.inactive_too,
+              .characters = options.characters};
+  if (!options.into.empty()) {
+    if (options.format.value_or(Format::kInstructions) != Format::kInstructions || !options.directory.empty())
+      throw Error("--into writes instructions, into that file alone", "leave out --format and --output-dir");
+    what.format = Format::kBlock;
+    what.place = expand_home(options.into);
+  } else if (!options.directory.empty()) {
+    what.place = expand_home(options.directory);
+  } else {
+    const std::string chosen = tool.config().text("export.directory").value_or("");
+    what.place = chosen.empty() ? tool.store().exports() : tool.store().root() / expand_home(chosen);
+    if (what.profile != kDefaultProfile)
+      what.place = what.place / "profiles" / profile_file_name(what.profile);
+  }
+
+  const bool instructions = what.format == Format::kInstructions || what.format == Format::kBlock;
+  if (instructions && options.inactive_too)
+    throw Error("instructions hold only what is true now", "leave out --all");
+  if (!instructions && options.characters != kInstructionCharacters)
+    throw Error("--max-chars goes with --format instructions or --into", "see om-export --help");
+  if (options.characters < kFewestCharacters)
+    throw Error(fmt::format("--max-chars must be at least {}", kFewestCharacters), "ChatGPT takes 1500");
+  if (options.only_new && options.quiet)
+    throw Error("--new prints, and --quiet forbids it", "leave one of them out");
+  return what;
+}
+
+// Returns whether it printed the export itself.
+bool print(const Export& what, const Exported& exported, const ExportOptions& options, Output& out) {
+  const bool has_no_place = options.directory.empty() && options.into.empty();
+  if (what.format == Format::kJson) {
+    if (!options.only_new && (!has_no_place || Output::is_terminal())) return false;
+    for (const Memory& memory : options.only_new ? exported.news : exported.memories)
+      out.line(to_json(memory));
+  } else if (what.format == Format::kMarkdown) {
+    if (!options.only_new) return false;
+    std::vector<std::string> lists;
+    for (const std::string_view name : kCategoryNames)
+      lists.push_back(markdown_list(parse_category(name), exported.news));
+    std::erase(lists, "");
+    out.write(join(lists, "\n"));
+  } else {
+    if (!options.only_new && !has_no_place) return false;
+    if (!options.only_new || !exported.changed.empty()) out.write(exported.instructions.text);
+  }
+  return true;
+}
+
+}  // namespace
+
+Export::Format parse_format(std::string_view name) {
+  const std::string lower = to_lower(name);
+  if (lower == "markdown" || lower == "md") return Format::kMarkdown;
+  if (lower == "json") return Format::kJson;
+  if (lower == "instructions") return Format::kInstructions;
+  throw Error("unknown format", "use one of: markdown, json, instructions");
+}
+
+void run_export(Tool& tool, const ExportOptions& options) {
+  if (options.backup) return run_backup(tool, options);
+  const Export what = export_of(tool, options);
+  write_export(tool.store(), tool.config(), what, tool.diagnostics(), [&](const Exported& exported) {
+    if (options.quiet) return;
+    const bool printed = print(what, exported, options, tool.output());
+    tool.output().flush();
+    if (!Output::is_terminal()) return;
+    if (exported.memories.empty()) {
+      tool.diagnostics().note(
+          "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");
+    } else if (!printed) {
+      tool.output().line(
+          printable_line(fmt::format("Memories: {}. Files changed: {}, in {}", exported.memories.size(),
+                                     exported.changed.size(), what.place.string())));
+    }
+    if (const std::size_t left_out = exported.instructions.left_out; left_out != 0)
+      tool.diagnostics().note(fmt::format("{} more did not fit; those that you pin go first", left_out));
+  });
+}
+
+}  // namespace om

@@ -1,0 +1,28 @@
+// What om-export was asked to do.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/cli/tool.h"
+#include "common/export/exports.h"
+
+namespace om {
+
+struct ExportOptions {
+  std::optional<Export::Format> format;
+  std::string directory;
+  std::string into;
+  std::size_t characters = kInstructionCharacters;
+  bool inactive_too = false;
+  bool only_new = false;
+  bool backup = false;
+  bool quiet = false;
+};
+
+// Throws Error, listing the known names, for any other.
+Export::Format parse_format(std::string_view name);
+
+void run_export(Tool& tool, const ExportOptions& options);
+
+}  // namespace om
