@@ -1,1 +1,1 @@
-om_library(project SOURCES project.cc USES om_os)
+om_library(project SOURCES profiles.cc project.cc USES om_config om_os om_records)

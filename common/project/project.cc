@@ -73,11 +73,30 @@ Project find_project(const Path& folder) {
   return {.root = start.string()};
 }
 
-Project current_project() {
+Project project_at(const Path& folder) {
+  const Path place = tidy(folder);
+  return !place.has_filename() || place == tidy(environment("HOME").value_or("/")) ? Project{}
+                                                                                   : find_project(place);
+}
+
+Path working_directory() {
   std::error_code gone;
-  const Path folder = std::filesystem::current_path(gone);
-  if (gone || !folder.has_filename() || tidy(folder) == tidy(environment("HOME").value_or("/"))) return {};
-  return find_project(folder);
+  return std::filesystem::current_path(gone);
+}
+
+Project current_project() { return project_at(working_directory()); }
+
+std::vector<std::string> project_names(const std::string& name) {
+  std::vector<std::string> names{name.size() > 1 && name.ends_with('/') ? name.substr(0, name.size() - 1)
+                                                                        : name};
+  if (name != "." && name != ".." && !contains(name, "/")) return names;
+  std::error_code missing;
+  const Path folder = std::filesystem::canonical(expand_home(name), missing);
+  if (missing) return names;
+  const Project project = find_project(folder);
+  names.push_back(project.root);
+  if (!project.repo.empty()) names.push_back(project.repo);
+  return names;
 }
 
 std::string normalise_remote(std::string_view url) {
@@ -99,14 +118,19 @@ std::string normalise_remote(std::string_view url) {
 }
 
 bool matches_project(std::span<const std::string> patterns, std::string_view place) {
-  return !place.empty() && std::ranges::any_of(patterns, [&](const std::string& given) {
-    const std::string pattern = tidy(expand_home(given)).string();
-    for (Path at = tidy(place); at.has_filename(); at = at.parent_path()) {
-      const Path candidate = contains(pattern, "/") ? at : at.filename();
-      if (candidate == pattern || ::fnmatch(pattern.c_str(), candidate.c_str(), 0) == 0) return true;
-    }
-    return false;
-  });
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& each) { return matched_length(each, place) != 0; });
+}
+
+std::size_t matched_length(std::string_view pattern, std::string_view place) {
+  if (place.empty()) return 0;
+  const std::string wanted = tidy(expand_home(pattern)).string();
+  for (Path at = tidy(place); at.has_filename(); at = at.parent_path()) {
+    const Path candidate = contains(wanted, "/") ? at : at.filename();
+    if (candidate == wanted || ::fnmatch(wanted.c_str(), candidate.c_str(), 0) == 0)
+      return at.native().size();
+  }
+  return 0;
 }
 
 }  // namespace om

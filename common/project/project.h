@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/os/platform.h"
 
@@ -21,8 +22,16 @@ struct Project {
 // cannot be read counts as missing.
 Project find_project(const Path& folder);
 
-// That of the working directory. None in $HOME or "/", where desktop programs start their helpers.
+// That of a program which runs in `folder`. None in $HOME or "/", where desktop programs start their helpers.
+Project project_at(const Path& folder);
+
+// Empty if it is gone.
+Path working_directory();
 Project current_project();
+
+// The names under which records may know the project that someone calls `name`. A folder stands for the
+// project that it lies in, by its path and by its remote.
+std::vector<std::string> project_names(const std::string& name);
 
 // A git URL without scheme, credentials, port and ".git", so that all ways to reach one repository agree.
 // Empty for a local path.
@@ -31,5 +40,8 @@ std::string normalise_remote(std::string_view url);
 // Whether a pattern names `place`, a folder or a remote, or something that holds it. Patterns may use the
 // shell's wildcards and a leading "~"; one without a slash is compared with each part of the place.
 bool matches_project(std::span<const std::string> patterns, std::string_view place);
+
+// How much of `place` such a pattern names, at most; 0 for none.
+std::size_t matched_length(std::string_view pattern, std::string_view place);
 
 }  // namespace om

@@ -1,0 +1,57 @@
+#include "common/project/profiles.h"
+
+#include "common/records/fields.h"
+
+namespace om {
+
+Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(chosen)) {
+  if (!usual_.empty()) return;
+  usual_ = config.text("profile").value_or("");
+  if (usual_.empty()) usual_ = kDefaultProfile;
+  if (environment("ONEMEMORY_PROFILE")) return;
+
+  const json::Value map = config.at("profiles");
+  const auto refuse = [&] {
+    config.refuse("profiles",
+                  R"(an object that gives each profile its folders, as {"work": ["~/work"]} does)");
+  };
+  if (map && !map.is_object()) refuse();
+  for (const json::Member profile : map.members()) {
+    const auto add = [&](json::Value pattern) {
+      if (pattern.str().empty() || profile.name.empty()) refuse();
+      patterns_.emplace_back(pattern.str(), profile.name);
+    };
+    if (!profile.value.is_array()) add(profile.value);
+    for (const json::Value pattern : profile.value.items()) add(pattern);
+  }
+}
+
+std::string Profiles::claiming(std::string_view folder, const Project& project) const {
+  for (const std::string_view place :
+       {folder, std::string_view(project.root), std::string_view(project.repo)}) {
+    // A wildcard reaches as far as the name that it stands for, so a longer pattern breaks the tie.
+    std::pair<std::size_t, std::size_t> nearest;
+    const std::string* owner = nullptr;
+    for (const auto& [pattern, profile] : patterns_) {
+      const std::pair nearness(matched_length(pattern, place), pattern.size());
+      if (nearness.first == 0 || nearness <= nearest) continue;
+      nearest = nearness;
+      owner = &profile;
+    }
+    if (owner != nullptr) return *owner;
+  }
+  return {};
+}
+
+std::string Profiles::of(std::string_view folder, const Project& project) const {
+  std::string profile = claiming(folder, project);
+  return profile.empty() ? usual_ : profile;
+}
+
+bool is_excluded(const Config& config, std::string_view folder, const Project& project) {
+  const auto patterns = config.texts("exclude_projects").value_or(std::vector<std::string>());
+  return matches_project(patterns, folder) || matches_project(patterns, project.root) ||
+         matches_project(patterns, project.repo);
+}
+
+}  // namespace om
