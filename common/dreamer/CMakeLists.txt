@@ -1,0 +1,1 @@
+om_library(dreamer SOURCES dreamer.cc USES om_config om_index)
