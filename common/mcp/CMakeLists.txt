@@ -1,1 +1,2 @@
-om_library(mcp SOURCES arguments.cc dispatcher.cc tools.cc USES om_ingest om_recall)
+om_library(mcp SOURCES answers.cc arguments.cc dispatcher.cc reading.cc resources.cc session.cc tools.cc writing.cc
+           USES om_dream om_dreamer om_edit om_ingest om_recall)

@@ -8,12 +8,18 @@
 #include <string_view>
 #include <vector>
 
+#include "common/json/document.h"
 #include "common/json/writer.h"
 
 namespace om::mcp {
 
 struct Parameter {
-  enum class Type { kString, kInteger };
+  enum class Type {
+    kString,
+    kInteger,
+    kObject,    // Offered as a string of JSON: Gemini refuses a schema whose object has no fixed properties.
+    kMessages,  // Of a chat, each with a role and a content.
+  };
 
   std::string_view name;
   std::string_view description;
@@ -27,6 +33,11 @@ struct Parameter {
 // A flat object with one type for each property, which every client accepts.
 void write_schema(json::Writer& out, const std::vector<Parameter>& parameters);
 
+struct Message {
+  std::string role;
+  std::string content;
+};
+
 class Arguments {
  public:
   // Throws Error, in words that a model can act on, if `given` does not fit. Names that no parameter has are
@@ -36,6 +47,10 @@ class Arguments {
   // Empty if it was not given.
   std::string text(std::string_view name) const;
   std::size_t count(std::string_view name, std::size_t otherwise) const;
+  // Not ok() if it was not given.
+  json::Document object(std::string_view name) const;
+  // Plain text is one message from the user.
+  std::vector<Message> messages(std::string_view name) const;
 
  private:
   json::Value given_;

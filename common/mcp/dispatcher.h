@@ -1,11 +1,17 @@
-// The Model Context Protocol, revisions 2024-11-05 to 2025-11-25, apart from any transport.
+// The Model Context Protocol, apart from any transport.
+//
+// Revisions up to 2025-11-25 open with a handshake. From 2026-07-28 on there is none, and each request names
+// its revision. Nothing here remembers a client, so each message is answered by the rules that it asks for,
+// and one Dispatcher can serve any number of clients of both eras.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/json/document.h"
-#include "common/mcp/tools.h"
+#include "common/mcp/session.h"
 
 namespace om::mcp {
 
@@ -14,23 +20,40 @@ struct ServerInfo {
   std::string version;
 };
 
-// For one thread.
+// The headers of Streamable HTTP that must agree with the body, each with any "=?base64?...?=" undone.
+struct HttpHeaders {
+  std::optional<std::string> version;  // MCP-Protocol-Version
+  std::optional<std::string> method;   // Mcp-Method
+  std::optional<std::string> name;     // Mcp-Name
+};
+
+struct Reply {
+  // Each is one line of JSON. Over HTTP, none is an empty body, one is application/json, and more are the
+  // events of a text/event-stream, which then ends.
+  std::vector<std::string> messages;
+  int http_status = 200;
+};
+
+// For one thread at a time.
 class Dispatcher {
  public:
   Dispatcher(Session& session, ServerInfo info) : session_(session), info_(std::move(info)) {}
 
-  // Takes one JSON-RPC message or batch, and returns the reply: one line of JSON, or "" if none is due. No
-  // message makes it throw.
-  std::string handle(std::string_view message);
+  // Takes one JSON-RPC message or batch; `headers` are null on stdio. No message makes it throw.
+  Reply handle(std::string_view message, const HttpHeaders* headers = nullptr);
 
   // The reply to a message that is over the limit, and so was not read.
-  static std::string too_large();
+  static Reply too_large();
 
  private:
-  std::string handle_one(json::Value message);
-  void write_result(std::string_view method, json::Value params, json::Writer& out);
-  void initialize(json::Value params, json::Writer& out) const;
+  struct Request;
+
+  Reply handle_one(json::Value message, const HttpHeaders* headers);
+  Reply answer(const Request& request);
+  void write_result(const Request& request, json::Writer& out);
   void call_tool(json::Value params, json::Writer& out);
+  void read_resource(const Request& request, json::Writer& out);
+  void write_identity(json::Writer& out) const;
 
   Session& session_;
   ServerInfo info_;

@@ -21,21 +21,22 @@ constexpr std::size_t kRelevantHits = 8;
 constexpr std::size_t kRecentConversations = 3;
 constexpr std::size_t kLongestMemory = 400;
 
+struct Item {
+  std::string text;
+  std::string memory;  // Its id, if it is one.
+};
+
 struct Section {
   std::string title;
   std::size_t share;  // Lines that it may add in each round.
-  std::deque<std::string> waiting;
+  std::deque<Item> waiting;
   std::string chosen;
 };
 
-std::string one_line(std::string_view text, std::size_t characters) {
-  return abbreviate(squeeze(printable_line(clip(text, 8 * characters))), characters);
-}
-
 class Briefer {
  public:
-  Briefer(const Shelves& shelves, const SearchRequest& request, std::size_t budget)
-      : shelves_(shelves), request_(request), budget_(budget) {
+  Briefer(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told)
+      : shelves_(shelves), request_(request), budget_(budget), told_(told) {
     const std::string term = facet_term(index::Facet::kProject, request.here.root);
     const bool is_project = !request.here.root.empty() &&
                             (stamp_of(Path(request.here.root) / ".git") ||
@@ -54,7 +55,7 @@ class Briefer {
     add_memories("What they know, and are working on", 1, {kKnowledge, kLearning, kProjectContext, kGotcha},
                  {""});
     if (here_.empty()) add_memories("Their projects", 1, {}, {});
-    add_recent();
+    if (!told_.history) add_recent();
     briefing_.text = fit();
     return std::move(briefing_);
   }
@@ -67,7 +68,7 @@ class Briefer {
     Section& section = sections_.emplace_back(Section{"Related to the request", kRelevantHits});
     Search(request).run(shelves_, [&](Hit&& hit, const Query& query) {
       TermFinder finder(query);
-      section.waiting.push_back(describe_for_model(hit, finder, 200));
+      section.waiting.push_back({describe_for_model(hit, finder, 200), hit.memory() ? hit.memory()->id : ""});
       if (hit.memory()) shown_.insert(hit.doc);
       briefing_.recalled.push_back(std::move(hit));
     });
@@ -93,8 +94,9 @@ class Briefer {
       const auto memory =
           shown_.insert(docs.back().second).second ? shelves_.memory(docs.back().second) : std::nullopt;
       if (!memory || !passes(*memory, filter)) continue;
-      section.waiting.push_back(one_line(memory->text, kLongestMemory));
-      tokens += estimate_tokens(section.waiting.back());
+      Item item{one_line(memory->text, kLongestMemory), memory->id};
+      tokens += estimate_tokens(item.text);
+      section.waiting.push_back(std::move(item));
     }
   }
 
@@ -123,10 +125,8 @@ class Briefer {
     for (const Conversation& conversation : recent_conversations(shelves_, filter, kRecentConversations)) {
       const Turn& first = conversation.first;
       if (first.unattended || first.user.empty()) continue;
-      const std::string_view project = project_name(first.project);
-      section.waiting.push_back(fmt::format(
-          "{}, {}{}{}: {}", format_day(*conversation.last.time, Zone::kLocal), one_line(first.source, 40),
-          project.empty() ? "" : " in ", one_line(project, 60), one_line(first.user, 140)));
+      if (!told_.conversation.empty() && first.conversation == told_.conversation) continue;
+      section.waiting.push_back({when_and_where(conversation.last) + ": " + one_line(first.user, 140)});
     }
   }
 
@@ -137,16 +137,20 @@ class Briefer {
       more = false;
       for (Section& section : sections_) {
         for (std::size_t taken = 0; taken < section.share && !section.waiting.empty(); ++taken) {
-          const std::string lines =
-              (section.chosen.empty() ? section.title + ":\n" : "") + "- " + section.waiting.front() + '\n';
+          const Item item = std::move(section.waiting.front());
           section.waiting.pop_front();
+          const std::string lines =
+              (section.chosen.empty() ? section.title + ":\n" : "") + "- " + item.text + '\n';
           more = true;
           // Escaping a tag in it may add a little.
           const std::size_t cost =
               estimate_tokens(lines) + 1 + static_cast<std::size_t>(std::ranges::count(lines, '<'));
           if (used + cost > budget_) continue;
           used += cost;
+          // What was told takes its room too, or each resumption would reach further down the list.
+          if (told_.memories.contains(item.memory)) continue;
           section.chosen += lines;
+          if (!item.memory.empty()) briefing_.memories.push_back(item.memory);
         }
       }
     }
@@ -158,6 +162,7 @@ class Briefer {
   const Shelves& shelves_;
   const SearchRequest& request_;
   std::size_t budget_;
+  const Told& told_;
   std::vector<std::string> here_;
   std::vector<Section> sections_;
   std::set<Doc> shown_;
@@ -166,8 +171,8 @@ class Briefer {
 
 }  // namespace
 
-Briefing brief(const Shelves& shelves, const SearchRequest& request, std::size_t budget) {
-  return Briefer(shelves, request, budget).write();
+Briefing brief(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told) {
+  return Briefer(shelves, request, budget, told).write();
 }
 
 std::size_t configured_budget(const Config& config) {
@@ -187,12 +192,21 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
   }
   const Turn& turn = *hit.turn();
   const TurnSnippet snippet = snippet_of(turn, finder, characters);
-  std::string line = fmt::format("{}, {}", format_day(*turn.time, Zone::kLocal), one_line(turn.source, 40));
-  if (!turn.project.empty()) line += " in " + one_line(project_name(turn.project), 60);
+  std::string line = when_and_where(turn);
   if (!snippet.user.empty()) line += ". User: " + snippet.user;
   if (!snippet.reply.empty()) line += " | Assistant: " + snippet.reply;
   if (!snippet.action.empty()) line += " | Ran or edited: " + snippet.action;
   return line;
+}
+
+std::string when_and_where(const Turn& turn) {
+  const std::string line =
+      fmt::format("{}, {}", format_day(*turn.time, Zone::kLocal), one_line(turn.source, 40));
+  return turn.project.empty() ? line : line + " in " + one_line(project_name(turn.project), 60);
+}
+
+std::string one_line(std::string_view text, std::size_t characters) {
+  return abbreviate(squeeze(printable_line(clip(text, 8 * characters))), characters);
 }
 
 std::size_t estimate_tokens(std::string_view text) {

@@ -1,35 +1,7 @@
+#include "tests/mcp/assistant.h"
 #include "tests/pipeline/user.h"
 
 namespace om::test {
-namespace {
-
-class Assistant {
- public:
-  explicit Assistant(const User& user) : server_(user.start({"om-mcp"})) {}
-
-  json::Value send(const std::string& message) {
-    server_.write(message + '\n');
-    return reply_.parse(server_.read_line());
-  }
-
-  json::Value request(const std::string& method, const std::string& params) {
-    return send(R"({"jsonrpc":"2.0","id":"x","method":")" + method + R"(","params":)" + params + "}");
-  }
-
-  std::string call(const std::string& tool, const std::string& arguments = "{}") {
-    const json::Value result =
-        request("tools/call", R"({"name":")" + tool + R"(","arguments":)" + arguments + "}")["result"];
-    return (result["isError"].is_true() ? "error: " : "") + std::string(result["content"][0]["text"].str());
-  }
-
-  Result leave() { return server_.finish(); }
-
- private:
-  Process server_;
-  json::Document reply_;
-};
-
-}  // namespace
 
 TEST_CASE("the server agrees on a revision and survives any message") {
   const User user;
@@ -37,7 +9,7 @@ TEST_CASE("the server agrees on a revision and survives any message") {
   const auto code = [&](const std::string& message) {
     return assistant.send(message)["error"]["code"].integer().value_or(0);
   };
-  CHECK(assistant.request("server/discover", "{}")["error"]["code"].integer() == -32601);
+  CHECK(assistant.request("roots/list", "{}")["error"]["code"].integer() == -32601);
   CHECK(assistant.request("initialize", R"({"protocolVersion":"2024-11-05"})")["result"]["protocolVersion"]
             .str() == "2024-11-05");
   CHECK(assistant.request("initialize", R"({"protocolVersion":7})")["result"]["protocolVersion"].str() ==

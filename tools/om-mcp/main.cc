@@ -1,10 +1,43 @@
 // om-mcp: serve the store to an assistant, over MCP on stdio.
+#include <poll.h>
 #include <unistd.h>
+
+#include <thread>
 
 #include "common/base/strings.h"
 #include "common/cli/tool.h"
 #include "common/mcp/dispatcher.h"
 #include "common/os/line_reader.h"
+
+namespace {
+
+// The end of stdin is the usual sign that the client has gone. But a process that it started may hold that
+// pipe open, and a call may be waiting for the store. Writers can be killed at any instant, so leaving is
+// safe.
+void exit_with_client() {
+  std::thread([client = ::getppid()] {
+    pollfd output{.fd = STDOUT_FILENO};
+    do {
+      std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    } while (::getppid() == client &&
+             (::poll(&output, 1, 0) <= 0 || (output.revents & (POLLERR | POLLHUP)) == 0));
+    ::_exit(0);
+  }).detach();
+}
+
+void serve(om::mcp::Dispatcher& dispatcher, om::Output& output) {
+  om::File input = om::File::standard_input();
+  om::LineReader lines(input);
+  while (const auto line = lines.next()) {
+    if (!line->too_long && om::trim(line->text).empty()) continue;
+    const om::mcp::Reply reply =
+        line->too_long ? om::mcp::Dispatcher::too_large() : dispatcher.handle(line->text);
+    for (const std::string& message : reply.messages) output.line(message);
+    output.flush();
+  }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   om::Tool tool(
@@ -13,25 +46,17 @@ int main(int argc, char** argv) {
        .examples = R"(
 claude mcp add --scope user onememory -- om-mcp
 codex mcp add onememory -- om-mcp)"});
-  tool.offer_profile();
+  std::string profile;
+  tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
     if (::isatty(STDIN_FILENO) != 0)
       tool.diagnostics().note("an assistant starts this; see om-mcp --help. Ctrl-D ends");
-    om::mcp::Session session(tool.store(), tool.config(), tool.profile(), om::current_project(),
-                             tool.diagnostics());
+    exit_with_client();
+    om::mcp::Session session(tool.store(), tool.config(), profile, om::current_project(), tool.diagnostics(),
+                             om::working_directory());
     om::mcp::Dispatcher dispatcher(
         session, {tool.config().text("mcp.name").value_or("onememory"), std::string(om::version())});
-
-    om::File input = om::File::standard_input();
-    om::LineReader lines(input);
-    while (const auto line = lines.next()) {
-      if (!line->too_long && om::trim(line->text).empty()) continue;
-      const std::string reply =
-          line->too_long ? om::mcp::Dispatcher::too_large() : dispatcher.handle(line->text);
-      if (reply.empty()) continue;
-      tool.output().line(reply);
-      tool.output().flush();
-    }
+    serve(dispatcher, tool.output());
   });
 }

@@ -1,0 +1,55 @@
+// How records are worded for a model, and how a long list is cut into pages.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/base/limits.h"
+#include "common/mcp/arguments.h"
+#include "common/recall/history.h"
+#include "common/recall/query.h"
+
+namespace om::mcp {
+
+// Some clients cut an answer at 10 KiB or 256 lines.
+constexpr std::size_t kLongestAnswer = 8 * kKiB;
+constexpr std::size_t kMostLines = 240;
+
+// Takes the items of a list in order, and keeps those of the page that a call asks for.
+class Page {
+ public:
+  Page(const Arguments& arguments, std::size_t usual_limit);
+
+  std::size_t limit() const { return limit_; }
+  // So many items fill the page, and tell whether there is another.
+  std::size_t needed() const { return offset_ + limit_ + 1; }
+
+  // `word()` is called only for an item that may be shown. Returns whether it is.
+  template <typename Word>
+  bool add(Word word) {
+    if (seen_++ < offset_ || has_more_) return false;
+    has_more_ = shown_ == limit_ || !append(word());
+    return !has_more_;
+  }
+
+  // The items in their frame, and how to get the next page.
+  std::string text(std::string_view if_none) const;
+
+ private:
+  bool append(const std::string& item);
+
+  std::size_t offset_;
+  std::size_t limit_;
+  std::size_t seen_ = 0;
+  std::size_t shown_ = 0;
+  bool has_more_ = false;
+  std::string body_;
+};
+
+// Each gives dates, sources, and the ids that other tools take.
+std::string describe_hit(const Hit& hit, const Query& query = {});
+std::string describe_conversation(const Conversation& conversation);
+// Keeps its lines, within about `bytes`.
+std::string describe_whole(const Turn& turn, std::size_t bytes);
+
+}  // namespace om::mcp

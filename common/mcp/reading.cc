@@ -1,0 +1,135 @@
+#include "common/mcp/reading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/dream/reflection.h"
+#include "common/mcp/answers.h"
+#include "common/recall/briefing.h"
+
+namespace om::mcp {
+namespace {
+
+SearchRequest request_from(const Session& session, const Arguments& arguments) {
+  const std::string project = arguments.text("project");
+  const Scope scope = session.scope(arguments.text("user_id"), project);
+  SearchRequest request{.words = arguments.text("query"), .here = scope.project};
+  Filter& filter = request.filter;
+  filter.profile = scope.profile;
+  if (!project.empty()) filter.projects = project_names(project);
+  if (const std::string name = arguments.text("category"); !name.empty())
+    filter.categories = {parse_category(name)};
+  if (const std::string name = arguments.text("source"); !name.empty()) filter.sources = {name};
+  if (const std::string date = arguments.text("since"); !date.empty())
+    filter.period.begin = parse_period(date, now(), Zone::kLocal).begin;
+  return request;
+}
+
+std::string show_hits(Session& session, SearchRequest request, Page page, std::string_view if_none) {
+  request.limit = page.needed();
+  std::vector<Hit> shown;
+  Search search(request);
+  session.recall().read([&](const Shelves& shelves) {
+    search.run(shelves, [&](Hit&& hit, const Query& query) {
+      if (page.add([&] { return describe_hit(hit, query); })) shown.push_back(std::move(hit));
+    });
+  });
+  if (!request.words.empty()) note_recalled(session.store(), shown);
+  return page.text(if_none);
+}
+
+// A turn that belongs to no conversation is one by itself.
+std::vector<index::Doc> turns_of(const Shelves& shelves, const std::string& id, const Filter& filter) {
+  const std::string conversation = resolve_conversation(shelves, id);
+  std::vector<index::Doc> docs =
+      conversation.empty() ? shelves.turns.with_id(id) : shelves.turns.conversation(conversation);
+  const Selection selection(shelves.turns.table(), Selection::Of::kTurns, filter);
+  std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
+  return docs;
+}
+
+std::string describe_insight(const Insight& insight) {
+  const Evidence& latest = insight.evidence.front();
+  return fmt::format("{} ({}; last on {}, {}, conversation {})", one_line(insight.text, 300), insight.type,
+                     format_day(*latest.time, Zone::kLocal), one_line(latest.source, 40),
+                     one_line(latest.turn, 200));
+}
+
+std::string show_insights(Session& session, const Arguments& arguments, bool actions,
+                          std::string_view if_none) {
+  const Filter filter = request_from(session, arguments).filter;
+  const Rulebook rules = Rulebook::of(session.store());
+  Page page(arguments, 40);
+  for (const Insight& insight :
+       session.recall().read([&](const Shelves& shelves) { return reflect(shelves, filter, rules); })) {
+    if ((insight.type == "next_action") == actions) page.add([&] { return describe_insight(insight); });
+  }
+  return page.text(if_none);
+}
+
+}  // namespace
+
+std::string get_context(Session& session, const Arguments& arguments) {
+  const SearchRequest request = request_from(session, arguments);
+  const std::size_t budget = configured_budget(session.config());
+  const std::string_view note = session.refresh();
+  Briefing briefing =
+      session.recall().read([&](const Shelves& shelves) { return brief(shelves, request, budget); });
+  note_recalled(session.store(), briefing.recalled);
+  if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
+  return briefing.text.append(note);
+}
+
+std::string search_memory(Session& session, const Arguments& arguments) {
+  std::string text = show_hits(session, request_from(session, arguments), {arguments, 8},
+                               "Nothing was found. Other words may find it.");
+  // New turns are found as they are, so a search need not wait for their dream.
+  session.dreamer().catch_up({});
+  return text;
+}
+
+std::string list_memories(Session& session, const Arguments& arguments) {
+  SearchRequest request = request_from(session, arguments);
+  request.filter.turns = false;
+  const std::string_view note = session.refresh();
+  return show_hits(session, request, {arguments, 30}, "There are no such memories.").append(note);
+}
+
+std::string get_recent_conversations(Session& session, const Arguments& arguments) {
+  const Filter filter = request_from(session, arguments).filter;
+  Page page(arguments, 5);
+  for (const Conversation& conversation : session.recall().read(
+           [&](const Shelves& shelves) { return recent_conversations(shelves, filter, page.needed()); })) {
+    page.add([&] { return describe_conversation(conversation); });
+  }
+  return page.text("There are no such conversations.");
+}
+
+std::string get_conversation(Session& session, const Arguments& arguments) {
+  const Filter filter = request_from(session, arguments).filter;
+  return session.recall().read([&](const Shelves& shelves) {
+    const std::vector<index::Doc> docs = turns_of(shelves, arguments.text("conversation_id"), filter);
+    if (docs.empty())
+      throw Error("there is no such conversation", "search_memory and get_recent_conversations give ids");
+    Page page(arguments, 20);
+    const std::size_t share = (kLongestAnswer - kKiB) / std::min({page.limit(), docs.size(), std::size_t{4}});
+    for (std::size_t at = 0; at < docs.size(); ++at) {
+      page.add([&] {
+        return fmt::format("Turn {} of {}, {}", at + 1, docs.size(),
+                           describe_whole(shelves.turns.load(docs[at]), share));
+      });
+    }
+    return page.text("");
+  });
+}
+
+std::string analyze_conversations(Session& session, const Arguments& arguments) {
+  return show_insights(session, arguments, false, "Nothing recurs or is left open in these conversations.");
+}
+
+std::string suggest_next_actions(Session& session, const Arguments& arguments) {
+  return show_insights(session, arguments, true, "Nothing is left open in these conversations.");
+}
+
+}  // namespace om::mcp

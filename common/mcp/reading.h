@@ -1,0 +1,19 @@
+// The tools that only read. tools.cc says what each is for.
+#pragma once
+
+#include <string>
+
+#include "common/mcp/arguments.h"
+#include "common/mcp/session.h"
+
+namespace om::mcp {
+
+std::string get_context(Session& session, const Arguments& arguments);
+std::string search_memory(Session& session, const Arguments& arguments);
+std::string list_memories(Session& session, const Arguments& arguments);
+std::string get_recent_conversations(Session& session, const Arguments& arguments);
+std::string get_conversation(Session& session, const Arguments& arguments);
+std::string analyze_conversations(Session& session, const Arguments& arguments);
+std::string suggest_next_actions(Session& session, const Arguments& arguments);
+
+}  // namespace om::mcp

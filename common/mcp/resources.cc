@@ -1,0 +1,74 @@
+#include "common/mcp/resources.h"
+
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/mcp/answers.h"
+#include "common/recall/briefing.h"
+#include "common/text/frame.h"
+
+namespace om::mcp {
+namespace {
+
+constexpr std::string_view kScheme = "memory://";
+constexpr std::string_view kRecent = "memory://recent";
+constexpr std::string_view kAboutProfile = "Who the user is, how they like things, and their projects.";
+constexpr std::size_t kProfileBudget = 2000;
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool plain = is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
+    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    const auto byte = text[0] == '%' && text.size() >= 3 ? parse_integer<unsigned char>(text.substr(1, 2), 16)
+                                                         : std::nullopt;
+    decoded += byte ? static_cast<char>(*byte) : text[0];
+    text.remove_prefix(byte ? 3 : 1);
+  }
+  return decoded;
+}
+
+std::string recent_text(const Shelves& shelves, const std::string& profile) {
+  std::string memories;
+  std::string conversations;
+  for (const Hit& hit : search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
+    memories += "- " + describe_hit(hit) + '\n';
+  for (const Conversation& conversation : recent_conversations(shelves, {.profile = profile}, 5))
+    conversations += "- " + describe_conversation(conversation) + '\n';
+  const std::string body = (memories.empty() ? "" : "Latest memories:\n" + memories + '\n') +
+                           (conversations.empty() ? "" : "Latest conversations:\n" + conversations);
+  return body.empty() ? "" : frame(body);
+}
+
+}  // namespace
+
+std::vector<Resource> resources(const Session& session) {
+  return {{std::string(kRecent), "recent", "The latest memories and conversations, from all assistants."},
+          {std::string(kScheme) + percent_encoded(session.scope().profile), "profile", kAboutProfile}};
+}
+
+std::vector<Resource> resource_templates() { return {{"memory://{user_id}", "profile", kAboutProfile}}; }
+
+std::optional<std::string> resource_text(Session& session, std::string_view uri) {
+  const bool is_recent = uri == kRecent;
+  if (!consume(uri, kScheme)) return std::nullopt;
+  const std::string own = session.scope().profile;
+  const std::string profile = is_recent ? own : percent_decoded(uri);
+  const std::string_view note = session.refresh();
+  std::string text = session.recall().read([&](const Shelves& shelves) {
+    return is_recent ? recent_text(shelves, profile)
+                     : brief(shelves, {.filter = {.profile = profile}}, kProfileBudget).text;
+  });
+  if (text.empty() && profile != own) return std::nullopt;
+  if (text.empty()) text = "Nothing is known about the user yet.";
+  return text.append(note);
+}
+
+}  // namespace om::mcp

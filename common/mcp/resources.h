@@ -1,0 +1,26 @@
+// What a user can attach to a chat: memory://recent, and memory://<profile>.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/mcp/session.h"
+
+namespace om::mcp {
+
+constexpr std::string_view kResourceType = "text/plain";
+
+struct Resource {
+  std::string uri;
+  std::string_view name;
+  std::string_view description;
+};
+
+std::vector<Resource> resources(const Session& session);
+std::vector<Resource> resource_templates();
+
+// Nothing for another scheme, or for a profile that is neither the session's nor known to the store.
+std::optional<std::string> resource_text(Session& session, std::string_view uri);
+
+}  // namespace om::mcp

@@ -1,0 +1,55 @@
+#include "common/mcp/session.h"
+
+#include "common/os/files.h"
+
+namespace om::mcp {
+
+using std::chrono::seconds;
+
+Session::Session(const Store& store, const Config& config, std::string profile, Project here,
+                 Diagnostics& diagnostics, Path folder)
+    : config_(config),
+      diagnostics_(diagnostics),
+      profiles_(config, std::move(profile)),
+      own_{std::move(folder), std::move(here)},
+      patience_(configured_patience(config, "mcp.wait", seconds(3))),
+      recall_(store, config, diagnostics),
+      dreamer_(store, config) {
+  own_.profile = profiles_.of(own_.folder.native(), own_.project);
+}
+
+Session::~Session() { dreamer_.stop(Patience(500)); }
+
+Door& Session::door() {
+  if (!door_) door_.emplace(store(), config_, own_.profile, diagnostics_);
+  return *door_;
+}
+
+Scope Session::scope(const std::string& user_id, const std::string& project) const {
+  Scope scope = own_;
+  if (const Path folder = expand_home(project); folder.is_absolute()) {
+    scope.folder = folder;
+    scope.project = project_at(folder);
+    if (std::string owner = profiles_.claiming(folder.native(), scope.project); !owner.empty())
+      scope.profile = std::move(owner);
+  }
+  if (!user_id.empty()) scope.profile = user_id;
+  return scope;
+}
+
+std::string_view Session::refresh() {
+  return dreamer_.catch_up(patience_)
+             ? ""
+             : "\nThe latest chats are still being read; search_memory finds them already.";
+}
+
+void Session::await_writers() const {
+  try {
+    if (!stamp_of(store().root()) || await_lock(store(), "write", seconds(20))) return;
+  } catch (const SystemError&) {
+    return;  // The write that follows says what is wrong, and how to mend it.
+  }
+  throw Error("the store is busy, and nothing was changed", "try again in a minute");
+}
+
+}  // namespace om::mcp

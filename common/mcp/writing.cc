@@ -1,0 +1,155 @@
+#include "common/mcp/writing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/edit/editor.h"
+#include "common/mcp/answers.h"
+#include "common/recall/briefing.h"
+#include "common/text/frame.h"
+
+namespace om::mcp {
+namespace {
+
+constexpr std::size_t kLongestContent = 2000;
+constexpr std::string_view kOwnSource = "mcp";
+
+std::string_view note_on_secrets(const Memory& memory) {
+  return contains(memory.text, kRedacted) ? " A secret in it was left out." : "";
+}
+
+// Only the user's and the assistant's messages count: a system prompt or a tool's output is nobody's word.
+std::vector<Turn> turns_from(const std::vector<Message>& messages) {
+  std::vector<Turn> turns;
+  for (const auto& [role, content] : messages) {
+    if (content.empty()) continue;
+    if (role == "user" || role == "human") {
+      turns.push_back({.user = content});
+    } else if (role == "assistant" || role == "ai" || role == "model") {
+      if (turns.empty()) turns.emplace_back();
+      turns.back().assistant.append(turns.back().assistant.empty() ? "" : "\n\n").append(content);
+    }
+  }
+  return turns;
+}
+
+// A conversation that came without a name is named for its opening, so it stays one when it is sent again.
+void name_turns(std::vector<Turn>& turns, json::Value metadata) {
+  std::string conversation(metadata["conversation"].str(metadata["conversation_id"].str()));
+  if (const Turn& first = turns.front(); conversation.empty())
+    conversation = to_hex(hash_fields({first.profile, first.user.empty() ? first.assistant : first.user}));
+  for (Turn& turn : turns) {
+    turn.conversation = conversation;
+    turn.id = to_hex(hash_fields({turn.profile, turn.project, conversation, turn.user, turn.assistant}));
+  }
+}
+
+std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
+  const auto is_one_of_them = [&](const Evidence& evidence) {
+    return std::ranges::count(turns, evidence.turn, &Turn::id) != 0;
+  };
+  const Filter filter{.turns = false, .profile = turns.front().profile, .sources = {std::string(kOwnSource)}};
+  std::string lines;
+  for (const Hit& hit : session.recall().read(
+           [&](const Shelves& shelves) { return search(shelves, {.filter = filter, .limit = 15}); })) {
+    if (std::ranges::any_of(hit.memory()->evidence, is_one_of_them)) lines += "- " + describe_hit(hit) + '\n';
+  }
+  return lines;
+}
+
+Memory amend(Session& session, const Arguments& arguments, const Amendment& amendment) {
+  session.await_writers();
+  const std::string profile = session.scope(arguments.text("user_id")).profile;
+  return Editor(session.store(), session.config(), Author::kAssistant, session.diagnostics(), profile)
+      .amend(arguments.text("memory_id"), amendment);
+}
+
+}  // namespace
+
+std::string remember(Session& session, const Arguments& arguments) {
+  const Scope scope = session.scope(arguments.text("user_id"), arguments.text("project"));
+  Memory memory{.text = arguments.text("content"),
+                .profile = scope.profile,
+                .source = std::string(kOwnSource),
+                .by = Author::kAssistant};
+  if (count_characters(memory.text) > kLongestContent) {
+    throw Error(fmt::format("\"content\" is over {} characters", kLongestContent),
+                "store one short statement at a time");
+  }
+  if (const std::string name = arguments.text("category"); !name.empty())
+    memory.category = parse_category(name);
+  const std::string reach = to_lower(arguments.text("scope"));
+  if (reach == "project" || (reach.empty() && memory.category == Category::kProjectContext)) {
+    memory.project = scope.project.root;
+    memory.repo = scope.project.repo;
+  }
+  if (!session.door().prepare(memory)) throw Error("that is only recalled text, which is stored already");
+
+  std::vector<Memory> stored{std::move(memory)};
+  session.await_writers();
+  session.door().store_memories(WriteAccess(session.store()), stored);
+  const Memory& kept = stored.at(0);
+  return fmt::format("Remembered as {} ({}{}).{}", kept.id, name_of(kept.category),
+                     kept.project.empty() ? "" : ", for this project", note_on_secrets(kept));
+}
+
+std::string add_memory(Session& session, const Arguments& arguments) {
+  const Scope scope = session.scope(arguments.text("user_id"), arguments.text("project"));
+  if (is_excluded(session.config(), scope.folder.native(), scope.project))
+    throw Error("the user has excluded this project, so its conversations are not saved");
+
+  const json::Document metadata = arguments.object("metadata");
+  std::vector<Turn> turns;
+  for (Turn& turn : turns_from(arguments.messages("messages"))) {
+    turn.source = kOwnSource;
+    turn.profile = scope.profile;
+    turn.project = scope.project.root;
+    turn.repo = scope.project.repo;
+    if (metadata.root().size() != 0) turn.extra.push_back({"metadata", metadata.root().dump()});
+    if (session.door().prepare(turn)) turns.push_back(std::move(turn));
+  }
+  if (turns.empty()) {
+    throw Error("there is nothing to save",
+                R"(give messages of the role "user" or "assistant" that are not recalled text)");
+  }
+  // After redaction, so that no id is the hash of a secret.
+  const json::Document redacted(find_extra(turns.front().extra, "metadata"));
+  name_turns(turns, redacted.root());
+  session.await_writers();
+  session.door().store_turns(WriteAccess(session.store()), turns);
+  std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });
+  if (turns.empty()) throw Error("the user has had these messages forgotten, so they are not saved again");
+
+  const std::string saved =
+      fmt::format("Saved {} turn{} in conversation {}.", turns.size(), turns.size() == 1 ? "" : "s",
+                  one_line(turns.front().conversation, 200));
+  if (const std::string_view note = session.refresh(); !note.empty()) return saved + std::string(note);
+  const std::string learnt = learnt_from(session, turns);
+  return learnt.empty() ? saved + " It can be searched, but gave no memory; to keep a fact, call remember."
+                        : saved + " It gave these memories:\n" + frame(learnt);
+}
+
+std::string update_memory(Session& session, const Arguments& arguments) {
+  Amendment amendment;
+  if (std::string text = arguments.text("content"); !text.empty()) amendment.text = std::move(text);
+  if (const std::string name = arguments.text("category"); !name.empty())
+    amendment.category = parse_category(name);
+  if (!amendment.text && !amendment.category) throw Error(R"("content" or "category" must be given)");
+  const Memory memory = amend(session, arguments, amendment);
+  return fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category), name_of(memory.status),
+                     note_on_secrets(memory));
+}
+
+std::string delete_memory(Session& session, const Arguments& arguments) {
+  const Memory memory = amend(session, arguments, {.status = Status::kArchived});
+  return fmt::format(
+      "Archived {0}. The user can bring it back with `om-edit restore {0}`, or remove it and the "
+      "chat that it came from with `om-edit forget {0}`.",
+      memory.id);
+}
+
+}  // namespace om::mcp
