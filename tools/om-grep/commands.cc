@@ -3,22 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "common/base/strings.h"
 #include "common/recall/briefing.h"
 #include "common/recall/history.h"
 #include "common/recall/recall.h"
+#include "common/records/sources.h"
 #include "tools/om-grep/printer.h"
 
 namespace om {
 namespace {
 
-// To name one of these is no mistake, even if the store has nothing from it yet.
-constexpr auto kOwnSources = std::to_array<std::string_view>(
-    {"anthropic_api", "chatgpt", "claude_ai", "claude_code", "codex", "cursor", "gemini_api", "gemini_cli",
-     "gemini_web", "grok", "mcp", "ollama", "openai_api", "openclaw", "opencode", "perplexity", "pipe"});
-
+// To name one of our own is no mistake, even if the store has nothing from it yet.
 void check_sources(const Shelves& shelves, const std::vector<std::string>& sources) {
   if (sources.empty()) return;
   std::set<std::string> known = facet_values(shelves.turns.table(), index::Facet::kSource);
@@ -37,7 +33,7 @@ class Grep {
   Grep(Tool& tool, const GrepOptions& options)
       : tool_(tool),
         options_(options),
-        request_(make_request(tool, options)),
+        request_(make_request(tool, options, working_directory())),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
         printer_(tool.output(), options.json) {}
 

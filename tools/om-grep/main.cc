@@ -1,6 +1,8 @@
 // om-grep: search and list memories and turns.
 #include "common/cli/tool.h"
+#include "common/hook/hook.h"
 #include "tools/om-grep/commands.h"
+#include "tools/om-grep/hook.h"
 
 int main(int argc, char** argv) {
   om::Tool tool({.name = "om-grep",
@@ -13,5 +15,9 @@ om-grep --memories --category preference --limit 0
 om-grep --context --budget 500 deploy)"});
   om::GrepOptions options;
   om::declare_options(tool, options);
-  return tool.run(argc, argv, [&] { tool.set_status(om::grep(tool, options) ? 0 : 1); });
+  const int status = tool.run(argc, argv, [&] {
+    if (options.hook) return om::answer_hook(tool, options);
+    tool.set_status(om::grep(tool, options) ? 0 : 1);
+  });
+  return om::runs_as_hook(argc, argv) ? 0 : status;
 }

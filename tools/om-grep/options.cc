@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "common/base/strings.h"
+#include "common/project/profiles.h"
 
 namespace om {
 namespace {
@@ -18,17 +19,9 @@ std::size_t count_of(const std::string& text) {
   return *count;
 }
 
-// A folder stands for the project that it lies in, which may be known by its path or by its repo.
 void add_project(const std::string& name, std::vector<std::string>& projects) {
   if (name.empty()) throw Error("needs a project's name or path");
-  projects.push_back(name.size() > 1 && name.ends_with('/') ? name.substr(0, name.size() - 1) : name);
-  std::error_code missing;
-  if (name != "." && name != ".." && !contains(name, "/")) return;
-  const Path folder = std::filesystem::canonical(name, missing);
-  if (missing) return;
-  const Project project = find_project(folder);
-  projects.push_back(project.root);
-  if (!project.repo.empty()) projects.push_back(project.repo);
+  for (std::string& each : project_names(name)) projects.push_back(std::move(each));
 }
 
 std::function<bool(std::string_view)> any_pattern(const std::vector<std::string>& patterns) {
@@ -73,22 +66,24 @@ void declare_options(Tool& tool, GrepOptions& options) {
   tool.option("why", "ID", "A memory's evidence and history", options.why);
   tool.option("related", "NAME", "The memories around a person, tool, place or project", options.related);
   tool.flag("context", "Print a block that is ready for a prompt", options.context);
-  tool.option("budget", "TOKENS", "The most that --context may print (1000)",
+  tool.flag("hook", "Answer an agent's hook event on stdin with such a block", options.hook);
+  tool.option("budget", "TOKENS", "The most that such a block may hold (1000)",
               [&](const std::string& text) { options.budget = count_of(text); });
   tool.flag("json", "Print records, each with a score, one a line", options.json);
-  tool.offer_profile();
+  tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", options.profile);
 }
 
-SearchRequest make_request(Tool& tool, const GrepOptions& options) {
+SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& folder) {
   SearchRequest request{.words = join(tool.operands(), " "), .filter = options.filter};
   Filter& filter = request.filter;
   const bool looks_up = !options.why.empty() || !options.related.empty();
-  if (int{options.context} + int{!options.why.empty()} + int{!options.related.empty()} > 1) {
-    throw Error("--context, --why and --related do not go together", "use one of them");
+  if (int{options.context} + int{options.hook} + int{!options.why.empty()} + int{!options.related.empty()} >
+      1) {
+    throw Error("--context, --hook, --why and --related do not go together", "use one of them");
   }
   if (looks_up && !request.words.empty())
     throw Error("--why and --related take no words", "put a name with blanks in quotes");
-  if (options.budget && !options.context)
+  if (options.budget && !options.context && !options.hook)
     throw Error("--budget goes with --context", "to limit a search, use --limit");
   if (options.only_turns && !options.only_memories && !filter.categories.empty()) {
     throw Error("turns have no category", "leave out --turns or --category");
@@ -97,11 +92,11 @@ SearchRequest make_request(Tool& tool, const GrepOptions& options) {
 
   filter.turns = options.only_turns || !options.only_memories;
   filter.memories = options.only_memories || !options.only_turns;
-  filter.profile = tool.profile();
   if (!options.patterns.empty()) filter.text_test = any_pattern(options.patterns);
   request.limit =
       options.limit.value_or(filter.conversation.empty() || !request.words.empty() ? request.limit : 0);
-  request.here = current_project();
+  request.here = project_at(folder);
+  filter.profile = Profiles(tool.config(), options.profile).of(folder.native(), request.here);
   return request;
 }
 

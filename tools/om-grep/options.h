@@ -16,10 +16,12 @@ struct GrepOptions {
   bool only_turns = false;
   bool json = false;
   bool context = false;
+  bool hook = false;
   std::optional<std::size_t> limit;
   std::optional<std::size_t> budget;
   std::size_t neighbours = 0;
   std::vector<std::string> patterns;
+  std::string profile;
   std::string why;
   std::string related;
 };
@@ -27,7 +29,7 @@ struct GrepOptions {
 // `options` must outlive the tool's run().
 void declare_options(Tool& tool, GrepOptions& options);
 
-// Throws Error for options that do not go together.
-SearchRequest make_request(Tool& tool, const GrepOptions& options);
+// For work in `folder`. Throws Error for options that do not go together.
+SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& folder);
 
 }  // namespace om

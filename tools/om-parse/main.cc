@@ -3,7 +3,8 @@
 
 #include "common/base/strings.h"
 #include "common/cli/tool.h"
-#include "common/os/file.h"
+#include "common/hook/hook.h"
+#include "tools/om-parse/hook.h"
 #include "tools/om-parse/parser.h"
 #include "tools/om-parse/stop.h"
 
@@ -19,14 +20,6 @@ void check(const om::parse::Flags& flags, double interval) {
     throw om::Error("--follow cannot poll stdin", hint);
   if (!flags.paths.empty() && flags.sources.size() > 1)
     throw om::Error("a path takes only one --source", hint);
-}
-
-// Empty if the agent keeps none.
-std::string transcript_of_hook() {
-  const om::json::Document event(om::File::standard_input().read_rest());
-  if (!event.root().is_object())
-    throw om::Error("--hook needs the hook's JSON object on stdin", "see om-parse(1)");
-  return std::string(event.root()["transcript_path"].str());
 }
 
 void follow(om::parse::Parser& parser, double interval, om::Diagnostics& diagnostics) {
@@ -72,11 +65,12 @@ int main(int argc, char** argv) {
     flags.paths = tool.operands();
     check(flags, interval);
     if (flags.hook) {
-      flags.paths = {transcript_of_hook()};
-      if (flags.paths.front().empty()) return;
+      const auto transcript = om::parse::transcript_of_hook(tool);
+      if (!transcript) return;
+      flags.paths = {*transcript};
     }
     om::parse::Parser parser(tool, flags);
     flags.follow ? follow(parser, interval, tool.diagnostics()) : parser.pass();
   });
-  return flags.hook ? 0 : status;  // To an agent, 2 means "block the prompt".
+  return om::runs_as_hook(argc, argv) ? 0 : status;
 }

@@ -9,6 +9,7 @@
 #include "common/base/hash.h"
 #include "common/base/limits.h"
 #include "common/base/utf8.h"
+#include "common/hook/hook.h"
 #include "common/store/checkpoints.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
@@ -196,6 +197,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
 }
 
 void Parser::print(Batch& batch, Progress& progress) {
+  if (flags_.hook) give_up_after({});  // Half a line would fail om-score, and the agent with it.
   for (const Item& item : batch.items) {
     if (repeats_.is_repeat(item)) continue;
     tool_.output().line(item.line);

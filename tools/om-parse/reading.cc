@@ -127,9 +127,10 @@ void Outbox::add(Turn turn, const std::string& folder) {
   const auto& [project, excluded] = reading_.locate(folder);
   if (turn.source.empty()) turn.source = reading_.source_->name;
   turn.origin = reading_.origin_;
-  turn.profile = settings.profile;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;
+  turn.profile = settings.profile.empty() ? settings.profiles.claiming(folder, {turn.project, turn.repo})
+                                          : settings.profile;
   make_relative(turn.files, turn.project);
   if (reading_.source_->goes_by_wording && turn.time && !turn.assistant.empty()) {
     // The same words twice are two turns, however close their times.

@@ -40,6 +40,7 @@ void check_source_names(const Config& config) {
 Settings::Settings(const Config& config, std::string profile_flag)
     : excluded_projects(config.texts("exclude_projects").value_or(std::vector<std::string>())),
       profile(std::move(profile_flag)),
+      profiles(config, profile),
       temporary_chats(config.flag("capture.temporary_chats").value_or(false)) {
   check_source_names(config);
   std::string filters = join(excluded_projects, "\n");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/config/config.h"
+#include "common/project/profiles.h"
 #include "common/withheld/withheld.h"
 #include "tools/om-parse/source.h"
 
@@ -33,7 +34,8 @@ struct Settings {
 
   std::map<const Source*, OfSource> sources;
   std::vector<std::string> excluded_projects;
-  std::string profile;
+  std::string profile;  // From the flag.
+  Profiles profiles;
   bool temporary_chats = false;
   Withheld withheld;
 

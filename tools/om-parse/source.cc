@@ -8,28 +8,7 @@
 #include "common/base/error.h"
 #include "common/base/strings.h"
 #include "common/project/project.h"
-
-// The table of sources. Each name is a file in sources/ that defines kSource in a namespace of that name.
-// Where two recognise a file, the first has it.
-// clang-format off
-#define OM_SOURCES(SOURCE) \
-  SOURCE(claude_code) \
-  SOURCE(codex) \
-  SOURCE(openclaw) \
-  SOURCE(opencode) \
-  SOURCE(cursor) \
-  SOURCE(gemini_cli) \
-  SOURCE(chatgpt) \
-  SOURCE(claude_ai) \
-  SOURCE(gemini_web) \
-  SOURCE(har) \
-  SOURCE(openmemory) \
-  SOURCE(onememory_python) \
-  SOURCE(mem0) \
-  SOURCE(mcp_memory) \
-  SOURCE(oghma) \
-  SOURCE(notes)
-// clang-format on
+#include "common/records/sources.h"
 
 namespace om::parse {
 
@@ -37,11 +16,11 @@ namespace om::parse {
   namespace name {             \
   extern const Source kSource; \
   }
-OM_SOURCES(OM_DECLARE)
+OM_PARSED_SOURCES(OM_DECLARE)
 
 std::span<const Source* const> all_sources() {
 #define OM_ADDRESS(name) &name::kSource,
-  static constexpr std::array kSources{OM_SOURCES(OM_ADDRESS)};
+  static constexpr std::array kSources{OM_PARSED_SOURCES(OM_ADDRESS)};
   return kSources;
 }
 

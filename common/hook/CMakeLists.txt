@@ -1,0 +1,1 @@
+om_library(hook SOURCES hook.cc USES om_store)

@@ -1,0 +1,92 @@
+#include "common/hook/hook.h"
+
+#include <fmt/core.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+
+#include "common/base/strings.h"
+#include "common/base/time.h"
+#include "common/json/document.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kLongestEventName = 40;
+
+std::atomic<const char*> parting_words = "";
+
+void give_up(int /*signal*/) {
+  const char* words = parting_words;
+  [[maybe_unused]] const auto written = ::write(STDOUT_FILENO, words, std::strlen(words));
+  ::_exit(0);
+}
+
+// Not from the environment: one agent may run another, which then inherits its variables.
+Agent sender_of(json::Value event) {
+  const Path transcript(event["transcript_path"].str());
+  const std::string_view name = event["hook_event_name"].str();
+  if (name == "BeforeAgent" || name == "AfterAgent") return Agent::kGeminiCli;
+  if (event["turn_id"] || transcript.filename().native().starts_with("rollout-")) return Agent::kCodex;
+  if (name == "UserPromptSubmit" || name == "Stop") return Agent::kClaudeCode;
+  const bool is_gemini = event["timestamp"] || transcript.parent_path().filename() == "chats";
+  return is_gemini ? Agent::kGeminiCli : Agent::kClaudeCode;
+}
+
+}  // namespace
+
+std::string_view name_of(Agent agent) {
+  constexpr std::array<std::string_view, 3> kNames{"claude_code", "codex", "gemini_cli"};
+  return kNames.at(static_cast<std::size_t>(agent));
+}
+
+bool runs_as_hook(int argc, char** argv) {
+  const std::vector<std::string_view> words(argv, argv + argc);
+  return std::ranges::find(words, "--hook") < std::ranges::find(words, "--");
+}
+
+HookEvent read_hook_event() {
+  const json::Document document(File::standard_input().read_rest());
+  const json::Value event = document.root();
+  if (!event.is_object())
+    throw Error("--hook needs the hook's JSON object on stdin", "see onememory-hooks(7)");
+  const auto text = [&](std::string_view name) { return std::string(event[name].str()); };
+  return {.agent = sender_of(event),
+          .name = text("hook_event_name"),
+          .session = text("session_id"),
+          .transcript = text("transcript_path"),
+          .folder = text("cwd"),
+          .cause = text("source"),
+          .prompt = text("prompt"),
+          .reply = text("last_assistant_message")};
+}
+
+bool note_hook_fired(const Store& store, const HookEvent& event) {
+  const bool can_name_a_file = !event.name.empty() && event.name.size() <= kLongestEventName &&
+                               std::ranges::all_of(event.name, is_alpha);
+  const std::string name =
+      fmt::format("{}.{}", name_of(event.agent), can_name_a_file ? event.name : "Unknown");
+  try {
+    replace_file(store.local() / "hooks" / name, format_time(now()) + '\n', Durability::kCache);
+    return true;
+  } catch (const SystemError&) {
+    return false;
+  }
+}
+
+void give_up_after(std::chrono::milliseconds limit, const char* last_words) {
+  parting_words = last_words;
+  std::signal(SIGALRM, give_up);
+  itimerval timer{};
+  timer.it_value.tv_sec = static_cast<time_t>(limit.count() / 1000);
+  timer.it_value.tv_usec = static_cast<suseconds_t>(limit.count() % 1000 * 1000);
+  ::setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+}  // namespace om

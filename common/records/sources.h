@@ -1,0 +1,39 @@
+// The names of the sources that OneMemory itself gives to records.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// The table of what om-parse reads. Each name is a file in tools/om-parse/sources/ that defines kSource in a
+// namespace of that name. Where two recognise a file, the first has it.
+// clang-format off
+#define OM_PARSED_SOURCES(SOURCE) \
+  SOURCE(claude_code) \
+  SOURCE(codex) \
+  SOURCE(openclaw) \
+  SOURCE(opencode) \
+  SOURCE(cursor) \
+  SOURCE(gemini_cli) \
+  SOURCE(chatgpt) \
+  SOURCE(claude_ai) \
+  SOURCE(gemini_web) \
+  SOURCE(har) \
+  SOURCE(openmemory) \
+  SOURCE(onememory_python) \
+  SOURCE(mem0) \
+  SOURCE(mcp_memory) \
+  SOURCE(oghma) \
+  SOURCE(notes)
+// clang-format on
+
+namespace om {
+
+// Those, then the services that only om-capture knows, then the tools' own. A test holds the services to
+// this.
+#define OM_SOURCE_NAME(name) #name,
+constexpr auto kOwnSources =
+    std::to_array<std::string_view>({OM_PARSED_SOURCES(OM_SOURCE_NAME) "anthropic_api", "gemini_api", "grok",
+                                     "ollama", "openai_api", "perplexity", "mcp", "pipe"});
+#undef OM_SOURCE_NAME
+
+}  // namespace om

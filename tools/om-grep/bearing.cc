@@ -1,0 +1,136 @@
+#include "tools/om-grep/bearing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "common/base/limits.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/rules/rulebook.h"
+#include "common/text/frame.h"
+#include "common/text/words.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kCandidates = 24;
+constexpr std::size_t kLongestPrompt = 4 * kKiB;
+
+// What a term tells of the subject. An ordinary one is worth 1.
+constexpr double kDull = 0.25;
+constexpr double kName = 2;
+
+// A term is a habit of the user's if it is in this share of their turns, once there are enough to tell.
+constexpr double kHabit = 0.2;
+constexpr std::size_t kEnoughTurns = 200;
+
+// The cosine of the two sets of terms. One ordinary word in common is often chance, so it must make up more.
+constexpr double kClose = 0.25;
+constexpr double kCloseByOneWord = 0.35;
+
+// Words with which a memory says how the user stands to its subject.
+constexpr std::string_view kStances =
+    "prefers likes loves enjoys dislikes hates wants uses avoids works named called user project problem "
+    "cause";
+
+using Worths = std::map<std::string, double>;
+
+class Judge {
+ public:
+  Judge(const Shelves& shelves, std::string_view prompt) : turns_(shelves.turns.table()) {
+    const auto add_dull = [this](std::string_view words) {
+      for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
+    };
+    add_dull(kStances);
+    add_dull(join(Rulebook().list("no-topic"), " "));
+    prompt_ = worths_of(prompt);
+  }
+
+  bool is_named(std::string_view name) {
+    const std::vector<std::string> terms = stemmer_.terms(name);
+    return !terms.empty() &&
+           std::ranges::all_of(terms, [this](const std::string& term) { return prompt_.contains(term); });
+  }
+
+  // 0 unless it bears on the prompt.
+  double closeness(const Memory& memory) {
+    Worths own = worths_of(memory.text);
+    for (const std::string& entity : memory.entities) {
+      for (const std::string& term : stemmer_.terms(entity)) {
+        if (const auto found = own.find(term); found != own.end() && found->second == 1)
+          found->second = kName;
+      }
+    }
+    // Every memory of a project has its name.
+    for (const std::string& term : stemmer_.terms(project_name(memory.project))) own.erase(term);
+
+    double shared = 0;
+    double telling = 0;
+    double of_memory = 0;
+    double of_prompt = 0;
+    for (const auto& [term, worth] : own) of_memory += worth;
+    for (const auto& [term, worth] : prompt_) {
+      const auto found = own.find(term);
+      of_prompt += found == own.end() ? worth : found->second;
+      if (found == own.end()) continue;
+      shared += found->second;
+      telling += found->second > kDull ? found->second : 0;
+    }
+    if (telling == 0) return 0;
+    const double cosine = shared / std::sqrt(of_memory * of_prompt);
+    return cosine >= (telling > 1 ? kClose : kCloseByOneWord) ? cosine : 0;
+  }
+
+ private:
+  Worths worths_of(std::string_view text) {
+    Worths worths;
+    for (const std::string& term : stemmer_.terms(text)) {
+      const bool is_habit = turns_.size() >= kEnoughTurns && turns_.count(term) > kHabit * turns_.size();
+      const bool is_dull = dull_.contains(term) || term.size() == 1 || std::ranges::all_of(term, is_digit);
+      worths[term] = is_dull || is_habit ? kDull : 1;
+    }
+    return worths;
+  }
+
+  const index::Table& turns_;
+  Stemmer stemmer_;
+  std::set<std::string> dull_;
+  Worths prompt_;
+};
+
+bool holds_in(const Memory& memory, const Project& here) {
+  return memory.project.empty() || memory.project == here.root ||
+         (!here.repo.empty() && memory.repo == here.repo);
+}
+
+}  // namespace
+
+std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, SearchRequest request) {
+  strip_frames(prompt);
+  // Claude Code announces the end of a background task as if it were a prompt.
+  if (trim(prompt).starts_with("<task-notification>")) return {};
+  prompt.resize(clip(prompt, kLongestPrompt).size());
+
+  // A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
+  request.words = prompt;
+  std::ranges::replace(request.words, '*', ' ');
+  request.words += " ?";
+  request.filter.turns = false;
+  request.limit = kCandidates;
+  std::vector<Hit> hits = search(shelves, request);
+  if (hits.empty()) return hits;
+
+  Judge judge(shelves, prompt);
+  for (Hit& hit : hits) {
+    const Memory& memory = *hit.memory();
+    const bool in_reach = holds_in(memory, request.here) || judge.is_named(project_name(memory.project));
+    hit.score = in_reach ? judge.closeness(memory) : 0;
+  }
+  std::erase_if(hits, [](const Hit& hit) { return hit.score == 0; });
+  std::ranges::stable_sort(hits, std::greater(), &Hit::score);
+  return hits;
+}
+
+}  // namespace om

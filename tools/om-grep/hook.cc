@@ -1,0 +1,148 @@
+#include "tools/om-grep/hook.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/base/strings.h"
+#include "common/dreamer/dreamer.h"
+#include "common/hook/hook.h"
+#include "common/project/profiles.h"
+#include "common/recall/briefing.h"
+#include "common/recall/history.h"
+#include "common/recall/recall.h"
+#include "common/text/frame.h"
+#include "tools/om-grep/bearing.h"
+#include "tools/om-grep/ledger.h"
+
+namespace om {
+namespace {
+
+using std::chrono::seconds;
+
+// For all that a hook does apart from waiting for a dream, which takes it some milliseconds.
+constexpr seconds kGrace{2};
+constexpr const char* kNothing = "{}\n";
+
+std::size_t most_memories(const Config& config) {
+  const double most = config.number("hooks.memories").value_or(3);
+  if (most < 0 || most > 20 || std::floor(most) != most)
+    config.refuse("hooks.memories", "a whole number up to 20");
+  return static_cast<std::size_t>(most);
+}
+
+// Agents wrap a hook's text in tags of their own, which a memory must not be able to close.
+std::string without_inner_end_tags(std::string framed) {
+  for (std::size_t at = 0; (at = framed.find("</", at)) < framed.rfind("</");) framed.replace(at, 1, "&lt;");
+  return framed;
+}
+
+class Hook {
+ public:
+  Hook(Tool& tool, const GrepOptions& options, const HookEvent& event)
+      : tool_(tool),
+        options_(options),
+        event_(event),
+        request_(
+            make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
+        recall_(tool.store(), tool.config(), tool.diagnostics()),
+        ledger_(tool.store(), event) {}
+
+  std::string context() {
+    const bool is_prompt = event_.name == "UserPromptSubmit" || event_.name == "BeforeAgent";
+    // Gemini CLI puts what SessionStart gives in front of the first prompt, and drops that prompt when the
+    // session is resumed. So its sessions are opened with their first prompt instead.
+    const bool opens =
+        event_.agent == Agent::kGeminiCli ? is_prompt && ledger_.is_new() : event_.name == "SessionStart";
+    if ((!opens && !is_prompt) || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
+
+    if (opens && event_.cause != "resume") ledger_.start_over();
+    await_dream();
+    return recall_.read([&](const Shelves& shelves) {
+      Told told = ledger_.told();
+      const std::string briefing = opens ? brief_into(told, shelves) : "";
+      const std::vector<Hit> hits = is_prompt ? bearing(told, shelves) : std::vector<Hit>();
+      if (!opens && hits.empty()) return std::string();
+      // What cannot be noted would come again with every prompt.
+      if (!ledger_.save(told) && is_prompt) return std::string();
+      note_recalled(tool_.store(), hits);
+      return briefing + (briefing.empty() || hits.empty() ? "" : "\n") + describe(hits);
+    });
+  }
+
+ private:
+  // What was said in this very session, the agent knows.
+  void await_dream() {
+    const Patience patience = configured_patience(tool_.config(), "hooks.wait", seconds(1));
+    give_up_after(patience + kGrace, kNothing);
+    Dreamer dreamer(tool_.store(), tool_.config());
+    if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
+  }
+
+  std::string brief_into(Told& told, const Shelves& shelves) const {
+    const std::size_t budget = options_.budget.value_or(configured_budget(tool_.config()));
+    Briefing briefing = brief(shelves, request_, budget, told);
+    told.memories.insert(briefing.memories.begin(), briefing.memories.end());
+    return without_inner_end_tags(std::move(briefing.text));
+  }
+
+  std::vector<Hit> bearing(Told& told, const Shelves& shelves) const {
+    const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
+    std::vector<Hit> hits = most == 0 ? std::vector<Hit>() : bearing_on(event_.prompt, shelves, request_);
+    // The best are taken first, so a prompt that is sent again does not bring the next best.
+    std::erase_if(hits, [&](const Hit& hit) { return was_said_here(*hit.memory(), shelves); });
+    hits.resize(std::min(hits.size(), most));
+    std::erase_if(hits, [&](const Hit& hit) { return !told.memories.insert(hit.memory()->id).second; });
+    return hits;
+  }
+
+  bool was_said_here(const Memory& memory, const Shelves& shelves) const {
+    return !event_.session.empty() && !memory.evidence.empty() &&
+           resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
+  }
+
+  static std::string describe(const std::vector<Hit>& hits) {
+    if (hits.empty()) return {};
+    const Query none;
+    TermFinder finder(none);
+    std::string body = "May bear on this prompt:\n";
+    for (const Hit& hit : hits) body += "- " + describe_for_model(hit, finder, 0) + '\n';
+    return without_inner_end_tags(frame(body));
+  }
+
+  Tool& tool_;
+  const GrepOptions& options_;
+  const HookEvent& event_;
+  SearchRequest request_;
+  Recall recall_;
+  Ledger ledger_;
+};
+
+std::string reply_to_event(Tool& tool, const GrepOptions& options) {
+  const HookEvent event = read_hook_event();
+  if (!stamp_of(tool.store().root())) return "{}";
+  note_hook_fired(tool.store(), event);
+  const std::string context = Hook(tool, options, event).context();
+  if (context.empty()) return "{}";
+  json::Writer out;
+  out.begin_object().key("hookSpecificOutput").begin_object();
+  out.field("hookEventName", event.name).field("additionalContext", context);
+  return out.end_object().end_object().take();
+}
+
+}  // namespace
+
+void answer_hook(Tool& tool, const GrepOptions& options) {
+  give_up_after(kGrace, kNothing);
+  std::string reply;
+  try {
+    reply = reply_to_event(tool, options);
+  } catch (...) {
+    give_up_after({});
+    tool.output().write(kNothing);
+    throw;
+  }
+  give_up_after({});
+  tool.output().line(reply);
+}
+
+}  // namespace om

@@ -1,0 +1,12 @@
+// om-grep --hook: what an agent is told as a session starts, and with each prompt.
+#pragma once
+
+#include "common/cli/tool.h"
+#include "tools/om-grep/options.h"
+
+namespace om {
+
+// Reads the event on stdin and prints one JSON object, also when it throws or runs out of time.
+void answer_hook(Tool& tool, const GrepOptions& options);
+
+}  // namespace om

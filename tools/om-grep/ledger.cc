@@ -1,0 +1,54 @@
+#include "tools/om-grep/ledger.h"
+
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+// Agents delete a transcript after as long, and then its session cannot be resumed.
+constexpr std::chrono::days kLedgerLife{30};
+
+}  // namespace
+
+Ledger::Ledger(const Store& store, const HookEvent& event)
+    : file_(store.local() / "sessions" /
+            to_hex(hash(event.session.empty() ? event.transcript : event.session))),
+      told_{.conversation = event.session} {
+  std::optional<std::string> saved;
+  try {
+    saved = read_file_if_exists(file_);
+  } catch (const SystemError&) {
+    return;
+  }
+  if (!saved) return;
+  told_.history = true;
+  for (const std::string_view id : split(*saved, '\n')) {
+    if (!id.empty()) told_.memories.emplace(id);
+  }
+}
+
+void Ledger::start_over() {
+  told_ = {.conversation = told_.conversation};
+  const std::chrono::nanoseconds oldest = (now() - kLedgerLife).time_since_epoch();
+  try {
+    for (const std::string& name : list_directory(file_.parent_path())) {
+      const Path other = file_.parent_path() / name;
+      if (const auto stamp = stamp_of(other); stamp && stamp->modified < oldest.count()) remove_file(other);
+    }
+  } catch (const SystemError&) {
+    return;
+  }
+}
+
+bool Ledger::save(const Told& told) const {
+  try {
+    replace_file(file_, join(told.memories, "\n") + '\n', Durability::kCache);
+    return true;
+  } catch (const SystemError&) {
+    return false;
+  }
+}
+
+}  // namespace om

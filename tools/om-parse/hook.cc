@@ -1,0 +1,26 @@
+#include "tools/om-parse/hook.h"
+
+#include "common/dreamer/dreamer.h"
+#include "common/hook/hook.h"
+#include "common/project/profiles.h"
+#include "common/redact/redact.h"
+
+namespace om::parse {
+
+std::optional<std::string> transcript_of_hook(Tool& tool) {
+  using std::chrono::seconds;
+  give_up_after(seconds(3));
+  const HookEvent event = read_hook_event();
+  const bool is_writable = note_hook_fired(tool.store(), event);
+  if (event.transcript.empty() || is_excluded(tool.config(), event.folder, find_project(event.folder)))
+    return std::nullopt;
+
+  if (!is_writable)
+    throw Error(
+        {.file = tool.store().root(), .cause = "the store cannot be written", .remedy = "run om-status"});
+  if (tool.config().texts("redact.patterns")) Redactor{tool.config()};  // Throws what om-score would.
+  if (!await_lock(tool.store(), "write", seconds(1))) return std::nullopt;
+  return event.transcript;
+}
+
+}  // namespace om::parse
