@@ -1,0 +1,74 @@
+// A scratch home folder in which the real agents are installed and pointed at the mock model, with dummy keys.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { networkInterfaces, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { text } from "node:stream/consumers";
+
+// om-init finds this before the system's command, so the machine's own table is out of reach.
+const crontab = `#!/bin/sh
+case $1 in
+  -l) cat "$HOME/crontab" 2>/dev/null || { echo "no crontab for user" >&2; exit 1; } ;;
+  -r) rm "$HOME/crontab" ;;
+  *) cat "\${1:--}" >"$HOME/crontab" ;;
+esac
+`;
+
+const codexConfig = (url) => `model = "gpt-5"
+model_provider = "mock"
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+`;
+
+export function makeHome(model) {
+  // Real clients call other hosts on their own, so none starts where it could reach one.
+  assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "there is a network; use make test-clients");
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "onememory-clients-")));
+  const write = (path, contents, mode) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), contents, { mode });
+  };
+  write("bin/crontab", crontab, 0o700);
+  write("shop/.git/HEAD", "ref: refs/heads/main\n");
+  write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__onememory"] } }));
+  write(".codex/config.toml", codexConfig(model.url));
+  write(".gemini/settings.json", JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }));
+  symlinkSync(process.execPath, join(root, "bin/node"));
+  for (const name of ["claude", "codex", "gemini"]) symlinkSync(process.env[`OM_${name.toUpperCase()}`], join(root, "bin", name));
+
+  const env = {
+    HOME: root,
+    PATH: `${root}/bin:/usr/bin:/bin`,
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    MOCK_KEY: "dummy",
+    GOOGLE_GEMINI_BASE_URL: model.url,
+    GEMINI_API_KEY: "dummy",
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
+  };
+
+  // Runs in the project, and gives stdout and stderr together.
+  async function run(program, ...args) {
+    const path = program.startsWith("om-") ? join(process.env.OM_BIN, program) : program;
+    const child = spawn(path, args, { env, cwd: join(root, "shop"), stdio: ["ignore", "pipe", "pipe"], timeout: 300_000 });
+    const [out, err, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    assert.equal(status, 0, `${program} ${args.join(" ")}\n${out}${err}`);
+    return out + err;
+  }
+
+  // One run of an agent, in which the model takes these steps. Gives the requests that the agent sent.
+  async function converse(command, steps = []) {
+    Object.assign(model, { steps, requests: [] });
+    await run(...command);
+    return model.requests;
+  }
+
+  return { root, bin: process.env.OM_BIN, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+}
