@@ -3,6 +3,7 @@ project(OneMemory VERSION 0.1.0 LANGUAGES CXX)
 
 option(OM_WERROR "Treat warnings as errors" OFF)
 option(OM_TESTS "Build the tests and benchmarks" OFF)
+option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into the tools, which then start sooner" ON)
 set(OM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -38,6 +39,20 @@ if(APPLE)
   add_link_options(LINKER:-dead_strip LINKER:-dead_strip_dylibs)
 else()
   add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+endif()
+
+# Loading the shared C++ libraries takes longer than a search, so the tools carry them where the system has
+# them as archives. An RE2 that needs Abseil fails the trial, and all stays shared.
+find_library(RE2_ARCHIVE libre2.a HINTS ${RE2_LIBRARY_DIRS})
+if(OM_STATIC_RUNTIME AND RE2_ARCHIVE AND NOT APPLE AND NOT OM_SANITIZE)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES ${RE2_ARCHIVE} Threads::Threads -static-libstdc++ -static-libgcc)
+  check_cxx_source_compiles("#include <re2/re2.h>\nint main() { return RE2(\"\").ok(); }" OM_CARRIES_RUNTIME)
+  if(OM_CARRIES_RUNTIME)
+    set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_LINK_LIBRARIES ${RE2_ARCHIVE})
+    add_link_options(-static-libstdc++ -static-libgcc)
+  endif()
+  unset(CMAKE_REQUIRED_LIBRARIES)
 endif()
 
 # om_library(NAME SOURCES file... [USES target...]) defines the static library om_NAME.

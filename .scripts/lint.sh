@@ -23,7 +23,7 @@ find .ci .scripts examples tests -name node_modules -prune -o \( -name '*.sh' -o
 # Most of clang-tidy's time goes into library headers, so it reads each target as one unit. Its analyzer
 # looks into included sources only when the unit's name holds "UnifiedSource".
 echo "clang-tidy"
-cmake -S . -B "$folder" -DOM_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 sed 's/unity_0_cxx\.cxx"/UnifiedSource.cc"/' "$folder/compile_commands.json" >"$folder/commands"
 mv "$folder/commands" "$folder/compile_commands.json"
 sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | grep -E "$part" |

@@ -18,15 +18,17 @@ std::string to_lower(std::string_view text) {
 }
 
 std::string squeeze(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  for (const char c : trim(text)) {
-    if (!is_space(c)) {
-      result += c;
-    } else if (result.back() != ' ') {
-      result += ' ';
-    }
+  std::string result(trim(text));
+  char* end = result.data();
+  bool after_space = false;
+  // Without a branch: where the next blank falls cannot be foretold.
+  for (const char c : result) {
+    const bool space = is_space(c);
+    *end = space ? ' ' : c;
+    end += static_cast<int>(!space) | static_cast<int>(!after_space);
+    after_space = space;
   }
+  result.resize(static_cast<std::size_t>(end - result.data()));
   return result;
 }
 

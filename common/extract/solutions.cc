@@ -64,9 +64,10 @@ void look_back(std::span<const Turn> earlier, const Turn* after, Solution& solut
 
 std::optional<Solution> reported_by_agent(const Turn& turn, std::span<const Turn> earlier,
                                           const Rulebook& rules) {
-  const bool complains =
-      rules["symptom"].matches(opening(turn)) || rules["still-broken"].matches(opening(turn));
-  if (!complains && rules["new-work"].matches(opening(turn))) return std::nullopt;
+  const auto complains = [&] {
+    return rules["symptom"].matches(opening(turn)) || rules["still-broken"].matches(opening(turn));
+  };
+  if (rules["new-work"].matches(opening(turn)) && !complains()) return std::nullopt;
   const std::vector<std::string> reply = sentences_of_reply(turn.assistant);
   const auto first = [&](auto from, std::string_view kind) {
     return std::find_if(from, reply.end(),
@@ -82,13 +83,13 @@ std::optional<Solution> reported_by_agent(const Turn& turn, std::span<const Turn
   auto fix = first(cause + 1, "fix");
   if (fix == reply.end() || (named && rules["fix"].matches(*cause) && cause->size() > 100))
     fix = first(reply.begin(), "fix");
-  if (fix <= cause && !named && !(complains && rules["consequence"].matches(*cause) && fix == cause))
+  if (fix <= cause && !named && !(complains() && rules["consequence"].matches(*cause) && fix == cause))
     return std::nullopt;
   const bool reasoned = named || rules["consequence"].matches(*cause);
   const bool checked = first(fix, "checked") != reply.end();
   // Trouble has too many names to list: "logs arrive in one lump". So a bare remark may be a complaint too.
-  const bool remarks = complains || (cause == reply.begin() && reply.size() <= kShortReport &&
-                                     !rules["asks"].matches(opening(turn)));
+  const bool remarks = complains() || (cause == reply.begin() && reply.size() <= kShortReport &&
+                                       !rules["asks"].matches(opening(turn)));
   if (int{remarks} + int{reasoned} + int{checked} < 2) return std::nullopt;
 
   Solution solution{.symptom = symptom_of(turn, rules),

@@ -33,7 +33,6 @@ class StatementFinder {
         rules_(rules),
         at_work_(is_at_work(turn, rules)),
         all_(join(speech.sentences, " ")),
-        english_(is_english(all_, rules)),
         has_pasted_text_(speech.has_pasted_text),
         clauses_(clauses_of(speech, rules)) {}
 
@@ -88,10 +87,10 @@ class StatementFinder {
     const Clause& clause = clauses_[at];
     if (clause.text.size() > kLongestClause || contains(clause.typed, kOmitted)) return 1;
     if (const auto match = fact_at(at)) return keep(*match, parse_category(match->rule->options.front()), at);
-    if (!english_ || clause.asks) return 1;
+    if (clause.asks) return 1;
     if (!at_work_ && at > 0 && !rules_["personal"].matches(clause.text)) return 1;
     const Verdict verdict = judge(at);
-    if (!is_likely(at, verdict) && !is_leant_on(at, verdict)) return 1;
+    if ((!is_likely(at, verdict) && !is_leant_on(at, verdict)) || !is_english(all_, rules_)) return 1;
     const std::string uncapitalised = without_opening_capital(clause.text, rules_);
     for (const Match& match : rules_["guess"].all(uncapitalised)) {
       const Rule& rule = *match.rule;
@@ -110,7 +109,8 @@ class StatementFinder {
     if (rule.has("whole")) return true;
     if (rules_["new-subject"].matches(clause.text)) return false;
     if (rule.has("wide")) return true;
-    if (!english_ || rule.has("ends") || !(rule.result.empty() || rule.has("open"))) return false;
+    if (rule.has("ends") || !(rule.result.empty() || rule.has("open")) || !is_english(all_, rules_))
+      return false;
     const Verdict verdict = judge(next);
     const bool leans = verdict.lasts > 0 && !clause.text.starts_with("I ");
     return (verdict.continues || leans) && !fact_at(next);
@@ -162,7 +162,6 @@ class StatementFinder {
   const Rulebook& rules_;
   bool at_work_;
   std::string all_;
-  bool english_;
   bool has_pasted_text_;
   std::vector<Clause> clauses_;
   std::vector<Finding> findings_;

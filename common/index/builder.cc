@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostOccurrences = 2'000'000;
 constexpr std::size_t kMostEntries = 200'000;
+constexpr std::size_t kMostPending = 256;
 constexpr std::size_t kMostRemembered = 1'000'000;
 
 // Sorts as the text does, but for ties.
@@ -38,14 +39,29 @@ Doc Builder::add(const Entry& entry) {
 void Builder::add_key(std::uint64_t key) { keys_.emplace(key, end() - 1); }
 
 void Builder::add_text(std::string_view text, std::uint32_t weight) {
-  std::uint16_t& length = entries_.back().brief.length;
   for_each_word(text, [&](const Word& word) {
-    const std::uint32_t term = term_by_word_.number_of(
-        word.text, [&] { return is_stop_word(word.text) ? kStopWord : number_of(stemmer_.term(word.text)); });
-    if (term == kStopWord) return;
-    add_term(term, weight);
-    if (word.kind != Word::Kind::kWhole && length < std::numeric_limits<std::uint16_t>::max()) ++length;
+    pending_.push_back({Interner::Key(word.text), static_cast<std::uint32_t>(pending_text_.size()),
+                        word.kind != Word::Kind::kWhole});
+    pending_text_ += word.text;
+    term_by_word_.prefetch(pending_.back().key);
+    if (pending_.size() == kMostPending) add_pending(weight);
   });
+  add_pending(weight);
+}
+
+void Builder::add_pending(std::uint32_t weight) {
+  std::uint16_t& length = entries_.back().brief.length;
+  for (const Pending& pending : pending_) {
+    const std::uint32_t term = term_by_word_.number_of(pending.key, [&] {
+      const std::string_view word = std::string_view(pending_text_).substr(pending.begin, pending.key.size);
+      return is_stop_word(word) ? kStopWord : number_of(stemmer_.term(word));
+    });
+    if (term == kStopWord) continue;
+    add_term(term, weight);
+    if (pending.lengthens && length < std::numeric_limits<std::uint16_t>::max()) ++length;
+  }
+  pending_.clear();
+  pending_text_.clear();
 }
 
 void Builder::add_facet(Facet facet, std::string_view value) {
@@ -57,7 +73,7 @@ void Builder::find(std::uint64_t key, std::vector<Doc>& docs) const {
 }
 
 std::uint32_t Builder::number_of(std::string_view term) {
-  return term_by_text_.number_of(term, [&] {
+  return term_by_text_.number_of(Interner::Key(term), [&] {
     terms_.emplace_back(term);
     last_occurrence_.push_back(0);
     return static_cast<std::uint32_t>(terms_.size() - 1);

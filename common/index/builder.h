@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "common/index/interner.h"
+#include "common/base/interner.h"
 #include "common/index/segment_writer.h"
 #include "common/text/terms.h"
 
@@ -46,6 +46,14 @@ class Builder {
     Posting posting;
   };
 
+  // A word whose slot in `term_by_word_` is on its way.
+  struct Pending {
+    Interner::Key key;
+    std::uint32_t begin;  // In `pending_text_`.
+    bool lengthens;
+  };
+
+  void add_pending(std::uint32_t weight);
   std::uint32_t number_of(std::string_view term);
   void add_term(std::uint32_t term, std::uint32_t weight);
   void write_terms(SegmentWriter& out);
@@ -56,6 +64,8 @@ class Builder {
   std::unordered_multimap<std::uint64_t, Doc> keys_;
   std::vector<Occurrence> occurrences_;
   std::size_t current_begin_ = 0;  // Where the last document's occurrences start.
+  std::vector<Pending> pending_;
+  std::string pending_text_;
 
   // These outlive a write, so that a word is stemmed once.
   Stemmer stemmer_;

@@ -8,7 +8,6 @@
 namespace om {
 namespace {
 
-constexpr std::size_t kMostKept = 3;
 constexpr int kDeepestGroup = 64;
 
 // As telling as its shortest string; beyond a few letters, fewer strings matter more.
@@ -68,7 +67,7 @@ class LiteralReader {
     }
     end_run();
     std::ranges::stable_sort(required, std::greater(), worth_of);
-    required.resize(std::min(required.size(), kMostKept));
+    required.resize(std::min(required.size(), kMostRequired));
     return required;
   }
 

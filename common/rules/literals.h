@@ -10,8 +10,10 @@ namespace om {
 // One of these strings must occur, in either letter case. A line break also stands for the start of the text.
 using AnyOf = std::vector<std::string>;
 
-// The most telling first; none if nothing is certain. `^I (?:like|love) \w+` gives {"\nI like", "\nI love"}.
-// For a pattern that RE2 refuses, the answer means nothing.
+constexpr std::size_t kMostRequired = 3;
+
+// At most kMostRequired, the most telling first; none if nothing is certain. `^I (?:like|love) \w+` gives
+// {"\nI like", "\nI love"}. For a pattern that RE2 refuses, the answer means nothing.
 std::vector<AnyOf> required_literals(std::string_view pattern);
 
 }  // namespace om

@@ -1,9 +1,9 @@
 #include "common/rules/prefilter.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 #include <utility>
-
-#include "common/rules/literals.h"
 
 namespace om {
 namespace {
@@ -11,84 +11,123 @@ namespace {
 constexpr std::size_t kLongestLiteral = 7;
 
 // Five bits drop the letter case and keep the table small. Bytes that they confuse only let more through.
-std::size_t letter_of(char c) { return c == '\n' ? 31 : static_cast<unsigned char>(c) % 32; }
+constexpr auto kLetterOf = [] {
+  std::array<std::uint8_t, 256> letters{};
+  for (std::size_t byte = 0; byte < letters.size(); ++byte) {
+    const bool is_mark = byte > ' ' && byte < 0x80 && ((byte | 32) < 'a' || (byte | 32) > 'z');
+    letters[byte] = byte == '\n' ? 30 : is_mark ? 27 + byte % 3 : byte % 32 % 30;
+  }
+  return letters;
+}();
+
+std::size_t letter_of(char c) { return kLetterOf[static_cast<unsigned char>(c)]; }
 
 }  // namespace
 
-Prefilter::Prefilter(std::span<const std::string_view> patterns) : needs_(patterns.size()) {
-  for (std::uint32_t pattern = 0; pattern < patterns.size(); ++pattern) {
-    std::uint8_t need = 1;
-    for (const AnyOf& literals : required_literals(patterns[pattern])) {
-      // A literal as short as a blank is met so often that noting it costs more than it saves.
-      const std::size_t shortest = need == 1 ? 2 : 3;
-      if (std::ranges::any_of(literals, [&](const std::string& text) { return text.size() < shortest; }))
-        break;
-      for (const std::string_view literal : literals)
-        add(literal.substr(0, kLongestLiteral), {pattern, need, 0});
-      needs_[pattern] |= need;
-      need *= 2;
+Prefilter::Prefilter(std::span<const std::string_view> patterns)
+    : groups_((patterns.size() + kGroup - 1) / kGroup), rows_(groups_), unneeded_(groups_) {
+  for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+    const std::vector<AnyOf> required = required_literals(patterns[pattern]);
+    const std::uint64_t bit = std::uint64_t{1} << pattern % kGroup;
+    for (std::size_t need = 0; need < kMostRequired; ++need) {
+      if (need >= required.size() || !has_room_for(required[need])) {
+        unneeded_[pattern / kGroup].needs[need] |= bit;
+        continue;
+      }
+      for (const std::string_view literal : required[need])
+        own_row(add(literal.substr(0, kLongestLiteral)))[pattern / kGroup].needs[need] |= bit;
     }
   }
   link();
 }
 
-void Prefilter::add(std::string_view literal, Hit hit) {
-  Node node = 0;
-  for (const char c : literal) {
-    if (steps_[node][letter_of(c)] == 0) {
-      steps_[node][letter_of(c)] = static_cast<Node>(steps_.size());
-      steps_.emplace_back();
-      first_hit_.push_back(0);
-    }
-    node = steps_[node][letter_of(c)];
-  }
-  if (Hit& last = hits_[first_hit_[node]]; first_hit_[node] != 0 && last.pattern == hit.pattern) {
-    last.need |= hit.need;
-    return;
-  }
-  hit.next = std::exchange(first_hit_[node], static_cast<std::uint32_t>(hits_.size()));
-  hits_.push_back(hit);
+// A literal as short as a blank is met so often that noting it costs more than it saves.
+bool Prefilter::has_room_for(const AnyOf& literals) const {
+  return nodes_.size() + literals.size() * kLongestLiteral <= std::numeric_limits<Index>::max() &&
+         std::ranges::all_of(literals, [](const std::string& text) { return text.size() > 1; });
 }
 
-// Breadth first, each node takes its missing steps and its further hits from its longest suffix.
+Prefilter::Index Prefilter::add(std::string_view literal) {
+  Index node = 0;
+  for (const char c : literal) {
+    if (nodes_[node].steps[letter_of(c)] == 0) {
+      nodes_[node].steps[letter_of(c)] = static_cast<Index>(nodes_.size());
+      nodes_.emplace_back();
+    }
+    node = nodes_[node].steps[letter_of(c)];
+  }
+  return node;
+}
+
+std::span<Prefilter::Met> Prefilter::own_row(Index node) {
+  if (nodes_[node].row == 0) {
+    nodes_[node].row = static_cast<Index>(rows_.size() / groups_);
+    rows_.resize(rows_.size() + groups_);
+  }
+  return std::span(rows_).subspan(nodes_[node].row * groups_, groups_);
+}
+
+// Breadth first, each node takes its missing steps, and what else it meets, from its longest suffix.
 void Prefilter::link() {
-  std::vector<std::pair<Node, Node>> queue;
-  for (const Node node : steps_[0]) {
+  std::vector<std::pair<Index, Index>> queue;
+  for (const Index node : nodes_[0].steps) {
     if (node != 0) queue.emplace_back(node, 0);
   }
   for (std::size_t at = 0; at < queue.size(); ++at) {
-    const auto [node, suffix] = queue[at];
-    std::uint32_t* end = &first_hit_[node];
-    while (*end != 0) end = &hits_[*end].next;
-    *end = first_hit_[suffix];
+    Node& node = nodes_[queue[at].first];
+    const Node& suffix = nodes_[queue[at].second];
+    if (node.row == 0) node.row = suffix.row;
+    for (std::size_t group = 0; group < groups_; ++group)
+      rows_[node.row * groups_ + group] |= rows_[suffix.row * groups_ + group];
     for (std::size_t letter = 0; letter < kLetters; ++letter) {
-      if (Node& step = steps_[node][letter]; step == 0) {
-        step = steps_[suffix][letter];
+      if (Index& step = node.steps[letter]; step == 0) {
+        step = suffix.steps[letter];
       } else {
-        queue.emplace_back(step, steps_[suffix][letter]);
+        queue.emplace_back(step, suffix.steps[letter]);
       }
     }
   }
 }
 
-std::vector<std::size_t> Prefilter::candidates(std::string_view text) const {
-  thread_local std::vector<std::uint8_t> unmet;
-  unmet = needs_;
-  Node node = 0;
-  const auto read = [&, bits = unmet.data()](char c) {
-    node = steps_[node][letter_of(c)];
-    for (std::uint32_t hit = first_hit_[node]; hit != 0; hit = hits_[hit].next) {
-      bits[hits_[hit].pattern] &= static_cast<std::uint8_t>(~hits_[hit].need);
-    }
-  };
-  read('\n');
-  for (const char c : text) read(c);
+// Each step waits for the one before, so three parts of the text are walked side by side. They overlap by
+// enough that no literal is cut. Nothing in the loop branches on the text.
+std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text) const {
+  const std::size_t size = std::min(text.size(), text.size() / 3 + kLongestLiteral);
+  const char* const head = text.data();
+  const char* const middle = head + (text.size() - size) / 2;
+  const char* const tail = head + (text.size() - size);
+  if (reached_.size() < 3 * size + 1) reached_.resize(3 * size + 1);
 
-  std::vector<std::size_t> found;
-  for (std::size_t pattern = 0; pattern < needs_.size(); ++pattern) {
-    if (unmet[pattern] == 0) found.push_back(pattern);
+  const Node* const nodes = nodes_.data();
+  Index* end = reached_.data();
+  const auto step = [&](const Node* from, char c) {
+    const Node* to = nodes + from->steps[letter_of(c)];
+    *end = to->row;
+    end += to->row != 0 ? 1 : 0;
+    return to;
+  };
+  const Node* first = step(nodes, '\n');
+  const Node* second = nodes;
+  const Node* third = nodes;
+  for (std::size_t at = 0; at < size; ++at) {
+    first = step(first, head[at]);
+    second = step(second, middle[at]);
+    third = step(third, tail[at]);
   }
-  return found;
+  return {reached_.data(), end};
+}
+
+std::span<const std::size_t> Prefilter::candidates(std::string_view text) const {
+  const std::span<const Index> reached = rows_reached(text);
+  found_.clear();
+  for (std::size_t group = 0; group < groups_; ++group) {
+    Met met = unneeded_[group];
+    for (const Index row : reached) met |= rows_[row * groups_ + group];
+    std::uint64_t passed = ~std::uint64_t{0};
+    for (const std::uint64_t need : met.needs) passed &= need;
+    for (; passed != 0; passed &= passed - 1) found_.push_back(group * kGroup + std::countr_zero(passed));
+  }
+  return found_;
 }
 
 }  // namespace om

@@ -8,34 +8,50 @@
 #include <string_view>
 #include <vector>
 
+#include "common/rules/literals.h"
+
 namespace om {
 
+// For one thread.
 class Prefilter {
  public:
   explicit Prefilter(std::span<const std::string_view> patterns);
 
-  // In order. Every pattern that matches is among them.
-  std::vector<std::size_t> candidates(std::string_view text) const;
+  // In order, and valid until the next call. Every pattern that matches is among them.
+  std::span<const std::size_t> candidates(std::string_view text) const;
 
  private:
-  using Node = std::uint32_t;
-  static constexpr std::size_t kLetters = 32;
+  using Index = std::uint16_t;
+  static constexpr std::size_t kLetters = 31;
+  static constexpr std::size_t kGroup = 64;
 
-  // That a literal occurs meets needs of one pattern.
-  struct Hit {
-    std::uint32_t pattern;
-    std::uint8_t need;   // As in needs_.
-    std::uint32_t next;  // Another hit at the same node; 0 for none.
+  // Of an Aho-Corasick automaton, and as large as a cache line.
+  struct alignas(64) Node {
+    std::array<Index, kLetters> steps{};
+    Index row = 0;  // What the literals that end here meet. Row 0 meets nothing.
   };
 
-  void add(std::string_view literal, Hit hit);
-  void link();
+  // For a group of patterns, a bit each: whether its first, second and third need is met.
+  struct Met {
+    std::array<std::uint64_t, kMostRequired> needs{};
 
-  // An Aho-Corasick automaton.
-  std::vector<std::array<Node, kLetters>> steps_{{}};
-  std::vector<std::uint32_t> first_hit_{0};
-  std::vector<Hit> hits_{{}};
-  std::vector<std::uint8_t> needs_;  // By pattern, a bit for each.
+    void operator|=(const Met& more) {
+      for (std::size_t need = 0; need < needs.size(); ++need) needs[need] |= more.needs[need];
+    }
+  };
+
+  bool has_room_for(const AnyOf& literals) const;
+  Index add(std::string_view literal);
+  std::span<Met> own_row(Index node);
+  void link();
+  std::span<const Index> rows_reached(std::string_view text) const;
+
+  std::size_t groups_;
+  std::vector<Node> nodes_{Node()};
+  std::vector<Met> rows_;      // `groups_` to a row.
+  std::vector<Met> unneeded_;  // What counts as met in any text.
+  mutable std::vector<Index> reached_;
+  mutable std::vector<std::size_t> found_;
 };
 
 }  // namespace om

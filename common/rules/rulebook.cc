@@ -51,10 +51,10 @@ void check_fact_options(const Rule& rule, bool is_guess) {
 
 }  // namespace
 
-Rulebook::Rulebook(const std::vector<RuleFile>& own)
-    : fingerprint_(hash_fields({clause_weights(), role_play_weights()})) {
+Rulebook::Rulebook(std::vector<RuleFile> own)
+    : own_files_(std::move(own)), fingerprint_(hash_fields({clause_weights(), role_play_weights()})) {
   for (const RuleFile& file : built_in_rules()) read(file, false);
-  for (const RuleFile& file : own) read(file, true);
+  for (const RuleFile& file : own_files_) read(file, true);
   // A mistake of the user's should show now, not when some turn happens to reach it.
   for (const auto& [kind, rules] : own_rules_) RuleSet(expanded(rules)).check();
 }
@@ -65,7 +65,7 @@ Rulebook Rulebook::of(const Store& store) {
     const Path path = store.amygdala() / name;
     if (name.ends_with(".rules")) own.push_back({path.string(), read_file(path)});
   }
-  return Rulebook(own);
+  return Rulebook(std::move(own));
 }
 
 void Rulebook::read(const RuleFile& file, bool own) {
@@ -178,14 +178,16 @@ const WordList& Rulebook::list(std::string_view name) const {
 }
 
 std::string_view Rulebook::class_of(std::string_view word) const {
-  if (classes_.empty()) {
-    for (const std::string& name : list("word-class")) {
-      for (const std::string& member : list(name)) classes_.emplace(member, name);
+  if (class_names_.empty()) {
+    class_names_.emplace_back("function-word");
+    class_names_.insert(class_names_.end(), list("word-class").begin(), list("word-class").end());
+    for (std::uint32_t number = 0; number < class_names_.size(); ++number) {
+      for (const std::string& member : list(class_names_[number]))
+        classes_.number_of(Interner::Key(member), [number] { return number; });
     }
-    for (const std::string& member : list("function-word")) classes_[member] = "function-word";
   }
-  const auto found = classes_.find(word);
-  return found == classes_.end() ? "" : found->second;
+  const auto number = classes_.find(Interner::Key(word));
+  return number ? class_names_[*number] : "";
 }
 
 }  // namespace om

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "common/base/interner.h"
 #include "common/rules/rule_set.h"
 #include "common/store/store.h"
 
@@ -30,8 +31,11 @@ class Rulebook {
  public:
   // The user's rules are tried before the built-in ones, and their words join the built-in lists. Throws
   // Error, naming file and line, for a line that is no rule.
-  explicit Rulebook(const std::vector<RuleFile>& own = {});
+  explicit Rulebook(std::vector<RuleFile> own = {});
   static Rulebook of(const Store& store);
+
+  // What another thread makes its own Rulebook from.
+  const std::vector<RuleFile>& own_files() const { return own_files_; }
 
   // Changes with any of the files, and with the classifiers' weights.
   std::uint64_t fingerprint() const { return fingerprint_; }
@@ -47,6 +51,7 @@ class Rulebook {
   std::vector<Rule> expanded(std::vector<Rule> rules) const;
   std::string expand(std::string_view pattern, const Rule& rule, int depth) const;
 
+  std::vector<RuleFile> own_files_;
   std::uint64_t fingerprint_ = 0;
   std::map<std::string, WordList, std::less<>> lists_;
   std::map<std::string, std::string, std::less<>> definitions_;
@@ -54,7 +59,8 @@ class Rulebook {
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
   // These two point into the maps above.
   mutable std::unordered_map<std::string_view, RuleSet> compiled_;
-  mutable std::unordered_map<std::string_view, std::string_view> classes_;
+  mutable std::vector<std::string_view> class_names_;
+  mutable Interner classes_;  // A place in class_names_.
 };
 
 }  // namespace om

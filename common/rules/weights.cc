@@ -37,9 +37,16 @@ std::size_t Weights::place_of(std::uint64_t feature) const {
 }
 
 Scores Weights::sum(std::string_view features) const {
-  Scores scores{};
+  // The table is larger than the cache, so all its rows are sent for before any is read.
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(features.size() / 8);
   while (!features.empty()) {
-    const Row& row = rows_[place_of(hash(take_until(features, '\n')))];
+    hashes.push_back(hash(take_until(features, '\n')));
+    __builtin_prefetch(&rows_[hashes.back() & (rows_.size() - 1)]);
+  }
+  Scores scores{};
+  for (const std::uint64_t feature : hashes) {
+    const Row& row = rows_[place_of(feature)];
     for (std::size_t column = 0; column < scores.size(); ++column) scores[column] += row.weights[column];
   }
   return scores;
