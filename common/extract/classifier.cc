@@ -3,12 +3,37 @@
 #include <algorithm>
 
 #include "common/extract/features.h"
+#include "common/rules/weights.h"
 
 namespace om {
 
-Verdict judge_clause(std::span<const Clause> clauses, std::size_t at, bool at_work, const Rulebook& rules) {
+namespace {
+
+int most_from_cues(const Weights& weights) {
+  int most = 0;
+  for (const Features::Part& cue : kCues) {
+    Features features;
+    features.add({"cue", cue});
+    most += std::max(0, weights.sum(features.hashes())[kLasts]);
+  }
+  return most;
+}
+
+}  // namespace
+
+Verdict judge_clause(std::span<const Clause> clauses, std::size_t at, bool at_work, const Rulebook& rules,
+                     int floor) {
   static const Weights weights(clause_weights());
-  const Scores scores = weights.sum(clause_features(clauses, at, at_work, rules));
+  static const int within_reach = most_from_cues(weights);
+  Features features;
+  add_clause_features(features, clauses, at, at_work, rules);
+  Scores scores = weights.sum(features.hashes());
+  if (scores[kLasts] + within_reach >= floor) {
+    const std::size_t summed = features.hashes().size();
+    add_cue_features(features, clauses[at], rules);
+    std::ranges::transform(scores, weights.sum(features.hashes().subspan(summed)), scores.begin(),
+                           std::plus());
+  }
   const auto categories = std::span(scores).subspan<kFirstCategory, kCategoryNames.size()>();
   return {.lasts = scores[kLasts],
           .continues = scores[kContinues] > 0,
@@ -19,7 +44,9 @@ bool sounds_like_role_play(std::string_view words, const Rulebook& rules) {
   constexpr int kFewestWords = 10;  // It takes some to set a scene.
   if (std::ranges::count(words, ' ') < kFewestWords) return false;
   static const Weights weights(role_play_weights());
-  return weights.sum(message_features(words, rules)).front() > 0;
+  Features features;
+  add_message_features(features, words, rules);
+  return weights.sum(features.hashes()).front() > 0;
 }
 
 }  // namespace om

@@ -18,7 +18,9 @@ struct Verdict {
   Category category = Category::kKnowledge;
 };
 
-Verdict judge_clause(std::span<const Clause> clauses, std::size_t at, bool at_work, const Rulebook& rules);
+// A verdict whose `lasts` is below `floor` is exact in nothing else.
+Verdict judge_clause(std::span<const Clause> clauses, std::size_t at, bool at_work, const Rulebook& rules,
+                     int floor);
 
 bool sounds_like_role_play(std::string_view words, const Rulebook& rules);
 

@@ -12,7 +12,7 @@ constexpr std::size_t kMostClauses = 40;
 
 // The size of the punctuation that parts two clauses at the front of `rest`; 0 if there is none.
 std::size_t mark_size(std::string_view rest) {
-  if (is_alnum(rest.front())) return 0;
+  if (rest.front() == ' ' && (rest.size() == 1 || is_alnum(rest[1]))) return 0;
   for (const std::string_view mark :
        {", ", "; ", ": ", " - ", " -- ", " – ", "—", " (", ") ", "，", "；", "：", "、", "…", "... "}) {
     if (rest.starts_with(mark)) return mark.size();
@@ -29,6 +29,7 @@ std::vector<std::string_view> pieces_of(std::string_view sentence, const Ruleboo
   bool in_code = false;
   for (std::size_t at = 0; at < sentence.size() && pieces.size() < kMostClauses; ++at) {
     const std::string_view rest = sentence.substr(at);
+    if (is_alnum(rest.front())) continue;
     if (rest.front() == '`') in_code = !in_code;
     if (in_code) continue;
     if (rest.starts_with(kOmitted)) {

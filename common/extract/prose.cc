@@ -92,18 +92,20 @@ std::string without_blocks(std::string_view text) {
 }
 
 std::string without_quotations(std::string_view text) {
+  const auto may_be_mark = [](char c) { return c == '"' || c == '\'' || !is_ascii(c); };
   std::string kept;
   int failures = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
-    const bool may_open =
-        (rest[0] == '"' || rest[0] == '\'' || !is_ascii(rest[0])) && (at == 0 || !is_alnum(text[at - 1]));
+    const bool may_open = may_be_mark(rest[0]) && (at == 0 || !is_alnum(text[at - 1]));
     const auto marks =
         !may_open || failures > kMostFailedSearches
             ? kQuotationMarks.end()
             : std::ranges::find_if(kQuotationMarks, [&](const Marks& m) { return rest.starts_with(m.open); });
     if (marks == kQuotationMarks.end()) {
-      kept += text[at++];
+      const auto next = std::find_if(rest.begin() + 1, rest.end(), may_be_mark);
+      kept.append(rest.begin(), next);
+      at += static_cast<std::size_t>(next - rest.begin());
       continue;
     }
     const std::size_t close = find_close(rest, *marks);

@@ -3,6 +3,7 @@
 #include "common/extract/statements.h"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 #include "common/base/strings.h"
@@ -42,7 +43,9 @@ class StatementFinder {
   }
 
  private:
-  Verdict judge(std::size_t at) const { return judge_clause(clauses_, at, at_work_, rules_); }
+  Verdict judge(std::size_t at, int floor = std::numeric_limits<int>::min()) const {
+    return judge_clause(clauses_, at, at_work_, rules_, floor);
+  }
 
   bool applies(const Rule& rule, const Clause& clause) const {
     if (clause.asks && !rule.has("asked")) return false;
@@ -78,7 +81,7 @@ class StatementFinder {
     const std::size_t next = at + 1;
     if (verdict.lasts < kPossible || next == clauses_.size() || clauses_[next].asks) return false;
     if (!in_one_sentence(clauses_[at], clauses_[next]) || fact_at(next)) return false;
-    const Verdict second = judge(next);
+    const Verdict second = judge(next, kLikely);
     return second.continues && is_likely(next, second);
   }
 
@@ -89,7 +92,8 @@ class StatementFinder {
     if (const auto match = fact_at(at)) return keep(*match, parse_category(match->rule->options.front()), at);
     if (clause.asks) return 1;
     if (!at_work_ && at > 0 && !rules_["personal"].matches(clause.text)) return 1;
-    const Verdict verdict = judge(at);
+    const bool sentence_goes_on = at + 1 < clauses_.size() && in_one_sentence(clause, clauses_[at + 1]);
+    const Verdict verdict = judge(at, sentence_goes_on ? kPossible : kLikely);
     if ((!is_likely(at, verdict) && !is_leant_on(at, verdict)) || !is_english(all_, rules_)) return 1;
     const std::string uncapitalised = without_opening_capital(clause.text, rules_);
     for (const Match& match : rules_["guess"].all(uncapitalised)) {

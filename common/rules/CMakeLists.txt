@@ -1,4 +1,4 @@
-om_library(rules SOURCES built_in.cc literals.cc prefilter.cc rule_set.cc rulebook.cc weights.cc
+om_library(rules SOURCES built_in.cc features.cc literals.cc prefilter.cc rule_set.cc rulebook.cc weights.cc
            USES om_store PkgConfig::RE2)
 om_embed(om_rules data/words.rules data/speech.rules data/salience.rules data/person.rules data/work.rules
          data/languages.rules data/exchanges.rules data/relations.rules data/reflection.rules

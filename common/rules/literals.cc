@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/strings.h"
-
 namespace om {
 namespace {
 
@@ -13,7 +11,8 @@ constexpr int kDeepestGroup = 64;
 // As telling as its shortest string; beyond a few letters, fewer strings matter more.
 std::pair<std::size_t, std::ptrdiff_t> worth_of(const AnyOf& strings) {
   std::size_t shortest = 5;
-  for (const std::string& text : strings) shortest = std::min(shortest, text.size());
+  for (const std::string& text : strings)
+    shortest = std::min(shortest, text.size() + (std::ranges::any_of(text, is_rare_mark) ? 3 : 0));
   return {shortest, -std::ssize(strings)};
 }
 
@@ -99,12 +98,13 @@ class LiteralReader {
       return caseless ? letter : "";
     }
     const std::string_view first = take(1);
-    if (first == "^") return starts_run ? "\n" : "";
+    if (first == "^") return starts_run ? std::string_view(&kStart, 1) : "";
     if (first == "[") skip_class();
     if (first != "\\") return contains("[.$", first) ? "" : first;
     const std::string_view escaped = take(1);
     if (escaped.empty() || !is_alnum(escaped.front())) return escaped;
-    if (!contains("AbBdDnsStwWz", escaped)) understood_ = false;
+    if (escaped == "n") return "\n";
+    if (!contains("AbBdDsStwWz", escaped)) understood_ = false;
     return "";
   }
 

@@ -10,12 +10,17 @@ namespace {
 
 constexpr std::size_t kLongestLiteral = 7;
 
-// Five bits drop the letter case and keep the table small. Bytes that they confuse only let more through.
+// Few letters keep the table small, and drop the letter case. Bytes that they confuse only let more through.
 constexpr auto kLetterOf = [] {
   std::array<std::uint8_t, 256> letters{};
   for (std::size_t byte = 0; byte < letters.size(); ++byte) {
-    const bool is_mark = byte > ' ' && byte < 0x80 && ((byte | 32) < 'a' || (byte | 32) > 'z');
-    letters[byte] = byte == '\n' ? 30 : is_mark ? 27 + byte % 3 : byte % 32 % 30;
+    const auto c = static_cast<char>(byte);
+    letters[byte] = c == '\n' || c == kStart      ? 30
+                    : c == ':'                    ? 29
+                    : is_rare_mark(c)             ? 28
+                    : is_alpha(c) || !is_ascii(c) ? byte % 32 % 28
+                    : c == ' '                    ? 0
+                                                  : 27;
   }
   return letters;
 }();
@@ -41,10 +46,11 @@ Prefilter::Prefilter(std::span<const std::string_view> patterns)
   link();
 }
 
-// A literal as short as a blank is met so often that noting it costs more than it saves.
+// A single letter is met so often that noting it costs more than it saves.
 bool Prefilter::has_room_for(const AnyOf& literals) const {
   return nodes_.size() + literals.size() * kLongestLiteral <= std::numeric_limits<Index>::max() &&
-         std::ranges::all_of(literals, [](const std::string& text) { return text.size() > 1; });
+         std::ranges::all_of(
+             literals, [](const std::string& text) { return text.size() > 1 || is_rare_mark(text[0]); });
 }
 
 Prefilter::Index Prefilter::add(std::string_view literal) {
@@ -96,7 +102,7 @@ std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text)
   const char* const head = text.data();
   const char* const middle = head + (text.size() - size) / 2;
   const char* const tail = head + (text.size() - size);
-  if (reached_.size() < 3 * size + 1) reached_.resize(3 * size + 1);
+  if (reached_.size() < 3 * size) reached_.resize(3 * size);
 
   const Node* const nodes = nodes_.data();
   Index* end = reached_.data();
@@ -106,7 +112,7 @@ std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text)
     end += to->row != 0 ? 1 : 0;
     return to;
   };
-  const Node* first = step(nodes, '\n');
+  const Node* first = nodes + nodes->steps[letter_of(kStart)];
   const Node* second = nodes;
   const Node* third = nodes;
   for (std::size_t at = 0; at < size; ++at) {

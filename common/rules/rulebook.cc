@@ -159,8 +159,7 @@ std::vector<Rule> Rulebook::expanded(std::vector<Rule> rules) const {
   return rules;
 }
 
-const RuleSet& Rulebook::operator[](std::string_view kind) const {
-  if (const auto found = compiled_.find(kind); found != compiled_.end()) return found->second;
+std::vector<Rule> Rulebook::rules_of(std::string_view kind) const {
   std::vector<Rule> rules;
   for (const auto* source : {&own_rules_, &rules_}) {
     if (const auto found = source->find(kind); found != source->end()) {
@@ -168,7 +167,15 @@ const RuleSet& Rulebook::operator[](std::string_view kind) const {
     }
   }
   if (rules.empty()) throw std::logic_error(fmt::format("no rule is of the kind \"{}\"", kind));
-  return compiled_.try_emplace(rules_.find(kind)->first, expanded(std::move(rules))).first->second;
+  return rules;
+}
+
+const RuleSet& Rulebook::operator[](std::string_view kind) const {
+  const std::uint32_t place = kinds_.number_of(Interner::Key(kind), [&] {
+    compiled_.push_back(std::make_unique<RuleSet>(expanded(rules_of(kind))));
+    return static_cast<std::uint32_t>(compiled_.size() - 1);
+  });
+  return *compiled_[place];
 }
 
 const WordList& Rulebook::list(std::string_view name) const {

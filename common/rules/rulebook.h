@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "common/base/interner.h"
@@ -48,6 +48,7 @@ class Rulebook {
  private:
   void read(const RuleFile& file, bool own);
   void add(const std::string& statement, Rule rule);
+  std::vector<Rule> rules_of(std::string_view kind) const;
   std::vector<Rule> expanded(std::vector<Rule> rules) const;
   std::string expand(std::string_view pattern, const Rule& rule, int depth) const;
 
@@ -57,8 +58,8 @@ class Rulebook {
   std::map<std::string, std::string, std::less<>> definitions_;
   std::map<std::string, std::vector<Rule>, std::less<>> rules_;
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
-  // These two point into the maps above.
-  mutable std::unordered_map<std::string_view, RuleSet> compiled_;
+  mutable std::vector<std::unique_ptr<RuleSet>> compiled_;
+  mutable Interner kinds_;  // A place in compiled_.
   mutable std::vector<std::string_view> class_names_;
   mutable Interner classes_;  // A place in class_names_.
 };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/rules/features.h"
 
 namespace om {
 namespace {
@@ -18,36 +18,32 @@ std::string_view take_until(std::string_view& text, char end) {
 }  // namespace
 
 Weights::Weights(std::string_view table)
-    : rows_(std::bit_ceil(2 * static_cast<std::size_t>(std::ranges::count(table, '\n') + 1))) {
+    : slots_(std::bit_ceil(2 * static_cast<std::size_t>(std::ranges::count(table, '\n') + 1))) {
+  rows_.reserve(slots_.size() / 2);
   while (!table.empty()) {
     std::string_view line = take_until(table, '\n');
     if (line.starts_with('#')) continue;
-    Row row{hash(take_until(line, '\t'))};
-    for (std::int16_t& weight : row.weights)
+    const std::uint64_t feature = Features::hash_of(take_until(line, '\t'));
+    slots_[place_of(feature)] = {static_cast<std::uint32_t>(feature >> 32),
+                                 static_cast<std::uint32_t>(rows_.size())};
+    for (std::int16_t& weight : rows_.emplace_back())
       weight = parse_integer<std::int16_t>(take_until(line, '\t')).value_or(0);
-    rows_[place_of(row.feature)] = row;
   }
 }
 
 std::size_t Weights::place_of(std::uint64_t feature) const {
-  const std::size_t mask = rows_.size() - 1;
+  const std::size_t mask = slots_.size() - 1;
   std::size_t place = feature & mask;
-  while (rows_[place].feature != 0 && rows_[place].feature != feature) place = (place + 1) & mask;
+  while (slots_[place].row != 0 && slots_[place].check != feature >> 32) place = (place + 1) & mask;
   return place;
 }
 
-Scores Weights::sum(std::string_view features) const {
-  // The table is larger than the cache, so all its rows are sent for before any is read.
-  std::vector<std::uint64_t> hashes;
-  hashes.reserve(features.size() / 8);
-  while (!features.empty()) {
-    hashes.push_back(hash(take_until(features, '\n')));
-    __builtin_prefetch(&rows_[hashes.back() & (rows_.size() - 1)]);
-  }
+Scores Weights::sum(std::span<const std::uint64_t> features) const {
+  for (const std::uint64_t feature : features) __builtin_prefetch(&slots_[feature & (slots_.size() - 1)]);
   Scores scores{};
-  for (const std::uint64_t feature : hashes) {
-    const Row& row = rows_[place_of(feature)];
-    for (std::size_t column = 0; column < scores.size(); ++column) scores[column] += row.weights[column];
+  for (const std::uint64_t feature : features) {
+    const Row& row = rows_[slots_[place_of(feature)].row];
+    for (std::size_t column = 0; column < scores.size(); ++column) scores[column] += row[column];
   }
   return scores;
 }

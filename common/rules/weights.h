@@ -3,37 +3,38 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
 namespace om {
-
-// Names of features, each followed by a line break. A name holds no tab.
-using Features = std::string;
 
 // Log odds in hundredths. Whole numbers add up alike on every machine.
 using Scores = std::array<int, 9>;
 
 class Weights {
  public:
-  // Each line of `table` is a feature and its weights, parted by tabs; those left out are 0. Lines that start
-  // with '#' are comments.
+  // Each line of `table` is a feature's name and its weights, parted by tabs; those left out are 0. Lines
+  // that start with '#' are comments.
   explicit Weights(std::string_view table);
 
-  Scores sum(std::string_view features) const;
+  // `features` are hashes, as Features makes them.
+  Scores sum(std::span<const std::uint64_t> features) const;
 
  private:
-  struct Row {
-    std::uint64_t feature = 0;  // Its hash; 0 in a free place.
-    std::array<std::int16_t, std::tuple_size_v<Scores>> weights{};
+  using Row = std::array<std::int16_t, std::tuple_size_v<Scores>>;
+
+  // Open addressing, in slots small enough to stay in the cache: a clause has a hundred features.
+  struct Slot {
+    std::uint32_t check = 0;  // The half of the hash that did not choose the place.
+    std::uint32_t row = 0;    // Row 0 is all zeros, and marks a free slot.
   };
 
-  // Where the feature's row is, or would go.
+  // Where the feature's slot is, or would go.
   std::size_t place_of(std::uint64_t feature) const;
 
-  // Open addressing: with a hundred look-ups a clause, std::unordered_map's pointers cost most of the time.
-  std::vector<Row> rows_;
+  std::vector<Slot> slots_;
+  std::vector<Row> rows_{Row()};
 };
 
 // The tables that `make classifier` writes.

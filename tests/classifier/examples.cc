@@ -52,6 +52,13 @@ const Mark* mark_of(const MarkedText& marked, std::size_t begin, std::size_t siz
   return found == marked.marks.end() ? nullptr : &*found;
 }
 
+std::string message_features(std::string_view words, const Rulebook& rules) {
+  std::string names;
+  Features features(names);
+  add_message_features(features, words, rules);
+  return names;
+}
+
 LabelledMessage read_message(std::string_view line, const Rulebook& rules) {
   if (consume(line, "roleplay\t")) return {message_features(read_marks(line).text, rules), true};
   const bool at_work = consume(line, "work\t");
@@ -72,7 +79,9 @@ LabelledMessage read_message(std::string_view line, const Rulebook& rules) {
     const bool mixed = mark && 2 * (mark->end - mark->begin) < clauses[at].typed.size();
     if (!clauses[at].asks && !mixed) {
       LabelledClause& clause = message.clauses.emplace_back();
-      clause.features = clause_features(clauses, at, at_work, rules);
+      Features features(clause.features);
+      add_clause_features(features, clauses, at, at_work, rules);
+      add_cue_features(features, clauses[at], rules);
       if (mark) clause.category = mark->category;
       if (before && in_one_sentence(clauses[at - 1], clauses[at])) clause.continues = mark == before;
     }

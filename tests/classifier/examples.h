@@ -8,18 +8,17 @@
 #include "common/os/files.h"
 #include "common/records/memory.h"
 #include "common/rules/rulebook.h"
-#include "common/rules/weights.h"
 
 namespace om::training {
 
 struct LabelledClause {
-  Features features;
+  std::string features;              // Their names, a line each.
   std::optional<Category> category;  // None for a clause that does not last.
   std::optional<bool> continues;     // None unless a lasting clause is just before it in its sentence.
 };
 
 struct LabelledMessage {
-  Features features;
+  std::string features;  // Their names, a line each.
   bool role_play = false;
   std::vector<LabelledClause> clauses;  // Those that the product would put to the classifier.
 };

@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "common/rules/weights.h"
-
 namespace om::training {
 
 struct Example {
-  Features features;
+  std::string features;  // Their names, a line each.
   bool yes = false;
 };
 

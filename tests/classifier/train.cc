@@ -7,6 +7,8 @@
 
 #include "common/base/strings.h"
 #include "common/extract/classifier.h"
+#include "common/rules/features.h"
+#include "common/rules/weights.h"
 #include "tests/classifier/examples.h"
 #include "tests/classifier/regression.h"
 
@@ -42,7 +44,10 @@ void report(std::string_view name, const std::vector<Example>& examples) {
     double wanted = 0;
     double right = 0;
     for (const Example& example : unseen) {
-      const bool yes = weights.sum(example.features).front() > threshold;
+      std::vector<std::uint64_t> features;
+      for (const std::string_view feature : split(example.features, '\n'))
+        features.push_back(Features::hash_of(feature));
+      const bool yes = weights.sum(features).front() > threshold;
       chosen += yes;
       wanted += example.yes;
       right += yes && example.yes;

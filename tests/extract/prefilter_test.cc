@@ -40,8 +40,23 @@ TEST_CASE("the prefilter lets through every pattern that matches") {
   CHECK(refused > 10000);
 }
 
+TEST_CASE("the prefilter finds a literal of any of many patterns at any place in a long text") {
+  std::vector<std::string> words;
+  for (char first = 'a'; first <= 'z'; ++first) {
+    for (char last = 'a'; last <= 'f'; ++last) words.push_back(std::string(1, first) + "ollow" + last);
+  }
+  const Prefilter filter(std::vector<std::string_view>(words.begin(), words.end()));
+  for (std::size_t size = 0; size < words.size(); ++size) {
+    for (std::size_t at = 0; at <= size; ++at) {
+      const auto found = filter.candidates(std::string(size, ' ').insert(at, words[size]));
+      if (found.size() != 1 || found[0] != size) FAIL(words[size] << " at " << at);
+    }
+  }
+  CHECK(filter.candidates(std::string(100, 'o')).empty());
+}
+
 TEST_CASE("a group's literals start with the text before it") {
-  CHECK(required_literals("^I (?:like|love) \\w+").front() == AnyOf{"\nI like", "\nI love"});
+  CHECK(required_literals("^I (?:like|love) \\w+").front() == AnyOf{"\rI like", "\rI love"});
 }
 
 // They are compiled only when a text reaches them, unless they are the user's.
