@@ -67,7 +67,7 @@ void serve(Tool& tool, Settings settings) {
   }
   if (current_pause(store))
     tool.diagnostics().warning({.cause = "recording is paused", .remedy = "om-capture --resume"});
-  loop.run();
+  loop.run(Loop::Pace::kThrifty);
 }
 
 }  // namespace om::capture

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <deque>
 #include <list>
+#include <thread>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -30,6 +31,13 @@ using Executor = asio::io_context::executor_type;
 using TcpSocket = asio::basic_stream_socket<Tcp, Executor>;
 using Alarm = asio::basic_waitable_timer<std::chrono::steady_clock,
                                          asio::wait_traits<std::chrono::steady_clock>, Executor>;
+
+// Being woken costs more than relaying an event does. So while small reads follow each other this closely,
+// the loop naps between them and takes several at once, as a network card does with its interrupts.
+constexpr auto kBurstGap = 750us;
+constexpr auto kNap = 400us;
+constexpr std::size_t kSmallRead = 8 * kKiB;
+constexpr int kBurstReads = 3;
 
 }  // namespace
 
@@ -53,6 +61,7 @@ struct Loop::State {
   // Handlers that never ran die with the context, and the sockets that they own leave this set.
   std::unordered_set<Channel*> sockets;
   std::deque<Task> deferred;
+  bool in_burst = false;
   asio::io_context context{1};
   asio::signal_set signals{context};
 };
@@ -93,6 +102,7 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
 
   void write(std::string_view bytes) override {
     if (ending_) return;
+    quick_reads_ = 0;  // The peer may be waiting for this, and its answer should not.
     output_.push(bytes);
     flush_soon();
   }
@@ -149,11 +159,19 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
       return tell_end();
     }
     if (error) return fail(error.message());
+    note_read(size);
     if (const auto listener = listener_) listener->on_data({input_->data(), size});
     // Pass these bytes on before asking for more.
     loop_.run_deferred();
     reading_ = false;
     read();
+  }
+
+  void note_read(std::size_t size) {
+    const auto time = std::chrono::steady_clock::now();
+    const bool is_quick = time - std::exchange(last_read_, time) < kBurstGap && size < kSmallRead;
+    quick_reads_ = is_quick ? std::min(quick_reads_ + 1, kBurstReads) : 0;
+    loop_.in_burst = quick_reads_ == kBurstReads;
   }
 
   void flush_soon() {
@@ -188,6 +206,8 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
   std::unique_ptr<Buffer> input_{new Buffer};  // Not zeroed: pages that stay untouched cost nothing.
   ByteQueue output_;
   Loop::Timer linger_;
+  std::chrono::steady_clock::time_point last_read_;
+  int quick_reads_ = 0;
   bool reading_ = false;
   bool paused_ = false;
   bool flushing_ = false;
@@ -318,10 +338,13 @@ void Loop::stop_on_signals() {
   });
 }
 
-void Loop::run() {
+void Loop::run(Pace pace) {
   const auto busy = asio::make_work_guard(state_->context);
   do {
     state_->run_deferred();
+    if (pace == Pace::kEager || !state_->in_burst) continue;
+    while (state_->context.poll_one() != 0) state_->run_deferred();
+    if (std::exchange(state_->in_burst, false)) std::this_thread::sleep_for(kNap);
   } while (state_->context.run_one() != 0);
 
   std::vector<std::shared_ptr<Socket>> open;

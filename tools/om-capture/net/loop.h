@@ -38,7 +38,10 @@ class Loop {
   // SIGINT, SIGTERM and SIGHUP then call stop(); a second one kills.
   void stop_on_signals();
   // Until stop(). Before it returns, every channel is ended with a failure.
-  void run();
+  // A thrifty loop adds up to half a millisecond to events that come faster than that, and saves most of
+  // their CPU time.
+  enum class Pace { kEager, kThrifty };
+  void run(Pace pace = Pace::kEager);
   void stop();
 
   struct State;

@@ -6,6 +6,7 @@ namespace om::capture {
 namespace {
 
 constexpr std::chrono::milliseconds kGatheringTime{25};
+constexpr std::chrono::milliseconds kLongestWait{250};
 constexpr std::size_t kBatchBytes = 256 * kKiB;  // Enough to be worth waking for at once.
 constexpr std::size_t kTaskOverhead = 128;
 
@@ -23,12 +24,14 @@ Worker::~Worker() {
   thread_.join();
 }
 
-void Worker::post(Task task, std::size_t bytes) {
+void Worker::post(Task task, std::size_t bytes, Haste haste) {
   bytes += kTaskOverhead;
   std::unique_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   const std::size_t before = queued_bytes_.fetch_add(bytes);
-  const bool wakes = std::exchange(idle_, false) || (before < kBatchBytes && before + bytes >= kBatchBytes);
+  const bool hurries = haste == Haste::kSoon && !std::exchange(hurried_, true);
+  const bool wakes =
+      std::exchange(idle_, false) || hurries || (before < kBatchBytes && before + bytes >= kBatchBytes);
   lock.unlock();
   if (wakes) changed_.notify_one();
 }
@@ -39,7 +42,10 @@ void Worker::run() {
   while (!stopping_ || !tasks_.empty()) {
     idle_ = tasks_.empty();
     changed_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
-    changed_.wait_for(lock, kGatheringTime, [this] { return stopping_ || queued_bytes_ >= kBatchBytes; });
+    const auto is_due = [this] { return stopping_ || queued_bytes_ >= kBatchBytes; };
+    changed_.wait_for(lock, kLongestWait, [&] { return hurried_ || is_due(); });
+    if (hurried_) changed_.wait_for(lock, kGatheringTime, is_due);
+    hurried_ = false;
     batch.swap(tasks_);
     const std::size_t bytes = queued_bytes_;
     lock.unlock();

@@ -23,8 +23,11 @@ class Worker {
   // Runs what is still queued.
   ~Worker();
 
+  // The middle of a stream can wait a quarter of a second; what may end a turn should not.
+  enum class Haste { kSoon, kLater };
+
   // `bytes` is what the task holds. Never waits.
-  void post(Task task, std::size_t bytes = 0);
+  void post(Task task, std::size_t bytes = 0, Haste haste = Haste::kSoon);
   // So much is waiting that whatever can be dropped should be.
   bool is_swamped() const { return queued_bytes_ > kMaxQueuedBytes; }
 
@@ -39,6 +42,7 @@ class Worker {
   std::vector<Task> tasks_;
   std::atomic<std::size_t> queued_bytes_ = 0;  // With those of the batch in hand.
   bool idle_ = false;
+  bool hurried_ = false;
   bool stopping_ = false;
   std::thread thread_;
 };
