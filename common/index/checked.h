@@ -14,7 +14,8 @@
 
 namespace om::index {
 
-constexpr std::size_t kBlockSize = 4096;
+// Small, since a search reads a few bytes here and there.
+constexpr std::size_t kBlockSize = 1024;
 
 // For one thread.
 class CheckedReader {

@@ -7,12 +7,17 @@
 
 #include "common/base/limits.h"
 #include "common/base/strings.h"
+#include "common/index/turn_index.h"
+#include "common/os/files.h"
+#include "common/os/line_reader.h"
+#include "common/store/truth.h"
 #include "tests/pipeline/corpus.h"
 
 namespace om::test {
 namespace {
 
 constexpr int kQueries = 41;
+constexpr std::size_t kRunsInYear = std::size_t{365} * 24 * 12;
 
 // Returns the bytes of text.
 double write_corpus(const Sandbox& box, Corpus& corpus, std::size_t turns) {
@@ -59,6 +64,52 @@ void compare_searches(const Sandbox& box, Corpus& corpus) {
       median(ms["rg"]), median(ms["empty"]));
 }
 
+void measure_adding(const Sandbox& box, Corpus& corpus) {
+  constexpr int kTurns = 1000;
+  Process writer = box.start({"om-score"});
+  const auto start = std::chrono::steady_clock::now();
+  for (int n = 0; n < kTurns; ++n) {
+    writer.write(
+        to_json(Turn{.id = "n" + std::to_string(n), .user = corpus.text(25), .assistant = corpus.text(100)}) +
+        '\n');
+    writer.read_line();
+  }
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  fmt::print("  adding {} turns one at a time: {:.1f} ms each, of which om-score waits 5 for more input\n",
+             kTurns, taken.count() / kTurns);
+}
+
+// The same turns in a second store, each indexed and committed alone as a run from cron would. That is done
+// in this process and without syncs, which leave no mark on the index.
+void measure_year(const Sandbox& box, Corpus& corpus) {
+  const Store year(box.home() / "year");
+  Diagnostics diagnostics("year");
+  {
+    const WriteAccess access(year);
+    index::TurnIndex index(year, &access, index::Effort::kRebuild, diagnostics);
+    for (const std::string& name : turn_files(Store(box.store()))) {
+      make_directories((year.hippocampus() / name).parent_path());
+      File to(year.hippocampus() / name, O_WRONLY | O_CREAT | O_APPEND);
+      File from = File::open_to_read(box.store() / "hippocampus" / name);
+      LineReader lines(from);
+      while (const auto line = lines.next()) {
+        to.write(std::string(line->text) + '\n');
+        index.take_appended(name);
+        index.commit();
+      }
+    }
+  }
+  cost_of(box, {"om-dream", "--store", "year"});
+  std::vector<double> bulk, cron;
+  for (int n = 0; n < 5 * kQueries; ++n) {
+    const std::string query = join(corpus.query(), " ");
+    bulk.push_back(1000 * cost_of(box, {"om-grep", query}).seconds);
+    cron.push_back(1000 * cost_of(box, {"om-grep", "--store", "year", query}).seconds);
+  }
+  fmt::print("  search after a run for each turn: {:.1f} ms; after one import: {:.1f} ms\n", median(cron),
+             median(bulk));
+}
+
 void measure(std::size_t turns) {
   const Sandbox box;
   Corpus corpus;
@@ -75,20 +126,8 @@ void measure(std::size_t turns) {
   fmt::print("  index: {:.0f}% of the text\n", 100 * bytes_below(box.store() / "local/index") / text);
   compare_searches(box, corpus);
 
-  // Each batch is what one run from cron would add.
-  constexpr int kBatches = 3000;
-  Process writer = box.start({"om-score"});
-  const auto start = std::chrono::steady_clock::now();
-  for (int n = 0; n < kBatches; ++n) {
-    writer.write(
-        to_json(Turn{.id = "n" + std::to_string(n), .user = corpus.text(25), .assistant = corpus.text(100)}) +
-        '\n');
-    writer.read_line();
-  }
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  fmt::print("  then {} turns, one at a time: {:.1f} ms each, of which om-score waits 5 for more input\n",
-             kBatches, taken.count() / kBatches);
-  compare_searches(box, corpus);
+  measure_adding(box, corpus);
+  if (turns <= kRunsInYear) measure_year(box, corpus);
   std::fflush(stdout);
 }
 
