@@ -18,7 +18,8 @@ std::string third_person(const std::string& verb, const Rulebook& rules) {
   if (verb == "am" || verb == "are") return "is";
   if (verb == "were") return "was";
   if (verb == "have") return "has";
-  const bool past = (verb.ends_with("ed") && !verb.ends_with("eed")) || regular_form(verb) != verb;
+  const std::string_view root = std::string_view(verb).substr(verb.starts_with("re") ? 2 : 0);  // "rewrote"
+  const bool past = (verb.ends_with("ed") && !verb.ends_with("eed")) || regular_form(root) != root;
   if (past || rules.list("unchanging-verb").contains(verb) || !std::ranges::all_of(verb, is_lower))
     return verb;
   if (verb.size() > 2 && verb.ends_with('y') && !contains("aeou", verb.substr(verb.size() - 2, 1))) {

@@ -148,26 +148,26 @@ std::optional<Solution> confirmed_by_user(const Speech& speech, const Turn& turn
 // Shares `room` out: the longest part gives way first, and the symptom and the vain attempts before the
 // others.
 std::string in_one_text(const Solution& solution, std::size_t room) {
-  struct Part {
+  struct Passage {
     std::string_view label;
     const std::string& text;
     std::size_t weight;
     std::size_t size = count_characters(text);
   };
-  std::vector<Part> parts;
-  for (const Part& part : {Part{"", solution.symptom, 2}, Part{"Cause: ", solution.cause, 1},
-                           Part{"Fix: ", solution.fix, 1}, Part{"Did not help: ", solution.tried, 2}}) {
+  std::vector<Passage> parts;
+  for (const Passage& part : {Passage{"", solution.symptom, 2}, Passage{"Cause: ", solution.cause, 1},
+                           Passage{"Fix: ", solution.fix, 1}, Passage{"Did not help: ", solution.tried, 2}}) {
     if (!part.text.empty()) parts.push_back(part);
   }
   if (parts.size() == 1) return parts.front().text;
 
   std::size_t total = 0;
-  for (const Part& part : parts) total += part.label.size() + part.size + 2;
+  for (const Passage& part : parts) total += part.label.size() + part.size + 2;
   for (; total > room; --total)
-    --std::ranges::max_element(parts, {}, [](const Part& p) { return p.size * p.weight; })->size;
+    --std::ranges::max_element(parts, {}, [](const Passage& p) { return p.size * p.weight; })->size;
   std::vector<std::string> texts;
   texts.reserve(parts.size());
-  for (const Part& part : parts) texts.push_back(std::string(part.label) + shorten(part.text, part.size));
+  for (const Passage& part : parts) texts.push_back(std::string(part.label) + shorten(part.text, part.size));
   std::string text = join(texts, ". ");
   for (std::size_t at = 0; (at = text.find("….", at)) != std::string::npos;) text.erase(at + 3, 1);
   return text;
