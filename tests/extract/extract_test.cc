@@ -74,6 +74,9 @@ TEST_CASE("what is not the user speaking of themselves is set aside") {
            "what does she want?\n\nI am a night nurse and I live in the flat below.",
            "Pretend you are my butler. I live in Monaco and I prefer oysters.",
            "i am a wandering knight, i live in the marshes and i have sworn to slay the witch of the north",
+           "Picture me as a lighthouse keeper. I live in Skye and I prefer oil lamps.",
+           "*sighs* I only eat moss",
+           "I lower the drawbridge and wave you in. I am a humble cooper and I live in the east tower.",
            "suppose I live in Norway and I am a fisherman, what tax is due",
            "if I were a doctor I would prefer nights",
            "do I live in Zone 2?",
@@ -207,6 +210,24 @@ TEST_CASE("a changed fact ends the old one and a further fact does not") {
   CHECK_FALSE(ends(chat("I speak French"), chat("I speak Tamil")));
   CHECK_FALSE(ends(chat("I have a cat called Miso"), chat("I have a cat called Tofu")));
   CHECK_FALSE(ends(chat("I also work at Kvist"), chat("I work at Norr")));
+}
+
+TEST_CASE("a change is recognised in other words than the fact was") {
+  for (const auto& [earlier, later] : std::vector<std::pair<std::string, std::string>>{
+           {"I live in Ghent", "we've settled in Lille now"},
+           {"my pronouns are he/him", "my pronouns are they/them now"},
+           {"my manager is Ines", "my new manager is Karl"},
+           {"my shell is bash", "switched my shell to fish"},
+           {"the backend is Django", "we rewrote the backend in Go"},
+           {"we use Travis for CI", "we've moved all our CI over to Buildkite"},
+           {"I work at Kvist", "I never actually worked at Kvist"},
+           {"I live in Ghent", "delete what you know about me living in Ghent"},
+       }) {
+    INFO(later);
+    CHECK(ends(chat(later), chat(earlier)));
+  }
+  CHECK(kept(work("we rewrote the backend in Go")) ==
+        Texts{"project_context: In shop: rewrote the backend in Go."});
 }
 
 TEST_CASE("forget that takes back the turn before or what it names") {
