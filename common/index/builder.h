@@ -14,8 +14,8 @@
 namespace om::index {
 
 // How much one occurrence of a word counts. Ranking takes kFullWeight for one.
-constexpr std::uint32_t kFullWeight = 2;
-constexpr std::uint32_t kHalfWeight = 1;
+constexpr std::uint32_t kFullWeight = 3;
+constexpr std::uint32_t kLightWeight = 1;
 
 class Builder {
  public:

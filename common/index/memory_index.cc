@@ -100,7 +100,7 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   builder.add_text(memory.text, kFullWeight);
   // The user's own wording finds it too: "based in", where the memory says "lives in".
   if (!memory.evidence.empty() && memory.by == Author::kRules)
-    builder.add_text(memory.evidence.back().quote, kHalfWeight);
+    builder.add_text(memory.evidence.back().quote, kLightWeight);
 
   builder.add_facet(Facet::kProfile, memory.profile);
   builder.add_facet(Facet::kCategory, name_of(memory.category));

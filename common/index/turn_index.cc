@@ -123,9 +123,9 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
     all.erase(best);
   } else {
     builder.add_text(turn.user, kFullWeight);
-    builder.add_text(turn.assistant, kHalfWeight);
-    for (const Command& command : turn.commands) builder.add_text(command.run, kHalfWeight);
-    for (const std::string& file : turn.files) builder.add_text(file, kHalfWeight);
+    builder.add_text(turn.assistant, kLightWeight);
+    for (const Command& command : turn.commands) builder.add_text(command.run, kLightWeight);
+    for (const std::string& file : turn.files) builder.add_text(file, kLightWeight);
     builder.add_facet(Facet::kSource, turn.source);
     builder.add_facet(Facet::kProfile, turn.profile);
     builder.add_facet(Facet::kProject, turn.project);

@@ -1,6 +1,7 @@
 #include "common/recall/query.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -25,6 +26,15 @@ constexpr std::size_t kLongestAffix = 5;
 constexpr std::size_t kMostKin = 10;
 constexpr double kGuess = 0.7;
 constexpr double kPart = 0.6;
+constexpr double kAboutTheChat = 0.4;
+
+// "What did you suggest for..." speaks of the chat, in which the word itself need not have been used.
+bool is_about_the_chat(std::string_view term) {
+  constexpr auto kTerms = std::to_array<std::string_view>(
+      {"advic", "advis", "ask", "chat", "discuss", "earlier", "mention", "previous", "recal", "recommend",
+       "rememb", "remind", "say", "suggest", "talk", "tell"});
+  return std::ranges::binary_search(kTerms, term);
+}
 
 // Every string that one slip of the fingers turns into `word`.
 std::set<std::string> one_edit_from(const std::string& word) {
@@ -117,7 +127,11 @@ class QueryParser {
     ++query_.words;
     const std::string typed(word.text);
     const std::string term(stemmer_.term(typed));
-    const bool known = add_term(term, word.kind == Word::Kind::kPart ? kPart : 1, count(term));
+    const bool known = add_term(term,
+                                word.kind == Word::Kind::kPart ? kPart
+                                : is_about_the_chat(term)      ? kAboutTheChat
+                                                               : 1,
+                                count(term));
     if (as_prefix) {
       add_completions(typed);
     } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMostGuessedWords) {

@@ -16,6 +16,8 @@ constexpr std::array<std::pair<int, double>, 4> kNeighbours{{{-1, 0.55}, {-2, 0.
 constexpr double kAnswered = 0.85;
 // A term in more than a quarter of all turns is in the neighbours by chance.
 constexpr double kTellingRarity = 1.4;
+// A turn of more terms than this says enough by itself, and borrows less.
+constexpr double kShortTurn = 50;
 constexpr double kKin = 0.6;
 constexpr double kConversation = 0.3;
 
@@ -175,6 +177,7 @@ class TurnScorer {
   double with_neighbours(const Stretch& stretch, std::size_t at) const {
     const std::size_t terms = query_.terms.size();
     const bool answers = at > 0 && table_.brief(stretch[at - 1]).asks != 0;
+    const double need = std::min(1.0, kShortTurn / (1 + table_.brief(stretch[at]).length));
     double sum = 0;
     double covered = 0;
     for (std::size_t term = 0; term < terms; ++term) {
@@ -185,7 +188,7 @@ class TurnScorer {
         if (other >= stretch.size() || query_.terms[term].rarity < kTellingRarity) continue;
         lent = std::max(lent, (answers && offset == -1 ? kAnswered : share) * values_[other * terms + term]);
       }
-      sum += worth(term) * (own > 0 ? own : lent);
+      sum += worth(term) * (own > 0 ? own : need * lent);
       covered += worth(term) * (own > 0 ? 1 : lent > 0 ? 0.5 : 0);
     }
     return sum * (1 + kCoverage * covered / all_worth_);

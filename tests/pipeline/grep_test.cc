@@ -9,15 +9,24 @@ TEST_CASE("search ranks by rarity and says by its status whether it found anythi
   user.store_turns({{.id = "both", .user = "the build hits a CORS error"},
                     {.id = "rare", .user = "what is CORS about"},
                     {.id = "reply", .user = "what about that", .assistant = "CORS"},
+                    {.id = "common0", .user = "a link error"},
                     {.id = "common1", .user = "a type error"},
                     {.id = "common2", .user = "another error"},
                     {.id = "common3", .user = "errors again"},
                     {.id = "none", .user = "lunch"}});
   CHECK(user.turn_ids("--limit 3 what was that cors error?") == Texts{"both", "rare", "reply"});
-  CHECK(user.turn_ids("--limit 0 cors error").size() == 6);
+  CHECK(user.turn_ids("--limit 0 cors error").size() == 7);
   CHECK(user.turn_ids("--limit 2") == Texts{"none", "common3"});
   CHECK(user.run({"om-grep", "zeppelin"}).status == 1);
   CHECK_THAT(user.grep("lunch"), has("none\t") && has("\tturn\tpipe\t-\tlunch\n"));
+}
+
+TEST_CASE("words about the chat itself count less than its subject") {
+  const User user;
+  user.store_turns({{.id = "subject", .user = "which kettle boils water fastest"},
+                    {.id = "other subject", .user = "the kettle lid fell off again today somehow"},
+                    {.id = "about", .user = "suggest something"}});
+  CHECK(user.turn_ids("which kettle did you suggest").back() == "about");
 }
 
 TEST_CASE("search finds what people type") {
