@@ -39,6 +39,13 @@ class Bench {
             {*wire::Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
   }
 
+  // The least that any proxy must spend: it passes the encrypted bytes on unread.
+  Contender start_tunnel() {
+    Contender tunnel = start_ours();
+    tunnel.route = {tunnel.route.address, rig_.server.root(), rig_.server.address()};
+    return tunnel;
+  }
+
   // It has no --connect-to, so the client names the server's address to it, and the host only in TLS and
   // HTTP.
   Contender start_mitmdump() {
@@ -128,6 +135,7 @@ void compare(Bench& bench, std::string_view title, const Load& load, bool has_pe
   print("mitmdump", theirs);
   fmt::print("  ratio      {:8.3f} of its CPU{:14.3f} of its memory\n",
              ours.cpu_ms_a_chat / theirs.cpu_ms_a_chat, ours.resident_mib / theirs.resident_mib);
+  print("blind relay", bench.measure(&Bench::start_tunnel, load));
 }
 
 void watch_memory(Bench& bench) {
