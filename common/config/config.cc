@@ -10,13 +10,13 @@ namespace {
 
 constexpr const char* kConfigHint = "see onememory-config(5)";
 
+}  // namespace
+
 std::string variable_for(std::string_view key) {
   std::string name = "ONEMEMORY_";
   for (const char c : key) name += is_alnum(c) ? to_upper(c) : '_';
   return name;
 }
-
-}  // namespace
 
 Config::Config(Path file) : file_(std::move(file)) {
   const std::string text = read_file_if_exists(file_).value_or("");

@@ -11,6 +11,9 @@
 
 namespace om {
 
+// "ONEMEMORY_CAPTURE_LISTEN", for "capture.listen".
+std::string variable_for(std::string_view key);
+
 // A key is a dotted path into the file, such as "capture.listen". Its variable, ONEMEMORY_CAPTURE_LISTEN,
 // beats the file. Getters return nothing for an unset key, and throw Error, naming the key and where it
 // was set, for a value of the wrong type.
@@ -27,6 +30,8 @@ class Config {
 
   // What the file holds at `key`, for settings with a structure of their own.
   json::Value at(std::string_view key) const;
+  json::Value root() const { return document_.root(); }
+  const Path& file() const { return file_; }
 
   // Throws the Error for a key whose value is not `wanted`, as in "must be <wanted>".
   [[noreturn]] void refuse(std::string_view key, std::string_view wanted) const;

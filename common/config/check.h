@@ -1,0 +1,18 @@
+// Finds what is misspelt, misplaced or of the wrong value in the settings.
+#pragma once
+
+#include <vector>
+
+#include "common/base/error.h"
+#include "common/config/config.h"
+
+namespace om {
+
+// Keys and ONEMEMORY_ variables that no tool reads, each with the nearest that one does. A key that starts
+// with "_", "$" or "//" is a comment.
+std::vector<Problem> unknown_keys(const Config& config);
+
+// Values that their key does not take, in the file or in a variable. None is quoted: it may be a secret.
+std::vector<Problem> wrong_values(const Config& config);
+
+}  // namespace om

@@ -1,0 +1,59 @@
+#include "common/config/keys.h"
+
+#include "common/base/strings.h"
+
+namespace om {
+namespace {
+
+using enum Key::Type;
+
+constexpr std::string_view kSourceNames =
+    "claude_code codex openclaw opencode cursor gemini_cli chatgpt claude_ai gemini_web har openmemory "
+    "onememory_python mem0 mcp_memory oghma notes";
+constexpr std::string_view kFadingCategories =
+    "preference knowledge learning project_context gotcha workflow";
+
+constexpr Key kKeys[] = {
+    {.path = "profile"},
+    {.path = "context_budget", .type = kNumber, .most = 1e6},
+    {.path = "exclude_projects", .type = kTexts},
+    {.path = "fade_days.*", .type = kNumber, .names = kFadingCategories},
+    {.path = "redact.patterns", .type = kTexts},
+    {.path = "sources.*", .type = kFlag, .names = kSourceNames},
+    {.path = "sources.*.enabled", .type = kFlag, .names = kSourceNames},
+    {.path = "sources.*.paths", .type = kTexts, .names = kSourceNames},
+    {.path = "sources.*.min_messages", .type = kCount, .most = 1e9, .names = kSourceNames},
+    {.path = "parse.min_messages", .type = kCount, .most = 1e9},
+    {.path = "capture.listen"},
+    {.path = "capture.routes.*"},
+    {.path = "capture.spool_mib", .type = kNumber, .least = 1, .most = 1e6},
+    {.path = "capture.temporary_chats", .type = kFlag},
+    {.path = "capture.tunnel", .type = kTexts},
+    {.path = "capture.upstream_ca", .type = kTexts},
+    {.path = "capture.upstream_proxy"},
+    {.path = "mcp.name"},
+    {.path = "mcp.wait", .type = kNumber},
+    {.path = "profiles.*", .type = kTexts},
+    {.path = "hooks.memories", .type = kCount},
+    {.path = "hooks.wait", .type = kNumber},
+    {.path = "dream.on_demand", .type = kFlag},
+    {.path = "export.directory"},
+    {.path = "backup.directory"},
+    {.path = "backup.keep_days", .type = kNumber},
+    {.path = "schedule.every_minutes", .type = kCount, .most = 60},
+    {.path = "schedule.backup", .type = kFlag},
+    {.path = "schedule.backup_hour", .type = kCount, .most = 23},
+    {.path = "log.level", .choices = "off error warning info"},
+    {.path = "log.size_kib", .type = kCount, .least = 16, .most = 1e6},
+    {.path = "status.ignore", .type = kTexts},
+};
+
+}  // namespace
+
+std::span<const Key> known_keys() { return kKeys; }
+
+std::vector<std::string_view> words_in(std::string_view list) {
+  return list.empty() ? std::vector<std::string_view>() : split(list, ' ');
+}
+
+}  // namespace om
