@@ -4,12 +4,14 @@
 #define CXXOPTS_NO_REGEX
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cxxopts.hpp>
 
 #include "common/base/strings.h"
+#include "common/config/check.h"
 #include "common/records/fields.h"
 
 namespace om {
@@ -82,6 +84,7 @@ int Tool::run(int argc, char** argv, const std::function<void()>& body) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
+  invoked_as_ = argc > 0 ? argv[0] : about_.name;
   bool wants_help = false;
   bool wants_version = false;
   option("store", "DIR", "Use this store ($ONEMEMORY_HOME, else ~/.onememory)", store_flag_);
@@ -109,11 +112,28 @@ int Tool::run(int argc, char** argv, const std::function<void()>& body) {
     } else if (wants_version) {
       output_.line(fmt::format("{} (OneMemory) {}", about_.name, version()));
     } else {
+      start_log();
       body();
     }
   });
   guarded([this] { output_.flush(); });
+  if (log_ && notes_outcome_) log_->note_outcome(first_error_);
   return diagnostics_.failed() ? 2 : status_;
+}
+
+// Not before the command line has been read: a mistake in it may be about which store is meant.
+void Tool::start_log() {
+  if (writes_nothing_) return;
+  try {
+    log_.emplace(store(), about_.name);
+  } catch (const Error&) {
+    return;  // No home folder, which a filter can do without.
+  }
+  diagnostics_.observe(
+      [this, watched = ::isatty(STDERR_FILENO) != 0](Severity severity, const Problem& problem) {
+        if (severity == Severity::kError && !first_error_) first_error_ = problem;
+        if (!watched) log_->write(severity, problem);
+      });
 }
 
 void Tool::read_command_line(int argc, char** argv) {
@@ -144,6 +164,8 @@ void Tool::read_command_line(int argc, char** argv) {
     });
     try {
       flag->take(given.value());
+      if (flag->names.ends_with("dry-run") || flag->names == "no-store")
+        writes_nothing_ = given.value() == "true";
     } catch (const Error& error) {
       const std::string& remedy = error.problem().remedy;
       throw Error(
@@ -182,7 +204,11 @@ const Store& Tool::store() {
 }
 
 const Config& Tool::config() {
-  if (!config_) config_.emplace(store().config());
+  if (config_) return *config_;
+  config_.emplace(store().config());
+  if (::isatty(STDERR_FILENO) != 0) {
+    for (const Problem& problem : unknown_keys(*config_)) diagnostics_.warning(problem);
+  }
   return *config_;
 }
 

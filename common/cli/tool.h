@@ -10,6 +10,7 @@
 #include "common/base/diagnostics.h"
 #include "common/cli/output.h"
 #include "common/config/config.h"
+#include "common/log/log.h"
 #include "common/store/store.h"
 
 namespace om {
@@ -40,14 +41,20 @@ class Tool {
   void offer_profile();
 
   // Reads the command line, calls `body`, flushes the output and returns the exit status: 2 if `body` threw
-  // or an error was reported, else what set_status() was given, else 0.
+  // or an error was reported, else what set_status() was given, else 0. Unless stderr is a terminal, or the
+  // run is one that writes nothing (--dry-run, --no-store), what `body` reports goes to the log as well.
   int run(int argc, char** argv, const std::function<void()>& body);
   void set_status(int status) { status_ = status; }
+  // Has run() note for om-status how this run ends; see read_outcome().
+  void note_outcome() { notes_outcome_ = true; }
 
+  // argv[0].
+  const std::string& invoked_as() const { return invoked_as_; }
   const std::vector<std::string>& operands() const { return operands_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   Output& output() { return output_; }
   const Store& store();
+  // On a terminal, the first call warns of misspelt keys.
   const Config& config();
   // From --profile, the environment or the config.
   std::string profile();
@@ -62,16 +69,22 @@ class Tool {
 
   void read_command_line(int argc, char** argv);
   std::string help() const;
+  void start_log();
 
   About about_;
   std::vector<Flag> flags_;
   std::vector<std::string> operands_;
+  std::string invoked_as_;
   std::string store_flag_;
   std::string profile_flag_;
   std::optional<Store> store_;
   std::optional<Config> config_;
   Diagnostics diagnostics_;
   Output output_;
+  std::optional<Log> log_;
+  std::optional<Problem> first_error_;
+  bool writes_nothing_ = false;
+  bool notes_outcome_ = false;
   int status_ = 0;
 };
 
