@@ -1,0 +1,21 @@
+// The MCP servers in Codex's config.toml. Edits are made by whole lines, so every other line stays as it is,
+// and each is checked by parsing the result. All throw Error, with the line but no file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/setup/clients.h"
+
+namespace om::setup {
+
+std::vector<Server> toml_servers(std::string_view text);
+
+// Appends the server's table, or changes the command in the one that is there.
+std::string with_toml_server(std::string_view text, const Server& server);
+
+// Takes out the tables below the server's too.
+std::string without_toml_server(std::string_view text, const std::string& name);
+
+}  // namespace om::setup

@@ -1,0 +1,2 @@
+om_library(status SOURCES print.cc USES om_cli om_health)
+om_tool(om-status USES om_status)
