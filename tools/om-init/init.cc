@@ -1,0 +1,176 @@
+#include "tools/om-init/init.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/config/check.h"
+#include "common/config/nearest.h"
+#include "common/os/files.h"
+#include "common/os/line_reader.h"
+#include "tools/om-init/plan.h"
+
+namespace om::init {
+namespace {
+
+// A crontab cannot spell a line break, nor JSON a byte that is not UTF-8.
+void check_paths(const setup::Installation& installation) {
+  for (const std::string& path : {installation.command("om-mcp").front(),
+                                  installation.store().root().string(), home_directory().string()}) {
+    if (printable_line(path) != path || !is_valid_utf8(path) || !path.starts_with('/')) {
+      throw Error({.file = path,
+                   .cause = "cannot be written into settings",
+                   .remedy = "use an absolute path of printable characters"});
+    }
+  }
+  for (const char* tool : {"om-parse", "om-score", "om-dream", "om-grep", "om-mcp"}) {
+    if (installation.has(tool)) continue;
+    throw Error({.file = installation.command(tool).front(),
+                 .cause = "is missing",
+                 .remedy = "keep the tools in one folder, as make install does"});
+  }
+}
+
+// Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
+bool settings_are_sound(Tool& tool) {
+  const Config config(tool.store().config());
+  for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
+  if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
+    for (const Problem& problem : unknown_keys(config)) tool.diagnostics().warning(problem);
+  }
+  return !tool.diagnostics().failed();
+}
+
+void fill(Plan& plan) {
+  using Part = void (*)(Plan&);
+  std::vector<Part> parts{plan_config, plan_assistants, plan_schedule, plan_import};
+  if (plan.options.capture) parts.push_back(plan_capture);
+  if (plan.options.undo) parts = {plan_undoing_capture};
+  if (plan.options.undo && !plan.options.capture) {
+    parts.insert(parts.end(), {plan_undoing_schedule, plan_undoing_assistants, plan_undoing_config});
+  }
+  for (const Part part : parts) {
+    try {
+      part(plan);
+    } catch (const Error& error) {
+      plan.refusals.push_back(error.problem());
+    }
+  }
+}
+
+void show(const Plan& plan) {
+  Output& out = plan.tool.output();
+  for (const std::string& line : plan.kept) out.line(printable_line(line));
+  if (!plan.steps.empty()) out.line(plan.kept.empty() ? "The changes:" : "\nThe changes:");
+  for (const Step& step : plan.steps) {
+    out.line("\n" + printable_line(step.title));
+    for (const std::string& detail : step.details) out.line("  " + printable_line(detail));
+  }
+  if (!plan.steps.empty()) out.line("");
+  out.flush();
+  for (const Problem& problem : plan.warnings) plan.tool.diagnostics().warning(problem);
+  for (const Problem& problem : plan.refusals) plan.tool.diagnostics().error(problem);
+}
+
+bool user_agrees(Output& out) {
+  out.write("Go ahead? [y/N] ");
+  out.flush();
+  File input = File::standard_input();
+  LineReader lines(input);
+  const std::optional<Line> line = lines.next();
+  if (!line || ::isatty(STDIN_FILENO) == 0) out.line("");
+  const std::string answer = line ? to_lower(trim(line->text)) : "";
+  return answer == "y" || answer == "yes";
+}
+
+// The change is what matters, so a reader that has gone does not stop it halfway.
+void say(Output& out, const std::string& line) {
+  try {
+    out.line(printable_line(line));
+    out.flush();
+  } catch (const OutputClosed&) {
+    return;
+  }
+}
+
+// Returns the advice of the steps that were done.
+std::vector<std::string> carry_out(const Plan& plan) {
+  std::vector<std::string> advice;
+  bool previous_is_done = true;
+  for (const Step& step : plan.steps) {
+    if (step.needs_previous && !previous_is_done) {
+      say(plan.tool.output(), "Left out: " + step.title);
+      continue;
+    }
+    try {
+      step.run();
+      previous_is_done = true;
+      say(plan.tool.output(), "Done: " + step.title);
+      if (!step.advice.empty() && std::ranges::count(advice, step.advice) == 0) advice.push_back(step.advice);
+    } catch (const Error& error) {
+      previous_is_done = false;
+      plan.tool.diagnostics().error(error.problem().file.empty() ? error.at(step.title) : error.problem());
+    }
+  }
+  return advice;
+}
+
+}  // namespace
+
+void Options::skip(const std::string& part) {
+  const std::vector<setup::Client> clients = setup::all_clients();
+  std::vector<std::string_view> parts{"hooks", "schedule", "import"};
+  for (const setup::Client& client : clients) parts.push_back(client.name);
+  std::string name = to_lower(part);
+  std::ranges::replace(name, '-', '_');
+  if (std::ranges::count(parts, name) == 0)
+    throw Error("there is no part \"" + part + "\"", suggestion(part, parts));
+  skipped.insert(name);
+}
+
+Plan::Plan(Tool& its_tool, const Options& its_options)
+    : tool(its_tool),
+      options(its_options),
+      installation(tool.invoked_as(), tool.store()),
+      receipt(setup::Receipt::load(installation.store())) {}
+
+void run(Tool& tool, const Options& options) {
+  Output& out = tool.output();
+  Plan shown(tool, options);
+  if (!options.undo) {
+    check_paths(shown.installation);
+    if (!settings_are_sound(tool)) return;
+  }
+  fill(shown);
+  show(shown);
+  if (shown.steps.empty())
+    return out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
+  if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
+  if (!options.agreed && !user_agrees(out)) {
+    tool.set_status(1);
+    return out.line("Nothing was changed. With --yes there is no question.");
+  }
+
+  // Planned afresh: while the question waited, an assistant may have saved its settings.
+  std::optional<Lock> only_run;
+  if (!options.undo || stamp_of(tool.store().root()))
+    only_run = Lock::acquire(tool.store().lock_file("init"));
+  Plan plan(tool, options);
+  fill(plan);
+  for (const Problem& problem : plan.refusals) {
+    if (std::ranges::count(shown.refusals, problem.file, &Problem::file) == 0)
+      tool.diagnostics().error(problem);
+  }
+  const std::vector<std::string> advice = carry_out(plan);
+
+  if (!advice.empty()) out.line("\nLeft for you to do:");
+  for (const std::string& line : advice) out.line("  " + printable_line(line));
+  if (!options.undo && !plan.skips("import")) print_what_was_learnt(plan);
+  if (options.undo)
+    out.line("\nYour chats and memories stay in " + printable_line(setup::short_name(plan.store().root())) +
+             ".");
+}
+
+}  // namespace om::init

@@ -1,0 +1,25 @@
+// A run of om-init: plan, show, ask, carry out.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "common/cli/tool.h"
+
+namespace om::init {
+
+struct Options {
+  bool agreed = false;
+  bool dry_run = false;
+  bool capture = false;
+  bool undo = false;
+  std::set<std::string> skipped;
+
+  // Throws Error if there is no such part.
+  void skip(const std::string& part);
+};
+
+// A step that fails is reported, and those that do not need it go on.
+void run(Tool& tool, const Options& options);
+
+}  // namespace om::init

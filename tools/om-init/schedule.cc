@@ -1,0 +1,125 @@
+// The jobs that read what is new and back the store up: in the crontab, or with launchd where there is one.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "tools/om-init/plan.h"
+#include "tools/om-init/units.h"
+#include "tools/om-init/users_file.h"
+
+namespace om::init {
+namespace {
+
+using setup::Manager;
+
+// Those that the settings ask for, and that the user has not scheduled already.
+std::vector<Job> wanted_jobs(Plan& plan) {
+  const setup::Installation& tools = plan.installation;
+  const setup::Schedule schedule = setup::Schedule::of(plan.tool.config());
+  const std::vector<setup::FoundJob> found = find_jobs(tools);
+  std::vector<Job> jobs;
+  const auto want = [&](std::string_view tool, Job job) {
+    const setup::FoundJob* same = job_running(found, tools, tool);
+    if (same == nullptr || same->is_by_init) return jobs.push_back(std::move(job));
+    plan.kept.push_back(fmt::format("In place: your own {} job for {}", name_of(same->manager), tool));
+  };
+  if (schedule.every_minutes > 0) {
+    want("om-parse", {.name = "sync",
+                      .description = "read what is new, and dream",
+                      .script = fmt::format("{} | {}; {}", tools.script("om-parse"),
+                                            tools.script("om-score", {"--quiet"}), tools.script("om-dream")),
+                      .every_minutes = schedule.every_minutes});
+  }
+  if (schedule.backs_up && tools.has("om-export")) {
+    want("om-export", {.name = "backup",
+                       .description = "back the store up",
+                       .script = tools.script("om-export", {"--backup"}),
+                       .daily_at_hour = schedule.backup_hour});
+  }
+  return jobs;
+}
+
+// The tools keep their own log; cron would mail the same error every few minutes. To cron a "%" ends the
+// command.
+std::string crontab_line(const Plan& plan, const Job& job) {
+  const std::string when = job.daily_at_hour         ? fmt::format("0 {} * * *", *job.daily_at_hour)
+                           : job.every_minutes == 60 ? "0 * * * *"
+                                                     : fmt::format("*/{} * * * *", *job.every_minutes);
+  return fmt::format("{} ({}) >/dev/null 2>&1 {}", when, join(split(script_with_variables(job), '%'), "\\%"),
+                     crontab_mark(plan.installation));
+}
+
+// Makes our lines in the crontab be `wanted`. Returns whether they are so already.
+bool plan_crontab(Plan& plan, const setup::Words& wanted) {
+  const std::string before = setup::read_crontab();
+  std::vector<std::string_view> lines = split(before, '\n');
+  if (lines.back().empty()) lines.pop_back();
+
+  Step step{.title = before.empty() ? "Your crontab" : "Your crontab (backed up in your home folder)"};
+  std::string after;
+  for (const std::string_view line : lines) {
+    const bool is_ours = trim(line).ends_with(crontab_mark(plan.installation));
+    if (is_ours && std::ranges::count(wanted, line) == 0) {
+      step.details.push_back("- " + std::string(line));
+    } else {
+      after.append(line).push_back('\n');
+    }
+  }
+  for (const std::string& line : wanted) {
+    if (std::ranges::count(lines, line) > 0) continue;
+    after += line + '\n';
+    step.details.push_back("+ " + line);
+  }
+  if (step.details.empty()) return true;
+
+  step.run = [before, after] {
+    if (!before.empty()) back_up(home_directory() / ".crontab", before, after);
+    if (setup::read_crontab() != before)
+      throw Error("was changed by another program just now", "run the command again");
+    setup::run_or_throw({.words = {"crontab", "-"}, .input = after});
+  };
+  plan.steps.push_back(std::move(step));
+  return false;
+}
+
+// They would hold in this shell and not for the schedule, which for exclude_projects is a leak.
+void warn_of_variables(Plan& plan) {
+  for (const std::string& variable : all_variables()) {
+    const std::string name = variable.substr(0, variable.find('='));
+    if (!name.starts_with("ONEMEMORY_") || name == "ONEMEMORY_HOME") continue;
+    plan.warnings.push_back({.cause = name + " is set in this shell, but will not be for scheduled jobs",
+                             .remedy = "put the setting in config.json"});
+  }
+}
+
+}  // namespace
+
+void plan_schedule(Plan& plan) {
+  if (plan.skips("schedule")) return;
+  const std::vector<Job> jobs = wanted_jobs(plan);
+  const auto manager = setup::scheduler();
+  if (!jobs.empty()) warn_of_variables(plan);
+  if (manager == Manager::kLaunchd) {
+    for (const Job& job : jobs) plan_unit(plan, *manager, job);
+    for (const char* name : {"sync", "backup"}) {
+      if (std::ranges::count(jobs, name, &Job::name) == 0) plan_removing_unit(plan, *manager, name);
+    }
+  } else if (manager) {
+    setup::Words lines(jobs.size());
+    std::ranges::transform(jobs, lines.begin(), [&](const Job& job) { return crontab_line(plan, job); });
+    if (plan_crontab(plan, lines) && !lines.empty()) plan.kept.emplace_back("In place: the schedule");
+  } else if (!jobs.empty()) {
+    plan.warnings.push_back(
+        {.cause = "there is no crontab command, so no schedule is installed; the hooks work without one",
+         .remedy = "install cron (or cronie), and run om-init again"});
+  }
+}
+
+void plan_undoing_schedule(Plan& plan) {
+  if (plan.skips("schedule")) return;
+  for (const char* name : {"sync", "backup"}) plan_removing_unit(plan, Manager::kLaunchd, name);
+  if (setup::find_program("crontab")) plan_crontab(plan, {});
+}
+
+}  // namespace om::init

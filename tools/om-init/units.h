@@ -1,0 +1,30 @@
+// Jobs for launchd and systemd, and what every job needs to run as it would in the user's shell.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/setup/jobs.h"
+#include "tools/om-init/plan.h"
+
+namespace om::init {
+
+struct Job {
+  std::string name;  // As setup::Unit takes it.
+  std::string description;
+  std::string script;
+  // With neither, it is kept running from login.
+  std::optional<int> every_minutes;
+  std::optional<int> daily_at_hour;
+};
+
+// The job's script, after the variables that tell where the assistants keep their files.
+std::string script_with_variables(const Job& job);
+
+// Adds the step that writes and loads the unit, unless it is in place. `restart` loads it again even then.
+void plan_unit(Plan& plan, setup::Manager manager, const Job& job, bool restart = false);
+
+// Adds the step that stops and removes the unit, if om-init wrote it.
+void plan_removing_unit(Plan& plan, setup::Manager manager, const std::string& name);
+
+}  // namespace om::init

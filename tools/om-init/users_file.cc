@@ -1,0 +1,90 @@
+#include "tools/om-init/users_file.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/os/files.h"
+
+namespace om::init {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Where the links lead, also if nothing is there yet.
+Path target_of(Path path) {
+  for (int links = 0; links < 40 && fs::is_symlink(path); ++links)
+    path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+}  // namespace
+
+UsersFile::UsersFile(Path path) : path_(std::move(path)), text_(read_file_if_exists(path_)) {}
+
+void UsersFile::check_writable() const {
+  struct stat status {};
+  if (::stat(path_.c_str(), &status) != 0) return;
+  // The mode counts for root too, which may write anything.
+  if ((status.st_mode & S_IWUSR) != 0 && ::access(path_.c_str(), W_OK) == 0) return;
+  throw Error({.file = path_,
+               .cause = "is read-only",
+               .remedy = "make it writable (chmod u+w), or edit it where it is managed"});
+}
+
+void UsersFile::check_unchanged() const {
+  if (read_file_if_exists(path_) == text_) return;
+  throw Error(
+      {.file = path_, .cause = "was changed by another program just now", .remedy = "run the command again"});
+}
+
+void UsersFile::write(Plan& plan, std::string_view text) const {
+  const Path target = target_of(path_);
+  if (!stamp_of(target.parent_path())) {
+    for (Path folder = target.parent_path(); !stamp_of(folder); folder = folder.parent_path()) {
+      plan.receipt.made_folders.push_back(folder);
+    }
+    plan.save_receipt();
+  }
+  if (text_) back_up(path_, *text_, text);
+
+  struct stat before {};
+  const bool existed = ::stat(target.c_str(), &before) == 0;
+  check_unchanged();
+  replace_file(target, text);
+  if (!existed) return;
+  // Only root can give a file away, and only root needs to.
+  if (::chown(target.c_str(), before.st_uid, before.st_gid) != 0 && errno != EPERM)
+    throw SystemError(path_, "keep the owner");
+  if (::chmod(target.c_str(), before.st_mode & 07777U) != 0) throw SystemError(path_, "keep the mode");
+}
+
+void UsersFile::remove(Plan& plan) const {
+  check_unchanged();
+  const Path target = target_of(path_);
+  remove_file(target);
+  std::vector<Path>& made = plan.receipt.made_folders;
+  for (Path folder = target.parent_path();
+       std::ranges::count(made, folder) > 0 && ::rmdir(folder.c_str()) == 0; folder = folder.parent_path()) {
+    std::erase(made, folder);
+    plan.save_receipt();
+  }
+}
+
+void back_up(const Path& path, std::string_view before, std::string_view after) {
+  const std::string prefix = path.filename().string() + ".onememory-";
+  for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {
+    if (!entry.path().filename().string().starts_with(prefix)) continue;
+    if (const auto saved = read_file_if_exists(entry.path()); saved == before || saved == after) return;
+  }
+  std::string time = format_time(std::chrono::floor<std::chrono::seconds>(now()));
+  std::erase(time, ':');
+  Path backup = path.parent_path() / (prefix + time + ".bak");
+  for (int serial = 2; stamp_of(backup); ++serial)
+    backup.replace_filename(fmt::format("{}{}-{}.bak", prefix, time, serial));
+  replace_file(backup, before);
+}
+
+}  // namespace om::init
