@@ -7,13 +7,14 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
 
 PACKAGES = sh .scripts/packages.sh
+NPM_CI = npm ci --ignore-scripts --no-audit --no-fund
 # $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that the inner make runs its own jobs.
 compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
 	$(2) $(CMAKE_FLAGS) >/dev/null \
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all run test test-sanitized test-sdk test-capture-clients lint format classifier bench install uninstall clean help
+.PHONY: all run test test-sanitized test-sdk test-clients test-capture-clients lint format classifier bench install uninstall clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -38,11 +39,15 @@ test-sanitized: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined
 
 test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetches from npm
 	@$(PACKAGES) install node
-	cd tests/sdk && npm ci --ignore-scripts --no-audit --no-fund && npm run --silent lint
+	cd tests/sdk && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/sdk/*.test.mjs
 
+test-clients: all ## Show the memory at work in the real Claude Code, Codex and Gemini CLI, offline; Linux
+	@$(PACKAGES) install node namespace
+	@sh tests/clients/run.sh "$(BUILD)"
+
 test-capture-clients: ## Run the real Claude Code, Codex and Chromium through om-capture, offline; Linux
-	@$(PACKAGES) install build test node browser
+	@$(PACKAGES) install build test node browser namespace
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,capture_tests)
 	@sh tests/capture/clients.sh "$(BUILD)"
 
@@ -59,7 +64,8 @@ classifier: ## Train the classifiers on common/extract/training, and rewrite the
 	@"$(BUILD)/tests/classifier/train_classifier" common/extract/training common/rules/data
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
-	@$(PACKAGES) install build test bench
+	@$(PACKAGES) install build test bench node
+	@cd tests/sdk && $(NPM_CI) >/dev/null
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
 

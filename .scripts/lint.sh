@@ -3,24 +3,26 @@
 # lint.sh check FOLDER [REGEX]   runs every linter; REGEX picks the targets that clang-tidy reads
 set -eu
 
-pick() { command -v "$1-16" || command -v "$1"; }
+# From version 22 clang-tidy passes over library headers, which more than halves its time.
+format=$(command -v clang-format-16 || command -v clang-format)
+tidy=$(command -v clang-tidy-22 || command -v clang-tidy || true)
 sources() { find common tools tests -name node_modules -prune -o \( -name '*.cc' -o -name '*.h' \) -print0; }
 
 if [ "$1" = format ]; then
-  sources | xargs -0 "$(pick clang-format)" -i
+  sources | xargs -0 "$format" -i
   exit
 fi
 folder=$2
 part=${3:-.}
 
 echo "clang-format, mandoc, shellcheck"
-sources | xargs -0 "$(pick clang-format)" --dry-run -Werror
+sources | xargs -0 "$format" --dry-run -Werror
 # Below "warning" mandoc only says that pages which are not installed yet cannot be found.
 mandoc -Tlint -Wwarning man/*.[157]
 find .ci .scripts examples tests -name node_modules -prune -o \( -name '*.sh' -o -path .ci/run \) -print0 |
   xargs -0 shellcheck
 
-# Most of clang-tidy's time goes into library headers, so it reads each target as one unit. Its analyzer
+# Most of clang-tidy's time goes into parsing library headers, so it reads each target as one unit. Its analyzer
 # looks into included sources only when the unit's name holds "UnifiedSource".
 echo "clang-tidy"
 cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
@@ -35,6 +37,6 @@ sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | g
       *) printf '%s\0' --checks= "$unit" ;;
     esac
   done |
-  xargs -0 -n 2 -P "${JOBS:-2}" "$(pick clang-tidy)" --quiet --config-file=.clang-tidy -p "$folder" \
+  xargs -0 -n 2 -P "${JOBS:-2}" "$tidy" --quiet --config-file=.clang-tidy -p "$folder" \
     --extra-arg=-fno-caret-diagnostics \
     --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=mode=shallow
