@@ -69,6 +69,13 @@ Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& ru
   journal_ = Progress(state["journal"]);
 }
 
+Claims Claims::as_saved(const Store& store, const Rulebook& rules) {
+  Claims claims(store, nullptr, rules, true);
+  claims.table_ = index::Table::open(store.index() / "claims");
+  claims.table_.detach();
+  return claims;
+}
+
 void Claims::commit() {
   json::Writer state;
   state.begin_object().field("rules", to_hex(version_)).key("postponed").list(postponed);

@@ -34,6 +34,8 @@ class Claims {
   // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules or tombstones. What
   // is forgotten never gets in. Without `access` nothing is written.
   Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh);
+  // What was saved, whichever rules it comes from, only to be read. Throws index::Unusable if there is none.
+  static Claims as_saved(const Store& store, const Rulebook& rules);
 
   Bookmark bookmark;
   // Memories whose files could not be written, because they are broken.

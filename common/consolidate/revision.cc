@@ -18,20 +18,6 @@ std::vector<const Claim*> made_by_rules_from(const Evidence& evidence, Claims& c
   return made;
 }
 
-Anchor anchor_of(const std::string& id, Claims& claims) {
-  Anchor anchor;
-  std::set<std::string> beside;
-  for (const Claim* claim : claims.about(id)) {
-    if (claim->origin != Claim::Origin::kTurn || anchor.evidence.size() == kMostAnchoringTurns) continue;
-    if (anchor.text.empty()) anchor.text = claim->memory.text;
-    const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
-    for (const Claim* other : made_by_rules_from(evidence, claims)) beside.insert(other->memory.id);
-  }
-  beside.erase(id);
-  anchor.beside.assign(beside.begin(), beside.end());
-  return anchor;
-}
-
 std::set<std::string> terms_after(std::string_view lead, std::string_view text) {
   consume(text, lead);
   const std::vector<std::string> terms = Stemmer().terms(text);
@@ -69,6 +55,21 @@ const Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims)
 
 }  // namespace
 
+Anchor anchor_of(const std::string& id, Claims& claims) {
+  Anchor anchor;
+  std::set<std::string> beside;
+  for (const Claim* claim : claims.about(id)) {
+    if (claim->origin != Claim::Origin::kTurn || anchor.evidence.size() == kMostAnchoringTurns) continue;
+    if (anchor.text.empty()) anchor.text = claim->memory.text;
+    const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
+    for (const Claim* other : claims.holding(*claim, link_to_turn(evidence.source, evidence.turn)))
+      beside.insert(other->memory.id);
+  }
+  beside.erase(id);
+  anchor.beside.assign(beside.begin(), beside.end());
+  return anchor;
+}
+
 std::string journal_lines(Revision revision, Claims& claims) {
   Edit& edit = revision.edit;
   if (revision.result) {
@@ -76,7 +77,7 @@ std::string journal_lines(Revision revision, Claims& claims) {
   } else if (const auto own = claims.about(edit.memory); !own.empty()) {
     edit.created = own.front()->memory.created.value_or(own.front()->time);
   }
-  if (edit.status) edit.anchor = anchor_of(edit.memory, claims);
+  if (edit.status && edit.anchor.evidence.empty()) edit.anchor = anchor_of(edit.memory, claims);
 
   std::string lines;
   // What was written, moved or pinned must last even if tomorrow's rules no longer find it, so it goes in

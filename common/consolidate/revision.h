@@ -15,6 +15,9 @@ struct Revision {
   std::optional<Memory> result;  // The memory with the edit made; nothing if its file was deleted.
 };
 
+// Empty if the rules make no such memory.
+Anchor anchor_of(const std::string& id, Claims& claims);
+
 // The lines for the journal.
 std::string journal_lines(Revision revision, Claims& claims);
 

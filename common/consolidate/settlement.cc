@@ -60,8 +60,42 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
   if (findings != nullptr) {
     for (const Findings::OfTurn& found : findings->turns) claims_.set_turn(found.turn, found.claims);
     claims_.bookmark = findings->to;
+    if (findings->from == Bookmark{}) anchor_in_former_claims(rules);
   }
   revise(std::move(hand_edits_.revisions));
+}
+
+// New rules may have reworded a memory whose archiving has no anchor: its file was deleted since the last
+// dream, or an earlier version journalled it. Only the claims that are about to be replaced still tell what
+// it was.
+void Settlement::anchor_in_former_claims(const Rulebook& rules) {
+  std::vector<Revision>& revisions = hand_edits_.revisions;
+  const index::Table& files = memories_.table();
+  std::vector<Edit> unanchored;
+  for (const index::Doc doc :
+       files.visible_with(facet_term(index::Facet::kStatus, name_of(Status::kArchived)))) {
+    std::vector<Edit> edits = claims_.edits_of(id_in(files.entry(doc).label));
+    std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
+    const auto is_anchored = [](const Edit& edit) { return !edit.anchor.evidence.empty(); };
+    if (edits.empty() || std::ranges::any_of(edits, is_anchored)) continue;
+    const Edit& last = edits.back();
+    unanchored.push_back({.memory = last.memory, .time = last.time, .by = last.by, .status = last.status});
+  }
+  if (revisions.empty() && unanchored.empty()) return;
+  try {
+    Claims former = Claims::as_saved(store_, rules);
+    const auto anchor = [&](Edit& edit) {
+      if (edit.status) edit.anchor = anchor_of(edit.memory, former);
+      claims_.tombstones().strip(edit);
+      return !edit.anchor.evidence.empty();
+    };
+    for (Revision& revision : revisions) anchor(revision.edit);
+    for (Edit& edit : unanchored) {
+      if (anchor(edit)) revisions.push_back({std::move(edit)});
+    }
+  } catch (const index::Unusable&) {
+    return;
+  }
 }
 
 std::vector<std::string> Settlement::ids_starting(const std::string& start) {

@@ -67,6 +67,7 @@ class Settlement {
   std::optional<Memory> current(const std::string& id);
 
  private:
+  void anchor_in_former_claims(const Rulebook& rules);
   void journal(const std::string& lines);
   bool is_news(const Memory& memory);
   std::set<std::string> ids_to_look_at();

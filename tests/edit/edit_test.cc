@@ -1,3 +1,4 @@
+#include "common/records/edit.h"
 #include "tests/edit/owner.h"
 
 namespace om::test {
@@ -113,8 +114,12 @@ TEST_CASE("an archiving holds when newer rules reword the memory") {
   const Owner owner;
   owner.learn({told(9, "I live in Oslo and I'm allergic to sesame."), told(8, "I live in Oslo.")});
   const Memory old = owner.memory("Oslo");
-  GENERATE(true, false) ? remove_file(owner.file_of(old)) : void(owner.edit("archive " + old.id));
-  owner.quietly("om-dream");
+  const std::string unanchored = to_json(Edit{.memory = old.id, .time = now(), .status = Status::kArchived});
+  const Texts ways{
+      "om-edit archive " + old.id + "; rm -r .onememory/local .onememory/cortex",
+      "rm " + owner.file_of(old).string(),
+      "mkdir .onememory/journal; echo '" + unanchored + "' >.onememory/journal/a.ndjson; om-dream"};
+  owner.quietly(ways.at(GENERATE(0U, 1U, 2U)));
   owner.write(".onememory/amygdala/own.rules", "fact identity: ^I live in (\\w+) => My home town is $1\n");
   owner.quietly("om-dream --rebuild");
   const Memory reworded = owner.memory("Oslo");
