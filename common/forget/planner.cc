@@ -42,6 +42,13 @@ class Planner {
   ForgetPlan plan(const Targets& targets, Reach reach) {
     for (const Doc doc : targets.turns) take_turn(turns_.load(doc), Cause::kNamed);
     for (const std::string& id : targets.facts) take_fact(id);
+    for (const auto& [text, wording] : wordings_)
+      find_mentions(wording, turns_, settlement_.memories(), mentions_);
+    // A search for a fact lists its turns beside it, and whoever pipes that in means the fact.
+    for (const Doc doc : targets.single_turns) {
+      const bool for_a_fact = doomed_.contains(doc) || mentions_.turns.contains(doc);
+      take_turn(turns_.load(doc), for_a_fact ? Cause::kFact : Cause::kNamed);
+    }
     take_mentions(reach);
     for (const std::string& id : targets.project_memories) take_memory(id);
     if (memories_.empty() && doomed_.empty()) return {};
@@ -163,8 +170,6 @@ class Planner {
   }
 
   void take_mentions(Reach reach) {
-    for (const auto& [text, wording] : wordings_)
-      find_mentions(wording, turns_, settlement_.memories(), mentions_);
     std::erase_if(mentions_.turns, [this](const auto& each) { return doomed_.contains(each.first); });
     std::erase_if(mentions_.memories, [this](const auto& each) { return memories_.contains(each.first); });
     for (const auto& [doc, mention] : mentions_.turns) {

@@ -65,7 +65,7 @@ class TargetFinder {
     if (const std::size_t found = memories.size() + docs.size(); found != 1)
       throw UnknownId("memory or turn", id, found);
     targets_.facts.insert(memories.begin(), memories.end());
-    targets_.turns.insert(docs.begin(), docs.end());
+    targets_.single_turns.insert(docs.begin(), docs.end());
   }
 
   void add_turn(const TurnName& name) {
@@ -80,7 +80,7 @@ class TargetFinder {
     // With its source it comes from a record, so it is whole.
     if (docs.empty() && name.source.empty()) docs = turns_starting(name.id, &Names::id);
     if (docs.size() != 1) throw UnknownId("turn", name.id, docs.size());
-    targets_.turns.insert(docs.front());
+    targets_.single_turns.insert(docs.front());
   }
 
   void add_conversation(const std::string& id) {

@@ -13,7 +13,8 @@ namespace om {
 struct Targets {
   std::set<std::string> facts;             // The memories that were named.
   std::set<std::string> project_memories;  // Those of the projects.
-  std::set<index::Doc> turns;              // Those of the conversations and projects too.
+  std::set<index::Doc> single_turns;       // The turns that were named.
+  std::set<index::Doc> turns;              // Those of the conversations and projects.
   std::set<std::uint64_t> conversations;   // As a tombstone has them.
   std::set<std::uint64_t> projects;
 };

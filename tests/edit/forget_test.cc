@@ -234,6 +234,7 @@ TEST_CASE("all that a search finds can be piped into forget which tells of backu
   const Result result = owner.shell("om-grep --json qzxvik | om-edit forget --yes -");
   CHECK(result.status == 0);
   CHECK_THAT(result.err, has("1 backup in") && has("may still hold it"));
+  CHECK(owner.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan."});
   CHECK(owner.holders_of(kTrace).empty());
 }
 
