@@ -25,7 +25,7 @@ Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
 Door::Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
     : redactor_(config),
       rules_(rules_or_built_in(store, diagnostics)),
-      profile_(std::move(profile)),
+      profiles_(config, profile == Profiles(config).usual() ? "" : std::move(profile)),
       diagnostics_(&diagnostics),
       turns_(diagnostics) {}
 
@@ -37,7 +37,7 @@ bool Door::prepare(Turn& turn) const {
   if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
   redactor_.redact(turn);
   if (turn.source.empty()) turn.source = kDefaultSource;
-  if (turn.profile.empty()) turn.profile = profile_;
+  if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
   score_salience(turn, rules_);
   return true;
@@ -48,7 +48,7 @@ bool Door::prepare(Memory& memory) const {
   memory.text = std::string(trim(memory.text));
   if (memory.text.empty()) return false;
   redactor_.redact(memory);
-  if (memory.profile.empty()) memory.profile = profile_;
+  if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
   if (!is_memory_id(memory.id)) {
     if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
     memory.id = memory_id(memory);

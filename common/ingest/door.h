@@ -8,6 +8,7 @@
 
 #include "common/config/config.h"
 #include "common/ingest/turn_writer.h"
+#include "common/project/profiles.h"
 #include "common/redact/redact.h"
 #include "common/rules/rulebook.h"
 #include "common/store/tombstones.h"
@@ -17,7 +18,8 @@ namespace om {
 // For one thread, except that store_turns() may run beside prepare().
 class Door {
  public:
-  // Records that name no profile get `profile`.
+  // Records that name no profile get `profile`. While that is the usual one, those of a project that the
+  // config maps to another get the other.
   Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
 
   // Makes a record fit to be stored or shown, with an id. Returns false if nothing is left of it but a
@@ -38,7 +40,7 @@ class Door {
  private:
   Redactor redactor_;
   Rulebook rules_;
-  std::string profile_;
+  Profiles profiles_;
   Diagnostics* diagnostics_;
   TurnWriter turns_;
   std::optional<Tombstones> tombstones_;

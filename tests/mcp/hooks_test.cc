@@ -123,6 +123,10 @@ TEST_CASE("work and home stay apart on the way in and on the way out") {
   CHECK_THAT(user.quietly("mkdir -p work/x; cd work/x; om-grep"), has("tabs") && !has("sailing"));
   CHECK_THAT(user.quietly("cd work/x; om-grep --profile default_user"), has("sailing") && !has("tabs"));
 
+  // As om-capture gives it: with a project, and no profile.
+  user.store_turns({{.id = "captured", .user = "Hello.", .project = user.home() / "work/api"}});
+  CHECK(user.turn_ids("--profile work hello") == Texts{"captured"});
+
   user.folder = "secret";
   CHECK(user.told("SessionStart").empty());
   CHECK(user.quietly("om-parse --hook", user.stop_after("I live in Oslo.")).empty());
