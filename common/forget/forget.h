@@ -32,7 +32,7 @@ struct ForgetRequest {
   std::vector<TurnName> turns;
   std::vector<std::string> conversations;  // By their own id, or a turn's.
   std::vector<std::string> projects;       // By name, path or repo.
-  std::string profile{kDefaultProfile};    // Of the conversations and projects.
+  std::string profile{kDefaultProfile};    // Of the conversations and projects; empty for any.
   Reach reach = Reach::kNone;
 };
 

@@ -37,6 +37,15 @@ class TargetFinder {
     std::string conversation;
   };
 
+  static std::uint64_t key_of(const Turn& turn) {
+    return conversation_key(turn.profile, turn.source, turn.conversation);
+  }
+
+  template <typename Record>
+  bool is_in_profile(const Record& record) const {
+    return request_.profile.empty() || record.profile == request_.profile;
+  }
+
   bool is_forgotten(const std::string& id) {
     return settlement_.claims().tombstones().forgot(id) && !settlement_.current(id);
   }
@@ -84,12 +93,11 @@ class TargetFinder {
   }
 
   void add_conversation(const std::string& id) {
-    // By source and id, with a turn of each.
+    // By their keys, with a turn of each.
     const auto conversations_of = [this](const std::vector<Doc>& docs) {
-      std::map<std::pair<std::string, std::string>, Doc> found;
+      std::map<std::uint64_t, Doc> found;
       for (const Doc doc : docs) {
-        if (const Turn turn = turns_.load(doc); turn.profile == request_.profile)
-          found.emplace(std::pair(turn.source, turn.conversation), doc);
+        if (const Turn turn = turns_.load(doc); is_in_profile(turn)) found.emplace(key_of(turn), doc);
       }
       return found;
     };
@@ -98,13 +106,13 @@ class TargetFinder {
     if (found.empty()) found = conversations_of(turns_starting(id, &Names::conversation));
     if (found.size() != 1) throw UnknownId("conversation", id, found.size());
 
-    const auto& [source, conversation] = found.begin()->first;
-    targets_.turns.insert(found.begin()->second);
+    const auto [key, member] = *found.begin();
+    targets_.turns.insert(member);
+    const std::string conversation = turns_.load(member).conversation;
     if (conversation.empty()) return;
-    targets_.conversations.insert(conversation_key(request_.profile, source, conversation));
+    targets_.conversations.insert(key);
     for (const Doc doc : turns_.conversation(conversation)) {
-      const Turn turn = turns_.load(doc);
-      if (turn.profile == request_.profile && turn.source == source) targets_.turns.insert(doc);
+      if (key_of(turns_.load(doc)) == key) targets_.turns.insert(doc);
     }
   }
 
@@ -112,9 +120,12 @@ class TargetFinder {
   std::set<std::string> add_records_in(const std::string& place) {
     std::set<std::string> places;
     const auto fits = [&](const auto& record) {
-      if (record.profile != request_.profile || (record.project != place && record.repo != place))
-        return false;
-      places.insert({record.project, record.repo});
+      if (!is_in_profile(record) || (record.project != place && record.repo != place)) return false;
+      for (const std::string& each : {record.project, record.repo}) {
+        if (each.empty()) continue;
+        places.insert(each);
+        targets_.projects.insert(project_key(record.profile, each));
+      }
       return true;
     };
     const std::string term = facet_term(Facet::kProject, place);
@@ -127,7 +138,6 @@ class TargetFinder {
       const auto memory = settlement_.current(std::string(id_in(memories.entry(doc).label)));
       if (memory && fits(*memory)) targets_.project_memories.insert(memory->id);
     }
-    places.erase("");
     return places;
   }
 
@@ -158,13 +168,11 @@ class TargetFinder {
       if (joined.size() != before) projects.push_back(start);
     }
     if (projects.empty()) {
-      throw UnknownId("this profile has nothing of such a project",
-                      "give its name, its path or its repo, and --profile if it has another");
+      throw UnknownId("nothing is stored of such a project", "give its name, its path or its repo");
     }
     if (projects.size() > 1)
       throw UnknownId(fmt::format("{} projects have that name", projects.size()),
                       "give one of: " + join(projects, ", "));
-    for (const std::string& place : joined) targets_.projects.insert(project_key(request_.profile, place));
   }
 
   const ForgetRequest& request_;

@@ -39,7 +39,11 @@ TEST_CASE("new prints what came since the last export to that place") {
 TEST_CASE("an export replaces no file of the user's own and mixes no profiles") {
   const Owner owner;
   owner.edit("add 'Lives in Oslo.' --category identity");
-  owner.edit("add 'Works at Acme.' --category identity --profile work");
+  owner.write(".onememory/config.json", R"({"profiles":{"work":["~/job"]}})");
+  owner.quietly(
+      "mkdir job; cd job; om-edit add 'Works at Acme.' --category identity; cd; om-export --into "
+      "job/AGENTS.md");
+  CHECK_THAT(read_file(owner.home() / "job/AGENTS.md"), has("Acme") && !has("Oslo"));
   const Path own = owner.write("notes/identity.md", "mine");
   CHECK_THAT(owner.shell("om-export -o notes").err, has("identity.md") && has("will not replace"));
   CHECK(read_file(own) == "mine");

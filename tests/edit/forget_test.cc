@@ -213,6 +213,7 @@ TEST_CASE("a project goes under each of its paths and spares its namesake") {
   const auto in = [](Turn turn, const char* project, const char* repo) {
     turn.project = project;
     turn.repo = repo;
+    if (turn.project == "/b/store") turn.profile = "work";
     return turn;
   };
   owner.learn({in(told(9, "We use qzxvik here, never npm."), "/a/shop", "example.org/shop"),

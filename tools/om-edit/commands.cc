@@ -5,6 +5,7 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/edit/editor.h"
+#include "common/project/profiles.h"
 #include "tools/om-edit/forgetting.h"
 #include "tools/om-edit/operands.h"
 
@@ -61,11 +62,15 @@ class Commands {
 
   void add(Words words) {
     const Project project = project_in(options_).value_or(Project());
+    const Profiles profiles(tool_.config(), options_.profile);
+    const std::string profile = project.root.empty()
+                                    ? profiles.of(working_directory().native(), current_project())
+                                    : profiles.of("", project);
     show(editor_.add({.text = text_in(words),
                       .category = options_.category.value_or(Memory().category),
                       .project = project.root,
                       .repo = project.repo,
-                      .profile = tool_.profile()}));
+                      .profile = profile}));
   }
 
   void set(Words words) {
@@ -120,7 +125,7 @@ void run_command(Tool& tool, const EditOptions& options) {
   if (tool.operands().empty()) throw Error("a command is missing", kHint);
   const std::string& command = tool.operands().front();
   if (command != "add" && command != "set" && command != "forget" && !amendments.contains(command))
-    throw Error(fmt::format("unknown command \"{}\"", abbreviate(command, 40)), kHint);
+    throw Error("unknown command", kHint);
   check_flags(command, options);
 
   const Words words = Words(tool.operands()).subspan(1);

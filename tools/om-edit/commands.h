@@ -15,6 +15,7 @@ struct EditOptions {
   std::vector<std::string> projects;
   std::vector<std::string> conversations;
   std::optional<Reach> reach;
+  std::string profile;
   bool global = false;
   bool yes = false;
   bool dry_run = false;

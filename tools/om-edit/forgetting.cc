@@ -133,13 +133,12 @@ void run_forget(Tool& tool, const EditOptions& options, std::span<const std::str
   Diagnostics& diagnostics = tool.diagnostics();
   Operands operands = read_operands(words, diagnostics);
   if (diagnostics.failed()) throw Error("nothing is forgotten");
-  ForgetRequest request{std::move(operands.ids),
-                        std::move(operands.memories),
-                        std::move(operands.turns),
-                        options.conversations,
-                        {},
-                        tool.profile(),
-                        options.reach.value_or(Reach::kRestating)};
+  ForgetRequest request{.ids = std::move(operands.ids),
+                        .memories = std::move(operands.memories),
+                        .turns = std::move(operands.turns),
+                        .conversations = options.conversations,
+                        .profile = options.profile,
+                        .reach = options.reach.value_or(Reach::kRestating)};
   for (const std::string& name : options.projects) request.projects.push_back(project_named(name));
   const bool named_nothing = request.ids.empty() && request.memories.empty() && request.turns.empty() &&
                              request.conversations.empty() && request.projects.empty();

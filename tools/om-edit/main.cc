@@ -32,7 +32,7 @@ om-edit forget --project shop --dry-run)"});
   tool.flag("y,yes", "With forget: do not ask", options.yes);
   tool.flag("n,dry-run", "With forget: show what would go, and write nothing", options.dry_run);
   tool.flag("json", "Print records, one a line", options.json);
-  tool.offer_profile();
+  tool.option("profile", "NAME", "Add to this profile (the folder's), or forget only in it", options.profile);
 
   return tool.run(argc, argv, [&] { om::run_command(tool, options); });
 }

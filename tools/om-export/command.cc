@@ -6,6 +6,7 @@
 #include "common/base/utf8.h"
 #include "common/export/backups.h"
 #include "common/export/markdown.h"
+#include "common/project/profiles.h"
 #include "tools/om-export/backup.h"
 
 namespace om {
@@ -31,9 +32,18 @@ void run_backup(Tool& tool, const ExportOptions& options) {
   for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
 }
 
+// A block is read by the assistants at work in its folder, wherever om-export runs.
+std::string profile_for(Tool& tool, const ExportOptions& options) {
+  const Profiles profiles(tool.config(), options.profile);
+  if (options.into.empty()) return profiles.of(working_directory().native(), current_project());
+  const Path folder =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(expand_home(options.into)).parent_path());
+  return profiles.of(folder.native(), find_project(folder));
+}
+
 Export export_of(Tool& tool, const ExportOptions& options) {
   Export what{.format = options.format.value_or(Format::kMarkdown),
-              .profile = tool.profile(),
+              .profile = profile_for(tool, options),
               .inactive_too = options.inactive_too,
               .characters = options.characters};
   if (!options.into.empty()) {

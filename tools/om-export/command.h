@@ -13,6 +13,7 @@ struct ExportOptions {
   std::optional<Export::Format> format;
   std::string directory;
   std::string into;
+  std::string profile;
   std::size_t characters = kInstructionCharacters;
   bool inactive_too = false;
   bool only_new = false;

@@ -21,7 +21,7 @@ om-export --backup)"});
   tool.flag("new", "Print only what is new or changed since the last such export", options.only_new);
   tool.flag("backup", "Write a dated archive of the store, and delete old ones", options.backup);
   tool.flag("q,quiet", "Print nothing", options.quiet);
-  tool.offer_profile();
+  tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", options.profile);
 
   return tool.run(argc, argv, [&] { om::run_export(tool, options); });
 }
