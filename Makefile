@@ -14,7 +14,7 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -D
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all run test test-sanitized test-sdk test-clients test-capture-clients lint format classifier bench install uninstall clean help
+.PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients lint format classifier bench install uninstall clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -41,6 +41,11 @@ test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetch
 	@$(PACKAGES) install node
 	cd tests/sdk && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/sdk/*.test.mjs
+
+test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformance suite; fetches from npm
+	@$(PACKAGES) install node page
+	cd tests/serve && $(NPM_CI) && npm run --silent lint
+	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/serve/*.test.mjs
 
 test-clients: all ## Show the memory at work in the real Claude Code, Codex and Gemini CLI, offline; Linux
 	@$(PACKAGES) install node namespace
