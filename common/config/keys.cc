@@ -40,6 +40,8 @@ constexpr Key kKeys[] = {
     {.path = "export.directory"},
     {.path = "backup.directory"},
     {.path = "backup.keep_days", .type = kNumber},
+    {.path = "serve.listen"},
+    {.path = "serve.timeout", .type = kNumber, .least = 0.1, .most = 3600},
     {.path = "schedule.every_minutes", .type = kCount, .most = 60},
     {.path = "schedule.backup", .type = kFlag},
     {.path = "schedule.backup_hour", .type = kCount, .most = 23},

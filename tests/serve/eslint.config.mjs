@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+// It is run from the project's root, so that it reaches the page too.
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  {
+    files: ["**/page/*.js"],
+    rules: {
+      eqeqeq: "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Stored text must stay text: build elements with h().",
+        })),
+      ],
+    },
+  },
+];

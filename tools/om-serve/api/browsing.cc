@@ -1,0 +1,95 @@
+// Lists of memories, and the history of one.
+#include <algorithm>
+#include <set>
+
+#include "common/store/truth.h"
+#include "common/text/unicode.h"
+#include "tools/om-serve/api/lines.h"
+#include "tools/om-serve/api/operations.h"
+
+namespace om::serve {
+namespace {
+
+// Newest first.
+std::vector<Memory> earlier_than(const Shelves& shelves, Catalogue& catalogue, const Memory& memory) {
+  std::set<std::string> seen{memory.id};
+  std::vector<Memory> found{memory};
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    for (Memory& old : catalogue.replaced_by(shelves, found[at].id)) {
+      if (seen.insert(old.id).second) found.push_back(std::move(old));
+    }
+  }
+  found.erase(found.begin());
+  std::ranges::sort(found, std::greater(), &Memory::updated);
+  return found;
+}
+
+// Newest first.
+std::vector<Memory> later_than(const Shelves& shelves, const Memory& memory) {
+  std::set<std::string> seen{memory.id};
+  std::vector<Memory> found;
+  for (std::string id = memory.superseded_by; !id.empty() && seen.insert(id).second;) {
+    auto next = shelves.memory(id);
+    if (!next) break;
+    id = next->superseded_by;
+    found.insert(found.begin(), std::move(*next));
+  }
+  return found;
+}
+
+}  // namespace
+
+Response list_memories(Desk& desk, const Call& call) {
+  const Slice slice(call);
+  const Filter filter = desk.filter(call);
+  const std::string wanted = call.text("status");
+  const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
+  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+    const index::Table& table = shelves.memories.table();
+    Selection selection(table, Selection::Of::kMemories, filter);
+    if (const std::string entity = call.text("entity"); !entity.empty())
+      selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
+    if (call.flag("pinned")) selection.require_any({facet_term(index::Facet::kFlag, index::kPinnedFlag)});
+
+    std::vector<std::pair<Time, index::Doc>> docs;
+    for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
+      if (selection.allows(doc) && (!status || catalogue.status(doc) == status))
+        docs.emplace_back(table.time(doc), doc);
+    }
+    const std::size_t end = std::min(slice.end, docs.size());
+    std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(), std::greater());
+
+    json::Writer out;
+    out.begin_object().field("total", docs.size()).key("memories").begin_array();
+    for (std::size_t at = slice.begin; at < end; ++at) {
+      if (const auto memory = shelves.memory(docs[at].second)) write_json(out, *memory);
+    }
+    slice.write_next(out.end_array(), docs.size());
+    return reply_with(out);
+  });
+}
+
+Response get_memory(Desk& desk, const Call& call) { return {.body = to_json(desk.memory(call)) + '\n'}; }
+
+Response get_history(Desk& desk, const Call& call) {
+  const Memory memory = desk.memory(call);
+  const auto [earlier, later] = desk.browse([&](const Shelves& shelves, Catalogue& catalogue) {
+    return std::pair(earlier_than(shelves, catalogue, memory), later_than(shelves, memory));
+  });
+  json::Writer out;
+  out.begin_object().key("memory").raw(to_json(memory));
+  write_records(out, "earlier", earlier);
+  write_records(out, "later", later);
+  out.key("journal").begin_array();
+  for (const std::string& name : journal_files(desk.store())) {
+    scan_lines(desk.store().journal() / name, memory.id, [&](json::Value line) {
+      const std::string_view kind = line["kind"].str();
+      if ((kind == "memory" && line["id"].str() == memory.id) ||
+          (kind == "edit" && line["memory"].str() == memory.id))
+        out.value(line);
+    });
+  }
+  return reply_with(out.end_array());
+}
+
+}  // namespace om::serve

@@ -1,0 +1,115 @@
+// What writes to the store. Whoever has the token is taken for the user.
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/edit/editor.h"
+#include "common/recall/search.h"
+#include "common/records/record.h"
+#include "tools/om-serve/api/operations.h"
+
+namespace om::serve {
+namespace {
+
+constexpr std::string_view kRestSource = "rest";
+
+Editor editor_for(Desk& desk, const Call& call) {
+  mcp::Session& session = desk.session();
+  return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
+}
+
+// One that the store knows keeps its repo, though its folder may be on another machine.
+Project project_named(Desk& desk, const Call& call, const std::string& name) {
+  if (name.empty()) return {};
+  const SearchRequest request{.filter = {.profile = desk.profile(call), .projects = {name}}, .limit = 1};
+  const auto hits = desk.recall().read([&](const Shelves& shelves) { return search(shelves, request); });
+  if (!hits.empty())
+    return std::visit([](const auto& record) { return Project{record.project, record.repo}; }, hits[0].record);
+  if (name.starts_with('/')) return find_project(name);
+  throw Refusal(400, "\"project\" names none that is known", "give the absolute path of its folder");
+}
+
+Amendment amendment_in(Desk& desk, const Call& call) {
+  const json::Value body = call.body();
+  Amendment amendment;
+  if (body["text"]) amendment.text = body["text"].str();
+  if (body["category"]) amendment.category = parse_category(body["category"].str());
+  if (body["status"]) amendment.status = parse_status(body["status"].str());
+  if (body["pinned"]) amendment.pinned = body["pinned"].is_true();
+  if (body["project"]) amendment.project = project_named(desk, call, std::string(body["project"].str()));
+  return amendment;
+}
+
+Response amended(Desk& desk, const Call& call, const Amendment& amendment) {
+  const std::string id = desk.memory(call).id;
+  return {.body = to_json(editor_for(desk, call).amend(id, amendment)) + '\n'};
+}
+
+std::vector<Turn> turns_posted(const Request& request) {
+  std::vector<Turn> turns;
+  std::string place = "the body";
+  const auto take = [&](json::Value value) {
+    if (kind_of(value) != "turn") throw Error("it is not a turn", "post memories to /api/memories");
+    turns.push_back(read_turn(value));
+  };
+  json::Document document;
+  try {
+    if (request.media_type() == kNdjson) {
+      std::size_t number = 0;
+      for (const std::string_view line : split(request.body, '\n')) {
+        place = fmt::format("line {}", ++number);
+        if (!trim(line).empty()) take(parse_or_throw(document, line));
+      }
+    } else if (const json::Value root = parse_or_throw(document, request.body); root.is_array()) {
+      for (const json::Value item : root.items()) {
+        place = fmt::format("item {}", turns.size() + 1);
+        take(item);
+      }
+    } else {
+      take(root);
+    }
+  } catch (const Error& error) {
+    throw Refusal(400, fmt::format("{}: {}", place, error.what()), error.problem().remedy);
+  }
+  if (turns.empty()) throw Refusal(400, "the body holds no turn", std::string(kRecordsHint));
+  return turns;
+}
+
+}  // namespace
+
+Response add_memory(Desk& desk, const Call& call) {
+  const Amendment given = amendment_in(desk, call);
+  const Project project = given.project.value_or(Project());
+  const Memory added = editor_for(desk, call).add({.text = given.text.value_or(""),
+                                                   .category = given.category.value_or(Memory().category),
+                                                   .project = project.root,
+                                                   .repo = project.repo,
+                                                   .pinned = given.pinned.value_or(false)});
+  return {.status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
+}
+
+Response change_memory(Desk& desk, const Call& call) { return amended(desk, call, amendment_in(desk, call)); }
+
+Response archive_memory(Desk& desk, const Call& call) { return amended(desk, call, {.status = Status::kArchived}); }
+
+Response restore_memory(Desk& desk, const Call& call) { return amended(desk, call, {.status = Status::kActive}); }
+
+
+Response add_turns(Desk& desk, const Call& call) {
+  Door& door = desk.session().door();
+  std::vector<Turn> turns;
+  for (Turn& turn : turns_posted(call.request())) {
+    if (turn.source.empty()) turn.source = kRestSource;
+    if (turn.profile.empty()) turn.profile = desk.profile(call);
+    if (door.prepare(turn)) turns.push_back(std::move(turn));
+  }
+  std::vector<std::string> conflicts;
+  for (const std::size_t place : door.store_turns(WriteAccess(desk.store()), turns))
+    conflicts.push_back(turns[place].id);
+  std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });  // They were forgotten, and stay so.
+  json::Writer out;
+  write_records(out.begin_object(), "turns", turns);
+  if (!conflicts.empty()) out.key("conflicts").list(conflicts);
+  return reply_with(out, 201);
+}
+
+}  // namespace om::serve

@@ -1,0 +1,161 @@
+// Counts for the page: of memories, of turns by day, and of the entities that memories name together.
+#include <algorithm>
+#include <map>
+
+#include "common/text/unicode.h"
+#include "tools/om-serve/api/operations.h"
+
+namespace om::serve {
+namespace {
+
+using index::Doc;
+using index::Facet;
+
+constexpr std::size_t kMostProjects = 200;
+
+struct Group {
+  std::string name;
+  std::vector<Doc> docs;
+};
+
+// The values of a facet that the most active memories have. The index's own count, which takes in all
+// memories, is never less than that, so the rarer values need no look.
+std::vector<Group> commonest(const Shelves& shelves, const Catalogue& catalogue, const Selection& selection,
+                             Facet facet, std::size_t limit) {
+  std::map<std::string, std::size_t> counts;
+  shelves.memories.table().for_each_term(
+      facet_term(facet), [&](const std::string& term, std::uint32_t count) { counts[term.substr(1)] += count; });
+  std::multimap<std::size_t, std::string_view, std::greater<>> by_count;
+  for (const auto& [value, count] : counts) by_count.emplace(count, value);
+
+  std::vector<Group> best;
+  const auto size_of = [](const Group& group) { return group.docs.size(); };
+  for (const auto& [count, value] : by_count) {
+    if (best.size() == limit && count <= best.back().docs.size()) break;
+    Group group{std::string(value), catalogue.active_with(shelves, selection, facet, value)};
+    if (group.docs.empty()) continue;
+    const auto place = std::ranges::upper_bound(best, group.docs.size(), std::greater(), size_of);
+    best.insert(place, std::move(group));
+    if (best.size() > limit) best.pop_back();
+  }
+  return best;
+}
+
+// The turns of each source, the busiest first.
+std::vector<Group> turns_by_source(const Shelves& shelves, const Filter& filter) {
+  const index::Table& table = shelves.turns.table();
+  const Selection selection(table, Selection::Of::kTurns, filter);
+  std::vector<Group> sources;
+  for (const std::string& source : facet_values(table, Facet::kSource)) {
+    std::vector<Doc> docs = table.visible_with(facet_term(Facet::kSource, source));
+    std::erase_if(docs, [&](Doc doc) { return selection.is_empty() || !selection.allows(doc); });
+    if (!docs.empty()) sources.push_back({source, std::move(docs)});
+  }
+  std::ranges::stable_sort(sources, std::greater(), [](const Group& group) { return group.docs.size(); });
+  return sources;
+}
+
+void write_groups(json::Writer& out, std::string_view name, const std::vector<Group>& groups) {
+  out.key(name).begin_array();
+  for (const Group& group : groups)
+    out.begin_object().field("name", group.name).field("count", group.docs.size()).end_object();
+  out.end_array();
+}
+
+std::size_t count_shared(const std::vector<Doc>& a, const std::vector<Doc>& b) {
+  std::vector<Doc> both;
+  std::ranges::set_intersection(a, b, std::back_inserter(both));
+  return both.size();
+}
+
+// When each of the last `days` local days began, and when the last will end.
+std::vector<Time> midnights(Time today, std::size_t days) {
+  const auto day_of = [&](Time time) { return parse_period(format_day(time, Zone::kLocal), today, Zone::kLocal); };
+  std::vector<Time> times{day_of(today).end};
+  while (times.size() <= days) times.push_back(day_of(times.back() - std::chrono::hours(12)).begin);
+  std::ranges::reverse(times);
+  return times;
+}
+
+}  // namespace
+
+Response get_overview(Desk& desk, const Call& call) {
+  const Filter filter = desk.filter(call);
+  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+    const index::Table& table = shelves.memories.table();
+    const Selection selection(table, Selection::Of::kMemories, filter);
+    std::set<std::string> profiles = facet_values(table, Facet::kProfile);
+    profiles.merge(facet_values(shelves.turns.table(), Facet::kProfile));
+    profiles.insert(filter.profile);
+    std::array<std::size_t, 3> by_status{};
+    for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
+      if (selection.allows(doc)) ++by_status.at(static_cast<std::size_t>(catalogue.status(doc)));
+    }
+    // The index files a memory under its repo as well.
+    std::vector<Group> projects = commonest(shelves, catalogue, selection, Facet::kProject, kMostProjects);
+    std::erase_if(projects, [&](const Group& group) {
+      return shelves.memory(group.docs.back()).value_or(Memory()).project != group.name;
+    });
+
+    json::Writer out;
+    out.begin_object().field("profile", filter.profile).key("profiles").list(profiles);
+    for (const Status status : {Status::kActive, Status::kSuperseded, Status::kArchived})
+      out.field(name_of(status), by_status.at(static_cast<std::size_t>(status)));
+    out.field("pinned", catalogue.active_with(shelves, selection, Facet::kFlag, index::kPinnedFlag).size());
+    write_groups(out, "categories",
+                 commonest(shelves, catalogue, selection, Facet::kCategory, kCategoryNames.size()));
+    write_groups(out, "projects", projects);
+    write_groups(out, "sources", turns_by_source(shelves, filter));
+    return reply_with(out);
+  });
+}
+
+Response get_activity(Desk& desk, const Call& call) {
+  const std::vector<Time> edges = midnights(now(), call.count("days"));
+  Filter filter = desk.filter(call);
+  filter.period = {edges.front(), edges.back()};
+  return desk.recall().read([&](const Shelves& shelves) {
+    json::Writer out;
+    out.begin_object().key("days").begin_array();
+    for (std::size_t day = 0; day + 1 < edges.size(); ++day) out.value(format_day(edges[day], Zone::kLocal));
+    out.end_array().key("sources").begin_array();
+    for (const Group& source : turns_by_source(shelves, filter)) {
+      std::vector<std::size_t> turns(edges.size() - 1);
+      for (const Doc doc : source.docs) {
+        const auto next = std::ranges::upper_bound(edges, shelves.turns.table().time(doc));
+        ++turns[static_cast<std::size_t>(next - edges.begin()) - 1];
+      }
+      out.begin_object().field("name", source.name).key("turns").list(turns).end_object();
+    }
+    return reply_with(out.end_array());
+  });
+}
+
+Response get_entities(Desk& desk, const Call& call) {
+  const Filter filter = desk.filter(call);
+  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+    const Selection selection(shelves.memories.table(), Selection::Of::kMemories, filter);
+    const std::vector<Group> entities =
+        commonest(shelves, catalogue, selection, Facet::kEntity, call.count("limit"));
+    json::Writer out;
+    out.begin_object().key("entities").begin_array();
+    for (const Group& entity : entities) {
+      // The index has the name in lower case.
+      const Memory latest = shelves.memory(entity.docs.back()).value_or(Memory());
+      const auto written = std::ranges::find(latest.entities, entity.name,
+                                             [](const std::string& name) { return fold(name); });
+      out.begin_object().field("name", written == latest.entities.end() ? entity.name : *written);
+      out.field("count", entity.docs.size()).field("category", name_of(latest.category)).end_object();
+    }
+    out.end_array().key("links").begin_array();
+    for (std::size_t from = 0; from < entities.size(); ++from) {
+      for (std::size_t to = from + 1; to < entities.size(); ++to) {
+        if (const std::size_t count = count_shared(entities[from].docs, entities[to].docs))
+          out.begin_object().field("from", from).field("to", to).field("count", count).end_object();
+      }
+    }
+    return reply_with(out.end_array());
+  });
+}
+
+}  // namespace om::serve

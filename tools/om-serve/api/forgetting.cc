@@ -1,0 +1,44 @@
+// The one operation that destroys.
+#include <algorithm>
+#include <array>
+
+#include "common/forget/forget.h"
+#include "tools/om-serve/api/operations.h"
+
+namespace om::serve {
+namespace {
+
+// In the order of Reach.
+constexpr std::array<std::string_view, 3> kReachNames{"none", "restating", "all"};
+
+void write_mention(json::Writer& out, const Mention& mention) {
+  out.begin_object().field("kind", std::holds_alternative<Turn>(mention.record) ? "turn" : "memory");
+  std::visit([&](const auto& record) { out.field("id", record.id).optional_field("source", record.source); },
+             mention.record);
+  out.field("reach", kReachNames.at(static_cast<std::size_t>(mention.reach))).field("taken", mention.taken);
+  out.field("excerpt", mention.excerpt).end_object();
+}
+
+}  // namespace
+
+Response forget_memory(Desk& desk, const Call& call) {
+  mcp::Session& session = desk.session();
+  const ForgetRequest request{
+      .memories = {desk.memory(call).id},
+      .profile = desk.profile(call),
+      .reach = static_cast<Reach>(std::ranges::find(kReachNames, call.text("mentions")) - kReachNames.begin())};
+  const ForgetPlan plan = plan_forgetting(desk.store(), request, session.diagnostics());
+  const bool for_real = !call.flag("dry_run");
+  if (for_real) forget(desk.store(), session.config(), plan, session.diagnostics());
+
+  json::Writer out;
+  write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);
+  write_records(out, "unquoted", plan.unquoted);
+  out.key("turns").begin_array();
+  for (const Turn& turn : plan.turns) write_json(out, preview_of(turn));
+  out.end_array().key("mentions").begin_array();
+  for (const Mention& mention : plan.mentions) write_mention(out, mention);
+  return reply_with(out.end_array());
+}
+
+}  // namespace om::serve

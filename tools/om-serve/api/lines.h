@@ -1,0 +1,24 @@
+// Reads a file of JSON lines that another process may be appending to.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "common/base/strings.h"
+#include "common/json/document.h"
+#include "common/os/line_reader.h"
+
+namespace om::serve {
+
+// Visits the lines that hold `part`. A missing file has none, and a damaged line is an absent value.
+inline void scan_lines(const Path& path, std::string_view part, const std::function<void(json::Value)>& visit) {
+  std::optional<File> file = File::open_if_exists(path);
+  if (!file) return;
+  LineReader lines(*file);
+  json::Document document;
+  while (const auto line = lines.next()) {
+    if (contains(line->text, part)) visit(document.parse(line->text));
+  }
+}
+
+}  // namespace om::serve

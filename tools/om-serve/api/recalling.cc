@@ -1,0 +1,136 @@
+// Context, search and conversations.
+#include <algorithm>
+
+#include "common/base/strings.h"
+#include "common/recall/briefing.h"
+#include "common/recall/history.h"
+#include "common/recall/snippet.h"
+#include "tools/om-serve/api/operations.h"
+
+namespace om::serve {
+namespace {
+
+constexpr std::size_t kTurnsBefore = 2;
+
+// Pieces that match the query and pieces that do not, by turns, so that no client has to parse markup.
+std::string snippets_of(const Hit& hit, const Query& query) {
+  constexpr std::string_view kCut = "\x01";  // A snippet has no control characters of its own.
+  TermFinder finder(query);
+  json::Writer out;
+  const auto write = [&](std::string_view name, std::string_view text) {
+    const Snippet snippet = snippet_of(text, finder, hit.turn() ? kPreviewCharacters : 400, {kCut, kCut});
+    if (!snippet.text.empty()) out.key(name).list(split(snippet.text, kCut.front()));
+  };
+  out.begin_object();
+  if (const Turn* turn = hit.turn()) {
+    write("user", turn->user);
+    write("assistant", turn->assistant);
+  } else {
+    write("text", hit.memory()->text);
+  }
+  return out.end_object().take();
+}
+
+std::string result_of(Hit hit, const Query& query, bool preview) {
+  ExtraFields added{{"score", json::Writer().value(hit.score).take()}};
+  if (preview) added.push_back({"snippets", snippets_of(hit, query)});
+  if (preview && hit.turn()) hit.record = preview_of(*hit.turn());
+  return std::visit(
+      [&](auto& record) {
+        for (ExtraField& field : added) {
+          std::erase_if(record.extra, [&](const ExtraField& own) { return own.name == field.name; });
+          record.extra.push_back(std::move(field));
+        }
+        return to_json(record);
+      },
+      hit.record);
+}
+
+}  // namespace
+
+Response get_context(Desk& desk, const Call& call) {
+  mcp::Session& session = desk.session();
+  const std::string project = call.text("project");
+  const mcp::Scope scope = session.scope(call.text("profile"), project);
+  SearchRequest request{.words = call.text("q"), .filter = {.profile = scope.profile}, .here = scope.project};
+  if (!project.empty() && scope.project.root.empty()) request.filter.projects = {project};
+  const std::size_t budget = call.count("budget") != 0 ? call.count("budget") : configured_budget(session.config());
+  session.refresh();
+  const Briefing briefing =
+      desk.recall().read([&](const Shelves& shelves) { return brief(shelves, request, budget); });
+  note_recalled(desk.store(), briefing.recalled);
+  json::Writer out;
+  out.begin_object().field("context", briefing.text);
+  return reply_with(out);
+}
+
+Response search_store(Desk& desk, const Call& call) {
+  const Slice slice(call);
+  const bool preview = call.flag("preview");
+  SearchRequest request{.words = call.text("q"), .filter = desk.filter(call), .limit = slice.end + 1};
+  request.filter.turns = call.text("kind") != "memory";
+  request.filter.memories = call.text("kind") != "turn";
+  request.filter.inactive_too = call.flag("all");
+
+  json::Writer out;
+  out.begin_object().key("results").begin_array();
+  std::vector<Hit> recalled;
+  Search search(request);
+  desk.recall().read([&](const Shelves& shelves) {
+    search.run(shelves, [&](Hit&& hit, const Query& query) {
+      if (search.found() <= slice.begin || search.found() > slice.end) return;
+      if (hit.memory() && !preview) recalled.push_back(hit);
+      out.raw(result_of(std::move(hit), query, preview));
+    });
+  });
+  note_recalled(desk.store(), recalled);
+  slice.write_next(out.end_array(), search.found());
+  return reply_with(out);
+}
+
+Response list_conversations(Desk& desk, const Call& call) {
+  const Slice slice(call);
+  const Filter filter = desk.filter(call);
+  const std::vector<Conversation> latest = desk.recall().read(
+      [&](const Shelves& shelves) { return recent_conversations(shelves, filter, slice.end + 1); });
+  const auto shown = [&](const Turn& turn) { return to_json(call.flag("preview") ? preview_of(turn) : turn); };
+  json::Writer out;
+  out.begin_object().key("conversations").begin_array();
+  for (std::size_t at = slice.begin; at < std::min(slice.end, latest.size()); ++at) {
+    out.begin_object().field("turns", latest[at].turns);
+    out.key("first").raw(shown(latest[at].first)).key("last").raw(shown(latest[at].last)).end_object();
+  }
+  slice.write_next(out.end_array(), latest.size());
+  return reply_with(out);
+}
+
+Response get_conversation(Desk& desk, const Call& call) {
+  const Filter filter = desk.filter(call);
+  return desk.recall().read([&](const Shelves& shelves) {
+    const Selection selection(shelves.turns.table(), Selection::Of::kTurns, filter);
+    const auto allowed = [&](std::vector<index::Doc> docs) {
+      std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
+      return docs;
+    };
+    const std::vector<index::Doc> named = allowed(shelves.turns.with_id(call.text("turn")));
+    if (named.empty()) throw Refusal(404, "no turn of this profile has that id");
+    const std::string conversation = shelves.turns.load(named.back()).conversation;
+    const std::vector<index::Doc> docs =
+        conversation.empty() ? std::vector{named.back()} : allowed(shelves.turns.conversation(conversation));
+
+    Slice slice(call);
+    if (!call.request().parameter("offset")) {
+      const auto at = static_cast<std::size_t>(std::ranges::find(docs, named.back()) - docs.begin());
+      slice.begin = at - std::min({at, kTurnsBefore, slice.end - 1});
+      slice.end += slice.begin;
+    }
+    json::Writer out;
+    out.begin_object().field("total", docs.size()).field("offset", slice.begin).key("turns").begin_array();
+    for (std::size_t at = slice.begin; at < std::min(slice.end, docs.size()); ++at)
+      write_json(out, shelves.turns.load(docs[at]));
+    slice.write_next(out.end_array(), docs.size());
+    return reply_with(out);
+  });
+}
+
+}  // namespace om::serve

@@ -1,0 +1,172 @@
+// A memory or a turn as a card, and what can be done to it by pointer or by key.
+import { send } from "./api.js";
+import { askToForget, askToWrite } from "./dialogs.js";
+import { byId, h, icon, key, toast } from "./dom.js";
+import { AUTHORS, CATEGORIES, link, projectName, sourceName, when } from "./words.js";
+
+/**
+ * @import {Memory, Turn} from "./api.js"
+ * @import {Child, Icon} from "./dom.js"
+ * @typedef {object} Options
+ * @property {Child} [above] Goes before the fact.
+ * @property {Child} [below] Goes after it.
+ * @property {boolean} [spelled] Whether its buttons have words.
+ * @property {() => unknown} [keep] Offers to keep it.
+ * @property {(now: Memory | null, action: string) => unknown} [changed] Null once it is forgotten.
+ */
+
+/** Every second piece matched the search. @param {string[]} pieces */
+const marked = (pieces) => pieces.map((piece, at) => (at % 2 === 1 ? h("mark", {}, piece) : piece));
+
+/** Where it was said, as a way into the conversation. @param {{turn?: string, source?: string, time?: string}} said */
+export function sourceLink({ turn, source, time }) {
+  const words = [icon("chat"), source && sourceName(source), source && time && " · ", time && when(time)];
+  if (!turn) return h("span", { class: "source" }, ...words);
+  return h(
+    "a",
+    { class: "source", href: link("conversation", { turn, source }), title: "Open the chat" },
+    ...words,
+  );
+}
+
+/** @param {string | undefined} project */
+const projectLink = (project) =>
+  project && h("a", { class: "project", href: link("", { project }), title: project }, projectName(project));
+
+/** Moves the focus to the card `step` places on, if there is one. @param {Element | null} from @param {number} step */
+export function moveFocus(from, step) {
+  const cards = [...byId("view").querySelectorAll(".card")];
+  const next = cards[cards.findIndex((card) => card === from) + step];
+  if (next instanceof HTMLElement) next.focus();
+  return next !== undefined;
+}
+
+/** Takes a card away, and leaves the focus beside it. @param {HTMLElement} card */
+export function dismiss(card) {
+  if (card.contains(document.activeElement) && !moveFocus(card, 1) && !moveFocus(card, -1))
+    byId("view").focus();
+  card.remove();
+}
+
+/** The keys work only while the card has the focus. @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const card = /** @type {HTMLElement} */ (event.currentTarget);
+  const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[event.key];
+  if (step && moveFocus(card, step)) event.preventDefault();
+  const pressed = event.key === "Enter" && event.target === card ? "o" : event.key;
+  for (const control of card.querySelectorAll("[aria-keyshortcuts]")) {
+    if (control.getAttribute("aria-keyshortcuts") !== pressed || !(control instanceof HTMLElement)) continue;
+    event.preventDefault();
+    if (!event.repeat) control.click();
+  }
+}
+
+/** @param {Memory} memory @param {Options} [options] */
+export function memoryCard(memory, options = {}) {
+  const card = h("article", { class: "card", tabindex: 0, onkeydown: onKey });
+
+  /** @param {Memory | null} now @param {string} action */
+  function show(now, action) {
+    const focused = card.contains(document.activeElement);
+    if (now) memory = now;
+    draw();
+    if (focused) card.focus({ preventScroll: true });
+    if (!now) dismiss(card);
+    return options.changed?.(now, action);
+  }
+
+  const path = () => `memories/${memory.id}`;
+  const restore = async () => show(await send("POST", `${path()}/restore`), "restore");
+  const pin = async () => show(await send("PATCH", path(), { body: { pinned: !memory.pinned } }), "pin");
+  async function archive() {
+    await show(await send("POST", `${path()}/archive`), "archive");
+    toast("Archived. Assistants are no longer told.", restore);
+  }
+  async function edit() {
+    const edited = await askToWrite(memory);
+    if (edited) await show(edited, "edit");
+  }
+  async function forget() {
+    if (await askToForget(memory)) await show(null, "forget");
+  }
+
+  /** @param {Icon} name @param {string} label @param {string} shortcut @param {string | (() => unknown)} target */
+  function control(name, label, shortcut, target) {
+    const attributes = { class: name, "aria-label": !options.spelled && label, "aria-keyshortcuts": shortcut };
+    const content = options.spelled ? [icon(name), label, key(shortcut)] : [icon(name)];
+    const title = `${label} (${shortcut})`;
+    return typeof target === "string"
+      ? h("a", { ...attributes, title, href: target }, ...content)
+      : h("button", { ...attributes, title, onclick: target }, ...content);
+  }
+
+  function draw() {
+    const said = memory.evidence.at(-1);
+    const active = memory.status === "active";
+    const author = memory.source && memory.by !== "user" ? sourceName(memory.source) : AUTHORS[memory.by];
+    card.dataset.category = memory.category;
+    card.dataset.status = memory.status;
+    card.setAttribute("aria-label", memory.text);
+    card.classList.toggle("spelled", options.spelled === true);
+    card.replaceChildren(
+      h(
+        "div",
+        { class: "said" },
+        options.above,
+        h("p", { class: "fact", dir: "auto" }, ...marked(memory.snippets?.text ?? [memory.text])),
+        options.below,
+        said?.quote && h("blockquote", { dir: "auto" }, said.quote),
+      ),
+      h(
+        "footer",
+        {},
+        h("span", { class: "tag" }, CATEGORIES[memory.category].one),
+        memory.pinned && h("span", { class: "state" }, icon("pin"), "Pinned"),
+        !active && h("span", { class: "state" }, memory.status === "archived" ? "Archived" : "Superseded"),
+        projectLink(memory.project),
+        said ? sourceLink(said) : h("span", {}, `From ${author} · `, when(memory.updated)),
+        memory.evidence.length > 1 && h("span", {}, `said ${memory.evidence.length}×`),
+      ),
+      h(
+        "div",
+        { class: "actions" },
+        options.keep && control("keep", "Keep", "y", options.keep),
+        control("edit", "Edit", "e", edit),
+        active && control("pin", memory.pinned ? "Unpin" : "Pin", "p", pin),
+        active ? control("archive", "Archive", "a", archive) : control("restore", "Restore", "r", restore),
+        control("forget", "Forget", "f", forget),
+        control("history", "History", "o", link("memory", { id: memory.id })),
+      ),
+    );
+  }
+
+  draw();
+  return card;
+}
+
+/** @param {Turn} turn @param {Child} [note] */
+export function turnCard(turn, note) {
+  /** @param {"user" | "assistant"} who @param {string} name */
+  const line = (who, name) =>
+    turn[who] &&
+    h(
+      "p",
+      { class: `line ${who}` },
+      h("b", {}, name),
+      h("span", { dir: "auto" }, ...marked(turn.snippets?.[who] ?? [turn[who]])),
+    );
+  const source = sourceLink({ turn: turn.id, source: turn.source, time: turn.time });
+  source.setAttribute("aria-keyshortcuts", "o");
+  return h(
+    "article",
+    {
+      class: "card turn",
+      tabindex: 0,
+      onkeydown: onKey,
+      "aria-label": `Chat with ${sourceName(turn.source)}`,
+    },
+    h("div", { class: "said" }, line("user", "You"), line("assistant", "Reply")),
+    h("footer", {}, source, projectLink(turn.project), note && h("span", {}, note)),
+  );
+}

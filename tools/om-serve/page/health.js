@@ -1,0 +1,128 @@
+// What om-status tells: whether chats arrive and are dreamt, and how to mend what is wrong.
+import { get } from "./api.js";
+import { command, h, heading, icon } from "./dom.js";
+import { counted, number, sourceName, when } from "./words.js";
+
+/**
+ * @import {Visit} from "./api.js"
+ * @import {Child} from "./dom.js"
+ * @typedef {{message: string, command?: string, hint?: string}} Issue
+ * @typedef {{last_success: string | null, last_error: {time: string, message: string} | null}} Outcome
+ * @typedef {{total: number, by_source: Record<string, number>}} Totals
+ * @typedef {object} Report
+ * @property {string} store
+ * @property {Totals} turns
+ * @property {Totals} memories
+ * @property {{total: number}} bytes
+ * @property {{unread: number, undreamt: number}} backlog
+ * @property {Record<string, Outcome & {stopped: boolean}>} sources
+ * @property {Outcome} dream
+ * @property {{installed: boolean, by?: string, last_backup: string | null}} schedule
+ * @property {{running: boolean, paused: boolean}} capture
+ * @property {Record<string, {mcp: boolean, hooks: Record<string, string | null>}>} assistants
+ * @property {Record<string, {this: boolean, last_write: string}>} devices
+ * @property {Issue[]} problems
+ * @property {Issue[]} notes
+ */
+
+/** @param {number} bytes */
+function size(bytes) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB", "TB"][power]}`;
+}
+
+/** @param {string | null | undefined} time */
+const last = (time) => (time ? when(time) : "never");
+
+/** @param {Issue} issue @param {boolean} grave */
+const issueItem = (issue, grave) =>
+  h(
+    "li",
+    { class: "panel" },
+    h(
+      "p",
+      {},
+      grave && icon("warning"),
+      h(
+        "span",
+        {},
+        issue.message.replace(/^\p{Ll}+(?= )/u, (word) => word[0].toUpperCase() + word.slice(1)),
+        issue.hint && h("small", {}, issue.hint),
+      ),
+    ),
+    issue.command && command(issue.command),
+  );
+
+/** @param {string} title @param {string[]} columns @param {Child[][]} rows */
+function table(title, columns, rows) {
+  const head = h("tr", {}, ...columns.map((name) => h("th", { scope: "col" }, name)));
+  const body = rows.map(([name, ...cells]) =>
+    h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell))),
+  );
+  const panel = h(
+    "div",
+    { class: "panel flush" },
+    h("table", {}, h("thead", {}, head), h("tbody", {}, ...body)),
+  );
+  return rows.length > 0 ? [h("section", {}, h("h2", {}, title), panel)] : [];
+}
+
+/** @param {Visit} visit */
+export async function healthView({ signal }) {
+  /** @type {Report} */
+  const report = await get("status", {}, signal);
+  const { problems, notes, backlog, schedule, capture } = report;
+  /** @param {string} name @param {Child} value */
+  const figure = (name, value) => h("div", { class: "panel" }, h("dt", {}, name), h("dd", {}, value));
+  const verdict = problems.length === 0 ? "All is well" : `${counted(problems.length, "thing")} to mend`;
+
+  const sources = Object.entries(report.sources).map(([name, source]) => [
+    h(
+      "span",
+      {},
+      sourceName(name),
+      source.stopped && h("small", {}, "Has stopped"),
+      source.last_error && h("small", {}, source.last_error.message),
+    ),
+    number(report.turns.by_source[name] ?? 0),
+    number(report.memories.by_source[name] ?? 0),
+    last(source.last_success),
+  ]);
+  const assistants = Object.entries(report.assistants).map(([name, { mcp, hooks }]) => {
+    const fired = Object.values(hooks);
+    return [
+      sourceName(name),
+      mcp ? "connected" : "not connected",
+      fired.length > 0 ? last(fired.filter(Boolean).sort().at(-1)) : "none",
+    ];
+  });
+  const devices = Object.entries(report.devices).map(([id, device]) => [
+    device.this ? "This one" : id,
+    last(device.last_write),
+  ]);
+
+  return [
+    heading("Health", h("span", {}, `${verdict} in `, h("code", {}, report.store))),
+    h(
+      "ul",
+      { class: "problems" },
+      ...problems.map((issue) => issueItem(issue, true)),
+      ...notes.map((issue) => issueItem(issue, false)),
+    ),
+    h(
+      "dl",
+      { class: "figures" },
+      figure("Memories", number(report.memories.total)),
+      figure("Turns", number(report.turns.total)),
+      figure("Waiting to be dreamt", number(backlog.unread + backlog.undreamt)),
+      figure("On disk", size(report.bytes.total)),
+      figure("Last dream", last(report.dream.last_success)),
+      figure("Last backup", last(schedule.last_backup)),
+      figure("Schedule", schedule.by ?? "none"),
+      figure("Capture", capture.paused ? "paused" : capture.running ? "running" : "off"),
+    ),
+    ...table("Sources", ["Source", "Turns", "Memories", "Last heard"], sources),
+    ...table("Assistants", ["Assistant", "MCP", "Last hook"], assistants),
+    ...table("Devices", ["Device", "Last wrote"], devices),
+  ];
+}

@@ -1,0 +1,116 @@
+// What recent dreams have changed, to keep, edit, archive or forget.
+import { get, send } from "./api.js";
+import { dismiss, memoryCard } from "./cards.js";
+import { confirm } from "./dialogs.js";
+import { announce, h, heading, icon, key, more, notice } from "./dom.js";
+import { counted, when } from "./words.js";
+
+/**
+ * @import {Memory, Visit} from "./api.js"
+ * @typedef {{action: string, time: string, memory: Memory, replaces: Memory[]}} Change
+ */
+
+const ACTIONS = new Map([
+  ["added", "New"],
+  ["restored", "True again"],
+  ["archived", "Taken back"],
+]);
+
+/** @param {Visit} visit */
+export async function reviewView({ signal }) {
+  const cards = h("div", { class: "cards single" });
+  const subtitle = h("span");
+  const done = notice(
+    "keep",
+    "All caught up",
+    "What the next dream learns or changes will wait for you here.",
+  );
+  const keys = h(
+    "p",
+    { class: "keys" },
+    key("j"),
+    key("k"),
+    " or the arrows move. Your assistants know these already; keeping one just ticks it off.",
+  );
+  const keepAll = h("button", { class: "button", onclick: keepEverything }, icon("keep"), "Keep all");
+  /** @type {Set<string>} */
+  const seen = new Set();
+  let left = 0;
+  let newest = "";
+
+  /** @param {number} count */
+  function setLeft(count) {
+    left = Math.max(count, 0);
+    subtitle.textContent = left > 0 ? `${counted(left, "change")} from the last 30 days` : "";
+    done.hidden = left > 0;
+    keepAll.hidden = keys.hidden = left === 0;
+    if (left <= cards.children.length) button.hidden = true;
+  }
+
+  /** @param {Change} change */
+  function changeCard({ action, time, memory, replaces }) {
+    const label = action === "added" && replaces.length > 0 ? "Changed" : (ACTIONS.get(action) ?? "Changed");
+    const keep = () => send("POST", "review", { body: { memories: [memory.id] } });
+    async function tickOff() {
+      dismiss(card);
+      setLeft(left - 1);
+      announce(`${left} left.`);
+      if (left > 0 && cards.children.length === 0) await load();
+    }
+    function putBack() {
+      cards.prepend(card);
+      card.focus();
+      setLeft(left + 1);
+    }
+    const card = memoryCard(memory, {
+      spelled: true,
+      above: h("p", { class: "change" }, h("b", {}, label), " ", when(time)),
+      below: h(
+        "div",
+        {},
+        ...replaces.map(({ text }) => h("p", { class: "was" }, "Before: ", h("s", { dir: "auto" }, text))),
+      ),
+      // The next key should not have to wait for the disk.
+      keep: () => Promise.all([keep(), tickOff()]).catch((error) => (putBack(), Promise.reject(error))),
+      changed: (now, what) => {
+        if (what === "restore" && !card.isConnected) return putBack();
+        return Promise.all([now && what !== "archive" && keep(), tickOff()]);
+      },
+    });
+    return card;
+  }
+
+  // What was ticked off has left the server's list too, so the next part starts after the cards still shown.
+  async function load() {
+    const offset = cards.children.length;
+    /** @type {{total: number, changes: Change[], next_offset?: number}} */
+    const part = await get("review", { offset, limit: 25 }, signal);
+    newest ||= part.changes[0]?.time;
+    const fresh = part.changes.filter(({ memory }) => !seen.has(memory.id));
+    for (const { memory } of fresh) seen.add(memory.id);
+    cards.append(...fresh.map(changeCard));
+    setLeft(part.total - (part.changes.length - fresh.length));
+    cards.querySelector("article")?.setAttribute("data-first", "");
+    if (offset === 0) cards.querySelector("article")?.focus();
+    button.hidden = part.next_offset === undefined;
+    return part.next_offset;
+  }
+
+  async function keepEverything() {
+    if (
+      !(await confirm(
+        `Keep all ${counted(left, "change")}?`,
+        "They leave this list, and stay as they are.",
+        "Keep all",
+      ))
+    )
+      return;
+    await send("POST", "review", { body: { until: newest } });
+    cards.replaceChildren();
+    await load();
+  }
+
+  const button = more("Show more", 0, load);
+  await load();
+  return [heading("Review", subtitle, keepAll), keys, cards, button, done];
+}

@@ -1,0 +1,86 @@
+// How things are named and counted on the page.
+import { encode } from "./api.js";
+import { h } from "./dom.js";
+
+/** @type {Record<string, {one: string, all: string, about: string}>} */
+export const CATEGORIES = {
+  identity: { one: "About you", all: "About you", about: "Who you are, and the people around you" },
+  preference: { one: "Preference", all: "Preferences", about: "How you like things" },
+  workflow: { one: "Workflow", all: "Workflows", about: "How you work" },
+  project_context: { one: "Project note", all: "Project notes", about: "What you are building, and why so" },
+  gotcha: { one: "Gotcha", all: "Gotchas", about: "What went wrong, and what fixed it" },
+  learning: { one: "Learning", all: "Learning", about: "What you are learning" },
+  knowledge: { one: "Knowledge", all: "Knowledge", about: "Other things worth keeping" },
+};
+
+const SOURCES = new Map([
+  ["chatgpt", "ChatGPT"],
+  ["claude_ai", "Claude"],
+  ["claude_code", "Claude Code"],
+  ["codex", "Codex"],
+  ["cursor", "Cursor"],
+  ["gemini_cli", "Gemini CLI"],
+  ["gemini_web", "Gemini"],
+  ["grok", "Grok"],
+  ["mcp", "MCP"],
+  ["ollama", "Ollama"],
+  ["openclaw", "OpenClaw"],
+  ["opencode", "OpenCode"],
+  ["perplexity", "Perplexity"],
+]);
+
+/** @type {Record<string, string>} */
+export const AUTHORS = {
+  user: "you",
+  assistant: "an assistant",
+  import: "an import",
+  rules: "a dream",
+  model: "a dream",
+};
+
+/** @param {string} source */
+export const sourceName = (source) => SOURCES.get(source) ?? source;
+
+/** @param {string} project */
+export const projectName = (project) => project.split(/[/\\]/).findLast(Boolean) ?? "No project";
+
+/** @param {number} count */
+export const number = (count) => count.toLocaleString("en");
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+
+/** @param {number} count */
+export const memories = (count) => counted(count, "memory", "memories");
+
+/** @param {number[]} numbers */
+export const sum = (numbers) => numbers.reduce((all, each) => all + each, 0);
+
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+
+/** @param {Date} date */
+function age(date) {
+  const minutes = Math.round((Date.now() - date.getTime()) / 60_000);
+  const days = Math.round(
+    (new Date().setHours(0, 0, 0, 0) - new Date(date).setHours(0, 0, 0, 0)) / 86_400_000,
+  );
+  if (Math.abs(minutes) < 2) return "just now";
+  if (minutes < 0 || days > 13) return date.toLocaleDateString("en-GB", { dateStyle: "medium" });
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  return days === 0 ? relative.format(-Math.round(minutes / 60), "hour") : relative.format(-days, "day");
+}
+
+/** "3 days ago", and the exact time under the pointer. @param {string} time */
+export function when(time) {
+  const date = new Date(time);
+  return h("time", { datetime: time, title: date.toLocaleString() }, age(date));
+}
+
+/** The address of a view. @param {string} view @param {import("./api.js").Query} [query] */
+export const link = (view, query = {}) => `#/${view}${encode(query)}`;
+
+/** Goes to the present view with one parameter changed. @param {string} name @param {string} value */
+export function refine(name, value) {
+  const [view, query] = location.hash.slice("#/".length).split("?");
+  location.hash = link(view, { ...Object.fromEntries(new URLSearchParams(query)), [name]: value || null });
+}

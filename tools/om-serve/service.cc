@@ -1,0 +1,110 @@
+#include "tools/om-serve/service.h"
+
+#include <map>
+
+#include "common/health/health.h"
+#include "tools/om-serve/api/operations.h"
+#include "tools/om-serve/mcp_endpoint.h"
+#include "tools/om-serve/page.h"
+
+namespace om::serve {
+namespace {
+
+using Operation = Response (*)(Desk&, const Call&);
+
+Operation operation_named(std::string_view name) {
+  static const std::map<std::string_view, Operation> operations{
+      {"add_memory", add_memory},
+      {"add_turns", add_turns},
+      {"archive_memory", archive_memory},
+      {"change_memory", change_memory},
+      {"forget_memory", forget_memory},
+      {"get_activity", get_activity},
+      {"get_context", get_context},
+      {"get_conversation", get_conversation},
+      {"get_entities", get_entities},
+      {"get_history", get_history},
+      {"get_memory", get_memory},
+      {"get_overview", get_overview},
+      {"keep_changes", keep_changes},
+      {"list_changes", list_changes},
+      {"list_conversations", list_conversations},
+      {"list_memories", list_memories},
+      {"restore_memory", restore_memory},
+      {"search_store", search_store}};
+  return operations.at(name);
+}
+
+bool only_reads(const Request& request) { return request.method == "GET" || request.method == "HEAD"; }
+
+bool is_for_page(const Request& request) {
+  return only_reads(request) && (request.path == "/" || request.path.starts_with("/page/"));
+}
+
+}  // namespace
+
+Service::Service(Tool& tool, const std::string& profile, setup::Installation installation, Guard guard)
+    : diagnostics_(tool.diagnostics()),
+      installation_(std::move(installation)),
+      guard_(std::move(guard)),
+      openapi_(openapi_document()),
+      reading_{{tool, profile}},
+      writing_{{tool, profile}},
+      assisting_{{tool, profile}},
+      dispatcher_(assisting_.desk.session(),
+                  {tool.config().text("mcp.name").value_or("onememory"), std::string(version())}) {}
+
+std::optional<Response> Service::screen(const Request& head) try {
+  using enum Guard::Needs;
+  const bool is_open = head.path == "/health" && only_reads(head);
+  guard_.check(head, is_open ? kNothing : is_for_page(head) ? kCookie : kToken);
+  // Else anyone could make us hold a large one.
+  if (is_open && (head.headers.has("Transfer-Encoding") || head.headers.get("Content-Length") > "0"))
+    throw Refusal(400, "/health takes no body");
+  return std::nullopt;
+} catch (const Refusal& refusal) {
+  if (!is_for_page(head)) return refusal.response();
+  Response response = refusal.response();
+  response.type = "text/plain; charset=utf-8";
+  response.body = "OneMemory: " + describe(refusal.problem()) + '\n';
+  return response;
+}
+
+Response Service::answer(const Request& request) {
+  Problem problem;
+  try {
+    return route(request);
+  } catch (const Refusal& refusal) {
+    return refusal.response();
+  } catch (const Error& error) {
+    problem = error.problem();
+    // What is wrong with the store or the settings names a file. All else is wrong with the request.
+    if (problem.file.empty()) return Refusal(400, problem.cause, problem.remedy).response();
+  } catch (const std::exception& error) {
+    problem.cause = error.what();
+  }
+  diagnostics_.warning(problem);
+  const std::string remedy = std::exchange(problem.remedy, "");
+  return Refusal(500, describe(problem), remedy).response();
+}
+
+Response Service::route(const Request& request) {
+  if (request.path == "/mcp") {
+    const std::lock_guard lock(assisting_.mutex);
+    return answer_mcp(dispatcher_, request);
+  }
+  if (auto file = is_for_page(request) ? page_file(request.path) : std::nullopt) {
+    if (request.path == "/") file->headers.push_back(guard_.welcome());
+    return std::move(*file);
+  }
+  const Call call(openapi_.root(), request);
+  if (call.operation() == "get_health") return {.body = "{\"status\":\"ok\"}\n"};
+  if (call.operation() == "get_openapi") return {.body = std::string(openapi_document())};
+  if (call.operation() == "get_status") return {.body = to_json(health::examine(installation_)) + '\n'};
+  // The context may wait for a dream, as it does for an assistant.
+  Lane& lane = call.operation() == "get_context" ? assisting_ : only_reads(request) ? reading_ : writing_;
+  const std::lock_guard lock(lane.mutex);
+  return operation_named(call.operation())(lane.desk, call);
+}
+
+}  // namespace om::serve

@@ -1,0 +1,43 @@
+// What om-serve answers: the page, REST and MCP, each behind the guard.
+#pragma once
+
+#include <mutex>
+
+#include "common/cli/tool.h"
+#include "common/mcp/dispatcher.h"
+#include "common/setup/installation.h"
+#include "tools/om-serve/api/desk.h"
+#include "tools/om-serve/guard.h"
+#include "tools/om-serve/http/server.h"
+
+namespace om::serve {
+
+// Reading, writing and MCP each take one request at a time, and none waits for another: a search is answered
+// while a write waits for the store.
+class Service : public Handler {
+ public:
+  // `tool` must outlive it.
+  Service(Tool& tool, const std::string& profile, setup::Installation installation, Guard guard);
+
+  std::optional<Response> screen(const Request& head) override;
+  Response answer(const Request& request) override;
+
+ private:
+  struct Lane {
+    Desk desk;
+    std::mutex mutex{};
+  };
+
+  Response route(const Request& request);
+
+  Diagnostics& diagnostics_;
+  setup::Installation installation_;
+  Guard guard_;
+  json::Document openapi_;
+  Lane reading_;
+  Lane writing_;
+  Lane assisting_;
+  mcp::Dispatcher dispatcher_;
+};
+
+}  // namespace om::serve

@@ -1,0 +1,18 @@
+// om-serve's keys in the config. Each function throws Error for a wrong value.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "common/config/config.h"
+#include "common/wire/http.h"
+
+namespace om::serve {
+
+// "ADDR:PORT", which must be on this machine.
+wire::Address loopback_address(std::string_view text);
+
+wire::Address configured_address(const Config& config);
+std::chrono::milliseconds configured_timeout(const Config& config);
+
+}  // namespace om::serve
