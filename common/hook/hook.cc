@@ -63,8 +63,7 @@ HookEvent read_hook_event() {
           .transcript = text("transcript_path"),
           .folder = text("cwd"),
           .cause = text("source"),
-          .prompt = text("prompt"),
-          .reply = text("last_assistant_message")};
+          .prompt = text("prompt")};
 }
 
 bool note_hook_fired(const Store& store, const HookEvent& event) {

@@ -24,7 +24,6 @@ struct HookEvent {
   std::string folder;
   std::string cause;  // Of a SessionStart: "startup", "resume", "compact" and so on.
   std::string prompt;
-  std::string reply;  // The agent's last message, at the end of a turn.
 };
 
 // Whether the command line has --hook, however wrong it is otherwise. The exit status must then be 0, because

@@ -21,6 +21,7 @@ class Page {
   Page(const Arguments& arguments, std::size_t usual_limit);
 
   std::size_t limit() const { return limit_; }
+  bool has_more() const { return has_more_; }
   // So many items fill the page, and tell whether there is another.
   std::size_t needed() const { return offset_ + limit_ + 1; }
 

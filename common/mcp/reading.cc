@@ -3,13 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "common/base/strings.h"
 #include "common/dream/reflection.h"
 #include "common/mcp/answers.h"
 #include "common/recall/briefing.h"
 
 namespace om::mcp {
 namespace {
+
+// Enough for a page of ten, and to tell whether there is another.
+constexpr std::size_t kFirstSearch = 11;
 
 SearchRequest request_from(const Session& session, const Arguments& arguments) {
   const std::string project = arguments.text("project");
@@ -26,17 +31,25 @@ SearchRequest request_from(const Session& session, const Arguments& arguments) {
   return request;
 }
 
-std::string show_hits(Session& session, SearchRequest request, Page page, std::string_view if_none) {
-  request.limit = page.needed();
-  std::vector<Hit> shown;
-  Search search(request);
-  session.recall().read([&](const Shelves& shelves) {
-    search.run(shelves, [&](Hit&& hit, const Query& query) {
-      if (page.add([&] { return describe_hit(hit, query); })) shown.push_back(std::move(hit));
-    });
+// A search ranks more closely the fewer hits it is asked for. So that pages neither repeat nor skip a hit,
+// every page is cut from the same series of ever wider searches.
+std::string show_hits(Session& session, SearchRequest request, const Page& blank, std::string_view if_none) {
+  const bool is_ranked = !request.words.empty();
+  return session.recall().read([&](const Shelves& shelves) {
+    Page page = blank;
+    std::set<std::pair<bool, index::Doc>> seen;
+    std::vector<Hit> shown;
+    for (request.limit = is_ranked ? kFirstSearch : page.needed();; request.limit *= 3) {
+      Search search(request);
+      search.run(shelves, [&](Hit&& hit, const Query& query) {
+        if (!seen.emplace(hit.turn() != nullptr, hit.doc).second) return;
+        if (page.add([&] { return describe_hit(hit, query); })) shown.push_back(std::move(hit));
+      });
+      if (page.has_more() || search.found() < request.limit) break;
+    }
+    if (is_ranked) note_recalled(session.store(), shown);
+    return page.text(if_none);
   });
-  if (!request.words.empty()) note_recalled(session.store(), shown);
-  return page.text(if_none);
 }
 
 // A turn that belongs to no conversation is one by itself.
@@ -56,16 +69,44 @@ std::string describe_insight(const Insight& insight) {
                      one_line(latest.turn, 200));
 }
 
-std::string show_insights(Session& session, const Arguments& arguments, bool actions,
+// How many turns each source has, and over which days. Empty without any.
+std::string overview(const Shelves& shelves, const Filter& filter) {
+  const index::Table& table = shelves.turns.table();
+  const Selection selection(table, Selection::Of::kTurns, filter);
+  if (selection.is_empty()) return {};
+  std::vector<std::string> counts;
+  Time first = Time::max();
+  Time last = Time::min();
+  for (const std::string& source : facet_values(table, index::Facet::kSource)) {
+    std::size_t count = 0;
+    for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kSource, source))) {
+      if (!selection.allows(doc)) continue;
+      ++count;
+      first = std::min(first, table.time(doc));
+      last = std::max(last, table.time(doc));
+    }
+    if (count != 0) counts.push_back(fmt::format("{} {}", source, count));
+  }
+  if (counts.empty()) return {};
+  return fmt::format("Turns from {} to {}: {}", format_day(first, Zone::kLocal),
+                     format_day(last, Zone::kLocal), one_line(join(counts, ", "), 600));
+}
+
+enum class Wanted { kPatterns, kActions };
+
+std::string show_insights(Session& session, const Arguments& arguments, Wanted wanted,
                           std::string_view if_none) {
   const Filter filter = request_from(session, arguments).filter;
-  const Rulebook rules = Rulebook::of(session.store());
-  Page page(arguments, 40);
-  for (const Insight& insight :
-       session.recall().read([&](const Shelves& shelves) { return reflect(shelves, filter, rules); })) {
-    if ((insight.type == "next_action") == actions) page.add([&] { return describe_insight(insight); });
-  }
-  return page.text(if_none);
+  return session.recall().read([&](const Shelves& shelves) {
+    Page page(arguments, 50);
+    std::string counts = wanted == Wanted::kPatterns ? overview(shelves, filter) : "";
+    if (!counts.empty()) page.add([&] { return counts; });
+    for (const Insight& insight : reflect(shelves, filter, session.door().rules())) {
+      const bool is_action = insight.type == "next_action";
+      if (is_action == (wanted == Wanted::kActions)) page.add([&] { return describe_insight(insight); });
+    }
+    return page.text(if_none);
+  });
 }
 
 }  // namespace
@@ -125,11 +166,11 @@ std::string get_conversation(Session& session, const Arguments& arguments) {
 }
 
 std::string analyze_conversations(Session& session, const Arguments& arguments) {
-  return show_insights(session, arguments, false, "Nothing recurs or is left open in these conversations.");
+  return show_insights(session, arguments, Wanted::kPatterns, "There are no such conversations.");
 }
 
 std::string suggest_next_actions(Session& session, const Arguments& arguments) {
-  return show_insights(session, arguments, true, "Nothing is left open in these conversations.");
+  return show_insights(session, arguments, Wanted::kActions, "Nothing is left open in these conversations.");
 }
 
 }  // namespace om::mcp

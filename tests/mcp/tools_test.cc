@@ -170,6 +170,23 @@ TEST_CASE("long answers come in short pages that leave nothing out") {
              has("error:"));
 }
 
+TEST_CASE("the pages of a search neither repeat nor skip a hit") {
+  User user;
+  user.environment["ONEMEMORY_DREAM_ON_DEMAND"] = "false";
+  // The index ranks these alike, newest first. Only their texts show that the oldest have the words closest.
+  std::vector<Turn> turns(40);
+  for (int n = 0; Turn & turn : turns) {
+    turn = {.id = "t" + std::to_string(n), .time = days_ago(1) + std::chrono::seconds(n)};
+    turn.user = n++ < 10 ? "red zeppelin a1 b2 c3 d4 e5 f6 g7 h8" : "red a1 b2 c3 d4 e5 f6 g7 h8 zeppelin";
+  }
+  user.store_turns(turns);
+  Assistant assistant(user);
+  const std::string all =
+      join(pages_of(assistant, "search_memory", R"("query":"red zeppelin","limit":7)"), "");
+  CHECK(std::ranges::all_of(turns, [&](const Turn& turn) { return times_in(all, turn.id + ")") == 1; }));
+  CHECK_FALSE(stamp_of(user.store() / "working-memory"));
+}
+
 TEST_CASE("an assistant is told what recurs and what is left to do") {
   const User user;
   user.store_turns({{.source = "codex", .conversation = "a", .user = "I get ECONNREFUSED from the cart."},
@@ -178,7 +195,7 @@ TEST_CASE("an assistant is told what recurs and what is left to do") {
                      .user = "ECONNREFUSED again. We still need to add retries."}});
   Assistant assistant(user);
   CHECK_THAT(assistant.call("analyze_conversations"),
-             has("ECONNREFUSED came up in 2 turns") && !has("Pick up"));
+             has("codex 1, cursor 1") && has("ECONNREFUSED came up in 2 turns") && !has("Pick up"));
   CHECK_THAT(assistant.call("suggest_next_actions"),
              has("Pick up: We still need to add retries") && has("cursor"));
   CHECK_THAT(assistant.call("suggest_next_actions", R"({"user_id":"work"})"), has("Nothing"));

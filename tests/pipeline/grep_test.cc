@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/pipeline/user.h"
 
 namespace om::test {
@@ -184,6 +186,17 @@ TEST_CASE("stored text stays text and a closed pipe is no error") {
   grep.close_output();
   const Result result = grep.finish();
   CHECK((result.status == 0 && result.err.empty()));
+}
+
+TEST_CASE("to name a source that has given nothing yet is no mistake") {
+  const User user;
+  std::set<std::string> sources{"mem0", "notes"};
+  const Path cases = source_directory() / "tests/wire/cases";
+  for (const std::string& name : list_directory(cases))
+    sources.emplace(json::Document(read_file(cases / name / "expected.json")).root()["source"].str("pipe"));
+  const Result result = user.shell("om-grep --source " + join(sources, " --source "));
+  CHECK(sources.size() > 10);
+  CHECK((result.status == 1 && result.err.empty()));
 }
 
 }  // namespace om::test

@@ -6,6 +6,7 @@
 #include "common/cli/tool.h"
 #include "common/dream/dream.h"
 #include "common/dream/reflection.h"
+#include "common/project/profiles.h"
 #include "common/recall/recall.h"
 
 namespace {
@@ -58,6 +59,7 @@ om-dream --dry-run
 om-dream --reflect --since 30d)"});
   om::DreamOptions options;
   om::Filter filter;
+  std::string profile;
   bool json = false;
   bool reflect = false;
   tool.flag("n,dry-run", "Show what would change, and write nothing", options.dry_run);
@@ -67,12 +69,13 @@ om-dream --reflect --since 30d)"});
   tool.option("since", "DATE", "With --reflect: only turns from then on", [&](const std::string& date) {
     filter.period.begin = om::parse_period(date, om::now(), om::Zone::kLocal).begin;
   });
-  tool.offer_profile();
+  tool.option("profile", "NAME", "With --reflect: this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
     if (reflect) {
       if (options.rebuild) throw om::Error("--reflect only reads", "run om-dream --rebuild by itself first");
-      filter.profile = tool.profile();
+      filter.profile =
+          om::Profiles(tool.config(), profile).of(om::working_directory().native(), om::current_project());
       return print_reflection(tool, filter, json);
     }
     if (filter.period != om::Period{})

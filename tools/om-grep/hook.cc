@@ -30,9 +30,11 @@ std::size_t most_memories(const Config& config) {
   return static_cast<std::size_t>(most);
 }
 
-// Agents wrap a hook's text in tags of their own, which a memory must not be able to close.
+// Agents wrap a hook's text in tags of their own, which a memory must not be able to close. Nor does "&lt;"
+// keep it from closing our frame, since Gemini CLI spells the frame's own tags so.
 std::string without_inner_end_tags(std::string framed) {
-  for (std::size_t at = 0; (at = framed.find("</", at)) < framed.rfind("</");) framed.replace(at, 1, "&lt;");
+  for (std::size_t at = 0; (at = framed.find("</", at)) < framed.rfind("</");) framed.replace(at, 1, "‹");
+  for (std::size_t at = 0; (at = framed.find("&lt;", at)) != std::string::npos;) framed.replace(at, 4, "‹");
   return framed;
 }
 
