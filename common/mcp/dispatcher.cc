@@ -84,7 +84,9 @@ void check_stateless(std::string_view method, json::Value params, const HttpHead
 }
 
 void write_offer(json::Writer& out) {
-  out.key("capabilities").raw(R"({"tools":{},"resources":{}})").field("instructions", instructions());
+  out.key("capabilities")
+      .raw(R"({"tools":{},"resources":{},"prompts":{}})")
+      .field("instructions", instructions());
 }
 
 void list_tools(json::Writer& out) {
@@ -200,6 +202,10 @@ void Dispatcher::write_result(const Request& request, json::Writer& out) {
     list_resources(out, "resources", "uri", resources(session_));
   } else if (method == "resources/templates/list") {
     list_resources(out, "resourceTemplates", "uriTemplate", resource_templates());
+  } else if (method == "prompts/list") {
+    out.key("prompts").raw("[]");  // The conformance suite asks every server for them.
+  } else if (method == "prompts/get") {
+    throw Refusal(Code::kParams, "there are no prompts");
   } else if (method == "server/discover") {
     write_offer(out.key("supportedVersions").list(kRevisions));
   } else if (method == "initialize" && !request.stateless) {
