@@ -32,10 +32,22 @@ constexpr double kCloseByOneWord = 0.35;
 
 // Words with which a memory says how the user stands to its subject.
 constexpr std::string_view kStances =
-    "prefers likes loves enjoys dislikes hates wants uses avoids works named called user project problem "
+    "prefers likes loves enjoys dislikes hates wants uses avoids instead rather works named called user "
+    "project problem "
     "cause";
 
 using Worths = std::map<std::string, double>;
+
+// Its entities, and words with capitals inside, such as CORS and GraphQL.
+std::vector<std::string> names_in(const Memory& memory) {
+  std::vector<std::string> names = memory.entities;
+  for_each_word(memory.text, [&](const Word& word) {
+    const std::string_view written = std::string_view(memory.text).substr(word.begin, word.end - word.begin);
+    const bool stands_alone = word.kind != Word::Kind::kPart && written.size() > 2 && !contains(written, "_");
+    if (stands_alone && std::ranges::any_of(written.substr(1), is_upper)) names.emplace_back(written);
+  });
+  return names;
+}
 
 class Judge {
  public:
@@ -57,8 +69,8 @@ class Judge {
   // 0 unless it bears on the prompt.
   double closeness(const Memory& memory) {
     Worths own = worths_of(memory.text);
-    for (const std::string& entity : memory.entities) {
-      for (const std::string& term : stemmer_.terms(entity)) {
+    for (const std::string& name : names_in(memory)) {
+      for (const std::string& term : stemmer_.terms(name)) {
         if (const auto found = own.find(term); found != own.end() && found->second == 1)
           found->second = kName;
       }
