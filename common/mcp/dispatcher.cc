@@ -231,7 +231,7 @@ void Dispatcher::call_tool(json::Value params, json::Writer& out) {
   try {
     text = tool->call(session_, Arguments(params["arguments"], tool->parameters));
   } catch (const Error& error) {
-    text = describe(error.problem());
+    text = abbreviate(describe(error.problem()), 1000);  // It may quote an argument.
     out.field("isError", true);
   }
   out.key("content").begin_array();

@@ -149,6 +149,9 @@ TEST_CASE("a hook neither fails nor holds up the agent whatever state the store 
     const WriteAccess busy{Store(user.store())};
     CHECK_THAT(both(), has("00{") && has("Keeps bees."));
   }
+  const Path in_the_way = user.write(".onememory/hippocampus", "");
+  CHECK_THAT(both(), has("00{"));
+  remove_file(in_the_way);
   user.write(".onememory/config.json", "{");
   CHECK(both() == "00{}\n");
   user.write(".onememory/config.json", R"({"redact":{"patterns":["("]}})");

@@ -1,11 +1,26 @@
 #include "tools/om-parse/hook.h"
 
+#include <unistd.h>
+
 #include "common/dreamer/dreamer.h"
 #include "common/hook/hook.h"
 #include "common/project/profiles.h"
 #include "common/redact/redact.h"
 
 namespace om::parse {
+namespace {
+
+// Throws what om-score would.
+void check_that_turns_can_be_stored(const Store& store, const Config& config) {
+  for (const Path& folder : {store.hippocampus(), store.hippocampus() / format_date(now()), store.index(),
+                             store.index() / "turns"}) {
+    if (::access((folder / ".").c_str(), W_OK) != 0 && errno != ENOENT) throw SystemError(folder, "write");
+  }
+  if (config.texts("redact.patterns")) [[maybe_unused]]
+    const Redactor redactor(config);
+}
+
+}  // namespace
 
 std::optional<std::string> transcript_of_hook(Tool& tool) {
   using std::chrono::seconds;
@@ -18,7 +33,7 @@ std::optional<std::string> transcript_of_hook(Tool& tool) {
   if (!is_writable)
     throw Error(
         {.file = tool.store().root(), .cause = "the store cannot be written", .remedy = "run om-status"});
-  if (tool.config().texts("redact.patterns")) Redactor{tool.config()};  // Throws what om-score would.
+  check_that_turns_can_be_stored(tool.store(), tool.config());
   if (!await_lock(tool.store(), "write", seconds(1))) return std::nullopt;
   return event.transcript;
 }
