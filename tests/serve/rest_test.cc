@@ -39,17 +39,19 @@ TEST_CASE("what is known can be listed and searched and traced to its chat") {
 
   CHECK(user.ask("GET /api/search?q=lisbon").each("results", "kind") == Texts{"memory", "turn"});
   CHECK(user.ask("GET /api/search?q=lisbon&offset=1").each("results", "id") == Texts{"t4"});
-  CHECK(user.ask("GET /api/search?q=blue+sky&kind=turn&preview=true")["results"][0]["snippets"]["user"].dump() ==
-        R"(["Why is the ","sky"," ","blue","?"])");
-  CHECK_THAT(user.ask("GET /api/context?project=/work/shop").body, has("<onememory") && has("Redis") && has("Lisbon"));
+  CHECK(user.ask("GET /api/search?q=blue+sky&kind=turn&preview=true")["results"][0]["snippets"]["user"]
+            .dump() == R"(["Why is the ","sky"," ","blue","?"])");
+  CHECK_THAT(user.ask("GET /api/context?project=/work/shop").body,
+             has("<onememory") && has("Redis") && has("Lisbon"));
   CHECK(user.ask("GET /api/recent").each("conversations", "turns") == Texts{"3", "1"});
   CHECK(user.ask("GET /api/turns?turn=t4&limit=2").each("turns", "id") == Texts{"t2", "t4"});
 
   const std::string id = first.each("memories", "id").at(0);
   const Answer history = user.ask("GET /api/memories/" + id.substr(0, 8) + "/history");
   CHECK(history.each("earlier", "text") == Texts{"Lives in Leeds."});
-  CHECK(user.ask("GET /api/memories/" + history.each("earlier", "id").at(0) + "/history").each("later", "id") ==
-        Texts{id});
+  CHECK(
+      user.ask("GET /api/memories/" + history.each("earlier", "id").at(0) + "/history").each("later", "id") ==
+      Texts{id});
 
   const Answer overview = user.ask("GET /api/overview");
   CHECK((overview["active"].integer() == 2 && overview["superseded"].integer() == 1));
@@ -84,8 +86,9 @@ TEST_CASE("a faded memory counts as archived until it is restored") {
 TEST_CASE("a memory can be added and changed and archived") {
   Served user;
   user.serve();
-  const Answer added = user.ask(
-      "POST /api/memories", R"({"text":"Logs in at https://me:s3cr3tPassw0rd@db.example.","category":"workflow"})");
+  const Answer added =
+      user.ask("POST /api/memories",
+               R"({"text":"Logs in at https://me:s3cr3tPassw0rd@db.example.","category":"workflow"})");
   const std::string path = "/api/memories/" + std::string(added["id"].str());
   CHECK((added.status == 201 && added["by"].str() == "user" && contains(added.head, "Location: " + path)));
   CHECK(user.shell("grep -r s3cr3t .onememory").status == 1);
@@ -124,15 +127,18 @@ TEST_CASE("forgetting shows what will go and then removes it") {
 
 TEST_CASE("posted turns are stored once and reach the context") {
   Served user;
-  user.environment["ONEMEMORY_MCP_WAIT"] = "100";
+  user.write(".onememory/config.json", R"({"mcp": {"wait": 50}, "profiles": {"work": ["/work"]}})");
   user.serve();
   const std::string turn = R"({"id":"a","user":"My name is Noor."})";
   CHECK(user.ask("POST /api/turns", turn).each("turns", "source") == Texts{"rest"});
   CHECK(user.ask("POST /api/turns", "[" + turn + "]").status == 201);
-  const Answer lines = user.ask("POST /api/turns", "{\"id\":\"b\",\"user\":\"Hi\"}\r\n\n{\"id\":\"b\",\"user\":\"Ho\"}",
-                                "Content-Type: application/x-ndjson\r\n");
+  const Answer lines =
+      user.ask("POST /api/turns", "{\"id\":\"b\",\"user\":\"Hi\"}\r\n\n{\"id\":\"b\",\"user\":\"Ho\"}",
+               "Content-Type: application/x-ndjson\r\n");
   CHECK(lines["conflicts"].dump() == R"(["b"])");
   CHECK(user.turn_ids("--limit 0").size() == 2);
+  CHECK(user.ask("POST /api/turns", R"({"user":"Hi","project":"/work/shop"})").each("turns", "profile") ==
+        Texts{"work"});
   CHECK_THAT(user.ask("GET /api/context").body, has("Noor") && has("Who the user is"));
 }
 
@@ -144,7 +150,8 @@ TEST_CASE("the review list holds what dreams changed until it is kept") {
   REQUIRE(waiting["total"].integer() == 2);
   const json::Value moved = waiting["changes"][0];
   CHECK(moved["replaces"][0]["text"].str() == "Lives in Leeds.");
-  CHECK(user.ask("POST /api/review", "{\"memories\":[" + moved["memory"]["id"].dump() + "]}")["kept"].integer() == 1);
+  CHECK(user.ask("POST /api/review", "{\"memories\":[" + moved["memory"]["id"].dump() + "]}")["kept"]
+            .integer() == 1);
 
   std::filesystem::remove_all(user.store() / "cortex");
   user.learn({chat("t5", 1, "codex", "I live in Lisbon.")});

@@ -35,7 +35,7 @@ const SAID = [
     "I will add the client.",
   ],
   [33, "gemini_cli", ATLAS, "I use Neovim with tmux.", "Then try this mapping."],
-  [27, "chatgpt", "", "I have a dog named Biscuit, so which flats allow pets?", "Look for a pet clause."],
+  [27, "chatgpt", "", "I have a dog named Biscuit. Which flats allow pets?", "Look for a pet clause."],
   [
     21,
     "claude_code",

@@ -23,7 +23,11 @@ Project project_named(Desk& desk, const Call& call, const std::string& name) {
   const SearchRequest request{.filter = {.profile = desk.profile(call), .projects = {name}}, .limit = 1};
   const auto hits = desk.recall().read([&](const Shelves& shelves) { return search(shelves, request); });
   if (!hits.empty())
-    return std::visit([](const auto& record) { return Project{record.project, record.repo}; }, hits[0].record);
+    return std::visit(
+        [](const auto& record) {
+          return Project{record.project, record.repo};
+        },
+        hits[0].record);
   if (name.starts_with('/')) return find_project(name);
   throw Refusal(400, "\"project\" names none that is known", "give the absolute path of its folder");
 }
@@ -79,27 +83,33 @@ std::vector<Turn> turns_posted(const Request& request) {
 Response add_memory(Desk& desk, const Call& call) {
   const Amendment given = amendment_in(desk, call);
   const Project project = given.project.value_or(Project());
-  const Memory added = editor_for(desk, call).add({.text = given.text.value_or(""),
-                                                   .category = given.category.value_or(Memory().category),
-                                                   .project = project.root,
-                                                   .repo = project.repo,
-                                                   .pinned = given.pinned.value_or(false)});
-  return {.status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
+  const Memory added = editor_for(desk, call)
+                           .add({.text = given.text.value_or(""),
+                                 .category = given.category.value_or(Memory().category),
+                                 .project = project.root,
+                                 .repo = project.repo,
+                                 .profile = call.text("profile"),
+                                 .pinned = given.pinned.value_or(false)});
+  return {
+      .status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
 }
 
 Response change_memory(Desk& desk, const Call& call) { return amended(desk, call, amendment_in(desk, call)); }
 
-Response archive_memory(Desk& desk, const Call& call) { return amended(desk, call, {.status = Status::kArchived}); }
+Response archive_memory(Desk& desk, const Call& call) {
+  return amended(desk, call, {.status = Status::kArchived});
+}
 
-Response restore_memory(Desk& desk, const Call& call) { return amended(desk, call, {.status = Status::kActive}); }
-
+Response restore_memory(Desk& desk, const Call& call) {
+  return amended(desk, call, {.status = Status::kActive});
+}
 
 Response add_turns(Desk& desk, const Call& call) {
   Door& door = desk.session().door();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;
-    if (turn.profile.empty()) turn.profile = desk.profile(call);
+    if (turn.profile.empty()) turn.profile = call.text("profile");  // Else the door goes by its project.
     if (door.prepare(turn)) turns.push_back(std::move(turn));
   }
   std::vector<std::string> conflicts;

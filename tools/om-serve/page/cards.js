@@ -91,14 +91,30 @@ export function memoryCard(memory, options = {}) {
     if (await askToForget(memory)) await show(null, "forget");
   }
 
+  /** A write may have to wait for the store, and a second press meanwhile means nothing new.
+   * @param {() => unknown} action */
+  async function alone(action) {
+    if (card.ariaBusy) return;
+    card.ariaBusy = "true";
+    try {
+      await action();
+    } finally {
+      card.ariaBusy = null;
+    }
+  }
+
   /** @param {Icon} name @param {string} label @param {string} shortcut @param {string | (() => unknown)} target */
   function control(name, label, shortcut, target) {
-    const attributes = { class: name, "aria-label": !options.spelled && label, "aria-keyshortcuts": shortcut };
+    const attributes = {
+      class: name,
+      "aria-label": !options.spelled && label,
+      "aria-keyshortcuts": shortcut,
+    };
     const content = options.spelled ? [icon(name), label, key(shortcut)] : [icon(name)];
     const title = `${label} (${shortcut})`;
     return typeof target === "string"
       ? h("a", { ...attributes, title, href: target }, ...content)
-      : h("button", { ...attributes, title, onclick: target }, ...content);
+      : h("button", { ...attributes, title, onclick: () => alone(target) }, ...content);
   }
 
   function draw() {

@@ -130,8 +130,11 @@ export async function askToForget(memory) {
     const excerpts = mentions.filter((each) => each.reach === reach).map(({ excerpt }) => excerpt);
     return excerpts.length > 0 ? [h("label", {}, box, words(excerpts.length)), quoted(excerpts)] : [];
   }
+  const earlier = memories.filter(({ id }) => id !== memory.id).map(({ text }) => text);
   const content = [
-    ...memories.map(({ text }) => h("p", { class: "fact", dir: "auto" }, text)),
+    h("p", { class: "fact", dir: "auto" }, memory.text),
+    earlier.length > 0 && h("p", {}, "Its history will go with it:"),
+    earlier.length > 0 && quoted(earlier),
     turns.length > 0 && h("p", {}, `${counted(turns.length, "turn")} of your chats will go with it:`),
     turns.length > 0 && quoted(turns.map((turn) => turn.user ?? turn.assistant)),
     ...offer(

@@ -114,7 +114,7 @@ export async function healthView({ signal }) {
       { class: "figures" },
       figure("Memories", number(report.memories.total)),
       figure("Turns", number(report.turns.total)),
-      figure("Waiting to be dreamt", number(backlog.unread + backlog.undreamt)),
+      figure("Not dreamt yet", number(backlog.unread + backlog.undreamt)),
       figure("On disk", size(report.bytes.total)),
       figure("Last dream", last(report.dream.last_success)),
       figure("Last backup", last(schedule.last_backup)),

@@ -132,7 +132,11 @@ export async function conversationView({ params, signal }) {
     return h(
       "li",
       { "aria-current": wanted && "true", tabindex: wanted && -1, "data-first": wanted },
-      when(turn.time),
+      h(
+        "time",
+        { datetime: turn.time },
+        new Date(turn.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
+      ),
       turn.user && bubble("user", "You", turn.user),
       ...(turn.commands ?? []).map(({ run, failed }) =>
         h("code", { class: "ran" }, `$ ${run}`, failed && h("b", {}, " failed")),
