@@ -32,7 +32,8 @@ Answer Served::ask(const std::string& line, const std::string& body, const std::
   std::string request = line + " HTTP/1.1\r\nHost: " + address + "\r\nConnection: close\r\n" + headers;
   if (!contains(headers, "Authorization:")) request += "Authorization: Bearer " + token + "\r\n";
   if (!contains(headers, "Content-Type:")) request += "Content-Type: application/json\r\n";
-  if (!contains(headers, "Transfer-Encoding:")) request += "Content-Length: " + std::to_string(body.size()) + "\r\n";
+  if (!contains(headers, "Transfer-Encoding:"))
+    request += "Content-Length: " + std::to_string(body.size()) + "\r\n";
   File connection = connect();
   connection.write(request + "\r\n");
   connection.write(body);

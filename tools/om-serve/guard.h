@@ -1,5 +1,5 @@
-// Keeps out the machine's other users, by a token, and other web pages, by Host, Origin and a content security
-// policy.
+// Keeps out the machine's other users, by a token, and other web pages, by Host, Origin and a content
+// security policy.
 //
 // A browser cannot send a token when it fetches a script, so the page's own files, which hold no data, also
 // open to a cookie. The cookie opens nothing else: browsers send it to every port of a host, whoever listens.

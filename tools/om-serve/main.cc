@@ -47,8 +47,8 @@ curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/s
     Service service(tool, profile, {tool.invoked_as(), tool.store()}, Guard(token, listener.address.port));
     const Server server(listener, service, {configured_timeout(tool.config()), protective_headers()});
 
-    tool.diagnostics().note(fmt::format("listening on {}; open this link, and keep it to yourself",
-                                        listener.address.text()));
+    tool.diagnostics().note(
+        fmt::format("listening on {}; open this link, and keep it to yourself", listener.address.text()));
     tool.output().line(fmt::format("http://{}/?token={}", listener.address.text(), token));
     tool.output().flush();
     char signalled = 0;

@@ -1,4 +1,5 @@
-// MCP's Streamable HTTP transport. It issues no session and holds no stream open, which every revision allows.
+// MCP's Streamable HTTP transport. It issues no session and holds no stream open, which every revision
+// allows.
 #pragma once
 
 #include "common/mcp/dispatcher.h"

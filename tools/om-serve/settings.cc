@@ -9,7 +9,7 @@ wire::Address loopback_address(std::string_view text) {
   if (!address) throw Error("needs an address and a port, such as 127.0.0.1:8765");
   if (!wire::is_loopback(address->host)) {
     throw Error("only a loopback address is allowed, since nothing is encrypted",
-                    "use 127.0.0.1 or [::1]; from another machine, forward the port with ssh -L");
+                "use 127.0.0.1 or [::1]; from another machine, forward the port with ssh -L");
   }
   if (address->host == "localhost") address->host = "127.0.0.1";
   return *address;

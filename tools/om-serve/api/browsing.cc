@@ -57,7 +57,8 @@ Response list_memories(Desk& desk, const Call& call) {
         docs.emplace_back(table.time(doc), doc);
     }
     const std::size_t end = std::min(slice.end, docs.size());
-    std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(), std::greater());
+    std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(),
+                      std::greater());
 
     json::Writer out;
     out.begin_object().field("total", docs.size()).key("memories").begin_array();

@@ -52,7 +52,8 @@ void check_text(std::string_view text, json::Value schema, std::string_view name
     }
   }
   if (schema["minLength"] && trim(text).empty()) refuse_value(name, "more than white space");
-  if (const auto most = schema["maxLength"].integer(); most && std::cmp_greater(count_characters(text), *most))
+  if (const auto most = schema["maxLength"].integer();
+      most && std::cmp_greater(count_characters(text), *most))
     refuse_value(name, fmt::format("at most {} characters long", *most));
   std::vector<std::string_view> choices;
   for (const json::Value choice : schema["enum"].items()) choices.push_back(choice.str());

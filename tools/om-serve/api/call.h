@@ -14,8 +14,8 @@ namespace om::serve {
 // The document and the request must outlive it.
 class Call {
  public:
-  // Throws Refusal if the document has no such operation, or the request does not fit it. An unknown parameter
-  // or field is refused too: a misspelt dry_run must not forget anything.
+  // Throws Refusal if the document has no such operation, or the request does not fit it. An unknown
+  // parameter or field is refused too: a misspelt dry_run must not forget anything.
   Call(json::Value openapi, const Request& request);
 
   std::string_view operation() const { return operation_["operationId"].str(); }

@@ -1,5 +1,5 @@
-// What counting and paging need to know of each memory, and the index does not: whether it has faded, and what
-// superseded it. Only the files that may say so are read, and each of them once.
+// What counting and paging need to know of each memory, and the index does not: whether it has faded, and
+// what superseded it. Only the files that may say so are read, and each of them once.
 #pragma once
 
 #include <map>

@@ -18,7 +18,8 @@ Period period_in(const Call& call, std::string_view name) try {
 }  // namespace
 
 // Callers are anywhere, so the folder that the server was started in is no project of theirs.
-Desk::Desk(Tool& tool, std::string profile) : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
+Desk::Desk(Tool& tool, std::string profile)
+    : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
 
 std::string Desk::profile(const Call& call) const { return session_.scope(call.text("profile")).profile; }
 

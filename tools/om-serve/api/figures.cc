@@ -24,7 +24,8 @@ std::vector<Group> commonest(const Shelves& shelves, const Catalogue& catalogue,
                              Facet facet, std::size_t limit) {
   std::map<std::string, std::size_t> counts;
   shelves.memories.table().for_each_term(
-      facet_term(facet), [&](const std::string& term, std::uint32_t count) { counts[term.substr(1)] += count; });
+      facet_term(facet),
+      [&](const std::string& term, std::uint32_t count) { counts[term.substr(1)] += count; });
   std::multimap<std::size_t, std::string_view, std::greater<>> by_count;
   for (const auto& [value, count] : counts) by_count.emplace(count, value);
 
@@ -70,7 +71,9 @@ std::size_t count_shared(const std::vector<Doc>& a, const std::vector<Doc>& b) {
 
 // When each of the last `days` local days began, and when the last will end.
 std::vector<Time> midnights(Time today, std::size_t days) {
-  const auto day_of = [&](Time time) { return parse_period(format_day(time, Zone::kLocal), today, Zone::kLocal); };
+  const auto day_of = [&](Time time) {
+    return parse_period(format_day(time, Zone::kLocal), today, Zone::kLocal);
+  };
   std::vector<Time> times{day_of(today).end};
   while (times.size() <= days) times.push_back(day_of(times.back() - std::chrono::hours(12)).begin);
   std::ranges::reverse(times);
@@ -142,8 +145,8 @@ Response get_entities(Desk& desk, const Call& call) {
     for (const Group& entity : entities) {
       // The index has the name in lower case.
       const Memory latest = shelves.memory(entity.docs.back()).value_or(Memory());
-      const auto written = std::ranges::find(latest.entities, entity.name,
-                                             [](const std::string& name) { return fold(name); });
+      const auto written =
+          std::ranges::find(latest.entities, entity.name, [](const std::string& name) { return fold(name); });
       out.begin_object().field("name", written == latest.entities.end() ? entity.name : *written);
       out.field("count", entity.docs.size()).field("category", name_of(latest.category)).end_object();
     }

@@ -26,7 +26,8 @@ Response forget_memory(Desk& desk, const Call& call) {
   const ForgetRequest request{
       .memories = {desk.memory(call).id},
       .profile = desk.profile(call),
-      .reach = static_cast<Reach>(std::ranges::find(kReachNames, call.text("mentions")) - kReachNames.begin())};
+      .reach =
+          static_cast<Reach>(std::ranges::find(kReachNames, call.text("mentions")) - kReachNames.begin())};
   const ForgetPlan plan = plan_forgetting(desk.store(), request, session.diagnostics());
   const bool for_real = !call.flag("dry_run");
   if (for_real) forget(desk.store(), session.config(), plan, session.diagnostics());

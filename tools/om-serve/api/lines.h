@@ -11,7 +11,8 @@
 namespace om::serve {
 
 // Visits the lines that hold `part`. A missing file has none, and a damaged line is an absent value.
-inline void scan_lines(const Path& path, std::string_view part, const std::function<void(json::Value)>& visit) {
+inline void scan_lines(const Path& path, std::string_view part,
+                       const std::function<void(json::Value)>& visit) {
   std::optional<File> file = File::open_if_exists(path);
   if (!file) return;
   LineReader lines(*file);

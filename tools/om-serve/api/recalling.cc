@@ -54,7 +54,8 @@ Response get_context(Desk& desk, const Call& call) {
   const mcp::Scope scope = session.scope(call.text("profile"), project);
   SearchRequest request{.words = call.text("q"), .filter = {.profile = scope.profile}, .here = scope.project};
   if (!project.empty() && scope.project.root.empty()) request.filter.projects = {project};
-  const std::size_t budget = call.count("budget") != 0 ? call.count("budget") : configured_budget(session.config());
+  const std::size_t budget =
+      call.count("budget") != 0 ? call.count("budget") : configured_budget(session.config());
   session.refresh();
   const Briefing briefing =
       desk.recall().read([&](const Shelves& shelves) { return brief(shelves, request, budget); });
@@ -93,7 +94,9 @@ Response list_conversations(Desk& desk, const Call& call) {
   const Filter filter = desk.filter(call);
   const std::vector<Conversation> latest = desk.recall().read(
       [&](const Shelves& shelves) { return recent_conversations(shelves, filter, slice.end + 1); });
-  const auto shown = [&](const Turn& turn) { return to_json(call.flag("preview") ? preview_of(turn) : turn); };
+  const auto shown = [&](const Turn& turn) {
+    return to_json(call.flag("preview") ? preview_of(turn) : turn);
+  };
   json::Writer out;
   out.begin_object().key("conversations").begin_array();
   for (std::size_t at = slice.begin; at < std::min(slice.end, latest.size()); ++at) {

@@ -1,5 +1,5 @@
-// What recent dreams have changed, less what the user has looked at since. local/reviewed.ndjson says when they
-// kept which memory; like the dreamlog, it holds no text.
+// What recent dreams have changed, less what the user has looked at since. local/reviewed.ndjson says when
+// they kept which memory; like the dreamlog, it holds no text.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -112,7 +112,8 @@ Response keep_changes(Desk& desk, const Call& call) {
   std::vector<Pending> kept = desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
     return pending_changes(desk, call, shelves, catalogue);
   });
-  std::erase_if(kept, [&](const Pending& change) { return !named.contains(change.id) && change.time > last; });
+  std::erase_if(kept,
+                [&](const Pending& change) { return !named.contains(change.id) && change.time > last; });
   std::string lines;
   json::Writer out;
   for (const Pending& change : kept) {
