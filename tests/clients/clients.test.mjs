@@ -64,6 +64,13 @@ test("the memory shows up inside every assistant after one command", async (t) =
     assert.equal(times(second, rule), 1);
   });
 
+  await t.test("Gemini CLI calls search_memory once the call is approved", async () => {
+    const search = { tool: "mcp_onememory_search_memory", input: { query: "pnpm or npm" } };
+    const requests = await home.converse(gemini("--approval-mode", "yolo", "-p", "Which package manager is it?"), [search]);
+    const result = JSON.parse(requests.at(-1)).contents.flatMap(({ parts }) => parts).find((part) => part.functionResponse);
+    assert.match(JSON.stringify(result), new RegExp(rule));
+  });
+
   await t.test("ten more sessions are stored as they end, and add no memory", async () => {
     const memories = await stored("--memories");
     assert.equal(memories.length, 1);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "common/mcp/dispatcher.h"
 #include "tests/mcp/assistant.h"
 #include "tests/pipeline/user.h"
@@ -24,7 +26,7 @@ Texts pages_of(Assistant& assistant, const std::string& tool, const std::string&
   Texts pages;
   for (std::string offset = "0"; !offset.empty();) {
     const std::string& page =
-        pages.emplace_back(assistant.call(tool, "{" + arguments + R"(,"offset":)" + offset + "}"));
+        pages.emplace_back(assistant.call(tool, fmt::format(R"({{{},"offset":{}}})", arguments, offset)));
     const std::size_t more = page.rfind(kMore);
     offset = more == std::string::npos ? "" : std::to_string(std::stoi(page.substr(more + kMore.size())));
   }
