@@ -3,7 +3,7 @@ project(OneMemory VERSION 0.1.0 LANGUAGES CXX)
 
 option(OM_WERROR "Treat warnings as errors" OFF)
 option(OM_TESTS "Build the tests and benchmarks" OFF)
-option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into the tools, which then start sooner" ON)
+option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into om-grep and om-mcp, which then start sooner" ON)
 set(OM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -41,7 +41,7 @@ else()
   add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 endif()
 
-# Loading the shared C++ libraries takes longer than a search, so the tools carry them where the system has
+# Loading the shared C++ libraries takes longer than a search, so a tool may carry them where the system has
 # them as archives. An RE2 that needs Abseil fails the trial, and all stays shared.
 find_library(RE2_ARCHIVE libre2.a HINTS ${RE2_LIBRARY_DIRS})
 if(OM_STATIC_RUNTIME AND RE2_ARCHIVE AND NOT APPLE AND NOT OM_SANITIZE)
@@ -50,7 +50,7 @@ if(OM_STATIC_RUNTIME AND RE2_ARCHIVE AND NOT APPLE AND NOT OM_SANITIZE)
   check_cxx_source_compiles("#include <re2/re2.h>\nint main() { return RE2(\"\").ok(); }" OM_CARRIES_RUNTIME)
   if(OM_CARRIES_RUNTIME)
     set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_LINK_LIBRARIES ${RE2_ARCHIVE})
-    add_link_options(-static-libstdc++ -static-libgcc)
+    set(OM_RUNTIME -static-libstdc++ -static-libgcc)
   endif()
   unset(CMAKE_REQUIRED_LIBRARIES)
 endif()
@@ -62,11 +62,15 @@ function(om_library name)
   target_link_libraries(om_${name} PUBLIC ${arg_USES})
 endfunction()
 
-# om_tool(NAME USES target...) builds main.cc into bin/NAME, and installs it.
+# om_tool(NAME [QUICK_START] USES target...) builds main.cc into bin/NAME, and installs it. QUICK_START carries
+# the C++ library, so the tool may use no shared library that is written in C++.
 function(om_tool name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_START" "" "USES")
   add_executable(${name} main.cc)
   target_link_libraries(${name} PRIVATE om_cli ${arg_USES})
+  if(arg_QUICK_START)
+    target_link_options(${name} PRIVATE ${OM_RUNTIME})
+  endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_dependencies(tools ${name})
   install(TARGETS ${name})

@@ -3,7 +3,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 om_library(base SOURCES diagnostics.cc hash.cc parallel.cc strings.cc time.cc utf8.cc USES fmt::fmt Threads::Threads)
 target_include_directories(om_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-if(OM_STATIC_RUNTIME AND OM_CARRIES_RUNTIME)
+if(OM_RUNTIME)
   target_sources(om_base PRIVATE fmt_inside.cc)
   set_source_files_properties(fmt_inside.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
