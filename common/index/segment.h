@@ -60,6 +60,8 @@ class Segment {
   std::uint64_t total_length() const { return footer_.total_length; }
   std::uint64_t bytes() const { return reader_.size(); }
 
+  void release_pages() const { mapping_.release_pages(); }
+
   Brief brief(Doc doc) const { return row<Brief>(kBriefs, doc - first()); }
   Time time(Doc doc) const { return Time(Time::duration(row<std::int64_t>(kTimes, doc - first()))); }
   Entry entry(Doc doc) const;

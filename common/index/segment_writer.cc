@@ -5,6 +5,9 @@
 namespace om::index {
 namespace {
 
+// A merge reads each page once, so it lets them go after this many postings.
+constexpr std::size_t kPostingsHeld = 8'000'000;
+
 std::uint32_t size32(std::string_view bytes) { return static_cast<std::uint32_t>(bytes.size()); }
 
 void merge_terms(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
@@ -13,7 +16,11 @@ void merge_terms(std::span<const std::unique_ptr<Segment>> segments, const std::
   cursors.reserve(segments.size());
   for (const auto& segment : segments) cursors.emplace_back(*segment, "");
   std::vector<Posting> postings;
-  for (;;) {
+  for (std::size_t held = 0;; held += postings.size()) {
+    if (held >= kPostingsHeld) {
+      for (const auto& segment : segments) segment->release_pages();
+      held = 0;
+    }
     std::erase_if(cursors, [](const Segment::TermCursor& cursor) { return cursor.done(); });
     if (cursors.empty()) return;
     const std::string term = std::ranges::min_element(cursors, {}, &Segment::TermCursor::term)->term();
@@ -96,6 +103,7 @@ void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const st
     for (Doc doc = segment->first(); doc < segment->end(); ++doc) out.add_entry(segment->entry(doc));
     const auto sorted = std::ssize(keys);
     for (std::uint64_t at = 0; at < segment->key_count(); ++at) keys.push_back(segment->key(at));
+    segment->release_pages();
     std::inplace_merge(keys.begin(), keys.begin() + sorted, keys.end());
   }
   for (const KeyedDoc& keyed : keys) out.add_key(keyed);

@@ -21,6 +21,10 @@ Mapping& Mapping::operator=(Mapping&& other) noexcept {
   return *this;
 }
 
+void Mapping::release_pages() const {
+  if (address_ != nullptr) ::madvise(address_, size_, MADV_DONTNEED);
+}
+
 Mapping::~Mapping() {
   if (address_ != nullptr) ::munmap(address_, size_);
 }

@@ -18,6 +18,8 @@ class Mapping {
 
   // Valid for as long as the mapping is, also after the file is closed or removed.
   std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+  // What was read no longer counts as this process's memory. The bytes stay readable.
+  void release_pages() const;
 
  private:
   void* address_ = nullptr;
