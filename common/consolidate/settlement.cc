@@ -8,6 +8,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/store/drafts.h"
 #include "common/store/truth.h"
 
 namespace om {
@@ -199,6 +200,9 @@ std::set<std::string> Settlement::ids_to_look_at() {
   std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
   if (everything) {
     for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
+    for (const std::string_view category : kCategoryNames) {
+      if (access_ != nullptr) remove_drafts(store_.cortex() / category);
+    }
   }
   for (const std::string& name : hand_edits_.strangers) ids.emplace(id_in(name));
   for (const auto& skipped : skipped_) ids.emplace(id_in(skipped.name));
