@@ -30,9 +30,11 @@ TEST_CASE("a dream makes memories with their evidence and a second changes nothi
   CHECK_THAT(user.files("dreamlog").begin()->second,
              has(memory.id) && has("matched turn t3") && !has("Oslo"));
 
-  const auto before = user.files();
+  auto before = user.files();
   CHECK(user.quietly("om-dream").empty());
-  CHECK(user.files() == before);
+  auto after = user.files();
+  CHECK(before.erase("local/log/om-dream.success") == after.erase("local/log/om-dream.success"));
+  CHECK(after == before);
 }
 
 TEST_CASE("a dry run shows the changes and writes nothing") {

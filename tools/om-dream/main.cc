@@ -80,6 +80,7 @@ om-dream --reflect --since 30d)"});
     }
     if (filter.period != om::Period{})
       throw om::Error("--since goes with --reflect", "a dream takes every new turn, whatever its date");
+    if (!options.dry_run) tool.note_outcome();
     const om::DreamReport report = dream(tool.store(), tool.config(), options, tool.diagnostics());
     if (json || options.dry_run || om::Output::is_terminal())
       print_report(report, json, options.dry_run, tool.output());
