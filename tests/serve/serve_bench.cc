@@ -23,6 +23,7 @@ int main() {
   import.patience = std::chrono::minutes(20);
   import.write(records);
   import.finish();
+  test::cost_of(box, {"om-dream"});
 
   test::Process server = box.start({"om-serve", "--listen", "127.0.0.1:0"});
   const std::string link = server.read_line();

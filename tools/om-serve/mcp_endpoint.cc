@@ -17,7 +17,10 @@ std::optional<std::string> from_base64(std::string_view text) {
     const std::size_t value = kDigits.find(digit);
     if (value == std::string_view::npos) return std::nullopt;
     bits = bits << 6U | value;
-    if ((held += 6) >= 8) bytes += static_cast<char>(bits >> (held -= 8));
+    held += 6;
+    if (held < 8) continue;
+    held -= 8;
+    bytes += static_cast<char>(bits >> held);
   }
   return bytes;
 }

@@ -47,9 +47,10 @@ Service::Service(Tool& tool, const std::string& profile, setup::Installation ins
       installation_(std::move(installation)),
       guard_(std::move(guard)),
       openapi_(openapi_document()),
-      reading_{{tool, profile}},
-      writing_{{tool, profile}},
-      assisting_{{tool, profile}},
+      reading_(tool, profile),
+      writing_(tool, profile),
+      reviewing_(tool, profile),
+      assisting_(tool, profile),
       dispatcher_(assisting_.desk.session(),
                   {tool.config().text("mcp.name").value_or("onememory"), std::string(version())}) {}
 
@@ -100,10 +101,15 @@ Response Service::route(const Request& request) {
   if (call.operation() == "get_health") return {.body = "{\"status\":\"ok\"}\n"};
   if (call.operation() == "get_openapi") return {.body = std::string(openapi_document())};
   if (call.operation() == "get_status") return {.body = to_json(health::examine(installation_)) + '\n'};
-  // The context may wait for a dream, as it does for an assistant.
-  Lane& lane = call.operation() == "get_context" ? assisting_ : only_reads(request) ? reading_ : writing_;
+  Lane& lane = lane_for(request);
   const std::lock_guard lock(lane.mutex);
   return operation_named(call.operation())(lane.desk, call);
+}
+
+Service::Lane& Service::lane_for(const Request& request) {
+  if (request.path == "/api/context") return assisting_;  // It may wait for a dream, as an assistant does.
+  if (request.path == "/api/review") return reviewing_;
+  return only_reads(request) ? reading_ : writing_;
 }
 
 }  // namespace om::serve

@@ -12,8 +12,8 @@
 
 namespace om::serve {
 
-// Reading, writing and MCP each take one request at a time, and none waits for another: a search is answered
-// while a write waits for the store.
+// Reading, writing, the review list and MCP each take one request at a time, and none waits for another: a
+// search is answered while a write waits for the store.
 class Service : public Handler {
  public:
   // `tool` must outlive it.
@@ -24,11 +24,14 @@ class Service : public Handler {
 
  private:
   struct Lane {
+    Lane(Tool& tool, const std::string& profile) : desk(tool, profile) {}
+
+    std::mutex mutex;
     Desk desk;
-    std::mutex mutex{};
   };
 
   Response route(const Request& request);
+  Lane& lane_for(const Request& request);
 
   Diagnostics& diagnostics_;
   setup::Installation installation_;
@@ -36,6 +39,7 @@ class Service : public Handler {
   json::Document openapi_;
   Lane reading_;
   Lane writing_;
+  Lane reviewing_;
   Lane assisting_;
   mcp::Dispatcher dispatcher_;
 };

@@ -19,7 +19,7 @@ std::optional<std::string_view> match_path(std::string_view pattern, std::string
   const std::vector<std::string_view> wanted = split(pattern, '/');
   const std::vector<std::string_view> given = split(path, '/');
   if (wanted.size() != given.size()) return std::nullopt;
-  std::string_view id = "";
+  std::string_view id;
   for (std::size_t at = 0; at < wanted.size(); ++at) {
     if (wanted[at] == "{id}" && !given[at].empty()) {
       id = given[at];

@@ -7,6 +7,7 @@
 #include "common/mcp/session.h"
 #include "tools/om-serve/api/call.h"
 #include "tools/om-serve/api/catalogue.h"
+#include "tools/om-serve/api/review_list.h"
 
 namespace om::serve {
 
@@ -19,6 +20,7 @@ class Desk {
   mcp::Session& session() { return session_; }
   const Store& store() const { return session_.store(); }
   Recall& recall() { return session_.recall(); }
+  ReviewList& review() { return review_; }
 
   // Like Recall::read(), for `work(shelves, catalogue)`.
   template <typename Work>
@@ -38,6 +40,7 @@ class Desk {
  private:
   mcp::Session session_;
   Catalogue catalogue_;
+  ReviewList review_{store()};
 };
 
 // The part of a long list that "offset" and "limit" ask for.

@@ -101,7 +101,7 @@ export async function mapView(visit) {
       y1: y(from),
       x2: x(to),
       y2: y(to),
-      "stroke-width": Math.min(Math.sqrt(count), 3),
+      "stroke-width": 1 + (2 * (count - 1)) / links[0].count,
     }),
   );
   const nodes = entities.map(({ name, count, category }, at) =>

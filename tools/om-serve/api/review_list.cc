@@ -1,0 +1,107 @@
+#include "tools/om-serve/api/review_list.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+
+#include "common/base/hash.h"
+#include "common/os/files.h"
+#include "common/store/append.h"
+#include "common/store/progress.h"
+#include "tools/om-serve/api/lines.h"
+
+namespace om::serve {
+namespace {
+
+constexpr std::chrono::days kRecent{30};
+
+Path reviewed_file(const Store& store) { return store.local() / "reviewed.ndjson"; }
+
+std::vector<Path> recent_logs(const Store& store) {
+  const std::string first_day = format_date(now() - kRecent);
+  std::vector<Path> logs;
+  for (const std::string& day : list_directory(store.dreamlog())) {
+    if (day < first_day || !parse_time(day)) continue;
+    for (const std::string& name : list_directory(store.dreamlog() / day)) {
+      if (name.ends_with(".ndjson")) logs.push_back(store.dreamlog() / day / name);
+    }
+  }
+  return logs;
+}
+
+// The latest change to each memory that is worth a look. To be said once more is none.
+std::unordered_map<std::string, Pending> recent_changes(const Store& store, const std::vector<Path>& logs) {
+  std::unordered_map<std::string, Pending> changes;
+  bool dreamt = false;
+  const auto take = [&](json::Value line) {
+    if (line["kind"].str() == "dream") dreamt = line["turns"].integer() > 0;
+    const std::string_view action = line["action"].str();
+    const auto time = parse_time(line["time"].str());
+    if (line["kind"].str() != "change" || !time || action == "strengthened") return;
+    // Without turns it was someone's edit. An import and an assistant's note deserve a look all the same.
+    if (!dreamt && (action != "added" || line["reason"].str().ends_with("by user"))) return;
+    Pending change{std::string(line["memory"].str()), std::string(action), *time};
+    Pending& latest = changes[change.id];
+    if (change.time >= latest.time) latest = std::move(change);
+  };
+  for (const Path& log : logs) scan_lines(log, "", take);
+  scan_lines(reviewed_file(store), "", [&](json::Value line) {
+    const auto change = changes.find(std::string(line["memory"].str()));
+    // A rebuild of cortex/, or another device's dream, adds a memory anew.
+    if (change != changes.end() &&
+        (change->second.action == "added" || parse_time(line["time"].str()) >= change->second.time))
+      changes.erase(change);
+  });
+  return changes;
+}
+
+}  // namespace
+
+const std::vector<Pending>& ReviewList::update(const Shelves& shelves, const Catalogue& catalogue,
+                                               const std::string& profile) {
+  const index::Table& table = shelves.memories.table();
+  const std::vector<Path> logs = recent_logs(store_);
+  const std::optional<Stamp> reviewed = stamp_of(reviewed_file(store_));
+  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(shelves.today), table.epoch(),
+                                    table.size(), table.hidden_in_order().size());
+  for (const Path& log : logs) sources += to_hex(digest(stamp_of(log).value_or(Stamp())));
+  if (sources == made_from_ && reviewed == reviewed_) return pending_;
+
+  const Selection selection(table, Selection::Of::kMemories, {.profile = profile});
+  std::vector<Pending> pending;
+  for (auto& [id, change] : recent_changes(store_, logs)) {
+    const std::vector<index::Doc> docs = table.find_visible(hash(id));
+    if (docs.empty() || selection.is_empty() || !selection.allows(docs.front())) continue;
+    change.doc = docs.front();
+    change.said = table.time(change.doc);
+    if (catalogue.status(change.doc) == (change.action == "archived" ? Status::kArchived : Status::kActive))
+      pending.push_back(std::move(change));
+  }
+  std::ranges::sort(pending, [](const Pending& a, const Pending& b) {
+    return std::tie(a.time, a.said, a.doc) > std::tie(b.time, b.said, b.doc);
+  });
+  made_from_ = std::move(sources);
+  reviewed_ = reviewed;
+  return pending_ = std::move(pending);
+}
+
+std::size_t ReviewList::keep(const std::function<bool(const Pending&)>& is_kept) {
+  std::string lines;
+  json::Writer out;
+  for (const Pending& change : pending_) {
+    if (!is_kept(change)) continue;
+    out.begin_object().field("memory", change.id).field("time", format_time(change.time)).end_object();
+    lines += out.take() + '\n';
+  }
+  if (lines.empty()) return 0;
+  const Path file = reviewed_file(store_);
+  const Lock lock = Lock::acquire(store_.lock_file("reviewed"));
+  const bool was_current = stamp_of(file) == reviewed_;
+  append_lines(file, lines);
+  if (was_current) reviewed_ = stamp_of(file);
+  return std::erase_if(pending_, std::ref(is_kept));
+}
+
+}  // namespace om::serve
