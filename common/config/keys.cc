@@ -1,15 +1,16 @@
 #include "common/config/keys.h"
 
 #include "common/base/strings.h"
+#include "common/records/sources.h"
 
 namespace om {
 namespace {
 
 using enum Key::Type;
 
-constexpr std::string_view kSourceNames =
-    "claude_code codex openclaw opencode cursor gemini_cli chatgpt claude_ai gemini_web har openmemory "
-    "onememory_python mem0 mcp_memory oghma notes";
+#define OM_WORD(name) " " #name
+constexpr std::string_view kSourceNames = std::string_view(OM_PARSED_SOURCES(OM_WORD)).substr(1);
+#undef OM_WORD
 constexpr std::string_view kFadingCategories =
     "preference knowledge learning project_context gotcha workflow";
 
@@ -32,10 +33,10 @@ constexpr Key kKeys[] = {
     {.path = "capture.upstream_ca", .type = kTexts},
     {.path = "capture.upstream_proxy"},
     {.path = "mcp.name"},
-    {.path = "mcp.wait", .type = kNumber},
+    {.path = "mcp.wait", .type = kNumber, .most = 600},
     {.path = "profiles.*", .type = kTexts},
-    {.path = "hooks.memories", .type = kCount},
-    {.path = "hooks.wait", .type = kNumber},
+    {.path = "hooks.memories", .type = kCount, .most = 20},
+    {.path = "hooks.wait", .type = kNumber, .most = 600},
     {.path = "dream.on_demand", .type = kFlag},
     {.path = "export.directory"},
     {.path = "backup.directory"},

@@ -9,6 +9,7 @@
 #include "common/config/nearest.h"
 #include "common/health/examination.h"
 #include "common/os/files.h"
+#include "common/project/profiles.h"
 #include "common/redact/redact.h"
 #include "common/wire/services.h"
 
@@ -24,6 +25,8 @@ void examine_config(Examination& exam) {
 
 // What the table of keys cannot know.
 void examine_patterns(Examination& exam) { const Redactor accepts_them(exam.config); }
+
+void examine_profiles(Examination& exam) { const Profiles accepts_them(exam.config, ""); }
 
 void examine_tunnelled_hosts(Examination& exam) {
   const std::vector<std::string>& known = wire::chat_hosts();
@@ -114,6 +117,7 @@ Report examine(const setup::Installation& installation) {
   Examination exam = begin(installation);
   attempt(exam, "config", examine_config);
   attempt(exam, "config", examine_patterns);
+  attempt(exam, "config", examine_profiles);
   attempt(exam, "config", examine_tunnelled_hosts);
   attempt(exam, "config", [](Examination& of) { setup::configured_address(of.config); });
   attempt(exam, "store", examine_log);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/strings.h"
+#include "common/export/backups.h"
 #include "common/health/examination.h"
 #include "common/os/files.h"
 
@@ -129,27 +130,24 @@ void examine_backups(Examination& exam) {
   Schedule& schedule = exam.report.schedule;
   const setup::FoundJob* job = job_running(exam.jobs, exam.installation, "om-export");
   schedule.backs_up = job != nullptr;
-  const Path folder =
-      exam.store.root() / expand_home(exam.config.text("backup.directory").value_or("export/backups"));
-  for (const std::string& name : list_directory(folder)) {
-    const auto stamp =
-        name.starts_with("onememory-") && name.ends_with(".tar.gz") ? stamp_of(folder / name) : std::nullopt;
-    if (stamp) schedule.last_backup = std::max(schedule.last_backup.value_or(Time()), modified(*stamp));
-  }
+  const std::vector<Backup> backups = list_backups(backup_directory(exam.store, exam.config));
+  if (!backups.empty()) schedule.last_backup = backups.back().time;
   if (!schedule.backs_up || exam.report.turns == 0) return;
 
   const std::string command = exam.advice("om-export", {"--backup"});
   const auto failure = std::find_if(exam.log.rbegin(), exam.log.rend(), [](const LogEntry& entry) {
     return entry.tool == "om-export" && entry.severity == Severity::kError;
   });
-  const bool is_late =
-      schedule.last_backup && exam.report.time - *schedule.last_backup > std::chrono::weeks(1);
-  if (is_late) {
-    exam.problem({"backup", "the last backup is " + exam.ago(*schedule.last_backup) + " old", command,
-                  "cron skips it if the machine is off at schedule.backup_hour"});
-  } else if (!schedule.last_backup && failure != exam.log.rend()) {
+  Time wired = exam.report.time;
+  for (const auto& [file, addition] : exam.receipt.additions) wired = std::min(wired, addition.time);
+  if (!schedule.last_backup && failure != exam.log.rend()) {
     exam.problem(
         {"backup", "no backup has been made: " + failure->problem.cause, command, failure->problem.remedy});
+  } else if (exam.report.time - schedule.last_backup.value_or(wired) > std::chrono::weeks(1)) {
+    exam.problem({"backup",
+                  schedule.last_backup ? "the last backup is " + exam.ago(*schedule.last_backup) + " old"
+                                       : "no backup has been made",
+                  command, "cron skips it if the machine is off at schedule.backup_hour"});
   }
 }
 

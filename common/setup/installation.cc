@@ -64,9 +64,10 @@ std::string Installation::advice(std::string_view tool, const Words& arguments) 
 bool Installation::runs(const Words& words, std::string_view tool) const {
   if (std::ranges::none_of(words, [&](const std::string& word) { return Path(word).filename() == tool; }))
     return false;
-  for (std::size_t at = 1; at < words.size(); ++at) {
+  for (std::size_t at = 0; at < words.size(); ++at) {
     std::string_view word = words[at];
-    if (words[at - 1] == "--store" || consume(word, "--store=") || consume(word, "ONEMEMORY_HOME=")) {
+    const bool follows_flag = at > 0 && words[at - 1] == "--store";
+    if (follows_flag || consume(word, "--store=") || consume(word, "ONEMEMORY_HOME=")) {
       return !word.empty() && is_same_folder(expand(word), store_.root());
     }
   }

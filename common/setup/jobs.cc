@@ -126,7 +126,7 @@ std::vector<FoundJob> find_jobs(const Installation& installation) {
   for (const std::string_view line : split(crontab, '\n')) {
     const bool is_by_init = trim(line).ends_with(crontab_mark(installation));
     if (trim(line).starts_with('#') || (!is_by_init && contains(line, kCrontabMark))) continue;
-    jobs.push_back({.words = shell_words(line), .is_by_init = is_by_init});
+    jobs.push_back({.words = shell_words(replaced(std::string(line), "\\%", "%")), .is_by_init = is_by_init});
   }
   find_units(Manager::kLaunchd, jobs);
   find_units(Manager::kSystemd, jobs);

@@ -87,8 +87,10 @@ class Editing {
       return set_server(*found, mended);
     }
     if (std::ranges::count(servers, wanted.name, &Server::name) > 0) {
-      throw Error(fmt::format("has an MCP server \"{}\" already, which runs something else", wanted.name),
-                  "remove that entry, or give ours another name with mcp.name");
+      throw Error(
+          fmt::format("has an MCP server \"{}\" already, which runs something else or serves another store",
+                      wanted.name),
+          "remove that entry, or give ours another name with mcp.name");
     }
     add_server(wanted);
   }

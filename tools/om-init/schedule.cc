@@ -56,10 +56,12 @@ bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   std::vector<std::string_view> lines = split(before, '\n');
   if (lines.back().empty()) lines.pop_back();
 
-  Step step{.title = before.empty() ? "Your crontab" : "Your crontab (backed up in your home folder)"};
+  Step step{.title = "Your crontab"};
+  bool has_others = false;
   std::string after;
   for (const std::string_view line : lines) {
     const bool is_ours = trim(line).ends_with(crontab_mark(plan.installation));
+    has_others = has_others || !is_ours;
     if (is_ours && std::ranges::count(wanted, line) == 0) {
       step.details.push_back("- " + std::string(line));
     } else {
@@ -73,8 +75,9 @@ bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   }
   if (step.details.empty()) return true;
 
-  step.run = [before, after] {
-    if (!before.empty()) back_up(home_directory() / ".crontab", before, after);
+  if (has_others) step.title += " (backed up in your home folder)";
+  step.run = [before, after, has_others] {
+    if (has_others) back_up(home_directory() / ".crontab", before, after);
     if (setup::read_crontab() != before)
       throw Error("was changed by another program just now", "run the command again");
     setup::run_or_throw({.words = {"crontab", "-"}, .input = after});
