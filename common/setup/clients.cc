@@ -18,6 +18,12 @@ Path folder_from(const std::string& variable, const Path& otherwise) {
 
 bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
+// OpenCode 2 has a map of its own, whose entries win, and reads the older one too.
+std::vector<Pointer> server_maps(const Client& client) {
+  if (client.dialect == Dialect::kOpenCode) return {Pointer{client.servers_key(), "servers"}, Pointer{client.servers_key()}};
+  return {Pointer{client.servers_key()}};
+}
+
 }  // namespace
 
 bool Client::is_installed() const {
@@ -97,14 +103,24 @@ std::vector<Server> servers_in(const Client& client, std::string_view text) {
   if (client.dialect == Dialect::kToml) return toml_servers(text);
   const JsonText settings = settings_in(text);
   std::vector<Server> servers;
-  for (const auto [name, entry] : settings.at({client.servers_key()}).members()) {
-    Server& server = servers.emplace_back(Server{.name = std::string(name)});
-    if (entry["command"].is_string()) server.command.emplace_back(entry["command"].str());
-    for (const char* list : {"command", "args"}) {
-      for (const json::Value word : entry[list].items()) server.command.emplace_back(word.str());
+  for (const Pointer& map : server_maps(client)) {
+    for (const auto [name, entry] : settings.at(map).members()) {
+      Server& server = servers.emplace_back(Server{.name = std::string(name)});
+      if (entry["command"].is_string()) server.command.emplace_back(entry["command"].str());
+      for (const char* list : {"command", "args"}) {
+        for (const json::Value word : entry[list].items()) server.command.emplace_back(word.str());
+      }
     }
   }
   return servers;
+}
+
+Pointer entry_of(const Client& client, const JsonText& settings, const std::string& name) {
+  for (Pointer entry : server_maps(client)) {
+    entry.push_back(name);
+    if (settings.at(entry).exists()) return entry;
+  }
+  throw Error("has no MCP server \"" + name + "\"");
 }
 
 std::vector<Hook> hooks_in(const JsonText& settings) {

@@ -55,6 +55,9 @@ JsonText settings_in(std::string_view text);
 std::vector<Server> servers_in(const Client& client, std::string_view text);
 std::vector<Hook> hooks_in(const JsonText& settings);
 
+// Where one of servers_in() is, in settings that are JSON.
+Pointer entry_of(const Client& client, const JsonText& settings, const std::string& name);
+
 // The problem of such an Error, placed in `file`.
 Problem in_file(const Error& error, const Path& file);
 

@@ -23,7 +23,10 @@ std::optional<std::string> gnome_setting(const char* key) {
   return text;
 }
 
+// gsettings takes a plain word as it is.
 std::string gnome_string(std::string_view text) {
+  if (!text.empty() && is_alpha(text.front()) && text.find_first_of("'\"\\ ") == std::string_view::npos)
+    return std::string(text);
   std::string quoted = "'";
   for (const char c : text) quoted.append(c == '\'' || c == '\\' ? "\\" : "").push_back(c);
   return quoted + "'";

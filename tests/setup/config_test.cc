@@ -51,8 +51,8 @@ TEST_CASE("a misspelt key is named with the nearest right one") {
                                   "sources": {"claude-code": false, "codex": {"enable": true}}})"),
              has("mean \"context_budget\"") && has("mean \"log\"") && has("mean \"fade_days.learning\"") &&
                  has("mean \"sources.claude_code\"") && has("mean \"sources.codex.enabled\""));
-  CHECK_THAT(complaints_about(R"({"log.level": "info", "listen": ""})"),
-             has(R"(Write it as {"log": {"level": ...}})") && has("mean \"capture.listen\""));
+  CHECK_THAT(complaints_about(R"({"log.level": "info", "spool_mib": 1})"),
+             has(R"(Write it as {"log": {"level": ...}})") && has("mean \"capture.spool_mib\""));
   CHECK_THAT(complaints_about(R"({"log": {"colour": true}})"), has("the keys here are: level, size_kib"));
 }
 

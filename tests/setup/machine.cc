@@ -37,7 +37,7 @@ esac)sh";
 constexpr const char* kGsettings = R"sh(
 case $1 in
   get) /bin/cat "$state/$3" ;;
-  set) printf '%s\n' "$4" >"$state/$3" ;;
+  set) case $4 in \'*) printf '%s\n' "$4" ;; *) echo "'$4'" ;; esac >"$state/$3" ;;
 esac)sh";
 
 constexpr const char* kNetworksetup = R"sh(

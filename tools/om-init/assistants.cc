@@ -117,7 +117,7 @@ class Editing {
     if (client_.dialect == Dialect::kToml) {
       text_ = setup::without_toml_server(text_, ours->name);
     } else {
-      edit([&](JsonText& settings) { settings.remove({client_.servers_key(), ours->name}); });
+      edit([&](JsonText& settings) { settings.remove(entry_of(client_, settings, ours->name)); });
     }
     details_.push_back(fmt::format("- MCP server \"{}\"", ours->name));
   }
@@ -210,7 +210,7 @@ class Editing {
       text_ = with_toml_server(text_, after);
     } else {
       edit([&](JsonText& settings) {
-        const Pointer entry{client_.servers_key(), after.name};
+        const Pointer entry = entry_of(client_, settings, after.name);
         for (const auto& [name, json] : command_members(client_.dialect, after.command)) {
           const json::Value value = settings.at(below(entry, name));
           if (!value.exists())
