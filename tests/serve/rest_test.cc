@@ -4,7 +4,7 @@
 namespace om::test {
 namespace {
 
-Turn chat(std::string id, int days, std::string source, std::string said, std::string project = "") {
+Turn chat(std::string id, int days, const std::string& source, std::string said, std::string project = "") {
   return {.id = std::move(id),
           .source = source,
           .conversation = source,
