@@ -52,7 +52,9 @@ std::vector<Group> turns_by_source(const Shelves& shelves, const Filter& filter)
     std::erase_if(docs, [&](Doc doc) { return selection.is_empty() || !selection.allows(doc); });
     if (!docs.empty()) sources.push_back({source, std::move(docs)});
   }
-  std::ranges::stable_sort(sources, std::greater(), [](const Group& group) { return group.docs.size(); });
+  std::ranges::sort(sources, [](const Group& a, const Group& b) {
+    return a.docs.size() != b.docs.size() ? a.docs.size() > b.docs.size() : a.name < b.name;
+  });
   return sources;
 }
 
