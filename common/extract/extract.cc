@@ -103,9 +103,11 @@ std::vector<Finding> findings_in(const Speech& speech, const Turn& turn, const C
   const std::size_t room = room_after(project_lead(in_scope_of(turn, true)));
   auto found = find_solution(speech, turn, context.earlier, room, rules);
   std::vector<Finding> findings = find_statements(speech, turn, rules);
-  if (!findings.empty() && !is_at_work(turn, rules) &&
-      sounds_like_role_play(join(speech.sentences, " "), rules)) {
-    findings.clear();
+  if (!findings.empty() && !is_at_work(turn, rules)) {
+    // The quoted lines of a scene give it away.
+    const std::string words =
+        speech.has_pasted_text ? std::string(clip(turn.user, 2000)) : join(speech.sentences, " ");
+    if (sounds_like_role_play(words, rules)) findings.clear();
   }
   // The description of a fault is no fact about the project.
   if (found)

@@ -20,7 +20,7 @@ void add_clause_features(Features& features, std::span<const Clause> clauses, st
 constexpr std::array<Features::Part, 4> kCues{"vague", "passing", "lasting", "standing"};
 void add_cue_features(Features& features, const Clause& clause, const Rulebook& rules);
 
-// Of the user's own words as a whole.
+// Of a message as a whole.
 void add_message_features(Features& features, std::string_view words, const Rulebook& rules);
 
 // The classifiers know no other language.

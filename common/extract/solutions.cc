@@ -155,8 +155,9 @@ std::string in_one_text(const Solution& solution, std::size_t room) {
     std::size_t size = count_characters(text);
   };
   std::vector<Passage> parts;
-  for (const Passage& part : {Passage{"", solution.symptom, 2}, Passage{"Cause: ", solution.cause, 1},
-                           Passage{"Fix: ", solution.fix, 1}, Passage{"Did not help: ", solution.tried, 2}}) {
+  for (const Passage& part :
+       {Passage{"", solution.symptom, 2}, Passage{"Cause: ", solution.cause, 1},
+        Passage{"Fix: ", solution.fix, 1}, Passage{"Did not help: ", solution.tried, 2}}) {
     if (!part.text.empty()) parts.push_back(part);
   }
   if (parts.size() == 1) return parts.front().text;
