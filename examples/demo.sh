@@ -59,5 +59,5 @@ cat <<'TEXT'
 The scratch store is deleted now. To do the same with your own history:
 
   make run FROM="$HOME"    a trial like this one; it changes nothing in your home folder
-  make install             for good (PREFIX=~/.local needs no sudo); then: om-parse | om-score --quiet; om-dream
+  make install             for good (PREFIX=~/.local needs no sudo); then: om-init
 TEXT
