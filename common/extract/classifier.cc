@@ -42,11 +42,12 @@ Verdict judge_clause(std::span<const Clause> clauses, std::size_t at, bool at_wo
 
 bool sounds_like_role_play(std::string_view words, const Rulebook& rules) {
   constexpr int kFewestWords = 10;  // It takes some to set a scene.
+  constexpr int kDoubtful = -100;   // Below even odds: a false memory does more harm than a missed one.
   if (std::ranges::count(words, ' ') < kFewestWords) return false;
   static const Weights weights(role_play_weights());
   Features features;
   add_message_features(features, words, rules);
-  return weights.sum(features.hashes()).front() > 0;
+  return weights.sum(features.hashes()).front() > kDoubtful;
 }
 
 }  // namespace om

@@ -61,9 +61,10 @@ std::string message_features(std::string_view words, const Rulebook& rules) {
 
 LabelledMessage read_message(std::string_view line, const Rulebook& rules) {
   if (consume(line, "roleplay\t")) return {message_features(read_marks(line).text, rules), true};
+  if (consume(line, "self\t")) return {message_features(read_marks(line).text, rules), false};
   const bool at_work = consume(line, "work\t");
   if (!at_work && !consume(line, "chat\t")) {
-    throw Error("the line has no setting", "start it with chat, work or roleplay, and a tab");
+    throw Error("the line has no setting", "start it with chat, work, roleplay or self, and a tab");
   }
   const MarkedText marked = read_marks(line);
   LabelledMessage message{message_features(marked.text, rules)};
@@ -83,6 +84,7 @@ LabelledMessage read_message(std::string_view line, const Rulebook& rules) {
       add_clause_features(features, clauses, at, at_work, rules);
       add_cue_features(features, clauses[at], rules);
       if (mark) clause.category = mark->category;
+      if (mark) message.role_play = false;
       if (before && in_one_sentence(clauses[at - 1], clauses[at])) clause.continues = mark == before;
     }
     before = mark;

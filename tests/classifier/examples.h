@@ -18,8 +18,8 @@ struct LabelledClause {
 };
 
 struct LabelledMessage {
-  std::string features;  // Their names, a line each.
-  bool role_play = false;
+  std::string features;                 // Their names, a line each.
+  std::optional<bool> role_play;        // None for a message that holds nothing, where it does not matter.
   std::vector<LabelledClause> clauses;  // Those that the product would put to the classifier.
 };
 

@@ -79,11 +79,8 @@ void train_clauses(const Messages& messages, const Path& file) {
 
 void train_role_play(const Messages& messages, const Path& file) {
   std::vector<Example> examples;
-  // The verdict only matters for a message that seems to hold something, so those are the ones to tell apart.
   for (const LabelledMessage& message : messages) {
-    const auto lasts = [](const LabelledClause& clause) { return clause.category.has_value(); };
-    if (message.role_play || std::ranges::any_of(message.clauses, lasts))
-      examples.push_back({message.features, message.role_play});
+    if (message.role_play) examples.push_back({message.features, *message.role_play});
   }
   report("role-play", examples);
   write_weights(file, "role-play", {fit(examples)});

@@ -109,6 +109,18 @@ TEST_CASE("each category is found and reads well alone") {
   });
 }
 
+TEST_CASE("someone who introduces themselves is not taken for a character") {
+  for (const auto& [message, facts] : std::vector<std::pair<std::string, std::size_t>>{
+           {"My name is Alice and I love hiking. I live in Portland and I work as a nurse.", 4},
+           {"I am a teacher. I live in Leeds. I have a daughter named Emma. I prefer tea over coffee.", 4},
+           {"Remember that my name is Jordan and that I am allergic to peanuts and shellfish.", 2},
+           {"I use Arch Linux. I hate semicolons. I am a backend developer. I live in Prague.", 4},
+       }) {
+    INFO(message);
+    CHECK(kept(chat(message)).size() == facts);
+  }
+}
+
 TEST_CASE("a rule or a decision keeps its second half") {
   check_each({
       {work("our release process is: bump the version, tag it, then push the tag"),
