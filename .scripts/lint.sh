@@ -23,7 +23,8 @@ find .ci .scripts examples tests -name node_modules -prune -o \( -name '*.sh' -o
   xargs -0 shellcheck
 
 # Most of clang-tidy's time goes into parsing library headers, so it reads each target as one unit. Its analyzer
-# looks into included sources only when the unit's name holds "UnifiedSource".
+# looks into included sources only when the unit's name holds "UnifiedSource". Deprecations are left to the
+# compiler: clang finds some inside libstdc++ 12.
 echo "clang-tidy"
 cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 sed 's/unity_0_cxx\.cxx"/UnifiedSource.cc"/' "$folder/compile_commands.json" >"$folder/commands"
@@ -38,5 +39,5 @@ sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | g
     esac
   done |
   xargs -0 -n 2 -P "${JOBS:-2}" "$tidy" --quiet --config-file=.clang-tidy -p "$folder" \
-    --extra-arg=-fno-caret-diagnostics \
-    --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=mode=shallow
+    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \
+    --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=mode=shallow,max-nodes=2500

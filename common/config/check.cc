@@ -68,6 +68,7 @@ std::string remedy_for_key(const Config& config, const std::string& prefix, std:
   // Then it may be a right key in a wrong place.
   const auto keys = keys_by_path(config);
   std::vector<std::string_view> paths;
+  paths.reserve(keys.size());
   for (const auto& [path, key] : keys) paths.push_back(path);
   auto path = nearest(prefix + std::string(name), paths);
   if (!path) path = nearest(name, paths);

@@ -38,7 +38,7 @@ struct Examination {
   void problem(Issue issue);
   void note(Issue issue) { report.notes.push_back(std::move(issue)); }
   // With the command to edit the file, if it names one.
-  void problem_in_file(std::string subject, const Problem& problem);
+  void problem_in_file(std::string subject, const Problem& found);
 
   std::string advice(std::string_view tool, const setup::Words& arguments = {}) const {
     return installation.advice(tool, arguments);

@@ -137,7 +137,7 @@ void examine_silences(Examination& exam) {
       continue;
     const std::string message = fmt::format("no turn for {}, after regular use", exam.ago(last));
     if (last_of_all - last <= *limit || silence > kGivenUp) {
-      exam.note({"source." + name, name + ": " + message});
+      exam.note({"source." + name, fmt::format("{}: {}", name, message)});
       continue;
     }
     const std::vector<setup::Client> clients = setup::all_clients();

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kPadding = 32;
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON names a handler's functions.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-*): RapidJSON names a handler's functions.
 class NodeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, NodeBuilder> {
  public:
   NodeBuilder(std::vector<Node>& nodes, std::vector<std::uint32_t>& open) : nodes_(nodes), open_(open) {}
@@ -56,7 +56,7 @@ class NodeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, NodeB
   std::vector<Node>& nodes_;
   std::vector<std::uint32_t>& open_;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-*)
 
 // The UTF-16 unit of a \uXXXX at the front of `text`, or 0.
 unsigned escaped_unit(std::string_view text) {

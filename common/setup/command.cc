@@ -194,7 +194,9 @@ Words shell_words(std::string_view script) {
   for (const char c : script) {
     if (std::exchange(is_escaped, false)) {
       words.back() += c;
-    } else if (c == '\\' && quote != '\'') {
+      continue;
+    }
+    if (c == '\\' && quote != '\'') {
       is_escaped = true;
     } else if (quote != 0 ? c == quote : c == '\'' || c == '"') {
       quote = quote != 0 ? '\0' : c;
