@@ -1,6 +1,9 @@
 #include "common/os/platform.h"
 
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 #include <unistd.h>
 #if defined(__APPLE__)
 #include <mach-o/dyld.h>
@@ -11,6 +14,7 @@
 
 #include "common/base/error.h"
 #include "common/os/files.h"
+#include "common/os/socket.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS's headers lack it.
 
@@ -86,6 +90,18 @@ int sync_file_system(int descriptor) {
   ::sync();
   return sync_to_medium(descriptor);
 #endif
+}
+
+void keep_alive(int socket, int seconds) {
+#if defined(__APPLE__)
+  constexpr int kIdleOption = TCP_KEEPALIVE;
+#else
+  constexpr int kIdleOption = TCP_KEEPIDLE;
+#endif
+  const int enabled = 1;
+  ::setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &enabled, sizeof enabled);
+  ::setsockopt(socket, IPPROTO_TCP, kIdleOption, &seconds, sizeof seconds);
+  ::setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &seconds, sizeof seconds);
 }
 
 std::int64_t modified_nanoseconds(const struct stat& status) {

@@ -20,7 +20,8 @@ bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
 // OpenCode 2 has a map of its own, whose entries win, and reads the older one too.
 std::vector<Pointer> server_maps(const Client& client) {
-  if (client.dialect == Dialect::kOpenCode) return {Pointer{client.servers_key(), "servers"}, Pointer{client.servers_key()}};
+  if (client.dialect == Dialect::kOpenCode)
+    return {Pointer{client.servers_key(), "servers"}, Pointer{client.servers_key()}};
   return {Pointer{client.servers_key()}};
 }
 

@@ -123,7 +123,8 @@ TEST_CASE("entries that the user wrote are neither doubled nor taken out") {
   machine.write(".config/opencode/opencode.json", R"({"mcp":{"servers":{"om":{"command":["om-mcp"]}}}})");
   machine.write("system/crontab", "*/9 * * * * om-parse | om-score --quiet; om-dream\n");
   const Machine::Files before = machine.files();
-  CHECK_THAT(machine.init(), has("In place: Cursor") && has("In place: OpenCode") && has("your own cron job for om-parse"));
+  CHECK_THAT(machine.init(),
+             has("In place: Cursor") && has("In place: OpenCode") && has("your own cron job for om-parse"));
   CHECK_THAT(machine.crontab(), !has("*/5"));
   machine.init({"--undo"});
   CHECK(machine.files() == before);

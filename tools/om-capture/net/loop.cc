@@ -1,7 +1,5 @@
 #include "tools/om-capture/net/loop.h"
 
-#include <netinet/tcp.h>
-
 #include <array>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
@@ -17,6 +15,7 @@
 #include <vector>
 
 #include "common/os/file.h"
+#include "common/os/socket.h"
 
 namespace om::capture {
 namespace {
@@ -68,24 +67,11 @@ struct Loop::State {
 
 namespace {
 
-// Routers forget a silent connection, and a model may think for minutes.
-void keep_alive(int socket) {
-#ifdef TCP_KEEPIDLE
-  constexpr int kIdleOption = TCP_KEEPIDLE;
-#else
-  constexpr int kIdleOption = TCP_KEEPALIVE;
-#endif
-  const int enabled = 1;
-  const int seconds = 45;
-  ::setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &enabled, sizeof enabled);
-  ::setsockopt(socket, IPPROTO_TCP, kIdleOption, &seconds, sizeof seconds);
-  ::setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &seconds, sizeof seconds);
-}
-
 class Socket final : public Channel, public std::enable_shared_from_this<Socket> {
  public:
   Socket(Loop::State& loop, TcpSocket socket) : loop_(loop), socket_(std::move(socket)) {
-    keep_alive(socket_.native_handle());
+    // Routers forget a silent connection, and a model may think for minutes.
+    keep_alive(socket_.native_handle(), 45);
     ErrorCode ignored;
     socket_.set_option(Tcp::no_delay(true), ignored);
     socket_.non_blocking(true, ignored);
