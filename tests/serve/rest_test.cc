@@ -103,6 +103,8 @@ TEST_CASE("a memory can be added and changed and archived") {
   CHECK(user.ask("POST " + path + "/archive")["status"].str() == "archived");
   CHECK(user.memories().empty());
   CHECK(user.ask("GET /api/search?q=tea&all=true")["results"].size() == 1);
+  CHECK(user.ask("POST /api/memories", R"({"text":"Uses Jest.","project":"Shop"})")["project"].str() ==
+        "/work/shop");
   CHECK(user.stop().status == 0);
 }
 
@@ -164,8 +166,8 @@ TEST_CASE("the review list holds what dreams changed until it is kept") {
 
 TEST_CASE("a bad request is told why and changes nothing") {
   Served user;
-  user.quietly("om-score --quiet", R"({"kind":"memory","id":"ab1","text":"Likes tea."}
-                                      {"kind":"memory","id":"ab2","text":"Likes jazz."})");
+  user.quietly("om-score --quiet", R"({"kind":"memory","id":"ab1","text":"Likes tea.","project":"/p/shop"}
+                                      {"kind":"memory","id":"ab2","text":"Likes jazz.","project":"/q/shop"})");
   user.serve();
   user.ask("GET /api/memories");
   const auto before = user.files();
@@ -200,6 +202,8 @@ TEST_CASE("a bad request is told why and changes nothing") {
            {"POST /api/memories", R"({"text":")" + std::string(2001, 'a') + "\"}", 400, "2000"},
            {"POST /api/memories", R"({"text":"a","project":"nowhere"})", 400, "absolute path"},
            {"PATCH /api/memories/ab1", R"({"text":"Likes ale.","pinned":"yes"})", 400, "pinned"},
+           {"POST /api/memories", R"({"text":"a","project":"shop"})", 400, "/p/shop, /q/shop"},
+           {"POST /api/memories", R"({"text":"a","project":"/a\u0000b"})", 400, "control character"},
            {"PATCH /api/memories/ab1", R"({"txt":"a"})", 400, "txt"},
            {"PATCH /api/memories/ab1", "{}", 400, "any of"},
            {"POST /api/turns", R"([{"user":"Fine."},{"user":7}])", 400, "item 2"},

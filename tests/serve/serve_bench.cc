@@ -1,11 +1,14 @@
 // How long each request of the page takes with 100,000 memories.
 #include <fmt/core.h>
 
+#include <cstdio>
+
 #include "common/base/strings.h"
 #include "tests/pipeline/corpus.h"
 
 int main() {
   using namespace om;
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Clearing the store away takes long.
   constexpr std::size_t kMemories = 100'000;
   test::Corpus corpus;
   std::string records;

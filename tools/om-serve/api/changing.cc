@@ -1,9 +1,12 @@
 // What writes to the store. Whoever has the token is taken for the user.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
 #include "common/base/strings.h"
+#include "common/base/utf8.h"
 #include "common/edit/editor.h"
-#include "common/recall/search.h"
 #include "common/records/record.h"
 #include "tools/om-serve/api/operations.h"
 
@@ -17,19 +20,48 @@ Editor editor_for(Desk& desk, const Call& call) {
   return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
 }
 
+// Those of the profile that `name` may mean, as a path, a repo or the last part of either. Each is under its
+// repo if it has one, since that makes two folders one project.
+std::map<std::string, Project> projects_called(const Shelves& shelves, const std::string& profile,
+                                               const std::string& name) {
+  std::map<std::string, Project> found;
+  const auto gather = [&](const index::Table& table, Selection::Of kind, const auto& load) {
+    const Selection selection(table, kind, {.profile = profile, .projects = {name}});
+    if (selection.is_empty()) return;
+    for (const std::string& value : facet_values(table, index::Facet::kProject)) {
+      const std::vector<index::Doc> docs = table.visible_with(facet_term(index::Facet::kProject, value));
+      const auto latest =
+          std::find_if(docs.rbegin(), docs.rend(), [&](index::Doc doc) { return selection.allows(doc); });
+      if (latest == docs.rend()) continue;
+      const auto record = load(*latest);
+      Project& project = found[record.repo.empty() ? record.project : record.repo];
+      if (project.root != name) project = {record.project, record.repo};
+    }
+  };
+  gather(shelves.turns.table(), Selection::Of::kTurns,
+         [&](index::Doc doc) { return shelves.turns.load(doc); });
+  gather(shelves.memories.table(), Selection::Of::kMemories,
+         [&](index::Doc doc) { return shelves.memory(doc).value_or(Memory()); });
+  found.erase("");
+  return found;
+}
+
 // One that the store knows keeps its repo, though its folder may be on another machine.
 Project project_named(Desk& desk, const Call& call, const std::string& name) {
   if (name.empty()) return {};
-  const SearchRequest request{.filter = {.profile = desk.profile(call), .projects = {name}}, .limit = 1};
-  const auto hits = desk.recall().read([&](const Shelves& shelves) { return search(shelves, request); });
-  if (!hits.empty())
-    return std::visit(
-        [](const auto& record) {
-          return Project{record.project, record.repo};
-        },
-        hits[0].record);
+  if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
+  const auto known = desk.recall().read(
+      [&](const Shelves& shelves) { return projects_called(shelves, desk.profile(call), name); });
+  std::vector<std::string> roots;
+  for (const auto& [key, project] : known) {
+    if (project.root == name || known.size() == 1) return project;
+    roots.push_back(project.root);
+  }
   if (name.starts_with('/')) return find_project(name);
-  throw Refusal(400, "\"project\" names none that is known", "give the absolute path of its folder");
+  throw Refusal(400,
+                roots.empty() ? "\"project\" names none that is known"
+                              : "\"project\" could be any of: " + join(roots, ", "),
+                "give the absolute path of its folder");
 }
 
 Amendment amendment_in(Desk& desk, const Call& call) {
