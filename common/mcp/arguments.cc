@@ -17,6 +17,11 @@ std::optional<std::int64_t> integer_in(json::Value value) {
 
 bool is_given(json::Value value) { return value && !trim(value.str("?")).empty(); }
 
+// What the tools call "user_id" is "profile" everywhere else, and to ignore that would mix two profiles.
+json::Value argument_in(json::Value given, std::string_view name) {
+  return name == "user_id" && !is_given(given[name]) ? given["profile"] : given[name];
+}
+
 // Models often put an object or an array in quotes too.
 json::Document structure_in(json::Value value) {
   return json::Document(value.is_string() ? std::string(value.str()) : value.dump());
@@ -89,10 +94,12 @@ void write_schema(json::Writer& out, const std::vector<Parameter>& parameters) {
 
 Arguments::Arguments(json::Value given, const std::vector<Parameter>& parameters) : given_(given) {
   if (given && !given.is_object()) throw Error("the arguments must be an object");
-  for (const Parameter& parameter : parameters) check(parameter, given[parameter.name]);
+  for (const Parameter& parameter : parameters) check(parameter, argument_in(given, parameter.name));
 }
 
-std::string Arguments::text(std::string_view name) const { return std::string(trim(given_[name].str())); }
+std::string Arguments::text(std::string_view name) const {
+  return std::string(trim(argument_in(given_, name).str()));
+}
 
 std::size_t Arguments::count(std::string_view name, std::size_t otherwise) const {
   const auto number = integer_in(given_[name]);

@@ -9,6 +9,7 @@
 #include "common/base/utf8.h"
 #include "common/edit/editor.h"
 #include "common/mcp/answers.h"
+#include "common/os/files.h"
 #include "common/recall/briefing.h"
 #include "common/text/frame.h"
 
@@ -61,17 +62,37 @@ std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
   return lines;
 }
 
-Memory amend(Session& session, const Arguments& arguments, const Amendment& amendment) {
+bool is_called(const Project& project, const std::string& name) {
+  const auto ends_in_it = [&](const std::string& place) { return ("/" + place).ends_with("/" + name); };
+  return name == "." || ends_in_it(project.root) || ends_in_it(project.repo);
+}
+
+// Where new words are to be filed. What is said in an excluded folder is refused, whichever project it names.
+Scope scope_to_write(const Session& session, const std::string& user_id, const std::string& project = {}) {
+  const Scope own = session.scope();
+  Scope scope = session.scope(user_id, project);
+  if (is_excluded(session.config(), own.folder.native(), own.project) ||
+      is_excluded(session.config(), scope.folder.native(), scope.project)) {
+    throw Error("the user has excluded this project, so nothing from it is saved");
+  }
+  // A name alone tells neither the profile nor whether it is excluded.
+  if (!project.empty() && !Path(expand_home(project)).is_absolute() && !is_called(own.project, project)) {
+    throw Error(R"("project" is not the current project's name, and nothing was saved)",
+                "give the absolute path of its folder");
+  }
+  return scope;
+}
+
+Editor editor_for(Session& session, const Arguments& arguments) {
   session.await_writers();
-  const std::string profile = session.scope(arguments.text("user_id")).profile;
-  return Editor(session.store(), session.config(), Author::kAssistant, session.diagnostics(), profile)
-      .amend(arguments.text("memory_id"), amendment);
+  return {session.store(), session.config(), Author::kAssistant, session.diagnostics(),
+          session.scope(arguments.text("user_id")).profile};
 }
 
 }  // namespace
 
 std::string remember(Session& session, const Arguments& arguments) {
-  const Scope scope = session.scope(arguments.text("user_id"), arguments.text("project"));
+  const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
   Memory memory{.text = arguments.text("content"),
                 .profile = scope.profile,
                 .source = std::string(kOwnSource),
@@ -98,10 +119,7 @@ std::string remember(Session& session, const Arguments& arguments) {
 }
 
 std::string add_memory(Session& session, const Arguments& arguments) {
-  const Scope scope = session.scope(arguments.text("user_id"), arguments.text("project"));
-  if (is_excluded(session.config(), scope.folder.native(), scope.project))
-    throw Error("the user has excluded this project, so its conversations are not saved");
-
+  const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
   const json::Document metadata = arguments.object("metadata");
   std::vector<Turn> turns;
   for (Turn& turn : turns_from(arguments.messages("messages"))) {
@@ -139,13 +157,22 @@ std::string update_memory(Session& session, const Arguments& arguments) {
   if (const std::string name = arguments.text("category"); !name.empty())
     amendment.category = parse_category(name);
   if (!amendment.text && !amendment.category) throw Error(R"("content" or "category" must be given)");
-  const Memory memory = amend(session, arguments, amendment);
-  return fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category), name_of(memory.status),
-                     note_on_secrets(memory));
+  if (amendment.text) scope_to_write(session, arguments.text("user_id"));
+
+  Editor editor = editor_for(session, arguments);
+  const Memory before = editor.amend(arguments.text("memory_id"), {});
+  const Memory memory = editor.amend(before.id, amendment);
+  std::string answer = fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category),
+                                   name_of(memory.status), note_on_secrets(memory));
+  if (memory.text != before.text || memory.category != before.category) {
+    answer += fmt::format(" To undo that, update it to what it was ({}):\n{}", name_of(before.category),
+                          frame(before.text + '\n'));
+  }
+  return answer;
 }
 
 std::string delete_memory(Session& session, const Arguments& arguments) {
-  const Memory memory = amend(session, arguments, {.status = Status::kArchived});
+  const Memory memory = editor_for(session, arguments).archive(arguments.text("memory_id"));
   return fmt::format(
       "Archived {0}. The user can bring it back with `om-edit restore {0}`, or remove it and the "
       "chat that it came from with `om-edit forget {0}`.",

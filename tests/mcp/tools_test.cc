@@ -226,4 +226,52 @@ TEST_CASE("the server ends with its client though its input stays open") {
              has("-32700"));
 }
 
+TEST_CASE("no tool takes new words from an excluded project") {
+  const PatientUser user;
+  user.write(".onememory/config.json", R"({"exclude_projects":["~/clients/*"]})");
+  user.write("clients/x/.git/HEAD", "");
+  Assistant outside(user);
+  Assistant inside(user, mcp_in("clients/x"));
+  const auto refused = has("error: the user has excluded");
+  outside.call("remember", R"({"content":"Keeps bees."})");
+  const std::string id = R"({"memory_id":")" + user.memories().at(0).id + '"';
+  CHECK_THAT(inside.call("remember", R"({"content":"Buys Acme."})"), refused);
+  CHECK_THAT(inside.call("remember", R"({"content":"Buys Acme.","project":"~/play"})"), refused);
+  CHECK_THAT(inside.call("add_memory", R"({"messages":"I love Acme.","project":"~/play"})"), refused);
+  CHECK_THAT(inside.call("update_memory", id + R"(,"content":"Buys Acme."})"), refused);
+  CHECK_THAT(outside.call("remember", R"({"content":"Buys Acme.","project":"~/clients/x"})"), refused);
+  CHECK(user.memory_texts("--all") == Texts{"Keeps bees."});
+}
+
+TEST_CASE("what is written goes to the project and profile that the call names or nowhere") {
+  const PatientUser user;
+  user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
+  user.write("play/.git/HEAD", "");
+  Assistant assistant(user, mcp_in("play"));
+  const auto refused = has("nothing was saved");
+  CHECK_THAT(assistant.call("remember", R"({"content":"Uses Go.","scope":"project","project":"shop"})"),
+             refused);
+  CHECK_THAT(assistant.call("add_memory", R"({"messages":"I love Go.","project":"lay"})"), refused);
+  CHECK_THAT(assistant.call("remember", R"({"content":"Uses Lua.","scope":"project","project":"play"})"),
+             has("for this project"));
+  assistant.call("remember", R"({"content":"Ships on Fridays.","project":"~/work/shop"})");
+  assistant.call("remember", R"({"content":"Wears a tie.","profile":"work"})");
+  CHECK(user.memory_texts() == Texts{"Uses Lua."});
+  CHECK_THAT(assistant.call("list_memories", R"({"profile":"work"})"),
+             has("Fridays") && has("tie") && !has("Lua"));
+}
+
+TEST_CASE("a wording that an assistant replaces is quoted and kept and can be put back") {
+  const PatientUser user;
+  Assistant assistant(user);
+  assistant.call("remember", R"({"content":"Keeps bees."})");
+  const std::string id = R"({"memory_id":")" + user.memories().at(0).id + '"';
+  CHECK_THAT(assistant.call("update_memory", id + R"(,"content":"Keeps wasps."})"), has("Keeps bees."));
+  CHECK_THAT(assistant.call("update_memory", id + R"(,"content":"x"})"), has("Keeps wasps."));
+  CHECK_THAT(user.quietly("om-dream --rebuild >/dev/null; grep -rh Keeps .onememory/journal"),
+             has("Keeps bees.") && has("Keeps wasps."));
+  assistant.call("update_memory", id + R"(,"content":"Keeps bees."})");
+  CHECK(user.memory_texts("--all") == Texts{"Keeps bees."});
+}
+
 }  // namespace om::test
