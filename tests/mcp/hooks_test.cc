@@ -169,4 +169,46 @@ TEST_CASE("a hook neither fails nor holds up the agent whatever state the store 
   CHECK(user.turn_ids("Oslo").size() == 1);
 }
 
+TEST_CASE("a session that changes folder stays excluded or in its profile") {
+  const AgentUser user;
+  user.write(".onememory/config.json",
+             R"({"profiles":{"work":["~/work"]},"exclude_projects":["~/clients/*"]})");
+  std::map<std::string, std::string> transcripts;
+  const auto say = [&](const std::string& session, const std::string& folder, const std::string& id) {
+    json::Writer line;
+    line.begin_object().field("type", "user").field("uuid", id).field("sessionId", session);
+    line.field("cwd", (user.home() / folder).string())
+        .key("message")
+        .begin_object()
+        .field("content", "Said " + id);
+    transcripts[session] += line.end_object().end_object().take() + '\n';
+    user.write("next", transcripts[session]);
+    // In place, so that the next run goes on from its checkpoint.
+    user.quietly("mkdir -p .claude/projects/p; cat next >.claude/projects/p/" + session +
+                 ".jsonl; om-parse | om-score --quiet");
+  };
+  say("a", "clients/x", "a1");
+  say("b", "work/shop", "b1");
+  for (const std::string number : {"2", "3"}) {
+    say("a", "elsewhere", "a" + number);
+    say("b", "elsewhere", "b" + number);
+  }
+  CHECK(user.turn_ids("said").empty());
+  CHECK(user.turn_ids("--profile work said").size() == 3);
+}
+
+TEST_CASE("a transcript that names no folder is in that of its hook") {
+  AgentUser user;
+  user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
+  user.folder = "work/shop";
+  const auto said = [](const std::string& id) {
+    return R"({"type":"user","sessionId":"s","uuid":")" + id + R"(","message":{"content":"Said )" + id +
+           "\"}}\n";
+  };
+  const Path transcript = user.write(".claude/projects/p/s.jsonl", said("one"));
+  user.quietly(kStoreHook, user.event("Stop", {{"transcript_path", transcript}}));
+  user.quietly("cat >>.claude/projects/p/s.jsonl; om-parse | om-score --quiet", said("two"));
+  CHECK(user.turn_ids("--profile work --project shop said").size() == 2);
+}
+
 }  // namespace om::test

@@ -21,10 +21,13 @@ Bookmark read_bookmark(json::Value checkpoint) {
                     .parser = std::string(checkpoint["parser"].str()),
                     .stamp = std::string(checkpoint["stamp"].str()),
                     .error = std::string(checkpoint["error"].str()),
+                    .hook_folder = std::string(checkpoint["hook_folder"].str()),
                     .resume = {count_in(checkpoint["offset"]), count_in(checkpoint["line"])},
                     .state = checkpoint["state"] ? checkpoint["state"].dump() : "",
                     .end = count_in(checkpoint["end"]),
                     .fingerprint = std::string(checkpoint["fingerprint"].str())};
+  if (const json::Value folder = checkpoint["first_folder"]; folder.is_string())
+    bookmark.first_folder = folder.str();
   for (const auto [key, numbers] : checkpoint["sent"].members()) {
     const auto at = [list = numbers](std::size_t index) { return count_in<std::uint32_t>(list[index]); };
     bookmark.sent[std::string(key)] = {at(0), at(1), at(2), at(3)};
@@ -42,11 +45,13 @@ Checkpoint to_checkpoint(const Bookmark& bookmark, const std::string& path) {
   add("parser", out.value(bookmark.parser));
   add("stamp", out.value(bookmark.stamp));
   if (!bookmark.error.empty()) add("error", out.value(bookmark.error));
+  if (!bookmark.hook_folder.empty()) add("hook_folder", out.value(bookmark.hook_folder));
   if (!bookmark.fingerprint.empty()) {
     add("offset", out.value(bookmark.resume.offset));
     add("line", out.value(bookmark.resume.line));
     add("end", out.value(bookmark.end));
     add("fingerprint", out.value(bookmark.fingerprint));
+    add("first_folder", out.value(bookmark.first_folder.value_or("")));
     if (!bookmark.state.empty()) add("state", out.raw(bookmark.state));
   }
   if (!bookmark.sent.empty()) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "common/os/file.h"
@@ -27,12 +28,15 @@ struct Bookmark {
   std::string stamp;  // Of the file when it was read; empty if it must be tried again.
   std::string error;
   std::map<std::string, Sent> sent;  // By a hash of the conversation's id.
+  std::string hook_folder;           // Where a hook said that the session was, if its transcript does not.
 
   // For a log that is only appended to:
   Position resume;          // The start of its last turn, which may still grow.
   std::string state;        // JSON: what its reader knew at that point.
   std::uint64_t end = 0;    // How far it was read.
   std::string fingerprint;  // Of the file up to `end`.
+  std::optional<std::string>
+      first_folder;  // Of its session. Unless that is known, it is read from its start.
 };
 
 Bookmark read_bookmark(json::Value checkpoint);

@@ -25,6 +25,9 @@ class Conversation {
   std::string repo;    // In case the folder cannot tell.
   bool unattended = false;
 
+  // For a log that names a folder before its first prompt; see Outbox::note_folder().
+  void note_folder(std::string_view where) { outbox_.note_folder(where); }
+
   // A human's message opens a turn. It has no text if it was only a picture. An id that is too short to be
   // unique is prefixed with the conversation's.
   void prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text);

@@ -22,10 +22,10 @@ void check_that_turns_can_be_stored(const Store& store, const Config& config) {
 
 }  // namespace
 
-std::optional<std::string> transcript_of_hook(Tool& tool) {
+std::optional<HookEvent> event_to_store(Tool& tool) {
   using std::chrono::seconds;
   give_up_after(seconds(3));
-  const HookEvent event = read_hook_event();
+  HookEvent event = read_hook_event();
   const bool is_writable = note_hook_fired(tool.store(), event);
   if (event.transcript.empty() || is_excluded(tool.config(), event.folder, find_project(event.folder)))
     return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<std::string> transcript_of_hook(Tool& tool) {
         {.file = tool.store().root(), .cause = "the store cannot be written", .remedy = "run om-status"});
   check_that_turns_can_be_stored(tool.store(), tool.config());
   if (!await_lock(tool.store(), "write", seconds(1))) return std::nullopt;
-  return event.transcript;
+  return event;
 }
 
 }  // namespace om::parse

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "common/cli/tool.h"
+#include "common/hook/hook.h"
 
 namespace om::parse {
 
-// Reads the event on stdin, and names its transcript. The process then has some seconds to start printing.
+// Reads the event on stdin, and returns it if its transcript is to be read. The process then has some seconds
+// to start printing.
 //
 // The om-score that follows would make the agent wait for a busy store, and fail it on a broken one. So
 // unless that can take turns now, there is nothing to read; the transcript keeps them for the next run.
-std::optional<std::string> transcript_of_hook(Tool& tool);
+std::optional<HookEvent> event_to_store(Tool& tool);
 
 }  // namespace om::parse

@@ -65,9 +65,10 @@ int main(int argc, char** argv) {
     flags.paths = tool.operands();
     check(flags, interval);
     if (flags.hook) {
-      const auto transcript = om::parse::transcript_of_hook(tool);
-      if (!transcript) return;
-      flags.paths = {*transcript};
+      const auto event = om::parse::event_to_store(tool);
+      if (!event) return;
+      flags.paths = {event->transcript};
+      flags.hook_folder = event->folder;
     }
     om::parse::Parser parser(tool, flags);
     flags.follow ? follow(parser, interval, tool.diagnostics()) : parser.pass();

@@ -46,7 +46,7 @@ class FileReader {
     if (!before.fingerprint.empty() && before.end < found_.size &&
         before.fingerprint == fingerprint_of(file, before.resume.offset, before.end)) {
       warned_up_to_ = before.end;
-      reading_.resumed_ = before.resume.offset > 0;
+      reading_.resumed_ = before.resume.offset > 0 && before.first_folder.has_value();
     }
     const Position start = reading_.resumed_ ? before.resume : Position();
     if (reading_.resumed_) file.seek(start.offset);

@@ -41,7 +41,9 @@ Reading::Reading(const Run& run, const Found& file, Bookmark before, const Deliv
       file_(file),
       deliver_(deliver),
       origin_(file.path == "-" ? "stdin" : file.path),
-      before_(std::move(before)) {}
+      before_(std::move(before)) {
+  after_.hook_folder = before_.hook_folder;
+}
 
 Time Reading::modified() const {
   return file_.modified > 0 ? Time(std::chrono::milliseconds(file_.modified / 1'000'000)) : now();
@@ -83,7 +85,9 @@ const Reading::Location& Reading::locate(const std::string& folder) {
   if (is_new && !folder.empty()) {
     location.project = find_project(folder);
     const auto& excluded = run_.settings.excluded_projects;
-    location.excluded = matches_project(excluded, folder) || matches_project(excluded, location.project.root);
+    location.excluded = matches_project(excluded, folder) ||
+                        matches_project(excluded, location.project.root) ||
+                        matches_project(excluded, location.project.repo);
   }
   return location;
 }
@@ -120,17 +124,33 @@ Outbox::Outbox(Reading& reading, std::string_view conversation, bool may_be_shor
   }
   // The turns before the last are not read again.
   if (reading.resumed_ && before_.count > 0) now_ = {.count = before_.count - 1, .earlier = before_.earlier};
+  if (reading.resumed_) note_folder(reading.before_.first_folder.value_or(""));
 }
 
-void Outbox::add(Turn turn, const std::string& folder) {
+void Outbox::note_folder(std::string_view folder) {
+  if (first_folder_.empty() && !folder.empty()) reading_.after_.first_folder = first_folder_ = folder;
+}
+
+void Outbox::add(Turn turn, std::string folder) {
   const Settings& settings = reading_.run_.settings;
-  const auto& [project, excluded] = reading_.locate(folder);
+  if (folder.empty()) {
+    std::string& of_hook = reading_.after_.hook_folder;
+    if (of_hook.empty()) of_hook = settings.hook_folder;
+    folder = of_hook;
+  }
+  note_folder(folder);
+  const Reading::Location& start = reading_.locate(first_folder_);
+  const Reading::Location& here = reading_.locate(folder);
+  const Project& project = here.project;
+  const bool excluded = start.excluded || here.excluded;
   if (turn.source.empty()) turn.source = reading_.source_->name;
   turn.origin = reading_.origin_;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;
   turn.profile = settings.profile.empty() ? settings.profiles.claiming(folder, {turn.project, turn.repo})
                                           : settings.profile;
+  if (turn.profile.empty() && folder != first_folder_)
+    turn.profile = settings.profiles.claiming(first_folder_, start.project);
   make_relative(turn.files, turn.project);
   if (reading_.source_->goes_by_wording && turn.time && !turn.assistant.empty()) {
     // The same words twice are two turns, however close their times.

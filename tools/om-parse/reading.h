@@ -98,9 +98,13 @@ class Outbox {
   // Unless it `may_be_short`, nothing is sent until it has the least number of messages.
   Outbox(Reading& reading, std::string_view conversation, bool may_be_short = false);
 
+  // The first folder that a conversation is in can exclude all of it, and gives the profile of those turns
+  // whose own folder has none.
+  void note_folder(std::string_view folder);
+
   // Fills in a missing source, origin, profile, and the project of `folder`. Blank and excluded turns are
   // dropped.
-  void add(Turn turn, const std::string& folder);
+  void add(Turn turn, std::string folder);
   void add(Memory memory);
   void finish(std::uint64_t version = 0);
 
@@ -110,6 +114,7 @@ class Outbox {
 
   Reading& reading_;
   std::string key_;
+  std::string first_folder_;
   Sent before_;
   Sent now_;
   std::size_t messages_wanted_ = 0;

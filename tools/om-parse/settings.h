@@ -17,6 +17,7 @@ struct Flags {
   std::vector<std::string> paths;      // None means each source's usual places.
   std::vector<const Source*> sources;  // None means all.
   std::string profile;
+  std::string hook_folder;  // Stands in where the transcript names none.
   bool all = false;
   bool follow = false;
   bool hook = false;
@@ -38,6 +39,7 @@ struct Settings {
   Profiles profiles;
   bool temporary_chats = false;
   Withheld withheld;
+  std::string hook_folder;  // From the flags.
 
   // Names the program's version and the settings that hold turns back. A checkpoint left by another parser
   // counts for nothing, so that what was not understood, or not wanted, is read again.

@@ -105,6 +105,7 @@ class Reader {
   }
 
   void read_prompt(json::Value entry, json::Value content, json::Value origin) {
+    conversation_.note_folder(entry["cwd"].str());
     Words words(content);
     const bool is_human = origin["kind"].str("human") == "human" && entry["promptSource"].str() != "system";
     if (words.is_command && words.text.empty()) return conversation_.dismiss();

@@ -126,6 +126,7 @@ class Reader {
     state_.branch = header["history_base"]["end_ordinal_exclusive"].numeral();
     state_.began = time_ ? time_ : time_of(header["timestamp"]);
     state_.folder = header["cwd"].str();
+    conversation_.note_folder(state_.folder);
     state_.repo = normalise_remote(header["git"]["repository_url"].str());
     state_.unattended = header["source"].str() == "exec" || header["originator"].str() == "codex_exec";
     is_subagent_ = header["source"]["subagent"].exists() || header["thread_source"].str() == "subagent";
