@@ -57,6 +57,23 @@ void find_units(Manager manager, std::vector<FoundJob>& jobs) {
   }
 }
 
+// Whether an om-parse among the words reads the usual places, rather than a path, for an om-score after it.
+bool stores_what_is_new(const Words& words) {
+  // The "2" is what is left of "2>log".
+  const Words before_a_value{"--store", "--source", "--profile", "--interval", "2"};
+  bool reads_usual_places = false;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const Path program = Path(words[at]).filename();
+    if (program == "om-score" && reads_usual_places) return true;
+    if (std::ranges::count(before_a_value, words[at]) > 0) {
+      ++at;
+    } else if (!words[at].starts_with("--") && !contains(words[at], "=")) {
+      reads_usual_places = program == "om-parse";
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string_view name_of(Manager manager) {
@@ -137,7 +154,7 @@ std::vector<FoundJob> find_jobs(const Installation& installation) {
 const FoundJob* job_running(const std::vector<FoundJob>& jobs, const Installation& installation,
                             std::string_view tool) {
   const auto found = std::ranges::find_if(jobs, [&](const FoundJob& job) {
-    return installation.runs(job.words, tool) &&
+    return installation.runs(job.words, tool) && (tool != "om-parse" || stores_what_is_new(job.words)) &&
            (tool != "om-export" || std::ranges::count(job.words, "--backup") > 0);
   });
   return found == jobs.end() ? nullptr : &*found;

@@ -51,6 +51,7 @@ std::string text_of(const Receipt& receipt) {
   out.end_object().key("made_folders").begin_array();
   for (const Path& folder : receipt.made_folders) out.value(folder.native());
   out.end_array().field("made_config", receipt.made_config);
+  out.optional_field("scheduled_store", receipt.scheduled_store.native());
   if (receipt.trust != Receipt::Trust::kUntouched) {
     out.field("trust", receipt.trust == Receipt::Trust::kGiven ? "given" : "tried");
   }
@@ -67,6 +68,14 @@ std::string text_of(const Receipt& receipt) {
 
 }  // namespace
 
+std::optional<Path> Receipt::moved_from(const Store& store) const {
+  if (scheduled_store.empty() || scheduled_store == store.root()) return std::nullopt;
+  std::error_code unknown;
+  const bool is_copy = (std::filesystem::exists(receipt_file(Store(scheduled_store)), unknown) || unknown) &&
+                       !std::filesystem::equivalent(scheduled_store, store.root(), unknown);
+  return is_copy ? std::nullopt : std::optional(scheduled_store);
+}
+
 Receipt Receipt::load(const Store& store) {
   const auto text = read_file_if_exists(receipt_file(store));
   if (!text) return {};
@@ -80,6 +89,7 @@ Receipt Receipt::load(const Store& store) {
   }
   const std::string_view trust = saved["trust"].str();
   Receipt receipt{.made_config = saved["made_config"].is_true(),
+                  .scheduled_store = saved["scheduled_store"].str(),
                   .trust = trust.empty()      ? Trust::kUntouched
                            : trust == "given" ? Trust::kGiven
                                               : Trust::kTried,

@@ -110,6 +110,11 @@ std::vector<Server> toml_servers(std::string_view text) {
   return servers;
 }
 
+bool is_toml_server_off(std::string_view text, const std::string& name) {
+  const toml::table settings = parse_toml(text);
+  return !settings[kServers][name]["enabled"].value_or(true);
+}
+
 std::string with_toml_server(std::string_view text, const Server& server) {
   const toml::table before = parse_toml(text);
   const std::string_view end = line_end_of(text);

@@ -12,6 +12,9 @@ namespace om::setup {
 
 std::vector<Server> toml_servers(std::string_view text);
 
+// Whether the server has `enabled = false`.
+bool is_toml_server_off(std::string_view text, const std::string& name);
+
 // Appends the server's table, or changes the command in the one that is there.
 std::string with_toml_server(std::string_view text, const Server& server);
 

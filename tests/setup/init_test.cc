@@ -236,4 +236,34 @@ TEST_CASE("a wrong setting or part stops om-init before any change") {
   CHECK_THAT(result.err, has("from 0 to 60"));
 }
 
+TEST_CASE("nothing is set up while a key that guards privacy is misspelt") {
+  const auto refuses = [](const std::string& config) {
+    const Machine machine;
+    machine.write(".onememory/config.json", config);
+    return machine.run({"om-init", "--yes", "--skip", "import"}).status == 2 && machine.crontab().empty();
+  };
+  CHECK(refuses(R"({"exclude_project": ["~/clients/*"]})"));
+  CHECK(refuses(R"({"profiels": {"work": ["~/work"]}})"));
+  CHECK(refuses(R"({"redact": {"pattern": ["x"]}})"));
+  CHECK_FALSE(refuses(R"({"context_budgte": 500})"));
+}
+
+TEST_CASE("the user is told of a switch that keeps the server or the hooks from running") {
+  const Machine machine;
+  machine.write(".claude/settings.json", R"({"disableAllHooks": true})");
+  machine.write(".codex/config.toml", "[mcp_servers.onememory]\ncommand = \"om-mcp\"\nenabled = false\n");
+  CHECK_THAT(machine.run({"om-init", "--dry-run"}).err,
+             has("disableAllHooks keeps") && has("enabled = false keeps"));
+}
+
+TEST_CASE("undoing names a hook that it leaves because the user has changed it") {
+  const Machine machine;
+  machine.write(".claude/settings.json", "{}");
+  machine.init();
+  std::string settings = machine.read(".claude/settings.json");
+  machine.write(".claude/settings.json", settings.insert(settings.find(" --hook"), " --profile work"));
+  CHECK_THAT(machine.init({"--undo"}), has("Left, as you have changed it: the hook "));
+  CHECK_THAT(machine.read(".claude/settings.json"), has("--profile work"));
+}
+
 }  // namespace om::test

@@ -1,4 +1,5 @@
 // om-init and the system: the schedule, and --capture.
+#include <algorithm>
 #include <csignal>
 
 #include "tests/setup/machine.h"
@@ -144,6 +145,46 @@ TEST_CASE("undoing leaves the trust and the proxy setting that are the user's ow
   machine.init({"--undo"});
   CHECK(machine.read("system/trusted") + machine.read("system/autoconfig-url") ==
         "yes'http://example.org/new.pac'\n");
+}
+
+TEST_CASE("the jobs of a store that has moved are replaced but not those of one that was copied") {
+  const Machine machine;
+  machine.init();
+  const std::string first = machine.crontab();
+  std::filesystem::copy(machine.store(), machine.home() / "copy", std::filesystem::copy_options::recursive);
+  machine.init({"--skip", "import", "--store", "copy"});
+  CHECK_THAT(machine.crontab(), has(first) && has("/copy"));
+
+  std::filesystem::rename(machine.store(), machine.home() / "moved");
+  machine.write(".onememory/local/log", "");  // The old jobs have run since.
+  machine.init({"--skip", "import", "--store", "moved"});
+  CHECK_THAT(machine.crontab(), !has(first.substr(first.rfind('#'))) && has("/moved") && has("/copy"));
+
+  std::filesystem::rename(machine.home() / "moved", machine.home() / "again");
+  machine.init({"--undo", "--store", "again"});
+  CHECK_THAT(machine.crontab(), !has("/moved") && has("/copy"));
+}
+
+TEST_CASE("launchd loses the jobs of a store that has moved") {
+  const Machine machine(Machine::System::kMacOs);
+  machine.init();
+  std::filesystem::rename(machine.store(), machine.home() / "moved");
+  machine.init({"--skip", "import", "--store", "moved"});
+  const std::vector<std::string> agents = list_directory(machine.home() / "Library/LaunchAgents");
+  CHECK(std::ranges::count(agents, "onememory.sync.plist") == 0);
+  CHECK(std::ranges::any_of(agents,
+                            [](const std::string& name) { return name.starts_with("onememory.sync-"); }));
+}
+
+TEST_CASE("only a job that stores what is new stands in for the schedule") {
+  const auto stands_in = [](const std::string& script) {
+    const Machine machine;
+    machine.write("system/crontab", "0 3 * * 0 " + script + "\n");
+    return machine.init().find("your own cron job for om-parse") != std::string::npos;
+  };
+  CHECK_FALSE(stands_in("om-parse export.zip > x.ndjson"));
+  CHECK_FALSE(stands_in("om-parse --all export.zip | om-score"));
+  CHECK(stands_in("om-parse --source codex 2>>log | /opt/om-score --quiet"));
 }
 
 }  // namespace om::test

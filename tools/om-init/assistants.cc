@@ -107,6 +107,19 @@ class Editing {
     }
   }
 
+  void warn_if_server_is_off() const {
+    if (client_.dialect != Dialect::kToml) return;
+    for (const Server& server : servers_in(client_, text_)) {
+      if (plan_.installation.runs(server.command, "om-mcp") && setup::is_toml_server_off(text_, server.name))
+        warn_of_switch("enabled = false", "om-mcp");
+    }
+  }
+
+  void warn_if_hooks_are_off() const {
+    if (setup::settings_in(text_).at({"disableAllHooks"}).is_true())
+      warn_of_switch("disableAllHooks", "the hooks");
+  }
+
   void take_server() {
     const std::optional<Server> ours = std::exchange(addition_.server, std::nullopt);
     const auto is_ours = [&](const Server& server) {
@@ -126,7 +139,15 @@ class Editing {
     for (const auto& [event, command] : std::exchange(addition_.hooks, {})) {
       const auto hook =
           find_hook(event, [&, ours = command](const std::string& each) { return each == ours; });
-      if (!hook) continue;
+      if (!hook) {
+        if (find_hook(event, [](const std::string& each) {
+              return contains(each, "om-") && contains(each, " --hook");
+            })) {
+          plan_.kept.push_back(fmt::format("Left, as you have changed it: the hook {} in {}", event,
+                                           setup::short_name(file_.path())));
+        }
+        continue;
+      }
       const Pointer group(hook->pointer.begin(), hook->pointer.end() - 2);
       edit([&](JsonText& settings) {
         settings.remove(settings.at(below(group, "hooks")).size() == 1 ? group : hook->pointer);
@@ -165,6 +186,13 @@ class Editing {
   }
 
  private:
+  void warn_of_switch(std::string_view setting, std::string_view what) const {
+    plan_.warnings.push_back(
+        {.file = file_.path(),
+         .cause = fmt::format("{} keeps {} from running {}", setting, client_.title, what),
+         .remedy = "take that out, unless you mean it"});
+  }
+
   template <typename Change>
   void edit(const Change& change) {
     if (trim(text_).empty() && std::ranges::count(addition_.made, Pointer()) == 0)
@@ -316,8 +344,14 @@ void plan_assistants(Plan& plan) {
     bool is_in_place = true;
     for (const Path& file : files) {
       is_in_place &= plan_file(plan, client, file, [&](Editing& editing) {
-        if (file == client.servers_file) editing.put_server();
-        if (file == client.hooks_file && with_hooks) editing.put_hooks();
+        if (file == client.servers_file) {
+          editing.put_server();
+          editing.warn_if_server_is_off();
+        }
+        if (file == client.hooks_file && with_hooks) {
+          editing.put_hooks();
+          editing.warn_if_hooks_are_off();
+        }
       });
     }
     if (is_in_place) plan.kept.push_back("In place: " + client.title);

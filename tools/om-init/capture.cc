@@ -198,7 +198,7 @@ void plan_undoing_capture(Plan& plan) {
   plan_chain(plan, [&] {
     plan_undoing_routes(plan);
     for (const auto manager : {setup::Manager::kLaunchd, setup::Manager::kSystemd})
-      plan_removing_unit(plan, manager, "capture");
+      plan_removing_unit(plan, {plan.installation, manager, "capture"});
     if (plan.receipt.trust == Trust::kUntouched) return;
     plan.steps.push_back({.title = "Trust in this store's CA, taken back",
                           .details = {"$ " + plan.installation.script("om-capture", {"--untrust", "--yes"})},

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
@@ -33,12 +34,24 @@ void check_paths(const setup::Installation& installation) {
   }
 }
 
+// Whether an unknown key was likely meant to keep something out of the store, or apart in it.
+bool concerns_privacy(const Problem& unknown) {
+  const auto is_meant = [&](const char* key) {
+    return unknown.remedy.starts_with(std::string("did you mean \"") + key);
+  };
+  return std::ranges::any_of(std::array{"exclude_projects", "profiles", "redact"}, is_meant);
+}
+
 // Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
 bool settings_are_sound(Tool& tool) {
   const Config config(tool.store().config());
   for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
-  if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
-    for (const Problem& problem : unknown_keys(config)) tool.diagnostics().warning(problem);
+  for (const Problem& problem : unknown_keys(config)) {
+    if (concerns_privacy(problem)) {
+      tool.diagnostics().error(problem);
+    } else if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
+      tool.diagnostics().warning(problem);
+    }
   }
   return !tool.diagnostics().failed();
 }

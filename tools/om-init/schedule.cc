@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "common/base/strings.h"
+#include "common/os/files.h"
 #include "tools/om-init/plan.h"
 #include "tools/om-init/units.h"
 #include "tools/om-init/users_file.h"
@@ -50,6 +51,44 @@ std::string crontab_line(const Plan& plan, const Job& job) {
                      crontab_mark(plan.installation));
 }
 
+// As it was when the jobs were written, if the store has moved since.
+std::optional<setup::Installation> former_installation(const Plan& plan) {
+  const std::optional<Path> root = plan.receipt.moved_from(plan.store());
+  if (!root) return std::nullopt;
+  return setup::Installation(plan.tool.invoked_as(), Store(*root));
+}
+
+// Left running, they would make a store in the old place that has none of the user's settings.
+void plan_removing_former_units(Plan& plan) {
+  const auto former = former_installation(plan);
+  if (!former) return;
+  const auto take_out = [&](Manager manager, std::string_view job) {
+    const setup::Unit unit(*former, manager, job);
+    if (!stamp_of(unit.file) || unit.file == setup::Unit(plan.installation, manager, job).file) return;
+    if (job != "capture" || plan.options.undo) return plan_removing_unit(plan, unit);
+    // Browsers are routed to it, so it is not stopped unasked.
+    plan.warnings.push_back({.file = unit.file,
+                             .cause = "still captures into the place that the store has moved from",
+                             .remedy = "run " + former->advice("om-init", {"--undo", "--capture"}) +
+                                       ", then " + plan.installation.advice("om-init", {"--capture"})});
+  };
+  for (const char* job : {"sync", "backup", "capture"}) take_out(Manager::kLaunchd, job);
+  take_out(Manager::kSystemd, "capture");
+}
+
+// The receipt names `root` only once the steps from `first` on have run: until then the old jobs are there.
+void record_store(Plan& plan, std::size_t first, const Path& root) {
+  if (plan.steps.size() == first) {
+    plan.receipt.scheduled_store = root;
+    return;
+  }
+  plan.steps.back().run = [&plan, root, run = plan.steps.back().run] {
+    run();
+    plan.receipt.scheduled_store = root;
+    plan.save_receipt();
+  };
+}
+
 // Makes our lines in the crontab be `wanted`. Returns whether they are so already.
 bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   const std::string before = setup::read_crontab();
@@ -57,10 +96,12 @@ bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   if (lines.back().empty()) lines.pop_back();
 
   Step step{.title = "Your crontab"};
+  const auto former = former_installation(plan);
   bool has_others = false;
   std::string after;
   for (const std::string_view line : lines) {
-    const bool is_ours = trim(line).ends_with(crontab_mark(plan.installation));
+    const bool is_ours = trim(line).ends_with(crontab_mark(plan.installation)) ||
+                         (former && trim(line).ends_with(crontab_mark(*former)));
     has_others = has_others || !is_ours;
     if (is_ours && std::ranges::count(wanted, line) == 0) {
       step.details.push_back("- " + std::string(line));
@@ -103,10 +144,13 @@ void plan_schedule(Plan& plan) {
   const std::vector<Job> jobs = wanted_jobs(plan);
   const auto manager = setup::scheduler();
   if (!jobs.empty()) warn_of_variables(plan);
+  const std::size_t first = plan.steps.size();
+  plan_removing_former_units(plan);
   if (manager == Manager::kLaunchd) {
     for (const Job& job : jobs) plan_unit(plan, *manager, job);
     for (const char* name : {"sync", "backup"}) {
-      if (std::ranges::count(jobs, name, &Job::name) == 0) plan_removing_unit(plan, *manager, name);
+      if (std::ranges::count(jobs, name, &Job::name) == 0)
+        plan_removing_unit(plan, {plan.installation, *manager, name});
     }
   } else if (manager) {
     setup::Words lines(jobs.size());
@@ -117,12 +161,17 @@ void plan_schedule(Plan& plan) {
         {.cause = "there is no crontab command, so no schedule is installed; the hooks work without one",
          .remedy = "install cron (or cronie), and run om-init again"});
   }
+  record_store(plan, first, manager ? plan.store().root() : Path());
 }
 
 void plan_undoing_schedule(Plan& plan) {
   if (plan.skips("schedule")) return;
-  for (const char* name : {"sync", "backup"}) plan_removing_unit(plan, Manager::kLaunchd, name);
+  const std::size_t first = plan.steps.size();
+  plan_removing_former_units(plan);
+  for (const char* name : {"sync", "backup"})
+    plan_removing_unit(plan, {plan.installation, Manager::kLaunchd, name});
   if (setup::find_program("crontab")) plan_crontab(plan, {});
+  record_store(plan, first, {});
 }
 
 }  // namespace om::init

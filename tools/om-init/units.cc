@@ -145,18 +145,17 @@ void plan_unit(Plan& plan, Manager manager, const Job& job, bool restart) {
   plan.steps.push_back(std::move(step));
 }
 
-void plan_removing_unit(Plan& plan, Manager manager, const std::string& name) {
-  const Unit unit(plan.installation, manager, name);
+void plan_removing_unit(Plan& plan, const Unit& unit) {
   const UsersFile file(unit.file);
   if (!contains(file.text(), setup::kUnitMark)) return;
-  plan.steps.push_back(
-      {.title = fmt::format("{}: {} (stopped and removed)", name_of(manager), setup::short_name(unit.file)),
-       .run = [&plan, unit, file] {
-         unload(unit);
-         file.remove(plan);
-         if (unit.manager == Manager::kSystemd)
-           setup::run({.words = {"systemctl", "--user", "daemon-reload"}});
-       }});
+  plan.steps.push_back({.title = fmt::format("{}: {} (stopped and removed)", name_of(unit.manager),
+                                             setup::short_name(unit.file)),
+                        .run = [&plan, unit, file] {
+                          unload(unit);
+                          file.remove(plan);
+                          if (unit.manager == Manager::kSystemd)
+                            setup::run({.words = {"systemctl", "--user", "daemon-reload"}});
+                        }});
 }
 
 }  // namespace om::init

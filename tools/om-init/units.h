@@ -25,6 +25,6 @@ std::string script_with_variables(const Job& job);
 void plan_unit(Plan& plan, setup::Manager manager, const Job& job, bool restart = false);
 
 // Adds the step that stops and removes the unit, if om-init wrote it.
-void plan_removing_unit(Plan& plan, setup::Manager manager, const std::string& name);
+void plan_removing_unit(Plan& plan, const setup::Unit& unit);
 
 }  // namespace om::init
