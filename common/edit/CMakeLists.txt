@@ -1,1 +1,1 @@
-om_library(edit SOURCES editor.cc USES om_dream om_ingest om_project)
+om_library(edit SOURCES editor.cc sameness.cc USES om_dream om_ingest om_project)

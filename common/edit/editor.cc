@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/dream/dream.h"
+#include "common/edit/sameness.h"
 #include "common/recall/fading.h"
 
 namespace om {
@@ -14,6 +16,31 @@ namespace {
 
 // It has to fit into a context window beside many others.
 constexpr std::size_t kLongestText = 2000;
+
+bool shows_nothing(std::string_view text) {
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    const bool is_unseen = c <= ' ' || (c >= 0x7F && c <= 0xA0) || (c >= 0x2000 && c <= 0x200F) ||
+                           (c >= 0x2028 && c <= 0x202F) || (c >= 0x205F && c <= 0x206F) || c == 0xFEFF;
+    if (!is_unseen) return false;
+  }
+  return true;
+}
+
+// The id of its wording, unless a memory that says something else has that. Then the next in a row of hashes,
+// which is the same on every device. The row is followed past one free id, whose memory may be forgotten.
+std::string id_to_add_under(const Memory& memory, Settlement& settlement) {
+  std::string vacant;
+  for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
+    if (const auto known = settlement.current(id)) {
+      if (says_the_same(*known, memory)) return id;
+    } else if (vacant.empty()) {
+      vacant = id;
+    } else {
+      return vacant;
+    }
+  }
+}
 
 }  // namespace
 
@@ -26,7 +53,8 @@ Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagno
       door_(store_, config, profile_.empty() ? std::string(kDefaultProfile) : profile_, diagnostics) {}
 
 void Editor::prepare(Memory& memory) const {
-  if (trim(memory.text).empty()) throw Error("the text is empty", "give one short statement");
+  if (shows_nothing(memory.text)) throw Error("the text is empty", "give one short statement");
+  if (contains(memory.text, {"\0", 1})) throw Error("the text has a NUL byte", "give it as UTF-8 text");
   if (count_characters(memory.text) > kLongestText) {
     throw Error(fmt::format("the text is over {} characters", kLongestText),
                 "store one short statement at a time");
@@ -35,9 +63,9 @@ void Editor::prepare(Memory& memory) const {
   if (!door_.prepare(memory)) throw Error("that is only recalled text, which is stored already");
 }
 
-Memory Editor::add(Memory memory) {
+Memory Editor::add(Memory memory, std::optional<Category> chosen) {
   Memory fresh{.text = std::move(memory.text),
-               .category = memory.category,
+               .category = chosen.value_or(memory.category),
                .confidence = by_ == Author::kUser ? 1 : Memory().confidence,
                .project = std::move(memory.project),
                .repo = std::move(memory.repo),
@@ -50,9 +78,10 @@ Memory Editor::add(Memory memory) {
     const WriteAccess access(store_);
     Settlement settlement(store_, &access, door_.rules(), effort, *diagnostics_);
     Memory added = fresh;
+    added.id = id_to_add_under(fresh, settlement);
     if (const auto known = settlement.current(added.id)) {
       added.pinned |= known->pinned;
-      if (added.category == Memory().category) added.category = known->category;
+      if (!chosen && added.category == Memory().category) added.category = known->category;
     }
     settlement.import({added});
     settlement.finish();

@@ -35,8 +35,9 @@ class Editor {
   Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile = "");
 
   // Takes text, category, project, repo, profile, source and pinned from `memory`. A fact that is known
-  // already keeps its id, evidence and pin, and is active again.
-  Memory add(Memory memory);
+  // already keeps its id, evidence and pin, and is active again; the default category replaces its own only
+  // if that was `chosen`. A memory that says something else is never replaced.
+  Memory add(Memory memory, std::optional<Category> chosen = {});
 
   Memory set(const std::string& id, std::string text) { return amend(id, {.text = std::move(text)}); }
   Memory pin(const std::string& id, bool pinned = true) { return amend(id, {.pinned = pinned}); }

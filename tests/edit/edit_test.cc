@@ -129,4 +129,35 @@ TEST_CASE("an archiving holds when newer rules reword the memory") {
   CHECK(owner.memory("Oslo").status == Status::kActive);
 }
 
+TEST_CASE("adding never replaces a memory that says something else") {
+  const Owner owner;
+  owner.edit("add Likes kiwi.");
+  owner.edit("set " + owner.memory("kiwi").id + " Drives a Volvo.");
+  owner.quietly(
+      "for text in 'Likes kiwi.' 'Keeps x > 5.' 'Keeps x < 5.' 'Has a cat.' 'Is a cat.'; do "
+      "om-edit add \"$text\" && om-edit add \"$text\"; done; om-dream --rebuild");
+  CHECK(owner.memory_texts("--all") ==
+        Texts{"Drives a Volvo.", "Has a cat.", "Is a cat.", "Keeps x < 5.", "Keeps x > 5.", "Likes kiwi."});
+
+  owner.edit("forget --yes " + owner.memory("kiwi").id + " " + owner.memory("x < 5").id + " " +
+             owner.memory("Has a").id);
+  owner.edit("add Is a cat.");
+  CHECK(owner.memory_texts("--all") == Texts{"Drives a Volvo.", "Is a cat.", "Keeps x > 5."});
+}
+
+TEST_CASE("adding a known fact keeps its id and takes any category that is given") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Oslo.")});
+  const std::string id = owner.memory("Oslo").id;
+  CHECK_THAT(owner.edit("add I live in Oslo"), has(id) && has("identity"));
+  CHECK_THAT(owner.edit("add I live in Oslo. --category knowledge"), has(id) && has("knowledge"));
+}
+
+TEST_CASE("a text that shows nothing or has a NUL is refused") {
+  const Owner owner;
+  CHECK_THAT(owner.run({"om-edit", "add", "-"}, "\x01\x1b \x7f\u200b").err, has("the text is empty"));
+  CHECK_THAT(owner.run({"om-edit", "add", "-"}, std::string("a\0b", 3)).err, has("NUL"));
+  CHECK(owner.memories("--all").empty());
+}
+
 }  // namespace om::test

@@ -66,11 +66,9 @@ class Commands {
     const std::string profile = project.root.empty()
                                     ? profiles.of(working_directory().native(), current_project())
                                     : profiles.of("", project);
-    show(editor_.add({.text = text_in(words),
-                      .category = options_.category.value_or(Memory().category),
-                      .project = project.root,
-                      .repo = project.repo,
-                      .profile = profile}));
+    show(editor_.add(
+        {.text = text_in(words), .project = project.root, .repo = project.repo, .profile = profile},
+        options_.category));
   }
 
   void set(Words words) {
