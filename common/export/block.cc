@@ -72,11 +72,30 @@ std::string with_newlines(std::string_view text, std::string_view newline) {
   return join(split(text, '\n'), newline);
 }
 
+// A file with several names must stay one file, so it cannot be replaced in one step.
+void overwrite(const Path& path, std::string_view contents) {
+  File file(path, O_RDWR);
+  const std::string before = file.read_rest();
+  const auto fill = [&](std::string_view text) {
+    file.seek(0);
+    file.write(text);
+    file.truncate(text.size());
+    file.sync();
+  };
+  try {
+    fill(contents);
+  } catch (const SystemError&) {
+    fill(before);  // A full disk still has room for that.
+    throw;
+  }
+}
+
 // As replace_file(), but no one ever sees the file with another mode than it had.
 void replace_keeping_mode(const Path& path, std::string_view contents) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return replace_file(path, contents);
   if (::access(path.c_str(), W_OK) != 0) throw SystemError(path, "write");
+  if (status.st_nlink > 1) return overwrite(path, contents);
   const Path draft = path.parent_path() / fmt::format(".{}.{}-0.tmp", path.filename().string(), ::getpid());
   try {
     File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);

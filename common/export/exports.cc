@@ -82,24 +82,49 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
   return memories;
 }
 
-Exported carry_out(const Export& what, Recall& recall) {
+Exported gather(const Export& what, Recall& recall) {
   Exported exported{.memories = memories_for(what, recall)};
   if (what.format == Format::kBlock) {
     const Project project = find_project(what.place.parent_path());
     exported.instructions = fit_instructions(exported.memories, {what.characters, true, project});
-    if (write_block(what.place, exported.instructions.text)) exported.changed = {what.place};
-    return exported;
-  }
-  if (what.format == Format::kInstructions)
+  } else if (what.format == Format::kInstructions) {
     exported.instructions = fit_instructions(exported.memories, {what.characters});
-  exported.changed = write_files(what.place, files_of(what.format, exported));
+  }
   return exported;
+}
+
+// Returns the files that changed.
+std::vector<Path> put_in_place(const Export& what, const Exported& exported) {
+  if (what.format != Format::kBlock) return write_files(what.place, files_of(what.format, exported));
+  if (write_block(what.place, exported.instructions.text)) return {what.place};
+  return {};
+}
+
+// Where this store has never exported to, an export is another store's, and may be the only copy of it.
+void refuse_to_replace_another(const Export& what, const Exported& exported) {
+  for (const auto& [name, text] : files_of(what.format, exported)) {
+    const Path path = what.place / name;
+    if (!is_ours(path)) continue;
+    if (const std::string there = read_file(path); there.empty() || there == text) continue;
+    throw Error({.file = path.string(),
+                 .cause = "this store has no note of writing this export, and will not replace it",
+                 .remedy = what.format == Format::kJson
+                               ? "to take its memories in, pipe it into om-score; then move it away, or name "
+                                 "another --output-dir"
+                               : "move it away, or name another --output-dir"});
+  }
+}
+
+bool lies_within(const Path& place, const Path& root) {
+  const Path inside = place.lexically_relative(root);
+  return !inside.empty() && *inside.begin() != "..";
 }
 
 // What makes a memory news. More evidence does not.
 std::string gist_of(const Memory& memory) {
   return to_hex(hash_fields(
-      {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project}));
+             {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project})) +
+         (memory.pinned ? "+" : "");
 }
 
 // For each export, "<key>.json" says what it is and "<key>.seen" has the gist of each of its memories.
@@ -112,15 +137,14 @@ class Register {
 
   static Path folder_in(const Store& store) { return store.local() / "exports"; }
 
-  // Returns whether it was not entered before.
-  bool enter(const Export& what) const {
+  bool has(const Export& what) const { return stamp_of(file(what, ".json")).has_value(); }
+
+  void enter(const Export& what) const {
     json::Writer out;
     out.begin_object().field("format", kFormatNames.at(static_cast<std::size_t>(what.format)));
     out.field("place", portable(what.place)).field("profile", what.profile);
     out.field("all", what.inactive_too).field("characters", what.characters).end_object();
-    const bool is_new = !stamp_of(file(what, ".json"));
     save(file(what, ".json"), out.take());
-    return is_new;
   }
 
   void strike(const Export& what) const {
@@ -161,8 +185,7 @@ class Register {
 
   // A copy of the store must not go on writing into the original.
   std::string portable(const Path& place) const {
-    const Path inside = place.lexically_relative(root_);
-    return (inside.empty() || *inside.begin() == ".." ? place : inside).string();
+    return (lies_within(place, root_) ? place.lexically_relative(root_) : place).string();
   }
 
   Path file(const Export& what, std::string_view extension) const {
@@ -184,7 +207,9 @@ bool still_exists(const Export& what) {
 void write_again(const Export& what, const Register& known, Recall& recall) {
   const std::unordered_set<std::string> seen = known.seen(what);
   std::vector<std::string> gists;
-  for (const Memory& memory : carry_out(what, recall).memories) {
+  const Exported exported = gather(what, recall);
+  put_in_place(what, exported);
+  for (const Memory& memory : exported.memories) {
     if (std::string gist = gist_of(memory); seen.contains(gist)) gists.push_back(std::move(gist));
   }
   known.set_seen(what, gists);
@@ -235,12 +260,16 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
   std::vector<std::string> gists;
   {
     const std::optional<Register> known = register_if_writable(store, diagnostics);
+    exported = gather(what, recall);
+    const bool is_new = !known || !known->has(what);
+    if (is_new && !lies_within(what.place, std::filesystem::weakly_canonical(store.root())))
+      refuse_to_replace_another(what, exported);
     // Entered first, so that no kill leaves an export that forgetting cannot find.
-    const bool is_new = known && known->enter(what);
+    if (known) known->enter(what);
     try {
-      exported = carry_out(what, recall);
+      exported.changed = put_in_place(what, exported);
     } catch (const Error&) {
-      if (is_new && (what.format == Format::kBlock || !still_exists(what))) known->strike(what);
+      if (known && is_new && (what.format == Format::kBlock || !still_exists(what))) known->strike(what);
       throw;
     }
     const auto seen = known ? known->seen(what) : std::unordered_set<std::string>();

@@ -155,4 +155,49 @@ TEST_CASE("a backup restores the store without local and old ones are deleted") 
   CHECK(other.grep("--all --json") == owner.grep("--all --json"));
 }
 
+TEST_CASE("an export that was carried over from another store is neither replaced nor deleted") {
+  const Owner owner;
+  const std::string format = GENERATE("json", "markdown");
+  const std::string command = "om-export -o d --format " + format;
+  owner.quietly("om-edit add Keeps bees. --store first; " + command + " --store first");
+  const Path file = owner.home() / "d" / (format == "json" ? "memories.ndjson" : "knowledge.md");
+  const std::string carried = read_file(file);
+  CHECK_THAT(owner.shell(command).err, has("will not replace") && has("move it away"));
+  owner.edit("add Likes kiwi.");
+  CHECK(owner.shell(command).status == 2);
+  owner.edit("forget --yes " + owner.memory("kiwi").id);
+  CHECK(read_file(file) == carried);
+
+  owner.quietly("om-edit add Keeps hens. --store first; " + command + " --store first");
+  CHECK_THAT(read_file(file), has("hens"));
+}
+
+TEST_CASE("a pin is news") {
+  const Owner owner;
+  owner.quietly("om-edit add Keeps bees.; om-export --format json");
+  owner.edit("pin " + owner.memory("bees").id);
+  CHECK(memories_in(owner.quietly("om-export --format json --new")).size() == 1);
+}
+
+TEST_CASE("a block's file stays one with its hard links") {
+  const Owner owner;
+  const Path file = owner.write("AGENTS.md", "Mine.\n");
+  owner.quietly("ln AGENTS.md CLAUDE.md; om-edit add Keeps bees.; om-export --into CLAUDE.md");
+  CHECK_THAT(read_file(file), has("Mine.\n") && has("bees"));
+  owner.edit("forget --yes " + owner.memory("bees").id);
+  CHECK(owner.holders_of("bees").empty());
+  CHECK(read_file(file).ends_with("<!-- onememory:end -->\n"));
+  CHECK(std::filesystem::hard_link_count(file) == 2);
+}
+
+TEST_CASE("forgetting reaches a block after a restore by the manual") {
+  const Owner owner;
+  owner.quietly(
+      "om-edit add Keeps bees.; om-export --into AGENTS.md; om-export --backup -o safe; tar -xzf safe/*;"
+      "mv .onememory .onememory.old; mv onememory-* .onememory; mkdir -p .onememory/local/exports;"
+      "cp .onememory.old/local/exports/*.json .onememory/local/exports; om-dream");
+  owner.edit("forget --yes " + owner.memory("bees").id);
+  CHECK_THAT(read_file(owner.home() / "AGENTS.md"), has("onememory:begin") && !has("bees"));
+}
+
 }  // namespace om::test
