@@ -180,37 +180,53 @@ class Sweep {
       if (name.ends_with(".md")) remove_file(store_.working_memory() / name);
     }
     remove_drafts(store_.working_memory());
-    for (const std::string_view category : kCategoryNames) clear_cortex_folder(std::string(category));
+    clear_cortex_folder(store_.cortex());
     const File folder(store_.root(), O_RDONLY | O_DIRECTORY);
     if (sync_file_system(folder.descriptor()) != 0) throw SystemError(store_.root(), "write to the disk");
   }
 
-  void clear_cortex_folder(const std::string& category) {
-    const Path folder = store_.cortex() / category;
+  // People copy and move these files, so every folder and every name counts.
+  void clear_cortex_folder(const Path& folder) {
     remove_drafts(folder);
-    std::vector<std::string> doomed;
     std::error_code missing;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-      const std::string name = category + '/' + entry.path().filename().string();
-      if (entry.is_regular_file() && holds_forgotten_text(name)) doomed.push_back(name);
+    const std::vector<std::filesystem::directory_entry> entries(
+        std::filesystem::directory_iterator(folder, missing), {});
+    std::vector<std::string> doomed;
+    for (const auto& entry : entries) {
+      const Path name = entry.path().lexically_relative(store_.cortex());
+      if (entry.is_directory(missing)) {
+        if (is_category(name) || (!entry.is_symlink() && name.filename() != ".git"))
+          clear_cortex_folder(entry.path());
+      } else if (entry.is_regular_file(missing) && censor_cortex_file(name)) {
+        doomed.push_back(name.string());
+      }
     }
     strike_from_roll(access_, doomed);
     for (const std::string& name : doomed) remove_file(store_.cortex() / name);
   }
 
-  // A memory that only loses a quote keeps its file, which may hold an edit, for the dream to rewrite.
-  bool holds_forgotten_text(const std::string& name) {
-    std::string_view id = std::string_view(name).substr(name.find('/') + 1);
-    id.remove_prefix(std::min(id.find_first_not_of(".#"), id.size()));
-    id = id.substr(0, id.find('.'));
-    const bool was_forgotten = tombstones_.forgot(id).has_value();
-    if (!name.ends_with('/' + std::string(id) + ".json"))  // An editor's copy.
-      return was_forgotten || censor_.revise(read_file_if_exists(store_.cortex() / name).value_or(""));
+  static bool is_category(const Path& name) { return std::ranges::count(kCategoryNames, name.native()) != 0; }
+
+  // Returns whether the file must go. A memory that only loses a quote keeps its file, which may hold an
+  // edit, for the dream to rewrite; a copy of it loses the quote here.
+  bool censor_cortex_file(const Path& name) {
+    if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
+    const std::string leaf = name.filename().string();
+    const std::string_view id =
+        std::string_view(leaf).substr(std::min(leaf.find_first_not_of(".#"), leaf.size()));
+    if (tombstones_.forgot(id.substr(0, id.find_first_of(". ")))) return true;
+    const Path path = store_.cortex() / name;
+    const auto revised = censor_.revise(read_file_if_exists(path).value_or(""));
+    if (revised && !revised->empty()) replace_file(std::filesystem::canonical(path), *revised + '\n');
+    return revised && revised->empty();
+  }
+
+  std::optional<MemoryFile> as_memory_file(const Path& name) const {
+    if (!is_category(name.parent_path()) || name.extension() != ".json") return std::nullopt;
     try {
-      const auto file = read_memory_file(store_, name);
-      return file ? tombstones_.covers(file->memory) : was_forgotten;
+      return read_memory_file(store_, name.string());
     } catch (const Error&) {
-      return was_forgotten;
+      return std::nullopt;
     }
   }
 

@@ -1,1 +1,1 @@
-om_library(forget SOURCES forget.cc mentions.cc planner.cc targets.cc USES om_dream)
+om_library(forget SOURCES forget.cc mentions.cc planner.cc subject.cc targets.cc USES om_dream om_edit)

@@ -14,7 +14,7 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
     const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
     Settlement settlement(store, nullptr, rules, effort, diagnostics, &findings);
-    return plan_for(find_targets(request, turns, settlement), request.reach, turns, settlement, rules);
+    return plan_for(find_targets(request, turns, settlement), request, store, turns, settlement, rules);
   });
 }
 

@@ -15,7 +15,7 @@ namespace om {
 // Which of the other records that mention a fact go with it.
 enum class Reach {
   kNone,
-  kRestating,  // The turns that say it again, in much the same words.
+  kRestating,  // The turns that say it again of the user, in much the same words.
   kAll,        // Also the turns and memories that only share a telling word with it.
 };
 
@@ -32,15 +32,16 @@ struct ForgetRequest {
   std::vector<TurnName> turns;
   std::vector<std::string> conversations;  // By their own id, or a turn's.
   std::vector<std::string> projects;       // By name, path or repo.
-  std::string profile{kDefaultProfile};    // Of the conversations and projects; empty for any.
+  std::string profile{kDefaultProfile};    // Of the conversations, projects and mentions; empty for any.
   Reach reach = Reach::kNone;
 };
 
 struct Mention {
   std::variant<Turn, Memory> record;
-  Reach reach = Reach::kAll;  // The least that takes it.
-  bool taken = false;         // Then it is among the plan's turns or memories too.
-  std::string excerpt;        // Where it mentions the fact: one printable line.
+  Reach reach = Reach::kAll;        // The least that takes it.
+  bool taken = false;               // Then it is among the plan's turns or memories too.
+  std::string excerpt;              // Where it mentions the fact: one printable line.
+  bool in_earlier_wording = false;  // Of a memory, which the journal still has.
 };
 
 // A memory goes with those that it superseded and the turns that it came from; other memories from those

@@ -7,7 +7,10 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/forget/subject.h"
+#include "common/os/line_reader.h"
 #include "common/recall/filter.h"
+#include "common/store/truth.h"
 #include "common/text/terms.h"
 #include "common/text/words.h"
 
@@ -19,8 +22,6 @@ constexpr std::size_t kMostTellingTurns = 50;
 // Terms are taken for one if the longer adds little to a start that is this long: "allergic" and "allergy".
 constexpr std::size_t kShortestStem = 6;
 
-constexpr auto kPersons =
-    std::to_array<std::string_view>({"i", "im", "me", "my", "our", "user", "we", "you", "your", "youre"});
 // "Has a daughter named Noor" is said again by "my daughter Noor".
 constexpr auto kJoiners = std::to_array<std::string_view>({"call", "name", "user"});
 
@@ -31,7 +32,8 @@ bool are_kin(std::string_view a, std::string_view b) {
 
 class Fact {
  public:
-  Fact(const Memory& memory, const index::Table& turns) : memory_(memory) {
+  Fact(const Memory& memory, bool any_profile, const index::Table& turns)
+      : memory_(memory), any_profile_(any_profile) {
     const std::string lead = project_lead(memory);
     std::string_view text = memory.text;
     consume(text, lead);
@@ -44,11 +46,11 @@ class Fact {
         terms_.push_back({std::move(term)});
     }
     // Without names, all but the verb.
-    const bool has_names =
-        std::ranges::any_of(terms_, [&](const Term& term) { return names.contains(term.text); });
+    has_names_ = std::ranges::any_of(terms_, [&](const Term& term) { return names.contains(term.text); });
     for (Term& term : terms_) {
-      term.telling = (has_names ? names.contains(term.text) : &term != terms_.data() || terms_.size() == 1) &&
-                     turns.count(term.text) <= kMostTellingTurns;
+      term.telling =
+          (has_names_ ? names.contains(term.text) : &term != terms_.data() || terms_.size() == 1) &&
+          turns.count(term.text) <= kMostTellingTurns;
     }
   }
 
@@ -72,37 +74,26 @@ class Fact {
     return found;
   }
 
+  // Of the first place where `text`, which is of `record`, restates it; or else has most of its words, or a
+  // telling one.
   template <typename Record>
-  bool is_in_scope(const Record& record) const {
-    return record.profile == memory_.profile &&
-           (memory_.project.empty() || record.project.empty() || record.project == memory_.project ||
-            (!memory_.repo.empty() && record.repo == memory_.repo));
+  std::optional<Mention> mention_in(const Record& record, std::string_view text, Voice voice = Voice::kNone) {
+    if (!is_in_scope(record)) return std::nullopt;
+    const bool is_abroad = record.profile != memory_.profile;
+    const Places places = places_in(text, is_abroad ? Voice::kNone : voice);
+    const auto at = places.restated              ? places.restated
+                    : places.echoed || is_abroad ? places.echoed
+                                                 : places.told;
+    if (!at) return std::nullopt;
+    return Mention{.record = record,
+                   .reach = places.restated ? Reach::kRestating : Reach::kAll,
+                   .excerpt = excerpt(text, *at)};
   }
 
-  // Of the first place where `text` restates it, or else has a telling word. The record is left unset.
-  std::optional<Mention> mention_in(std::string_view text) {
-    std::optional<std::size_t> restated, told;
-    std::vector<std::size_t> last_seen(terms_.size());  // In words, from 1.
-    std::size_t position = 0;
-    std::size_t last_person = 0;
-    for_each_word(text, [&](const Word& word) {
-      if (restated) return;
-      ++position;
-      if (std::ranges::binary_search(kPersons, word.text)) last_person = position;
-      if (is_stop_word(word.text)) return;
-      const std::string_view term = stemmer_.term(word.text);
-      const auto known =
-          std::ranges::find_if(terms_, [&](const Term& own) { return are_kin(own.text, term); });
-      if (known == terms_.end()) return;
-      last_seen[static_cast<std::size_t>(known - terms_.begin())] = position;
-      if (known->telling && !told) told = word.begin;
-      // A fact of one word, "Is vegan", is restated only of someone.
-      const bool of_someone = terms_.size() > 1 || (last_person != 0 && position - last_person <= 3);
-      if (of_someone && has_enough(last_seen, position)) restated = word.begin;
-    });
-    if (!restated && !told) return std::nullopt;
-    return Mention{.reach = restated ? Reach::kRestating : Reach::kAll,
-                   .excerpt = excerpt(text, restated ? *restated : *told)};
+  // Whether mention_in() may find something, without the cost of loading the record.
+  bool is_touched_by(std::string_view text) {
+    const Places places = places_in(text, Voice::kNone);
+    return places.echoed || places.told;
   }
 
  private:
@@ -111,14 +102,54 @@ class Fact {
     bool telling = false;
   };
 
+  // In bytes.
+  struct Places {
+    std::optional<std::size_t> restated;  // Most of its words, said of the user.
+    std::optional<std::size_t> echoed;    // Most of its words.
+    std::optional<std::size_t> told;      // A telling one.
+  };
+
+  template <typename Record>
+  bool is_in_scope(const Record& record) const {
+    return (any_profile_ || record.profile == memory_.profile) &&
+           (memory_.project.empty() || record.project.empty() || record.project == memory_.project ||
+            (!memory_.repo.empty() && record.repo == memory_.repo));
+  }
+
+  Places places_in(std::string_view text, Voice voice) {
+    Places places;
+    Subject subject(text, voice, terms_.size());
+    std::vector<std::size_t> last_seen(terms_.size());  // In words, from 1.
+    std::size_t position = 0;
+    for_each_word(text, [&](const Word& word) {
+      if (places.restated) return;
+      ++position;
+      const std::string_view term = is_stop_word(word.text) ? "" : stemmer_.term(word.text);
+      const auto known =
+          std::ranges::find_if(terms_, [&](const Term& own) { return are_kin(own.text, term); });
+      subject.read(word, known != terms_.end());
+      if (known == terms_.end()) return;
+      last_seen[static_cast<std::size_t>(known - terms_.begin())] = position;
+      if (known->telling && !places.told) places.told = word.begin;
+      const std::size_t near = position - std::min(position - 1, 3 * terms_.size());
+      if (!places.echoed && has_enough(last_seen, near)) places.echoed = word.begin;
+      // "My blue Volvo" needs no "drives", but "my tabs and spaces" is no preference.
+      const std::size_t start = subject.start();
+      if (start != 0 && has_enough(last_seen, std::max(near, start)) &&
+          (has_names_ || last_seen.front() >= start))
+        places.restated = word.begin;
+    });
+    return places;
+  }
+
   // Of a short fact only the verb may be missing: "likes black tea" is not "likes green tea".
   std::size_t needed() const {
     const std::size_t count = terms_.size();
     return count <= 2 ? count : count <= 5 ? count - 1 : (3 * count + 3) / 4;
   }
 
-  bool has_enough(const std::vector<std::size_t>& last_seen, std::size_t position) const {
-    const auto is_near = [&](std::size_t seen) { return seen != 0 && position - seen <= 3 * terms_.size(); };
+  bool has_enough(const std::vector<std::size_t>& last_seen, std::size_t since) const {
+    const auto is_near = [&](std::size_t seen) { return seen >= since; };
     const auto first = last_seen.begin() + (terms_.size() > 2 && terms_.size() <= 5 ? 1 : 0);
     return static_cast<std::size_t>(std::count_if(first, last_seen.end(), is_near)) >= needed();
   }
@@ -130,33 +161,109 @@ class Fact {
   }
 
   const Memory& memory_;
+  bool any_profile_;
+  bool has_names_ = false;
   Stemmer stemmer_;
   std::vector<Term> terms_;
 };
 
-}  // namespace
+void append_strings(json::Value value, std::string& text) {
+  if (value.is_string()) text.append(value.str()).append("\n");
+  for (const json::Value item : value.items()) append_strings(item, text);
+  for (const json::Member member : value.members()) append_strings(member.value, text);
+}
 
-void find_mentions(const Memory& memory, const index::TurnIndex& turns, const index::MemoryIndex& memories,
-                   Mentions& found) {
-  Fact fact(memory, turns.table());
-  for (const index::Doc doc : fact.candidates(turns.table())) {
+// The text in the turns' unknown fields, which no index has.
+std::map<index::Doc, std::string> unknown_fields(const index::TurnIndex& turns) {
+  std::map<index::Doc, std::string> texts;
+  json::Document document;
+  for (index::Doc doc = 0; doc < turns.table().size(); ++doc) {
+    if (turns.table().is_hidden(doc)) continue;
+    const auto take = [&](const ExtraFields& fields) {
+      for (const ExtraField& field : fields) append_strings(document.parse(field.json), texts[doc]);
+    };
     const Turn turn = turns.load(doc);
-    if (!fact.is_in_scope(turn)) continue;
-    for (const std::string_view text : texts_of(turn)) {
-      auto mention = fact.mention_in(text);
-      const auto known = found.turns.find(doc);
-      if (!mention || (known != found.turns.end() && known->second.reach <= mention->reach)) continue;
-      mention->record = turn;
-      found.turns.insert_or_assign(doc, std::move(*mention));
+    take(turn.extra);
+    for (const Command& command : turn.commands) take(command.extra);
+  }
+  return texts;
+}
+
+// By id, the wordings of each memory that the journal has in more than one.
+std::map<std::string, std::set<std::string>> rewordings(const Store& store) {
+  std::map<std::string, std::set<std::string>> texts;
+  json::Document document;
+  for (const std::string& name : journal_files(store)) {
+    auto file = File::open_if_exists(store.journal() / name);
+    if (!file) continue;
+    LineReader lines(*file, kLongestStoredLine);
+    while (const auto line = lines.next()) {
+      const json::Value record = document.parse(line->text);
+      const std::string id(record[record["kind"].str() == "edit" ? "memory" : "id"].str());
+      for (const json::Value text : {record["text"], record["anchor"]["text"]}) {
+        if (text.is_string()) texts[id].emplace(text.str());
+      }
     }
   }
-  // "Has a sister who lives in Oslo" has every word of "Lives in Oslo", and is another fact.
-  for (const index::Doc doc : fact.candidates(memories.table())) {
-    const auto other = memories.load(doc);
-    if (!other || !fact.is_in_scope(*other)) continue;
-    if (auto mention = fact.mention_in(other->text))
-      found.memories.emplace(other->id, Mention{.record = *other, .excerpt = std::move(mention->excerpt)});
+  std::erase_if(texts, [](const auto& each) { return each.second.size() < 2; });
+  return texts;
+}
+
+void keep_closest(std::optional<Mention> mention, index::Doc doc, Mentions& found) {
+  const auto known = found.turns.find(doc);
+  if (mention && (known == found.turns.end() || mention->reach < known->second.reach))
+    found.turns.insert_or_assign(doc, std::move(*mention));
+}
+
+void search_turns(Fact& fact, const index::TurnIndex& turns, const std::map<index::Doc, std::string>& unknown,
+                  Mentions& found) {
+  for (const index::Doc doc : fact.candidates(turns.table())) {
+    const Turn turn = turns.load(doc);
+    for (const std::string_view text : texts_of(turn)) {
+      const Voice voice = text.data() == turn.user.data()        ? Voice::kUser
+                          : text.data() == turn.assistant.data() ? Voice::kAssistant
+                                                                 : Voice::kNone;
+      keep_closest(fact.mention_in(turn, text, voice), doc, found);
+    }
   }
+  for (const auto& [doc, text] : unknown) {
+    if (fact.is_touched_by(text)) keep_closest(fact.mention_in(turns.load(doc), text), doc, found);
+  }
+}
+
+// "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so a memory is only ever offered.
+void search_memories(Fact& fact, Settlement& settlement,
+                     const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
+  for (const index::Doc doc : fact.candidates(settlement.memories().table())) {
+    const auto other = settlement.memories().load(doc);
+    if (auto mention = other ? fact.mention_in(*other, other->text) : std::nullopt)
+      found.memories.emplace(other->id, std::move(*mention));
+  }
+  for (const auto& [id, texts] : reworded) {
+    for (const std::string& text : texts) {
+      const auto other = fact.is_touched_by(text) ? settlement.current(id) : std::nullopt;
+      auto mention = other ? fact.mention_in(*other, text) : std::nullopt;
+      if (!mention) continue;
+      mention->in_earlier_wording = text != other->text;
+      found.memories.emplace(id, std::move(*mention));
+    }
+  }
+}
+
+}  // namespace
+
+Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
+                       const index::TurnIndex& turns, Settlement& settlement) {
+  Mentions found;
+  if (wordings.empty()) return found;
+  const auto unknown = unknown_fields(turns);
+  const auto reworded = rewordings(store);
+  for (const auto& [text, memory] : wordings) {
+    Fact fact(memory, any_profile, turns.table());
+    search_turns(fact, turns, unknown, found);
+    search_memories(fact, settlement, reworded, found);
+  }
+  return found;
 }
 
 }  // namespace om

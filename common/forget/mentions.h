@@ -13,8 +13,9 @@ struct Mentions {
   std::map<std::string, Mention> memories;
 };
 
-// Adds those of the same profile and, if the fact is a project's, of that project or none.
-void find_mentions(const Memory& memory, const index::TurnIndex& turns, const index::MemoryIndex& memories,
-                   Mentions& found);
+// `wordings` are the facts, by text. Finds those of a fact's profile and, if it is a project's, of that
+// project or none. With `any_profile`, also those of other profiles that have most of its words.
+Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
+                       const index::TurnIndex& turns, Settlement& settlement);
 
 }  // namespace om

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/base/strings.h"
+#include "common/edit/sameness.h"
 #include "common/extract/extract.h"
 #include "common/forget/mentions.h"
 
@@ -39,17 +40,16 @@ class Planner {
   Planner(const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules)
       : turns_(turns), settlement_(settlement), claims_(settlement.claims()), rules_(rules) {}
 
-  ForgetPlan plan(const Targets& targets, Reach reach) {
+  ForgetPlan plan(const Targets& targets, const ForgetRequest& request, const Store& store) {
     for (const Doc doc : targets.turns) take_turn(turns_.load(doc), Cause::kNamed);
     for (const std::string& id : targets.facts) take_fact(id);
-    for (const auto& [text, wording] : wordings_)
-      find_mentions(wording, turns_, settlement_.memories(), mentions_);
+    mentions_ = find_mentions(wordings_, request.profile.empty(), store, turns_, settlement_);
     // A search for a fact lists its turns beside it, and whoever pipes that in means the fact.
     for (const Doc doc : targets.single_turns) {
       const bool for_a_fact = doomed_.contains(doc) || mentions_.turns.contains(doc);
       take_turn(turns_.load(doc), for_a_fact ? Cause::kFact : Cause::kNamed);
     }
-    take_mentions(reach);
+    take_mentions(request.reach);
     for (const std::string& id : targets.project_memories) take_memory(id);
     if (memories_.empty() && doomed_.empty()) return {};
 
@@ -102,7 +102,9 @@ class Planner {
       for (const Claim* claim : claims_.about(id)) {
         wordings_.emplace(claim->memory.text, claim->memory);
         // An edited or imported wording has an id of its own, under which it could come back.
-        ids_.insert(waiting.emplace_back(memory_id(claim->memory)));
+        const std::string own_id = memory_id(claim->memory);
+        const auto holder = settlement_.current(own_id);
+        if (!holder || says_the_same(*holder, claim->memory)) ids_.insert(waiting.emplace_back(own_id));
         for (const Evidence& evidence : claim->memory.evidence) {
           if (!evidence.turn.empty())
             take_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
@@ -361,9 +363,9 @@ class Planner {
 
 }  // namespace
 
-ForgetPlan plan_for(const Targets& targets, Reach reach, const index::TurnIndex& turns,
-                    Settlement& settlement, const Rulebook& rules) {
-  return Planner(turns, settlement, rules).plan(targets, reach);
+ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
+                    const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules) {
+  return Planner(turns, settlement, rules).plan(targets, request, store);
 }
 
 }  // namespace om

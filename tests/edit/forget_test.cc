@@ -239,4 +239,67 @@ TEST_CASE("all that a search finds can be piped into forget which tells of backu
   CHECK(owner.holders_of(kTrace).empty());
 }
 
+TEST_CASE("only what is said of the user restates a fact and the rest is offered") {
+  const Owner owner;
+  const auto replied = [](int days, const std::string& reply) {
+    Turn turn = told(days, "any tips?");
+    turn.assistant = reply;
+    return turn;
+  };
+  const std::vector<Turn> others{told(29, "My sister lives in Lisbon. She is a vet."),
+                                 told(28, "Write a story about a cat that lives in Lisbon"),
+                                 told(27, "Fix the tabs and spaces in this Makefile"),
+                                 told(26, "Fix my tabs and spaces"),
+                                 told(25, "Pretend that you live in Lisbon"),
+                                 told(24, "What do I cook for my vegan friend?"),
+                                 replied(23, "Your sister lives in Lisbon, so ask her."),
+                                 replied(22, "If you live in Lisbon, take the tram."),
+                                 replied(21, "That is up to you. Living in Lisbon is dear.")};
+  owner.store_turns(others);
+  owner.store_turns({told(9, "what to wear, given that I still live in rainy Lisbon?"),
+                     replied(8, "You prefer tabs over spaces, so I kept them."),
+                     replied(7, "As you're vegan, try tofu.")});
+  std::string ids;
+  for (const std::string text : {"Lives in Lisbon.", "Prefers tabs over spaces.", "Is vegan."})
+    ids += " " + memories_in(owner.edit("add --json " + text)).at(0).id;
+  CHECK(turns_in(owner.edit("forget --dry-run --json" + ids + " | grep '\"kind\":\"turn\".*\"mention\"'"))
+            .size() == others.size());
+  owner.edit("forget --yes" + ids);
+  CHECK(owner.turn_ids("--limit 0") == Texts{"turn-21", "turn-22", "turn-23", "turn-24", "turn-25", "turn-26",
+                                             "turn-27", "turn-28", "turn-29"});
+}
+
+TEST_CASE("earlier wordings and unknown fields and other profiles are offered") {
+  const Owner owner;
+  owner.edit("add Carries an EpiPen, being allergic to qzxvik.");
+  owner.edit("set " + owner.memory("EpiPen").id + " Carries an EpiPen.");
+  owner.edit("add Is allergic to qzxvik.");
+  owner.edit("add Is allergic to qzxvik. --profile work");
+  owner.quietly("om-score -q", R"({"id":"noted","user":"hello","notes":[{"on":"food:\nqzxvik"}]})");
+  const std::string id = owner.memory("qzxvik").id;
+  const std::string shown = owner.edit("forget --dry-run " + id);
+  CHECK_THAT(shown.substr(shown.find("These may mention")),
+             has("[once: ") && has("noted") && has("[profile work]"));
+  CHECK_THAT(owner.edit("forget --dry-run --profile default_user " + id), has("noted") && !has("[profile"));
+  owner.edit("forget --yes --mentions all " + id);
+  CHECK(owner.holders_of(kTrace).empty());
+}
+
+TEST_CASE("copies of the memories' files are cleaned under any name and in any folder") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik and I'm allergic to sesame.")});
+  const Memory memory = owner.memory("Qzxvik");
+  const Path cortex = owner.store() / "cortex";
+  const std::string text = read_file(owner.file_of(memory));
+  for (const std::string& name : Texts{"identity/" + memory.id + " copy.json", "old/" + memory.id + ".json",
+                                       "identity/home.json", "old/older/home.txt"})
+    owner.write(cortex / name, text);
+  const Path other = owner.write(cortex / "old/food.json", read_file(owner.file_of(owner.memory("sesame"))));
+  const Path own = owner.write(cortex / "old/notes.txt", "mine");
+  CHECK(owner.run({"om-edit", "forget", "--yes", memory.id}).status == 0);
+  CHECK(owner.holders_of(kTrace).empty());
+  CHECK_THAT(read_file(other), has("sesame"));
+  CHECK(read_file(own) == "mine");
+}
+
 }  // namespace om::test

@@ -24,23 +24,39 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 }
 
 std::string line_for_mention(const Mention& mention) {
-  const Turn* turn = std::get_if<Turn>(&mention.record);
-  return turn != nullptr ? line_for(*turn, mention.excerpt) : line_for(std::get<Memory>(mention.record));
+  if (const Turn* turn = std::get_if<Turn>(&mention.record)) return line_for(*turn, mention.excerpt);
+  return line_for(std::get<Memory>(mention.record)) +
+         (mention.in_earlier_wording ? "  [once: " + mention.excerpt + "]" : "");
+}
+
+const std::string& profile_of(const Mention& mention) {
+  return std::visit([](const auto& record) -> const std::string& { return record.profile; }, mention.record);
+}
+
+bool spans_profiles(const ForgetPlan& plan) {
+  std::set<std::string_view> profiles;
+  for (const Memory& memory : plan.memories) profiles.insert(memory.profile);
+  for (const Turn& turn : plan.turns) profiles.insert(turn.profile);
+  for (const Mention& mention : plan.mentions) profiles.insert(profile_of(mention));
+  return profiles.size() > 1;
 }
 
 void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
   std::vector<std::string> memories, turns, taken, unquoted, left;
+  const auto note = [several = spans_profiles(plan)](const std::string& profile) {
+    return several ? "  [profile " + printable_line(profile) + "]" : "";
+  };
   std::set<TurnName> mentioning;
   for (const Mention& mention : plan.mentions) {
     const Turn* turn = std::get_if<Turn>(&mention.record);
     if (turn != nullptr) mentioning.insert({turn->source, turn->id});
     if (turn != nullptr || !mention.taken)
-      (mention.taken ? taken : left).push_back(line_for_mention(mention));
+      (mention.taken ? taken : left).push_back(line_for_mention(mention) + note(profile_of(mention)));
   }
-  for (const Memory& memory : plan.memories) memories.push_back(line_for(memory));
+  for (const Memory& memory : plan.memories) memories.push_back(line_for(memory) + note(memory.profile));
   for (const Memory& memory : plan.unquoted) unquoted.push_back(line_for(memory));
   for (const Turn& turn : plan.turns) {
-    if (!mentioning.contains({turn.source, turn.id})) turns.push_back(line_for(turn));
+    if (!mentioning.contains({turn.source, turn.id})) turns.push_back(line_for(turn) + note(turn.profile));
   }
 
   const auto section = [&](std::string_view title, const std::vector<std::string>& lines, bool all) {
