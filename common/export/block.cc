@@ -58,7 +58,8 @@ std::optional<Inside> find_block(std::string_view text, const Path& file) {
     } else if (line == kEndMarker) {
       if (!in_block) refuse(number, "a block ends here that has not begun", pair);
       inside->end = offset;
-    } else if (!in_block && !(fence = fence_of(line)).empty()) {
+    } else if (!in_block && !fence_of(line).empty()) {
+      fence = fence_of(line);
       opened_at = number;
     }
   }

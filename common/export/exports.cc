@@ -1,6 +1,7 @@
 #include "common/export/exports.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <unordered_set>

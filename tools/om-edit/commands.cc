@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/edit/editor.h"

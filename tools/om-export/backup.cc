@@ -32,11 +32,12 @@ class Packer {
     for (const Backup& backup : list_backups(folder)) paths.erase(backup.file);
     for (const Path& path : paths) {
       const std::string entry = path.filename().string();
+      const std::string inner = fmt::format("{}/{}", name, entry);
       if (std::filesystem::is_directory(path)) {
-        if (path != store_.local() && !entry.starts_with('.')) add_folder(path, name + '/' + entry);
+        if (path != store_.local() && !entry.starts_with('.')) add_folder(path, inner);
       } else if (std::filesystem::is_regular_file(path) &&
                  !(entry.starts_with('.') && entry.ends_with(".tmp"))) {
-        if (auto file = File::open_if_exists(path)) tar_.add_file(name + '/' + entry, *file);
+        if (auto file = File::open_if_exists(path)) tar_.add_file(inner, *file);
       }
     }
   }

@@ -82,6 +82,7 @@ bool print(const Export& what, const Exported& exported, const ExportOptions& op
   } else if (what.format == Format::kMarkdown) {
     if (!options.only_new) return false;
     std::vector<std::string> lists;
+    lists.reserve(kCategoryNames.size());
     for (const std::string_view name : kCategoryNames)
       lists.push_back(markdown_list(parse_category(name), exported.news));
     std::erase(lists, "");
