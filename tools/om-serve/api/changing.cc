@@ -117,11 +117,11 @@ Response add_memory(Desk& desk, const Call& call) {
   const Project project = given.project.value_or(Project());
   const Memory added = editor_for(desk, call)
                            .add({.text = given.text.value_or(""),
-                                 .category = given.category.value_or(Memory().category),
                                  .project = project.root,
                                  .repo = project.repo,
                                  .profile = call.text("profile"),
-                                 .pinned = given.pinned.value_or(false)});
+                                 .pinned = given.pinned.value_or(false)},
+                                given.category);
   return {
       .status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
 }
