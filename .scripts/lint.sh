@@ -26,15 +26,17 @@ find .ci .scripts examples tests -name node_modules -prune -o \( -name '*.sh' -o
 # looks into included sources only when the unit's name holds "UnifiedSource". Deprecations are left to the
 # compiler: clang finds some inside libstdc++ 12.
 echo "clang-tidy"
+# The analyzer follows every branch of every assertion, Catch2 takes comparisons apart by chaining them, and tests
+# have fixed seeds and constant strings.
+not_for_tests='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-throwing-static-*'
 cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 sed 's/unity_0_cxx\.cxx"/UnifiedSource.cc"/' "$folder/compile_commands.json" >"$folder/commands"
 mv "$folder/commands" "$folder/compile_commands.json"
 sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | grep -E "$part" |
   while IFS= read -r unit; do
     cp "$(dirname "$unit")/unity_0_cxx.cxx" "$unit"
-    # The analyzer follows every branch of every assertion, so tests get the other checks alone.
     case $unit in
-      */"$(basename "$folder")"/tests/*) printf '%s\0' '--checks=-clang-analyzer-*' "$unit" ;;
+      */"$(basename "$folder")"/tests/*) printf '%s\0' "--checks=$not_for_tests" "$unit" ;;
       *) printf '%s\0' --checks= "$unit" ;;
     esac
   done |

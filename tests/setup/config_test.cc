@@ -102,7 +102,7 @@ TEST_CASE("the table of keys and the manual and the code agree") {
                                    contains(code, std::string(key.path.substr(star + 1)) + '"');
     if (!is_read) unread.emplace(key.path);
   }
-  CHECK(unread == Names());
+  CHECK(unread.empty());
 
   const Names read = matches_in(
       code, R"re(config(?:\(\)|_)?(?:(?:\.|->)(?:text|texts|number|flag|at|refuse)\(|, )"([a-z_.]+)")re");
@@ -112,7 +112,7 @@ TEST_CASE("the table of keys and the manual and the code agree") {
     if (next == in_table.end() || !next->starts_with(key)) unlisted.insert(key);
   }
   CHECK(read.size() > 15);
-  CHECK(unlisted == Names());
+  CHECK(unlisted.empty());
 
   std::string page = read_file(source_directory() / "man/onememory-config.5");
   re2::RE2::GlobalReplace(&page, " Ns Ar [a-z]+(?: Ns Li )?", "*");

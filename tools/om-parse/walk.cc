@@ -124,6 +124,7 @@ void Walk::enter(const std::string& folder, Search& search) {
     std::string path = folder + entry->d_name;
     if (entry->d_type == DT_REG && !search.wants(path)) continue;
     struct stat status {};
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): an open directory has a descriptor.
     if (::fstatat(::dirfd(directory.get()), entry->d_name, &status, 0) != 0)
       continue;  // Gone, or a dead link.
     if (S_ISREG(status.st_mode)) {
