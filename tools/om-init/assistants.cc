@@ -136,7 +136,8 @@ class Editing {
   }
 
   void take_hooks() {
-    for (const auto& [event, command] : std::exchange(addition_.hooks, {})) {
+    const auto hooks = std::exchange(addition_.hooks, {});
+    for (const auto& [event, command] : hooks) {
       const auto hook =
           find_hook(event, [&, ours = command](const std::string& each) { return each == ours; });
       if (!hook) {

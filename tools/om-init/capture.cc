@@ -50,7 +50,8 @@ void change_trust(Plan& plan, const char* flag, Trust afterwards) {
 // Trust that the user gave before is theirs, and --undo leaves it.
 void plan_trust(Plan& plan) {
   if (plan.receipt.trust != Trust::kTried && !trusted_by(plan.installation).empty()) {
-    return plan.kept.push_back("In place: trust in the CA");
+    plan.kept.emplace_back("In place: trust in the CA");
+    return;
   }
   plan.steps.push_back(
       {.title = "Trust in this store's CA",
@@ -119,7 +120,10 @@ void plan_routes(Plan& plan, const wire::Address& address) {
            .remedy = "if your network needs it, set capture.upstream_proxy first"});
     }
   }
-  if (wanted.empty()) return plan.kept.push_back("In place: the proxy setting");
+  if (wanted.empty()) {
+    plan.kept.emplace_back("In place: the proxy setting");
+    return;
+  }
   plan.steps.push_back({.title = "The system's proxy setting",
                         .details = describe_routes(wanted),
                         .run = [&plan, address, pac, earlier, wanted] {
