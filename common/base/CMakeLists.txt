@@ -1,7 +1,7 @@
 find_package(fmt REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-om_library(base SOURCES diagnostics.cc hash.cc parallel.cc strings.cc time.cc utf8.cc USES fmt::fmt Threads::Threads)
+om_library(base SOURCES diagnostics.cc hash.cc parallel.cc shell.cc strings.cc time.cc utf8.cc USES fmt::fmt Threads::Threads)
 target_include_directories(om_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(OM_RUNTIME)
   target_sources(om_base PRIVATE fmt_inside.cc)

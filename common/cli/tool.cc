@@ -11,13 +11,12 @@
 #include <cxxopts.hpp>
 
 #include "common/base/strings.h"
+#include "common/cli/completion.h"
 #include "common/config/check.h"
 #include "common/records/fields.h"
 
 namespace om {
 namespace {
-
-std::string dashed(std::string_view name) { return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name); }
 
 // A file opened as descriptor 1 or 2, because the parent closed it, would receive our output.
 void reserve_standard_descriptors() {
@@ -39,39 +38,44 @@ void Tool::flag(std::string names, std::string help, bool& target) {
   });
 }
 
-void Tool::option(std::string names, std::string placeholder, std::string help, std::string& target) {
-  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
-    // `--store "$UNSET"` must not fall back on the real store.
-    if (value.empty()) throw Error("needs a value that is not empty");
-    target = value;
-  });
+Flag& Tool::option(std::string names, std::string placeholder, std::string help, std::string& target) {
+  return option(std::move(names), std::move(placeholder), std::move(help),
+                [&target](const std::string& value) {
+                  // `--store "$UNSET"` must not fall back on the real store.
+                  if (value.empty()) throw Error("needs a value that is not empty");
+                  target = value;
+                });
 }
 
-void Tool::option(std::string names, std::string placeholder, std::string help,
-                  std::vector<std::string>& target) {
-  option(std::move(names), std::move(placeholder), std::move(help),
-         [&target](const std::string& value) { target.push_back(value); });
+Flag& Tool::option(std::string names, std::string placeholder, std::string help,
+                   std::vector<std::string>& target) {
+  return option(std::move(names), std::move(placeholder), std::move(help),
+                [&target](const std::string& value) { target.push_back(value); });
 }
 
-void Tool::option(std::string names, std::string placeholder, std::string help, std::size_t& target) {
-  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
-    const auto number = parse_integer<std::size_t>(value);
-    if (!number) throw Error(fmt::format("needs a whole number of 0 or more, not \"{}\"", value));
-    target = *number;
-  });
+Flag& Tool::option(std::string names, std::string placeholder, std::string help, std::size_t& target) {
+  return option(std::move(names), std::move(placeholder), std::move(help),
+                [&target](const std::string& value) {
+                  const auto number = parse_integer<std::size_t>(value);
+                  if (!number)
+                    throw Error(fmt::format("needs a whole number of 0 or more, not \"{}\"", value));
+                  target = *number;
+                });
 }
 
-void Tool::option(std::string names, std::string placeholder, std::string help, double& target) {
-  option(std::move(names), std::move(placeholder), std::move(help), [&target](const std::string& value) {
-    const auto number = parse_double(value);
-    if (!number) throw Error(fmt::format("needs a number such as 0.5, not \"{}\"", value));
-    target = *number;
-  });
+Flag& Tool::option(std::string names, std::string placeholder, std::string help, double& target) {
+  return option(std::move(names), std::move(placeholder), std::move(help),
+                [&target](const std::string& value) {
+                  const auto number = parse_double(value);
+                  if (!number) throw Error(fmt::format("needs a number such as 0.5, not \"{}\"", value));
+                  target = *number;
+                });
 }
 
-void Tool::option(std::string names, std::string placeholder, std::string help,
-                  std::function<void(const std::string&)> take) {
-  flags_.push_back({std::move(names), std::move(placeholder), std::move(help), std::move(take)});
+Flag& Tool::option(std::string names, std::string placeholder, std::string help,
+                   std::function<void(const std::string&)> take) {
+  return flags_.emplace_back(
+      Flag{std::move(names), std::move(placeholder), std::move(help), std::move(take)});
 }
 
 void Tool::offer_profile() {
@@ -87,9 +91,11 @@ int Tool::run(int argc, char** argv, const std::function<void()>& body) {
   invoked_as_ = argc > 0 ? argv[0] : about_.name;
   bool wants_help = false;
   bool wants_version = false;
+  std::string shell;
   option("store", "DIR", "Use this store ($ONEMEMORY_HOME, else ~/.onememory)", store_flag_);
   flag("h,help", "Print this help", wants_help);
   flag("version", "Print the version", wants_version);
+  option("completion", "SHELL", "Print the completion script for bash, zsh or fish", shell).suggest(kShells);
 
   const auto guarded = [this](const std::function<void()>& step) {
     try {
@@ -108,9 +114,11 @@ int Tool::run(int argc, char** argv, const std::function<void()>& body) {
   guarded([&] {
     read_command_line(argc, argv);
     if (wants_help) {
-      output_.write(help());
+      output_.write(help_text(about_, flags_));
     } else if (wants_version) {
       output_.line(fmt::format("{} (OneMemory) {}", about_.name, version()));
+    } else if (!shell.empty()) {
+      output_.write(completion_script(shell, about_, flags_));
     } else {
       start_log();
       body();
@@ -176,26 +184,6 @@ void Tool::read_command_line(int argc, char** argv) {
   if (about_.operands.empty() && !operands_.empty()) {
     throw Error(fmt::format("unexpected argument \"{}\"", operands_.front()), hint);
   }
-}
-
-std::string Tool::help() const {
-  std::string text = fmt::format("{}\n\nUsage: {} [OPTION...]", about_.summary, about_.name);
-  if (!about_.operands.empty()) text += " " + about_.operands;
-  text += "\n\nOptions:\n";
-  for (const Flag& flag : flags_) {
-    std::vector<std::string> names;
-    for (const std::string_view name : split(flag.names, ',')) names.push_back(dashed(name));
-    std::string usage = join(names, ", ");
-    if (!flag.placeholder.empty()) usage += " " + flag.placeholder;
-    constexpr std::size_t kColumn = 24;
-    if (usage.size() >= kColumn) usage += "\n" + std::string(kColumn + 2, ' ');
-    text += fmt::format("  {:{}}{}\n", usage, kColumn, flag.help);
-  }
-  text += "\nExamples:\n";
-  for (const std::string_view example : split(trim(about_.examples), '\n')) {
-    text += fmt::format("  {}\n", example);
-  }
-  return text + fmt::format("\nThe manual: man {}\n", about_.name);
 }
 
 const Store& Tool::store() {

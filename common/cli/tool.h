@@ -1,4 +1,4 @@
-// What every tool's main() shares: flags, --help, --version, --store, and how it ends.
+// What every tool's main() shares: flags, --help, --version, --completion, --store, and how it ends.
 #pragma once
 
 #include <functional>
@@ -9,6 +9,7 @@
 
 #include "common/base/diagnostics.h"
 #include "common/cli/output.h"
+#include "common/cli/usage.h"
 #include "common/config/config.h"
 #include "common/log/log.h"
 #include "common/store/store.h"
@@ -19,24 +20,18 @@ std::string_view version();
 
 class Tool {
  public:
-  struct About {
-    std::string name;
-    std::string summary;
-    std::string operands;  // As in the usage line, "[FILE...]"; empty if the tool takes none.
-    std::string examples;  // Command lines, one a line.
-  };
-
   explicit Tool(About about);
 
-  // `names` is "quiet", "q,quiet" or, with an alias, "source,tool". The variables must outlive run().
+  // The variables must outlive run(). The Flag is for Flag::suggest(), and lasts until the next is added.
   void flag(std::string names, std::string help, bool& target);
-  void option(std::string names, std::string placeholder, std::string help, std::string& target);
-  void option(std::string names, std::string placeholder, std::string help, std::vector<std::string>& target);
-  void option(std::string names, std::string placeholder, std::string help, std::size_t& target);
-  void option(std::string names, std::string placeholder, std::string help, double& target);
+  Flag& option(std::string names, std::string placeholder, std::string help, std::string& target);
+  Flag& option(std::string names, std::string placeholder, std::string help,
+               std::vector<std::string>& target);
+  Flag& option(std::string names, std::string placeholder, std::string help, std::size_t& target);
+  Flag& option(std::string names, std::string placeholder, std::string help, double& target);
   // `take` is called for each use of the option. An Error that it throws is reported against the option.
-  void option(std::string names, std::string placeholder, std::string help,
-              std::function<void(const std::string&)> take);
+  Flag& option(std::string names, std::string placeholder, std::string help,
+               std::function<void(const std::string&)> take);
   // Adds --profile, for tools that read or write a profile's records.
   void offer_profile();
 
@@ -60,15 +55,7 @@ class Tool {
   std::string profile();
 
  private:
-  struct Flag {
-    std::string names;
-    std::string placeholder;  // Empty for a flag without a value.
-    std::string help;
-    std::function<void(const std::string&)> take;
-  };
-
   void read_command_line(int argc, char** argv);
-  std::string help() const;
   void start_log();
 
   About about_;

@@ -60,10 +60,16 @@ std::string how_to_nest(std::string_view path) {
   return "{\"" + join(parts, "\": {\"") + "\": ..." + std::string(parts.size(), '}');
 }
 
-std::string remedy_for_key(const Config& config, const std::string& prefix, std::string_view name) {
-  const auto meant = [](const std::string& path) { return fmt::format("did you mean \"{}\"?", path); };
+UnknownKey unknown_key(const Config& config, const std::string& prefix, std::string_view name) {
+  const auto advise = [&](std::string remedy, std::string meant) {
+    return UnknownKey{{.file = config.file(),
+                       .cause = fmt::format("\"{}{}\" is not a setting", prefix, abbreviate(name, 60)),
+                       .remedy = std::move(remedy)},
+                      std::move(meant)};
+  };
   const auto near = nearest(name, names_below(prefix));
-  if (near && !contains(name, ".")) return meant(prefix + *near);
+  if (near && !contains(name, "."))
+    return advise(fmt::format("did you mean \"{}{}\"?", prefix, *near), prefix + *near);
 
   // Then it may be a right key in a wrong place.
   const auto keys = keys_by_path(config);
@@ -72,13 +78,14 @@ std::string remedy_for_key(const Config& config, const std::string& prefix, std:
   for (const auto& [path, key] : keys) paths.push_back(path);
   auto path = nearest(prefix + std::string(name), paths);
   if (!path) path = nearest(name, paths);
-  if (path) return meant(*path) + " Write it as " + how_to_nest(*path);
-  return "the keys here are: " + join(names_below(prefix), ", ");
+  if (path)
+    return advise(fmt::format("did you mean \"{}\"? Write it as {}", *path, how_to_nest(*path)), *path);
+  return advise("the keys here are: " + join(names_below(prefix), ", "), "");
 }
 
 // Goes no deeper than the table does.
 void find_unknown(const Config& config, json::Value object, const std::string& prefix,
-                  std::vector<Problem>& problems) {
+                  std::vector<UnknownKey>& problems) {
   const std::vector<std::string_view> names = names_below(prefix);
   if (names.empty() || names.front() == "*") return;
   for (const auto [name, value] : object.members()) {
@@ -87,14 +94,12 @@ void find_unknown(const Config& config, json::Value object, const std::string& p
       find_unknown(config, value, prefix + std::string(name) + '.', problems);
       continue;
     }
-    problems.push_back({.file = config.file(),
-                        .cause = fmt::format("\"{}{}\" is not a setting", prefix, abbreviate(name, 60)),
-                        .remedy = remedy_for_key(config, prefix, name)});
+    problems.push_back(unknown_key(config, prefix, name));
   }
 }
 
 // Other programs may have variables of this kind, so only a near miss counts.
-void find_unknown_variables(const Config& config, std::vector<Problem>& problems) {
+void find_unknown_variables(const Config& config, std::vector<UnknownKey>& problems) {
   constexpr std::string_view kPrefix = "ONEMEMORY_";
   std::vector<std::string> known{"HOME"};
   for (const auto& [path, key] : keys_by_path(config))
@@ -103,8 +108,8 @@ void find_unknown_variables(const Config& config, std::vector<Problem>& problems
     std::string_view name = std::string_view(variable).substr(0, variable.find('='));
     if (!consume(name, kPrefix) || std::ranges::count(known, name) > 0) continue;
     if (const auto near = nearest(name, {known.begin(), known.end()})) {
-      problems.push_back({.cause = fmt::format("{}{} is not a setting", kPrefix, name),
-                          .remedy = fmt::format("did you mean {}{}?", kPrefix, *near)});
+      problems.push_back({{.cause = fmt::format("{}{} is not a setting", kPrefix, name),
+                           .remedy = fmt::format("did you mean {}{}?", kPrefix, *near)}});
     }
   }
 }
@@ -171,8 +176,8 @@ bool is_other_form(const Config& config, const std::string& path,
 
 }  // namespace
 
-std::vector<Problem> unknown_keys(const Config& config) {
-  std::vector<Problem> problems;
+std::vector<UnknownKey> unknown_keys(const Config& config) {
+  std::vector<UnknownKey> problems;
   find_unknown(config, config.root(), "", problems);
   find_unknown_variables(config, problems);
   return problems;

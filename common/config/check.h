@@ -1,6 +1,7 @@
 // Finds what is misspelt, misplaced or of the wrong value in the settings.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "common/base/error.h"
@@ -8,9 +9,13 @@
 
 namespace om {
 
+struct UnknownKey : Problem {
+  std::string meant;  // The dotted path of the key that it is nearest to, if it is in the file and near one.
+};
+
 // Keys and ONEMEMORY_ variables that no tool reads, each with the nearest that one does. A key that starts
 // with "_", "$" or "//" is a comment.
-std::vector<Problem> unknown_keys(const Config& config);
+std::vector<UnknownKey> unknown_keys(const Config& config);
 
 // Values that their key does not take, in the file or in a variable. None is quoted: it may be a secret.
 std::vector<Problem> wrong_values(const Config& config);

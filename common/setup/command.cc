@@ -177,37 +177,4 @@ bool run_attended(const Words& words) {
   return Child(words, all_variables(), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}).wait() == 0;
 }
 
-std::string shell_line(const Words& words) {
-  const auto is_harmless = [](char c) { return is_alnum(c) || contains("+,-./:@_", {&c, 1}); };
-  Words quoted = words;
-  for (std::string& word : quoted) {
-    if (word.empty() || !std::ranges::all_of(word, is_harmless))
-      word = "'" + join(split(word, '\''), R"('\'')") + "'";
-  }
-  return join(quoted, " ");
-}
-
-Words shell_words(std::string_view script) {
-  Words words(1);
-  char quote = 0;
-  bool is_escaped = false;
-  for (const char c : script) {
-    if (std::exchange(is_escaped, false)) {
-      words.back() += c;
-      continue;
-    }
-    if (c == '\\' && quote != '\'') {
-      is_escaped = true;
-    } else if (quote != 0 ? c == quote : c == '\'' || c == '"') {
-      quote = quote != 0 ? '\0' : c;
-    } else if (quote == 0 && (is_space(c) || contains("|&;<>()", {&c, 1}))) {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
 }  // namespace om::setup

@@ -1,4 +1,4 @@
-// Other programs: finding them, running them, and their command lines as a shell reads them.
+// Other programs: finding them and running them.
 #pragma once
 
 #include <functional>
@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/shell.h"
 #include "common/os/platform.h"
 
 namespace om::setup {
@@ -43,10 +44,7 @@ std::string run_or_throw(const Command& command);
 // With this process's own streams, for a program that may ask for a password or show its progress.
 bool run_attended(const Words& words);
 
-// `words`, quoted for a POSIX shell.
-std::string shell_line(const Words& words);
-
-// The words of a script, without their quotes and without the operators between them. Nothing is expanded.
-Words shell_words(std::string_view script);
+using om::shell_line;
+using om::shell_words;
 
 }  // namespace om::setup

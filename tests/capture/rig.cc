@@ -1,8 +1,8 @@
 #include "tests/capture/rig.h"
 
+#include "common/base/shell.h"
 #include "common/base/strings.h"
 #include "tools/om-capture/paths.h"
-#include "tools/om-capture/setup/shell.h"
 
 namespace om::test {
 
@@ -14,8 +14,8 @@ Words Rig::command(const Words& flags) const {
 }
 
 void Rig::start_in_shell(const std::string& rest) {
-  std::string script = "PATH=" + capture::shell_word(bin_directory().string()) + ":/usr/bin:/bin; exec ";
-  for (const std::string& word : command()) script += capture::shell_word(word) + " ";
+  std::string script = "PATH=" + shell_word(bin_directory().string()) + ":/usr/bin:/bin; exec ";
+  for (const std::string& word : command()) script += shell_word(word) + " ";
   adopt(sandbox.start({"/bin/sh", "-c", script + rest}));
 }
 

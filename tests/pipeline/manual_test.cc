@@ -15,7 +15,7 @@ TEST_CASE("each tool has help with examples and a page that names every flag") {
       if (!line.starts_with("  -")) continue;
       for (std::string_view word : split(line.substr(2, line.find("  ", 2) - 2), ' ')) {
         if (word.ends_with(',')) word.remove_suffix(1);
-        if (!consume(word, "-")) continue;
+        if (!consume(word, "-") || word == "-completion") continue;  // That is in onememory(7).
         INFO(tool << " -" << word);
         CHECK((contains(page, "Fl " + std::string(word)) || contains(page, " , " + std::string(word))));
       }

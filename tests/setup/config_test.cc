@@ -17,9 +17,9 @@ std::string complaints_about(const std::string& text) {
   const Sandbox sandbox;
   const Config config(sandbox.write("config.json", text));
   std::string lines;
-  for (const auto& problems : {unknown_keys(config), wrong_values(config)}) {
-    for (const Problem& problem : problems) lines += problem.cause + ": " + problem.remedy + "\n";
-  }
+  const auto add = [&](const Problem& problem) { lines += problem.cause + ": " + problem.remedy + "\n"; };
+  std::ranges::for_each(unknown_keys(config), add);
+  std::ranges::for_each(wrong_values(config), add);
   return lines;
 }
 

@@ -13,7 +13,8 @@ om-export --into ~/.codex/AGENTS.md
 om-export --backup)"});
   om::ExportOptions options;
   tool.option("format", "NAME", "markdown (a file a category), json or instructions",
-              [&](const std::string& name) { options.format = om::parse_format(name); });
+              [&](const std::string& name) { options.format = om::parse_format(name); })
+      .suggest({"markdown", "json", "instructions"});
   tool.option("o,output-dir", "DIR", "Write there, and not into the store's export/", options.directory);
   tool.option("into", "FILE", "Keep one marked block of instructions current in this file", options.into);
   tool.option("max-chars", "N", "The most characters of instructions (1500)", options.characters);

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "common/base/shell.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
 #include "tools/om-capture/paths.h"
@@ -51,12 +52,6 @@ std::string unproxied_hosts() {
 }
 
 }  // namespace
-
-std::string shell_word(std::string_view text) {
-  const auto is_harmless = [](char c) { return is_alnum(c) || contains("%+,-./:@_", {&c, 1}); };
-  if (!text.empty() && std::ranges::all_of(text, is_harmless)) return std::string(text);
-  return "'" + join(split(text, '\''), R"('\'')") + "'";
-}
 
 std::optional<wire::Address> running_address(const Store& store) {
   const auto address = read_file_if_exists(address_path(store));

@@ -3,16 +3,12 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "common/base/diagnostics.h"
 #include "common/store/store.h"
 #include "tools/om-capture/settings.h"
 
 namespace om::capture {
-
-// One word of a POSIX shell, whatever `text` holds.
-std::string shell_word(std::string_view text);
 
 // Where this store's proxy listens, if one is running.
 std::optional<wire::Address> running_address(const Store& store);

@@ -8,13 +8,13 @@
 
 #include <algorithm>
 
+#include "common/base/shell.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/cli/question.h"
 #include "common/os/files.h"
-#include "common/os/line_reader.h"
 #include "tools/om-capture/paths.h"
 #include "tools/om-capture/setup/authority.h"
-#include "tools/om-capture/setup/shell.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS's headers lack it.
 
@@ -106,11 +106,7 @@ std::vector<Argv> linux_commands(const TrustPlan& plan) {
   return {{"rm", "-f", copy}, {"update-ca-certificates", "--fresh"}};
 }
 
-std::string command_line(const Argv& command) {
-  std::vector<std::string> words;
-  for (const std::string& word : command) words.push_back(shell_word(word));
-  return printable_line(join(words, " "));
-}
+std::string command_line(const Argv& command) { return printable_line(shell_line(command)); }
 
 // Returns whether it succeeded. Throws Error if there is no such program.
 bool run_command(Argv command, bool quietly = false) {
@@ -159,17 +155,6 @@ TrustPlan plan_for(const Store& store, bool adds) {
           .name = authority_name(store)};
 }
 
-bool user_agrees(Output& output) {
-  output.write("Run these commands? [y/N] ");
-  output.flush();
-  File input = File::standard_input();
-  LineReader lines(input);
-  const std::optional<Line> line = lines.next();
-  if (!line || ::isatty(STDIN_FILENO) == 0) output.line("");
-  const std::string answer = line ? to_lower(trim(line->text)) : "";
-  return answer == "y" || answer == "yes";
-}
-
 }  // namespace
 
 std::vector<TrustStep> trust_steps(const TrustPlan& plan) {
@@ -214,7 +199,7 @@ void change_trust(Tool& tool, bool adds, bool agreed) {
     if (!step.advice.empty()) output.line("  " + step.advice);
   }
   output.line("");
-  if (!agreed && !user_agrees(output))
+  if (!agreed && !user_agrees(output, "Run these commands?"))
     return output.line("Nothing was changed. With --yes there is no question.");
   output.flush();
   for (const TrustStep& step : steps) {

@@ -1,0 +1,23 @@
+#include "common/cli/question.h"
+
+#include <unistd.h>
+
+#include "common/base/strings.h"
+
+namespace om {
+
+std::optional<std::string> Questions::ask(std::string_view question) {
+  write_all(screen_, question);
+  const std::optional<Line> line = lines_.next();
+  // Only a terminal echoes the end of the answer's line.
+  if (!line || ::isatty(answers_.descriptor()) == 0) write_all(screen_, "\n");
+  return line ? std::optional(to_lower(trim(line->text))) : std::nullopt;
+}
+
+bool user_agrees(Output& output, std::string_view question) {
+  output.flush();
+  Questions questions(File::standard_input(), STDOUT_FILENO);
+  return is_yes(questions.ask(std::string(question) + " [y/N] ").value_or(""));
+}
+
+}  // namespace om

@@ -1,0 +1,35 @@
+// Asking the user before a step that is hard to take back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/cli/output.h"
+#include "common/os/line_reader.h"
+
+namespace om {
+
+// It reads ahead, so one object asks all the questions of a run.
+class Questions {
+ public:
+  // Questions go to the descriptor `screen`.
+  Questions(File answers, int screen) : answers_(std::move(answers)), screen_(screen) {}
+  Questions(const Questions&) = delete;
+  Questions& operator=(const Questions&) = delete;
+
+  // The answer, trimmed and in lower case. Nothing if the input has ended.
+  std::optional<std::string> ask(std::string_view question);
+
+ private:
+  File answers_;
+  int screen_;
+  LineReader lines_{answers_};
+};
+
+inline bool is_yes(std::string_view answer) { return answer == "y" || answer == "yes"; }
+
+// Asks once, below what `output` has shown, and reads stdin. No answer is a no.
+bool user_agrees(Output& output, std::string_view question);
+
+}  // namespace om
