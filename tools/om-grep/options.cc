@@ -7,6 +7,7 @@
 
 #include "common/base/strings.h"
 #include "common/project/profiles.h"
+#include "common/records/sources.h"
 
 namespace om {
 namespace {
@@ -46,9 +47,11 @@ void declare_options(Tool& tool, GrepOptions& options) {
   tool.flag("memories", "Only memories", options.only_memories);
   tool.flag("turns", "Only turns", options.only_turns);
   tool.flag("all", "Superseded, archived and faded memories too", filter.inactive_too);
-  tool.option("source,tool", "NAME", "Only from this source; may be repeated", filter.sources);
+  tool.option("source,tool", "NAME", "Only from this source; may be repeated", filter.sources)
+      .suggest(kOwnSources);
   tool.option("category", "NAME", "Only memories of this category; may be repeated",
-              [&](const std::string& name) { filter.categories.push_back(parse_category(name)); });
+              [&](const std::string& name) { filter.categories.push_back(parse_category(name)); })
+      .suggest(kCategoryNames);
   tool.option("project", "NAME", "Only of this project: its name, a path in it, or its repo",
               [&](const std::string& name) { add_project(name, filter.projects); });
   tool.option("since", "DATE", "From then on: 2026-03-01, 3d, yesterday",

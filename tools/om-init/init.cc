@@ -3,14 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/cli/question.h"
 #include "common/config/check.h"
 #include "common/config/nearest.h"
 #include "common/os/files.h"
-#include "common/os/line_reader.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {
@@ -35,18 +34,16 @@ void check_paths(const setup::Installation& installation) {
 }
 
 // Whether an unknown key was likely meant to keep something out of the store, or apart in it.
-bool concerns_privacy(const Problem& unknown) {
-  const auto is_meant = [&](const char* key) {
-    return unknown.remedy.starts_with(std::string("did you mean \"") + key);
-  };
-  return std::ranges::any_of(std::array{"exclude_projects", "profiles", "redact"}, is_meant);
+bool concerns_privacy(const UnknownKey& unknown) {
+  const std::string_view section = split(unknown.meant, '.').front();
+  return section == "exclude_projects" || section == "profiles" || section == "redact";
 }
 
 // Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
 bool settings_are_sound(Tool& tool) {
   const Config config(tool.store().config());
   for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
-  for (const Problem& problem : unknown_keys(config)) {
+  for (const UnknownKey& problem : unknown_keys(config)) {
     if (concerns_privacy(problem)) {
       tool.diagnostics().error(problem);
     } else if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
@@ -87,17 +84,6 @@ void show(const Plan& plan) {
   for (const Problem& problem : plan.refusals) plan.tool.diagnostics().error(problem);
 }
 
-bool user_agrees(Output& out) {
-  out.write("Go ahead? [y/N] ");
-  out.flush();
-  File input = File::standard_input();
-  LineReader lines(input);
-  const std::optional<Line> line = lines.next();
-  if (!line || ::isatty(STDIN_FILENO) == 0) out.line("");
-  const std::string answer = line ? to_lower(trim(line->text)) : "";
-  return answer == "y" || answer == "yes";
-}
-
 // The change is what matters, so a reader that has gone does not stop it halfway.
 void say(Output& out, const std::string& line) {
   try {
@@ -132,14 +118,18 @@ std::vector<std::string> carry_out(const Plan& plan) {
 
 }  // namespace
 
+std::vector<std::string> skippable_parts() {
+  std::vector<std::string> parts{"hooks", "schedule", "import"};
+  for (const setup::Client& client : setup::all_clients()) parts.push_back(client.name);
+  return parts;
+}
+
 void Options::skip(const std::string& part) {
-  const std::vector<setup::Client> clients = setup::all_clients();
-  std::vector<std::string_view> parts{"hooks", "schedule", "import"};
-  for (const setup::Client& client : clients) parts.push_back(client.name);
+  const std::vector<std::string> parts = skippable_parts();
   std::string name = to_lower(part);
   std::ranges::replace(name, '-', '_');
   if (std::ranges::count(parts, name) == 0)
-    throw Error("there is no part \"" + part + "\"", suggestion(part, parts));
+    throw Error("there is no part \"" + part + "\"", suggestion(part, {parts.begin(), parts.end()}));
   skipped.insert(name);
 }
 
@@ -161,7 +151,7 @@ void run(Tool& tool, const Options& options) {
   if (shown.steps.empty())
     return out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
   if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
-  if (!options.agreed && !user_agrees(out)) {
+  if (!options.agreed && !user_agrees(out, "Go ahead?")) {
     tool.set_status(1);
     return out.line("Nothing was changed. With --yes there is no question.");
   }

@@ -3,10 +3,14 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "common/cli/tool.h"
 
 namespace om::init {
+
+// Throws Error if there is no home folder.
+std::vector<std::string> skippable_parts();
 
 struct Options {
   bool agreed = false;

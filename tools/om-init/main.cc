@@ -17,8 +17,10 @@ om-init --undo)"});
   tool.flag("capture", "Record chats in the browser too: trust the CA, run the proxy, route to it",
             options.capture);
   tool.flag("undo", "Take out what om-init put in; with --capture, only that part", options.undo);
-  tool.option("skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import",
-              [&](const std::string& part) { options.skip(part); });
+  om::Flag& skip =
+      tool.option("skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import",
+                  [&](const std::string& part) { options.skip(part); });
+  if (om::environment("HOME")) skip.suggest(om::init::skippable_parts());
 
   return tool.run(argc, argv, [&] { om::init::run(tool, options); });
 }
