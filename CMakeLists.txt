@@ -4,6 +4,7 @@ project(OneMemory VERSION 0.1.0 LANGUAGES CXX)
 option(OM_WERROR "Treat warnings as errors" OFF)
 option(OM_TESTS "Build the tests and benchmarks" OFF)
 option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into om-grep and om-mcp, which then start sooner" ON)
+option(OM_COVERAGE "Count the lines that run, for gcov" OFF)
 set(OM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -34,6 +35,10 @@ if(OM_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${OM_SANITIZE})
 endif()
+if(OM_COVERAGE)
+  add_compile_options(--coverage -fprofile-update=atomic)
+  add_link_options(--coverage)
+endif()
 # A tool loads only the shared libraries that it calls: each one costs start-up time.
 if(APPLE)
   add_link_options(LINKER:-dead_strip LINKER:-dead_strip_dylibs)
@@ -62,6 +67,26 @@ function(om_library name)
   target_link_libraries(om_${name} PUBLIC ${arg_USES})
 endfunction()
 
+# Has a tool print its completion scripts, and installs each where its shell looks.
+function(om_completions name)
+  if(CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  set(folder ${PROJECT_BINARY_DIR}/completions)
+  set(shells bash zsh fish)
+  set(files ${name} _${name} ${name}.fish)
+  set(places bash-completion/completions zsh/site-functions fish/vendor_completions.d)
+  foreach(shell file place IN ZIP_LISTS shells files places)
+    add_custom_command(OUTPUT ${folder}/${file} DEPENDS ${name} COMMENT "" VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E env HOME=${folder} PATH= $<TARGET_FILE:${name}> --completion ${shell} > ${folder}/${file})
+    install(FILES ${folder}/${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${place})
+  endforeach()
+  file(MAKE_DIRECTORY ${folder})
+  list(TRANSFORM files PREPEND ${folder}/)
+  add_custom_target(${name}_completions ALL DEPENDS ${files})
+  add_dependencies(tools ${name}_completions)
+endfunction()
+
 # om_tool(NAME [QUICK_START] USES target...) builds main.cc into bin/NAME, and installs it. QUICK_START carries
 # the C++ library, so the tool may use no shared library that is written in C++.
 function(om_tool name)
@@ -74,6 +99,7 @@ function(om_tool name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_dependencies(tools ${name})
   install(TARGETS ${name})
+  om_completions(${name})
 endfunction()
 
 # om_embed(TARGET FILE...) lets TARGET's sources `#include "FILE.inc"` as a string literal.
@@ -103,6 +129,8 @@ om_add_folders(tools/*)
 foreach(section 1 5 7)
   install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section} FILES_MATCHING PATTERN "*.${section}")
 endforeach()
+install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/onememory/examples USE_SOURCE_PERMISSIONS
+        REGEX "/examples/(home|homebrew|demo[.]sh|page[.]png)$" EXCLUDE)
 
 if(OM_TESTS)
   enable_testing()

@@ -14,7 +14,8 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -D
 	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients lint format classifier bench install uninstall clean help
+.PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
+.PHONY: test-install coverage lint format classifier bench install uninstall package clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -56,6 +57,21 @@ test-capture-clients: ## Run the real Claude Code, Codex and Chromium through om
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,capture_tests)
 	@sh tests/capture/clients.sh "$(BUILD)"
 
+test-completions: all ## Press Tab in the real bash, zsh and fish
+	@$(PACKAGES) install shells
+	@sh tests/install/completions.sh "$(BUILD)/completions"
+
+test-install: ## Build, test, install and run as a stranger would, in a fresh Debian 12; needs root
+	@$(PACKAGES) install chroot
+	@JOBS=$(JOBS) sh tests/install/fresh.sh "$(BUILD)/fresh"
+
+coverage: ## Run the tests, and fail if they reach under 80% of the lines in common/ and tools/
+	@$(PACKAGES) install build test coverage
+	@$(call compile,$(BUILD)/coverage,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None -DOM_COVERAGE=ON)
+	@find "$(BUILD)/coverage" -name '*.gcda' -delete
+	@$(call check,$(BUILD)/coverage)
+	@gcovr --root . --filter common/ --filter tools/ --fail-under-line 80 --txt - "$(BUILD)/coverage"
+
 lint: ## clang-format, clang-tidy, mandoc and shellcheck; PART=regex narrows clang-tidy
 	@$(PACKAGES) install build test lint
 	@JOBS=$(JOBS) sh .scripts/lint.sh check "$(BUILD)/lint" "$$PART"
@@ -74,14 +90,19 @@ bench: ## Measure speed and memory beside the peers; PART=name runs one benchmar
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
 
-install: all ## Install tools and manual under PREFIX (/usr/local), staged in DESTDIR if given
+install: all ## Install tools, manual and completions under PREFIX (/usr/local), staged in DESTDIR if given
 	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 uninstall: ## Remove what the last `make install` put in place; the store stays
 	@while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done <"$(BUILD)/install_manifest.txt"
 
+package: ## Write a tarball, a .deb and a Homebrew formula into build/packages
+	@$(PACKAGES) install build package
+	@$(call compile,$(BUILD),,tools)
+	@sh .scripts/dist.sh "$(BUILD)"
+
 clean: ## Remove build/
 	rm -rf "$(BUILD)"
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-15s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-21s %s\n", $$1, $$2 }'

@@ -55,7 +55,7 @@ constexpr std::string_view kBash = R"sh({function}() {{
       fi
       ;;
   esac
-  compopt +o default ${{fallback:+-o "$fallback"}} 2>/dev/null
+  if [[ $fallback != default ]]; then compopt +o default ${{fallback:+-o "$fallback"}} 2>/dev/null; fi
   COMPREPLY=($(compgen -W "$offer" -- "$word"))
   return 0
 }}
@@ -110,7 +110,7 @@ std::string for_zsh(const About& about, const std::vector<Flag>& flags) {
     commands.push_back(fmt::format(R"({}\:"{}")", command.name, backslashed(command.help, "\"$`:")));
   if (!commands.empty()) specifications.push_back("1:command:((" + join(commands, " ") + "))");
   if (!about.operands.empty())
-    specifications.emplace_back(takes_files(about.operands) ? "*:file:_files" : "*:word: ");
+    specifications.emplace_back(takes_files(about.operands) ? "*:file:_files" : "*: :_guard \"^-*\" word");
   std::ranges::transform(specifications, specifications.begin(), shell_word);
   return fmt::format(kZsh, fmt::arg("function", function_for(about)), fmt::arg("name", about.name),
                      fmt::arg("specifications", join(specifications, " \\\n    ")));
