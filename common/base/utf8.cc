@@ -105,6 +105,10 @@ std::string printable(std::string_view text) {
   std::string safe;
   safe.reserve(text.size());
   while (!text.empty()) {
+    const auto plain = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin();
+    safe.append(text.data(), static_cast<std::size_t>(plain));
+    text.remove_prefix(static_cast<std::size_t>(plain));
+    if (text.empty()) break;
     if (text.starts_with("\r\n")) text.remove_prefix(1);
     const char32_t c = take_character(text);
     append_character(safe, drives_terminal(c) && c != '\n' && c != '\t' ? kReplacementCharacter : c);

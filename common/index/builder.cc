@@ -14,14 +14,6 @@ constexpr std::size_t kMostEntries = 200'000;
 constexpr std::size_t kMostPending = 256;
 constexpr std::size_t kMostRemembered = 1'000'000;
 
-// Sorts as the text does, but for ties.
-std::uint64_t leading_bytes(std::string_view text) {
-  std::uint64_t bytes = 0;
-  for (std::size_t at = 0; at < sizeof bytes; ++at)
-    bytes = bytes << 8 | (at < text.size() ? static_cast<unsigned char>(text[at]) : 0U);
-  return bytes;
-}
-
 }  // namespace
 
 bool Builder::full() const {

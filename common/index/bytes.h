@@ -16,6 +16,9 @@ struct Unusable : std::runtime_error {
   Unusable() : std::runtime_error("the store's files keep changing while they are read; try again") {}
 };
 
+// Out of line, which keeps those who check small enough to be inlined.
+[[noreturn, gnu::noinline]] inline void throw_unusable() { throw Unusable(); }
+
 template <typename T>
 concept Plain = std::has_unique_object_representations_v<T>;
 
@@ -29,6 +32,14 @@ inline void put_varint(std::string& out, std::uint64_t value) {
   out += static_cast<char>(value);
 }
 
+// Sorts as the text does, but for ties.
+inline std::uint64_t leading_bytes(std::string_view text) {
+  std::uint64_t bytes = 0;
+  for (std::size_t at = 0; at < sizeof bytes; ++at)
+    bytes = bytes << 8 | (at < text.size() ? static_cast<unsigned char>(text[at]) : 0U);
+  return bytes;
+}
+
 inline void put_string(std::string& out, std::string_view text) {
   put_varint(out, text.size());
   out += text;
@@ -37,7 +48,7 @@ inline void put_string(std::string& out, std::string_view text) {
 // Each take_ function reads from the front of `in`, and throws Unusable rather than pass its end.
 
 inline std::string_view take_bytes(std::string_view& in, std::uint64_t size) {
-  if (size > in.size()) throw Unusable();
+  if (size > in.size()) throw_unusable();
   const std::string_view bytes(in.data(), size);
   in.remove_prefix(size);
   return bytes;
@@ -50,14 +61,16 @@ T take(std::string_view& in) {
   return value;
 }
 
-inline std::uint64_t take_varint(std::string_view& in) {
+// The inner loop of every search.
+[[gnu::always_inline]] inline std::uint64_t take_varint(std::string_view& in) {
   std::uint64_t value = 0;
-  for (unsigned shift = 0; shift < 64; shift += 7) {
-    const auto byte = take<std::uint8_t>(in);
+  for (unsigned shift = 0; shift < 64 && !in.empty(); shift += 7) {
+    const auto byte = static_cast<std::uint8_t>(in.front());
+    in.remove_prefix(1);
     value |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte < 0x80) return value;
   }
-  throw Unusable();
+  throw_unusable();
 }
 
 inline std::string_view take_string(std::string_view& in) { return take_bytes(in, take_varint(in)); }

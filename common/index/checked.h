@@ -27,7 +27,7 @@ class CheckedReader {
 
   // Throws Unusable if the range is outside the data or damaged.
   std::string_view read(std::uint64_t offset, std::uint64_t size) const {
-    if (offset > data_.size() || size > data_.size() - offset) throw Unusable();
+    if (offset > data_.size() || size > data_.size() - offset) throw_unusable();
     for (std::uint64_t block = offset / kBlockSize; block * kBlockSize < offset + size; ++block) {
       if (!checked_[block]) check(block);
     }

@@ -5,7 +5,7 @@
 namespace om::index {
 namespace {
 
-constexpr std::uint32_t kPostingsPerBlock = 128;
+constexpr std::uint32_t kPostingsPerBlock = 64;
 
 void encode_block(std::span<const Posting> block, Doc previous, std::string& out) {
   for (const Posting& posting : block) {

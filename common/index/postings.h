@@ -1,7 +1,7 @@
 // The documents that hold a term, with the term's weight in each.
 //
 // A posting is one varint: the gap from the document before, and in its two low bits the weight, which spills
-// into a second varint from 4 on. Postings come in blocks of 128. Each block but the last starts with its
+// into a second varint from 4 on. Postings come in blocks of 64. Each block but the last starts with its
 // span of documents and its size, so a cursor can pass it unread.
 #pragma once
 
@@ -48,25 +48,39 @@ class PostingCursor {
 
   void next() {
     if (in_block_ == 0 && !enter_block(0)) return;
-    --in_block_;
-    const std::uint64_t code = take_varint(block_);
-    doc_ += static_cast<Doc>(code >> 2);
-    weight_ = static_cast<std::uint32_t>((code & 3) == 0 ? take_varint(block_) : code & 3);
+    advance(0);
   }
 
   // Moves to the first posting at or after `target`, and returns whether it is on `target`.
   bool seek(Doc target) {
-    if (doc_ < target && target > block_last_) {
-      if (!enter_block(target)) return false;
-      next();
+    while (doc_ < target) {
+      if ((in_block_ == 0 || target > block_last_) && !enter_block(target)) return false;
+      advance(target);
     }
-    while (doc_ < target) next();
     return doc_ == target;
   }
 
  private:
   // Enters the next block that may reach `target`.
   bool enter_block(Doc target);
+
+  // Takes one posting of the block, and more until it reaches `target` or the block's end. It works on
+  // copies, which can stay in registers.
+  void advance(Doc target) {
+    std::string_view block = block_;
+    std::uint32_t left = in_block_;
+    Doc doc = doc_;
+    std::uint64_t weight = 0;
+    do {
+      const std::uint64_t code = take_varint(block);
+      doc += static_cast<Doc>(code >> 2);
+      weight = (code & 3) == 0 ? take_varint(block) : code & 3;
+    } while (--left > 0 && doc < target);
+    block_ = block;
+    in_block_ = left;
+    doc_ = doc;
+    weight_ = static_cast<std::uint32_t>(weight);
+  }
 
   std::vector<PostingList> lists_;
   std::size_t list_ = 0;  // Its `bytes`, `count` and `first` shrink to what lies after the current block.

@@ -53,13 +53,18 @@ std::string_view Segment::group(std::uint64_t number) const {
 }
 
 Segment::TermCursor::TermCursor(const Segment& segment, std::string_view from) : segment_(&segment) {
+  const std::uint64_t wanted = leading_bytes(from);
+  const auto starts_after = [&](std::uint64_t number) {
+    if (const auto lead = segment.row<std::uint64_t>(kLeads, number); lead != wanted) return lead > wanted;
+    std::string_view group = segment.group(number);
+    take_varint(group);  // Where its postings start.
+    take_varint(group);  // Bytes shared with the term before: none.
+    return take_string(group) > from;
+  };
   // Finds the last group whose first term is not after `from`.
   for (std::uint64_t high = segment.group_count(); next_group_ + 1 < high;) {
     const std::uint64_t middle = next_group_ + (high - next_group_) / 2;
-    std::string_view group = segment.group(middle);
-    take_varint(group);  // Where its postings start.
-    take_varint(group);  // Bytes shared with the term before: none.
-    (take_string(group) <= from ? next_group_ : high) = middle;
+    (starts_after(middle) ? high : next_group_) = middle;
   }
   next();
   while (!done_ && term_ < from) next();

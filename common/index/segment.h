@@ -1,8 +1,9 @@
 // A run of consecutive documents, in a file that never changes.
 //
 // Sections follow each other in the order of `Section`, and a Footer ends the data (see checked.h). Terms are
-// sorted and stored 32 to a group, each as its difference from the one before; a search bisects the groups.
-// Keys are sorted hashes, so a search can guess where one lies.
+// sorted and stored 32 to a group, each as its difference from the one before; a search bisects the groups
+// by their leading bytes, which lie together, so it touches few pages. Keys are sorted hashes, so a search
+// can guess where one lies.
 #pragma once
 
 #include <array>
@@ -23,6 +24,7 @@ enum Section {
   kPostings,
   kTerms,
   kGroups,
+  kLeads,
   kBriefs,
   kTimes,
   kPlaces,

@@ -48,6 +48,7 @@ void SegmentWriter::add_term(std::string_view term, std::span<const Posting> pos
   std::string& dictionary = sections_[kTerms];
   if (terms_++ % kTermsPerGroup == 0) {
     sections_[kGroups] += bytes_of(size32(dictionary));
+    sections_[kLeads] += bytes_of(leading_bytes(term));
     put_varint(dictionary, out_.size());
     last_term_.clear();
   }

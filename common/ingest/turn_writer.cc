@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "common/base/parallel.h"
 #include "common/store/append.h"
 #include "common/store/truth.h"
 
@@ -33,6 +34,17 @@ bool brings_a_key(const std::vector<std::uint64_t>& keys, const Known& known) {
   return !unseen.empty();
 }
 
+// A new day costs three syncs, and an import brings hundreds of days. Syncs that wait side by side share the
+// file system's commits.
+void append_days(const Path& folder, const std::vector<std::pair<std::string, std::string>>& lines_by_name) {
+  constexpr std::size_t kFilesPerThread = 3;
+  constexpr std::size_t kMostThreads = 16;
+  in_parallel(lines_by_name.size(), std::min(lines_by_name.size() / kFilesPerThread, kMostThreads),
+              [&](std::size_t, std::size_t at) {
+                append_lines(folder / lines_by_name[at].first, lines_by_name[at].second);
+              });
+}
+
 }  // namespace
 
 std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<Turn> turns) {
@@ -51,14 +63,15 @@ std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<
 }
 
 std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span<Turn> turns) {
-  std::set<std::string> days_read;
-  const auto catch_up = [&](Time time) {
-    if (const auto [day, is_new] = days_read.insert(format_date(time)); is_new) index_->catch_up(*day);
-    return format_date(time);
+  // Returns the lines that wait for that day's file.
+  std::map<std::chrono::sys_days, std::string> lines_by_day;
+  const auto catch_up = [&](Time time) -> std::string& {
+    const auto [day, is_new] = lines_by_day.try_emplace(std::chrono::floor<std::chrono::days>(time));
+    if (is_new) index_->catch_up(format_date(time));
+    return day->second;
   };
 
   std::vector<std::size_t> conflicts;
-  std::map<std::string, std::string> lines_by_day;
   std::unordered_multimap<std::uint64_t, const Turn*> accepted;
   for (Turn& turn : turns) {
     // A killed writer may have left this very turn there, unindexed.
@@ -78,16 +91,18 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     const bool fullest =
         std::ranges::all_of(known, [&](const Turn* other) { return is_fuller(turn, *other); });
     if (!fullest && !conflict && !brings_a_key(keys, known)) continue;
-    lines_by_day[catch_up(*turn.time)].append(to_json(turn)).append("\n");
+    catch_up(*turn.time).append(to_json(turn)).append("\n");
     for (const std::uint64_t key : keys) accepted.emplace(key, &turn);
   }
 
+  std::erase_if(lines_by_day, [](const auto& day) { return day.second.empty(); });
   const std::string device = lines_by_day.empty() ? "" : access.device();
-  for (const auto& [day, lines] : lines_by_day) {
-    const std::string name = turn_file(day, device);
-    append_lines(access.store().hippocampus() / name, lines);
-    index_->take_appended(name);
-  }
+  std::vector<std::pair<std::string, std::string>> lines_by_name;
+  lines_by_name.reserve(lines_by_day.size());
+  for (auto& [day, lines] : lines_by_day)
+    lines_by_name.emplace_back(turn_file(format_date(day), device), std::move(lines));
+  append_days(access.store().hippocampus(), lines_by_name);
+  for (const auto& [name, lines] : lines_by_name) index_->take_appended(name);
   index_->commit();
   return conflicts;
 }

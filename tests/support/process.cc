@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,6 +26,22 @@ Pipe make_pipe() {
   for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
   return {File::adopt(ends[0], "pipe"), File::adopt(ends[1], "pipe")};
 }
+
+struct Spawning {
+  Spawning() {
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawnattr_init(&attributes);
+  }
+  Spawning(const Spawning&) = delete;
+  Spawning& operator=(const Spawning&) = delete;
+  ~Spawning() {
+    ::posix_spawn_file_actions_destroy(&actions);
+    ::posix_spawnattr_destroy(&attributes);
+  }
+
+  posix_spawn_file_actions_t actions{};
+  posix_spawnattr_t attributes{};
+};
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -59,18 +76,21 @@ Process::Process(const std::vector<std::string>& command, const Environment& env
   Pipe out = make_pipe();
   Pipe err = make_pipe();
 
-  id_ = ::fork();
-  if (id_ < 0) throw SystemError(command.front(), "start");
-  if (id_ == 0) {
-    ::setpgid(0, 0);
-    std::signal(SIGPIPE, SIG_DFL);
-    ::dup2(in.read.descriptor(), 0);
-    ::dup2(out.write.descriptor(), 1);
-    ::dup2(err.write.descriptor(), 2);
-    if (::chdir(directory.c_str()) == 0) ::execve(argv[0], argv.data(), envp.data());
-    ::_exit(127);
+  // Not fork(), whose cost grows with this process and would count in every benchmark.
+  Spawning spawning;
+  sigset_t usual;
+  sigemptyset(&usual);
+  sigaddset(&usual, SIGPIPE);
+  ::posix_spawnattr_setsigdefault(&spawning.attributes, &usual);
+  ::posix_spawnattr_setflags(&spawning.attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  ::posix_spawn_file_actions_adddup2(&spawning.actions, in.read.descriptor(), 0);
+  ::posix_spawn_file_actions_adddup2(&spawning.actions, out.write.descriptor(), 1);
+  ::posix_spawn_file_actions_adddup2(&spawning.actions, err.write.descriptor(), 2);
+  ::posix_spawn_file_actions_addchdir_np(&spawning.actions, directory.c_str());
+  if (const int code =
+          ::posix_spawn(&id_, argv[0], &spawning.actions, &spawning.attributes, argv.data(), envp.data())) {
+    throw SystemError(command.front(), "start", code);
   }
-  ::setpgid(id_, id_);
   ::fcntl(in.write.descriptor(), F_SETFL, O_NONBLOCK);
   in_ = std::move(in.write);
   out_ = std::move(out.read);
