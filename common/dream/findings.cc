@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "common/base/limits.h"
 #include "common/base/parallel.h"
@@ -13,10 +15,11 @@ namespace om {
 namespace {
 
 using index::Doc;
+using Answers = decltype(Findings::turns);
 
 // A new thread must compile the rules that it meets, which takes as long as reading this many turns.
 constexpr std::size_t kTurnsPerThread = 1000;
-constexpr std::size_t kBatchBytes = 8 * kMiB;
+constexpr std::size_t kBatchBytes = 4 * kMiB;
 
 Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) {
   return {table.epoch(), docs, hidden, docs == 0 ? 0 : table.entry(docs - 1).place.check};
@@ -25,10 +28,6 @@ Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) 
 // Turns wait here until there are enough to share out among threads.
 class Batch {
  public:
-  Batch(const Rulebook& rules, const Tombstones& gone, std::size_t threads) : rules_(rules), gone_(gone) {
-    while (other_rules_.size() + 1 < threads) other_rules_.emplace_back(rules.own_files());
-  }
-
   bool is_full() const { return bytes_ >= kBatchBytes; }
 
   void hold(Turn turn) {
@@ -37,30 +36,33 @@ class Batch {
   }
 
   // Asks for the claims of the turn that was held last. The `earlier` ones before it are its context.
-  void ask(Doc doc, std::size_t earlier, bool in_role_play) {
+  void ask(Doc doc, std::size_t earlier, bool in_role_play, const Tombstones& gone) {
     const Turn& turn = turns_.back();
     std::span<const Turn> context = std::span(turns_).last(earlier + 1).first(earlier);
     // Two profiles may use one name for their conversations.
     if (std::ranges::count(context, turn.profile, &Turn::profile) != std::ssize(context)) context = {};
-    questions_.push_back({doc, turns_.size() - 1, gone_.unbroken(context, turn).size(),
-                          in_role_play || gone_.opened_role_play(turn)});
+    questions_.push_back({doc, turns_.size() - 1, gone.unbroken(context, turn).size(),
+                          in_role_play || gone.opened_role_play(turn)});
   }
 
-  // Calls `take(doc, claims)` in the order of asking. Only the last few turns stay, as the next ones'
-  // context.
-  template <typename Take>
-  void answer(Take take) {
-    in_parallel(questions_.size(), other_rules_.size() + 1, [this](std::size_t thread, std::size_t at) {
-      Question& asked = questions_[at];
+  // Starts with the last few turns of this one, as its context.
+  Batch successor() const {
+    Batch next;
+    next.turns_.assign(turns_.end() - std::min<std::ptrdiff_t>(std::ssize(turns_), kTurnsOfContext),
+                       turns_.end());
+    return next;
+  }
+
+  // In the order of asking, on a thread for each rulebook.
+  Answers answer(std::span<const Rulebook* const> rules) const {
+    Answers answers(questions_.size());
+    in_parallel(questions_.size(), rules.size(), [&](std::size_t thread, std::size_t at) {
+      const Question& asked = questions_[at];
       const Context context{std::span(turns_).subspan(asked.turn - asked.earlier, asked.earlier),
                             asked.in_role_play};
-      asked.claims = extract(turns_[asked.turn], context, thread == 0 ? rules_ : other_rules_[thread - 1]);
+      answers[at] = {asked.doc, extract(turns_[asked.turn], context, *rules[thread])};
     });
-    for (Question& asked : questions_) take(asked.doc, std::move(asked.claims));
-    questions_.clear();
-    turns_.erase(turns_.begin(),
-                 turns_.end() - std::min<std::ptrdiff_t>(std::ssize(turns_), kTurnsOfContext));
-    bytes_ = 0;
+    return answers;
   }
 
  private:
@@ -69,12 +71,8 @@ class Batch {
     std::size_t turn;
     std::size_t earlier;
     bool in_role_play;
-    std::vector<Claim> claims;
   };
 
-  const Rulebook& rules_;
-  const Tombstones& gone_;
-  std::deque<Rulebook> other_rules_;
   std::vector<Turn> turns_;
   std::vector<Question> questions_;
   std::size_t bytes_ = 0;
@@ -83,12 +81,11 @@ class Batch {
 class Reader {
  public:
   Reader(const index::TurnIndex& turns, const Rulebook& rules, Findings& findings)
-      : turns_(turns),
-        table_(turns.table()),
-        rules_(rules),
-        findings_(findings),
-        batch_(rules, turns.tombstones(), threads_for(table_.size() - findings.from.docs, kTurnsPerThread)),
-        done_(table_.size()) {}
+      : turns_(turns), table_(turns.table()), rules_(rules), findings_(findings), done_(table_.size()) {
+    const std::size_t threads = threads_for(table_.size() - findings.from.docs, kTurnsPerThread);
+    while (threads_rules_.size() < threads)
+      threads_rules_.push_back(threads == 1 ? &rules : &copied_rules_.emplace_back(rules.own_files()));
+  }
 
   void read() {
     for (const Doc doc : table_.hidden_in_order().subspan(findings_.from.hidden)) {
@@ -107,6 +104,7 @@ class Reader {
       }
     }
     while (!gaps_.empty()) read_conversation(std::string(gaps_.begin()->first));
+    hand_over();
     note_answers();
   }
 
@@ -114,15 +112,26 @@ class Reader {
   bool is_new(Doc doc) const { return doc >= findings_.from.docs; }
 
   void ask(Doc doc, std::size_t earlier, bool in_role_play) {
-    batch_.ask(doc, earlier, in_role_play);
-    if (batch_.is_full()) note_answers();
+    batch_.ask(doc, earlier, in_role_play, turns_.tombstones());
+    if (batch_.is_full()) hand_over();
+  }
+
+  // Other threads, if there are any, answer one batch while this one loads the next.
+  void hand_over() {
+    note_answers();
+    const auto policy =
+        copied_rules_.empty() ? std::launch::deferred : std::launch::async | std::launch::deferred;
+    answers_ = std::async(policy, [this, full = std::exchange(batch_, batch_.successor())] {
+      return full.answer(threads_rules_);
+    });
   }
 
   void note_answers() {
-    batch_.answer([this](Doc doc, std::vector<Claim> claims) {
+    if (!answers_.valid()) return;
+    for (auto& [doc, claims] : answers_.get()) {
       if (is_new(doc)) ++findings_.turns_read;
       if (!claims.empty() || !is_new(doc)) findings_.turns.push_back({doc, std::move(claims)});
-    });
+    }
   }
 
   // Which turns are new, or follow closely on one that is new or gone. All follow on the first.
@@ -163,6 +172,9 @@ class Reader {
   Batch batch_;
   std::vector<bool> done_;
   std::map<std::string, std::set<Time>> gaps_;  // By conversation: where a dreamt turn was replaced.
+  std::deque<Rulebook> copied_rules_;
+  std::vector<const Rulebook*> threads_rules_;
+  std::future<Answers> answers_;  // Last, since it waits for the threads as it dies.
 };
 
 }  // namespace

@@ -14,6 +14,15 @@ constexpr auto kNowhere = std::string_view::npos;
 // Each search for a closing mark that fails has read the whole text, so only so many may fail.
 constexpr int kMostFailedSearches = 16;
 
+// One look-up a byte, with no branch that depends on which letter it is.
+constexpr std::array<bool, 256> byte_set(std::string_view bytes) {
+  std::array<bool, 256> set{};
+  for (const unsigned char byte : bytes) set[byte] = true;
+  return set;
+}
+constexpr auto kMayOpenBlock = byte_set("`~\"<");
+constexpr auto kMayStop = byte_set("\n.!?\xE3\xEF");  // And the first bytes of "。", "？" and "！".
+
 // The size of the fenced block or the element at the front of `text`; 0 if there is none.
 std::size_t block_size(std::string_view text, int& failures) {
   for (const std::string_view fence : {"```", "~~~", R"(""")"}) {
@@ -79,8 +88,7 @@ std::string without_blocks(std::string_view text) {
   std::string kept;
   int failures = 0;
   while (!text.empty()) {
-    const auto mark =
-        std::ranges::find_if(text, [](char c) { return c == '`' || c == '~' || c == '"' || c == '<'; });
+    const auto mark = std::ranges::find_if(text, [](unsigned char c) { return kMayOpenBlock[c]; });
     const auto plain = static_cast<std::size_t>(mark - text.begin());
     kept += text.substr(0, plain);
     text.remove_prefix(plain);
@@ -126,6 +134,7 @@ std::vector<std::string_view> sentences_of(std::string_view text) {
   std::vector<std::string_view> sentences;
   std::size_t begin = 0;
   for (std::size_t at = 0; at <= text.size(); ++at) {
+    while (at < text.size() && !kMayStop[static_cast<unsigned char>(text[at])]) ++at;
     const std::size_t stop = at == text.size() ? 1 : stop_size(text, begin, at);
     if (stop == 0) continue;
     if (const std::string_view sentence = trim(text.substr(begin, at + stop - begin)); !sentence.empty()) {

@@ -1,6 +1,7 @@
 #include "common/ingest/turn_writer.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -34,15 +35,36 @@ bool brings_a_key(const std::vector<std::uint64_t>& keys, const Known& known) {
   return !unseen.empty();
 }
 
-// A new day costs three syncs, and an import brings hundreds of days. Syncs that wait side by side share the
-// file system's commits.
-void append_days(const Path& folder, const std::vector<std::pair<std::string, std::string>>& lines_by_name) {
-  constexpr std::size_t kFilesPerThread = 3;
-  constexpr std::size_t kMostThreads = 16;
-  in_parallel(lines_by_name.size(), std::min(lines_by_name.size() / kFilesPerThread, kMostThreads),
-              [&](std::size_t, std::size_t at) {
-                append_lines(folder / lines_by_name[at].first, lines_by_name[at].second);
-              });
+struct DayFile {
+  std::string name;
+  std::string lines;
+};
+
+// A new day costs three syncs, and an import brings hundreds of days. So they go in waves: syncs that wait
+// side by side share the file system's commits, and one wave is indexed while the next waits for the disk.
+void append_and_index(const Path& folder, std::span<const DayFile> files, index::TurnIndex& index) {
+  constexpr std::size_t kWave = 12;
+  constexpr std::size_t kFewestForThreads = 4;
+  const auto append_wave = [&folder](std::span<const DayFile> wave) {
+    in_parallel(wave.size(), wave.size() < kFewestForThreads ? 1 : wave.size(),
+                [&](std::size_t, std::size_t at) { append_lines(folder / wave[at].name, wave[at].lines); });
+  };
+  const auto take_wave = [&files] {
+    const std::span<const DayFile> wave = files.first(std::min(files.size(), kWave));
+    files = files.subspan(wave.size());
+    return wave;
+  };
+
+  std::span<const DayFile> on_disk = take_wave();
+  append_wave(on_disk);
+  while (!on_disk.empty()) {
+    const std::span<const DayFile> next = take_wave();
+    const auto policy = next.empty() ? std::launch::deferred : std::launch::async | std::launch::deferred;
+    std::future<void> appending = std::async(policy, append_wave, next);
+    for (const DayFile& file : on_disk) index.take_appended(file.name);
+    appending.get();
+    on_disk = next;
+  }
 }
 
 }  // namespace
@@ -97,12 +119,11 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
 
   std::erase_if(lines_by_day, [](const auto& day) { return day.second.empty(); });
   const std::string device = lines_by_day.empty() ? "" : access.device();
-  std::vector<std::pair<std::string, std::string>> lines_by_name;
-  lines_by_name.reserve(lines_by_day.size());
+  std::vector<DayFile> files;
+  files.reserve(lines_by_day.size());
   for (auto& [day, lines] : lines_by_day)
-    lines_by_name.emplace_back(turn_file(format_date(day), device), std::move(lines));
-  append_days(access.store().hippocampus(), lines_by_name);
-  for (const auto& [name, lines] : lines_by_name) index_->take_appended(name);
+    files.push_back({turn_file(format_date(day), device), std::move(lines)});
+  append_and_index(access.store().hippocampus(), files, *index_);
   index_->commit();
   return conflicts;
 }

@@ -96,7 +96,7 @@ void Prefilter::link() {
 }
 
 // Each step waits for the one before, so three parts of the text are walked side by side. They overlap by
-// enough that no literal is cut. Nothing in the loop branches on the text.
+// enough that no literal is cut.
 std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text) const {
   const std::size_t size = std::min(text.size(), text.size() / 3 + kLongestLiteral);
   const char* const head = text.data();
@@ -108,8 +108,7 @@ std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text)
   Index* end = reached_.data();
   const auto step = [&](const Node* from, char c) {
     const Node* to = nodes + from->steps[letter_of(c)];
-    *end = to->row;
-    end += to->row != 0 ? 1 : 0;
+    if (to->row != 0) *end++ = to->row;
     return to;
   };
   const Node* first = nodes + nodes->steps[letter_of(kStart)];

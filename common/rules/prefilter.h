@@ -36,6 +36,7 @@ class Prefilter {
     std::array<std::uint64_t, kMostRequired> needs{};
 
     void operator|=(const Met& more) {
+#pragma GCC unroll 4
       for (std::size_t need = 0; need < needs.size(); ++need) needs[need] |= more.needs[need];
     }
   };

@@ -43,6 +43,7 @@ Scores Weights::sum(std::span<const std::uint64_t> features) const {
   Scores scores{};
   for (const std::uint64_t feature : features) {
     const Row& row = rows_[slots_[place_of(feature)].row];
+#pragma GCC unroll 16  // So the sums stay in registers.
     for (std::size_t column = 0; column < scores.size(); ++column) scores[column] += row[column];
   }
   return scores;

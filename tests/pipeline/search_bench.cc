@@ -30,6 +30,9 @@ double write_corpus(const Sandbox& box, Corpus& corpus, std::size_t turns) {
     tsv.write(fmt::format("{}\t{}\t{}\n", turn.id, turn.user, turn.assistant));
     bytes += turn.user.size() + turn.assistant.size();
   }
+  // Or whoever syncs first would wait for these.
+  ndjson.sync();
+  tsv.sync();
   return static_cast<double>(bytes);
 }
 
