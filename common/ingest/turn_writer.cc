@@ -43,7 +43,7 @@ struct DayFile {
 // A new day costs three syncs, and an import brings hundreds of days. So they go in waves: syncs that wait
 // side by side share the file system's commits, and one wave is indexed while the next waits for the disk.
 void append_and_index(const Path& folder, std::span<const DayFile> files, index::TurnIndex& index) {
-  constexpr std::size_t kWave = 12;
+  static constexpr std::size_t kWave = 12;
   constexpr std::size_t kFewestForThreads = 4;
   const auto append_wave = [&folder](std::span<const DayFile> wave) {
     in_parallel(wave.size(), wave.size() < kFewestForThreads ? 1 : wave.size(),

@@ -1,5 +1,6 @@
 // The index, held against a plain scan of the same documents.
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -91,6 +92,23 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
     CHECK(table.entry(table.size() - 1).label == "file" + std::to_string(docs.size() / 7));
   }
   CHECK(list_directory(box.home() / "t").size() < 10);
+}
+
+TEST_CASE("terms that begin alike for more than eight bytes are told apart") {
+  const Sandbox box;
+  index::Table table(box.home() / "t");
+  const auto word = [](Doc doc) {
+    return (doc % 3 == 0 ? "w" : "internationalisation") + std::to_string(doc);
+  };
+  std::vector<Doc> all(300);
+  std::iota(all.begin(), all.end(), 0);
+  for (const Doc doc : all) table.add({}).add_text(word(doc), index::kFullWeight);
+  table.commit("");
+  std::vector<Doc> found;
+  found.reserve(all.size());
+  for (const Doc doc : all) found.push_back(table.postings(word(doc)).doc());
+  CHECK(found == all);
+  CHECK(table.count("internationalisation") == 0);
 }
 
 TEST_CASE("an index that is cut or damaged at any byte is never trusted") {

@@ -30,5 +30,25 @@ TEST_CASE("a dream that is shared among threads and batches keeps each turn's co
   CHECK(user.memory_texts() == expected);
 }
 
+TEST_CASE("an import of many days is stored whole and a day that fails loses no other") {
+  constexpr int kDays = 30;
+  std::string lines;
+  Texts expected;
+  for (int day = 1; day <= kDays; ++day) {
+    expected.push_back(std::to_string(day));
+    lines += to_json(Turn{.id = expected.back(), .time = days_ago(day), .user = "walked the dog"}) + '\n';
+  }
+  const User user;
+  const Path obstacle = user.write(user.store() / "hippocampus" / format_date(days_ago(10)), "");
+  const Result refused = user.shell("om-score", lines);
+  CHECK(refused.status == 2);
+  CHECK(refused.out.empty());
+
+  std::filesystem::remove(obstacle);
+  user.quietly("om-score --quiet", lines);
+  CHECK(user.turn_ids("--limit 0") == expected);
+  CHECK(user.quietly("cat .onememory/hippocampus/*/* | grep -c dog") == std::to_string(kDays) + '\n');
+}
+
 }  // namespace
 }  // namespace om::test
