@@ -1,0 +1,1 @@
+om_library(consent SOURCES consent.cc USES om_config om_store)

@@ -1,0 +1,28 @@
+#include "common/consent/consent.h"
+
+#include <fmt/core.h>
+
+#include "common/base/hash.h"
+#include "common/os/files.h"
+
+namespace om {
+namespace {
+
+Path consent_file(const Store& store, std::string_view key) { return store.local() / "allowed" / key; }
+
+// It names the machine, in case local/ is synced after all.
+std::string consent_to(std::string_view value) {
+  return fmt::format("{}\n{}\n", to_hex(hash_fields({"consent", machine_identity(), value})), value);
+}
+
+}  // namespace
+
+bool is_allowed(const Store& store, std::string_view key, std::string_view value) {
+  return environment(variable_for(key)) || read_file_if_exists(consent_file(store, key)) == consent_to(value);
+}
+
+void allow(const Store& store, std::string_view key, std::string_view value) {
+  replace_file(consent_file(store, key), consent_to(value));
+}
+
+}  // namespace om
