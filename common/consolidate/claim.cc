@@ -1,6 +1,8 @@
 #include "common/consolidate/claim.h"
 
 #include "common/base/hash.h"
+#include "common/json/document.h"
+#include "common/records/proposal.h"
 
 namespace om {
 namespace {
@@ -19,6 +21,18 @@ void write_links(json::Writer& out, const std::vector<Link>& links) {
   out.end_object();
 }
 
+void read_proposal(Claim& claim) {
+  const json::Document document(find_extra(claim.memory.extra, kProposalField));
+  const json::Value proposal = document.root();
+  const Evidence& said = claim.memory.evidence.front();
+  claim.origin = Claim::Origin::kModel;
+  claim.prompt = to_hex(hash(said.quote));
+  claim.relations.holds.push_back(link_to_turn(said.source, said.turn));
+  claim.relations.retracts |= proposal["retracts"].is_true();
+  if (const std::string_view ended = proposal["supersedes"].str(); !ended.empty())
+    claim.relations.ends.push_back(link_to_memory(ended));
+}
+
 }  // namespace
 
 Link link_to_turn(std::string_view source, std::string_view id) {
@@ -35,6 +49,7 @@ Claim journal_claim(Memory memory, const Rulebook& rules) {
   if (memory.status != Status::kActive) claim.relations.ends.clear();
   if (memory.entities.empty()) memory.entities = entities_of(memory, rules);
   claim.memory = std::move(memory);
+  if (is_proposal(claim.memory)) read_proposal(claim);
   return claim;
 }
 

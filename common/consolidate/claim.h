@@ -15,6 +15,7 @@ struct Claim {
     kTurn,
     kJournal,
     kForgetting,  // "Forget that": it archives what it ends, and is no memory itself.
+    kModel,       // A model's reading of a turn. It is kept in the journal, but weighs as the turn does.
   };
 
   Memory memory;

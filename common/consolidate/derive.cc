@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/consolidate/revision.h"
+#include "common/records/proposal.h"
 
 namespace om {
 namespace {
@@ -174,6 +175,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   const Claim& lead = leading(own);
 
   Memory memory = lead.memory;
+  std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kProposalField; });
   for (const Claim* claim : own) {
     const Time created = claim->memory.created.value_or(claim->time);
     memory.created = std::min(memory.created.value_or(created), created);
