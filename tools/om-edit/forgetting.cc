@@ -9,9 +9,9 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/cli/question.h"
 #include "common/consolidate/sweep.h"
 #include "common/export/backups.h"
-#include "common/os/line_reader.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {
@@ -93,34 +93,25 @@ std::string size_of(const ForgetPlan& plan) {
                      counted(plan.turns.size(), "turn", "turns"));
 }
 
+Error unanswered() {
+  return Error("no one has answered, so nothing is forgotten", "add --yes to go ahead without being asked");
+}
+
 // Answers come from stdin, or from the terminal if stdin brought the ids.
-class Questions {
- public:
-  explicit Questions(bool stdin_is_spent) {
-    if (stdin_is_spent && ::isatty(STDERR_FILENO) == 0) refuse();
-    input_ = stdin_is_spent ? File("/dev/tty", O_RDONLY) : File::standard_input();
-    lines_.emplace(*input_);
-  }
+File source_of_answers(bool stdin_is_spent) {
+  if (!stdin_is_spent) return File::standard_input();
+  if (::isatty(STDERR_FILENO) == 0) throw unanswered();
+  return {"/dev/tty", O_RDONLY};
+}
 
-  std::string ask(const ForgetPlan& plan) {
-    std::string choices = "[y]es";
-    if (std::ranges::count(plan.mentions, false, &Mention::taken) != 0) choices += ", [a]ll mentions too";
-    if (std::ranges::count(plan.mentions, true, &Mention::taken) != 0) choices += ", [k]eep the mentions";
-    write_all(STDERR_FILENO, fmt::format("Forget {} for good? {}, [N]o: ", size_of(plan), choices));
-    const auto line = lines_->next();
-    if (!line || ::isatty(input_->descriptor()) == 0) write_all(STDERR_FILENO, "\n");
-    if (!line) refuse();
-    return to_lower(trim(line->text));
-  }
-
- private:
-  [[noreturn]] static void refuse() {
-    throw Error("no one has answered, so nothing is forgotten", "add --yes to go ahead without being asked");
-  }
-
-  std::optional<File> input_;
-  std::optional<LineReader> lines_;
-};
+std::string ask_about(const ForgetPlan& plan, Questions& questions) {
+  std::string choices = "[y]es";
+  if (std::ranges::count(plan.mentions, false, &Mention::taken) != 0) choices += ", [a]ll mentions too";
+  if (std::ranges::count(plan.mentions, true, &Mention::taken) != 0) choices += ", [k]eep the mentions";
+  const auto answer = questions.ask(fmt::format("Forget {} for good? {}, [N]o: ", size_of(plan), choices));
+  if (!answer) throw unanswered();
+  return *answer;
+}
 
 // A folder stands for the project that it lies in, whatever that is called.
 std::string project_named(const std::string& name) {
@@ -180,9 +171,9 @@ void run_forget(Tool& tool, const EditOptions& options, std::span<const std::str
     if (options.dry_run) return;
     if (options.yes) break;
 
-    if (!questions) questions.emplace(operands.read_stdin);
-    const std::string answer = questions->ask(plan);
-    agreed = answer == "y" || answer == "yes";
+    if (!questions) questions.emplace(source_of_answers(operands.read_stdin), STDERR_FILENO);
+    const std::string answer = ask_about(plan, *questions);
+    agreed = is_yes(answer);
     if (answer == "a" || answer == "all") {
       request.reach = Reach::kAll;
     } else if (answer == "k" || answer == "keep") {
