@@ -275,7 +275,9 @@ class Planner {
       const bool all_go =
           std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim).has_value(); });
       for (const Claim* claim : own) {
-        if (claim->origin != Claim::Origin::kTurn || loss_of(*claim) != Cause::kFact) continue;
+        const bool is_of_a_turn =
+            claim->origin == Claim::Origin::kTurn || claim->origin == Claim::Origin::kModel;
+        if (!is_of_a_turn || loss_of(*claim) != Cause::kFact) continue;
         Memory& kept = rescued_.emplace_back(claim->memory);
         kept.created = kept.updated = claim->time;
         kept.evidence = {{.source = kept.evidence.front().source, .time = claim->time}};

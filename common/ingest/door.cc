@@ -1,5 +1,6 @@
 #include "common/ingest/door.h"
 
+#include "common/base/own_call.h"
 #include "common/base/strings.h"
 #include "common/consolidate/settlement.h"
 #include "common/ingest/salience.h"
@@ -30,6 +31,7 @@ Door::Door(const Store& store, const Config& config, std::string profile, Diagno
       turns_(diagnostics) {}
 
 bool Door::prepare(Turn& turn) const {
+  if (is_own_prompt(turn.user)) return false;
   strip_frames(turn.user);
   strip_frames(turn.assistant);
   if (trim(turn.user).empty() && trim(turn.assistant).empty()) return false;
