@@ -6,6 +6,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/records/proposal.h"
 #include "common/records/record.h"
 #include "common/store/progress.h"
 #include "common/store/truth.h"
@@ -131,6 +132,8 @@ bool Tombstones::covers(const Turn& turn) const {
 
 bool Tombstones::covers(const Memory& memory) const {
   if (empty()) return false;
+  // Another device's model may have made it before the tombstone got there, which then does not name it.
+  if (is_proposal(memory) && covers(memory.evidence.front())) return true;
   const Time created = memory.created.value_or(memory.updated.value_or(Time()));
   // An import is the same old fact, whatever date its file has by now.
   const bool is_import = memory.by == Author::kImport || !memory.updated;
