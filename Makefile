@@ -6,6 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 # More arguments for CMake, such as -DOM_WERROR=ON, or -DCMAKE_UNITY_BUILD=OFF for quicker rebuilds.
 CMAKE_FLAGS ?=
 
+prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 PACKAGES = sh .scripts/packages.sh
 NPM_CI = npm ci --ignore-scripts --no-audit --no-fund
 # $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that the inner make runs its own jobs.
@@ -91,7 +92,9 @@ bench: ## Measure speed and memory beside the peers; PART=name runs one benchmar
 	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
 
 install: all ## Install tools, manual and completions under PREFIX (/usr/local), staged in DESTDIR if given
-	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(prefix)" >/dev/null
+	@echo "Installed under $(DESTDIR)$(prefix). Next, as yourself, run: om-init"
+	@case ":$$PATH:" in *":$(prefix)/bin:"*) ;; *) echo 'First put it on your PATH: export PATH="$(prefix)/bin:$$PATH"' ;; esac
 
 uninstall: ## Remove what the last `make install` put in place; the store stays
 	@while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done <"$(BUILD)/install_manifest.txt"
