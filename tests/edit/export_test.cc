@@ -194,8 +194,8 @@ TEST_CASE("forgetting reaches a block after a restore by the manual") {
   const Owner owner;
   owner.quietly(
       "om-edit add Keeps bees.; om-export --into AGENTS.md; om-export --backup -o safe; tar -xzf safe/*;"
-      "mv .onememory .onememory.old; mv onememory-* .onememory; mkdir -p .onememory/local/exports;"
-      "cp .onememory.old/local/exports/*.json .onememory/local/exports; om-dream");
+      "mv .onememory .onememory.old; mv onememory-* .onememory; mkdir -m 700 .onememory/local;"
+      "cp -Rp .onememory.old/local/exports .onememory/local; om-dream");
   owner.edit("forget --yes " + owner.memory("bees").id);
   CHECK_THAT(read_file(owner.home() / "AGENTS.md"), has("onememory:begin") && !has("bees"));
 }
