@@ -13,6 +13,7 @@
 #include "common/base/strings.h"
 #include "common/cli/completion.h"
 #include "common/config/check.h"
+#include "common/config/nearest.h"
 #include "common/records/fields.h"
 
 namespace om {
@@ -22,6 +23,20 @@ namespace {
 void reserve_standard_descriptors() {
   for (int descriptor = 0; descriptor <= 2; ++descriptor) {
     if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+// Throws Error if a word is near to a long flag without being one.
+void refuse_misspelt_flag(const std::vector<std::string_view>& words, const std::vector<Flag>& flags) {
+  std::vector<std::string_view> names;
+  for (const Flag& flag : flags) std::ranges::copy(split(flag.names, ','), std::back_inserter(names));
+  for (std::string_view word : words) {
+    if (word == "--") return;
+    word = word.substr(0, word.find('='));
+    if (!consume(word, "--") || std::ranges::count(names, word) > 0) continue;
+    if (const auto meant = nearest(word, names))
+      throw Error(fmt::format("option --{} does not exist", word),
+                  fmt::format("did you mean {}?", dashed(*meant)));
   }
 }
 
@@ -160,6 +175,7 @@ void Tool::read_command_line(int argc, char** argv) {
   try {
     result = options.parse(argc, argv);
   } catch (const std::exception& error) {
+    refuse_misspelt_flag({argv, argv + argc}, flags_);
     std::string cause = error.what();
     cause.front() = to_lower(cause.front());
     throw Error(cause,

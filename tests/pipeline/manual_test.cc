@@ -24,6 +24,27 @@ TEST_CASE("each tool has help with examples and a page that names every flag") {
   CHECK_FALSE(stamp_of(user.store()));
 }
 
+TEST_CASE("a misspelt flag is answered with the one that was meant") {
+  const User user;
+  const Result result = user.run({"om-grep", "--projet=shop", "--", "--jsn"});
+  CHECK(result.status == 2);
+  CHECK(result.err == "om-grep: option --projet does not exist\n  hint: did you mean --project?\n");
+}
+
+TEST_CASE("the completion for bash offers flags and their values") {
+  const User user;
+  user.quietly("om-grep --completion bash > script");
+  const auto offers = [&](const std::string& previous, const std::string& word) {
+    return user.quietly("bash -c '. ./script; _om_grep - " + word + " " + previous +
+                        "; echo ${COMPREPLY[@]}'");
+  };
+  CHECK(offers("om-grep", "--pro") == "--project --profile\n");
+  CHECK(offers("--category", "pr") == "preference project_context\n");
+  CHECK_THAT(user.quietly("om-grep --completion zsh"), has("--category=") && has("(identity preference "));
+  CHECK_THAT(user.quietly("om-grep --completion fish"), has("-l category -x -a 'identity preference "));
+  CHECK(user.run({"om-grep", "--completion", "csh"}).status == 2);
+}
+
 TEST_CASE("the demonstration shows memories and a search and leaves the home folder alone") {
   const User user;
   const Result demo =
