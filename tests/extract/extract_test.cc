@@ -152,6 +152,12 @@ TEST_CASE("the classifier finds what no rule foresees") {
   CHECK(claims.front().memory.confidence < 0.7);
 }
 
+TEST_CASE("an order to write something for a part of the project is no memory") {
+  CHECK(kept(work("Write docs for the parquet writer.")).empty());
+  CHECK(kept(work("Write docs for the tmux config.")).empty());
+  CHECK(kept(work("Always write a test for the bug first.")).size() == 1);
+}
+
 TEST_CASE("plain statements are found in six more languages") {
   check_each({
       {chat("Vivo en Sevilla, ¿qué planto en marzo?"), "identity: Lives in Sevilla."},
