@@ -5,12 +5,13 @@
 #include "common/base/strings.h"
 #include "common/health/examination.h"
 #include "common/os/files.h"
+#include "common/store/capture_files.h"
 
 namespace om::health {
 namespace {
 
 bool is_paused(const Examination& exam) {
-  const json::Document pauses(read_file_if_exists(exam.store.local() / "capture/pauses.json").value_or(""));
+  const json::Document pauses(read_file_if_exists(capture::pauses_path(exam.store)).value_or(""));
   return std::ranges::any_of(pauses.root().items(), [&](json::Value pause) {
     return parse_time(pause["until"].str()).value_or(Time::max()) > exam.report.time;
   });
@@ -19,8 +20,8 @@ bool is_paused(const Examination& exam) {
 // Returns when the oldest file was last written.
 Time measure_spool(Examination& exam) {
   Time oldest = exam.report.time;
-  for (const std::string& name : list_directory(exam.store.local() / "spool")) {
-    const Stamp stamp = stamp_of(exam.store.local() / "spool" / name).value_or(Stamp{});
+  for (const std::string& name : list_directory(exam.store.spool())) {
+    const Stamp stamp = stamp_of(exam.store.spool() / name).value_or(Stamp{});
     exam.report.capture.spool_bytes += stamp.size;
     if (stamp.size > 0) oldest = std::min(oldest, modified(stamp));
   }
@@ -69,7 +70,7 @@ void examine_capture(Examination& exam) {
   Capture& capture = exam.report.capture;
   const setup::FoundJob* service = job_running(exam.jobs, exam.installation, "om-capture");
   capture.starts_at_login = service != nullptr;
-  if (service == nullptr && !stamp_of(exam.store.local() / "capture")) return;
+  if (service == nullptr && !stamp_of(capture::capture_directory(exam.store))) return;
 
   const auto running = setup::running_address(exam.store);
   capture.address = running ? running->text() : "";

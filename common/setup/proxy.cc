@@ -2,6 +2,7 @@
 
 #include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/store/capture_files.h"
 #include "common/wire/services.h"
 
 namespace om::setup {
@@ -54,15 +55,13 @@ wire::Address configured_address(const Config& config) {
 }
 
 std::optional<wire::Address> running_address(const Store& store) {
-  const auto address = read_file_if_exists(store.local() / "capture/address");
-  if (!address || Lock::try_acquire(store.lock_file("capture"))) return std::nullopt;
-  return wire::Address::parse(trim(*address));
+  return wire::Address::parse(capture::running_address(store));
 }
 
 std::string pac_url(const wire::Address& address) { return "http://" + address.text() + "/proxy.pac"; }
 
 Words trusted_by(const Installation& installation) {
-  if (!stamp_of(installation.store().local() / "capture/ca.pem")) return {};
+  if (!stamp_of(capture::ca_certificate_path(installation.store()))) return {};
   const Ended ended = run({.words = installation.command("om-capture", {"--trusted"})});
   const std::vector<std::string_view> lines = split(trim(ended.out), '\n');
   return ended.ok() ? Words(lines.begin(), lines.end()) : Words();

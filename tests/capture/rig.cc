@@ -2,7 +2,7 @@
 
 #include "common/base/shell.h"
 #include "common/base/strings.h"
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 
 namespace om::test {
 

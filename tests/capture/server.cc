@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 
 namespace om::test {
 namespace {

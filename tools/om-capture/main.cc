@@ -1,7 +1,7 @@
 // om-capture: relay the user's own AI traffic, and print each chat turn in it.
 #include "common/base/utf8.h"
 #include "common/cli/tool.h"
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 #include "tools/om-capture/record/privacy.h"
 #include "tools/om-capture/serve.h"
 #include "tools/om-capture/settings.h"
@@ -22,7 +22,7 @@ void start_pause(Tool& tool, const std::string& duration) {
 }
 
 void print_exports(Tool& tool, Settings settings) {
-  if (!settings.listen) settings.listen = running_address(tool.store());
+  if (!settings.listen) settings.listen = wire::Address::parse(running_address(tool.store()));
   settings.complete(tool.config());
   tool.output().write(shell_exports(tool.store(), settings, tool.diagnostics()));
 }

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "common/os/files.h"
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 #include "tools/om-capture/proxy/proxy.h"
 
 namespace om::capture {

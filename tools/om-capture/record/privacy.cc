@@ -7,7 +7,7 @@
 #include "common/json/document.h"
 #include "common/json/writer.h"
 #include "common/os/files.h"
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 
 namespace om::capture {
 namespace {

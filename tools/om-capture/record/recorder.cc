@@ -7,8 +7,8 @@
 
 #include "common/json/writer.h"
 #include "common/project/project.h"
+#include "common/store/capture_files.h"
 #include "common/wire/services.h"
-#include "tools/om-capture/paths.h"
 
 namespace om::capture {
 
@@ -102,7 +102,7 @@ Recorder::Recorder(const Store& store, const Config& config, const Settings& set
       diagnostics_(diagnostics),
       redactor_(config),
       privacy_(store, settings.records_temporary),
-      spool_(spool_path(store), settings.spool_bytes, STDOUT_FILENO, diagnostics),
+      spool_(store.spool(), settings.spool_bytes, STDOUT_FILENO, diagnostics),
       worker_([this] {
         if (!lines_.empty()) spool_.add(std::exchange(lines_, {}));
       }) {}

@@ -9,7 +9,7 @@
 #include "common/base/shell.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
-#include "tools/om-capture/paths.h"
+#include "common/store/capture_files.h"
 
 namespace om::capture {
 namespace {
@@ -52,12 +52,6 @@ std::string unproxied_hosts() {
 }
 
 }  // namespace
-
-std::optional<wire::Address> running_address(const Store& store) {
-  const auto address = read_file_if_exists(address_path(store));
-  if (!address || Lock::try_acquire(store.lock_file("capture"))) return std::nullopt;
-  return wire::Address::parse(trim(*address));
-}
 
 std::string shell_exports(const Store& store, const Settings& settings, Diagnostics& diagnostics) {
   write_bundle(store, settings);
