@@ -16,7 +16,7 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -D
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
-.PHONY: test-durable test-install coverage lint format classifier bench install uninstall package clean help
+.PHONY: test-durable test-sync test-install coverage lint format classifier bench install uninstall package clean help
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -62,6 +62,11 @@ test-durable: ## Kill every writer at every step, and 1,000 times at random; cut
 	@$(PACKAGES) install build test
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,durable_tests)
 	@OM_THOROUGH=1 OM_SEED="$(SEED)" "$(BUILD)/tests/durable/durable_tests" --durations yes
+
+test-sync: ## Sync two stores by git and the real Syncthing, offline, over long seeded histories; Linux
+	@$(PACKAGES) install build test sync namespace
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,sync_tests)
+	@sh tests/sync/run.sh "$(BUILD)"
 
 test-completions: all ## Press Tab in the real bash, zsh and fish
 	@$(PACKAGES) install shells
