@@ -54,7 +54,8 @@ int main(int argc, char** argv) {
   om::parse::Flags flags;
   double interval = 300;
   tool.option("source", "NAME", "Read only this source; with a path, take it to be of this source",
-              [&](const std::string& name) { flags.sources.push_back(&om::parse::source_named(name)); });
+              [&](const std::string& name) { flags.sources.push_back(&om::parse::source_named(name)); })
+      .suggest(om::parse::source_names());
   tool.flag("all", "Read everything again, not only what is new", flags.all);
   tool.flag("follow", "Keep looking for what is new", flags.follow);
   tool.option("interval", "SECONDS", "Wait this long between looks (300)", interval);

@@ -24,15 +24,20 @@ std::span<const Source* const> all_sources() {
   return kSources;
 }
 
+std::vector<std::string_view> source_names() {
+  std::vector<std::string_view> names(all_sources().size());
+  std::ranges::transform(all_sources(), names.begin(), &Source::name);
+  return names;
+}
+
 const Source& source_named(std::string_view name) {
   std::string spelled = to_lower(name);
   std::ranges::replace(spelled, '-', '_');
-  std::vector<std::string_view> names;
   for (const Source* source : all_sources()) {
     if (source->name == spelled) return *source;
-    names.push_back(source->name);
   }
-  throw Error(fmt::format("there is no source named \"{}\"", name), "use one of: " + join(names, ", "));
+  throw Error(fmt::format("there is no source named \"{}\"", name),
+              "use one of: " + join(source_names(), ", "));
 }
 
 Path folder_from(const std::string& variable, std::string_view in_home) {

@@ -54,6 +54,7 @@ struct Source {
 };
 
 std::span<const Source* const> all_sources();
+std::vector<std::string_view> source_names();
 
 // Throws Error, listing the known names.
 const Source& source_named(std::string_view name);
