@@ -16,6 +16,15 @@ Path tidy(const Path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+// Where a walk up from `path` starts. It takes time by the square of the depth, and no project lies deeper.
+Path upper_part(const Path& path) {
+  constexpr int kDeepest = 100;
+  std::size_t end = 0;
+  for (int depth = 0; depth < kDeepest && end != std::string::npos; ++depth)
+    end = path.native().find('/', end + 1);
+  return path.native().substr(0, end);
+}
+
 // Empty unless it is a readable, regular file.
 std::string contents_of(const Path& path) {
   std::error_code ignored;
@@ -67,7 +76,7 @@ Project find_project(const Path& folder) {
   if (!folder.is_absolute()) return {.root = folder.string()};
   const Path start = tidy(folder);
   const Path home = tidy(environment("HOME").value_or("/"));
-  for (Path at = start; at.has_filename() && (at == start || at != home); at = at.parent_path()) {
+  for (Path at = upper_part(start); at.has_filename() && (at == start || at != home); at = at.parent_path()) {
     if (auto project = repository_at(at)) return *project;
   }
   return {.root = start.string()};
@@ -125,7 +134,7 @@ bool matches_project(std::span<const std::string> patterns, std::string_view pla
 std::size_t matched_length(std::string_view pattern, std::string_view place) {
   if (place.empty()) return 0;
   const std::string wanted = tidy(expand_home(pattern)).string();
-  for (Path at = tidy(place); at.has_filename(); at = at.parent_path()) {
+  for (Path at = upper_part(tidy(place)); at.has_filename(); at = at.parent_path()) {
     const Path candidate = contains(wanted, "/") ? at : at.filename();
     if (candidate == wanted || ::fnmatch(wanted.c_str(), candidate.c_str(), 0) == 0)
       return at.native().size();

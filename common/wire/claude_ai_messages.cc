@@ -48,13 +48,7 @@ std::string claude_ai_prompt(json::Value message) {
 
 void add_claude_ai_reply(Reply& reply, json::Value message) {
   reply.add(message["content"].size() == 0 ? message["text"].str() : "");
-  for (const json::Value block : message["content"].items()) {
-    if (block["type"].str() == "text") {
-      reply.append(block["text"].str());
-    } else {
-      reply.separate();
-    }
-  }
+  for (const json::Value block : message["content"].items()) reply.add_block(block);
 }
 
 }  // namespace

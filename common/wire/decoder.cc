@@ -24,6 +24,11 @@ void Decoder::finish() {
   if (!std::exchange(finished_, true)) on_end();
 }
 
+json::Value Decoder::parse(std::string_view text) {
+  if (!document_.parse(text).exists() && !text.empty()) unparsed_ = document_.problem().cause;
+  return document_.root();
+}
+
 void Decoder::report(Finding finding) const {
   Turn& turn = finding.turn;
   turn.user = repair_utf8(trim(turn.user));
@@ -35,6 +40,7 @@ void Decoder::report(Finding finding) const {
   if (finding.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
     finding.verdict = Verdict::kNothing;
     finding.reason = turn.user.empty() ? "the user's text was not found" : "the reply has no text";
+    if (!unparsed_.empty()) finding.reason += "; " + unparsed_;
   }
   context_.sink(std::move(finding));
 }
@@ -60,7 +66,8 @@ void update(std::string& field, json::Value value) {
 }
 
 void add_alias(Turn& turn, std::string_view reply_id) {
-  if (is_unique_id(reply_id) && std::ranges::count(turn.aliases, reply_id) == 0)
+  if (is_unique_id(reply_id) && turn.aliases.size() < kMostAliases &&
+      std::ranges::count(turn.aliases, reply_id) == 0)
     turn.aliases.emplace_back(reply_id);
 }
 

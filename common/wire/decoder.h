@@ -67,7 +67,7 @@ class Decoder {
   State& shared() const {
     return context_.shared.get<State>();
   }
-  json::Value parse(std::string_view text) { return document_.parse(text); }
+  json::Value parse(std::string_view text);
 
   // Trims the texts and fills in time and origin. A turn that lacks either text becomes kNothing.
   void report(Finding finding) const;
@@ -77,6 +77,7 @@ class Decoder {
   Time started_;
   EventReader events_;
   json::Document document_;
+  std::string unparsed_;  // Why the last text that was not JSON was not.
   bool finished_ = false;
 };
 
@@ -94,7 +95,7 @@ void mark_side(Finding& finding);
 // Keeps what `field` holds unless `value` is a string that is not empty.
 void update(std::string& field, json::Value value);
 
-// Unless the turn has it, or it is too short to be unique.
+// Unless the turn has it or has enough, or it is too short to be unique.
 void add_alias(Turn& turn, std::string_view reply_id);
 
 struct Endpoint {

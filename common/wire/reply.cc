@@ -1,17 +1,16 @@
 #include "common/wire/reply.h"
 
+#include <algorithm>
+
 #include "common/base/strings.h"
 
 namespace om::wire {
-namespace {
 
 void add_paragraph(std::string& text, std::string_view piece) {
   piece = trim(piece);
   if (!text.empty() && !piece.empty()) text += "\n\n";
   text += piece;
 }
-
-}  // namespace
 
 void Reply::separate() {
   add_paragraph(earlier_, piece_);
@@ -21,6 +20,14 @@ void Reply::separate() {
 void Reply::add(std::string_view text) {
   separate();
   add_paragraph(earlier_, text);
+}
+
+void Reply::add_block(json::Value block) {
+  if (block["type"].str() == "text") {
+    append(block["text"].str());
+  } else {
+    separate();
+  }
 }
 
 std::string Reply::text() const {
@@ -33,6 +40,10 @@ void add_part(std::string& text, std::string_view part) {
   if (trim(part).empty()) return;
   if (!text.empty()) text += '\n';
   text += part;
+}
+
+bool has_block(json::Value content, std::string_view type) {
+  return std::ranges::any_of(content.items(), [&](json::Value block) { return block["type"].str() == type; });
 }
 
 }  // namespace om::wire

@@ -13,6 +13,13 @@ namespace {
 constexpr std::ptrdiff_t kMaxPointerSteps = 32;
 constexpr std::size_t kMaxArrayGap = 16;
 
+// Bounds the time of one patch: the bytes of its pointer, the members that it searches, the items that it
+// moves.
+void check_effort(std::size_t steps) {
+  if (steps > 1000)
+    throw Error("an edit of the reply reaches over more than 1,000 members, items or bytes of path");
+}
+
 std::string take_step(std::string_view& pointer) {
   consume(pointer, "/");
   std::string step;
@@ -33,6 +40,7 @@ std::string take_step(std::string_view& pointer) {
 
 void Tree::apply(std::string_view operation, std::string_view pointer, json::Value value) {
   const bool creates = operation == "append" || operation == "add" || operation == "replace";
+  check_effort(pointer.size());
   if (std::ranges::count(pointer, '/') > kMaxPointerSteps) return;
   Tree* parent = nullptr;
   Tree* target = this;
@@ -49,7 +57,9 @@ void Tree::apply(std::string_view operation, std::string_view pointer, json::Val
   } else if (operation == "truncate" && value.integer() >= 0) {
     target->truncate(static_cast<std::size_t>(*value.integer()));
   } else if (operation == "remove" && parent != nullptr) {
-    parent->children_.erase(parent->children_.begin() + (target - parent->children_.data()));
+    const auto place = parent->children_.begin() + (target - parent->children_.data());
+    check_effort(static_cast<std::size_t>(parent->children_.end() - place));
+    parent->children_.erase(place);
   } else if (operation == "remove") {
     become(json::Type::kNull);
   }
@@ -105,6 +115,7 @@ Tree* Tree::find(std::string_view step) {
     const auto index = parse_integer<std::size_t>(step);
     return index && *index < children_.size() ? &children_[*index] : nullptr;
   }
+  check_effort(children_.size());
   const auto child = std::ranges::find(children_, step, &Tree::name_);
   return child == children_.end() ? nullptr : &*child;
 }
@@ -123,6 +134,7 @@ Tree* Tree::reach(std::string_view step, bool insert) {
   if (*index >= children_.size()) {
     children_.resize(*index + 1);
   } else if (insert) {
+    check_effort(children_.size() - *index);
     children_.emplace(children_.begin() + static_cast<std::ptrdiff_t>(*index));
   }
   return &children_[*index];

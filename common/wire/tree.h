@@ -22,7 +22,8 @@ class Tree {
   //   append    extends a string, an array or an object    remove    deletes
   //   truncate  cuts an array, or a string to so many UTF-16 code units
   //
-  // Others are ignored, as are pointers that go too deep or far beyond the end of an array.
+  // Others are ignored, as are pointers that go too deep or far beyond the end of an array. Throws Error for
+  // an edit that would take time in proportion to a huge tree.
   void apply(std::string_view operation, std::string_view pointer, json::Value value);
 
   json::Document to_document() const;

@@ -11,14 +11,6 @@ namespace {
 
 constexpr std::chrono::seconds kMoment{4};
 
-// Without the user's own patterns, which may differ from one run to the next.
-std::string without_secrets(std::string_view text) {
-  static const Redactor redactor;
-  std::string safe(text);
-  redactor.redact(safe);
-  return safe;
-}
-
 // The wire has only the last of an agent's replies, and a Takeout has HTML where the wire has Markdown.
 std::string last_letters(std::string_view reply) {
   constexpr std::size_t kLetters = 24;
@@ -33,6 +25,13 @@ std::string qualified_id(std::string_view id, std::string_view conversation) {
   return id.empty() || conversation.empty() || id.size() >= 16
              ? std::string(id)
              : std::string(conversation).append(":").append(id);
+}
+
+std::string without_secrets(std::string_view text) {
+  static const Redactor redactor;
+  std::string safe(text);
+  redactor.redact(safe);
+  return safe;
 }
 
 std::string digest_of(std::string_view text) { return to_hex(hash(without_secrets(trim(text)))); }

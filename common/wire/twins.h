@@ -17,8 +17,14 @@ namespace om::wire {
 // number their replies "chatcmpl-123".
 inline bool is_unique_id(std::string_view id) { return id.size() >= 20; }
 
+// Of one turn.
+constexpr std::size_t kMostAliases = 1000;
+
 // A short id is unique only within its conversation. An empty one stays empty.
 std::string qualified_id(std::string_view id, std::string_view conversation);
+
+// Redacted, but not by the user's own patterns, which may differ from one run to the next.
+std::string without_secrets(std::string_view text);
 
 // Stands for a text in an id. Secrets are taken out first, so that none can be guessed from it.
 std::string digest_of(std::string_view text);

@@ -233,4 +233,16 @@ TEST_CASE("a body that expands beyond the limit is refused by name") {
   CHECK_THAT(Decoding().findings(given).at(0).reason, has("64 MiB"));
 }
 
+TEST_CASE("a request that nests too deep and an edit that reaches too far are refused by name") {
+  WireCase deep = wire_case("anthropic-json");
+  deep.request_body = std::string(100'000, '[');
+  CHECK_THAT(Decoding().findings(deep).at(0).reason, has("limit of 512 levels"));
+
+  WireCase wide = wire_case("chatgpt-v1-basic");
+  wide.response_body.clear();
+  for (int count = 0; count < 1002; ++count)
+    wide.response_body += "data: {\"o\":\"add\",\"p\":\"/list/0\",\"v\":1}\n\n";
+  CHECK_THAT(Decoding().findings(wide).at(0).reason, has("more than 1,000"));
+}
+
 }  // namespace om::test

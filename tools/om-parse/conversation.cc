@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t kMostCommands = 100;
 constexpr std::size_t kMostFiles = 100;
-constexpr std::size_t kMostAliases = 1000;
 constexpr std::size_t kLongestCommand = 1000;
 constexpr std::size_t kLongestName = 1000;
 
@@ -70,7 +69,7 @@ void Conversation::model(std::string_view name) {
 }
 
 void Conversation::alias(std::string_view other_id) {
-  if (turn_ && is_unique_id(other_id)) add_once(turn_->aliases, other_id, kMostAliases);
+  if (turn_ && is_unique_id(other_id)) add_once(turn_->aliases, other_id, wire::kMostAliases);
 }
 
 void Conversation::command(std::string_view call, std::string_view run) {

@@ -1,9 +1,12 @@
 #include "tools/om-parse/decode.h"
 
+#include <optional>
+
 #include "common/base/error.h"
 #include "common/base/limits.h"
 #include "common/base/utf8.h"
 #include "common/compression/decompressor.h"
+#include "common/json/encoding.h"
 
 namespace om::parse {
 namespace {
@@ -15,7 +18,7 @@ Stream decompressed(Input& input, Compression compression) {
       std::string_view packed = input.window();
       const std::size_t count = codec->read(packed, into);
       input.skip(input.window().size() - packed.size());
-      check_expansion(input.offset(), produced += count);
+      if (expands_too_far(input.offset(), produced += count)) refuse_expansion();
       if (count > 0) return count;
       if (input.extend()) continue;
       if (codec->complete()) return count;
@@ -52,31 +55,24 @@ Stream from_utf16(Input& input, bool big_endian) {
   };
 }
 
-// Without a byte order mark, UTF-16 shows in the zero bytes of the ASCII that every format starts with.
-bool has_zeros_at(std::string_view head, std::size_t parity) {
-  for (std::size_t at = 0; at < head.size(); ++at) {
-    if ((head[at] == '\0') != (at % 2 == parity)) return false;
-  }
-  return head.size() >= 4;
-}
-
 }  // namespace
 
-std::optional<Input> decode(Input& input) {
+Stream decode(Input& input) {
   const std::string_view head = input.peek(8);
-  if (head.starts_with("\x1F\x8B")) return Input(decompressed(input, Compression::kGzip));
-  if (head.starts_with("\x28\xB5\x2F\xFD")) return Input(decompressed(input, Compression::kZstd));
-  if (head.starts_with("\xFF\xFE") || has_zeros_at(head, 1)) return Input(from_utf16(input, false));
-  if (head.starts_with("\xFE\xFF") || has_zeros_at(head, 0)) return Input(from_utf16(input, true));
-  return std::nullopt;
+  if (head.starts_with("\x1F\x8B")) return decompressed(input, Compression::kGzip);
+  if (head.starts_with("\x28\xB5\x2F\xFD")) return decompressed(input, Compression::kZstd);
+  const std::optional<std::endian> order = json::utf16_order(head);
+  return order ? from_utf16(input, order == std::endian::big) : nullptr;
 }
 
-void check_expansion(std::uint64_t packed, std::uint64_t unpacked) {
+bool expands_too_far(std::uint64_t packed, std::uint64_t unpacked) {
   // A small file may well be one long run of blanks.
-  if (unpacked > 16 * kMiB && unpacked / 1000 > packed) {
-    throw Error("the data expands more than the limit of 1,000-fold",
-                "if you trust the file, unpack it and name the result");
-  }
+  return unpacked > 16 * kMiB && unpacked / 1000 > packed;
+}
+
+void refuse_expansion() {
+  throw Error("the data expands more than the limit of 1,000-fold",
+              "if you trust the file, unpack it and name the result");
 }
 
 }  // namespace om::parse

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "tools/om-parse/input.h"
 
 namespace om::parse {
 
-// If `input` starts with such a layer, what is under it. `input` must outlive the result.
-std::optional<Input> decode(Input& input);
+// What is under such a layer, if `input` starts with one; else null. `input` must outlive the result.
+Stream decode(Input& input);
 
-// Throws Error if `unpacked` bytes out of `packed` is more than any honest archive holds.
-void check_expansion(std::uint64_t packed, std::uint64_t unpacked);
+// Whether `unpacked` bytes out of `packed` is more than any honest archive holds.
+bool expands_too_far(std::uint64_t packed, std::uint64_t unpacked);
+// Throws the Error that names that limit.
+[[noreturn]] void refuse_expansion();
 
 }  // namespace om::parse

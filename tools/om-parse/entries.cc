@@ -1,6 +1,7 @@
 #include "tools/om-parse/entries.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/base/limits.h"
 #include "common/base/strings.h"
@@ -120,7 +121,7 @@ json::Value Entries::advance(bool in_outline) {
       problem.line += std::max<std::uint64_t>(document_.problem().line, 1) - 1;
       problem.cause = "skipped: " + document_.problem().cause;
     }
-    if (finished_) complain_(Damage::kEntry, std::move(problem));
+    if (finished_ || too_long_) complain_(Damage::kEntry, std::move(problem));
   }
   if (!by_lines_ && (!finished_ || open_arrays_ > 0)) {
     finished_ = true;
@@ -168,7 +169,7 @@ bool Entries::take_line() {
   too_long_ = too_long_ || text_.size() > kMaxRecordBytes;
   input_.skip(text_.size() + (finished_ ? 1 : 0));
   ++line_;
-  return finished_ || !text_.empty();
+  return finished_ || too_long_ || !text_.empty();
 }
 
 bool Entries::take_value() {
@@ -187,6 +188,7 @@ bool Entries::take_value() {
     if (!input_.extend()) break;
   }
   text_ = input_.window().substr(0, scanner.at);
+  too_long_ = too_long_ || text_.size() > kMaxRecordBytes;
   pass(scanner.at);
   return true;
 }
@@ -195,7 +197,8 @@ bool Entries::skip_separators() {
   for (; !input_.peek(1).empty(); pass(1)) {
     const char c = input_.window().front();
     if (c == '[') {
-      ++open_arrays_;
+      if (std::cmp_greater(++open_arrays_, kMaxNesting))
+        throw Error("JSON is nested deeper than the limit of 512 levels");
     } else if (c == ']') {
       --open_arrays_;
     } else if (c != ',' && !is_space(c)) {

@@ -14,6 +14,7 @@ namespace {
 // enough to hide the system call, and small enough to stay in the processor's cache.
 constexpr std::size_t kFirstRead = 16 * kKiB;
 constexpr std::size_t kUsualRead = 128 * kKiB;
+constexpr std::size_t kMostHeld = 3 * kMaxRecordBytes;
 
 }  // namespace
 
@@ -39,11 +40,11 @@ void Input::make_room() {
   const std::size_t wanted = capacity_ == 0 ? kFirstRead : kUsualRead;
   const std::size_t from = holding_ ? held_ : begin_;
   const std::string_view kept(buffer_.get() + from, end_ - from);
-  if (kept.size() > 3 * kMaxRecordBytes) {
+  if (kept.size() > kMostHeld) {
     throw Error("a record is larger than the limit of 64 MiB", "split the file into smaller records");
   }
   if (kept.size() + wanted > capacity_) {
-    capacity_ = 2 * kept.size() + wanted;
+    capacity_ = std::min(2 * kept.size(), kMostHeld) + wanted;
     std::unique_ptr<char[]> larger(new char[capacity_]);
     kept.copy(larger.get(), kept.size());
     buffer_ = std::move(larger);

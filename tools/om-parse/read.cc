@@ -74,8 +74,9 @@ class FileReader {
       if (file != nullptr && found_.size > 0) return read_database();
       note_stranger({.cause = "a database cannot be read from a pipe or an archive",
                      .remedy = "save or unpack it, and name the file"});
-    } else if (auto decoded = decode(input)) {
-      read_content(*decoded, nullptr, layers + 1);
+    } else if (const Stream decoded = decode(input)) {
+      Input unpacked([&](std::span<char> into) { return count_unpacked(decoded(into)); });
+      read_content(unpacked, nullptr, layers + 1);
     } else {
       read_text(input);
     }
@@ -90,12 +91,14 @@ class FileReader {
       reading_.origin_ = fmt::format("{}/{}", outer, member.name);
       try {
         Input input([&, stream = archive.open(member)](std::span<char> into) {
-          const std::size_t count = stream(into);
-          if (layers == 0) count_bytes(count * member.packed_size / std::max<std::uint64_t>(member.size, 1));
+          const std::size_t count = count_unpacked(stream(into));
+          if (layers == 0 && found_.size > 0)
+            count_bytes(count * member.packed_size / std::max<std::uint64_t>(member.size, 1));
           return count;
         });
         read_content(input, nullptr, layers + 1);
       } catch (const Error& error) {
+        if (is_bomb_) throw;
         fail(error.problem());  // The other members may be sound.
       }
     }
@@ -220,6 +223,13 @@ class FileReader {
     return count;
   }
 
+  // The limit holds for all members and layers together, since each alone may stay within it.
+  std::size_t count_unpacked(std::size_t count) {
+    is_bomb_ = expands_too_far(found_.size > 0 ? found_.size : counted_, unpacked_ += count);
+    if (is_bomb_) refuse_expansion();
+    return count;
+  }
+
   void deliver_last() {
     if (failed_) after_.sent.merge(reading_.before_.sent);
     Batch& batch = reading_.batch_;
@@ -236,8 +246,10 @@ class FileReader {
   Bookmark& after_;
   std::optional<Problem> stranger_;  // What the first thing that was not recognised looks like.
   std::uint64_t counted_ = 0;
+  std::uint64_t unpacked_ = 0;
   std::uint64_t warned_up_to_ = 0;
   int archives_ = 0;
+  bool is_bomb_ = false;
   bool is_plain_log_ = false;
   bool is_empty_ = false;
   bool is_telling_ = false;

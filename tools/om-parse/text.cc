@@ -1,64 +1,10 @@
 #include "tools/om-parse/text.h"
 
-#include <fmt/core.h>
-
 #include "common/base/hash.h"
 #include "common/base/utf8.h"
 #include "common/os/files.h"
-#include "common/redact/redact.h"
 
 namespace om::parse {
-namespace {
-
-std::string redacted(std::string_view text) {
-  static const Redactor redactor;
-  std::string copy(text);
-  redactor.redact(copy);
-  return copy;
-}
-
-}  // namespace
-
-void add_paragraph(std::string& text, std::string_view part) {
-  part = trim(part);
-  if (!text.empty() && !part.empty()) text += "\n\n";
-  text += part;
-}
-
-std::optional<std::string_view> take_element(std::string_view& text, Names names) {
-  std::string_view rest = text;
-  if (!consume(rest, "<")) return std::nullopt;
-  const std::string_view name = rest.substr(0, rest.find_first_of("> "));
-  if (!is_one_of(name, names)) return std::nullopt;
-  const std::string end_tag = fmt::format("</{}>", name);
-  const std::size_t inside = rest.find('>') + 1;
-  const std::size_t end = rest.find(end_tag, inside);
-  if (end == std::string_view::npos) return std::nullopt;
-  text = trim(rest.substr(end + end_tag.size()));
-  return rest.substr(inside, end - inside);
-}
-
-bool starts_with_element(std::string_view text, Names names) { return take_element(text, names).has_value(); }
-
-std::optional<std::string_view> between(std::string_view text, std::string_view open,
-                                        std::string_view close) {
-  const std::size_t start = text.find(open);
-  if (start == std::string_view::npos) return std::nullopt;
-  text.remove_prefix(start + open.size());
-  const std::size_t end = text.find(close);
-  if (end == std::string_view::npos) return std::nullopt;
-  return text.substr(0, end);
-}
-
-std::string without_spans(std::string_view text, std::string_view open, std::string_view close) {
-  std::string kept;
-  while (const auto inside = between(text, open, close)) {
-    const auto start = static_cast<std::size_t>(inside->data() - text.data());
-    kept += text.substr(0, start - open.size());
-    text.remove_prefix(start + inside->size() + close.size());
-  }
-  return kept += text;
-}
 
 bool is_slash_command(std::string_view text) {
   if (!consume(text, "/")) return false;
@@ -76,7 +22,7 @@ std::string read_sidecar(const Path& path) {
 
 std::string cut_safely(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  const std::string safe = redacted(clip(text, 8 * bytes));
+  const std::string safe = wire::without_secrets(clip(text, 8 * bytes));
   std::string_view kept = clip(safe, bytes);
   // The user's own patterns are applied later, and must see whole words.
   const std::size_t blank = kept.find_last_of(" \t\n");
@@ -112,10 +58,6 @@ std::string text_of(json::Value content) {
   std::string text;
   for (const std::string_view part : texts_of(content)) add_paragraph(text, part);
   return text;
-}
-
-bool has_block(json::Value content, std::string_view type) {
-  return std::ranges::any_of(content.items(), [&](json::Value block) { return block["type"].str() == type; });
 }
 
 }  // namespace om::parse

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "common/base/limits.h"
+#include "common/base/parallel.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {
 namespace {
 
-constexpr std::size_t kMostWorkers = 8;  // More would only wait for the disk, or for the one that prints.
 constexpr std::size_t kMostBytesAhead = 8 * kMiB;
 
 class Crew {
@@ -30,8 +30,8 @@ class Crew {
   }
 
   void run() {
-    const std::size_t cores = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMostWorkers);
-    while (threads_.size() < std::min(cores, work_.jobs)) threads_.emplace_back([this] { labour(); });
+    const std::size_t workers = std::min(threads_for(work_.jobs, 1), work_.jobs);
+    while (threads_.size() < workers) threads_.emplace_back([this] { labour(); });
     while (current_ < work_.jobs) {
       const std::size_t job = current_;
       Result result = take();

@@ -1,4 +1,4 @@
-// Reads files on all cores, and hands on the results in the order of the files.
+// Reads files on several cores, and hands on the results in the order of the files.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,4 @@
 // The Anthropic Messages API, and what Claude Code adds to it.
-#include <algorithm>
 #include <array>
 
 #include "common/base/strings.h"
@@ -8,20 +7,6 @@
 
 namespace om::wire {
 namespace {
-
-void add_anthropic_block(Reply& reply, json::Value block) {
-  if (block["type"].str() == "text") {
-    reply.append(block["text"].str());
-  } else {
-    reply.separate();
-  }
-}
-
-bool has_tool_use(json::Value content) {
-  const auto blocks = content.items();
-  return std::any_of(blocks.begin(), blocks.end(),
-                     [](json::Value block) { return block["type"].str() == "tool_use"; });
-}
 
 // Claude Code's "user_id" is JSON in a string, and used to be "user_..._session_<uuid>".
 std::string claude_code_session(std::string_view user_id) {
@@ -42,7 +27,7 @@ class AnthropicDecoder final : public ApiDecoder {
     for (const json::Value message : body["messages"].items()) {
       const std::string_view role = message["role"].str();
       if (role == "user") call_.prompt.message(message["content"]);
-      if (role == "assistant") call_.prompt.reply(has_tool_use(message["content"]));
+      if (role == "assistant") call_.prompt.reply(has_block(message["content"], "tool_use"));
       if (role == "system") call_.prompt.instructions(message["content"]);
     }
     call_.offers_tools = body["tools"].size() > 0;
@@ -81,7 +66,7 @@ void AnthropicReply::read(json::Value event) {
     if (const json::Value delta = event["delta"]; delta["type"].str() == "text_delta")
       text.append(delta["text"].str());
   } else if (type == "content_block_start") {
-    add_anthropic_block(text, event["content_block"]);
+    text.add_block(event["content_block"]);
   } else if (type == "message_delta") {
     update(stop_reason, event["delta"]["stop_reason"]);
   } else if (type == "message_stop") {
@@ -93,7 +78,7 @@ void AnthropicReply::read(json::Value event) {
     update(id, message["id"]);
     update(model, message["model"]);
     update(stop_reason, message["stop_reason"]);
-    for (const json::Value block : message["content"].items()) add_anthropic_block(text, block);
+    for (const json::Value block : message["content"].items()) text.add_block(block);
   }
 }
 

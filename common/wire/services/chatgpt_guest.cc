@@ -1,6 +1,6 @@
 // ChatGPT's page for visitors who are not logged in: a form goes up, and NDJSON comes down.
-#include <algorithm>
 #include <array>
+#include <map>
 
 #include "common/wire/chatgpt_messages.h"
 #include "common/wire/decoder.h"
@@ -31,14 +31,15 @@ class ChatgptGuest final : public Decoder {
 
   void read_content(json::Value line) {
     const std::string_view id = line["messageId"].str();
-    auto message = std::ranges::find(messages_, id, &Message::id);
-    if (message == messages_.end()) message = messages_.insert(message, {std::string(id)});
+    const auto [place, is_new] = places_.emplace(id, messages_.size());
+    if (is_new) messages_.push_back({std::string(id)});
+    std::string& so_far = messages_[place->second].text;
     const std::string_view layout = line["dil"]["fallbackMarkdown"].str();
     const std::string_view text = layout.empty() ? line["markdown"].str() : layout;
     // Some "appends" are snapshots: they begin with all the text so far.
-    const bool is_snapshot = text.size() > message->text.size() && text.starts_with(message->text);
-    if (line["mode"].str() == "replace" || is_snapshot || !layout.empty()) message->text.clear();
-    message->text += text;
+    const bool is_snapshot = text.size() > so_far.size() && text.starts_with(so_far);
+    if (line["mode"].str() == "replace" || is_snapshot || !layout.empty()) so_far.clear();
+    so_far += text;
   }
 
   void on_end() override {
@@ -53,6 +54,7 @@ class ChatgptGuest final : public Decoder {
 
   Finding finding_ = turn_of("chatgpt");
   std::vector<Message> messages_;
+  std::map<std::string, std::size_t> places_;  // In messages_, by id.
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 // the middle of a reply, and starts again with a replay; so the state lives outside the exchange.
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "common/compression/decompressor.h"
@@ -33,6 +34,7 @@ constexpr int kFlagGzip = 1, kFlagTrailer = 2;
 // A message, a group or a block.
 struct TimelineNode {
   std::vector<std::string> children;
+  std::set<std::string> adopted;  // The same, to look up.
   bool visible = true;
 
   std::string text;
@@ -133,8 +135,8 @@ class ClaudeAiTimeline final : public Decoder {
 
   void adopt(const Protobuf& child) {
     const std::string_view id = child.text(timeline::kId);
-    std::vector<std::string>& siblings = touch(child.text(timeline::kOwner)).children;
-    if (std::ranges::count(siblings, id) == 0) siblings.emplace_back(id);
+    TimelineNode& owner = touch(child.text(timeline::kOwner));
+    if (owner.adopted.emplace(id).second) owner.children.emplace_back(id);
   }
 
   std::string text_of(std::string_view message_id, std::string_view between_blocks) {

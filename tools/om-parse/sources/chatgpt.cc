@@ -27,6 +27,35 @@ std::set<std::string> gist_of(std::string_view text) {
   return gist;
 }
 
+// Requests to forget. One takes back each earlier memory that has all of its gist.
+class Forgotten {
+ public:
+  bool is_empty() const { return requests_.empty(); }
+
+  void add(std::string_view request, std::optional<Time> time) {
+    std::set<std::string> gist = gist_of(request);
+    if (gist.empty()) return;
+    const auto rarest =
+        std::ranges::min_element(gist, {}, [&](const std::string& word) { return requests_[word].size(); });
+    std::optional<Time>& latest = requests_[*rarest][gist];
+    latest = std::max(latest, time);
+  }
+
+  bool operator()(const Memory& memory) const {
+    const std::set<std::string> said = gist_of(memory.text);
+    const auto takes_back = [&](const auto& request) {
+      return memory.updated <= request.second && std::ranges::includes(said, request.first);
+    };
+    return std::ranges::any_of(said, [&](const std::string& word) {
+      return requests_.contains(word) && std::ranges::any_of(requests_.at(word), takes_back);
+    });
+  }
+
+ private:
+  // Each gist with its latest time, under one of its words, so that a memory meets only a few.
+  std::map<std::string, std::map<std::set<std::string>, std::optional<Time>>> requests_;
+};
+
 // Conversations come in any order, so what was saved and what was forgotten is settled at the end.
 class Memories {
  public:
@@ -55,19 +84,14 @@ class Memories {
   void hand_over(Reading& reading) {
     for (auto& [text, memory] : memories_) reading.memories.push_back(std::move(memory));
     std::ranges::stable_sort(reading.memories, {}, &Memory::created);
-    for (const auto& request : forgotten_) {
-      reading.retractions.emplace_back([request](const Memory& memory) {
-        const auto& [gist, time] = request;
-        return memory.updated <= time && !gist.empty() && std::ranges::includes(gist_of(memory.text), gist);
-      });
-    }
+    if (!forgotten_.is_empty()) reading.retractions.emplace_back(std::move(forgotten_));
   }
 
  private:
   void read_saved(std::string_view text, std::optional<Time> time) {
     for (const std::string& statement : statements_in(text)) {
       if (to_lower(statement).starts_with("forget ")) {
-        forgotten_.emplace_back(gist_of(statement), time);
+        forgotten_.add(statement, time);
       } else {
         keep(statement, Category::kKnowledge, time);
       }
@@ -109,7 +133,7 @@ class Memories {
   }
 
   std::map<std::string, Memory> memories_;
-  std::vector<std::pair<std::set<std::string>, std::optional<Time>>> forgotten_;
+  Forgotten forgotten_;
 };
 
 bool recognises(json::Value entry) {

@@ -1,9 +1,12 @@
 // Claude Code: a log of JSON lines for each session.
+#include "common/wire/injected.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
 namespace om::parse::claude_code {
 namespace {
+
+namespace signs = wire::claude_code_signs;
 
 bool wants(std::string_view path) {
   if (!path.ends_with('/')) return contains(name_in(path), ".jsonl");
@@ -42,17 +45,10 @@ struct Words {
 
   void add(std::string_view part) {
     part = trim(part);
-    while (take_element(part, {"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics",
-                               "user-prompt-submit-hook", "session-start-hook"})) {
-    }
-    if (starts_with_element(part, {"command-name", "command-message", "local-command-stdout",
-                                   "local-command-stderr", "local-command-caveat", "bash-input",
-                                   "bash-stdout", "bash-stderr", "user-memory-input", "teammate-message"}) ||
-        is_one_of(part, {"[Request interrupted by user]", "[Request interrupted by user for tool use]"})) {
+    while (take_element(part, signs::kContext)) continue;
+    if (starts_with_element(part, signs::kCommands) || is_one_of(part, signs::kInterruptions)) {
       is_command = true;
-    } else if (!starts_with_element(part, {"task-notification", "bash-notification"}) &&
-               !part.starts_with(
-                   "This session is being continued from a previous conversation that ran out")) {
+    } else if (!starts_with_element(part, signs::kNotices) && !part.starts_with(signs::kSummary)) {
       add_paragraph(text, part);
     }
   }
@@ -120,6 +116,7 @@ class Reader {
     conversation_.unattended = entry["entrypoint"].str(entry["promptSource"].str()).starts_with("sdk");
     conversation_.prompt(entry["uuid"].str(), time_of(entry["timestamp"]), words.text);
     prompt_ = std::move(words.text);
+    digest_.reset();
   }
 
   void read_reply(json::Value entry) {
@@ -132,7 +129,7 @@ class Reader {
     // Old versions resume a session by copying it under new uuids. Only the reply's id survives that.
     const json::Value message = entry["message"];
     if (const std::string_view id = message["id"].str(); !id.empty()) {
-      conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, digest_of(prompt_)));
+      conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, prompt_digest()));
     }
     if (message["model"].str() == "<synthetic>" || entry["isApiErrorMessage"].is_true()) return;
 
@@ -145,10 +142,17 @@ class Reader {
     }
   }
 
+  // Made once, and only if needed: it takes a redaction.
+  const std::string& prompt_digest() {
+    if (!digest_) digest_ = digest_of(prompt_);
+    return *digest_;
+  }
+
   Entries& entries_;
   Reading& reading_;
   Conversation conversation_;
   std::string prompt_;
+  std::optional<std::string> digest_;
 };
 
 }  // namespace

@@ -6,11 +6,14 @@
 // context.
 #include <utility>
 
+#include "common/wire/injected.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
 namespace om::parse::codex {
 namespace {
+
+namespace signs = wire::codex_signs;
 
 bool wants(std::string_view path) { return path.ends_with('/') || contains(name_in(path), ".json"); }
 
@@ -33,21 +36,10 @@ bool recognises(json::Value entry) {
 }
 
 bool is_context(std::string_view part) {
-  return part.starts_with("# AGENTS.md instructions for ") ||
-         starts_with_element(part, {"user_instructions", "environment_context", "subagent_notification",
-                                    "skill", "hook_prompt"});
+  return part.starts_with(signs::kInstructions) || starts_with_element(part, signs::kContext);
 }
 
-bool closes_turn(std::string_view part) {
-  return starts_with_element(part, {"turn_aborted", "user_shell_command"});
-}
-
-std::string_view without_editor_context(std::string_view text) {
-  constexpr std::string_view kRequest = "\n## My request for Codex:";
-  const std::size_t request = text.find(kRequest);
-  if (!text.starts_with("# Context from my IDE setup:") || request == std::string_view::npos) return text;
-  return text.substr(request + kRequest.size());
-}
+bool closes_turn(std::string_view part) { return starts_with_element(part, signs::kEndings); }
 
 // All that is needed to go on reading at a prompt.
 struct State {
@@ -260,7 +252,8 @@ class Reader {
       } else if (is_context(part)) {
         note_folder(part);
       } else {
-        return add_paragraph(text, without_editor_context(part));
+        signs::take_editor_context(part);
+        return add_paragraph(text, part);
       }
       injected = true;
     };

@@ -6,6 +6,7 @@
 
 #include "common/base/hash.h"
 #include "common/os/files.h"
+#include "common/wire/http.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/sources/cursor.h"
 #include "tools/om-parse/tool_calls.h"
@@ -26,15 +27,7 @@ json::Document item_of(const Database& database, std::string_view key) {
 std::string folder_of_workspace(const Path& workspace) {
   const json::Document document(read_sidecar(workspace / "workspace.json"));
   std::string_view url = document.root()["folder"].str();
-  std::string folder;
-  if (!consume(url, "file://")) return folder;
-  while (!url.empty()) {
-    const auto escaped =
-        url.size() > 2 && url[0] == '%' ? parse_integer<unsigned>(url.substr(1, 2), 16) : std::nullopt;
-    folder += escaped ? static_cast<char>(*escaped) : url[0];
-    url.remove_prefix(escaped ? 3 : 1);
-  }
-  return folder;
+  return consume(url, "file://") ? wire::percent_decode(url) : "";
 }
 
 // Which folder each composer belongs to, as the workspaces list them.

@@ -8,6 +8,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "common/wire/injected.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
@@ -68,13 +69,12 @@ std::string_view text_in(json::Value part) {
 }
 
 std::string words_in(json::Value content) {
-  constexpr std::string_view kFiles = "--- Content from referenced files ---";
+  using wire::gemini_cli_signs::kContext, wire::gemini_cli_signs::kFiles;
   std::string words;
   for (const json::Value part : parts_of(content)) {
     const std::string said = without_spans(text_in(part), "<hook_context>", "</hook_context>");
     std::string_view text = trim(said);
-    while (take_element(text, {"session_context", "state_snapshot"})) {
-    }
+    while (take_element(text, kContext)) continue;
     if (text.starts_with(kFiles)) break;
     const std::size_t files = text.find(fmt::format("\n{}", kFiles));
     add_paragraph(words, text.substr(0, files));

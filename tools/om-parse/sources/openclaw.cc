@@ -2,9 +2,11 @@
 // each agent's database.
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <set>
 
 #include "common/compression/decompressor.h"
+#include "common/wire/injected.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/decode.h"
 #include "tools/om-parse/text.h"
@@ -12,6 +14,8 @@
 
 namespace om::parse::openclaw {
 namespace {
+
+namespace signs = wire::openclaw_signs;
 
 // Deleted sessions stay deleted; the others repeat a session's own log.
 bool is_left_alone(std::string_view name) {
@@ -47,34 +51,11 @@ bool is_machine_session(std::string_view key) {
   return starts_with_any(key, {"cron:", "hook:", "subagent:"});
 }
 
-// A heading, and under it a fenced JSON object.
-bool take_metadata(std::string_view& text) {
-  const std::string_view heading = text.substr(0, text.find('\n'));
-  if (!contains(heading, "(untrusted") && !contains(heading, "⟦openclaw:ctx⟧")) return false;
-  const std::string_view body = trim(text.substr(heading.size()));
-  const std::size_t end = body.find("\n```");
-  if (!body.starts_with("```") || end == std::string_view::npos) return false;
-  text = body.substr(end + 4);
-  return true;
-}
-
-// "[Mon 2026-03-02 08:10 UTC] "
-bool take_stamp(std::string_view& text) {
-  const std::size_t end = text.substr(0, 48).find(']');
-  if (!text.starts_with('[') || end == std::string_view::npos || end < 21 || text[4] != ' ' ||
-      !parse_time(text.substr(5, 16))) {
-    return false;
-  }
-  text.remove_prefix(end + 1);
-  return true;
-}
-
 std::string words_in(std::string_view part) {
-  const std::string kept =
-      without_spans(part, "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>");
+  const std::string kept = signs::without_internal_context(part);
   std::string_view text = trim(kept);
-  while (take_metadata(text) || take_stamp(text)) text = trim(text);
-  return text.starts_with("⟦openclaw:ctx⟧") ? "" : std::string(text);
+  while (signs::take_preamble(text)) continue;
+  return text.starts_with(signs::kContextMark) ? "" : std::string(text);
 }
 
 std::string visible_in(std::string_view part) {
@@ -134,10 +115,7 @@ class Session {
     std::string text;
     for (const std::string_view part : texts_of(message["content"])) add_paragraph(text, words_in(part));
     if (message["provenance"]["kind"].str("external_user") != "external_user" ||
-        message["__openclaw"]["senderIsOwner"].is_false() ||
-        starts_with_any(text, {"Read HEARTBEAT.md if it exists", "[OpenClaw heartbeat poll]",
-                               "A new session was started via /new", "Pre-compaction memory flush",
-                               "[Inter-session message]", "[cron:", "[Subagent Context]"}) ||
+        message["__openclaw"]["senderIsOwner"].is_false() || starts_with_any(text, signs::kOwnPrompts) ||
         is_slash_command(text)) {
       return conversation_.dismiss();
     }
@@ -177,14 +155,23 @@ bool recognises_entry(json::Value entry) {
   return entry["type"].str() == "message" && entry["parentId"].exists() && entry["message"]["role"];
 }
 
-// The index beside a log tells who started it.
+// The index beside a log tells who started it. It can list thousands, so it is read once for all of them.
 bool is_indexed_as_machine(const Path& log) {
-  const json::Document index(read_sidecar(log.parent_path() / "sessions.json"));
-  return std::ranges::any_of(index.root().members(), [name = log.filename().string()](json::Member session) {
-    const std::string_view id = session.value["sessionId"].str();
-    return !id.empty() && name.starts_with(id) &&
-           (is_machine_session(session.name) || session.value["spawnedBy"]);
-  });
+  thread_local std::pair<Path, std::filesystem::file_time_type> known;
+  thread_local std::vector<std::string> machines;
+  const Path path = log.parent_path() / "sessions.json";
+  std::error_code missing;
+  if (std::pair now(path, std::filesystem::last_write_time(path, missing)); now != known) {
+    known = std::move(now);
+    machines.clear();
+    const json::Document index(read_sidecar(path));
+    for (const auto [key, session] : index.root().members()) {
+      const std::string_view id = session["sessionId"].str();
+      if (!id.empty() && (is_machine_session(key) || session["spawnedBy"])) machines.emplace_back(id);
+    }
+  }
+  return std::ranges::any_of(
+      machines, [name = log.filename().string()](const std::string& id) { return name.starts_with(id); });
 }
 
 void read_log(Entries& entries, Reading& reading) {
@@ -226,8 +213,9 @@ void read_archives(const Database& database, Reading& reading, std::string_view 
   while (archives.next()) {
     if (skipped.contains(archives.text(0)) || reading.is_unchanged(archives.text(1), 1)) continue;
     Input packed(stream_of(archives.text(2)));
-    std::optional<Input> unpacked = decode(packed);
-    Entries entries(unpacked ? *unpacked : packed, [&](Damage, const Problem& problem) {
+    const Stream decoded = decode(packed);
+    Input unpacked(decoded);
+    Entries entries(decoded ? unpacked : packed, [&](Damage, const Problem& problem) {
       reading.warn({.cause = fmt::format("in {}: {}", table, problem.cause)});
     });
     Session session(reading, archives.text(1), nullptr);
