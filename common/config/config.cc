@@ -2,13 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "common/base/limits.h"
 #include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/json/encoding.h"
 #include "common/os/files.h"
 
 namespace om {
 namespace {
 
 constexpr const char* kConfigHint = "see onememory-config(5)";
+
+// A name that lost a letter to another encoding would match nothing, and so exclude or redact nothing.
+std::string whole_text(const Config& config, std::string_view key, json::Value value) {
+  if (contains(value.str(), "\uFFFD")) config.refuse(key, "saved as UTF-8");
+  return std::string(value.str());
+}
 
 }  // namespace
 
@@ -19,12 +28,19 @@ std::string variable_for(std::string_view key) {
 }
 
 Config::Config(Path file) : file_(std::move(file)) {
+  if (stamp_of(file_).value_or(Stamp()).size > kMaxRecordBytes) {
+    throw Error({.file = file_.string(),
+                 .cause = "is larger than the limit of 64 MiB",
+                 .remedy = "move it away to use the defaults"});
+  }
   const std::string text = read_file_if_exists(file_).value_or("");
-  if (trim(text).empty() || document_.parse(text).is_object()) return;
+  if (trim(text).empty() || trim(text) == kByteOrderMark || document_.parse(text).is_object()) return;
   Problem problem = document_.ok() ? Problem{.cause = "must hold one JSON object"} : document_.problem();
   problem.file = file_.string();
   problem.remedy =
-      "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
+      json::utf16_order(text)
+          ? "save it as UTF-8"
+          : "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
   throw Error(problem);
 }
 
@@ -44,7 +60,7 @@ std::optional<std::string> Config::text(std::string_view key) const {
   const json::Value value = at(key);
   if (!value) return std::nullopt;
   if (!value.is_string()) refuse(key, "a string");
-  return std::string(value.str());
+  return whole_text(*this, key, value);
 }
 
 std::optional<double> Config::number(std::string_view key) const {
@@ -77,11 +93,11 @@ std::optional<std::vector<std::string>> Config::texts(std::string_view key) cons
   }
   const json::Value value = at(key);
   if (!value) return std::nullopt;
-  if (value.is_string()) return std::vector{std::string(value.str())};
+  if (value.is_string()) return std::vector{whole_text(*this, key, value)};
   if (!value.is_array()) refuse(key, "a list of strings");
   for (const json::Value item : value.items()) {
     if (!item.is_string()) refuse(key, "a list of strings");
-    texts.emplace_back(item.str());
+    texts.push_back(whole_text(*this, key, item));
   }
   return texts;
 }

@@ -11,6 +11,7 @@
 #include "common/base/limits.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/json/encoding.h"
 #include "common/json/rapidjson.h"
 
 namespace om::json {
@@ -76,6 +77,20 @@ void replace_lone_surrogates(std::string& text) {
   }
 }
 
+// What people do to JSON by hand, in words that they know. Empty for anything else.
+std::string_view usual_slip(std::string_view before, std::string_view after, rapidjson::ParseErrorCode code) {
+  if (code == rapidjson::kParseErrorStringEscapeInvalid) return "a backslash that is not doubled";
+  if (after.starts_with("//") || after.starts_with("/*") || after.starts_with('#')) return "a comment";
+  if (after.starts_with("```")) return "a Markdown fence";
+  if (after.starts_with('\'') || after.starts_with("“")) return "quotes other than straight double ones";
+  if (after.starts_with("NaN") || after.starts_with("Infinity")) return "a number that is not finite";
+  if (trim(before).ends_with(',') && (after.starts_with('}') || after.starts_with(']')))
+    return "a trailing comma";
+  if (code != rapidjson::kParseErrorDocumentRootNotSingular) return "";
+  if (after.starts_with(',')) return "a trailing comma";
+  return before.ends_with('\r') ? "a line that ends in CR alone" : "more text after the value";
+}
+
 Problem syntax_problem(std::string_view text, std::size_t offset, std::string_view reason) {
   const std::string_view before = text.substr(0, offset);
   const std::size_t column = before.size() - (before.rfind('\n') + 1) + 1;
@@ -92,7 +107,7 @@ Value Document::parse(std::string_view text) {
   if (text.size() >= std::numeric_limits<std::uint32_t>::max() / 4) {
     nodes_.clear();
     problem_ = {.cause = "a JSON value is larger than 1 GiB"};
-  } else if (!parse_as_it_is(text)) {
+  } else if (!parse_as_it_is(text) && open_.size() <= kMaxNesting && !utf16_order(text)) {
     std::string mended = repair_utf8(text);
     replace_lone_surrogates(mended);
     if (mended != text) parse_as_it_is(mended);
@@ -118,10 +133,14 @@ bool Document::parse_as_it_is(std::string_view text) {
   nodes_.clear();
   if (open_.size() > kMaxNesting) {
     problem_ = {.cause = fmt::format("JSON is nested deeper than the limit of {} levels", kMaxNesting)};
+  } else if (utf16_order(text)) {
+    problem_ = {.cause = "the text is UTF-16, not UTF-8"};
   } else if (result) {
     problem_ = syntax_problem(text, stream.Tell(), "a NUL byte");
   } else {
-    problem_ = syntax_problem(text, result.Offset(), rapidjson::GetParseError_En(result.Code()));
+    const std::size_t at = std::min(result.Offset(), text.size());
+    const std::string_view slip = usual_slip(text.substr(0, at), text.substr(at), result.Code());
+    problem_ = syntax_problem(text, at, slip.empty() ? rapidjson::GetParseError_En(result.Code()) : slip);
   }
   return false;
 }

@@ -21,6 +21,13 @@ json::Children<json::Value> items_of(const json::Member& member, json::Type type
   return member.value.items();
 }
 
+// 20260221 or 20260221073721, which as Unix time would be in 1970 or in 2612.
+bool spells_a_date(std::string_view numeral) {
+  return (numeral.size() == 8 || numeral.size() == 14) && numeral.starts_with("20") &&
+         parse_time(
+             fmt::format("{}-{}-{}", numeral.substr(0, 4), numeral.substr(4, 2), numeral.substr(6, 2)));
+}
+
 }  // namespace
 
 std::string_view find_extra(const ExtraFields& fields, std::string_view name) {
@@ -51,7 +58,7 @@ std::optional<Time> field::time(const json::Member& member) {
   if (!member.value || member.value.str("?").empty()) return std::nullopt;
   const auto number = member.value.number();
   const auto time = number ? from_unix_time(*number) : parse_time(member.value.str());
-  if (!time) refuse(member, "a time such as 2026-02-21T07:37:21Z");
+  if (!time || spells_a_date(member.value.numeral())) refuse(member, "a time such as 2026-02-21T07:37:21Z");
   return time;
 }
 

@@ -11,20 +11,6 @@
 namespace om::test {
 namespace {
 
-std::string utf16_of(std::string_view text, bool big_endian) {
-  std::string bytes;
-  const auto put = [&](char32_t unit) {
-    for (const unsigned shift : {big_endian ? 8U : 0U, big_endian ? 0U : 8U})
-      bytes += static_cast<char>(unit >> shift);
-  };
-  while (!text.empty()) {
-    const char32_t character = take_character(text);
-    if (character > 0xFFFF) put(0xD800 + ((character - 0x10000) >> 10U));
-    put(character > 0xFFFF ? 0xDC00 + (character & 0x3FFU) : character);
-  }
-  return bytes;
-}
-
 // As `jq .` leaves it.
 std::string indented(std::string_view text) {
   std::string result;

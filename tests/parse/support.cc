@@ -6,6 +6,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "common/base/utf8.h"
+
 namespace om::test {
 
 Path fixtures() { return source_directory() / "tests/parse/fixtures"; }
@@ -104,6 +106,20 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     text.replace(at, from.size(), to);
   }
   return text;
+}
+
+std::string utf16_of(std::string_view text, bool big_endian) {
+  std::string bytes;
+  const auto put = [&](char32_t unit) {
+    for (const unsigned shift : {big_endian ? 8U : 0U, big_endian ? 0U : 8U})
+      bytes += static_cast<char>(unit >> shift);
+  };
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
+    if (character > 0xFFFF) put(0xD800 + ((character - 0x10000) >> 10U));
+    put(character > 0xFFFF ? 0xDC00 + (character & 0x3FFU) : character);
+  }
+  return bytes;
 }
 
 std::string zstd_of(std::string_view bytes) {

@@ -43,6 +43,7 @@ std::string claude_turn(int number, std::string_view folder = "/work/shop");
 
 std::string json_string(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string utf16_of(std::string_view text, bool big_endian);
 std::string zstd_of(std::string_view bytes);
 std::string gzip_of(std::string_view bytes);
 void write_zip(const Path& path, const std::map<std::string, std::string>& members);

@@ -7,13 +7,36 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/json/encoding.h"
 
 namespace om {
 namespace {
 
 Problem too_large() {
-  return {.cause = fmt::format("the record is larger than the limit of {} MiB", kMaxRecordBytes / kMiB),
-          .remedy = "write one record a line (jq -c), and split a text that long"};
+  return {
+      .cause = fmt::format("the record is larger than the limit of {} MiB", kMaxRecordBytes / kMiB),
+      .remedy = "write one record a line (jq -c, or for an array jq -c '.[]'), and split a text that long"};
+}
+
+// How many more brackets a line opens than it closes. Nothing if it ends inside a string, as no JSON does.
+std::optional<std::int64_t> brackets_opened(std::string_view line) {
+  std::int64_t opened = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (in_string && c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == '{' || c == '[')) ++opened;
+    if (!in_string && (c == '}' || c == ']')) --opened;
+  }
+  return in_string ? std::nullopt : std::optional(opened);
+}
+
+// Whether a line starts a value, and breaks off where someone who lays JSON out would.
+bool opens_spread(std::string_view line) {
+  if (!line.starts_with('{') && !line.starts_with('[')) return false;
+  return contains("{[,:", line.substr(line.size() - 1)) && brackets_opened(line) > 0 &&
+         std::cmp_less_equal(*brackets_opened(line), kMaxNesting);
 }
 
 }  // namespace
@@ -55,8 +78,7 @@ void RecordReader::read_line() {
   at_end_ = !line;
   if (at_end_) {
     take_spread();
-  } else if (line->number == 1 &&
-             (line->text.starts_with("\xFF\xFE") || line->text.starts_with("\xFE\xFF"))) {
+  } else if (line->number == 1 && json::utf16_order(line->text)) {
     diagnostics_.error({file_.path().string(), 0, "the text is UTF-16, and nothing of it was read",
                         "convert it: iconv -f UTF-16 -t UTF-8 FILE | om-score"});
     at_end_ = true;
@@ -70,23 +92,28 @@ void RecordReader::take_line(const Line& line) {
   std::string_view text = line.text;
   consume(text, kByteOrderMark);
   const std::string_view content = trim(text);
+  if (!is_valid_utf8(content) && !std::exchange(warned_of_encoding_, true)) {
+    diagnostics_.warning({file_.path().string(), line.number,
+                          "the text is not UTF-8, so some letters became U+FFFD",
+                          "convert it: iconv -f WINDOWS-1252 -t UTF-8 FILE | om-score"});
+  }
 
   // A stray brace must not swallow the records after it.
   if (spread_.starts_with('{') && text.starts_with('{')) take_spread();
-  if (spread_.empty() && content != "{" && content != "[" && content != "[{") {
+  if (spread_.empty() && !opens_spread(content)) {
     if (!content.empty()) take_text(content, line.number);
     return;
   }
   if (spread_.empty()) spread_line_ = line.number;
+  depth_ += brackets_opened(content).value_or(0);
   if (spread_.size() <= kMaxRecordBytes) spread_.append(content).append("\n");
-  // Indented JSON closes in the first column.
-  const bool closes =
-      text.starts_with(']') || (text.starts_with('}') && (spread_.front() == '{' || content == "}]"));
-  if (closes) take_spread();
+  // Damage can upset the count, but indented JSON still closes in the first column.
+  if (depth_ <= 0 || text.starts_with(spread_.front() == '{' ? '}' : ']')) take_spread();
 }
 
 void RecordReader::take_spread() {
   const std::string text = std::exchange(spread_, {});
+  depth_ = 0;
   if (text.size() > kMaxRecordBytes) {
     skip(too_large(), spread_line_);
   } else if (!text.empty() && text.front() == '[' && !document_.parse(text).exists() &&

@@ -1,7 +1,7 @@
 // Reads records from a file or a pipe, reporting and skipping the bad ones.
 //
 // The format is one object a line. What people save by hand is read too: a byte order mark, CRLF, blank
-// lines, and an object or an array of objects spread over several lines, as jq prints them.
+// lines, and an object or an array of objects spread over several lines.
 #pragma once
 
 #include <chrono>
@@ -50,6 +50,8 @@ class RecordReader {
   std::deque<NumberedRecord> records_;
   std::string spread_;  // The lines so far of a value that takes several.
   std::uint64_t spread_line_ = 0;
+  std::int64_t depth_ = 0;  // Of the brackets that those leave open.
+  bool warned_of_encoding_ = false;
   bool at_end_ = false;
 };
 
