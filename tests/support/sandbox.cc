@@ -49,6 +49,7 @@ Sandbox::Sandbox() {
   if (::mkdtemp(pattern.data()) == nullptr) throw SystemError(pattern, "create the folder");
   home_ = fs::canonical(pattern);
   environment["HOME"] = home_.string();
+  if (const auto options = om::environment("TSAN_OPTIONS")) environment["TSAN_OPTIONS"] = *options;
 }
 
 Sandbox::~Sandbox() {

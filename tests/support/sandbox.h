@@ -45,7 +45,7 @@ class Sandbox {
   // Like shell(), but returns stdout, and throws unless the status is 0 and stderr is empty.
   std::string quietly(const std::string& script, std::string_view input = "") const;
 
-  // Holds HOME alone until a test adds to it.
+  // Holds HOME, and any options for ThreadSanitizer, until a test adds to it.
   Environment environment;
 
  private:

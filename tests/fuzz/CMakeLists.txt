@@ -1,0 +1,19 @@
+file(GLOB targets CONFIGURE_DEPENDS targets/*.cc)
+om_library(test_fuzz SOURCES script.cc shop.cc target.cc ${targets}
+           USES om_mcp om_parse om_score om_setup om_test_cases)
+
+# Any compiler can replay the inputs. The tests have no use for optimised targets, but the fuzzer has.
+add_executable(fuzz_replay replay.cc)
+target_link_libraries(fuzz_replay PRIVATE om_test_fuzz)
+if(NOT OM_SANITIZE MATCHES fuzzer)
+  target_compile_options(om_test_fuzz PRIVATE -O0)
+endif()
+foreach(file IN LISTS targets)
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME "fuzz/${name} keeps its promises on its seeds and findings" COMMAND fuzz_replay ${name})
+  set_tests_properties("fuzz/${name} keeps its promises on its seeds and findings" PROPERTIES TIMEOUT 300)
+endforeach()
+
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cc)
+target_link_libraries(fuzzer PRIVATE om_test_fuzz)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

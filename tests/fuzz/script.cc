@@ -1,0 +1,81 @@
+#include "tests/fuzz/script.h"
+
+#include "common/base/strings.h"
+#include "common/wire/exchange.h"
+#include "common/wire/services.h"
+
+namespace om::fuzz {
+namespace {
+
+std::string script_of(const test::WireCase& given) {
+  std::string head = (given.status == 101 ? "SOCKET" : given.request.method) + ' ' + given.url;
+  for (const wire::Header& header : given.request.headers) head += '\n' + header.name + ": " + header.value;
+  return join(Texts{head, given.request_body, given.response_body}, kPart);
+}
+
+void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const wire::FindingSink& sink) {
+  std::string_view head = take_until(script, kPart);
+  const std::string_view method = take_until(head, " ");
+  const std::optional<wire::Url> url = wire::Url::parse(take_until(head, "\n"));
+  if (!url) return;
+  const bool is_socket = method == "SOCKET";
+  wire::Request request{std::string(is_socket ? "GET" : method), *url, {}, *parse_time("2026-03-01")};
+  while (!head.empty()) {
+    std::string_view line = take_until(head, "\n");
+    const std::string_view name = take_until(line, ": ");
+    request.headers.add(name, line);
+  }
+  const wire::Endpoint* endpoint = wire::find_endpoint(request);
+  if (endpoint == nullptr || wire::is_from_foreign_page(request)) return;
+
+  wire::Exchange exchange(*endpoint, request, shared, sink);
+  const auto feed = [&](std::string_view body, void (wire::Exchange::*read)(std::string_view)) {
+    const test::Framing framing{.masked = cut_up, .fragment = cut_up ? 100U : 1U << 20};
+    const std::string bytes = is_socket ? test::websocket_frames(body, framing) : std::string(body);
+    const auto take = [&](std::string_view piece) { (exchange.*read)(piece); };
+    cut_up ? in_pieces(bytes, take) : take(bytes);
+  };
+  if (is_socket) exchange.response_head(101, {});
+  feed(take_until(script, kPart), &wire::Exchange::request_data);
+  exchange.request_end();
+  if (!is_socket) exchange.response_head(200, {});
+  feed(script, &wire::Exchange::response_data);
+  exchange.finish();
+}
+
+Texts findings_of(std::string_view script, bool cut_up) {
+  wire::Shared shared;
+  std::vector<wire::Finding> findings;
+  while (!script.empty()) {
+    play_one(take_until(script, kNext), cut_up, shared,
+             [&](wire::Finding each) { findings.push_back(std::move(each)); });
+  }
+  Texts found;
+  for (const wire::Finding& finding : findings) {
+    if (finding.is_turn()) require_record(to_json(finding.turn));
+    found.push_back(finding.reason + to_json(finding.turn));
+  }
+  return found;
+}
+
+}  // namespace
+
+Texts scripts_of(bool (*wanted)(const test::WireCase&)) {
+  Texts scripts;
+  std::string before;
+  for (const test::WireCase& given : test::wire_cases()) {
+    if (!wanted(given)) continue;
+    const std::string script = script_of(given);
+    scripts.push_back(script);
+    if (!before.empty()) scripts.push_back(join(Texts{before, script}, kNext));
+    before = script;
+  }
+  return scripts;
+}
+
+void play(std::string_view script) {
+  require(findings_of(script, false) == findings_of(script, true),
+          "the same is found however the bytes are cut up");
+}
+
+}  // namespace om::fuzz

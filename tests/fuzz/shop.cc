@@ -1,0 +1,69 @@
+#include "tests/fuzz/shop.h"
+
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "common/base/utf8.h"
+#include "common/dream/dream.h"
+#include "common/ingest/door.h"
+#include "common/recall/briefing.h"
+#include "common/recall/snippet.h"
+#include "tests/fuzz/target.h"
+
+namespace om::fuzz {
+namespace {
+
+Path emptied_store(std::string_view folder) {
+  std::filesystem::remove_all(scratch().home() / folder);
+  return scratch().write(Path(folder) / "config.json", R"({"dream":{"on_demand":false}})").parent_path();
+}
+
+std::vector<Turn> shop_turns() {
+  constexpr std::array kSaid{"We use pnpm here, never npm.",
+                             "I live in Lisbon and I'm allergic to peanuts.",
+                             "Why does getUserId in src/cart.ts give a CORS error?",
+                             "I moved to Porto last week.",
+                             "東京都で働いています。Zoë's café runs on C++ 3.11.",
+                             "I prefer tabs to spaces."};
+  std::vector<Turn> turns;
+  for (std::size_t n = 0; n < 2 * kSaid.size(); ++n) {
+    turns.push_back({.id = std::to_string(n),
+                     .source = n % 2 == 0 ? "claude_code" : "chatgpt",
+                     .conversation = "chat" + std::to_string(n / 3),
+                     .time = *parse_time("2026-03-01") + std::chrono::hours(5 * n),
+                     .user = kSaid.at(n % kSaid.size()),
+                     .assistant = "The painter painted it; shall I run the tests?",
+                     .project = n % 2 == 0 ? "/work/shop" : "",
+                     .commands = {{.run = "pnpm test --no_verify", .failed = n % 4 == 0}}});
+  }
+  return turns;
+}
+
+}  // namespace
+
+Shop::Shop(std::string_view folder) : store(emptied_store(folder)), config(store.config()) {
+  Door door(store, config, std::string(kDefaultProfile), diagnostics);
+  std::vector<Turn> turns = shop_turns();
+  for (Turn& turn : turns) require(door.prepare(turn), "the shop's turns are taken");
+  door.store_turns(WriteAccess(store), turns);
+  require(!dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
+}
+
+void search_and_show(const Shelves& shelves, const SearchRequest& request) {
+  std::set<std::string> seen;
+  Search(request).run(shelves, [&](Hit&& hit, const Query& query) {
+    require(std::isfinite(hit.score), "a score is a number");
+    require(seen.insert(hit.turn() != nullptr ? hit.turn()->id : hit.memory()->id).second,
+            "no hit comes twice");
+    TermFinder finder(query);
+    require(is_valid_utf8(describe_for_model(hit, finder, 40)), "no character is cut in two");
+    if (hit.turn() == nullptr) return;
+    const std::string shown = snippet_of(*hit.turn(), finder, 20, {"[", "]"}).user;
+    require(shown == printable_line(shown), "a snippet is one printable line");
+  });
+  require(seen.size() <= request.limit, "a search keeps to its limit");
+}
+
+}  // namespace om::fuzz

@@ -1,0 +1,33 @@
+// What someone types into a search, from its words to the hits that it shows.
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/recall/recall.h"
+#include "common/text/frame.h"
+#include "common/text/words.h"
+#include "tests/fuzz/shop.h"
+#include "tests/fuzz/target.h"
+
+namespace om::fuzz {
+namespace {
+
+void run_queries(std::string_view input) {
+  static Shop shop("queries");
+  static Recall recall(shop.store, shop.config, shop.diagnostics);
+  recall.read(
+      [&](const Shelves& shelves) { search_and_show(shelves, {.words = std::string(input), .limit = 3}); });
+
+  for_each_word(input, [&](const Word& word) {
+    require(word.begin < word.end && word.end <= input.size(), "a word lies within its text");
+    require(word.text.size() <= kLongestWord && is_valid_utf8(word.text), "a word is short and whole");
+  });
+
+  std::string echo = "said " + frame(input);
+  strip_frames(echo);
+  require(trim(echo) == "said", "no text can close the frame that it is recalled in");
+}
+
+}  // namespace
+
+extern constexpr Target kQueries{"queries", run_queries};
+
+}  // namespace om::fuzz

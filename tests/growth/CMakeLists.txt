@@ -1,0 +1,1 @@
+om_benchmark(growth SOURCES growth_bench.cc shapes.cc)
