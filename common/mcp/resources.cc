@@ -1,11 +1,10 @@
 #include "common/mcp/resources.h"
 
-#include <fmt/core.h>
-
 #include "common/base/strings.h"
 #include "common/mcp/answers.h"
 #include "common/recall/briefing.h"
 #include "common/text/frame.h"
+#include "common/text/percent.h"
 
 namespace om::mcp {
 namespace {
@@ -14,26 +13,6 @@ constexpr std::string_view kScheme = "memory://";
 constexpr std::string_view kRecent = "memory://recent";
 constexpr std::string_view kAboutProfile = "Who the user is, how they like things, and their projects.";
 constexpr std::size_t kProfileBudget = 2000;
-
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool plain = is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
-    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    const auto byte = text[0] == '%' && text.size() >= 3 ? parse_integer<unsigned char>(text.substr(1, 2), 16)
-                                                         : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text[0];
-    text.remove_prefix(byte ? 3 : 1);
-  }
-  return decoded;
-}
 
 std::string recent_text(const Shelves& shelves, const std::string& profile) {
   std::string memories;
@@ -51,7 +30,7 @@ std::string recent_text(const Shelves& shelves, const std::string& profile) {
 
 std::vector<Resource> resources(const Session& session) {
   return {{std::string(kRecent), "recent", "The latest memories and conversations, from all assistants."},
-          {std::string(kScheme) + percent_encoded(session.scope().profile), "profile", kAboutProfile}};
+          {std::string(kScheme) + percent_encode(session.scope().profile), "profile", kAboutProfile}};
 }
 
 std::vector<Resource> resource_templates() { return {{"memory://{user_id}", "profile", kAboutProfile}}; }
@@ -60,7 +39,7 @@ std::optional<std::string> resource_text(Session& session, std::string_view uri)
   const bool is_recent = uri == kRecent;
   if (!consume(uri, kScheme)) return std::nullopt;
   const std::string own = session.scope().profile;
-  const std::string profile = is_recent ? own : percent_decoded(uri);
+  const std::string profile = is_recent ? own : percent_decode(uri);
   const std::string_view note = session.refresh();
   std::string text = session.recall().read([&](const Shelves& shelves) {
     return is_recent ? recent_text(shelves, profile)

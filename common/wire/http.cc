@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/strings.h"
+#include "common/text/percent.h"
 
 namespace om::wire {
 namespace {
@@ -87,18 +88,6 @@ std::string Url::authority() const {
 std::string Url::origin() const { return (secure ? "https://" : "http://") + authority(); }
 
 std::string_view Url::path() const { return std::string_view(target).substr(0, target.find('?')); }
-
-std::string percent_decode(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    const auto byte = text.front() == '%' && text.size() >= 3
-                          ? parse_integer<std::uint8_t>(text.substr(1, 2), 16)
-                          : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text.front();
-    text.remove_prefix(byte ? 3 : 1);
-  }
-  return decoded;
-}
 
 std::string form_field(std::string_view body, std::string_view name) {
   for (std::string_view field : split(body, '&')) {

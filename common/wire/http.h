@@ -72,8 +72,6 @@ struct Request {
   bool compatible = false;
 };
 
-std::string percent_decode(std::string_view text);
-
 // A field of an application/x-www-form-urlencoded body, or "".
 std::string form_field(std::string_view body, std::string_view name);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/strings.h"
+#include "common/text/percent.h"
 #include "common/wire/services.h"
 
 namespace om::capture {
@@ -72,7 +73,7 @@ void Settings::set_upstream_proxy(std::string_view text) {
   const auto address = wire::Address::parse(text.substr(at + 1), 80);
   if (!address || contains(text, "://"))
     throw Error("needs an HTTP proxy, such as http://proxy.example.com:3128");
-  upstream_proxy = {*address, at == std::string_view::npos ? "" : wire::percent_decode(text.substr(0, at))};
+  upstream_proxy = {*address, at == std::string_view::npos ? "" : percent_decode(text.substr(0, at))};
 }
 
 void Settings::add_redirection(std::string_view text) {

@@ -4,8 +4,8 @@
 #include <sqlite3.h>
 
 #include "common/base/hash.h"
-#include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/text/percent.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {
@@ -33,12 +33,8 @@ std::string read_only_uri(const std::string& path) {
   std::error_code ignored;
   const Path real = std::filesystem::canonical(path, ignored);  // The log lies beside a link's target.
   const Path file = real.empty() ? Path(path) : real;
-  std::string uri = "file:";
-  for (const char c : file.string()) {
-    uri +=
-        is_alnum(c) || c == '/' ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri + (is_closed_wal_database(file) ? "?immutable=1" : "?mode=ro");
+  return "file:" + percent_encode(file.native(), "/") +
+         (is_closed_wal_database(file) ? "?immutable=1" : "?mode=ro");
 }
 
 }  // namespace

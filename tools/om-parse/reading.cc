@@ -180,6 +180,7 @@ void Outbox::add(Turn turn, std::string folder) {
 void Outbox::add(Memory memory) {
   memory.text = trim(memory.text);
   if (memory.text.empty()) return;
+  std::erase(memory.entities, "");
   memory.source = reading_.source_->name;
   memory.profile = reading_.run_.settings.profile;
   memory.by = Author::kImport;

@@ -6,7 +6,7 @@
 
 #include "common/base/hash.h"
 #include "common/os/files.h"
-#include "common/wire/http.h"
+#include "common/text/percent.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/sources/cursor.h"
 #include "tools/om-parse/tool_calls.h"
@@ -27,7 +27,7 @@ json::Document item_of(const Database& database, std::string_view key) {
 std::string folder_of_workspace(const Path& workspace) {
   const json::Document document(read_sidecar(workspace / "workspace.json"));
   std::string_view url = document.root()["folder"].str();
-  return consume(url, "file://") ? wire::percent_decode(url) : "";
+  return consume(url, "file://") ? percent_decode(url) : "";
 }
 
 // Which folder each composer belongs to, as the workspaces list them.
