@@ -1,5 +1,6 @@
 #include "common/wire/prompt.h"
 
+#include "common/base/own_call.h"
 #include "common/base/strings.h"
 #include "common/wire/decoder.h"
 #include "common/wire/injected.h"
@@ -127,7 +128,7 @@ void PromptFinder::message(json::Value content, std::string_view id) {
 
 void PromptFinder::fill(Finding& finding) const {
   finding.turn.user = prompt_.value_or("");
-  if (prompt_ && prompt_->empty()) mark_side(finding);
+  if (prompt_ && (prompt_->empty() || is_own_prompt(*prompt_))) mark_side(finding);
 }
 
 }  // namespace om::wire

@@ -8,6 +8,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/limits.h"
+#include "common/base/own_call.h"
 #include "common/base/strings.h"
 #include "tools/om-parse/text.h"
 
@@ -142,7 +143,7 @@ void Outbox::add(Turn turn, std::string folder) {
   const Reading::Location& start = reading_.locate(first_folder_);
   const Reading::Location& here = reading_.locate(folder);
   const Project& project = here.project;
-  const bool excluded = start.excluded || here.excluded;
+  const bool excluded = start.excluded || here.excluded || is_own_prompt(turn.user);
   if (turn.source.empty()) turn.source = reading_.source_->name;
   turn.origin = reading_.origin_;
   turn.project = project.root;
