@@ -6,6 +6,4 @@ om_tests(parse
           saved_test.cc support.cc
   USES om_parse ZLIB::ZLIB PkgConfig::ZSTD)
 om_benchmark(parse SOURCES bench.cc)
-if(OM_SANITIZE)
-  target_compile_definitions(parse_tests PRIVATE OM_SANITIZED)
-endif()
+target_compile_definitions(parse_tests PRIVATE OM_SANITIZED=$<BOOL:${OM_SANITIZE}>)

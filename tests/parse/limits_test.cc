@@ -13,11 +13,10 @@ constexpr std::size_t kMemoryCap = 512 * kMiB;
 
 // Its output and its messages together.
 std::string under_caps(const Sandbox& box, const std::string& command) {
-#ifdef OM_SANITIZED
-  const std::string caps = "ulimit -t 60";  // A sanitizer reserves terabytes.
-#else
-  const std::string caps = fmt::format("ulimit -t 10; ulimit -d {}", kMemoryCap / kKiB);
-#endif
+  // A sanitizer reserves terabytes.
+  const bool is_sanitized = OM_SANITIZED || box.environment.contains("TSAN_OPTIONS");
+  const std::string caps =
+      is_sanitized ? "ulimit -t 60" : fmt::format("ulimit -t 10; ulimit -d {}", kMemoryCap / kKiB);
   return box.shell(caps + "; " + command + " 2>&1").out;
 }
 

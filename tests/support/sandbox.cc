@@ -29,7 +29,7 @@ std::vector<Kind> records_in(std::string_view ndjson) {
 }  // namespace
 
 Path source_directory() { return OM_SOURCE_DIR; }
-Path bin_directory() { return OM_BIN_DIR; }
+Path bin_directory() { return om::environment("OM_BIN").value_or(OM_BIN_DIR); }
 
 Path samples_directory() {
   if (const auto named = om::environment("OM_SAMPLES")) return fs::absolute(*named);

@@ -12,6 +12,7 @@
 namespace om::test {
 
 Path source_directory();
+// That of this build, unless $OM_BIN names another.
 Path bin_directory();
 
 // A folder of more samples with right answers, if $OM_SAMPLES names one. The tests that read it are tagged
