@@ -83,7 +83,8 @@ Ended converse(const Command& command, Child& child, std::optional<File>& in, st
     if (ready > 0) last_heard = Clock::now();
     if (Clock::now() - last_heard > command.longest_silence ||
         (command.longest_run && Clock::now() - start > *command.longest_run))
-      throw Overdue(shell_line(command.words) + " does not answer", "run it by hand to see what it waits for");
+      throw Overdue(shell_line(command.words) + " does not answer",
+                    "run it by hand to see what it waits for");
 
     if (watched[0].revents != 0) feed(in, input);
     if (watched[1].revents != 0) {
@@ -133,7 +134,8 @@ Child::Child(Words words, Words variables, const std::array<int, 3>& streams, Gr
   sigaddset(&restored, SIGPIPE);
   posix_spawnattr_setsigdefault(&attributes, &restored);
   posix_spawnattr_setflags(
-      &attributes, static_cast<short>(POSIX_SPAWN_SETSIGDEF | (group == Group::kOwn ? POSIX_SPAWN_SETPGROUP : 0)));
+      &attributes,
+      static_cast<short>(POSIX_SPAWN_SETSIGDEF | (group == Group::kOwn ? POSIX_SPAWN_SETPGROUP : 0)));
 
   const int failure = ::posix_spawn(&id_, program->c_str(), &actions, &attributes,
                                     null_terminated(words).data(), null_terminated(variables).data());
@@ -180,7 +182,8 @@ Ended run_to_end(const Command& command) {
   Pipe out;
   Pipe err;
   Child child(command.words, command.variables,
-              {in.read_end->descriptor(), out.write_end->descriptor(), err.write_end->descriptor()}, command.group);
+              {in.read_end->descriptor(), out.write_end->descriptor(), err.write_end->descriptor()},
+              command.group);
   for (auto* theirs : {&in.read_end, &out.write_end, &err.write_end}) theirs->reset();
   ::fcntl(in.write_end->descriptor(), F_SETFL, O_NONBLOCK);
   try {

@@ -49,8 +49,8 @@ class Child {
   std::optional<int> status_;
 };
 
-// With none of our streams and a group of its own: an agent waits until all who hold a hook's pipes have gone,
-// and may signal the hook's group.
+// With none of our streams and a group of its own: an agent waits until all who hold a hook's pipes have
+// gone, and may signal the hook's group.
 Child start_apart(const Words& words);
 
 // With this process's own streams, for a program that may ask for a password or show its progress. Returns

@@ -1,9 +1,6 @@
 #include "tools/om-capture/setup/trust.h"
 
-#include <fcntl.h>
 #include <openssl/x509.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,10 +10,9 @@
 #include "common/base/utf8.h"
 #include "common/cli/question.h"
 #include "common/os/files.h"
-#include "tools/om-capture/paths.h"
+#include "common/os/process.h"
+#include "common/store/capture_files.h"
 #include "tools/om-capture/setup/authority.h"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): macOS's headers lack it.
 
 namespace om::capture {
 namespace {
@@ -24,13 +20,6 @@ namespace {
 using Argv = TrustStep::Command;
 
 bool has_database(const Path& folder) { return stamp_of(folder / "cert9.db").has_value(); }
-
-bool is_on_path(std::string_view program) {
-  const std::string folders = environment("PATH").value_or("");
-  return std::ranges::any_of(split(folders, ':'), [&](std::string_view folder) {
-    return ::access((Path(folder) / program).c_str(), X_OK) == 0;
-  });
-}
 
 TrustStep database_step(const TrustPlan& plan, std::string title, const Path& folder) {
   const std::string database = "sql:" + folder.string();
@@ -98,7 +87,7 @@ std::vector<Argv> macos_commands(const TrustPlan& plan) {
 
 std::vector<Argv> linux_commands(const TrustPlan& plan) {
   // Fedora and Arch. Debian's own command is in /usr/sbin, which a user's PATH may lack.
-  if (is_on_path("update-ca-trust"))
+  if (process::find_program("update-ca-trust"))
     return {{"trust", "anchor", plan.adds ? "--store" : "--remove", plan.certificate}};
   std::string copy = "/usr/local/share/ca-certificates/" + to_lower(plan.name) + ".crt";
   std::ranges::replace(copy, ' ', '-');
@@ -108,38 +97,24 @@ std::vector<Argv> linux_commands(const TrustPlan& plan) {
 
 std::string command_line(const Argv& command) { return printable_line(shell_line(command)); }
 
-// Returns whether it succeeded. Throws Error if there is no such program.
-bool run_command(Argv command, bool quietly = false) {
-  std::vector<char*> arguments;
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
-    if (quietly) posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_WRONLY, 0);
-  }
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) {
-    throw Error("cannot run " + command[0],
-                command[0] == "certutil" ? "install libnss3-tools (apt), nss-tools (dnf) or nss (Homebrew)"
-                                         : "run the commands of that step by hand, as root");
-  }
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+const Argv& installed(const Argv& command) {
+  if (process::find_program(command[0])) return command;
+  throw Error("cannot run " + command[0],
+              command[0] == "certutil" ? "install libnss3-tools (apt), nss-tools (dnf) or nss (Homebrew)"
+                                       : "run the commands of that step by hand, as root");
+}
+
+bool succeeds(const Argv& command) {
+  return process::find_program(command[0]) && process::run_to_end({.words = command}).ok();
 }
 
 void run_step(const TrustStep& step) {
-  if (!step.precondition.empty() && !run_command(step.precondition, true)) return;
+  if (!step.precondition.empty() && !succeeds(installed(step.precondition))) return;
   for (const Argv& command : step.commands) {
-    if (!run_command(command))
+    if (!process::run_attended(installed(command)))
       throw Error("this failed: " + command_line(command), "mend what it reports, and try again");
   }
 }
-
-bool succeeds(const Argv& command) { return is_on_path(command[0]) && run_command(command, true); }
 
 bool system_trusts(const TrustPlan& plan) {
   if (plan.is_macos) return succeeds({"security", "verify-cert", "-l", "-L", "-c", plan.certificate});
