@@ -1,7 +1,6 @@
 #include "common/consolidate/claims.h"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include "common/base/hash.h"
@@ -13,7 +12,7 @@ namespace om {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
-constexpr std::uint64_t kClaimsVersion = 2;
+constexpr std::uint64_t kClaimsVersion = 3;
 
 // Only a claim has a length; an edit has none.
 constexpr index::Brief kClaimBrief{.length = 1};
@@ -60,11 +59,7 @@ Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& ru
       began_empty_(table_.size() == 0) {
   if (access == nullptr) table_.detach();
   const json::Value state = document_.parse(table_.state());
-  const auto number = [&](std::size_t at) {
-    return parse_integer<std::uint64_t>(state["bookmark"][at].numeral()).value_or(0);
-  };
-  bookmark = {number(0), static_cast<index::Doc>(number(1)), number(2),
-              static_cast<std::uint32_t>(number(3))};
+  bookmark = read_bookmark(state);
   for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
   journal_ = Progress(state["journal"]);
 }
@@ -79,9 +74,7 @@ Claims Claims::as_saved(const Store& store, const Rulebook& rules) {
 void Claims::commit() {
   json::Writer state;
   state.begin_object().field("rules", to_hex(version_)).key("postponed").list(postponed);
-  state.key("bookmark")
-      .list(
-          std::array<std::uint64_t, 4>{bookmark.epoch, bookmark.docs, bookmark.hidden, bookmark.last_check});
+  write_bookmark(state, bookmark);
   journal_.write(state.key("journal"));
   table_.commit(state.end_object().take());
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/base/diagnostics.h"
+#include "common/consolidate/bookmark.h"
 #include "common/consolidate/claim.h"
 #include "common/index/effort.h"
 #include "common/index/table.h"
@@ -18,15 +19,6 @@
 #include "common/store/tombstones.h"
 
 namespace om {
-
-// How much of the index of turns has been dreamt.
-struct Bookmark {
-  std::uint64_t epoch = 0;  // 0 before the first dream.
-  index::Doc docs = 0;
-  std::uint64_t hidden = 0;
-  std::uint32_t last_check = 0;  // Of the last document: a power cut can take an index back in time.
-  bool operator==(const Bookmark&) const = default;
-};
 
 // For one thread. Any call may throw index::Unusable.
 class Claims {
