@@ -4,13 +4,12 @@
 // dream needs, can stop waiting for a long one, and survives one that fails.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <cstdint>
 #include <optional>
 
 #include "common/config/config.h"
+#include "common/os/process.h"
 #include "common/store/store.h"
 
 namespace om {
@@ -52,7 +51,7 @@ class Dreamer {
 
   Store store_;
   bool enabled_;
-  pid_t dream_ = 0;
+  std::optional<process::Child> dream_;
   std::optional<Position> tried_;
 };
 

@@ -34,6 +34,24 @@ std::string message_of(const Problem& problem) {
   return om::describe(Problem{.file = problem.file, .line = problem.line, .cause = problem.cause});
 }
 
+void write_outcome(json::Writer& out, const Outcome& outcome) {
+  const auto& error = outcome.last_error;
+  write_time(out, "last_success", outcome.last_success);
+  write_last_error(out,
+                   error ? std::optional(Mishap{error->time, message_of(error->problem)}) : std::nullopt);
+}
+
+void write_model(json::Writer& out, const Model& model) {
+  out.begin_object().field("name", model.name).field("pending", model.pending).field("failed", model.failed);
+  out.field("daily_tokens", model.daily_tokens);
+  for (const auto& [name, usage] : {std::pair("today", model.today), std::pair("total", model.ever)}) {
+    out.key(name).begin_object().field("requests", usage.requests).field("input_tokens", usage.input_tokens);
+    out.field("output_tokens", usage.output_tokens).field("milliseconds", usage.milliseconds).end_object();
+  }
+  write_outcome(out, model.outcome);
+  out.end_object();
+}
+
 void write_contents(json::Writer& out, const Report& report) {
   Counts turns;
   Counts memories;
@@ -64,12 +82,11 @@ void write_work(json::Writer& out, const Report& report) {
     write_last_error(out, source.last_error);
     out.end_object();
   }
-  write_time(out.end_object().key("dream").begin_object(), "last_success", report.dream.last_success);
-  const auto& error = report.dream.last_error;
-  write_last_error(out,
-                   error ? std::optional(Mishap{error->time, message_of(error->problem)}) : std::nullopt);
+  write_outcome(out.end_object().key("dream").begin_object(), report.dream);
+  out.end_object().key("model");
+  report.model ? write_model(out, *report.model) : void(out.null());
 
-  out.end_object().key("devices").begin_object();
+  out.key("devices").begin_object();
   for (const auto& [id, device] : report.devices) {
     out.key(id)
         .begin_object()

@@ -9,6 +9,7 @@
 
 #include "common/json/writer.h"
 #include "common/log/log.h"
+#include "common/model/ledger.h"
 
 namespace om::health {
 
@@ -53,6 +54,16 @@ struct Capture {
   std::optional<Mishap> last_error;
 };
 
+struct Model {
+  std::string name;
+  std::uint64_t pending = 0;
+  std::uint64_t failed = 0;  // Of those.
+  model::Usage today;
+  model::Usage ever;
+  std::uint64_t daily_tokens = 0;
+  Outcome outcome;
+};
+
 struct Schedule {
   std::string manager;  // Empty unless it is in place.
   bool backs_up = false;
@@ -80,6 +91,7 @@ struct Report {
   Counts bytes_by_folder;
   std::map<std::string, Source> sources;
   Outcome dream;
+  std::optional<Model> model;
   Capture capture;
   std::vector<Assistant> assistants;
   Schedule schedule;

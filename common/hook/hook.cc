@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "common/base/own_call.h"
 #include "common/base/strings.h"
 #include "common/base/time.h"
 #include "common/json/document.h"
@@ -51,11 +52,18 @@ bool runs_as_hook(int argc, char** argv) {
   return std::ranges::find(words, "--hook") < std::ranges::find(words, "--");
 }
 
+bool is_inside_own_call() {
+  std::error_code gone;
+  return environment(std::string(kOwnCallVariable)) ||
+         std::filesystem::current_path(gone).filename() == kOwnCallFolder;
+}
+
 HookEvent read_hook_event() {
   const json::Document document(File::standard_input().read_rest());
   const json::Value event = document.root();
   if (!event.is_object())
     throw Error("--hook needs the hook's JSON object on stdin", "see onememory-hooks(7)");
+  if (is_inside_own_call()) return {};
   const auto text = [&](std::string_view name) { return std::string(event[name].str()); };
   return {.agent = sender_of(event),
           .name = text("hook_event_name"),
@@ -67,6 +75,7 @@ HookEvent read_hook_event() {
 }
 
 bool note_hook_fired(const Store& store, const HookEvent& event) {
+  if (is_inside_own_call()) return true;
   const bool can_name_a_file = !event.name.empty() && event.name.size() <= kLongestEventName &&
                                std::ranges::all_of(event.name, is_alpha);
   const std::string name =

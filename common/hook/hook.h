@@ -30,7 +30,11 @@ struct HookEvent {
 // to an agent 2 means "block the prompt".
 bool runs_as_hook(int argc, char** argv);
 
-// Reads stdin to its end. Throws Error unless it holds a JSON object.
+// Whether the agent that started this process is answering a question of ours. See base/own_call.h.
+bool is_inside_own_call();
+
+// Reads stdin to its end. Throws Error unless it holds a JSON object. Inside our own call every field is
+// empty, which leaves a hook nothing to do.
 HookEvent read_hook_event();
 
 // Notes the time in local/hooks/, for om-status. Returns false if the store cannot be written.

@@ -18,4 +18,4 @@ OM_BIN=$build/bin OM_CLAUDE=$(native claude) OM_CODEX=$(native codex) OM_GEMINI=
 export OM_BIN OM_CLAUDE OM_CODEX OM_GEMINI
 
 # shellcheck disable=SC2016
-exec unshare --net --map-root-user sh -c 'ip link set lo up && exec node --test-reporter=spec "$0"' "$(dirname "$0")/clients.test.mjs"
+exec unshare --net --map-root-user sh -c 'ip link set lo up && exec node --test --test-concurrency=1 --test-reporter=spec "$@"' sh "$(dirname "$0")"/*.test.mjs

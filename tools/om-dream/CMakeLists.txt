@@ -1,1 +1,2 @@
-om_tool(om-dream USES om_dream)
+om_tool(om-dream USES om_dream om_model)
+target_sources(om-dream PRIVATE reader.cc)

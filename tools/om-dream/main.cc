@@ -1,6 +1,9 @@
 // om-dream: consolidate turns into memories.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/cli/tool.h"
@@ -8,6 +11,7 @@
 #include "common/dream/reflection.h"
 #include "common/project/profiles.h"
 #include "common/recall/recall.h"
+#include "tools/om-dream/reader.h"
 
 namespace {
 
@@ -26,6 +30,26 @@ void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Ou
   if (json || !om::Output::is_terminal()) return;
   out.line(fmt::format("New turns: {}. Memories {}: {}.", report.turns,
                        dry_run ? "that would change" : "changed", report.changes.size()));
+}
+
+void dream_and_report(om::Tool& tool, om::DreamOptions options, bool with_model, bool json) {
+  if (!options.dry_run) tool.note_outcome();
+  std::optional<om::ModelReader> model;
+  if (with_model) model.emplace(tool, options.dry_run);
+  const auto dream = [&] { return om::dream(tool.store(), tool.config(), options, tool.diagnostics()); };
+
+  om::DreamReport report = dream();
+  if (model && !options.dry_run) {
+    std::vector<om::Change> changes = model->read();
+    // Once more, for the working memory.
+    if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
+    std::ranges::move(changes, std::back_inserter(report.changes));
+  }
+  if (json || options.dry_run || om::Output::is_terminal())
+    print_report(report, json, options.dry_run, tool.output());
+  if (!model) return;
+  if (options.dry_run) model->print_estimate(json);
+  if (!json && om::Output::is_terminal() && !model->summary().empty()) tool.output().line(model->summary());
 }
 
 void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
@@ -62,9 +86,15 @@ om-dream --reflect --since 30d)"});
   std::string profile;
   bool json = false;
   bool reflect = false;
-  tool.flag("n,dry-run", "Show what would change, and write nothing", options.dry_run);
+  bool no_model = false;
+  bool allow = false;
+  tool.flag("n,dry-run", "Show what would change and what the model would cost, and write nothing",
+            options.dry_run);
   tool.flag("json", "Print each change, or insight, as a line of JSON", json);
   tool.flag("rebuild", "Derive every memory again; edits, pins and archivings are kept", options.rebuild);
+  tool.flag("no-model", "Ask no language model and no server", no_model);
+  tool.flag("allow-model", "Instead of dreaming, let this device use the model that config.json names",
+            allow);
   tool.flag("reflect", "Instead of dreaming, show what recurs and what is left open", reflect);
   tool.option("since", "DATE", "With --reflect: only turns from then on", [&](const std::string& date) {
     filter.period.begin = om::parse_period(date, om::now(), om::Zone::kLocal).begin;
@@ -72,6 +102,10 @@ om-dream --reflect --since 30d)"});
   tool.option("profile", "NAME", "With --reflect: this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
+    if (allow) {
+      if (options.dry_run) throw om::Error("--allow-model writes", "run it without --dry-run");
+      return om::allow_model(tool);
+    }
     if (reflect) {
       if (options.rebuild) throw om::Error("--reflect only reads", "run om-dream --rebuild by itself first");
       filter.profile =
@@ -80,9 +114,6 @@ om-dream --reflect --since 30d)"});
     }
     if (filter.period != om::Period{})
       throw om::Error("--since goes with --reflect", "a dream takes every new turn, whatever its date");
-    if (!options.dry_run) tool.note_outcome();
-    const om::DreamReport report = dream(tool.store(), tool.config(), options, tool.diagnostics());
-    if (json || options.dry_run || om::Output::is_terminal())
-      print_report(report, json, options.dry_run, tool.output());
+    dream_and_report(tool, options, !no_model && !options.rebuild, json);
   });
 }

@@ -32,7 +32,7 @@ void import_history(Plan& plan) {
       throw Error("it stopped", "mend what it reports, and run om-init again");
   };
   stage("reading your history...", tools.script("om-parse") + " | " + tools.script("om-score", {"--quiet"}));
-  stage("distilling memories...", tools.script("om-dream") + " >/dev/null");
+  stage("distilling memories...", tools.script("om-dream", {"--no-model"}) + " >/dev/null");
 }
 
 // The newest of each category in turn, so that a few lines show the breadth of what is known.

@@ -6,6 +6,7 @@
 
 #include "common/base/strings.h"
 #include "common/cli/tool.h"
+#include "common/hook/hook.h"
 #include "common/mcp/dispatcher.h"
 #include "common/os/line_reader.h"
 
@@ -50,6 +51,7 @@ codex mcp add onememory -- om-mcp)"});
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
+    if (om::is_inside_own_call()) return;  // The turns in that prompt must not get at the store.
     if (::isatty(STDIN_FILENO) != 0)
       tool.diagnostics().note("an assistant starts this; see om-mcp --help. Ctrl-D ends");
     exit_with_client();

@@ -1,0 +1,129 @@
+#include "common/model/backlog.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "common/base/own_call.h"
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/extract/extract.h"
+#include "common/extract/prose.h"
+#include "common/extract/speech.h"
+#include "common/model/prompt.h"
+#include "common/project/profiles.h"
+#include "common/recall/filter.h"
+#include "common/text/frame.h"
+
+namespace om::model {
+namespace {
+
+using index::Doc;
+
+constexpr std::size_t kReplyTokensPerTurn = 128;
+constexpr std::size_t kReplyEndBytes = 250;
+// How many turns are looked at to fill one request.
+constexpr std::size_t kMostLookedAt = 400;
+
+std::string ends_of(std::string_view text) {
+  if (text.size() <= 2 * kReplyEndBytes) return std::string(text);
+  const std::size_t tail = clip(text, text.size() - kReplyEndBytes).size();
+  return std::string(clip(text, kReplyEndBytes)).append(kOmitted).append(text.substr(tail));
+}
+
+bool is_in_role_play(const Turn& turn, const index::TurnIndex& turns, const Rulebook& rules) {
+  if (turn.conversation.empty()) return false;
+  const std::vector<Doc> docs = turns.conversation(turn.conversation);
+  return turns.tombstones().opened_role_play(turn) ||
+         (!docs.empty() && opens_role_play(turns.load(docs.front()), rules));
+}
+
+bool are_neighbours(const Turn& a, const Turn& b) {
+  return a.profile == b.profile && a.project == b.project && a.repo == b.repo;
+}
+
+}  // namespace
+
+std::vector<Pending> pending_turns(const index::Table& turns, const Ledger& ledger, const Settings& settings,
+                                   const Config& config) {
+  std::vector<bool> is_out(turns.size());
+  for (const std::uint64_t key : ledger.read()) {
+    for (const Doc doc : turns.find(key)) is_out[doc] = true;
+  }
+  for (const std::string& project : facet_values(turns, index::Facet::kProject)) {
+    if (project.empty() || !is_excluded(config, project, {})) continue;
+    for (const Doc doc : turns.visible_with(facet_term(index::Facet::kProject, project))) is_out[doc] = true;
+  }
+  std::unordered_map<Doc, Ledger::Failures> failed;
+  for (const auto& [key, failures] : ledger.failed()) {
+    for (const Doc doc : turns.find(key)) failed[doc] = failures;
+  }
+
+  // Failures, then salience and time, both falling.
+  std::vector<std::tuple<int, int, Time::duration, Doc>> ranks;
+  const long least = std::lround(100 * settings.min_salience);
+  for (Doc doc = 0; doc < turns.size(); ++doc) {
+    if (is_out[doc] || turns.is_hidden(doc) || turns.brief(doc).merit < least) continue;
+    ranks.emplace_back(failed.contains(doc) ? failed[doc].count : 0, -turns.brief(doc).merit,
+                       -turns.time(doc).time_since_epoch(), doc);
+  }
+  std::ranges::sort(ranks);
+  std::vector<Pending> pending;
+  pending.reserve(ranks.size());
+  for (const auto& [count, merit, time, doc] : ranks)
+    pending.push_back({doc, count > 0 ? failed[doc] : Ledger::Failures()});
+  return pending;
+}
+
+Chunker::Chunker(const Store& store, const Config& config, const Settings& settings)
+    : rules_(Rulebook::of(store)),
+      redactor_(config),
+      room_(room_for_turns(settings)),
+      most_turns_(settings.reply_tokens() / kReplyTokensPerTurn) {}
+
+Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns) const {
+  // The door has done this, but not with patterns that came later, nor to lines that came another way.
+  for (std::string* text : {&turn.user, &turn.assistant}) {
+    strip_frames(*text);
+    redactor_.redact(*text);
+  }
+  Excerpt excerpt{std::move(turn)};
+  const Turn& said = excerpt.turn;
+  // A script's prompt can only tell of a project.
+  if ((said.unattended && said.project.empty()) || is_own_prompt(said.user) ||
+      is_in_role_play(said, turns, rules_))
+    return excerpt;
+  excerpt.words = squeeze(join(own_words(said.user, rules_).sentences, " "));
+  excerpt.reply = ends_of(squeeze(without_blocks(said.assistant)));
+  while (tokens_of(excerpt) > room_) {
+    std::string& part = excerpt.reply.empty() ? excerpt.words : excerpt.reply;
+    part.resize(clip(part, part.size() * 3 / 4).size());
+  }
+  return excerpt;
+}
+
+Chunk Chunker::next(const index::TurnIndex& turns, std::span<const Pending> pending,
+                    std::size_t most_turns) const {
+  Chunk chunk;
+  std::uint64_t tokens = 0;
+  for (const auto& [doc, failures] : pending.first(std::min(pending.size(), kMostLookedAt))) {
+    const bool is_first = chunk.excerpts.empty();
+    if (!is_first && (failures.count > 0 || chunk.excerpts.size() >= most_turns)) break;
+    Turn turn = turns.load(doc);
+    if (!is_first && !are_neighbours(turn, chunk.excerpts.front().turn)) continue;
+    Excerpt excerpt = excerpt_of(std::move(turn), turns);
+    if (excerpt.words.empty()) {
+      chunk.wordless.push_back(std::move(excerpt.turn));
+    } else {
+      tokens += tokens_of(excerpt);
+      if (tokens > room_) break;
+      chunk.excerpts.push_back(std::move(excerpt));
+    }
+    chunk.docs.push_back(doc);
+  }
+  std::ranges::stable_sort(chunk.excerpts, {}, [](const Excerpt& excerpt) { return excerpt.turn.time; });
+  return chunk;
+}
+
+}  // namespace om::model

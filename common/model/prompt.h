@@ -1,0 +1,34 @@
+// What a model is asked. Turns and memories go in as JSON strings, which no text can break out of, under
+// short labels: it learns no id, and can name no record that it was not shown.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/model/backlog.h"
+#include "common/model/model.h"
+#include "common/recall/shelves.h"
+
+namespace om::model {
+
+struct Question {
+  std::vector<Excerpt> excerpts;
+  std::vector<Memory> memories;
+
+  Prompt prompt(const Settings& settings) const;
+  // Null for a label that the prompt does not have.
+  const Excerpt* excerpt(std::string_view label) const;
+  const Memory* memory(std::string_view label) const;
+};
+
+// How the context is shared out, in tokens.
+std::uint64_t room_for_turns(const Settings& settings);
+std::uint64_t room_for_memories(const Settings& settings);
+std::uint64_t tokens_of(const Excerpt& excerpt);
+
+// The active memories that `excerpts`, of one profile and project, may repeat or outdate, redacted.
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const Shelves& shelves,
+                                     const Redactor& redactor, std::uint64_t room);
+
+}  // namespace om::model

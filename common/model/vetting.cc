@@ -1,0 +1,179 @@
+#include "common/model/vetting.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/extract/restate.h"
+#include "common/records/proposal.h"
+#include "common/text/frame.h"
+#include "common/text/terms.h"
+
+namespace om::model {
+namespace {
+
+using Action = Proposal::Action;
+
+constexpr double kLeastConfidence = 0.5;
+// Any turn has "I" or "the" in it.
+constexpr std::size_t kShortestQuote = 8;
+constexpr std::size_t kLongestQuote = 400;
+constexpr std::ptrdiff_t kMostPerTurn = 12;
+
+bool is_users_own(const Memory& memory) { return memory.pinned || memory.by == Author::kUser; }
+
+bool cites(const Memory& memory, const Evidence& said) {
+  const Evidence& own = memory.evidence.front();
+  return own.turn == said.turn && own.source == said.source;
+}
+
+// In what the model was shown, and in one piece in the turn itself.
+bool is_quoted(std::string_view quote, std::string_view shown, std::string_view whole) {
+  return !quote.empty() && (quote.size() >= kShortestQuote || quote == shown) && contains(shown, quote) &&
+         contains(squeeze(whole), quote);
+}
+
+std::set<std::string> terms_of(const Memory& memory) {
+  std::string_view text = memory.text;
+  consume(text, project_lead(memory));
+  const std::vector<std::string> terms = Stemmer().terms(text);
+  return {terms.begin(), terms.end()};
+}
+
+// Two in three of its words are in the other.
+bool adds_little(const Memory& memory, const Memory& other) {
+  const std::set<std::string> own = terms_of(memory);
+  const std::set<std::string> others = terms_of(other);
+  return 3 * std::ranges::count_if(own, [&](const std::string& term) { return others.contains(term); }) >=
+         2 * std::ssize(own);
+}
+
+class Vetting {
+ public:
+  Vetting(const Question& question, std::string_view model, const Chunker& chunker, Settlement& known)
+      : question_(question), model_(model), chunker_(chunker), known_(known) {}
+
+  void consider(const Proposal& proposal) {
+    const Excerpt* excerpt = question_.excerpt(proposal.turn);
+    if (excerpt == nullptr || proposal.confidence < kLeastConfidence) return;
+    std::optional<Memory> old;
+    if (proposal.action != Action::kAdd) {
+      const Memory* named = question_.memory(proposal.memory);
+      if (named != nullptr) old = known_.current(named->id);
+      if (!old) return;
+    }
+    auto memory = memory_of(proposal, *excerpt, old);
+    if (!memory) return;
+    // What holds in one project ends nothing elsewhere, and what the user wrote or pinned is theirs to end.
+    if (old && (old->project.empty() != memory->project.empty() || is_users_own(*old))) old.reset();
+    // One that was said again after this turn is the newer of the two.
+    const bool is_history = old && last_said(*old) > memory->updated;
+    if (old && (last_said(*old) == memory->updated || old->id == memory->id)) return;
+    if (proposal.action == Action::kRetract) {
+      // A retraction is archived at once, and would take along a memory of the same words.
+      const auto same = known_.current(memory->id);
+      if (!old || is_history || (same && same->status == Status::kActive)) return;
+    }
+
+    if (is_history) {
+      if (known_.current(memory->id)) return;
+      memory->status = Status::kSuperseded;
+      memory->superseded_by = old->id;
+    }
+    const bool ends_one = old && !is_history && old->status == Status::kActive;
+    if (!is_news(*memory, ends_one)) return;
+    json::Writer out;
+    out.begin_object().field("model", model_).optional_field("supersedes", old && !is_history ? old->id : "");
+    if (proposal.action == Action::kRetract) out.field("retracts", true);
+    memory->extra.push_back({std::string(kProposalField), out.end_object().take()});
+    kept_.push_back(std::move(*memory));
+  }
+
+  std::vector<Memory> finish() { return std::move(kept_); }
+
+ private:
+  std::optional<Memory> memory_of(const Proposal& proposal, const Excerpt& excerpt,
+                                  const std::optional<Memory>& old) const {
+    const Turn& turn = excerpt.turn;
+    const std::string quote = squeeze(proposal.quote);
+    const bool is_users = is_quoted(quote, excerpt.words, turn.user);
+    const bool is_fix = proposal.category == Category::kGotcha && proposal.action == Action::kAdd &&
+                        is_quoted(quote, excerpt.reply, turn.assistant);
+    if (!is_users && !is_fix) return std::nullopt;
+    const bool in_project =
+        !turn.project.empty() && (proposal.about_project || !is_users || (old && !old->project.empty()));
+    // A script's prompt says nothing of who the user is.
+    if (turn.unattended && (!in_project || proposal.category == Category::kIdentity)) return std::nullopt;
+
+    Memory memory{
+        .category = proposal.category,
+        .confidence = std::min(0.95, std::round(100 * proposal.confidence) / 100),
+        .project = in_project ? turn.project : "",
+        .repo = in_project ? turn.repo : "",
+        .profile = turn.profile,
+        .created = turn.time,
+        .updated = turn.time,
+        .by = Author::kModel,
+        .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
+    memory.text = sentence_of(proposal.text, project_lead(memory));
+    if (memory.text.empty()) return std::nullopt;
+    memory.id = memory_id(memory);
+    return memory;
+  }
+
+  // Empty if nothing fit to keep is left.
+  std::string sentence_of(std::string text, std::string_view lead) const {
+    strip_frames(text);
+    chunker_.redactor().redact(text);
+    text = squeeze(printable_line(text));
+    std::string_view statement = text;
+    for (const std::string_view subject : {lead, std::string_view("The user "), std::string_view("User ")})
+      consume(statement, subject);
+    return contains(text, kRedacted) ? "" : finish_sentence(lead, statement, chunker_.rules());
+  }
+
+  // Of the memory's claims, since an edit moves "updated" too.
+  Time last_said(const Memory& memory) const { return known_.claims().about(memory.id).back()->time; }
+
+  bool is_news(const Memory& memory, bool ends_one) const {
+    const Evidence& said = memory.evidence.front();
+    if (const auto same = known_.current(memory.id); same && is_users_own(*same)) return false;
+    if (std::ranges::count_if(kept_, [&](const Memory& other) { return cites(other, said); }) >=
+            kMostPerTurn ||
+        std::ranges::any_of(kept_,
+                            [&](const Memory& other) { return cites(other, said) && other.id == memory.id; }))
+      return false;
+
+    // The rules have read the same words. What they made of them must not come twice, nor come back reworded
+    // once it has been archived, superseded or rewritten.
+    std::vector<Memory> made;
+    for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(claim->memory);
+    return std::ranges::none_of(made, [&](const Memory& other) {
+      const auto now = known_.current(other.id);
+      if (!now) return false;
+      const std::string quote = squeeze(other.evidence.front().quote);
+      const bool same_words = contains(quote, said.quote) || contains(said.quote, quote);
+      if (same_words && (now->status != Status::kActive || now->text != other.text)) return true;
+      return !ends_one && (other.id == memory.id || (same_words && adds_little(memory, other)));
+    });
+  }
+
+  const Question& question_;
+  std::string_view model_;
+  const Chunker& chunker_;
+  Settlement& known_;
+  std::vector<Memory> kept_;
+};
+
+}  // namespace
+
+std::vector<Memory> vet(std::span<const Proposal> proposals, const Question& question, std::string_view model,
+                        const Chunker& chunker, Settlement& known) {
+  Vetting vetting(question, model, chunker, known);
+  for (const Proposal& proposal : proposals) vetting.consider(proposal);
+  return vetting.finish();
+}
+
+}  // namespace om::model

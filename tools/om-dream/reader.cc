@@ -1,0 +1,94 @@
+#include "tools/om-dream/reader.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "common/base/utf8.h"
+#include "common/model/estimate.h"
+
+namespace om {
+namespace {
+
+// launchd and systemd start no job while its last run lasts, and the same job reads the transcripts.
+constexpr std::chrono::minutes kUnattendedRun{4};
+
+}  // namespace
+
+ModelReader::ModelReader(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
+  const Config& config = tool.config();
+  try {
+    settings_ = model::Settings::of(config);
+    if (settings_) model_ = open_model(*settings_, tool.store());
+  } catch (const Error& error) {
+    Problem problem = error.problem();
+    problem.cause += "; no model is asked";
+    report(std::move(problem));
+  }
+}
+
+void ModelReader::report(Problem problem) {
+  if (!dry_run_) Log(tool_.store(), model::kOutcomeName).note_outcome(problem);
+  tool_.diagnostics().warning(problem);
+}
+
+std::vector<Change> ModelReader::read() {
+  using Clock = std::chrono::steady_clock;
+  if (!model_) return {};
+  const Clock::time_point start = Clock::now();
+  const auto goes_on = [&, told = std::uint64_t{0}](const model::Consultation& so_far) mutable {
+    if (::isatty(STDERR_FILENO) == 0) return Clock::now() - start < kUnattendedRun;
+    if (std::exchange(told, so_far.pending) != so_far.pending)
+      tool_.diagnostics().note(fmt::format("turns left for {}: {}", settings_->name, so_far.pending));
+    return true;
+  };
+  auto done = consult(*model_, *settings_, tool_.store(), tool_.config(), goes_on, tool_.diagnostics());
+  if (!done) {
+    summary_ = "Another om-dream is asking the model.";
+    return {};
+  }
+  if (done->failure) {
+    done->failure->cause += fmt::format("; turns pending: {}", done->pending);
+    report(std::move(*done->failure));
+  } else if (done->turns_read > 0 || done->pending == 0) {
+    Log(tool_.store(), model::kOutcomeName).note_outcome(std::nullopt);
+  }
+  summary_ = fmt::format("Turns read by {}: {}, for {} tokens in {:.1f} s. Pending: {}{}.",
+                         printable_line(settings_->name), done->turns_read, done->usage.tokens(),
+                         static_cast<double>(done->usage.milliseconds) / 1000, done->pending,
+                         done->is_over_budget ? ", as today's budget is spent" : "");
+  return std::move(done->changes);
+}
+
+void ModelReader::print_estimate(bool json) {
+  if (!settings_) return;
+  const auto [turns, usage, left, price] =
+      estimate(*settings_, tool_.store(), tool_.config(), tool_.diagnostics());
+  const bool has_prices = settings_->input_price + settings_->output_price > 0;
+  if (json) {
+    json::Writer out;
+    begin_record(out, "estimate");
+    out.field("model", settings_->name).field("turns", turns).field("requests", usage.requests);
+    out.field("input_tokens", usage.input_tokens).field("output_tokens", usage.output_tokens);
+    out.field("daily_tokens", settings_->daily_tokens).field("tokens_left_today", left);
+    if (has_prices) out.field("cost", price);
+    return tool_.output().line(out.end_object().take());
+  }
+  tool_.output().line(fmt::format(
+      "Turns for {}: {}. Requests: {}. About {} tokens in and {} out{}. Left of today's budget: {} of {}.",
+      printable_line(settings_->name), turns, usage.requests, usage.input_tokens, usage.output_tokens,
+      has_prices ? fmt::format(", costing {:.4f}", price) : "", left, settings_->daily_tokens));
+}
+
+void allow_model(Tool& tool) {
+  const auto settings = model::Settings::of(tool.config());
+  if (!settings) throw Error("no model is set", R"(set "model.url" or "model.command"; see om-dream(1))");
+  const WriteAccess makes_the_store(tool.store());
+  settings->allow_in(tool.store());
+  tool.output().line(fmt::format("On this device, om-dream may now {} {}",
+                                 settings->url ? "send turns to" : "run",
+                                 printable_line(settings->target())));
+}
+
+}  // namespace om
