@@ -102,9 +102,11 @@ TEST_CASE("our own call is not hooked or served or parsed or stored or captured"
 
   const std::string prompt = read_file(user.home() / "prompt");
   write_transcript(prompt);
+  CHECK(turns_in(user.quietly("om-parse --all")).empty());
   user.store_turns({said("echo", prompt)});
   CHECK(user.turn_ids("") == Texts{"a"});
   CHECK(turns_recorded("curl/8", "An ordinary prompt.") == 1);
+  CHECK(turns_recorded("curl/8", prompt) == 0);
   CHECK(turns_recorded("onememory/1", "An ordinary prompt.") == 0);
 }
 
