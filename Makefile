@@ -17,6 +17,7 @@ check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-test
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
 .PHONY: test-durable test-sync test-install coverage lint format classifier bench install uninstall package clean help
+.PHONY: test-threads fuzz
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -38,6 +39,21 @@ test-sanitized: ## The same under ASan and UBSan
 	@$(call compile,$(BUILD)/sanitized,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None)
 	@$(call check,$(BUILD)/sanitized)
 test-sanitized: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined
+
+test-threads: ## Run the tests of the tools that have threads, with those under ThreadSanitizer
+	@$(PACKAGES) install build test
+	@$(call compile,$(BUILD),-DOM_TESTS=ON)
+	@$(call compile,$(BUILD)/threads,-DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=thread,$(THREADED))
+	@sh tests/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
+test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
+
+fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
+	@$(PACKAGES) install build test
+	@CXX="$(CLANG)" $(PACKAGES) install fuzz
+	@CXX="$(CLANG)" CXXFLAGS=-O1 $(call compile,$(BUILD)/fuzz,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None,fuzzer)
+	@sh tests/fuzz/run.sh "$(BUILD)/fuzz" "$$PART"
+fuzz: CLANG = $$(command -v clang++-22 || command -v clang++)
+fuzz: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined,fuzzer-no-link
 
 test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetches from npm
 	@$(PACKAGES) install node
