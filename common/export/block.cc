@@ -4,12 +4,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <optional>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
-#include "common/os/files.h"
+#include "common/os/draft.h"
 #include "common/store/drafts.h"
 
 namespace om {
@@ -97,20 +96,10 @@ void replace_keeping_mode(const Path& path, std::string_view contents) {
   if (::stat(path.c_str(), &status) != 0) return replace_file(path, contents);
   if (::access(path.c_str(), W_OK) != 0) throw SystemError(path, "write");
   if (status.st_nlink > 1) return overwrite(path, contents);
-  const Path draft = path.parent_path() / fmt::format(".{}.{}-0.tmp", path.filename().string(), ::getpid());
-  try {
-    File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-    file.write(contents);
-    // Only root may give a file away, and only root needs to.
-    [[maybe_unused]] const int ignored = ::fchown(file.descriptor(), status.st_uid, status.st_gid);
-    if (::fchmod(file.descriptor(), status.st_mode & 0777) != 0) throw SystemError(path, "write");
-    file.sync();
-    if (std::rename(draft.c_str(), path.c_str()) != 0) throw SystemError(path, "write");
-  } catch (const SystemError& error) {
-    ::unlink(draft.c_str());
-    throw SystemError(path, "write", error.code());
-  }
-  sync_directory(path.parent_path());
+  Draft draft(path);
+  draft.file().write(contents);
+  draft.keep_mode();
+  draft.commit();
 }
 
 }  // namespace

@@ -1,1 +1,2 @@
-om_library(os SOURCES file.cc files.cc line_reader.cc lock.cc mapping.cc platform.cc process.cc USES om_base)
+om_library(os SOURCES draft.cc file.cc files.cc line_reader.cc lock.cc mapping.cc platform.cc process.cc
+           USES om_base)

@@ -2,13 +2,12 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cstdio>
 #include <memory>
+
+#include "common/os/draft.h"
 
 namespace om {
 namespace {
@@ -39,26 +38,21 @@ std::optional<Stamp> stamp_of(const Path& path) {
 }
 
 void replace_file(const Path& path, std::string_view contents, Durability durability) {
-  static std::atomic<unsigned> serial = 0;
-  const Path folder = folder_of(path);
-  const Path draft = folder / fmt::format(".{}.{}-{}.tmp", path.filename().string(), ::getpid(), serial++);
-  make_directories(folder);
-  try {
-    File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-    file.write(contents);
-    if (durability == Durability::kSynced) file.sync();
-    if (std::rename(draft.c_str(), path.c_str()) != 0) throw SystemError(path, "write");
-  } catch (const SystemError& error) {
-    ::unlink(draft.c_str());
-    throw SystemError(path, "write", error.code());
-  }
-  if (durability == Durability::kSynced) sync_directory(folder);
+  make_directories(folder_of(path));
+  Draft draft(path);
+  draft.file().write(contents);
+  draft.commit(durability);
 }
 
 bool make_directories(const Path& path) {
   if (stamp_of(path / ".")) return false;
   const Path parent = folder_of(path);
-  if (parent != path && !stamp_of(parent)) make_directories(parent);
+  const bool made_parent = parent != path && make_directories(parent);
+  // Whoever made a folder that is still empty may have been killed before its name was on disk.
+  if (std::error_code unknown; !made_parent && std::filesystem::is_empty(parent, unknown) && !unknown &&
+                               ::access((parent / "..").c_str(), R_OK) == 0) {
+    sync_directory(parent / "..");
+  }
   const bool made = ::mkdir(path.c_str(), 0700) == 0;
   if (!made && errno != EEXIST) throw SystemError(path, "create the folder");
   // Also when another process was first: it may not have come this far yet.

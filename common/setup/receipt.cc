@@ -107,7 +107,12 @@ Receipt Receipt::load(const Store& store) {
 
 void Receipt::save(const Store& store) const {
   const std::string text = text_of(*this);
-  text == text_of({}) ? remove_file(receipt_file(store)) : replace_file(receipt_file(store), text);
+  if (text != text_of({})) return replace_file(receipt_file(store), text);
+  if (!stamp_of(receipt_file(store))) return;
+  // What it told of, such as the config, is gone for good first.
+  sync_directory(store.root());
+  remove_file(receipt_file(store));
+  sync_directory(store.local());
 }
 
 }  // namespace om::setup

@@ -8,7 +8,7 @@
 namespace om {
 namespace {
 
-// ".<name>.<process>-<serial>.tmp". A sync tool's temporary files are named much alike, and must stay.
+// ".<name>.<number>-<number>.tmp". A sync tool's temporary files are named much alike, and must stay.
 bool is_draft_of(std::string_view file, std::string_view name) {
   constexpr std::string_view kEnding = ".tmp";
   if (!consume(file, ".") || !file.starts_with(name) || !file.ends_with(kEnding)) return false;

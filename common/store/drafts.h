@@ -1,4 +1,5 @@
-// The hidden files that replace_file() leaves behind when it is killed. They hold whatever was being written.
+// The hidden files that a Draft leaves behind when its writer is killed. They hold whatever was being
+// written.
 #pragma once
 
 #include <string_view>

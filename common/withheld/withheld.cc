@@ -52,6 +52,7 @@ void Withheld::add(const std::vector<std::uint64_t>& keys) {
   // Each key follows its newline, so one that a crash tore does not spoil the next.
   make_directories(path_.parent_path());
   File file(path_, O_WRONLY | O_CREAT | O_APPEND);
+  if (file.stamp().size == 0) sync_directory(path_.parent_path());
   file.write(lines);
   file.sync();
 }

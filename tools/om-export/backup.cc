@@ -1,15 +1,12 @@
 #include "tools/om-export/backup.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <set>
 
 #include "common/export/backups.h"
-#include "common/os/files.h"
+#include "common/os/draft.h"
 #include "common/store/drafts.h"
 #include "common/store/truth.h"
 #include "tools/om-export/tar.h"
@@ -59,19 +56,11 @@ std::optional<Lock> lock_out_dreams(const Store& store) {
 }
 
 void write_archive(const Store& store, const Path& path, const std::string& top) {
-  const Path draft = path.parent_path() / fmt::format(".{}.{}-0.tmp", path.filename().string(), ::getpid());
-  try {
-    File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-    TarWriter tar(file);
-    Packer(store, tar).add_folder(store.root(), top);
-    tar.finish();
-    file.sync();
-    if (std::rename(draft.c_str(), path.c_str()) != 0) throw SystemError(path, "write");
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
-  }
-  sync_directory(path.parent_path());
+  Draft draft(path);
+  TarWriter tar(draft.file());
+  Packer(store, tar).add_folder(store.root(), top);
+  tar.finish();
+  draft.commit();
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 
 #include <algorithm>
 
-#include "common/os/files.h"
+#include "common/os/draft.h"
+#include "common/store/drafts.h"
 
 namespace om::init {
 namespace {
@@ -50,21 +51,20 @@ void UsersFile::write(Plan& plan, std::string_view text) const {
   }
   if (text_) back_up(path_, *text_, text);
 
-  struct stat before {};
-  const bool existed = ::stat(target.c_str(), &before) == 0;
+  make_directories(target.parent_path());
+  Draft draft(target);
+  draft.file().write(text);
+  draft.keep_mode();
   check_unchanged();
-  replace_file(target, text);
-  if (!existed) return;
-  // Only root can give a file away, and only root needs to.
-  if (::chown(target.c_str(), before.st_uid, before.st_gid) != 0 && errno != EPERM)
-    throw SystemError(path_, "keep the owner");
-  if (::chmod(target.c_str(), before.st_mode & 07777U) != 0) throw SystemError(path_, "keep the mode");
+  draft.commit();
 }
 
 void UsersFile::remove(Plan& plan) const {
   check_unchanged();
   const Path target = target_of(path_);
   remove_file(target);
+  // Or a power cut could bring the entries back when the receipt no longer has them.
+  sync_directory(target.parent_path());
   std::vector<Path>& made = plan.receipt.made_folders;
   for (Path folder = target.parent_path();
        std::ranges::count(made, folder) > 0 && ::rmdir(folder.c_str()) == 0; folder = folder.parent_path()) {
@@ -75,6 +75,7 @@ void UsersFile::remove(Plan& plan) const {
 
 void back_up(const Path& path, std::string_view before, std::string_view after) {
   const std::string prefix = path.filename().string() + ".onememory-";
+  remove_drafts(path.parent_path(), prefix);
   for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {
     if (!entry.path().filename().string().starts_with(prefix)) continue;
     if (const auto saved = read_file_if_exists(entry.path()); saved == before || saved == after) return;
