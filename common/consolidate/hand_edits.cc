@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/redact/redact.h"
 
@@ -10,6 +11,22 @@ namespace om {
 namespace {
 
 Path roll_file(const Store& store) { return store.local() / "cortex.roll"; }
+
+// The names, one a line, after a line with their checksum.
+void write_roll(const WriteAccess& access, const std::string& names) {
+  replace_file(roll_file(access.store()), to_hex(hash(names)) + '\n' + names);
+}
+
+// The first release wrote none.
+bool has_checksum(std::string_view roll) {
+  return !roll.empty() && !roll.substr(0, roll.find('\n')).ends_with(".json");
+}
+
+// A damaged one is as good as none: a name that has changed would look like a file that someone deleted.
+std::optional<std::string> read_roll(const Store& store) {
+  auto roll = read_file_if_exists(roll_file(store));
+  return roll && is_whole_roll(*roll) ? std::move(roll) : std::nullopt;
+}
 
 void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time, HandEdits& found) {
   const index::Table& table = memories.table();
@@ -42,9 +59,10 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
   HandEdits found;
   find_edited_files(store, memories, time, found);
 
-  const auto roll = read_file_if_exists(roll_file(store));
+  const auto roll = read_roll(store);
   found.lost_track = found.roll_is_stale = !roll;
   if (!roll) return found;
+  found.roll_is_stale = !has_checksum(*roll);
   // Both are sorted.
   auto file = listing.begin();
   for (const std::string_view name : split(*roll, '\n')) {
@@ -67,21 +85,27 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
   return found;
 }
 
+bool is_whole_roll(std::string_view roll) {
+  const std::size_t newline = roll.find('\n');
+  return !has_checksum(roll) || (newline != std::string_view::npos &&
+                                 roll.substr(0, newline) == to_hex(hash(roll.substr(newline + 1))));
+}
+
 void save_roll(const WriteAccess& access, const CortexListing& listing) {
   std::string roll;
   for (const auto& [name, stamp] : listing) roll.append(name).append("\n");
-  replace_file(roll_file(access.store()), roll);
+  write_roll(access, roll);
 }
 
 void strike_from_roll(const WriteAccess& access, const std::vector<std::string>& names) {
-  const auto roll = read_file_if_exists(roll_file(access.store()));
+  const auto roll = read_roll(access.store());
   if (!roll || names.empty()) return;
   const std::set<std::string_view> struck(names.begin(), names.end());
   std::string kept;
   for (const std::string_view name : split(*roll, '\n')) {
-    if (!name.empty() && !struck.contains(name)) kept.append(name).append("\n");
+    if (name.ends_with(".json") && !struck.contains(name)) kept.append(name).append("\n");
   }
-  replace_file(roll_file(access.store()), kept);
+  write_roll(access, kept);
 }
 
 void drop_roll(const WriteAccess& access) {

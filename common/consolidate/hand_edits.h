@@ -26,6 +26,7 @@ struct HandEdits {
 HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
                           const index::MemoryIndex& memories, Time time);
 
+bool is_whole_roll(std::string_view roll);
 // The files must be on disk, or a power cut would look like a deletion.
 void save_roll(const WriteAccess& access, const CortexListing& listing);
 // Before files are removed that no one deleted by hand.

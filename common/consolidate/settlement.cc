@@ -200,9 +200,6 @@ std::set<std::string> Settlement::ids_to_look_at() {
   std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
   if (everything) {
     for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
-    for (const std::string_view category : kCategoryNames) {
-      if (access_ != nullptr) remove_drafts(store_.cortex() / category);
-    }
   }
   for (const std::string& name : hand_edits_.strangers) ids.emplace(id_in(name));
   for (const auto& skipped : skipped_) ids.emplace(id_in(skipped.name));
@@ -211,26 +208,36 @@ std::set<std::string> Settlement::ids_to_look_at() {
   return ids;
 }
 
-std::vector<Change> Settlement::finish() {
-  std::set<std::string> ids = ids_to_look_at();
+// A broken file may hold someone's edit, so it stays until they mend it.
+void Settlement::set_broken_files_aside(std::set<std::string>& ids) {
   for (const auto& [name, problem] : skipped_) {
     if (!problem) continue;
-    if (findings_ != nullptr) diagnostics_->error(*problem);
     const std::string id(id_in(name));
+    if (const auto memory = current(id); memory && ids.contains(id) && is_cut_short(store_, name, *memory)) {
+      diagnostics_->warning({.file = problem->file, .cause = "was cut short, and is written anew"});
+      continue;
+    }
+    if (findings_ != nullptr) diagnostics_->error(*problem);
     ids.erase(id);
     claims_.postponed.insert(id);
   }
+}
 
-  if (access_ != nullptr && hand_edits_.lost_track) drop_roll(*access_);
-  const Durability durability = ids.size() > kMostSingleSyncs ? Durability::kCache : Durability::kSynced;
-  for (const std::string& id : ids) settle(id, durability);
-  if (access_ != nullptr) finish_writing(durability == Durability::kCache);
+std::vector<Change> Settlement::finish() {
+  std::set<std::string> ids = ids_to_look_at();
+  set_broken_files_aside(ids);
+  for (const std::string& id : ids) settle(id);
+  if (access_ != nullptr) {
+    write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
+    write_files();
+    save_progress();
+  }
   return std::move(changes_);
 }
 
-void Settlement::settle(const std::string& id, Durability durability) {
+void Settlement::settle(const std::string& id) {
   claims_.release();
-  const std::optional<Derived> after = derive(id, claims_);
+  std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
 
   std::optional<Memory> before;
@@ -251,23 +258,48 @@ void Settlement::settle(const std::string& id, Durability durability) {
   }
 
   if (auto change = describe_change(before, after)) changes_.push_back(std::move(*change));
-  if (!after || in_place || access_ == nullptr) return;
-  const std::uint64_t stamp = write_memory_file(*access_, after->memory, durability);
-  hand_edits_.roll_is_stale |= listing_.insert_or_assign(name, stamp).second;
-  memories_.add(name, {.memory = after->memory, .stamp = stamp});
-  wrote_ = true;
+  if (after && !in_place && access_ != nullptr) unwritten_.push_back(std::move(after->memory));
 }
 
-void Settlement::finish_writing(bool needs_sync) {
-  if (wrote_ && needs_sync) {
+void Settlement::write_files() {
+  if (hand_edits_.lost_track) drop_roll(*access_);
+  // While this is there, files may be in place that are not on disk. Were one put on the roll, a power cut
+  // would look like its deletion.
+  const Path unsynced = store_.local() / "cortex.unsynced";
+  const bool was_interrupted = stamp_of(unsynced).has_value();
+  if (unwritten_.empty() && !was_interrupted) return;
+  const File marker(unsynced, O_WRONLY | O_CREAT);
+
+  const Durability durability =
+      unwritten_.size() > kMostSingleSyncs ? Durability::kCache : Durability::kSynced;
+  for (Memory& memory : unwritten_) {
+    const std::string name = cortex_name(memory.category, memory.id);
+    const auto listed = listing_.find(name);
+    if (listed != listing_.end() &&
+        listed->second != digest(stamp_of(store_.cortex() / name).value_or(Stamp{}))) {
+      claims_.postponed.insert(memory.id);  // Edited since it was read.
+      continue;
+    }
+    const std::uint64_t stamp = write_memory_file(*access_, memory, durability);
+    hand_edits_.roll_is_stale |= listing_.insert_or_assign(name, stamp).second;
+    memories_.add(name, {.memory = std::move(memory), .stamp = stamp});
+  }
+  if (was_interrupted) {
+    for (const std::string_view category : kCategoryNames) remove_drafts(store_.cortex() / category);
+  }
+  if ((was_interrupted || durability == Durability::kCache) && stamp_of(store_.cortex())) {
     const File folder(store_.cortex(), O_RDONLY | O_DIRECTORY);
     if (sync_file_system(folder.descriptor()) != 0) throw SystemError(store_.cortex(), "write to the disk");
   }
+  remove_file(unsynced);
+}
+
+void Settlement::save_progress() {
   // Off the roll before they are off the disk, or they would look deleted by hand.
   for (const std::string& name : obsolete_files_) listing_.erase(name);
   if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
   for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
-  if (wrote_ || !obsolete_files_.empty()) memories_.catch_up(listing_);
+  if (!unwritten_.empty() || !obsolete_files_.empty()) memories_.catch_up(listing_);
   // An index only hides what it has read: a secret, or the quotes in the files that a sweep left to us.
   const bool follows_sweep =
       findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
@@ -275,7 +307,6 @@ void Settlement::finish_writing(bool needs_sync) {
     index::MemoryIndex(store_, access_, index::Effort::kRebuild).catch_up(listing_);
   claims_.tombstones().refresh();
   claims_.tombstones().cache(*access_);
-  write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
   claims_.commit();
 }
 

@@ -1,8 +1,8 @@
 // Brings cortex/ in line with the truth. Nothing else writes there.
 //
-// The order makes it safe to kill at any instant: hand edits go into the journal first; then files are
-// written and synced; then the roll and the index of memories are saved; and the record of what is done comes
-// last, so the next settlement does again whatever this one left.
+// The order makes it safe to kill at any instant: hand edits go into the journal first; then the dreamlog
+// tells what will change; then files are written and synced; then the roll and the index of memories are
+// saved; and the record of what is done comes last, so the next settlement does again whatever this one left.
 #pragma once
 
 #include <set>
@@ -71,8 +71,10 @@ class Settlement {
   void journal(const std::string& lines);
   bool is_news(const Memory& memory);
   std::set<std::string> ids_to_look_at();
-  void settle(const std::string& id, Durability durability);
-  void finish_writing(bool needs_sync);
+  void set_broken_files_aside(std::set<std::string>& ids);
+  void settle(const std::string& id);
+  void write_files();
+  void save_progress();
 
   Store store_;
   const WriteAccess* access_;
@@ -85,7 +87,7 @@ class Settlement {
   HandEdits hand_edits_;
   std::set<std::string> imported_;
   std::vector<std::string> obsolete_files_;
-  bool wrote_ = false;
+  std::vector<Memory> unwritten_;
   std::vector<Change> changes_;
 };
 

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/consolidate/fact.h"
 #include "common/consolidate/hand_edits.h"
 #include "common/records/record.h"
+#include "common/store/damage.h"
 #include "common/store/drafts.h"
 
 namespace om {
@@ -17,18 +19,36 @@ namespace {
 
 Path swept_file(const Store& store) { return store.local() / "swept.json"; }
 
+// A version that reads more formats than the one that swept last must sweep again.
+std::string task_of(const Tombstones& tombstones) {
+  return to_hex(tombstones.fingerprint() + kFormatVersion - 1);
+}
+
 // Tells what may stay of a line, or of a file of one record.
 class Censor {
  public:
   explicit Censor(const Tombstones& tombstones) : tombstones_(tombstones) {}
 
   // Nothing if it stays as it is, and "" if it goes. `day` is the time of a turn that has none.
-  std::optional<std::string> revise(std::string_view text, std::optional<Time> day = {}) {
+  std::optional<std::string> revise(std::string_view text, const Path& file, std::optional<Time> day = {}) {
     try {
       return revise_record(parse_or_throw(document_, text), day);
     } catch (const Error&) {
-      return is_covered_remnant(text) ? std::optional<std::string>("") : std::nullopt;
+      return !spares(text, file) && is_covered_remnant(text) ? std::optional<std::string>("") : std::nullopt;
     }
+  }
+
+  bool spares(std::string_view text, const Path& file) {
+    if (!has_newer_format(text)) return false;
+    spared_.insert(file);
+    return true;
+  }
+
+  std::vector<Problem> spared() const {
+    std::vector<Problem> problems;
+    for (const Path& file : spared_)
+      problems.emplace_back(newer_format_in(file)).cause += "; it may still hold what was forgotten";
+    return problems;
   }
 
  private:
@@ -72,6 +92,7 @@ class Censor {
 
   const Tombstones& tombstones_;
   json::Document document_;
+  std::set<Path> spared_;
 };
 
 class Sweep {
@@ -79,10 +100,10 @@ class Sweep {
   Sweep(const WriteAccess& access, const Tombstones& tombstones)
       : access_(access), store_(access.store()), tombstones_(tombstones), censor_(tombstones) {}
 
-  void run() {
+  std::vector<Problem> run() {
     const std::string saved = read_file_if_exists(swept_file(store_)).value_or("");
     const json::Document state(saved);
-    const std::string fingerprint = to_hex(tombstones_.fingerprint());
+    const std::string fingerprint = task_of(tombstones_);
     thorough_ = state.root()["tombstones"].str() != fingerprint;
     if (!thorough_) {
       for (const auto [name, stamp] : state.root()["files"].members())
@@ -105,6 +126,7 @@ class Sweep {
     for (const auto& [name, stamp] : clean_) out.field(name, stamp);
     if (const std::string text = out.end_object().end_object().take(); text != saved)
       replace_file(swept_file(store_), text);
+    return censor_.spared();
   }
 
  private:
@@ -136,12 +158,12 @@ class Sweep {
     for (std::string_view rest = text; !rest.empty();) {
       const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
       rest.remove_prefix(line.size());
-      const auto revised = censor_.revise(line, day);
-      changed |= revised.has_value();
-      if (!revised) {
-        kept += line;
-      } else if (!revised->empty()) {
-        kept.append(*revised).append("\n");
+      for (const std::string_view record : records_on(line)) {
+        const auto revised = censor_.revise(record, path, day);
+        changed |= revised.has_value();
+        if (revised && revised->empty()) continue;
+        kept.append(revised ? *revised : record);
+        if (line.ends_with('\n') ? !kept.ends_with('\n') : revised.has_value()) kept += '\n';
       }
     }
     if (!changed) return;
@@ -162,10 +184,12 @@ class Sweep {
       const std::string text = file.read_rest();
       bool changed = false;
       for (const std::string_view line : split(text, '\n')) {
-        if (!censor_.revise(line)) continue;
-        file.seek(static_cast<std::uint64_t>(line.data() - text.data()));
-        file.write(std::string(line.size(), ' '));
-        changed = true;
+        for (const std::string_view record : records_on(line)) {
+          if (!censor_.revise(record, path)) continue;
+          file.seek(static_cast<std::uint64_t>(record.data() - text.data()));
+          file.write(std::string(record.size(), ' '));
+          changed = true;
+        }
       }
       if (changed) file.sync();
     } catch (const SystemError& error) {
@@ -211,12 +235,14 @@ class Sweep {
   // edit, for the dream to rewrite; a copy of it loses the quote here.
   bool censor_cortex_file(const Path& name) {
     if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
+    const Path path = store_.cortex() / name;
+    const std::string text = read_file_if_exists(path).value_or("");
+    if (censor_.spares(text, path)) return false;
     const std::string leaf = name.filename().string();
     const std::string_view id =
         std::string_view(leaf).substr(std::min(leaf.find_first_not_of(".#"), leaf.size()));
     if (tombstones_.forgot(id.substr(0, id.find_first_of(". ")))) return true;
-    const Path path = store_.cortex() / name;
-    const auto revised = censor_.revise(read_file_if_exists(path).value_or(""));
+    const auto revised = censor_.revise(text, path);
     if (revised && !revised->empty()) replace_file(std::filesystem::canonical(path), *revised + '\n');
     return revised && revised->empty();
   }
@@ -241,14 +267,15 @@ class Sweep {
 
 }  // namespace
 
-void sweep(const WriteAccess& access) {
-  if (const Tombstones tombstones(access.store()); !tombstones.empty()) Sweep(access, tombstones).run();
+std::vector<Problem> sweep(const WriteAccess& access) {
+  const Tombstones tombstones(access.store());
+  return tombstones.empty() ? std::vector<Problem>() : Sweep(access, tombstones).run();
 }
 
 bool is_sweep_due(const Store& store) {
   const Tombstones tombstones(store);
   const json::Document state(read_file_if_exists(swept_file(store)).value_or(""));
-  return !tombstones.empty() && state.root()["tombstones"].str() != to_hex(tombstones.fingerprint());
+  return !tombstones.empty() && state.root()["tombstones"].str() != task_of(tombstones);
 }
 
 }  // namespace om

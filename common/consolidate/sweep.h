@@ -1,6 +1,9 @@
 // Takes what tombstones cover off the disk.
 #pragma once
 
+#include <vector>
+
+#include "common/base/error.h"
 #include "common/store/store.h"
 
 namespace om {
@@ -11,7 +14,9 @@ namespace om {
 //
 // What is done is noted last, in local/swept.json, so a sweep that was killed is done again. With nothing new
 // it costs one stat() a file; with no tombstone, nothing.
-void sweep(const WriteAccess& access);
+//
+// Returns the files with records of a newer format, which stay as they are.
+std::vector<Problem> sweep(const WriteAccess& access);
 
 // Whether there is a tombstone that no sweep has seen through.
 bool is_sweep_due(const Store& store);

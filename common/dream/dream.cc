@@ -49,7 +49,7 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Explains a store that cannot be written.
     only_dream = Lock::acquire(store.lock_file("dream"));
-    sweep(WriteAccess(store));
+    for (const Problem& problem : sweep(WriteAccess(store))) diagnostics.warning(problem);
   }
 
   DreamReport report =
@@ -58,7 +58,8 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
             [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
         const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
         return with_access([&](const WriteAccess* access) {
-          if (access != nullptr) save_noted_uses(*access);
+          if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
+            diagnostics.warning(*problem);
           return DreamReport{findings.turns_read,
                              Settlement(store, access, rules, effort, diagnostics, &findings).finish()};
         });

@@ -102,7 +102,10 @@ void Log::append(std::string_view line) const {
     const auto lock = Lock::try_acquire(store_.lock_file("log"));
     if (lock && is_full()) std::rename(path.c_str(), older_log_file(store_).c_str());
   }
-  File(path, O_WRONLY | O_CREAT | O_APPEND).write(line);
+  // A line that a full disk tore must not swallow the next, which may well be about that.
+  File file(path, O_RDWR | O_CREAT | O_APPEND);
+  const std::uint64_t size = file.stamp().size;
+  file.write(size == 0 || file.read_at(size - 1, 1) == "\n" ? std::string(line) : '\n' + std::string(line));
 }
 
 void Log::write(Severity severity, const Problem& problem) {

@@ -1,3 +1,3 @@
-om_library(store SOURCES append.cc checkpoints.cc cortex.cc drafts.cc progress.cc store.cc tombstones.cc
-                         truth.cc uses.cc
+om_library(store SOURCES append.cc checkpoints.cc cortex.cc damage.cc drafts.cc progress.cc store.cc
+                         tombstones.cc truth.cc uses.cc
            USES om_os om_records)

@@ -8,6 +8,7 @@
 #include "common/base/limits.h"
 #include "common/json/document.h"
 #include "common/os/files.h"
+#include "common/store/damage.h"
 
 namespace om {
 namespace {
@@ -30,25 +31,32 @@ void mend_last_line(File& file) {
   const std::uint64_t whole = end_of_whole_lines(file, size);
   if (whole == size) return;
   const std::string tail = file.read_at(whole, size - whole);
-  if (json::Document(tail).ok()) {
+  if (json::Document(tail).ok() || has_newer_format(tail)) {
     file.write("\n");
     return;
   }
   File torn(file.path().string() + ".torn", kAppend);
-  torn.write(tail + "\n");
+  // A mending that was itself cut short must not run into this one.
+  const std::uint64_t saved = torn.stamp().size;
+  torn.write((end_of_whole_lines(torn, saved) == saved ? "" : "\n") + tail + "\n");
   torn.sync();
+  sync_directory(torn.path().parent_path());
   file.truncate(whole);
 }
 
 }  // namespace
 
 void append_lines(const Path& path, std::string_view lines) {
-  make_directories(path.parent_path());
+  const bool made_folder = make_directories(path.parent_path());
   File file(path, kAppend);
   mend_last_line(file);
   const std::uint64_t size = file.stamp().size;
-  // Before the first line, so that whoever finds lines in a file knows that its name is on disk.
-  if (size == 0) sync_directory(path.parent_path());
+  // Before the first line, so that whoever finds lines in a file knows that its name is on disk. That
+  // of its folder too, whose maker may have been killed.
+  if (size == 0) {
+    sync_directory(path.parent_path());
+    if (!made_folder) sync_directory(path.parent_path().parent_path());
+  }
   try {
     file.write(lines);
     file.sync();

@@ -10,8 +10,9 @@ namespace om {
 // Appends `lines`, each ending in a newline, creating the file and its folder if need be. On return they
 // are on disk. If it throws, the file is cut back to what it held.
 //
-// A last line without its newline is mended first. One that is whole JSON gets the newline. One that a
-// killed writer tore is moved to "<file>.torn": it was never acknowledged, but it may be someone's text.
+// A last line without its newline is mended first. One that is whole JSON, or of a newer format, gets the
+// newline. One that a killed writer tore is moved to "<file>.torn": it was never acknowledged, but it may be
+// someone's text.
 //
 // The caller must hold a lock that keeps other writers off the file.
 void append_lines(const Path& path, std::string_view lines);

@@ -4,10 +4,12 @@
 
 #include <bit>
 
+#include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/os/files.h"
 #include "common/os/line_reader.h"
 #include "common/store/append.h"
+#include "common/store/damage.h"
 
 namespace om {
 
@@ -20,6 +22,7 @@ void scan_checkpoints(const Store& store, const std::function<void(std::string_v
   json::Document document;
   while (const auto line = lines.next()) {
     const json::Value object = document.parse(line->text);
+    if (object["v"].integer() > kFormatVersion) continue;
     if (!object["path"].str().empty() && object["turns"].integer() >= 0) take(line->text, object);
   }
 }
@@ -43,6 +46,10 @@ void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> che
   // Each time the log passes a power of two, which keeps it within twice its useful size.
   if (size < 64 * kKiB || std::bit_width(size) == std::bit_width(size + lines.size())) return;
   lines.clear();
+  const std::string log = read_file(file);
+  for (const std::string_view line : split(log, '\n')) {
+    if (has_newer_format(line)) lines.append(line).append("\n");
+  }
   for (const auto& [path, checkpoint] : load_checkpoints(access.store())) {
     if (::access(path.c_str(), F_OK) == 0) lines += to_json(checkpoint) + '\n';
   }

@@ -15,7 +15,7 @@ namespace om {
 Path checkpoints_file(const Store& store);
 
 // Each line and what it holds, oldest first, without building a Checkpoint. Takes no lock, and passes over
-// damaged lines.
+// damaged lines and those of a newer format.
 void scan_checkpoints(const Store& store, const std::function<void(std::string_view, json::Value)>& take);
 
 // The ones that count, by path.

@@ -39,6 +39,11 @@ std::optional<Edit> edit_since(std::string_view old_seal, const Memory& memory) 
   return edit;
 }
 
+std::string sealed_text(Memory memory) {
+  memory.extra.push_back({"seal", fmt::format("\"{}\"", seal_of(memory))});
+  return to_json(memory, json::Layout::kIndented) + '\n';
+}
+
 }  // namespace
 
 CortexListing list_cortex(const Store& store) {
@@ -94,11 +99,15 @@ std::optional<MemoryFile> read_memory_file(const Store& store, const std::string
   }
 }
 
+bool is_cut_short(const Store& store, const std::string& name, const Memory& memory) {
+  std::string text = read_file_if_exists(store.cortex() / name).value_or("");
+  text.erase(text.find_last_not_of('\0') + 1);
+  return name == cortex_name(memory.category, memory.id) && sealed_text(memory).starts_with(text);
+}
+
 std::uint64_t write_memory_file(const WriteAccess& access, const Memory& memory, Durability durability) {
-  Memory sealed = memory;
-  sealed.extra.push_back({"seal", fmt::format("\"{}\"", seal_of(memory))});
   const Path path = access.store().cortex() / cortex_name(memory.category, memory.id);
-  replace_file(path, to_json(sealed, json::Layout::kIndented) + '\n', durability);
+  replace_file(path, sealed_text(memory), durability);
   return digest(stamp_of(path).value_or(Stamp{}));
 }
 

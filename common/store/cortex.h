@@ -34,6 +34,9 @@ struct MemoryFile {
 // Error, naming the file, if it is broken.
 std::optional<MemoryFile> read_memory_file(const Store& store, const std::string& name);
 
+// Whether the file holds only the start of what would be written for `memory`, and so nobody's edit.
+bool is_cut_short(const Store& store, const std::string& name, const Memory& memory);
+
 // Writes the memory under its cortex_name(), and returns the digest of the new stamp.
 std::uint64_t write_memory_file(const WriteAccess& access, const Memory& memory, Durability durability);
 

@@ -7,6 +7,7 @@
 #include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/os/files.h"
+#include "common/store/damage.h"
 
 namespace om {
 namespace {
@@ -74,7 +75,13 @@ bool Progress::read_new(const Path& folder, const std::string& name, Change chan
     if (!line->terminated && !json::Document(line->text).ok()) break;
     line->number += start.lines;
     line->offset += start.offset;
-    if (line->too_long || !trim(line->text).empty()) visit(*line);
+    for (const std::string_view record : records_on(line->text)) {
+      if (!line->too_long && trim(record).empty()) continue;
+      Line piece = *line;
+      piece.text = record;
+      piece.offset += static_cast<std::uint64_t>(record.data() - line->text.data());
+      visit(piece);
+    }
     mark.fingerprint = chain(mark.fingerprint, *line);
     mark.offset = start.offset + lines.consumed();
     if (line->terminated) mark.lines = line->number;

@@ -27,9 +27,10 @@ class Progress {
   explicit Progress(json::Value saved);
   void write(json::Writer& out) const;
 
-  // Visits the new lines that are not blank; numbers and offsets count from the start of the file. A last
-  // line without a newline is new once it is whole JSON. Costs one stat() if nothing has changed. Returns
-  // false, having visited nothing, if the file was rewritten: then all that was learnt from it is in doubt.
+  // Visits the records_on() the new lines that are not blank; numbers and offsets count from the start of the
+  // file. A last line without a newline is new once it is whole JSON. Costs one stat() if nothing has
+  // changed. Returns false, having visited nothing, if the file was rewritten: then all that was learnt from
+  // it is in doubt.
   [[nodiscard]] bool read_new(const Path& folder, const std::string& name, Change change,
                               const std::function<void(const Line&)>& visit);
 

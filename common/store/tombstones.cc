@@ -8,6 +8,7 @@
 #include "common/os/files.h"
 #include "common/records/proposal.h"
 #include "common/records/record.h"
+#include "common/store/damage.h"
 #include "common/store/progress.h"
 #include "common/store/truth.h"
 
@@ -72,11 +73,13 @@ void Tombstones::search_journal(const std::vector<std::string>& names) {
     LineReader lines(*file, kLongestStoredLine);
     while (const auto line = lines.next()) {
       if (!contains(line->text, R"(bstone")")) continue;  // The rarest letter first makes it quick.
-      try {
-        const json::Value object = parse_or_throw(document, line->text);
-        if (kind_of(object) == "tombstone") add(read_tombstone(object));
-      } catch (const Error&) {
-        continue;
+      for (const std::string_view record : records_on(line->text)) {
+        try {
+          const json::Value object = parse_or_throw(document, record);
+          if (kind_of(object) == "tombstone") add(read_tombstone(object));
+        } catch (const Error&) {
+          continue;
+        }
       }
     }
   }

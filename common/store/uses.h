@@ -6,9 +6,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "common/base/error.h"
 #include "common/base/time.h"
 #include "common/store/store.h"
 
@@ -23,9 +25,13 @@ using Uses = std::map<std::string, Use, std::less<>>;
 // Best effort: it never waits and never fails.
 void note_uses(const Store& store, std::span<const std::string> ids, Time time);
 
-// Of all devices. What is damaged is passed over.
+// Of all devices. A damaged entry is passed over, as is a file of a newer format.
 Uses load_uses(const Store& store);
 
-void save_noted_uses(const WriteAccess& access);
+// Whether `text`, that of a file in amygdala/uses/, can be read whole.
+bool are_sound_uses(std::string_view text);
+
+// Returns what was wrong with this device's file. One of a newer format is left alone, and the notes wait.
+std::optional<Problem> save_noted_uses(const WriteAccess& access);
 
 }  // namespace om

@@ -9,6 +9,7 @@
 #include "common/base/time.h"
 #include "common/os/files.h"
 #include "common/store/append.h"
+#include "common/store/damage.h"
 
 namespace om::capture {
 namespace {
@@ -59,6 +60,10 @@ void Spool::adopt_leftovers() {
     std::optional<Lock> lock = Lock::try_acquire(folder_ / name);
     if (!lock) continue;
     const File file = File::open_to_read(folder_ / name);
+    if (has_newer_format(file.read_at(0, 16))) {
+      diagnostics_.warning(newer_format_in(file.path()));
+      continue;
+    }
     segments_.push_back({.path = file.path(), .lock = std::move(lock), .size = size_of_whole_lines(file)});
   }
 }
@@ -114,7 +119,6 @@ void Spool::save(std::string_view lines) {
                                             ::getpid(), ++files_made_);
     segments_.push_back(
         {.path = path, .lock = Lock::acquire(path), .open_until = Clock::now() + kSegmentLife});
-    sync_directory(folder_);
   }
   Segment& last = segments_.back();
   append_lines(last.path, lines);

@@ -7,6 +7,7 @@
 #include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/os/line_reader.h"
+#include "common/store/damage.h"
 
 namespace om::serve {
 
@@ -18,7 +19,8 @@ inline void scan_lines(const Path& path, std::string_view part,
   LineReader lines(*file);
   json::Document document;
   while (const auto line = lines.next()) {
-    if (contains(line->text, part)) visit(document.parse(line->text));
+    if (!contains(line->text, part)) continue;
+    for (const std::string_view record : records_on(line->text)) visit(document.parse(record));
   }
 }
 
