@@ -137,7 +137,26 @@ void print_issues(Output& out, const std::string& label, const std::vector<healt
   }
 }
 
+void print_flaws(Output& out, const std::string& label, const std::vector<verify::Flaw>& flaws) {
+  for (const auto& [subject, problem] : flaws) {
+    out.line(label + " " +
+             describe(Problem{setup::short_name(problem.file), problem.line, problem.cause, problem.remedy}));
+  }
+}
+
 }  // namespace
+
+void print_problems(const verify::Verdict& verdict, Output& out) {
+  print_flaws(out, coloured("Problem:", "1;31"), verdict.problems);
+}
+
+void print_report(const verify::Verdict& verdict, Output& out) {
+  print_flaws(out, coloured("Note:", "1;33"), verdict.notes);
+  print_problems(verdict, out);
+  out.line(fmt::format(
+      "Read {} with {}: {}.", counted(verdict.files, "file"), counted(verdict.records, "sound record"),
+      verdict.problems.empty() ? coloured("no problem", "32") : counted(verdict.problems.size(), "problem")));
+}
 
 void print_problems(const Report& report, Output& out) {
   print_issues(out, coloured("Problem:", "1;31"), report.problems);

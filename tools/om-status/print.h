@@ -3,12 +3,15 @@
 
 #include "common/cli/output.h"
 #include "common/health/report.h"
+#include "common/verify/verify.h"
 
 namespace om::status {
 
 void print_report(const health::Report& report, Output& out);
+void print_report(const verify::Verdict& verdict, Output& out);
 
 // Nothing if there are none.
 void print_problems(const health::Report& report, Output& out);
+void print_problems(const verify::Verdict& verdict, Output& out);
 
 }  // namespace om::status
