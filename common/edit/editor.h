@@ -39,10 +39,7 @@ class Editor {
   // if that was `chosen`. A memory that says something else is never replaced.
   Memory add(Memory memory, std::optional<Category> chosen = {});
 
-  Memory set(const std::string& id, std::string text) { return amend(id, {.text = std::move(text)}); }
-  Memory pin(const std::string& id, bool pinned = true) { return amend(id, {.pinned = pinned}); }
   Memory archive(const std::string& id) { return amend(id, {.status = Status::kArchived}); }
-  Memory restore(const std::string& id) { return amend(id, {.status = Status::kActive}); }
   Memory amend(const std::string& id, const Amendment& amendment);
 
   // Many in one write. An id that cannot be amended is passed over, and its Error is given to `refuse`.

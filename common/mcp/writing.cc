@@ -93,27 +93,20 @@ Editor editor_for(Session& session, const Arguments& arguments) {
 
 std::string remember(Session& session, const Arguments& arguments) {
   const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
-  Memory memory{.text = arguments.text("content"),
-                .profile = scope.profile,
-                .source = std::string(kOwnSource),
-                .by = Author::kAssistant};
+  Memory memory{
+      .text = arguments.text("content"), .profile = scope.profile, .source = std::string(kOwnSource)};
   if (count_characters(memory.text) > kLongestContent) {
     throw Error(fmt::format("\"content\" is over {} characters", kLongestContent),
                 "store one short statement at a time");
   }
-  if (const std::string name = arguments.text("category"); !name.empty())
-    memory.category = parse_category(name);
+  std::optional<Category> category;
+  if (const std::string name = arguments.text("category"); !name.empty()) category = parse_category(name);
   const std::string reach = to_lower(arguments.text("scope"));
-  if (reach == "project" || (reach.empty() && memory.category == Category::kProjectContext)) {
+  if (reach == "project" || (reach.empty() && category == Category::kProjectContext)) {
     memory.project = scope.project.root;
     memory.repo = scope.project.repo;
   }
-  if (!session.door().prepare(memory)) throw Error("that is only recalled text, which is stored already");
-
-  std::vector<Memory> stored{std::move(memory)};
-  session.await_writers();
-  session.door().store_memories(WriteAccess(session.store()), stored);
-  const Memory& kept = stored.at(0);
+  const Memory kept = editor_for(session, arguments).add(std::move(memory), category);
   return fmt::format("Remembered as {} ({}{}).{}", kept.id, name_of(kept.category),
                      kept.project.empty() ? "" : ", for this project", note_on_secrets(kept));
 }
