@@ -13,6 +13,7 @@
 #include "common/extract/restate.h"
 #include "common/extract/solutions.h"
 #include "common/extract/statements.h"
+#include "common/text/terms.h"
 
 namespace om {
 namespace {
@@ -54,18 +55,37 @@ Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) 
   return claim;
 }
 
-// "We dropped yarn, always use bun" is one memory, which ends the one about yarn.
+// Whether the two have a word in common, as "no longer uses yarn" and "uses bun" do.
+bool are_of_one_matter(const Claim& retraction, const Claim& other) {
+  const auto terms_of = [](const Memory& memory) {
+    std::string_view text = memory.text;
+    consume(text, project_lead(memory));
+    return Stemmer().terms(text);
+  };
+  const std::vector<std::string> terms = terms_of(other.memory);
+  return std::ranges::find_first_of(terms, terms_of(retraction.memory)) != terms.end();
+}
+
+// "We dropped yarn, always use bun" is one memory, which ends the one about yarn. Beside a fact of another
+// matter a retraction only ends: forgetting that fact would take all that it superseded with it.
 void fold_retractions(std::vector<Claim>& claims) {
   const auto retracts = [](const Claim& claim) {
     return claim.relations.retracts || claim.origin == Claim::Origin::kForgetting;
   };
   for (std::size_t at = claims.size(); at-- > 0;) {
-    if (!retracts(claims[at])) continue;
-    const auto heir = std::ranges::find_if(claims, [&](const Claim& other) {
-      return !retracts(other) && other.memory.project == claims[at].memory.project;
-    });
-    if (heir == claims.end()) continue;
-    for (const Link& link : claims[at].relations.ends) heir->relations.ends.push_back(link);
+    Claim& retraction = claims[at];
+    const auto is_beside = [&](const Claim& other) {
+      return !retracts(other) && other.memory.project == retraction.memory.project;
+    };
+    if (!retracts(retraction) || std::ranges::none_of(claims, is_beside)) continue;
+    const auto heir = std::ranges::find_if(
+        claims, [&](const Claim& other) { return is_beside(other) && are_of_one_matter(retraction, other); });
+    if (heir == claims.end()) {
+      retraction.origin = Claim::Origin::kForgetting;
+      retraction.relations.holds.clear();
+      continue;
+    }
+    for (const Link& link : retraction.relations.ends) heir->relations.ends.push_back(link);
     claims.erase(claims.begin() + static_cast<std::ptrdiff_t>(at));
   }
 }
