@@ -7,6 +7,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/store/capture_files.h"
 
 namespace om {
 namespace {
@@ -23,7 +24,7 @@ std::uint64_t conversation_key(const Turn& turn) {
 
 }  // namespace
 
-Withheld::Withheld(const Store& store) : path_(store.local() / "capture" / "withheld") {
+Withheld::Withheld(const Store& store) : path_(capture::withheld_path(store)) {
   const std::string lines = read_file_if_exists(path_).value_or("");
   for (const std::string_view line : split(lines, '\n')) {
     if (const auto key = parse_integer<std::uint64_t>(line, 16)) keys_.insert(*key);

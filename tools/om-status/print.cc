@@ -61,7 +61,8 @@ Parts source_rows(const Report& report) {
                     counted(source.memories, "memory", "memories"));
     if (source.last_success) row += "  last " + ago(report, source.last_success);
     if (source.unread > 0) row += fmt::format("  {} unread", source.unread);
-    rows.push_back(row + (source.has_stopped ? "  STOPPED" : ""));
+    if (source.has_stopped) row += source.turns == 0 && source.unread > 0 ? "  NEVER READ" : "  STOPPED";
+    rows.push_back(row);
     if (source.last_error) {
       rows.push_back(
           fmt::format("  error {}: {}", ago(report, source.last_error->time), source.last_error->message));
