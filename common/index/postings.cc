@@ -45,6 +45,7 @@ bool PostingCursor::enter_block(Doc target) {
       continue;
     }
     doc_ = rest.first;
+    end_ = rest.end;
     in_block_ = std::min(rest.count, kPostingsPerBlock);
     rest.count -= in_block_;
     if (rest.count == 0) {

@@ -29,7 +29,8 @@ struct Posting {
 struct PostingList {
   std::string_view bytes;
   std::uint32_t count = 0;
-  Doc first = 0;  // The segment's first document, from which gaps count.
+  Doc first = 0;     // The segment's first document, from which gaps count.
+  Doc end = kNoDoc;  // Of the segment's documents.
 };
 
 // `postings` are in rising order, none before `first`.
@@ -76,6 +77,7 @@ class PostingCursor {
       doc += static_cast<Doc>(code >> 2);
       weight = (code & 3) == 0 ? take_varint(block) : code & 3;
     } while (--left > 0 && doc < target);
+    if (doc >= end_) throw_unusable();
     block_ = block;
     in_block_ = left;
     doc_ = doc;
@@ -87,6 +89,7 @@ class PostingCursor {
   std::string_view block_;
   std::uint32_t in_block_ = 0;
   Doc block_last_ = 0;  // No posting of the block lies after this.
+  Doc end_ = 0;         // Of the list's segment. Callers use documents as indexes.
   Doc doc_ = 0;
   std::uint32_t weight_ = 0;
   std::uint32_t count_ = 0;

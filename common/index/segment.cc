@@ -13,7 +13,14 @@ Segment::Segment(std::string bytes, std::uint64_t seed) : owned_(std::move(bytes
   read_footer();
 }
 
-void Segment::read_footer() { footer_ = reader_.read<Footer>(reader_.size() - sizeof(Footer)); }
+// What is sized or numbered by the footer must be no larger than the file.
+void Segment::read_footer() {
+  footer_ = reader_.read<Footer>(reader_.size() - sizeof(Footer));
+  if (!std::ranges::is_sorted(footer_.starts) || footer_.starts.back() > reader_.size() ||
+      size_of(kBriefs) != footer_.count * sizeof(Brief) || size_of(kGroups) < sizeof(std::uint32_t)) {
+    throw_unusable();
+  }
+}
 
 Entry Segment::entry(Doc doc) const {
   const auto place = row<Place>(kPlaces, doc - first());
@@ -85,7 +92,7 @@ void Segment::TermCursor::next() {
 }
 
 PostingList Segment::TermCursor::postings() const {
-  return {segment_->reader_.read(offset_, size_), count_, segment_->first()};
+  return {segment_->reader_.read(offset_, size_), count_, segment_->first(), segment_->end()};
 }
 
 }  // namespace om::index

@@ -65,7 +65,12 @@ class Segment {
   void release_pages() const { mapping_.release_pages(); }
 
   Brief brief(Doc doc) const { return row<Brief>(kBriefs, doc - first()); }
-  Time time(Doc doc) const { return Time(Time::duration(row<std::int64_t>(kTimes, doc - first()))); }
+  Time time(Doc doc) const {
+    constexpr std::int64_t kFarthest = std::int64_t{1} << 48;  // Past the year 9999, and safe to reckon with.
+    const auto time = row<std::int64_t>(kTimes, doc - first());
+    if (time < -kFarthest || time > kFarthest) throw_unusable();
+    return Time(Time::duration(time));
+  }
   Entry entry(Doc doc) const;
 
   std::uint64_t key_count() const { return size_of(kKeys) / sizeof(std::uint64_t); }

@@ -165,8 +165,9 @@ Builder& Table::add(const Entry& entry) {
 
 void Table::hide(Doc doc) {
   if (is_hidden(doc)) return;
+  if (doc >= size()) throw Unusable();
   hidden_.resize(size());
-  hidden_.at(doc) = true;
+  hidden_[doc] = true;
   hidden_in_order_.push_back(doc);
 }
 
@@ -189,7 +190,9 @@ std::string Table::name_of(Doc first, Doc end) const {
 
 std::unique_ptr<Segment> Table::map_segment(Doc first, Doc end) const {
   const std::string name = name_of(first, end);
-  return std::make_unique<Segment>(Mapping(open_part(folder_ / name)), hash(name));
+  auto segment = std::make_unique<Segment>(Mapping(open_part(folder_ / name)), hash(name));
+  if (segment->first() != first || segment->end() != end) throw Unusable();
+  return segment;
 }
 
 std::unique_ptr<Segment> Table::make_segment(Doc first, Doc end,

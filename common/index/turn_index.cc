@@ -143,6 +143,8 @@ Turn TurnIndex::load(Doc doc) const {
     open_file_ = File::open_if_exists(store_.hippocampus() / open_name_);
     if (!open_file_) throw Unusable();
   }
+  const std::uint64_t size = open_file_->stamp().size;
+  if (entry.place.offset > size || entry.place.size > size - entry.place.offset) throw Unusable();
   const std::string line = open_file_->read_at(entry.place.offset, entry.place.size);
   if (hash32(line) != entry.place.check) throw Unusable();
   Turn turn = parse(entry.label, line);

@@ -101,6 +101,8 @@ void run_index(std::string_view input) {
       writes ? use_as_writer(shop.store.index() / "turns") : use_as_reader(shop);
     } catch (const index::Unusable&) {
       require(input.size() >= 3, "an index without damage is usable");
+    } catch (const SystemError&) {
+      require(input.size() >= 3, "only damage can make an entry name a folder in place of its file");
     }
   }
 }
