@@ -38,9 +38,9 @@ bool contradicts(const Claim& later, const Claim& earlier, const Link& held) {
   });
 }
 
-// The first claim after `time` that ends one of `own`. "Forget that" goes before a correction in the same
-// breath.
-const Claim* first_ender(const ClaimList& own, Time time, Claims& claims) {
+// The first claim between two times that ends one of `own`. "Forget that" goes before a correction in the
+// same breath.
+const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& claims) {
   const auto rank = [](const Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts, claim->origin != Claim::Origin::kForgetting,
                       std::string_view(claim->memory.id));
@@ -50,7 +50,9 @@ const Claim* first_ender(const ClaimList& own, Time time, Claims& claims) {
     for (const Link& link : claim->relations.holds) {
       const ClaimList& enders = claims.ending(*claim, link);
       auto ender = std::ranges::upper_bound(enders, time, {}, &Claim::time);
-      for (; ender != enders.end() && (first == nullptr || (*ender)->time <= first->time); ++ender) {
+      for (; ender != enders.end() && (*ender)->time < until &&
+             (first == nullptr || (*ender)->time <= first->time);
+           ++ender) {
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)))
           first = *ender;
       }
@@ -68,9 +70,10 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
   }
   std::vector<Ending> endings;
   for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
-    const Claim* ender = first_ender(occasion->second, occasion->first, claims);
     const auto next = std::next(occasion);
-    if (ender == nullptr || (next != said.end() && next->first <= ender->time)) continue;
+    const Claim* ender = first_ender(occasion->second, occasion->first,
+                                     next != said.end() ? next->first : Time::max(), claims);
+    if (ender == nullptr) continue;
     endings.push_back({ender->time, ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id});
   }
   return endings;
@@ -94,10 +97,9 @@ int gather_evidence(const ClaimList& own, Memory& memory) {
   for (const Claim* claim : own) {
     if (!from_journal(claim)) {
       const Claim* before = std::exchange(by_prompt[claim->prompt], claim);
-      const bool ended_since =
-          before != nullptr && std::ranges::any_of(memory.ended, [&](const Ending& ending) {
-            return ending.time > before->time && ending.time < claim->time;
-          });
+      const auto ending = std::ranges::upper_bound(
+          memory.ended, before != nullptr ? before->time : Time::max(), {}, &Ending::time);
+      const bool ended_since = ending != memory.ended.end() && ending->time < claim->time;
       const bool repeats = before != nullptr && !ended_since;
       const bool soon = repeats && claim->time - before->time < kRetry;
       if (repeats && before->conversation == claim->conversation && (soon || !claim->conversation.empty()))

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "common/base/limits.h"
 #include "common/base/own_call.h"
 #include "common/base/strings.h"
 #include "common/base/time.h"
@@ -40,6 +41,18 @@ Agent sender_of(json::Value event) {
   return is_gemini ? Agent::kGeminiCli : Agent::kClaudeCode;
 }
 
+std::string read_event_text() {
+  File input = File::standard_input();
+  std::string text;
+  std::array<char, 16 * kKiB> piece;
+  while (const std::size_t count = input.read_some(piece.data(), piece.size())) {
+    if (text.size() + count > kMaxRecordBytes)
+      throw Error("the hook's event is larger than the limit of 64 MiB");
+    text.append(piece.data(), count);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string_view name_of(Agent agent) {
@@ -59,10 +72,12 @@ bool is_inside_own_call() {
 }
 
 HookEvent read_hook_event() {
-  const json::Document document(File::standard_input().read_rest());
+  const json::Document document(read_event_text());
   const json::Value event = document.root();
   if (!event.is_object())
-    throw Error("--hook needs the hook's JSON object on stdin", "see onememory-hooks(7)");
+    throw Error("--hook needs the hook's JSON object on stdin" +
+                    (document.ok() ? "" : ": " + document.problem().cause),
+                "see onememory-hooks(7)");
   if (is_inside_own_call()) return {};
   const auto text = [&](std::string_view name) { return std::string(event[name].str()); };
   return {.agent = sender_of(event),
