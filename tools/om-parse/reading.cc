@@ -16,6 +16,7 @@ namespace om::parse {
 namespace {
 
 constexpr std::size_t kMostWarnings = 10;
+constexpr Time kLastTime = std::chrono::sys_days(std::chrono::year(9999) / 12 / 31);
 
 std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(digest); }
 
@@ -145,6 +146,7 @@ void Outbox::add(Turn turn, std::string folder) {
   const Project& project = here.project;
   const bool excluded = start.excluded || here.excluded || is_own_prompt(turn.user);
   if (turn.source.empty()) turn.source = reading_.source_->name;
+  if (turn.time > kLastTime) turn.time = kLastTime;  // Some sources count on from a given time.
   turn.origin = reading_.origin_;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;

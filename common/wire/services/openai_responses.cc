@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -87,8 +88,10 @@ void Response::read_codex_metadata(json::Value body, const Request& request) {
 }
 
 void Response::read(std::string_view type, json::Value event) {
+  // An index is bounded so that counting on from it cannot overflow.
+  const std::int64_t next = last_index + (type == "response.output_item.added" ? 1 : 0);
   last_index =
-      event["output_index"].integer().value_or(last_index + (type == "response.output_item.added" ? 1 : 0));
+      std::min<std::int64_t>(event["output_index"].integer().value_or(next), std::numeric_limits<int>::max());
   if (type == "response.output_text.delta" || type == "response.refusal.delta") {
     items[last_index].text += event["delta"].str();
   } else if (type == "response.output_item.added" || type == "response.output_item.done") {
