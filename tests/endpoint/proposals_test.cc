@@ -12,7 +12,7 @@ TEST_CASE("what a model finds is journalled and paid for once on all devices") {
   CHECK_THAT(user.all_in("working-memory"), has("Keeps bees."));
   CHECK_THAT(user.all_in("dreamlog"),
              has(R"("input_tokens":700,"output_tokens":50,"milliseconds":)") && !has("hives"));
-  CHECK(user.status().root()["model"]["today"]["output_tokens"].integer() == 50);
+  CHECK_THAT(user.run({"om-status"}).out, has("tiny, 0 turns pending") && has("today 750 of 200000 tokens"));
 
   const json::Document request(server.requests().at(0).body);
   CHECK(request.root()["response_format"]["json_schema"]["strict"].is_true());

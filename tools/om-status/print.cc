@@ -80,6 +80,15 @@ Parts dream_rows(const Report& report) {
   return rows;
 }
 
+Parts model_rows(const Report& report) {
+  if (!report.model) return {};
+  const health::Model& model = *report.model;
+  return {fmt::format("{}, {} pending", model.name, counted(model.pending, "turn")),
+          fmt::format("  today {} of {} tokens, {} in {:.1f} s; {} tokens in all", model.today.tokens(),
+                      model.daily_tokens, counted(model.today.requests, "request"),
+                      static_cast<double>(model.today.milliseconds) / 1000, model.ever.tokens())};
+}
+
 std::string schedule_row(const Report& report) {
   const health::Schedule& schedule = report.schedule;
   return fmt::format(
@@ -172,6 +181,7 @@ void print_report(const Report& report, Output& out) {
   print_rows(out, "Backlog",
              {fmt::format("{} to read, {} to dream", counted(report.unread(), "turn"), report.undreamt)});
   print_rows(out, "Dream", dream_rows(report));
+  print_rows(out, "Model", model_rows(report));
   print_rows(out, "Schedule", {schedule_row(report)});
   print_rows(out, "Assistants", assistant_rows(report));
   print_rows(out, "Capture", capture_rows(report));
