@@ -127,6 +127,17 @@ void find_last_writes(Examination& exam) {
   }
 }
 
+// What a sync has set aside may be what keeps a project or a secret out.
+void find_rival_configs(Examination& exam) {
+  for (const std::string& name : list_directory(exam.store.root())) {
+    if (!name.starts_with("config.") || !contains(name, "conflict")) continue;
+    exam.problem({"config",
+                  fmt::format("two machines have changed the settings, and those in {} do not count", name),
+                  setup::shell_line({"diff", exam.store.config(), exam.store.root() / name}),
+                  "carry over what you need, and delete that file"});
+  }
+}
+
 // As du(1) counts: by blocks, without following links.
 std::uint64_t bytes_below(const Path& path) {
   namespace fs = std::filesystem;
@@ -169,6 +180,7 @@ void measure_store(Examination& exam) {
   for (const std::string& name : list_directory(root))
     exam.report.bytes_by_folder[name] = bytes_below(root / name);
   find_last_writes(exam);
+  find_rival_configs(exam);
 
   constexpr std::uint64_t kLeastRoom = 20 * kMiB;
   if (::access(root.c_str(), W_OK) != 0) {

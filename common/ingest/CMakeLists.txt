@@ -1,1 +1,1 @@
-om_library(ingest SOURCES door.cc salience.cc turn_writer.cc USES om_consolidate om_extract om_project om_redact)
+om_library(ingest SOURCES door.cc former_ids.cc salience.cc turn_writer.cc USES om_consolidate om_extract om_project om_redact)

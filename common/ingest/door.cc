@@ -21,6 +21,16 @@ Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
   }
 }
 
+// Returns whether anything is left.
+bool strip_echo(Turn& turn) {
+  if (is_own_prompt(turn.user)) return false;
+  strip_frames(turn.user);
+  strip_frames(turn.assistant);
+  // What om-grep printed may come back.
+  if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
+  return !trim(turn.user).empty() || !trim(turn.assistant).empty();
+}
+
 }  // namespace
 
 Door::Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
@@ -31,34 +41,78 @@ Door::Door(const Store& store, const Config& config, std::string profile, Diagno
       turns_(diagnostics) {}
 
 bool Door::prepare(Turn& turn) const {
-  if (is_own_prompt(turn.user)) return false;
-  strip_frames(turn.user);
-  strip_frames(turn.assistant);
-  if (trim(turn.user).empty() && trim(turn.assistant).empty()) return false;
-  // What om-grep printed may come back.
-  if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
-  redactor_.redact(turn);
+  if (!strip_echo(turn)) return false;
+  std::optional<Turn> given;
+  if (turn.id.empty()) given = turn;
+  if (make_safe(turn, redactor_) && given) {
+    for (const Redactor& forerunner : redactor_.forerunners()) {
+      Turn former = *given;
+      make_safe(former, forerunner);
+      former_ids_.note(turn.id, former.id);
+    }
+  }
+  score_salience(turn, rules_);
+  return true;
+}
+
+void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) const {
+  std::vector<Turn> given;
+  for (Turn& turn : turns) {
+    if (strip_echo(turn)) given.push_back(std::move(turn));
+  }
+  const auto name_safely = [&](std::vector<Turn>& all, const Redactor& redactor) {
+    all = given;
+    bool met_secrets = false;
+    for (Turn& turn : all) met_secrets |= make_safe(turn, redactor);
+    if (!all.empty()) name(all);
+    return met_secrets;
+  };
+  if (name_safely(turns, redactor_)) {
+    std::vector<Turn> former;
+    for (const Redactor& forerunner : redactor_.forerunners()) {
+      name_safely(former, forerunner);
+      for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at].id, former[at].id);
+    }
+  }
+  for (Turn& turn : turns) score_salience(turn, rules_);
+}
+
+bool Door::make_safe(Turn& turn, const Redactor& redactor) const {
+  const bool met_secrets = redactor.redact(turn);
   if (turn.source.empty()) turn.source = kDefaultSource;
   if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
-  score_salience(turn, rules_);
-  return true;
+  return met_secrets;
 }
 
 bool Door::prepare(Memory& memory) const {
   strip_frames(memory.text);
   memory.text = std::string(trim(memory.text));
   if (memory.text.empty()) return false;
-  redactor_.redact(memory);
-  if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
-  if (!is_memory_id(memory.id)) {
-    if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
-    memory.id = memory_id(memory);
+  const Memory given = memory;
+  if (make_safe(memory, redactor_) && !is_memory_id(given.id)) {
+    for (const Redactor& forerunner : redactor_.forerunners()) {
+      Memory former = given;
+      make_safe(former, forerunner);
+      former_ids_.note(memory.id, former.id);
+    }
   }
   return true;
 }
 
+bool Door::make_safe(Memory& memory, const Redactor& redactor) const {
+  const bool met_secrets = redactor.redact(memory);
+  if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
+  if (!is_memory_id(memory.id)) {
+    redactor.redact(memory.id);
+    if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
+    memory.id = memory_id(memory);
+  }
+  return met_secrets;
+}
+
 std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<Turn> turns) {
+  former_ids_.restore(access, turns, *diagnostics_);
   if (!tombstones_) tombstones_.emplace(access.store());
   tombstones_->refresh();
   if (tombstones_->empty()) return turns_.write(access, turns);
@@ -83,6 +137,7 @@ void Door::store_memories(const WriteAccess& access, std::vector<Memory>& memori
   if (memories.empty()) return;
   memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
     Settlement settlement(access.store(), &access, rules_, effort, *diagnostics_);
+    former_ids_.restore(settlement.claims(), memories);
     settlement.import(memories);
     settlement.finish();
     std::vector<Memory> stored;

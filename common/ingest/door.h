@@ -1,12 +1,14 @@
 // The one door into the store. Whatever comes in is redacted, loses our own echo, and is scored.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "common/config/config.h"
+#include "common/ingest/former_ids.h"
 #include "common/ingest/turn_writer.h"
 #include "common/project/profiles.h"
 #include "common/redact/redact.h"
@@ -26,8 +28,12 @@ class Door {
   // <onememory> frame.
   [[nodiscard]] bool prepare(Turn& turn) const;
   [[nodiscard]] bool prepare(Memory& memory) const;
+  // The same for turns whose ids `name` makes, from what redaction leaves of them all. It drops the empty
+  // ones.
+  void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) const;
 
-  // Both take prepared records. On return these are on disk, and the next search finds them.
+  // Both take records that this door has prepared. On return these are on disk, and the next search finds
+  // them. One that the store knows from before redaction got better has its old id again.
 
   // See TurnWriter::write. A turn that was forgotten is not stored, and is left with no text and no salience.
   std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns);
@@ -38,10 +44,15 @@ class Door {
   const Rulebook& rules() const { return rules_; }
 
  private:
+  // Redacts, and fills in what is missing. Returns what Redactor::redact() does.
+  bool make_safe(Turn& turn, const Redactor& redactor) const;
+  bool make_safe(Memory& memory, const Redactor& redactor) const;
+
   Redactor redactor_;
   Rulebook rules_;
   Profiles profiles_;
   Diagnostics* diagnostics_;
+  mutable FormerIds former_ids_;
   TurnWriter turns_;
   std::optional<Tombstones> tombstones_;
 };

@@ -44,12 +44,15 @@ std::uint64_t project_key(std::string_view profile, std::string_view project) {
   return hash_fields({"project", profile.empty() ? kDefaultProfile : profile, project});
 }
 
+std::uint64_t secrets_key(std::string_view pattern) { return hash_fields({"secrets", pattern}); }
+
 Tombstone read_tombstone(json::Value object) {
   Tombstone tombstone{.time = required_time(object),
                       .memories = field::texts({"memories", object["memories"]}),
                       .turns = read_keys(object, "turns"),
                       .conversations = read_keys(object, "conversations"),
-                      .projects = read_keys(object, "projects")};
+                      .projects = read_keys(object, "projects"),
+                      .secrets = read_keys(object, "secrets")};
   for (const json::Value gap : field::objects({"gaps", object["gaps"]})) {
     tombstone.gaps.push_back(
         {read_key(gap["conversation"].str()), required_time(gap), gap["role_play"].is_true()});
@@ -64,6 +67,7 @@ void write_json(json::Writer& out, const Tombstone& tombstone) {
   write_keys(out, "turns", tombstone.turns);
   write_keys(out, "conversations", tombstone.conversations);
   write_keys(out, "projects", tombstone.projects);
+  write_keys(out, "secrets", tombstone.secrets);
   if (!tombstone.gaps.empty()) {
     out.key("gaps").begin_array();
     for (const Gap& gap : tombstone.gaps) {

@@ -28,11 +28,14 @@ struct Tombstone {
   std::vector<std::uint64_t> conversations;
   std::vector<std::uint64_t> projects;
   std::vector<Gap> gaps;
+  std::vector<std::uint64_t> secrets;  // Kinds that are redacted in every line, whatever its date.
 };
 
 // These are stored, so they never change. `project` is a path or a repo.
 std::uint64_t conversation_key(std::string_view profile, std::string_view source, std::string_view id);
 std::uint64_t project_key(std::string_view profile, std::string_view project);
+// Of one of the user's patterns; for an empty one, of the built-in rules.
+std::uint64_t secrets_key(std::string_view pattern);
 
 // Throws Error, with no place, if a field is missing or wrong.
 Tombstone read_tombstone(json::Value object);

@@ -1,1 +1,2 @@
-om_library(redact SOURCES redact.cc secrets.cc USES om_config om_records PkgConfig::RE2)
+om_library(redact SOURCES cues.cc first_rules.cc later_rules.cc redact.cc scanner.cc shapes.cc
+           USES om_config om_records PkgConfig::RE2)

@@ -1,151 +1,225 @@
-// One pass of an RE2::Set tells which rules match at all. Most text matches none, and is done.
+// Which fields of a record hold what. The rules are in secrets.h.
 #include "common/redact/redact.h"
 
 #include <re2/re2.h>
-#include <re2/set.h>
 
 #include <algorithm>
-#include <array>
-#include <deque>
-#include <numeric>
-#include <stdexcept>
+#include <set>
 
-#include "common/base/limits.h"
-#include "common/redact/secrets.h"
+#include "common/base/hash.h"
+#include "common/base/strings.h"
+#include "common/records/edit.h"
+#include "common/redact/scanner.h"
+#include "common/redact/shapes.h"
 
 namespace om {
 namespace {
 
-re2::RE2::Options over_bytes() {
-  re2::RE2::Options options(re2::RE2::Latin1);
-  options.set_log_errors(false);
-  options.set_max_mem(32 * kMiB);
-  return options;
-}
+struct JsonText {
+  std::string& text;
+};
 
-void replace_secrets(std::string& text, const re2::RE2& pattern, decltype(SecretRule::confirms) confirms) {
-  std::array<re2::StringPiece, 8> groups;
-  const int count = std::min<int>(pattern.NumberOfCapturingGroups() + 1, groups.size());
-  const auto view = [](re2::StringPiece piece) { return std::string_view(piece.data(), piece.size()); };
-  std::string result;
-  std::size_t copied = 0;
-  for (std::size_t from = 0; from < text.size();) {
-    if (!pattern.Match(text, from, text.size(), re2::RE2::UNANCHORED, groups.data(), count)) break;
-    const auto* group = std::find_if(groups.data() + 1, groups.data() + count,
-                                     [](re2::StringPiece piece) { return piece.data() != nullptr; });
-    const std::string_view secret = view(group == groups.data() + count ? groups[0] : *group);
-    const auto begin = static_cast<std::size_t>(secret.data() - text.data());
-    if (!secret.empty() && (confirms == nullptr || confirms(secret, view(groups[0])))) {
-      result.append(text, copied, begin - copied).append(kRedacted);
-      copied = begin + secret.size();
-    }
-    from = std::max(from + 1, begin + secret.size());
+// Takes a scanner through all the texts of a record.
+class FieldWalk {
+ public:
+  FieldWalk(Edition edition, std::span<const OwnPattern> own)
+      : is_current_(edition == Edition::kCurrent), scanner_(edition, own) {}
+
+  template <typename Record>
+  bool redact(Record& record) {
+    visit(record);
+    for_echoes_ = scanner_.has_echoes();
+    if (for_echoes_) visit(record);
+    return scanner_.has_met_any() || renamed_;
   }
-  if (copied != 0) text = result.append(text, copied);
-}
+
+ private:
+  void visit(std::string& text) { for_echoes_ ? scanner_.redact_echoes(text) : scanner_.redact(text); }
+
+  template <typename Item>
+  void visit(std::vector<Item>& items) {
+    for (Item& item : items) visit(item);
+  }
+
+  void visit(Turn& turn) {
+    for (std::string* text : {&turn.user, &turn.assistant, &turn.model, &turn.origin}) visit(*text);
+    visit_places(turn.project, turn.repo);
+    visit_name(turn.source);
+    visit_name(turn.conversation);
+    for (std::string& alias : turn.aliases) visit_name(alias);
+    visit(turn.commands);
+    visit(turn.files);
+    visit(turn.extra);
+  }
+
+  void visit(Command& command) {
+    visit(command.run);
+    visit(command.extra);
+  }
+
+  void visit(Memory& memory) {
+    visit(memory.text);
+    visit_places(memory.project, memory.repo);
+    visit_name(memory.source);
+    visit_name(memory.superseded_by);
+    for (Ending& ending : memory.ended) visit_name(ending.by);
+    visit(memory.entities);
+    visit(memory.evidence);
+    visit(memory.extra);
+  }
+
+  void visit(Evidence& evidence) {
+    visit_name(evidence.source);
+    visit(evidence.quote);
+    visit(evidence.extra);
+  }
+
+  void visit(Edit& edit) {
+    if (edit.text) visit(*edit.text);
+    if (edit.project) visit(*edit.project);
+    visit(edit.anchor.text);
+    visit(edit.anchor.evidence);
+  }
+
+  // A database is often named for its project, and so is its password. The project must stay findable.
+  void visit_places(std::string& project, std::string& repo) {
+    if (for_echoes_) return;
+    visit(project);
+    visit(repo);
+  }
+
+  // Names that differ must stay apart, so one that holds a key becomes its hash.
+  void visit_name(std::string& name) {
+    if (!is_current_ || for_echoes_ || !shape::may_hold_key(name)) return;
+    std::string rest = name;
+    Scanner(Edition::kFirst, {}).redact(rest);
+    if (rest == name) return;
+    name = "redacted-" + to_hex(hash(name));
+    renamed_ = true;
+  }
+
+  void visit(ExtraField& field) {
+    json::Writer out;
+    copy(field.name, json::Document(field.json).root(), out);
+    field.json = out.take();
+    visit(field.name);
+  }
+
+  void visit(JsonText& json) {
+    json::Writer out;
+    copy("", json::Document(json.text).root(), out);
+    json.text = out.take();
+  }
+
+  void copy(std::string_view name, json::Value value, json::Writer& out) {
+    if (value.is_array()) return copy_items(name, value, out);
+    if (value.is_object()) return copy_members(name, value, out);
+    // A short number is a count or a status, whatever its name.
+    const bool is_long_number = is_current_ && value.numeral().size() >= 4;
+    if (!value.is_string() && !is_long_number) return void(out.value(value));
+    std::string text(value.is_string() ? value.str() : value.numeral());
+    if (!for_echoes_ && !text.empty() && text != kRedacted && is_secret_field(name, text))
+      scanner_.take(text);
+    if (value.is_string()) visit(text);
+    value.is_string() || text == kRedacted ? out.value(text) : out.value(value);
+  }
+
+  // In ["--password", "x"] and ["Cookie", "x"], one item names the next.
+  void copy_items(std::string_view name, json::Value list, json::Writer& out) {
+    out.begin_array();
+    std::string_view previous;
+    for (const json::Value item : list.items()) {
+      const bool is_named =
+          is_current_ && !contains(previous, " ") && shape::may_name_secret(previous) &&
+          (previous.starts_with('-') || (list.size() == 2 && shape::is_distinctive(item.str())));
+      copy(is_named ? previous : name, item, out);
+      previous = item.str();
+    }
+    out.end_array();
+  }
+
+  // The "value" of {"name": "API_KEY", "value": "x"} and of "password": {"value": "x"} goes by that name.
+  void copy_members(std::string_view name, json::Value object, json::Writer& out) {
+    const std::string_view label = is_current_ ? object["name"].str(object["key"].str(name)) : "value";
+    out.begin_object();
+    for (const json::Member member : object.members()) {
+      std::string key(member.name);
+      visit(key);
+      copy(member.name == "value" ? label : member.name, member.value, out.key(key));
+    }
+    out.end_object();
+  }
+
+  bool is_secret_field(std::string_view name, std::string_view value) const {
+    if (!shape::may_name_secret(name)) return false;
+    return names_a_secret(name) || (is_current_ && shape::is_secret_by_name(name, value));
+  }
+
+  bool is_current_;
+  Scanner scanner_;
+  bool for_echoes_ = false;
+  bool renamed_ = false;
+};
 
 }  // namespace
 
-struct Redactor::Patterns {
-  re2::RE2::Set any{over_bytes(), re2::RE2::UNANCHORED};
-  std::deque<re2::RE2> built_in;
-  std::deque<re2::RE2> own;
-};
-
-Redactor::Redactor() : patterns_(std::make_unique<Patterns>()) {
-  for (const SecretRule& rule : secret_rules()) {
-    std::string error;
-    if (patterns_->any.Add(rule.pattern, &error) < 0) throw std::logic_error("a rule for secrets: " + error);
-    patterns_->built_in.emplace_back(rule.pattern, over_bytes());
-  }
-  if (!patterns_->any.Compile()) throw std::bad_alloc();
-}
-
-Redactor::Redactor(const Config& config) : Redactor() {
+Redactor::Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen) {
+  std::size_t number = 0;
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>())) {
-    if (!patterns_->own.emplace_back(pattern, re2::RE2::Quiet).ok()) {
+    ++number;
+    if (chosen && !chosen(pattern)) continue;
+    if (!own_.emplace_back(std::make_shared<re2::RE2>(pattern, re2::RE2::Quiet))->ok()) {
       // The pattern itself may spell a secret out.
-      config.refuse("redact.patterns", "a list of RE2 expressions, and number " +
-                                           std::to_string(patterns_->own.size()) + " is not one");
+      config.refuse("redact.patterns",
+                    "a list of RE2 expressions, and number " + std::to_string(number) + " is not one");
     }
   }
 }
 
-Redactor::Redactor(Redactor&&) noexcept = default;
-Redactor::~Redactor() = default;
+bool Redactor::redact(std::string& text) const { return FieldWalk(edition_, own_).redact(text); }
+bool Redactor::redact(Turn& turn) const { return FieldWalk(edition_, own_).redact(turn); }
+bool Redactor::redact(Memory& memory) const { return FieldWalk(edition_, own_).redact(memory); }
+bool Redactor::redact(Edit& edit) const { return FieldWalk(edition_, own_).redact(edit); }
 
-void Redactor::redact(std::string& text) const {
-  if (text.empty()) return;
-  std::vector<int> matching;
-  re2::RE2::Set::ErrorInfo error{};
-  if (!patterns_->any.Match(text, &matching, &error) && error.kind != re2::RE2::Set::kNoError) {
-    matching.resize(patterns_->built_in.size());
-    std::iota(matching.begin(), matching.end(), 0);
-  }
-  std::ranges::sort(matching);
-  for (const auto rule : matching) {
-    const auto at = static_cast<std::size_t>(rule);
-    replace_secrets(text, patterns_->built_in[at], secret_rules()[at].confirms);
-  }
-  for (const re2::RE2& pattern : patterns_->own) {
-    replace_secrets(text, pattern, [](std::string_view secret, std::string_view) {
-      return kRedacted.find(secret) == std::string_view::npos;
-    });
-  }
+bool Redactor::redact_json(std::string& json) const {
+  JsonText whole{json};
+  return FieldWalk(edition_, own_).redact(whole);
 }
 
-void Redactor::redact(Turn& turn) const {
-  for (std::string* text :
-       {&turn.user, &turn.assistant, &turn.model, &turn.project, &turn.repo, &turn.origin}) {
-    redact(*text);
+// People add patterns at either end of the list, or one anywhere.
+std::vector<Redactor> Redactor::forerunners() const {
+  std::set<std::vector<OwnPattern>> lists{own_};
+  for (auto cut = own_.begin(); cut != own_.end(); ++cut) {
+    std::vector<OwnPattern> fewer(own_.begin(), cut);
+    lists.insert(fewer);
+    lists.emplace(cut, own_.end());
+    fewer.insert(fewer.end(), cut + 1, own_.end());
+    lists.insert(fewer);
   }
-  for (Command& command : turn.commands) {
-    redact(command.run);
-    redact(command.extra);
+  std::vector<Redactor> all;
+  for (const std::vector<OwnPattern>& list : lists) {
+    all.emplace_back(Edition::kFirst).own_ = list;
+    if (list != own_) all.emplace_back(Edition::kCurrent).own_ = list;
   }
-  for (std::string& file : turn.files) redact(file);
-  redact(turn.extra);
+  return all;
 }
 
-void Redactor::redact(Memory& memory) const {
-  for (std::string* text : {&memory.text, &memory.project, &memory.repo}) redact(*text);
-  for (std::string& entity : memory.entities) redact(entity);
-  for (Evidence& evidence : memory.evidence) {
-    redact(evidence.quote);
-    redact(evidence.extra);
-  }
-  redact(memory.extra);
-}
-
-void Redactor::redact(ExtraFields& fields) const {
-  for (ExtraField& field : fields) {
-    json::Writer out;
-    copy_redacted(field.name, json::Document(field.json).root(), out);
-    field.json = out.take();
-    redact(field.name);
-  }
-}
-
-void Redactor::copy_redacted(std::string_view name, json::Value value, json::Writer& out) const {
-  if (value.is_string()) {
-    std::string text(!value.str().empty() && names_a_secret(name) ? kRedacted : value.str());
-    redact(text);
-    out.value(text);
-  } else if (value.is_array()) {
-    out.begin_array();
-    for (const json::Value item : value.items()) copy_redacted(name, item, out);
-    out.end_array();
-  } else if (value.is_object()) {
-    out.begin_object();
-    for (const json::Member member : value.members()) {
-      std::string key(member.name);
-      redact(key);
-      copy_redacted(member.name, member.value, out.key(key));
+bool agree_but_for_secrets(std::string_view a, std::string_view b) {
+  constexpr std::size_t kLandmark = 12;
+  while (!a.empty() && !b.empty()) {
+    if (b.starts_with(kRedacted)) std::swap(a, b);
+    if (consume(a, kRedacted)) {
+      // `b` goes on where the words after the secret are.
+      const std::size_t place = b.find(a.substr(0, std::min(kLandmark, a.find(kRedacted))));
+      if (place == std::string_view::npos) return contains(b, kRedacted);
+      b.remove_prefix(place);
+    } else if (consume(b, a.substr(0, 1))) {
+      a.remove_prefix(1);
+    } else {
+      return false;
     }
-    out.end_object();
-  } else {
-    out.value(value);
   }
+  return true;
 }
 
 }  // namespace om

@@ -1,40 +1,59 @@
 // Takes secrets out of text before it is written anywhere. See om-score(1) for what counts as one.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/config/config.h"
 #include "common/records/memory.h"
 #include "common/records/turn.h"
 
+namespace re2 {
+class RE2;
+}
+
 namespace om {
+
+struct Edit;
 
 constexpr std::string_view kRedacted = "[REDACTED]";
 
-// Takes a few milliseconds to make, so keep one. Safe to share between threads. Its time is linear in the
-// text, and redacting twice gives the same as once.
+// Of the built-in rules. The first never changes, so an id that is made from what it leaves does not either.
+enum class Edition { kFirst, kCurrent };
+
+using OwnPattern = std::shared_ptr<const re2::RE2>;
+
+// Cheap to make and to copy, and safe to share between threads. Its time is linear in the text, and redacting
+// twice gives the same as once.
 class Redactor {
  public:
-  Redactor();
-  // Adds the user's own "redact.patterns". Throws Error for one that RE2 refuses.
-  explicit Redactor(const Config& config);
-  Redactor(Redactor&&) noexcept;
-  ~Redactor();
+  explicit Redactor(Edition edition = Edition::kCurrent) : edition_(edition) {}
+  // Adds the user's own "redact.patterns": all, or the `chosen`. Throws Error for one that RE2 refuses.
+  explicit Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen = {});
 
-  // Replaces each secret with kRedacted.
-  void redact(std::string& text) const;
-  // Every field that can hold free text, unknown ones included. Ids stay as they were given.
-  void redact(Turn& turn) const;
-  void redact(Memory& memory) const;
+  // Each replaces every secret with kRedacted, also where it is repeated. If one returns false, it has
+  // changed nothing, and none of the forerunners() would.
+  bool redact(std::string& text) const;
+  // In every field, unknown ones included, but for the id and the profile.
+  bool redact(Turn& turn) const;
+  bool redact(Memory& memory) const;
+  bool redact(Edit& edit) const;
+  // `json` must be valid. It comes out compact.
+  bool redact_json(std::string& json) const;
+
+  // Those that may have been at work on a store before this one: the first edition, and fewer of the user's
+  // patterns.
+  std::vector<Redactor> forerunners() const;
 
  private:
-  void redact(ExtraFields& fields) const;
-  void copy_redacted(std::string_view name, json::Value value, json::Writer& out) const;
-
-  struct Patterns;
-  std::unique_ptr<Patterns> patterns_;
+  Edition edition_ = Edition::kCurrent;
+  std::vector<OwnPattern> own_;
 };
+
+// Whether two texts can be one, redacted by other rules or cut short.
+bool agree_but_for_secrets(std::string_view a, std::string_view b);
 
 }  // namespace om

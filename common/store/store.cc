@@ -7,6 +7,7 @@
 #include "common/json/document.h"
 #include "common/json/writer.h"
 #include "common/os/files.h"
+#include "common/store/truth.h"
 
 namespace om {
 namespace {
@@ -31,13 +32,16 @@ Store Store::locate(const std::string& chosen) {
   return Store(expand_home(named.empty() ? "~/.onememory" : named));
 }
 
-WriteAccess::WriteAccess(const Store& store) : WriteAccess(store, lock_for_writing(store)) {}
+WriteAccess::WriteAccess(const Store& store) : WriteAccess(store, lock_for_writing(store)) {
+  write_ignore_files(store);
+}
 
 std::optional<WriteAccess> WriteAccess::if_free(const Store& store) {
   try {
     if (!stamp_of(store.root())) return std::nullopt;
     auto lock = Lock::try_acquire(store.lock_file("write"));
     if (!lock) return std::nullopt;
+    write_ignore_files(store);
     return WriteAccess(store, std::move(*lock));
   } catch (const SystemError&) {
     return std::nullopt;

@@ -15,6 +15,9 @@
 
 namespace om {
 
+// Notes the tombstones that every export has been cleared of. Without it, the next dream clears them again.
+inline Path purge_note(const Store& store) { return store.local() / "exports/purged"; }
+
 // Its const members may be called from several threads.
 class Tombstones {
  public:
@@ -38,6 +41,8 @@ class Tombstones {
   bool covers(const Edit& edit) const;
   // When the memory was last forgotten.
   std::optional<Time> forgot(std::string_view memory) const;
+  // When the store was last told to redact what has that secrets_key().
+  std::optional<Time> redacted(std::uint64_t secrets) const { return latest(secrets); }
 
   // Takes out what a record quotes of forgotten turns. Returns whether there was any.
   bool strip(Memory& memory) const;

@@ -11,6 +11,7 @@
 #include "common/project/profiles.h"
 #include "tools/om-edit/forgetting.h"
 #include "tools/om-edit/operands.h"
+#include "tools/om-edit/redacting.h"
 
 namespace om {
 namespace {
@@ -30,7 +31,9 @@ void check_flags(std::string_view command, const EditOptions& options) {
   only_with(options.global, "--global", "add set");
   only_with(!options.conversations.empty(), "--conversation", "forget");
   only_with(options.reach.has_value(), "--mentions", "forget");
-  only_with(options.dry_run, "--dry-run", "forget");
+  only_with(options.dry_run, "--dry-run", "forget redact");
+  if (command == "redact" && !options.profile.empty())
+    throw Error("--profile does not go with redact", "it takes the secrets out of every profile");
 }
 
 std::optional<Project> project_in(const EditOptions& options) {
@@ -122,15 +125,17 @@ void run_command(Tool& tool, const EditOptions& options) {
                                                            {"unpin", {.pinned = false}},
                                                            {"archive", {.status = Status::kArchived}},
                                                            {"restore", {.status = Status::kActive}}};
-  constexpr const char* kHint = "use one of: add, set, pin, unpin, archive, restore, forget";
+  constexpr const char* kHint = "use one of: add, set, pin, unpin, archive, restore, forget, redact";
   if (tool.operands().empty()) throw Error("a command is missing", kHint);
   const std::string& command = tool.operands().front();
-  if (command != "add" && command != "set" && command != "forget" && !amendments.contains(command))
+  if (command != "add" && command != "set" && command != "forget" && command != "redact" &&
+      !amendments.contains(command))
     throw Error("unknown command", kHint);
   check_flags(command, options);
 
   const Words words = Words(tool.operands()).subspan(1);
   if (command == "forget") return run_forget(tool, options, words);
+  if (command == "redact") return run_redact(tool, options, words);
   Commands commands(tool, options);
   if (command == "add") return commands.add(words);
   if (command == "set") return commands.set(words);

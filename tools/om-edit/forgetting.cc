@@ -11,18 +11,10 @@
 #include "common/base/utf8.h"
 #include "common/cli/question.h"
 #include "common/consolidate/sweep.h"
-#include "common/export/backups.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {
 namespace {
-
-// Of a list of turns, unless it is a dry run.
-constexpr std::size_t kMostShown = 40;
-
-std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
 
 std::string line_for_mention(const Mention& mention) {
   if (const Turn* turn = std::get_if<Turn>(&mention.record)) return line_for(*turn, mention.excerpt);
@@ -121,15 +113,6 @@ std::string project_named(const std::string& name) {
   const Path folder = std::filesystem::canonical(given, missing);
   if (!missing) return find_project(folder).root;
   return (given.has_filename() ? given : given.parent_path()).string();
-}
-
-void tell_of_backups(Tool& tool) {
-  const Path folder = backup_directory(tool.store(), tool.config());
-  if (const std::size_t count = list_backups(folder).size(); count != 0) {
-    tool.diagnostics().note(
-        fmt::format("{} in {} may still hold it: delete what you must, and run om-export --backup",
-                    counted(count, "backup", "backups"), folder.string()));
-  }
 }
 
 }  // namespace

@@ -12,14 +12,16 @@ int main(int argc, char** argv) {
                     {"unpin", "ID...", "Let it fade and be superseded again"},
                     {"archive", "ID...", "Hide it from searches and assistants"},
                     {"restore", "ID...", "Make it active again"},
-                    {"forget", "[ID...]", "Destroy memories or turns, everywhere in the store"}},
+                    {"forget", "[ID...]", "Destroy memories or turns, everywhere in the store"},
+                    {"redact", "", "Take the secrets out of all that is stored already"}},
        .remark = "An ID may be cut short. For -, ids or the records of om-grep --json come from stdin.",
        .examples = R"(
 om-edit add "Prefers tabs to spaces." --category preference
 om-edit set b71e "Uses pnpm 9, never npm."
 om-grep --memories --json yarn | om-edit archive -
 om-edit forget b71e
-om-edit forget --project shop --dry-run)"});
+om-edit forget --project shop --dry-run
+om-edit redact --dry-run)"});
   om::EditOptions options;
   tool.option("category", "NAME", "With add or set: identity, preference, knowledge, workflow, ...",
               [&](const std::string& name) { options.category = om::parse_category(name); })
@@ -31,8 +33,8 @@ om-edit forget --project shop --dry-run)"});
   tool.option("mentions", "WHICH", "With forget: which other mentions go too: none, restating, all",
               [&](const std::string& name) { options.reach = om::parse_reach(name); })
       .suggest({"none", "restating", "all"});
-  tool.flag("y,yes", "With forget: do not ask", options.yes);
-  tool.flag("n,dry-run", "With forget: show what would go, and write nothing", options.dry_run);
+  tool.flag("y,yes", "With forget or redact: do not ask", options.yes);
+  tool.flag("n,dry-run", "With forget or redact: show what would go, and write nothing", options.dry_run);
   tool.flag("json", "Print records, one a line", options.json);
   tool.option("profile", "NAME", "Add to this profile (the folder's), or forget only in it", options.profile);
 

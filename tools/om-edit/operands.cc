@@ -4,6 +4,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/export/backups.h"
 #include "common/os/line_reader.h"
 #include "common/recall/filter.h"
 #include "common/records/record.h"
@@ -78,6 +79,19 @@ std::string line_for(const Turn& turn, std::string_view excerpt) {
   return printable_line(fmt::format("{}  {} {}  {}", turn.id,
                                     format_day(turn.time.value_or(Time()), Zone::kLocal), turn.source,
                                     abbreviate(squeeze(excerpt), 120)));
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+void tell_of_backups(Tool& tool) {
+  const Path folder = backup_directory(tool.store(), tool.config());
+  if (const std::size_t count = list_backups(folder).size(); count != 0) {
+    tool.diagnostics().note(
+        fmt::format("{} in {} may still hold it: delete what you must, and run om-export --backup",
+                    counted(count, "backup", "backups"), folder.string()));
+  }
 }
 
 }  // namespace om

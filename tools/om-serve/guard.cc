@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/os/files.h"
 #include "common/os/lock.h"
+#include "common/store/truth.h"
 #include "common/wire/services.h"
 
 namespace om::serve {
@@ -46,6 +47,7 @@ std::string load_token(const Store& store) {
   const Lock lock = Lock::acquire(store.lock_file("serve-token"));
   std::string token(trim(read_file_if_exists(file).value_or("")));
   if (token.empty()) {
+    write_ignore_files(store);
     std::random_device random("/dev/urandom");
     while (token.size() < kTokenDigits) token += to_hex(std::uint64_t{random()} << 32U | random());
     replace_file(file, token + '\n');

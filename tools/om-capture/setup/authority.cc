@@ -8,6 +8,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/store/truth.h"
 #include "common/wire/services.h"
 #include "tools/om-capture/paths.h"
 
@@ -116,6 +117,7 @@ Authority::Authority(const Store& store) {
   const Path key = ca_key_path(store);
   if (!stamp_of(certificate)) {
     const Lock lock = Lock::acquire(store.lock_file("authority"));
+    write_ignore_files(store);
     if (!stamp_of(certificate)) create_root(store);
   }
   root_ = {from_pem(certificate, PEM_read_bio_X509), from_pem(key, PEM_read_bio_PrivateKey)};

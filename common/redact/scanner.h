@@ -1,0 +1,43 @@
+// Applies the rules for secrets to the texts of one record.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/redact/redact.h"
+#include "common/redact/secrets.h"
+
+namespace om {
+
+class Scanner {
+ public:
+  // `own` must outlive it.
+  Scanner(Edition edition, std::span<const OwnPattern> own) : edition_(edition), own_(own) {}
+
+  void redact(std::string& text);
+  // `text` is a secret as a whole.
+  void take(std::string& text);
+
+  // A reply repeats a password without the words that gave it away. These take what was found so far out of
+  // any text.
+  bool has_echoes() const { return !found_.empty(); }
+  void redact_echoes(std::string& text) const;
+
+  // Whether it has taken anything, or spared what the first rules take.
+  bool has_met_any() const { return has_met_any_; }
+
+ private:
+  bool apply_built_in(std::string& text);
+  bool apply(const re2::RE2& pattern, const SecretRule& rule, std::span<const std::string_view> parts,
+             std::string& text);
+  void note(std::string_view secret);
+
+  Edition edition_;
+  std::span<const OwnPattern> own_;
+  std::vector<std::string> found_;
+  bool has_met_any_ = false;
+};
+
+}  // namespace om

@@ -1,0 +1,97 @@
+#include "tools/om-edit/redacting.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/utf8.h"
+#include "common/cli/question.h"
+#include "common/consolidate/scrub.h"
+#include "tools/om-edit/operands.h"
+
+namespace om {
+namespace {
+
+void show_leaks(std::span<const Leak> leaks, const EditOptions& options, Tool& tool) {
+  const std::size_t shown =
+      options.dry_run || options.json ? leaks.size() : std::min(leaks.size(), kMostShown);
+  for (const Leak& leak : leaks.first(shown)) {
+    const std::string file = leak.file.lexically_relative(tool.store().root()).string();
+    if (!options.json) {
+      const std::string line = leak.line == 0 ? "" : fmt::format(":{}", leak.line);
+      tool.output().line(fmt::format("{}{}  {}", printable_line(file), line, leak.excerpt));
+      continue;
+    }
+    json::Writer out;
+    out.begin_object().field("action", leak.obstacle.empty() ? "redact" : "leave").field("file", file);
+    if (leak.line != 0) out.field("line", leak.line);
+    out.optional_field("record", leak.kind).optional_field("id", leak.id).field("excerpt", leak.excerpt);
+    tool.output().line(out.optional_field("reason", leak.obstacle).end_object().take());
+  }
+  if (shown < leaks.size())
+    tool.output().line(fmt::format("and {} more, which --dry-run lists", leaks.size() - shown));
+  tool.output().flush();
+}
+
+void tell_of_the_unreached(std::span<const Leak> left, Tool& tool) {
+  std::map<Path, std::string> obstacles;
+  for (const Leak& leak : left) obstacles.emplace(leak.file, leak.obstacle);
+  for (const auto& [file, obstacle] : obstacles)
+    tool.diagnostics().warning(
+        {.file = file.string(), .cause = "a secret stays in this file", .remedy = obstacle});
+  tell_of_backups(tool);
+  for (const char* name : {".git", ".stversions"}) {
+    if (const Path folder = tool.store().root() / name; stamp_of(folder))
+      tool.diagnostics().note(folder.string() +
+                              " keeps old versions, and so may other machines: see onememory-sync(7)");
+  }
+}
+
+bool agrees_to_redact(std::size_t places) {
+  Questions questions(File::standard_input(), STDERR_FILENO);
+  const auto answer =
+      questions.ask(fmt::format("Redact {} for good? [y]es, [N]o: ", counted(places, "place", "places")));
+  if (!answer)
+    throw Error("no one has answered, so nothing is redacted", "add --yes to go ahead without being asked");
+  return is_yes(*answer);
+}
+
+}  // namespace
+
+void run_redact(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+  if (!words.empty())
+    throw Error("redact takes no operand",
+                "for a secret that it misses, add to redact.patterns: see onememory-config(5)");
+  if (!stamp_of(tool.store().root())) return tool.diagnostics().note("there is no store yet");
+  std::vector<Leak> leaks = find_leaks(tool.store(), tool.config());
+  const auto left =
+      std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.obstacle.empty(); });
+  const std::span<const Leak> reached(leaks.data(), leaks.size() - left.size());
+  try {
+    show_leaks(options.json ? leaks : reached, options, tool);
+  } catch (const OutputClosed&) {
+    if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing redacted.
+  }
+
+  if (!options.dry_run) {
+    if (!reached.empty() && !options.yes && !agrees_to_redact(reached.size())) {
+      tool.diagnostics().note("nothing is redacted");
+      return tool.set_status(1);
+    }
+    // Also where nothing was found: another device may have more.
+    const ForgetPlan plan{.journal_lines = to_json(order_to_redact(tool.config())) + '\n'};
+    forget(tool.store(), tool.config(), plan, tool.diagnostics());
+  }
+  if (!leaks.empty()) tell_of_the_unreached(left, tool);
+  if (options.json) return;
+  const std::string places = counted(reached.size(), "place", "places");
+  tool.output().line(
+      leaks.empty() ? "Found no secret."
+      : options.dry_run
+          ? fmt::format("Would redact {}.", places)
+          : fmt::format("Redacted {}. The assistants still have those secrets: change them.", places));
+}
+
+}  // namespace om

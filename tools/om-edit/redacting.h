@@ -1,0 +1,12 @@
+// om-edit redact: shows where the secrets are, asks, and has them taken out.
+#pragma once
+
+#include <span>
+
+#include "tools/om-edit/commands.h"
+
+namespace om {
+
+void run_redact(Tool& tool, const EditOptions& options, std::span<const std::string> words);
+
+}  // namespace om
