@@ -30,9 +30,11 @@ std::optional<std::string> read_roll(const Store& store) {
 
 void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time, HandEdits& found) {
   const index::Table& table = memories.table();
-  std::optional<Redactor> redactor;  // It takes milliseconds to make, and there is seldom an edit.
+  std::optional<Redactor> redactor;  // There is seldom an edit.
   for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kFlag, index::kEditedFlag))) {
     auto file = read_memory_file(store, std::string(table.entry(doc).label));
+    // With a secret in a field that cannot be edited. It is written anew.
+    if (file && !file->edit) found.strangers.emplace_back(table.entry(doc).label);
     if (!file || !file->edit) continue;
     if (!redactor) redactor.emplace(Config(store.config()));
     Memory memory = file->memory;

@@ -8,11 +8,14 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/consolidate/arrivals.h"
 #include "common/consolidate/fact.h"
 #include "common/consolidate/hand_edits.h"
+#include "common/consolidate/scrub.h"
 #include "common/records/record.h"
 #include "common/store/damage.h"
 #include "common/store/drafts.h"
+#include "common/store/truth.h"
 
 namespace om {
 namespace {
@@ -111,11 +114,8 @@ class Sweep {
     }
 
     for (const std::string& day : list_directory(store_.hippocampus())) {
-      const Path folder = store_.hippocampus() / day;
       const auto time = parse_time(day);
-      const bool changed = each_changed_file(folder, [&](const Path& file) { rewrite(file, time); });
-      std::error_code not_empty;
-      if (changed) std::filesystem::remove(folder, not_empty);
+      each_changed_file(store_.hippocampus() / day, [&](const Path& file) { rewrite(file, time); });
     }
     each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
     each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
@@ -132,7 +132,7 @@ class Sweep {
  private:
   // Every file counts, whatever its name: a torn line, a conflict copy, an editor's backup.
   template <typename Clean>
-  bool each_changed_file(const Path& folder, Clean clean) {
+  void each_changed_file(const Path& folder, Clean clean) {
     bool any = false;
     for (const std::string& entry : list_directory(folder)) {
       const Path file = folder / entry;
@@ -146,13 +146,13 @@ class Sweep {
       any = true;
     }
     if (any || thorough_) remove_drafts(folder);
-    return any;
   }
 
   void rewrite(const Path& path, std::optional<Time> day) {
-    auto file = File::open_if_exists(path);
-    if (!file) return;
-    const std::string text = file->read_rest();
+    revise_file(access_, path, [&](std::string_view text) { return censored(text, path, day); });
+  }
+
+  std::optional<std::string> censored(std::string_view text, const Path& path, std::optional<Time> day) {
     std::string kept;
     bool changed = false;
     for (std::string_view rest = text; !rest.empty();) {
@@ -166,15 +166,7 @@ class Sweep {
         if (line.ends_with('\n') ? !kept.ends_with('\n') : revised.has_value()) kept += '\n';
       }
     }
-    if (!changed) return;
-    // Through a link, or the text would stay where that points.
-    const Path target = std::filesystem::canonical(path);
-    if (kept.empty() && !std::filesystem::is_symlink(path)) {
-      remove_file(target);
-      sync_directory(target.parent_path());
-    } else {
-      replace_file(target, kept);
-    }
+    return changed ? std::optional(std::move(kept)) : std::nullopt;
   }
 
   // om-capture may be running, and keeps offsets into its spool. So a line becomes blanks where it stands.
@@ -268,6 +260,15 @@ class Sweep {
 }  // namespace
 
 std::vector<Problem> sweep(const WriteAccess& access) {
+  close_to_others(access);
+  merge_conflict_copies(access);
+  scrub(access, [&store = access.store()] {
+    // So the sweep below is a thorough one, and so is the next if this one is killed.
+    for (const Path& note : {swept_file(store), purge_note(store)}) {
+      remove_file(note);
+      if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
+    }
+  });
   const Tombstones tombstones(access.store());
   return tombstones.empty() ? std::vector<Problem>() : Sweep(access, tombstones).run();
 }

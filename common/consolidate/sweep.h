@@ -8,12 +8,14 @@
 
 namespace om {
 
+// First tidies up after a sync, and redacts as the tombstones order: see arrivals.h and scrub.h.
+//
 // Removes forgotten lines, and quotes of them, from any device's turns and journal and from the spool. After
 // a new tombstone it also deletes what was derived from them: the index, working memory and the memories'
 // files. The dream that follows derives the rest again, and the caller must hold its lock.
 //
 // What is done is noted last, in local/swept.json, so a sweep that was killed is done again. With nothing new
-// it costs one stat() a file; with no tombstone, nothing.
+// it costs one stat() a file.
 //
 // Returns the files with records of a newer format, which stay as they are.
 std::vector<Problem> sweep(const WriteAccess& access);

@@ -39,7 +39,10 @@ std::vector<Turn> turns_from(const std::vector<Message>& messages) {
 }
 
 // A conversation that came without a name is named for its opening, so it stays one when it is sent again.
-void name_turns(std::vector<Turn>& turns, json::Value metadata) {
+// The turns are redacted by now, so that no id is the hash of a secret.
+void name_turns(std::vector<Turn>& turns) {
+  const json::Document document(find_extra(turns.front().extra, "metadata"));
+  const json::Value metadata = document.root();
   std::string conversation(metadata["conversation"].str(metadata["conversation_id"].str()));
   if (const Turn& first = turns.front(); conversation.empty())
     conversation = to_hex(hash_fields({first.profile, first.user.empty() ? first.assistant : first.user}));
@@ -114,22 +117,19 @@ std::string remember(Session& session, const Arguments& arguments) {
 std::string add_memory(Session& session, const Arguments& arguments) {
   const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
   const json::Document metadata = arguments.object("metadata");
-  std::vector<Turn> turns;
-  for (Turn& turn : turns_from(arguments.messages("messages"))) {
+  std::vector<Turn> turns = turns_from(arguments.messages("messages"));
+  for (Turn& turn : turns) {
     turn.source = kOwnSource;
     turn.profile = scope.profile;
     turn.project = scope.project.root;
     turn.repo = scope.project.repo;
     if (metadata.root().size() != 0) turn.extra.push_back({"metadata", metadata.root().dump()});
-    if (session.door().prepare(turn)) turns.push_back(std::move(turn));
   }
+  session.door().prepare(turns, name_turns);
   if (turns.empty()) {
     throw Error("there is nothing to save",
                 R"(give messages of the role "user" or "assistant" that are not recalled text)");
   }
-  // After redaction, so that no id is the hash of a secret.
-  const json::Document redacted(find_extra(turns.front().extra, "metadata"));
-  name_turns(turns, redacted.root());
   session.await_writers();
   session.door().store_turns(WriteAccess(session.store()), turns);
   std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });

@@ -94,7 +94,8 @@ void Tombstones::suppose(const Tombstone& tombstone) {
 
 void Tombstones::add(const Tombstone& tombstone) {
   for (const std::string& id : tombstone.memories) marks_.push_back({memory_mark(id), tombstone.time});
-  for (const auto* keys : {&tombstone.turns, &tombstone.conversations, &tombstone.projects}) {
+  for (const auto* keys :
+       {&tombstone.turns, &tombstone.conversations, &tombstone.projects, &tombstone.secrets}) {
     for (const std::uint64_t key : *keys) marks_.push_back({key, tombstone.time});
   }
   for (const Gap& gap : tombstone.gaps) {
