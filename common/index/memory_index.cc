@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "common/base/hash.h"
+#include "common/redact/redact.h"
 #include "common/text/unicode.h"
 
 namespace om::index {
@@ -23,6 +24,22 @@ Table memory_table(const Store& store, Effort effort) {
     if (effort == Effort::kAsSaved) throw;
   }
   return Table(folder);
+}
+
+// A mistake in the config is reported elsewhere, and must not stop a search.
+Redactor redactor_of(const Store& store) {
+  try {
+    return Redactor(Config(store.config()));
+  } catch (const Error&) {
+    return Redactor();
+  }
+}
+
+// Someone may have typed one into any field. The file then counts as edited, and the next dream cleans it.
+void withhold_secrets(const Redactor& redactor, MemoryFile& file) {
+  const Memory as_read = file.memory;
+  redactor.redact(file.memory);
+  if (!file.edit && file.memory != as_read) file.edit.emplace();
 }
 
 }  // namespace
@@ -71,6 +88,7 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
   std::set<std::string> names;
   for (const auto& [name, stamp] : unindexed) names.emplace(name);
   std::vector<Skipped> skipped;
+  std::optional<Redactor> redactor;
   for (const std::string& name : names) {
     std::optional<MemoryFile> file;
     std::optional<Problem> problem;
@@ -80,6 +98,8 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
       problem = error.problem();
     }
     if (file) {
+      if (!redactor) redactor = redactor_of(store_);
+      withhold_secrets(*redactor, *file);
       add(name, *file);
     } else {
       skipped.push_back({name, problem});

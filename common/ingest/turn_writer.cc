@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "common/base/parallel.h"
+#include "common/redact/redact.h"
 #include "common/store/append.h"
 #include "common/store/truth.h"
 
@@ -15,12 +16,12 @@ namespace {
 
 using Known = std::vector<const Turn*>;
 
-// A text that was only cut short is the same text.
+// A text that was only cut short, or redacted by other rules, is the same text.
 bool has_other_text(const Turn& turn, const Known& known) {
   bool id_is_known = false;
   for (const Turn* other : known) {
     if (other->id != turn.id || other->source != turn.source) continue;
-    if (other->user.starts_with(turn.user) || turn.user.starts_with(other->user)) return false;
+    if (agree_but_for_secrets(other->user, turn.user)) return false;
     id_is_known = true;
   }
   return id_is_known;
