@@ -28,7 +28,7 @@ std::string qualified_id(std::string_view id, std::string_view conversation) {
 }
 
 std::string without_secrets(std::string_view text) {
-  static const Redactor redactor;
+  const Redactor redactor(Edition::kFirst);
   std::string safe(text);
   redactor.redact(safe);
   return safe;
