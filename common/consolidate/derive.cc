@@ -61,6 +61,21 @@ const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& cl
   return first;
 }
 
+// What embeddings have found holds while the other memory is there, unless it gave way in its turn.
+std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time after, Time until,
+                                        Claims& claims) {
+  for (const Edit& edit : edits) {
+    if (edit.superseded_by.empty() || edit.time <= after || edit.time >= until) continue;
+    const auto turns_back = [&](const Edit& other) {
+      return other.superseded_by == edit.memory && other.time >= edit.time;
+    };
+    if (!claims.about(edit.superseded_by).empty() &&
+        std::ranges::none_of(claims.edits_of(edit.superseded_by), turns_back))
+      return Ending{edit.time, edit.superseded_by};
+  }
+  return std::nullopt;
+}
+
 // Between each time that the fact was said and the next, the first claim against it.
 std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   std::map<Time, ClaimList> said;
@@ -71,10 +86,12 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
   std::vector<Ending> endings;
   for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
     const auto next = std::next(occasion);
-    const Claim* ender = first_ender(occasion->second, occasion->first,
-                                     next != said.end() ? next->first : Time::max(), claims);
-    if (ender == nullptr) continue;
-    endings.push_back({ender->time, ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id});
+    const Time until = next == said.end() ? Time::max() : next->first;
+    if (const Claim* ender = first_ender(occasion->second, occasion->first, until, claims)) {
+      endings.push_back({ender->time, ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id});
+    } else if (auto ending = ending_by_meaning(edits, occasion->first, until, claims)) {
+      endings.push_back(std::move(*ending));
+    }
   }
   return endings;
 }
@@ -187,7 +204,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
     // A later memory in the journal is a whole new version, in which the edit is already made or undone.
     if (!from_journal(&lead) || edit.time >= lead.time || memory.by != Author::kUser)
       apply_fields(edit, memory);
-    memory.updated = std::max(*memory.updated, edit.time);
+    if (edit.superseded_by.empty()) memory.updated = std::max(*memory.updated, edit.time);
   }
   if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
   decide_status(own, edits, claims, memory);

@@ -17,8 +17,10 @@ std::string reason_for_adding(const Derived& derived) {
 
 Change change_of_status(const Memory& memory) {
   if (memory.status == Status::kSuperseded) {
-    return {"superseded", fmt::format("{} was said later and cannot be true as well", memory.superseded_by),
-            memory};
+    return {
+        "superseded",
+        fmt::format("{} says the same, or was said later and cannot be true as well", memory.superseded_by),
+        memory};
   }
   if (memory.status == Status::kActive) return {"restored", "it was said or asked for again", memory};
   const bool forgotten = !memory.ended.empty() && memory.ended.back().by.empty();

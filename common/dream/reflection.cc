@@ -8,6 +8,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/dream/pairs.h"
 #include "common/extract/prose.h"
 #include "common/extract/speech.h"
 #include "common/recall/search.h"
@@ -182,6 +183,30 @@ std::vector<Insight> reflect(const Shelves& shelves, Filter filter, const Rulebo
   return reflector.finish();
 }
 
+std::vector<Insight> doubtful_pairs(const Shelves& shelves, const Filter& filter, const Rulebook& rules) {
+  constexpr index::Doc kMostMemories = 2000;
+  const index::Doc all = shelves.memories.table().size();
+  std::vector<Pair> pairs = close_pairs(shelves, all - std::min(all, kMostMemories), rules);
+  std::ranges::stable_sort(pairs, std::greater(), &Pair::cosine);
+  std::vector<Insight> insights;
+  for (const auto& [type, opposed] : {std::pair("conflict", true), std::pair("twin", false)}) {
+    const std::size_t before = insights.size();
+    for (const Pair& pair : pairs) {
+      if (pair.opposed != opposed || !pair.is_worth_a_look() || pair.newer.profile != filter.profile ||
+          !filter.period.holds(said(pair.newer)) || insights.size() - before == kMostOfAType) {
+        continue;
+      }
+      insights.push_back(
+          {.type = type,
+           .subject = pair.newer.text,
+           .text = fmt::format(R"("{}" may {} "{}")", abbreviate(pair.newer.text, kLongestQuote),
+                               opposed ? "contradict" : "repeat", abbreviate(pair.older.text, kLongestQuote)),
+           .memories = {pair.newer.id, pair.older.id}});
+    }
+  }
+  return insights;
+}
+
 void write_json(json::Writer& out, const Insight& insight) {
   begin_record(out, "insight");
   out.field("type", insight.type).field("subject", insight.subject).field("text", insight.text);
@@ -190,7 +215,8 @@ void write_json(json::Writer& out, const Insight& insight) {
       .key("evidence")
       .begin_array();
   for (const Evidence& evidence : insight.evidence) write_json(out, evidence);
-  out.end_array().end_object();
+  write_texts(out.end_array(), "memories", insight.memories);
+  out.end_object();
 }
 
 }  // namespace om

@@ -2,6 +2,7 @@
 
 #include "common/dream/dream.h"
 #include "common/dream/findings.h"
+#include "common/dream/meaning_pass.h"
 #include "common/forget/planner.h"
 #include "common/store/truth.h"
 
@@ -20,7 +21,9 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
 
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics) {
   if (!plan.empty()) append_to_journal(WriteAccess(store), plan.journal_lines);
+  MeaningPass meaning(store, config, diagnostics);
   dream(store, config, {}, diagnostics);
+  meaning.run({});
 }
 
 }  // namespace om

@@ -52,6 +52,7 @@ Time modified(const Stamp& stamp);
 void count_records(Examination& exam);
 void measure_store(Examination& exam);
 void examine_dream(Examination& exam);
+void examine_embeddings(Examination& exam);
 void examine_model(Examination& exam);
 void examine_schedule(Examination& exam);
 void examine_backups(Examination& exam);

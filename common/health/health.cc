@@ -125,6 +125,7 @@ Report examine(const setup::Installation& installation) {
   attempt(exam, "store", count_records);
   attempt(exam, "store", measure_store);
   attempt(exam, "dream", examine_dream);
+  attempt(exam, "embeddings", examine_embeddings);
   attempt(exam, "model", examine_model);
   attempt(exam, "schedule", examine_schedule);
   attempt(exam, "backup", examine_backups);

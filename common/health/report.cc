@@ -52,6 +52,13 @@ void write_model(json::Writer& out, const Model& model) {
   out.end_object();
 }
 
+void write_embeddings(json::Writer& out, const Embeddings& embeddings) {
+  out.begin_object().field("model", embeddings.model).optional_field("url", embeddings.url);
+  out.field("dimensions", embeddings.dimensions).field("vectors", embeddings.vectors);
+  write_last_error(out.field("waiting", embeddings.waiting), embeddings.last_error);
+  out.end_object();
+}
+
 void write_contents(json::Writer& out, const Report& report) {
   Counts turns;
   Counts memories;
@@ -85,6 +92,8 @@ void write_work(json::Writer& out, const Report& report) {
   write_outcome(out.end_object().key("dream").begin_object(), report.dream);
   out.end_object().key("model");
   report.model ? write_model(out, *report.model) : void(out.null());
+  out.key("embeddings");
+  report.embeddings ? write_embeddings(out, *report.embeddings) : void(out.null());
 
   out.key("devices").begin_object();
   for (const auto& [id, device] : report.devices) {

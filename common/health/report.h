@@ -64,6 +64,15 @@ struct Model {
   Outcome outcome;
 };
 
+struct Embeddings {
+  std::string model;
+  std::string url;             // Empty for a model in process.
+  std::size_t dimensions = 0;  // 0 before its first vector.
+  std::uint64_t vectors = 0;
+  std::uint64_t waiting = 0;
+  std::optional<Mishap> last_error;
+};
+
 struct Schedule {
   std::string manager;  // Empty unless it is in place.
   bool backs_up = false;
@@ -92,6 +101,7 @@ struct Report {
   std::map<std::string, Source> sources;
   Outcome dream;
   std::optional<Model> model;
+  std::optional<Embeddings> embeddings;
   Capture capture;
   std::vector<Assistant> assistants;
   Schedule schedule;

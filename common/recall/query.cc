@@ -59,6 +59,7 @@ class QueryParser {
   explicit QueryParser(const Shelves& shelves) : shelves_(shelves) {}
 
   Query parse(std::string text) {
+    query_.text = text;
     // In a question, quotes mark a title or a name, which the answer need not repeat.
     if (!trim(text).ends_with('?')) take_phrases(text);
     if (query_.phrases.empty()) query_.date = find_date(text, shelves_.today, Zone::kLocal);
@@ -116,10 +117,13 @@ class QueryParser {
   bool add_term(const std::string& term, double weight, std::uint32_t holders) {
     if (holders == 0) return false;
     if (std::ranges::count(query_.terms, term, &QueryTerm::text) != 0) return true;
-    const double all = static_cast<double>(shelves_.turns.table().size()) + shelves_.memories.table().size();
-    const double rarity = std::log(1 + (std::max<double>(all - holders, 0) + 0.5) / (holders + 0.5));
-    query_.terms.push_back({term, weight, query_.words - 1, rarity});
+    query_.terms.push_back({term, weight, query_.words - 1, rarity_of(holders)});
     return true;
+  }
+
+  double rarity_of(std::uint32_t holders) const {
+    const double all = static_cast<double>(shelves_.turns.table().size()) + shelves_.memories.table().size();
+    return std::log(1 + (std::max<double>(all - holders, 0) + 0.5) / (holders + 0.5));
   }
 
   void add_word(const Word& word, bool as_prefix) {
@@ -127,11 +131,12 @@ class QueryParser {
     ++query_.words;
     const std::string typed(word.text);
     const std::string term(stemmer_.term(typed));
-    const bool known = add_term(term,
-                                word.kind == Word::Kind::kPart ? kPart
-                                : is_about_the_chat(term)      ? kAboutTheChat
-                                                               : 1,
-                                count(term));
+    const double weight = word.kind == Word::Kind::kPart ? kPart
+                          : is_about_the_chat(term)      ? kAboutTheChat
+                                                         : 1;
+    const std::uint32_t holders = count(term);
+    const bool known = add_term(term, weight, holders);
+    if (query_.words <= kMostTerms) query_.worth += weight * rarity_of(holders);
     if (as_prefix) {
       add_completions(typed);
     } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMostGuessedWords) {

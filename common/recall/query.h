@@ -22,9 +22,14 @@ struct QueryTerm {
   std::vector<std::string> kin;
 };
 
+// A term in more than a quarter of all turns is less rare than this, and is met anywhere by chance.
+constexpr double kTellingRarity = 1.4;
+
 struct Query {
+  std::string text;  // As it was typed.
   std::vector<QueryTerm> terms;
   std::size_t words = 0;
+  double worth = 0;  // The rarities of its words together, those that no record has included.
   // Each must occur as it is. They are flatten()ed; `required` are terms that a text with them has.
   std::vector<std::string> phrases;
   std::vector<std::string> required;

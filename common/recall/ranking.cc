@@ -14,12 +14,14 @@ using index::Doc;
 // asked.
 constexpr std::array<std::pair<int, double>, 4> kNeighbours{{{-1, 0.55}, {-2, 0.25}, {1, 0.3}, {2, 0.15}}};
 constexpr double kAnswered = 0.85;
-// A term in more than a quarter of all turns is in the neighbours by chance.
-constexpr double kTellingRarity = 1.4;
 // A turn of more terms than this says enough by itself, and borrows less.
 constexpr double kShortTurn = 50;
 constexpr double kKin = 0.6;
 constexpr double kConversation = 0.3;
+// What a turn's meaning gains from the nearest turn of its conversation, and from each doubling of its
+// length: a model finds "thanks" close to anything.
+constexpr double kNearestBeside = 0.7;
+constexpr double kSubstance = 0.6;
 
 // The most that each adds, as a share of the score.
 constexpr double kOnTheDate = 2;
@@ -133,10 +135,11 @@ double priors(const index::Table& table, Doc doc, const Query& query, Time today
 
 class TurnScorer {
  public:
-  TurnScorer(const Shelves& shelves, const Query& query, const Selection& selection)
+  TurnScorer(const Shelves& shelves, const Query& query, const Selection& selection, Meaning& meaning)
       : table_(shelves.turns.table()),
         query_(query),
         selection_(selection),
+        meaning_(meaning),
         today_(shelves.today),
         bm25_(table_) {
     for (std::size_t term = 0; term < query.terms.size(); ++term) all_worth_ += worth(term);
@@ -160,13 +163,19 @@ class TurnScorer {
     for (std::size_t term = 0; term < terms; ++term)
       conversation += worth(term) * bm25_.saturation(totals[term], length);
 
+    double nearest = 0;
+    for (std::size_t at = 0; meaning_ && at < stretch.size(); ++at)
+      nearest = std::max(nearest, meaning_.standing(stretch[at]));
+
     for (std::size_t at = 0; at < stretch.size(); ++at) {
       const Doc doc = stretch[at];
-      if (!weights.matches(doc) || !selection_.allows(doc)) continue;
-      const double relative_length = (1 + table_.brief(doc).length) / (1 + bm25_.average_length());
-      scored.push_back({doc, (with_neighbours(stretch, at) + kConversation * conversation) *
-                                 std::pow(std::min(relative_length, 2.0), kLonger) *
-                                 priors(table_, doc, query_, today_)});
+      if ((!weights.matches(doc) && !meaning_.makes_hit(doc)) || !selection_.allows(doc)) continue;
+      const double size = std::min((1 + table_.brief(doc).length) / (1 + bm25_.average_length()), 2.0);
+      double sum = with_neighbours(stretch, at) + kConversation * conversation;
+      if (meaning_)
+        sum +=
+            meaning_.worth(meaning_.standing(doc) + kNearestBeside * nearest + kSubstance * std::log2(size));
+      scored.push_back({doc, sum * std::pow(size, kLonger) * priors(table_, doc, query_, today_)});
     }
   }
 
@@ -191,12 +200,13 @@ class TurnScorer {
       sum += worth(term) * (own > 0 ? own : need * lent);
       covered += worth(term) * (own > 0 ? 1 : lent > 0 ? 0.5 : 0);
     }
-    return sum * (1 + kCoverage * covered / all_worth_);
+    return terms == 0 ? 0 : sum * (1 + kCoverage * covered / all_worth_);
   }
 
   const index::Table& table_;
   const Query& query_;
   const Selection& selection_;
+  Meaning& meaning_;
   Time today_;
   Bm25 bm25_;
   double all_worth_ = 0;
@@ -220,7 +230,7 @@ double nearness(std::string_view text, const Query& query, TermFinder& finder) {
 }  // namespace
 
 std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const Selection& selection,
-                               std::size_t count) {
+                               Meaning& meaning, std::size_t count) {
   const index::Table& table = shelves.turns.table();
   std::vector<Scored> seeds = best_by_bm25(table, query, selection, std::max(count, kSeeds));
   if (query.date && seeds.size() >= kSeeds) {
@@ -228,9 +238,10 @@ std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const
     then.narrow(query.date->period);
     for (const Scored& seed : best_by_bm25(table, query, then, kSeeds / 2)) seeds.push_back(seed);
   }
+  for (const Doc doc : meaning.seeds(selection, count)) seeds.push_back({doc, 0});
   const std::vector<Stretch> stretches = stretches_around(table, seeds);
   const Weights weights(table, query, stretches);
-  TurnScorer scorer(shelves, query, selection);
+  TurnScorer scorer(shelves, query, selection, meaning);
   std::vector<Scored> scored;
   for (const Stretch& stretch : stretches) scorer.score(stretch, weights, scored);
   sort_best_first(scored);
@@ -238,10 +249,16 @@ std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const
 }
 
 std::vector<Scored> rank_memories(const Shelves& shelves, const Query& query, const Selection& selection,
-                                  std::size_t count) {
+                                  Meaning& meaning, std::size_t count) {
   const index::Table& table = shelves.memories.table();
   std::vector<Scored> scored = best_by_bm25(table, query, selection, std::max(count, kSeeds));
-  for (Scored& memory : scored) memory.score *= kMemory * priors(table, memory.doc, query, shelves.today);
+  for (const Doc doc : meaning.seeds(selection, count)) {
+    if (std::ranges::count(scored, doc, &Scored::doc) == 0) scored.push_back({doc, 0});
+  }
+  for (Scored& memory : scored) {
+    memory.score += meaning.worth(meaning.standing(memory.doc));
+    memory.score *= kMemory * priors(table, memory.doc, query, shelves.today);
+  }
   sort_best_first(scored);
   return scored;
 }

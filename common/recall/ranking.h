@@ -6,14 +6,16 @@
 
 #include "common/project/project.h"
 #include "common/recall/first_pass.h"
+#include "common/recall/meaning.h"
 
 namespace om {
 
-// From the index alone: at least the `count` best, best first. Each has a term of the query itself.
+// From the index alone: at least the `count` best, best first. Each has a term of the query itself, or is
+// near it in meaning.
 std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const Selection& selection,
-                               std::size_t count);
+                               Meaning& meaning, std::size_t count);
 std::vector<Scored> rank_memories(const Shelves& shelves, const Query& query, const Selection& selection,
-                                  std::size_t count);
+                                  Meaning& meaning, std::size_t count);
 
 // What only the record shows: how near the query's words stand, and whether it is of the project `here`.
 double factor_from_record(const Hit& hit, const Query& query, const Project& here, TermFinder& finder);

@@ -8,6 +8,7 @@
 #include "common/base/diagnostics.h"
 #include "common/config/config.h"
 #include "common/recall/shelves.h"
+#include "common/vectors/meanings.h"
 
 namespace om {
 
@@ -16,7 +17,10 @@ class Recall {
  public:
   // `config` and `diagnostics` must outlive it.
   Recall(Store store, const Config& config, Diagnostics& diagnostics)
-      : store_(std::move(store)), config_(&config), diagnostics_(&diagnostics) {}
+      : store_(std::move(store)),
+        config_(&config),
+        diagnostics_(&diagnostics),
+        meanings_(store_, config, diagnostics) {}
 
   // Returns `work(shelves)`. If the index proves stale or damaged on the way, `work` is called again from the
   // start. Memories have faded as far as they had by `as_of`.
@@ -26,7 +30,7 @@ class Recall {
       open(effort);
       const Time today = now();
       const Fading fading(store_, *config_, std::min(as_of, today));
-      return work(Shelves{*turns_, *memories_, fading, today});
+      return work(Shelves{*turns_, *memories_, fading, today, meanings_});
     });
   }
 
@@ -38,6 +42,7 @@ class Recall {
   Store store_;
   const Config* config_;
   Diagnostics* diagnostics_;
+  vectors::Meanings meanings_;
   std::optional<index::TurnIndex> turns_;
   std::optional<index::MemoryIndex> memories_;
 };

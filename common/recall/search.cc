@@ -48,11 +48,12 @@ class Search::Run {
       for (const std::string& term : query_.required) selection->require_any({term});
       if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
     }
+    meaning_ = Meaning::of(query_, shelves, turns_, memories_);
   }
 
   // Each round asks the index for more, since what only the files show may rule any number out.
   void run() {
-    const bool ranked = !query_.terms.empty();
+    const bool ranked = !query_.terms.empty() || meaning_.turns || meaning_.memories;
     const bool lists =
         trim(request_.words).empty() || (query_.words == 0 && (query_.date || !query_.phrases.empty()));
     if (!ranked && !lists) return;
@@ -76,14 +77,15 @@ class Search::Run {
   bool is_done() const { return request_.limit != 0 && given_.size() >= request_.limit; }
 
   void give(Hit hit) {
+    hit.likeness = (hit.turn() ? meaning_.turns : meaning_.memories).likeness(hit.doc);
     if (!is_done() && given_.insert(identity(hit)).second) take_(std::move(hit), query_);
   }
 
-  std::vector<Candidate> best(std::size_t count) const {
+  std::vector<Candidate> best(std::size_t count) {
     std::vector<Candidate> all;
-    for (const Scored& turn : rank_turns(shelves_, query_, turns_, count))
+    for (const Scored& turn : rank_turns(shelves_, query_, turns_, meaning_.turns, count))
       all.push_back({false, turn.doc, turn.score});
-    for (const Scored& memory : rank_memories(shelves_, query_, memories_, count))
+    for (const Scored& memory : rank_memories(shelves_, query_, memories_, meaning_.memories, count))
       all.push_back({true, memory.doc, memory.score});
     std::ranges::sort(all, goes_first);
     return all;
@@ -203,6 +205,7 @@ class Search::Run {
   Query query_;
   Selection turns_;
   Selection memories_;
+  Meaning::Both meaning_;
 };
 
 void Search::run(const Shelves& shelves, const Take& take) { Run(*this, shelves, take).run(); }

@@ -9,10 +9,15 @@
 
 namespace om {
 
+namespace vectors {
+class Meanings;
+}
+
 struct Hit {
   std::variant<Turn, Memory> record;
   double score = 0;  // Comparable within one search. 0 in a listing.
   index::Doc doc = 0;
+  double likeness = 0;  // To the query, in meaning; see vectors/frame.h. 0 without embeddings.
 
   const Turn* turn() const { return std::get_if<Turn>(&record); }
   const Memory* memory() const { return std::get_if<Memory>(&record); }
@@ -24,6 +29,7 @@ struct Shelves {
   const index::MemoryIndex& memories;
   const Fading& fading;
   Time today;
+  vectors::Meanings& meanings;
 
   // With fading applied.
   std::optional<Memory> memory(index::Doc doc) const { return faded(memories.load(doc)); }

@@ -15,6 +15,7 @@ Edit read_edit(json::Value object) {
   if (object["category"]) edit.category = parse_category(field::text(member("category")));
   if (object["status"]) edit.status = parse_status(field::text(member("status")));
   if (object["project"]) edit.project = field::text(member("project"));
+  edit.superseded_by = field::text(member("superseded_by"));
   edit.pinned = field::flag(member("pinned"));
   edit.created = field::time(member("created"));
   const json::Value anchor = object["anchor"];
@@ -31,6 +32,7 @@ void write_json(json::Writer& out, const Edit& edit) {
   if (edit.status) out.field("status", name_of(*edit.status));
   if (edit.pinned) out.field("pinned", *edit.pinned);
   if (edit.project) out.field("project", *edit.project);
+  out.optional_field("superseded_by", edit.superseded_by);
   write_time(out, "created", edit.created);
   if (!edit.anchor.evidence.empty()) {
     out.key("anchor").begin_object().field("text", edit.anchor.text);

@@ -27,6 +27,9 @@ struct Edit {
   std::optional<Status> status;
   std::optional<bool> pinned;
   std::optional<std::string> project;
+  // Alone, from a dream's embeddings: the memory that says the same or the opposite, and holds from `time`
+  // on.
+  std::string superseded_by;
   std::optional<Time> created;  // The memory's, which tells one that was forgotten from one learnt anew.
   Anchor anchor;
 };

@@ -33,6 +33,9 @@ std::vector<RuleFile> built_in_rules() {
     {"relations.rules",
 #include "data/relations.rules.inc"
     },
+    {"paraphrases.rules",
+#include "data/paraphrases.rules.inc"
+    },
     {"reflection.rules",
 #include "data/reflection.rules.inc"
     },

@@ -23,7 +23,7 @@ constexpr std::size_t kMostAliases = 1000;
 // A short id is unique only within its conversation. An empty one stays empty.
 std::string qualified_id(std::string_view id, std::string_view conversation);
 
-// Redacted, but not by the user's own patterns, which may differ from one run to the next.
+// Redacted by rules that never change, since ids and aliases are made of it.
 std::string without_secrets(std::string_view text);
 
 // Stands for a text in an id. Secrets are taken out first, so that none can be guessed from it.

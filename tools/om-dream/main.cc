@@ -8,6 +8,7 @@
 #include "common/base/utf8.h"
 #include "common/cli/tool.h"
 #include "common/dream/dream.h"
+#include "common/dream/meaning_pass.h"
 #include "common/dream/reflection.h"
 #include "common/project/profiles.h"
 #include "common/recall/recall.h"
@@ -32,18 +33,23 @@ void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Ou
                        dry_run ? "that would change" : "changed", report.changes.size()));
 }
 
-void dream_and_report(om::Tool& tool, om::DreamOptions options, bool with_model, bool json) {
+void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bool json) {
   if (!options.dry_run) tool.note_outcome();
   std::optional<om::ModelReader> model;
-  if (with_model) model.emplace(tool, options.dry_run);
+  if (may_ask && !options.rebuild) model.emplace(tool, options.dry_run);
   const auto dream = [&] { return om::dream(tool.store(), tool.config(), options, tool.diagnostics()); };
 
+  om::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
   om::DreamReport report = dream();
   if (model && !options.dry_run) {
     std::vector<om::Change> changes = model->read();
     // Once more, for the working memory.
     if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
     std::ranges::move(changes, std::back_inserter(report.changes));
+  }
+  if (!options.dry_run) {
+    std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::MeaningPass::hasty()),
+                      std::back_inserter(report.changes));
   }
   if (json || options.dry_run || om::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
@@ -56,7 +62,9 @@ void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
   const om::Rulebook rules = om::Rulebook::of(tool.store());
   const auto insights =
       om::Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const om::Shelves& shelves) {
-        return reflect(shelves, filter, rules);
+        std::vector<om::Insight> found = reflect(shelves, filter, rules);
+        std::ranges::move(doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
+        return found;
       });
   if (insights.empty() && !json) tool.diagnostics().note("nothing recurs or is left open in these turns");
   for (const om::Insight& insight : insights) {
@@ -64,11 +72,10 @@ void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
       tool.output().line(to_json(insight));
       continue;
     }
-    std::vector<std::string_view> turns;
-    turns.reserve(insight.evidence.size());
-    for (const om::Evidence& evidence : insight.evidence) turns.push_back(evidence.turn);
+    std::vector<std::string_view> ids(insight.memories.begin(), insight.memories.end());
+    for (const om::Evidence& evidence : insight.evidence) ids.push_back(evidence.turn);
     tool.output().line(
-        om::printable_line(fmt::format("{:11}  {}  [{}]", insight.type, insight.text, om::join(turns, " "))));
+        om::printable_line(fmt::format("{:11}  {}  [{}]", insight.type, insight.text, om::join(ids, " "))));
   }
 }
 
@@ -114,6 +121,6 @@ om-dream --reflect --since 30d)"});
     }
     if (filter.period != om::Period{})
       throw om::Error("--since goes with --reflect", "a dream takes every new turn, whatever its date");
-    dream_and_report(tool, options, !no_model && !options.rebuild, json);
+    dream_and_report(tool, options, !no_model, json);
   });
 }

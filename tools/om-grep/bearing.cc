@@ -30,6 +30,9 @@ constexpr std::size_t kEnoughTurns = 200;
 constexpr double kClose = 0.25;
 constexpr double kCloseByOneWord = 0.35;
 
+// Without a word in common, a memory must be this like the prompt in meaning; see vectors/frame.h.
+constexpr double kAlike = 5.5;
+
 // Words with which a memory says how the user stands to its subject.
 constexpr std::string_view kStances =
     "prefers likes loves enjoys dislikes hates wants uses avoids instead rather works named called user "
@@ -138,7 +141,8 @@ std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, SearchRe
   for (Hit& hit : hits) {
     const Memory& memory = *hit.memory();
     const bool in_reach = holds_in(memory, request.here) || judge.is_named(project_name(memory.project));
-    hit.score = in_reach ? judge.closeness(memory) : 0;
+    const double by_meaning = hit.likeness >= kAlike ? kClose * hit.likeness / kAlike : 0;
+    hit.score = in_reach ? std::max(judge.closeness(memory), by_meaning) : 0;
   }
   std::erase_if(hits, [](const Hit& hit) { return hit.score == 0; });
   std::ranges::stable_sort(hits, std::greater(), &Hit::score);

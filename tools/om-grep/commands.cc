@@ -74,8 +74,7 @@ class Grep {
       search.run(shelves, [&](Hit&& hit, const Query& query) {
         if (hit.memory() || options_.neighbours == 0) {
           printer_.hit(hit, query);
-          if (hit.memory() && !query.terms.empty() && !request_.filter.as_of)
-            recalled.push_back(std::move(hit));
+          if (hit.memory() && hit.score > 0 && !request_.filter.as_of) recalled.push_back(std::move(hit));
           return;
         }
         std::vector<Hit> group = with_neighbours(shelves, hit, options_.neighbours);

@@ -21,6 +21,7 @@ using std::chrono::seconds;
 
 // For all that a hook does apart from waiting for a dream, which takes it some milliseconds.
 constexpr seconds kGrace{2};
+constexpr std::chrono::milliseconds kMostForEmbeddings{600};
 constexpr const char* kNothing = "{}\n";
 
 std::size_t most_memories(const Config& config) {
@@ -60,6 +61,7 @@ class Hook {
     if (opens && event_.cause != "resume") ledger_.start_over();
     await_dream();
     return recall_.read([&](const Shelves& shelves) {
+      shelves.meanings.hurry(kMostForEmbeddings);
       Told told = ledger_.told();
       const std::string briefing = opens ? brief_into(told, shelves) : "";
       const std::vector<Hit> hits = is_prompt ? bearing(told, shelves) : std::vector<Hit>();

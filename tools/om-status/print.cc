@@ -80,6 +80,14 @@ Parts dream_rows(const Report& report) {
   return rows;
 }
 
+Parts embeddings_rows(const Report& report) {
+  if (!report.embeddings) return {};
+  const health::Embeddings& embeddings = *report.embeddings;
+  return {fmt::format("{} {}, {}, {} waiting", embeddings.model,
+                      embeddings.url.empty() ? "in process" : "at " + embeddings.url,
+                      counted(embeddings.vectors, "vector"), embeddings.waiting)};
+}
+
 Parts model_rows(const Report& report) {
   if (!report.model) return {};
   const health::Model& model = *report.model;
@@ -181,6 +189,7 @@ void print_report(const Report& report, Output& out) {
   print_rows(out, "Backlog",
              {fmt::format("{} to read, {} to dream", counted(report.unread(), "turn"), report.undreamt)});
   print_rows(out, "Dream", dream_rows(report));
+  print_rows(out, "Embeddings", embeddings_rows(report));
   print_rows(out, "Model", model_rows(report));
   print_rows(out, "Schedule", {schedule_row(report)});
   print_rows(out, "Assistants", assistant_rows(report));

@@ -1,0 +1,39 @@
+// Reads the safetensors format: a JSON header, and the arrays that it describes.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/json/document.h"
+#include "common/os/platform.h"
+
+namespace om::embedding {
+
+struct Tensor {
+  std::vector<float> values;  // Finite.
+  std::size_t rows = 0;
+  std::size_t width = 0;  // 1 for an array of one dimension.
+};
+
+// The file is a stranger's. Whatever is wrong with it throws Error, which names it.
+class Safetensors {
+ public:
+  explicit Safetensors(Path path);
+
+  bool has(std::string_view name) const { return header_.root()[name].is_object(); }
+  // Of one or two dimensions, and not empty.
+  Tensor read(std::string_view name) const;
+  // The same, which must have that shape.
+  std::vector<float> read(std::string_view name, std::size_t rows, std::size_t width = 1) const;
+
+  [[noreturn]] void refuse(std::string cause) const;
+
+ private:
+  Path path_;
+  std::uint64_t data_start_ = 0;
+  json::Document header_;
+};
+
+}  // namespace om::embedding

@@ -1,0 +1,2 @@
+add_executable(embed_lines EXCLUDE_FROM_ALL embed_lines.cc)
+target_link_libraries(embed_lines PRIVATE om_embedding)

@@ -1,0 +1,157 @@
+#include "tools/om-init/embeddings.h"
+
+#include <fmt/core.h>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/embedding/install.h"
+#include "common/embedding/remote.h"
+#include "common/endpoint/failure.h"
+#include "common/endpoint/url.h"
+#include "common/json/writer.h"
+#include "common/os/files.h"
+#include "common/setup/json_text.h"
+#include "common/vectors/filler.h"
+#include "common/vectors/trouble.h"
+
+namespace om::init {
+namespace {
+
+using embedding::Choice;
+
+constexpr const char* kUsualModel = "minishlab/potion-retrieval-32M";
+// Mirrors that carry only a few models have this one.
+constexpr const char* kSecondModel = "sentence-transformers/all-MiniLM-L6-v2";
+
+// Without a choice it takes the setting out. All else in the file stays as it is.
+std::string config_with(const Store& store, const std::optional<Choice>& choice) {
+  const std::string before = read_file_if_exists(store.config()).value_or("");
+  setup::JsonText config(trim(before).empty() ? "{\n  \"_help\": \"man onememory-config\"\n}\n" : before);
+  if (config.at({"embeddings"}).exists() && !config.at({"embeddings"}).is_object())
+    config.remove({"embeddings"});
+  if (!config.at({"embeddings"})) config.add({}, "embeddings", "{}");
+  const Choice values = choice.value_or(Choice());
+  for (const auto& [name, value] : {std::pair("model", values.model), std::pair("url", values.url)}) {
+    if (config.at({"embeddings", name}).str() == value && !value.empty()) continue;
+    if (config.at({"embeddings", name}).exists()) config.remove({"embeddings", name});
+    if (!value.empty()) config.add({"embeddings"}, name, json::Writer().value(value).take());
+  }
+  if (config.is_hollow({"embeddings"})) config.remove({"embeddings"});
+  return config.text();
+}
+
+void save_choice(const Store& store, const std::optional<Choice>& choice) {
+  const WriteAccess access(store);
+  if (!choice && !Config(store.config()).at("embeddings").exists()) return;
+  const std::string text = config_with(store, choice);
+  // It may be a link into the user's dotfiles.
+  if (text != read_file_if_exists(store.config()))
+    replace_file(std::filesystem::weakly_canonical(store.config()), text);
+}
+
+Choice choice_from(const EmbeddingOptions& options) {
+  if (!options.url.empty()) {
+    if (!BaseUrl::parse(options.url))
+      throw Error("--url must be a server's base URL, without a password or a query",
+                  "such as http://127.0.0.1:11434/v1");
+    if (options.model.empty())
+      throw Error("--url needs the name of the server's model",
+                  "as in: om-init --embeddings all-minilm --url URL");
+    return {options.model, options.url};
+  }
+  const Path folder = expand_home(options.model);
+  if (std::filesystem::is_directory(folder)) return {std::filesystem::canonical(folder)};
+  if (!embedding::is_hub_name(options.model)) {
+    throw Error(fmt::format("\"{}\" is neither a folder nor the name of a model on the hub", options.model),
+                fmt::format("a name looks like {}; for a server's model add --url", kUsualModel));
+  }
+  return {options.model};
+}
+
+std::string describe(const Choice& choice) {
+  if (choice.url.empty()) return choice.model + ", in process";
+  return fmt::format("{} at {}, which gets your redacted turns, memories, searches and prompts", choice.model,
+                     choice.url);
+}
+
+void prepare(Tool& tool, const Choice& choice) {
+  const Store& store = tool.store();
+  if (!choice.url.empty()) {
+    embedding::allow_server(store, choice);
+  } else if (choice.is_folder() || !is_installed(store, choice, true)) {
+    install(store, choice, &tool.diagnostics());
+  }
+  vectors::Frame::measure(*open_embedder(store, tool.config(), choice));
+}
+
+Choice prepare_usual(Tool& tool) {
+  try {
+    prepare(tool, {kUsualModel});
+    return {kUsualModel};
+  } catch (const EndpointError& error) {
+    if (error.failure() != Failure::kNotFound) throw;
+    tool.diagnostics().note(fmt::format("{}; trying {}", error.what(), kSecondModel));
+  }
+  prepare(tool, {kSecondModel});
+  return {kSecondModel};
+}
+
+void embed_everything(Tool& tool, const Choice& choice) {
+  auto told = std::chrono::steady_clock::now();
+  const auto progress = [&](std::uint64_t waiting) {
+    if (waiting == 0 || std::chrono::steady_clock::now() - told < std::chrono::seconds(10)) return;
+    told = std::chrono::steady_clock::now();
+    tool.diagnostics().note(
+        fmt::format("{} still to embed; if you interrupt this, dreams go on with it", waiting));
+  };
+  vectors::Filler(tool.store(), tool.config(), choice, tool.diagnostics())
+      .fill({.time = std::chrono::days(7), .may_use_network = true, .progress = progress});
+}
+
+void turn_off(const Store& store) {
+  if (!stamp_of(store.root())) return;
+  save_choice(store, std::nullopt);
+  const Lock no_filling = Lock::acquire(store.lock_file("vectors"));
+  std::filesystem::remove_all(vectors::folder_of(store));
+  embedding::uninstall_others(store, std::nullopt);
+  vectors::clear_trouble(store);
+}
+
+}  // namespace
+
+void set_up_embeddings(Tool& tool, const EmbeddingOptions& options) {
+  const auto say = [&](const std::string& line) {
+    tool.output().line(printable_line(line));
+    tool.output().flush();
+  };
+  if (options.model == "off") {
+    if (options.dry_run) return say("Would turn embeddings off, and remove the model and the vectors.");
+    turn_off(tool.store());
+    return say("Embeddings are off. The model and the vectors are removed.");
+  }
+
+  const bool is_given = !options.model.empty() || !options.url.empty();
+  std::optional<Choice> choice =
+      is_given ? choice_from(options) : embedding::configured_choice(tool.config());
+  if (options.dry_run)
+    return say("Would turn embeddings on: " + describe(choice.value_or(Choice{kUsualModel})) + ".");
+  // A synced config.json may name a stranger's server, and to name it here is to agree to it.
+  if (const auto url = BaseUrl::parse(choice ? choice->url : ""); url && !url->is_loopback() && !is_given) {
+    throw Error("config.json names the server " + url->text(),
+                "to use it on this machine, run om-init --embeddings MODEL --url URL");
+  }
+  (void)tool.config();  // A broken one is refused before any work.
+  (void)WriteAccess(tool.store());
+  if (choice) {
+    prepare(tool, *choice);
+  } else {
+    choice = prepare_usual(tool);
+  }
+  save_choice(tool.store(), choice);
+  uninstall_others(tool.store(), choice);
+  say("Embeddings are on: " + describe(*choice) + ".");
+  embed_everything(tool, *choice);
+  say("Try: om-grep what should I cook");
+}
+
+}  // namespace om::init
