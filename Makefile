@@ -17,7 +17,7 @@ check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-test
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
 .PHONY: test-durable test-sync test-install coverage lint format classifier bench install uninstall package clean help
-.PHONY: test-threads fuzz
+.PHONY: test-threads test-models fuzz
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -84,6 +84,11 @@ test-sync: ## Sync two stores by git and the real Syncthing, offline, over long 
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,sync_tests)
 	@sh tests/sync/run.sh "$(BUILD)"
 
+test-models: ## Run real embedding and language models, also in llama.cpp; needs llama-server, fetches models
+	@$(PACKAGES) install build test python bench
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
+	@sh tests/models/run.sh "$(BUILD)"
+
 test-completions: all ## Press Tab in the real bash, zsh and fish
 	@$(PACKAGES) install shells
 	@sh tests/install/completions.sh "$(BUILD)/completions"
@@ -99,8 +104,8 @@ coverage: ## Run the tests, and fail if they reach under 80% of the lines in com
 	@$(call check,$(BUILD)/coverage)
 	@gcovr --root . --filter common/ --filter tools/ --fail-under-line 80 --txt - "$(BUILD)/coverage"
 
-lint: ## clang-format, clang-tidy, mandoc and shellcheck; PART=regex narrows clang-tidy
-	@$(PACKAGES) install build test lint
+lint: ## clang-format, clang-tidy, mandoc, shellcheck and ruff; PART=regex narrows clang-tidy
+	@$(PACKAGES) install build test lint python
 	@JOBS=$(JOBS) sh .scripts/lint.sh check "$(BUILD)/lint" "$$PART"
 
 format: ## Rewrite the sources with clang-format

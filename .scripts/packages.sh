@@ -31,6 +31,7 @@ is_present() {
   for each in $(choices "$1"); do
     case $each in
       c++) has "${CXX:-c++}" && return 0 ;;
+      py:*) python3 -c "import ${each#py:}" 2>/dev/null && return 0 ;;
       \<*) has_header "$(echo "$each" | tr -d '<>')" && return 0 ;;
       *) has "$each" && return 0 ;;
     esac

@@ -150,7 +150,6 @@ void apply_fields(const Edit& edit, Memory& memory) {
 
 void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
   const Claim& last = *own.back();
-  const bool protected_by_user = memory.pinned || memory.by == Author::kUser;
   const auto last_status =
       std::find_if(edits.rbegin(), edits.rend(), [](const Edit& edit) { return edit.status.has_value(); });
   const bool restored = last_status != edits.rend() && last_status->status == Status::kActive;
@@ -159,7 +158,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   // An import may come as history already.
   memory.status = restored ? Status::kActive : last.memory.status;
   memory.superseded_by = restored ? "" : last.memory.superseded_by;
-  if (!protected_by_user) {
+  if (!is_users_own(memory)) {
     if (memory.ended.empty() || memory.ended.back().time <= affirmed) {
       for (Ending& ending : endings_of(own, edits, claims)) {
         if (memory.ended.empty() || ending.time > memory.ended.back().time)

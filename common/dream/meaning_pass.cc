@@ -20,8 +20,6 @@ constexpr double kDreamSeconds = 60;
 // Each is compared with all the others.
 constexpr index::Doc kMostComparedAtOnce = 20'000;
 
-bool is_users_own(const Memory& memory) { return memory.pinned || memory.by == Author::kUser; }
-
 // Nothing if it is for the user to decide: they have had a hand in the memory that would go, or have undone
 // this very ending.
 std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {

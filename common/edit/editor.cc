@@ -141,8 +141,7 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   if (amendment.category != memory.category) edit.category = amendment.category;
   if (amendment.pinned != memory.pinned) edit.pinned = amendment.pinned;
   if (amendment.project && amendment.project->root != memory.project) edit.project = amendment.project->root;
-  if (by_ != Author::kUser && (memory.by == Author::kUser || memory.pinned) &&
-      (edit.text || edit.project || edit.pinned == false)) {
+  if (by_ != Author::kUser && is_users_own(memory) && (edit.text || edit.project || edit.pinned == false)) {
     throw Error(fmt::format("the user wrote or pinned {}, so only they can change it", memory.id),
                 "they can, with om-edit");
   }

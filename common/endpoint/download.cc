@@ -1,11 +1,8 @@
 #include "common/endpoint/download.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
-
+#include "common/os/draft.h"
 #include "common/os/files.h"
 
 namespace om {
@@ -30,32 +27,23 @@ HttpHead follow(const std::string& url, const Transport::Receiver& receive) {
 
 std::uint64_t download(const std::string& url, const Path& path, std::uint64_t most_bytes,
                        const Retries& retries) {
-  const Path folder = std::filesystem::absolute(path).parent_path();
-  const Path draft = folder / fmt::format(".{}.{}-0.tmp", path.filename().string(), ::getpid());
-  make_directories(folder);
+  make_directories(std::filesystem::absolute(path).parent_path());
   std::uint64_t size = 0;
-  try {
-    with_retries(retries, [&](HttpHead& head) {
-      File file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-      size = 0;
-      head = follow(url, [&](const HttpHead& from, std::string_view bytes) {
-        size += bytes.size();
-        if (size > most_bytes) {
-          throw EndpointError(Failure::kMalformed,
-                              fmt::format("{} is over the limit of {} bytes", url, most_bytes));
-        }
-        if (from.ok()) file.write(bytes);
-      });
-      if (!head.ok()) throw failure_of(url, head.status, "");
-      file.sync();
-      size = file.stamp().size;
+  with_retries(retries, [&](HttpHead& head) {
+    Draft draft(path);
+    std::uint64_t received = 0;
+    head = follow(url, [&](const HttpHead& from, std::string_view bytes) {
+      received += bytes.size();
+      if (received > most_bytes) {
+        throw EndpointError(Failure::kMalformed,
+                            fmt::format("{} is over the limit of {} bytes", url, most_bytes));
+      }
+      if (from.ok()) draft.file().write(bytes);
     });
-    if (std::rename(draft.c_str(), path.c_str()) != 0) throw SystemError(path, "write");
-  } catch (const Error&) {
-    ::unlink(draft.c_str());
-    throw;
-  }
-  sync_directory(folder);
+    if (!head.ok()) throw failure_of(url, head.status, "");
+    size = draft.file().stamp().size;
+    draft.commit();
+  });
   return size;
 }
 

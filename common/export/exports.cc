@@ -234,7 +234,7 @@ std::optional<Register> register_if_writable(const Store& store, Diagnostics& di
   try {
     return Register(store);
   } catch (const SystemError& error) {
-    if (error.code() != EACCES && error.code() != EPERM && error.code() != EROFS) throw;
+    if (!error.is_denial()) throw;
     diagnostics.warning({.file = store.root().string(),
                          .cause = "the store is read-only, so om-edit forget will not know of this export"});
     return std::nullopt;

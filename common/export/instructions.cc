@@ -34,8 +34,7 @@ std::optional<Part> part_for(const Memory& memory, const std::optional<Project>&
     return memory.category == Category::kPreference || memory.category == Category::kWorkflow ? kHow : kRest;
   }
   if (!project) return kElsewhere;
-  const bool here = memory.project == project->root || (!memory.repo.empty() && memory.repo == project->repo);
-  return here ? std::optional(kHere) : std::nullopt;
+  return project->owns(memory) ? std::optional(kHere) : std::nullopt;
 }
 
 // In UTF-16, where a character that takes four bytes of UTF-8 counts twice.

@@ -23,13 +23,6 @@ std::vector<std::uint64_t> read_keys(json::Value list) {
   return keys;
 }
 
-void write_keys(json::Writer& out, std::string_view name, const std::vector<std::uint64_t>& keys) {
-  if (keys.empty()) return;
-  out.key(name).begin_array();
-  for (const std::uint64_t key : keys) out.value(to_hex(key));
-  out.end_array();
-}
-
 Entry read_entry(json::Value line) {
   const auto count = [&](std::string_view name) { return token_count(line[name]).value_or(0); };
   return {.time = parse_time(line["time"].str()).value_or(Time()),

@@ -22,8 +22,6 @@ constexpr std::size_t kShortestQuote = 8;
 constexpr std::size_t kLongestQuote = 400;
 constexpr std::ptrdiff_t kMostPerTurn = 12;
 
-bool is_users_own(const Memory& memory) { return memory.pinned || memory.by == Author::kUser; }
-
 bool cites(const Memory& memory, const Evidence& said) {
   const Evidence& own = memory.evidence.front();
   return own.turn == said.turn && own.source == said.source;

@@ -17,6 +17,7 @@ class SystemError : public Error {
   // "path: cannot <action>: <strerror>".
   SystemError(const Path& path, std::string_view action, int code = errno);
   int code() const { return code_; }
+  bool is_denial() const { return code_ == EACCES || code_ == EPERM || code_ == EROFS; }
 
  private:
   int code_;

@@ -14,6 +14,11 @@ struct Project {
   std::string root;  // The same for a repository's subfolders and worktrees.
   std::string repo;  // Its remote, as "example.org/me/shop"; empty if it has none.
 
+  // Whether a turn or memory is of this project, on this machine or another.
+  template <typename Record>
+  bool owns(const Record& record) const {
+    return (!root.empty() && record.project == root) || (!repo.empty() && record.repo == repo);
+  }
   bool operator==(const Project&) const = default;
 };
 

@@ -22,7 +22,7 @@ Fading::Fading(Store store, const Config& config, Time today)
 
 void Fading::apply(Memory& memory) const {
   const double days = days_.at(static_cast<std::size_t>(memory.category));
-  if (days == 0 || memory.status != Status::kActive || memory.pinned || memory.by == Author::kUser) return;
+  if (days == 0 || memory.status != Status::kActive || is_users_own(memory)) return;
   // Each doubling of the times that it was said or used adds half a lifetime.
   const auto lasts = [&](Time last, std::uint64_t times) {
     const std::chrono::duration<double, std::chrono::days::period> idle = today_ - last;

@@ -264,12 +264,7 @@ std::vector<Scored> rank_memories(const Shelves& shelves, const Query& query, co
 }
 
 double factor_from_record(const Hit& hit, const Query& query, const Project& here, TermFinder& finder) {
-  const bool is_here = std::visit(
-      [&](const auto& record) {
-        return (!here.root.empty() && record.project == here.root) ||
-               (!here.repo.empty() && record.repo == here.repo);
-      },
-      hit.record);
+  const bool is_here = std::visit([&](const auto& record) { return here.owns(record); }, hit.record);
   double near = 0;
   if (query.words > 1) {
     for (const std::string_view text :

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/error.h"
+#include "common/base/hash.h"
 
 namespace om {
 namespace {
@@ -94,6 +95,13 @@ void write_time(json::Writer& out, std::string_view name, std::optional<Time> ti
 
 void write_texts(json::Writer& out, std::string_view name, const std::vector<std::string>& texts) {
   if (!texts.empty()) out.key(name).list(texts);
+}
+
+void write_keys(json::Writer& out, std::string_view name, const std::vector<std::uint64_t>& keys) {
+  if (keys.empty()) return;
+  out.key(name).begin_array();
+  for (const std::uint64_t key : keys) out.value(to_hex(key));
+  out.end_array();
 }
 
 void write_extra(json::Writer& out, const ExtraFields& fields) {

@@ -44,6 +44,8 @@ void keep(const json::Member& member, ExtraFields& fields);
 void begin_record(json::Writer& out, std::string_view kind);
 void write_time(json::Writer& out, std::string_view name, std::optional<Time> time);
 void write_texts(json::Writer& out, std::string_view name, const std::vector<std::string>& texts);
+// In hexadecimal.
+void write_keys(json::Writer& out, std::string_view name, const std::vector<std::uint64_t>& keys);
 void write_extra(json::Writer& out, const ExtraFields& fields);
 
 // A turn, memory or other record as one line of JSON, without the newline.

@@ -69,6 +69,9 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 };
 
+// What the user wrote or pinned is theirs alone to change or end.
+inline bool is_users_own(const Memory& memory) { return memory.pinned || memory.by == Author::kUser; }
+
 // Whether `id` can name a memory's file, also where the file system ignores letter case.
 bool is_memory_id(std::string_view id);
 

@@ -27,13 +27,6 @@ Time required_time(json::Value object) {
   return *time;
 }
 
-void write_keys(json::Writer& out, std::string_view name, const std::vector<std::uint64_t>& keys) {
-  if (keys.empty()) return;
-  out.key(name).begin_array();
-  for (const std::uint64_t key : keys) out.value(to_hex(key));
-  out.end_array();
-}
-
 }  // namespace
 
 std::uint64_t conversation_key(std::string_view profile, std::string_view source, std::string_view id) {

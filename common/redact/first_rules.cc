@@ -171,7 +171,7 @@ std::vector<SecretRule> first_rules() {
 
 bool names_a_secret(std::string_view name) {
   static const re2::RE2 pattern("(?:" + std::string(first::kSecretName) + "|(?i:cookies?))$");
-  return re2::RE2::PartialMatch({name.data(), name.size()}, pattern);
+  return finds(name, pattern);
 }
 
 }  // namespace om

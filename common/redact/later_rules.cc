@@ -41,10 +41,6 @@ constexpr auto kTokens = std::to_array<Token>({
 
 constexpr const char* kNameCues = "passw|passphrase|_pass|pwd|secret|token|_key|-key|apikey|credential";
 
-bool finds(std::string_view text, const re2::RE2& pattern) {
-  return re2::RE2::PartialMatch({text.data(), text.size()}, pattern);
-}
-
 // The part of the match before the secret.
 std::string_view lead_of(const Suspect& suspect) {
   return {suspect.match.data(), static_cast<std::size_t>(suspect.secret.data() - suspect.match.data())};

@@ -4,11 +4,17 @@
 // later rules add to them, and overrule their false alarms.
 #pragma once
 
+#include <re2/re2.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace om {
+
+inline bool finds(std::string_view text, const re2::RE2& pattern) {
+  return re2::RE2::PartialMatch({text.data(), text.size()}, pattern);
+}
 
 // Something that has the shape of a secret.
 struct Suspect {

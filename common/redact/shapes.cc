@@ -16,10 +16,6 @@ bool is_whole_match(std::string_view text, const re2::RE2& pattern) {
   return re2::RE2::FullMatch({text.data(), text.size()}, pattern);
 }
 
-bool holds_match(std::string_view text, const re2::RE2& pattern) {
-  return re2::RE2::PartialMatch({text.data(), text.size()}, pattern);
-}
-
 int kind_of_character(char c) { return is_digit(c) ? 1 : is_upper(c) ? 2 : is_lower(c) ? 3 : 0; }
 
 }  // namespace
@@ -118,10 +114,10 @@ bool is_secret_by_name(std::string_view name, std::string_view value) {
   static const re2::RE2 key(
       R"((?i:secret|token|credential|(?:[_.-]|api|shared)key|(?:^|[_.-])(?:auth|pat|salt)$)|[a-z]Key)");
   static const re2::RE2 number(R"((?i)(?:^|[_.-])(?:pin|pin_?code|cv[vc]2?|card_?(?:number|no)?)$)");
-  if (holds_match(name, harmless)) return false;
-  if (holds_match(name, number)) return value.size() >= 3 && std::ranges::all_of(value, is_digit);
-  if (holds_match(name, password)) return is_password(value) || is_generated(value);
-  return holds_match(name, key) && is_generated(value);
+  if (finds(name, harmless)) return false;
+  if (finds(name, number)) return value.size() >= 3 && std::ranges::all_of(value, is_digit);
+  if (finds(name, password)) return is_password(value) || is_generated(value);
+  return finds(name, key) && is_generated(value);
 }
 
 bool may_hold_key(std::string_view name) {

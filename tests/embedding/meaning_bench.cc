@@ -44,7 +44,8 @@ void time_filling(const Sandbox& box, const std::string& model) {
   std::uintmax_t bytes = 0;
   for (const auto& file : std::filesystem::directory_iterator(box.store() / "local/index/vectors"))
     bytes += file.file_size();
-  fmt::print("  om-init --embeddings {}: {:.1f} s, {} MB of vectors\n", model, cost.seconds, bytes / 1'000'000);
+  fmt::print("  om-init --embeddings {}: {:.1f} s, {} MB of vectors\n", model, cost.seconds,
+             bytes / 1'000'000);
 }
 
 void load(const Sandbox& box, Corpus& corpus, std::size_t turns) {
@@ -69,7 +70,8 @@ void measure(std::size_t turns) {
   load(small, corpus, kFew);
   fmt::print("{} turns\n", kFew);
   time_searches(small, "embeddings off");
-  write_bert(small.home() / "transformer", vocabulary(corpus, 30'000), {.width = 384, .wide = 1536, .heads = 12, .layers = 6});
+  write_bert(small.home() / "transformer", vocabulary(corpus, 30'000),
+             {.width = 384, .wide = 1536, .heads = 12, .layers = 6});
   time_filling(small, "transformer");
   time_searches(small, "transformer, 6 layers of 384");
 }

@@ -30,7 +30,10 @@ Reply answer(const Request& request, Mood mood) {
       std::ranges::transform(vector, part, vector.begin(), std::plus());
     if (mood == Mood::kRagged && at == 0) vector.pop_back();
     if (mood == Mood::kNoNumbers) vector.back() = NAN;
-    out.begin_object().field("index", at).key("embedding").list(std::vector<double>(vector.begin(), vector.end()));
+    out.begin_object()
+        .field("index", at)
+        .key("embedding")
+        .list(std::vector<double>(vector.begin(), vector.end()));
     out.end_object();
   }
   return {.body = out.end_array().end_object().take()};
@@ -114,7 +117,8 @@ TEST_CASE("a silent server keeps one prompt waiting briefly and the next not at 
   user.mood = Mood::kSilent;
   const std::size_t before = user.server.requests().size();
   const auto prompt = [&](const std::string& session) {
-    const std::string event = R"({"hook_event_name": "UserPromptSubmit", "prompt": "My beagle", "session_id": ")";
+    const std::string event =
+        R"({"hook_event_name": "UserPromptSubmit", "prompt": "My beagle", "session_id": ")";
     return user.run({"om-grep", "--hook"}, event + session + "\"}").out;
   };
   CHECK_THAT(prompt("one"), has("Has a beagle."));
@@ -135,7 +139,8 @@ TEST_CASE("a server that only a synced config names gets nothing") {
   User user;
   const ScriptedServer proxy({Reply{.status = 404}});
   user.environment["http_proxy"] = proxy.url();
-  user.write(".onememory/config.json", R"({"embeddings": {"model": "m", "url": "http://models.invalid/v1"}})");
+  user.write(".onememory/config.json",
+             R"({"embeddings": {"model": "m", "url": "http://models.invalid/v1"}})");
   user.store_turns({{.user = "I am vegetarian."}});
   CHECK_THAT(user.shell("om-dream").err, has("has not agreed"));
   CHECK_THAT(user.shell("om-grep vegetarian").err, has("has not agreed"));

@@ -13,8 +13,6 @@ OM_MODELS=$build/models PYTHON=$build/models/python/bin/python PATH=$build/bin:$
 export OM_MODELS PYTHON PATH PYTHONDONTWRITEBYTECODE=1
 [ -x "$PYTHON" ] || python3 -m venv "$OM_MODELS/python"
 "$PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$here/requirements.txt"
-"$PYTHON" -m ruff check --no-cache --line-length 120 "$here"
-"$PYTHON" -m ruff format --no-cache --line-length 120 --check "$here"
 
 "$PYTHON" "$here/embeddings.py"
-[ ! -f "$here/chat.sh" ] || sh "$here/chat.sh"
+sh "$here/chat.sh"

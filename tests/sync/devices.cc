@@ -5,7 +5,8 @@
 namespace om::test {
 
 std::string Device::recipe(const std::string& name, const std::string& argument) {
-  return fmt::format("export PATH; sh '{}' {}", (source_directory() / "examples/sync" / name).string(), argument);
+  return fmt::format("export PATH; sh '{}' {}", (source_directory() / "examples/sync" / name).string(),
+                     argument);
 }
 
 std::string Device::knowledge() const {

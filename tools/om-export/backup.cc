@@ -50,7 +50,7 @@ std::optional<Lock> lock_out_dreams(const Store& store) {
   try {
     return Lock::acquire(store.lock_file("dream"));
   } catch (const SystemError& error) {
-    if (error.code() != EACCES && error.code() != EPERM && error.code() != EROFS) throw;
+    if (!error.is_denial()) throw;
     return std::nullopt;
   }
 }

@@ -116,8 +116,7 @@ class Judge {
 };
 
 bool holds_in(const Memory& memory, const Project& here) {
-  return memory.project.empty() || memory.project == here.root ||
-         (!here.repo.empty() && memory.repo == here.repo);
+  return memory.project.empty() || here.owns(memory);
 }
 
 }  // namespace
