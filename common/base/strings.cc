@@ -43,6 +43,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 // Apple's library has no from_chars for doubles. No tool sets a locale, so strtod reads a point.
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  std::string text = std::to_string(count) + ' ';
+  if (count != 1 && !many.empty()) return text.append(many);
+  return text.append(one).append(count == 1 ? "" : "s");
+}
+
 std::optional<double> parse_double(std::string_view text) {
   const std::string copy(text);
   char* end = nullptr;

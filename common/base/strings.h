@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,9 @@ std::string join(const Range& pieces, std::string_view separator) {
   }
   return text;
 }
+
+// "1 turn", "2 turns"; `many` is for other plurals.
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many = "");
 
 // The whole of `text` as a number, or nothing.
 template <typename Integer>

@@ -33,8 +33,7 @@ std::string_view without_ending(std::string_view word) {
 }
 
 std::string_view bare_text(const Memory& memory) {
-  std::string_view text = trim(memory.text);
-  consume(text, project_lead(memory));
+  std::string_view text = statement_of(memory);
   for (const std::string_view subject :
        {"The user's ", "The user ", "User's ", "User ", "the user ", "user "}) {
     consume(text, subject);
@@ -151,6 +150,12 @@ class Relater {
 std::string memory_id(const Memory& memory) {
   const std::string& project = memory.repo.empty() ? memory.project : memory.repo;
   return to_hex(hash_fields({memory.profile, project, normal_form(bare_text(memory))})).substr(0, kIdDigits);
+}
+
+std::string_view statement_of(const Memory& memory) {
+  std::string_view text = trim(memory.text);
+  consume(text, project_lead(memory));
+  return text;
 }
 
 std::string project_lead(const Memory& memory) {

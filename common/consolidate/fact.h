@@ -18,6 +18,8 @@ std::string memory_id(const Memory& memory);
 
 // "In shop: ", with which the text of a project's memory starts; "" for a global one.
 std::string project_lead(const Memory& memory);
+// Its text without that.
+std::string_view statement_of(const Memory& memory);
 
 // A later claim that ends a key puts an end to the earlier ones that hold it, unless both have the same
 // value.

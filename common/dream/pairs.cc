@@ -20,8 +20,7 @@ constexpr double kLikelyConflict = 0.6;
 
 struct Gist {
   Gist(Memory its_memory, const Rulebook& rules) : memory(std::move(its_memory)) {
-    std::string_view text = trim(memory.text);
-    consume(text, project_lead(memory));
+    std::string_view text = statement_of(memory);
     if (text.ends_with('.')) text.remove_suffix(1);
     const std::string affirmed = rules["opposite"].rewrite(std::string(text), 1);
     denies = affirmed != text;

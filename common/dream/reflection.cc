@@ -22,10 +22,6 @@ constexpr std::size_t kMostOfAType = 8;
 constexpr std::size_t kMostEvidence = 3;
 constexpr std::size_t kLongestQuote = 140;
 
-std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 Evidence evidence_from(const Turn& turn, std::string_view quote) {
   return {turn.id, turn.source, turn.time,
           abbreviate(squeeze(clip(quote, 8 * kLongestQuote)), kLongestQuote)};

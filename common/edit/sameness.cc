@@ -9,8 +9,7 @@ namespace {
 
 // What stands between the words, but for the punctuation of prose: the "<" of "x < 5".
 std::string signs_in(const Memory& memory) {
-  std::string_view text = memory.text;
-  consume(text, project_lead(memory));
+  const std::string_view text = statement_of(memory);
   std::string rest(text);
   for_each_word(text, [&](const Word& word) {
     rest.replace(word.begin, word.end - word.begin, word.end - word.begin, ' ');

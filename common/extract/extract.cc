@@ -57,13 +57,9 @@ Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) 
 
 // Whether the two have a word in common, as "no longer uses yarn" and "uses bun" do.
 bool are_of_one_matter(const Claim& retraction, const Claim& other) {
-  const auto terms_of = [](const Memory& memory) {
-    std::string_view text = memory.text;
-    consume(text, project_lead(memory));
-    return Stemmer().terms(text);
-  };
-  const std::vector<std::string> terms = terms_of(other.memory);
-  return std::ranges::find_first_of(terms, terms_of(retraction.memory)) != terms.end();
+  Stemmer stemmer;
+  const std::vector<std::string> terms = stemmer.terms(statement_of(other.memory));
+  return std::ranges::find_first_of(terms, stemmer.terms(statement_of(retraction.memory))) != terms.end();
 }
 
 // "We dropped yarn, always use bun" is one memory, which ends the one about yarn. Beside a fact of another

@@ -28,9 +28,7 @@ bool is_earlier_version(const Claim& older, const Memory& newer, const Rulebook&
     if (std::ranges::count(older.relations.holds, link.key, &Link::key) != 0) return true;
   }
   const auto verb_of = [](const Memory& memory) {
-    std::string_view text = memory.text;
-    consume(text, project_lead(memory));
-    const std::vector<std::string> terms = Stemmer().terms(text);
+    const std::vector<std::string> terms = Stemmer().terms(statement_of(memory));
     return terms.empty() ? "" : terms.front();
   };
   return verb_of(older.memory) == verb_of(newer);

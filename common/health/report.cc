@@ -164,11 +164,6 @@ void write_json(json::Writer& out, const Report& report) {
   out.end_object();
 }
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  if (count == 1) return fmt::format("1 {}", one);
-  return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
-}
-
 std::string describe(Time::duration duration) {
   const auto minutes = static_cast<std::uint64_t>(
       std::max<std::int64_t>(std::chrono::floor<std::chrono::minutes>(duration).count(), 0));

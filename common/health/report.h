@@ -119,6 +119,5 @@ void write_json(json::Writer& out, const Report& report);
 
 // "3 days", "1 minute".
 std::string describe(Time::duration duration);
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many = "");
 
 }  // namespace om::health

@@ -34,9 +34,7 @@ bool is_quoted(std::string_view quote, std::string_view shown, std::string_view 
 }
 
 std::set<std::string> terms_of(const Memory& memory) {
-  std::string_view text = memory.text;
-  consume(text, project_lead(memory));
-  const std::vector<std::string> terms = Stemmer().terms(text);
+  const std::vector<std::string> terms = Stemmer().terms(statement_of(memory));
   return {terms.begin(), terms.end()};
 }
 

@@ -1,5 +1,5 @@
 om_tests(durable SOURCES chats.cc damage_test.cc format_test.cc storm_test.cc tree.cc ../setup/machine.cc
-         USES om_verify)
+         USES om_test_models om_verify)
 
 # The shim needs Linux's loader and /proc. Under a sanitizer these tests would take minutes, and are left out.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT OM_SANITIZE)

@@ -5,6 +5,7 @@
 
 #include "tests/durable/chats.h"
 #include "tests/durable/trial.h"
+#include "tests/embedding/tiny_model.h"
 #include "tests/mcp/assistant.h"
 #include "tests/serve/served.h"
 #include "tests/setup/machine.h"
@@ -178,6 +179,41 @@ TEST_CASE("om-edit forget survives any crash") {
   Veteran user;
   const auto way = [&](const std::string& id) { return user.running("om-edit forget --yes " + id); };
   CHECK(failures_of(user, forgetting(user, way)) == "");
+}
+
+TEST_CASE("om-edit redact survives any crash") {
+  Veteran user;
+  user.quietly("om-export -q; om-export -q --into AGENTS.md");
+  user.environment["ONEMEMORY_REDACT_PATTERNS"] = "Noor";
+  Scenario scenario = user.running("om-edit redact --yes");
+  scenario.forgotten = "noor";
+  CHECK(failures_of(user, scenario) == "");
+}
+
+TEST_CASE("om-dream survives any crash as it embeds and settles twins") {
+  Veteran user;
+  write_topic_model(user.home() / "system/model");
+  user.quietly("om-init --embeddings system/model");
+  const auto known = [](const char* id, const char* text, int days) {
+    return to_json(Memory{.id = id, .text = text, .created = days_ago(days), .updated = days_ago(days)}) +
+           '\n';
+  };
+  user.quietly("om-score -q", known("a1", "Commutes by bike.", 7) + known("a2", "Commutes by bicycle.", 6));
+  CHECK(failures_of(user, user.running("om-dream")) == "");
+  CHECK(user.memory_texts("-e Commutes") == Texts{"Commutes by bicycle."});
+}
+
+TEST_CASE("om-dream survives any crash as it journals what a model proposes") {
+  User user;
+  user.store_turns({said_ago(4, "n1", "The hives came through winter.")});
+  user.write(
+      "answer",
+      R"({"proposals":[{"turn":"t1","quote":"The hives came through winter","action":"add","memory":"",)"
+      R"("text":"Keeps bees.","category":"identity","scope":"user","confidence":0.9}]})");
+  user.environment["ONEMEMORY_MODEL_COMMAND"] = "/bin/cat ~/answer";
+  user.environment["ONEMEMORY_MODEL_MIN_SALIENCE"] = "0";
+  CHECK(failures_of(user, {.write = [&] { return attempt_of(user.run({"om-dream"})); }}) == "");
+  CHECK(user.memory_texts() == Texts{"Keeps bees."});
 }
 
 TEST_CASE("the writing tools of om-mcp survive any crash") {

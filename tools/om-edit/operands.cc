@@ -81,10 +81,6 @@ std::string line_for(const Turn& turn, std::string_view excerpt) {
                                     abbreviate(squeeze(excerpt), 120)));
 }
 
-std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
-
 void tell_of_backups(Tool& tool) {
   const Path folder = backup_directory(tool.store(), tool.config());
   if (const std::size_t count = list_backups(folder).size(); count != 0) {

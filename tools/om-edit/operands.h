@@ -27,8 +27,6 @@ std::string line_for(const Turn& turn, std::string_view excerpt = "");
 // Of a long list, unless it is a dry run.
 constexpr std::size_t kMostShown = 40;
 
-std::string counted(std::size_t count, std::string_view one, std::string_view many);
-
 // After something was destroyed: they still have it.
 void tell_of_backups(Tool& tool);
 

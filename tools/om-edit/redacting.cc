@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/cli/question.h"
 #include "common/consolidate/scrub.h"

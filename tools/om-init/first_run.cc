@@ -107,10 +107,10 @@ void print_what_was_learnt(Plan& plan) {
     if (source.turns > 0) sources.push_back(fmt::format("{} {}", name, source.turns));
   }
   const std::vector<Memory> sample = sample_of_memories(plan.tool);
-  out.line("\n" + printable_line(fmt::format(
-                      "Learnt {} from {}{}{}", health::counted(memories, "memory", "memories"),
-                      health::counted(report.turns, "turn"),
-                      sources.empty() ? "" : " (" + join(sources, ", ") + ")", sample.empty() ? "." : ":")));
+  out.line("\n" + printable_line(fmt::format("Learnt {} from {}{}{}", counted(memories, "memory", "memories"),
+                                             counted(report.turns, "turn"),
+                                             sources.empty() ? "" : " (" + join(sources, ", ") + ")",
+                                             sample.empty() ? "." : ":")));
   for (const Memory& memory : sample)
     out.line(fmt::format("  {:15}  {}", name_of(memory.category), printable_line(memory.text)));
   if (memories > sample.size()) {

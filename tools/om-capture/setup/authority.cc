@@ -8,9 +8,9 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
+#include "common/store/capture_files.h"
 #include "common/store/truth.h"
 #include "common/wire/services.h"
-#include "tools/om-capture/paths.h"
 
 namespace om::capture {
 namespace {

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "common/store/capture_files.h"
