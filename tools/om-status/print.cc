@@ -12,7 +12,6 @@
 namespace om::status {
 namespace {
 
-using health::counted;
 using health::Report;
 using Parts = std::vector<std::string>;
 

@@ -3,6 +3,7 @@
 #include "common/base/hash.h"
 #include "common/os/files.h"
 #include "common/recall/briefing.h"
+#include "common/vectors/meanings.h"
 #include "tests/fuzz/shop.h"
 #include "tests/fuzz/target.h"
 
@@ -74,7 +75,8 @@ void use_as_reader(Shop& shop) {
   const index::MemoryIndex memories(shop.store, nullptr, index::Effort::kAsSaved);
   const Time today = *parse_time("2026-03-05");
   const Fading fading(shop.store, shop.config, today);
-  const Shelves shelves{turns, memories, fading, today};
+  vectors::Meanings meanings(shop.store, shop.config, shop.diagnostics);
+  const Shelves shelves{turns, memories, fading, today, meanings};
   search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
   search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
   brief(shelves, {.here = {.root = "/work/shop"}}, kDefaultBudget);
