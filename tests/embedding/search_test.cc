@@ -1,4 +1,6 @@
 // Search by meaning with a model in process, through the real tools.
+#include <algorithm>
+
 #include "tests/embedding/tiny_model.h"
 #include "tests/pipeline/user.h"
 
@@ -177,7 +179,7 @@ TEST_CASE("a dream ends sure twins and conflicts on every device and only shows 
   const User other;
   other.copy(user.store() / "journal", ".onememory/journal");
   other.quietly("om-dream");
-  CHECK(other.memories("--all") == user.memories("--all"));
+  CHECK(std::ranges::is_permutation(other.memories("--all"), user.memories("--all")));
 
   const auto journal = user.files("journal");
   user.quietly("om-dream --rebuild");

@@ -147,14 +147,15 @@ TEST_CASE("a broken memory file is reported and never overwritten") {
   user.learn({said(9, "I live in Oslo.")});
   const Path file = user.file_of(user.memories().at(0));
   const std::string sound = read_file(file);
-  user.write(file, sound.substr(0, 60));
+  const std::string broken = sound.substr(0, 60) + " and an edit";
+  user.write(file, broken);
   const Path earlier_version =
       user.write(user.store() / "cortex/knowledge/ab.json", R"({"id":"ab","content":"x"})");
   user.store_turns({said(5, "im based in Oslo"), said(4, "I am vegan.")});
   const Result result = user.run({"om-dream", "--rebuild"});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, has(file.string() + ":") && has("left as it is") && !has("ab.json"));
-  CHECK((read_file(file) == sound.substr(0, 60) && stamp_of(earlier_version)));
+  CHECK((read_file(file) == broken && stamp_of(earlier_version)));
   CHECK(user.memory_texts() == Texts{"Is vegan."});
 
   user.write(file, sound);

@@ -71,7 +71,10 @@ void plan_config(Plan& plan) {
 }
 
 void plan_undoing_config(Plan& plan) {
-  if (!plan.receipt.made_config || read_file_if_exists(plan.store().config()) != kFirstConfig) return;
+  // It is gone already if an earlier run was killed here.
+  if (!plan.receipt.made_config ||
+      read_file_if_exists(plan.store().config()).value_or(kFirstConfig) != kFirstConfig)
+    return;
   plan.steps.push_back(
       {.title = "Settings: " + setup::short_name(plan.store().config()) + " (never edited; removed)",
        .run = [&plan] {

@@ -69,30 +69,33 @@ void Spool::adopt_leftovers() {
 }
 
 void Spool::add(std::string_view lines) {
-  std::optional<Problem> problem;
-  {
-    const std::lock_guard lock(mutex_);
-    try {
-      if (make_room(lines.size())) {
-        save(lines);
-      } else {
-        problem = {
-            .file = folder_,
-            .cause = fmt::format("the spool is full at {} MiB and new turns are lost: nothing reads stdout",
-                                 limit_ / kMiB),
-            .remedy = "restart `om-capture | om-score`, which stores what the spool holds"};
-      }
-    } catch (const Error& error) {
-      problem = error.problem();
-      problem->cause += "; turns are printed without being spooled";
-      keep_in_memory(lines);
-    }
-  }
-  changed_.notify_one();
-  if (problem && Clock::now() >= quiet_until_) {
+  std::unique_lock lock(mutex_);
+  const auto complain = [&](const Problem& problem) {
+    if (Clock::now() < quiet_until_) return;
     quiet_until_ = Clock::now() + std::chrono::minutes(1);
-    diagnostics_.error(*problem);
+    lock.unlock();
+    diagnostics_.error(problem);
+    lock.lock();
+  };
+  try {
+    if (make_room(lines.size())) {
+      save(lines);
+    } else {
+      complain(
+          {.file = folder_,
+           .cause = fmt::format("the spool is full at {} MiB and new turns are lost: nothing reads stdout",
+                                limit_ / kMiB),
+           .remedy = "restart `om-capture | om-score`, which stores what the spool holds"});
+    }
+  } catch (const Error& error) {
+    // First, so that no reader takes a printed turn to be on disk.
+    Problem problem = error.problem();
+    problem.cause += "; turns are printed without being spooled";
+    complain(problem);
+    keep_in_memory(lines);
   }
+  lock.unlock();
+  changed_.notify_one();
 }
 
 // Turns that were printed make way for new ones. Those that were not never do.
