@@ -16,6 +16,13 @@ Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_p
 
 bool is_missing(int code) { return code == ENOENT || code == ENOTDIR; }
 
+// Whoever made a folder that is still empty may have been killed before its name was on disk.
+void sync_name_if_empty(const Path& folder) {
+  std::error_code unknown;
+  if (std::filesystem::is_empty(folder, unknown) && !unknown && ::access((folder / "..").c_str(), R_OK) == 0)
+    sync_directory(folder / "..");
+}
+
 struct CloseDirectory {
   void operator()(DIR* directory) const { ::closedir(directory); }
 };
@@ -38,7 +45,8 @@ std::optional<Stamp> stamp_of(const Path& path) {
 }
 
 void replace_file(const Path& path, std::string_view contents, Durability durability) {
-  make_directories(folder_of(path));
+  const Path folder = folder_of(path);
+  if (!make_directories(folder) && durability == Durability::kSynced) sync_name_if_empty(folder);
   Draft draft(path);
   draft.file().write(contents);
   draft.commit(durability);
@@ -47,12 +55,7 @@ void replace_file(const Path& path, std::string_view contents, Durability durabi
 bool make_directories(const Path& path) {
   if (stamp_of(path / ".")) return false;
   const Path parent = folder_of(path);
-  const bool made_parent = parent != path && make_directories(parent);
-  // Whoever made a folder that is still empty may have been killed before its name was on disk.
-  if (std::error_code unknown; !made_parent && std::filesystem::is_empty(parent, unknown) && !unknown &&
-                               ::access((parent / "..").c_str(), R_OK) == 0) {
-    sync_directory(parent / "..");
-  }
+  if (parent != path && !make_directories(parent)) sync_name_if_empty(parent);
   const bool made = ::mkdir(path.c_str(), 0700) == 0;
   if (!made && errno != EEXIST) throw SystemError(path, "create the folder");
   // Also when another process was first: it may not have come this far yet.

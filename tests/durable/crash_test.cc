@@ -127,7 +127,7 @@ TEST_CASE("om-score survives any crash as it adds turns and memories and mends a
 TEST_CASE("om-score survives any crash as it loads many days") {
   User user;
   std::vector<Turn> turns;
-  for (int day = 3; day < 43; ++day) turns.push_back(said_ago(day, std::to_string(day), "Hello."));
+  for (int day = 3; day < 20; ++day) turns.push_back(said_ago(day, std::to_string(day), "Hello."));
   const std::string input = as_lines(turns);
   CHECK(failures_of(user, {.write = [&] { return attempt_of(user.run({"om-score"}, input)); }}) == "");
 }

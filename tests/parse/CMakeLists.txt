@@ -6,4 +6,5 @@ om_tests(parse
           saved_test.cc support.cc
   USES om_parse ZLIB::ZLIB PkgConfig::ZSTD)
 om_benchmark(parse SOURCES bench.cc)
-target_compile_definitions(parse_tests PRIVATE OM_SANITIZED=$<BOOL:${OM_SANITIZE}>)
+string(COMPARE NOTEQUAL "${OM_SANITIZE}" "" sanitized)
+target_compile_definitions(parse_tests PRIVATE OM_SANITIZED=${sanitized})

@@ -72,9 +72,8 @@ void plan_config(Plan& plan) {
 
 void plan_undoing_config(Plan& plan) {
   // It is gone already if an earlier run was killed here.
-  if (!plan.receipt.made_config ||
-      read_file_if_exists(plan.store().config()).value_or(kFirstConfig) != kFirstConfig)
-    return;
+  const auto config = read_file_if_exists(plan.store().config());
+  if (!plan.receipt.made_config || (config && *config != kFirstConfig)) return;
   plan.steps.push_back(
       {.title = "Settings: " + setup::short_name(plan.store().config()) + " (never edited; removed)",
        .run = [&plan] {
