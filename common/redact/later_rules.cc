@@ -35,6 +35,7 @@ constexpr auto kTokens = std::to_array<Token>({
      R"((?:(?:pscale_[a-z]+|pcsk|lsv2_[a-z]{2}|figd|napi|rnd|nfp|vcp|phx|rpa|jina|fw|re|sk|secret|rubygems|shppa|)"
      R"(sgp|sq[pu]|CCIPAT|bkua)_|(?:HRKU|csk|fc|pat-[a-z]{2}\d|gl(?:oas|cbt|soat|agent))-|cmVmdGtu|AKCp)[\w-]{24,})"},
     {" mt| nt| od| ot|=mt|\"mt|'mt", R"([MNO][TDjz][\w-]{22,24}\.[\w-]{6}\.[\w-]{27,40})"},    // Discord
+    {"airtable|nsec0|sl.", R"(pat[A-Za-z0-9]{14}\.[0-9a-f]{64}|nsec1[a-z0-9]{58}|sl\.[\w.-]{100,}[\w-])"},  // Airtable, Nostr, Dropbox
     {"xprv|ls0tls0c", R"(xprv\w{100,}|LS0tLS1CRUdJTi(?:BS|BQUkl|BFQy|BPUEV|BFTk)[\w+/=]{40,})"},  // Encoded keys
 });
 // clang-format on
@@ -76,13 +77,19 @@ bool is_namesake(const Suspect& suspect) {
   return finds(called, name) && (contains(to_lower(called), "page") || !is_key(suspect));
 }
 
+// AWS's "arn:...:secret:prod/db" says where a secret is kept.
+bool is_in_resource_name(const Suspect& suspect) {
+  static const re2::RE2 start(R"(\barn:[\w:-]+$)");
+  return finds(last_of(suspect.before, 80), start);
+}
+
 bool is_password(const Suspect& suspect) {
   return shape::is_distinctive(suspect.secret) && !is_namesake(suspect);
 }
 
 bool is_named_secret(const Suspect& suspect) {
   const std::string_view name = name_before(suspect);
-  if (is_namesake(suspect)) return false;
+  if (is_namesake(suspect) || is_in_resource_name(suspect)) return false;
   return names_a_secret(name) ? is_password(suspect) : shape::is_secret_by_name(name, suspect.secret);
 }
 
@@ -97,6 +104,15 @@ bool is_named_value(const Suspect& suspect) {
   return is_named_secret(suspect) || (is_word && names_a_secret(name) && contains(to_lower(name), "pass"));
 }
 
+bool is_strong_literal(const Suspect& suspect) {
+  const std::string_view lead = lead_of(suspect);
+  const bool is_enclosed = contains("\"'>", last_of(lead, 1));
+  const std::string_view name = lead.substr(0, lead.find_first_of(" \"'(>"));
+  const bool is_of_secret = names_a_secret(name) || to_lower(name) == "key" || to_lower(name) == "pass";
+  const bool is_long_enough = suspect.secret.size() >= 16 || contains(to_lower(name), "pass");
+  return is_enclosed && is_of_secret && is_long_enough && shape::is_strong(suspect.secret);
+}
+
 bool is_plain_password(const Suspect& suspect) {
   return is_given(suspect) && !contains(suspect.secret, " ") && !shape::is_description(suspect.secret);
 }
@@ -107,10 +123,15 @@ bool is_key_in_prose(const Suspect& suspect) {
       R"((?i)commit|sha|hash|digest|checksum|\bid\b|_id|uuid|public|cache|idempot|primary|foreign|finger|ssh-|)"
       R"(address|contract|revision|gpg|\btx|request|trace|partition|duplicate|etag|page|/)");
   static const re2::RE2 sure(
-      R"((?i)(?:api|access|secret|private|auth|license|bot)[ _-]?(?:key|token)|secret|token\W+(?:is\W+)?$)");
-  const std::string_view lead = last_of(suspect.before, lead_of(suspect).size() + 14);
+      R"((?i)(?:api|access|secret|private|auth|license|bot)[ _-]?(?:key|token)|secret|)"
+      R"((?:token|\b(?:my|our) (?:\S+ ){0,2}key|\.(?:ai|io|com) key)\W+(?:is\W+)?$)");
+  // A cache's key may be words before a hash.
+  static const re2::RE2 labelled_hash(R"(^(?:[a-zA-Z]+-){2,}[0-9a-f]+$)");
+  const std::string_view lead = last_of(suspect.before, lead_of(suspect).size() + 28);
   const bool is_hex = suspect.secret.find_first_not_of("0123456789abcdefABCDEFx-") == std::string_view::npos;
-  return is_key(suspect) && !finds(lead, other) && (!is_hex || finds(lead, sure));
+  return is_key(suspect) && !is_in_resource_name(suspect) &&
+         !finds(last_of(lead, lead_of(suspect).size() + 14), other) &&
+         !finds(suspect.secret, labelled_hash) && (!is_hex || finds(lead, sure));
 }
 
 bool is_mostly_base64(const Suspect& suspect) {
@@ -141,7 +162,11 @@ bool is_harmless(const Suspect& suspect) {
   static const re2::RE2 naming(R"((?i)pass|pw|secret|token|key|cred|auth|^(?:yes|no|on|off)\b|str)");
   const std::string_view secret = suspect.secret;
   const std::string_view called = name_before(suspect);
-  if (shape::is_stand_in(secret) || is_namesake(suspect)) return true;
+  static const re2::RE2 message(R"((?i)^(?:must|should|cannot|is|please|invalid|enter) \w+ )");
+  if (shape::is_stand_in(secret) || is_namesake(suspect) || finds(secret, message) ||
+      is_in_resource_name(suspect)) {
+    return true;
+  }
   if (secret == called && contains(secret, "_")) return true;
   // password=hashed_password is an argument; PASSWORD=my_secret_password is not.
   return std::ranges::any_of(called, is_lower) && finds(secret, value) && finds(secret, naming) &&
@@ -158,8 +183,9 @@ bool is_other_number(const Suspect& suspect) {
 struct Phrases {
   std::string quoted{first::kQuoted};
   std::string argument = "(?:" + quoted + R"(|([^\s"'`-][^\s"'`]*)))";
-  // One with a digit or a sign. It stops short of the punctuation that ends a sentence.
-  std::string word = R"([*"'`]*((?:[^\s"'`*][^\s"'`]*)?[\d!@#$%&^](?:[^\s"'`]*[^\s"'`*.,;:)\]}?])?))";
+  // One with a digit, a sign or a capital within. It stops short of the punctuation that ends a sentence.
+  std::string word =
+      R"([*"'`]*((?:(?:[^\s"'`*][^\s"'`]*)?[\d!@#$%&^]|[A-Za-z]*[a-z][A-Z])(?:[^\s"'`]*[^\s"'`*.,;:)\]}?])?))";
   std::string name = R"((?i:pass|pwd|secret|token|key|credential)[\w.-]*)";
   std::string password =
       R"((?i:\bpass(?:word|wd|phrase|code|wort)?|\bpwd?|kennwort|wachtwoord|contraseña|senha|)"
@@ -177,6 +203,7 @@ std::vector<SecretRule> wider_rules() {
       {"private key",
        R"((?s)(-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-{4,5}.*?-{4,5} ?END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-{4,5}))",
        is_mostly_base64, kText},
+      {"glsa_", R"(\bglsa_\w{32}_[0-9a-f]{8}\b)"},
       {"akia|asia",
        R"(\bA[KS]IA[A-Z0-9]{16}\b[^\n]{0,24}?\n?[^\n]{0,24}?(?:[^\w+/]|\b)([A-Za-z0-9+/]{40})(?:[^\w+/=]|$))",
        is_key, kNextLine},
@@ -196,9 +223,9 @@ std::vector<SecretRule> token_rules() {
       {"<private ", R"((?is)(<private [^<>]*>.*?</private>))", nullptr, kText},
       {"private-lines:", R"(Private-Lines: \d+\s+((?:[\w+/=]+\r?\n)*[\w+/=]+)(?m:\r?$))", nullptr, kText},
       {join(cues, "|"), R"((?:\b|\\n)()" + join(patterns, "|") + ")", is_key},
-      {"/bot0|/webhookb0/|/hooks/catch/|hooks.slack|/with/key/",
+      {"/bot0|/webhookb0/|/hooks/catch/|hooks.slack|/with/key/|alchemy.com|infura.io",
        R"((?:/bot\d{8,10}:|office\.com/webhookb2/|zapier\.com/hooks/catch/|slack\.com/(?:workflows|triggers)/|)"
-       R"(/with/key/)([\w@/-]{12,}))",
+       R"(/with/key/|alchemy\.com/v2/|infura\.io/v3/)([\w@/-]{12,}))",
        is_given},
       {"appid=|apikey=|sas=|jwt=|sessionid=|access_key=",
        R"((?i)[?&;](?:appid|\w*apikey|sas|jwt|j?sessionid|access_key)=([\w%.~+/-]{16,}))", is_key},
@@ -208,7 +235,10 @@ std::vector<SecretRule> token_rules() {
       {"sql://|gres://|db://|srv://|redis://|amqp://|amqps://|smtp://|ftp://",
        R"((?:sql|gres|db|srv|redis|amqps?|smtp|ftp)://[\w.-]*:([^\s@\d]\S*|\d+[^\s@\d/]\S*)@[\w.-]+)",
        is_given},
-      {"basic ", R"(\bBasic ([A-Za-z0-9+/]{14,}={0,2}))", is_key},
+      // The last two are the private part of a JSON Web Key, and the accounts that deploy a contract.
+      {"basic |\"d\":|accounts:",
+       R"re(\bBasic ([A-Za-z0-9+/]{14,}={0,2})|"d": ?"([\w-]{43,})"|\baccounts: *\[["'](0x[0-9a-fA-F]{64})\b)re",
+       is_key},
   };
 }
 
@@ -216,8 +246,8 @@ std::vector<SecretRule> assignment_rules(const Phrases& p) {
   const std::string bare = R"(([^\s"'`,;<\\]{2,}[^\s"'`,;<\\.)}]))";
   return {
       // Any name with a telling part, also in Markdown and in JSON within a string.
-      {std::string(kNameCues) + "|key:|key=|key =|key\"|auth\"|auth:|auth=|_pat|salt|psk",
-       R"((?i:pass|pwd|secret|token|key|credential|auth|_pat|salt|psk)[\w.-]*[\\"'`*\]]* *(?:[:=]|=>|:=|\?=|\| ))"
+      {std::string(kNameCues) + "|key:|key=|key =|key\"|auth\"|auth:|auth=|_pat|salt|psk|signing|hmac",
+       R"((?i:pass|pwd|secret|token|key|credential|auth|_pat|salt|psk|signing|hmac)[\w.-]*[\\"'`*\]]* *(?:[:=]|=>|:=|\?=|\| ))"
        R"([ *]*(?:[bru]?[\\"'`]+)?)" +
            bare,
        is_named_secret},
@@ -226,6 +256,10 @@ std::vector<SecretRule> assignment_rules(const Phrases& p) {
        p.name + R"((?:>([^\s<]{3,})</|["']?,?\s+(?:- )?["']?[Vv]alue["']?[ \t]*[:=] *)" + p.argument +
            R"(|["'](?:, *|\)? *(?:\|\||\?\?|or) )(?:)" + p.quoted + R"()|\((?:)" + p.quoted + R"()\)))",
        is_named_value, kNextLine},
+      // Whatever the syntax: #define, a default on the next line, what a test types into a field.
+      {"passw|_pass|secret|token|_key|apikey",
+       p.name + R"([^\n]{0,24}?(?:\n[^\n"']{0,16})?[ (>]["']?([^\s"'<>]{8,64})["'<])", is_strong_literal,
+       kNextLine},
       {"passw|secret|token|_key", p.name + R"( +(?:\|\||\?\?) +(?:)" + p.quoted + ")", is_named_value},
       {"auth=(|auth(|login(|credential(|credentials(",
        R"((?i:auth=?|login|credentials?)\((?:"[^"\n]*"|'[^'\n]*'|\w+), *(?:)" + p.quoted + ")",
@@ -256,10 +290,12 @@ std::vector<SecretRule> command_rules(const Phrases& p) {
       after_others("ldap", R"(ldap\w+)", " -w ?"),
       after_others("wifi connect", "wifi connect", " password "),
       after_others("smbclient", "smbclient", R"( -U ?[^\s%]+%)"),
-      {"storepass|keypass|pass:|htpasswd|wpa_passphrase|securestring|add_user|net user|authtoken",
+      after_others("lftp|snmp|ssh-keygen|freerdp", R"(lftp|snmp\w+|ssh-keygen|[xw]l?freerdp\d?)",
+                   R"( (?:-u [\w.@-]+,|-[AXNP] |/p:))"),
+      {"storepass|keypass|pass:|htpasswd|wpa_passphrase|securestring|add_user|net user|authtoken|--cookie",
        R"((?:-(?:\w*storepass|keypass) |-pass(?:in|out|word)? pass:|\bhtpasswd -\w*b\w* \S+ \S+ |)"
        R"(\bwpa_passphrase (?:"[^"\n]*"|\S+) |ConvertTo-SecureString (?:-String )?|)"
-       R"(rabbitmqctl add_user \S+ |\bnet user \w+ |add-authtoken ))" +
+       R"(rabbitmqctl add_user \S+ |\bnet user \w+ |add-authtoken |--cookie ))" +
            p.argument,
        is_given},
       {"echo |printf ",
@@ -285,22 +321,30 @@ std::vector<SecretRule> prose_rules(const Phrases& p) {
            p.word,
        is_password, kNextLine},
       {"passw", p.word + R"((?i: (?:is|as|for) (?:my|the|our|a) (?:[\w-]+ ){0,2}password\b))", is_password},
+      // One that nothing else looks like, anywhere in the sentence or after an address.
+      {p.password_cues + "| / ",
+       R"((?:^|\s)["'`]?(\S*[!@#$%&*]\S*[^\s"'`.,;:)?])\S*(?: \S+){0,8}? )" + p.password + "|" + p.password +
+           R"((?: [^\s!@#$%&*]+){0,12} ["'`]?(\S*[!@#$%&*]\S*[^\s"'`.,;:)?])|@[\w.-]+ / (\S*[^\s.,;:)?]))",
+       [](const Suspect& s) { return shape::is_strong(s.secret); }},
       // A plain word, if the sentence ends with it.
       {"password|passphrase",
-       mine + R"(pass(?:word|phrase)(?: (?:for|to|on)(?: \S+){1,3}?)?(?: is(?: now| still| just)?:?|:) +))" +
+       mine +
+           R"(pass(?:word|phrase)(?: (?:for|to|on)(?: \S+){1,3}?)?(?: (?:is|was)(?: now| still| just)?:?|:) +))" +
            R"(([A-Za-z]{4,})(?m:[.,;!]? *$|[.,;!] | (?:btw|if|and|but|so)\b))",
        is_plain_password},
       {"login|log in|logged in|sign in|creds|credentials",
        R"((?i:\b(?:log ?in|logged in|sign in|creds|credentials)\b)[^\n./]{0,40}?[ :][\w.@+-]+(?: / |/|:))" +
            p.word,
        is_password},
-      {"key |key:|token |token:|token,|key,|secret |secret:",
-       R"((?i:\b(?:key|token|secret))\b[^\n]{0,48}?(?:\n(?:```\w*)?|[ :"'`(])((?:0x)?[\w+/-]{20,}={0,2})(?:[^\w.(/-]|\.\s|\.?$))",
+      {"key |key:|token |token:|token,|key,|secret |secret:|clé|clave|chave|schlüssel|ключ|密钥|キー",
+       R"((?:(?i:(?:\b|_)(?:key|token|secret|clave|chave))\b|clé|chlüssel|ключ|密钥|キー))"
+       R"([^\n]{0,48}?(?:\n(?:```\w*)?|[ :"'`(])((?:0x)?[\w+/-]{20,}={0,2})(?:[^\w.(/-]|\.\s|\.?$))",
        is_key_in_prose, kNextLine},
-      {"pin |pin:|pin=|cvv|cvc|security code|passcode",
-       R"((?i:\b(?:pin(?: code| number)?|cv[vc]2?|security code|passcode))(?: for(?: \w+){1,3})?(?:[:=] *| is | )(\d{3,8})\b)",
+      {"pin |pin:|pin=|cvv|cvc|security code|passcode|door code|gate code|alarm code",
+       R"((?i:\b(?:pin(?: code| number)?|cv[vc]2?|(?:security|door|gate|alarm) code|passcode))(?: for(?: \w+){1,3})?(?:[:=] *| is | )(\d{3,8})\b)",
        [](const Suspect& s) { return s.secret.size() > 3 || !to_lower(s.match).starts_with("pin"); }},
-      {"seed phrase|recovery phrase|mnemonic|seed words",
+      {"seed phrase|recovery phrase|mnemonic|seed words|app password",
+       R"((?i:app password)[^\n:]{0,24}(?::| is) +(\w{4}(?: \w{4}){3})(?m:[.,]|$)|)"
        R"((?i:seed phrase|recovery phrase|mnemonic|seed words)(?: is:?|"? *[:=])\s*["']?((?:[a-z]{3,8},? ){11,23}[a-z]{3,8})\b)",
        nullptr, kNextLine},
       // Diners, JCB, UnionPay and Maestro, and groups that are parted otherwise.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 
 #include "common/base/strings.h"
 #include "common/redact/redact.h"
@@ -29,23 +30,36 @@ bool is_generated(std::string_view value) {
     if (before != 0 && here != 0 && before != here) ++changes;
   }
   // Of random letters and digits, 40 to 60 in 100 differ in kind from the one before; in camelCase, 30.
-  const std::size_t least = std::ranges::count_if(value, is_digit) >= 2 ? 22 : 42;
+  // Digits, most of hexadecimal, run on; and names have few.
+  const auto digits = std::ranges::count_if(value, is_digit);
+  const std::size_t least = digits >= 16 ? 12 : digits >= 2 ? 22 : 42;
   return 100 * changes >= least * value.size();
 }
 
 bool is_password(std::string_view value) {
   static const re2::RE2 ordinary(
       R"((?i:v?\d+(?:\.\w+)+|\d+[a-z]{1,5}|\d+[-+]\S*|base64\S*|1password|)"
-      R"((?:aes|rsa|sha|md|hs|rs|es|argon|pbkdf|oauth|ed|x|u?int|utf|ipv|ntlmv|scram)-?\d+(?:[a-z]{0,2}|\W.*))|)"
-      R"([A-Za-z\x80-\xff'*_/.:,()|-]+[!?]?|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|.*(?:://|=\S).*|#\d+)",
+      R"((?:aes|rsa|sha|md|hs|rs|es|argon|pbkdf|oauth|ed|x|u?int|utf|ipv|ntlmv|scram-sha)-?\d+(?:[a-z]{0,2}|\W.*))|)"
+      R"([A-Za-z\x80-\xff'*_/.:,()|-]+[!?]?|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|.*(?:://|=\S).*|(?:[\w.-]+/[\w.-]+)?#\d+)",
       re2::RE2::Latin1);
   if (value.size() < 6 || is_stand_in(value)) return false;
   if (!std::ranges::any_of(value, is_alpha)) return std::ranges::all_of(value, is_digit);
   if (std::ranges::all_of(value, is_alpha)) {
     const auto capitals = static_cast<std::size_t>(std::ranges::count_if(value, is_upper));
-    return value.size() >= 10 && 3 * capitals >= value.size() && capitals + 2 < value.size();
+    return value.size() >= 9 && 3 * capitals >= value.size() && capitals + 2 < value.size();
   }
   return !is_whole_match(value, ordinary);
+}
+
+bool is_strong(std::string_view value) {
+  // Words in camelCase or with hyphens, an address, a pattern, a format, code.
+  static const re2::RE2 made_of_words(
+      R"(^(?:[A-Z]*\d*[A-Z]?[a-z]{3,}\d*[_.:/-]?)+[A-Z]*\d*$|@\w+\.[a-z]|\[\w-\w|^%|\\|[a-z]{3}\{[a-z]{3})",
+      re2::RE2::Latin1);
+  std::bitset<4> kinds;
+  for (const char c : value) kinds.set(static_cast<std::size_t>(kind_of_character(c)));
+  return value.size() >= 8 && kinds.count() >= (std::ranges::all_of(value, is_alpha) ? 2U : 3U) &&
+         is_distinctive(value) && !finds(value, made_of_words);
 }
 
 bool is_distinctive(std::string_view value) {
@@ -59,7 +73,7 @@ bool is_stand_in(std::string_view value) {
       R"(#\{.*|\$[a-z]+:\w+|\$[A-Za-z_]+(?:->|[][{\\]).*|\\[$%@].*|[@:][a-z_]+|\$\d|!(?:Ref|Sub|vault|secret|env)\b.*|)"
       // Code.
       R"((?:[A-Za-z_]+|\w+[._]\w+)(?:[?!]?\.[A-Za-z_]\w*)*(?:!?[(\[].*|\)[:,]?)|:[A-Z][a-z]+(?:\W.*|[A-Z][a-z].*)?|)"
-      R"([a-z]\w*\.[A-Z][a-z]\w+\W*|_[A-Z_]+|["']?[ ,].*[+ ]["']?|#[0-9a-fA-F]{6}|)"
+      R"([a-z]\w*\.[A-Z][a-z](?:\w{1,20}|[A-Za-z]+)\W*|_[A-Z_]+|["']?[ ,].*[+ ]["']?|#[0-9a-fA-F]{6}|)"
       R"((?:process|self|this|os|env|req|config|settings|args|var|secrets|data|user)\??\.[\w.?!]+|)"
       // Where the secret is kept.
       R"((?:~|\.{1,2})?(?:/[a-z_.-][\w.-]*){2,}/?|(?:op|file|vault|https?)://[^@]*|//\w+\.\w.*|arn:aws:.*|)"
@@ -70,7 +84,7 @@ bool is_stand_in(std::string_view value) {
       R"((?i:(?:[a-z]+[_-]){0,2}(?:your|insert|enter|replace|example|placeholder)[a-z_ -]*(?:key|token|secret|password|me)|)"
       R"([a-z_-]+[_-]here|redacted|hidden|masked|todo|tbd|n/a))",
       re2::RE2::Latin1);
-  static const re2::RE2 format(R"(%\w+%|%[(<{].*|%[\d.]*[a-z]\W*)", re2::RE2::Latin1);
+  static const re2::RE2 format(R"(%\w+%|%[(<{].*|%-?[\d.]*[a-z](?:[%\\].*|\W*))", re2::RE2::Latin1);
   if (value.starts_with('%')) return is_whole_match(value, format);
   return first::is_placeholder(value) || is_whole_match(value, pattern);
 }
@@ -97,9 +111,9 @@ bool is_uuid(std::string_view value) {
 
 bool may_name_secret(std::string_view name) {
   const std::string lower = to_lower(name);
-  constexpr auto kParts = std::to_array<std::string_view>({"pass", "pw", "secret", "token", "credential",
-                                                           "auth", "key", "contrase", "senha", "cookie",
-                                                           "pin", "cv", "card", "psk", "pat", "salt"});
+  constexpr auto kParts = std::to_array<std::string_view>(
+      {"pass", "pw", "secret", "token", "credential", "auth", "key", "contrase", "senha", "cookie", "pin",
+       "cv", "card", "psk", "pat", "salt", "signing", "hmac"});
   return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(lower, part); });
 }
 
@@ -108,11 +122,11 @@ bool is_secret_by_name(std::string_view name, std::string_view value) {
   static const re2::RE2 harmless(
       R"((?i)pub|cache|idempoten|primary|foreign|partition|sort|row_?key|object|s3|item|query|dedup|routing|host_?key|)"
       R"(site_?key|gpg|commit|(?:next|page|sync|continuation)_?token|fingerprint|digest|checksum|)"
-      R"((?:hash|sha\d*|id|ids|arn|name|path|file|dir|url|uri|ref|type|version|_at|date|time|address|policy)$)");
+      R"((?:hash|sha\d*|id|ids|arn|name|path|file|dir|url|uri|ref|type|version|_at|date|time|address|policy|algorithm|instance)$)");
   static const re2::RE2 password(
       R"((?i)(?:pass(?:word|wd|phrase)|(?:^|[_.-])(?:pass|pwd?|psk))(?:$|[_.\d-]|value|confirm))");
   static const re2::RE2 key(
-      R"((?i:secret|token|credential|(?:[_.-]|api|shared)key|(?:^|[_.-])(?:auth|pat|salt)$)|[a-z]Key)");
+      R"((?i:secret|token|credential|(?:[_.-]|api|shared)key|(?:^|[_.-])(?:auth|pat|salt|signing|hmac)$)|[a-z]Key)");
   static const re2::RE2 number(R"((?i)(?:^|[_.-])(?:pin|pin_?code|cv[vc]2?|card_?(?:number|no)?)$)");
   if (finds(name, harmless)) return false;
   if (finds(name, number)) return value.size() >= 3 && std::ranges::all_of(value, is_digit);

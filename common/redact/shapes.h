@@ -10,6 +10,8 @@ namespace om::shape {
 bool is_generated(std::string_view value);
 // Six or more with a letter, and a digit or a sign, that are no name, version, path or code.
 bool is_password(std::string_view value);
+// A password that needs little context: it mixes kinds of characters, and is not made of words.
+bool is_strong(std::string_view value);
 // Unlikely to turn up in a text by chance.
 bool is_distinctive(std::string_view value);
 
