@@ -50,7 +50,7 @@ test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
 fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
 	@$(PACKAGES) install build test
 	@CXX="$(CLANG)" $(PACKAGES) install fuzz
-	@CXX="$(CLANG)" CXXFLAGS=-O1 $(call compile,$(BUILD)/fuzz,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None,fuzzer)
+	@CXX="$(CLANG)" CXXFLAGS="-O1 -Wno-deprecated-declarations" $(call compile,$(BUILD)/fuzz,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None,fuzzer)
 	@JOBS=$(JOBS) sh tests/fuzz/run.sh "$(BUILD)/fuzz" "$$PART"
 fuzz: CLANG = $$(command -v clang++-22 || command -v clang++)
 fuzz: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined,fuzzer-no-link

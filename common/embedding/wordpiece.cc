@@ -13,10 +13,11 @@
 namespace om::embedding {
 namespace {
 
-enum class Piece : std::uint64_t { kFirst, kLater };
+enum class Piece { kFirst, kLater };
 
+// Not by two seeds: under seeds that differ little, short texts that differ little collide.
 std::uint64_t hash_of(std::string_view text, Piece piece) {
-  return std::max<std::uint64_t>(hash(text, static_cast<std::uint64_t>(piece)), 1);
+  return std::max<std::uint64_t>(piece == Piece::kFirst ? hash(text) : ~hash(text), 1);
 }
 
 enum class Role { kDropped, kSpace, kAlone, kLetter, kAccent };

@@ -156,6 +156,25 @@ TEST_CASE("text is cut into the pieces that BERT's tokenizer gives") {
   CHECK(cut("a unable a", 2) == "a un ");
 }
 
+TEST_CASE("no short piece is taken for another") {
+  const Workshop shop;
+  std::vector<std::string> pieces;
+  for (char first = 'a'; first <= 'z'; ++first) {
+    for (char last = 'a'; last <= 'z'; ++last)
+      pieces.insert(pieces.end(), {{'#', '#', first, 'n', last}, {first, 'n', last}});
+  }
+  write_static_model(shop.folder(), pieces, 4);
+  install(Store(shop.store()), shop.choice());
+  const embedding::ModelFile file(File::open_to_read(installed_path(Store(shop.store()), shop.choice())));
+  std::vector<std::string> mistaken;
+  for (embedding::Token first = kFirstPiece + 1; first < kFirstPiece + pieces.size(); first += 2) {
+    const std::string& piece = pieces[first - kFirstPiece];
+    if (embedding::WordPiece(file).tokens(piece + piece, 2) != std::vector{first, first - 1})
+      mistaken.push_back(piece);
+  }
+  CHECK(mistaken == std::vector<std::string>());
+}
+
 TEST_CASE("a static model gives the weighted mean of the tokens that it knows") {
   const Workshop shop;
   const Numbers first = noise("first", 40);
