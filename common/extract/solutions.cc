@@ -14,7 +14,9 @@
 namespace om {
 namespace {
 
-constexpr std::size_t kShortReport = 4;  // Sentences.
+// In sentences.
+constexpr std::size_t kShortReport = 4;
+constexpr std::size_t kLongReport = 8;
 
 struct Solution {
   std::string symptom;
@@ -62,6 +64,19 @@ void look_back(std::span<const Turn> earlier, const Turn* after, Solution& solut
   }
 }
 
+// Any long answer or tutorial has some sentence that reads like a cause and some that reads like a fix. It is
+// a report only with a sign that the agent did the work.
+bool only_explains(const Turn& turn, std::span<const std::string> reply, const Rulebook& rules) {
+  const auto teaches = [&](const std::string& sentence) { return rules["tutorial"].matches(sentence); };
+  const auto reports = [&](const std::string& sentence) {
+    return std::ranges::any_of(rules["fix"].all(sentence),
+                               [](const Match& fix) { return fix.rule->has("done"); });
+  };
+  return turn.files.empty() && turn.commands.empty() &&
+         (reply.size() > kLongReport || std::ranges::any_of(reply, teaches)) &&
+         std::ranges::none_of(reply, reports);
+}
+
 std::optional<Solution> reported_by_agent(const Turn& turn, std::span<const Turn> earlier,
                                           const Rulebook& rules) {
   const auto complains = [&] {
@@ -75,6 +90,7 @@ std::optional<Solution> reported_by_agent(const Turn& turn, std::span<const Turn
   };
   if (first(reply.begin(), "fix") == reply.end() || first(reply.begin(), "unsolved") != reply.end())
     return std::nullopt;
+  if (only_explains(turn, reply, rules)) return std::nullopt;
 
   auto cause = first(reply.begin(), "named-cause");
   const bool named = cause != reply.end();

@@ -155,6 +155,8 @@ TEST_CASE("the classifier finds what no rule foresees") {
 TEST_CASE("an order to write something for a part of the project is no memory") {
   CHECK(kept(work("Write docs for the parquet writer.")).empty());
   CHECK(kept(work("Write docs for the tmux config.")).empty());
+  CHECK(kept(work("Draft a launch plan for the billing service in the enterprise tier")).empty());
+  CHECK(kept(work("describe the usual optimisations for queries in Postgres")).empty());
   CHECK(kept(work("Always write a test for the bug first.")).size() == 1);
 }
 
@@ -219,6 +221,19 @@ TEST_CASE("advice and explanations and slips are no solved problems") {
   CHECK(
       kept(work("the build fails", "There was a typo in the import, so it broke. I fixed it and it passes."))
           .empty());
+}
+
+TEST_CASE("a long answer or a tutorial is a solved problem only if the agent did the work") {
+  std::string essay = "Connections time out because the pool has a limit. ";
+  for (int point = 0; point < 8; ++point) essay += "There is more to weigh in each case. ";
+  Turn turn = work("requests time out under load", essay + "Raising the pool size makes them work again.");
+  CHECK(kept(turn).empty());
+  CHECK(kept(work(turn.user, essay + "I raised the pool size, and they pass now.")).size() == 1);
+  CHECK(kept(work(turn.user,
+                  "You can time out because the pool has a limit. Raising it makes them work again."))
+            .empty());
+  turn.files = {"db/pool.ts"};
+  CHECK(kept(turn).size() == 1);
 }
 
 TEST_CASE("a changed fact ends the old one and a further fact does not") {
