@@ -34,8 +34,9 @@ ruff=$folder/python/bin/ruff
 # compiler: clang finds some inside libstdc++ 12.
 echo "clang-tidy"
 # The analyzer follows every branch of every assertion, Catch2 takes comparisons apart by chaining them, and tests
-# have fixed seeds and constant strings.
+# have fixed seeds and constant strings. Comparing with an empty list prints what was in it.
 not_for_tests='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-throwing-static-*'
+not_for_tests=$not_for_tests,-readability-container-size-empty
 cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 sed 's/unity_0_cxx\.cxx"/UnifiedSource.cc"/' "$folder/compile_commands.json" >"$folder/commands"
 mv "$folder/commands" "$folder/compile_commands.json"

@@ -106,6 +106,7 @@ std::string for_zsh(const About& about, const std::vector<Flag>& flags) {
     }
   }
   std::vector<std::string> commands;
+  commands.reserve(about.commands.size());
   for (const Subcommand& command : about.commands)
     commands.push_back(fmt::format(R"({}\:"{}")", command.name, backslashed(command.help, "\"$`:")));
   if (!commands.empty()) specifications.push_back("1:command:((" + join(commands, " ") + "))");

@@ -37,6 +37,7 @@ class Curl {
  public:
   Curl() { global_init(CURL_GLOBAL_DEFAULT); }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a member.
 #define OM_CURL(name) decltype(&::curl_##name) name = find<decltype(::curl_##name)>("curl_" #name)
   OM_CURL(global_init);
   OM_CURL(easy_init);

@@ -57,7 +57,8 @@ void Cues::link() {
       const Node child{static_cast<std::size_t>(step),
                        static_cast<std::size_t>(otherwise < 0 ? ~otherwise : otherwise)};
       queue.push_back(child);
-      if ((rules_[child.row / kLetters] |= rules_[child.suffix / kLetters]) != 0) step = ~step;
+      rules_[child.row / kLetters] |= rules_[child.suffix / kLetters];
+      if (rules_[child.row / kLetters] != 0) step = ~step;
     }
   }
 }
@@ -73,7 +74,8 @@ std::vector<Cues::Hit> Cues::find(std::string_view text) const {
     return (row = steps[row + letters_[static_cast<unsigned char>(*next++)]]) >= 0;
   };
   while (next != end) {
-    // All that is stored passes through this loop.
+    // All that is stored passes through this loop, so it takes four steps for one look at the end.
+    // NOLINTNEXTLINE(misc-redundant-expression)
     if (end - next >= 4 ? advance() && advance() && advance() && advance() : advance()) continue;
     row = ~row;
     const auto place = static_cast<std::size_t>(next - text.data());

@@ -28,6 +28,7 @@ std::vector<Turn> shop_turns() {
                              "東京都で働いています。Zoë's café runs on C++ 3.11.",
                              "I prefer tabs to spaces."};
   std::vector<Turn> turns;
+  turns.reserve(2 * kSaid.size());
   for (std::size_t n = 0; n < 2 * kSaid.size(); ++n) {
     turns.push_back({.id = std::to_string(n),
                      .source = n % 2 == 0 ? "claude_code" : "chatgpt",

@@ -27,13 +27,14 @@ TEST_CASE("records are the same however they are laid out") {
   const std::string right = box.quietly("om-score --no-store", a + '\n' + b + '\n');
   REQUIRE(turns_in(right).size() == 2);
   Forms forms;
+  const char* const indented =
+      "  {{\n\t\"time\": 1771659420,\n\n\t\"user\": \"x {{\",\n\t\"files\": [\n\t\t\"b\"\n\t]\n  }}\n  "
+      "{1}\n";
   for (const char* layout :
        {"\xEF\xBB\xBF{0}\r\n{1}\r\n", "\n \n{0}\n\r\n\n{1}", "\xEF\xBB\xBF{0}\n\xEF\xBB\xBF{1}\n",
         "[{0},{1}]", "[\r\n  {0},\r\n  {1}\r\n]\r\n", "[\n{0},\n{1}\n]", "[{0},\n {1}]\n",
         "  [\n    {0},\n    {1}\n  ]\n",
-        "{{\"time\":1771659420,\n \"user\":\"x {{\",\"files\":[\"b\"]}}\n{1}\n",
-        "  {{\n\t\"time\": 1771659420,\n\n\t\"user\": \"x {{\",\n\t\"files\": [\n\t\t\"b\"\n\t]\n  }}\n  "
-        "{1}\n"}) {
+        "{{\"time\":1771659420,\n \"user\":\"x {{\",\"files\":[\"b\"]}}\n{1}\n", indented}) {
     forms[fmt::format(fmt::runtime(layout), a, b)] = right;
   }
   CHECK(misread(box, "in", forms) == Texts{});

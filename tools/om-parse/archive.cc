@@ -68,7 +68,8 @@ Stream Archive::open(const Member& member) const {
           produced = std::uint64_t{0}](std::span<char> into) mutable {
     const zip_int64_t count = zip_fread(file.get(), into.data(), into.size());
     if (count < 0) throw zip_failure(zip_file_strerror(file.get()));
-    if (expands_too_far(packed, produced += static_cast<std::uint64_t>(count))) refuse_expansion();
+    produced += static_cast<std::uint64_t>(count);
+    if (expands_too_far(packed, produced)) refuse_expansion();
     return static_cast<std::size_t>(count);
   };
 }

@@ -18,7 +18,8 @@ Stream decompressed(Input& input, Compression compression) {
       std::string_view packed = input.window();
       const std::size_t count = codec->read(packed, into);
       input.skip(input.window().size() - packed.size());
-      if (expands_too_far(input.offset(), produced += count)) refuse_expansion();
+      produced += count;
+      if (expands_too_far(input.offset(), produced)) refuse_expansion();
       if (count > 0) return count;
       if (input.extend()) continue;
       if (codec->complete()) return count;

@@ -62,15 +62,15 @@ void run_models(std::string_view input) {
 
 Texts model_seeds() {
   const std::string lead = "model\n" + squeeze(test::tokenizer_file({"caf", "##e", "東", "!", "tea"})) + '\n';
+  const std::string answer = "answer\n";
   return {
       lead + R"({"embeddings":{"dtype":"F32","shape":[8,4],"data_offsets":[0,128]}})" + "\nCafé 東京 tea!",
       lead + R"({"embedding.weight":{"dtype":"I8","shape":[8,16],"data_offsets":[0,128]},)" +
           R"("weights":{"dtype":"F32","shape":[8],"data_offsets":[128,160]}})" + "\ntea",
-      "answer\n<think>Hm</think>```json\n"
-      R"({"proposals":[{"turn":"t1","quote":"My hives","action":"update","memory":"m1","text":"Keeps bees.",)"
-      R"("category":"identity","scope":"project","confidence":0.9}]})",
-      "answer\n"
-      R"({"error":{"message":"maximum context","type":"invalid","code":"x","param":"temperature"}})",
+      answer + "<think>Hm</think>```json\n" +
+          R"({"proposals":[{"turn":"t1","quote":"My hives","action":"update","memory":"m1","text":"Keeps bees.",)"
+          R"("category":"identity","scope":"project","confidence":0.9}]})",
+      answer + R"({"error":{"message":"maximum context","type":"invalid","code":"x","param":"temperature"}})",
       "url\nhttps://LLM.example.org:8443/v1/",
       "url\nhttp://[::1]:80/v1"};
 }

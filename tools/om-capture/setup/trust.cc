@@ -97,7 +97,7 @@ std::vector<Argv> linux_commands(const TrustPlan& plan) {
 
 std::string command_line(const Argv& command) { return printable_line(shell_line(command)); }
 
-const Argv& installed(const Argv& command) {
+Argv installed(Argv command) {
   if (process::find_program(command[0])) return command;
   throw Error("cannot run " + command[0],
               command[0] == "certutil" ? "install libnss3-tools (apt), nss-tools (dnf) or nss (Homebrew)"
