@@ -222,6 +222,9 @@ TEST_CASE("om-status --verify names what is damaged and changes nothing") {
   CHECK(last["file"].str() == journal.native());
   CHECK(last["line"].integer() == std::ranges::count(read_file(journal), '\n'));
   CHECK(read_tree(machine.home()) == before);
+
+  machine.write(".onememory/config.json", "");
+  CHECK_THAT(machine.run({"om-status", "--verify"}).out, has("config.json: is empty"));
 }
 
 }  // namespace om::test
