@@ -95,8 +95,12 @@ std::size_t ReviewList::keep(const std::function<bool(const Pending&)>& is_kept)
     out.begin_object().field("memory", change.id).field("time", format_time(change.time)).end_object();
     lines += out.take() + '\n';
   }
-  if (lines.empty()) return 0;
   const Path file = reviewed_file(store_);
+  if (lines.empty()) {
+    // A server that was killed may have written them, and not synced.
+    if (auto written = File::open_if_exists(file)) written->sync();
+    return 0;
+  }
   const Lock lock = Lock::acquire(store_.lock_file("reviewed"));
   const bool was_current = stamp_of(file) == reviewed_;
   append_lines(file, lines);
