@@ -292,6 +292,7 @@ class Editing {
     try {
       file_.write(plan_, text_);
     } catch (const Error&) {
+      if (UsersFile(file_.path()).text() == text_) throw;  // Only the sync of its folder has failed.
       plan_.receipt.additions = before;
       plan_.save_receipt();
       throw;

@@ -59,10 +59,15 @@ void Spool::adopt_leftovers() {
     if (!name.ends_with(".ndjson")) continue;
     std::optional<Lock> lock = Lock::try_acquire(folder_ / name);
     if (!lock) continue;
-    const File file = File::open_to_read(folder_ / name);
+    File file = File::open_to_read(folder_ / name);
     if (has_newer_format(file.read_at(0, 16))) {
       diagnostics_.warning(newer_format_in(file.path()));
       continue;
+    }
+    try {
+      file.sync();  // What is printed is on disk, though its writer may have been killed before it synced.
+    } catch (const SystemError& error) {
+      diagnostics_.warning(error.problem());
     }
     segments_.push_back({.path = file.path(), .lock = std::move(lock), .size = size_of_whole_lines(file)});
   }
