@@ -101,6 +101,13 @@ def shares_no_word() -> bool:
     return report(not found, f"words alone find {len(found)} of the {len(questions)} answers {found or ''}")
 
 
+def answered_by_cosine(encode) -> int:
+    """What a model can do by itself: a plain scan of the reference library's vectors."""
+    questions = rows("questions.tsv")
+    cosines = encode([row[0] for row in questions]) @ encode([row[-1] for row in questions + rows("memories.txt")]).T
+    return int(((cosines > cosines.diagonal()[:, None]).sum(axis=1) < 5).sum())
+
+
 def answers_questions(name: str, setting: list[str], least: int) -> bool:
     user, questions = User(), rows("questions.tsv")
     user.run("om-init", "--embeddings", *setting)
@@ -110,7 +117,8 @@ def answers_questions(name: str, setting: list[str], least: int) -> bool:
         any(hit["text"] == memory for hit in user.records("om-grep", "--json", "--limit", "5", "--", question))
         for question, memory in questions
     )
-    return report(right >= least, f"{name}: {right} of {len(questions)} in the first five of {len(memories)} memories")
+    found = f"{right} of {len(questions)} in the first five of {len(memories)} memories"
+    return report(right >= least, f"{name}: {found}; the bar is {least}")
 
 
 def settles_pairs(name: str, setting: list[str]) -> bool:
@@ -171,14 +179,15 @@ def main() -> int:
     if not gguf.exists():
         write_gguf(folder, gguf)
 
+    encode_static = StaticModel.from_pretrained(static).encode
     results = [
         shares_no_word(),
-        matches_reference("static", static, StaticModel.from_pretrained(static).encode, 0.999),
+        matches_reference("static", static, encode_static, 0.999),
         matches_reference("transformer", folder, reference.encode, 0.999),
     ]
     with llama_server(gguf) as url:
         for name, setting, least in (
-            ("static", [str(static)], 50),
+            ("static", [str(static)], answered_by_cosine(encode_static)),
             ("transformer", [MINILM], 70),
             ("llama.cpp", ["minilm", "--url", url], 70),
         ):
