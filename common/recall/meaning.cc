@@ -12,8 +12,10 @@ constexpr double kUnknownStanding = 2;
 constexpr std::size_t kFewestSeeds = 32;
 constexpr std::size_t kMostSeeds = 128;
 
-// What one standard deviation of meaning is worth, as a share of all the words of the query.
-constexpr double kDeviation = 0.4;
+// What one standard deviation of meaning is worth, as a share of all the words of the query. A memory is one
+// statement, which a vector holds well, and has few words to be found by. A turn is the other way round.
+constexpr double kDeviationOfMemory = 0.4;
+constexpr double kDeviationOfTurn = 0.15;
 // Someone who types fewer words than this wants those words, and the fewer the more so.
 constexpr double kSentence = 5;
 
@@ -33,10 +35,10 @@ std::string without_habits(const Query& query, const index::Table& turns) {
   return habits < query.words ? text.append(query.text, copied) : query.text;
 }
 
-double unit_for(const Query& query) {
+double worth_of_words(const Query& query) {
   double typed = 0;
   for_each_word(query.text, [&](const Word& word) { typed += word.kind == Word::Kind::kPart ? 0 : 1; });
-  return kDeviation * query.worth * std::min(1.0, typed / kSentence);
+  return query.worth * std::min(1.0, typed / kSentence);
 }
 
 }  // namespace
@@ -56,7 +58,7 @@ Meaning::Both Meaning::of(const Query& query, const Shelves& shelves, const Sele
   for (std::size_t at = 0; at < found.size(); ++at) {
     Meaning& meaning = tables[at].are_turns() ? both.turns : both.memories;
     meaning.nearness_.emplace(std::move(found[at]));
-    meaning.unit_ = unit_for(query);
+    meaning.unit_ = worth_of_words(query) * (tables[at].are_turns() ? kDeviationOfTurn : kDeviationOfMemory);
   }
   return both;
 }
