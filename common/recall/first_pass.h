@@ -24,7 +24,7 @@ class Bm25 {
   explicit Bm25(const index::Table& table);
 
   // What a term that occurs with `weight` is worth in a document of `length`, before its rarity.
-  double saturation(double weight, std::uint32_t length) const {
+  double saturation(double weight, double length) const {
     const double frequency = weight / index::kFullWeight;
     return frequency * kMost / (frequency + kK1 * (1 - kB + kB * length / average_length_));
   }

@@ -158,10 +158,9 @@ class TurnScorer {
       }
     }
     // As one document of ordinary length.
-    const auto length = static_cast<std::uint32_t>(bm25_.average_length());
     double conversation = 0;
     for (std::size_t term = 0; term < terms; ++term)
-      conversation += worth(term) * bm25_.saturation(totals[term], length);
+      conversation += worth(term) * bm25_.saturation(totals[term], bm25_.average_length());
 
     double nearest = 0;
     for (std::size_t at = 0; meaning_ && at < stretch.size(); ++at)
