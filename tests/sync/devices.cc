@@ -59,7 +59,7 @@ void History::capture(const Device& device) {
   std::vector<Turn> turns;
   for (int count = 0; count < 3; ++count) {
     const std::string id = fmt::format("turn-{:04}", ++serial_);
-    said_[id] = fmt::format("zq{}qz", serial_);
+    said_[id] = fmt::format("zq{}xw", serial_);  // The index has words backwards too.
     turns.push_back({.id = id,
                      .time = days_ago(1 + static_cast<int>(below(4))) + std::chrono::minutes(serial_),
                      .user = kFacts[below(kFacts.size())],
@@ -98,13 +98,15 @@ std::string History::faults() const {
     faults += fmt::format("the devices differ:\n{}\n-----\n{}\n", one, other);
   for (const Device* device : devices_) {
     const Texts turns = device->turn_ids("--limit 0");
-    std::string bytes;
-    for (const auto& [name, text] : device->files()) bytes += name.starts_with(".git/") ? "" : text;
+    const auto files = device->files();
     for (const auto& [id, word] : said_) {
       const bool is_kept = !forgotten_.contains(id);
       if (const auto count = std::ranges::count(turns, id); count != (is_kept ? 1 : 0))
         faults += fmt::format("{} is found {} times\n", id, count);
-      if (!is_kept && contains(bytes, word)) faults += id + " is forgotten, and still on disk\n";
+      for (const auto& [name, text] : files) {
+        if (!is_kept && !name.starts_with(".git/") && contains(text, word))
+          faults += fmt::format("{} is forgotten, and still in {}\n", id, name);
+      }
     }
     const std::vector<Memory> memories = device->memories("--all");
     for (const std::string& id : added_) {

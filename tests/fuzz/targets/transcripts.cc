@@ -42,15 +42,16 @@ struct Runs {
     std::atomic<std::uint64_t> bytes_read = 0;
     const parse::Run run{
         .settings = settings, .files = {&file, 1}, .keeps_bookmarks = true, .bytes_read = bytes_read};
-    parse::read_found(run, file, parse::read_bookmark(json::Document(checkpoint).root()),
-                      [&](const parse::Batch& batch) {
-                        for (const parse::Item& item : batch.items) {
-                          require_record(item.line);
-                          if (!item.is_memory) turns.emplace(json::Document(item.line).root()["id"].str());
-                        }
-                        if (batch.checkpoint) require_record(checkpoint = to_json(*batch.checkpoint));
-                      });
+    parse::read_found(run, file, bookmark(), [&](const parse::Batch& batch) {
+      for (const parse::Item& item : batch.items) {
+        require_record(item.line);
+        if (!item.is_memory) turns.emplace(json::Document(item.line).root()["id"].str());
+      }
+      if (batch.checkpoint) require_record(checkpoint = to_json(*batch.checkpoint));
+    });
   }
+
+  parse::Bookmark bookmark() const { return parse::read_bookmark(json::Document(checkpoint).root()); }
 
   std::string checkpoint;
   std::set<std::string> turns;
@@ -68,6 +69,9 @@ void run_transcripts(std::string_view input) {
     as_it_grew.read(scratch().append(path, half));
   }
   at_once.read(path);
+  // A mixture of two formats stays what its first part was taken for.
+  const std::string first_source = as_it_grew.bookmark().source;
+  if (!first_source.empty() && first_source != at_once.bookmark().source) return;
   require(std::ranges::includes(as_it_grew.turns, at_once.turns),
           "no turn is lost from a file that is read as it grows");
 }
