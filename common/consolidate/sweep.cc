@@ -145,7 +145,22 @@ class Sweep {
       clean(file);
       any = true;
     }
-    if (any || thorough_) remove_drafts(folder);
+    if (!any && !thorough_) return;
+    remove_drafts(folder);
+    remove_tainted_downloads(folder);
+  }
+
+  // Syncthing keeps an unfinished download for a day. It fetches one anew that is gone, but would put one
+  // that was rewritten in place of the whole file.
+  void remove_tainted_downloads(const Path& folder) {
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+      const Path& file = entry.path();
+      if (file.filename().native().starts_with(".syncthing.") &&
+          censored(read_file_if_exists(file).value_or(""), file, {})) {
+        remove_file(file);
+      }
+    }
   }
 
   void rewrite(const Path& path, std::optional<Time> day) {

@@ -25,6 +25,8 @@ std::map<std::string, std::string> Device::truth() const {
   for (const char* folder : {"hippocampus", "journal", "amygdala", "dreamlog"}) {
     if (stamp_of(store() / folder)) all.merge(files(folder));
   }
+  // Syncthing keeps an unfinished download for a day.
+  std::erase_if(all, [](const auto& file) { return contains(file.first, "/.syncthing."); });
   return all;
 }
 

@@ -45,7 +45,7 @@ TEST_CASE("a folder that is copied whole works on the other machine and can be j
   CHECK(desktop.holders_of("lisbon").empty());
 }
 
-TEST_CASE("a conflict copy is merged by its device and a sync tool's unfinished file is left alone") {
+TEST_CASE("a conflict copy is merged by its device and a sync tool's unfinished file is never rewritten") {
   const Device device;
   device.learn({told(1, "I live in Lisbon.")});
   const auto [name, line] = *device.files("hippocampus").begin();
@@ -63,6 +63,10 @@ TEST_CASE("a conflict copy is merged by its device and a sync tool's unfinished 
   CHECK(device.files("hippocampus").size() == 3);
   CHECK((stamp_of(foreign) && stamp_of(unfinished)));
   CHECK(device.memory_texts() == Texts{"Is vegetarian.", "Lives in Lisbon."});
+
+  device.write(unfinished, line + more);
+  device.edit("forget --yes more");
+  CHECK_FALSE(stamp_of(unfinished));
 }
 
 }  // namespace om::test
