@@ -7,15 +7,14 @@
 namespace om {
 namespace {
 
-constexpr double kLeastLikeness = 3;
 constexpr double kUnknownStanding = 2;
 constexpr std::size_t kFewestSeeds = 32;
 constexpr std::size_t kMostSeeds = 128;
 
-// What one standard deviation of meaning is worth, as a share of all the words of the query. A memory is one
-// statement, which a vector holds well, and has few words to be found by. A turn is the other way round.
-constexpr double kDeviationOfMemory = 0.4;
-constexpr double kDeviationOfTurn = 0.15;
+// A memory is one statement, which a vector holds well, and has few words to be found by. A turn is the other
+// way round.
+constexpr Meaning::Trust kInMemories{.least_likeness = 2.5, .deviation = 0.4};
+constexpr Meaning::Trust kInTurns{.least_likeness = 3, .deviation = 0.15};
 // Someone who types fewer words than this wants those words, and the fewer the more so.
 constexpr double kSentence = 5;
 
@@ -58,7 +57,8 @@ Meaning::Both Meaning::of(const Query& query, const Shelves& shelves, const Sele
   for (std::size_t at = 0; at < found.size(); ++at) {
     Meaning& meaning = tables[at].are_turns() ? both.turns : both.memories;
     meaning.nearness_.emplace(std::move(found[at]));
-    meaning.unit_ = worth_of_words(query) * (tables[at].are_turns() ? kDeviationOfTurn : kDeviationOfMemory);
+    meaning.trust_ = tables[at].are_turns() ? kInTurns : kInMemories;
+    meaning.unit_ = meaning.trust_.deviation * worth_of_words(query);
   }
   return both;
 }
@@ -73,7 +73,7 @@ std::vector<index::Doc> Meaning::seeds(const Selection& selection, std::size_t c
   return docs;
 }
 
-bool Meaning::makes_hit(index::Doc doc) { return likeness(doc) >= kLeastLikeness; }
+bool Meaning::makes_hit(index::Doc doc) { return nearness_ && likeness(doc) >= trust_.least_likeness; }
 
 double Meaning::standing(index::Doc doc) {
   if (!nearness_) return 0;

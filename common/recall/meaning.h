@@ -12,6 +12,11 @@ namespace om {
 // One query against one table. While embeddings are off or failing it finds nothing, and adds nothing.
 class Meaning {
  public:
+  struct Trust {
+    double least_likeness = 0;  // Of a hit that has no word of the query.
+    double deviation = 0;       // What one of standing is worth, as a share of all the words of the query.
+  };
+
   struct Both;
   // Asks the model once for both tables; not for one of which nothing is selected.
   static Both of(const Query& query, const Shelves& shelves, const Selection& turns,
@@ -32,6 +37,7 @@ class Meaning {
 
  private:
   std::optional<vectors::Nearness> nearness_;
+  Trust trust_;
   double unit_ = 0;
 };
 
