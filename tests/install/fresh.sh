@@ -37,7 +37,7 @@ bootstrap() {
 }
 
 clone() {
-  inside "$builder" root 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends git make sudo >/dev/null
+  inside "$builder" root 'DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends cron git make sudo >/dev/null
     echo "alice ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/alice'
   git clone --quiet --bare --no-hardlinks "$source" "$builder/srv/onememory.git"
   inside "$builder" root 'chown -R alice /srv/onememory.git'
@@ -55,7 +55,7 @@ packages() {
 # The project has neither an address nor a copyright holder to give.
 policy() {
   lintian --allow-root --fail-on error,warning \
-    --suppress-tags malformed-contact,copyright-without-copyright-notice "$bare"/srv/onememory_*.deb
+    --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog,copyright-without-copyright-notice "$bare"/srv/onememory_*.deb
 }
 
 # With the checkout out of the way, so that nothing can lean on it.

@@ -34,7 +34,7 @@ rm -rf ~/.onememory
 cp -R "$history/." ~
 expect Learnt om-init --yes
 expect "$prefix/bin/om-mcp" cat ~/.claude.json
-if command -v crontab >/dev/null; then expect "$prefix/bin/om-dream" crontab -l; fi
+expect "$prefix/bin/om-dream" crontab -l
 expect "uses pnpm" om-grep --memories --all pnpm
 expect "only in staging" ask_mcp
 expect "Nothing is wrong" om-status
