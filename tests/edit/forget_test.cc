@@ -88,8 +88,11 @@ TEST_CASE("reading the same turns and export again brings nothing back") {
   CHECK(owner.run({"om-edit", "forget", id, "--yes"}).status == 0);
 
   // Saying it anew is another matter.
-  GENERATE(true, false) ? owner.learn({{.user = "I live in Qzxvik."}})
-                        : void(owner.edit("add Lives in Qzxvik."));
+  if (GENERATE(true, false)) {
+    owner.learn({{.user = "I live in Qzxvik."}});
+  } else {
+    owner.edit("add Lives in Qzxvik.");
+  }
   CHECK(owner.memory_texts("qzxvik") == Texts{"Lives in Qzxvik."});
 }
 
