@@ -1,5 +1,7 @@
 #include "common/index/checked.h"
 
+#include <algorithm>
+
 #include "common/base/hash.h"
 #include "common/base/limits.h"
 
@@ -31,23 +33,27 @@ void CheckedReader::check(std::uint64_t block) const {
 }
 
 void CheckedWriter::write(std::string_view bytes) {
-  buffer_ += bytes;
-  if (buffer_.size() >= 256 * kKiB) send(buffer_.size() / kBlockSize * kBlockSize);
+  // Linux may cache a file in pieces as large as its writes, and maps a whole piece to read one byte.
+  constexpr std::size_t kPiece = 128 * kKiB;
+  while (!bytes.empty()) {
+    buffer_ += take_bytes(bytes, std::min(bytes.size(), kPiece - buffer_.size()));
+    if (buffer_.size() == kPiece) flush();
+  }
 }
 
 void CheckedWriter::finish() {
-  send(buffer_.size());
+  flush();
   sink_(checksums_.append(bytes_of(sent_)));
 }
 
-void CheckedWriter::send(std::size_t size) {
-  const std::string_view bytes(buffer_.data(), size);
-  for (std::size_t at = 0; at < size; at += kBlockSize) {
+void CheckedWriter::flush() {
+  const std::string_view bytes = buffer_;
+  for (std::size_t at = 0; at < bytes.size(); at += kBlockSize) {
     checksums_ += bytes_of(checksum(bytes.substr(at, kBlockSize), (sent_ + at) / kBlockSize, seed_));
   }
   sink_(bytes);
-  sent_ += size;
-  buffer_.erase(0, size);
+  sent_ += bytes.size();
+  buffer_.clear();
 }
 
 }  // namespace om::index

@@ -60,7 +60,7 @@ class CheckedWriter {
   void finish();
 
  private:
-  void send(std::size_t size);
+  void flush();
 
   ByteSink sink_;
   std::uint64_t seed_;
