@@ -45,6 +45,8 @@ double bytes_below(const Path& folder) {
 }
 
 void compare_searches(const Sandbox& box, Corpus& corpus) {
+  // Or whoever has loaded last would have the most in the page cache.
+  box.quietly("find turns.tsv fts.db .onememory -type f -exec cat {} + >/dev/null");
   std::map<std::string, std::vector<double>> ms;
   double megabytes = 0;
   for (int n = 0; n < kQueries; ++n) {
