@@ -1,8 +1,10 @@
 // om-serve: a page for reviewing the memories, REST, and MCP over HTTP, all on loopback.
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 
 #include "common/cli/tool.h"
@@ -20,6 +22,12 @@ om::File stop_signals() {
   action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (const int number : {SIGINT, SIGTERM}) ::sigaction(number, &action, nullptr);
   return om::File::adopt(ends[0], "signals");
+}
+
+// Polled, not read: ThreadSanitizer holds a signal back until the call returns, and a read is restarted.
+void wait_for(const om::File& signals) {
+  pollfd watched{.fd = signals.descriptor(), .events = POLLIN};
+  while (::poll(&watched, 1, -1) < 0 && errno == EINTR) continue;
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/s
     if (wants_token) return tool.output().line(load_token(tool.store()));
     const Listener listener(address ? *address : configured_address(tool.config()));
     const std::string token = load_token(tool.store());
-    om::File stop = stop_signals();
+    const om::File stop = stop_signals();
     Service service(tool, profile, {tool.invoked_as(), tool.store()}, Guard(token, listener.address.port));
     const Server server(listener, service, {configured_timeout(tool.config()), protective_headers()});
 
@@ -51,7 +59,6 @@ curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/s
         fmt::format("listening on {}; open this link, and keep it to yourself", listener.address.text()));
     tool.output().line(fmt::format("http://{}/?token={}", listener.address.text(), token));
     tool.output().flush();
-    char signalled = 0;
-    stop.read_some(&signalled, 1);
+    wait_for(stop);
   });
 }
