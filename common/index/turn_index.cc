@@ -154,11 +154,12 @@ Turn TurnIndex::load(Doc doc) const {
 
 std::vector<Version> TurnIndex::versions(std::vector<std::uint64_t> keys) const {
   std::vector<Version> found;
-  std::set<std::uint64_t> known_keys(keys.begin(), keys.end());
+  std::set<std::uint64_t> known_keys;  // Most turns are new, so it is filled when a version is found.
   std::set<Doc> known_docs;
   for (std::size_t next = 0; next < keys.size(); ++next) {
     for (const Doc doc : table_.find(keys[next])) {
       if (!known_docs.insert(doc).second) continue;
+      if (found.empty()) known_keys.insert(keys.begin(), keys.end());
       found.push_back({doc, load(doc)});
       for (const std::uint64_t key : identity_keys(found.back().turn)) {
         if (known_keys.insert(key).second) keys.push_back(key);

@@ -1,4 +1,4 @@
-// What ten times the input costs, on awkward shapes. It goes by CPU time, less that of the smallest input,
+// What ten times the input costs, on awkward shapes. It goes by CPU time, less that of the cheapest run,
 // so neither start-up nor a busy machine hides a square. An argument picks the shapes with that in their
 // name.
 #include <fmt/core.h>
@@ -31,14 +31,16 @@ double cpu_seconds(const Shape& shape, const std::string& input) {
 
 // Returns the factor.
 double measure(const Shape& shape) {
-  const double fixed = std::min(cpu_seconds(shape, shape.input(1)), cpu_seconds(shape, shape.input(1)));
+  double fixed = std::min(cpu_seconds(shape, shape.input(1)), cpu_seconds(shape, shape.input(1)));
   std::size_t repeats = 10;
   std::string input;
   double small = 0;
   do {
     repeats *= small < kMeasurable / 8 ? 4 : 2;
     input = shape.input(repeats);
-    small = cpu_seconds(shape, input) - fixed;
+    const double whole = cpu_seconds(shape, input);
+    fixed = std::min(fixed, whole);  // The smallest input may do more: "I like a" makes a memory.
+    small = whole - fixed;
   } while (small < std::max(kMeasurable, fixed) && 40 * input.size() < kLargestInput);
 
   const std::string tenfold = shape.input(10 * repeats);
