@@ -45,7 +45,7 @@ int open_descriptor(const Path& path, int flags) {
 // A parent may hand us a non-blocking pipe; Node does.
 void wait_until_ready(int descriptor, short event) {
   pollfd watched{.fd = descriptor, .events = event};
-  ::poll(&watched, 1, -1);
+  retry_if_interrupted([&] { return ::poll(&watched, 1, -1); });
 }
 
 }  // namespace
@@ -104,6 +104,8 @@ Stamp File::stamp() const {
   if (::fstat(descriptor_, &status) != 0) throw SystemError(path_, "examine");
   return Stamp::from(status);
 }
+
+void File::wait_for_input() const { wait_until_ready(descriptor_, POLLIN); }
 
 std::size_t File::read_some(char* buffer, std::size_t size) {
   for (;;) {

@@ -52,6 +52,8 @@ class File {
   int descriptor() const { return descriptor_; }
   Stamp stamp() const;
 
+  // Returns when a read would not block.
+  void wait_for_input() const;
   // One read(2): what is there now, and 0 only at the end.
   std::size_t read_some(char* buffer, std::size_t size);
   std::string read_rest();

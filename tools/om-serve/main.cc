@@ -1,10 +1,8 @@
 // om-serve: a page for reviewing the memories, REST, and MCP over HTTP, all on loopback.
 #include <fmt/core.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <csignal>
 
 #include "common/cli/tool.h"
@@ -22,12 +20,6 @@ om::File stop_signals() {
   action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (const int number : {SIGINT, SIGTERM}) ::sigaction(number, &action, nullptr);
   return om::File::adopt(ends[0], "signals");
-}
-
-// Polled, not read: ThreadSanitizer holds a signal back until the call returns, and a read is restarted.
-void wait_for(const om::File& signals) {
-  pollfd watched{.fd = signals.descriptor(), .events = POLLIN};
-  while (::poll(&watched, 1, -1) < 0 && errno == EINTR) continue;
 }
 
 }  // namespace
@@ -59,6 +51,7 @@ curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/s
         fmt::format("listening on {}; open this link, and keep it to yourself", listener.address.text()));
     tool.output().line(fmt::format("http://{}/?token={}", listener.address.text(), token));
     tool.output().flush();
-    wait_for(stop);
+    // Not a read, which is restarted: ThreadSanitizer holds a signal back until the call returns.
+    stop.wait_for_input();
   });
 }
