@@ -11,7 +11,7 @@
 namespace om {
 namespace {
 
-constexpr std::array<std::string_view, 3> kStatusNames{"active", "superseded", "archived"};
+constexpr std::array<std::string_view, 4> kStatusNames{"active", "superseded", "archived", "suggested"};
 constexpr std::array<std::string_view, 5> kAuthorNames{"rules", "model", "import", "assistant", "user"};
 
 template <typename Enum>

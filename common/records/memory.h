@@ -12,7 +12,8 @@
 namespace om {
 
 enum class Category { kIdentity, kPreference, kKnowledge, kLearning, kProjectContext, kGotcha, kWorkflow };
-enum class Status { kActive, kSuperseded, kArchived };
+// A suggestion may be worth keeping. It supersedes nothing, and no assistant is given it.
+enum class Status { kActive, kSuperseded, kArchived, kSuggested };
 // In rising order of authority over a memory's wording.
 enum class Author { kRules, kModel, kImport, kAssistant, kUser };
 
