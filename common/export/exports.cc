@@ -71,11 +71,15 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
     std::vector<Memory> found;
     for (const index::Doc doc :
          shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
-      // Fading is for the reader to compute: written down, it would become an archiving.
-      const bool whole = what.format == Format::kJson;
-      auto memory = whole ? shelves.memories.load(doc) : shelves.memory(doc);
-      if (memory && (whole || what.inactive_too || memory->status == Status::kActive))
-        found.push_back(std::move(*memory));
+      auto memory = shelves.memories.load(doc);
+      if (!memory) continue;
+      // JSON has every memory as it is stored: fading, written down, would become an archiving.
+      if (what.format != Format::kJson) {
+        if (memory->status == Status::kSuggested) continue;
+        shelves.fading.apply(*memory);
+        if (!what.inactive_too && memory->status != Status::kActive) continue;
+      }
+      found.push_back(std::move(*memory));
     }
     return found;
   });

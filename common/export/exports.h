@@ -19,7 +19,7 @@ struct Export {
   Format format = Format::kMarkdown;
   Path place;  // A folder; for a block, the file that holds it.
   std::string profile{kDefaultProfile};
-  bool inactive_too = false;  // JSON always has them.
+  bool inactive_too = false;  // JSON always has them, and it alone has suggestions.
   std::size_t characters = kInstructionCharacters;
 };
 

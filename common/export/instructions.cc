@@ -9,6 +9,7 @@
 #include "common/base/utf8.h"
 #include "common/consolidate/fact.h"
 #include "common/export/markdown.h"
+#include "common/recall/quotation.h"
 #include "common/text/frame.h"
 
 namespace om {
@@ -83,7 +84,7 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
   std::size_t used = 0;
   for (const auto& [memory, part, round] : in_order_of_need(memories, style)) {
     ++instructions.left_out;
-    std::string line = squeeze(printable_line(memory->text));
+    std::string line = squeeze(printable_line(memory->text)).append(quotation_note(*memory));
     if (used + browser_length(line) > style.characters) continue;
     if (const std::string lead = project_lead(*memory); part == kElsewhere && !line.starts_with(lead))
       line.insert(0, printable_line(lead));

@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/recall/history.h"
+#include "common/recall/quotation.h"
 #include "common/recall/snippet.h"
 #include "common/text/frame.h"
 
@@ -94,7 +95,7 @@ class Briefer {
       const auto memory =
           shown_.insert(docs.back().second).second ? shelves_.memory(docs.back().second) : std::nullopt;
       if (!memory || !passes(*memory, filter)) continue;
-      Item item{one_line(memory->text, kLongestMemory), memory->id};
+      Item item{one_line(memory->text, kLongestMemory).append(quotation_note(*memory)), memory->id};
       tokens += estimate_tokens(item.text);
       section.waiting.push_back(std::move(item));
     }
@@ -172,7 +173,9 @@ class Briefer {
 }  // namespace
 
 Briefing brief(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told) {
-  return Briefer(shelves, request, budget, told).write();
+  SearchRequest for_assistant = request;
+  for_assistant.filter.suggestions = Suggestions::kNone;
+  return Briefer(shelves, for_assistant, budget, told).write();
 }
 
 std::size_t configured_budget(const Config& config) {
@@ -185,10 +188,11 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
   if (const Memory* memory = hit.memory()) {
     const std::string status =
         memory->status == Status::kActive ? "" : fmt::format(", {}", name_of(memory->status));
-    return fmt::format(
-        "{} ({}{}, {}, {}, id {})", one_line(memory->text, std::max(characters, kLongestMemory)),
-        name_of(memory->category), status, format_day(memory->updated.value_or(Time()), Zone::kLocal),
-        one_line(sources_of(*memory), 60), memory->id);
+    return fmt::format("{}{} ({}{}, {}, {}, id {})",
+                       one_line(memory->text, std::max(characters, kLongestMemory)), quotation_note(*memory),
+                       name_of(memory->category), status,
+                       format_day(memory->updated.value_or(Time()), Zone::kLocal),
+                       one_line(sources_of(*memory), 60), memory->id);
   }
   const Turn& turn = *hit.turn();
   const TurnSnippet snippet = snippet_of(turn, finder, characters);

@@ -15,7 +15,7 @@ class Fading {
  public:
   Fading(Store store, const Config& config, Time today);
 
-  // Shows a faded memory as archived.
+  // Shows a faded memory as archived. A suggestion fades sooner, and no use makes it last.
   void apply(Memory& memory) const;
 
   // Nothing if it was never recalled.
@@ -25,7 +25,8 @@ class Fading {
   Store store_;
   Time today_;
   std::array<double, kCategoryNames.size()> days_;  // 0 for never.
-  mutable std::optional<Uses> uses_;                // Read only once some memory is old enough to need it.
+  double days_of_suggestion_;
+  mutable std::optional<Uses> uses_;  // Read only once some memory is old enough to need it.
 };
 
 }  // namespace om

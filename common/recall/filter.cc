@@ -53,6 +53,19 @@ Selection::Selection(const index::Table& table, Of kind, const Filter& filter)
     categories.push_back(facet_term(Facet::kCategory, name_of(category)));
   if (!sources.empty()) require_any(sources);
   if (!categories.empty()) require_any(categories);
+  if (turns) return;
+
+  const std::string suggested = facet_term(Facet::kStatus, name_of(Status::kSuggested));
+  if (filter.suggestions == Suggestions::kOnly) require_any({suggested});
+  if (filter.suggestions == Suggestions::kNone) leave_out(suggested);
+}
+
+void Selection::leave_out(const std::string& term) {
+  if (empty_) return;
+  for (index::PostingCursor cursor = table_->postings(term); cursor.doc() != index::kNoDoc; cursor.next()) {
+    if (allowed_.empty()) allowed_.assign(table_->size(), true);
+    allowed_[cursor.doc()] = false;
+  }
 }
 
 void Selection::require_any(const std::vector<std::string>& terms) {
@@ -84,6 +97,9 @@ bool passes(const Turn& turn, const Filter& filter) {
 
 bool passes(const Memory& memory, const Filter& filter) {
   if (filter.text_test && !filter.text_test(memory.text)) return false;
+  if (memory.status == Status::kSuggested)
+    return filter.suggestions != Suggestions::kNone && (!filter.as_of || memory.created < *filter.as_of);
+  if (filter.suggestions == Suggestions::kOnly && !filter.inactive_too) return false;
   if (filter.as_of)
     return filter.inactive_too ? memory.created < *filter.as_of : was_true(memory, *filter.as_of);
   return filter.inactive_too || memory.status == Status::kActive;

@@ -14,6 +14,10 @@
 
 namespace om {
 
+// Only what is shown to the user may ask for them. They go by the stored status, so a suggestion that has
+// faded, and shows as archived, is still one.
+enum class Suggestions { kNone, kToo, kOnly };
+
 // An empty list lets everything through; otherwise one of its items must fit.
 struct Filter {
   bool turns = true;
@@ -25,6 +29,7 @@ struct Filter {
   std::string conversation;           // Only turns have one.
   Period period;                      // Of a turn's time, and of when a memory was last said.
   bool inactive_too = false;
+  Suggestions suggestions = Suggestions::kNone;
   std::optional<Time> as_of;  // What had been said, and was true, just before then.
   // Some text of the record must pass this. The index cannot help with it.
   std::function<bool(std::string_view)> text_test;
@@ -49,6 +54,8 @@ class Selection {
   }
 
  private:
+  void leave_out(const std::string& term);
+
   const index::Table* table_;
   std::vector<bool> allowed_;  // Empty while all are.
   Period period_;

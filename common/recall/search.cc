@@ -21,11 +21,13 @@ constexpr std::size_t kMostRescored = 200;
 struct Candidate {
   bool is_memory;
   index::Doc doc;
-  double key;  // A score, or a time.
+  double key;                   // A score, or a time.
+  std::uint8_t likelihood = 0;  // Goes before the key, in a list of suggestions.
 };
 
 bool goes_first(const Candidate& a, const Candidate& b) {
-  return std::tie(a.key, a.is_memory, a.doc) > std::tie(b.key, b.is_memory, b.doc);
+  return std::tie(a.likelihood, a.key, a.is_memory, a.doc) >
+         std::tie(b.likelihood, b.key, b.is_memory, b.doc);
 }
 
 std::uint64_t identity(const Hit& hit) {
@@ -60,7 +62,7 @@ class Search::Run {
     constexpr std::size_t kAll = std::numeric_limits<index::Doc>::max();
     for (std::size_t count = request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kSpare;;
          count *= 32) {
-      std::vector<Candidate> candidates = ranked ? best(count) : newest(count);
+      std::vector<Candidate> candidates = ranked ? best(count) : listed(count);
       const bool exhausted = candidates.size() < count;
       candidates.resize(std::min(candidates.size(), count));
       std::span<const Candidate> rest = candidates;
@@ -91,14 +93,16 @@ class Search::Run {
     return all;
   }
 
-  std::vector<Candidate> newest(std::size_t count) const {
-    std::vector<Candidate> heap;  // With the oldest on top.
+  std::vector<Candidate> listed(std::size_t count) const {
+    const bool by_likelihood = request_.filter.suggestions == Suggestions::kOnly;
+    std::vector<Candidate> heap;  // With the last on top.
     const auto gather = [&](const index::Table& table, const Selection& selection, bool is_memory) {
       // Backwards, since later documents are mostly newer and then the heap seldom changes.
       for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
         if (!selection.allows(doc)) continue;
         const Candidate candidate{is_memory, doc,
-                                  static_cast<double>(table.time(doc).time_since_epoch().count())};
+                                  static_cast<double>(table.time(doc).time_since_epoch().count()),
+                                  by_likelihood && is_memory ? table.brief(doc).merit : std::uint8_t{0}};
         if (heap.size() == count) {
           if (!goes_first(candidate, heap.front())) continue;
           std::ranges::pop_heap(heap, goes_first);

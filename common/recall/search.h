@@ -14,7 +14,7 @@
 namespace om {
 
 struct SearchRequest {
-  std::string words;  // Without any, records are listed newest first.
+  std::string words;  // Without any, records are listed newest first; suggestions alone, likeliest first.
   Filter filter;
   std::size_t limit = 10;  // 0 for all.
   Project here;            // Its records rank a little higher.
