@@ -132,6 +132,7 @@ std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, SearchRe
   std::ranges::replace(request.words, '*', ' ');
   request.words += " ?";
   request.filter.turns = false;
+  request.filter.suggestions = Suggestions::kNone;
   request.limit = kCandidates;
   std::vector<Hit> hits = search(shelves, request);
   if (hits.empty()) return hits;

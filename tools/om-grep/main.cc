@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
 om-grep that CORS error last week
 om-grep '"connection refused"' --project shop --since 3d
 om-grep --memories --category preference --limit 0
+om-grep --suggested --project shop
 om-grep --context --budget 500 deploy)"});
   om::GrepOptions options;
   om::declare_options(tool, options);

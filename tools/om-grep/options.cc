@@ -46,7 +46,8 @@ void declare_options(Tool& tool, GrepOptions& options) {
   Filter& filter = options.filter;
   tool.flag("memories", "Only memories", options.only_memories);
   tool.flag("turns", "Only turns", options.only_turns);
-  tool.flag("all", "Superseded, archived and faded memories too", filter.inactive_too);
+  tool.flag("suggested", "Only suggestions; without words, the likeliest first", options.only_suggested);
+  tool.flag("all", "Suggested, superseded, archived and faded memories too", filter.inactive_too);
   tool.option("source,tool", "NAME", "Only from this source; may be repeated", filter.sources)
       .suggest(kOwnSources);
   tool.option("category", "NAME", "Only memories of this category; may be repeated",
@@ -91,9 +92,15 @@ SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& f
   if (options.only_turns && !options.only_memories && !filter.categories.empty()) {
     throw Error("turns have no category", "leave out --turns or --category");
   }
+  if (options.only_suggested && (options.context || options.hook))
+    throw Error("assistants are given no suggestions", "keep those that you want with om-edit review");
+  if (options.only_suggested && (options.only_turns || !filter.conversation.empty()))
+    throw Error("only memories are suggested", "leave out --suggested, or --turns and --conversation");
   if (filter.period.begin >= filter.period.end) throw Error("--since is after --until", "swap the dates");
 
-  filter.turns = options.only_turns || !options.only_memories;
+  if (filter.inactive_too) filter.suggestions = Suggestions::kToo;
+  if (options.only_suggested) filter.suggestions = Suggestions::kOnly;
+  filter.turns = options.only_turns || (!options.only_memories && !options.only_suggested);
   filter.memories = options.only_memories || !options.only_turns;
   if (!options.patterns.empty()) filter.text_test = any_pattern(options.patterns);
   request.limit =

@@ -14,6 +14,7 @@ struct GrepOptions {
   Filter filter;
   bool only_memories = false;
   bool only_turns = false;
+  bool only_suggested = false;
   bool json = false;
   bool context = false;
   bool hook = false;
