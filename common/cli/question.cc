@@ -7,11 +7,16 @@
 namespace om {
 
 std::optional<std::string> Questions::ask(std::string_view question) {
+  const std::optional<std::string> answer = ask_for_text(question);
+  return answer ? std::optional(to_lower(*answer)) : std::nullopt;
+}
+
+std::optional<std::string> Questions::ask_for_text(std::string_view question) {
   write_all(screen_, question);
   const std::optional<Line> line = lines_.next();
   // Only a terminal echoes the end of the answer's line.
   if (!line || ::isatty(answers_.descriptor()) == 0) write_all(screen_, "\n");
-  return line ? std::optional(to_lower(trim(line->text))) : std::nullopt;
+  return line ? std::optional<std::string>(trim(line->text)) : std::nullopt;
 }
 
 bool user_agrees(Output& output, std::string_view question) {

@@ -20,6 +20,8 @@ class Questions {
 
   // The answer, trimmed and in lower case. Nothing if the input has ended.
   std::optional<std::string> ask(std::string_view question);
+  // Likewise, but in the letter case that was typed.
+  std::optional<std::string> ask_for_text(std::string_view question);
 
  private:
   File answers_;

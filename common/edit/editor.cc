@@ -43,6 +43,15 @@ std::string id_to_add_under(const Memory& memory, Settlement& settlement) {
   }
 }
 
+// Whoever corrects or pins a suggestion wants it.
+Amendment as_meant_for(const Memory& memory, Amendment amendment) {
+  const bool shows_interest =
+      amendment.text || amendment.category || amendment.project || amendment.pinned == true;
+  if (memory.status == Status::kSuggested && shows_interest && !amendment.status)
+    amendment.status = Status::kActive;
+  return amendment;
+}
+
 }  // namespace
 
 Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile)
@@ -101,6 +110,8 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
                                   const std::function<void(const Error&)>& refuse) {
   if (amendment.status == Status::kSuperseded)
     throw Error("only a later fact supersedes a memory", "archive it instead");
+  if (amendment.status == Status::kSuggested)
+    throw Error("only a dream suggests a memory", "archive it instead");
   if (amendment.text) {
     Memory worded{.text = *amendment.text};
     prepare(worded);
@@ -116,8 +127,10 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
     for (const std::string& id : ids) {
       try {
         Memory memory = settlement.resolve(id, profile_);
+        if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
         if (!seen.insert(memory.id).second) continue;
-        if (auto revision = revision_of(memory, amendment)) revisions.push_back(std::move(*revision));
+        if (auto revision = revision_of(memory, as_meant_for(memory, amendment)))
+          revisions.push_back(std::move(*revision));
         found.push_back(std::move(memory.id));
       } catch (const Error& error) {
         if (!refuse) throw;

@@ -30,8 +30,9 @@ struct Amendment {
 // throws Error for its arguments has changed nothing, and neither does one that asks for what is so already.
 class Editor {
  public:
-  // `by` is who asks. An assistant cannot reword, move or unpin what the user wrote or pinned. With a
-  // `profile`, the memories of others do not exist for it. `config` and `diagnostics` must outlive it.
+  // `by` is who asks. An assistant cannot reword, move or unpin what the user wrote or pinned, and
+  // no id names a suggestion for it. With a `profile`, the memories of others do not exist for it. `config`
+  // and `diagnostics` must outlive it.
   Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile = "");
 
   // Takes text, category, project, repo, profile, source and pinned from `memory`. A fact that is known
@@ -40,6 +41,7 @@ class Editor {
   Memory add(Memory memory, std::optional<Category> chosen = {});
 
   Memory archive(const std::string& id) { return amend(id, {.status = Status::kArchived}); }
+  // Pinning, rewording or moving a suggestion keeps it: it becomes active.
   Memory amend(const std::string& id, const Amendment& amendment);
 
   // Many in one write. An id that cannot be amended is passed over, and its Error is given to `refuse`.

@@ -12,6 +12,7 @@
 #include "tools/om-edit/forgetting.h"
 #include "tools/om-edit/operands.h"
 #include "tools/om-edit/redacting.h"
+#include "tools/om-edit/reviewing.h"
 
 namespace om {
 namespace {
@@ -121,21 +122,24 @@ Reach parse_reach(std::string_view name) {
 }
 
 void run_command(Tool& tool, const EditOptions& options) {
-  static const std::map<std::string, Amendment> amendments{{"pin", {.pinned = true}},
+  static const std::map<std::string, Amendment> amendments{{"keep", {.status = Status::kActive}},
+                                                           {"pin", {.pinned = true}},
                                                            {"unpin", {.pinned = false}},
                                                            {"archive", {.status = Status::kArchived}},
                                                            {"restore", {.status = Status::kActive}}};
-  constexpr const char* kHint = "use one of: add, set, pin, unpin, archive, restore, forget, redact";
+  constexpr const char* kHint =
+      "use one of: add, set, review, keep, pin, unpin, archive, restore, forget, redact";
   if (tool.operands().empty()) throw Error("a command is missing", kHint);
   const std::string& command = tool.operands().front();
   if (command != "add" && command != "set" && command != "forget" && command != "redact" &&
-      !amendments.contains(command))
+      command != "review" && !amendments.contains(command))
     throw Error("unknown command", kHint);
   check_flags(command, options);
 
   const Words words = Words(tool.operands()).subspan(1);
   if (command == "forget") return run_forget(tool, options, words);
   if (command == "redact") return run_redact(tool, options, words);
+  if (command == "review") return run_review(tool, options, words);
   Commands commands(tool, options);
   if (command == "add") return commands.add(words);
   if (command == "set") return commands.set(words);

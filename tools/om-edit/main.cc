@@ -4,13 +4,15 @@
 int main(int argc, char** argv) {
   om::Tool tool(
       {.name = "om-edit",
-       .summary = "Add, correct, pin, archive and forget memories.",
+       .summary = "Add, review, correct, pin, archive and forget memories.",
        .operands = "COMMAND",
        .commands = {{"add", "TEXT", "Remember something"},
                     {"set", "ID [TEXT]", "Reword a memory, or change its category or project"},
+                    {"review", "", "Go through the suggestions, and keep or dismiss each"},
+                    {"keep", "ID...", "Make a suggestion a memory, which assistants are given"},
                     {"pin", "ID...", "Keep it from fading and from being superseded"},
                     {"unpin", "ID...", "Let it fade and be superseded again"},
-                    {"archive", "ID...", "Hide it from searches and assistants"},
+                    {"archive", "ID...", "Hide it from searches and assistants, or dismiss a suggestion"},
                     {"restore", "ID...", "Make it active again"},
                     {"forget", "[ID...]", "Destroy memories or turns, everywhere in the store"},
                     {"redact", "", "Take the secrets out of all that is stored already"}},
@@ -19,6 +21,7 @@ int main(int argc, char** argv) {
 om-edit add "Prefers tabs to spaces." --category preference
 om-edit set b71e "Uses pnpm 9, never npm."
 om-grep --memories --json yarn | om-edit archive -
+om-edit review
 om-edit forget b71e
 om-edit forget --project shop --dry-run
 om-edit redact --dry-run)"});
@@ -36,7 +39,8 @@ om-edit redact --dry-run)"});
   tool.flag("y,yes", "With forget or redact: do not ask", options.yes);
   tool.flag("n,dry-run", "With forget or redact: show what would go, and write nothing", options.dry_run);
   tool.flag("json", "Print records, one a line", options.json);
-  tool.option("profile", "NAME", "Add to this profile (the folder's), or forget only in it", options.profile);
+  tool.option("profile", "NAME", "Add to this profile (the folder's), or review or forget only in it",
+              options.profile);
 
   return tool.run(argc, argv, [&] { om::run_command(tool, options); });
 }

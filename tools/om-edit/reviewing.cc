@@ -1,0 +1,161 @@
+#include "tools/om-edit/reviewing.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "common/base/strings.h"
+#include "common/base/utf8.h"
+#include "common/cli/question.h"
+#include "common/edit/editor.h"
+#include "common/recall/briefing.h"
+#include "common/recall/recall.h"
+#include "common/recall/snippet.h"
+#include "tools/om-edit/operands.h"
+
+namespace om {
+namespace {
+
+// Of the prompt, on each side of the sentence.
+constexpr std::size_t kBytesAround = 160;
+constexpr std::size_t kLongestExcerpt = 800;
+
+// Likeliest first. Of every profile, unless one is named.
+std::vector<Memory> suggestions_in(const Shelves& shelves, const std::string& profile) {
+  const std::set<std::string> profiles =
+      profile.empty() ? facet_values(shelves.memories.table(), index::Facet::kProfile) : std::set{profile};
+  std::vector<Memory> found;
+  for (const std::string& each : profiles) {
+    const Filter filter{.turns = false, .profile = each, .suggestions = Suggestions::kOnly};
+    for (const Hit& hit : search(shelves, {.filter = filter, .limit = 0})) found.push_back(*hit.memory());
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Memory& memory) { return std::tie(memory.confidence, memory.updated); });
+  return found;
+}
+
+// The quote with what the user wrote before and after it, or the quote alone if its turn is not there.
+std::string words_around(const Evidence& said, const Shelves& shelves) {
+  for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
+    const Turn turn = shelves.turns.load(doc);
+    if (turn.source != said.source) continue;
+    const std::string prompt = squeeze(turn.user);
+    const std::string quote = squeeze(said.quote);
+    const std::size_t at = prompt.find(quote);
+    if (at == std::string::npos) continue;
+    // Cut between words.
+    const std::size_t begin = at <= kBytesAround ? 0 : std::min(at, prompt.find(' ', at - kBytesAround));
+    const std::size_t after = at + quote.size();
+    std::size_t end = prompt.size();
+    if (after + kBytesAround < end) {
+      const std::size_t blank = prompt.rfind(' ', after + kBytesAround);
+      end = blank == std::string::npos ? after : std::max(after, blank);
+    }
+    return fmt::format("{}{}{}", begin == 0 ? "" : "…", trim(prompt.substr(begin, end - begin)),
+                       end == prompt.size() ? "" : "…");
+  }
+  return said.quote;
+}
+
+// What is shown of a suggestion. Nothing if it has stopped being one since the review began.
+std::vector<std::string> lines_about(const std::string& id, const Shelves& shelves) {
+  const auto memory = shelves.memory(id);
+  if (!memory || memory->status != Status::kSuggested) return {};
+  std::vector<std::string> facts{
+      std::string(name_of(memory->category)),
+      memory->project.empty() ? "everywhere" : "in " + std::string(project_name(memory->project)),
+      format_day(memory->updated.value_or(Time()), Zone::kLocal), sources_of(*memory), memory->id};
+  if (memory->profile != kDefaultProfile) facts.push_back("profile " + memory->profile);
+  std::vector<std::string> lines{printable_line(memory->text), printable_line(join(facts, " · "))};
+  if (memory->evidence.empty()) return lines;
+  const std::string around = one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
+  if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);
+  return lines;
+}
+
+class Review {
+ public:
+  explicit Review(Tool& tool)
+      : tool_(tool),
+        recall_(tool.store(), tool.config(), tool.diagnostics()),
+        editor_(tool.store(), tool.config(), Author::kUser, tool.diagnostics()) {}
+
+  void run(const std::string& profile) {
+    const std::vector<Memory> waiting =
+        recall_.read([&](const Shelves& shelves) { return suggestions_in(shelves, profile); });
+    Output& out = tool_.output();
+    if (waiting.empty()) return out.line("There is nothing to review.");
+
+    std::size_t gone = 0;
+    for (std::size_t at = 0; at < waiting.size(); ++at) {
+      const std::string& id = waiting[at].id;
+      const auto lines = recall_.read([&](const Shelves& shelves) { return lines_about(id, shelves); });
+      if (lines.empty()) {
+        ++gone;
+        continue;
+      }
+      out.line(fmt::format("Suggestion {} of {}", at + 1, waiting.size()));
+      for (const std::string& line : lines) out.line("  " + line);
+      const bool goes_on = decide(id);
+      out.line("");
+      if (!goes_on) break;
+    }
+    out.line(fmt::format("Kept {}, dismissed {}, left {}.", kept_, dismissed_,
+                         waiting.size() - kept_ - dismissed_ - gone));
+  }
+
+ private:
+  // Asks until it is answered. Returns whether the review goes on.
+  bool decide(const std::string& id) {
+    while (true) {
+      tool_.output().flush();
+      const auto answer = questions_.ask("[k]eep, [d]ismiss, [r]eword, [S]kip, [q]uit: ");
+      const auto is = [&](std::string_view word) { return *answer == word || *answer == word.substr(0, 1); };
+      if (!answer || is("quit")) return false;
+      if (answer->empty() || is("skip")) return true;
+      if (is("keep") || is("dismiss")) {
+        if (save(id, {.status = is("keep") ? Status::kActive : Status::kArchived})) return true;
+      } else if (is("reword")) {
+        const auto text = questions_.ask_for_text("In your words (nothing to go back): ");
+        if (!text) return false;
+        if (!text->empty() && save(id, {.text = text, .status = Status::kActive})) return true;
+      } else {
+        tool_.diagnostics().note("answer k, d, r, s or q");
+      }
+    }
+  }
+
+  // A failure is reported, and the question is then asked again.
+  bool save(const std::string& id, const Amendment& amendment) {
+    Memory memory;
+    try {
+      memory = editor_.amend(id, amendment);
+    } catch (const Error& error) {
+      tool_.diagnostics().error(error.problem());
+      return false;
+    }
+    ++(amendment.status == Status::kActive ? kept_ : dismissed_);
+    tool_.output().line(line_for(memory));
+    return true;
+  }
+
+  Tool& tool_;
+  Recall recall_;
+  Editor editor_;
+  Questions questions_{File::standard_input(), STDERR_FILENO};
+  std::size_t kept_ = 0;
+  std::size_t dismissed_ = 0;
+};
+
+}  // namespace
+
+void run_review(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+  if (!words.empty()) throw Error("review takes no operand", "to keep a suggestion by its id, use keep");
+  if (options.json) throw Error("--json does not go with review", "use om-grep --suggested --json");
+  Review(tool).run(options.profile);
+}
+
+}  // namespace om
