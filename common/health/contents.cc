@@ -60,12 +60,12 @@ void count_turns(Examination& exam, const index::Table& table) {
 }
 
 // Reads the file only of a memory that is old enough to have faded.
-bool has_faded(const Shelves& shelves, Doc doc, Category category) {
-  Memory unused{.category = category, .updated = shelves.memories.table().time(doc)};
+bool has_faded(const Shelves& shelves, Doc doc, Status stored, Category category = {}) {
+  Memory unused{.category = category, .status = stored, .updated = shelves.memories.table().time(doc)};
   shelves.fading.apply(unused);
-  if (unused.status == Status::kActive) return false;
+  if (unused.status == stored) return false;
   const auto memory = shelves.memory(doc);
-  return !memory || memory->status != Status::kActive;
+  return !memory || memory->status != stored;
 }
 
 void count_memories(Report& report, const Shelves& shelves) {
@@ -76,10 +76,13 @@ void count_memories(Report& report, const Shelves& shelves) {
     report.memories_by_status[std::string(name_of(status))] =
         docs_with(table, Facet::kStatus, name_of(status)).size();
   }
+  report.memories_by_status["suggested"] = 0;
+  for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kSuggested)))
+    ++report.memories_by_status[has_faded(shelves, doc, Status::kSuggested) ? "archived" : "suggested"];
   for (const std::string_view category : kCategoryNames) {
     for (const Doc doc : docs_with(table, Facet::kCategory, category)) {
       if (!is_active[doc]) continue;
-      is_active[doc] = !has_faded(shelves, doc, parse_category(category));
+      is_active[doc] = !has_faded(shelves, doc, Status::kActive, parse_category(category));
       ++(is_active[doc] ? report.memories_by_category[std::string(category)]
                         : report.memories_by_status["archived"]);
     }

@@ -53,7 +53,7 @@ TEST_CASE("the report counts what is stored and what waits") {
   CHECK(report["turns"].dump() == R"({"total":2,"by_source":{"chatgpt":1,"claude_code":1}})");
   CHECK(report["memories"].dump() ==
         R"({"total":1,"by_source":{"claude_code":1},"by_category":{"identity":1},)"
-        R"("by_status":{"active":1,"archived":1,"superseded":0}})");
+        R"("by_status":{"active":1,"archived":1,"suggested":0,"superseded":0}})");
   CHECK(report["backlog"].dump() == R"({"unread":1,"undreamt":1,"spool_bytes":0})");
   CHECK(report["devices"]["0123456789ab"].dump() == R"({"this":false,"last_write":"2026-01-02T03:04:05Z"})");
   CHECK((report["devices"].size() == 2 && report["bytes"]["by_folder"]["hippocampus"].integer() > 0));

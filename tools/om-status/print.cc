@@ -37,7 +37,7 @@ void print_rows(Output& out, std::string_view label, const Parts& rows) {
   }
 }
 
-std::string memories_row(const Report& report) {
+Parts memory_rows(const Report& report) {
   Parts categories;
   for (const auto& [name, count] : report.memories_by_category)
     categories.push_back(fmt::format("{} {}", count, name));
@@ -46,7 +46,9 @@ std::string memories_row(const Report& report) {
   for (const auto& [status, count] : report.memories_by_status) {
     if (status != "active" && count > 0) row += fmt::format("; {} {}", count, status);
   }
-  return row;
+  const auto suggested = report.memories_by_status.find("suggested");
+  if (suggested == report.memories_by_status.end() || suggested->second == 0) return {row};
+  return {row, "  to keep or dismiss suggestions, if you like: om-edit review"};
 }
 
 Parts source_rows(const Report& report) {
@@ -183,7 +185,7 @@ void print_report(const Report& report, Output& out) {
   print_rows(out, "Store",
              {setup::short_name(report.store) + ", " + size_of(health::total(report.bytes_by_folder))});
   print_rows(out, "Turns", {std::to_string(report.turns)});
-  print_rows(out, "Memories", {memories_row(report)});
+  print_rows(out, "Memories", memory_rows(report));
   print_rows(out, "Sources", source_rows(report));
   print_rows(out, "Backlog",
              {fmt::format("{} to read, {} to dream", counted(report.unread(), "turn"), report.undreamt)});
