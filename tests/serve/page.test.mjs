@@ -150,6 +150,41 @@ test("the review list is worked through by keyboard alone", async (t) => {
   assert.equal((await server.get("/api/review")).total, 0);
 });
 
+test("Review opens with the suggestions, to keep, dismiss or edit", async (t) => {
+  const suggestions = Array.from({ length: 12 }, (_, at) => ({
+    kind: "memory",
+    text: `“habit number ${at}”`,
+    status: "suggested",
+    by: "rules",
+    confidence: (70 - at) / 100,
+  }));
+  const { server, page, go } = await open(t, [{ user: "I live in Leeds." }, ...suggestions]);
+  const texts = async (status) =>
+    (await server.get(`/api/memories?status=${status}`)).memories.map(({ text }) => text).sort();
+  await page.locator(".badge", { hasText: "13" }).waitFor();
+  await page.getByRole("combobox", { name: "Status" }).selectOption("Suggested");
+  await page.getByText("12 suggestions").waitFor();
+
+  await go("review", "Review");
+  await focused(page, "number 0”");
+  await page.getByText("12 suggestions, and 1 change").waitFor();
+  await assertAccessible(page);
+  await page.locator(".card:focus").getByRole("button", { name: "Keep" }).click();
+  await focused(page, "number 1”");
+  await page.keyboard.press("e");
+  await page.getByRole("textbox").fill("Has one habit.");
+  await page.keyboard.press("Enter");
+  for (let at = 2; at < 12; at++) {
+    await focused(page, `number ${at}”`);
+    await page.keyboard.press("a");
+  }
+  await focused(page, "Leeds");
+  await page.getByRole("heading", { name: "Suggestions" }).waitFor({ state: "hidden" });
+  await page.locator(".badge", { hasText: /^1$/ }).waitFor();
+  assert.deepEqual(await texts("active"), ["Has one habit.", "Lives in Leeds.", "“habit number 0”"]);
+  assert.equal((await texts("archived")).length, 10);
+});
+
 test("markup in any field stays text", async (t) => {
   const markup = '<img src=x onerror="alert(1)"> <b id=made>**bold**</b> [a](javascript:alert(1))';
   const common = { source: markup, project: `/${markup.replaceAll("/", "")}` };

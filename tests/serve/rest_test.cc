@@ -1,4 +1,5 @@
 #include "common/os/lock.h"
+#include "tests/edit/suggestions.h"
 #include "tests/serve/served.h"
 
 namespace om::test {
@@ -21,6 +22,29 @@ std::vector<Turn> some_chats() {
 }
 
 }  // namespace
+
+TEST_CASE("suggestions are listed for the user alone until they are kept") {
+  Served user;
+  store_memories(user, {{.id = "sure", .text = "Deploys with Ansible."},
+                        suggestion("newer", "deploys go to Zanzibar", 0.5, 1),
+                        suggestion("likelier", "deploys need a review", 0.7, 9),
+                        suggestion("faded", "deploys wait for Zanzibar", 0.9, 90)});
+  user.serve();
+  CHECK(user.ask("GET /api/memories?status=suggested").each("memories", "id") == Texts{"likelier", "newer"});
+  CHECK(user.ask("GET /api/memories?status=archived").each("memories", "id") == Texts{"faded"});
+  const Answer counts = user.ask("GET /api/overview");
+  CHECK((counts["active"].integer() == 1 && counts["suggested"].integer() == 2 &&
+         counts["archived"].integer() == 1));
+  for (const std::string path :
+       {"context", "context?q=deploys", "search?q=deploys&all=true", "memories", "review"})
+    CHECK_THAT(user.ask("GET /api/" + path).body, has("Ansible") && !has("Zanzibar"));
+
+  CHECK(user.ask("POST /api/memories/faded/keep")["status"].str() == "active");
+  CHECK(user.ask("PATCH /api/memories/likelier", R"({"pinned":true})")["status"].str() == "active");
+  CHECK_THAT(user.ask("GET /api/context").body, has("wait for Zanzibar") && !has("go to Zanzibar"));
+  // What was just kept needs no second look.
+  CHECK(user.ask("GET /api/review")["total"].integer() == 1);
+}
 
 TEST_CASE("what is known can be listed and searched and traced to its chat") {
   Served user;

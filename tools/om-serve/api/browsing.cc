@@ -1,6 +1,7 @@
 // Lists of memories, and the history of one.
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "common/store/truth.h"
 #include "common/text/unicode.h"
@@ -41,7 +42,8 @@ std::vector<Memory> later_than(const Shelves& shelves, const Memory& memory) {
 
 Response list_memories(Desk& desk, const Call& call) {
   const Slice slice(call);
-  const Filter filter = desk.filter(call);
+  Filter filter = desk.filter(call);
+  filter.suggestions = Suggestions::kToo;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
   return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
@@ -51,10 +53,11 @@ Response list_memories(Desk& desk, const Call& call) {
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
     if (call.flag("pinned")) selection.require_any({facet_term(index::Facet::kFlag, index::kPinnedFlag)});
 
-    std::vector<std::pair<Time, index::Doc>> docs;
+    // Suggestions go by their confidence first.
+    std::vector<std::tuple<int, Time, index::Doc>> docs;
     for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc) && (!status || catalogue.status(doc) == status))
-        docs.emplace_back(table.time(doc), doc);
+        docs.emplace_back(status == Status::kSuggested ? table.brief(doc).merit : 0, table.time(doc), doc);
     }
     const std::size_t end = std::min(slice.end, docs.size());
     std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(),
@@ -63,7 +66,7 @@ Response list_memories(Desk& desk, const Call& call) {
     json::Writer out;
     out.begin_object().field("total", docs.size()).key("memories").begin_array();
     for (std::size_t at = slice.begin; at < end; ++at) {
-      if (const auto memory = shelves.memory(docs[at].second)) write_json(out, *memory);
+      if (const auto memory = shelves.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
     }
     slice.write_next(out.end_array(), docs.size());
     return reply_with(out);

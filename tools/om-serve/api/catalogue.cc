@@ -25,17 +25,17 @@ void Catalogue::update(const Shelves& shelves) {
       if (!table.is_hidden(cursor.doc())) visit(cursor.doc(), added[cursor.doc() - first]);
     }
   };
-  for (const Status stored : {Status::kSuperseded, Status::kArchived})
+  for (const Status stored : {Status::kSuperseded, Status::kArchived, Status::kSuggested})
     each_new(Facet::kStatus, name_of(stored), [&](Doc, Status& status) { status = stored; });
   for (const std::string_view name : kCategoryNames) {
     // All that else is known of a memory can only make it last longer than this one.
     Memory frailest{.category = parse_category(name)};
     each_new(Facet::kCategory, name, [&](Doc doc, Status& status) {
-      if (status != Status::kActive) return;
-      frailest.status = Status::kActive;
+      if (status != Status::kActive && status != Status::kSuggested) return;
+      frailest.status = status;
       frailest.updated = table.time(doc);
       shelves.fading.apply(frailest);
-      if (frailest.status != Status::kActive) status = shelves.memory(doc).value_or(frailest).status;
+      if (frailest.status != status) status = shelves.memory(doc).value_or(frailest).status;
     });
   }
   statuses_.insert(statuses_.end(), added.begin(), added.end());

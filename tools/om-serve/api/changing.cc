@@ -136,6 +136,8 @@ Response restore_memory(Desk& desk, const Call& call) {
   return amended(desk, call, {.status = Status::kActive});
 }
 
+Response keep_memory(Desk& desk, const Call& call) { return restore_memory(desk, call); }
+
 Response add_turns(Desk& desk, const Call& call) {
   Door& door = desk.session().door();
   std::vector<Turn> turns;

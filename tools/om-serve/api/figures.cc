@@ -85,14 +85,15 @@ std::vector<Time> midnights(Time today, std::size_t days) {
 }  // namespace
 
 Response get_overview(Desk& desk, const Call& call) {
-  const Filter filter = desk.filter(call);
+  Filter filter = desk.filter(call);
+  filter.suggestions = Suggestions::kToo;
   return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
     const index::Table& table = shelves.memories.table();
     const Selection selection(table, Selection::Of::kMemories, filter);
     std::set<std::string> profiles = facet_values(table, Facet::kProfile);
     profiles.merge(facet_values(shelves.turns.table(), Facet::kProfile));
     profiles.insert(filter.profile);
-    std::array<std::size_t, 3> by_status{};
+    std::array<std::size_t, 4> by_status{};
     for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc)) ++by_status.at(static_cast<std::size_t>(catalogue.status(doc)));
     }
@@ -104,7 +105,7 @@ Response get_overview(Desk& desk, const Call& call) {
 
     json::Writer out;
     out.begin_object().field("profile", filter.profile).key("profiles").list(profiles);
-    for (const Status status : {Status::kActive, Status::kSuperseded, Status::kArchived})
+    for (const Status status : {Status::kActive, Status::kSuggested, Status::kSuperseded, Status::kArchived})
       out.field(name_of(status), by_status.at(static_cast<std::size_t>(status)));
     out.field("pinned", catalogue.active_with(shelves, selection, Facet::kFlag, index::kPinnedFlag).size());
     write_groups(out, "categories",

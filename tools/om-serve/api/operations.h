@@ -22,6 +22,7 @@ Response add_memory(Desk& desk, const Call& call);
 Response change_memory(Desk& desk, const Call& call);
 Response archive_memory(Desk& desk, const Call& call);
 Response restore_memory(Desk& desk, const Call& call);
+Response keep_memory(Desk& desk, const Call& call);
 Response add_turns(Desk& desk, const Call& call);
 
 // forgetting.cc

@@ -10,6 +10,7 @@
 #include "common/os/files.h"
 #include "common/store/append.h"
 #include "common/store/progress.h"
+#include "common/store/truth.h"
 #include "tools/om-serve/api/lines.h"
 
 namespace om::serve {
@@ -31,6 +32,26 @@ std::vector<Path> recent_logs(const Store& store) {
   return logs;
 }
 
+// When the user kept each suggestion. It is the first edit of its status, which tells it from an archiving
+// that was undone.
+std::unordered_map<std::string, Time> times_kept(const Store& store) {
+  std::unordered_map<std::string, std::pair<Time, bool>> first_edits;
+  for (const std::string& name : journal_files(store)) {
+    scan_lines(store.journal() / name, R"("edit")", [&](json::Value line) {
+      const auto time = parse_time(line["time"].str());
+      if (line["kind"].str() != "edit" || !line["status"] || !time) return;
+      const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
+      auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
+      first = std::min(first, edit);
+    });
+  }
+  std::unordered_map<std::string, Time> kept;
+  for (const auto& [id, edit] : first_edits) {
+    if (edit.second) kept.emplace(id, edit.first);
+  }
+  return kept;
+}
+
 // The latest change to each memory that is worth a look. To be said once more is none.
 std::unordered_map<std::string, Pending> recent_changes(const Store& store, const std::vector<Path>& logs) {
   std::unordered_map<std::string, Pending> changes;
@@ -47,13 +68,16 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
     if (change.time >= latest.time) latest = std::move(change);
   };
   for (const Path& log : logs) scan_lines(log, "", take);
-  scan_lines(reviewed_file(store), "", [&](json::Value line) {
-    const auto change = changes.find(std::string(line["memory"].str()));
+  const auto tick_off = [&](const std::string& id, std::optional<Time> time) {
+    const auto change = changes.find(id);
     // A rebuild of cortex/, or another device's dream, adds a memory anew.
-    if (change != changes.end() &&
-        (change->second.action == "added" || parse_time(line["time"].str()) >= change->second.time))
+    if (change != changes.end() && (change->second.action == "added" || time >= change->second.time))
       changes.erase(change);
+  };
+  scan_lines(reviewed_file(store), "", [&](json::Value line) {
+    tick_off(std::string(line["memory"].str()), parse_time(line["time"].str()));
   });
+  for (const auto& [id, time] : times_kept(store)) tick_off(id, time);
   return changes;
 }
 

@@ -9,8 +9,8 @@
  * @typedef {{kind: "turn", id: string, source: string, time: string, user?: string, assistant?: string,
  *   project?: string, commands?: {run: string, failed?: boolean}[], snippets?: Snippets}} Turn
  * @typedef {{name: string, count: number}} Count
- * @typedef {{profile: string, profiles: string[], active: number, superseded: number, archived: number,
- *   pinned: number, categories: Count[], projects: Count[], sources: Count[]}} Overview
+ * @typedef {{profile: string, profiles: string[], active: number, suggested: number, superseded: number,
+ *   archived: number, pinned: number, categories: Count[], projects: Count[], sources: Count[]}} Overview
  * @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query
  */
 

@@ -2,7 +2,7 @@
 import { send } from "./api.js";
 import { askToForget, askToWrite } from "./dialogs.js";
 import { byId, h, icon, key, toast } from "./dom.js";
-import { AUTHORS, CATEGORIES, link, projectName, sourceName, when } from "./words.js";
+import { AUTHORS, CATEGORIES, link, projectName, sourceName, STATUSES, when } from "./words.js";
 
 /**
  * @import {Memory, Turn} from "./api.js"
@@ -83,6 +83,12 @@ export function memoryCard(memory, options = {}) {
     await show(await send("POST", `${path()}/archive`), "archive");
     toast("Archived. Assistants are no longer told.", restore);
   }
+  const keepSuggestion = async () => show(await send("POST", `${path()}/keep`), "keep");
+  // It has no undo: restoring it would keep it.
+  async function dismissSuggestion() {
+    await show(await send("POST", `${path()}/archive`), "archive");
+    toast("Dismissed. It is among the archived memories.");
+  }
   async function edit() {
     const edited = await askToWrite(memory);
     if (edited) await show(edited, "edit");
@@ -120,6 +126,10 @@ export function memoryCard(memory, options = {}) {
   function draw() {
     const said = memory.evidence.at(-1);
     const active = memory.status === "active";
+    const suggested = memory.status === "suggested";
+    const keep = suggested ? keepSuggestion : options.keep;
+    // A memory in curly quotes is its own quote.
+    const quote = said?.quote && !memory.text.endsWith(`“${said.quote}”`) && said.quote;
     const author = memory.source && memory.by !== "user" ? sourceName(memory.source) : AUTHORS[memory.by];
     card.dataset.category = memory.category;
     card.dataset.status = memory.status;
@@ -132,14 +142,14 @@ export function memoryCard(memory, options = {}) {
         options.above,
         h("p", { class: "fact", dir: "auto" }, ...marked(memory.snippets?.text ?? [memory.text])),
         options.below,
-        said?.quote && h("blockquote", { dir: "auto" }, said.quote),
+        quote && h("blockquote", { dir: "auto" }, quote),
       ),
       h(
         "footer",
         {},
         h("span", { class: "tag" }, CATEGORIES[memory.category].one),
         memory.pinned && h("span", { class: "state" }, icon("pin"), "Pinned"),
-        !active && h("span", { class: "state" }, memory.status === "archived" ? "Archived" : "Superseded"),
+        !active && h("span", { class: "state" }, STATUSES[memory.status]),
         projectLink(memory.project),
         said ? sourceLink(said) : h("span", {}, `From ${author} · `, when(memory.updated)),
         memory.evidence.length > 1 && h("span", {}, `said ${memory.evidence.length}×`),
@@ -147,10 +157,12 @@ export function memoryCard(memory, options = {}) {
       h(
         "div",
         { class: "actions" },
-        options.keep && control("keep", "Keep", "y", options.keep),
+        keep && control("keep", "Keep", "y", keep),
+        suggested && control("archive", "Dismiss", "a", dismissSuggestion),
         control("edit", "Edit", "e", edit),
         active && control("pin", memory.pinned ? "Unpin" : "Pin", "p", pin),
-        active ? control("archive", "Archive", "a", archive) : control("restore", "Restore", "r", restore),
+        active && control("archive", "Archive", "a", archive),
+        !active && !suggested && control("restore", "Restore", "r", restore),
         control("forget", "Forget", "f", forget),
         control("history", "History", "o", link("memory", { id: memory.id })),
       ),

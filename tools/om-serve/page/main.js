@@ -93,9 +93,9 @@ function drawShelves({ categories, projects, profile, profiles: names }) {
 function refresh() {
   overview = get("overview");
   overview
-    .then(drawShelves)
-    .then(() => get("review", { limit: 0 }))
-    .then(({ total }) => {
+    .then(async (counts) => {
+      drawShelves(counts);
+      const total = counts.suggested + (await get("review", { limit: 0 })).total;
       badge.hidden = total === 0;
       badge.textContent = total > 999 ? "999+" : total;
     })

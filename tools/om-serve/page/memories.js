@@ -44,6 +44,7 @@ function choices(visit) {
   const states = [
     ["", "Current"],
     ["pinned", "Pinned"],
+    ["suggested", "Suggested"],
     ["superseded", "Superseded"],
     ["archived", "Archived"],
   ];
@@ -120,7 +121,8 @@ async function byCategory({ params, signal }) {
 /** @param {Visit} visit */
 export async function memoriesView(visit) {
   const { params, overview, signal } = visit;
-  if (overview.active + overview.archived + overview.superseded === 0) return welcome(overview);
+  if (overview.active + overview.suggested + overview.archived + overview.superseded === 0)
+    return welcome(overview);
 
   const [category, project, show] = ["category", "project", "show"].map((name) => params.get(name));
   const state = show === "pinned" ? { pinned: true } : { status: show };
@@ -134,9 +136,17 @@ export async function memoriesView(visit) {
     params.size === 0 && turns > 0
       ? `, from ${counted(turns, "turn")} in ${counted(overview.sources.length, "source")}`
       : "";
+  const [title, count] =
+    show === "suggested"
+      ? ["Suggestions", counted(total, "suggestion")]
+      : ["What your assistants know", memories(total)];
+  const advice =
+    params.size === 0 && overview.suggested > 0
+      ? h("a", { href: link("review") }, `Review ${counted(overview.suggested, "suggestion")}`)
+      : "Try another category, project or status.";
   return [
-    heading(names.join(" · ") || "What your assistants know", memories(total) + origin, ...choices(visit)),
-    total > 0 ? list : notice("memories", "None here", "Try another category, project or status."),
+    heading(names.join(" · ") || title, count + origin, ...choices(visit)),
+    total > 0 ? list : notice("memories", "None here", advice),
   ];
 }
 

@@ -1,8 +1,9 @@
-// What recent dreams have changed, to keep, edit, archive or forget.
+// The suggestions, and then what recent dreams have changed, to keep, edit, archive or forget.
 import { get, send } from "./api.js";
 import { dismiss, memoryCard } from "./cards.js";
 import { confirm } from "./dialogs.js";
 import { announce, h, heading, icon, key, more, notice } from "./dom.js";
+import { suggestionSection } from "./suggestions.js";
 import { counted, when } from "./words.js";
 
 /**
@@ -25,25 +26,38 @@ export async function reviewView({ signal }) {
     "All caught up",
     "What the next dream learns or changes will wait for you here.",
   );
-  const keys = h(
-    "p",
-    { class: "keys" },
-    key("j"),
-    key("k"),
-    " or the arrows move. Your assistants know these already; keeping one just ticks it off.",
-  );
+  const keys = h("p", { class: "keys" }, key("j"), key("k"), " or the arrows move.");
   const keepAll = h("button", { class: "button", onclick: keepEverything }, icon("keep"), "Keep all");
+  const advice = "Your assistants know these already; keeping one just ticks it off.";
+  const changes = h(
+    "section",
+    { class: "changes" },
+    h("header", {}, h("h2", {}, "Recent changes"), keepAll),
+    h("p", { class: "advice" }, advice),
+    cards,
+  );
   /** @type {Set<string>} */
   const seen = new Set();
   let left = 0;
+  let suggested = 0;
   let newest = "";
+
+  function drawCounts() {
+    subtitle.textContent = [
+      suggested > 0 && counted(suggested, "suggestion"),
+      left > 0 && `${counted(left, "change")} from the last 30 days`,
+    ]
+      .filter(Boolean)
+      .join(", and ");
+    done.hidden = suggested + left > 0;
+    keys.hidden = !done.hidden;
+    changes.hidden = left === 0;
+  }
 
   /** @param {number} count */
   function setLeft(count) {
     left = Math.max(count, 0);
-    subtitle.textContent = left > 0 ? `${counted(left, "change")} from the last 30 days` : "";
-    done.hidden = left > 0;
-    keepAll.hidden = keys.hidden = left === 0;
+    drawCounts();
     if (left <= cards.children.length) button.hidden = true;
   }
 
@@ -58,9 +72,9 @@ export async function reviewView({ signal }) {
       if (left > 0 && cards.children.length === 0) await load();
     }
     function putBack() {
+      setLeft(left + 1);
       cards.prepend(card);
       card.focus();
-      setLeft(left + 1);
     }
     const card = memoryCard(memory, {
       spelled: true,
@@ -111,6 +125,10 @@ export async function reviewView({ signal }) {
   }
 
   const button = more("Show more", 0, load);
-  await load();
-  return [heading("Review", subtitle, keepAll), keys, cards, button, done];
+  changes.append(button);
+  const [suggestions] = await Promise.all([
+    suggestionSection(signal, (count) => ((suggested = count), drawCounts())),
+    load(),
+  ]);
+  return [heading("Review", subtitle), keys, suggestions, changes, done];
 }

@@ -15,10 +15,14 @@ import { AUTHORS, CATEGORIES, counted, link, projectName, sourceName, when } fro
 const MOST_QUOTES = 50;
 const LONGEST_SHOWN = 2500;
 
-/** @param {Entry} entry A line of the journal. */
-function verbOf({ kind, text, category, status, pinned }) {
+/** @param {Entry} entry A line of the journal. @param {Entry[]} journal */
+function verbOf({ kind, time = "", text, category, status, pinned }, journal) {
   if (kind === "memory") return "Added";
-  if (status) return status === "active" ? "Restored" : "Archived";
+  if (status && status !== "active") return "Archived";
+  if (status && !text && !pinned)
+    return journal.some((other) => other.status === "archived" && (other.time ?? "") < time)
+      ? "Restored"
+      : "Kept";
   if (text) return "Reworded";
   if (category) return `Moved to ${CATEGORIES[category]?.all ?? category}`;
   return pinned === undefined ? "Changed" : pinned ? "Pinned" : "Unpinned";
@@ -58,7 +62,7 @@ function momentsOf({ memory, earlier, later, journal }) {
       .filter((entry) => !isCopy(entry))
       .map((entry) => ({
         time: entry.time ?? entry.updated ?? memory.created,
-        title: [`${verbOf(entry)} by ${AUTHORS[entry.by] ?? "an import"}`],
+        title: [`${verbOf(entry, journal)} by ${AUTHORS[entry.by] ?? "an import"}`],
         text: entry.text,
       })),
   ];

@@ -38,6 +38,9 @@ export const AUTHORS = {
   model: "a dream",
 };
 
+/** @type {Record<string, string>} */
+export const STATUSES = { suggested: "Suggested", superseded: "Superseded", archived: "Archived" };
+
 /** @param {string} source */
 export const sourceName = (source) => SOURCES.get(source) ?? source;
 
