@@ -11,14 +11,14 @@ using enum Key::Type;
 #define OM_WORD(name) " " #name
 constexpr std::string_view kSourceNames = std::string_view(OM_PARSED_SOURCES(OM_WORD)).substr(1);
 #undef OM_WORD
-constexpr std::string_view kFadingCategories =
-    "preference knowledge learning project_context gotcha workflow";
+constexpr std::string_view kFadingNames =
+    "preference knowledge learning project_context gotcha workflow suggested";
 
 constexpr Key kKeys[] = {
     {.path = "profile"},
     {.path = "context_budget", .type = kNumber, .most = 1e6},
     {.path = "exclude_projects", .type = kTexts},
-    {.path = "fade_days.*", .type = kNumber, .names = kFadingCategories},
+    {.path = "fade_days.*", .type = kNumber, .names = kFadingNames},
     {.path = "redact.patterns", .type = kTexts},
     {.path = "sources.*", .type = kFlag, .names = kSourceNames},
     {.path = "sources.*.enabled", .type = kFlag, .names = kSourceNames},
@@ -42,6 +42,10 @@ constexpr Key kKeys[] = {
     {.path = "embeddings.url"},
     {.path = "embeddings.wait", .type = kNumber, .least = 0.01, .most = 600},
     {.path = "embeddings.dream_seconds", .type = kNumber, .most = 86400},
+    {.path = "judge.local", .type = kFlag},
+    {.path = "judge.assistant", .choices = "claude codex gemini ollama"},
+    {.path = "judge.model"},
+    {.path = "judge.sources", .type = kTexts},
     {.path = "model.url"},
     {.path = "model.name"},
     {.path = "model.command"},

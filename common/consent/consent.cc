@@ -25,4 +25,6 @@ void allow(const Store& store, std::string_view key, std::string_view value) {
   replace_file(consent_file(store, key), consent_to(value));
 }
 
+void disallow(const Store& store, std::string_view key) { remove_file(consent_file(store, key)); }
+
 }  // namespace om

@@ -15,5 +15,6 @@ bool is_allowed(const Store& store, std::string_view key, std::string_view value
 
 // Takes the place of any earlier value of that key.
 void allow(const Store& store, std::string_view key, std::string_view value);
+void disallow(const Store& store, std::string_view key);
 
 }  // namespace om
