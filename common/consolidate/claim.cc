@@ -1,11 +1,14 @@
 #include "common/consolidate/claim.h"
 
 #include "common/base/hash.h"
+#include "common/base/strings.h"
 #include "common/json/document.h"
 #include "common/records/proposal.h"
 
 namespace om {
 namespace {
+
+constexpr std::string_view kMemoryLink = "memory ";
 
 std::vector<Link> read_links(json::Value object) {
   std::vector<Link> links;
@@ -26,6 +29,8 @@ void read_proposal(Claim& claim) {
   const json::Value proposal = document.root();
   const Evidence& said = claim.memory.evidence.front();
   claim.origin = Claim::Origin::kModel;
+  claim.judge = proposal["judge"].str() == name_of(Judge::kLocal) ? Judge::kLocal : Judge::kLanguageModel;
+  for (const json::Value id : proposal["clauses"].items()) claim.relations.holds.push_back(link_to_memory(id.str()));
   claim.prompt = to_hex(hash(said.quote));
   claim.relations.holds.push_back(link_to_turn(said.source, said.turn));
   claim.relations.retracts |= proposal["retracts"].is_true();
@@ -39,14 +44,30 @@ Link link_to_turn(std::string_view source, std::string_view id) {
   return {"turn " + to_hex(hash_fields({source, id}))};
 }
 
-Link link_to_memory(std::string_view id) { return {"memory " + std::string(id)}; }
+Link link_to_memory(std::string_view id) { return {std::string(kMemoryLink).append(id)}; }
+
+std::vector<std::string_view> ids_within(const Claim& claim) {
+  std::vector<std::string_view> ids{claim.memory.id};
+  for (const Link& link : claim.relations.holds) {
+    if (std::string_view id = link.key; consume(id, kMemoryLink) && id != claim.memory.id) ids.push_back(id);
+  }
+  return ids;
+}
+
+bool share_words(const Evidence& a, const Evidence& b) {
+  if (a.turn.empty() || a.turn != b.turn || a.source != b.source || a.quote.empty() || b.quote.empty())
+    return false;
+  const std::string first = squeeze(a.quote);
+  const std::string second = squeeze(b.quote);
+  return contains(first, second) || contains(second, first);
+}
 
 Claim journal_claim(Memory memory, const Rulebook& rules) {
   // An import of unknown age is older than all else, so it never brings an old address back.
   Claim claim{.origin = Claim::Origin::kJournal, .time = memory.updated.value_or(Time())};
   claim.relations = relations_of(memory, Novelty::kPlain, rules);
   claim.relations.holds.push_back(link_to_memory(memory.id));
-  if (memory.status != Status::kActive) claim.relations.ends.clear();
+  if (memory.status != Status::kActive && memory.status != Status::kSuggested) claim.relations.ends.clear();
   if (memory.entities.empty()) memory.entities = entities_of(memory, rules);
   claim.memory = std::move(memory);
   if (is_proposal(claim.memory)) read_proposal(claim);
@@ -60,6 +81,7 @@ Claim read_claim(json::Value object) {
   const json::Value claim = object["claim"];
   return {.memory = std::move(memory),
           .origin = static_cast<Claim::Origin>(claim["origin"].integer().value_or(0)),
+          .judge = static_cast<Judge>(claim["judge"].integer().value_or(0)),
           .time = Time(Time::duration(claim["time"].integer().value_or(0))),
           .relations = {read_links(claim["holds"]), read_links(claim["ends"]), claim["retracts"].is_true()},
           .rule = std::string(claim["rule"].str()),
@@ -69,7 +91,7 @@ Claim read_claim(json::Value object) {
 
 void write_json(json::Writer& out, const Claim& claim) {
   json::Writer rest;
-  rest.begin_object().field("origin", static_cast<int>(claim.origin));
+  rest.begin_object().field("origin", static_cast<int>(claim.origin)).field("judge", static_cast<int>(claim.judge));
   write_links(rest.field("time", claim.time.time_since_epoch().count()).key("holds"), claim.relations.holds);
   write_links(rest.key("ends"), claim.relations.ends);
   rest.field("retracts", claim.relations.retracts).optional_field("rule", claim.rule);

@@ -7,6 +7,7 @@
 
 #include "common/consolidate/fact.h"
 #include "common/records/memory.h"
+#include "common/records/verdict.h"
 
 namespace om {
 
@@ -15,22 +16,31 @@ struct Claim {
     kTurn,
     kJournal,
     kForgetting,  // "Forget that": it archives what it ends, and is no memory itself.
-    kModel,       // A model's reading of a turn. It is kept in the journal, but weighs as the turn does.
+    kModel,       // A judge's reading of a turn. It is kept in the journal, but weighs as the turn does.
   };
 
   Memory memory;
   Origin origin = Origin::kTurn;
+  Judge judge = Judge::kRules;  // That made it, if it is of a turn.
   Time time;
   Relations relations;
   std::string rule;  // "person.rules:12", for the dreamlog.
   // These two tell a prompt that was sent again from one that says the same.
   std::string prompt;
   std::string conversation;
+
+  bool is_of_a_turn() const { return origin == Origin::kTurn || origin == Origin::kModel; }
 };
 
 // Link keys by which a claim can be ended outright: with all that a turn said, or alone.
 Link link_to_turn(std::string_view source, std::string_view id);
 Link link_to_memory(std::string_view id);
+
+// The ids in the claim's links to memories: its own, and for a quotation those that its clauses would have.
+std::vector<std::string_view> ids_within(const Claim& claim);
+
+// Whether both are of one turn, and the one quote is part of the other.
+bool share_words(const Evidence& a, const Evidence& b);
 
 // `memory` must have its id and profile.
 Claim journal_claim(Memory memory, const Rulebook& rules);

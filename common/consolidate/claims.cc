@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
@@ -12,9 +13,12 @@ namespace om {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
-constexpr std::uint64_t kClaimsVersion = 3;
+constexpr std::uint64_t kClaimsVersion = 4;
 
-// Only a claim has a length; an edit has none.
+// The confidence of a suggestion that a judge has confirmed.
+constexpr double kConfirmed = 0.8;
+
+// Only a claim has a length; an edit or a verdict has none.
 constexpr index::Brief kClaimBrief{.length = 1};
 
 std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}); }
@@ -23,14 +27,17 @@ std::uint64_t turn_key(index::Doc turn) { return hash_fields({"turn", index::byt
 std::uint64_t citing_key(std::string_view source, std::string_view turn) {
   return hash_fields({"cites", source, turn});
 }
+std::uint64_t verdict_key(const Evidence& about) { return hash_fields({"verdict", about.source, about.turn}); }
 std::uint64_t anchor_key(std::string_view source, std::string_view turn) {
   return hash_fields({"anchor", source, turn});
 }
 
-// Facts bear on each other within one profile and project; a link to a turn or a memory needs no project.
+// Facts bear on each other within one profile and project. A link to a turn needs no project, and one to a
+// memory neither.
 std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& link) {
+  if (link.key.starts_with("memory ")) return hash_fields({side, link.key});
   const Memory& memory = claim.memory;
-  const bool direct = link.key.starts_with("turn ") || link.key.starts_with("memory ");
+  const bool direct = link.key.starts_with("turn ");
   const std::string_view project = memory.repo.empty() ? memory.project : memory.repo;
   return hash_fields({side, memory.profile, direct ? "" : project, link.key});
 }
@@ -112,6 +119,7 @@ void Claims::add_journal_line(std::string_view line) {
       builder.add_key(anchor_key(evidence.source, evidence.turn));
       touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
     }
+    touched_keys_.push_back(link_key("holds", {}, link_to_memory(edit.memory)));
     touched_ids_.insert(edit.memory);
   } else if (kind == "memory") {
     Memory memory = read_memory(object);
@@ -120,7 +128,14 @@ void Claims::add_journal_line(std::string_view line) {
     if (tombstones_.covers(memory)) return;
     tombstones_.strip(memory);
     const Claim claim = journal_claim(std::move(memory), *rules_);
+    if (claim.origin == Claim::Origin::kModel && is_forgotten(claim)) return;
     add(claim, to_json(claim), std::nullopt);
+    // It may take the place of what the judges make of the same words.
+    for (const Evidence& evidence : claim.memory.evidence) {
+      if (!claim.is_of_a_turn()) touched_turns_.push_back(citing_key(evidence.source, evidence.turn));
+    }
+  } else if (kind == "verdict") {
+    add_verdict(read_verdict(object));
   } else if (kind == "tombstone") {
     read_tombstone(object);  // They are all known already; a damaged one is reported here.
   } else {
@@ -128,10 +143,37 @@ void Claims::add_journal_line(std::string_view line) {
   }
 }
 
+void Claims::add_verdict(const Verdict& verdict) {
+  if (tombstones_.covers(verdict.about)) return;
+  table_.add({.time = verdict.time, .label = to_json(verdict)}).add_key(verdict_key(verdict.about));
+  touched_turns_.push_back(citing_key(verdict.about.source, verdict.about.turn));
+  forget_decoded();
+}
+
+// The highest judge's, and of its verdicts the latest.
+std::optional<Verdict::Ruling> Claims::ruling_on(const Claim& claim) {
+  if (!claim.is_of_a_turn()) return std::nullopt;
+  const Evidence& said = claim.memory.evidence.front();
+  std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
+  for (const index::Doc doc : table_.find(verdict_key(said))) {
+    const Verdict verdict = read_verdict(document_.parse(table_.entry(doc).label));
+    if (verdict.judge <= claim.judge || !share_words(verdict.about, said)) continue;
+    const std::tuple rank(verdict.judge, verdict.about.quote == said.quote, verdict.time, verdict.ruling);
+    best = std::max(best.value_or(rank), rank);
+  }
+  return best ? std::optional(std::get<Verdict::Ruling>(*best)) : std::nullopt;
+}
+
+bool Claims::is_forgotten(const Claim& claim) const {
+  return !tombstones_.empty() && std::ranges::any_of(ids_within(claim), [&](std::string_view id) {
+    return tombstones_.forgot(id) >= claim.time;
+  });
+}
+
 void Claims::set_turn(index::Doc turn, const std::vector<Claim>& claims) {
   std::vector<index::Doc> old = table_.find_visible(turn_key(turn));
   for (const Claim& claim : claims) {
-    if (tombstones_.forgot(claim.memory.id) >= claim.time) continue;
+    if (is_forgotten(claim)) continue;
     const std::string text = to_json(claim);
     if (std::erase_if(old, [&](index::Doc doc) { return table_.entry(doc).label == text; }) == 0)
       add(claim, text, turn);
@@ -163,12 +205,26 @@ void Claims::add(const Claim& claim, const std::string& text, std::optional<inde
 void Claims::touch(const Claim& claim) {
   if (!by_link_.empty()) by_link_.clear();
   touched_ids_.insert(claim.memory.id);
-  if (began_empty_) return;  // Then every neighbour is touched in its own right.
+  if (!began_empty_) touch_neighbours(claim);  // Else each is touched in its own right.
+}
+
+void Claims::touch_neighbours(const Claim& claim) {
   for (const Link& link : claim.relations.holds) touched_keys_.push_back(link_key("ends", claim, link));
   for (const Link& link : claim.relations.ends) touched_keys_.push_back(link_key("holds", claim, link));
 }
 
 std::set<std::string> Claims::touched() {
+  if (began_empty_) return touched_ids_;
+  for (const std::uint64_t key : std::exchange(touched_turns_, {})) {
+    for (const index::Doc doc : table_.find_visible(key)) touch(at(doc));
+  }
+  // A suggestion that is now kept ends what it contradicts.
+  for (const std::string& id : touched_ids_) {
+    for (const Claim* claim : about(id)) {
+      if (claim->memory.status == Status::kSuggested) touch_neighbours(*claim);
+    }
+    release();
+  }
   std::set<std::string> ids = touched_ids_;
   for (const std::uint64_t key : std::set(touched_keys_.begin(), touched_keys_.end())) {
     for (const Claim* claim : find(key)) ids.insert(claim->memory.id);
@@ -189,15 +245,25 @@ std::set<std::string> Claims::all_ids() {
 }
 
 const Claim& Claims::at(index::Doc doc) {
-  auto found = decoded_.find(doc);
-  if (found == decoded_.end())
-    found = decoded_.emplace(doc, read_claim(document_.parse(table_.entry(doc).label))).first;
-  return found->second;
+  if (const auto found = decoded_.find(doc); found != decoded_.end()) return found->second;
+  Claim claim = read_claim(document_.parse(table_.entry(doc).label));
+  if (const auto ruling = ruling_on(claim); ruling == Verdict::Ruling::kDrop) {
+    dropped_.insert(doc);
+  } else if (ruling == Verdict::Ruling::kSuggest) {
+    claim.memory.status = Status::kSuggested;
+  } else if (ruling && claim.memory.status == Status::kSuggested) {
+    claim.memory.status = Status::kActive;
+    claim.memory.confidence = std::max(claim.memory.confidence, kConfirmed);
+  }
+  return decoded_.emplace(doc, std::move(claim)).first->second;
 }
 
 std::vector<const Claim*> Claims::find(std::uint64_t key) {
   std::vector<const Claim*> found;
-  for (const index::Doc doc : table_.find_visible(key)) found.push_back(&at(doc));
+  for (const index::Doc doc : table_.find_visible(key)) {
+    const Claim& claim = at(doc);
+    if (!dropped_.contains(doc)) found.push_back(&claim);
+  }
   // Ties go by content, since the order of arrival must not matter.
   std::ranges::sort(found, [](const Claim* a, const Claim* b) {
     return a->time != b->time ? a->time < b->time : to_json(a->memory) < to_json(b->memory);
@@ -243,9 +309,14 @@ std::vector<Edit> Claims::find_edits(std::uint64_t key) {
 
 void Claims::release() {
   constexpr std::size_t kMostDecoded = 50'000;
-  if (decoded_.size() < kMostDecoded && by_link_.size() < 4 * kMostDecoded) return;
+  if (decoded_.size() >= kMostDecoded || by_link_.size() >= 4 * kMostDecoded) forget_decoded();
+}
+
+void Claims::forget_decoded() {
+  if (decoded_.empty() && by_link_.empty()) return;
   by_link_.clear();
   decoded_.clear();
+  dropped_.clear();
 }
 
 }  // namespace om

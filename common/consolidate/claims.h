@@ -1,4 +1,4 @@
-// Every claim and edit, found by memory, by link and by turn. It is a cache in local/index/, and it is what
+// Every claim, verdict and edit, found by memory, by link and by turn. It is a cache in local/index/, and it is what
 // makes the cost of a dream follow the new turns: only the memories that these touch are derived again.
 #pragma once
 
@@ -34,6 +34,8 @@ class Claims {
   std::set<std::string> postponed;
 
   Tombstones& tombstones() { return tombstones_; }
+  // Whether its fact, or one that it quotes, was forgotten after it was said.
+  bool is_forgotten(const Claim& claim) const;
 
   // Adds what is new in the journal.
   void read_journal(Diagnostics& diagnostics);
@@ -47,7 +49,8 @@ class Claims {
   std::set<std::string> touched();
   std::set<std::string> all_ids();
 
-  // All in order of time, and valid until a call that adds something, or release().
+  // All in order of time, and valid until a call that adds something, or release(). A claim has the status
+  // that the verdicts on it give, and one that was dropped is not among them.
   std::vector<const Claim*> about(std::string_view id);
   const std::vector<const Claim*>& holding(const Claim& neighbour, const Link& link);
   const std::vector<const Claim*>& ending(const Claim& neighbour, const Link& link);
@@ -62,8 +65,12 @@ class Claims {
  private:
   void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn);
   void touch(const Claim& claim);
+  void touch_neighbours(const Claim& claim);
+  void forget_decoded();
   void hide(index::Doc doc);
   std::vector<Edit> find_edits(std::uint64_t key);
+  void add_verdict(const Verdict& verdict);
+  std::optional<Verdict::Ruling> ruling_on(const Claim& claim);
   const Claim& at(index::Doc doc);
   std::vector<const Claim*> find(std::uint64_t key);
   const std::vector<const Claim*>& find_cached(std::uint64_t key);
@@ -77,8 +84,10 @@ class Claims {
   json::Document document_;
   std::unordered_map<index::Doc, Claim> decoded_;
   std::unordered_map<std::uint64_t, std::vector<const Claim*>> by_link_;
+  std::set<index::Doc> dropped_;  // Of those decoded.
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
+  std::vector<std::uint64_t> touched_turns_;  // All their claims count as touched, also the dropped ones.
   bool began_empty_ = false;
 };
 

@@ -19,12 +19,35 @@ using ClaimList = std::vector<const Claim*>;
 constexpr double kDoubtLeft = 0.6;
 // The same prompt within this time is a retry, wherever it is sent.
 constexpr std::chrono::hours kRetry{1};
+// Midnight in UTC is no new day for most people, so some hours must pass as well.
+constexpr std::chrono::hours kOvernight{8};
 
 bool from_journal(const Claim* claim) { return claim->origin == Claim::Origin::kJournal; }
 
-// The wording with most authority: of the journal's the latest, of the turns' the first.
+bool is_suggestion(const Claim* claim) { return claim->memory.status == Status::kSuggested; }
+
+// Whether it is more than a suggestion: some judge is sure of it, the user has kept it, or they have said it on
+// two days.
+bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
+  const auto keeps = [](const Edit& edit) {
+    return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
+  };
+  if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
+  const auto first = std::ranges::find_if(own, &Claim::is_of_a_turn);
+  return std::any_of(first, own.end(), [&](const Claim* again) {
+    return again->is_of_a_turn() && again->time - (*first)->time >= kOvernight &&
+           format_date(again->time) != format_date((*first)->time);
+  });
+}
+
+bool may_end_others(const Claim& claim, Claims& claims) {
+  return !is_suggestion(&claim) || is_accepted(claims.about(claim.memory.id), claims.edits_of(claim.memory.id));
+}
+
+// The wording with most authority: of the journal's the latest, of the turns' the first that is sure.
 const Claim& leading(const ClaimList& own) {
-  const Claim* best = own.front();
+  const auto sure = std::ranges::find_if_not(own, is_suggestion);
+  const Claim* best = sure != own.end() ? *sure : own.front();
   for (const Claim* claim : own) {
     if (from_journal(claim) && (!from_journal(best) || claim->memory.by >= best->memory.by)) best = claim;
   }
@@ -53,7 +76,8 @@ const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& cl
       for (; ender != enders.end() && (*ender)->time < until &&
              (first == nullptr || (*ender)->time <= first->time);
            ++ender) {
-        if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)))
+        if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
+            may_end_others(**ender, claims))
           first = *ender;
       }
     }
@@ -88,7 +112,9 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
     const auto next = std::next(occasion);
     const Time until = next == said.end() ? Time::max() : next->first;
     if (const Claim* ender = first_ender(occasion->second, occasion->first, until, claims)) {
-      endings.push_back({ender->time, ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id});
+      std::string by = replacement_of(ender->memory.id, claims);
+      if (by.empty() && ender->origin != Claim::Origin::kForgetting) by = ender->memory.id;
+      if (by != own.front()->memory.id) endings.push_back({ender->time, std::move(by)});
     } else if (auto ending = ending_by_meaning(edits, occasion->first, until, claims)) {
       endings.push_back(std::move(*ending));
     }
@@ -156,7 +182,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   const Time affirmed = restored ? std::max(last.time, last_status->time) : last.time;
 
   // An import may come as history already.
-  memory.status = restored ? Status::kActive : last.memory.status;
+  memory.status = restored || is_suggestion(&last) ? Status::kActive : last.memory.status;
   memory.superseded_by = restored ? "" : last.memory.superseded_by;
   if (!is_users_own(memory)) {
     if (memory.ended.empty() || memory.ended.back().time <= affirmed) {
@@ -188,6 +214,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   std::erase_if(own, [](const Claim* claim) { return claim->origin == Claim::Origin::kForgetting; });
   if (own.empty()) return std::nullopt;
   std::vector<Edit> edits = claims.edits_of(id);
+  if (!replacement_of(id, claims).empty()) return std::nullopt;
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
   const Claim& lead = leading(own);
@@ -207,6 +234,11 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   }
   if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
   decide_status(own, edits, claims, memory);
+  if (!is_accepted(own, edits)) {
+    // A suggestion that was overtaken was never held true, so it is no history either.
+    if (!memory.ended.empty() && memory.ended.back().time > own.back()->time) return std::nullopt;
+    if (memory.status == Status::kActive) memory.status = Status::kSuggested;
+  }
 
   const int occasions = gather_evidence(own, memory);
   const int confirmations = from_journal(&lead) && memory.by != Author::kRules ? occasions : occasions - 1;

@@ -14,7 +14,7 @@ struct Derived {
   std::string rule;  // That found its first claim; empty for one from the journal.
 };
 
-// Nothing if no claim has that id.
+// Nothing if no claim has that id, or if the memory would be a twin or an outdated suggestion.
 std::optional<Derived> derive(const std::string& id, Claims& claims);
 
 }  // namespace om

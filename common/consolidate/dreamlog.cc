@@ -22,6 +22,7 @@ Change change_of_status(const Memory& memory) {
         fmt::format("{} says the same, or was said later and cannot be true as well", memory.superseded_by),
         memory};
   }
+  if (memory.status == Status::kSuggested) return {"suggested", "no judge is sure of it", memory};
   if (memory.status == Status::kActive) return {"restored", "it was said or asked for again", memory};
   const bool forgotten = !memory.ended.empty() && memory.ended.back().by.empty();
   return {"archived", forgotten ? "the user took it back in a chat" : "it was archived, or only ends another",
@@ -34,14 +35,19 @@ std::optional<Change> describe_change(const std::optional<Memory>& before,
                                       const std::optional<Derived>& after) {
   if (!after) {
     if (!before) return std::nullopt;
-    return Change{"removed", "no turn or journal line gives it any more", *before};
+    Change removal{"removed", "no turn or journal line gives it any more, or a judge has dropped it", *before};
+    removal.memory.status = Status::kArchived;
+    return removal;
   }
   const Memory& memory = after->memory;
+  if (!before && memory.status == Status::kSuggested) return Change{"suggested", reason_for_adding(*after), memory};
   if (!before) {
     const std::string state = memory.status == Status::kActive ? "" : "; " + change_of_status(memory).reason;
     return Change{"added", reason_for_adding(*after) + state, memory};
   }
   if (*before == memory) return std::nullopt;
+  if (before->status == Status::kSuggested && memory.status == Status::kActive)
+    return Change{"added", "the suggestion was kept, confirmed by a judge, or said again on another day", memory};
   if (before->status != memory.status) return change_of_status(memory);
   if (memory.evidence.size() > before->evidence.size()) {
     return Change{

@@ -11,10 +11,10 @@
 namespace om {
 
 struct Change {
-  // "added", "strengthened", "superseded", "archived", "restored", "updated" or "removed".
+  // "added", "suggested", "strengthened", "superseded", "archived", "restored", "updated" or "removed".
   std::string_view action;
   std::string reason;  // Names ids and rules, never text.
-  Memory memory;       // As it is now; as it was, if removed.
+  Memory memory;       // As it is now; if removed, as it was but archived.
 };
 
 // Nothing if there is no difference.

@@ -41,6 +41,11 @@ std::string_view bare_text(const Memory& memory) {
   return text;
 }
 
+std::string_view unquoted_text(const Memory& memory) {
+  std::string_view text = bare_text(memory);
+  return consume(text, kOpenQuote) ? text.substr(0, text.rfind(kCloseQuote)) : text;
+}
+
 // Words keep their order: "tabs over spaces" is not "spaces over tabs".
 std::string normal_form(std::string_view text) {
   std::string form;
@@ -169,7 +174,7 @@ Relations relations_of(const Memory& memory, Novelty novelty, const Rulebook& ru
   // What went wrong once stays true, whatever changes later. A long import is many facts, and no one fact
   // ends it.
   if (memory.category == Category::kGotcha || memory.text.size() > 600) return {};
-  std::string_view text = bare_text(memory);
+  std::string_view text = unquoted_text(memory);
   if (text.ends_with('.')) text.remove_suffix(1);
   return Relater(novelty, rules).relate(text);
 }
@@ -186,7 +191,7 @@ std::vector<std::string> entities_of(const Memory& memory, const Rulebook& rules
   const WordList& common = rules.list("not-a-name");
   std::string name;
   bool starts_sentence = true;
-  for (std::string_view word : split(bare_text(memory), ' ')) {
+  for (std::string_view word : split(unquoted_text(memory), ' ')) {
     const bool ends_sentence = word.ends_with('.') || word.ends_with(':');
     const std::size_t whole = word.size();
     word = word.substr(0, word.find_last_not_of(".,;:!?)\"'`") + 1);

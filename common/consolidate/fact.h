@@ -21,6 +21,11 @@ std::string project_lead(const Memory& memory);
 // Its text without that.
 std::string_view statement_of(const Memory& memory);
 
+// A memory whose wording is not certain is the user's own sentence, between these marks.
+constexpr std::string_view kOpenQuote = "“";
+constexpr std::string_view kCloseQuote = "”";
+inline bool is_quotation(const Memory& memory) { return statement_of(memory).starts_with(kOpenQuote); }
+
 // A later claim that ends a key puts an end to the earlier ones that hold it, unless both have the same
 // value.
 struct Link {

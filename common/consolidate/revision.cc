@@ -12,9 +12,9 @@ namespace {
 // A few are enough to find it by, and junk may have been said a thousand times.
 constexpr std::size_t kMostAnchoringTurns = 8;
 
-std::vector<const Claim*> made_by_rules_from(const Evidence& evidence, Claims& claims) {
+std::vector<const Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
   std::vector<const Claim*> made = claims.citing(evidence.source, evidence.turn);
-  std::erase_if(made, [](const Claim* claim) { return claim->origin != Claim::Origin::kTurn; });
+  std::erase_if(made, [](const Claim* claim) { return !claim->is_of_a_turn(); });
   return made;
 }
 
@@ -42,7 +42,7 @@ const Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims)
   constexpr double kLeastLikeness = 0.5;
   const Claim* heir = nullptr;
   double best = 0;
-  for (const Claim* claim : made_by_rules_from(evidence, claims)) {
+  for (const Claim* claim : made_by_judges_from(evidence, claims)) {
     if (claim->memory.id == edit.memory) return nullptr;
     if (std::ranges::count(edit.anchor.beside, claim->memory.id) != 0) continue;
     if (const double score = likeness(*claim, edit.anchor, evidence.quote); score > best) {
@@ -53,13 +53,21 @@ const Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims)
   return best >= kLeastLikeness ? heir : nullptr;
 }
 
+// The edit that archived the memory, unless it was restored since.
+std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
+  std::vector<Edit> edits = claims.edits_of(id);
+  std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
+  if (edits.empty() || edits.back().status != Status::kArchived) return std::nullopt;
+  return std::move(edits.back());
+}
+
 }  // namespace
 
 Anchor anchor_of(const std::string& id, Claims& claims) {
   Anchor anchor;
   std::set<std::string> beside;
   for (const Claim* claim : claims.about(id)) {
-    if (claim->origin != Claim::Origin::kTurn || anchor.evidence.size() == kMostAnchoringTurns) continue;
+    if (!claim->is_of_a_turn() || anchor.evidence.size() == kMostAnchoringTurns) continue;
     if (anchor.text.empty()) anchor.text = claim->memory.text;
     const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
     for (const Claim* other : claims.holding(*claim, link_to_turn(evidence.source, evidence.turn)))
@@ -68,6 +76,17 @@ Anchor anchor_of(const std::string& id, Claims& claims) {
   beside.erase(id);
   anchor.beside.assign(beside.begin(), beside.end());
   return anchor;
+}
+
+std::string line_that_keeps(Memory memory, Claims& claims) {
+  const std::vector<const Claim*> own = claims.about(memory.id);
+  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
+  // It is as old as when it was last said, so that it supersedes nothing that was said since.
+  if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
+  memory.status = Status::kActive;
+  memory.superseded_by.clear();
+  memory.ended.clear();
+  return to_json(memory) + '\n';
 }
 
 std::string journal_lines(Revision revision, Claims& claims) {
@@ -88,6 +107,8 @@ std::string journal_lines(Revision revision, Claims& claims) {
     if (edit.text) whole.entities.clear();
     whole.updated = edit.time;
     lines = to_json(whole) + '\n';
+  } else if (revision.result && edit.by == Author::kUser && edit.status == Status::kActive) {
+    lines = line_that_keeps(std::move(*revision.result), claims);
   }
   return lines + to_json(edit) + '\n';
 }
@@ -95,7 +116,11 @@ std::string journal_lines(Revision revision, Claims& claims) {
 std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& claims) {
   std::vector<Edit> inherited;
   for (const Claim* claim : own) {
-    if (claim->origin != Claim::Origin::kTurn) continue;
+    if (!claim->is_of_a_turn()) continue;
+    for (const std::string_view id : ids_within(*claim)) {
+      if (const auto archiving = id == claim->memory.id ? std::nullopt : archiving_of(id, claims))
+        inherited.push_back({claim->memory.id, archiving->time, archiving->by, {}, {}, Status::kArchived});
+    }
     const Evidence& said = claim->memory.evidence.front();
     for (const Edit& edit : claims.edits_anchored_in(said.source, said.turn)) {
       const bool inherits = std::ranges::any_of(edit.anchor.evidence, [&](const Evidence& then) {
@@ -105,6 +130,28 @@ std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& 
     }
   }
   return inherited;
+}
+
+std::string replacement_of(std::string_view id, Claims& claims) {
+  const std::vector<const Claim*> own = claims.about(id);
+  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
+  for (const Claim* claim : own) {
+    const Evidence& said = claim->memory.evidence.front();
+    const std::vector<const Claim*> of_turn = claims.citing(said.source, said.turn);
+    for (const Claim* saved : of_turn) {
+      // A memory that is still made of the turn stands beside this one. And a gotcha is not about its quote.
+      const auto is_still_made = [&](const Claim* other) {
+        return other->is_of_a_turn() && other->memory.id == saved->memory.id;
+      };
+      if (saved->origin != Claim::Origin::kJournal || std::ranges::any_of(of_turn, is_still_made) ||
+          (saved->memory.category == Category::kGotcha) != (claim->memory.category == Category::kGotcha)) {
+        continue;
+      }
+      const auto has_the_words = [&](const Evidence& then) { return share_words(then, said); };
+      if (std::ranges::any_of(saved->memory.evidence, has_the_words)) return saved->memory.id;
+    }
+  }
+  return {};
 }
 
 }  // namespace om

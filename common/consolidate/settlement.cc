@@ -8,7 +8,9 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/records/proposal.h"
 #include "common/store/drafts.h"
+#include "common/store/reviewed.h"
 #include "common/store/truth.h"
 
 namespace om {
@@ -37,6 +39,14 @@ bool is_forgotten(Memory memory, const Tombstones& tombstones) {
   return tombstones.covers(memory);
 }
 
+std::set<std::string> reviewed_ids(const Store& store) {
+  std::set<std::string> ids;
+  json::Document document;
+  const std::string lines = read_file_if_exists(reviewed_file(store)).value_or("");
+  for (const std::string_view line : split(lines, '\n')) ids.emplace(document.parse(line)["memory"].str());
+  return ids;
+}
+
 }  // namespace
 
 UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t found)
@@ -49,6 +59,7 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
                        index::Effort effort, Diagnostics& diagnostics, const Findings* findings)
     : store_(store),
       access_(access),
+      rules_(&rules),
       diagnostics_(&diagnostics),
       findings_(findings),
       claims_(store, access, rules, starts_afresh(effort, findings)),
@@ -166,6 +177,10 @@ bool Settlement::is_news(const Memory& memory) {
          (memory.by == Author::kUser && editable(*stored) != editable(memory));
 }
 
+bool Settlement::quotes_a_forgotten_fact(const Memory& memory) const {
+  return is_proposal(memory) && claims_.is_forgotten(journal_claim(memory, *rules_));
+}
+
 void Settlement::import(const std::vector<Memory>& memories) {
   const Time present = now();
   const Tombstones& tombstones = claims_.tombstones();
@@ -182,9 +197,16 @@ void Settlement::import(const std::vector<Memory>& memories) {
     if (!memory.updated)
       memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
     if (!memory.created) memory.created = memory.updated.value_or(time);
-    if (!is_forgotten(memory, tombstones)) lines += to_json(memory) + '\n';
+    if (!is_forgotten(memory, tombstones) && !quotes_a_forgotten_fact(memory)) lines += to_json(memory) + '\n';
   }
   journal(lines);
+}
+
+void Settlement::record(const Judgement& judgement) {
+  std::string lines;
+  for (const Verdict& verdict : judgement.verdicts()) lines += to_json(verdict) + '\n';
+  journal(lines);
+  import(judgement.proposals());
 }
 
 std::optional<Memory> Settlement::current(const std::string& id) {
@@ -208,6 +230,30 @@ std::set<std::string> Settlement::ids_to_look_at() {
   return ids;
 }
 
+// The user may have restored a memory, given it a category or kept it on the page, none of which had to journal
+// it. If new rules or a verdict now take it away, its file is the last place that has it. Returns whether there
+// was any such.
+bool Settlement::save_kept_memories(const std::set<std::string>& ids) {
+  std::optional<std::set<std::string>> reviewed;
+  std::string lines;
+  for (const std::string& id : ids) {
+    claims_.release();
+    const std::vector<index::Doc> docs = memories_.table().find_visible(hash(id));
+    const auto is_sure = [](const Claim* claim) { return claim->memory.status != Status::kSuggested; };
+    if (docs.empty() || std::ranges::any_of(claims_.about(id), is_sure)) continue;
+    if (!reviewed) reviewed = reviewed_ids(store_);
+    if (!reviewed->contains(id) && std::ranges::count(claims_.edits_of(id), Author::kUser, &Edit::by) == 0)
+      continue;
+    auto memory = memories_.load(docs.front());
+    if (memory && memory->status == Status::kActive && !claims_.tombstones().covers(*memory) &&
+        !claims_.tombstones().strip(*memory) && !claims_.tombstones().forgot(id)) {
+      lines += line_that_keeps(std::move(*memory), claims_);
+    }
+  }
+  journal(lines);
+  return !lines.empty();
+}
+
 // A broken file may hold someone's edit, so it stays until they mend it.
 void Settlement::set_broken_files_aside(std::set<std::string>& ids) {
   for (const auto& [name, problem] : skipped_) {
@@ -225,6 +271,7 @@ void Settlement::set_broken_files_aside(std::set<std::string>& ids) {
 
 std::vector<Change> Settlement::finish() {
   std::set<std::string> ids = ids_to_look_at();
+  if (is_complete() && save_kept_memories(ids)) ids.merge(claims_.touched());
   set_broken_files_aside(ids);
   for (const std::string& id : ids) settle(id);
   if (access_ != nullptr) {

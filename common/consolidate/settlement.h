@@ -13,6 +13,7 @@
 #include "common/consolidate/claims.h"
 #include "common/consolidate/dreamlog.h"
 #include "common/consolidate/hand_edits.h"
+#include "common/consolidate/judgement.h"
 
 namespace om {
 
@@ -58,7 +59,9 @@ class Settlement {
 
   // Journals those of `memories` that are news and not forgotten. Each must have id and profile.
   void import(const std::vector<Memory>& memories);
-  // Journals the edits, which must be redacted. What these two journal is on disk on return.
+  // Journals the verdicts, and imports the proposals.
+  void record(const Judgement& judgement);
+  // Journals the edits, which must be redacted. What these three journal is on disk on return.
   void revise(std::vector<Revision> revisions);
 
   std::vector<Change> finish();
@@ -69,8 +72,10 @@ class Settlement {
  private:
   void anchor_in_former_claims(const Rulebook& rules);
   void journal(const std::string& lines);
+  bool quotes_a_forgotten_fact(const Memory& memory) const;
   bool is_news(const Memory& memory);
   std::set<std::string> ids_to_look_at();
+  bool save_kept_memories(const std::set<std::string>& ids);
   void set_broken_files_aside(std::set<std::string>& ids);
   void settle(const std::string& id);
   void write_files();
@@ -78,6 +83,7 @@ class Settlement {
 
   Store store_;
   const WriteAccess* access_;
+  const Rulebook* rules_;
   Diagnostics* diagnostics_;
   const Findings* findings_;
   Claims claims_;

@@ -13,6 +13,7 @@
 #include "common/consolidate/hand_edits.h"
 #include "common/consolidate/scrub.h"
 #include "common/records/record.h"
+#include "common/records/verdict.h"
 #include "common/store/damage.h"
 #include "common/store/drafts.h"
 #include "common/store/truth.h"
@@ -70,6 +71,8 @@ class Censor {
     } else if (kind == "edit") {
       Edit edit = read_edit(object);
       return covered_or_stripped(edit);
+    } else if (kind == "verdict" && tombstones_.covers(read_verdict(object).about)) {
+      return "";
     }
     return std::nullopt;
   }
@@ -82,10 +85,13 @@ class Censor {
 
   // A line that was torn or damaged still tells whose it is, since we write the ids before any text.
   bool is_covered_remnant(std::string_view text) {
-    const std::size_t end = std::min(text.find(R"(,"user":)"), text.find(R"(,"text":)"));
+    const std::size_t end =
+        std::min({text.find(R"(,"user":)"), text.find(R"(,"text":)"), text.find(R"(,"ruling":)")});
     if (end == std::string_view::npos) return false;
     const json::Value head = document_.parse(std::string(text.substr(0, end)) + '}');
     const std::string_view kind = head["kind"].str("turn");
+    if (kind == "verdict")
+      return tombstones_.covers(Evidence{std::string(head["turn"].str()), std::string(head["source"].str())});
     if (kind != "turn") return tombstones_.forgot(head[kind == "edit" ? "memory" : "id"].str()).has_value();
     return tombstones_.covers(Turn{.id = std::string(head["id"].str()),
                                    .source = std::string(head["source"].str()),

@@ -9,22 +9,13 @@
 #include "common/base/strings.h"
 #include "common/embedding/local.h"
 #include "common/embedding/wordpiece.h"
-#include "common/endpoint/download.h"
 #include "common/os/files.h"
 #include "common/store/drafts.h"
 
 namespace om::embedding {
 namespace {
 
-constexpr std::uint64_t kLargestModel = 1024 * kMiB;
-constexpr const char* kWeights = "model.safetensors";
-constexpr const char* kTokenizer = "tokenizer.json";
-
 Path models_folder(const Store& store) { return store.local() / "models"; }
-
-bool is_static(const Safetensors& tensors) {
-  return tensors.has("embeddings") || tensors.has("embedding.weight");
-}
 
 // sentence-transformers keeps a static model one folder down.
 Path folder_of(const Choice& choice) {
@@ -46,55 +37,13 @@ std::string convert(const Path& folder) {
   } catch (const Error& error) {
     throw Error(error.at(folder / kTokenizer));
   }
-  if (is_static(tensors)) {
+  if (is_static_model(tensors)) {
     convert_static_model(tensors, tokens, out);
   } else {
     convert_transformer(folder, tensors, tokens, out);
   }
   return out.finish();
 }
-
-// The files of a model on the hub, for as long as it takes to convert them.
-class Fetched {
- public:
-  Fetched(Path folder, std::string name, Diagnostics* progress)
-      : folder_(std::move(folder)), name_(std::move(name)), progress_(progress) {}
-  Fetched(const Fetched&) = delete;
-  Fetched& operator=(const Fetched&) = delete;
-  ~Fetched() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-
-  std::string converted() const {
-    fetch(kTokenizer);
-    fetch(kWeights);
-    if (!is_static(Safetensors(folder_ / kWeights))) {
-      fetch("config.json");
-      fetch("1_Pooling/config.json");
-    }
-    return convert(folder_);
-  }
-
- private:
-  void fetch(const std::string& file) const {
-    const std::string url = fmt::format("{}/{}/resolve/main/{}", hub_url(), name_, file);
-    if (progress_ != nullptr) progress_->note("fetching " + url);
-    make_directories((folder_ / file).parent_path());
-    try {
-      download(url, folder_ / file, file == kWeights ? kLargestModel : kMaxRecordBytes);
-    } catch (const EndpointError& error) {
-      if (error.failure() != Failure::kNotFound && error.failure() != Failure::kKey) throw;
-      throw EndpointError(Failure::kNotFound,
-                          fmt::format("{} does not give out {} of {}", hub_url(), file, name_),
-                          "check the name; or download the model yourself, and give its folder");
-    }
-  }
-
-  Path folder_;
-  std::string name_;
-  Diagnostics* progress_;
-};
 
 }  // namespace
 
@@ -108,22 +57,6 @@ json::Document read_model_json(const Path& path) {
 
 Path installed_path(const Store& store, const Choice& choice) {
   return models_folder(store) / to_hex(hash(choice.model));
-}
-
-bool is_hub_name(std::string_view model) {
-  const auto is_plain = [](std::string_view part) {
-    return !part.empty() && is_alnum(part.front()) && std::ranges::all_of(part, [](char c) {
-      return is_alnum(c) || contains("-_.", {&c, 1});
-    });
-  };
-  const std::vector<std::string_view> parts = split(model, '/');
-  return parts.size() == 2 && std::ranges::all_of(parts, is_plain);
-}
-
-std::string hub_url() {
-  std::string url = environment("HF_ENDPOINT").value_or("https://huggingface.co");
-  while (url.ends_with('/')) url.pop_back();
-  return url;
 }
 
 bool is_installed(const Store& store, const Choice& choice, bool thoroughly) {
@@ -150,7 +83,7 @@ void install(const Store& store, const Choice& choice, Diagnostics* progress) {
   replace_file(installed_path(store, choice),
                choice.is_folder()
                    ? convert(folder_of(choice))
-                   : Fetched(models_folder(store) / "fetching", choice.model, progress).converted());
+                   : convert(FetchedModel(models_folder(store) / "fetching", choice.model, progress).folder()));
 }
 
 void uninstall_others(const Store& store, const std::optional<Choice>& kept) {

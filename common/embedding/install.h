@@ -3,15 +3,11 @@
 
 #include "common/base/diagnostics.h"
 #include "common/embedding/embedder.h"
+#include "common/embedding/hub.h"
 
 namespace om::embedding {
 
 Path installed_path(const Store& store, const Choice& choice);
-
-// "owner/name", in characters that are safe in a URL.
-bool is_hub_name(std::string_view model);
-// huggingface.co, or the mirror in $HF_ENDPOINT.
-std::string hub_url();
 
 // Whether it is there and, if it came from a folder that is still there, no older than that. `thoroughly`
 // reads all of it for damage.

@@ -123,7 +123,7 @@ struct Layer {
   Norm at_end;
 };
 
-class Transformer final : public LocalModel {
+class Transformer final : public Encoder {
  public:
   explicit Transformer(const ModelFile& file)
       : tokenizer_(file),
@@ -139,25 +139,41 @@ class Transformer final : public LocalModel {
 
   Vector pool(std::string_view text) override {
     std::vector<Token> tokens = tokenizer_.tokens(text, positions_.size() / width_ - 2);
-    Vector sum(width_);
     if (std::ranges::all_of(tokens, [this](Token token) { return token == tokenizer_.unknown(); }))
-      return sum;
-    tokens.insert(tokens.begin(), tokenizer_.find("[CLS]").value_or(tokenizer_.unknown()));
-    tokens.push_back(tokenizer_.find("[SEP]").value_or(tokenizer_.unknown()));
+      return Vector(width_);
+    tokens.insert(tokens.begin(), special("[CLS]"));
+    tokens.push_back(special("[SEP]"));
+    return weighted_sum(tokens, std::vector<float>(takes_mean_ ? tokens.size() : 1, 1));
+  }
 
+  Vector pool_in_context(std::string_view text, std::size_t most, std::string_view context,
+                         std::size_t most_context) override {
+    std::vector<Token> tokens = tokenizer_.tokens(text, most);
+    tokens.insert(tokens.begin(), special("[CLS]"));
+    tokens.push_back(special("[SEP]"));
+    const std::vector<float> weights(tokens.size(), 1 / static_cast<float>(tokens.size()));
+    std::ranges::copy(tokenizer_.tokens(context, most_context), std::back_inserter(tokens));
+    return weighted_sum(tokens, weights);
+  }
+
+  std::size_t spare_bytes() const override { return 400; }
+
+ private:
+  Token special(std::string_view name) const { return tokenizer_.find(name).value_or(tokenizer_.unknown()); }
+
+  // Of the last layer's states of the first tokens.
+  Vector weighted_sum(const std::vector<Token>& tokens, std::span<const float> weights) const {
     States states(tokens.size(), width_);
     States words = states;
     std::ranges::copy(positions_.read(0, states.values.size()), states.values.begin());
     for (std::size_t at = 0; at < tokens.size(); ++at) words_.add_row(tokens[at], words[at]);
     at_start_(states, words);
     for (const Layer& layer : layers_) layer(states, heads_);
-    simd::combine(std::vector<float>(takes_mean_ ? tokens.size() : 1, 1), states.values.data(), width_, sum);
+    Vector sum(width_);
+    simd::combine(weights, states.values.data(), width_, sum);
     return sum;
   }
 
-  std::size_t spare_bytes() const override { return 400; }
-
- private:
   WordPiece tokenizer_;
   Matrix words_;
   ModelFile::Part<float> positions_;
@@ -258,7 +274,7 @@ void convert_transformer(const Path& folder, const Safetensors& tensors, std::si
   for (std::size_t layer = 0; layer < layers; ++layer) converter.add_layer(layer, wide);
 }
 
-std::unique_ptr<LocalModel> open_transformer(const ModelFile& file) {
+std::unique_ptr<Encoder> open_transformer(const ModelFile& file) {
   return std::make_unique<Transformer>(file);
 }
 

@@ -1,3 +1,3 @@
-om_library(extract SOURCES classifier.cc clauses.cc exchanges.cc extract.cc features.cc prose.cc restate.cc
-                           solutions.cc speech.cc statements.cc
+om_library(extract SOURCES candidates.cc clauses.cc extract.cc finding.cc prose.cc solutions.cc speech.cc
+                           statements.cc wording.cc
            USES om_consolidate om_rules om_text)

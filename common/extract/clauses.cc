@@ -53,6 +53,15 @@ std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
 }
 
+// For a clause that is about to be given the subject that it left out. A name keeps its capital.
+std::string without_opening_capital(std::string text, const Rulebook& rules) {
+  const std::string first = to_lower(text.substr(0, text.find(' ')));
+  const auto lists_it = [&](std::string_view list) { return rules.list(list).contains(first); };
+  const bool is_name = lists_it("language") || lists_it("nationality") || lists_it("tool");
+  if (text.size() > 1 && is_lower(text[1]) && !is_name) text[0] = to_lower(text[0]);
+  return text;
+}
+
 std::string with_subject(std::string text, const Rulebook& rules) {
   if (!rules["subject"].matches(text)) return text;
   return rules["subject"].rewrite(without_opening_capital(std::move(text), rules), 1);
@@ -78,14 +87,6 @@ std::vector<std::string_view> whole_clauses(const std::vector<std::string_view>&
 
 }  // namespace
 
-std::string without_opening_capital(std::string text, const Rulebook& rules) {
-  const std::string_view list = rules.class_of(to_lower(text.substr(0, text.find(' '))));
-  if (text.size() > 1 && is_lower(text[1]) && list != "language" && list != "nationality" && list != "tool") {
-    text[0] = to_lower(text[0]);
-  }
-  return text;
-}
-
 std::string plain_form(std::string_view typed, const Rulebook& rules) {
   std::string text = squeeze(without_final_stop(typed));
   for (std::size_t at = 0; (at = text.find("’", at)) != std::string::npos;) text.replace(at, 3, "'");
@@ -94,9 +95,9 @@ std::string plain_form(std::string_view typed, const Rulebook& rules) {
   return std::string(without_final_stop(rules["plain"].rewrite(std::move(text), 24)));
 }
 
-std::vector<Clause> clauses_of(const Speech& speech, const Rulebook& rules) {
+std::vector<Clause> clauses_of(std::span<const std::string> sentences, const Rulebook& rules) {
   std::vector<Clause> clauses;
-  for (const std::string_view sentence : speech.sentences) {
+  for (const std::string_view sentence : sentences) {
     const std::size_t before = clauses.size();
     for (const std::string_view typed : whole_clauses(pieces_of(sentence, rules), rules)) {
       std::string text = plain_form(typed, rules);

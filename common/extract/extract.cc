@@ -1,16 +1,9 @@
 #include "common/extract/extract.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
-#include "common/extract/classifier.h"
-#include "common/extract/exchanges.h"
-#include "common/extract/prose.h"
-#include "common/extract/restate.h"
 #include "common/extract/solutions.h"
 #include "common/extract/statements.h"
 #include "common/text/terms.h"
@@ -20,40 +13,6 @@ namespace {
 
 // No one says more that lasts in one message; it is a pasted profile or rule book.
 constexpr std::size_t kMostClaims = 12;
-constexpr std::size_t kLongestQuote = 400;
-
-Memory in_scope_of(const Turn& turn, bool about_project) {
-  return {.project = about_project ? turn.project : "",
-          .repo = about_project ? turn.repo : "",
-          .profile = turn.profile};
-}
-
-Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) {
-  Memory memory = in_scope_of(turn, finding.about_project);
-  memory.text = finish_sentence(project_lead(memory), finding.statement, rules);
-  memory.category = finding.category;
-  memory.confidence = finding.confidence;
-  memory.by = Author::kRules;
-  memory.id = memory_id(memory);
-  memory.entities = entities_of(memory, rules);
-  const std::string_view quote = std::string_view(finding.quote).substr(0, finding.quote.find(kOmitted));
-  memory.evidence.push_back({turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))});
-
-  Claim claim{.origin = finding.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
-              .time = turn.time.value_or(Time()),
-              .relations = relations_of(memory, finding.novelty, rules),
-              .rule = fmt::format("{}:{}", Path(finding.rule->file).filename().string(), finding.rule->line),
-              .prompt = to_hex(hash(to_lower(squeeze(turn.user)))),
-              .conversation = turn.conversation};
-  if (finding.only_ends) {
-    claim.relations.holds.clear();
-  } else {
-    claim.relations.holds.push_back(link_to_turn(turn.source, turn.id));
-    claim.relations.holds.push_back(link_to_memory(memory.id));
-  }
-  claim.memory = std::move(memory);
-  return claim;
-}
 
 // Whether the two have a word in common, as "no longer uses yarn" and "uses bun" do.
 bool are_of_one_matter(const Claim& retraction, const Claim& other) {
@@ -71,9 +30,10 @@ void fold_retractions(std::vector<Claim>& claims) {
   for (std::size_t at = claims.size(); at-- > 0;) {
     Claim& retraction = claims[at];
     const auto is_beside = [&](const Claim& other) {
-      return !retracts(other) && other.memory.project == retraction.memory.project;
+      return !retracts(other) && other.memory.status == Status::kActive &&
+             other.memory.project == retraction.memory.project;
     };
-    if (!retracts(retraction) || std::ranges::none_of(claims, is_beside)) continue;
+    if (!retracts(retraction) || retraction.memory.status != Status::kActive || std::ranges::none_of(claims, is_beside)) continue;
     const auto heir = std::ranges::find_if(
         claims, [&](const Claim& other) { return is_beside(other) && are_of_one_matter(retraction, other); });
     if (heir == claims.end()) {
@@ -116,28 +76,15 @@ std::vector<Claim> forgettings(const Match& cue, const Turn& turn, const Context
 
 std::vector<Finding> findings_in(const Speech& speech, const Turn& turn, const Context& context,
                                  const Rulebook& rules) {
-  const std::size_t room = room_after(project_lead(in_scope_of(turn, true)));
-  auto found = find_solution(speech, turn, context.earlier, room, rules);
   std::vector<Finding> findings = find_statements(speech, turn, rules);
-  if (!findings.empty() && !is_at_work(turn, rules)) {
-    // The quoted lines of a scene give it away.
-    const std::string words =
-        speech.has_pasted_text ? std::string(clip(turn.user, 2000)) : join(speech.sentences, " ");
-    if (sounds_like_role_play(words, rules)) findings.clear();
-  }
-  // The description of a fault is no fact about the project.
-  if (found)
-    std::erase_if(findings,
-                  [](const Finding& other) { return other.about_project && other.confidence < 0.8; });
-  if (found && found->quote == join(speech.sentences, " ") && found->rule->has("own")) findings.clear();
-  if (!found && !context.earlier.empty()) found = find_accepted_plan(speech, context.earlier.back(), rules);
-  if (!found) found = find_result(speech, turn, rules);
-  if (found) findings.push_back(std::move(*found));
+  if (auto solution = find_solution(speech, turn, context.earlier, rules))
+    findings.push_back(std::move(*solution));
 
   // A script's prompt, or a character's line, says nothing of who the user is.
   if (turn.unattended || context.in_role_play) {
-    std::erase_if(findings,
-                  [&](const Finding& finding) { return !finding.about_project || !is_at_work(turn, rules); });
+    std::erase_if(findings, [&](const Finding& finding) {
+      return !finding.about_project || !finding.is_sure || !is_at_work(turn, rules);
+    });
   }
   return findings;
 }

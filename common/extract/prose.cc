@@ -84,6 +84,22 @@ std::size_t stop_size(std::string_view text, std::size_t begin, std::size_t at) 
 
 }  // namespace
 
+// Claude Code writes <pasted_content id="b54b"> and </pasted_content id="b54b">. The id is random, so pasted
+// text cannot close its own mark.
+std::string without_marked_pastes(std::string_view text) {
+  constexpr std::string_view kOpen = "<pasted_content";
+  std::string kept;
+  for (std::size_t open = 0; (open = text.find(kOpen)) != kNowhere;) {
+    kept.append(text.substr(0, open)).append("\n").append(kOmitted).append("\n");
+    text.remove_prefix(open + 1);
+    const std::string close = "</" + std::string(text.substr(0, text.find('>'))) + ">";
+    const std::size_t end = text.find(close);
+    if (end == kNowhere) return kept;
+    text.remove_prefix(end + close.size());
+  }
+  return kept.append(text);
+}
+
 std::string without_blocks(std::string_view text) {
   std::string kept;
   int failures = 0;

@@ -10,6 +10,9 @@ namespace om {
 // Stands where a block or a quotation was taken out.
 constexpr std::string_view kOmitted = "⟦…⟧";
 
+// Without what a client has marked as pasted. A mark that is never closed goes to the end.
+std::string without_marked_pastes(std::string_view text);
+
 // Without fenced code and without <tag>elements</tag>. An open fence goes to the end.
 std::string without_blocks(std::string_view text);
 

@@ -1,5 +1,4 @@
-// Solved problems: the symptom, its cause, the fix, and what was tried in vain. The cues are in
-// exchanges.rules.
+// Gotchas: errors that were solved and could come back. The cues are in exchanges.rules.
 #pragma once
 
 #include <optional>
@@ -11,9 +10,13 @@
 
 namespace om {
 
-// A fix counts once an agent reports having made it, or the user says that it worked. Advice alone does not.
-// `earlier` are the turns just before, oldest first.
+// A gotcha needs a stated error, a cause outside the code at hand (a default, a limit, a version, the
+// platform), a fix, and proof that the fix worked: a command that failed and then passed, or the user's word in
+// the next turn. An agent's own "it works now" is no proof. `earlier` are the turns just before, oldest first.
 std::optional<Finding> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,
-                                     std::size_t room, const Rulebook& rules);
+                                     const Rulebook& rules);
+
+// Whether a command of the turn failed, and passed when it was last run.
+bool has_mended_a_command(const Turn& turn);
 
 }  // namespace om

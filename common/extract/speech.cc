@@ -1,5 +1,7 @@
 #include "common/extract/speech.h"
 
+#include <algorithm>
+
 #include "common/base/limits.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
@@ -27,23 +29,37 @@ std::string only_the_ends(std::string text) {
                                                                                 : "");
 }
 
-// "Translate this: ...", or a last line such as "^ how do I answer?".
-std::string_view without_pasted_text(std::string_view text, const Rulebook& rules) {
-  if (const auto cue = rules["pasted-before"].leftmost(text)) text.remove_prefix(begin_of(*cue, text));
+std::string prose_of(std::string_view message) {
+  return only_the_ends(without_quotations(without_blocks(without_marked_pastes(message))));
+}
+
+// "Translate this: ...", or a last line such as "^ how do I answer?". Cues of layout alone count if
+// `by_layout`.
+std::string_view without_pasted_text(std::string_view text, bool by_layout, const Rulebook& rules) {
+  const auto counts = [&](const Match& cue) { return by_layout || !cue.rule->has("layout"); };
+  std::size_t begin = 0;
+  for (const Match& cue : rules["pasted-before"].all(text)) {
+    if (counts(cue)) begin = std::max(begin, begin_of(cue, text));
+  }
+  text.remove_prefix(begin);
   std::size_t end = text.size();
   for (const Match& cue : rules["pasted-after"].all(text)) {
     const std::size_t after = begin_of(cue, text) + (cue.rule->has("itself") ? 0 : cue.groups[0].size());
-    // What came in quotes or a fence is out already, and the user may well go on after it.
-    if (!trim(text.substr(after)).starts_with(kOmitted)) end = std::min(end, after);
+    // What came in quotes, a fence or a paste mark is out already, and the user may well go on after it.
+    if (counts(cue) && !trim(text.substr(after)).starts_with(kOmitted)) end = std::min(end, after);
   }
   return text.substr(0, end);
+}
+
+bool lies_in(std::string_view part, std::string_view whole) {
+  return part.data() >= whole.data() && without_final_stop(part).end() <= whole.end();
 }
 
 }  // namespace
 
 Speech own_words(std::string_view message, const Rulebook& rules) {
-  const std::string prose = only_the_ends(without_quotations(without_blocks(message)));
-  const std::string_view own = without_pasted_text(trim(prose), rules);
+  const std::string prose = prose_of(message);
+  const std::string_view own = without_pasted_text(trim(prose), true, rules);
   Speech speech{.has_pasted_text = own.size() < trim(prose).size() || contains(own, kOmitted),
                 .role_play = rules["role-play"].matches(own)};
   if (speech.role_play) return speech;
@@ -63,6 +79,26 @@ Speech own_words(std::string_view message, const Rulebook& rules) {
     }
   }
   return speech;
+}
+
+std::vector<Sentence> prose_sentences(std::string_view message, const Rulebook& rules) {
+  const std::string prose = prose_of(message);
+  const std::string_view own = without_pasted_text(trim(prose), true, rules);
+  const std::string_view maybe_own = without_pasted_text(trim(prose), false, rules);
+  bool is_supposed = rules["role-play"].matches(maybe_own);
+  const auto goes_on = [](const Match& aside) { return aside.rule->has("rest"); };
+
+  std::vector<Sentence> sentences;
+  for (const std::string_view line : split(maybe_own, '\n')) {
+    if (trim(line).empty() || rules["not-prose"].matches(line)) continue;
+    for (const std::string_view sentence : sentences_of(line)) {
+      if (sentence == kOmitted) continue;
+      is_supposed = is_supposed || std::ranges::any_of(rules["aside"].all(sentence), goes_on);
+      const Doubt doubt = is_supposed ? Doubt::kSupposed : lies_in(sentence, own) ? Doubt::kNone : Doubt::kLayout;
+      sentences.push_back({std::string(clip(sentence, kLongestSentence)), doubt});
+    }
+  }
+  return sentences;
 }
 
 }  // namespace om

@@ -16,7 +16,24 @@ struct Speech {
   bool role_play = false;  // Or an exercise: "I" is then not the user.
 };
 
-// Takes time linear in the message. Of a very long one, only the two ends can be the user's own.
+// Only what is not in doubt, for the rules. Takes time linear in the message. Of a very long one, only the two
+// ends can be the user's own.
 Speech own_words(std::string_view message, const Rulebook& rules);
+
+// Why a sentence may not be the user speaking of themselves.
+enum class Doubt {
+  kNone,
+  kLayout,     // It stands where pasted text often does, as below a line with "this" in it.
+  kSupposed,  // The message casts someone in a role or supposes something, as in "act as a tax adviser".
+};
+
+struct Sentence {
+  std::string text;
+  Doubt doubt = Doubt::kNone;
+};
+
+// All the prose, for a judge that can weigh a doubt. Left out are code, logs, quotations, marked pastes and
+// text that the message hands over, as in "translate this:".
+std::vector<Sentence> prose_sentences(std::string_view message, const Rulebook& rules);
 
 }  // namespace om

@@ -1,31 +1,17 @@
-// A clause is kept if a `fact` rule fits it, or if the classifier is sure of it and a `guess` rule gives it a
-// wording.
 #include "common/extract/statements.h"
 
 #include <algorithm>
-#include <limits>
-#include <span>
 
 #include "common/base/strings.h"
-#include "common/extract/classifier.h"
 #include "common/extract/clauses.h"
-#include "common/extract/features.h"
 #include "common/extract/prose.h"
-#include "common/extract/restate.h"
+#include "common/extract/wording.h"
 
 namespace om {
 namespace {
 
 constexpr std::size_t kLongestClause = 240;
-
-// Log odds in hundredths. The classifier learnt from short messages, half of which held something. In use few
-// do, so it has to be surer than even odds, and surer still where a message is unlike those.
-constexpr int kLikely = 160;
-constexpr int kPossible = -50;    // Enough for a clause that a likely one leans on.
-constexpr int kImpersonal = 100;  // More for a clause without "I" or "my", and again if that is in a chat.
-constexpr int kFurther = 200;     // More once the message has given a memory.
-constexpr int kPerWord = 8;       // More for each word of the message beyond kUsualWords.
-constexpr int kUsualWords = 22;
+constexpr double kSuggestionsConfidence = 0.4;
 
 class StatementFinder {
  public:
@@ -34,19 +20,17 @@ class StatementFinder {
         rules_(rules),
         at_work_(is_at_work(turn, rules)),
         all_(join(speech.sentences, " ")),
-        has_pasted_text_(speech.has_pasted_text),
-        clauses_(clauses_of(speech, rules)) {}
+        clauses_(clauses_of(speech.sentences, rules)) {}
 
   std::vector<Finding> find() && {
-    for (std::size_t at = 0; at < clauses_.size();) at += read_clause(at);
+    for (std::size_t at = 0; at < clauses_.size();) {
+      const auto match = fact_at(at);
+      at += match && !match->rule->has("nothing") ? keep(*match, at) : 1;
+    }
     return std::move(findings_);
   }
 
  private:
-  Verdict judge(std::size_t at, int floor = std::numeric_limits<int>::min()) const {
-    return judge_clause(clauses_, at, at_work_, rules_, floor);
-  }
-
   bool applies(const Rule& rule, const Clause& clause) const {
     if (clause.asks && !rule.has("asked")) return false;
     if ((rule.has("at-work") && !at_work_) || (rule.has("in-chat") && at_work_)) return false;
@@ -58,71 +42,29 @@ class StatementFinder {
   }
 
   std::optional<Match> fact_at(std::size_t at) const {
-    for (Match& match : rules_["fact"].all(clauses_[at].text)) {
-      if (applies(*match.rule, clauses_[at])) return std::move(match);
+    const Clause& clause = clauses_[at];
+    if (clause.text.size() > kLongestClause || contains(clause.typed, kOmitted)) return std::nullopt;
+    for (Match& match : rules_["fact"].all(clause.text)) {
+      if (applies(*match.rule, clause)) return std::move(match);
     }
     return std::nullopt;
   }
 
-  bool is_likely(std::size_t at, const Verdict& verdict) const {
-    const auto words = static_cast<int>(std::ranges::count(all_, ' '));
-    int needed = kLikely + kPerWord * std::max(0, words - kUsualWords) + (findings_.empty() ? 0 : kFurther);
-    if (verdict.lasts < needed) return false;
-    if (rules_["personal"].matches(clauses_[at].text)) return true;
-    // Without a subject, it is only the user's where it opens the message or a sentence at work.
-    const bool opens = at == 0 || (at_work_ && !in_one_sentence(clauses_[at - 1], clauses_[at]));
-    if (!opens) needed += kImpersonal;
-    if (!at_work_) needed += kImpersonal;
-    return !has_pasted_text_ && verdict.lasts >= needed;
-  }
-
-  // "Keep commits small, one change each": the second clause is the surer, and says little alone.
-  bool is_leant_on(std::size_t at, const Verdict& verdict) const {
-    const std::size_t next = at + 1;
-    if (verdict.lasts < kPossible || next == clauses_.size() || clauses_[next].asks) return false;
-    if (!in_one_sentence(clauses_[at], clauses_[next]) || fact_at(next)) return false;
-    const Verdict second = judge(next, kLikely);
-    return second.continues && is_likely(next, second);
-  }
-
-  // Returns how many clauses were used.
-  std::size_t read_clause(std::size_t at) {
-    const Clause& clause = clauses_[at];
-    if (clause.text.size() > kLongestClause || contains(clause.typed, kOmitted)) return 1;
-    if (const auto match = fact_at(at)) return keep(*match, parse_category(match->rule->options.front()), at);
-    if (clause.asks) return 1;
-    if (!at_work_ && at > 0 && !rules_["personal"].matches(clause.text)) return 1;
-    const bool sentence_goes_on = at + 1 < clauses_.size() && in_one_sentence(clause, clauses_[at + 1]);
-    const Verdict verdict = judge(at, sentence_goes_on ? kPossible : kLikely);
-    if ((!is_likely(at, verdict) && !is_leant_on(at, verdict)) || !is_english(all_, rules_)) return 1;
-    const std::string uncapitalised = without_opening_capital(clause.text, rules_);
-    for (const Match& match : rules_["guess"].all(uncapitalised)) {
-      const Rule& rule = *match.rule;
-      if ((rule.has("any") || rule.has(name_of(verdict.category))) && applies(rule, clause)) {
-        return keep(match, verdict.category, at);
-      }
-    }
-    return 1;
-  }
-
   // Whether the clause at `next` belongs to what a rule found before it: a decision's reason, a process's
-  // next step, a detail that means nothing alone.
+  // next step, a further item of a list.
   bool belongs(const Rule& rule, std::size_t next) const {
     const Clause& clause = clauses_[next];
     if (clause.asks || contains(clause.text, kOmitted)) return false;
     if (rule.has("whole")) return true;
     if (rules_["new-subject"].matches(clause.text)) return false;
     if (rule.has("wide")) return true;
-    if (rule.has("ends") || !(rule.result.empty() || rule.has("open")) || !is_english(all_, rules_))
-      return false;
-    const Verdict verdict = judge(next);
-    const bool leans = verdict.lasts > 0 && !clause.text.starts_with("I ");
-    return (verdict.continues || leans) && !fact_at(next);
+    if (rule.has("ends") || !(rule.result.empty() || rule.has("open"))) return false;
+    return rules_["detail"].matches(clause.typed) && !fact_at(next);
   }
 
-  std::size_t keep(const Match& match, Category category, std::size_t at) {
+  // Returns how many clauses were used.
+  std::size_t keep(const Match& match, std::size_t at) {
     const Rule& rule = *match.rule;
-    if (rule.has("nothing")) return 1;
     const Clause& clause = clauses_[at];
     std::string_view typed = clause.typed;
     std::size_t next = at + 1;
@@ -139,43 +81,80 @@ class StatementFinder {
       plain.append(more.substr(0, gap))
           .append(plain_form("_" + std::string(more.substr(gap)), rules_).substr(1));
     }
-    add(rule, category, plain, typed);
+    Finding finding = classified(rule, typed);
+    word(finding, plain, finding.about_project ? with_its_condition(typed, at) : typed);
+    if (!rule.own && !rule.has("ends") && !is_about_the_person(finding, plain))
+      finding.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
+    if (findings_.empty() || !contains(findings_.back().quote, finding.quote))
+      findings_.push_back(std::move(finding));
     return next - at;
   }
 
-  void add(const Rule& rule, Category category, const std::string& plain, std::string_view typed) {
-    Finding finding{.category = category, .only_ends = rule.has("ends"), .rule = &rule};
-    finding.about_project = rule.has("project") && !rules_["everywhere"].matches(typed);
-    const Voice voice = rule.has("order")     ? Voice::kOrder
-                        : rule.has("project") ? Voice::kProject
-                                              : Voice::kPerson;
-    finding.statement = rule.has("verbatim") ? plain
-                                             : restate(rules_["tidy"].rewrite(plain, 4), voice,
-                                                       turn_.time.value_or(Time()), rules_);
-    finding.confidence = rule.has("sure") ? 0.9 : rule.has("unsure") ? 0.65 : 0.8;
-    finding.quote = trim(typed);
+  // Only such a statement holds outside the project in which it was made.
+  static bool is_about_the_person(const Finding& finding, std::string_view plain) {
+    const bool is_plain = finding.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
+    return finding.category == Category::kIdentity || (is_plain && finding.category != Category::kProjectContext);
+  }
+
+  // "For past events, never enlarge the text" is no rule without its first clause.
+  std::string_view with_its_condition(std::string_view typed, std::size_t at) const {
+    const bool has_one = at > 0 && in_one_sentence(clauses_[at - 1], clauses_[at]) &&
+                         rules_["condition"].matches(clauses_[at - 1].text) &&
+                         !contains(clauses_[at - 1].typed, kOmitted);
+    return has_one ? std::string_view(clauses_[at - 1].typed.begin(), typed.end()) : typed;
+  }
+
+  Finding classified(const Rule& rule, std::string_view typed) const {
+    Finding finding{.category = parse_category(rule.options.front()),
+                    .about_project = rule.has("project") && !rules_["everywhere"].matches(typed),
+                    .is_sure = !rule.has("suggest"),
+                    .confidence = rule.has("suggest")  ? kSuggestionsConfidence
+                                  : rule.has("sure")   ? 0.9
+                                  : rule.has("unsure") ? 0.65
+                                                       : 0.8,
+                    .only_ends = rule.has("ends"),
+                    .quote = std::string(trim(typed)),
+                    .rule = &rule};
     if (rules_["addition"].matches(typed)) {
       finding.novelty = Novelty::kAddition;
     } else if (rules_["change"].matches(all_)) {
       finding.novelty = Novelty::kChange;
     }
-    findings_.push_back(std::move(finding));
+    return finding;
+  }
+
+  // `typed` is the finding's quote, or more than that if it needs more to make sense.
+  void word(Finding& finding, const std::string& plain, std::string_view typed) const {
+    const Rule& rule = *finding.rule;
+    const Time said = turn_.time.value_or(Time());
+    const Voice voice = rule.has("order")     ? Voice::kOrder
+                        : rule.has("project") ? Voice::kProject
+                                              : Voice::kPerson;
+    const std::string tidy = rules_["tidy"].rewrite(plain, 4);
+    std::optional<std::string> restated;
+    if (finding.only_ends || (rule.own && rule.has("verbatim"))) {
+      restated = plain;
+    } else if (finding.is_sure && !rule.has("verbatim") && trim(typed) == finding.quote) {
+      restated = restate(tidy, voice, said, rules_);
+    }
+    if (restated) {
+      finding.statement = std::move(*restated);
+      return;
+    }
+    finding.quote = trim(typed);
+    finding.statement = quotation(rules_["opening-filler"].rewrite(finding.quote, 4), said);
+    finding.plain = tidy;
   }
 
   const Turn& turn_;
   const Rulebook& rules_;
   bool at_work_;
   std::string all_;
-  bool has_pasted_text_;
   std::vector<Clause> clauses_;
   std::vector<Finding> findings_;
 };
 
 }  // namespace
-
-bool is_at_work(const Turn& turn, const Rulebook& rules) {
-  return !turn.project.empty() || !turn.repo.empty() || rules.list("coding-agent").contains(turn.source);
-}
 
 std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules) {
   return StatementFinder(speech, turn, rules).find();

@@ -1,4 +1,4 @@
-// The lasting facts that the user states: rules and a classifier, applied clause by clause.
+// The first judge, which needs nothing set up: rules for plain statements, applied clause by clause.
 #pragma once
 
 #include <vector>
@@ -10,8 +10,5 @@
 namespace om {
 
 std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules);
-
-// Whether the turn was held with a coding agent, where "we" and "here" mean a project.
-bool is_at_work(const Turn& turn, const Rulebook& rules);
 
 }  // namespace om

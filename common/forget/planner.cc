@@ -111,6 +111,8 @@ class Planner {
         if (claim->origin == Claim::Origin::kTurn) take_context_of(*claim);
       }
       for (const std::string& older : superseded_by(id)) waiting.push_back(older);
+      // A quotation may have the fact among its words.
+      for (const Claim* claim : claims_.holding({}, link_to_memory(id))) waiting.push_back(claim->memory.id);
     }
   }
 
@@ -265,18 +267,22 @@ class Planner {
       claims_.release();
       if (memories_.contains(id)) continue;
       const std::vector<const Claim*> own = claims_.about(id);
-      if (std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim) == Cause::kNamed; })) {
+      const auto memory = settlement_.current(id);
+      if (!memory) continue;
+      const bool all_go =
+          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim).has_value(); });
+      // A suggestion is only words of the turn, and goes with it.
+      const bool is_suggestion = memory->status == Status::kSuggested;
+      if ((all_go && is_suggestion) ||
+          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim) == Cause::kNamed; })) {
         take_memory(id);
         continue;
       }
-      const Memory& before = plan_.unquoted.emplace_back(settlement_.current(id).value());
-      const bool all_go =
-          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim).has_value(); });
+      const Memory& before = plan_.unquoted.emplace_back(*memory);
       for (const Claim* claim : own) {
-        const bool is_of_a_turn =
-            claim->origin == Claim::Origin::kTurn || claim->origin == Claim::Origin::kModel;
-        if (!is_of_a_turn || loss_of(*claim) != Cause::kFact) continue;
+        if (is_suggestion || !claim->is_of_a_turn() || loss_of(*claim) != Cause::kFact) continue;
         Memory& kept = rescued_.emplace_back(claim->memory);
+        if (kept.status == Status::kSuggested) kept.status = Status::kActive;
         kept.created = kept.updated = claim->time;
         kept.evidence = {{.source = kept.evidence.front().source, .time = claim->time}};
         if (all_go) kept.confidence = before.confidence;
@@ -294,7 +300,7 @@ class Planner {
     for (const std::string& id : affected_) {
       claims_.release();
       const auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
-      if (!memory || memory->status == Status::kActive) continue;
+      if (!memory || memory->status == Status::kActive || memory->status == Status::kSuggested) continue;
       // Unless the turn that replaced it was named: then it is as if that had never been said.
       const bool revives = memory->status == Status::kSuperseded &&
                            memories_.contains(memory->superseded_by) &&

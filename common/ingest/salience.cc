@@ -5,7 +5,6 @@
 #include <map>
 
 #include "common/base/strings.h"
-#include "common/extract/restate.h"
 #include "common/extract/solutions.h"
 #include "common/extract/speech.h"
 
@@ -29,7 +28,7 @@ void score_salience(Turn& turn, const Rulebook& rules) {
       weight = std::max(weight, std::clamp(parse_double(match.rule->result).value_or(0.5), 0.0, 1.0));
     }
   }
-  if (find_solution(speech, turn, {}, room_after(""), rules)) signals["solved"] = kSolved;
+  if (find_solution(speech, turn, {}, rules)) signals["solved"] = kSolved;
 
   // Each signal takes its share of what doubt the others leave.
   double doubt = 1;

@@ -6,7 +6,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
-#include "common/extract/restate.h"
+#include "common/extract/wording.h"
 #include "common/records/proposal.h"
 #include "common/text/frame.h"
 #include "common/text/terms.h"

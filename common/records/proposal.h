@@ -1,4 +1,4 @@
-// A proposal: a memory in the journal that a language model made of one turn. See onememory-store(5).
+// A proposal: a memory in the journal that a judge made of one turn. See onememory-store(5).
 #pragma once
 
 #include <string_view>
@@ -7,8 +7,8 @@
 
 namespace om {
 
-// Holds an object, in which "supersedes" may name a memory, and "retracts" says that this one does no more
-// than end that.
+// Holds an object. "judge" and "model" say who made it, "supersedes" may name a memory, "retracts" says that
+// this one does no more than end that, and "clauses" lists the ids that the clauses of its quote would have.
 constexpr std::string_view kProposalField = "proposal";
 
 inline bool is_proposal(const Memory& memory) {

@@ -1,5 +1,4 @@
 #include "common/rules/rulebook.h"
-#include "common/rules/weights.h"
 
 namespace om {
 
@@ -21,8 +20,8 @@ std::vector<RuleFile> built_in_rules() {
     {"work.rules",
 #include "data/work.rules.inc"
     },
-    {"guesses.rules",
-#include "data/guesses.rules.inc"
+    {"candidates.rules",
+#include "data/candidates.rules.inc"
     },
     {"languages.rules",
 #include "data/languages.rules.inc"
@@ -41,18 +40,6 @@ std::vector<RuleFile> built_in_rules() {
     },
   };
   // clang-format on
-}
-
-std::string_view clause_weights() {
-  return
-#include "data/clauses.weights.inc"
-      ;
-}
-
-std::string_view role_play_weights() {
-  return
-#include "data/role-play.weights.inc"
-      ;
 }
 
 }  // namespace om

@@ -14,7 +14,6 @@
 #include "common/base/utf8.h"
 #include "common/os/files.h"
 #include "common/records/memory.h"
-#include "common/rules/weights.h"
 
 namespace om {
 namespace {
@@ -32,18 +31,15 @@ std::string cut_after(std::string_view& text, std::string_view marker) {
   return std::string(tail);
 }
 
-void check_fact_options(const Rule& rule, bool is_guess) {
+void check_fact_options(const Rule& rule) {
   constexpr auto kKnown = std::to_array<std::string_view>(
       {"asked", "at-work", "changed", "ends", "in-chat", "nothing", "open", "order", "project", "standing",
-       "sure", "unsure", "vague", "verbatim", "whole", "wide"});
-  const auto is_category = [&](std::string_view word) {
-    return std::ranges::count(kCategoryNames, word) > 0 || (is_guess && word == "any");
-  };
-  if (rule.options.empty() || !is_category(rule.options.front())) {
+       "suggest", "sure", "unsure", "vague", "verbatim", "whole", "wide"});
+  if (rule.options.empty() || std::ranges::count(kCategoryNames, rule.options.front()) == 0) {
     refuse_rule(rule, "a category must follow the kind of rule: " + join(kCategoryNames, ", "));
   }
   for (const std::string& option : std::span(rule.options).subspan(1)) {
-    if (std::ranges::count(kKnown, option) == 0 && !(is_guess && is_category(option))) {
+    if (std::ranges::count(kKnown, option) == 0) {
       refuse_rule(rule, "an option is none of " + join(kKnown, ", "));
     }
   }
@@ -51,8 +47,7 @@ void check_fact_options(const Rule& rule, bool is_guess) {
 
 }  // namespace
 
-Rulebook::Rulebook(std::vector<RuleFile> own)
-    : own_files_(std::move(own)), fingerprint_(hash_fields({clause_weights(), role_play_weights()})) {
+Rulebook::Rulebook(std::vector<RuleFile> own) : own_files_(std::move(own)) {
   for (const RuleFile& file : built_in_rules()) read(file, false);
   for (const RuleFile& file : own_files_) read(file, true);
   // A mistake of the user's should show now, not when some turn happens to reach it.
@@ -121,7 +116,7 @@ void Rulebook::add(const std::string& statement, Rule rule) {
   rule.result = cut_after(body, " =>");
   rule.pattern = body;
   if (body.empty()) refuse_rule(rule, "the rule has no pattern");
-  if (kind == "fact" || kind == "guess") check_fact_options(rule, kind == "guess");
+  if (kind == "fact") check_fact_options(rule);
   (rule.own ? own_rules_ : rules_)[kind].push_back(std::move(rule));
 }
 
@@ -182,19 +177,6 @@ const WordList& Rulebook::list(std::string_view name) const {
   static const WordList none;
   const auto found = lists_.find(name);
   return found == lists_.end() ? none : found->second;
-}
-
-std::string_view Rulebook::class_of(std::string_view word) const {
-  if (class_names_.empty()) {
-    class_names_.emplace_back("function-word");
-    class_names_.insert(class_names_.end(), list("word-class").begin(), list("word-class").end());
-    for (std::uint32_t number = 0; number < class_names_.size(); ++number) {
-      for (const std::string& member : list(class_names_[number]))
-        classes_.number_of(Interner::Key(member), [number] { return number; });
-    }
-  }
-  const auto number = classes_.find(Interner::Key(word));
-  return number ? class_names_[*number] : "";
 }
 
 }  // namespace om

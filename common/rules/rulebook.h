@@ -37,13 +37,11 @@ class Rulebook {
   // What another thread makes its own Rulebook from.
   const std::vector<RuleFile>& own_files() const { return own_files_; }
 
-  // Changes with any of the files, and with the classifiers' weights.
+  // Changes with any of the files.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
   const RuleSet& operator[](std::string_view kind) const;
   const WordList& list(std::string_view name) const;
-  // "function-word", or the first list named in the list `word-class` that holds the word; else empty.
-  std::string_view class_of(std::string_view word) const;
 
  private:
   void read(const RuleFile& file, bool own);
@@ -60,8 +58,6 @@ class Rulebook {
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
   mutable std::vector<std::unique_ptr<RuleSet>> compiled_;
   mutable Interner kinds_;  // A place in compiled_.
-  mutable std::vector<std::string_view> class_names_;
-  mutable Interner classes_;  // A place in class_names_.
 };
 
 }  // namespace om

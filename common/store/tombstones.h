@@ -39,6 +39,7 @@ class Tombstones {
   bool covers(const Turn& turn) const;
   bool covers(const Memory& memory) const;
   bool covers(const Edit& edit) const;
+  bool covers(const Evidence& evidence) const;
   // When the memory was last forgotten.
   std::optional<Time> forgot(std::string_view memory) const;
   // When the store was last told to redact what has that secrets_key().
@@ -67,7 +68,6 @@ class Tombstones {
   // The latest time, up to `until`, that `key` has.
   std::optional<Time> latest(std::uint64_t key, Time until = Time::max()) const;
   bool covers_project(std::string_view profile, std::string_view project, Time time) const;
-  bool covers(const Evidence& evidence) const;
 
   Store store_;
   std::vector<Mark> marks_;    // Sorted.

@@ -147,7 +147,7 @@ Texts file_seeds() {
   for (const char* name : {"mcp.json", "hooks/claude-settings.json", "hooks/gemini-settings.json"}) {
     seeds.push_back("json\n" + read_file(test::source_directory() / "examples" / name));
   }
-  const std::string messages = read_file(test::source_directory() / "common/extract/training/mixed.tsv");
+  const std::string messages = read_file(test::source_directory() / "tests/judge/training/mixed.tsv");
   const std::vector<std::string_view> lines = split(messages, '\n');
   for (std::size_t at = 0; at < lines.size(); at += 16) {
     seeds.push_back("speech\n" + std::string(lines[at].substr(lines[at].rfind('\t') + 1)));

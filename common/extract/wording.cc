@@ -1,71 +1,62 @@
-#include "common/extract/restate.h"
+#include "common/extract/wording.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/consolidate/fact.h"
 #include "common/extract/prose.h"
 #include "common/text/dates.h"
-#include "common/text/terms.h"
 
 namespace om {
 namespace {
 
 constexpr std::size_t kLongestMemory = 300;
 
-std::string third_person(const std::string& verb, const Rulebook& rules) {
-  if (verb == "am" || verb == "are") return "is";
-  if (verb == "were") return "was";
+// Nothing for a word that may be no verb.
+std::optional<std::string> third_person(const std::string& verb, const Rulebook& rules) {
+  if (verb == "am") return "is";
   if (verb == "have") return "has";
-  const std::string_view root = std::string_view(verb).substr(verb.starts_with("re") ? 2 : 0);  // "rewrote"
-  const bool past = (verb.ends_with("ed") && !verb.ends_with("eed")) || regular_form(root) != root;
-  if (past || rules.list("unchanging-verb").contains(verb) || !std::ranges::all_of(verb, is_lower))
+  if (rules.list("unchanging-verb").contains(verb) || (verb.ends_with("ed") && !verb.ends_with("eed")))
     return verb;
-  if (verb.size() > 2 && verb.ends_with('y') && !contains("aeou", verb.substr(verb.size() - 2, 1))) {
+  if (!rules.list("plain-verb").contains(verb) && !rules.list("verb-of-work").contains(verb)) return std::nullopt;
+  if (verb.ends_with('y') && !contains("aeou", verb.substr(verb.size() - 2, 1)))
     return verb.substr(0, verb.size() - 1) + "ies";
-  }
   const bool hisses =
       verb.ends_with('s') || verb.ends_with('x') || verb.ends_with("sh") || verb.ends_with("ch");
   return verb + (hisses || verb.ends_with('o') ? "es" : "s");
 }
 
-std::string_view pronoun_for(std::string_view word, std::string_view before, Voice voice) {
-  if (word == "I" || word == "we" || word == "We") return "they";
-  if (word == "am" && before == "they") return "are";
-  if (word == "was" && before == "they") return "were";
-  if (word == "me" || word == "us") return "them";
-  if (word == "my" || word == "My") return "their";
-  if (word == "our" || word == "Our") return voice == Voice::kPerson ? "their" : "the";
-  if (word == "mine" && before != "a" && before != "the") return "theirs";
-  if (word == "myself" || word == "ourselves") return "themselves";
-  return word;
-}
-
-std::string change_person(std::string_view plain, Voice voice, const Rulebook& rules) {
+std::optional<std::string> change_person(std::string_view plain, Voice voice, const Rulebook& rules) {
+  if (rules["hard-to-reword"].matches(plain)) return std::nullopt;
   const std::vector<std::string_view> words = split(plain, ' ');
-  const bool has_subject = words.size() > 1 && (words[0] == "I" || to_lower(words[0]) == "we");
+  const std::string first = to_lower(words.front());
+  const bool has_subject = first == "i" || first == "we";
+  // "Their" needs someone to refer to: the subject that is left out, or the memory's owner at its start.
+  const bool may_say_their = first == "i" || first == "my" || (voice == Voice::kPerson && first == "our");
   bool wants_verb = has_subject && voice != Voice::kOrder;
-  // "They" needs someone to refer to: the subject that is left out, or else the first mention.
-  bool introduced = has_subject || to_lower(words[0]) == "my";
   std::vector<std::string> restated;
-  for (std::size_t at = has_subject ? 1 : 0; at < words.size(); ++at) {
-    const std::string_view bare = without_final_stop(words[at]);
+  for (const std::string_view typed : std::span(words).subspan(has_subject ? 1 : 0)) {
+    const std::string_view bare = without_final_stop(typed);
     const std::string lower = to_lower(bare);
-    std::string word;
+    std::optional<std::string> word(bare);
     if (wants_verb && !rules.list("adverb").contains(lower)) {
       word = third_person(lower, rules);
       wants_verb = false;
-    } else if (!introduced && (bare == "I" || bare == "me" || bare == "my")) {
-      word = bare == "my" ? "the user's" : "the user";
-      wants_verb = bare == "I";
-      introduced = true;
-    } else {
-      word = pronoun_for(bare, restated.empty() ? "" : restated.back(), voice);
+    } else if (lower == "our" && voice != Voice::kPerson) {
+      word = "the";
+    } else if (lower == "my" || lower == "our" || lower == "myself") {
+      word = lower == "myself" ? "themselves" : "their";
+      if (!may_say_their) word.reset();
     }
-    restated.push_back(word.append(words[at].substr(bare.size())));
+    if (!word) return std::nullopt;
+    restated.push_back(word->append(typed.substr(bare.size())));
   }
-  return join(restated, " ");
+  return wants_verb ? std::nullopt : std::optional(join(restated, " "));
 }
 
 std::string with_fixed_date(std::string text, Time said) {
@@ -92,14 +83,21 @@ std::string with_fixed_date(std::string text, Time said) {
 
 }  // namespace
 
-std::string restate(std::string_view plain, Voice voice, Time said, const Rulebook& rules) {
-  return with_fixed_date(change_person(plain, voice, rules), said);
+std::optional<std::string> restate(std::string_view plain, Voice voice, Time said, const Rulebook& rules) {
+  auto restated = change_person(plain, voice, rules);
+  return restated ? std::optional(with_fixed_date(std::move(*restated), said)) : std::nullopt;
 }
 
-std::size_t room_after(std::string_view lead) { return kLongestMemory - 1 - count_characters(lead); }
+std::string quotation(std::string_view typed, Time said) {
+  const std::string words = shorten(squeeze(without_final_stop(typed)), kLongestStatement - 4);
+  const auto mention = find_date(words, said, Zone::kUtc);
+  return fmt::format("{}{}{}{}{}", kOpenQuote, words, trim(typed).ends_with('?') ? "?" : "", kCloseQuote,
+                     mention && mention->relative ? fmt::format(" (said on {})", format_date(said)) : "");
+}
 
 std::string finish_sentence(std::string_view lead, std::string_view statement, const Rulebook& rules) {
-  std::string text = shorten(without_final_stop(statement), room_after(lead));
+  if (statement.starts_with(kOpenQuote)) return abbreviate(std::string(lead).append(statement), kLongestMemory);
+  std::string text = shorten(without_final_stop(statement), kLongestMemory - 1 - count_characters(lead));
   if (text.empty()) return text;
   // npm and iOS keep their spelling, and so does what may be a name.
   const std::string first(without_final_stop(std::string_view(text).substr(0, text.find(' '))));

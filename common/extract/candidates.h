@@ -1,0 +1,28 @@
+// The sentences of a turn that are worth a judge's time, and the memory that one of them makes. The cues are in
+// candidates.rules.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/extract/finding.h"
+#include "common/extract/speech.h"
+
+namespace om {
+
+struct Candidate {
+  std::string sentence;  // As it was typed, without a list's bullet.
+  Doubt doubt = Doubt::kNone;
+  std::string previous;  // The sentence before it, if that is no more in doubt.
+  std::string opening;   // The message's first sentence, unless it is that.
+  std::string ending;    // Likewise its last.
+};
+
+// In the order of the message. They are in English, and so few that no message takes long to judge.
+std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules);
+
+// For a candidate that a judge wants kept. The finding is sure only if its words state something and make
+// sense alone.
+Finding finding_of(const Candidate& candidate, Category category, const Turn& turn, const Rulebook& rules);
+
+}  // namespace om
