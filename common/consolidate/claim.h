@@ -25,6 +25,7 @@ struct Claim {
   Time time;
   Relations relations;
   std::string rule;  // "person.rules:12", for the dreamlog.
+  bool is_by_users_rule = false;
   // These two tell a prompt that was sent again from one that says the same.
   std::string prompt;
   std::string conversation;

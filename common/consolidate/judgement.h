@@ -1,5 +1,5 @@
 // What a judge above the rules gives for the turns that it has read. Every such judge ends in this, and
-// Settlement::record() journals it, so a rebuild and other devices come to the same memories with no model.
+// record_judgement() journals it, so a rebuild and other devices come to the same memories with no model.
 #pragma once
 
 #include <string>
@@ -36,7 +36,8 @@ class Judgement {
   std::vector<Verdict> verdicts_;
 };
 
-// What the judges below `judge` have made of the turn, and none has dropped.
+// What the judges below `judge` have made of the turn, and none has dropped. Not among them, since no
+// judge rules on those: what the user's own rules made, and retractions.
 std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims);
 
 }  // namespace om

@@ -357,4 +357,15 @@ void Settlement::save_progress() {
   claims_.commit();
 }
 
+std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
+                                                    Diagnostics& diagnostics,
+                                                    const std::function<Judgement(Settlement&)>& decide) {
+  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    Settlement settlement(access.store(), &access, rules, effort, diagnostics);
+    if (!settlement.is_complete()) return std::optional<std::vector<Change>>();
+    settlement.record(decide(settlement));
+    return std::optional(settlement.finish());
+  });
+}
+
 }  // namespace om

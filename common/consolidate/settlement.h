@@ -5,6 +5,7 @@
 // saved; and the record of what is done comes last, so the next settlement does again whatever this one left.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -96,5 +97,12 @@ class Settlement {
   std::vector<Memory> unwritten_;
   std::vector<Change> changes_;
 };
+
+// The one way from a judge to the journal and cortex/. `decide` sees the memories as they are now, and may be
+// called again from the start. Gives nothing, and writes nothing, if what the rules found is not at hand, as
+// after a change to them.
+std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
+                                                    Diagnostics& diagnostics,
+                                                    const std::function<Judgement(Settlement&)>& decide);
 
 }  // namespace om

@@ -55,25 +55,25 @@ std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
   return candidates;
 }
 
-Finding finding_of(const Candidate& candidate, Category category, const Turn& turn, const Rulebook& rules) {
+Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn, const Rulebook& rules) {
   const bool at_work = is_at_work(turn, rules);
   const Time said = turn.time.value_or(Time());
   const std::vector<Clause> clauses = clauses_of({&candidate.sentence, 1}, rules);
   const std::span<const Clause> statement = statement_in(clauses, at_work, rules);
   Finding finding{.category = category,
                   .about_project = at_work && !rules["everywhere"].matches(candidate.sentence),
-                  .is_sure = !statement.empty(),
+                  .is_sure = is_sure && !statement.empty(),
                   .quote = candidate.sentence.substr(0, candidate.sentence.find(kOmitted))};
   if (!statement.empty()) finding.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
 
-  std::string words = rules["opening-filler"].rewrite(finding.quote, 4);
+  std::string& words = finding.plain = rules["opening-filler"].rewrite(finding.quote, 4);
   if (rules["points-back"].matches(words)) {
     const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + finding.quote;
     const bool helps = contains(candidate.previous, " ") && !contains(wider, kOmitted) &&
                        count_characters(wider) < kLongestStatement;
     if (helps) words = wider;
     finding.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
-  } else if (statement.size() == 1 && rules["plain-statement"].matches(statement.front().text)) {
+  } else if (finding.is_sure && statement.size() == 1 && rules["plain-statement"].matches(statement.front().text)) {
     const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
     if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
       finding.statement = std::move(*restated);

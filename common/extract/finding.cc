@@ -66,6 +66,7 @@ Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) 
               .origin = finding.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
               .time = turn.time.value_or(Time()),
               .rule = fmt::format("{}:{}", Path(finding.rule->file).filename().string(), finding.rule->line),
+              .is_by_users_rule = finding.rule->own,
               .prompt = to_hex(hash(to_lower(squeeze(turn.user)))),
               .conversation = turn.conversation};
   Memory meant = claim.memory;

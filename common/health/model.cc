@@ -20,7 +20,7 @@ void examine_model(Examination& exam) {
             .outcome = read_outcome(exam.store, model::kOutcomeName)};
   Diagnostics told_elsewhere("", [](std::string_view) {});
   const auto pending = Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
-    return pending_turns(shelves.turns.table(), ledger, *settings, exam.config);
+    return pending_turns(shelves.turns, ledger, *settings, exam.config);
   });
   report.pending = pending.size();
   for (const model::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;

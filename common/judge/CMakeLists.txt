@@ -1,4 +1,4 @@
-om_library(judge SOURCES classifier.cc install.cc USES om_embedding om_extract)
+om_library(judge SOURCES classifier.cc decision.cc install.cc local_judge.cc USES om_embedding om_extract om_model)
 
 # The tools find the weights from their own folder, in the build tree as where they are installed.
 set(weights share/onememory/judge.safetensors)

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/consolidate/claims.h"
 #include "common/index/turn_index.h"
 #include "common/model/ledger.h"
 #include "common/model/settings.h"
@@ -18,16 +19,28 @@ struct Pending {
   Ledger::Failures failures;
 };
 
-// The most salient first, and of those the newest; but any that has failed after all the others, so that it
-// holds none up. Turns of excluded projects are not among them. Only the index is read.
-std::vector<Pending> pending_turns(const index::Table& turns, const Ledger& ledger, const Settings& settings,
-                                   const Config& config);
+// For each document of `turns`, whether it is closed to every judge: hidden, of an excluded project, or read
+// by the language model, whose word is the last.
+std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, const Config& config);
+
+// Whether the turn is make-believe or a prompt of our own, and so says nothing of the user.
+bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const Rulebook& rules);
+
+// The identity keys of the turns of which a lesser judge has made a memory or a suggestion.
+std::vector<std::uint64_t> turns_with_notes(Claims& claims);
+
+// The likeliest first: those of `noted`, then the most salient, and of those the newest. But any that has
+// failed comes after all the others, so that it holds none up. Only turns that the model may read are among
+// them.
+std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger, const Settings& settings,
+                                   const Config& config, std::span<const std::uint64_t> noted = {});
 
 // As much of a turn as a model gets to see.
 struct Excerpt {
   Turn turn;          // Its two texts are redacted by today's patterns.
-  std::string words;  // The user's own: nothing pasted, quoted or played.
+  std::string words;  // The user's prose, without what they quoted, handed over or marked as pasted.
   std::string reply;  // The two ends of a long one.
+  std::vector<Memory> notes;  // What lesser judges have made of it, for the model to rule on.
 };
 
 // Of one profile and project, so that neither sees another's turns.
@@ -42,7 +55,7 @@ class Chunker {
   Chunker(const Store& store, const Config& config, const Settings& settings);
 
   // The first of `pending` that has words, and the next that fit beside it. One that has failed goes alone.
-  Chunk next(const index::TurnIndex& turns, std::span<const Pending> pending, std::size_t most_turns) const;
+  Chunk next(const index::TurnIndex& turns, Claims& claims, std::span<const Pending> pending, std::size_t most_turns) const;
 
   // As many as the reply has room to answer.
   std::size_t most_turns() const { return most_turns_; }
@@ -50,7 +63,7 @@ class Chunker {
   const Redactor& redactor() const { return redactor_; }
 
  private:
-  Excerpt excerpt_of(Turn turn, const index::TurnIndex& turns) const;
+  Excerpt excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& claims) const;
 
   Rulebook rules_;
   Redactor redactor_;

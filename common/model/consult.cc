@@ -56,19 +56,20 @@ class Consultant {
   // Anew each time: while the model thinks, turns come and are forgotten.
   Step next_step() {
     return recall_.read([this](const Shelves& shelves) {
-      std::vector<Pending> pending = pending_turns(shelves.turns.table(), ledger_, settings_, config_);
+      Claims claims(store_, nullptr, chunker_.rules(), false);
+      if (!noted_) noted_ = turns_with_notes(claims);
+      std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
       result_.pending = pending.size();
       // The rules go first, so that the model is shown what they have found.
       const index::Doc dreamt = turns_dreamt(store_, shelves.turns.table());
       std::erase_if(pending,
                     [&](const Pending& turn) { return turn.doc >= dreamt || is_resting(turn.failures); });
 
-      Chunk chunk = chunker_.next(shelves.turns, pending, most_turns_);
+      Chunk chunk = chunker_.next(shelves.turns, claims, pending, most_turns_);
       Step step{
           {std::move(chunk.excerpts)}, std::move(chunk.wordless), shelves.turns.tombstones().fingerprint()};
       if (!step.question.excerpts.empty()) {
-        step.question.memories = related_memories(step.question.excerpts, shelves, chunker_.redactor(),
-                                                  room_for_memories(settings_));
+        step.question.memories = related_memories(step.question.excerpts, shelves, chunker_.redactor(), settings_);
       }
       return step;
     });
@@ -107,24 +108,24 @@ class Consultant {
     const auto time = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - start);
     entry.usage = {1, answer.input_tokens, answer.output_tokens, static_cast<std::uint64_t>(time.count())};
     result_.usage += entry.usage;
-    const std::vector<Proposal> proposals = read_proposals(answer);
+    const Reply reply = read_reply(answer);
     // A list that is full may have left some turns out.
-    if (proposals.size() == settings_.most_proposals() && step.question.excerpts.size() > 1)
+    if (reply.proposals.size() == settings_.most_proposals() && step.question.excerpts.size() > 1)
       answer.fault = cut_short();
 
     const WriteAccess access(store_);
     const bool goes_on =
-        answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, proposals, entry);
+        answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, reply, entry);
     note(access, entry);
     return goes_on;
   }
 
-  bool keep(const WriteAccess& access, const Step& step, const std::vector<Proposal>& proposals,
-            Entry& entry) {
-    entry.proposed = proposals.size();
+  bool keep(const WriteAccess& access, const Step& step, const Reply& reply, Entry& entry) {
+    entry.proposed = reply.proposals.size();
     // The answer may repeat a turn or a memory that has been forgotten since it was asked for.
     const bool is_stale = Tombstones(store_).fingerprint() != step.tombstones;
-    if (!proposals.empty() && (is_stale || !journal(access, step.question, proposals, entry))) {
+    const bool says_something = !reply.proposals.empty() || !reply.rulings.empty();
+    if (says_something && (is_stale || !journal(access, step.question, reply, entry))) {
       entry.outcome = "overtaken";
       return false;
     }
@@ -136,18 +137,15 @@ class Consultant {
     return true;
   }
 
-  // Returns false if what the rules found is not at hand, as after a change to them.
-  bool journal(const WriteAccess& access, const Question& question, const std::vector<Proposal>& proposals,
-               Entry& entry) {
-    return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
-      Settlement settlement(store_, &access, chunker_.rules(), effort, diagnostics_);
-      if (!settlement.is_complete()) return false;
-      const std::vector<Memory> kept = vet(proposals, question, settings_.name, chunker_, settlement);
-      entry.kept = kept.size();
-      settlement.import(kept);
-      for (Change& change : settlement.finish()) result_.changes.push_back(std::move(change));
-      return true;
+  bool journal(const WriteAccess& access, const Question& question, const Reply& reply, Entry& entry) {
+    const auto changes = record_judgement(access, chunker_.rules(), diagnostics_, [&](Settlement& known) {
+      Judgement judgement = vet(reply, question, settings_.name, chunker_, known);
+      entry.kept = judgement.proposals().size();
+      entry.rulings = judgement.verdicts().size();
+      return judgement;
     });
+    if (changes) result_.changes.insert(result_.changes.end(), changes->begin(), changes->end());
+    return changes.has_value();
   }
 
   bool fail(const Step& step, const Fault& fault, Entry& entry) {
@@ -178,6 +176,7 @@ class Consultant {
   Chunker chunker_;
   Ledger ledger_;
   Recall recall_;
+  std::optional<std::vector<std::uint64_t>> noted_;
   std::size_t most_turns_ = chunker_.most_turns();
   int faults_in_a_row_ = 0;
   Consultation result_;

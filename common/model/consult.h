@@ -1,4 +1,4 @@
-// Has a language model read the turns that the rules have dreamt, and journals what it makes of them.
+// Has a language model read the turns that the rules have dreamt, and journals its judgement.
 //
 // It is no part of a dream, which follows from the store alone. It holds no lock that others wait for while
 // the model thinks, and saves after each answer, so a process that is killed loses one request at most.

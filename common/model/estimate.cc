@@ -24,11 +24,12 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
       std::min(room_for_memories(settings), kMemoryTokens * list_cortex(store).size());
   return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
-    std::vector<Pending> pending = pending_turns(turns.table(), ledger, settings, config);
+    std::vector<Pending> pending = pending_turns(turns, ledger, settings, config);
+    Claims claims(store, nullptr, chunker.rules(), false);
     Estimate result{.turns = pending.size()};
     Usage& usage = result.usage;
     while (!pending.empty() && usage.requests < kMeasuredRequests) {
-      Chunk chunk = chunker.next(turns, pending, chunker.most_turns());
+      Chunk chunk = chunker.next(turns, claims, pending, chunker.most_turns());
       std::ranges::sort(chunk.docs);
       std::erase_if(pending,
                     [&](const Pending& turn) { return std::ranges::binary_search(chunk.docs, turn.doc); });

@@ -1,6 +1,7 @@
 #include "common/model/ledger.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "common/base/hash.h"
@@ -14,6 +15,8 @@
 
 namespace om::model {
 namespace {
+
+constexpr std::string_view kLocalJudgeKind = "local_judge";
 
 std::vector<std::uint64_t> read_keys(json::Value list) {
   std::vector<std::uint64_t> keys;
@@ -30,20 +33,27 @@ Entry read_entry(json::Value line) {
           .outcome = std::string(line["outcome"].str()),
           .usage = {count("requests"), count("input_tokens"), count("output_tokens"), count("milliseconds")},
           .pending = count("pending"),
-          .read = read_keys(line["read"]),
+          // A model that was asked for no rulings was kept from repeating the rules of its day. It reads those
+          // turns again, or the facts that today's rules pass over would be lost.
+          .read = line["rulings"] ? read_keys(line["read"]) : std::vector<std::uint64_t>(),
           .failed = read_keys(line["failed"])};
 }
 
-std::string line_of(const Entry& entry) {
+std::string line_of(std::string_view kind, const Entry& entry) {
   json::Writer out;
-  begin_record(out, "model");
+  begin_record(out, kind);
   out.field("time", format_time(entry.time)).field("model", entry.model).field("outcome", entry.outcome);
   out.field("requests", entry.usage.requests).field("input_tokens", entry.usage.input_tokens);
   out.field("output_tokens", entry.usage.output_tokens).field("milliseconds", entry.usage.milliseconds);
-  out.field("proposed", entry.proposed).field("kept", entry.kept).field("pending", entry.pending);
+  out.field("proposed", entry.proposed).field("kept", entry.kept).field("rulings", entry.rulings);
+  out.field("pending", entry.pending);
   write_keys(out, "read", entry.read);
   write_keys(out, "failed", entry.failed);
   return out.end_object().take() + '\n';
+}
+
+void append(const WriteAccess& access, std::string_view kind, const Entry& entry) {
+  append_lines(access.store().dreamlog() / turn_file(format_date(entry.time), access.device()), line_of(kind, entry));
 }
 
 }  // namespace
@@ -74,8 +84,9 @@ Ledger::Ledger(const Store& store, std::string model) : model_(std::move(model))
       LineReader lines(*file);
       while (const auto line = lines.next()) {
         if (!contains(line->text, R"("model")") || !seen.insert(hash(trim(line->text))).second) continue;
-        if (const json::Value record = document.parse(line->text); record["kind"].str() == "model")
-          take(read_entry(record));
+        const json::Value record = document.parse(line->text);
+        if (record["kind"].str() == "model") take(read_entry(record));
+        if (record["kind"].str() == kLocalJudgeKind) std::ranges::copy(read_keys(record["read"]), std::inserter(read_locally_, read_locally_.end()));
       }
     }
   }
@@ -100,9 +111,13 @@ void Ledger::add(const WriteAccess& access, const Entry& entry) {
   const bool is_news = entry.usage.tokens() > 0 || !entry.read.empty() || !entry.failed.empty() ||
                        entry.outcome != last_.outcome || entry.pending != last_.pending;
   if (!is_news) return;
-  append_lines(access.store().dreamlog() / turn_file(format_date(entry.time), access.device()),
-               line_of(entry));
+  append(access, "model", entry);
   take(entry);
+}
+
+void Ledger::add_local(const WriteAccess& access, const Entry& entry) {
+  append(access, kLocalJudgeKind, entry);
+  read_locally_.insert(entry.read.begin(), entry.read.end());
 }
 
 }  // namespace om::model

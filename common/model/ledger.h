@@ -1,5 +1,5 @@
-// What has been asked of a model, on any device: the dreamlog's lines of the kind "model". They tell which
-// turns are read, so that none is paid for twice, and what the day has cost.
+// What the judges have been asked, on any device: the dreamlog's lines of the kinds "model" and "local_judge".
+// They tell which turns are read, so that none is paid for twice, and what the day has cost.
 #pragma once
 
 #include <chrono>
@@ -39,6 +39,7 @@ struct Entry {
   Usage usage;
   std::uint64_t proposed = 0;
   std::uint64_t kept = 0;
+  std::uint64_t rulings = 0;
   std::uint64_t pending = 0;  // Turns, after this.
   std::vector<std::uint64_t> read;
   std::vector<std::uint64_t> failed;  // Those that may be to blame.
@@ -55,6 +56,7 @@ class Ledger {
   Ledger(const Store& store, std::string model);
 
   const std::unordered_set<std::uint64_t>& read() const { return read_; }
+  const std::unordered_set<std::uint64_t>& read_locally() const { return read_locally_; }
   const std::unordered_map<std::uint64_t, Failures>& failed() const { return failed_; }
   // By UTC.
   const Usage& today() const { return today_; }
@@ -63,13 +65,15 @@ class Ledger {
 
   // On disk on return. A failure that cost nothing is left out if it only repeats the day's last line.
   void add(const WriteAccess& access, const Entry& entry);
+  // The same for the local judge, which costs nothing.
+  void add_local(const WriteAccess& access, const Entry& entry);
 
  private:
   void take(const Entry& entry);
 
   std::string model_;
   Time day_ = std::chrono::floor<std::chrono::days>(now());
-  std::unordered_set<std::uint64_t> read_;
+  std::unordered_set<std::uint64_t> read_, read_locally_;
   std::unordered_map<std::uint64_t, Failures> failed_;
   Usage today_, ever_;
   Entry last_;

@@ -17,9 +17,10 @@ struct Question {
   std::vector<Memory> memories;
 
   Prompt prompt(const Settings& settings) const;
-  // Null for a label that the prompt does not have.
+  // Null for a label that the prompt does not have. A note counts as a memory too.
   const Excerpt* excerpt(std::string_view label) const;
   const Memory* memory(std::string_view label) const;
+  const Memory* note(std::string_view label) const;
 };
 
 // How the context is shared out, in tokens.
@@ -27,8 +28,9 @@ std::uint64_t room_for_turns(const Settings& settings);
 std::uint64_t room_for_memories(const Settings& settings);
 std::uint64_t tokens_of(const Excerpt& excerpt);
 
-// The active memories that `excerpts`, of one profile and project, may repeat or outdate, redacted.
+// The active memories that `excerpts`, of one profile and project, may repeat or outdate, redacted. Each was
+// made of turns that the model may read.
 std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const Shelves& shelves,
-                                     const Redactor& redactor, std::uint64_t room);
+                                     const Redactor& redactor, const Settings& settings);
 
 }  // namespace om::model

@@ -12,6 +12,7 @@ namespace om::model {
 namespace {
 
 constexpr std::array<std::string_view, 3> kActions{"add", "update", "retract"};
+constexpr std::array<std::string_view, 2> kRulings{"drop", "keep"};
 constexpr std::array<std::string_view, 2> kScopes{"user", "project"};
 
 template <typename Enum, typename Names>
@@ -40,7 +41,7 @@ std::optional<Proposal> read_proposal(json::Value object) {
 }  // namespace
 
 std::string reply_schema(const std::vector<std::string>& turns, const std::vector<std::string>& memories,
-                         std::optional<std::size_t> most) {
+                         const std::vector<std::string>& notes, std::optional<std::size_t> most) {
   json::Writer out;
   const auto begin_object_of = [&](std::initializer_list<std::string_view> names) {
     out.begin_object()
@@ -57,9 +58,21 @@ std::string reply_schema(const std::vector<std::string>& turns, const std::vecto
     property(name, "string").key("enum").list(values).end_object();
   };
   std::vector<std::string> memory_or_none = memories;
+  memory_or_none.insert(memory_or_none.end(), notes.begin(), notes.end());
   memory_or_none.emplace_back();
 
-  begin_object_of({"proposals"});
+  if (notes.empty()) {
+    begin_object_of({"proposals"});
+  } else {
+    begin_object_of({"rulings", "proposals"});
+    property("rulings", "array");
+    if (most) out.field("maxItems", notes.size());
+    out.key("items");
+    begin_object_of({"note", "ruling"});
+    choice("note", notes);
+    choice("ruling", kRulings);
+    out.end_object().end_object().end_object();
+  }
   property("proposals", "array");
   if (most) out.field("maxItems", *most);
   out.key("items");
@@ -76,10 +89,10 @@ std::string reply_schema(const std::vector<std::string>& turns, const std::vecto
   return out.end_object().end_object().end_object().end_object().end_object().take();
 }
 
-std::vector<Proposal> read_proposals(Answer& answer) {
+Reply read_reply(Answer& answer) {
   const auto fail = [&](Fault fault) {
     answer.fault = std::move(fault);
-    return std::vector<Proposal>();
+    return Reply();
   };
   if (answer.fault) return {};
   std::string_view text = trim(answer.text);
@@ -93,13 +106,18 @@ std::vector<Proposal> read_proposals(Answer& answer) {
   const json::Value list = document.root()["proposals"];
   if (!list.is_array()) return fail(malformed());
 
-  std::vector<Proposal> proposals;
+  Reply reply;
+  for (const json::Value item : document.root()["rulings"].items()) {
+    const auto keeps = one_of<bool>(kRulings, item["ruling"]);
+    if (!keeps) return fail(malformed());
+    reply.rulings.push_back({std::string(item["note"].str()), *keeps});
+  }
   for (const json::Value item : list.items()) {
     auto proposal = read_proposal(item);
     if (!proposal) return fail(malformed());
-    proposals.push_back(std::move(*proposal));
+    reply.proposals.push_back(std::move(*proposal));
   }
-  return proposals;
+  return reply;
 }
 
 std::optional<std::uint64_t> token_count(json::Value count) {

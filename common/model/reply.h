@@ -26,13 +26,23 @@ struct Proposal {
   double confidence = 0;
 };
 
+struct NoteRuling {
+  std::string note;  // Its label.
+  bool keeps = false;
+};
+
+struct Reply {
+  std::vector<NoteRuling> rulings;
+  std::vector<Proposal> proposals;
+};
+
 // Without `most`, within the subset that OpenAI's strict mode takes.
 std::string reply_schema(const std::vector<std::string>& turns, const std::vector<std::string>& memories,
-                         std::optional<std::size_t> most);
+                         const std::vector<std::string>& notes, std::optional<std::size_t> most);
 
 // Looks past a think block, a code fence and a sentence of prose. An answer that is unusable, even in part,
-// is not "nothing found": it gets its fault, and gives no proposal.
-std::vector<Proposal> read_proposals(Answer& answer);
+// is not "nothing found": it gets its fault, and gives an empty reply. It may leave out the rulings.
+Reply read_reply(Answer& answer);
 
 // Nothing unless it is a count that a request could have.
 std::optional<std::uint64_t> token_count(json::Value count);

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/extract/finding.h"
+#include "common/extract/solutions.h"
 #include "common/extract/wording.h"
-#include "common/records/proposal.h"
 #include "common/text/frame.h"
 #include "common/text/terms.h"
 
@@ -17,6 +19,7 @@ namespace {
 using Action = Proposal::Action;
 
 constexpr double kLeastConfidence = 0.5;
+constexpr double kSureConfidence = 0.7;
 // Any turn has "I" or "the" in it.
 constexpr std::size_t kShortestQuote = 8;
 constexpr std::size_t kLongestQuote = 400;
@@ -49,7 +52,15 @@ bool adds_little(const Memory& memory, const Memory& other) {
 class Vetting {
  public:
   Vetting(const Question& question, std::string_view model, const Chunker& chunker, Settlement& known)
-      : question_(question), model_(model), chunker_(chunker), known_(known) {}
+      : question_(question),
+        chunker_(chunker),
+        known_(known),
+        judgement_(Judge::kLanguageModel, std::string(model)) {}
+
+  // All of these come before any proposal.
+  void consider(const NoteRuling& ruling) {
+    if (const Memory* note = question_.note(ruling.note)) keeps_[note] = ruling.keeps;
+  }
 
   void consider(const Proposal& proposal) {
     const Excerpt* excerpt = question_.excerpt(proposal.turn);
@@ -79,44 +90,73 @@ class Vetting {
       memory->superseded_by = old->id;
     }
     const bool ends_one = old && !is_history && old->status == Status::kActive;
-    if (!is_news(*memory, ends_one)) return;
-    json::Writer out;
-    out.begin_object().field("model", model_).optional_field("supersedes", old && !is_history ? old->id : "");
-    if (proposal.action == Action::kRetract) out.field("retracts", true);
-    memory->extra.push_back({std::string(kProposalField), out.end_object().take()});
-    kept_.push_back(std::move(*memory));
+    if (!is_news(*memory, *excerpt, ends_one)) return;
+    take_the_place_of_notes(*memory, *excerpt);
+    judgement_.propose(std::move(*memory),
+                       {.clauses = ids_of_clauses(squeeze(proposal.quote), excerpt->turn, chunker_.rules()),
+                        .supersedes = old && !is_history ? old->id : "",
+                        .retracts = proposal.action == Action::kRetract});
   }
 
-  std::vector<Memory> finish() { return std::move(kept_); }
+  Judgement finish() && {
+    for (const Excerpt& excerpt : question_.excerpts) {
+      for (const Memory& note : excerpt.notes) {
+        if (const auto keeps = keeps_.find(&note); keeps != keeps_.end())
+          judgement_.rule(note.evidence.front(), keeps->second ? Verdict::Ruling::kKeep : Verdict::Ruling::kDrop);
+      }
+    }
+    return std::move(judgement_);
+  }
 
  private:
+  // Whether the note stays a memory: the model has kept it, or has not ruled on one that was sure.
+  bool stands(const Memory& note) const {
+    const auto keeps = keeps_.find(&note);
+    return keeps != keeps_.end() ? keeps->second : note.status == Status::kActive;
+  }
+
+  void take_the_place_of_notes(const Memory& memory, const Excerpt& excerpt) {
+    for (const Memory& note : excerpt.notes) {
+      if (!stands(note) && share_words(note.evidence.front(), memory.evidence.front())) keeps_[&note] = false;
+    }
+  }
+
   std::optional<Memory> memory_of(const Proposal& proposal, const Excerpt& excerpt,
                                   const std::optional<Memory>& old) const {
     const Turn& turn = excerpt.turn;
     const std::string quote = squeeze(proposal.quote);
     const bool is_users = is_quoted(quote, excerpt.words, turn.user);
     const bool is_fix = proposal.category == Category::kGotcha && proposal.action == Action::kAdd &&
+                        has_mended_a_command(turn) &&
                         is_quoted(quote, excerpt.reply, turn.assistant);
     if (!is_users && !is_fix) return std::nullopt;
-    const bool in_project =
-        !turn.project.empty() && (proposal.about_project || !is_users || (old && !old->project.empty()));
+    const bool is_sure = proposal.confidence >= kSureConfidence;
+    if (!is_sure && (!is_users || turn.unattended || proposal.action == Action::kRetract)) return std::nullopt;
+    const bool in_project = !turn.project.empty() && (!is_users || !is_sure || !is_about_the_person(proposal) ||
+                                                      (old && !old->project.empty()));
     // A script's prompt says nothing of who the user is.
     if (turn.unattended && (!in_project || proposal.category == Category::kIdentity)) return std::nullopt;
 
     Memory memory{
-        .category = proposal.category,
+        .category = !is_sure && proposal.category == Category::kIdentity ? Category::kKnowledge : proposal.category,
+        .status = is_sure ? Status::kActive : Status::kSuggested,
         .confidence = std::min(0.95, std::round(100 * proposal.confidence) / 100),
         .project = in_project ? turn.project : "",
         .repo = in_project ? turn.repo : "",
         .profile = turn.profile,
-        .created = turn.time,
         .updated = turn.time,
-        .by = Author::kModel,
         .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
-    memory.text = sentence_of(proposal.text, project_lead(memory));
+    memory.text = sentence_of(is_sure ? proposal.text : quotation(quote, *turn.time), project_lead(memory));
     if (memory.text.empty()) return std::nullopt;
     memory.id = memory_id(memory);
     return memory;
+  }
+
+  // A model's word for it is not enough to take an order beyond its project.
+  bool is_about_the_person(const Proposal& proposal) const {
+    if (proposal.about_project) return false;
+    return proposal.category == Category::kIdentity || chunker_.rules()["everywhere"].matches(proposal.quote) ||
+           chunker_.rules()["first-person"].matches(proposal.quote);
   }
 
   // Empty if nothing fit to keep is left.
@@ -133,43 +173,48 @@ class Vetting {
   // Of the memory's claims, since an edit moves "updated" too.
   Time last_said(const Memory& memory) const { return known_.claims().about(memory.id).back()->time; }
 
-  bool is_news(const Memory& memory, bool ends_one) const {
+  bool is_news(const Memory& memory, const Excerpt& excerpt, bool ends_one) const {
     const Evidence& said = memory.evidence.front();
     if (const auto same = known_.current(memory.id); same && is_users_own(*same)) return false;
-    if (std::ranges::count_if(kept_, [&](const Memory& other) { return cites(other, said); }) >=
-            kMostPerTurn ||
-        std::ranges::any_of(kept_,
+    const std::vector<Memory>& proposed = judgement_.proposals();
+    if (std::ranges::count_if(proposed, [&](const Memory& other) { return cites(other, said); }) >= kMostPerTurn ||
+        std::ranges::any_of(proposed,
                             [&](const Memory& other) { return cites(other, said) && other.id == memory.id; }))
       return false;
 
-    // The rules have read the same words. What they made of them must not come twice, nor come back reworded
+    // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back reworded
     // once it has been archived, superseded or rewritten.
-    std::vector<Memory> made;
-    for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(claim->memory);
-    return std::ranges::none_of(made, [&](const Memory& other) {
+    std::vector<Claim> made;
+    for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
+    return std::ranges::none_of(made, [&](const Claim& claim) {
+      const Memory& other = claim.memory;
       const auto now = known_.current(other.id);
       if (!now) return false;
-      const std::string quote = squeeze(other.evidence.front().quote);
-      const bool same_words = contains(quote, said.quote) || contains(said.quote, quote);
-      if (same_words && (now->status != Status::kActive || now->text != other.text)) return true;
+      const bool same_words =
+          std::ranges::any_of(other.evidence, [&](const Evidence& each) { return share_words(each, said); });
+      const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;
+      if (same_words && (!is_current || !claim.is_of_a_turn())) return true;
+      const auto note = std::ranges::find(excerpt.notes, other.id, &Memory::id);
+      if (note != excerpt.notes.end() && !stands(*note)) return false;
       return !ends_one && (other.id == memory.id || (same_words && adds_little(memory, other)));
     });
   }
 
   const Question& question_;
-  std::string_view model_;
   const Chunker& chunker_;
   Settlement& known_;
-  std::vector<Memory> kept_;
+  std::map<const Memory*, bool> keeps_;  // By note.
+  Judgement judgement_;
 };
 
 }  // namespace
 
-std::vector<Memory> vet(std::span<const Proposal> proposals, const Question& question, std::string_view model,
-                        const Chunker& chunker, Settlement& known) {
+Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
+              Settlement& known) {
   Vetting vetting(question, model, chunker, known);
-  for (const Proposal& proposal : proposals) vetting.consider(proposal);
-  return vetting.finish();
+  for (const NoteRuling& ruling : reply.rulings) vetting.consider(ruling);
+  for (const Proposal& proposal : reply.proposals) vetting.consider(proposal);
+  return std::move(vetting).finish();
 }
 
 }  // namespace om::model

@@ -11,6 +11,7 @@
 #include "common/consolidate/hand_edits.h"
 #include "common/index/table.h"
 #include "common/records/record.h"
+#include "common/records/verdict.h"
 #include "common/rules/rulebook.h"
 #include "common/store/damage.h"
 #include "common/store/progress.h"
@@ -65,6 +66,7 @@ void read_journal_record(json::Value object) {
   const std::string_view kind = kind_of(object);
   if (kind == "memory") return void(read_memory(object));
   if (kind == "edit") return void(read_edit(object));
+  if (kind == "verdict") return void(read_verdict(object));
   if (kind == "tombstone") return void(read_tombstone(object));
   throw Error("the record is no memory, edit or tombstone");
 }

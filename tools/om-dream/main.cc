@@ -12,7 +12,7 @@
 #include "common/dream/reflection.h"
 #include "common/project/profiles.h"
 #include "common/recall/recall.h"
-#include "tools/om-dream/reader.h"
+#include "tools/om-dream/judges.h"
 
 namespace {
 
@@ -35,14 +35,14 @@ void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Ou
 
 void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bool json) {
   if (!options.dry_run) tool.note_outcome();
-  std::optional<om::ModelReader> model;
-  if (may_ask && !options.rebuild) model.emplace(tool, options.dry_run);
+  std::optional<om::Judges> judges;
+  if (may_ask && !options.rebuild) judges.emplace(tool, options.dry_run);
   const auto dream = [&] { return om::dream(tool.store(), tool.config(), options, tool.diagnostics()); };
 
   om::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
   om::DreamReport report = dream();
-  if (model && !options.dry_run) {
-    std::vector<om::Change> changes = model->read();
+  if (judges && !options.dry_run) {
+    std::vector<om::Change> changes = judges->read();
     // Once more, for the working memory.
     if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
     std::ranges::move(changes, std::back_inserter(report.changes));
@@ -53,9 +53,10 @@ void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bo
   }
   if (json || options.dry_run || om::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
-  if (!model) return;
-  if (options.dry_run) model->print_estimate(json);
-  if (!json && om::Output::is_terminal() && !model->summary().empty()) tool.output().line(model->summary());
+  if (!judges) return;
+  if (options.dry_run) judges->print_estimate(json);
+  if (json || !om::Output::is_terminal()) return;
+  for (const std::string& line : judges->summary()) tool.output().line(line);
 }
 
 void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
@@ -99,7 +100,7 @@ om-dream --reflect --since 30d)"});
             options.dry_run);
   tool.flag("json", "Print each change, or insight, as a line of JSON", json);
   tool.flag("rebuild", "Derive every memory again; edits, pins and archivings are kept", options.rebuild);
-  tool.flag("no-model", "Ask no language model and no server", no_model);
+  tool.flag("no-model", "Ask no judge but the rules, and no server", no_model);
   tool.flag("allow-model", "Instead of dreaming, let this device use the model that config.json names",
             allow);
   tool.flag("reflect", "Instead of dreaming, show what recurs and what is left open", reflect);

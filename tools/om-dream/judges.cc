@@ -1,11 +1,14 @@
-#include "tools/om-dream/reader.h"
+#include "tools/om-dream/judges.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "common/base/utf8.h"
+#include "common/judge/local_judge.h"
 #include "common/model/estimate.h"
 
 namespace om {
@@ -16,7 +19,7 @@ constexpr std::chrono::minutes kUnattendedRun{4};
 
 }  // namespace
 
-ModelReader::ModelReader(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
+Judges::Judges(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
   const Config& config = tool.config();
   try {
     settings_ = model::Settings::of(config);
@@ -28,24 +31,50 @@ ModelReader::ModelReader(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_r
   }
 }
 
-void ModelReader::report(Problem problem) {
+void Judges::report(Problem problem) {
   if (!dry_run_) Log(tool_.store(), model::kOutcomeName).note_outcome(problem);
   tool_.diagnostics().warning(problem);
 }
 
-std::vector<Change> ModelReader::read() {
-  using Clock = std::chrono::steady_clock;
+bool Judges::goes_on(std::string_view judge, std::uint64_t pending) {
+  if (::isatty(STDERR_FILENO) == 0) return std::chrono::steady_clock::now() - start_ < kUnattendedRun;
+  if (std::exchange(told_pending_, pending) != pending)
+    tool_.diagnostics().note(fmt::format("turns left for {}: {}", judge, pending));
+  return true;
+}
+
+std::vector<Change> Judges::read() {
+  std::vector<Change> changes = read_locally();
+  std::ranges::move(ask_the_model(), std::back_inserter(changes));
+  return changes;
+}
+
+std::vector<Change> Judges::read_locally() {
+  if (!tool_.config().flag("judge.local").value_or(false)) return {};
+  try {
+    auto done = judge::run_local_judge(
+        tool_.store(), tool_.config(),
+        [this](const judge::LocalRun& so_far) { return goes_on("the local judge", so_far.pending); },
+        tool_.diagnostics());
+    if (!done) return {};
+    summary_.push_back(fmt::format("Turns read by the local judge: {}. Pending: {}.", done->turns_read, done->pending));
+    return std::move(done->changes);
+  } catch (const SystemError&) {
+    throw;
+  } catch (const Error& error) {
+    tool_.diagnostics().warning(error.problem());
+    return {};
+  }
+}
+
+std::vector<Change> Judges::ask_the_model() {
   if (!model_) return {};
-  const Clock::time_point start = Clock::now();
-  const auto goes_on = [&, told = std::uint64_t{0}](const model::Consultation& so_far) mutable {
-    if (::isatty(STDERR_FILENO) == 0) return Clock::now() - start < kUnattendedRun;
-    if (std::exchange(told, so_far.pending) != so_far.pending)
-      tool_.diagnostics().note(fmt::format("turns left for {}: {}", settings_->name, so_far.pending));
-    return true;
-  };
-  auto done = consult(*model_, *settings_, tool_.store(), tool_.config(), goes_on, tool_.diagnostics());
+  auto done = consult(
+      *model_, *settings_, tool_.store(), tool_.config(),
+      [this](const model::Consultation& so_far) { return goes_on(settings_->name, so_far.pending); },
+      tool_.diagnostics());
   if (!done) {
-    summary_ = "Another om-dream is asking the model.";
+    summary_.emplace_back("Another om-dream is asking the model.");
     return {};
   }
   if (done->failure) {
@@ -54,14 +83,14 @@ std::vector<Change> ModelReader::read() {
   } else if (done->turns_read > 0 || done->pending == 0) {
     Log(tool_.store(), model::kOutcomeName).note_outcome(std::nullopt);
   }
-  summary_ = fmt::format("Turns read by {}: {}, for {} tokens in {:.1f} s. Pending: {}{}.",
+  summary_.push_back(fmt::format("Turns read by {}: {}, for {} tokens in {:.1f} s. Pending: {}{}.",
                          printable_line(settings_->name), done->turns_read, done->usage.tokens(),
                          static_cast<double>(done->usage.milliseconds) / 1000, done->pending,
-                         done->is_over_budget ? ", as today's budget is spent" : "");
+                         done->is_over_budget ? ", as today's budget is spent" : ""));
   return std::move(done->changes);
 }
 
-void ModelReader::print_estimate(bool json) {
+void Judges::print_estimate(bool json) {
   if (!settings_) return;
   const auto [turns, usage, left, price] =
       estimate(*settings_, tool_.store(), tool_.config(), tool_.diagnostics());

@@ -1,0 +1,65 @@
+#include "common/judge/decision.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/base/strings.h"
+
+namespace om::judge {
+namespace {
+
+// The least opinion for each outcome. See tests/judge/README.md for how they were chosen.
+struct Bars {
+  double memory;
+  double memory_with_rules;  // For what a rule has found as well.
+  double suggestion;
+};
+constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.2};
+constexpr Bars kInChat{.memory = 0.8, .memory_with_rules = 0.5, .suggestion = 0.3};
+
+void rule_on(const Memory& note, double lasts, const Bars& bars, Judgement& judgement) {
+  using enum Verdict::Ruling;
+  if (note.status == Status::kActive) {
+    if (lasts < bars.memory_with_rules) judgement.rule(note.evidence.front(), kSuggest);
+  } else if (lasts >= bars.memory || lasts < bars.suggestion) {
+    judgement.rule(note.evidence.front(), lasts >= bars.memory ? kKeep : kDrop);
+  }
+}
+
+void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rulebook& rules,
+             Judgement& judgement) {
+  const auto& [candidate, opinion] = judged;
+  // A gotcha needs proof, which one sentence cannot give.
+  const Category category = opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
+  Finding finding = finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
+  finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
+  if (trim(finding.quote).empty()) return;
+  judgement.propose(memory_of(finding, turn, rules), {.clauses = ids_of_clauses(finding.plain, turn, rules)});
+}
+
+}  // namespace
+
+void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims, const Rulebook& rules,
+            Judgement& judgement) {
+  if (sentences.empty()) return;
+  const Bars& bars = is_at_work(turn, rules) ? kAtWork : kInChat;
+  const std::vector<Memory> notes = made_below(Judge::kLocal, turn, claims);
+  std::vector<Evidence> used;
+  for (const Claim* claim : claims.citing(turn.source, turn.id)) {
+    if (claim->memory.category != Category::kGotcha)
+      used.insert(used.end(), claim->memory.evidence.begin(), claim->memory.evidence.end());
+  }
+
+  for (const Judged& judged : sentences) {
+    const Evidence sentence{turn.id, turn.source, turn.time, judged.candidate.sentence};
+    const auto is_of_it = [&](const Evidence& said) { return share_words(said, sentence); };
+    for (const Memory& note : notes) {
+      if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
+        rule_on(note, judged.opinion.lasts, bars, judgement);
+    }
+    if (judged.opinion.lasts >= bars.suggestion && std::ranges::none_of(used, is_of_it))
+      propose(turn, judged, bars, rules, judgement);
+  }
+}
+
+}  // namespace om::judge

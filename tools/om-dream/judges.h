@@ -1,0 +1,46 @@
+// The part of the local judge and the language model in a run of om-dream. Whatever goes wrong with them is a warning: the turns stay
+// pending, and the rules run all the same.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/cli/tool.h"
+#include "common/model/consult.h"
+
+namespace om {
+
+class Judges {
+ public:
+  // Names at once what keeps the model from being asked, such as a missing key.
+  Judges(Tool& tool, bool dry_run);
+
+  // The local judge goes first, so that the language model can rule on what it made.
+  std::vector<Change> read();
+  // Does nothing while no language model is set.
+  void print_estimate(bool json);
+
+  // For a terminal: a line for each judge that read() asked.
+  const std::vector<std::string>& summary() const { return summary_; }
+
+ private:
+  std::vector<Change> read_locally();
+  std::vector<Change> ask_the_model();
+  bool goes_on(std::string_view judge, std::uint64_t pending);
+  void report(Problem problem);
+
+  Tool& tool_;
+  bool dry_run_;
+  std::optional<model::Settings> settings_;
+  std::unique_ptr<model::Model> model_;
+  std::vector<std::string> summary_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::uint64_t told_pending_ = 0;
+};
+
+// --allow-model
+void allow_model(Tool& tool);
+
+}  // namespace om
