@@ -20,12 +20,15 @@ constexpr std::string_view kSignsOfExcess[] = {"exceed_context_size",    "contex
 
 }  // namespace
 
-bool EndpointError::blames(std::string_view parameter) const { return contains(complaint_, parameter); }
+bool EndpointError::blames(std::string_view parameter) const {
+  return complaint_ && contains(*complaint_, parameter);
+}
 
 EndpointError failure_of(std::string_view origin, long status, std::string_view body,
                          std::string_view key_variable) {
   const json::Document document(body);
-  const json::Value error = document.root()["error"];
+  // Google puts its error into a list.
+  const json::Value error = (document.root().is_array() ? document.root()[0] : document.root())["error"];
   const std::string_view message = error["message"].str(error.str());
   const std::string signs =
       to_lower(fmt::format("{} {} {}", error["type"].str(), error["code"].str(), message));
@@ -47,6 +50,7 @@ EndpointError failure_of(std::string_view origin, long status, std::string_view 
     return {Failure::kTooLong, cause};
   if (status >= 500 || status == 408 || status == 409) return {Failure::kServer, cause, "try again later"};
   if (status == 404) return {Failure::kNotFound, cause, "check the URL and the model's name"};
+  if (status != 400 && status != 422) return {Failure::kRejected, cause};
   // Gateways lose "param", but keep the message.
   return {Failure::kRejected, cause, {}, std::string(error["param"].str(message))};
 }

@@ -53,11 +53,20 @@ class ChatModel final : public Model {
         has_older_cap_(!settings.url->is_openai()) {}
 
   Answer ask(const Prompt& prompt) override {
+    std::optional<Extras> before_guessing;
     for (;;) {
       try {
-        return read(endpoint_.post("/chat/completions", request(prompt)).root(), prompt);
+        Answer answer = read(endpoint_.post("/chat/completions", request(prompt)).root(), prompt);
+        has_answered_ = true;
+        return answer;
       } catch (const EndpointError& error) {
         if (give_way_to(error)) continue;
+        // Some servers do not say which parameter they refuse. Once one has answered, it is none of them.
+        if (error.is_bad_request() && !has_answered_) {
+          if (!before_guessing) before_guessing = extras_;
+          if (extras_.drop_any()) continue;
+          extras_ = *before_guessing;
+        }
         // A server that we stopped waiting for may charge all the same.
         return {.input_tokens = error.failure() == Failure::kTimeout ? prompt.tokens() : 0,
                 .fault = fault_of(error)};
@@ -68,15 +77,31 @@ class ChatModel final : public Model {
  private:
   enum class Format { kSchema, kObject, kNone };
 
+  // The parameters that a request can do without. Each function returns whether it has changed one.
+  struct Extras {
+    bool has_effort = true;
+    bool has_temperature = true;
+    Format format = Format::kSchema;
+
+    bool drop_effort() { return std::exchange(has_effort, false); }
+    bool drop_temperature() { return std::exchange(has_temperature, false); }
+    bool loosen_format() {
+      return std::exchange(format, format == Format::kSchema ? Format::kObject : Format::kNone) !=
+             Format::kNone;
+    }
+    bool drop_any() { return drop_effort() || drop_temperature() || loosen_format(); }
+  };
+
   std::string request(const Prompt& prompt) const {
     json::Writer out;
     out.begin_object().field("model", name_).field("stream", false).key("messages").begin_array();
     out.begin_object().field("role", "system").field("content", prompt.instructions).end_object();
     out.begin_object().field("role", "user").field("content", prompt.data).end_object().end_array();
     out.field(has_older_cap_ ? "max_tokens" : "max_completion_tokens", reply_tokens_);
-    if (has_temperature_) out.field("temperature", 0);
-    if (has_effort_) out.field("reasoning_effort", "none");  // Thinking would use up the reply's tokens.
-    if (format_ == Format::kSchema) {
+    if (extras_.has_temperature) out.field("temperature", 0);
+    if (extras_.has_effort)
+      out.field("reasoning_effort", "none");  // Thinking would use up the reply's tokens.
+    if (extras_.format == Format::kSchema) {
       out.key("response_format")
           .begin_object()
           .field("type", "json_schema")
@@ -84,7 +109,7 @@ class ChatModel final : public Model {
           .begin_object();
       out.field("name", "proposals").field("strict", true).key("schema").raw(prompt.schema);
       out.end_object().end_object();
-    } else if (format_ == Format::kObject) {
+    } else if (extras_.format == Format::kObject) {
       out.key("response_format").begin_object().field("type", "json_object").end_object();
     }
     return out.end_object().take();
@@ -97,13 +122,9 @@ class ChatModel final : public Model {
       has_older_cap_ = !has_older_cap_;
       return true;
     }
-    if (error.blames("temperature") && std::exchange(has_temperature_, false)) return true;
-    if ((error.blames("reasoning") || error.blames("think")) && std::exchange(has_effort_, false))
-      return true;
-    if (format_ == Format::kNone || !(error.blames("response_format") || error.blames("json_schema")))
-      return false;
-    format_ = format_ == Format::kSchema ? Format::kObject : Format::kNone;
-    return true;
+    if (error.blames("temperature") && extras_.drop_temperature()) return true;
+    if ((error.blames("reasoning") || error.blames("think")) && extras_.drop_effort()) return true;
+    return (error.blames("response_format") || error.blames("json_schema")) && extras_.loosen_format();
   }
 
   static Answer read(json::Value reply, const Prompt& prompt) {
@@ -126,9 +147,8 @@ class ChatModel final : public Model {
   std::size_t reply_tokens_;
   bool has_older_cap_;
   bool renamed_cap_ = false;
-  bool has_temperature_ = true;
-  bool has_effort_ = true;
-  Format format_ = Format::kSchema;
+  bool has_answered_ = false;
+  Extras extras_;
 };
 
 }  // namespace

@@ -78,6 +78,43 @@ TEST_CASE("a passing failure is retried and a refused parameter is left out") {
   CHECK_THAT(server.requests().back().body, has("max_completion_tokens"));
 }
 
+TEST_CASE("a refusal that names no parameter is answered with a plainer request") {
+  const ScriptedServer server([](const Request& request) {
+    if (!contains(request.body, "reasoning_effort")) return proposing({kBees})(request);
+    return Reply{400, R"([{"error":{"code":400,"message":"Request contains an invalid argument."}}])"};
+  });
+  const ModelUser user(server);
+  user.learn({said("a", kBees.quote)});
+  CHECK(user.memory_texts() == Texts{"Keeps bees."});
+  CHECK_THAT(server.requests().back().body, has("json_schema") && has("temperature"));
+}
+
+TEST_CASE("a refusal of the turn itself is told and costs the next turn no parameter") {
+  const ScriptedServer server([](const Request& request) {
+    if (!contains(request.body, "poison")) return proposing({kBees})(request);
+    return Reply{400, R"([{"error":{"code":400,"message":"Not that."}}])"};
+  });
+  const ModelUser user(server);
+  user.store_turns({said("a", "Name a poison.", 1), said("b", kBees.quote, 2)});
+  CHECK_THAT(user.dream(), has("answered 400: Not that.; turns pending: 1"));
+  for (const Request& request : server.requests()) {
+    if (!contains(request.body, "poison"))
+      CHECK_THAT(request.body, has("json_schema") && has("reasoning_effort"));
+  }
+  CHECK(user.memory_texts() == Texts{"Keeps bees."});
+}
+
+TEST_CASE("a cloud model behind loopback is asked only where it was allowed") {
+  const ScriptedServer server(proposing({kBees}));
+  const ModelUser user;
+  user.set(fmt::format(R"("url":"{}","name":"gpt-oss:120b-cloud")", server.url()));
+  user.store_turns({said("a", kBees.quote)});
+  CHECK_THAT(user.dream(), has("has not agreed to send turns to Ollama's cloud"));
+  CHECK(server.requests().empty());
+  user.quietly("om-dream --allow-model; om-dream");
+  CHECK(user.memory_texts() == Texts{"Keeps bees."});
+}
+
 TEST_CASE("a turn that the model cannot take holds no other up and is not sent for ever") {
   const ScriptedServer server([](const Request& request) {
     return contains(request.body, "poison") ? completion("", "content_filter")
