@@ -25,6 +25,10 @@ void allow(const Store& store, std::string_view key, std::string_view value) {
   replace_file(consent_file(store, key), consent_to(value));
 }
 
+bool has_allowed_any(const Store& store, std::string_view key) {
+  return stamp_of(consent_file(store, key)).has_value();
+}
+
 void disallow(const Store& store, std::string_view key) { remove_file(consent_file(store, key)); }
 
 }  // namespace om

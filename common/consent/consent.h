@@ -15,6 +15,8 @@ bool is_allowed(const Store& store, std::string_view key, std::string_view value
 
 // Takes the place of any earlier value of that key.
 void allow(const Store& store, std::string_view key, std::string_view value);
+
+bool has_allowed_any(const Store& store, std::string_view key);
 void disallow(const Store& store, std::string_view key);
 
 }  // namespace om

@@ -1,4 +1,4 @@
-om_library(model SOURCES backlog.cc chat_model.cc command_model.cc consult.cc estimate.cc ledger.cc prompt.cc
-                         reply.cc settings.cc vetting.cc
-                         assistants.cc whereabouts.cc
+om_library(model SOURCES assistants.cc backlog.cc chat_model.cc claude_model.cc codex_model.cc command_model.cc
+                         consult.cc estimate.cc gemini_model.cc ledger.cc ollama_library.cc ollama_model.cc
+                         program_model.cc prompt.cc reply.cc settings.cc vetting.cc whereabouts.cc
            USES om_consent om_consolidate om_endpoint om_extract om_log om_recall)

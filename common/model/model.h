@@ -49,7 +49,7 @@ class Model {
   virtual Answer ask(const Prompt& prompt) = 0;
 };
 
-// Neither sends anything yet. The first throws Error if a key is missing.
+// Neither sends anything yet. Each throws Error if its key, or its assistant, is missing.
 std::unique_ptr<Model> chat_model(const Settings& settings);
 std::unique_ptr<Model> command_model(const Settings& settings, const Store& store);
 

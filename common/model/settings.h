@@ -70,7 +70,8 @@ struct Settings {
   void allow_in(const Store& store) const;
 };
 
-// Takes back this device's agreement to an assistant.
+// This device's agreement to an assistant, whichever it is.
+bool has_allowed_assistant(const Store& store);
 void disallow_assistant(const Store& store);
 
 }  // namespace om::model

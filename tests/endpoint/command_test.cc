@@ -43,7 +43,7 @@ TEST_CASE("a command in a synced config runs only where it was allowed") {
   CHECK(user.memory_texts() == Texts{"Keeps bees.", "Lives in Oslo."});
 }
 
-TEST_CASE("claude gets no tools and its own count of tokens is taken") {
+TEST_CASE("claude gets no tools or hooks and its own count of tokens is taken") {
   const CommandUser user("~/bin/claude -p --output-format json");
   user.write(
       "answer",
@@ -54,7 +54,8 @@ TEST_CASE("claude gets no tools and its own count of tokens is taken") {
       user.write("bin/claude", "#!/bin/sh\nprintf '[%s]' \"$@\" >~/flags; cat >~/prompt; cat ~/answer\n");
   std::filesystem::permissions(claude, std::filesystem::perms::owner_all);
   user.quietly("om-dream");
-  CHECK_THAT(read_file(user.home() / "flags"), has("[--tools][][--strict-mcp-config]"));
+  CHECK_THAT(read_file(user.home() / "flags"),
+             has("[--tools][][--strict-mcp-config]") && has("disableAllHooks"));
   CHECK_THAT(read_file(user.home() / "prompt"), has("notes.txt") && !has("@"));
   CHECK(user.memory_texts() == Texts{"Keeps bees.", "Lives in Oslo."});
   CHECK(user.status().root()["model"]["today"]["input_tokens"].integer() == 4003);
