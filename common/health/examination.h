@@ -53,6 +53,7 @@ void count_records(Examination& exam);
 void measure_store(Examination& exam);
 void examine_dream(Examination& exam);
 void examine_embeddings(Examination& exam);
+void examine_judge(Examination& exam);
 void examine_model(Examination& exam);
 void examine_schedule(Examination& exam);
 void examine_backups(Examination& exam);

@@ -126,6 +126,7 @@ Report examine(const setup::Installation& installation) {
   attempt(exam, "store", measure_store);
   attempt(exam, "dream", examine_dream);
   attempt(exam, "embeddings", examine_embeddings);
+  attempt(exam, "judge", examine_judge);
   attempt(exam, "model", examine_model);
   attempt(exam, "schedule", examine_schedule);
   attempt(exam, "backup", examine_backups);

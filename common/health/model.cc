@@ -1,12 +1,32 @@
-// The language model of om-dream: what waits for it, what it has cost, and why it is not getting on.
+// The judges of om-dream: which are in use; and of a language model, what waits for it, what it has cost, and
+// why it is not getting on.
 #include <fmt/core.h>
 
 #include "common/health/examination.h"
+#include "common/judge/install.h"
 #include "common/model/backlog.h"
 #include "common/model/consult.h"
 #include "common/recall/recall.h"
 
 namespace om::health {
+
+void examine_judge(Examination& exam) {
+  Judge& report = exam.report.judge;
+  report.is_local = exam.config.flag("judge.local").value_or(false);
+  const auto settings = model::Settings::of(exam.config);
+  if (settings) report.assistant = settings->name;
+  if (report.is_local && !judge::is_local_installed(exam.store)) {
+    // Choosing the local judge turns the assistant off.
+    const std::string then =
+        settings && settings->judge ? " && " + exam.advice("om-init", {"--judge", settings->name}) : "";
+    exam.problem({"judge", "the local judge is on, but not installed on this device",
+                  exam.advice("om-init", {"--judge", "local"}) + then});
+  }
+  if (!report.is_local && !settings) {
+    exam.note({"judge", "rules alone keep only plain statements, and a judge finds more",
+               exam.advice("om-init", {"--judge", "local"}), "see onememory-models(7)"});
+  }
+}
 
 void examine_model(Examination& exam) {
   const auto settings = model::Settings::of(exam.config);

@@ -90,7 +90,8 @@ void write_work(json::Writer& out, const Report& report) {
     out.end_object();
   }
   write_outcome(out.end_object().key("dream").begin_object(), report.dream);
-  out.end_object().key("model");
+  out.end_object().key("judge").begin_object().field("local", report.judge.is_local);
+  out.optional_field("assistant", report.judge.assistant).end_object().key("model");
   report.model ? write_model(out, *report.model) : void(out.null());
   out.key("embeddings");
   report.embeddings ? write_embeddings(out, *report.embeddings) : void(out.null());

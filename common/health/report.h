@@ -64,6 +64,11 @@ struct Model {
   Outcome outcome;
 };
 
+struct Judge {
+  bool is_local = false;
+  std::string assistant;  // Or the name of the model that takes its place. Empty if there is neither.
+};
+
 struct Embeddings {
   std::string model;
   std::string url;             // Empty for a model in process.
@@ -100,6 +105,7 @@ struct Report {
   Counts bytes_by_folder;
   std::map<std::string, Source> sources;
   Outcome dream;
+  Judge judge;
   std::optional<Model> model;
   std::optional<Embeddings> embeddings;
   Capture capture;

@@ -89,6 +89,11 @@ Parts embeddings_rows(const Report& report) {
                       counted(embeddings.vectors, "vector"), embeddings.waiting)};
 }
 
+std::string judge_row(const health::Judge& judge) {
+  if (judge.assistant.empty()) return judge.is_local ? "local" : "rules alone";
+  return judge.assistant + (judge.is_local ? ", and local" : "");
+}
+
 Parts model_rows(const Report& report) {
   if (!report.model) return {};
   const health::Model& model = *report.model;
@@ -191,6 +196,7 @@ void print_report(const Report& report, Output& out) {
              {fmt::format("{} to read, {} to dream", counted(report.unread(), "turn"), report.undreamt)});
   print_rows(out, "Dream", dream_rows(report));
   print_rows(out, "Embeddings", embeddings_rows(report));
+  print_rows(out, "Judge", {judge_row(report.judge)});
   print_rows(out, "Model", model_rows(report));
   print_rows(out, "Schedule", {schedule_row(report)});
   print_rows(out, "Assistants", assistant_rows(report));
