@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/embedding/install.h"
 #include "common/embedding/remote.h"
 #include "common/endpoint/failure.h"
 #include "common/endpoint/url.h"
-#include "common/json/writer.h"
 #include "common/os/files.h"
-#include "common/setup/json_text.h"
 #include "common/vectors/filler.h"
 #include "common/vectors/trouble.h"
+#include "tools/om-init/config_file.h"
 
 namespace om::init {
 namespace {
@@ -23,30 +21,10 @@ constexpr const char* kUsualModel = "minishlab/potion-retrieval-32M";
 // Mirrors that carry only a few models have this one.
 constexpr const char* kSecondModel = "sentence-transformers/all-MiniLM-L6-v2";
 
-// Without a choice it takes the setting out. All else in the file stays as it is.
-std::string config_with(const Store& store, const std::optional<Choice>& choice) {
-  const std::string before = read_file_if_exists(store.config()).value_or("");
-  setup::JsonText config(trim(before).empty() ? "{\n  \"_help\": \"man onememory-config\"\n}\n" : before);
-  if (config.at({"embeddings"}).exists() && !config.at({"embeddings"}).is_object())
-    config.remove({"embeddings"});
-  if (!config.at({"embeddings"})) config.add({}, "embeddings", "{}");
-  const Choice values = choice.value_or(Choice());
-  for (const auto& [name, value] : {std::pair("model", values.model), std::pair("url", values.url)}) {
-    if (config.at({"embeddings", name}).str() == value && !value.empty()) continue;
-    if (config.at({"embeddings", name}).exists()) config.remove({"embeddings", name});
-    if (!value.empty()) config.add({"embeddings"}, name, json::Writer().value(value).take());
-  }
-  if (config.is_hollow({"embeddings"})) config.remove({"embeddings"});
-  return config.text();
-}
-
+// Without a choice it takes the setting out.
 void save_choice(const Store& store, const std::optional<Choice>& choice) {
-  const WriteAccess access(store);
-  if (!choice && !Config(store.config()).at("embeddings").exists()) return;
-  const std::string text = config_with(store, choice);
-  // It may be a link into the user's dotfiles.
-  if (text != read_file_if_exists(store.config()))
-    replace_file(std::filesystem::weakly_canonical(store.config()), text);
+  const Choice values = choice.value_or(Choice());
+  change_config(store, "embeddings", {{"model", text_value(values.model)}, {"url", text_value(values.url)}});
 }
 
 Choice choice_from(const EmbeddingOptions& options) {

@@ -10,6 +10,7 @@
 #include "common/config/check.h"
 #include "common/config/nearest.h"
 #include "common/os/files.h"
+#include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {
@@ -59,7 +60,8 @@ void fill(Plan& plan) {
   if (plan.options.capture) parts.push_back(plan_capture);
   if (plan.options.undo) parts = {plan_undoing_capture};
   if (plan.options.undo && !plan.options.capture) {
-    parts.insert(parts.end(), {plan_undoing_schedule, plan_undoing_assistants, plan_undoing_config});
+    parts.insert(parts.end(),
+                 {plan_undoing_judge, plan_undoing_schedule, plan_undoing_assistants, plan_undoing_config});
   }
   for (const Part part : parts) {
     try {
@@ -119,7 +121,7 @@ std::vector<std::string> carry_out(const Plan& plan) {
 }  // namespace
 
 std::vector<std::string> skippable_parts() {
-  std::vector<std::string> parts{"hooks", "schedule", "import"};
+  std::vector<std::string> parts{"hooks", "schedule", "import", "judge"};
   for (const setup::Client& client : setup::all_clients()) parts.push_back(client.name);
   return parts;
 }
@@ -151,7 +153,9 @@ void run(Tool& tool, const Options& options) {
   if (shown.steps.empty())
     return out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
   if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
-  if (!options.agreed && !user_agrees(out, "Go ahead?")) {
+  std::optional<Questions> questions;
+  if (!options.agreed) questions.emplace(File::standard_input(), STDOUT_FILENO);
+  if (questions && !is_yes(questions->ask("Go ahead? [y/N] ").value_or(""))) {
     tool.set_status(1);
     return out.line("Nothing was changed. With --yes there is no question.");
   }
@@ -170,7 +174,11 @@ void run(Tool& tool, const Options& options) {
 
   if (!advice.empty()) out.line("\nLeft for you to do:");
   for (const std::string& line : advice) out.line("  " + printable_line(line));
-  if (!options.undo && !plan.skips("import")) print_what_was_learnt(plan);
+  only_run.reset();  // The next question may wait for long.
+  if (!options.undo && !plan.skips("import")) {
+    if (!plan.skips("judge")) propose_judge(plan, questions ? &*questions : nullptr);
+    print_what_was_learnt(tool, plan.installation);
+  }
   if (options.undo)
     out.line("\nYour chats and memories stay in " + printable_line(setup::short_name(plan.store().root())) +
              ".");

@@ -2,15 +2,18 @@
 #include "common/cli/tool.h"
 #include "tools/om-init/embeddings.h"
 #include "tools/om-init/init.h"
+#include "tools/om-init/judge.h"
 
 int main(int argc, char** argv) {
   om::Tool tool({.name = "om-init",
                  .summary = "Give your assistants the memory, schedule its upkeep, and read your history.",
-                 .operands = "[MODEL]",
+                 .operands = "[MODEL | FOLDER]",
                  .examples = R"(
 om-init
 om-init --dry-run
 om-init --yes --skip cursor --skip schedule
+om-init --judge local
+om-init --judge claude --dry-run
 om-init --capture
 om-init --embeddings
 om-init --embeddings all-minilm --url http://127.0.0.1:11434/v1
@@ -18,31 +21,40 @@ om-init --undo)"});
   om::init::Options options;
   bool embeddings = false;
   std::string url;
-  tool.flag("y,yes", "Do not ask", options.agreed);
+  std::string judge;
+  tool.flag("y,yes", "Do not ask. Without --judge, no chat is sent anywhere", options.agreed);
   tool.flag("n,dry-run", "Show what would change, and change nothing", options.dry_run);
   tool.flag("capture", "Record chats in the browser too: trust the CA, run the proxy, route to it",
             options.capture);
+  tool.option("judge", "NAME",
+              "Only choose who decides what to keep: rules, local, claude, codex, gemini or ollama", judge)
+      .suggest(om::init::judge_names());
   tool.flag("embeddings",
             "Only turn on search by meaning. MODEL is a name on huggingface.co, a folder, or off",
             embeddings);
   tool.option("url", "URL", "With --embeddings: ask this OpenAI-compatible server for them", url);
-  tool.flag("undo", "Take out what om-init put in; with --capture or --embeddings, only that part",
+  tool.flag("undo", "Take out what om-init put in; with --capture, --embeddings or --judge, only that part",
             options.undo);
-  om::Flag& skip =
-      tool.option("skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import",
-                  [&](const std::string& part) { options.skip(part); });
+  om::Flag& skip = tool.option("skip", "PART",
+                               "Leave alone an assistant, such as codex, or: hooks, schedule, import, judge",
+                               [&](const std::string& part) { options.skip(part); });
   if (om::environment("HOME")) skip.suggest(om::init::skippable_parts());
 
   return tool.run(argc, argv, [&] {
     const std::vector<std::string>& operands = tool.operands();
-    if (operands.size() > (embeddings ? 1 : 0))
+    if (operands.size() > (embeddings || !judge.empty() ? 1 : 0))
       throw om::Error("unexpected argument \"" + operands.back() + '"', "see om-init --help");
     if (embeddings ? options.capture : !url.empty())
       throw om::Error(
           embeddings ? "--embeddings and --capture take a run each" : "--url goes with --embeddings",
           "see om-init --help");
+    const std::string operand = operands.empty() ? "" : operands.front();
+    if (!judge.empty()) {
+      if (embeddings || options.capture)
+        throw om::Error("--judge takes a run of its own", "see om-init --help");
+      return om::init::set_up_judge(tool, options, judge, operand);
+    }
     if (!embeddings) return om::init::run(tool, options);
-    const std::string model = options.undo ? "off" : operands.empty() ? "" : operands.front();
-    om::init::set_up_embeddings(tool, {model, url, options.dry_run});
+    om::init::set_up_embeddings(tool, {options.undo ? "off" : operand, url, options.dry_run});
   });
 }

@@ -48,12 +48,13 @@ void plan_schedule(Plan& plan);
 void plan_import(Plan& plan);
 void plan_capture(Plan& plan);
 
+void plan_undoing_judge(Plan& plan);
 void plan_undoing_capture(Plan& plan);
 void plan_undoing_schedule(Plan& plan);
 void plan_undoing_assistants(Plan& plan);
 void plan_undoing_config(Plan& plan);
 
-// How much the store holds, and a few of its memories.
-void print_what_was_learnt(Plan& plan);
+// How much the store holds, its best memories, and how many suggestions wait.
+void print_what_was_learnt(Tool& tool, const setup::Installation& installation);
 
 }  // namespace om::init
