@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
@@ -70,5 +70,14 @@ export function makeHome(model) {
     return model.requests;
   }
 
-  return { root, bin: process.env.OM_BIN, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+  return { root, bin: process.env.OM_BIN, write, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+}
+
+// Gives each agent a hook of the user's own, which leaves the file hook-ran in the home folder.
+export function addHooks({ root, write }) {
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `touch ${root}/hook-ran` }] }] };
+  for (const file of [".claude/settings.json", ".gemini/settings.json"]) {
+    write(file, JSON.stringify({ ...JSON.parse(readFileSync(join(root, file), "utf8")), hooks }));
+  }
+  write(".codex/hooks.json", JSON.stringify({ hooks }));
 }

@@ -45,7 +45,8 @@ const apis = [
   [/:streamGenerateContent/, asGoogle],
 ];
 
-// `model.steps` are its next answers, each { say } or { tool, input }. After the last it says "Understood."
+// `model.steps` are its next answers, each { say }, { tool, input } or a function from the request to one.
+// After the last it says "Understood."
 export async function startModel() {
   const model = { steps: [], requests: [] };
   const server = createServer(async (request, response) => {
@@ -53,7 +54,9 @@ export async function startModel() {
     const [, render] = apis.find(([path]) => path.test(request.url)) ?? [];
     if (!render || request.method !== "POST") return response.writeHead(404).end();
     model.requests.push(body);
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(render(model.steps.shift() ?? { say: "Understood." }));
+    model.lastPath = request.url;
+    const step = model.steps.shift() ?? { say: "Understood." };
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(render(typeof step === "function" ? step(JSON.parse(body)) : step));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() });
