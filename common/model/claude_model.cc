@@ -17,12 +17,12 @@ class ClaudeModel final : public ProgramModel {
  private:
   Answer ask_program(const Prompt& prompt) override {
     // --safe-mode leaves out hooks and CLAUDE.md. So would --bare, but that ignores a subscription.
-    const process::Ended ended =
-        run_assistant(where_,
-                      {"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
-                       "--no-session-persistence", "--model", model_, "--system-prompt", prompt.instructions,
-                       "--output-format", "json", "--json-schema", prompt.schema},
-                      message_with(prompt.data), {"MAX_THINKING_TOKENS=0"});
+    const process::Ended ended = run_assistant(
+        where_,
+        {"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
+         "--no-session-persistence", "--model", model_, "--system-prompt", prompt.instructions,
+         "--output-format", "json", "--json-schema", prompt.schema},
+        message_with(prompt.data), {"CLAUDE_CODE_EFFORT_LEVEL=low", "ENABLE_TOOL_SEARCH=false"});
     // It gives up when the model keeps missing the schema, which other turns may not cause.
     const bool missed_schema =
         contains(json::Document(ended.out).root()["subtype"].str(), "structured_output");

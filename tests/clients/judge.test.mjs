@@ -52,11 +52,12 @@ test("Claude Code judges with Haiku, and its only tool takes the answer", async 
     // Claude Code holds the answer to the schema, so it has every list that this requires.
     step: ({ tools }) => ({
       tool: "StructuredOutput",
-      input: { ...Object.fromEntries(tools[0].input_schema.required.map((list) => [list, []])), ...answer },
+      input: { ...Object.fromEntries(tools.at(-1).input_schema.required.map((list) => [list, []])), ...answer },
     }),
     ordinary: ["claude", "-p", "Hello"],
   });
   assert.match(request.model, /haiku/);
+  assert.equal(request.output_config.effort, "low");
   assert.deepEqual(request.tools.map((tool) => tool.name), ["StructuredOutput"]);
   assert.ok(request.tools[0].input_schema.properties.proposals);
   assert.match(JSON.stringify(request.system), /proposals/);
