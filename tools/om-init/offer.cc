@@ -58,7 +58,7 @@ std::string turns_read_by(const Offer& offer) {
 }
 
 std::string cost_of(const model::Estimate& estimate, std::uint64_t daily_tokens) {
-  const std::string budget = fmt::format("at most {} tokens a day (model.daily_tokens)", daily_tokens);
+  std::string budget = fmt::format("at most {} tokens a day (model.daily_tokens)", daily_tokens);
   if (estimate.turns == 0 || daily_tokens == 0) return budget;
   const std::uint64_t tokens = estimate.usage.tokens();
   const std::uint64_t later = tokens - std::min(tokens, estimate.tokens_left_today);
