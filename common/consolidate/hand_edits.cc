@@ -44,6 +44,9 @@ void find_edited_files(const Store& store, const index::MemoryIndex& memories, T
     edit.time = time;
     if (edit.text) edit.text = memory.text;
     if (edit.project) edit.project = memory.project;
+    // To reword or pin a suggestion is to keep it.
+    if (memory.status == Status::kSuggested && !edit.status && (edit.text || edit.pinned == true))
+      edit.status = memory.status = Status::kActive;
     found.revisions.push_back({std::move(edit), std::move(memory)});
   }
 }

@@ -11,6 +11,9 @@ namespace om {
 namespace {
 
 constexpr std::size_t kLongestClause = 240;
+// In clauses.
+constexpr std::size_t kLongMessage = 14;
+constexpr std::size_t kOpening = 6;
 constexpr double kSuggestionsConfidence = 0.4;
 
 class StatementFinder {
@@ -82,12 +85,21 @@ class StatementFinder {
           .append(plain_form("_" + std::string(more.substr(gap)), rules_).substr(1));
     }
     Finding finding = classified(rule, typed);
+    if (!rule.own && !rule.has("ends") && lies_deep_in_a_chat(at)) {
+      finding.is_sure = false;
+      finding.confidence = kSuggestionsConfidence;
+    }
     word(finding, plain, finding.about_project ? with_its_condition(typed, at) : typed);
     if (!rule.own && !rule.has("ends") && !is_about_the_person(finding, plain))
       finding.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
     if (findings_.empty() || !contains(findings_.back().quote, finding.quote))
       findings_.push_back(std::move(finding));
     return next - at;
+  }
+
+  // People introduce themselves first. An "I" far down a long message is as often that of a pasted letter.
+  bool lies_deep_in_a_chat(std::size_t at) const {
+    return !at_work_ && clauses_.size() > kLongMessage && at >= kOpening;
   }
 
   // Only such a statement holds outside the project in which it was made.
@@ -127,8 +139,9 @@ class StatementFinder {
   void word(Finding& finding, const std::string& plain, std::string_view typed) const {
     const Rule& rule = *finding.rule;
     const Time said = turn_.time.value_or(Time());
+    const bool is_of_project = rule.has("project") || (at_work_ && finding.category == Category::kProjectContext);
     const Voice voice = rule.has("order")     ? Voice::kOrder
-                        : rule.has("project") ? Voice::kProject
+                        : is_of_project ? Voice::kProject
                                               : Voice::kPerson;
     const std::string tidy = rules_["tidy"].rewrite(plain, 4);
     std::optional<std::string> restated;

@@ -37,7 +37,7 @@ std::optional<std::string> change_person(std::string_view plain, Voice voice, co
   const std::string first = to_lower(words.front());
   const bool has_subject = first == "i" || first == "we";
   // "Their" needs someone to refer to: the subject that is left out, or the memory's owner at its start.
-  const bool may_say_their = first == "i" || first == "my" || (voice == Voice::kPerson && first == "our");
+  const bool may_say_their = first == "i" || (voice == Voice::kPerson && (first == "my" || first == "our"));
   bool wants_verb = has_subject && voice != Voice::kOrder;
   std::vector<std::string> restated;
   for (const std::string_view typed : std::span(words).subspan(has_subject ? 1 : 0)) {
@@ -47,7 +47,7 @@ std::optional<std::string> change_person(std::string_view plain, Voice voice, co
     if (wants_verb && !rules.list("adverb").contains(lower)) {
       word = third_person(lower, rules);
       wants_verb = false;
-    } else if (lower == "our" && voice != Voice::kPerson) {
+    } else if (voice != Voice::kPerson && (lower == "our" || (lower == "my" && restated.empty()))) {
       word = "the";
     } else if (lower == "my" || lower == "our" || lower == "myself") {
       word = lower == "myself" ? "themselves" : "their";

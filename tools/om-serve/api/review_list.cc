@@ -10,6 +10,7 @@
 #include "common/os/files.h"
 #include "common/store/append.h"
 #include "common/store/progress.h"
+#include "common/store/reviewed.h"
 #include "common/store/truth.h"
 #include "tools/om-serve/api/lines.h"
 
@@ -17,8 +18,6 @@ namespace om::serve {
 namespace {
 
 constexpr std::chrono::days kRecent{30};
-
-Path reviewed_file(const Store& store) { return store.local() / "reviewed.ndjson"; }
 
 std::vector<Path> recent_logs(const Store& store) {
   const std::string first_day = format_date(now() - kRecent);
