@@ -30,7 +30,8 @@ void read_proposal(Claim& claim) {
   const Evidence& said = claim.memory.evidence.front();
   claim.origin = Claim::Origin::kModel;
   claim.judge = proposal["judge"].str() == name_of(Judge::kLocal) ? Judge::kLocal : Judge::kLanguageModel;
-  for (const json::Value id : proposal["clauses"].items()) claim.relations.holds.push_back(link_to_memory(id.str()));
+  for (const json::Value id : proposal["clauses"].items())
+    claim.relations.holds.push_back(link_to_memory(id.str()));
   claim.prompt = to_hex(hash(said.quote));
   claim.relations.holds.push_back(link_to_turn(said.source, said.turn));
   claim.relations.retracts |= proposal["retracts"].is_true();
@@ -92,7 +93,9 @@ Claim read_claim(json::Value object) {
 
 void write_json(json::Writer& out, const Claim& claim) {
   json::Writer rest;
-  rest.begin_object().field("origin", static_cast<int>(claim.origin)).field("judge", static_cast<int>(claim.judge));
+  rest.begin_object()
+      .field("origin", static_cast<int>(claim.origin))
+      .field("judge", static_cast<int>(claim.judge));
   write_links(rest.field("time", claim.time.time_since_epoch().count()).key("holds"), claim.relations.holds);
   write_links(rest.key("ends"), claim.relations.ends);
   rest.field("retracts", claim.relations.retracts).optional_field("rule", claim.rule);

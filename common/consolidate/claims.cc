@@ -27,7 +27,9 @@ std::uint64_t turn_key(index::Doc turn) { return hash_fields({"turn", index::byt
 std::uint64_t citing_key(std::string_view source, std::string_view turn) {
   return hash_fields({"cites", source, turn});
 }
-std::uint64_t verdict_key(const Evidence& about) { return hash_fields({"verdict", about.source, about.turn}); }
+std::uint64_t verdict_key(const Evidence& about) {
+  return hash_fields({"verdict", about.source, about.turn});
+}
 std::uint64_t anchor_key(std::string_view source, std::string_view turn) {
   return hash_fields({"anchor", source, turn});
 }

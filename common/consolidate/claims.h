@@ -1,5 +1,6 @@
-// Every claim, verdict and edit, found by memory, by link and by turn. It is a cache in local/index/, and it is what
-// makes the cost of a dream follow the new turns: only the memories that these touch are derived again.
+// Every claim, verdict and edit, found by memory, by link and by turn. It is a cache in local/index/, and it
+// is what makes the cost of a dream follow the new turns: only the memories that these touch are derived
+// again.
 #pragma once
 
 #include <optional>

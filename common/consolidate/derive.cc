@@ -26,8 +26,8 @@ bool from_journal(const Claim* claim) { return claim->origin == Claim::Origin::k
 
 bool is_suggestion(const Claim* claim) { return claim->memory.status == Status::kSuggested; }
 
-// Whether it is more than a suggestion: some judge is sure of it, the user has kept it, or they have said it on
-// two days.
+// Whether it is more than a suggestion: some judge is sure of it, the user has kept it, or they have said it
+// on two days.
 bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   const auto keeps = [](const Edit& edit) {
     return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
@@ -41,7 +41,8 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
 }
 
 bool may_end_others(const Claim& claim, Claims& claims) {
-  return !is_suggestion(&claim) || is_accepted(claims.about(claim.memory.id), claims.edits_of(claim.memory.id));
+  return !is_suggestion(&claim) ||
+         is_accepted(claims.about(claim.memory.id), claims.edits_of(claim.memory.id));
 }
 
 // The wording with most authority: of the journal's the latest, of the turns' the first that is sure.

@@ -35,19 +35,22 @@ std::optional<Change> describe_change(const std::optional<Memory>& before,
                                       const std::optional<Derived>& after) {
   if (!after) {
     if (!before) return std::nullopt;
-    Change removal{"removed", "no turn or journal line gives it any more, or a judge has dropped it", *before};
+    Change removal{"removed", "no turn or journal line gives it any more, or a judge has dropped it",
+                   *before};
     removal.memory.status = Status::kArchived;
     return removal;
   }
   const Memory& memory = after->memory;
-  if (!before && memory.status == Status::kSuggested) return Change{"suggested", reason_for_adding(*after), memory};
+  if (!before && memory.status == Status::kSuggested)
+    return Change{"suggested", reason_for_adding(*after), memory};
   if (!before) {
     const std::string state = memory.status == Status::kActive ? "" : "; " + change_of_status(memory).reason;
     return Change{"added", reason_for_adding(*after) + state, memory};
   }
   if (*before == memory) return std::nullopt;
   if (before->status == Status::kSuggested && memory.status == Status::kActive)
-    return Change{"added", "the suggestion was kept, confirmed by a judge, or said again on another day", memory};
+    return Change{"added", "the suggestion was kept, confirmed by a judge, or said again on another day",
+                  memory};
   if (before->status != memory.status) return change_of_status(memory);
   if (memory.evidence.size() > before->evidence.size()) {
     return Change{

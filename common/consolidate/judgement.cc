@@ -23,7 +23,8 @@ void Judgement::rule(const Evidence& about, Verdict::Ruling ruling) {
 std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims) {
   std::vector<Memory> made;
   for (const Claim* claim : claims.citing(turn.source, turn.id)) {
-    if (claim->is_of_a_turn() && claim->judge < judge && !claim->is_by_users_rule && !claim->relations.retracts)
+    if (claim->is_of_a_turn() && claim->judge < judge && !claim->is_by_users_rule &&
+        !claim->relations.retracts)
       made.push_back(claim->memory);
   }
   return made;

@@ -29,8 +29,8 @@ std::string journal_lines(Revision revision, Claims& claims);
 // and the archivings of facts that `own` quotes among other words.
 std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& claims);
 
-// The memory that the user edited, pinned or kept when other rules had made it of the same words, and of which
-// `id` would be a twin. Empty if there is none.
+// The memory that the user edited, pinned or kept when other rules had made it of the same words, and of
+// which `id` would be a twin. Empty if there is none.
 std::string replacement_of(std::string_view id, Claims& claims);
 
 }  // namespace om

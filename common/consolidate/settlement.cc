@@ -197,7 +197,8 @@ void Settlement::import(const std::vector<Memory>& memories) {
     if (!memory.updated)
       memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
     if (!memory.created) memory.created = memory.updated.value_or(time);
-    if (!is_forgotten(memory, tombstones) && !quotes_a_forgotten_fact(memory)) lines += to_json(memory) + '\n';
+    if (!is_forgotten(memory, tombstones) && !quotes_a_forgotten_fact(memory))
+      lines += to_json(memory) + '\n';
   }
   journal(lines);
 }
@@ -230,9 +231,9 @@ std::set<std::string> Settlement::ids_to_look_at() {
   return ids;
 }
 
-// The user may have restored a memory, given it a category or kept it on the page, none of which had to journal
-// it. If new rules or a verdict now take it away, its file is the last place that has it. Returns whether there
-// was any such.
+// The user may have restored a memory, given it a category or kept it on the page, none of which had to
+// journal it. If new rules or a verdict now take it away, its file is the last place that has it. Returns
+// whether there was any such.
 bool Settlement::save_kept_memories(const std::set<std::string>& ids) {
   std::optional<std::set<std::string>> reviewed;
   std::string lines;

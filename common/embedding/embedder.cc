@@ -18,8 +18,9 @@ class LocalEmbedder final : public Embedder {
   explicit LocalEmbedder(const File& file)
       : path_(file.path()),
         file_(file),
-        model_(file_.setting("kind").str() == "static" ? open_static_model(file_)
- : std::unique_ptr<LocalModel>(open_transformer(file_))) {}
+        model_(file_.setting("kind").str() == "static"
+                   ? open_static_model(file_)
+                   : std::unique_ptr<LocalModel>(open_transformer(file_))) {}
 
   std::vector<Vector> embed(std::span<const std::string> texts) override {
     std::vector<Vector> vectors;

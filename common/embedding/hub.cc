@@ -37,7 +37,8 @@ FetchedModel::FetchedModel(Path folder, std::string_view name, Diagnostics* prog
       download(url, scratch_.path / file, file == kWeights ? kLargestModel : kMaxRecordBytes);
     } catch (const EndpointError& error) {
       if (error.failure() != Failure::kNotFound && error.failure() != Failure::kKey) throw;
-      throw EndpointError(Failure::kNotFound, fmt::format("{} does not give out {} of {}", hub_url(), file, name),
+      throw EndpointError(Failure::kNotFound,
+                          fmt::format("{} does not give out {} of {}", hub_url(), file, name),
                           "check the name; or download the model yourself, and give its folder");
     }
   };

@@ -80,10 +80,11 @@ void install(const Store& store, const Choice& choice, Diagnostics* progress) {
   const Lock only_one = Lock::acquire(store.lock_file("models"));
   make_directories(models_folder(store));
   remove_drafts(models_folder(store));
-  replace_file(installed_path(store, choice),
-               choice.is_folder()
-                   ? convert(folder_of(choice))
-                   : convert(FetchedModel(models_folder(store) / "fetching", choice.model, progress).folder()));
+  replace_file(
+      installed_path(store, choice),
+      choice.is_folder()
+          ? convert(folder_of(choice))
+          : convert(FetchedModel(models_folder(store) / "fetching", choice.model, progress).folder()));
 }
 
 void uninstall_others(const Store& store, const std::optional<Choice>& kept) {

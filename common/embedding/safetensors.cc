@@ -101,7 +101,8 @@ Tensor Safetensors::read(std::string_view name) const {
   if (difference_ && difference_->has(name)) {
     const std::vector<float> steps = difference_->read(name, tensor.rows, tensor.width);
     const std::vector<float> units = difference_->read(fmt::format("{}.units", name), tensor.rows);
-    for (std::size_t at = 0; at < steps.size(); ++at) tensor.values[at] += steps[at] * units[at / tensor.width];
+    for (std::size_t at = 0; at < steps.size(); ++at)
+      tensor.values[at] += steps[at] * units[at / tensor.width];
   }
   return tensor;
 }

@@ -46,16 +46,18 @@ std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
         rules["no-candidate"].matches(text)) {
       continue;
     }
-    candidates.push_back({.sentence = rules["bullet"].rewrite(text, 2),
-                          .doubt = doubt,
-                          .previous = at > 0 && sentences[at - 1].doubt <= doubt ? sentences[at - 1].text : "",
-                          .opening = at > 0 ? sentences.front().text : "",
-                          .ending = at + 1 < sentences.size() ? sentences.back().text : ""});
+    candidates.push_back(
+        {.sentence = rules["bullet"].rewrite(text, 2),
+         .doubt = doubt,
+         .previous = at > 0 && sentences[at - 1].doubt <= doubt ? sentences[at - 1].text : "",
+         .opening = at > 0 ? sentences.front().text : "",
+         .ending = at + 1 < sentences.size() ? sentences.back().text : ""});
   }
   return candidates;
 }
 
-Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn, const Rulebook& rules) {
+Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
+                   const Rulebook& rules) {
   const bool at_work = is_at_work(turn, rules);
   const Time said = turn.time.value_or(Time());
   const std::vector<Clause> clauses = clauses_of({&candidate.sentence, 1}, rules);
@@ -73,7 +75,8 @@ Finding finding_of(const Candidate& candidate, Category category, bool is_sure, 
                        count_characters(wider) < kLongestStatement;
     if (helps) words = wider;
     finding.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
-  } else if (finding.is_sure && statement.size() == 1 && rules["plain-statement"].matches(statement.front().text)) {
+  } else if (finding.is_sure && statement.size() == 1 &&
+             rules["plain-statement"].matches(statement.front().text)) {
     const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
     if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
       finding.statement = std::move(*restated);

@@ -1,5 +1,5 @@
-// The sentences of a turn that are worth a judge's time, and the memory that one of them makes. The cues are in
-// candidates.rules.
+// The sentences of a turn that are worth a judge's time, and the memory that one of them makes. The cues are
+// in candidates.rules.
 #pragma once
 
 #include <string>
@@ -21,8 +21,9 @@ struct Candidate {
 // In the order of the message. They are in English, and so few that no message takes long to judge.
 std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules);
 
-// For a candidate that a judge wants kept. Even if the judge `is_sure`, the finding is so only if its words state
-// something and make sense alone. Its `plain` is all the words that went into it.
-Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn, const Rulebook& rules);
+// For a candidate that a judge wants kept. Even if the judge `is_sure`, the finding is so only if its words
+// state something and make sense alone. Its `plain` is all the words that went into it.
+Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
+                   const Rulebook& rules);
 
 }  // namespace om

@@ -33,7 +33,9 @@ void fold_retractions(std::vector<Claim>& claims) {
       return !retracts(other) && other.memory.status == Status::kActive &&
              other.memory.project == retraction.memory.project;
     };
-    if (!retracts(retraction) || retraction.memory.status != Status::kActive || std::ranges::none_of(claims, is_beside)) continue;
+    if (!retracts(retraction) || retraction.memory.status != Status::kActive ||
+        std::ranges::none_of(claims, is_beside))
+      continue;
     const auto heir = std::ranges::find_if(
         claims, [&](const Claim& other) { return is_beside(other) && are_of_one_matter(retraction, other); });
     if (heir == claims.end()) {

@@ -11,8 +11,9 @@
 namespace om {
 
 // A gotcha needs a stated error, a cause outside the code at hand (a default, a limit, a version, the
-// platform), a fix, and proof that the fix worked: a command that failed and then passed, or the user's word in
-// the next turn. An agent's own "it works now" is no proof. `earlier` are the turns just before, oldest first.
+// platform), a fix, and proof that the fix worked: a command that failed and then passed, or the user's word
+// in the next turn. An agent's own "it works now" is no proof. `earlier` are the turns just before, oldest
+// first.
 std::optional<Finding> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,
                                      const Rulebook& rules);
 

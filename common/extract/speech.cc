@@ -94,7 +94,9 @@ std::vector<Sentence> prose_sentences(std::string_view message, const Rulebook& 
     for (const std::string_view sentence : sentences_of(line)) {
       if (sentence == kOmitted) continue;
       is_supposed = is_supposed || std::ranges::any_of(rules["aside"].all(sentence), goes_on);
-      const Doubt doubt = is_supposed ? Doubt::kSupposed : lies_in(sentence, own) ? Doubt::kNone : Doubt::kLayout;
+      const Doubt doubt = is_supposed              ? Doubt::kSupposed
+                          : lies_in(sentence, own) ? Doubt::kNone
+                                                   : Doubt::kLayout;
       sentences.push_back({std::string(clip(sentence, kLongestSentence)), doubt});
     }
   }

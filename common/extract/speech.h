@@ -16,14 +16,14 @@ struct Speech {
   bool role_play = false;  // Or an exercise: "I" is then not the user.
 };
 
-// Only what is not in doubt, for the rules. Takes time linear in the message. Of a very long one, only the two
-// ends can be the user's own.
+// Only what is not in doubt, for the rules. Takes time linear in the message. Of a very long one, only the
+// two ends can be the user's own.
 Speech own_words(std::string_view message, const Rulebook& rules);
 
 // Why a sentence may not be the user speaking of themselves.
 enum class Doubt {
   kNone,
-  kLayout,     // It stands where pasted text often does, as below a line with "this" in it.
+  kLayout,    // It stands where pasted text often does, as below a line with "this" in it.
   kSupposed,  // The message casts someone in a role or supposes something, as in "act as a tax adviser".
 };
 

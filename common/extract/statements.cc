@@ -104,8 +104,10 @@ class StatementFinder {
 
   // Only such a statement holds outside the project in which it was made.
   static bool is_about_the_person(const Finding& finding, std::string_view plain) {
-    const bool is_plain = finding.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
-    return finding.category == Category::kIdentity || (is_plain && finding.category != Category::kProjectContext);
+    const bool is_plain =
+        finding.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
+    return finding.category == Category::kIdentity ||
+           (is_plain && finding.category != Category::kProjectContext);
   }
 
   // "For past events, never enlarge the text" is no rule without its first clause.
@@ -139,10 +141,9 @@ class StatementFinder {
   void word(Finding& finding, const std::string& plain, std::string_view typed) const {
     const Rule& rule = *finding.rule;
     const Time said = turn_.time.value_or(Time());
-    const bool is_of_project = rule.has("project") || (at_work_ && finding.category == Category::kProjectContext);
-    const Voice voice = rule.has("order")     ? Voice::kOrder
-                        : is_of_project ? Voice::kProject
-                                              : Voice::kPerson;
+    const bool is_of_project =
+        rule.has("project") || (at_work_ && finding.category == Category::kProjectContext);
+    const Voice voice = rule.has("order") ? Voice::kOrder : is_of_project ? Voice::kProject : Voice::kPerson;
     const std::string tidy = rules_["tidy"].rewrite(plain, 4);
     std::optional<std::string> restated;
     if (finding.only_ends || (rule.own && rule.has("verbatim"))) {

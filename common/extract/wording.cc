@@ -23,7 +23,8 @@ std::optional<std::string> third_person(const std::string& verb, const Rulebook&
   if (verb == "have") return "has";
   if (rules.list("unchanging-verb").contains(verb) || (verb.ends_with("ed") && !verb.ends_with("eed")))
     return verb;
-  if (!rules.list("plain-verb").contains(verb) && !rules.list("verb-of-work").contains(verb)) return std::nullopt;
+  if (!rules.list("plain-verb").contains(verb) && !rules.list("verb-of-work").contains(verb))
+    return std::nullopt;
   if (verb.ends_with('y') && !contains("aeou", verb.substr(verb.size() - 2, 1)))
     return verb.substr(0, verb.size() - 1) + "ies";
   const bool hisses =
@@ -96,7 +97,8 @@ std::string quotation(std::string_view typed, Time said) {
 }
 
 std::string finish_sentence(std::string_view lead, std::string_view statement, const Rulebook& rules) {
-  if (statement.starts_with(kOpenQuote)) return abbreviate(std::string(lead).append(statement), kLongestMemory);
+  if (statement.starts_with(kOpenQuote))
+    return abbreviate(std::string(lead).append(statement), kLongestMemory);
   std::string text = shorten(without_final_stop(statement), kLongestMemory - 1 - count_characters(lead));
   if (text.empty()) return text;
   // npm and iOS keep their spelling, and so does what may be a name.

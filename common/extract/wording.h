@@ -20,8 +20,8 @@ enum class Voice {
   kOrder,    // "we never push to main": "never push to main".
 };
 
-// `plain` is in the form that plain_form() gives. Dates such as "last week" are resolved against `said`. Gives
-// nothing unless the subject comes first, has one verb that we know, and is the only "I" or "we".
+// `plain` is in the form that plain_form() gives. Dates such as "last week" are resolved against `said`.
+// Gives nothing unless the subject comes first, has one verb that we know, and is the only "I" or "we".
 std::optional<std::string> restate(std::string_view plain, Voice voice, Time said, const Rulebook& rules);
 
 // `typed` in quotation marks, followed by the date if it has words such as "last week".

@@ -30,7 +30,8 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rul
              Judgement& judgement) {
   const auto& [candidate, opinion] = judged;
   // A gotcha needs proof, which one sentence cannot give.
-  const Category category = opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
+  const Category category =
+      opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
   Finding finding = finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;

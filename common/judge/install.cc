@@ -20,7 +20,8 @@ std::unique_ptr<Safetensors> shipped_difference() {
   const Path path = environment("ONEMEMORY_JUDGE_WEIGHTS")
                         .value_or(own_executable().parent_path().parent_path() / OM_JUDGE_WEIGHTS);
   if (!stamp_of(path))
-    throw Error({.file = path, .cause = "is missing", .remedy = "install OneMemory again, as make install does"});
+    throw Error(
+        {.file = path, .cause = "is missing", .remedy = "install OneMemory again, as make install does"});
   return std::make_unique<Safetensors>(path);
 }
 

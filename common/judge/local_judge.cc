@@ -75,7 +75,8 @@ class LocalJudge {
         turn.assistant.clear();
         redactor_.redact(turn.user);  // By patterns that came after it was stored, too.
         std::vector<Candidate> candidates = candidates_of(turn, rules_);
-        if (candidates.empty() || turn.unattended || model::is_not_the_users(turn, shelves.turns, rules_)) continue;
+        if (candidates.empty() || turn.unattended || model::is_not_the_users(turn, shelves.turns, rules_))
+          continue;
         for (Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
       }
       return cases;
@@ -113,7 +114,8 @@ class LocalJudge {
     result_.turns_read += cases.size();
     entry.pending = result_.pending -= cases.size();
     entry.usage.milliseconds = static_cast<std::uint64_t>(time / std::chrono::milliseconds(1));
-    for (const Case& each : cases) std::ranges::copy(model::ledger_keys(each.turn), std::back_inserter(entry.read));
+    for (const Case& each : cases)
+      std::ranges::copy(model::ledger_keys(each.turn), std::back_inserter(entry.read));
     ledger_.add_local(access, entry);
     return true;
   }

@@ -68,14 +68,16 @@ std::vector<std::uint64_t> turns_with_notes(Claims& claims) {
     claims.release();
     for (const Claim* claim : claims.about(id)) {
       if (!claim->is_of_a_turn()) continue;
-      keys.push_back(identity_key(claim->memory.evidence.front().source, claim->memory.evidence.front().turn));
+      keys.push_back(
+          identity_key(claim->memory.evidence.front().source, claim->memory.evidence.front().turn));
     }
   }
   return keys;
 }
 
-std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger, const Settings& settings,
-                                   const Config& config, std::span<const std::uint64_t> noted) {
+std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger,
+                                   const Settings& settings, const Config& config,
+                                   std::span<const std::uint64_t> noted) {
   const index::Table& table = turns.table();
   std::vector<bool> is_out = closed_turns(table, ledger, config);
   for (const std::string& source : facet_values(table, index::Facet::kSource)) {
@@ -97,7 +99,8 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
   const long least = std::lround(100 * settings.min_salience);
   for (Doc doc = 0; doc < table.size(); ++doc) {
     if (is_out[doc] || (table.brief(doc).merit < least && !has_notes[doc])) continue;
-    ranks.emplace_back(failed.contains(doc) ? failed[doc].count : 0, -table.brief(doc).merit - (has_notes[doc] ? 100 : 0),
+    ranks.emplace_back(failed.contains(doc) ? failed[doc].count : 0,
+                       -table.brief(doc).merit - (has_notes[doc] ? 100 : 0),
                        -table.time(doc).time_since_epoch(), doc);
   }
   std::ranges::sort(ranks);

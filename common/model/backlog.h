@@ -32,14 +32,15 @@ std::vector<std::uint64_t> turns_with_notes(Claims& claims);
 // The likeliest first: those of `noted`, then the most salient, and of those the newest. But any that has
 // failed comes after all the others, so that it holds none up. Only turns that the model may read are among
 // them.
-std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger, const Settings& settings,
-                                   const Config& config, std::span<const std::uint64_t> noted = {});
+std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger,
+                                   const Settings& settings, const Config& config,
+                                   std::span<const std::uint64_t> noted = {});
 
 // As much of a turn as a model gets to see.
 struct Excerpt {
-  Turn turn;          // Its two texts are redacted by today's patterns.
-  std::string words;  // The user's prose, without what they quoted, handed over or marked as pasted.
-  std::string reply;  // The two ends of a long one.
+  Turn turn;                  // Its two texts are redacted by today's patterns.
+  std::string words;          // The user's prose, without what they quoted, handed over or marked as pasted.
+  std::string reply;          // The two ends of a long one.
   std::vector<Memory> notes;  // What lesser judges have made of it, for the model to rule on.
 };
 
@@ -55,7 +56,8 @@ class Chunker {
   Chunker(const Store& store, const Config& config, const Settings& settings);
 
   // The first of `pending` that has words, and the next that fit beside it. One that has failed goes alone.
-  Chunk next(const index::TurnIndex& turns, Claims& claims, std::span<const Pending> pending, std::size_t most_turns) const;
+  Chunk next(const index::TurnIndex& turns, Claims& claims, std::span<const Pending> pending,
+             std::size_t most_turns) const;
 
   // As many as the reply has room to answer.
   std::size_t most_turns() const { return most_turns_; }

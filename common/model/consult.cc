@@ -69,7 +69,8 @@ class Consultant {
       Step step{
           {std::move(chunk.excerpts)}, std::move(chunk.wordless), shelves.turns.tombstones().fingerprint()};
       if (!step.question.excerpts.empty()) {
-        step.question.memories = related_memories(step.question.excerpts, shelves, chunker_.redactor(), settings_);
+        step.question.memories =
+            related_memories(step.question.excerpts, shelves, chunker_.redactor(), settings_);
       }
       return step;
     });
@@ -114,8 +115,7 @@ class Consultant {
       answer.fault = cut_short();
 
     const WriteAccess access(store_);
-    const bool goes_on =
-        answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, reply, entry);
+    const bool goes_on = answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, reply, entry);
     note(access, entry);
     return goes_on;
   }

@@ -33,8 +33,8 @@ Entry read_entry(json::Value line) {
           .outcome = std::string(line["outcome"].str()),
           .usage = {count("requests"), count("input_tokens"), count("output_tokens"), count("milliseconds")},
           .pending = count("pending"),
-          // A model that was asked for no rulings was kept from repeating the rules of its day. It reads those
-          // turns again, or the facts that today's rules pass over would be lost.
+          // A model that was asked for no rulings was kept from repeating the rules of its day. It reads
+          // those turns again, or the facts that today's rules pass over would be lost.
           .read = line["rulings"] ? read_keys(line["read"]) : std::vector<std::uint64_t>(),
           .failed = read_keys(line["failed"])};
 }
@@ -53,7 +53,8 @@ std::string line_of(std::string_view kind, const Entry& entry) {
 }
 
 void append(const WriteAccess& access, std::string_view kind, const Entry& entry) {
-  append_lines(access.store().dreamlog() / turn_file(format_date(entry.time), access.device()), line_of(kind, entry));
+  append_lines(access.store().dreamlog() / turn_file(format_date(entry.time), access.device()),
+               line_of(kind, entry));
 }
 
 }  // namespace
@@ -86,7 +87,8 @@ Ledger::Ledger(const Store& store, std::string model) : model_(std::move(model))
         if (!contains(line->text, R"("model")") || !seen.insert(hash(trim(line->text))).second) continue;
         const json::Value record = document.parse(line->text);
         if (record["kind"].str() == "model") take(read_entry(record));
-        if (record["kind"].str() == kLocalJudgeKind) std::ranges::copy(read_keys(record["read"]), std::inserter(read_locally_, read_locally_.end()));
+        if (record["kind"].str() == kLocalJudgeKind)
+          std::ranges::copy(read_keys(record["read"]), std::inserter(read_locally_, read_locally_.end()));
       }
     }
   }

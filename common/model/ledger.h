@@ -1,5 +1,5 @@
-// What the judges have been asked, on any device: the dreamlog's lines of the kinds "model" and "local_judge".
-// They tell which turns are read, so that none is paid for twice, and what the day has cost.
+// What the judges have been asked, on any device: the dreamlog's lines of the kinds "model" and
+// "local_judge". They tell which turns are read, so that none is paid for twice, and what the day has cost.
 #pragma once
 
 #include <chrono>

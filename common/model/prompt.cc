@@ -153,8 +153,8 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const Sh
     const auto has_as_note = [&](const Excerpt& excerpt) {
       return std::ranges::count(excerpt.notes, memory.id, &Memory::id) > 0;
     };
-    if (std::ranges::count(related, memory.id, &Memory::id) > 0 || std::ranges::any_of(excerpts, has_as_note) ||
-        !may_be_shown(memory, shelves, settings)) {
+    if (std::ranges::count(related, memory.id, &Memory::id) > 0 ||
+        std::ranges::any_of(excerpts, has_as_note) || !may_be_shown(memory, shelves, settings)) {
       return;
     }
     redactor.redact(memory);

@@ -102,7 +102,8 @@ class Vetting {
     for (const Excerpt& excerpt : question_.excerpts) {
       for (const Memory& note : excerpt.notes) {
         if (const auto keeps = keeps_.find(&note); keeps != keeps_.end())
-          judgement_.rule(note.evidence.front(), keeps->second ? Verdict::Ruling::kKeep : Verdict::Ruling::kDrop);
+          judgement_.rule(note.evidence.front(),
+                          keeps->second ? Verdict::Ruling::kKeep : Verdict::Ruling::kDrop);
       }
     }
     return std::move(judgement_);
@@ -127,18 +128,22 @@ class Vetting {
     const std::string quote = squeeze(proposal.quote);
     const bool is_users = is_quoted(quote, excerpt.words, turn.user);
     const bool is_fix = proposal.category == Category::kGotcha && proposal.action == Action::kAdd &&
-                        has_mended_a_command(turn) &&
-                        is_quoted(quote, excerpt.reply, turn.assistant);
+                        has_mended_a_command(turn) && is_quoted(quote, excerpt.reply, turn.assistant);
     if (!is_users && !is_fix) return std::nullopt;
     const bool is_sure = proposal.confidence >= kSureConfidence;
-    if (!is_sure && (!is_users || turn.unattended || proposal.action == Action::kRetract)) return std::nullopt;
-    const bool in_project = !turn.project.empty() && (!is_users || !is_sure || !is_about_the_person(proposal) ||
-                                                      (old && !old->project.empty()));
+    if (!is_sure && (!is_users || turn.unattended || proposal.action == Action::kRetract))
+      return std::nullopt;
+    const bool in_project =
+        !turn.project.empty() &&
+        (!is_users || !is_sure || !is_about_the_person(proposal) || (old && !old->project.empty()));
     // A script's prompt says nothing of who the user is.
-    if (turn.unattended && (!in_project || proposal.category == Category::kIdentity)) return std::nullopt;
+    if (turn.unattended &&
+        (!in_project || (is_users && !proposal.about_project) || proposal.category == Category::kIdentity))
+      return std::nullopt;
 
     Memory memory{
-        .category = !is_sure && proposal.category == Category::kIdentity ? Category::kKnowledge : proposal.category,
+        .category =
+            !is_sure && proposal.category == Category::kIdentity ? Category::kKnowledge : proposal.category,
         .status = is_sure ? Status::kActive : Status::kSuggested,
         .confidence = std::min(0.95, std::round(100 * proposal.confidence) / 100),
         .project = in_project ? turn.project : "",
@@ -155,7 +160,8 @@ class Vetting {
   // A model's word for it is not enough to take an order beyond its project.
   bool is_about_the_person(const Proposal& proposal) const {
     if (proposal.about_project) return false;
-    return proposal.category == Category::kIdentity || chunker_.rules()["everywhere"].matches(proposal.quote) ||
+    return proposal.category == Category::kIdentity ||
+           chunker_.rules()["everywhere"].matches(proposal.quote) ||
            chunker_.rules()["first-person"].matches(proposal.quote);
   }
 
@@ -177,13 +183,14 @@ class Vetting {
     const Evidence& said = memory.evidence.front();
     if (const auto same = known_.current(memory.id); same && is_users_own(*same)) return false;
     const std::vector<Memory>& proposed = judgement_.proposals();
-    if (std::ranges::count_if(proposed, [&](const Memory& other) { return cites(other, said); }) >= kMostPerTurn ||
+    if (std::ranges::count_if(proposed, [&](const Memory& other) { return cites(other, said); }) >=
+            kMostPerTurn ||
         std::ranges::any_of(proposed,
                             [&](const Memory& other) { return cites(other, said) && other.id == memory.id; }))
       return false;
 
-    // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back reworded
-    // once it has been archived, superseded or rewritten.
+    // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back
+    // reworded once it has been archived, superseded or rewritten.
     std::vector<Claim> made;
     for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
     return std::ranges::none_of(made, [&](const Claim& claim) {

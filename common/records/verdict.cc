@@ -36,7 +36,8 @@ void write_json(json::Writer& out, const Verdict& verdict) {
   begin_record(out, "verdict");
   out.field("turn", verdict.about.turn).field("source", verdict.about.source);
   out.field("time", format_time(verdict.time)).field("judge", name_of(verdict.judge));
-  out.field("model", verdict.model).field("ruling", kRulingNames.at(static_cast<std::size_t>(verdict.ruling)));
+  out.field("model", verdict.model)
+      .field("ruling", kRulingNames.at(static_cast<std::size_t>(verdict.ruling)));
   out.field("quote", verdict.about.quote).end_object();
 }
 

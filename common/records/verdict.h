@@ -1,5 +1,5 @@
-// A verdict: what a judge has ruled on a memory that a lesser one made of a turn. It lives in the journal; see
-// onememory-store(5).
+// A verdict: what a judge has ruled on a memory that a lesser one made of a turn. It lives in the journal;
+// see onememory-store(5).
 #pragma once
 
 #include <string>

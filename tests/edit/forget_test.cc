@@ -180,13 +180,12 @@ TEST_CASE("a memory goes with its history and with every turn that said it") {
   CHECK(owner.holders_of(kTrace).empty());
 }
 
-TEST_CASE("a plan that the user accepted goes with the reply that held it") {
+TEST_CASE("a fix that the user confirmed goes with the reply that held it") {
   const Owner owner;
-  std::vector<Turn> turns{told(8, "how long should the tokens last?", "a"),
-                          told(7, "sounds good, go with that", "a")};
-  turns[0].assistant = "I suggest qzxvik tokens of 15 minutes.";
+  std::vector<Turn> turns{told(8, "uploads fail with 413", "a"), told(7, "that fixed it", "a")};
+  turns[0].assistant = "The cause is the qzxvik proxy, which caps bodies. Raise the cap to 20 MB.";
   owner.learn(turns);
-  owner.edit("forget --yes --mentions none " + owner.memory("15 minutes").id);
+  owner.edit("forget --yes --mentions none " + owner.memory("caps bodies").id);
   CHECK(owner.holders_of(kTrace).empty());
 }
 

@@ -60,6 +60,24 @@ inline std::string answer_to(const Request& request, const std::vector<Idea>& id
   return out.end_array().end_object().take();
 }
 
+// Keeps the notes that hold one of `kept`, and drops all others.
+inline ScriptedServer::Script ruling(Texts kept, std::vector<Idea> ideas = {}) {
+  return [kept = std::move(kept), ideas = std::move(ideas)](const Request& request) {
+    const json::Document data(data_in(request));
+    json::Writer rulings;
+    rulings.begin_array();
+    for (const json::Value turn : data.root()["turns"].items()) {
+      for (const json::Value note : turn["notes"].items()) {
+        const auto is_in_it = [&](const std::string& part) { return contains(note["text"].str(), part); };
+        rulings.begin_object().field("note", note["label"].str());
+        rulings.field("ruling", std::ranges::any_of(kept, is_in_it) ? "keep" : "drop").end_object();
+      }
+    }
+    return completion(
+        answer_to(request, ideas).insert(1, R"("rulings":)" + rulings.end_array().take() + ','));
+  };
+}
+
 inline ScriptedServer::Script proposing(std::vector<Idea> ideas) {
   return [ideas = std::move(ideas)](const Request& request) { return completion(answer_to(request, ideas)); };
 }

@@ -15,7 +15,9 @@ int main() {
     out.begin_array();
     for (const om::Candidate& candidate : candidates_of(turn, rules)) {
       const om::judge::Input input = om::judge::input_of(candidate, is_at_work(turn, rules));
-      out.begin_object().field("sentence", candidate.sentence).field("doubt", static_cast<int>(candidate.doubt));
+      out.begin_object()
+          .field("sentence", candidate.sentence)
+          .field("doubt", static_cast<int>(candidate.doubt));
       out.field("text", input.text).field("context", input.context).end_object();
     }
     std::cout << out.end_array().take() << '\n';

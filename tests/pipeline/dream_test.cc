@@ -80,17 +80,13 @@ TEST_CASE("forget that archives what was just said") {
 }
 
 TEST_CASE("any order of arrival ends as a rebuild does") {
-  std::vector<Turn> turns{said(20, "I live in Oslo.", "a"),
-                          said(19, "I'm allergic to sesame.", "a"),
-                          said(18, "forget that", "a"),
-                          said(15, "I moved to Bergen.", "b"),
-                          said(12, "I use Vim.", "c"),
-                          said(11, "I stopped using Vim.", "c"),
-                          said(9, "I'm based in Oslo.", "d"),
-                          said(8, "how long should the tokens last?", "e"),
-                          said(7, "sounds good, go with that", "e")};
+  std::vector<Turn> turns{said(20, "I live in Oslo.", "a"),   said(19, "I'm allergic to sesame.", "a"),
+                          said(18, "forget that", "a"),       said(15, "I moved to Bergen.", "b"),
+                          said(12, "I use Vim.", "c"),        said(11, "I stopped using Vim.", "c"),
+                          said(9, "I'm based in Oslo.", "d"), said(8, "requests fail with 401", "e"),
+                          said(7, "that fixed it", "e")};
   Turn fuller = turns[7];
-  fuller.assistant = "I suggest access tokens of 15 minutes.";
+  fuller.assistant = "Tokens last 15 minutes by default. Pass a refresh token too.";
   turns.push_back(fuller);
   turns.push_back(
       {.id = "copy", .source = "wire", .time = days_ago(9), .user = "I'm based in Oslo.", .aliases = {"m"}});

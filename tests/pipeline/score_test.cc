@@ -113,7 +113,8 @@ TEST_CASE("what may last scores high and chatter and pasted text score low") {
                  {.user = "That fixed it, the cause was a stale lock file."},
                  {.user = "uploads fail with a 413",
                  .assistant = "The cause was the body limit of nginx. I raised it, and uploads work now.",
-                 .project = "/shop"}})) {
+                 .project = "/shop",
+                 .commands = {{"npm test", true}, {"npm test", false}}}})) {
     INFO(turn.user);
     CHECK((turn.salience >= 0.6 && !turn.signals.empty()));
   }

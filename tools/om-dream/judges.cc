@@ -57,7 +57,8 @@ std::vector<Change> Judges::read_locally() {
         [this](const judge::LocalRun& so_far) { return goes_on("the local judge", so_far.pending); },
         tool_.diagnostics());
     if (!done) return {};
-    summary_.push_back(fmt::format("Turns read by the local judge: {}. Pending: {}.", done->turns_read, done->pending));
+    summary_.push_back(
+        fmt::format("Turns read by the local judge: {}. Pending: {}.", done->turns_read, done->pending));
     return std::move(done->changes);
   } catch (const SystemError&) {
     throw;
@@ -84,9 +85,9 @@ std::vector<Change> Judges::ask_the_model() {
     Log(tool_.store(), model::kOutcomeName).note_outcome(std::nullopt);
   }
   summary_.push_back(fmt::format("Turns read by {}: {}, for {} tokens in {:.1f} s. Pending: {}{}.",
-                         printable_line(settings_->name), done->turns_read, done->usage.tokens(),
-                         static_cast<double>(done->usage.milliseconds) / 1000, done->pending,
-                         done->is_over_budget ? ", as today's budget is spent" : ""));
+                                 printable_line(settings_->name), done->turns_read, done->usage.tokens(),
+                                 static_cast<double>(done->usage.milliseconds) / 1000, done->pending,
+                                 done->is_over_budget ? ", as today's budget is spent" : ""));
   return std::move(done->changes);
 }
 
@@ -112,7 +113,9 @@ void Judges::print_estimate(bool json) {
 
 void allow_model(Tool& tool) {
   const auto settings = model::Settings::of(tool.config());
-  if (!settings) throw Error("no model is set", R"(set "model.url" or "model.command"; see om-dream(1))");
+  if (!settings)
+    throw Error("no model is set",
+                R"(run om-init --judge, or set "model.url" or "model.command"; see om-dream(1))");
   const WriteAccess makes_the_store(tool.store());
   settings->allow_in(tool.store());
   tool.output().line(fmt::format("On this device, om-dream may now {} {}",

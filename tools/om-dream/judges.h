@@ -1,5 +1,5 @@
-// The part of the local judge and the language model in a run of om-dream. Whatever goes wrong with them is a warning: the turns stay
-// pending, and the rules run all the same.
+// The part of the local judge and the language model in a run of om-dream. Whatever goes wrong with them is a
+// warning: the turns stay pending, and the rules run all the same.
 #pragma once
 
 #include <chrono>
