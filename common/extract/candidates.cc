@@ -69,6 +69,7 @@ Finding finding_of(const Candidate& candidate, Category category, bool is_sure, 
   if (!statement.empty()) finding.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
 
   std::string& words = finding.plain = rules["opening-filler"].rewrite(finding.quote, 4);
+  finding.is_sure &= !rules["not-whole"].matches(without_final_stop(words)) && !rules["one-off"].matches(words);
   if (rules["points-back"].matches(words)) {
     const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + finding.quote;
     const bool helps = contains(candidate.previous, " ") && !contains(wider, kOmitted) &&
@@ -80,11 +81,13 @@ Finding finding_of(const Candidate& candidate, Category category, bool is_sure, 
     const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
     if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
       finding.statement = std::move(*restated);
-      finding.about_project &= category != Category::kIdentity;
+      if (category == Category::kIdentity && rules["busy-with"].matches(plain))
+        finding.category = Category::kKnowledge;
+      finding.about_project &= finding.category != Category::kIdentity;
       return finding;
     }
   }
-  finding.is_sure &= count_characters(words) < kLongestStatement && !rules["one-off"].matches(words);
+  finding.is_sure &= count_characters(words) < kLongestStatement;
   finding.statement = quotation(words, said);
   // Who someone is never fades, which only a plain statement has earned.
   if (category == Category::kIdentity) finding.category = Category::kKnowledge;

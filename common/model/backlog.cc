@@ -11,6 +11,7 @@
 #include "common/consolidate/judgement.h"
 #include "common/extract/extract.h"
 #include "common/extract/prose.h"
+#include "common/extract/solutions.h"
 #include "common/extract/speech.h"
 #include "common/model/prompt.h"
 #include "common/project/profiles.h"
@@ -131,7 +132,8 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& cl
   excerpt.words = squeeze(excerpt.words);
   excerpt.notes = made_below(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);
-  excerpt.reply = ends_of(squeeze(without_blocks(said.assistant)));
+  // Only a gotcha rests on the reply, and replies would double the cost.
+  if (has_mended_a_command(said)) excerpt.reply = ends_of(squeeze(without_blocks(said.assistant)));
   while (tokens_of(excerpt) > room_) {
     if (excerpt.reply.empty() && excerpt.words.size() < kLeastWordsBytes && !excerpt.notes.empty())
       excerpt.notes.pop_back();

@@ -40,7 +40,7 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
 struct Excerpt {
   Turn turn;                  // Its two texts are redacted by today's patterns.
   std::string words;          // The user's prose, without what they quoted, handed over or marked as pasted.
-  std::string reply;          // The two ends of a long one.
+  std::string reply;          // The two ends of a long one; empty unless the turn shows that a fix worked.
   std::vector<Memory> notes;  // What lesser judges have made of it, for the model to rule on.
 };
 

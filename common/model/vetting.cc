@@ -8,7 +8,6 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/extract/finding.h"
-#include "common/extract/solutions.h"
 #include "common/extract/wording.h"
 #include "common/text/frame.h"
 #include "common/text/terms.h"
@@ -128,7 +127,7 @@ class Vetting {
     const std::string quote = squeeze(proposal.quote);
     const bool is_users = is_quoted(quote, excerpt.words, turn.user);
     const bool is_fix = proposal.category == Category::kGotcha && proposal.action == Action::kAdd &&
-                        has_mended_a_command(turn) && is_quoted(quote, excerpt.reply, turn.assistant);
+                        is_quoted(quote, excerpt.reply, turn.assistant);
     if (!is_users && !is_fix) return std::nullopt;
     const bool is_sure = proposal.confidence >= kSureConfidence;
     if (!is_sure && (!is_users || turn.unattended || proposal.action == Action::kRetract))
