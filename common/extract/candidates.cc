@@ -33,16 +33,25 @@ std::span<const Clause> statement_in(std::span<const Clause> clauses, bool at_wo
   return {first, last};
 }
 
+bool has_cue(std::string_view kind, std::string_view text, bool at_work, const Rulebook& rules) {
+  return std::ranges::any_of(rules[kind].all(text),
+                             [&](const Match& cue) { return at_work || !cue.rule->has("at-work"); });
+}
+
 }  // namespace
+
+bool is_clear_and_firm(const std::string& typed, bool at_work, const Rulebook& rules) {
+  const std::string words = rules["quoted"].rewrite(typed, 4);
+  return !has_cue("unclear", without_final_stop(words), at_work, rules) && !rules["one-off"].matches(words);
+}
 
 std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
   const std::vector<Sentence> sentences = prose_sentences(turn.user, rules);
   const bool at_work = is_at_work(turn, rules);
-  const auto is_cue = [&](const Match& cue) { return at_work || !cue.rule->has("at-work"); };
   std::vector<Candidate> candidates;
   for (std::size_t at = 0; at < sentences.size() && candidates.size() < kMostCandidates; ++at) {
     const auto& [text, doubt] = sentences[at];
-    if (text.size() > kLongestCandidate || std::ranges::none_of(rules["candidate"].all(text), is_cue) ||
+    if (text.size() > kLongestCandidate || !has_cue("candidate", text, at_work, rules) ||
         rules["no-candidate"].matches(text)) {
       continue;
     }
@@ -68,16 +77,20 @@ Finding finding_of(const Candidate& candidate, Category category, bool is_sure, 
                   .quote = candidate.sentence.substr(0, candidate.sentence.find(kOmitted))};
   if (!statement.empty()) finding.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
 
-  std::string& words = finding.plain = rules["opening-filler"].rewrite(finding.quote, 4);
-  finding.is_sure &= !rules["not-whole"].matches(without_final_stop(words)) && !rules["one-off"].matches(words);
-  if (rules["points-back"].matches(words)) {
+  std::string& words = finding.plain = rules["quoted"].rewrite(finding.quote, 4);
+  const bool points_back = rules["points-back"].matches(words);
+  if (points_back) {
     const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + finding.quote;
     const bool helps = contains(candidate.previous, " ") && !contains(wider, kOmitted) &&
                        count_characters(wider) < kLongestStatement;
     if (helps) words = wider;
     finding.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
-  } else if (finding.is_sure && statement.size() == 1 &&
-             rules["plain-statement"].matches(statement.front().text)) {
+  }
+  // "I want it done like so:" lacks the point.
+  const bool leads_on = candidate.sentence.ends_with(':') && statement.size() == clauses.size();
+  finding.is_sure &= !leads_on && is_clear_and_firm(words, at_work, rules);
+  if (finding.is_sure && !points_back && statement.size() == 1 &&
+      rules["plain-statement"].matches(statement.front().text)) {
     const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
     if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
       finding.statement = std::move(*restated);

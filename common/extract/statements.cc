@@ -156,7 +156,7 @@ class StatementFinder {
       return;
     }
     finding.quote = trim(typed);
-    finding.statement = quotation(rules_["opening-filler"].rewrite(finding.quote, 4), said);
+    finding.statement = quotation(rules_["quoted"].rewrite(finding.quote, 4), said);
     finding.plain = tidy;
   }
 

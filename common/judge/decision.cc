@@ -14,15 +14,19 @@ struct Bars {
   double memory_with_rules;  // For what a rule has found as well.
   double suggestion;
 };
-constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.2};
-constexpr Bars kInChat{.memory = 0.8, .memory_with_rules = 0.5, .suggestion = 0.3};
+constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
+constexpr Bars kInChat{.memory = 0.85, .memory_with_rules = 0.5, .suggestion = 0.35};
 
-void rule_on(const Memory& note, double lasts, const Bars& bars, Judgement& judgement) {
+void rule_on(const Memory& note, double lasts, bool at_work, const Rulebook& rules, Judgement& judgement) {
   using enum Verdict::Ruling;
+  const Bars& bars = at_work ? kAtWork : kInChat;
+  const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
-    if (lasts < bars.memory_with_rules) judgement.rule(note.evidence.front(), kSuggest);
-  } else if (lasts >= bars.memory || lasts < bars.suggestion) {
-    judgement.rule(note.evidence.front(), lasts >= bars.memory ? kKeep : kDrop);
+    if (lasts < bars.memory_with_rules) judgement.rule(said, kSuggest);
+  } else if (lasts < bars.suggestion) {
+    judgement.rule(said, kDrop);
+  } else if (lasts >= bars.memory && is_clear_and_firm(said.quote, at_work, rules)) {
+    judgement.rule(said, kKeep);
   }
 }
 
@@ -43,7 +47,8 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rul
 void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims, const Rulebook& rules,
             Judgement& judgement) {
   if (sentences.empty()) return;
-  const Bars& bars = is_at_work(turn, rules) ? kAtWork : kInChat;
+  const bool at_work = is_at_work(turn, rules);
+  const Bars& bars = at_work ? kAtWork : kInChat;
   const std::vector<Memory> notes = made_below(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
   for (const Claim* claim : claims.citing(turn.source, turn.id)) {
@@ -56,7 +61,7 @@ void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims,
     const auto is_of_it = [&](const Evidence& said) { return share_words(said, sentence); };
     for (const Memory& note : notes) {
       if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
-        rule_on(note, judged.opinion.lasts, bars, judgement);
+        rule_on(note, judged.opinion.lasts, at_work, rules, judgement);
     }
     if (judged.opinion.lasts >= bars.suggestion && std::ranges::none_of(used, is_of_it))
       propose(turn, judged, bars, rules, judgement);

@@ -130,7 +130,9 @@ class Vetting {
                         is_quoted(quote, excerpt.reply, turn.assistant);
     if (!is_users && !is_fix) return std::nullopt;
     const bool is_sure = proposal.confidence >= kSureConfidence;
-    if (!is_sure && (!is_users || turn.unattended || proposal.action == Action::kRetract))
+    // A suggestion is shown as its quote, which must then state something.
+    if (!is_sure &&
+        (!is_users || quote.ends_with('?') || turn.unattended || proposal.action == Action::kRetract))
       return std::nullopt;
     const bool in_project =
         !turn.project.empty() &&

@@ -54,6 +54,17 @@ TEST_CASE("a model's wording takes the place of a suggestion and leaves no twin"
   CHECK(user.memory_texts("--all") == Texts{"In shop: avoid snapshot tests."});
 }
 
+TEST_CASE("what a model is not sure of is suggested in the user's words unless they only ask") {
+  const ScriptedServer server(proposing({
+      {.quote = "Plan it first", .text = "Wants a plan first.", .confidence = 0.6},
+      {.quote = "Can you add a test for this?", .text = "Wants tests.", .confidence = 0.6},
+  }));
+  const ModelUser user(server);
+  user.learn({in_shop("a", "Plan it first. Can you add a test for this?")});
+  CHECK(user.memories().empty());
+  CHECK(user.memory_texts("--suggested") == Texts{"In shop: “Plan it first”"});
+}
+
 TEST_CASE("no verdict touches what the user has kept or pinned or their own rules made") {
   const ScriptedServer server(ruling({}));
   const ModelUser user(server);

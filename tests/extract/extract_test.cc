@@ -179,6 +179,40 @@ TEST_CASE("what cannot be reworded for certain is quoted") {
   });
 }
 
+TEST_CASE("a memory is not cut in the middle of a phrase and does not run on into a request") {
+  check_each({
+      {chat("I work at a firm that has several, rival departments"),
+       "identity: “I work at a firm that has several, rival departments”"},
+      {chat("I want to learn a second language to talk to the neighbours"),
+       "learning: “I want to learn a second language to talk to the neighbours”"},
+      {work("(we use Redis for sessions)"), "project_context: In shop: uses Redis for sessions."},
+      {chat("I am a nurse on the ward that I trained on give 5 tips"),
+       "identity: “I am a nurse on the ward that I trained on”"},
+  });
+}
+
+TEST_CASE("a list is kept whole and what points outside its sentence gives no memory") {
+  CHECK(kept(chat("I have a Kindle, an old tablet, and a radio")) ==
+        Texts{"knowledge: Has a Kindle, an old tablet, and a radio."});
+  CHECK(kept(chat("I am building a campaign for the above product")).empty());
+  CHECK(kept(work("learning Q: why is the cache cold?")).empty());
+}
+
+TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
+  for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
+                            "Otherwise we lose the cache", "parseRow is only called by the importer"}) {
+    INFO(words);
+    CHECK_FALSE(is_clear_and_firm(words, true, built_in()));
+  }
+  for (const char* words :
+       {"we import from the module itself", "I'd like to avoid mocks", "never squash a merge",
+        "the schema must not be edited", "production is in Frankfurt"}) {
+    INFO(words);
+    CHECK(is_clear_and_firm(words, true, built_in()));
+  }
+  CHECK(is_clear_and_firm("I want to open a bakery", false, built_in()));
+}
+
 TEST_CASE("what is as often about the task at hand is only suggested") {
   check_each({
       {work("the banner should always be blue"), "suggested: In shop: “the banner should always be blue”"},
