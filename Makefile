@@ -16,8 +16,8 @@ compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -D
 check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
-.PHONY: test-durable test-sync test-install coverage lint format classifier bench install uninstall package clean help
-.PHONY: test-threads test-models fuzz
+.PHONY: test-durable test-sync test-install coverage lint format judge bench install uninstall package clean help
+.PHONY: test-threads test-models test-judge fuzz
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -89,6 +89,9 @@ test-models: ## Run real embedding and language models, also in llama.cpp; needs
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
 	@sh tests/models/run.sh "$(BUILD)"
 
+test-judge: all ## Run the shipped local judge; fetches its base model from the hub
+	@sh tests/judge/shipped.sh "$(BUILD)/bin"
+
 test-completions: all ## Press Tab in the real bash, zsh and fish
 	@$(PACKAGES) install shells
 	@sh tests/install/completions.sh "$(BUILD)/completions"
@@ -104,17 +107,21 @@ coverage: ## Run the tests, and fail if they reach under 80% of the lines in com
 	@$(call check,$(BUILD)/coverage)
 	@gcovr --root . --filter common/ --filter tools/ --fail-under-line 80 --txt - "$(BUILD)/coverage"
 
-lint: ## clang-format, clang-tidy, mandoc, shellcheck and ruff; PART=regex narrows clang-tidy
+lint: ## clang-format, clang-tidy, mandoc, shellcheck, ruff and mypy; PART=regex narrows clang-tidy
 	@$(PACKAGES) install build test lint python
 	@JOBS=$(JOBS) sh .scripts/lint.sh check "$(BUILD)/lint" "$$PART"
 
 format: ## Rewrite the sources with clang-format
 	@sh .scripts/lint.sh format
 
-classifier: ## Train the classifiers on common/extract/training, and rewrite their weights
-	@$(PACKAGES) install build test
-	@$(call compile,$(BUILD),-DOM_TESTS=ON,train_classifier)
-	@"$(BUILD)/tests/classifier/train_classifier" common/extract/training common/rules/data
+judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped weights); fetches PyTorch
+	@test -n "$(DATA)" || { echo 'Name the labelled prompts, as in: make judge DATA="a.jsonl b.jsonl"' >&2; exit 2; }
+	@$(PACKAGES) install build test python
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,print_candidates)
+	@python3 -m venv "$(BUILD)/judge"
+	@"$(BUILD)/judge/bin/pip" install --quiet --disable-pip-version-check --requirement tests/judge/requirements.txt
+	"$(BUILD)/judge/bin/python" -B tests/judge/train.py $(DATA) --candidates "$(BUILD)/tests/judge/print_candidates" --out "$(OUT)"
+judge: OUT = common/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
 	@$(PACKAGES) install build test bench node

@@ -22,12 +22,18 @@ mandoc -Tlint -Wwarning man/*.[157]
 find .ci .scripts examples tests -name node_modules -prune -o \( -name '*.sh' -o -path .ci/run \) -print0 |
   xargs -0 shellcheck
 
-# Debian 12 has no package of it.
-echo "ruff"
+# Debian 12 has no package of ruff, and an old one of mypy.
+echo "ruff, mypy"
 ruff=$folder/python/bin/ruff
-[ -x "$ruff" ] || { python3 -m venv "$folder/python" && "$folder/python/bin/pip" install -q --disable-pip-version-check ruff==0.17.8; }
+mypy=$folder/python/bin/mypy
+if [ ! -x "$mypy" ]; then
+  python3 -m venv "$folder/python"
+  "$folder/python/bin/pip" install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+fi
 "$ruff" check --quiet --no-cache --line-length 120 --extend-exclude node_modules tests
 "$ruff" format --quiet --no-cache --line-length 120 --extend-exclude 'node_modules,*.md' --check tests
+# Without PyTorch, which is gigabytes.
+"$mypy" --no-error-summary --cache-dir=/dev/null --disallow-untyped-defs --ignore-missing-imports tests/judge/*.py
 
 # Most of clang-tidy's time goes into parsing library headers, so it reads each target as one unit. Its analyzer
 # looks into included sources only when the unit's name holds "UnifiedSource". Deprecations are left to the

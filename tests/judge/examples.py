@@ -1,5 +1,6 @@
 """Labelled sentences for the local judge, from made-up messages (.tsv) and real prompts (.jsonl). See README.md."""
 
+import hashlib
 import json
 import re
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 CATEGORIES = ["identity", "preference", "knowledge", "learning", "project_context", "gotcha", "workflow"]
 # How far a borderline fact counts as one.
 BORDERLINE = 0.6
+# What a second reader's grade of a real sentence stands for.
+GRADES = {"0": 0.0, "1": 0.5, "2": 1.0}
 MARK = re.compile(r"\[\[(\??)(\w+): (.*?)\]\]")
 
 
@@ -66,6 +69,12 @@ def real_messages(path: Path) -> list[Message]:
     return messages
 
 
+def second_opinions() -> dict[str, float]:
+    """By the hash of the sentence."""
+    lines = (Path(__file__).with_name("training") / "grades.txt").read_text(encoding="utf-8").splitlines()
+    return {digest: GRADES[grade] for digest, grade in map(str.split, lines)}
+
+
 def examples_of(path: Path, print_candidates: Path) -> list[Example]:
     """One for each candidate that the product finds, but for those of which the labels do not tell."""
     messages = made_up_messages(path) if path.suffix == ".tsv" else real_messages(path)
@@ -73,6 +82,7 @@ def examples_of(path: Path, print_candidates: Path) -> list[Example]:
     lines = "".join(json.dumps(turn) + "\n" for turn in turns)
     printed = subprocess.run([print_candidates], input=lines, capture_output=True, encoding="utf-8", check=True)
 
+    opinions = second_opinions() if path.suffix != ".tsv" else {}
     examples = []
     for message, line in zip(messages, printed.stdout.strip().split("\n"), strict=True):
         for candidate in json.loads(line):
@@ -82,5 +92,7 @@ def examples_of(path: Path, print_candidates: Path) -> list[Example]:
                 continue
             best = max(held, key=lambda label: label.weight, default=Label("", [], "", 0))
             category = CATEGORIES.index(best.category) if best.category in CATEGORIES else -1
-            examples.append(Example(candidate["text"], candidate["context"], message.at_work, best.weight, category))
+            digest = hashlib.sha256(candidate["sentence"].encode()).hexdigest()[:12]
+            lasts = (best.weight + opinions.get(digest, best.weight)) / 2
+            examples.append(Example(candidate["text"], candidate["context"], message.at_work, lasts, category))
     return examples

@@ -91,6 +91,13 @@ TEST_CASE("however sure the local judge is a memory states something and makes s
   CHECK(user.memories("--suggested").size() == 2);
 }
 
+TEST_CASE("words that only lead on to a list are no more than a suggestion") {
+  const Judged user(0.99F);
+  user.judge({in_shop(1, "I want standard handling of variables:\n```\nload()\n```")});
+  CHECK(user.memories().empty());
+  CHECK(user.memories("--suggested").size() == 1);
+}
+
 TEST_CASE("the local judge passes over scripts and role-play and hooks' dreams") {
   const Judged user(0.99F);
   REQUIRE(user.set_up().status == 0);
@@ -126,6 +133,16 @@ TEST_CASE("another base model is refused and a lost model leaves the rules at wo
   CHECK(user.memory_texts() == Texts{"Lives in Oslo."});
 
   write_bert(user.home() / "base", {"i", "keep", "wasps", "too"}, {kWidth, 64, 2, 1});
+  CHECK_THAT(user.set_up().err, has("not the model that the judge was trained from"));
+}
+
+TEST_CASE("the tools find the shipped weights and those are small") {
+  const Path weights = bin_directory() / "../share/onememory/judge.safetensors";
+  CHECK(std::filesystem::file_size(weights) <= 12'000'000);
+  CHECK(embedding::Safetensors(weights).read("head.bias").values.size() == judge::kOutputs);
+
+  Judged user(0.99F);
+  user.environment.erase("ONEMEMORY_JUDGE_WEIGHTS");
   CHECK_THAT(user.set_up().err, has("not the model that the judge was trained from"));
 }
 

@@ -21,7 +21,7 @@ MOST_TEXT_TOKENS = 56
 MOST_CONTEXT_TOKENS = 28
 BATCH = 32
 # These made-up messages imitate real ones, and stay in the mix to the end.
-LIFELIKE = ("agent-prompts-", "pasted-and-own")
+LIFELIKE = ("agent-prompts-", "contrasts-", "pasted-and-own")
 
 
 class Judge(torch.nn.Module):
@@ -30,7 +30,9 @@ class Judge(torch.nn.Module):
     def __init__(self, base: Path) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(base, split_special_tokens=True)
-        self.encoder = AutoModel.from_pretrained(base, add_pooling_layer=False, attention_probs_dropout_prob=0)
+        self.encoder = AutoModel.from_pretrained(
+            base, add_pooling_layer=False, attention_probs_dropout_prob=0, attn_implementation="eager"
+        )
         self.encoder.embeddings.requires_grad_(False)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 1 + len(CATEGORIES))
 
@@ -68,7 +70,9 @@ def fit(judge: Judge, passes: list[list[Example]], rate: float) -> None:
     work = [batch for examples in passes for batch in batches(examples)]
     groups = [{"params": judge.encoder.encoder.parameters()}, {"params": judge.head.parameters(), "lr": 10 * rate}]
     optimiser = torch.optim.AdamW(groups, lr=rate, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 30, 1 - 0.8 * step / len(work)))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 30, 1 - 0.8 * step / len(work))
+    )
     trained = torch.nn.ModuleList([judge.encoder.encoder, judge.head])
     average = AveragedModel(trained, multi_avg_fn=get_ema_multi_avg_fn(1 - 16 / len(work)))
     judge.train()
@@ -87,7 +91,8 @@ def fit(judge: Judge, passes: list[list[Example]], rate: float) -> None:
 
 def one_pass(real: list[Example], lifelike: list[Example]) -> list[Example]:
     """Facts are rare in real work with an agent, so those count twice."""
-    return real + [each for each in real if each.at_work and each.lasts] + random.sample(lifelike, len(lifelike) // 2)
+    facts = [each for each in real if each.at_work and each.lasts >= 0.5]
+    return real + facts + random.sample(lifelike, len(lifelike) // 4)
 
 
 def difference(judge: Judge, base: Path) -> dict[str, torch.Tensor]:
@@ -117,11 +122,12 @@ def main() -> None:
     files = sorted(Path(__file__).with_name("training").glob("*.tsv"))
     made_up = {path.name: examples_of(path, args.candidates) for path in files}
     lifelike = [each for name, some in made_up.items() if name.startswith(LIFELIKE) for each in some]
+    others = [each for name, some in made_up.items() if not name.startswith(LIFELIKE) for each in some]
     real = [each for path in args.data for each in examples_of(path, args.candidates)]
 
     base = Path(snapshot_download(BASE, allow_patterns=["*.json", "model.safetensors"]))
     judge = Judge(base)
-    fit(judge, [[each for some in made_up.values() for each in some]], rate=1e-4)
+    fit(judge, [random.sample(others, len(others) // 2) + lifelike], rate=1e-4)
     fit(judge, [one_pass(real, lifelike) for _ in range(2)], rate=6e-5)
     digest = xxhash.xxh3_64_hexdigest((base / "model.safetensors").read_bytes())
     save_file(difference(judge, base), args.out, metadata={"base_xxh3": digest})
