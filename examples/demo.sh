@@ -49,7 +49,7 @@ else
   step 'om-grep --memories --limit 20'
   om grep --memories --limit 20 || [ $? = 1 ]
   suggested=$(om grep --suggested --limit 0 | wc -l | tr -d ' ')
-  echo "Those are by rules alone; less sure, and only suggested: $suggested. A judge finds more: om-init offers one."
+  echo "Rules alone found these, and $suggested that they only suggest. om-init offers a judge, which finds more."
   query='that CORS error'
   if [ -n "$own" ]; then query='that error with the tests'; fi
   step "om-grep --limit 3 $query"
