@@ -35,6 +35,9 @@ std::vector<RuleFile> built_in_rules() {
     {"paraphrases.rules",
 #include "data/paraphrases.rules.inc"
     },
+    {"orders.rules",
+#include "data/orders.rules.inc"
+    },
     {"reflection.rules",
 #include "data/reflection.rules.inc"
     },
