@@ -6,6 +6,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/consolidate/authority.h"
 #include "common/records/record.h"
 #include "common/store/truth.h"
 
@@ -223,7 +224,7 @@ std::set<std::string> Claims::touched() {
   // A suggestion that is now kept ends what it contradicts.
   for (const std::string& id : touched_ids_) {
     for (const Claim* claim : about(id)) {
-      if (claim->memory.status == Status::kSuggested) touch_neighbours(*claim);
+      if (claim->memory.status == Status::kSuggested || is_assistants(*claim)) touch_neighbours(*claim);
     }
     release();
   }

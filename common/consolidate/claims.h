@@ -34,6 +34,7 @@ class Claims {
   // Memories whose files could not be written, because they are broken.
   std::set<std::string> postponed;
 
+  const Rulebook& rules() const { return *rules_; }
   Tombstones& tombstones() { return tombstones_; }
   // Whether its fact, or one that it quotes, was forgotten after it was said.
   bool is_forgotten(const Claim& claim) const;

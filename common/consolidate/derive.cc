@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "common/consolidate/authority.h"
 #include "common/consolidate/revision.h"
 #include "common/records/proposal.h"
 
@@ -33,14 +34,17 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
     return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
-  const auto first = std::ranges::find_if(own, &Claim::is_of_a_turn);
+  const auto is_said = [](const Claim* claim) { return claim->is_of_a_turn() && !is_assistants(*claim); };
+  const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const Claim* again) {
-    return again->is_of_a_turn() && again->time - (*first)->time >= kOvernight &&
+    return is_said(again) && again->time - (*first)->time >= kOvernight &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
 
 bool may_end_others(const Claim& claim, Claims& claims) {
+  if (is_assistants(claim) && is_order(statement_of(claim.memory), claims.rules()))
+    return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
   return !is_suggestion(&claim) ||
          is_accepted(claims.about(claim.memory.id), claims.edits_of(claim.memory.id));
 }
@@ -123,6 +127,19 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
   return endings;
 }
 
+// An assistant's wording gives way to the user's words, unless it was asked to reword them, or has brought
+// back what they no longer held.
+ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
+  ClaimList users = own;
+  std::erase_if(users, [](const Claim* claim) { return is_assistants(*claim); });
+  const auto rewords = [](const Edit& edit) { return edit.text || edit.project; };
+  if (users.empty() || users.size() == own.size() || std::ranges::any_of(edits, rewords)) return own;
+  const auto came_between = [&](const Ending& ending) {
+    return ending.time > users.back()->time && ending.time < own.back()->time;
+  };
+  return std::ranges::any_of(endings_of(own, edits, claims), came_between) ? own : users;
+}
+
 // "No longer uses Redis" has done its work once it has ended "Uses Redis".
 bool has_ended_another(const Claim& retraction, Claims& claims) {
   return std::ranges::any_of(retraction.relations.ends, [&](const Link& link) {
@@ -203,7 +220,8 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Asking for it does.
   if (last_status == edits.rend() || restored) return;
   const bool asked_again = std::ranges::any_of(own, [&](const Claim* claim) {
-    return from_journal(claim) && claim->memory.by != Author::kRules && claim->time > last_status->time;
+    return from_journal(claim) && claim->memory.by != Author::kRules && claim->time > last_status->time &&
+           (claim->memory.by != Author::kAssistant || last_status->by == Author::kAssistant);
   });
   if (!asked_again) memory.status = Status::kArchived;
 }
@@ -218,7 +236,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   if (!replacement_of(id, claims).empty()) return std::nullopt;
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
-  const Claim& lead = leading(own);
+  const Claim& lead = leading(with_a_say(own, edits, claims));
 
   Memory memory = lead.memory;
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kProposalField; });
@@ -235,7 +253,8 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   }
   if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
   decide_status(own, edits, claims, memory);
-  if (!is_accepted(own, edits)) {
+  mark_voice(memory, lead);
+  if (!is_accepted(own, edits) || is_unbacked_order(memory, own, edits, claims.rules())) {
     // A suggestion that was overtaken was never held true, so it is no history either.
     if (!memory.ended.empty() && memory.ended.back().time > own.back()->time) return std::nullopt;
     if (memory.status == Status::kActive) memory.status = Status::kSuggested;

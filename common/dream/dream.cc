@@ -5,6 +5,7 @@
 
 #include "common/base/strings.h"
 #include "common/consolidate/sweep.h"
+#include "common/dream/backing.h"
 #include "common/dream/findings.h"
 #include "common/export/exports.h"
 #include "common/recall/briefing.h"
@@ -60,8 +61,9 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
-          return DreamReport{findings.turns_read,
-                             Settlement(store, access, rules, effort, diagnostics, &findings).finish()};
+          Settlement settlement(store, access, rules, effort, diagnostics, &findings);
+          back_orders(settlement, turns, rules, findings.from.docs);
+          return DreamReport{findings.turns_read, settlement.finish()};
         });
       });
   if (options.dry_run) return report;

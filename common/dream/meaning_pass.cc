@@ -11,6 +11,7 @@
 #include "common/dream/pairs.h"
 #include "common/os/files.h"
 #include "common/recall/recall.h"
+#include "common/records/voice.h"
 #include "common/store/truth.h"
 
 namespace om {
@@ -24,7 +25,8 @@ constexpr index::Doc kMostComparedAtOnce = 20'000;
 // this very ending.
 std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
   if (!pair.sure || (pair.opposed && said(pair.older) == said(pair.newer))) return std::nullopt;
-  const bool older_stays = !pair.opposed && is_users_own(pair.older);
+  const bool older_stays = !pair.opposed && (is_users_own(pair.older) ||
+                                             (is_assistants(pair.newer) && !is_assistants(pair.older)));
   const Memory& stays = older_stays ? pair.older : pair.newer;
   const Memory& goes = older_stays ? pair.newer : pair.older;
   // From the truth alone, so that two devices write the same line.
