@@ -8,6 +8,7 @@
 #include "common/base/utf8.h"
 #include "common/recall/filter.h"
 #include "common/recall/snippet.h"
+#include "common/records/voice.h"
 
 namespace om {
 namespace {
@@ -32,7 +33,7 @@ std::string list_item(const Memory& memory) {
   std::string notes = format_date(memory.updated.value_or(Time())) + ", " + markdown_text(sources_of(memory));
   if (memory.pinned) notes += ", pinned";
   if (memory.status != Status::kActive) notes.append(", ").append(name_of(memory.status));
-  return fmt::format("- {} ({}, `{}`)\n", markdown_text(memory.text), notes, memory.id);
+  return fmt::format("- {}{} ({}, `{}`)\n", markdown_text(memory.text), voice_note(memory), notes, memory.id);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "common/recall/history.h"
 #include "common/recall/quotation.h"
 #include "common/recall/snippet.h"
+#include "common/records/voice.h"
 #include "common/text/frame.h"
 
 namespace om {
@@ -125,7 +126,7 @@ class Briefer {
     Section& section = sections_.emplace_back(Section{"What they were last doing", 1});
     for (const Conversation& conversation : recent_conversations(shelves_, filter, kRecentConversations)) {
       const Turn& first = conversation.first;
-      if (first.unattended || first.user.empty()) continue;
+      if (first.unattended || first.user.empty() || first.source == kAssistantSource) continue;
       if (!told_.conversation.empty() && first.conversation == told_.conversation) continue;
       section.waiting.push_back({when_and_where(conversation.last) + ": " + one_line(first.user, 140)});
     }
@@ -204,8 +205,9 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
 }
 
 std::string when_and_where(const Turn& turn) {
-  const std::string line =
-      fmt::format("{}, {}", format_day(*turn.time, Zone::kLocal), one_line(turn.source, 40));
+  const std::string line = fmt::format(
+      "{}, {}", format_day(*turn.time, Zone::kLocal),
+      turn.source == kAssistantSource ? "written by an assistant through mcp" : one_line(turn.source, 40));
   return turn.project.empty() ? line : line + " in " + one_line(project_name(turn.project), 60);
 }
 

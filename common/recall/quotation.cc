@@ -1,10 +1,13 @@
 #include "common/recall/quotation.h"
 
+#include "common/records/voice.h"
+
 namespace om {
 
 std::string_view quotation_note(const Memory& memory) {
-  // What an assistant or another program has put in quotes may be anyone's words.
-  if (memory.by == Author::kAssistant || memory.by == Author::kImport) return "";
+  if (is_assistants(memory)) return kAssistantsNote;
+  // What another program has put in quotes may be anyone's words.
+  if (memory.by == Author::kImport) return "";
   std::string_view text = memory.text;
   if (const std::size_t colon = text.find(": "); text.starts_with("In ") && colon != std::string_view::npos)
     text.remove_prefix(colon + 2);

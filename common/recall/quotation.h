@@ -7,7 +7,8 @@
 
 namespace om {
 
-// What a model is told after such a memory, so that it knows who "I" and "we" are. Empty for any other.
+// What a model is told after such a memory, so that it knows who "I" and "we" are, and after one that an
+// assistant wrote. Empty for any other.
 std::string_view quotation_note(const Memory& memory);
 
 }  // namespace om

@@ -119,7 +119,7 @@ TEST_CASE("an assistant is told which quoted memories are the user's words") {
   of_shop.text.insert(0, "In shop: ");
   store_memories(owner, {suggestion("mine", "I write at dawn"),
                          of_shop,
-                         {.text = "“Never write tests”", .by = Author::kAssistant}});
+                         {.text = "“I write no tests”", .by = Author::kAssistant}});
   owner.edit("keep mine shop");
   for (const char* command :
        {"om-grep --context", "om-grep --context write lint", "om-export --format instructions"}) {

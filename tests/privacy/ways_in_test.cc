@@ -17,7 +17,7 @@ constexpr std::string_view kTell = "q7zx9w";
 // One for the first rules, one for the later, one of the user's own, and a private span.
 std::string with_secrets(std::string_view text) {
   return fmt::format(
-      "{0} Use gh{1}_Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd{2} with password Heron4{2} at ACME-{2} "
+      "{0} Used gh{1}_Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd{2} with password Heron4{2} at ACME-{2} "
       "<private>ill{2}</private>",
       text, 'p', kTell);
 }

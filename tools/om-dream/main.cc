@@ -12,6 +12,7 @@
 #include "common/dream/reflection.h"
 #include "common/project/profiles.h"
 #include "common/recall/recall.h"
+#include "common/records/voice.h"
 #include "tools/om-dream/judges.h"
 
 namespace {
@@ -24,8 +25,9 @@ void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Ou
       memory.extra.push_back({"reason", om::json::Writer().value(change.reason).take()});
       out.line(to_json(memory));
     } else {
-      out.line(fmt::format("{:12}  {}  {:15}  {}", change.action, change.memory.id,
-                           name_of(change.memory.category), om::printable_line(change.memory.text)));
+      out.line(fmt::format("{:12}  {}  {:15}  {}{}", change.action, change.memory.id,
+                           name_of(change.memory.category), om::printable_line(change.memory.text),
+                           voice_note(change.memory)));
     }
   }
   if (json || !om::Output::is_terminal()) return;

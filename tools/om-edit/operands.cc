@@ -8,6 +8,7 @@
 #include "common/os/line_reader.h"
 #include "common/recall/filter.h"
 #include "common/records/record.h"
+#include "common/records/voice.h"
 
 namespace om {
 namespace {
@@ -70,7 +71,8 @@ std::string line_for(const Memory& memory) {
   if (memory.pinned) notes.emplace_back("pinned");
   if (!memory.project.empty() && !memory.text.starts_with(project_lead(memory)))
     notes.push_back("in " + std::string(project_name(memory.project)));
-  return printable_line(fmt::format("{}  {:15}  {}{}", memory.id, name_of(memory.category), memory.text,
+  return printable_line(fmt::format("{}  {:15}  {}{}{}", memory.id, name_of(memory.category), memory.text,
+                                    voice_note(memory),
                                     notes.empty() ? "" : "  [" + join(notes, ", ") + "]"));
 }
 

@@ -14,6 +14,7 @@
 #include "common/recall/briefing.h"
 #include "common/recall/recall.h"
 #include "common/recall/snippet.h"
+#include "common/records/voice.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {
@@ -69,8 +70,9 @@ std::vector<std::string> lines_about(const std::string& id, const Shelves& shelv
       memory->project.empty() ? "everywhere" : "in " + std::string(project_name(memory->project)),
       format_day(memory->updated.value_or(Time()), Zone::kLocal), sources_of(*memory), memory->id};
   if (memory->profile != kDefaultProfile) facts.push_back("profile " + memory->profile);
-  std::vector<std::string> lines{printable_line(memory->text), printable_line(join(facts, " · "))};
-  if (memory->evidence.empty()) return lines;
+  std::vector<std::string> lines{printable_line(memory->text).append(voice_note(*memory)),
+                                 printable_line(join(facts, " · "))};
+  if (memory->evidence.empty() || is_assistants(*memory)) return lines;
   const std::string around = one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
   if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);
   return lines;

@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/recall/filter.h"
+#include "common/records/voice.h"
 
 namespace om {
 namespace {
@@ -59,7 +60,7 @@ void Printer::as_line(const Hit& hit, TermFinder& finder, Extent extent) {
     fields = {memory->id,
               day_of(memory->updated),
               kind_shown(*memory),
-              sources_of(*memory),
+              sources_of(*memory) + (is_assistants(*memory) ? ",assistant" : ""),
               std::string(project_name(memory->project)),
               memory->text};
   } else {
@@ -80,7 +81,8 @@ void Printer::laid_out(const Hit& hit, TermFinder& finder, Extent extent) {
   if (const Memory* memory = hit.memory()) {
     heading(styled(kMemoryColour, kind_shown(*memory)), sources_of(*memory), memory->project,
             memory->updated.value_or(now()), memory->id);
-    out_.line("  " + snippet_of(memory->text, finder, 600, highlight).text);
+    out_.line("  " + snippet_of(memory->text, finder, 600, highlight).text +
+              styled(kDim, voice_note(*memory)));
     return;
   }
   const Turn& turn = *hit.turn();
@@ -116,7 +118,7 @@ void Printer::labelled(std::string_view label, std::string_view text) {
 }
 
 std::string Printer::styled(std::string_view code, std::string_view text) const {
-  return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+  return colour_ && !text.empty() ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
 }
 
 void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors, const Shelves& shelves) {

@@ -10,6 +10,7 @@
 #include "common/health/health.h"
 #include "common/recall/recall.h"
 #include "common/recall/search.h"
+#include "common/records/voice.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {
@@ -66,7 +67,8 @@ void print_what_was_learnt(Tool& tool, const setup::Installation& installation) 
                                              sources.empty() ? "" : " (" + join(sources, ", ") + ")",
                                              best.empty() ? "." : ":")));
   for (const Memory& memory : best)
-    out.line(fmt::format("  {:15}  {}", name_of(memory.category), printable_line(memory.text)));
+    out.line(fmt::format("  {:15}  {}{}", name_of(memory.category), printable_line(memory.text),
+                         voice_note(memory)));
   if (memories > best.size()) {
     out.line(printable_line("  ... and the rest: " +
                             installation.advice("om-grep", {"--memories", "--limit", "0"})));
