@@ -33,6 +33,7 @@ constexpr Key kKeys[] = {
     {.path = "capture.upstream_ca", .type = kTexts},
     {.path = "capture.upstream_proxy"},
     {.path = "mcp.name"},
+    {.path = "mcp.profiles", .type = kTexts},
     {.path = "mcp.wait", .type = kNumber, .most = 600},
     {.path = "profiles.*", .type = kTexts},
     {.path = "hooks.memories", .type = kCount, .most = 20},
