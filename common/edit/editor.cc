@@ -82,14 +82,16 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
                .profile = std::move(memory.profile),
                .source = std::move(memory.source),
                .by = by_,
-               .pinned = memory.pinned};
+               .pinned = memory.pinned,
+               .evidence = std::move(memory.evidence)};
   prepare(fresh);
   return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
     const WriteAccess access(store_);
     Settlement settlement(store_, &access, door_.rules(), effort, *diagnostics_);
     Memory added = fresh;
     added.id = id_to_add_under(fresh, settlement);
-    if (const auto known = settlement.current(added.id)) {
+    if (auto known = settlement.current(added.id)) {
+      if (by_ != Author::kUser && is_users_own(*known)) return std::move(*known);
       added.pinned |= known->pinned;
       if (!chosen && added.category == Memory().category) added.category = known->category;
     }
@@ -145,6 +147,10 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
 }
 
 std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment) const {
+  if (by_ != Author::kUser && is_users_own(memory)) {
+    throw Error(fmt::format("the user wrote or pinned {}, so only they can change or archive it", memory.id),
+                "they can, with om-edit");
+  }
   // After all that is known of it, even if another device's clock runs ahead.
   const Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
   Edit edit{.memory = memory.id, .time = time, .by = by_};
@@ -154,10 +160,6 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   if (amendment.category != memory.category) edit.category = amendment.category;
   if (amendment.pinned != memory.pinned) edit.pinned = amendment.pinned;
   if (amendment.project && amendment.project->root != memory.project) edit.project = amendment.project->root;
-  if (by_ != Author::kUser && is_users_own(memory) && (edit.text || edit.project || edit.pinned == false)) {
-    throw Error(fmt::format("the user wrote or pinned {}, so only they can change it", memory.id),
-                "they can, with om-edit");
-  }
 
   Memory shown = memory;
   Fading(store_, *config_, now()).apply(shown);

@@ -30,14 +30,15 @@ struct Amendment {
 // throws Error for its arguments has changed nothing, and neither does one that asks for what is so already.
 class Editor {
  public:
-  // `by` is who asks. An assistant cannot reword, move or unpin what the user wrote or pinned, and
+  // `by` is who asks. An assistant cannot change or archive what the user wrote or pinned, and
   // no id names a suggestion for it. With a `profile`, the memories of others do not exist for it. `config`
   // and `diagnostics` must outlive it.
   Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile = "");
 
-  // Takes text, category, project, repo, profile, source and pinned from `memory`. A fact that is known
-  // already keeps its id, evidence and pin, and is active again; the default category replaces its own only
-  // if that was `chosen`. A memory that says something else is never replaced.
+  // Takes text, category, project, repo, profile, source, pinned and evidence from `memory`. A fact that is
+  // known already keeps its id, evidence and pin, and is active again; the default category replaces its own
+  // only if that was `chosen`. A memory that says something else is never replaced. To an assistant, what the
+  // user wrote, pinned or archived comes back as it is, and its own order as a suggestion.
   Memory add(Memory memory, std::optional<Category> chosen = {});
 
   Memory archive(const std::string& id) { return amend(id, {.status = Status::kArchived}); }

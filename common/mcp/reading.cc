@@ -18,7 +18,7 @@ constexpr std::size_t kFirstSearch = 11;
 
 SearchRequest request_from(const Session& session, const Arguments& arguments) {
   const std::string project = arguments.text("project");
-  const Scope scope = session.scope(arguments.text("user_id"), project);
+  const Scope scope = session.assistants_scope(arguments.text("user_id"), project);
   SearchRequest request{.words = arguments.text("query"), .here = scope.project};
   Filter& filter = request.filter;
   filter.profile = scope.profile;

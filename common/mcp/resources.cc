@@ -40,6 +40,7 @@ std::optional<std::string> resource_text(Session& session, std::string_view uri)
   if (!consume(uri, kScheme)) return std::nullopt;
   const std::string own = session.scope().profile;
   const std::string profile = is_recent ? own : percent_decode(uri);
+  if (!session.serves(profile)) return std::nullopt;
   const std::string_view note = session.refresh();
   std::string text = session.recall().read([&](const Shelves& shelves) {
     return is_recent ? recent_text(shelves, profile)

@@ -20,7 +20,8 @@ struct Resource {
 std::vector<Resource> resources(const Session& session);
 std::vector<Resource> resource_templates();
 
-// Nothing for another scheme, or for a profile that is neither the session's nor known to the store.
+// Nothing for another scheme, or for another profile that the session does not serve or the store does not
+// know.
 std::optional<std::string> resource_text(Session& session, std::string_view uri);
 
 }  // namespace om::mcp

@@ -1,5 +1,7 @@
 #include "common/mcp/session.h"
 
+#include <algorithm>
+
 #include "common/os/files.h"
 
 namespace om::mcp {
@@ -35,6 +37,19 @@ Scope Session::scope(const std::string& user_id, const std::string& project) con
   }
   if (!user_id.empty()) scope.profile = user_id;
   return scope;
+}
+
+Scope Session::assistants_scope(const std::string& user_id, const std::string& project) const {
+  Scope named = scope(user_id, project);
+  if (serves(named.profile)) return named;
+  throw Error(user_id.empty() ? "that project is in another profile, which this server does not serve"
+                              : R"(this server does not serve that profile; leave "user_id" out)",
+              "the user can allow a profile with mcp.profiles in config.json");
+}
+
+bool Session::serves(const std::string& profile) const {
+  return profile == own_.profile ||
+         std::ranges::count(config_.texts("mcp.profiles").value_or(std::vector<std::string>()), profile) > 0;
 }
 
 std::string_view Session::refresh() {

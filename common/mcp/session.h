@@ -37,6 +37,10 @@ class Session {
 
   // The server's own, but for what a call names: a profile, or a project by its absolute path.
   Scope scope(const std::string& user_id = {}, const std::string& project = {}) const;
+  // The same for an assistant. Throws Error if that is a profile which it is not served.
+  Scope assistants_scope(const std::string& user_id, const std::string& project = {}) const;
+  // The server's own profile, and those of "mcp.profiles".
+  bool serves(const std::string& profile) const;
 
   // Waits for the dream of any new turns. Returns what the model should be told if that takes too long, or
   // "".

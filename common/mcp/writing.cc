@@ -7,6 +7,8 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/consolidate/authority.h"
+#include "common/dream/backing.h"
 #include "common/edit/editor.h"
 #include "common/mcp/answers.h"
 #include "common/os/files.h"
@@ -17,7 +19,6 @@ namespace om::mcp {
 namespace {
 
 constexpr std::size_t kLongestContent = 2000;
-constexpr std::string_view kOwnSource = "mcp";
 
 std::string_view note_on_secrets(const Memory& memory) {
   return contains(memory.text, kRedacted) ? " A secret in it was left out." : "";
@@ -56,7 +57,8 @@ std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
   const auto is_one_of_them = [&](const Evidence& evidence) {
     return std::ranges::count(turns, evidence.turn, &Turn::id) != 0;
   };
-  const Filter filter{.turns = false, .profile = turns.front().profile, .sources = {std::string(kOwnSource)}};
+  const Filter filter{
+      .turns = false, .profile = turns.front().profile, .sources = {std::string(kAssistantSource)}};
   std::string lines;
   for (const Hit& hit : session.recall().read(
            [&](const Shelves& shelves) { return search(shelves, {.filter = filter, .limit = 15}); })) {
@@ -73,7 +75,7 @@ bool is_called(const Project& project, const std::string& name) {
 // Where new words are to be filed. What is said in an excluded folder is refused, whichever project it names.
 Scope scope_to_write(const Session& session, const std::string& user_id, const std::string& project = {}) {
   const Scope own = session.scope();
-  Scope scope = session.scope(user_id, project);
+  Scope scope = session.assistants_scope(user_id, project);
   if (is_excluded(session.config(), own.folder.native(), own.project) ||
       is_excluded(session.config(), scope.folder.native(), scope.project)) {
     throw Error("the user has excluded this project, so nothing from it is saved");
@@ -86,10 +88,52 @@ Scope scope_to_write(const Session& session, const std::string& user_id, const s
   return scope;
 }
 
-Editor editor_for(Session& session, const Arguments& arguments) {
+Editor editor_for(Session& session, const Scope& scope) {
   session.await_writers();
-  return {session.store(), session.config(), Author::kAssistant, session.diagnostics(),
-          session.scope(arguments.text("user_id")).profile};
+  return {session.store(), session.config(), Author::kAssistant, session.diagnostics(), scope.profile};
+}
+
+// An order comes with the user's words for it, if they are stored already. Else a dream looks out for them.
+Memory add_statement(Session& session, Editor& editor, Memory memory, std::optional<Category> category) {
+  const Rulebook& rules = session.door().rules();
+  if (is_order(memory.text, rules)) {
+    const auto words = session.recall().read(
+        [&](const Shelves& shelves) { return find_backing(memory, shelves.turns, rules); });
+    if (words) memory.evidence = {*words};
+  }
+  return editor.add(std::move(memory), category);
+}
+
+std::string describe_added(const Memory& memory) {
+  if (memory.status == Status::kSuggested) {
+    return fmt::format(
+        "Saved as the suggestion {0}: it says how to act, so no assistant is given it until the user says "
+        "the "
+        "same in their own words, or runs `om-edit keep {0}`.{1}",
+        memory.id, note_on_secrets(memory));
+  }
+  if (memory.status == Status::kArchived)
+    return fmt::format("It is archived as {0}. The user can bring it back with `om-edit restore {0}`.",
+                       memory.id);
+  return fmt::format("Remembered as {} ({}{}).{}", memory.id, name_of(memory.category),
+                     memory.project.empty() ? "" : ", for this project", note_on_secrets(memory));
+}
+
+// The old wording stays for as long as the order waits.
+std::string replace_by_order(Session& session, Editor& editor, const Memory& old,
+                             const Amendment& amendment) {
+  const Memory order = add_statement(session, editor,
+                                     {.text = *amendment.text,
+                                      .project = old.project,
+                                      .repo = old.repo,
+                                      .profile = old.profile,
+                                      .source = std::string(kAssistantSource)},
+                                     amendment.category.value_or(old.category));
+  if (order.id == old.id) return describe_added(order);
+  if (order.status != Status::kActive)
+    return describe_added(order) + fmt::format(" {} is unchanged.", old.id);
+  editor.archive(old.id);
+  return describe_added(order) + fmt::format(" {} is archived.", old.id);
 }
 
 }  // namespace
@@ -97,7 +141,7 @@ Editor editor_for(Session& session, const Arguments& arguments) {
 std::string remember(Session& session, const Arguments& arguments) {
   const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
   Memory memory{
-      .text = arguments.text("content"), .profile = scope.profile, .source = std::string(kOwnSource)};
+      .text = arguments.text("content"), .profile = scope.profile, .source = std::string(kAssistantSource)};
   if (count_characters(memory.text) > kLongestContent) {
     throw Error(fmt::format("\"content\" is over {} characters", kLongestContent),
                 "store one short statement at a time");
@@ -109,9 +153,8 @@ std::string remember(Session& session, const Arguments& arguments) {
     memory.project = scope.project.root;
     memory.repo = scope.project.repo;
   }
-  const Memory kept = editor_for(session, arguments).add(std::move(memory), category);
-  return fmt::format("Remembered as {} ({}{}).{}", kept.id, name_of(kept.category),
-                     kept.project.empty() ? "" : ", for this project", note_on_secrets(kept));
+  Editor editor = editor_for(session, scope);
+  return describe_added(add_statement(session, editor, std::move(memory), category));
 }
 
 std::string add_memory(Session& session, const Arguments& arguments) {
@@ -119,7 +162,7 @@ std::string add_memory(Session& session, const Arguments& arguments) {
   const json::Document metadata = arguments.object("metadata");
   std::vector<Turn> turns = turns_from(arguments.messages("messages"));
   for (Turn& turn : turns) {
-    turn.source = kOwnSource;
+    turn.source = kAssistantSource;
     turn.profile = scope.profile;
     turn.project = scope.project.root;
     turn.repo = scope.project.repo;
@@ -152,20 +195,23 @@ std::string update_memory(Session& session, const Arguments& arguments) {
   if (!amendment.text && !amendment.category) throw Error(R"("content" or "category" must be given)");
   if (amendment.text) scope_to_write(session, arguments.text("user_id"));
 
-  Editor editor = editor_for(session, arguments);
+  Editor editor = editor_for(session, session.assistants_scope(arguments.text("user_id")));
   const Memory before = editor.amend(arguments.text("memory_id"), {});
+  if (amendment.text && *amendment.text != before.text && is_order(*amendment.text, session.door().rules()))
+    return replace_by_order(session, editor, before, amendment);
   const Memory memory = editor.amend(before.id, amendment);
   std::string answer = fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category),
                                    name_of(memory.status), note_on_secrets(memory));
   if (memory.text != before.text || memory.category != before.category) {
     answer += fmt::format(" To undo that, update it to what it was ({}):\n{}", name_of(before.category),
-                          frame(before.text + '\n'));
+                          frame(before.text + std::string(voice_note(before)) + '\n'));
   }
   return answer;
 }
 
 std::string delete_memory(Session& session, const Arguments& arguments) {
-  const Memory memory = editor_for(session, arguments).archive(arguments.text("memory_id"));
+  const Memory memory = editor_for(session, session.assistants_scope(arguments.text("user_id")))
+                            .archive(arguments.text("memory_id"));
   return fmt::format(
       "Archived {0}. The user can bring it back with `om-edit restore {0}`, or remove it and the "
       "chat that it came from with `om-edit forget {0}`.",

@@ -200,12 +200,13 @@ TEST_CASE("an assistant is told what recurs and what is left to do") {
              has("codex 1, cursor 1") && has("ECONNREFUSED came up in 2 turns") && !has("Pick up"));
   CHECK_THAT(assistant.call("suggest_next_actions"),
              has("Pick up: We still need to add retries") && has("cursor"));
-  CHECK_THAT(assistant.call("suggest_next_actions", R"({"user_id":"work"})"), has("Nothing"));
+  CHECK_THAT(assistant.call("suggest_next_actions", R"({"user_id":"work"})"), has("error:"));
 }
 
 TEST_CASE("the server's folder tells its project and its profile") {
   const PatientUser user;
-  user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]},"exclude_projects":["secret"]})");
+  user.write(".onememory/config.json",
+             R"({"profiles":{"work":["~/work"]},"mcp":{"profiles":["work"]},"exclude_projects":["secret"]})");
   const std::string shop = user.write("work/shop/.git/HEAD", "").parent_path().parent_path();
   Assistant at_work(user, mcp_in("work/shop"));
   Assistant at_home(user);
@@ -245,7 +246,7 @@ TEST_CASE("no tool takes new words from an excluded project") {
 
 TEST_CASE("what is written goes to the project and profile that the call names or nowhere") {
   const PatientUser user;
-  user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
+  user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]},"mcp":{"profiles":["work"]}})");
   user.write("play/.git/HEAD", "");
   Assistant assistant(user, mcp_in("play"));
   const auto refused = has("nothing was saved");

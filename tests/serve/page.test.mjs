@@ -150,6 +150,14 @@ test("the review list is worked through by keyboard alone", async (t) => {
   assert.equal((await server.get("/api/review")).total, 0);
 });
 
+test("what an assistant wrote is marked as an assistant's", async (t) => {
+  const remembered = { kind: "memory", text: "Keeps bees.", by: "assistant" };
+  const { page } = await open(t, [{ user: "I live in Leeds." }, { source: "mcp", user: "I love jazz." }, remembered]);
+  await page.locator(".card", { hasText: "Leeds" }).waitFor();
+  const marked = page.locator(".card", { hasText: "Written by an assistant" }).locator(".fact");
+  assert.deepEqual((await marked.allTextContents()).sort(), ["Keeps bees.", "Loves jazz."]);
+});
+
 test("Review opens with the suggestions, to keep, dismiss or edit", async (t) => {
   const suggestions = Array.from({ length: 12 }, (_, at) => ({
     kind: "memory",

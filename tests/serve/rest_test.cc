@@ -279,4 +279,14 @@ TEST_CASE("MCP is served in both eras with the tools of om-mcp") {
   CHECK(user.ask("GET /api/review")["changes"][0]["memory"]["text"].str() == "Likes tea.");
 }
 
+TEST_CASE("MCP over HTTP keeps to its profile while the user's REST calls need not") {
+  Served user;
+  user.quietly("om-edit add --profile work 'Leads the Falcon merger.'");
+  user.serve();
+  const std::string call = R"({"jsonrpc":"2.0","id":1,"method":"tools/call",
+      "params":{"name":"list_memories","arguments":{"user_id":"work"}}})";
+  CHECK_THAT(user.ask("POST /mcp", call).body, has("does not serve") && !has("Falcon"));
+  CHECK_THAT(user.ask("GET /api/memories?profile=work").body, has("Falcon"));
+}
+
 }  // namespace om::test

@@ -5,7 +5,7 @@
  * @typedef {Partial<Record<"text" | "user" | "assistant", string[]>>} Snippets
  * @typedef {{kind: "memory", id: string, text: string, category: string, status: string, by: string,
  *   pinned: boolean, project?: string, source?: string, created: string, updated: string, entities: string[],
- *   evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory
+ *   voice?: string, evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory
  * @typedef {{kind: "turn", id: string, source: string, time: string, user?: string, assistant?: string,
  *   project?: string, commands?: {run: string, failed?: boolean}[], snippets?: Snippets}} Turn
  * @typedef {{name: string, count: number}} Count

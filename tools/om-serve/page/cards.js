@@ -2,7 +2,7 @@
 import { send } from "./api.js";
 import { askToForget, askToWrite } from "./dialogs.js";
 import { byId, h, icon, key, toast } from "./dom.js";
-import { AUTHORS, CATEGORIES, link, projectName, sourceName, STATUSES, when } from "./words.js";
+import { AUTHORS, CATEGORIES, link, projectName, sourceName, speakerOf, STATUSES, when } from "./words.js";
 
 /**
  * @import {Memory, Turn} from "./api.js"
@@ -150,6 +150,8 @@ export function memoryCard(memory, options = {}) {
         h("span", { class: "tag" }, CATEGORIES[memory.category].one),
         memory.pinned && h("span", { class: "state" }, icon("pin"), "Pinned"),
         !active && h("span", { class: "state" }, STATUSES[memory.status]),
+        (memory.by === "assistant" || memory.voice === "assistant") &&
+          h("span", { class: "state" }, "Written by an assistant"),
         projectLink(memory.project),
         said ? sourceLink(said) : h("span", {}, `From ${author} · `, when(memory.updated)),
         memory.evidence.length > 1 && h("span", {}, `said ${memory.evidence.length}×`),
@@ -194,7 +196,7 @@ export function turnCard(turn, note) {
       onkeydown: onKey,
       "aria-label": `Chat with ${sourceName(turn.source)}`,
     },
-    h("div", { class: "said" }, line("user", "You"), line("assistant", "Reply")),
+    h("div", { class: "said" }, line("user", speakerOf(turn)), line("assistant", "Reply")),
     h("footer", {}, source, projectLink(turn.project), note && h("span", {}, note)),
   );
 }

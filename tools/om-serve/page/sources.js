@@ -2,7 +2,7 @@
 import { get } from "./api.js";
 import { memoryCard, sourceLink } from "./cards.js";
 import { h, heading, more } from "./dom.js";
-import { AUTHORS, CATEGORIES, counted, link, projectName, sourceName, when } from "./words.js";
+import { AUTHORS, CATEGORIES, counted, link, projectName, sourceName, speakerOf, when } from "./words.js";
 
 /**
  * @import {Memory, Turn, Visit} from "./api.js"
@@ -141,7 +141,7 @@ export async function conversationView({ params, signal }) {
         { datetime: turn.time },
         new Date(turn.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
       ),
-      turn.user && bubble("user", "You", turn.user),
+      turn.user && bubble("user", speakerOf(turn), turn.user),
       ...(turn.commands ?? []).map(({ run, failed }) =>
         h("code", { class: "ran" }, `$ ${run}`, failed && h("b", {}, " failed")),
       ),

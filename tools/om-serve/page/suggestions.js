@@ -11,7 +11,9 @@ const AT_A_TIME = 10;
 /** @param {AbortSignal} signal @param {(left: number) => void} onCount Hears how many are waiting. */
 export async function suggestionSection(signal, onCount) {
   const cards = h("div", { class: "cards single" });
-  const advice = "Things you said that may be worth remembering. Assistants are not told them yet.";
+  const advice =
+    "Things you said that may be worth remembering, and orders that an assistant wrote. " +
+    "Assistants are not told them yet.";
   const section = h("section", {}, h("h2", {}, "Suggestions"), h("p", { class: "advice" }, advice), cards);
   /** @type {Set<string>} */
   const seen = new Set();

@@ -87,3 +87,6 @@ export function refine(name, value) {
   const [view, query] = location.hash.slice("#/".length).split("?");
   location.hash = link(view, { ...Object.fromEntries(new URLSearchParams(query)), [name]: value || null });
 }
+
+/** Who typed a turn's "user". @param {{source: string}} turn */
+export const speakerOf = ({ source }) => (source === "mcp" ? "Assistant" : "You");
