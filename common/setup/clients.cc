@@ -36,11 +36,15 @@ bool Client::is_installed() const {
 std::vector<Client> all_clients() {
   const Path home = home_directory();
   const Path claude = folder_from("CLAUDE_CONFIG_DIR", home / ".claude");
-  const Path claude_state = folder_from("CLAUDE_CONFIG_DIR", home) / ".claude.json";
+  // Where its early versions have left this file, it reads no other.
+  const Path claude_state = is_there(claude / ".config.json")
+                                ? claude / ".config.json"
+                                : folder_from("CLAUDE_CONFIG_DIR", home) / ".claude.json";
   const Path desktop = application_settings_directory() / "Claude";
   const Path codex = folder_from("CODEX_HOME", home / ".codex");
   const Path gemini = folder_from("GEMINI_CLI_HOME", home) / ".gemini";
-  const Path opencode = folder_from("XDG_CONFIG_HOME", home / ".config") / "opencode";
+  const Path opencode =
+      folder_from("OPENCODE_CONFIG_DIR", folder_from("XDG_CONFIG_HOME", home / ".config") / "opencode");
   return {
       {.name = "claude_code",
        .title = "Claude Code",
@@ -50,7 +54,8 @@ std::vector<Client> all_clients() {
        .dialect = Dialect::kTyped,
        .hooks_file = claude / "settings.json",
        .recall_events = {"SessionStart", "UserPromptSubmit"},
-       .store_events = {"Stop", "SessionEnd"}},
+       .store_events = {"Stop", "SessionEnd"},
+       .permissions_file = claude / "settings.json"},
       {.name = "claude_desktop",
        .title = "Claude Desktop",
        .programs = {"claude-desktop"},
@@ -77,7 +82,10 @@ std::vector<Client> all_clients() {
        .hooks_file = gemini / "settings.json",
        .recall_events = {"BeforeAgent"},
        .store_events = {"AfterAgent"},
-       .hook_timeout = 10'000},  // It counts milliseconds.
+       .hook_timeout = 10'000,  // It counts milliseconds.
+       .approval = "Gemini CLI runs neither hooks nor om-mcp in a folder that it does not trust: start "
+                   "gemini in each project, and trust the folder",
+       .policies_folder = gemini / "policies"},
       {.name = "cursor",
        .title = "Cursor",
        .programs = {"cursor", "cursor-agent"},
@@ -140,6 +148,11 @@ std::vector<Hook> hooks_in(const JsonText& settings) {
     }
   }
   return hooks;
+}
+
+bool is_trusted(const Client& client, std::string_view text, const std::string& name) {
+  return client.dialect == Dialect::kGemini &&
+         settings_in(text).at({client.servers_key(), name, "trust"}).is_true();
 }
 
 Problem in_file(const Error& error, const Path& file) { return error.at(file, error.problem().line); }

@@ -28,6 +28,10 @@ struct Client {
   int hook_timeout = 10;
   std::string approval;  // What the user must do before it runs a new or changed hook.
 
+  // Where tools are allowed to run unasked: Claude Code's settings, or Gemini CLI's folder of policies.
+  Path permissions_file;
+  Path policies_folder;
+
   bool is_installed() const;
   // The member of the settings that holds the servers.
   std::string servers_key() const { return dialect == Dialect::kOpenCode ? "mcp" : "mcpServers"; }
@@ -57,6 +61,9 @@ std::vector<Hook> hooks_in(const JsonText& settings);
 
 // Where one of servers_in() is, in settings that are JSON.
 Pointer entry_of(const Client& client, const JsonText& settings, const std::string& name);
+
+// Whether Gemini CLI runs all the tools of that server unasked, also those that write.
+bool is_trusted(const Client& client, std::string_view text, const std::string& name);
 
 // The problem of such an Error, placed in `file`.
 Problem in_file(const Error& error, const Path& file);

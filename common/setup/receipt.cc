@@ -23,6 +23,7 @@ Addition read_addition(json::Value saved) {
     addition.server = {std::string(server["name"].str()), strings_in(server["command"])};
   }
   for (const auto [event, command] : saved["hooks"].members()) addition.hooks.emplace(event, command.str());
+  addition.approvals = strings_in(saved["approvals"]);
   return addition;
 }
 
@@ -41,7 +42,7 @@ void write_addition(json::Writer& out, const Addition& addition) {
   }
   out.key("hooks").begin_object();
   for (const auto& [event, command] : addition.hooks) out.field(event, command);
-  out.end_object().end_object();
+  out.end_object().key("approvals").list(addition.approvals).end_object();
 }
 
 std::string text_of(const Receipt& receipt) {

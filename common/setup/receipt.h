@@ -23,6 +23,7 @@ struct Addition {
   std::vector<Pointer> made;  // Objects and arrays, outermost first. The root, if the file was blank.
   std::optional<Server> server;
   std::map<std::string, std::string> hooks;  // From event to command.
+  Words approvals;                           // Claude Code's rules that let our tools run unasked.
 };
 
 struct Receipt {

@@ -34,12 +34,15 @@ std::string toml_key(std::string_view name) {
 
 std::string_view line_end_of(std::string_view text) { return contains(text, "\r\n") ? "\r\n" : "\n"; }
 
+std::string toml_list(Words words) {
+  std::ranges::transform(words, words.begin(), toml_string);
+  return "[" + join(words, ", ") + "]";
+}
+
 std::string command_lines(const Server& server, std::string_view end) {
-  Words arguments(server.command.size() - 1);
-  std::transform(server.command.begin() + 1, server.command.end(), arguments.begin(), toml_string);
-  return join(
-      Words{"command = " + toml_string(server.command.front()), "args = [" + join(arguments, ", ") + "]", ""},
-      end);
+  const Words arguments(server.command.begin() + 1, server.command.end());
+  return join(Words{"command = " + toml_string(server.command.front()), "args = " + toml_list(arguments), ""},
+              end);
 }
 
 // Those of a value, or of a table's header and all that is below it; from 1.
@@ -131,6 +134,32 @@ std::string with_toml_server(std::string_view text, const Server& server) {
     after += join(Words{std::string(kMark), header, command_lines(server, end)}, end);
   }
   return checked(std::move(after), before, server.name, server.command);
+}
+
+std::string with_toml_variables(std::string_view text, const Server& server, const Words& variables) {
+  const toml::table before = parse_toml(text);
+  const auto entry = before[kServers][server.name];
+  const toml::array* known = entry["env_vars"].as_array();
+  Words all;
+  for (std::size_t at = 0; known != nullptr && at < known->size(); ++at) {
+    const auto name = (*known)[at].value<std::string>();
+    if (!name) return std::string(text);  // In a form that only the user writes.
+    all.push_back(*name);
+  }
+  const std::size_t count = all.size();
+  for (const std::string& name : variables) {
+    if (std::ranges::count(all, name) == 0) all.push_back(name);
+  }
+  if (all.size() == count) return std::string(text);
+
+  std::set<std::size_t> lines;
+  for (const char* key : {"command", "args", "env_vars"}) {
+    if (entry[key]) collect_lines(*entry[key].node(), lines);
+  }
+  const std::string_view end = line_end_of(text);
+  const std::string inserted =
+      command_lines(server, end).append("env_vars = ").append(toml_list(all)).append(end);
+  return checked(without_lines(text, lines, inserted), before, server.name, server.command);
 }
 
 std::string without_toml_server(std::string_view text, const std::string& name) {

@@ -18,6 +18,9 @@ bool is_toml_server_off(std::string_view text, const std::string& name);
 // Appends the server's table, or changes the command in the one that is there.
 std::string with_toml_server(std::string_view text, const Server& server);
 
+// Adds to the variables that Codex passes on to a server that is there.
+std::string with_toml_variables(std::string_view text, const Server& server, const Words& variables);
+
 // Takes out the tables below the server's too.
 std::string without_toml_server(std::string_view text, const std::string& name);
 

@@ -44,7 +44,7 @@ TEST_CASE("every assistant that is installed is wired by absolute path") {
         R"({"type":"stdio","command":")" + bin + R"(/om-mcp","args":[]})");
   CHECK(value_in(machine, ".cursor/mcp.json", {"mcpServers", "onememory", "command"}) == bin + "/om-mcp");
   CHECK(value_in(machine, ".config/opencode/opencode.jsonc", {"mcp", "onememory"}) ==
-        R"({"type":"local","command":[")" + bin + R"(/om-mcp"]})");
+        R"({"type":"local","command":[")" + bin + R"(/om-mcp"],"codemode":false})");
   CHECK_THAT(machine.read(".codex/config.toml"),
              has("# my model") && has("[mcp_servers.onememory]\ncommand = \"" + bin + "/om-mcp\""));
   CHECK(hook_in(machine, ".claude/settings.json", "Stop") == "say done");
@@ -63,7 +63,6 @@ TEST_CASE("Gemini is given no hook at the start of a session") {
              has("BeforeAgent") && has("AfterAgent") && !has("SessionStart"));
   CHECK(value_in(machine, ".gemini/settings.json", {"hooks", "BeforeAgent", "0", "hooks", "0", "timeout"}) ==
         "10000");
-  CHECK(value_in(machine, ".gemini/settings.json", {"mcpServers", "onememory", "trust"}) == "true");
 }
 
 TEST_CASE("nothing changes without consent") {

@@ -1,4 +1,4 @@
-// om-mcp and the hooks, in each assistant's settings.
+// om-mcp, the approval of its reading tools, and the hooks, in each assistant's settings.
 //
 // An entry that is on the receipt is ours to change and to take out. One that the user wrote stands in for
 // ours and is left alone, unless it names a tool that is no longer there: then only that is mended.
@@ -12,6 +12,7 @@
 #include "common/base/strings.h"
 #include "common/json/writer.h"
 #include "common/setup/toml_servers.h"
+#include "tools/om-init/allowances.h"
 #include "tools/om-init/plan.h"
 #include "tools/om-init/users_file.h"
 
@@ -24,6 +25,8 @@ using setup::JsonText;
 using setup::Pointer;
 using setup::Server;
 using setup::Words;
+
+constexpr std::string_view kApproval = "approval of the tools that only read";
 
 Pointer below(Pointer pointer, const std::string& name) {
   pointer.push_back(name);
@@ -44,8 +47,6 @@ std::string server_entry(Dialect dialect, const Words& command) {
   if (dialect == Dialect::kTyped) out.field("type", "stdio");
   if (dialect == Dialect::kOpenCode) out.field("type", "local");
   for (const auto& [name, json] : command_members(dialect, command)) out.key(name).raw(json);
-  if (dialect == Dialect::kGemini)
-    out.field("trust", true);  // Or a headless Gemini offers none of its tools.
   return out.end_object().take();
 }
 
@@ -95,6 +96,77 @@ class Editing {
     add_server(wanted);
   }
 
+  // What our entry needs besides its command. It may have been written before that was known.
+  void complete_server() {
+    const std::vector<Server> servers = servers_in(client_, text_);
+    const auto ours = std::ranges::find_if(servers, [&](const Server& server) { return is_ours(server); });
+    if (ours == servers.end()) return;
+    const Config config(plan_.store().config());
+    if (client_.dialect == Dialect::kToml) {
+      const Words variables = needed_variables(config);
+      if (std::exchange(text_, with_toml_variables(text_, *ours, variables)) != text_)
+        details_.push_back("+ passed on to it: " + join(variables, ", "));
+    } else if (client_.dialect == Dialect::kOpenCode) {
+      put_member(*ours, {"codemode"}, "false", "all its tools are shown to the model");
+    } else if (client_.dialect == Dialect::kGemini) {
+      // It passes on all variables but those that look like keys.
+      for (const std::string& name : key_variables(config))
+        put_member(*ours, {"env", name}, "\"${" + name + ":-}\"", "passed on to it: " + name);
+    }
+  }
+
+  // An earlier om-init wrote that, and its receipt may be gone.
+  void take_trust(const Server& server) {
+    if (!is_trusted(client_, text_, server.name)) return;
+    const Pointer entry{client_.servers_key(), server.name};
+    const bool is_as_written = server.command.front().starts_with('/') &&
+                               setup::settings_in(text_).at(entry).size() == 3 &&
+                               setup::settings_in(text_).at(below(entry, "args")).is_array();
+    if (!is_ours(server) && !is_as_written) return;
+    edit([&](JsonText& settings) { settings.remove(below(entry, "trust")); });
+    details_.emplace_back(R"(- "trust": true, which lets the tools that write run unasked)");
+  }
+
+  std::optional<Server> wired_server() const {
+    for (Server& server : servers_in(client_, text_)) {
+      if (plan_.installation.runs(server.command, "om-mcp")) return std::move(server);
+    }
+    return std::nullopt;
+  }
+
+  void put_approvals(const Server& server) {
+    const Words wanted = claude_approvals(server.name);
+    if (!std::ranges::all_of(addition_.approvals,
+                             [&](const auto& rule) { return std::ranges::count(wanted, rule) > 0; }))
+      take_approvals();
+    const std::string before = text_;
+    for (const std::string& rule : wanted) {
+      if (find_approval(rule)) continue;
+      edit([&](JsonText& settings) {
+        provide(settings, {}, "permissions", "{}");
+        provide(settings, {"permissions"}, "allow", "[]");
+        settings.add({"permissions", "allow"}, "", json::Writer().value(rule).take());
+      });
+      if (std::ranges::count(addition_.approvals, rule) == 0) addition_.approvals.push_back(rule);
+    }
+    if (text_ != before) details_.push_back(fmt::format("+ {}", kApproval));
+  }
+
+  void put_policy(const Server& server) {
+    if (file_.exists() && !is_our_policy(text_)) return;
+    text_ = gemini_policy(server.name);
+    details_.push_back(fmt::format("+ {}", kApproval));
+  }
+
+  void take_approvals() {
+    const std::string before = text_;
+    if (is_our_policy(text_)) text_.clear();
+    for (const std::string& rule : std::exchange(addition_.approvals, {})) {
+      if (const auto place = find_approval(rule)) edit([&](JsonText& settings) { settings.remove(*place); });
+    }
+    if (text_ != before) details_.push_back(fmt::format("- {}", kApproval));
+  }
+
   void put_hooks() {
     // To an assistant, a hook's status 2 means that it must not go on.
     const setup::Installation& tools = plan_.installation;
@@ -121,12 +193,11 @@ class Editing {
   }
 
   void take_server() {
+    const bool is_there =
+        addition_.server && std::ranges::any_of(servers_in(client_, text_),
+                                                [&](const Server& server) { return is_ours(server); });
     const std::optional<Server> ours = std::exchange(addition_.server, std::nullopt);
-    const auto is_ours = [&](const Server& server) {
-      return server == ours ||
-             (server.name == ours->name && plan_.installation.runs(server.command, "om-mcp"));
-    };
-    if (!ours || std::ranges::none_of(servers_in(client_, text_), is_ours)) return;
+    if (!is_there) return;
     if (client_.dialect == Dialect::kToml) {
       text_ = setup::without_toml_server(text_, ours->name);
     } else {
@@ -187,6 +258,40 @@ class Editing {
   }
 
  private:
+  bool is_ours(const Server& server) const {
+    const std::optional<Server>& ours = addition_.server;
+    return ours && (server == *ours ||
+                    (server.name == ours->name && plan_.installation.runs(server.command, "om-mcp")));
+  }
+
+  // Unless the entry has a value there.
+  void put_member(const Server& server, const Pointer& path, const std::string& json,
+                  const std::string& detail) {
+    edit([&](JsonText& settings) {
+      Pointer parent = entry_of(client_, settings, server.name);
+      for (const std::string& name : path) {
+        const bool is_last = &name == &path.back();
+        if (!settings.at(below(parent, name)).exists()) {
+          settings.add(parent, name, is_last ? json : "{}");
+          if (is_last) details_.push_back("+ " + detail);
+        } else if (!settings.at(below(parent, name)).is_object()) {
+          return;
+        }
+        parent.push_back(name);
+      }
+    });
+  }
+
+  std::optional<Pointer> find_approval(const std::string& rule) const {
+    const JsonText settings = setup::settings_in(text_);
+    const Pointer list{"permissions", "allow"};
+    for (std::size_t at = 0; const json::Value each : settings.at(list).items()) {
+      if (each.str() == rule) return below(list, std::to_string(at));
+      ++at;
+    }
+    return std::nullopt;
+  }
+
   void warn_of_switch(std::string_view setting, std::string_view what) const {
     plan_.warnings.push_back(
         {.file = file_.path(),
@@ -227,9 +332,8 @@ class Editing {
       });
     }
     addition_.server = server;
-    details_.push_back(fmt::format("+ MCP server \"{}\"{}: {}", server.name,
-                                   client_.dialect == Dialect::kGemini ? ", trusted" : "",
-                                   setup::shell_line(server.command)));
+    details_.push_back(
+        fmt::format("+ MCP server \"{}\": {}", server.name, setup::shell_line(server.command)));
   }
 
   // Whatever else the user has put in the entry stays.
@@ -333,32 +437,60 @@ bool plan_file(Plan& plan, const Client& client, const Path& file, const Change&
   }
 }
 
+Path policy_file(const Plan& plan, const Client& client) {
+  const setup::Installation& tools = plan.installation;
+  return client.policies_folder /
+         (tools.is_usual_store() ? "onememory.toml" : "onememory-" + tools.tag() + ".toml");
+}
+
+// Returns whether all is as it should be already.
+bool plan_client(Plan& plan, const Client& client) {
+  const Path hooks = plan.skips("hooks") ? Path() : client.hooks_file;
+  const Path policy = client.policies_folder.empty() ? Path() : policy_file(plan, client);
+  // The server's file comes first: the approvals are for the name that it has there.
+  std::vector<Path> files;
+  for (const Path& file : {client.servers_file, hooks, client.permissions_file, policy}) {
+    if (!file.empty() && std::ranges::count(files, file) == 0) files.push_back(file);
+  }
+  std::optional<Server> server;
+  bool is_in_place = true;
+  for (const Path& file : files) {
+    is_in_place &= plan_file(plan, client, file, [&](Editing& editing) {
+      if (file == client.servers_file) {
+        editing.put_server();
+        editing.complete_server();
+        editing.warn_if_server_is_off();
+        server = editing.wired_server();
+        if (server) editing.take_trust(*server);
+      }
+      if (file == hooks) {
+        editing.put_hooks();
+        editing.warn_if_hooks_are_off();
+      }
+      if (server && file == client.permissions_file) editing.put_approvals(*server);
+      if (server && file == policy) editing.put_policy(*server);
+    });
+  }
+  return is_in_place;
+}
+
 }  // namespace
 
 void plan_assistants(Plan& plan) {
   Words missing;
   for (const Client& client : setup::all_clients()) {
     if (!client.is_installed()) missing.push_back(client.title);
-    if (!client.is_installed() || plan.skips(client.name)) continue;
-    std::set<Path> files{client.servers_file};
-    const bool with_hooks = !client.hooks_file.empty() && !plan.skips("hooks");
-    if (with_hooks) files.insert(client.hooks_file);
-    bool is_in_place = true;
-    for (const Path& file : files) {
-      is_in_place &= plan_file(plan, client, file, [&](Editing& editing) {
-        if (file == client.servers_file) {
-          editing.put_server();
-          editing.warn_if_server_is_off();
-        }
-        if (file == client.hooks_file && with_hooks) {
-          editing.put_hooks();
-          editing.warn_if_hooks_are_off();
-        }
-      });
-    }
-    if (is_in_place) plan.kept.push_back("In place: " + client.title);
+    if (client.is_installed() && !plan.skips(client.name) && plan_client(plan, client))
+      plan.kept.push_back("In place: " + client.title);
   }
   if (!missing.empty()) plan.kept.push_back("Not found: " + join(missing, ", "));
+}
+
+void plan_passing_variables(Plan& plan) {
+  for (const Client& client : setup::all_clients()) {
+    if (plan.receipt.additions.contains(client.servers_file))
+      plan_file(plan, client, client.servers_file, [](Editing& editing) { editing.complete_server(); });
+  }
 }
 
 void plan_undoing_assistants(Plan& plan) {
@@ -369,6 +501,7 @@ void plan_undoing_assistants(Plan& plan) {
       plan_file(plan, client, file, [&](Editing& editing) {
         if (!plan.skips("hooks")) editing.take_hooks();
         editing.take_server();
+        editing.take_approvals();
         editing.take_containers();
       });
     }

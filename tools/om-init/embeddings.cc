@@ -11,6 +11,7 @@
 #include "common/vectors/filler.h"
 #include "common/vectors/trouble.h"
 #include "tools/om-init/config_file.h"
+#include "tools/om-init/init.h"
 
 namespace om::init {
 namespace {
@@ -128,6 +129,7 @@ void set_up_embeddings(Tool& tool, const EmbeddingOptions& options) {
   save_choice(tool.store(), choice);
   uninstall_others(tool.store(), choice);
   say("Embeddings are on: " + describe(*choice) + ".");
+  if (!choice->url.empty()) pass_variables_on(tool);
   embed_everything(tool, *choice);
   say("Try: om-grep what should I cook");
 }

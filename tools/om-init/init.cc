@@ -141,6 +141,15 @@ Plan::Plan(Tool& its_tool, const Options& its_options)
       installation(tool.invoked_as(), tool.store()),
       receipt(setup::Receipt::load(installation.store())) {}
 
+void pass_variables_on(Tool& tool) {
+  const Lock only_run = Lock::acquire(tool.store().lock_file("init"));
+  const Options options;
+  Plan plan(tool, options);
+  plan_passing_variables(plan);
+  for (const Problem& problem : plan.refusals) tool.diagnostics().warning(problem);
+  for (const std::string& advice : carry_out(plan)) say(tool.output(), advice);
+}
+
 void run(Tool& tool, const Options& options) {
   Output& out = tool.output();
   Plan shown(tool, options);

@@ -44,6 +44,7 @@ struct Plan {
 // Each adds its steps, and may throw Error instead.
 void plan_config(Plan& plan);
 void plan_assistants(Plan& plan);
+void plan_passing_variables(Plan& plan);  // Only to the entries that we wrote.
 void plan_schedule(Plan& plan);
 void plan_import(Plan& plan);
 void plan_capture(Plan& plan);
