@@ -8,6 +8,8 @@
 #include "common/export/backups.h"
 #include "common/health/examination.h"
 #include "common/os/files.h"
+#include "common/project/project.h"
+#include "common/setup/trusted_folders.h"
 
 namespace om::health {
 namespace {
@@ -32,14 +34,23 @@ const setup::Addition* addition_to(const Examination& exam, const Path& file) {
 
 void examine_server(Examination& exam, const setup::Client& client, Assistant& assistant) {
   const std::string subject = "assistant." + client.name;
-  for (const setup::Server& server :
-       servers_in(client, read_file_if_exists(client.servers_file).value_or(""))) {
+  const std::string settings = read_file_if_exists(client.servers_file).value_or("");
+  const setup::Addition* addition = addition_to(exam, client.servers_file);
+  for (const setup::Server& server : servers_in(client, settings)) {
     if (!exam.installation.runs(server.command, "om-mcp")) continue;
     assistant.has_mcp = true;
     report_missing_tool(exam, subject, client.title, server.command);
+    if (addition != nullptr && addition->server == server && is_trusted(client, settings, server.name))
+      exam.problem(
+          {subject, client.title + " may change your memory without asking", exam.advice("om-init")});
+  }
+  if (const Path here = working_directory(); assistant.has_mcp && !trusts_folder(client, here)) {
+    exam.note({subject,
+               fmt::format("{} has no memory in {}, which it does not trust", client.title,
+                           setup::short_name(here)),
+               client.programs.front(), "trust the folder when it asks, or with /permissions"});
   }
   if (assistant.has_mcp) return;
-  const setup::Addition* addition = addition_to(exam, client.servers_file);
   if (addition != nullptr && addition->server) {
     exam.problem({subject, client.title + " has lost its entry for om-mcp", exam.advice("om-init")});
   } else {
