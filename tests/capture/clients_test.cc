@@ -55,14 +55,14 @@ void answer_as_anthropic(const Server::CallPointer& call, const std::string& id)
 }
 
 Words openai_events(std::string_view request) {
-  const bool has_result = contains(request, "\"function_call_output\"");
+  const bool has_result = contains(request, "\"custom_tool_call_output\"");
   const bool is_warm_up = json::Document(request).root()["generate"].is_false();
   const std::string id = is_warm_up ? "resp_0" : has_result ? "resp_2" : "resp_1";
   const std::string item =
       has_result
           ? R"({"type":"message","id":"msg_2","role":"assistant","content":[{"type":"output_text","text":")" +
                 std::string(kAnswer) + "\"}]}"
-          : R"({"type":"function_call","id":"fc_1","call_id":"call_1","name":"exec_command","arguments":"{\"cmd\":\"cat notes.txt\"}"})";
+          : R"json({"type":"custom_tool_call","id":"ctc_1","call_id":"call_1","name":"exec","input":"text(await tools.exec_command({cmd: 'cat notes.txt'}))"})json";
   Words events{R"({"type":"response.created","response":{"id":")" + id + "\"}}"};
   if (!is_warm_up)
     events.push_back(R"({"type":"response.output_item.done","output_index":0,"item":)" + item + "}");
@@ -154,8 +154,12 @@ TEST_CASE("Claude Code's turn with a tool call is recorded once", "[.clients]") 
   rig.sandbox.write(".claude/settings.json", R"json({"permissions":{"allow":["Bash(cat:*)"]}})json");
   check_one_turn(
       rig,
-      fmt::format("unset {} && {} -p", by_base_url ? "HTTPS_PROXY https_proxy" : "ANTHROPIC_BASE_URL",
-                  real_client("claude")),
+      fmt::format(
+          "{}{} -p",
+          by_base_url
+              ? "export ANTHROPIC_BASE_URL=$HTTPS_PROXY/anthropic && unset HTTPS_PROXY https_proxy && "
+              : "",
+          real_client("claude")),
       "POST api.anthropic.com/v1/messages: 200, 1 turn");
 }
 
@@ -165,7 +169,7 @@ TEST_CASE("Codex's turn with a tool call is recorded once", "[.clients]") {
   Rig rig("api.openai.com", Protocol::kHttp2,
           [&](capture::Loop&, const auto& call) { answer_as_openai(call, by_socket); });
   rig.sandbox.environment["CODEX_API_KEY"] = "dummy";
-  check_one_turn(rig, real_client("codex") + " exec --skip-git-repo-check -m gpt-5 -s danger-full-access",
+  check_one_turn(rig, real_client("codex") + " exec --skip-git-repo-check -s danger-full-access",
                  by_socket ? "GET api.openai.com/v1/responses: 101, 1 turn"
                            : "POST api.openai.com/v1/responses: 200, 1 turn");
 }

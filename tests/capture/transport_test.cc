@@ -141,6 +141,7 @@ TEST_CASE("a break on either side reaches the other and keeps what was said") {
 TEST_CASE("base URLs lead to each API without a CA") {
   const auto [name, path, target] = GENERATE(table<std::string, std::string, std::string>(
       {{"anthropic-stream", "/anthropic/v1/messages?beta=true", "/v1/messages?beta=true"},
+       {"anthropic-stream", "/anthropic/messages", "/v1/messages"},
        {"openai-chat-stream", "/openai/v1/chat/completions", "/v1/chat/completions"},
        {"openai-chat-stream", "/openai/chat/completions", "/v1/chat/completions"},
        {"gemini-api-sse", "/gemini/v1beta/models/m:streamGenerateContent?key=hush",

@@ -130,8 +130,8 @@ TEST_CASE("a shell is set up for the running proxy and keeps its own settings") 
   rig.start();
   CHECK(
       rig.sandbox.quietly(
-          R"sh(eval "$(om-capture --env)" && [ -n "$https_proxy" ] && curl -sS https://claude.ai/ && echo " $ANTHROPIC_BASE_URL")sh") ==
-      "reached " + rig.url("/anthropic\n"));
+          R"sh(eval "$(om-capture --env)" && [ -n "$https_proxy" ] && curl -sS https://claude.ai/ && echo " $ANTHROPIC_BASE_URL$GOOGLE_GEMINI_BASE_URL$OPENAI_BASE_URL")sh") ==
+      "reached " + rig.url("/openai/v1\n"));
   CHECK(rig.sandbox.quietly(R"sh(eval "$(om-capture --env)"; om-capture --env)sh") ==
         rig.sandbox.quietly("om-capture --env"));
 

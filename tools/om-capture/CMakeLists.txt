@@ -8,7 +8,7 @@ om_library(capture
           net/loop.cc net/tls.cc
           proxy/dialer.cc proxy/pool.cc proxy/proxy.cc proxy/relay.cc
           record/outlet.cc record/privacy.cc record/recorder.cc record/spool.cc record/worker.cc
-          setup/authority.cc setup/shell.cc setup/trust.cc
+          setup/authority.cc setup/roots.cc setup/shell.cc setup/trust.cc
           serve.cc settings.cc
   USES om_cli om_project om_redact om_wire om_withheld OpenSSL::SSL PkgConfig::NGHTTP2)
 target_include_directories(om_capture SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})

@@ -21,6 +21,7 @@ struct OpenSslDeleter {
   void operator()(SSL_CTX* object) const { SSL_CTX_free(object); }
   void operator()(X509* object) const { X509_free(object); }
   void operator()(X509_EXTENSION* object) const { X509_EXTENSION_free(object); }
+  void operator()(X509_NAME* object) const { X509_NAME_free(object); }
 };
 
 template <typename Object>

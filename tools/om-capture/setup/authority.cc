@@ -3,6 +3,7 @@
 #include <openssl/pem.h>
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 
 #include "common/base/hash.h"
@@ -33,8 +34,10 @@ Identity issue(const std::string& name, int days, Extensions extensions, const I
   checked(BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)));
   checked(X509_time_adj_ex(X509_getm_notBefore(certificate), -kBackdatedDays, 0, nullptr));
   checked(X509_time_adj_ex(X509_getm_notAfter(certificate), days, 0, nullptr));
-  checked(X509_NAME_add_entry_by_NID(X509_get_subject_name(certificate), NID_commonName, MBSTRING_UTF8,
+  const Owned<X509_NAME> subject(checked(X509_NAME_new()));
+  checked(X509_NAME_add_entry_by_NID(subject.get(), NID_commonName, MBSTRING_UTF8,
                                      reinterpret_cast<const unsigned char*>(name.c_str()), -1, -1, 0));
+  checked(X509_set_subject_name(certificate, subject.get()));
   checked(X509_set_issuer_name(certificate, X509_get_subject_name(issuer->certificate.get())));
   checked(X509_set_pubkey(certificate, made.key.get()));
 
@@ -132,7 +135,7 @@ Authority::Authority(const Store& store) {
   if (!root_.key || X509_check_private_key(root_.certificate.get(), root_.key.get()) != 1) {
     refuse(key, "is missing, or is not the key of the CA");
   }
-  if (X509_cmp_current_time(X509_get0_notAfter(root_.certificate.get())) <= 0)
+  if (ASN1_TIME_cmp_time_t(X509_get0_notAfter(root_.certificate.get()), std::time(nullptr)) <= 0)
     refuse(certificate, "has expired");
   using std::filesystem::perms;
   if ((std::filesystem::status(key).permissions() & (perms::group_all | perms::others_all)) != perms::none) {

@@ -1,15 +1,13 @@
 #include "tools/om-capture/setup/shell.h"
 
-#include <openssl/x509.h>
-
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "common/base/shell.h"
 #include "common/base/strings.h"
 #include "common/os/files.h"
 #include "common/store/capture_files.h"
+#include "tools/om-capture/setup/roots.h"
 
 namespace om::capture {
 namespace {
@@ -19,26 +17,19 @@ constexpr std::array kReplacingVariables{"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", 
 constexpr std::array kAddingVariables{"NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE"};
 
 // The system's roots, those that the shell already names, such as a company's, and ours: each once, so that
-// running it again changes nothing.
-void write_bundle(const Store& store, const Settings& settings) {
-  std::vector<std::string> files{X509_get_default_cert_file()};
-  for (const char* name : kReplacingVariables) files.push_back(environment(name).value_or(""));
-  for (const char* name : kAddingVariables) files.push_back(environment(name).value_or(""));
-  files.insert(files.end(), settings.upstream_roots.begin(), settings.upstream_roots.end());
-  files.push_back(ca_certificate_path(store));
-
-  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----";
-  constexpr std::string_view kEnd = "-----END CERTIFICATE-----";
-  std::set<std::string> certificates;
-  for (const std::string& file : files) {
-    const std::string text = read_file_if_exists(file).value_or("");
-    for (std::size_t begin = text.find(kBegin); begin != std::string::npos;
-         begin = text.find(kBegin, begin + 1)) {
-      const std::size_t end = text.find(kEnd, begin);
-      if (end != std::string::npos) certificates.insert(text.substr(begin, end + kEnd.size() - begin));
-    }
+// running it again changes nothing. Returns whether it can take the place of a program's roots.
+bool write_bundle(const Store& store, const Settings& settings) {
+  Certificates all = system_roots();
+  bool is_whole = !all.empty();
+  for (const char* name : kReplacingVariables) {
+    all.merge(certificates_at(environment(name).value_or("")));
+    is_whole |= environment(name).has_value();
   }
-  replace_file(bundle_path(store), join(certificates, "\n") + "\n");
+  for (const char* name : kAddingVariables) all.merge(certificates_at(environment(name).value_or("")));
+  for (const std::string& file : settings.upstream_roots) all.merge(certificates_at(file));
+  all.merge(certificates_at(ca_certificate_path(store)));
+  replace_file(bundle_path(store), join(all, ""));
+  return is_whole;
 }
 
 std::string unproxied_hosts() {
@@ -54,7 +45,12 @@ std::string unproxied_hosts() {
 }  // namespace
 
 std::string shell_exports(const Store& store, const Settings& settings, Diagnostics& diagnostics) {
-  write_bundle(store, settings);
+  if (!write_bundle(store, settings)) {
+    throw Error(
+        "the system's root certificates were not found, and without them this shell would trust no other "
+        "site",
+        "install ca-certificates, or name their file in SSL_CERT_FILE");
+  }
   const std::string proxy = "http://" + settings.listen->text();
   const std::string bundle = std::filesystem::absolute(bundle_path(store));
   const std::string certificate = std::filesystem::absolute(ca_certificate_path(store));
@@ -75,16 +71,15 @@ std::string shell_exports(const Store& store, const Settings& settings, Diagnost
   for (const char* name : kAddingVariables)
     set(name, environment(name).value_or(certificate) == certificate ? certificate : bundle);
 
-  for (const auto& [name, path] : {std::pair{"ANTHROPIC_BASE_URL", "/anthropic"},
-                                   {"OPENAI_BASE_URL", "/openai/v1"},
-                                   {"GOOGLE_GEMINI_BASE_URL", "/gemini"}}) {
-    // Pointing it at the maker instead would send that server's key to the maker.
-    if (environment(name).value_or(proxy).starts_with(proxy)) {
-      set(name, environment(name).value_or(proxy + path));
-    } else {
-      diagnostics.warning({.cause = std::string(name) + " names another server and is left as it is",
-                           .remedy = "to record that server, add it to capture.routes; see om-capture(1)"});
-    }
+  // Anthropic's and Google's clients go through the proxy as it is. Given a base URL, they sign in otherwise
+  // or turn features off. Pointing another server's at the maker would send that server's key to the maker.
+  if (const auto given = environment("OPENAI_BASE_URL"); given.value_or(proxy).starts_with(proxy)) {
+    set("OPENAI_BASE_URL", given.value_or(proxy + "/openai/v1"));
+  }
+  for (const char* name : {"ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL"}) {
+    if (environment(name).value_or(proxy).starts_with(proxy)) continue;
+    diagnostics.warning({.cause = std::string(name) + " names another server and is left as it is",
+                         .remedy = "to record that server, add it to capture.routes; see om-capture(1)"});
   }
   return lines;
 }

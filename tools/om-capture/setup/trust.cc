@@ -1,6 +1,5 @@
 #include "tools/om-capture/setup/trust.h"
 
-#include <openssl/x509.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "common/os/process.h"
 #include "common/store/capture_files.h"
 #include "tools/om-capture/setup/authority.h"
+#include "tools/om-capture/setup/roots.h"
 
 namespace om::capture {
 namespace {
@@ -118,8 +118,7 @@ void run_step(const TrustStep& step) {
 
 bool system_trusts(const TrustPlan& plan) {
   if (plan.is_macos) return succeeds({"security", "verify-cert", "-l", "-L", "-c", plan.certificate});
-  return contains(read_file_if_exists(X509_get_default_cert_file()).value_or(""),
-                  trim(read_file(plan.certificate)));
+  return std::ranges::includes(system_roots(), certificates_in(read_file(plan.certificate)));
 }
 
 TrustPlan plan_for(const Store& store, bool adds) {
