@@ -231,7 +231,7 @@ void TlsClient::connect(const Handover& server, const std::string& host, bool of
   const std::string_view offer = offers_http2 ? kBothProtocols : kOnlyHttp1;
   SSL_set_alpn_protos(ssl.get(), as_bytes(offer), static_cast<unsigned>(offer.size()));
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl.get()), host.c_str()) != 1) {
-    checked(SSL_set1_host(ssl.get(), host.c_str()));
+    checked(X509_VERIFY_PARAM_set1_host(SSL_get0_param(ssl.get()), host.c_str(), host.size()));
     checked(SSL_set_tlsext_host_name(ssl.get(), host.c_str()));
   }
   SSL_set_connect_state(ssl.get());

@@ -137,9 +137,11 @@ void Proxy::serve(const std::shared_ptr<Stream>& client, Head request, Pool& poo
   }
   rest.remove_prefix(name.size());
   wire::Url url = route->second;
-  // OpenAI's clients expect the version in the base URL, and Anthropic's do not. Both habits work here.
-  if (url.address.host == "api.openai.com" && url.target.empty() && !rest.starts_with("/v1"))
-    url.target = "/v1";
+  // Some clients expect the version in the base URL, and some do not. Both habits work here.
+  const bool lacks_version = url.address.host == "api.anthropic.com"
+                                 ? rest.starts_with("/messages") || rest.starts_with("/models")
+                                 : url.address.host == "api.openai.com" && !rest.starts_with("/v1");
+  if (lacks_version && url.target.empty()) url.target = "/v1";
   url.target += rest;
   if (!url.target.starts_with('/')) url.target.insert(0, "/");
   request.target = url.target;
