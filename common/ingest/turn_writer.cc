@@ -16,12 +16,19 @@ namespace {
 
 using Known = std::vector<const Turn*>;
 
-// A text that was only cut short, or redacted by other rules, is the same text.
+std::string without_quote_marks(std::string text) {
+  std::erase_if(text, [](char c) { return c == '"' || c == '\\'; });
+  return text;
+}
+
+// A text that was only cut short, redacted by other rules or freed of a client's quotes is the same text.
 bool has_other_text(const Turn& turn, const Known& known) {
   bool id_is_known = false;
   for (const Turn* other : known) {
     if (other->id != turn.id || other->source != turn.source) continue;
-    if (agree_but_for_secrets(other->user, turn.user)) return false;
+    if (agree_but_for_secrets(other->user, turn.user) ||
+        without_quote_marks(other->user) == without_quote_marks(turn.user))
+      return false;
     id_is_known = true;
   }
   return id_is_known;
