@@ -1,5 +1,5 @@
 om_library(embedding SOURCES embedder.cc hub.cc install.cc model_file.cc remote.cc safetensors.cc
-                             static_model.cc transformer.cc wordpiece.cc
+                             sha256.cc static_model.cc transformer.cc wordpiece.cc
            USES om_config om_consent om_endpoint om_index om_redact om_simd)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 target_include_directories(om_embedding SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})

@@ -20,7 +20,7 @@ bool is_hub_name(std::string_view model);
 // huggingface.co, or the mirror in $HF_ENDPOINT.
 std::string hub_url();
 
-// The files of a model, in a folder that is removed with this object.
+// The files of a model, of one revision and checked, in a folder that is removed with this object.
 class FetchedModel {
  public:
   // Says what it fetches to `progress`, if there is one. Throws Error.

@@ -6,13 +6,19 @@
 
 #include "common/endpoint/failure.h"
 #include "common/endpoint/retry.h"
+#include "common/endpoint/transport.h"
 #include "common/os/platform.h"
 
 namespace om {
 
+struct Download {
+  std::uint64_t size = 0;
+  HttpHead head;  // Of the URL itself, before any redirect.
+};
+
 // Makes `path` hold what `url` serves, whole and on disk, or leaves it as it was and throws EndpointError or
-// SystemError. Follows redirects, though never from https to http, and sends no key. Returns the size.
-std::uint64_t download(const std::string& url, const Path& path, std::uint64_t most_bytes,
-                       const Retries& retries = {});
+// SystemError. Follows redirects, though never from https to http, and sends no key.
+Download download(const std::string& url, const Path& path, std::uint64_t most_bytes,
+                  const Retries& retries = {});
 
 }  // namespace om

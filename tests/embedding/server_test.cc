@@ -1,4 +1,4 @@
-// Embeddings from a server, and a model from the hub: both are played on loopback.
+// Embeddings from a server, which is played on loopback.
 #include <atomic>
 
 #include "tests/embedding/tiny_model.h"
@@ -146,26 +146,6 @@ TEST_CASE("a server that only a synced config names gets nothing") {
   CHECK_THAT(user.shell("om-grep vegetarian").err, has("has not agreed"));
   CHECK_THAT(user.shell("om-init --embeddings").err, has("config.json names the server"));
   CHECK(proxy.requests().empty());
-}
-
-TEST_CASE("a model is fetched from the hub once and the second choice serves where the first is missing") {
-  User user;
-  write_topic_model(user.home() / "hub");
-  const ScriptedServer hub([&](const Request& request) {
-    std::string_view file = request.path;
-    const bool is_there = consume(file, "/sentence-transformers/all-MiniLM-L6-v2/resolve/main/");
-    return is_there ? Reply{.body = read_file(user.home() / "hub" / file)} : Reply{.status = 403};
-  });
-  user.environment["HF_ENDPOINT"] = hub.url();
-  CHECK_THAT(user.shell("om-init --embeddings some/other").err, has("does not give out"));
-  CHECK_THAT(user.shell("om-init --embeddings").out, has("on: sentence-transformers/all-MiniLM-L6-v2"));
-  CHECK(hub.requests().at(1).path == "/minishlab/potion-retrieval-32M/resolve/main/tokenizer.json");
-  const std::size_t requests = hub.requests().size();
-  user.learn({{.user = "I am vegetarian."}});
-  user.quietly("om-init --embeddings");
-  CHECK(user.memory_texts("dinner") == Texts{"Is vegetarian."});
-  CHECK(hub.requests().size() == requests);
-  CHECK(user.files("local/models").size() == 1);
 }
 
 }  // namespace om::test

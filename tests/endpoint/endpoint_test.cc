@@ -130,7 +130,7 @@ TEST_CASE("a download follows redirects and is whole or absent") {
   const Path file = sandbox.home() / "model/weights";
   const ScriptedServer store(Replies{{.body = "0123456789", .cut = true}, {.body = "0123456789"}});
   const ScriptedServer hub(Replies{{302, "moved", {"Location: " + store.url() + "/blob?signed=1"}}});
-  CHECK(download(hub.url() + "/weights", file, 100, kBrisk) == 10);
+  CHECK(download(hub.url() + "/weights", file, 100, kBrisk).size == 10);
 
   const auto failure = [&](const ScriptedServer::Reply& reply) {
     const ScriptedServer server(Replies{reply});
