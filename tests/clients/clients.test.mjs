@@ -50,9 +50,9 @@ test("the memory shows up inside every assistant after one command", async (t) =
   });
 
   await t.test("so does Codex", async () => {
-    const search = { namespace: "mcp__onememory", tool: "search_memory", input: { query: "pnpm or npm" } };
+    const search = { tool: "mcp__onememory__search_memory", input: { query: "pnpm or npm" } };
     const requests = await home.converse(codex("Which package manager is it?"), [search]);
-    const result = JSON.parse(requests.at(-1)).input.find(({ type }) => type === "function_call_output");
+    const result = JSON.parse(requests.at(-1)).input.find(({ type }) => type === "custom_tool_call_output");
     assert.match(JSON.stringify(result.output), new RegExp(rule));
   });
 
@@ -64,11 +64,18 @@ test("the memory shows up inside every assistant after one command", async (t) =
     assert.equal(times(second, rule), 1);
   });
 
-  await t.test("Gemini CLI calls search_memory once the call is approved", async () => {
+  await t.test("Gemini CLI calls search_memory unasked", async () => {
     const search = { tool: "mcp_onememory_search_memory", input: { query: "pnpm or npm" } };
-    const requests = await home.converse(gemini("--approval-mode", "yolo", "-p", "Which package manager is it?"), [search]);
+    const requests = await home.converse(gemini("-p", "Which package manager is it?"), [search]);
     const result = JSON.parse(requests.at(-1)).contents.flatMap(({ parts }) => parts).find((part) => part.functionResponse);
     assert.match(JSON.stringify(result), new RegExp(rule));
+  });
+
+  await t.test("neither writes without being allowed to", async () => {
+    const input = { content: "Keeps bees." };
+    await home.converse(claude("Note that."), [{ tool: "mcp__onememory__remember", input }]);
+    await home.converse(gemini("-p", "Note that."), [{ tool: "mcp_onememory_remember", input }]);
+    assert.doesNotMatch(JSON.stringify(await stored("--memories")), /bees/);
   });
 
   await t.test("ten more sessions are stored as they end, and add no memory", async () => {

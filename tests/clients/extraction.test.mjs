@@ -31,9 +31,10 @@ async function dreamThrough(t, command) {
   assert.doesNotMatch(requests[0], /Dear diary|mcp__onememory|earlier chats/);
   assert.equal(existsSync(join(home.root, ".onememory/local/hooks")), false);
   assert.doesNotMatch(await shell("om-parse --all"), /"kind":"turn"/);
+  const { tools = [], input = [] } = JSON.parse(requests[0]);
   return {
     ranHooks: existsSync(join(home.root, "hook-ran")),
-    tools: (JSON.parse(requests[0]).tools ?? []).map((tool) => tool.name ?? tool.type),
+    tools: [...tools, ...input.filter(({ type }) => type === "additional_tools")].map((tool) => tool.name ?? tool.type),
     transcripts: readdirSync(home.root, { recursive: true }).filter((name) => /(projects|sessions)\/.*\.jsonl$/.test(name)),
   };
 }
@@ -50,5 +51,5 @@ test("with its tools, hooks and transcript, Claude Code still brings nothing bac
 
 test("nor does Codex", async (t) => {
   const { tools, transcripts } = await dreamThrough(t, "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust");
-  assert.ok(tools.includes("exec_command") && transcripts.length > 0);
+  assert.ok(tools.includes("additional_tools") && transcripts.length > 0);
 });

@@ -17,8 +17,7 @@ case $1 in
 esac
 `;
 
-const codexConfig = (url) => `model = "gpt-5"
-model_provider = "mock"
+const codexConfig = (url) => `model_provider = "mock"
 [model_providers.mock]
 name = "mock"
 base_url = "${url}/v1"
@@ -36,8 +35,9 @@ export function makeHome(model) {
   };
   write("bin/crontab", crontab, 0o700);
   write("shop/.git/HEAD", "ref: refs/heads/main\n");
-  write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["mcp__onememory"] } }));
+  write(".claude/settings.json", "{}");
   write(".codex/config.toml", codexConfig(model.url));
+  // Under the mock's base URL, Gemini CLI takes a key only if told to.
   write(".gemini/settings.json", JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }));
   symlinkSync(process.execPath, join(root, "bin/node"));
   for (const name of ["claude", "codex", "gemini"]) symlinkSync(process.env[`OM_${name.toUpperCase()}`], join(root, "bin", name));
@@ -70,7 +70,7 @@ export function makeHome(model) {
     return model.requests;
   }
 
-  return { root, bin: process.env.OM_BIN, write, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+  return { root, bin: process.env.OM_BIN, env, write, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
 }
 
 // Gives each agent a hook of the user's own, which leaves the file hook-ran in the home folder.

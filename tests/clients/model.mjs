@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { text } from "node:stream/consumers";
 
 const newId = (prefix) => prefix + randomUUID().replaceAll("-", "");
@@ -21,10 +22,11 @@ function asAnthropic({ say, tool, input }) {
   ]);
 }
 
-function asOpenAi({ say, tool, namespace, input }) {
+// Codex's models reach every tool through a script.
+function asOpenAi({ say, tool, input }) {
   const id = newId("resp_");
   const item = tool
-    ? { type: "function_call", id: newId("fc_"), call_id: newId("call_"), namespace, name: tool, arguments: JSON.stringify(input) }
+    ? { type: "custom_tool_call", id: newId("ctc_"), call_id: newId("call_"), name: "exec", input: `text(await tools.${tool}(${JSON.stringify(input)}))` }
     : { type: "message", id: newId("msg_"), role: "assistant", content: [{ type: "output_text", text: say }] };
   return named([
     { type: "response.created", response: { id } },
@@ -47,9 +49,10 @@ const apis = [
 
 // `model.steps` are its next answers, each { say }, { tool, input } or a function from the request to one.
 // After the last it says "Understood."
-export async function startModel() {
+// With `tls`, a key and a certificate, it speaks HTTPS.
+export async function startModel(tls) {
   const model = { steps: [], requests: [] };
-  const server = createServer(async (request, response) => {
+  const server = (tls ? createSecureServer : createServer)(tls ?? {}, async (request, response) => {
     const body = await text(request);
     const [, render] = apis.find(([path]) => path.test(request.url)) ?? [];
     if (!render || request.method !== "POST") return response.writeHead(404).end();
@@ -59,5 +62,6 @@ export async function startModel() {
     response.writeHead(200, { "content-type": "text/event-stream" }).end(render(typeof step === "function" ? step(JSON.parse(body)) : step));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() });
+  const { port } = server.address();
+  return Object.assign(model, { port, url: `http://127.0.0.1:${port}`, close: () => server.close() });
 }
