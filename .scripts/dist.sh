@@ -39,7 +39,7 @@ dependencies() {
 # The sources of the archives that the tools may carry, so that a fix to one is known to need a rebuild.
 # shellcheck disable=SC2016 # The fields are for dpkg-query.
 carried() {
-  for archive in libre2.a libstemmer.a libutf8proc.a libstdc++.a; do
+  for archive in libmd.a libre2.a libstemmer.a libutf8proc.a libstdc++.a; do
     path=$(${CXX:-c++} -print-file-name=$archive)
     if [ -f "$path" ]; then dpkg-query -S "$(readlink -f "$path")" 2>/dev/null | cut -d: -f1; fi
   done | xargs dpkg-query -W -f '${source:Package} (= ${source:Version}), ' libfmt-dev | sed 's/, $//'
@@ -58,7 +58,7 @@ OneMemory has no licence yet, and this file grants none.
 
 Its tools carry parts of these libraries, whose terms are in the copyright
 files of their packages: Boost, cxxopts, fmt, the GNU C++ library, RapidJSON,
-RE2, Snowball, utf8proc and xxHash.
+libmd, RE2, Snowball, utf8proc and xxHash.
 TEXT
   gzip -9n >"$doc/changelog.gz" <<TEXT
 onememory ($version) unstable; urgency=medium

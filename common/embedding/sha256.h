@@ -1,4 +1,4 @@
-// SHA-256, by which the hub's files are known. It is not OpenSSL's, since om-grep links this folder.
+// SHA-256, by which the hub's files are known. It is libmd's, since om-grep links this folder and no OpenSSL.
 #pragma once
 
 #include <string>

@@ -39,6 +39,7 @@ class StatementFinder {
     if ((rule.has("at-work") && !at_work_) || (rule.has("in-chat") && at_work_)) return false;
     if (rule.has("standing") && !rules_["standing"].matches(all_)) return false;
     if (rule.has("changed") && !rules_["change"].matches(all_)) return false;
+    if (rule.has("told") && !rules_["told-to-remember"].matches(clause.typed)) return false;
     if (rule.has("ends")) return true;
     if (!rule.has("vague") && rules_["vague"].matches(clause.text)) return false;
     return !rules_["passing"].matches(clause.text) && !rules_["one-off"].matches(clause.sentence);

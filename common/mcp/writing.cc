@@ -108,8 +108,7 @@ std::string describe_added(const Memory& memory) {
   if (memory.status == Status::kSuggested) {
     return fmt::format(
         "Saved as the suggestion {0}: it says how to act, so no assistant is given it until the user says "
-        "the "
-        "same in their own words, or runs `om-edit keep {0}`.{1}",
+        "the same in their own words, or runs `om-edit keep {0}`.{1}",
         memory.id, note_on_secrets(memory));
   }
   if (memory.status == Status::kArchived)

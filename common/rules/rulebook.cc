@@ -34,7 +34,7 @@ std::string cut_after(std::string_view& text, std::string_view marker) {
 void check_fact_options(const Rule& rule) {
   constexpr auto kKnown = std::to_array<std::string_view>(
       {"asked", "at-work", "changed", "ends", "in-chat", "nothing", "open", "order", "project", "standing",
-       "suggest", "sure", "unsure", "vague", "verbatim", "whole", "wide"});
+       "suggest", "sure", "told", "unsure", "vague", "verbatim", "whole", "wide"});
   if (rule.options.empty() || std::ranges::count(kCategoryNames, rule.options.front()) == 0) {
     refuse_rule(rule, "a category must follow the kind of rule: " + join(kCategoryNames, ", "));
   }

@@ -198,6 +198,16 @@ TEST_CASE("a list is kept whole and what points outside its sentence gives no me
   CHECK(kept(work("learning Q: why is the cache cold?")).empty());
 }
 
+TEST_CASE("what the user asks to have remembered is kept") {
+  check_each({
+      {work("Remember that webhooks fail in Docker unless the clock is in sync."),
+       "project_context: In shop: webhooks fail in Docker unless the clock is in sync."},
+      {chat("Please remember that my locker is number 44"), "knowledge: Their locker is number 44."},
+  });
+  CHECK(kept(work("remember that it has to compile")).empty());
+  CHECK(kept(chat("Remember that this is for a poster")).empty());
+}
+
 TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {
