@@ -94,22 +94,28 @@ void find_unknown(const Config& config, json::Value object, const std::string& p
       find_unknown(config, value, prefix + std::string(name) + '.', problems);
       continue;
     }
-    problems.push_back(unknown_key(config, prefix, name));
+    UnknownKey& unknown = problems.emplace_back(unknown_key(config, prefix, name));
+    unknown.path = prefix + std::string(name);
+    unknown.value = value;
   }
 }
 
 // Other programs may have variables of this kind, so only a near miss counts.
 void find_unknown_variables(const Config& config, std::vector<UnknownKey>& problems) {
   constexpr std::string_view kPrefix = "ONEMEMORY_";
-  std::vector<std::string> known{"HOME"};
-  for (const auto& [path, key] : keys_by_path(config))
-    known.push_back(variable_for(path).substr(kPrefix.size()));
   for (const std::string& variable : all_variables()) {
     std::string_view name = std::string_view(variable).substr(0, variable.find('='));
-    if (!consume(name, kPrefix) || std::ranges::count(known, name) > 0) continue;
-    if (const auto near = nearest(name, {known.begin(), known.end()})) {
+    if (!consume(name, kPrefix) || name == "HOME") continue;
+    std::map<std::string, std::string> paths{{"HOME", ""}};  // By variable.
+    for (const auto& [path, key] : keys_by_path(config))
+      paths.emplace(variable_for(path).substr(kPrefix.size()), path);
+    std::vector<std::string_view> known;
+    known.reserve(paths.size());
+    for (const auto& [each, path] : paths) known.push_back(each);
+    if (const auto near = nearest(name, known); near && *near != name) {
       problems.push_back({{.cause = fmt::format("{}{} is not a setting", kPrefix, name),
-                           .remedy = fmt::format("did you mean {}{}?", kPrefix, *near)}});
+                           .remedy = fmt::format("did you mean {}{}?", kPrefix, *near)},
+                          paths.at(*near)});
     }
   }
 }

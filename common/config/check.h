@@ -10,7 +10,9 @@
 namespace om {
 
 struct UnknownKey : Problem {
-  std::string meant;  // The dotted path of the key that it is nearest to, if it is in the file and near one.
+  std::string meant;  // The dotted path of the key that it is nearest to, if it is near one.
+  std::string path;   // Its own, and what it holds. A variable has neither.
+  json::Value value;
 };
 
 // Keys and ONEMEMORY_ variables that no tool reads, each with the nearest that one does. A key that starts

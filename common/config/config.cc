@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "common/base/limits.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/config/keys.h"
 #include "common/json/encoding.h"
 #include "common/os/files.h"
 
@@ -16,7 +19,33 @@ constexpr const char* kConfigHint = "see onememory-config(5)";
 // A name that lost a letter to another encoding would match nothing, and so exclude or redact nothing.
 std::string whole_text(const Config& config, std::string_view key, json::Value value) {
   if (contains(value.str(), "\uFFFD")) config.refuse(key, "saved as UTF-8");
-  return std::string(value.str());
+  // JSON reads "\b" as a backspace, which no setting has a use for.
+  return join(split(value.str(), '\b'), "\\b");
+}
+
+// A comma in brackets, as in "[0-9]{4,6}", parts nothing.
+std::vector<std::string> items_in(std::string_view list) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  char before = 0;
+  for (const char c : list) {
+    if (before != '\\' && contains("([{", {&c, 1})) ++depth;
+    if (before != '\\' && contains(")]}", {&c, 1})) --depth;
+    if (c == ',' && depth <= 0) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+    before = c;
+  }
+  for (std::string& item : items) item = std::string(trim(item));
+  std::erase(items, "");
+  return items;
+}
+
+bool adds_up(std::string_view path) {
+  return std::ranges::any_of(known_keys(),
+                             [&](const Key& key) { return key.is_private && key.path == path; });
 }
 
 }  // namespace
@@ -33,8 +62,16 @@ Config::Config(Path file) : file_(std::move(file)) {
                  .cause = "is larger than the limit of 64 MiB",
                  .remedy = "move it away to use the defaults"});
   }
-  const std::string text = read_file_if_exists(file_).value_or("");
-  if (trim(text).empty() || trim(text) == kByteOrderMark || document_.parse(text).is_object()) return;
+  const std::optional<std::string> saved = read_file_if_exists(file_);
+  if (!saved && !std::filesystem::is_symlink(file_)) return;
+  const std::string text = saved.value_or("");
+  // As a crash, a full disk or a sync may leave it. The defaults would keep nothing out.
+  if (trim(text).empty() || trim(text) == kByteOrderMark) {
+    throw Error({.file = file_.string(),
+                 .cause = saved ? "is empty" : "is a link that leads nowhere",
+                 .remedy = "restore it from a backup, or delete it to use the defaults"});
+  }
+  if (document_.parse(text).is_object()) return;
   Problem problem = document_.ok() ? Problem{.cause = "must hold one JSON object"} : document_.problem();
   problem.file = file_.string();
   problem.remedy =
@@ -85,19 +122,20 @@ std::optional<bool> Config::flag(std::string_view key) const {
 }
 
 std::optional<std::vector<std::string>> Config::texts(std::string_view key) const {
-  std::vector<std::string> texts;
-  if (const auto variable = environment(variable_for(key))) {
-    for (const std::string_view item : split(*variable, ',')) texts.emplace_back(trim(item));
-    std::erase(texts, "");
-    return texts;
-  }
+  const auto variable = environment(variable_for(key));
+  if (variable && !adds_up(key)) return items_in(*variable);
   const json::Value value = at(key);
-  if (!value) return std::nullopt;
-  if (value.is_string()) return std::vector{whole_text(*this, key, value)};
-  if (!value.is_array()) refuse(key, "a list of strings");
+  if (!value && !variable) return std::nullopt;
+  if (value && !value.is_string() && !value.is_array()) refuse(key, "a list of strings");
+
+  std::vector<std::string> texts;
+  if (value.is_string()) texts.push_back(whole_text(*this, key, value));
   for (const json::Value item : value.items()) {
     if (!item.is_string()) refuse(key, "a list of strings");
     texts.push_back(whole_text(*this, key, item));
+  }
+  for (std::string& item : items_in(variable.value_or(""))) {
+    if (std::ranges::count(texts, item) == 0) texts.push_back(std::move(item));
   }
   return texts;
 }

@@ -19,13 +19,14 @@ std::string variable_for(std::string_view key);
 // was set, for a value of the wrong type.
 class Config {
  public:
-  // A missing or blank file sets nothing. Throws Error if it is not a JSON object.
+  // A missing file sets nothing. Throws Error if it is not a JSON object, as a blank one is not.
   explicit Config(Path file);
 
   std::optional<std::string> text(std::string_view key) const;
   std::optional<double> number(std::string_view key) const;
   std::optional<bool> flag(std::string_view key) const;
-  // In a variable, commas separate the items. A lone string in the file is a list of one.
+  // In a variable, commas separate the items. A lone string in the file is a list of one. The variable of
+  // a privacy setting adds to the file's list.
   std::optional<std::vector<std::string>> texts(std::string_view key) const;
 
   // What the file holds at `key`, for settings with a structure of their own.

@@ -19,6 +19,7 @@ struct Key {
   double most = std::numeric_limits<double>::infinity();
   std::string_view choices;  // The texts that it may be, parted by blanks. Empty for any.
   std::string_view names;    // Likewise.
+  bool is_private = false;   // It keeps something out of the store, or apart in it. See privacy.h.
 };
 
 std::span<const Key> known_keys();

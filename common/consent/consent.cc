@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/base/hash.h"
+#include "common/base/strings.h"
 #include "common/os/files.h"
 
 namespace om {
@@ -30,5 +31,10 @@ bool has_allowed_any(const Store& store, std::string_view key) {
 }
 
 void disallow(const Store& store, std::string_view key) { remove_file(consent_file(store, key)); }
+
+bool is_cloud_model(std::string_view name) {
+  const std::string lower = to_lower(trim(name));
+  return lower.ends_with(":cloud") || lower.ends_with("-cloud");
+}
 
 }  // namespace om

@@ -19,4 +19,7 @@ void allow(const Store& store, std::string_view key, std::string_view value);
 bool has_allowed_any(const Store& store, std::string_view key);
 void disallow(const Store& store, std::string_view key);
 
+// By its name, one that Ollama does not run itself but forwards to its hosted service.
+bool is_cloud_model(std::string_view name);
+
 }  // namespace om

@@ -107,7 +107,7 @@ bool MeaningPass::journal_sure_pairs() {
   return Recall(store_, *config_, *diagnostics_).read([&](const Shelves& shelves) {
     const index::Table& table = shelves.memories.table();
     const Compared compared(store_, table, rules);
-    const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories));
+    const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
     if (compared.docs() == table.size() || !shelf || !shelf->gaps().empty()) return false;
     const index::Doc from =
         std::max(compared.docs(), table.size() - std::min(table.size(), kMostComparedAtOnce));

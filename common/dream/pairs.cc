@@ -65,7 +65,7 @@ Time said(const Memory& memory) {
 
 std::vector<Pair> close_pairs(const Shelves& shelves, index::Doc from, const Rulebook& rules) {
   std::vector<Pair> pairs;
-  auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories));
+  auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
   if (!shelf) return pairs;
   std::map<index::Doc, std::optional<Gist>> gists;
   const auto gist_of = [&](index::Doc doc) -> const std::optional<Gist>& {

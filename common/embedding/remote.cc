@@ -6,6 +6,7 @@
 #include "common/base/limits.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/config/privacy.h"
 #include "common/consent/consent.h"
 #include "common/endpoint/endpoint.h"
 #include "common/json/writer.h"
@@ -15,6 +16,7 @@ namespace om::embedding {
 namespace {
 
 constexpr std::string_view kUrlKey = "embeddings.url";
+constexpr std::string_view kModelKey = "embeddings.model";
 constexpr std::size_t kLargestBatch = 32;
 // Some 250 tokens of prose. Code takes more, and a text that the server finds too long is halved.
 constexpr std::size_t kLongestInput = kKiB;
@@ -108,9 +110,18 @@ std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, 
     throw Error("this machine has not agreed to send texts to " + url->origin + " for embeddings",
                 "if that is what you want, run om-init --embeddings MODEL --url URL");
   }
+  // Behind loopback it is the name that sends texts off the machine.
+  if (url->is_loopback() && is_cloud_model(choice.model) && !is_allowed(store, kModelKey, choice.model)) {
+    throw Error("this machine has not agreed to send texts to Ollama's cloud for embeddings",
+                "if that is what you want, run om-init --embeddings MODEL --url URL");
+  }
+  require_sound_privacy(config);
   return std::make_unique<Server>(std::move(*url), choice.model, config, haste);
 }
 
-void allow_server(const Store& store, const Choice& choice) { allow(store, kUrlKey, choice.url); }
+void allow_server(const Store& store, const Choice& choice) {
+  allow(store, kUrlKey, choice.url);
+  if (is_cloud_model(choice.model)) allow(store, kModelKey, choice.model);
+}
 
 }  // namespace om::embedding

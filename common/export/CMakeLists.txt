@@ -1,1 +1,1 @@
-om_library(export SOURCES backups.cc block.cc exports.cc instructions.cc markdown.cc USES om_consolidate om_recall)
+om_library(export SOURCES audience.cc backups.cc block.cc exports.cc instructions.cc markdown.cc USES om_consolidate om_recall)

@@ -8,6 +8,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/export/audience.h"
 #include "common/export/block.h"
 #include "common/export/markdown.h"
 #include "common/recall/recall.h"
@@ -77,6 +78,7 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
       if (what.format != Format::kJson) {
         if (memory->status == Status::kSuggested) continue;
         shelves.fading.apply(*memory);
+        if (shelves.excluded.has(*memory)) memory->status = Status::kArchived;
         if (!what.inactive_too && memory->status != Status::kActive) continue;
       }
       found.push_back(std::move(*memory));
@@ -90,7 +92,13 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
 Exported gather(const Export& what, Recall& recall) {
   Exported exported{.memories = memories_for(what, recall)};
   if (what.format == Format::kBlock) {
-    const Project project = find_project(what.place.parent_path());
+    const bool is_shared = may_be_committed(what.place);
+    // Through a link it is another repository that would publish it.
+    const Project project =
+        project_at((is_shared ? std::filesystem::weakly_canonical(what.place) : what.place).parent_path());
+    std::erase_if(exported.memories, [&](const Memory& memory) {
+      return is_shared && (!project.owns(memory) || memory.category == Category::kIdentity);
+    });
     exported.instructions = fit_instructions(exported.memories, {what.characters, true, project});
   } else if (what.format == Format::kInstructions) {
     exported.instructions = fit_instructions(exported.memories, {what.characters});

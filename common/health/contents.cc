@@ -130,7 +130,7 @@ void find_last_writes(Examination& exam) {
   }
 }
 
-// What a sync has set aside may be what keeps a project or a secret out.
+// One that holds privacy settings which config.json lacks also stops storing; see config/privacy.h.
 void find_rival_configs(Examination& exam) {
   for (const std::string& name : list_directory(exam.store.root())) {
     if (!name.starts_with("config.") || !contains(name, "conflict")) continue;

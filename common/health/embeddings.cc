@@ -36,7 +36,8 @@ void examine_embeddings(Examination& exam) {
   Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
     report = {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
-    for (const auto& documents : {vectors::Documents(shelves.turns), vectors::Documents(shelves.memories)})
+    for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),
+                                  vectors::Documents(shelves.memories, shelves.excluded)})
       count_vectors(documents.table(), is_of_this_model ? shelves.meanings.shelf(documents) : std::nullopt,
                     report);
   });

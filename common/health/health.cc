@@ -7,10 +7,13 @@
 #include "common/base/strings.h"
 #include "common/config/check.h"
 #include "common/config/nearest.h"
+#include "common/config/privacy.h"
 #include "common/health/examination.h"
 #include "common/os/files.h"
+#include "common/project/exclusions.h"
 #include "common/project/profiles.h"
 #include "common/redact/redact.h"
+#include "common/rules/rulebook.h"
 #include "common/wire/services.h"
 
 namespace om::health {
@@ -25,6 +28,21 @@ void examine_config(Examination& exam) {
 
 // What the table of keys cannot know.
 void examine_patterns(Examination& exam) { const Redactor accepts_them(exam.config); }
+
+void examine_privacy(Examination& exam) {
+  for (const Problem& problem : privacy_faults(exam.config)) exam.problem_in_file("config", problem);
+}
+
+void examine_exclusions(Examination& exam) { const Exclusions accepts_them(exam.config); }
+
+void examine_rule_files(Examination& exam) {
+  for (const std::string& name : list_directory(exam.store.amygdala())) {
+    if (name == "uses" || is_rules_file(name)) continue;
+    exam.note({.subject = "rules",
+               .message = setup::short_name(exam.store.amygdala() / name) + " is not read",
+               .hint = "if it holds rules, end its name in .rules"});
+  }
+}
 
 void examine_profiles(Examination& exam) { const Profiles accepts_them(exam.config, ""); }
 
@@ -94,8 +112,10 @@ Time modified(const Stamp& stamp) {
 
 // One wrong setting stops several parts, and is told once.
 void Examination::problem(Issue issue) {
-  if (std::ranges::count(report.problems, issue.message, &Issue::message) == 0)
-    report.problems.push_back(std::move(issue));
+  const auto tells_it = [&](const Issue& told) {
+    return told.message == issue.message || told.message.starts_with(issue.message + ';');
+  };
+  if (std::ranges::none_of(report.problems, tells_it)) report.problems.push_back(std::move(issue));
 }
 
 void Examination::problem_in_file(std::string subject, const Problem& found) {
@@ -115,7 +135,9 @@ Report count(const setup::Installation& installation) {
 
 Report examine(const setup::Installation& installation) {
   Examination exam = begin(installation);
+  attempt(exam, "config", examine_privacy);
   attempt(exam, "config", examine_config);
+  attempt(exam, "config", examine_exclusions);
   attempt(exam, "config", examine_patterns);
   attempt(exam, "config", examine_profiles);
   attempt(exam, "config", examine_tunnelled_hosts);
@@ -124,6 +146,7 @@ Report examine(const setup::Installation& installation) {
   attempt(exam, "store", [](Examination& of) { of.receipt = setup::Receipt::load(of.store); });
   attempt(exam, "store", count_records);
   attempt(exam, "store", measure_store);
+  attempt(exam, "rules", examine_rule_files);
   attempt(exam, "dream", examine_dream);
   attempt(exam, "embeddings", examine_embeddings);
   attempt(exam, "judge", examine_judge);

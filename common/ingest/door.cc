@@ -1,9 +1,13 @@
 #include "common/ingest/door.h"
 
+#include <map>
+
 #include "common/base/own_call.h"
 #include "common/base/strings.h"
+#include "common/config/privacy.h"
 #include "common/consolidate/settlement.h"
 #include "common/ingest/salience.h"
+#include "common/project/exclusions.h"
 #include "common/text/frame.h"
 
 namespace om {
@@ -38,7 +42,9 @@ Door::Door(const Store& store, const Config& config, std::string profile, Diagno
       rules_(rules_or_built_in(store, diagnostics)),
       profiles_(config, profile == Profiles(config).usual() ? "" : std::move(profile)),
       diagnostics_(&diagnostics),
-      turns_(diagnostics) {}
+      turns_(diagnostics) {
+  require_sound_privacy(config);
+}
 
 bool Door::prepare(Turn& turn) const {
   if (!strip_echo(turn)) return false;
@@ -115,12 +121,20 @@ std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<
   former_ids_.restore(access, turns, *diagnostics_);
   if (!tombstones_) tombstones_.emplace(access.store());
   tombstones_->refresh();
-  if (tombstones_->empty()) return turns_.write(access, turns);
+  // Anew each time: a project that is excluded today must not wait for a restart.
+  const Exclusions exclusions(Config(access.store().config()));
+  if (tombstones_->empty() && exclusions.empty()) return turns_.write(access, turns);
 
+  std::map<std::string, bool> excluded;  // To ask takes system calls.
+  const auto is_excluded = [&](const std::string& place) {
+    const auto [known, is_new] = excluded.try_emplace(place);
+    if (is_new) known->second = exclusions.covers(place);
+    return known->second;
+  };
   std::vector<Turn> admitted;
   std::vector<std::size_t> places;
   for (std::size_t at = 0; at < turns.size(); ++at) {
-    if (tombstones_->covers(turns[at])) {
+    if (tombstones_->covers(turns[at]) || is_excluded(turns[at].project) || is_excluded(turns[at].repo)) {
       turns[at] = {.id = turns[at].id, .source = turns[at].source};
     } else {
       admitted.push_back(std::move(turns[at]));

@@ -35,7 +35,8 @@ class Door {
   // Both take records that this door has prepared. On return these are on disk, and the next search finds
   // them. One that the store knows from before redaction got better has its old id again.
 
-  // See TurnWriter::write. A turn that was forgotten is not stored, and is left with no text and no salience.
+  // See TurnWriter::write. A turn that was forgotten, or is excluded, is not stored, and is left with no text
+  // and no salience.
   std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns);
   // Replaces each memory by what the store now holds under its id, and drops those that were forgotten. One
   // that the user or an assistant gives without a date is never dropped.

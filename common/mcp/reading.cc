@@ -57,7 +57,7 @@ std::vector<index::Doc> turns_of(const Shelves& shelves, const std::string& id, 
   const std::string conversation = resolve_conversation(shelves, id);
   std::vector<index::Doc> docs =
       conversation.empty() ? shelves.turns.with_id(id) : shelves.turns.conversation(conversation);
-  const Selection selection(shelves.turns.table(), Selection::Of::kTurns, filter);
+  const Selection selection = Selection::of_turns(shelves, filter);
   std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
   return docs;
 }
@@ -72,7 +72,7 @@ std::string describe_insight(const Insight& insight) {
 // How many turns each source has, and over which days. Empty without any.
 std::string overview(const Shelves& shelves, const Filter& filter) {
   const index::Table& table = shelves.turns.table();
-  const Selection selection(table, Selection::Of::kTurns, filter);
+  const Selection selection = Selection::of_turns(shelves, filter);
   if (selection.is_empty()) return {};
   std::vector<std::string> counts;
   Time first = Time::max();

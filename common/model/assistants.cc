@@ -81,9 +81,4 @@ const Assistant* find_assistant(std::string_view name) {
   return nullptr;
 }
 
-bool is_cloud_model(std::string_view name) {
-  const std::string lower = to_lower(name);
-  return lower.ends_with(":cloud") || lower.ends_with("-cloud");
-}
-
 }  // namespace om::model

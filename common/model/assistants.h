@@ -33,7 +33,4 @@ std::span<const Assistant> all_assistants();
 // Null if there is none of that name.
 const Assistant* find_assistant(std::string_view name);
 
-// Whether Ollama passes a model of this name on to its hosted service.
-bool is_cloud_model(std::string_view name);
-
 }  // namespace om::model

@@ -9,12 +9,12 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/consolidate/judgement.h"
+#include "common/excluded/excluded.h"
 #include "common/extract/extract.h"
 #include "common/extract/prose.h"
 #include "common/extract/solutions.h"
 #include "common/extract/speech.h"
 #include "common/model/prompt.h"
-#include "common/project/profiles.h"
 #include "common/recall/filter.h"
 #include "common/text/frame.h"
 
@@ -48,10 +48,8 @@ std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, 
   for (const std::uint64_t key : ledger.read()) {
     for (const Doc doc : turns.find(key)) closed[doc] = true;
   }
-  for (const std::string& project : facet_values(turns, index::Facet::kProject)) {
-    if (project.empty() || !is_excluded(config, project, {})) continue;
-    for (const Doc doc : turns.visible_with(facet_term(index::Facet::kProject, project))) closed[doc] = true;
-  }
+  const Excluded excluded(Exclusions(Config(config.file())), turns);
+  for (Doc doc = 0; doc < turns.size(); ++doc) closed[doc] = closed[doc] || excluded.has_turn(doc);
   return closed;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/base/strings.h"
+#include "common/consent/consent.h"
 #include "common/model/program_model.h"
 
 namespace om::model {

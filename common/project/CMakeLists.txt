@@ -1,1 +1,1 @@
-om_library(project SOURCES profiles.cc project.cc USES om_config om_os om_records)
+om_library(project SOURCES exclusions.cc pattern.cc profiles.cc project.cc USES om_config om_os om_records)

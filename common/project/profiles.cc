@@ -1,5 +1,6 @@
 #include "common/project/profiles.h"
 
+#include "common/project/exclusions.h"
 #include "common/records/fields.h"
 
 namespace om {
@@ -19,7 +20,13 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
   for (const json::Member profile : map.members()) {
     const auto add = [&](json::Value pattern) {
       if (pattern.str().empty() || profile.name.empty()) refuse();
-      patterns_.emplace_back(pattern.str(), profile.name);
+      try {
+        patterns_.emplace_back(PlacePattern(pattern.str()), profile.name);
+      } catch (const Error& error) {
+        throw Error({.file = config.file().string(),
+                     .cause = std::string(R"(an entry of "profiles" )") + error.what(),
+                     .remedy = error.problem().remedy});
+      }
     };
     if (!profile.value.is_array()) add(profile.value);
     for (const json::Value pattern : profile.value.items()) add(pattern);
@@ -27,13 +34,13 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
 }
 
 std::string Profiles::claiming(std::string_view folder, const Project& project) const {
-  for (const std::string_view place :
-       {folder, std::string_view(project.root), std::string_view(project.repo)}) {
+  if (patterns_.empty()) return {};
+  for (const std::string& place : {std::string(folder), real_path(folder), project.root, project.repo}) {
     // A wildcard reaches as far as the name that it stands for, so a longer pattern breaks the tie.
     std::pair<std::size_t, std::size_t> nearest;
     const std::string* owner = nullptr;
     for (const auto& [pattern, profile] : patterns_) {
-      const std::pair nearness(matched_length(pattern, place), pattern.size());
+      const std::pair nearness(pattern.matched_length(place), pattern.size());
       if (nearness.first == 0 || nearness <= nearest) continue;
       nearest = nearness;
       owner = &profile;
@@ -49,9 +56,7 @@ std::string Profiles::of(std::string_view folder, const Project& project) const 
 }
 
 bool is_excluded(const Config& config, std::string_view folder, const Project& project) {
-  const auto patterns = config.texts("exclude_projects").value_or(std::vector<std::string>());
-  return matches_project(patterns, folder) || matches_project(patterns, project.root) ||
-         matches_project(patterns, project.repo);
+  return Exclusions(Config(config.file())).covers(folder, project);
 }
 
 }  // namespace om

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/config/config.h"
+#include "common/project/pattern.h"
 #include "common/project/project.h"
 
 namespace om {
@@ -29,10 +30,10 @@ class Profiles {
 
  private:
   std::string usual_;
-  std::vector<std::pair<std::string, std::string>> patterns_;  // Each with its profile.
+  std::vector<std::pair<PlacePattern, std::string>> patterns_;  // Each with its profile.
 };
 
-// By the key "exclude_projects".
+// By the file as it is now, which may have changed since `config` was read. Throws what Exclusions does.
 bool is_excluded(const Config& config, std::string_view folder, const Project& project);
 
 }  // namespace om

@@ -1,7 +1,5 @@
 #include "common/project/project.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <optional>
 
@@ -11,18 +9,10 @@
 namespace om {
 namespace {
 
-Path tidy(const Path& path) {
-  const Path normal = path.lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
-}
-
-// Where a walk up from `path` starts. It takes time by the square of the depth, and no project lies deeper.
-Path upper_part(const Path& path) {
-  constexpr int kDeepest = 100;
-  std::size_t end = 0;
-  for (int depth = 0; depth < kDeepest && end != std::string::npos; ++depth)
-    end = path.native().find('/', end + 1);
-  return path.native().substr(0, end);
+bool is_home(const Path& folder) {
+  const Path home = tidy(environment("HOME").value_or("/"));
+  std::error_code missing;
+  return folder == home || std::filesystem::equivalent(folder, home, missing);
 }
 
 // Empty unless it is a readable, regular file.
@@ -72,11 +62,24 @@ std::optional<Project> repository_at(const Path& folder) {
 
 }  // namespace
 
+Path tidy(const Path& path) {
+  const Path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+Path upper_part(const Path& path) {
+  constexpr int kDeepest = 100;
+  std::size_t end = 0;
+  for (int depth = 0; depth < kDeepest && end != std::string::npos; ++depth)
+    end = path.native().find('/', end + 1);
+  return path.native().substr(0, end);
+}
+
 Project find_project(const Path& folder) {
   if (!folder.is_absolute()) return {.root = folder.string()};
   const Path start = tidy(folder);
-  const Path home = tidy(environment("HOME").value_or("/"));
-  for (Path at = upper_part(start); at.has_filename() && (at == start || at != home); at = at.parent_path()) {
+  for (Path at = upper_part(start); at.has_filename() && (at == start || !is_home(at));
+       at = at.parent_path()) {
     if (auto project = repository_at(at)) return *project;
   }
   return {.root = start.string()};
@@ -84,8 +87,7 @@ Project find_project(const Path& folder) {
 
 Project project_at(const Path& folder) {
   const Path place = tidy(folder);
-  return !place.has_filename() || place == tidy(environment("HOME").value_or("/")) ? Project{}
-                                                                                   : find_project(place);
+  return !place.has_filename() || is_home(place) ? Project{} : find_project(place);
 }
 
 Path working_directory() {
@@ -124,22 +126,6 @@ std::string normalise_remote(std::string_view url) {
   while (path.ends_with('/')) path.remove_suffix(1);
   if (path.ends_with(".git")) path.remove_suffix(4);
   return path.empty() ? "" : to_lower(url.substr(0, host_end)) + "/" + std::string(path);
-}
-
-bool matches_project(std::span<const std::string> patterns, std::string_view place) {
-  return std::ranges::any_of(patterns,
-                             [&](const std::string& each) { return matched_length(each, place) != 0; });
-}
-
-std::size_t matched_length(std::string_view pattern, std::string_view place) {
-  if (place.empty()) return 0;
-  const std::string wanted = tidy(expand_home(pattern)).string();
-  for (Path at = upper_part(tidy(place)); at.has_filename(); at = at.parent_path()) {
-    const Path candidate = contains(wanted, "/") ? at : at.filename();
-    if (candidate == wanted || ::fnmatch(wanted.c_str(), candidate.c_str(), 0) == 0)
-      return at.native().size();
-  }
-  return 0;
 }
 
 }  // namespace om

@@ -1,7 +1,6 @@
 // Which project a folder belongs to. Reads git's files, and never runs git.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +26,8 @@ struct Project {
 // cannot be read counts as missing.
 Project find_project(const Path& folder);
 
-// That of a program which runs in `folder`. None in $HOME or "/", where desktop programs start their helpers.
+// That of work done in `folder`. None in $HOME or "/", where people ask about anything, and where desktop
+// programs start their helpers.
 Project project_at(const Path& folder);
 
 // Empty if it is gone.
@@ -42,11 +42,10 @@ std::vector<std::string> project_names(const std::string& name);
 // Empty for a local path.
 std::string normalise_remote(std::string_view url);
 
-// Whether a pattern names `place`, a folder or a remote, or something that holds it. Patterns may use the
-// shell's wildcards and a leading "~"; one without a slash is compared with each part of the place.
-bool matches_project(std::span<const std::string> patterns, std::string_view place);
+// Without ".", ".." and a last slash.
+Path tidy(const Path& path);
 
-// How much of `place` such a pattern names, at most; 0 for none.
-std::size_t matched_length(std::string_view pattern, std::string_view place);
+// Where a walk up from `path` starts. It takes time by the square of the depth, and no project lies deeper.
+Path upper_part(const Path& path);
 
 }  // namespace om

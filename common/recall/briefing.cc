@@ -39,11 +39,7 @@ class Briefer {
  public:
   Briefer(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told)
       : shelves_(shelves), request_(request), budget_(budget), told_(told) {
-    const std::string term = facet_term(index::Facet::kProject, request.here.root);
-    const bool is_project = !request.here.root.empty() &&
-                            (stamp_of(Path(request.here.root) / ".git") ||
-                             shelves.turns.table().count(term) + shelves.memories.table().count(term) != 0);
-    if (is_project) here_.push_back(request.here.root);
+    if (!request.here.root.empty()) here_.push_back(request.here.root);
     if (!request.here.repo.empty()) here_.push_back(request.here.repo);
     if (!request.filter.projects.empty()) here_ = request.filter.projects;
   }
@@ -53,7 +49,9 @@ class Briefer {
     add_relevant();
     add_memories("Who the user is", 2, {kIdentity}, {""});
     add_memories("How they like things", 2, {kPreference, kWorkflow}, {""});
-    if (!here_.empty()) add_memories("This project", 3, {}, here_);
+    std::vector<std::string> named = here_;
+    std::erase(named, "");
+    if (!named.empty()) add_memories("This project", 3, {}, std::move(named));
     add_memories("What they know, and are working on", 1, {kKnowledge, kLearning, kProjectContext, kGotcha},
                  {""});
     if (here_.empty()) add_memories("Their projects", 1, {}, {});
@@ -93,9 +91,10 @@ class Briefer {
     std::ranges::make_heap(docs);
     for (std::size_t tokens = 0; !docs.empty() && tokens < budget_; docs.pop_back()) {
       std::ranges::pop_heap(docs);
-      const auto memory =
-          shown_.insert(docs.back().second).second ? shelves_.memory(docs.back().second) : std::nullopt;
+      const Doc doc = docs.back().second;
+      const auto memory = shown_.contains(doc) ? std::nullopt : shelves_.memory(doc);
       if (!memory || !passes(*memory, filter)) continue;
+      shown_.insert(doc);
       Item item{one_line(memory->text, kLongestMemory).append(quotation_note(*memory)), memory->id};
       tokens += estimate_tokens(item.text);
       section.waiting.push_back(std::move(item));

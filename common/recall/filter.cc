@@ -4,19 +4,23 @@
 
 #include "common/base/strings.h"
 #include "common/index/turn_index.h"
+#include "common/recall/shelves.h"
 
 namespace om {
 namespace {
 
 using index::Facet;
 
+bool is_among(const std::string& known, const std::vector<std::string>& wanted) {
+  return std::ranges::any_of(wanted, [&](const std::string& name) {
+    return known == name || (!name.empty() && to_lower(project_name(known)) == to_lower(name));
+  });
+}
+
 std::vector<std::string> project_terms(const index::Table& table, const std::vector<std::string>& wanted) {
   std::vector<std::string> terms;
   for (const std::string& known : facet_values(table, Facet::kProject)) {
-    const bool fits = std::ranges::any_of(wanted, [&](const std::string& name) {
-      return known == name || (!name.empty() && to_lower(project_name(known)) == to_lower(name));
-    });
-    if (fits) terms.push_back(facet_term(Facet::kProject, known));
+    if (is_among(known, wanted)) terms.push_back(facet_term(Facet::kProject, known));
   }
   return terms;
 }
@@ -60,6 +64,12 @@ Selection::Selection(const index::Table& table, Of kind, const Filter& filter)
   if (filter.suggestions == Suggestions::kNone) leave_out(suggested);
 }
 
+Selection Selection::of_turns(const Shelves& shelves, const Filter& filter) {
+  Selection selection(shelves.turns.table(), Of::kTurns, filter);
+  if (!filter.inactive_too) selection.excluded_ = &shelves.excluded;
+  return selection;
+}
+
 void Selection::leave_out(const std::string& term) {
   if (empty_) return;
   for (index::PostingCursor cursor = table_->postings(term); cursor.doc() != index::kNoDoc; cursor.next()) {
@@ -97,6 +107,9 @@ bool passes(const Turn& turn, const Filter& filter) {
 
 bool passes(const Memory& memory, const Filter& filter) {
   if (filter.text_test && !filter.text_test(memory.text)) return false;
+  // The index files one that has only a remote under no project as well.
+  const bool has_only_repo = memory.project.empty() && !memory.repo.empty();
+  if (has_only_repo && !filter.projects.empty() && !is_among(memory.repo, filter.projects)) return false;
   if (memory.status == Status::kSuggested)
     return filter.suggestions != Suggestions::kNone && (!filter.as_of || memory.created < *filter.as_of);
   if (filter.suggestions == Suggestions::kOnly && !filter.inactive_too) return false;

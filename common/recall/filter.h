@@ -7,12 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "common/excluded/excluded.h"
 #include "common/index/table.h"
 #include "common/records/memory.h"
 #include "common/records/turn.h"
 #include "common/text/dates.h"
 
 namespace om {
+
+struct Shelves;
 
 // Only what is shown to the user may ask for them. They go by the stored status, so a suggestion that has
 // faded, and shows as archived, is still one.
@@ -28,7 +31,7 @@ struct Filter {
   std::vector<std::string> projects;  // Each a name, a path or a repo; "" stands for no project.
   std::string conversation;           // Only turns have one.
   Period period;                      // Of a turn's time, and of when a memory was last said.
-  bool inactive_too = false;
+  bool inactive_too = false;          // And what is excluded.
   Suggestions suggestions = Suggestions::kNone;
   std::optional<Time> as_of;  // What had been said, and was true, just before then.
   // Some text of the record must pass this. The index cannot help with it.
@@ -42,6 +45,8 @@ class Selection {
 
   // `table` must outlive the selection.
   Selection(const index::Table& table, Of kind, const Filter& filter);
+  // The same for the turns of `shelves`, less those that are excluded.
+  static Selection of_turns(const Shelves& shelves, const Filter& filter);
 
   // Narrows it to the documents with any of these terms.
   void require_any(const std::vector<std::string>& terms);
@@ -50,6 +55,7 @@ class Selection {
   bool is_empty() const { return empty_; }
   bool allows(index::Doc doc) const {
     return !table_->is_hidden(doc) && (allowed_.empty() || allowed_[doc]) &&
+           (excluded_ == nullptr || !excluded_->has_turn(doc)) &&
            (period_ == Period{} || period_.holds(table_->time(doc)));
   }
 
@@ -57,6 +63,7 @@ class Selection {
   void leave_out(const std::string& term);
 
   const index::Table* table_;
+  const Excluded* excluded_ = nullptr;
   std::vector<bool> allowed_;  // Empty while all are.
   Period period_;
   bool empty_ = false;

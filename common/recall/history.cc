@@ -29,6 +29,7 @@ std::vector<Hit> with_neighbours(const Shelves& shelves, const Hit& hit, std::si
   std::vector<Hit> hits;
   for (std::size_t next = at - std::min(at, count); next < docs.size() && (next <= at || next - at <= count);
        ++next) {
+    if (shelves.excluded.has_turn(docs[next]) && !shelves.excluded.has_turn(hit.doc)) continue;
     Hit other = next == at ? hit : Hit{shelves.turns.load(docs[next]), 0, docs[next]};
     if (other.turn()->profile == turn.profile) hits.push_back(std::move(other));
   }
@@ -38,7 +39,7 @@ std::vector<Hit> with_neighbours(const Shelves& shelves, const Hit& hit, std::si
 std::vector<Conversation> recent_conversations(const Shelves& shelves, const Filter& filter,
                                                std::size_t limit) {
   const index::Table& table = shelves.turns.table();
-  const Selection selection(table, Selection::Of::kTurns, filter);
+  const Selection selection = Selection::of_turns(shelves, filter);
   // The latest turn of each of the latest conversations. A turn outside any is one of its own.
   std::vector<std::pair<Time, Doc>> latest;
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {

@@ -47,8 +47,8 @@ Meaning::Both Meaning::of(const Query& query, const Shelves& shelves, const Sele
   Both both;
   if (query.words == 0 || !shelves.meanings.is_on()) return both;
   std::vector<vectors::Documents> tables;
-  if (!memories.is_empty()) tables.emplace_back(shelves.memories);
-  if (!turns.is_empty()) tables.emplace_back(shelves.turns);
+  if (!memories.is_empty()) tables.emplace_back(shelves.memories, shelves.excluded);
+  if (!turns.is_empty()) tables.emplace_back(shelves.turns, shelves.excluded);
   std::vector<std::string> wordings{query.text};
   if (std::string bare = without_habits(query, shelves.turns.table()); bare != query.text)
     wordings.push_back(std::move(bare));

@@ -1,5 +1,7 @@
 #include "common/recall/recall.h"
 
+#include <utility>
+
 #include "common/os/files.h"
 
 namespace om {
@@ -32,6 +34,15 @@ void Recall::open(index::Effort least) {
     if (effort != Effort::kAsSaved) memories_->catch_up(list_cortex(store_));
   });
   memories_->refresh();
+}
+
+Exclusions Recall::exclusions() {
+  try {
+    return Exclusions(Config(config_->file()));
+  } catch (const Error& error) {
+    if (!std::exchange(has_warned_, true)) diagnostics_->warning(error.problem());
+    return Exclusions::of_every_project();
+  }
 }
 
 }  // namespace om

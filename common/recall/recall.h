@@ -30,7 +30,8 @@ class Recall {
       open(effort);
       const Time today = now();
       const Fading fading(store_, *config_, std::min(as_of, today));
-      return work(Shelves{*turns_, *memories_, fading, today, meanings_});
+      const Excluded excluded(exclusions(), turns_->table());
+      return work(Shelves{*turns_, *memories_, fading, today, meanings_, excluded});
     });
   }
 
@@ -38,6 +39,8 @@ class Recall {
 
  private:
   void open(index::Effort least);
+  // By the file as it is now: a server must not wait for a restart.
+  Exclusions exclusions();
 
   Store store_;
   const Config* config_;
@@ -45,6 +48,7 @@ class Recall {
   vectors::Meanings meanings_;
   std::optional<index::TurnIndex> turns_;
   std::optional<index::MemoryIndex> memories_;
+  bool has_warned_ = false;
 };
 
 }  // namespace om

@@ -44,12 +44,14 @@ class Search::Run {
         shelves_(shelves),
         take_(take),
         query_(parse_query(request_.words, shelves)),
-        turns_(shelves.turns.table(), Selection::Of::kTurns, request_.filter),
+        turns_(Selection::of_turns(shelves, request_.filter)),
         memories_(shelves.memories.table(), Selection::Of::kMemories, request_.filter) {
     for (Selection* selection : {&turns_, &memories_}) {
       for (const std::string& term : query_.required) selection->require_any({term});
       if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
     }
+    // A model would be sent the query.
+    if (shelves.meanings.is_on() && shelves.excluded.exclusions().covers("", request_.here)) return;
     meaning_ = Meaning::of(query_, shelves, turns_, memories_);
   }
 

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "common/excluded/excluded.h"
 #include "common/index/memory_index.h"
 #include "common/index/turn_index.h"
 #include "common/recall/fading.h"
@@ -30,14 +31,16 @@ struct Shelves {
   const Fading& fading;
   Time today;
   vectors::Meanings& meanings;
+  const Excluded& excluded;
 
-  // With fading applied.
+  // With fading applied. One that is excluded shows as archived, as one that has faded does.
   std::optional<Memory> memory(index::Doc doc) const { return faded(memories.load(doc)); }
   std::optional<Memory> memory(std::string_view id) const { return faded(memories.find(id)); }
 
  private:
   std::optional<Memory> faded(std::optional<Memory> found) const {
     if (found) fading.apply(*found);
+    if (found && excluded.has(*found)) found->status = Status::kArchived;
     return found;
   }
 };

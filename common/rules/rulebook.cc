@@ -31,6 +31,16 @@ std::string cut_after(std::string_view& text, std::string_view marker) {
   return std::string(tail);
 }
 
+// They may end in LF, CR LF or CR.
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::string_view line : split(text, '\n')) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    std::ranges::copy(split(line, '\r'), std::back_inserter(lines));
+  }
+  return lines;
+}
+
 void check_fact_options(const Rule& rule) {
   constexpr auto kKnown = std::to_array<std::string_view>(
       {"asked", "at-work", "changed", "ends", "in-chat", "nothing", "open", "order", "project", "standing",
@@ -47,6 +57,12 @@ void check_fact_options(const Rule& rule) {
 
 }  // namespace
 
+bool is_rules_file(std::string_view name) {
+  std::string lower = to_lower(name);
+  if (lower.ends_with(".txt")) lower.resize(lower.size() - 4);
+  return lower.ends_with(".rules") || lower.ends_with(".rule") || lower == "rules";
+}
+
 Rulebook::Rulebook(std::vector<RuleFile> own) : own_files_(std::move(own)) {
   for (const RuleFile& file : built_in_rules()) read(file, false);
   for (const RuleFile& file : own_files_) read(file, true);
@@ -58,7 +74,8 @@ Rulebook Rulebook::of(const Store& store) {
   std::vector<RuleFile> own;
   for (const std::string& name : list_directory(store.amygdala())) {
     const Path path = store.amygdala() / name;
-    if (name.ends_with(".rules")) own.push_back({path.string(), read_file(path)});
+    if (is_rules_file(name) && !std::filesystem::is_directory(path))
+      own.push_back({path.string(), read_file(path)});
   }
   return Rulebook(std::move(own));
 }
@@ -73,7 +90,7 @@ void Rulebook::read(const RuleFile& file, bool own) {
 
   std::string statement;
   std::uint64_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : lines_of(text)) {
     ++number;
     const std::string_view content = trim(line);
     if (content.empty() || content.starts_with('#')) continue;

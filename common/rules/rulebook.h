@@ -24,6 +24,9 @@ struct RuleFile {
 
 std::vector<RuleFile> built_in_rules();
 
+// By its name: "my.rules", or what an editor makes of that, such as "my.rules.txt".
+bool is_rules_file(std::string_view name);
+
 using WordList = std::set<std::string, std::less<>>;
 
 // For one thread. Reading is quick; a rule is compiled when it is first needed.

@@ -229,6 +229,7 @@ void Filler::open_model(const Pace& pace) {
 void Filler::fill(const Pace& pace) {
   const auto only_one = Lock::try_acquire(store_.lock_file("vectors"));
   if (!only_one) return;
+  const Exclusions exclusions(*config_);
   // Without a model there may still be vectors to give back.
   std::exception_ptr failure;
   const auto attempt = [&](const auto& work) {
@@ -255,7 +256,8 @@ void Filler::fill(const Pace& pace) {
       index::MemoryIndex memories(store_, access ? &*access : nullptr, effort);
       if (access) memories.catch_up(list_cortex(store_));
       access.reset();
-      for (const Documents& documents : {Documents(memories), Documents(turns)})
+      const Excluded excluded(exclusions, turns.table());
+      for (const Documents& documents : {Documents(memories, excluded), Documents(turns, excluded)})
         attempt([&] { Run(*this, documents, pace, deadline).run(); });
     });
   }

@@ -32,13 +32,13 @@ std::vector<std::string> Documents::passages(index::Doc doc) const {
   const auto add = [&](std::string_view text) {
     if (!trim(text).empty()) passages.emplace_back(clip(trim(text), kLongestPassage));
   };
-  if (table().is_hidden(doc)) return passages;
+  if (table().is_hidden(doc) || (are_turns() && excluded_->has_turn(doc))) return passages;
   if (are_turns()) {
     const Turn turn = turns_->load(doc);
     const bool is_short = !turn.user.empty() && turn.user.size() <= kLongestAnswer;
     add(is_short ? question_before(doc) + ' ' + turn.user : turn.user);
     add(turn.assistant);
-  } else if (const auto memory = memories_->load(doc)) {
+  } else if (const auto memory = memories_->load(doc); memory && !excluded_->has(*memory)) {
     add(memory->text);
   }
   return passages;
@@ -60,7 +60,8 @@ std::string Documents::question_before(index::Doc doc) const {
 std::uint64_t Documents::stamp(index::Doc end) const {
   const index::Entry last = table().entry(end - 1);
   return hash_fields({index::bytes_of(table().epoch()), last.label, index::bytes_of(last.place.offset),
-                      index::bytes_of(last.place.check)});
+                      index::bytes_of(last.place.check)}) ^
+         excluded_->exclusions().fingerprint();
 }
 
 }  // namespace om::vectors

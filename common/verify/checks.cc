@@ -137,14 +137,7 @@ void check_rules(Inspection& of) {
   }
 }
 
-void check_config(Inspection& of) {
-  const Config accepts_it(of.file);
-  if (trim(read_file(of.file)).empty()) {
-    of.found("damaged", {.file = of.file,
-                         .cause = "is empty, so no project is excluded and no pattern of yours is redacted",
-                         .remedy = "restore it from a backup, or delete it if you want the defaults"});
-  }
-}
+void check_config(Inspection& of) { const Config accepts_it(of.file); }
 
 void check_json(Inspection& of) {
   json::Document document;

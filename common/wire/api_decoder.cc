@@ -78,6 +78,7 @@ void ApiDecoder::report_call(ApiCall& call, std::string reply) const {
   if (finding.verdict == Verdict::kStep) shared<PromptTimes>().put(key, *turn.time, 0);
 
   if (call.agent != Agent::kNone) {
+    finding.is_from_agent = true;
     const std::string* known = shared<SessionFolders>().find(turn.conversation);
     finding.folder = call.prompt.folder().empty() && known != nullptr ? *known : call.prompt.folder();
     shared<SessionFolders>().put(turn.conversation, finding.folder, finding.folder.size());

@@ -26,9 +26,11 @@ struct Finding {
   // Not redacted. Without an `id` if the service gives none that is unique. Where the verdict is no turn, it
   // holds what is known, such as the conversation.
   Turn turn;
+  bool is_from_agent = false;
   std::string folder;  // Where an agent says that it works.
   // Whether the user chose a chat that the service does not keep. Most say so only in its first request.
   std::optional<bool> temporary;
+  bool may_be_temporary = false;  // The site has such chats, and this format does not mark them.
 
   bool is_turn() const { return verdict == Verdict::kTurn || verdict == Verdict::kHistory; }
 };

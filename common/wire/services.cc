@@ -75,4 +75,19 @@ bool is_loopback(std::string_view host) {
   return parts.size() == 4 && parts[0] == "127" && std::ranges::all_of(parts, is_byte);
 }
 
+Problem unread_host_problem() {
+  return {.cause = "this account's Gemini chats are not recorded: they use a newer format, on " +
+                   std::string(kUnreadHost),
+          .remedy = "give om-parse their export from Google Takeout"};
+}
+
+Problem doubtful_format_problem() {
+  return {
+      .cause =
+          "this account's claude.ai chats are not recorded as they happen: their format does not tell which "
+          "are incognito",
+      .remedy =
+          "give om-parse the site's export; or set capture.temporary_chats to record all, incognito or not"};
+}
+
 }  // namespace om::wire

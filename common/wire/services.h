@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/error.h"
 #include "common/wire/decoder.h"
 
 namespace om::wire {
@@ -25,5 +26,12 @@ inline bool is_challenge(const Headers& response) { return response.get("cf-miti
 bool is_loopback(std::string_view host);
 
 constexpr std::uint16_t kOllamaPort = 11434;
+
+// Some Gemini accounts chat through it, in a format that no decoder reads.
+constexpr std::string_view kUnreadHost = "geminiweb-pa.clients6.google.com";
+
+// Why chats go unrecorded: through that host, and where a finding may be temporary.
+Problem unread_host_problem();
+Problem doubtful_format_problem();
 
 }  // namespace om::wire

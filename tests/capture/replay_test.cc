@@ -15,7 +15,7 @@ void replay_through_proxy(const std::vector<WireCase>& cases) {
   }
   for (const auto& [host, group] : by_host) {
     Rig rig(host, group[0].request.url.secure ? Protocol::kHttp2 : Protocol::kPlain);
-    rig.start();
+    rig.start({"--temporary-chats"});  // The timeline of claude.ai needs it.
     std::vector<Turn> expected;
     for (const WireCase& given : group) {
       CAPTURE(given.name);

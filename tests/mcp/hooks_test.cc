@@ -87,7 +87,7 @@ TEST_CASE("a prompt brings only what bears on it and nothing twice") {
   CHECK(user.prompt("Write the code for a linked list, and use it in an example.").empty());
   CHECK(user.prompt("Why is the short option of this parser's command line flag not recognised?").empty());
   CHECK(user.prompt("Run the database migrations.").empty());
-  CHECK_THAT(user.prompt("Run the database migrations as ledger does."), has("Flyway"));
+  CHECK(user.prompt("Run the database migrations as ledger does.").empty());
   CHECK_THAT(user.prompt("Deploy this \"as it is\" to staging"),
              has("VPN") && !has("peanuts") && !has("</system"));
   CHECK(user.prompt("Deploy to staging again.").empty());
@@ -112,7 +112,7 @@ TEST_CASE("work and home stay apart on the way in and on the way out") {
   AgentUser user;
   user.write(".onememory/config.json",
              R"({"profiles":{"work":["~/work"],"club":"~/work/*/choir"},"exclude_projects":["secret"]})");
-  user.quietly(kStoreHook, user.stop_after("I love sailing."));
+  user.quietly(kStoreHook, user.stop_after("I prefer sailing to rowing."));
   user.session = "s2";
   user.folder = "work/shop";
   user.quietly(kStoreHook, user.stop_after("I prefer tabs to spaces."));

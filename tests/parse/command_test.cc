@@ -157,7 +157,7 @@ TEST_CASE("the config turns sources off and gives them other paths") {
   box.write(".onememory/config.json", R"({"sources":{"claude":{"enabled":false}}})");
   const Result misspelt = box.run({"om-parse"});
   CHECK(misspelt.status == 2);
-  CHECK_THAT(misspelt.err, has("sources.claude") && has("claude_code"));
+  CHECK_THAT(misspelt.err, has("\"sources.claude\"") && has("did you mean"));
 }
 
 TEST_CASE("excluded projects and short conversations are held back and not lost") {

@@ -1,5 +1,6 @@
 #include "common/project/project.h"
 
+#include "common/project/pattern.h"
 #include "tests/parse/support.h"
 
 namespace om::test {
@@ -40,12 +41,16 @@ TEST_CASE("all spellings of a remote agree and hold no credentials") {
 
 TEST_CASE("a pattern names a project and all below it") {
   const Texts patterns{"/work/shop/", "/clients/*", "secret", "example.org/acme"};
+  const auto is_named = [&](const char* place) {
+    return std::ranges::any_of(
+        patterns, [&](const std::string& each) { return PlacePattern(each).matched_length(place) != 0; });
+  };
   for (const char* place :
        {"/work/shop", "/work/shop/src", "/clients/a/b", "/x/secret/y", "example.org/acme/api"}) {
-    CHECK(matches_project(patterns, place));
+    CHECK(is_named(place));
   }
   for (const char* place : {"", "/work", "/work/shop2", "/x/secrets", "example.org/acme2/api"}) {
-    CHECK_FALSE(matches_project(patterns, place));
+    CHECK_FALSE(is_named(place));
   }
 }
 

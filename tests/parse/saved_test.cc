@@ -91,7 +91,8 @@ TEST_CASE("settings are the same however they are laid out") {
   CHECK(misread(box, ".onememory/config.json",
                 {{"\xEF\xBB\xBF{\r\n\r\n\t\"profile\": \"work\"\r\n}\r\n\r\n", at_work},
                  {"\n  {\"profile\":\r\"work\"}", at_work},
-                 {"\xEF\xBB\xBF\r\n", plain},
+                 {"\xEF\xBB\xBF{}\r\n", plain},
+                 {"\xEF\xBB\xBF\r\n", "is empty"},
                  {R"([{"profile":"work"}])", "must hold one JSON object"}}) == Texts{});
 }
 

@@ -36,6 +36,8 @@ int connect(int /*socket*/, const sockaddr* /*address*/, socklen_t /*size*/) { r
 
 // A datagram needs no connect().
 int socket(int family, int type, int protocol) noexcept {
+  // It leads only to the kernel. Without it, our servers must still tell whose a connection is.
+  if (family == AF_NETLINK) return -1;
   if (family != AF_UNIX && (type & ~(SOCK_CLOEXEC | SOCK_NONBLOCK)) != SOCK_STREAM) return refuse("socket");
   return real<int(int, int, int)>("socket")(family, type, protocol);
 }

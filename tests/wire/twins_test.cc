@@ -73,7 +73,9 @@ TEST_CASE("a HAR file gives the turn of every case") {
     CAPTURE(given.name);
     const Result result = parse(har_of({given}));
     CHECK(result.status == 0);
-    CHECK(summaries(turns_in(result.out)) == summaries(given.expected));
+    const bool may_be_incognito = contains(given.name, "timeline");
+    CHECK(summaries(turns_in(result.out)) == summaries(may_be_incognito ? std::nullopt : given.expected));
+    CHECK(contains(result.err, "incognito") == may_be_incognito);
   }
 }
 

@@ -48,7 +48,9 @@ void serve(Tool& tool, Settings settings) {
   loop.stop_on_signals();
   settings.listen = listen_or_explain(
       loop, *settings.listen, [&](std::shared_ptr<Channel> client, const std::string& failure) {
-        if (client) return proxy->accept(std::move(client));
+        if (client)
+          return failure.empty() ? proxy->accept(std::move(client))
+                                 : proxy->refuse(std::move(client), failure);
         recorder->warn({.cause = "cannot accept a connection: " + failure, .remedy = "raise `ulimit -n`"});
       });
   Authority authority(store);

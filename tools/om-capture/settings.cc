@@ -109,7 +109,6 @@ void Settings::complete(const Config& config) {
     take_setting("capture.tunnel", [&] { add_tunnelled_host(host); });
   }
   read_routes(config, *this);
-  excluded_projects = config.texts("exclude_projects").value_or(excluded_projects);
   records_temporary = records_temporary || config.flag("capture.temporary_chats").value_or(false);
   if (const auto size = config.number("capture.spool_mib")) {
     if (!(*size >= 1 && *size <= 1e6)) config.refuse("capture.spool_mib", "a number from 1 to 1000000");

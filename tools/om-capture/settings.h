@@ -44,7 +44,6 @@ struct Settings {
   std::vector<Redirection> redirections;
   std::vector<std::string> tunnelled_hosts;
   std::map<std::string, wire::Url, std::less<>> routes;  // By the first segment of the base URL's path.
-  std::vector<std::string> excluded_projects;
   bool records_temporary = false;
   bool verbose = false;
   std::string profile;

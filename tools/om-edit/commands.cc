@@ -49,7 +49,7 @@ std::optional<Project> project_in(const EditOptions& options) {
                  .cause = "there is no such folder",
                  .remedy = "give --project a folder of the project, such as ."});
   }
-  return find_project(folder);
+  return project_at(folder);
 }
 
 std::string text_in(Words words) {

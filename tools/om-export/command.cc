@@ -112,7 +112,10 @@ void run_export(Tool& tool, const ExportOptions& options) {
     const bool printed = print(what, exported, options, tool.output());
     tool.output().flush();
     if (!Output::is_terminal()) return;
-    if (exported.memories.empty()) {
+    if (exported.memories.empty() && what.format == Format::kBlock) {
+      tool.diagnostics().note(
+          "there is nothing for this file; one that git may commit gets only its project's memories");
+    } else if (exported.memories.empty()) {
       tool.diagnostics().note(
           "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");
     } else if (!printed) {

@@ -18,6 +18,11 @@ namespace {
 constexpr std::size_t kCandidates = 24;
 constexpr std::size_t kLongestPrompt = 4 * kKiB;
 
+// A longer prompt has likely something pasted in it, which would drown what was typed around it.
+constexpr std::size_t kLongestTyped = 600;
+constexpr std::size_t kLongestSentence = 240;
+constexpr std::size_t kSentencesOfAKind = 3;
+
 // What a term tells of the subject. An ordinary one is worth 1.
 constexpr double kDull = 0.25;
 constexpr double kName = 2;
@@ -52,24 +57,49 @@ std::vector<std::string> names_in(const Memory& memory) {
   return names;
 }
 
+std::vector<std::string_view> sentences_in(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  for (std::size_t begin = 0, at = 0; at < text.size(); ++at) {
+    const bool is_last = at + 1 == text.size();
+    const bool is_stop = text[at] == '.' || text[at] == '?' || text[at] == '!';
+    if (!is_last && text[at] != '\n' && !(is_stop && is_space(text[at + 1]))) continue;
+    const std::string_view sentence = trim(text.substr(begin, at + 1 - begin));
+    if (std::ranges::any_of(sentence, [](char c) { return is_alpha(c) || !is_ascii(c); }))
+      sentences.push_back(sentence);
+    begin = at + 1;
+  }
+  return sentences;
+}
+
+// The first sentences, the last ones, and the last questions between them.
+std::vector<std::string_view> likely_typed(std::string_view prompt) {
+  if (prompt.size() <= kLongestTyped) return {};
+  const std::vector<std::string_view> all = sentences_in(prompt);
+  std::vector<std::string_view> typed;
+  std::size_t questions = 0;
+  for (std::size_t at = all.size(); at-- > 0;) {
+    const std::string_view sentence = all[at];
+    if (at < kSentencesOfAKind) typed.push_back(clip(sentence, kLongestSentence));
+    if (at + kSentencesOfAKind >= all.size() || (sentence.ends_with('?') && ++questions <= kSentencesOfAKind))
+      typed.push_back(sentence.substr(
+          clip(sentence, sentence.size() - std::min(sentence.size(), kLongestSentence)).size()));
+  }
+  return typed;
+}
+
 class Judge {
  public:
-  Judge(const Shelves& shelves, std::string_view prompt) : turns_(shelves.turns.table()) {
+  Judge(const Shelves& shelves, const std::vector<std::string_view>& passages)
+      : turns_(shelves.turns.table()) {
     const auto add_dull = [this](std::string_view words) {
       for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
     };
     add_dull(kStances);
     add_dull(join(Rulebook().list("no-topic"), " "));
-    prompt_ = worths_of(prompt);
+    for (const std::string_view passage : passages) passages_.push_back(worths_of(passage));
   }
 
-  bool is_named(std::string_view name) {
-    const std::vector<std::string> terms = stemmer_.terms(name);
-    return !terms.empty() &&
-           std::ranges::all_of(terms, [this](const std::string& term) { return prompt_.contains(term); });
-  }
-
-  // 0 unless it bears on the prompt.
+  // 0 unless it bears on one of the passages.
   double closeness(const Memory& memory) {
     Worths own = worths_of(memory.text);
     for (const std::string& name : names_in(memory)) {
@@ -81,12 +111,19 @@ class Judge {
     // Every memory of a project has its name.
     for (const std::string& term : stemmer_.terms(project_name(memory.project))) own.erase(term);
 
+    double closest = 0;
+    for (const Worths& passage : passages_) closest = std::max(closest, closeness(own, passage));
+    return closest;
+  }
+
+ private:
+  static double closeness(const Worths& own, const Worths& passage) {
     double shared = 0;
     double telling = 0;
     double of_memory = 0;
     double of_prompt = 0;
     for (const auto& [term, worth] : own) of_memory += worth;
-    for (const auto& [term, worth] : prompt_) {
+    for (const auto& [term, worth] : passage) {
       const auto found = own.find(term);
       of_prompt += found == own.end() ? worth : found->second;
       if (found == own.end()) continue;
@@ -98,7 +135,6 @@ class Judge {
     return cosine >= (telling > 1 ? kClose : kCloseByOneWord) ? cosine : 0;
   }
 
- private:
   Worths worths_of(std::string_view text) {
     Worths worths;
     for (const std::string& term : stemmer_.terms(text)) {
@@ -112,37 +148,41 @@ class Judge {
   const index::Table& turns_;
   Stemmer stemmer_;
   std::set<std::string> dull_;
-  Worths prompt_;
+  std::vector<Worths> passages_;
 };
 
-bool holds_in(const Memory& memory, const Project& here) {
-  return memory.project.empty() || here.owns(memory);
+// A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
+std::vector<Hit> candidates_for(std::string words, const Shelves& shelves, SearchRequest request) {
+  std::ranges::replace(words, '*', ' ');
+  request.words = words + " ?";
+  request.filter.turns = false;
+  request.filter.suggestions = Suggestions::kNone;
+  if (request.filter.projects.empty()) request.filter.projects = {request.here.root, request.here.repo};
+  request.filter.projects.emplace_back();
+  request.limit = kCandidates;
+  return search(shelves, std::move(request));
 }
 
 }  // namespace
 
-std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, SearchRequest request) {
+std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, const SearchRequest& request) {
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
   if (trim(prompt).starts_with("<task-notification>")) return {};
-  prompt.resize(clip(prompt, kLongestPrompt).size());
 
-  // A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
-  request.words = prompt;
-  std::ranges::replace(request.words, '*', ' ');
-  request.words += " ?";
-  request.filter.turns = false;
-  request.filter.suggestions = Suggestions::kNone;
-  request.limit = kCandidates;
-  std::vector<Hit> hits = search(shelves, request);
+  std::vector<std::string_view> passages = likely_typed(prompt);
+  std::vector<Hit> hits =
+      passages.empty() ? std::vector<Hit>() : candidates_for(join(passages, "\n"), shelves, request);
+  passages.push_back(clip(prompt, kLongestPrompt));
+  for (Hit& hit : candidates_for(std::string(passages.back()), shelves, request)) {
+    if (std::ranges::count(hits, hit.doc, &Hit::doc) == 0) hits.push_back(std::move(hit));
+  }
   if (hits.empty()) return hits;
 
-  Judge judge(shelves, prompt);
+  Judge judge(shelves, passages);
   for (Hit& hit : hits) {
-    const Memory& memory = *hit.memory();
-    const bool in_reach = holds_in(memory, request.here) || judge.is_named(project_name(memory.project));
     const double by_meaning = hit.likeness >= kAlike ? kClose * hit.likeness / kAlike : 0;
-    hit.score = in_reach ? std::max(judge.closeness(memory), by_meaning) : 0;
+    hit.score = std::max(judge.closeness(*hit.memory()), by_meaning);
   }
   std::erase_if(hits, [](const Hit& hit) { return hit.score == 0; });
   std::ranges::stable_sort(hits, std::greater(), &Hit::score);

@@ -9,7 +9,7 @@
 
 namespace om {
 
-// The closest first. They hold everywhere, or in the project `request.here`, or in one that the prompt names.
-std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, SearchRequest request);
+// The closest first. They hold everywhere, or in the project `request.here`.
+std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, const SearchRequest& request);
 
 }  // namespace om

@@ -22,6 +22,9 @@ using std::chrono::seconds;
 // For all that a hook does apart from waiting for a dream, which takes it some milliseconds.
 constexpr seconds kGrace{2};
 constexpr std::chrono::milliseconds kMostForEmbeddings{600};
+// At 10,000 characters Claude Code swaps the text for a preview, and at as many bytes Codex cuts its middle
+// out.
+constexpr std::size_t kMostBytes = 9'800;
 constexpr const char* kNothing = "{}\n";
 
 std::size_t most_memories(const Config& config) {
@@ -48,7 +51,11 @@ class Hook {
         request_(
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
-        ledger_(tool.store(), event) {}
+        ledger_(tool.store(), event) {
+    // Unasked, even the home folder gets nothing of any project. Earlier versions filed chats under its name.
+    std::vector<std::string>& projects = request_.filter.projects;
+    if (projects.empty() && request_.here.root.empty()) projects = {"", environment("HOME").value_or("")};
+  }
 
   std::string context() {
     const bool is_prompt = event_.name == "UserPromptSubmit" || event_.name == "BeforeAgent";
@@ -64,7 +71,8 @@ class Hook {
       shelves.meanings.hurry(kMostForEmbeddings);
       Told told = ledger_.told();
       const std::string briefing = opens ? brief_into(told, shelves) : "";
-      const std::vector<Hit> hits = is_prompt ? bearing(told, shelves) : std::vector<Hit>();
+      const std::vector<Hit> hits =
+          is_prompt ? bearing(told, shelves, kMostBytes - briefing.size()) : std::vector<Hit>();
       if (!opens && hits.empty()) return std::string();
       // What cannot be noted would come again with every prompt.
       if (!ledger_.save(told) && is_prompt) return std::string();
@@ -83,19 +91,28 @@ class Hook {
   }
 
   std::string brief_into(Told& told, const Shelves& shelves) const {
-    const std::size_t budget = options_.budget.value_or(configured_budget(tool_.config()));
-    Briefing briefing = brief(shelves, request_, budget, told);
-    told.memories.insert(briefing.memories.begin(), briefing.memories.end());
-    return without_inner_end_tags(std::move(briefing.text));
+    std::size_t budget =
+        std::min(options_.budget.value_or(configured_budget(tool_.config())), kMostBytes / 3);
+    for (;;) {
+      const Briefing briefing = brief(shelves, request_, budget, told);
+      std::string text = without_inner_end_tags(briefing.text);
+      if (text.size() <= kMostBytes) {
+        told.memories.insert(briefing.memories.begin(), briefing.memories.end());
+        return text;
+      }
+      budget = budget * kMostBytes / text.size();
+    }
   }
 
-  std::vector<Hit> bearing(Told& told, const Shelves& shelves) const {
+  std::vector<Hit> bearing(Told& told, const Shelves& shelves, std::size_t room) const {
     const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
     std::vector<Hit> hits = most == 0 ? std::vector<Hit>() : bearing_on(event_.prompt, shelves, request_);
     // The best are taken first, so a prompt that is sent again does not bring the next best.
     std::erase_if(hits, [&](const Hit& hit) { return was_said_here(*hit.memory(), shelves); });
     hits.resize(std::min(hits.size(), most));
-    std::erase_if(hits, [&](const Hit& hit) { return !told.memories.insert(hit.memory()->id).second; });
+    std::erase_if(hits, [&](const Hit& hit) { return told.memories.contains(hit.memory()->id); });
+    while (describe(hits).size() > room) hits.pop_back();
+    for (const Hit& hit : hits) told.memories.insert(hit.memory()->id);
     return hits;
   }
 

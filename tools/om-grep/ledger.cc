@@ -10,11 +10,16 @@ namespace {
 // Agents delete a transcript after as long, and then its session cannot be resumed.
 constexpr std::chrono::days kLedgerLife{30};
 
+// Gemini CLI's sandbox on macOS lets a hook write to ~/.cache, but not to the store.
+Path ledger_folder(const Store& store) {
+  return environment("SANDBOX") == "sandbox-exec" ? home_directory() / ".cache/onememory/sessions"
+                                                  : store.local() / "sessions";
+}
+
 }  // namespace
 
 Ledger::Ledger(const Store& store, const HookEvent& event)
-    : file_(store.local() / "sessions" /
-            to_hex(hash(event.session.empty() ? event.transcript : event.session))),
+    : file_(ledger_folder(store) / to_hex(hash(event.session.empty() ? event.transcript : event.session))),
       told_{.conversation = event.session} {
   std::optional<std::string> saved;
   try {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/base/utf8.h"
+#include "common/consent/consent.h"
 #include "common/embedding/install.h"
 #include "common/embedding/remote.h"
 #include "common/endpoint/failure.h"
@@ -115,7 +116,8 @@ void set_up_embeddings(Tool& tool, const EmbeddingOptions& options) {
   if (options.dry_run)
     return say("Would turn embeddings on: " + describe(choice.value_or(Choice{kUsualModel})) + ".");
   // A synced config.json may name a stranger's server, and to name it here is to agree to it.
-  if (const auto url = BaseUrl::parse(choice ? choice->url : ""); url && !url->is_loopback() && !is_given) {
+  if (const auto url = BaseUrl::parse(choice ? choice->url : "");
+      url && !is_given && (!url->is_loopback() || is_cloud_model(choice->model))) {
     throw Error("config.json names the server " + url->text(),
                 "to use it on this machine, run om-init --embeddings MODEL --url URL");
   }

@@ -10,6 +10,7 @@
 #include "common/config/check.h"
 #include "common/config/nearest.h"
 #include "common/os/files.h"
+#include "common/project/exclusions.h"
 #include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 
@@ -34,29 +35,21 @@ void check_paths(const setup::Installation& installation) {
   }
 }
 
-// Whether an unknown key was likely meant to keep something out of the store, or apart in it.
-bool concerns_privacy(const UnknownKey& unknown) {
-  const std::string_view section = split(unknown.meant, '.').front();
-  return section == "exclude_projects" || section == "profiles" || section == "redact";
-}
-
 // Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
 bool settings_are_sound(Tool& tool) {
   const Config config(tool.store().config());
   for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
-  for (const UnknownKey& problem : unknown_keys(config)) {
-    if (concerns_privacy(problem)) {
-      tool.diagnostics().error(problem);
-    } else if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
-      tool.diagnostics().warning(problem);
-    }
+  if (tool.diagnostics().failed()) return false;
+  const Exclusions accepts_them(config);
+  if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
+    for (const Problem& problem : unknown_keys(config)) tool.diagnostics().warning(problem);
   }
   return !tool.diagnostics().failed();
 }
 
 void fill(Plan& plan) {
   using Part = void (*)(Plan&);
-  std::vector<Part> parts{plan_config, plan_assistants, plan_schedule, plan_import};
+  std::vector<Part> parts{plan_config, plan_keeping_variables, plan_assistants, plan_schedule, plan_import};
   if (plan.options.capture) parts.push_back(plan_capture);
   if (plan.options.undo) parts = {plan_undoing_capture};
   if (plan.options.undo && !plan.options.capture) {

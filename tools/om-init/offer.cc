@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/strings.h"
+#include "common/consent/consent.h"
 #include "common/health/report.h"
 #include "common/model/estimate.h"
 #include "common/model/ollama_library.h"
@@ -43,7 +44,7 @@ std::string listed(const Offer::TurnsBySource& turns) {
 
 std::string recipient_of(const Offer& offer) {
   if (!offer.assistant().is_ollama()) return std::string(offer.assistant().vendor);
-  if (model::is_cloud_model(offer.model)) return "Ollama's cloud, off this machine";
+  if (is_cloud_model(offer.model)) return "Ollama's cloud, off this machine";
   const auto host = model::remote_ollama_host();
   return host ? *host + " (OLLAMA_HOST), off this machine" : "Ollama, on this machine";
 }

@@ -43,6 +43,7 @@ struct Plan {
 
 // Each adds its steps, and may throw Error instead.
 void plan_config(Plan& plan);
+void plan_keeping_variables(Plan& plan);
 void plan_assistants(Plan& plan);
 void plan_passing_variables(Plan& plan);  // Only to the entries that we wrote.
 void plan_schedule(Plan& plan);
@@ -54,6 +55,9 @@ void plan_undoing_capture(Plan& plan);
 void plan_undoing_schedule(Plan& plan);
 void plan_undoing_assistants(Plan& plan);
 void plan_undoing_config(Plan& plan);
+
+// Whether plan_keeping_variables() puts the variable of that name in config.json.
+bool is_kept_in_config(std::string_view variable);
 
 // How much the store holds, its best memories, and how many suggestions wait.
 void print_what_was_learnt(Tool& tool, const setup::Installation& installation);

@@ -127,11 +127,11 @@ bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   return false;
 }
 
-// They would hold in this shell and not for the schedule, which for exclude_projects is a leak.
+// They would hold in this shell and not for the schedule.
 void warn_of_variables(Plan& plan) {
   for (const std::string& variable : all_variables()) {
     const std::string name = variable.substr(0, variable.find('='));
-    if (!name.starts_with("ONEMEMORY_") || name == "ONEMEMORY_HOME") continue;
+    if (!name.starts_with("ONEMEMORY_") || name == "ONEMEMORY_HOME" || is_kept_in_config(name)) continue;
     plan.warnings.push_back({.cause = name + " is set in this shell, but will not be for scheduled jobs",
                              .remedy = "put the setting in config.json"});
   }

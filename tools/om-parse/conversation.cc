@@ -34,7 +34,8 @@ void send_turns(Reading& reading, std::vector<Turn> turns) {
 }
 
 void Conversation::prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
-  dismiss();
+  if (is_open()) dismiss();
+  reading_.understood();
   turn_ = {.id = wire::qualified_id(turn_id, id),
            .conversation = id,
            .time = time,
@@ -42,6 +43,12 @@ void Conversation::prompt(std::string_view turn_id, std::optional<Time> time, st
            .repo = repo,
            .unattended = unattended};
   turn_folder_ = folder;
+}
+
+// What answers a prompt that was skipped must not pass for the answer to the one before.
+bool Conversation::is_open() {
+  if (reading_.has_lost_prompt()) dismiss();
+  return turn_.has_value();
 }
 
 void Conversation::dismiss() {
@@ -59,27 +66,27 @@ void Conversation::close() {
 
 void Conversation::reply(std::string_view text) {
   if (trim(text).empty()) return;
-  if (!turn_) return reading_.puzzled();
+  if (!is_open()) return reading_.puzzled();
   add_paragraph(turn_->assistant, text);
   list_edits();  // Some logs record no outcomes.
 }
 
 void Conversation::model(std::string_view name) {
-  if (turn_ && turn_->model.empty()) turn_->model = name;
+  if (is_open() && turn_->model.empty()) turn_->model = name;
 }
 
 void Conversation::alias(std::string_view other_id) {
-  if (turn_ && is_unique_id(other_id)) add_once(turn_->aliases, other_id, wire::kMostAliases);
+  if (is_open() && is_unique_id(other_id)) add_once(turn_->aliases, other_id, wire::kMostAliases);
 }
 
 void Conversation::command(std::string_view call, std::string_view run) {
-  if (!turn_ || trim(run).empty() || turn_->commands.size() == kMostCommands) return;
+  if (!is_open() || trim(run).empty() || turn_->commands.size() == kMostCommands) return;
   if (!call.empty() && !commands_.emplace(call, turn_->commands.size()).second) return;
   turn_->commands.push_back({.run = cut_safely(trim(run), kLongestCommand)});
 }
 
 void Conversation::edit(std::string_view call, std::string_view file) {
-  if (turn_ && !file.empty() && edits_.size() < kMostFiles)
+  if (is_open() && !file.empty() && edits_.size() < kMostFiles)
     edits_.push_back({std::string(call), std::string(file)});
 }
 

@@ -56,6 +56,7 @@ class Conversation {
     std::string file;
   };
 
+  bool is_open();
   void close();
   void list_edits(std::optional<std::string_view> call = std::nullopt);
 

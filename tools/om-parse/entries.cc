@@ -121,7 +121,7 @@ json::Value Entries::advance(bool in_outline) {
       problem.line += std::max<std::uint64_t>(document_.problem().line, 1) - 1;
       problem.cause = "skipped: " + document_.problem().cause;
     }
-    if (finished_ || too_long_) complain_(Damage::kEntry, std::move(problem));
+    if (finished_ || too_long_) complain_(damage(), std::move(problem));
   }
   if (!by_lines_ && (!finished_ || open_arrays_ > 0)) {
     finished_ = true;
@@ -146,18 +146,39 @@ json::Value Entries::parse(bool in_outline) {
 
 json::Value Entries::whole() {
   if (outlined_ && !parse(false)) {
-    complain_(Damage::kEntry, {.line = position_.line, .cause = "skipped: " + document_.problem().cause});
+    complain_(damage(), {.line = position_.line, .cause = "skipped: " + document_.problem().cause});
   }
   return document_.root();
+}
+
+void Entries::overflow() {
+  if (!std::exchange(too_long_, true)) head_ = input_.window().substr(0, kLongEntry);
+}
+
+// Agents also put a tool's output in the user's role, and the turn goes on after that.
+Damage Entries::damage() const {
+  const std::string ends =
+      to_lower(std::string(head_.empty() ? text_.substr(0, kLongEntry) : head_)
+                   .append(text_.substr(text_.size() - std::min(text_.size(), kLongEntry))));
+  const auto has_any = [&](std::initializer_list<std::string_view> signs) {
+    return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(ends, sign); });
+  };
+  const bool is_users =
+      has_any({R"("user")", R"("user_message")", R"("usermessage")", R"("queued_command")"});
+  const bool has_words = has_any({R"("content")", R"("message")", R"("text")", R"("prompt")"});
+  const bool is_step =
+      has_any({R"("tool_result")", R"("tool_use_id")", R"("functionresponse")", R"("issidechain":true)"});
+  return is_users && has_words && !is_step ? Damage::kPrompt : Damage::kEntry;
 }
 
 bool Entries::take_line() {
   position_ = {input_.offset(), line_};
   too_long_ = false;
+  head_.clear();
   std::size_t end = input_.window().find('\n');
   while (end == kNowhere) {
     if (input_.window().size() > kMaxRecordBytes) {
-      too_long_ = true;
+      overflow();
       input_.skip(input_.window().size());
     }
     const std::size_t searched = input_.window().size();
@@ -176,10 +197,11 @@ bool Entries::take_value() {
   if (!skip_separators()) return false;
   position_ = {input_.offset(), line_};
   too_long_ = false;
+  head_.clear();
   ValueScanner scanner;
   while (!(finished_ = scanner.scan(input_.window()))) {
     if (scanner.at > kMaxRecordBytes) {
-      too_long_ = true;
+      overflow();
       // A backslash at the very end stays: it escapes what comes next.
       const std::size_t kept = is_escaped(input_.window(), scanner.at) ? 1 : 0;
       pass(scanner.at - kept);

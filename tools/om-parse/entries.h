@@ -23,6 +23,7 @@ struct Position {
 
 enum class Damage : std::uint8_t {
   kEntry,     // One entry was skipped.
+  kPrompt,    // One was skipped that looks like a message from the user.
   kCutShort,  // The file ends inside a document. An unfinished last line is not damage: it may be growing.
 };
 
@@ -50,6 +51,8 @@ class Entries {
   bool take_value();
   bool skip_separators();
   void pass(std::size_t size);
+  void overflow();
+  Damage damage() const;
   json::Value parse(bool in_outline);
 
   Input& input_;
@@ -61,6 +64,7 @@ class Entries {
   Position position_;
   std::string_view text_;
   bool too_long_ = false;
+  std::string head_;  // Of an entry so long that `text_` has only its end.
   bool finished_ = true;
   bool outlined_ = false;
   std::string outline_;

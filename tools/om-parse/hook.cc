@@ -27,7 +27,7 @@ std::optional<HookEvent> event_to_store(Tool& tool) {
   give_up_after(seconds(3));
   HookEvent event = read_hook_event();
   const bool is_writable = note_hook_fired(tool.store(), event);
-  if (event.transcript.empty() || is_excluded(tool.config(), event.folder, find_project(event.folder)))
+  if (event.transcript.empty() || is_excluded(tool.config(), event.folder, project_at(event.folder)))
     return std::nullopt;
 
   if (!is_writable)

@@ -159,6 +159,7 @@ class FileReader {
     Entries entries(
         input,
         [&](Damage damage, Problem problem) {
+          reading_.lost_prompt_ |= damage == Damage::kPrompt;
           if (damage == Damage::kCutShort) {
             fail(std::move(problem));
           } else if (input.offset() > warned_up_to_) {

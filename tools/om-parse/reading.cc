@@ -85,11 +85,8 @@ const Reading::Location& Reading::locate(const std::string& folder) {
   const auto [known, is_new] = locations_.try_emplace(folder);
   Location& location = known->second;
   if (is_new && !folder.empty()) {
-    location.project = find_project(folder);
-    const auto& excluded = run_.settings.excluded_projects;
-    location.excluded = matches_project(excluded, folder) ||
-                        matches_project(excluded, location.project.root) ||
-                        matches_project(excluded, location.project.repo);
+    location.project = project_at(folder);
+    location.excluded = run_.settings.exclusions.covers(folder, location.project);
   }
   return location;
 }
@@ -133,6 +130,20 @@ void Outbox::note_folder(std::string_view folder) {
   if (first_folder_.empty() && !folder.empty()) reading_.after_.first_folder = first_folder_ = folder;
 }
 
+// By other signs than a folder that the transcript names.
+bool Outbox::may_be_excluded(const Turn& turn) {
+  const Exclusions& exclusions = reading_.run_.settings.exclusions;
+  if (exclusions.empty()) return false;
+  const auto lies_there = [this](const std::string& file) {
+    return file.starts_with('/') && reading_.locate(Path(file).parent_path().string()).excluded;
+  };
+  if (exclusions.covers(turn.repo) || std::ranges::any_of(turn.files, lies_there)) return true;
+  if (!reading_.folder_slug.empty()) return exclusions.may_cover_slug(reading_.folder_slug);
+  // A chat on a site is in no folder, but that of a coding agent may have been in any.
+  return first_folder_.empty() &&
+         is_one_of(turn.source, {"claude_code", "codex", "cursor", "gemini_cli", "opencode"});
+}
+
 void Outbox::add(Turn turn, std::string folder) {
   const Settings& settings = reading_.run_.settings;
   if (folder.empty()) {
@@ -144,8 +155,8 @@ void Outbox::add(Turn turn, std::string folder) {
   const Reading::Location& start = reading_.locate(first_folder_);
   const Reading::Location& here = reading_.locate(folder);
   const Project& project = here.project;
-  const bool excluded = start.excluded || here.excluded || is_own_prompt(turn.user);
   if (turn.source.empty()) turn.source = reading_.source_->name;
+  const bool excluded = start.excluded || here.excluded || may_be_excluded(turn) || is_own_prompt(turn.user);
   if (turn.time > kLastTime) turn.time = kLastTime;  // Some sources count on from a given time.
   turn.origin = reading_.origin_;
   turn.project = project.root;
@@ -168,7 +179,7 @@ void Outbox::add(Turn turn, std::string folder) {
             .time = turn.time.value_or(Time::max()).time_since_epoch().count()};
   const std::size_t messages = turn.assistant.empty() ? 1 : 2;
   const bool blank = turn.user.empty() && turn.assistant.empty();
-  if (!blank && !excluded && !is_withheld && !matches_project(settings.excluded_projects, turn.repo)) {
+  if (!blank && !excluded && !is_withheld) {
     item.line = to_json(turn);
     item.keys = identity_keys(turn);
     // A key that comes back with other words is no copy. It is printed, and om-score reports it.

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "common/base/limits.h"
@@ -44,6 +45,12 @@ class Reading {
   // those that a retraction matches.
   std::vector<Memory> memories;
   std::vector<std::function<bool(const Memory&)>> retractions;
+
+  // For a file that tells no more of its folder than that; see slug_of().
+  std::string folder_slug;
+
+  // Whether, since the last call, an entry was skipped that looks like a prompt.
+  bool has_lost_prompt() { return std::exchange(lost_prompt_, false); }
 
   void warn(Problem problem);
   // Parses a cell of `table` into `document`; absent, with a warning, if it is not JSON.
@@ -84,6 +91,7 @@ class Reading {
   Bookmark before_;
   Bookmark after_;
   bool resumed_ = false;
+  bool lost_prompt_ = false;
   bool puzzled_ = false;
   bool understood_ = false;
   std::size_t warnings_ = 0;
@@ -109,6 +117,7 @@ class Outbox {
   void finish(std::uint64_t version = 0);
 
  private:
+  bool may_be_excluded(const Turn& turn);
   void add(Item item, std::uint64_t digest, std::size_t messages);
   void release();
 

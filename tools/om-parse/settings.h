@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/config/config.h"
+#include "common/project/exclusions.h"
 #include "common/project/profiles.h"
 #include "common/withheld/withheld.h"
 #include "tools/om-parse/source.h"
@@ -30,11 +31,11 @@ struct Settings {
     std::size_t min_messages = 0;
   };
 
-  // Throws Error for a value of the wrong type, or a source that does not exist.
+  // Throws Error for a value of the wrong type, and while a privacy setting is at fault.
   Settings(const Config& config, std::string profile_flag);
 
   std::map<const Source*, OfSource> sources;
-  std::vector<std::string> excluded_projects;
+  Exclusions exclusions;
   std::string profile;  // From the flag.
   Profiles profiles;
   bool temporary_chats = false;

@@ -7,6 +7,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/project/exclusions.h"
 #include "common/store/checkpoints.h"
 
 namespace om {
@@ -71,6 +72,7 @@ bool Batcher::fill(RecordReader& reader, Batch& batch) {
 void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
   if (!door_->prepare(turn)) return;
+  if (turn.project == environment("HOME")) turn.project.clear();  // It is no project.
   batch.turns.push_back(std::move(turn));
   batch.turn_lines.push_back(line);
 }
@@ -110,6 +112,12 @@ void Batcher::store(Batch& batch) {
          R"(this "id" is already stored with another "user" text; both are kept on disk, )"
          "but searches show only the fuller",
          R"(give each turn of a source its own "id", or leave "id" out)"});
+  }
+  if (!batch.memories.empty()) {
+    const Exclusions exclusions(Config(tool_.store().config()));
+    std::erase_if(batch.memories, [&](const Memory& each) {
+      return exclusions.covers("", {each.project, each.repo});
+    });
   }
   door_->store_memories(access, batch.memories);
   save_checkpoints(access, batch.checkpoints);

@@ -1,4 +1,4 @@
-// Keeps out the machine's other users, by a token, and other web pages, by Host, Origin and a content
+// Keeps out programs that were not given the token, and other web pages, by Host, Origin and a content
 // security policy.
 //
 // A browser cannot send a token when it fetches a script, so the page's own files, which hold no data, also

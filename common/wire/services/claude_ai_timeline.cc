@@ -113,6 +113,7 @@ class ClaudeAiTimeline final : public Decoder {
     // A reply that was complete when first seen is a replay.
     if (!node.started) return;
     Finding finding = turn_of("claude_ai");
+    finding.may_be_temporary = true;
     Turn& turn = finding.turn;
     turn.id = node.parent;
     turn.conversation = node.conversation;

@@ -76,7 +76,8 @@ void use_as_reader(Shop& shop) {
   const Time today = *parse_time("2026-03-05");
   const Fading fading(shop.store, shop.config, today);
   vectors::Meanings meanings(shop.store, shop.config, shop.diagnostics);
-  const Shelves shelves{turns, memories, fading, today, meanings};
+  const Excluded excluded{Exclusions(shop.config), turns.table()};
+  const Shelves shelves{turns, memories, fading, today, meanings, excluded};
   search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
   search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
   brief(shelves, {.here = {.root = "/work/shop"}}, kDefaultBudget);

@@ -224,7 +224,11 @@ class Acceptor : public std::enable_shared_from_this<Acceptor> {
         accepted_(nullptr, error.message());
         retry_ = loop_.after(100ms, [self] { self->accept(); });
       } else {
-        accepted_(std::make_shared<Socket>(loop_, std::move(socket)), "");
+        const Peer peer = peer_of(socket.native_handle());
+        if (peer != Peer::kGone) {
+          accepted_(std::make_shared<Socket>(loop_, std::move(socket)),
+                    peer == Peer::kOwnUser ? "" : "it comes from another user of this machine");
+        }
         accept();
       }
     });

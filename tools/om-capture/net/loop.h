@@ -26,7 +26,8 @@ class Loop {
   ~Loop();
 
   // Returns the address that it bound, whose port is the system's choice if 0 was asked for. Throws
-  // SystemError. A failure to accept is passed on, and accepting goes on.
+  // SystemError. A failure to accept is passed on, and accepting goes on. Another user's connection comes
+  // with both a channel and a failure.
   Address listen(const Address& address, Connected accepted);
   // Tries each address of the host, without waiting long for one that is silent.
   void connect(const Address& address, Connected connected);

@@ -59,6 +59,13 @@ void Proxy::accept(std::shared_ptr<Channel> client) {
               });
 }
 
+void Proxy::refuse(std::shared_ptr<Channel> client, const std::string& reason) {
+  recorder_.warn({.cause = "refused a connection: " + reason});
+  serve_http1(loop_, std::move(client), [](const std::shared_ptr<Stream>& stream, const Head& /*request*/) {
+    respond(*stream, 403, "om-capture serves only the user who runs it\n");
+  });
+}
+
 void Proxy::connect(const std::shared_ptr<Stream>& client, const Head& request) {
   const std::optional<Address> address = Address::parse(request.target);
   if (!address || request.has_body)
@@ -68,6 +75,7 @@ void Proxy::connect(const std::shared_ptr<Stream>& client, const Head& request) 
     handover.channel->write(kEstablished);
     return decrypt(handover, *address);
   }
+  if (address->host == wire::kUnreadHost && wants_gemini()) recorder_.warn(wire::unread_host_problem());
   dialer_.open(
       *address, [this, client, name = address->text()](const Handover& server, const Problem& problem) {
         // Which other sites fail is not our business to report, unless asked.
@@ -149,11 +157,15 @@ void Proxy::serve(const std::shared_ptr<Stream>& client, Head request, Pool& poo
   relay(client, std::move(request), {.url = url, .compatible = true}, pool, recorder_);
 }
 
+bool Proxy::wants_gemini() const { return std::ranges::count(decrypted_hosts_, "gemini.google.com") != 0; }
+
 std::string Proxy::pac_file() const {
   const std::string otherwise =
       settings_.upstream_proxy ? "PROXY " + settings_.upstream_proxy->address.text() + "; DIRECT" : "DIRECT";
   std::string script = "function FindProxyForURL(url, host) {\n";
-  for (const std::string& host : decrypted_hosts_) {
+  std::vector<std::string> hosts = decrypted_hosts_;
+  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only so that its use can be reported.
+  for (const std::string& host : hosts) {
     script += fmt::format("  if (host === \"{}\") return \"PROXY {}; {}\";\n", host, settings_.listen->text(),
                           otherwise);
   }

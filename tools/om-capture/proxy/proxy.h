@@ -23,12 +23,15 @@ class Proxy {
   Proxy(Loop& loop, const Settings& settings, Authority& authority, Recorder& recorder);
 
   void accept(std::shared_ptr<Channel> client);
+  // Answers whatever it asks with 403.
+  void refuse(std::shared_ptr<Channel> client, const std::string& reason);
 
  private:
   void connect(const std::shared_ptr<Stream>& client, const Head& request);
   void decrypt(const Handover& client, const Address& address);
   void forward(const std::shared_ptr<Stream>& client, Head request, const wire::Url& url, Pool& pool);
   void serve(const std::shared_ptr<Stream>& client, Head request, Pool& pool);
+  bool wants_gemini() const;
   std::string pac_file() const;
 
   Loop& loop_;

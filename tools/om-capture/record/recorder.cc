@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "common/json/writer.h"
-#include "common/project/project.h"
+#include "common/project/exclusions.h"
 #include "common/store/capture_files.h"
 #include "common/wire/services.h"
 
@@ -100,6 +100,7 @@ Recorder::Recorder(const Store& store, const Config& config, const Settings& set
                    Diagnostics& diagnostics)
     : settings_(settings),
       diagnostics_(diagnostics),
+      config_file_(config.file()),
       redactor_(config),
       privacy_(store, settings.records_temporary),
       spool_(store.spool(), settings.spool_bytes, STDOUT_FILENO, diagnostics),
@@ -129,20 +130,31 @@ void Recorder::take(Watched& watched, wire::Finding finding) {
   try {
     if (const auto reason = privacy_.withholds(finding, watched.exchange->request().time)) {
       watched.outcome = "not recorded: " + *reason;
-      return;
+    } else if (!finding.is_turn()) {
+      watched.outcome = "no turn: " + finding.reason;
+      explain(watched, finding);
+    } else if (finding.may_be_temporary && !settings_.records_temporary) {
+      watched.outcome = "not recorded: it may be a temporary chat";
+      if (!std::exchange(has_told_of_doubt_, true)) diagnostics_.warning(wire::doubtful_format_problem());
+    } else {
+      record(watched, std::move(finding));
     }
   } catch (const Error& error) {
     watched.outcome = "not recorded";
-    return diagnostics_.error(error.problem());
+    diagnostics_.error(error.problem());
   }
-  if (!finding.is_turn()) {
-    watched.outcome = "no turn: " + finding.reason;
-    return explain(watched, finding);
-  }
+}
+
+void Recorder::record(Watched& watched, wire::Finding finding) {
+  // Anew each time: the proxy runs for weeks, and what is kept out today must not wait for a restart.
+  const Config config(config_file_);
+  const Exclusions exclusions(config);
+  redactor_ = Redactor(config);
+
   Turn& turn = finding.turn;
-  const Project project = finding.folder.empty() ? Project() : find_project(finding.folder);
-  for (const std::string& place : {finding.folder, project.root, project.repo}) {
-    if (place.empty() || !matches_project(settings_.excluded_projects, place)) continue;
+  const Project project = project_at(finding.folder);
+  const bool may_be_anywhere = finding.is_from_agent && finding.folder.empty();
+  if (may_be_anywhere ? !exclusions.empty() : exclusions.covers(finding.folder, project)) {
     watched.outcome = "not recorded: an excluded project";
     return;
   }

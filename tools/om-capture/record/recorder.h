@@ -55,6 +55,7 @@ class Recorder {
 
  private:
   void take(Watched& watched, wire::Finding finding);
+  void record(Watched& watched, wire::Finding finding);
   void explain(const Watched& watched, const wire::Finding& finding);
   void note(std::string line);
 
@@ -63,7 +64,9 @@ class Recorder {
   wire::Recent<Time> warned_{16 * kKiB};
 
   // The worker's alone. It is declared last, so that it ends first.
+  Path config_file_;
   Redactor redactor_;
+  bool has_told_of_doubt_ = false;
   Privacy privacy_;
   wire::Shared shared_;
   std::string lines_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/base/utf8.h"
+#include "common/project/pattern.h"
 #include "tools/om-parse/tool_calls.h"
 
 namespace om::parse::cursor {
@@ -25,16 +26,8 @@ std::vector<Place> places(const Store& /*store*/) {
   const Path user = application_settings_directory() / "Cursor/User";
   return {{user / "globalStorage/state.vscdb"},
           {user / "workspaceStorage", is_workspace_database},
+          {folder_from("CURSOR_DATA_DIR", ".cursor") / "projects", is_transcript},
           {folder_from("CURSOR_CONFIG_DIR", ".cursor") / "projects", is_transcript}};
-}
-
-std::string slug_of(std::string_view name) {
-  std::string words(name);
-  std::ranges::replace_if(
-      words, [](char c) { return !is_alnum(c); }, ' ');
-  words = squeeze(words);
-  std::ranges::replace(words, ' ', '-');
-  return words;
 }
 
 // A project's name is its path with dashes for all punctuation. Only the disk can tell which were slashes.
@@ -82,9 +75,12 @@ class Transcript {
         folder == std::string_view::npos ? name_in(path) : path.substr(folder + kFolder.size());
     conversation_.id = below.substr(0, below.find_first_of("./"));
     is_wanted_ = !contains(path, "/subagents/") && !editor_has(reading, conversation_.id);
+    reading.folder_slug.clear();
     if (is_wanted_ && folder != std::string_view::npos) {
       const std::string slug = slug_of(name_in(path.substr(0, folder)));
       if (!slug.empty()) conversation_.folder = folder_with_slug("/", slug);
+      // A window without a folder, or with several, has a number or a word for its name.
+      if (contains(slug, "-") && slug != "empty-window") reading.folder_slug = slug;
     }
   }
 

@@ -23,7 +23,9 @@ bool wants(std::string_view path) {
 }
 
 std::vector<Place> places(const Store& /*store*/) {
-  return {{folder_from("GEMINI_CLI_HOME", "") / ".gemini/tmp", wants}};
+  const Path home = folder_from("GEMINI_CLI_HOME", "");
+  return {{home / ".gemini/tmp", wants},
+          {home / ".cache/.gemini/tmp", wants}};  // The second under its sandbox.
 }
 
 bool is_header(json::Value entry) {
@@ -42,6 +44,25 @@ std::string sha256(std::string_view text) {
   return hex;
 }
 
+// The home folder and the nearest below it, where most projects are, by their hashes.
+std::unordered_map<std::string, std::string> hash_likely_folders() {
+  constexpr std::size_t kMostFolders = 20'000;
+  std::vector<std::string> folders{home_directory().string()};
+  for (std::size_t at = 0; at < folders.size() && folders.size() < kMostFolders; ++at) {
+    std::error_code failed;
+    for (std::filesystem::directory_iterator entry(folders[at], failed), end; !failed && entry != end;
+         entry.increment(failed)) {
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.') || is_one_of(name, {"node_modules", "Library"})) continue;
+      std::error_code gone;
+      if (!entry->is_symlink(gone) && entry->is_directory(gone)) folders.push_back(entry->path().string());
+    }
+  }
+  std::unordered_map<std::string, std::string> by_hash;
+  for (const std::string& folder : folders) by_hash.emplace(sha256(folder), folder);
+  return by_hash;
+}
+
 // Old sessions keep only a hash of their folder, which is tried against the folders that we know of.
 std::string folder_of(const Reading& reading, std::string_view project_hash) {
   const Path project = Path(reading.origin()).parent_path().parent_path();
@@ -52,10 +73,11 @@ std::string folder_of(const Reading& reading, std::string_view project_hash) {
     if (name.str() == project.filename().string() || sha256(folder) == project_hash)
       return std::string(folder);
   }
-  for (const std::string& excluded : reading.run().settings.excluded_projects) {
-    if (std::string folder = expand_home(excluded); sha256(folder) == project_hash) return folder;
-  }
-  return {};
+  // Only then is it worth a search: a chat of an unknown folder is held back.
+  if (reading.run().settings.exclusions.empty()) return {};
+  static const auto likely = hash_likely_folders();
+  const auto found = likely.find(std::string(project_hash));
+  return found == likely.end() ? "" : found->second;
 }
 
 // Content is a string, a part, or a list of either.
@@ -124,6 +146,7 @@ class Session {
   explicit Session(Reading& reading) : reading_(reading) {}
 
   void apply(json::Value entry) {
+    if (reading_.has_lost_prompt()) messages_.push_back({.type = kLostPrompt});
     if (is_header(entry) || entry["$set"]) {
       const json::Value header = entry["$set"] ? entry["$set"] : entry;
       if (id_.empty()) id_ = header["sessionId"].str();
@@ -151,6 +174,8 @@ class Session {
     for (const Message& message : messages_) {
       if (message.type == "user") {
         tell_prompt(conversation, message);
+      } else if (message.type == kLostPrompt) {
+        conversation.dismiss();
       } else if (message.type == "gemini") {
         reading_.puzzled();  // Unless it answers a prompt that was understood.
         tell_reply(conversation, message);
@@ -162,6 +187,8 @@ class Session {
   }
 
  private:
+  static constexpr const char* kLostPrompt = "lost prompt";
+
   // A message that is written again keeps its place, and whatever the new version does not mention.
   void put(json::Value entry) {
     const std::string id(entry["id"].str());

@@ -2,6 +2,7 @@
 #include <openssl/evp.h>
 
 #include <set>
+#include <utility>
 
 #include "common/wire/exchange.h"
 #include "common/wire/services.h"
@@ -79,6 +80,8 @@ class Reader {
     if (!url) return;
     const wire::Request request{std::string(sent["method"].str()), *url, headers_of(sent),
                                 time_of(entry["startedDateTime"]).value_or(reading_.modified())};
+    if (url->address.host == wire::kUnreadHost && !std::exchange(saw_unread_, true))
+      reading_.warn(wire::unread_host_problem());
     const wire::Endpoint* endpoint = wire::find_endpoint(request);
     if (endpoint == nullptr || wire::is_from_foreign_page(request)) return;
     saw_chat_ = true;
@@ -124,6 +127,8 @@ class Reader {
   void take(wire::Finding finding) {
     if (finding.temporary == true && !reading_.run().settings.temporary_chats) {
       if (!finding.turn.conversation.empty()) temporary_.insert(finding.turn.conversation);
+    } else if (finding.may_be_temporary && !reading_.run().settings.temporary_chats) {
+      if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::doubtful_format_problem());
     } else if (finding.is_turn()) {
       turns_.push_back(std::move(finding.turn));
     }
@@ -135,6 +140,8 @@ class Reader {
   std::vector<Turn> turns_;
   std::set<std::string> temporary_;
   bool saw_chat_ = false;
+  bool saw_unread_ = false;
+  bool saw_doubtful_ = false;
 };
 
 // Returns whether the array was whole.

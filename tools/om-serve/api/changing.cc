@@ -57,7 +57,7 @@ Project project_named(Desk& desk, const Call& call, const std::string& name) {
     if (project.root == name || known.size() == 1) return project;
     roots.push_back(project.root);
   }
-  if (name.starts_with('/')) return find_project(name);
+  if (name.starts_with('/')) return project_at(name);
   throw Refusal(400,
                 roots.empty() ? "\"project\" names none that is known"
                               : "\"project\" could be any of: " + join(roots, ", "),

@@ -45,7 +45,7 @@ std::vector<Group> commonest(const Shelves& shelves, const Catalogue& catalogue,
 // The turns of each source, the busiest first.
 std::vector<Group> turns_by_source(const Shelves& shelves, const Filter& filter) {
   const index::Table& table = shelves.turns.table();
-  const Selection selection(table, Selection::Of::kTurns, filter);
+  const Selection selection = Selection::of_turns(shelves, filter);
   std::vector<Group> sources;
   for (const std::string& source : facet_values(table, Facet::kSource)) {
     std::vector<Doc> docs = table.visible_with(facet_term(Facet::kSource, source));

@@ -110,7 +110,7 @@ Response list_conversations(Desk& desk, const Call& call) {
 Response get_conversation(Desk& desk, const Call& call) {
   const Filter filter = desk.filter(call);
   return desk.recall().read([&](const Shelves& shelves) {
-    const Selection selection(shelves.turns.table(), Selection::Of::kTurns, filter);
+    const Selection selection = Selection::of_turns(shelves, filter);
     const auto allowed = [&](std::vector<index::Doc> docs) {
       std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
       return docs;

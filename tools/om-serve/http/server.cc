@@ -14,6 +14,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/strings.h"
+#include "common/os/socket.h"
 #include "tools/om-serve/http/deadlines.h"
 
 namespace om::serve {
@@ -174,7 +175,11 @@ class Server::Daemon {
   }
 
   MHD_Result begin(MHD_Connection* connection, Exchange& exchange) {
-    std::optional<Response> refusal = handler_.screen(exchange.request);
+    // Another user may have come by the token, as by listening on our port while we were down.
+    std::optional<Response> refusal =
+        peer_of(socket_of(connection)) == Peer::kOwnUser
+            ? handler_.screen(exchange.request)
+            : Refusal(403, "om-serve serves only the user who runs it").response();
     const auto length = parse_integer<std::uint64_t>(exchange.request.headers.get("Content-Length"));
     if (!refusal && length > kMaxRecordBytes) refusal = too_large();
     if (!refusal) return MHD_YES;

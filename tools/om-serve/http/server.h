@@ -1,4 +1,5 @@
-// An HTTP/1.1 server on loopback, with limits of size and time. The only part that knows libmicrohttpd.
+// An HTTP/1.1 server on loopback, for the user who runs it, with limits of size and time. The only part that
+// knows libmicrohttpd.
 #pragma once
 
 #include <chrono>

@@ -1,0 +1,1 @@
+om_library(excluded SOURCES excluded.cc USES om_index om_project)

@@ -1,0 +1,39 @@
+#include "common/export/audience.h"
+
+#include "common/os/files.h"
+#include "common/os/process.h"
+
+namespace om {
+namespace {
+
+// Its exit status; nothing if it cannot be run. No command that the repository names is run with it.
+std::optional<int> ask_git(const Path& root, const process::Words& question) {
+  const auto git = process::find_program("git");
+  if (!git) return std::nullopt;
+  process::Words words{git->string(), "-c", "core.fsmonitor=false", "-C", root.string()};
+  words.insert(words.end(), question.begin(), question.end());
+  try {
+    return process::run_to_end({.words = std::move(words)}).status;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool may_be_committed(const Path& file) {
+  const Path target = std::filesystem::weakly_canonical(file);
+  for (Path root = target.parent_path(); root.has_filename(); root = root.parent_path()) {
+    if (stamp_of(root / ".git")) {
+      // No one adds all of a home folder to their dot-files.
+      std::error_code missing;
+      if (std::filesystem::equivalent(root, environment("HOME").value_or("/"), missing))
+        return ask_git(root, {"ls-files", "--error-unmatch", "--", target.string()}) != 1;
+      return ask_git(root, {"check-ignore", "--quiet", "--", target.string()}) != 0;
+    }
+    if (stamp_of(root / ".hg") || stamp_of(root / ".jj") || stamp_of(root / ".svn")) return true;
+  }
+  return false;
+}
+
+}  // namespace om
