@@ -8,6 +8,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/consolidate/authority.h"
 #include "common/dream/dream.h"
 #include "common/edit/sameness.h"
 #include "common/recall/fading.h"
@@ -131,8 +132,9 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
         Memory memory = settlement.resolve(id, profile_);
         if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
         if (!seen.insert(memory.id).second) continue;
-        if (auto revision = revision_of(memory, as_meant_for(memory, amendment)))
-          revisions.push_back(std::move(*revision));
+        Amendment meant = as_meant_for(memory, amendment);
+        meant.keeps &= !is_users_own(memory) && !is_kept(settlement.claims().edits_of(memory.id));
+        if (auto revision = revision_of(memory, meant)) revisions.push_back(std::move(*revision));
         found.push_back(std::move(memory.id));
       } catch (const Error& error) {
         if (!refuse) throw;
@@ -163,7 +165,8 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
 
   Memory shown = memory;
   Fading(store_, *config_, now()).apply(shown);
-  if (amendment.status != memory.status || amendment.status != shown.status) edit.status = amendment.status;
+  if (amendment.keeps || amendment.status != memory.status || amendment.status != shown.status)
+    edit.status = amendment.status;
   if (!edit.text && !edit.category && !edit.pinned.has_value() && !edit.project && !edit.status)
     return std::nullopt;
 

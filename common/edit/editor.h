@@ -21,6 +21,7 @@ struct Amendment {
   std::optional<Status> status;  // Active or archived.
   std::optional<bool> pinned;
   std::optional<Project> project;  // The empty one for "everywhere".
+  bool keeps = false;              // Journal the status even if it is so already, for no judge to change.
 };
 
 // For one thread, which must not hold the store's WriteAccess. It may be kept.

@@ -59,7 +59,7 @@ class StatementFinder {
   bool belongs(const Rule& rule, std::size_t next) const {
     const Clause& clause = clauses_[next];
     if (clause.asks || contains(clause.text, kOmitted)) return false;
-    if (rule.has("whole")) return true;
+    if (rule.has("whole") || (!rule.has("ends") && rules_["exception"].matches(clause.typed))) return true;
     if (rules_["new-subject"].matches(clause.text)) return false;
     if (rule.has("wide")) return true;
     if (rule.has("ends") || !(rule.result.empty() || rule.has("open"))) return false;

@@ -17,12 +17,17 @@ struct Bars {
 constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
 constexpr Bars kInChat{.memory = 0.85, .memory_with_rules = 0.5, .suggestion = 0.35};
 
-void rule_on(const Memory& note, double lasts, bool at_work, const Rulebook& rules, Judgement& judgement) {
+// In a message this short there is no pasted text or story for the rules to have missed.
+constexpr std::size_t kPlainMessage = 160;
+
+void rule_on(const Memory& note, double lasts, const Turn& turn, const Rulebook& rules,
+             Judgement& judgement) {
   using enum Verdict::Ruling;
+  const bool at_work = is_at_work(turn, rules);
   const Bars& bars = at_work ? kAtWork : kInChat;
   const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
-    if (lasts < bars.memory_with_rules) judgement.rule(said, kSuggest);
+    if (lasts < bars.memory_with_rules && turn.user.size() > kPlainMessage) judgement.rule(said, kSuggest);
   } else if (lasts < bars.suggestion) {
     judgement.rule(said, kDrop);
   } else if (lasts >= bars.memory && is_clear_and_firm(said.quote, at_work, rules)) {
@@ -47,8 +52,7 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rul
 void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims, const Rulebook& rules,
             Judgement& judgement) {
   if (sentences.empty()) return;
-  const bool at_work = is_at_work(turn, rules);
-  const Bars& bars = at_work ? kAtWork : kInChat;
+  const Bars& bars = is_at_work(turn, rules) ? kAtWork : kInChat;
   const std::vector<Memory> notes = made_below(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
   for (const Claim* claim : claims.citing(turn.source, turn.id)) {
@@ -61,7 +65,7 @@ void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims,
     const auto is_of_it = [&](const Evidence& said) { return share_words(said, sentence); };
     for (const Memory& note : notes) {
       if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
-        rule_on(note, judged.opinion.lasts, at_work, rules, judgement);
+        rule_on(note, judged.opinion.lasts, turn, rules, judgement);
     }
     if (judged.opinion.lasts >= bars.suggestion && std::ranges::none_of(used, is_of_it))
       propose(turn, judged, bars, rules, judgement);

@@ -201,7 +201,7 @@ class Vetting {
       const bool same_words =
           std::ranges::any_of(other.evidence, [&](const Evidence& each) { return share_words(each, said); });
       const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;
-      if (same_words && (!is_current || !claim.is_of_a_turn())) return true;
+      if (same_words && (!is_current || is_users_own(*now) || !claim.is_of_a_turn())) return true;
       const auto note = std::ranges::find(excerpt.notes, other.id, &Memory::id);
       if (note != excerpt.notes.end() && !stands(*note)) return false;
       return !ends_one && (other.id == memory.id || (same_words && adds_little(memory, other)));

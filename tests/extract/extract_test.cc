@@ -208,6 +208,29 @@ TEST_CASE("what the user asks to have remembered is kept") {
   CHECK(kept(chat("Remember that this is for a poster")).empty());
 }
 
+TEST_CASE("words that are passed on or taken back are not the user's facts") {
+  for (const char* said :
+       {"My sister wrote to me. I have coeliac disease. How do I help her?",
+        "A friend texted me this. I live in Madrid now. What do I reply?",
+        "Is this grammatically correct? I am a doctor.", "I have asthma. Sorry, I mean my son has asthma.",
+        "I'm vegan, well, my girlfriend is.", "I'm allergic to penicillin, or so I thought.",
+        "I am diabetic, according to a quiz"}) {
+    INFO(said);
+    CHECK(kept(chat(said)).empty());
+  }
+  CHECK(kept(work("Always returns null when the cart is empty")).empty());
+  CHECK(kept(work("We are using the wrong endpoint.")).empty());
+}
+
+TEST_CASE("a memory keeps its exception and leaves out the complaint after it") {
+  check_each({
+      {chat("I'm vegetarian, but I eat fish."), "preference: “I'm vegetarian, but I eat fish”"},
+      {work("We use Stripe in the old app, not here."),
+       "project_context: In shop: uses Stripe in the old app, not here."},
+      {work("I use Safari and the page is blank."), "preference: Uses Safari."},
+  });
+}
+
 TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {

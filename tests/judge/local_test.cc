@@ -74,8 +74,18 @@ TEST_CASE("the local judge suggests what it is not sure of and rules on what the
 
   const Judged against(0.01F);
   against.judge(turns);
-  CHECK(against.memories().empty());
-  CHECK(against.memory_texts("--suggested") == Texts{"Lives in Oslo."});
+  CHECK(against.memory_texts("--all") == Texts{"Lives in Oslo."});
+  CHECK(against.memories().size() == 1);
+}
+
+TEST_CASE("the local judge doubts the rules in a long message unless the user has kept the memory") {
+  const Judged user(0.01F);
+  const std::string tale = " The moon was full, and the road to the castle lay white before the riders.";
+  user.learn({chat(2, "I am a blacksmith." + tale + tale), chat(1, "I am vegan." + tale + tale)});
+  user.quietly("om-edit keep " + user.memories("vegan").at(0).id);
+  REQUIRE(user.set_up().status == 0);
+  CHECK(user.memory_texts() == Texts{"Is vegan."});
+  CHECK(user.memory_texts("--suggested") == Texts{"Is a blacksmith."});
 }
 
 TEST_CASE("however sure the local judge is a memory states something and makes sense alone") {

@@ -122,11 +122,12 @@ Reach parse_reach(std::string_view name) {
 }
 
 void run_command(Tool& tool, const EditOptions& options) {
-  static const std::map<std::string, Amendment> amendments{{"keep", {.status = Status::kActive}},
-                                                           {"pin", {.pinned = true}},
-                                                           {"unpin", {.pinned = false}},
-                                                           {"archive", {.status = Status::kArchived}},
-                                                           {"restore", {.status = Status::kActive}}};
+  static const std::map<std::string, Amendment> amendments{
+      {"keep", {.status = Status::kActive, .keeps = true}},
+      {"pin", {.pinned = true}},
+      {"unpin", {.pinned = false}},
+      {"archive", {.status = Status::kArchived}},
+      {"restore", {.status = Status::kActive}}};
   constexpr const char* kHint =
       "use one of: add, set, review, keep, pin, unpin, archive, restore, forget, redact";
   if (tool.operands().empty()) throw Error("a command is missing", kHint);
