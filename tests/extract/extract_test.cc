@@ -231,6 +231,12 @@ TEST_CASE("a memory keeps its exception and leaves out the complaint after it") 
   });
 }
 
+TEST_CASE("where a project is deployed is a plain fact that a later one ends") {
+  CHECK(kept(work("We deploy with Fly.io.")) == Texts{"project_context: In shop: deploys with Fly.io."});
+  CHECK(ends(work("We deploy with Render now."), work("We deploy with Fly.io.")));
+  CHECK(ends(chat("Rex died last week."), chat("I have a dog named Rex.")));
+}
+
 TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {
