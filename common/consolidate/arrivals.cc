@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/os/files.h"
 #include "common/store/append.h"
+#include "common/store/held.h"
 #include "common/store/truth.h"
 
 namespace om {
@@ -51,6 +52,9 @@ void merge_conflict_copies(const WriteAccess& access) {
   };
   merge_among(store.hippocampus(), turn_files(store));
   merge_among(store.journal(), journal_files(store));
+  for (const auto& [link, original] : held_files(store)) {
+    stamp_of(link) == stamp_of(original) ? remove_file(link) : merge_copy(link, original);
+  }
 }
 
 void close_to_others(const WriteAccess& access) {

@@ -7,6 +7,7 @@ namespace om {
 
 // Moves the lines of Syncthing's conflict copies of this device's files into those files, since it keeps only
 // ten copies of each. Other devices' copies are theirs to merge, and are read as they are until then.
+// Likewise for the files that it has replaced under a writer: see store/held.h.
 void merge_conflict_copies(const WriteAccess& access);
 
 // Git gives files the modes of the umask, and so does many a copy. Best effort.

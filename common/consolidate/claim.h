@@ -2,11 +2,12 @@
 // claims with its id, seen against the later claims that end them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
 #include "common/consolidate/fact.h"
-#include "common/records/memory.h"
+#include "common/records/edit.h"
 #include "common/records/verdict.h"
 
 namespace om {
@@ -31,6 +32,12 @@ struct Claim {
   std::string conversation;
 
   bool is_of_a_turn() const { return origin == Origin::kTurn || origin == Origin::kModel; }
+  // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Nor does an import,
+  // nor an assistant that of the user.
+  bool asks_again_after(const Edit& archiving) const {
+    return origin == Origin::kJournal && memory.by >= std::max(archiving.by, Author::kAssistant) &&
+           time > archiving.time;
+  }
 };
 
 // Link keys by which a claim can be ended outright: with all that a turn said, or alone.

@@ -14,13 +14,20 @@ namespace om {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
-constexpr std::uint64_t kClaimsVersion = 4;
+constexpr std::uint64_t kClaimsVersion = 5;
 
 // The confidence of a suggestion that a judge has confirmed.
 constexpr double kConfirmed = 0.8;
 
 // Only a claim has a length; an edit or a verdict has none.
 constexpr index::Brief kClaimBrief{.length = 1};
+
+// The keys of all edits of a status, and of all claims that only take something back.
+std::uint64_t status_key() { return hash("status"); }
+std::uint64_t forgetting_key() { return hash("forgetting"); }
+
+// Of what comes from a line of the journal: a hash that is never 0.
+index::Place place_of(std::string_view line) { return {.offset = hash(trim(line)) | 1}; }
 
 std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}); }
 std::uint64_t edit_key(std::string_view id) { return hash_fields({"edit", id}); }
@@ -45,6 +52,16 @@ std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& li
   return hash_fields({side, memory.profile, direct ? "" : project, link.key});
 }
 
+std::uint64_t version_of(const Rulebook& rules, std::uint64_t tombstones) {
+  return rules.fingerprint() + tombstones + kClaimsVersion;
+}
+
+Tombstones tombstones_of(const Store& store, const WriteAccess* access) {
+  Tombstones tombstones(store);
+  if (access != nullptr) tombstones.correct_dates(*access);
+  return tombstones;
+}
+
 index::Table claims_table(const Store& store, std::uint64_t version, bool afresh) {
   const Path folder = store.index() / "claims";
   if (afresh) return index::Table(folder);
@@ -60,18 +77,32 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 
 }  // namespace
 
-Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh)
+Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh,
+               const OwnForgetting* own)
     : store_(store),
       rules_(&rules),
-      tombstones_(store),
-      version_(rules.fingerprint() + tombstones_.fingerprint() + kClaimsVersion),
-      table_(claims_table(store, version_, afresh)),
+      tombstones_(tombstones_of(store, access)),
+      version_(version_of(rules, tombstones_.fingerprint())),
+      table_(claims_table(store,
+                          own != nullptr && own->after == tombstones_.fingerprint()
+                              ? version_of(rules, own->before)
+                              : version_,
+                          afresh)),
       began_empty_(table_.size() == 0) {
   if (access == nullptr) table_.detach();
   const json::Value state = document_.parse(table_.state());
   bookmark = read_bookmark(state);
   for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
   journal_ = Progress(state["journal"]);
+  if (own == nullptr || bookmark == Bookmark{}) return;
+  is_forgetting_ = true;
+  for (const std::string& id : own->memories) {
+    for (const std::uint64_t key : {id_key(id), link_key("holds", {}, link_to_memory(id))}) {
+      for (const index::Doc doc : table_.find_visible(key)) {
+        if (is_forgotten(at(doc))) hide(doc);
+      }
+    }
+  }
 }
 
 Claims Claims::as_saved(const Store& store, const Rulebook& rules) {
@@ -86,17 +117,36 @@ void Claims::commit() {
   state.begin_object().field("rules", to_hex(version_)).key("postponed").list(postponed);
   write_bookmark(state, bookmark);
   journal_.write(state.key("journal"));
+  if (is_forgetting_) table_.erase_hidden();
   table_.commit(state.end_object().take());
 }
 
 void Claims::read_journal(Diagnostics& diagnostics) {
+  if (!is_forgetting_) return read_new_lines(diagnostics, [](std::string_view) { return false; });
+  // The sweep has taken lines out, and quotes out of others.
+  std::unordered_multimap<std::uint64_t, index::Doc> unseen;
+  for (index::Doc doc = 0; doc < table_.size(); ++doc) {
+    const std::uint64_t line = table_.entry(doc).place.offset;
+    if (line != 0 && !table_.is_hidden(doc)) unseen.emplace(line, doc);
+  }
+  journal_ = {};
+  read_new_lines(diagnostics, [&](std::string_view line) {
+    const auto known = unseen.find(place_of(line).offset);
+    if (known == unseen.end()) return false;
+    unseen.erase(known);
+    return true;
+  });
+  for (const auto& [line, doc] : unseen) hide(doc);
+}
+
+void Claims::read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known) {
   const std::vector<std::string> names = journal_files(store_);
   if (!journal_.is_within(names)) throw index::Unusable();
   for (const std::string& name : names) {
     const bool only_grew =
         journal_.read_new(store_.journal(), name, Progress::Change::kUnknown, [&](const Line& line) {
           try {
-            add_journal_line(line.text);
+            if (!is_known(line.text)) add_journal_line(line.text);
           } catch (const SystemError&) {
             throw;
           } catch (const Error& error) {
@@ -116,14 +166,13 @@ void Claims::add_journal_line(std::string_view line) {
     Edit edit = read_edit(object);
     if (tombstones_.covers(edit)) return;
     tombstones_.strip(edit);
-    index::Builder& builder = table_.add({.time = edit.time, .label = to_json(edit)});
+    index::Builder& builder =
+        table_.add({.time = edit.time, .place = place_of(line), .label = to_json(edit)});
     builder.add_key(edit_key(edit.memory));
-    for (const Evidence& evidence : edit.anchor.evidence) {
+    if (edit.status) builder.add_key(status_key());
+    for (const Evidence& evidence : edit.anchor.evidence)
       builder.add_key(anchor_key(evidence.source, evidence.turn));
-      touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
-    }
-    touched_keys_.push_back(link_key("holds", {}, link_to_memory(edit.memory)));
-    touched_ids_.insert(edit.memory);
+    touch(edit);
   } else if (kind == "memory") {
     Memory memory = read_memory(object);
     if (memory.profile.empty()) memory.profile = kDefaultProfile;
@@ -131,14 +180,9 @@ void Claims::add_journal_line(std::string_view line) {
     if (tombstones_.covers(memory)) return;
     tombstones_.strip(memory);
     const Claim claim = journal_claim(std::move(memory), *rules_);
-    if (claim.origin == Claim::Origin::kModel && is_forgotten(claim)) return;
-    add(claim, to_json(claim), std::nullopt);
-    // It may take the place of what the judges make of the same words.
-    for (const Evidence& evidence : claim.memory.evidence) {
-      if (!claim.is_of_a_turn()) touched_turns_.push_back(citing_key(evidence.source, evidence.turn));
-    }
+    if (!is_forgotten(claim)) add(claim, to_json(claim), std::nullopt, place_of(line));
   } else if (kind == "verdict") {
-    add_verdict(read_verdict(object));
+    add_verdict(read_verdict(object), place_of(line));
   } else if (kind == "tombstone") {
     read_tombstone(object);  // They are all known already; a damaged one is reported here.
   } else {
@@ -146,9 +190,23 @@ void Claims::add_journal_line(std::string_view line) {
   }
 }
 
-void Claims::add_verdict(const Verdict& verdict) {
+void Claims::add_verdict(const Verdict& verdict, index::Place place) {
   if (tombstones_.covers(verdict.about)) return;
-  table_.add({.time = verdict.time, .label = to_json(verdict)}).add_key(verdict_key(verdict.about));
+  table_.add({.time = verdict.time, .place = place, .label = to_json(verdict)})
+      .add_key(verdict_key(verdict.about));
+  touch(verdict);
+}
+
+void Claims::touch(const Edit& edit) {
+  silence_.reset();
+  for (const Evidence& evidence : edit.anchor.evidence)
+    touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
+  touched_keys_.push_back(link_key("holds", {}, link_to_memory(edit.memory)));
+  touched_ids_.insert(edit.memory);
+}
+
+void Claims::touch(const Verdict& verdict) {
+  silence_.reset();
   touched_turns_.push_back(citing_key(verdict.about.source, verdict.about.turn));
   forget_decoded();
 }
@@ -158,7 +216,7 @@ std::optional<Verdict::Ruling> Claims::ruling_on(const Claim& claim) {
   if (!claim.is_of_a_turn()) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
   std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
-  for (const index::Doc doc : table_.find(verdict_key(said))) {
+  for (const index::Doc doc : table_.find_visible(verdict_key(said))) {
     const Verdict verdict = read_verdict(document_.parse(table_.entry(doc).label));
     if (verdict.judge <= claim.judge || !share_words(verdict.about, said)) continue;
     const std::tuple rank(verdict.judge, verdict.about.quote == said.quote, verdict.time, verdict.ruling);
@@ -168,9 +226,32 @@ std::optional<Verdict::Ruling> Claims::ruling_on(const Claim& claim) {
 }
 
 bool Claims::is_forgotten(const Claim& claim) const {
-  return !tombstones_.empty() && std::ranges::any_of(ids_within(claim), [&](std::string_view id) {
-    return tombstones_.forgot(id) >= claim.time;
+  if (tombstones_.empty()) return false;
+  // The journal's own memories go by their ids, which Tombstones::covers() knows. An import is the same old
+  // fact, whatever date its file has by now.
+  if (claim.origin == Claim::Origin::kJournal)
+    return claim.memory.by == Author::kImport && tells_forgotten_fact(claim.memory, Time::min());
+  const auto was_forgotten = [&](std::string_view id) { return tombstones_.forgot(id) >= claim.time; };
+  return std::ranges::any_of(ids_within(claim), was_forgotten) ||
+         (claim.is_of_a_turn() && tells_forgotten_fact(claim.memory, claim.time));
+}
+
+bool Claims::tells_forgotten_fact(const Memory& memory, Time said) const {
+  if (!tombstones_.has_facts()) return false;
+  if (!forgotten_) {
+    forgotten_.emplace();
+    for (Tombstone& tombstone : read_tombstones(store_)) {
+      for (Gist& fact : tombstone.facts) forgotten_->add(std::move(fact), {tombstone.time, tombstone.spares});
+    }
+  }
+  return forgotten_->any_told_by(Gist::of(memory), [&](const Forgotten& fact) {
+    return fact.time >= said && std::ranges::count(fact.spares, memory.id) == 0;
   });
+}
+
+const Silence& Claims::silence() {
+  if (!silence_) silence_.emplace(*this);
+  return *silence_;
 }
 
 void Claims::set_turn(index::Doc turn, const std::vector<Claim>& claims) {
@@ -189,14 +270,24 @@ void Claims::withdraw(std::string_view id) {
 }
 
 void Claims::hide(index::Doc doc) {
-  touch(at(doc));
+  const index::Entry entry = table_.entry(doc);
+  if (entry.brief.length == kClaimBrief.length) {
+    touch(at(doc));
+  } else if (const json::Value record = document_.parse(entry.label); kind_of(record) == "edit") {
+    touch(read_edit(record));
+  } else {
+    touch(read_verdict(record));
+  }
   table_.hide(doc);
 }
 
-void Claims::add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn) {
-  index::Builder& builder = table_.add({.time = claim.time, .brief = kClaimBrief, .label = text});
+void Claims::add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn,
+                 index::Place place) {
+  index::Builder& builder =
+      table_.add({.time = claim.time, .brief = kClaimBrief, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
+  if (claim.origin == Claim::Origin::kForgetting) builder.add_key(forgetting_key());
   for (const Evidence& evidence : claim.memory.evidence) {
     if (!evidence.turn.empty()) builder.add_key(citing_key(evidence.source, evidence.turn));
   }
@@ -207,7 +298,13 @@ void Claims::add(const Claim& claim, const std::string& text, std::optional<inde
 
 void Claims::touch(const Claim& claim) {
   if (!by_link_.empty()) by_link_.clear();
+  silence_.reset();
   touched_ids_.insert(claim.memory.id);
+  // It may take the place of what the judges make of the same words.
+  for (const Evidence& evidence : claim.memory.evidence) {
+    if (claim.origin == Claim::Origin::kJournal)
+      touched_turns_.push_back(citing_key(evidence.source, evidence.turn));
+  }
   if (!began_empty_) touch_neighbours(claim);  // Else each is touched in its own right.
 }
 
@@ -220,6 +317,10 @@ std::set<std::string> Claims::touched() {
   if (began_empty_) return touched_ids_;
   for (const std::uint64_t key : std::exchange(touched_turns_, {})) {
     for (const index::Doc doc : table_.find_visible(key)) touch(at(doc));
+  }
+  // The date of one of these may have come.
+  for (const std::string& id : postponed) {
+    for (const Claim* claim : about(id)) touch_neighbours(*claim);
   }
   // A suggestion that is now kept ends what it contradicts.
   for (const std::string& id : touched_ids_) {
@@ -300,9 +401,13 @@ std::vector<Edit> Claims::edits_anchored_in(std::string_view source, std::string
   return find_edits(anchor_key(source, turn));
 }
 
+std::vector<Edit> Claims::edits_of_status() { return find_edits(status_key()); }
+
+std::vector<const Claim*> Claims::forgettings() { return find(forgetting_key()); }
+
 std::vector<Edit> Claims::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;
-  for (const index::Doc doc : table_.find(key))
+  for (const index::Doc doc : table_.find_visible(key))
     edits.push_back(read_edit(document_.parse(table_.entry(doc).label)));
   std::ranges::sort(edits, [](const Edit& a, const Edit& b) {
     return a.time != b.time ? a.time < b.time : to_json(a) < to_json(b);

@@ -3,6 +3,7 @@
 // again.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,6 +13,7 @@
 #include "common/base/diagnostics.h"
 #include "common/consolidate/bookmark.h"
 #include "common/consolidate/claim.h"
+#include "common/consolidate/silence.h"
 #include "common/index/effort.h"
 #include "common/index/table.h"
 #include "common/json/document.h"
@@ -25,8 +27,10 @@ namespace om {
 class Claims {
  public:
   // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules or tombstones. What
-  // is forgotten never gets in. Without `access` nothing is written.
-  Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh);
+  // is forgotten never gets in. Without `access` nothing is written. What was saved just before `own` is
+  // kept, less what that forgets; the journal must have been swept.
+  Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh,
+         const OwnForgetting* own = nullptr);
   // What was saved, whichever rules it comes from, only to be read. Throws index::Unusable if there is none.
   static Claims as_saved(const Store& store, const Rulebook& rules);
 
@@ -38,6 +42,10 @@ class Claims {
   Tombstones& tombstones() { return tombstones_; }
   // Whether its fact, or one that it quotes, was forgotten after it was said.
   bool is_forgotten(const Claim& claim) const;
+  // Whether it tells, in any words, a fact that was forgotten at `said` or later.
+  bool tells_forgotten_fact(const Memory& memory, Time said) const;
+  // Valid until a call that adds something.
+  const Silence& silence();
 
   // Adds what is new in the journal.
   void read_journal(Diagnostics& diagnostics);
@@ -59,23 +67,34 @@ class Claims {
   std::vector<const Claim*> citing(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of(std::string_view id);
   std::vector<Edit> edits_anchored_in(std::string_view source, std::string_view turn);
+  std::vector<Edit> edits_of_status();
+  std::vector<const Claim*> forgettings();
 
   // Drops decoded claims if there are many.
   void release();
   void commit();
 
  private:
-  void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn);
+  void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn,
+           index::Place place = {});
+  void read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known);
+  void touch(const Edit& edit);
+  void touch(const Verdict& verdict);
   void touch(const Claim& claim);
   void touch_neighbours(const Claim& claim);
   void forget_decoded();
   void hide(index::Doc doc);
   std::vector<Edit> find_edits(std::uint64_t key);
-  void add_verdict(const Verdict& verdict);
+  void add_verdict(const Verdict& verdict, index::Place place);
   std::optional<Verdict::Ruling> ruling_on(const Claim& claim);
   const Claim& at(index::Doc doc);
   std::vector<const Claim*> find(std::uint64_t key);
   const std::vector<const Claim*>& find_cached(std::uint64_t key);
+
+  struct Forgotten {
+    Time time;
+    std::vector<std::string> spares;
+  };
 
   Store store_;
   const Rulebook* rules_;
@@ -90,7 +109,10 @@ class Claims {
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
   std::vector<std::uint64_t> touched_turns_;  // All their claims count as touched, also the dropped ones.
+  mutable std::optional<GistMap<Forgotten>> forgotten_;  // Read when it is first needed, as is the next.
+  std::optional<Silence> silence_;
   bool began_empty_ = false;
+  bool is_forgetting_ = false;  // What it hides must leave no trace.
 };
 
 }  // namespace om

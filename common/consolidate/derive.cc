@@ -10,6 +10,7 @@
 #include "common/consolidate/authority.h"
 #include "common/consolidate/revision.h"
 #include "common/records/proposal.h"
+#include "common/store/clock.h"
 
 namespace om {
 namespace {
@@ -37,7 +38,7 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   const auto is_said = [](const Claim* claim) { return claim->is_of_a_turn() && !is_assistants(*claim); };
   const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const Claim* again) {
-    return is_said(again) && again->time - (*first)->time >= kOvernight &&
+    return is_said(again) && again->time <= horizon() && again->time - (*first)->time >= kOvernight &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
@@ -67,8 +68,9 @@ bool contradicts(const Claim& later, const Claim& earlier, const Link& held) {
 }
 
 // The first claim between two times that ends one of `own`. "Forget that" goes before a correction in the
-// same breath.
+// same breath, and it alone may end from the future what is of the past.
 const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& claims) {
+  const Time limit = time > horizon() ? Time::max() : horizon();
   const auto rank = [](const Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts, claim->origin != Claim::Origin::kForgetting,
                       std::string_view(claim->memory.id));
@@ -81,6 +83,7 @@ const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& cl
       for (; ender != enders.end() && (*ender)->time < until &&
              (first == nullptr || (*ender)->time <= first->time);
            ++ender) {
+        if ((*ender)->time > limit && (*ender)->origin != Claim::Origin::kForgetting) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
             may_end_others(**ender, claims))
           first = *ender;
@@ -192,6 +195,24 @@ void apply_fields(const Edit& edit, Memory& memory) {
   memory.pinned = edit.pinned.value_or(memory.pinned);
 }
 
+// A date in the future says nothing of when a thing was said, so such claims count only where there is no
+// other.
+ClaimList soundly_dated(const ClaimList& own) {
+  const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &Claim::time);
+  return {own.begin(), ahead == own.begin() ? own.end() : ahead};
+}
+
+// Whether it is a fact that the user wants away, in other words, and they have not asked for this wording.
+bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, const Memory& memory) {
+  const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
+  if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
+  Time said = Time::min();
+  for (const Claim* claim : own) {
+    if (claim->memory.by != Author::kImport && claim->time <= horizon()) said = claim->time;
+  }
+  return claims.silence().covers(memory, said);
+}
+
 void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
   const Claim& last = *own.back();
   const auto last_status =
@@ -214,16 +235,18 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
+    } else if (const Claim* ender = last.time > horizon() && !restored
+                                        ? first_ender(own, Time::min(), horizon(), claims)
+                                        : nullptr) {
+      // Whatever contradicts it under a true date goes before it.
+      memory.superseded_by = ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id;
+      memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     }
   }
 
-  // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Asking for it does.
   if (last_status == edits.rend() || restored) return;
-  const bool asked_again = std::ranges::any_of(own, [&](const Claim* claim) {
-    return from_journal(claim) && claim->memory.by != Author::kRules && claim->time > last_status->time &&
-           (claim->memory.by != Author::kAssistant || last_status->by == Author::kAssistant);
-  });
-  if (!asked_again) memory.status = Status::kArchived;
+  const auto asks_again = [&](const Claim* claim) { return claim->asks_again_after(*last_status); };
+  if (std::ranges::none_of(own, asks_again)) memory.status = Status::kArchived;
 }
 
 }  // namespace
@@ -252,13 +275,17 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
     if (edit.superseded_by.empty()) memory.updated = std::max(*memory.updated, edit.time);
   }
   if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
-  decide_status(own, edits, claims, memory);
+  decide_status(soundly_dated(own), edits, claims, memory);
   mark_voice(memory, lead);
   if (!is_accepted(own, edits) || is_unbacked_order(memory, own, edits, claims.rules())) {
-    // A suggestion that was overtaken was never held true, so it is no history either.
-    if (!memory.ended.empty() && memory.ended.back().time > own.back()->time) return std::nullopt;
+    // A suggestion that was overtaken was never held true, so it is no history either. One that was taken
+    // back stays, as archived, to tell what must not be quoted.
+    if (memory.status == Status::kSuperseded) return std::nullopt;
     if (memory.status == Status::kActive) memory.status = Status::kSuggested;
   }
+  if ((memory.status == Status::kActive || memory.status == Status::kSuggested) &&
+      is_silenced(own, edits, claims, memory))
+    memory.status = Status::kArchived;
 
   const int occasions = gather_evidence(own, memory);
   const int confirmations = from_journal(&lead) && memory.by != Author::kRules ? occasions : occasions - 1;

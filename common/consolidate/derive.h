@@ -1,5 +1,5 @@
 // From claims to a memory. The result depends on the set of claims and edits alone: not on the order in which
-// they arrived, nor on the clock, nor on what cortex/ holds.
+// they arrived, nor on what cortex/ holds, nor on the clock, unless one is dated in the future.
 #pragma once
 
 #include <optional>

@@ -13,8 +13,6 @@
 namespace om {
 namespace {
 
-constexpr std::size_t kIdDigits = 12;
-
 // clang-format off
 constexpr auto kFiller = std::to_array<std::string_view>({
     "a", "actually", "also", "always", "am", "an", "are", "currently", "do", "does", "has", "have", "here", "i",
@@ -154,7 +152,8 @@ class Relater {
 
 std::string memory_id(const Memory& memory) {
   const std::string& project = memory.repo.empty() ? memory.project : memory.repo;
-  return to_hex(hash_fields({memory.profile, project, normal_form(bare_text(memory))})).substr(0, kIdDigits);
+  return to_hex(hash_fields({memory.profile, project, normal_form(bare_text(memory))}))
+      .substr(0, kMemoryIdDigits);
 }
 
 std::string_view statement_of(const Memory& memory) {

@@ -11,6 +11,8 @@
 
 namespace om {
 
+constexpr std::size_t kMemoryIdDigits = 12;
+
 // From profile, project and the fact without its wording's accidents: "I use pnpm, not npm" and "Uses pnpm,
 // never npm." have one id. Edits in the journal refer to it, so it depends on no rule file and no library's
 // version.

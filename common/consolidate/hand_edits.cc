@@ -5,6 +5,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/consolidate/typed_project.h"
 #include "common/redact/redact.h"
 
 namespace om {
@@ -28,7 +29,8 @@ std::optional<std::string> read_roll(const Store& store) {
   return roll && is_whole_roll(*roll) ? std::move(roll) : std::nullopt;
 }
 
-void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time, HandEdits& found) {
+void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time,
+                       Diagnostics& diagnostics, HandEdits& found) {
   const index::Table& table = memories.table();
   std::optional<Redactor> redactor;  // There is seldom an edit.
   for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kFlag, index::kEditedFlag))) {
@@ -43,7 +45,17 @@ void find_edited_files(const Store& store, const index::MemoryIndex& memories, T
     Edit& edit = *file->edit;
     edit.time = time;
     if (edit.text) edit.text = memory.text;
-    if (edit.project) edit.project = memory.project;
+    if (edit.project) {
+      if (auto project = project_typed_as(memory.project, store, table)) {
+        memory.project = std::move(project->root);
+        memory.repo = std::move(project->repo);
+      } else {
+        diagnostics.warning({.file = (store.cortex() / table.entry(doc).label).string(),
+                             .cause = R"(its "project" names no one project, so no assistant is given it)",
+                             .remedy = "write the whole path of the project's folder"});
+      }
+      edit.project = memory.project;
+    }
     // To reword or pin a suggestion is to keep it.
     if (memory.status == Status::kSuggested && !edit.status && (edit.text || edit.pinned == true))
       edit.status = memory.status = Status::kActive;
@@ -60,9 +72,9 @@ bool is_in_any_folder(const CortexListing& listing, std::string_view id) {
 }  // namespace
 
 HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
-                          const index::MemoryIndex& memories, Time time) {
+                          const index::MemoryIndex& memories, Time time, Diagnostics& diagnostics) {
   HandEdits found;
-  find_edited_files(store, memories, time, found);
+  find_edited_files(store, memories, time, diagnostics, found);
 
   const auto roll = read_roll(store);
   found.lost_track = found.roll_is_stale = !roll;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/diagnostics.h"
 #include "common/consolidate/revision.h"
 #include "common/index/memory_index.h"
 #include "common/store/cortex.h"
@@ -24,7 +25,7 @@ struct HandEdits {
 
 // `memories` must be true of `listing`.
 HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
-                          const index::MemoryIndex& memories, Time time);
+                          const index::MemoryIndex& memories, Time time, Diagnostics& diagnostics);
 
 bool is_whole_roll(std::string_view roll);
 // The files must be on disk, or a power cut would look like a deletion.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "common/base/hash.h"
@@ -71,18 +72,6 @@ class Scrubber {
       }
     }
     return leaks.size() == known || result == text ? std::nullopt : std::optional(std::move(result));
-  }
-
-  // A dream writes these anew, and must first see from their seal whether someone has edited them.
-  bool is_memory_file(const Path& file) const {
-    const Path name = file.lexically_relative(store_.cortex());
-    if (std::ranges::count(kCategoryNames, name.parent_path().native()) == 0 || name.extension() != ".json")
-      return false;
-    try {
-      return read_memory_file(store_, name.string()).has_value();
-    } catch (const Error&) {
-      return false;
-    }
   }
 
  private:
@@ -175,6 +164,18 @@ class Scrubber {
   json::Document document_;
 };
 
+// A dream writes these anew, and must first see from their seal whether someone has edited them.
+bool is_memory_file(const Store& store, const Path& file) {
+  const Path name = file.lexically_relative(store.cortex());
+  if (std::ranges::count(kCategoryNames, name.parent_path().native()) == 0 || name.extension() != ".json")
+    return false;
+  try {
+    return read_memory_file(store, name.string()).has_value();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 // Where a sync can bring a secret, and where one may lie from before the order.
 std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
   std::vector<Path> folders{store.hippocampus(), store.journal()};
@@ -201,17 +202,27 @@ Tombstone order_to_redact(const Config& config) {
   return order;
 }
 
-void scrub(const WriteAccess& access, const std::function<void()>& before_change) {
-  const Store& store = access.store();
-  const Tombstones tombstones(store);
-  if (!tombstones.redacted(secrets_key(""))) return;
+std::optional<Redaction> ordered_redaction(const Store& store, const Tombstones& tombstones) {
+  if (!tombstones.redacted(secrets_key(""))) return std::nullopt;
   // The config may arrive later than the order that names its patterns.
   std::uint64_t task = tombstones.fingerprint();
-  Scrubber scrubber(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
-                      if (!tombstones.redacted(secrets_key(pattern))) return false;
-                      task = hash(pattern, task);
-                      return true;
-                    }));
+  const auto scrubber =
+      std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
+                                   if (!tombstones.redacted(secrets_key(pattern))) return false;
+                                   task = hash(pattern, task);
+                                   return true;
+                                 }));
+  return Redaction{task, [scrubber](const Path& file, std::string_view text) {
+                     std::vector<Leak> leaks;
+                     return scrubber->revise(file, text, leaks);
+                   }};
+}
+
+void scrub(const WriteAccess& access, const std::function<void()>& before_change) {
+  const Store& store = access.store();
+  const auto redaction = ordered_redaction(store, Tombstones(store));
+  if (!redaction) return;
+  const std::uint64_t task = redaction->task;
 
   const Path note = store.local() / "scrubbed.json";
   const std::string saved = read_file_if_exists(note).value_or("");
@@ -231,10 +242,9 @@ void scrub(const WriteAccess& access, const std::function<void()>& before_change
     out.field(name, stamp);
     if (clean[name] == stamp) continue;
     revise_file(access, file, [&](std::string_view text) {
-      std::vector<Leak> leaks;
-      auto revised = scrubber.revise(file, text, leaks);
+      auto revised = redaction->revise(file, text);
       if (revised && !std::exchange(changed, true)) before_change();
-      return revised && !scrubber.is_memory_file(file) ? revised : std::nullopt;
+      return revised && !is_memory_file(store, file) ? revised : std::nullopt;
     });
   }
   if (const std::string text = out.end_object().end_object().take(); text != saved) replace_file(note, text);

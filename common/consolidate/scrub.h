@@ -12,7 +12,7 @@
 
 #include "common/config/config.h"
 #include "common/records/tombstone.h"
-#include "common/store/store.h"
+#include "common/store/tombstones.h"
 
 namespace om {
 
@@ -31,6 +31,15 @@ std::vector<Leak> find_leaks(const Store& store, const Config& config);
 
 // The order to take all that out.
 Tombstone order_to_redact(const Config& config);
+
+// What the orders in the journal make of the text of a file of the store, or of a copy of one. For one
+// thread.
+struct Redaction {
+  std::uint64_t task = 0;  // Changes with the tombstones, and with the patterns that they order.
+  std::function<std::optional<std::string>(const Path& file, std::string_view text)> revise;
+};
+// Nothing if there is no order. `store` must outlive it.
+std::optional<Redaction> ordered_redaction(const Store& store, const Tombstones& tombstones);
 
 // Carries out the orders in the journal, on the files that have changed since it last did. It calls
 // `before_change` before it first rewrites one: all that was derived from them is then to be made anew.

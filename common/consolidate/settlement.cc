@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/records/proposal.h"
+#include "common/store/clock.h"
 #include "common/store/drafts.h"
 #include "common/store/reviewed.h"
 #include "common/store/truth.h"
@@ -62,11 +63,12 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
       rules_(&rules),
       diagnostics_(&diagnostics),
       findings_(findings),
-      claims_(store, access, rules, starts_afresh(effort, findings)),
+      claims_(store, access, rules, starts_afresh(effort, findings),
+              findings != nullptr ? findings->forgetting : nullptr),
       listing_(list_cortex(store)),
       memories_(store, access, std::max(effort, index::Effort::kCatchUp)),
       skipped_(memories_.catch_up(listing_)),
-      hand_edits_(find_hand_edits(store, listing_, memories_, now())) {
+      hand_edits_(find_hand_edits(store, listing_, memories_, now(), diagnostics)) {
   if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
   claims_.read_journal(diagnostics);
   if (findings != nullptr) {
@@ -144,9 +146,23 @@ void Settlement::revise(std::vector<Revision> revisions) {
     if (revision.result ? tombstones.covers(*revision.result) : tombstones.forgot(id) && !current(id))
       continue;
     if (revision.result) tombstones.strip(*revision.result);
+    if (revision.edit.status == Status::kArchived) revision.edit.spares = active_twins_of(id);
     lines += journal_lines(std::move(revision), claims_);
   }
   journal(lines);
+}
+
+// Whoever archives one of two memories that say the same may well want the other.
+std::vector<std::string> Settlement::active_twins_of(const std::string& id) {
+  std::set<std::string> wordings;
+  std::set<std::string> twins;
+  for (const Claim* claim : claims_.about(id)) {
+    if (!wordings.insert(claim->memory.text).second) continue;
+    for (const Memory& twin : memories_.telling(Gist::of(claim->memory))) {
+      if (twin.status == Status::kActive && twin.id != id) twins.insert(twin.id);
+    }
+  }
+  return {twins.begin(), twins.end()};
 }
 
 void Settlement::journal(const std::string& lines) {
@@ -177,8 +193,9 @@ bool Settlement::is_news(const Memory& memory) {
          (memory.by == Author::kUser && editable(*stored) != editable(memory));
 }
 
-bool Settlement::quotes_a_forgotten_fact(const Memory& memory) const {
-  return is_proposal(memory) && claims_.is_forgotten(journal_claim(memory, *rules_));
+bool Settlement::tells_a_forgotten_fact(const Memory& memory) const {
+  if (is_proposal(memory)) return claims_.is_forgotten(journal_claim(memory, *rules_));
+  return claims_.tells_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
 }
 
 void Settlement::import(const std::vector<Memory>& memories) {
@@ -197,8 +214,7 @@ void Settlement::import(const std::vector<Memory>& memories) {
     if (!memory.updated)
       memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
     if (!memory.created) memory.created = memory.updated.value_or(time);
-    if (!is_forgotten(memory, tombstones) && !quotes_a_forgotten_fact(memory))
-      lines += to_json(memory) + '\n';
+    if (!is_forgotten(memory, tombstones) && !tells_a_forgotten_fact(memory)) lines += to_json(memory) + '\n';
   }
   journal(lines);
 }
@@ -223,6 +239,13 @@ std::set<std::string> Settlement::ids_to_look_at() {
   std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
   if (everything) {
     for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
+  }
+  if (findings_ != nullptr && findings_->forgetting != nullptr) {
+    // What a forgotten memory has superseded by its meaning alone is no neighbour of it.
+    const index::Table& files = memories_.table();
+    for (const index::Doc doc :
+         files.visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded))))
+      ids.emplace(id_in(files.entry(doc).label));
   }
   for (const std::string& name : hand_edits_.strangers) ids.emplace(id_in(name));
   for (const auto& skipped : skipped_) ids.emplace(id_in(skipped.name));
@@ -275,6 +298,9 @@ std::vector<Change> Settlement::finish() {
   if (is_complete() && save_kept_memories(ids)) ids.merge(claims_.touched());
   set_broken_files_aside(ids);
   for (const std::string& id : ids) settle(id);
+  for (const std::string& id : std::exchange(twins_, {})) {
+    if (is_complete() && !ids.contains(id) && !claims_.postponed.contains(id)) settle(id);
+  }
   if (access_ != nullptr) {
     write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
     write_files();
@@ -287,6 +313,12 @@ void Settlement::settle(const std::string& id) {
   claims_.release();
   std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
+
+  if (after && after->memory.updated > horizon()) claims_.postponed.insert(id);
+  const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
+  if (after &&
+      (after->memory.status == Status::kArchived || std::ranges::any_of(claims_.edits_of(id), sets_status)))
+    note_twins_of(after->memory);
 
   std::optional<Memory> before;
   bool in_place = false;
@@ -305,8 +337,15 @@ void Settlement::settle(const std::string& id) {
     if (found == name || !before) before = std::move(file->memory);
   }
 
+  if (before && before->status == Status::kArchived && (!after || after->memory != *before))
+    note_twins_of(*before);
   if (auto change = describe_change(before, after)) changes_.push_back(std::move(*change));
   if (after && !in_place && access_ != nullptr) unwritten_.push_back(std::move(after->memory));
+}
+
+void Settlement::note_twins_of(const Memory& memory) {
+  if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // All are looked at.
+  for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
 }
 
 void Settlement::write_files() {
@@ -351,8 +390,11 @@ void Settlement::save_progress() {
   // An index only hides what it has read: a secret, or the quotes in the files that a sweep left to us.
   const bool follows_sweep =
       findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
-  if (hand_edits_.held_secrets || follows_sweep)
+  if (hand_edits_.held_secrets || follows_sweep) {
     index::MemoryIndex(store_, access_, index::Effort::kRebuild).catch_up(listing_);
+  } else if (findings_ != nullptr && findings_->forgetting != nullptr) {
+    memories_.erase_hidden();
+  }
   claims_.tombstones().refresh();
   claims_.tombstones().cache(*access_);
   claims_.commit();

@@ -29,6 +29,7 @@ struct Findings {
   Bookmark to;
   std::uint64_t turns_read = 0;
   std::vector<OfTurn> turns;  // Those that have claims, or may have had some.
+  const OwnForgetting* forgetting = nullptr;
 };
 
 // An id, or the start of one, that names nothing or more than one thing.
@@ -73,12 +74,14 @@ class Settlement {
  private:
   void anchor_in_former_claims(const Rulebook& rules);
   void journal(const std::string& lines);
-  bool quotes_a_forgotten_fact(const Memory& memory) const;
+  bool tells_a_forgotten_fact(const Memory& memory) const;
   bool is_news(const Memory& memory);
   std::set<std::string> ids_to_look_at();
   bool save_kept_memories(const std::set<std::string>& ids);
   void set_broken_files_aside(std::set<std::string>& ids);
   void settle(const std::string& id);
+  void note_twins_of(const Memory& memory);
+  std::vector<std::string> active_twins_of(const std::string& id);
   void write_files();
   void save_progress();
 
@@ -93,6 +96,7 @@ class Settlement {
   std::vector<index::MemoryIndex::Skipped> skipped_;
   HandEdits hand_edits_;
   std::set<std::string> imported_;
+  std::set<std::string> twins_;  // They tell a fact that is or was archived, so their status hangs on it.
   std::vector<std::string> obsolete_files_;
   std::vector<Memory> unwritten_;
   std::vector<Change> changes_;

@@ -37,6 +37,14 @@ void write_working_memory(const Store& store, const Config& config, Diagnostics&
   }
 }
 
+void erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
+  try {
+    index::TurnIndex(access.store(), &access, Effort::kAsSaved, diagnostics).erase_lost_lines();
+  } catch (const index::Unusable&) {
+    std::filesystem::remove_all(access.store().index());
+  }
+}
+
 }  // namespace
 
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics) {
@@ -50,14 +58,18 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Explains a store that cannot be written.
     only_dream = Lock::acquire(store.lock_file("dream"));
-    for (const Problem& problem : sweep(WriteAccess(store))) diagnostics.warning(problem);
+    const WriteAccess access(store);
+    for (const Problem& problem : sweep(access, options.forgetting)) diagnostics.warning(problem);
+    if (options.forgetting != nullptr) erase_lost_turns(access, diagnostics);
   }
 
   DreamReport report =
       index::with_rising_effort(options.rebuild ? Effort::kRebuild : Effort::kCatchUp, [&](Effort effort) {
         const index::TurnIndex turns = with_access(
             [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
-        const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
+        Findings findings =
+            find_claims(turns, Claims(store, nullptr, rules, false, options.forgetting).bookmark, rules);
+        findings.forgetting = options.forgetting;
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
@@ -69,6 +81,7 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   if (options.dry_run) return report;
   write_working_memory(store, config, diagnostics);
   purge_exports(store, config, diagnostics);
+  purge_blocks(store, config, report.changes, diagnostics);
   return report;
 }
 

@@ -13,6 +13,7 @@ namespace om {
 struct DreamOptions {
   bool dry_run = false;  // Writes nothing at all.
   bool rebuild = false;  // Trusts no cache.
+  const OwnForgetting* forgetting = nullptr;
 };
 
 struct DreamReport {

@@ -88,12 +88,7 @@ class Reader {
   }
 
   void read() {
-    for (const Doc doc : table_.hidden_in_order().subspan(findings_.from.hidden)) {
-      if (doc >= findings_.from.docs) continue;
-      findings_.turns.push_back({doc, {}});
-      if (Turn gone = turns_.load(doc); !gone.conversation.empty())
-        gaps_[gone.conversation].insert(*gone.time);
-    }
+    if (findings_.from != Bookmark{}) find_gaps();
     for (Doc doc = findings_.from.docs; doc < table_.size(); ++doc) {
       if (table_.is_hidden(doc) || done_[doc]) continue;
       if (Turn turn = turns_.load(doc); turn.conversation.empty()) {
@@ -110,6 +105,29 @@ class Reader {
 
  private:
   bool is_new(Doc doc) const { return doc >= findings_.from.docs; }
+
+  // Where turns were replaced or forgotten since the last dream.
+  void find_gaps() {
+    std::map<std::uint32_t, std::set<Time>>
+        erased;  // By thread, which is all that is left of their conversations.
+    for (const Doc doc : table_.hidden_in_order().subspan(findings_.from.hidden)) {
+      if (!is_new(doc)) findings_.turns.push_back({doc, {}});
+      if (table_.brief(doc).thread == 0) continue;
+      if (table_.is_erased(doc)) {
+        erased[table_.brief(doc).thread].insert(table_.time(doc));
+      } else if (!is_new(doc)) {
+        gaps_[turns_.load(doc).conversation].insert(table_.time(doc));
+      }
+    }
+    std::vector<bool> seen(table_.size());
+    for (Doc doc = 0; doc < table_.size() && !erased.empty(); ++doc) {
+      const auto times = erased.find(table_.brief(doc).thread);
+      if (times == erased.end() || seen[doc] || table_.is_hidden(doc)) continue;
+      const std::string conversation = turns_.load(doc).conversation;
+      gaps_[conversation].insert(times->second.begin(), times->second.end());
+      for (const Doc other : table_.visible_with(index::conversation_term(conversation))) seen[other] = true;
+    }
+  }
 
   void ask(Doc doc, std::size_t earlier, bool in_role_play) {
     batch_.ask(doc, earlier, in_role_play, turns_.tombstones());

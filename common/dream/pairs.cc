@@ -18,8 +18,8 @@ constexpr double kLeastCosine = 0.45;
 constexpr double kLikelyTwin = 0.8;
 constexpr double kLikelyConflict = 0.6;
 
-struct Gist {
-  Gist(Memory its_memory, const Rulebook& rules) : memory(std::move(its_memory)) {
+struct Wording {
+  Wording(Memory its_memory, const Rulebook& rules) : memory(std::move(its_memory)) {
     std::string_view text = statement_of(memory);
     if (text.ends_with('.')) text.remove_suffix(1);
     const std::string affirmed = rules["opposite"].rewrite(std::string(text), 1);
@@ -44,7 +44,7 @@ const std::string& scope_of(const Memory& memory) {
   return memory.repo.empty() ? memory.project : memory.repo;
 }
 
-Pair pair_of(const Gist& a, const Gist& b, double cosine) {
+Pair pair_of(const Wording& a, const Wording& b, double cosine) {
   const bool in_order = std::pair(said(a.memory), a.memory.id) < std::pair(said(b.memory), b.memory.id);
   const bool other_figures = !a.figures.empty() && !b.figures.empty() && a.figures != b.figures;
   return {.older = (in_order ? a : b).memory,
@@ -67,9 +67,9 @@ std::vector<Pair> close_pairs(const Shelves& shelves, index::Doc from, const Rul
   std::vector<Pair> pairs;
   auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
   if (!shelf) return pairs;
-  std::map<index::Doc, std::optional<Gist>> gists;
-  const auto gist_of = [&](index::Doc doc) -> const std::optional<Gist>& {
-    const auto [known, is_new] = gists.try_emplace(doc);
+  std::map<index::Doc, std::optional<Wording>> wordings;
+  const auto wording_of = [&](index::Doc doc) -> const std::optional<Wording>& {
+    const auto [known, is_new] = wordings.try_emplace(doc);
     auto memory = is_new ? shelves.memory(doc) : std::nullopt;
     if (memory && memory->status == Status::kActive) known->second.emplace(std::move(*memory), rules);
     return known->second;
@@ -87,8 +87,8 @@ std::vector<Pair> close_pairs(const Shelves& shelves, index::Doc from, const Rul
       const auto is_other = [&](index::Doc other) { return other != doc && selection.allows(other); };
       for (const auto [other, cosine] : shelf->nearest(vectors::Probe(*vector), kNeighboursTried, is_other)) {
         if (cosine < kLeastCosine || !seen.insert(std::minmax(doc, other)).second) continue;
-        const auto& a = gist_of(doc);
-        const auto& b = gist_of(other);
+        const auto& a = wording_of(doc);
+        const auto& b = wording_of(other);
         if (!a || !b || scope_of(a->memory) != scope_of(b->memory)) continue;
         if (Pair pair = pair_of(*a, *b, cosine); pair.is_worth_a_look()) pairs.push_back(std::move(pair));
       }

@@ -1,5 +1,6 @@
 #include "common/forget/forget.h"
 
+#include "common/backup/purge.h"
 #include "common/dream/dream.h"
 #include "common/dream/findings.h"
 #include "common/dream/meaning_pass.h"
@@ -7,6 +8,28 @@
 #include "common/store/truth.h"
 
 namespace om {
+namespace {
+
+// Gives nothing for an order to redact, which may change any line.
+std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& access,
+                                     Diagnostics& diagnostics) {
+  const Tombstone& tombstone = plan.tombstone;
+  Tombstones all(access.store());
+  all.correct_dates(access);
+  OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
+  index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
+    // Of a conversation or a project, turns may have come since the plan was made.
+    if (tombstone.conversations.empty() && tombstone.projects.empty())
+      own.untouched = turns.files_without(tombstone.turns);
+  });
+  append_to_journal(access, plan.journal_lines + to_json(tombstone) + '\n');
+  all.suppose(tombstone);
+  own.after = all.fingerprint();
+  return tombstone.secrets.empty() ? std::optional(std::move(own)) : std::nullopt;
+}
+
+}  // namespace
 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const Rulebook rules = Rulebook::of(store);
@@ -20,9 +43,11 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
 }
 
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics) {
-  if (!plan.empty()) append_to_journal(WriteAccess(store), plan.journal_lines);
+  const std::optional<OwnForgetting> own =
+      plan.empty() ? std::nullopt : journal(plan, WriteAccess(store), diagnostics);
   MeaningPass meaning(store, config, diagnostics);
-  dream(store, config, {}, diagnostics);
+  dream(store, config, {.forgetting = own ? &*own : nullptr}, diagnostics);
+  purge_backups(store, config, diagnostics);
   meaning.run({});
 }
 

@@ -15,7 +15,7 @@ namespace om {
 // Which of the other records that mention a fact go with it.
 enum class Reach {
   kNone,
-  kRestating,  // The turns that say it again of the user, in much the same words.
+  kRestating,  // The turns that say it again of the user, and the memories that tell it in other words.
   kAll,        // Also the turns and memories that only share a telling word with it.
 };
 
@@ -44,26 +44,28 @@ struct Mention {
   bool in_earlier_wording = false;  // Of a memory, which the journal still has.
 };
 
-// A memory goes with those that it superseded and the turns that it came from; other memories from those
-// turns stay. A turn that is named, alone or by its conversation or project, goes with the memories that rest
-// on nothing else.
+// A memory goes with the turns that it came from; other memories from those turns stay, and what it had
+// superseded holds again. A turn that is named, alone or by its conversation or project, goes with the
+// memories that rest on nothing else.
 struct ForgetPlan {
   std::vector<Memory> memories;
   std::vector<Turn> turns;        // Oldest first.
   std::vector<Memory> unquoted;   // They stay, without their quotes from those turns.
   std::vector<Mention> mentions;  // Other records that mention a fact. A plan with more reach takes more.
-  std::string journal_lines;      // What keeps the former, and then the tombstone.
+  std::vector<Memory> revived;    // They were superseded by one that goes.
+  std::string journal_lines;      // What keeps the rest as it should be.
+  Tombstone tombstone;
 
-  bool empty() const { return journal_lines.empty(); }
+  bool empty() const { return tombstone.time == Time(); }
 };
 
 // Sees the turns that are not dreamt yet too, and takes no lock. Throws UnknownId for a name that means
 // nothing or several things. A memory that is forgotten already is no error, and adds nothing to the plan.
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics);
 
-// Journals the tombstone, and dreams. From the first step on no reader shows what it covers and no writer
-// takes that in; if the second is killed, the next dream finishes it. The caller must not hold the
-// WriteAccess.
+// Journals the tombstone, dreams, and purges the backups. From the first step on no reader shows what it
+// covers and no writer takes that in; if the rest is killed, the next dream finishes it. The caller must not
+// hold the WriteAccess.
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics);
 
 }  // namespace om

@@ -54,19 +54,21 @@ class Fact {
     }
   }
 
-  // The documents that may mention it.
-  std::set<index::Doc> candidates(const index::Table& table) const {
+  // The documents that may mention it, by those of their terms that follow on `prefix`.
+  std::set<index::Doc> candidates(const index::Table& table, const std::string& prefix = "") const {
     std::set<index::Doc> found;
     std::vector<std::uint32_t> counts(table.size());
     for (const Term& term : terms_) {
       std::set<std::string> kin{term.text};
       if (term.text.size() >= kShortestStem) {
-        table.for_each_term(term.text.substr(0, kShortestStem), [&](const std::string& other, std::uint32_t) {
-          if (are_kin(term.text, other)) kin.insert(other);
-        });
+        table.for_each_term(prefix + term.text.substr(0, kShortestStem),
+                            [&](const std::string& other, std::uint32_t) {
+                              if (are_kin(term.text, other.substr(prefix.size())))
+                                kin.insert(other.substr(prefix.size()));
+                            });
       }
       for (const std::string& each : kin) {
-        for (const index::Doc doc : table.visible_with(each)) {
+        for (const index::Doc doc : table.visible_with(prefix + each)) {
           if (++counts[doc] >= needed() || term.telling) found.insert(doc);
         }
       }
@@ -167,28 +169,6 @@ class Fact {
   std::vector<Term> terms_;
 };
 
-void append_strings(json::Value value, std::string& text) {
-  if (value.is_string()) text.append(value.str()).append("\n");
-  for (const json::Value item : value.items()) append_strings(item, text);
-  for (const json::Member member : value.members()) append_strings(member.value, text);
-}
-
-// The text in the turns' unknown fields, which no index has.
-std::map<index::Doc, std::string> unknown_fields(const index::TurnIndex& turns) {
-  std::map<index::Doc, std::string> texts;
-  json::Document document;
-  for (index::Doc doc = 0; doc < turns.table().size(); ++doc) {
-    if (turns.table().is_hidden(doc)) continue;
-    const auto take = [&](const ExtraFields& fields) {
-      for (const ExtraField& field : fields) append_strings(document.parse(field.json), texts[doc]);
-    };
-    const Turn turn = turns.load(doc);
-    take(turn.extra);
-    for (const Command& command : turn.commands) take(command.extra);
-  }
-  return texts;
-}
-
 // By id, the wordings of each memory that the journal has in more than one.
 std::map<std::string, std::set<std::string>> rewordings(const Store& store) {
   std::map<std::string, std::set<std::string>> texts;
@@ -215,8 +195,7 @@ void keep_closest(std::optional<Mention> mention, index::Doc doc, Mentions& foun
     found.turns.insert_or_assign(doc, std::move(*mention));
 }
 
-void search_turns(Fact& fact, const index::TurnIndex& turns, const std::map<index::Doc, std::string>& unknown,
-                  Mentions& found) {
+void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
   for (const index::Doc doc : fact.candidates(turns.table())) {
     const Turn turn = turns.load(doc);
     for (const std::string_view text : texts_of(turn)) {
@@ -226,12 +205,13 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, const std::map<inde
       keep_closest(fact.mention_in(turn, text, voice), doc, found);
     }
   }
-  for (const auto& [doc, text] : unknown) {
-    if (fact.is_touched_by(text)) keep_closest(fact.mention_in(turns.load(doc), text), doc, found);
+  for (const index::Doc doc : fact.candidates(turns.table(), facet_term(index::Facet::kUnknownField))) {
+    const Turn turn = turns.load(doc);
+    keep_closest(fact.mention_in(turn, index::unknown_text(turn)), doc, found);
   }
 }
 
-// "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so a memory is only ever offered.
+// "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so these are only ever offered.
 void search_memories(Fact& fact, Settlement& settlement,
                      const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
   for (const index::Doc doc : fact.candidates(settlement.memories().table())) {
@@ -256,12 +236,14 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
                        const index::TurnIndex& turns, Settlement& settlement) {
   Mentions found;
   if (wordings.empty()) return found;
-  const auto unknown = unknown_fields(turns);
   const auto reworded = rewordings(store);
   for (const auto& [text, memory] : wordings) {
     Fact fact(memory, any_profile, turns.table());
-    search_turns(fact, turns, unknown, found);
+    search_turns(fact, turns, found);
     search_memories(fact, settlement, reworded, found);
+    for (const Memory& twin : settlement.memories().telling(Gist::of(memory)))
+      found.memories.insert_or_assign(
+          twin.id, Mention{.record = twin, .reach = Reach::kRestating, .excerpt = printable_line(twin.text)});
   }
   return found;
 }

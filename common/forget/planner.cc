@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/edit/sameness.h"
 #include "common/extract/extract.h"
@@ -58,8 +59,9 @@ class Planner {
     sort_out_memories();
     tombstone_.memories.assign(ids_.begin(), ids_.end());
     tombstone_.turns.assign(keys_.begin(), keys_.end());
+    tombstone_.versions.assign(versions_.begin(), versions_.end());
+    describe_facts();
     keep_the_rest();
-    plan_.journal_lines += to_json(tombstone_) + '\n';
     return finish();
   }
 
@@ -70,7 +72,11 @@ class Planner {
       Cause& known = names_[{version.source, version.id}];
       known = std::max(known, cause);
       for (const std::uint64_t key : identity_keys(version)) keys_.insert(key);
+      note_date(version.time);
     };
+    if (const auto known = names_.find({turn.source, turn.id});
+        known != names_.end() && known->second >= cause)
+      return;
     note(turn);
     for (index::Version& version : turns_.versions(identity_keys(turn))) {
       note(version.turn);
@@ -83,37 +89,50 @@ class Planner {
     auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
     if (!memory) return false;
     ids_.insert(id);
-    // A device whose clock runs ahead must not put it beyond the tombstone's reach.
-    for (const Claim* claim : claims_.about(id))
-      tombstone_.time = std::max(tombstone_.time, claim->memory.created.value_or(Time()));
+    // A clock that ran ahead then, or is behind now, must not put it beyond the tombstone's reach.
+    for (const Claim* claim : claims_.about(id)) {
+      const Time created = claim->memory.created.value_or(claim->time);
+      if (claim->origin == Claim::Origin::kJournal) versions_.insert(version_key(id, created));
+      note_date(created);
+    }
+    for (const Edit& edit : claims_.edits_of(id))
+      versions_.insert(version_key(id, edit.created.value_or(edit.time)));
     memories_.emplace(id, std::move(*memory));
     return true;
   }
 
-  // A memory, its history, and the turns that they came from.
+  void note_date(std::optional<Time> time) { tombstone_.newest = std::max(tombstone_.newest, time); }
+
+  // A memory, and the turns that it came from.
   void take_fact(const std::string& first) {
-    for (std::vector<std::string> waiting{first}; !waiting.empty();) {
-      const std::string id = std::move(waiting.back());
-      waiting.pop_back();
+    for (std::set<std::string> waiting{first}; !waiting.empty();) {
+      const std::string id = std::move(waiting.extract(waiting.begin()).value());
       if (!take_memory(id)) continue;
       facts_.insert(id);
       wordings_.emplace(memories_.at(id).text, memories_.at(id));
+      std::set<std::pair<std::string_view, std::string_view>> seen;
       for (const Claim* claim : claims_.about(id)) {
-        wordings_.emplace(claim->memory.text, claim->memory);
-        // An edited or imported wording has an id of its own, under which it could come back.
-        const std::string own_id = memory_id(claim->memory);
-        const auto holder = settlement_.current(own_id);
-        if (!holder || says_the_same(*holder, claim->memory)) ids_.insert(waiting.emplace_back(own_id));
+        if (seen.emplace(claim->memory.text, claim->memory.project).second)
+          take_wording(claim->memory, waiting);
         for (const Evidence& evidence : claim->memory.evidence) {
           if (!evidence.turn.empty())
             take_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
         }
         if (claim->origin == Claim::Origin::kTurn) take_context_of(*claim);
       }
-      for (const std::string& older : superseded_by(id)) waiting.push_back(older);
       // A quotation may have the fact among its words.
-      for (const Claim* claim : claims_.holding({}, link_to_memory(id))) waiting.push_back(claim->memory.id);
+      for (const Claim* claim : claims_.holding({}, link_to_memory(id))) waiting.insert(claim->memory.id);
     }
+  }
+
+  // An edited or imported wording has an id of its own, under which it could come back.
+  void take_wording(const Memory& wording, std::set<std::string>& waiting) {
+    wordings_.emplace(wording.text, wording);
+    const std::string own_id = memory_id(wording);
+    const auto holder = memories_.contains(own_id) ? std::nullopt : settlement_.current(own_id);
+    if (holder && !says_the_same(*holder, wording)) return;
+    ids_.insert(own_id);
+    waiting.insert(own_id);
   }
 
   // "Sounds good" gives a memory whose words are in the turn before.
@@ -122,9 +141,9 @@ class Planner {
     const std::vector<Doc>& docs = conversation(claim.conversation);
     for (const Doc doc : turns_.with_id(said.turn)) {
       const Turn turn = turns_.load(doc);
-      const auto at = static_cast<std::size_t>(std::ranges::find(docs, doc) - docs.begin());
-      if (turn.source != said.source || at == docs.size()) continue;
-      const std::vector<Turn> earlier = turns_before(docs, at);
+      if (turn.source != said.source || turn.conversation.empty() || turn.conversation != claim.conversation)
+        continue;
+      const std::vector<Turn> earlier = turns_before(docs, places_.at(doc));
       for (std::size_t count = 0; count <= earlier.size(); ++count) {
         const std::span<const Turn> needed = std::span(earlier).last(count);
         const auto is_same = [&](const Claim& other) { return other.memory.text == claim.memory.text; };
@@ -135,40 +154,22 @@ class Planner {
     }
   }
 
-  std::vector<std::string> superseded_by(const std::string& id) {
-    // An import may come as history already, and then only its file tells.
-    if (!superseded_) {
-      superseded_.emplace();
-      const index::MemoryIndex& files = settlement_.memories();
-      const std::string term = facet_term(index::Facet::kStatus, name_of(Status::kSuperseded));
-      for (const Doc doc : files.table().visible_with(term)) {
-        if (const auto memory = files.load(doc)) superseded_->emplace(memory->superseded_by, memory->id);
-      }
-    }
-    std::set<std::string> candidates;
-    for (auto [next, end] = superseded_->equal_range(id); next != end; ++next)
-      candidates.insert(next->second);
-    for (const Claim* claim : claims_.about(id)) add_neighbours(*claim, candidates);
-    std::vector<std::string> older;
-    for (const std::string& candidate : candidates) {
-      const auto memory = settlement_.current(candidate);
-      if (!memory || memory->status != Status::kSuperseded || memory->superseded_by != id) continue;
-      const auto is_earlier = [&](const Claim* claim) {
-        return is_earlier_version(*claim, memories_.at(id), rules_);
-      };
-      if (std::ranges::any_of(claims_.about(candidate), is_earlier)) older.push_back(candidate);
-    }
-    return older;
-  }
-
   // The memories whose status may hang on the claim.
-  void add_neighbours(const Claim& claim, std::set<std::string>& ids) {
-    ids.insert(claim.memory.id);
+  void add_neighbours(const Claim& claim) {
+    affected_.insert(claim.memory.id);
+    const Memory& memory = claim.memory;
+    const auto is_new = [&](std::string_view side, const Link& link) {
+      return followed_.insert(hash_fields({side, memory.profile, memory.project, memory.repo, link.key}))
+          .second;
+    };
+    const auto add = [this](const std::vector<const Claim*>& others) {
+      for (const Claim* other : others) affected_.insert(other->memory.id);
+    };
     for (const Link& link : claim.relations.ends) {
-      for (const Claim* other : claims_.holding(claim, link)) ids.insert(other->memory.id);
+      if (is_new("ends", link)) add(claims_.holding(claim, link));
     }
     for (const Link& link : claim.relations.holds) {
-      for (const Claim* other : claims_.ending(claim, link)) ids.insert(other->memory.id);
+      if (is_new("holds", link)) add(claims_.ending(claim, link));
     }
   }
 
@@ -184,9 +185,11 @@ class Planner {
   }
 
   const std::vector<Doc>& conversation(const std::string& id) {
-    auto found = conversations_.find(id);
-    if (found == conversations_.end()) found = conversations_.emplace(id, turns_.conversation(id)).first;
-    return found->second;
+    const auto found = conversations_.find(id);
+    if (found != conversations_.end()) return found->second;
+    const std::vector<Doc>& docs = conversations_.emplace(id, turns_.conversation(id)).first->second;
+    for (std::size_t at = 0; at < docs.size(); ++at) places_[docs[at]] = at;
+    return docs;
   }
 
   std::vector<Turn> turns_before(const std::vector<Doc>& docs, std::size_t at) const {
@@ -227,7 +230,7 @@ class Planner {
     std::vector<Claim>& kept = shortened_[docs[at]];
     for (const Claim* claim : claims_.citing(turn.source, turn.id)) {
       if (claim->origin == Claim::Origin::kJournal) continue;
-      add_neighbours(*claim, affected_);
+      add_neighbours(*claim);
       const auto same =
           std::ranges::find(left, claim->memory.id, [](const Claim& each) { return each.memory.id; });
       if (same != left.end()) {
@@ -259,7 +262,7 @@ class Planner {
     for (const auto& [name, cause] : names_) {
       claims_.release();
       for (const Claim* claim : claims_.citing(name.source, name.id)) {
-        add_neighbours(*claim, affected_);
+        add_neighbours(*claim);
         if (claim->origin != Claim::Origin::kForgetting) cited.insert(claim->memory.id);
       }
     }
@@ -290,22 +293,37 @@ class Planner {
     }
   }
 
-  // Tries it out. What a lost turn had taken back or replaced must not come back to life.
+  // Whether the memory holds again, now that the one which superseded it goes.
+  bool revives(const Memory& memory) {
+    const auto successor = memories_.find(memory.superseded_by);
+    if (memory.status != Status::kSuperseded || successor == memories_.end()) return false;
+    // If the turn that replaced it was named, it is as if that had never been said.
+    if (!facts_.contains(successor->first)) return true;
+    return successor->second.status != Status::kSuperseded &&
+           std::ranges::any_of(claims_.about(memory.id), [&](const Claim* claim) {
+             return is_earlier_version(*claim, successor->second, rules_);
+           });
+  }
+
+  // Tries it out. What else a lost turn had taken back must not come back to life.
   void keep_the_rest() {
     for (const auto& [id, memory] : memories_) {
       claims_.release();
-      for (const Claim* claim : claims_.about(id)) add_neighbours(*claim, affected_);
+      for (const Claim* claim : claims_.about(id)) add_neighbours(*claim);
     }
-    std::vector<std::string> inactive;
+    // An import may come as history already, and then only its file tells.
+    const index::MemoryIndex& files = settlement_.memories();
+    for (const Doc doc :
+         files.table().visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded)))) {
+      if (const auto memory = files.load(doc); memory && memories_.contains(memory->superseded_by))
+        affected_.insert(memory->id);
+    }
+    std::map<std::string, bool> inactive;  // And whether it revives.
     for (const std::string& id : affected_) {
       claims_.release();
       const auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
-      if (!memory || memory->status == Status::kActive || memory->status == Status::kSuggested) continue;
-      // Unless the turn that replaced it was named: then it is as if that had never been said.
-      const bool revives = memory->status == Status::kSuperseded &&
-                           memories_.contains(memory->superseded_by) &&
-                           !facts_.contains(memory->superseded_by);
-      if (!revives) inactive.push_back(id);
+      if (memory && memory->status != Status::kActive && memory->status != Status::kSuggested)
+        inactive.emplace(id, revives(*memory));
     }
 
     for (const auto& [doc, turn] : doomed_) claims_.set_turn(doc, {});
@@ -315,14 +333,36 @@ class Planner {
       claims_.add_journal_line(to_json(memory));
       plan_.journal_lines += to_json(memory) + '\n';
     }
-    for (const std::string& id : inactive) {
+    for (const auto& [id, is_to_hold] : inactive) {
       claims_.release();
-      const auto memory = settlement_.current(id);
-      if (!memory || memory->status != Status::kActive) continue;
-      const Time time = std::max(tombstone_.time, *memory->updated + std::chrono::milliseconds(1));
-      plan_.journal_lines +=
-          journal_lines({{.memory = id, .time = time, .status = Status::kArchived}}, claims_);
+      auto memory = settlement_.current(id);
+      if (!memory) continue;
+      const bool is_active = memory->status == Status::kActive;
+      if (is_to_hold && !is_active && !memories_.contains(memory->superseded_by)) continue;
+      if (is_to_hold != is_active) set_status(*memory, is_to_hold ? Status::kActive : Status::kArchived);
+      memory->status = Status::kActive;
+      memory->superseded_by.clear();
+      if (is_to_hold) plan_.revived.push_back(std::move(*memory));
     }
+  }
+
+  void set_status(const Memory& memory, Status status) {
+    const Time time = std::max(tombstone_.time, *memory.updated + std::chrono::milliseconds(1));
+    plan_.journal_lines += journal_lines({{.memory = memory.id, .time = time, .status = status}}, claims_);
+  }
+
+  // So that the facts are known in other words. The memories that tell one and stay are named.
+  void describe_facts() {
+    std::set<std::string> spares;
+    for (const auto& [text, memory] : wordings_) {
+      Gist gist = Gist::of(memory);
+      if (gist.terms.empty() || std::ranges::count(tombstone_.facts, gist) != 0) continue;
+      for (const Memory& twin : settlement_.memories().telling(gist)) {
+        if (!memories_.contains(twin.id)) spares.insert(twin.id);
+      }
+      tombstone_.facts.push_back(std::move(gist));
+    }
+    tombstone_.spares.assign(spares.begin(), spares.end());
   }
 
   ForgetPlan finish() {
@@ -339,6 +379,7 @@ class Planner {
     std::ranges::stable_sort(plan_.mentions, {}, &Mention::reach);
     std::ranges::stable_sort(plan_.memories, {}, &Memory::created);
     std::ranges::stable_sort(plan_.turns, {}, &Turn::time);
+    plan_.tombstone = std::move(tombstone_);
     return std::move(plan_);
   }
 
@@ -347,7 +388,7 @@ class Planner {
   Claims& claims_;
   const Rulebook& rules_;
   std::map<std::string, std::vector<Doc>> conversations_;
-  std::optional<std::multimap<std::string, std::string>> superseded_;  // By the successor.
+  std::map<Doc, std::size_t> places_;  // In those.
 
   // What goes.
   std::map<std::string, Memory> memories_;
@@ -357,6 +398,7 @@ class Planner {
   std::map<TurnName, Cause> names_;
   std::set<std::string> ids_;
   std::set<std::uint64_t> keys_;
+  std::set<std::uint64_t> versions_;
   Tombstone tombstone_{.time = now()};
 
   // What stays.
@@ -364,6 +406,7 @@ class Planner {
   std::map<std::string, std::map<TurnName, Cause>> orphans_;  // By memory: the turns that no longer give it.
   std::map<Doc, std::vector<Claim>> shortened_;
   std::set<std::string> affected_;
+  std::set<std::uint64_t> followed_;  // The links that led to those.
   std::vector<Memory> rescued_;
   ForgetPlan plan_;
 };

@@ -31,12 +31,6 @@ class TargetFinder {
   }
 
  private:
-  struct Names {
-    Doc doc;
-    std::string id;
-    std::string conversation;
-  };
-
   static std::uint64_t key_of(const Turn& turn) {
     return conversation_key(turn.profile, turn.source, turn.conversation);
   }
@@ -50,16 +44,18 @@ class TargetFinder {
     return settlement_.claims().tombstones().forgot(id) && !settlement_.current(id);
   }
 
-  // The index knows only hashes of ids, so a start of one costs reading every turn, once.
-  std::vector<Doc> turns_starting(std::string_view start, std::string Names::*field) {
-    for (; read_ < turns_.table().size(); ++read_) {
-      if (turns_.table().is_hidden(read_)) continue;
-      Turn turn = turns_.load(read_);
-      names_.push_back({read_, std::move(turn.id), std::move(turn.conversation)});
-    }
+  std::vector<Doc> turns_starting(std::string_view start) const {
+    std::vector<Doc> docs = start.empty() ? std::vector<Doc>() : turns_.with_id_like(start);
+    std::erase_if(docs, [&](Doc doc) { return !turns_.load(doc).id.starts_with(start); });
+    return docs;
+  }
+
+  // The index knows only hashes of these ids, so a start of one costs reading every turn.
+  std::vector<Doc> turns_of_conversations_starting(std::string_view start) const {
     std::vector<Doc> docs;
-    for (const Names& names : names_) {
-      if (!start.empty() && (names.*field).starts_with(start)) docs.push_back(names.doc);
+    for (Doc doc = 0; doc < turns_.table().size() && !start.empty(); ++doc) {
+      if (!turns_.table().is_hidden(doc) && turns_.load(doc).conversation.starts_with(start))
+        docs.push_back(doc);
     }
     return docs;
   }
@@ -70,7 +66,7 @@ class TargetFinder {
     const bool whole_memory_id = memories == std::vector{to_lower(id)};
     if (docs.empty() && is_forgotten(id)) return;
     if (!docs.empty() && !whole_memory_id) memories.clear();
-    if (docs.empty() && !whole_memory_id) docs = turns_starting(id, &Names::id);
+    if (docs.empty() && !whole_memory_id) docs = turns_starting(id);
     if (const std::size_t found = memories.size() + docs.size(); found != 1)
       throw UnknownId("memory or turn", id, found);
     targets_.facts.insert(memories.begin(), memories.end());
@@ -87,7 +83,7 @@ class TargetFinder {
     if (docs.empty() && settlement_.claims().tombstones().covers(Turn{.id = name.id, .source = name.source}))
       return;
     // With its source it comes from a record, so it is whole.
-    if (docs.empty() && name.source.empty()) docs = turns_starting(name.id, &Names::id);
+    if (docs.empty() && name.source.empty()) docs = turns_starting(name.id);
     if (docs.size() != 1) throw UnknownId("turn", name.id, docs.size());
     targets_.single_turns.insert(docs.front());
   }
@@ -103,7 +99,7 @@ class TargetFinder {
     };
     auto found = conversations_of(turns_.conversation(id));
     if (found.empty()) found = conversations_of(turns_.with_id(id));
-    if (found.empty()) found = conversations_of(turns_starting(id, &Names::conversation));
+    if (found.empty()) found = conversations_of(turns_of_conversations_starting(id));
     if (found.size() != 1) throw UnknownId("conversation", id, found.size());
 
     const auto [key, member] = *found.begin();
@@ -178,8 +174,6 @@ class TargetFinder {
   const ForgetRequest& request_;
   const index::TurnIndex& turns_;
   Settlement& settlement_;
-  std::vector<Names> names_;
-  Doc read_ = 0;
   Targets targets_;
 };
 

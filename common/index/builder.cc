@@ -28,7 +28,10 @@ Doc Builder::add(const Entry& entry) {
   return end() - 1;
 }
 
-void Builder::add_key(std::uint64_t key) { keys_.emplace(key, end() - 1); }
+void Builder::add_key(std::uint64_t key) {
+  std::size_t& last = last_with_key_.try_emplace(key, keys_.size()).first->second;
+  keys_.push_back({{key, end() - 1}, std::exchange(last, keys_.size())});
+}
 
 void Builder::add_text(std::string_view text, std::uint32_t weight) {
   for_each_word(text, [&](const Word& word) {
@@ -61,7 +64,17 @@ void Builder::add_facet(Facet facet, std::string_view value) {
 }
 
 void Builder::find(std::uint64_t key, std::vector<Doc>& docs) const {
-  for (auto [found, last] = keys_.equal_range(key); found != last; ++found) docs.push_back(found->second);
+  const auto last = last_with_key_.find(key);
+  if (last == last_with_key_.end()) return;
+  for (std::size_t at = last->second;; at = keys_[at].before) {
+    docs.push_back(keys_[at].keyed.doc);
+    if (keys_[at].before == at) return;
+  }
+}
+
+std::optional<Doc> Builder::find_last(std::uint64_t key) const {
+  const auto last = last_with_key_.find(key);
+  return last == last_with_key_.end() ? std::nullopt : std::optional(keys_[last->second].keyed.doc);
 }
 
 std::uint32_t Builder::number_of(std::string_view term) {
@@ -109,7 +122,7 @@ void Builder::write(SegmentWriter& out) {
   for (const Entry& entry : entries_) out.add_entry(entry);
   std::vector<KeyedDoc> keys;
   keys.reserve(keys_.size());
-  for (const auto& [key, doc] : keys_) keys.push_back({key, doc});
+  for (const Key& key : keys_) keys.push_back(key.keyed);
   std::ranges::sort(keys);
   for (const KeyedDoc& keyed : keys) out.add_key(keyed);
 
@@ -117,6 +130,7 @@ void Builder::write(SegmentWriter& out) {
   entries_.clear();
   labels_.clear();
   keys_.clear();
+  last_with_key_.clear();
   occurrences_.clear();
   if (term_by_word_.size() + terms_.size() > kMostRemembered) *this = Builder(first_);
 }

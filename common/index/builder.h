@@ -34,6 +34,7 @@ class Builder {
 
   const Entry& entry(Doc doc) const { return entries_[doc - first_]; }
   void find(std::uint64_t key, std::vector<Doc>& docs) const;
+  std::optional<Doc> find_last(std::uint64_t key) const;
 
   // Hands over all documents, and goes on after them.
   void write(SegmentWriter& out);
@@ -44,6 +45,11 @@ class Builder {
   struct Occurrence {
     std::uint32_t term;
     Posting posting;
+  };
+
+  struct Key {
+    KeyedDoc keyed;
+    std::size_t before;  // The place of the last one with that key, or its own.
   };
 
   // A word whose slot in `term_by_word_` is on its way.
@@ -61,7 +67,8 @@ class Builder {
   Doc first_;
   std::vector<Entry> entries_;
   std::deque<std::string> labels_;
-  std::unordered_multimap<std::uint64_t, Doc> keys_;
+  std::vector<Key> keys_;
+  std::unordered_map<std::uint64_t, std::size_t> last_with_key_;
   std::vector<Occurrence> occurrences_;
   std::size_t current_begin_ = 0;  // Where the last document's occurrences start.
   std::vector<Pending> pending_;

@@ -22,7 +22,8 @@ struct Place {
   std::uint64_t offset = 0;
   std::uint32_t size = 0;
   std::uint32_t check = 0;
-  std::uint32_t order = 0;  // Among documents of the same time.
+  // Among documents of the same time. Of one that was hidden from the start: the one shown in its place.
+  std::uint32_t order = 0;
   std::uint32_t label = 0;  // Set by the table: where the label is in its segment.
 };
 
@@ -30,7 +31,7 @@ struct Entry {
   Time time;
   Brief brief;
   Place place;
-  std::string_view label;  // The file's name, or any other text.
+  std::string_view label;  // The file's name, or any other text. Empty once the document is erased.
 };
 
 // A field that searches filter on. It is indexed as a term that no word can spell.
@@ -42,7 +43,10 @@ enum class Facet : char {
   kStatus,
   kConversation,
   kEntity,
-  kFlag
+  kFlag,
+  kIdStart,
+  kUnknownField,
+  kGist
 };
 
 inline std::string facet_term(Facet facet, std::string_view value = "") {

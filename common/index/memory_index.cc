@@ -71,6 +71,31 @@ std::optional<Memory> MemoryIndex::find(std::string_view id) const {
   return docs.empty() ? std::nullopt : load(docs.front());
 }
 
+std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<std::uint64_t>& terms) const {
+  std::map<Doc, Overlap> found;
+  for (const std::uint64_t term : terms) {
+    for (const Doc doc : table_.visible_with(facet_term(Facet::kGist, bytes_of(term))))
+      found[doc].shared.push_back(term);
+  }
+  for (auto& [doc, overlap] : found) overlap.terms = table_.entry(doc).place.size;
+  return found;
+}
+
+std::vector<Memory> MemoryIndex::telling(const Gist& fact) const {
+  std::vector<Memory> found;
+  for (const auto& [doc, overlap] : overlapping(fact.terms)) {
+    if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
+    if (auto memory = load(doc); memory && fact.is_told_by(Gist::of(*memory)))
+      found.push_back(std::move(*memory));
+  }
+  return found;
+}
+
+void MemoryIndex::erase_hidden() {
+  table_.erase_hidden();
+  table_.commit("");
+}
+
 std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& listing) {
   std::unordered_map<std::string_view, std::uint64_t> unindexed(listing.begin(), listing.end(),
                                                                 listing.size());
@@ -111,10 +136,11 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
 
 void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   const Memory& memory = file.memory;
+  const Gist gist = Gist::of(memory);
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
                   .brief = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
-                  .place = {.offset = file.stamp},
+                  .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(gist.terms.size())},
                   .label = name});
   builder.add_key(hash(memory.id));
   builder.add_text(memory.text, kFullWeight);
@@ -130,6 +156,7 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   if (!memory.source.empty()) builder.add_facet(Facet::kSource, memory.source);
   for (const Evidence& evidence : memory.evidence) builder.add_facet(Facet::kSource, evidence.source);
   for (const std::string& entity : memory.entities) builder.add_facet(Facet::kEntity, fold(entity));
+  for (const std::uint64_t term : gist.terms) builder.add_facet(Facet::kGist, bytes_of(term));
   if (memory.pinned) builder.add_facet(Facet::kFlag, kPinnedFlag);
   if (file.edit) builder.add_facet(Facet::kFlag, kEditedFlag);
 }

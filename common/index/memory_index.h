@@ -1,6 +1,7 @@
 // The index of cortex/. Each file is a document.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,16 @@ class MemoryIndex {
   // text.
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
+  // The memories that give that fact away, of any status.
+  std::vector<Memory> telling(const Gist& fact) const;
+
+  struct Overlap {
+    std::vector<std::uint64_t> shared;
+    std::size_t terms = 0;  // In all.
+  };
+  // The memories whose gists have any of these terms.
+  std::map<Doc, Overlap> overlapping(const std::vector<std::uint64_t>& terms) const;
+
   // Call this after a pause, in which a tombstone may have been written.
   void refresh() { tombstones_.refresh(); }
 
@@ -42,6 +53,8 @@ class MemoryIndex {
   std::vector<Skipped> catch_up(const CortexListing& listing);
   // Adds a file that the caller has just written, which saves reading it; catch_up() commits.
   void add(const std::string& name, const MemoryFile& file);
+  // Takes the words of files that have changed or gone out of the index, and commits it.
+  void erase_hidden();
 
  private:
   Store store_;

@@ -29,7 +29,7 @@ Entry Segment::entry(Doc doc) const {
           reader_.read(label + sizeof(std::uint32_t), reader_.read<std::uint32_t>(label))};
 }
 
-void Segment::find(std::uint64_t key, std::vector<Doc>& docs) const {
+std::uint64_t Segment::keys_below(std::uint64_t key) const {
   const std::uint64_t count = key_count();
   const auto key_at = [this](std::uint64_t at) { return row<std::uint64_t>(kKeys, at); };
   // Hashes are spread evenly, so the guess is near; widen around it, then bisect.
@@ -51,7 +51,18 @@ void Segment::find(std::uint64_t key, std::vector<Doc>& docs) const {
       high = middle;
     }
   }
-  for (; low < count && key_at(low) == key; ++low) docs.push_back(row<Doc>(kKeyDocs, low));
+  return low;
+}
+
+void Segment::find(std::uint64_t key, std::vector<Doc>& docs) const {
+  for (std::uint64_t at = keys_below(key); at < key_count() && row<std::uint64_t>(kKeys, at) == key; ++at)
+    docs.push_back(row<Doc>(kKeyDocs, at));
+}
+
+std::optional<Doc> Segment::find_last(std::uint64_t key) const {
+  const std::uint64_t end = key + 1 == 0 ? key_count() : keys_below(key + 1);
+  if (end == 0 || row<std::uint64_t>(kKeys, end - 1) != key) return std::nullopt;
+  return row<Doc>(kKeyDocs, end - 1);
 }
 
 std::string_view Segment::group(std::uint64_t number) const {

@@ -77,6 +77,7 @@ class Segment {
   KeyedDoc key(std::uint64_t at) const { return {row<std::uint64_t>(kKeys, at), row<Doc>(kKeyDocs, at)}; }
   // Appends the documents that have `key`.
   void find(std::uint64_t key, std::vector<Doc>& docs) const;
+  std::optional<Doc> find_last(std::uint64_t key) const;
 
   // Walks the terms in order.
   class TermCursor {
@@ -103,6 +104,7 @@ class Segment {
 
  private:
   void read_footer();
+  std::uint64_t keys_below(std::uint64_t key) const;
   std::uint64_t size_of(Section section) const {
     return footer_.starts[section + 1] - footer_.starts[section];
   }

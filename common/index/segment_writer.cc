@@ -39,6 +39,14 @@ void merge_terms(std::span<const std::unique_ptr<Segment>> segments, const std::
   }
 }
 
+Entry entry_after(const Erasure& erasure, const Segment& segment, Doc doc) {
+  Entry entry = segment.entry(doc);
+  if (erasure.docs.contains(doc)) return {entry.time, entry.brief, {.check = entry.place.check}};
+  if (const auto moved = erasure.offsets.find(doc); moved != erasure.offsets.end())
+    entry.place.offset = moved->second;
+  return entry;
+}
+
 }  // namespace
 
 SegmentWriter::SegmentWriter(ByteSink sink, std::uint64_t seed, Doc first)
@@ -97,13 +105,16 @@ void SegmentWriter::finish() {
 }
 
 void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
-                    SegmentWriter& out) {
+                    SegmentWriter& out, const Erasure& erasure) {
   merge_terms(segments, hidden, out);
   std::vector<KeyedDoc> keys;
   for (const auto& segment : segments) {
-    for (Doc doc = segment->first(); doc < segment->end(); ++doc) out.add_entry(segment->entry(doc));
+    for (Doc doc = segment->first(); doc < segment->end(); ++doc)
+      out.add_entry(entry_after(erasure, *segment, doc));
     const auto sorted = std::ssize(keys);
-    for (std::uint64_t at = 0; at < segment->key_count(); ++at) keys.push_back(segment->key(at));
+    for (std::uint64_t at = 0; at < segment->key_count(); ++at) {
+      if (const KeyedDoc keyed = segment->key(at); !erasure.docs.contains(keyed.doc)) keys.push_back(keyed);
+    }
     segment->release_pages();
     std::inplace_merge(keys.begin(), keys.begin() + sorted, keys.end());
   }

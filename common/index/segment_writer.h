@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,9 +32,14 @@ class SegmentWriter {
   std::uint32_t last_label_ = 0;
 };
 
+struct Erasure {
+  std::set<Doc> docs;                    // They keep only their numbers, times, briefs and checks.
+  std::map<Doc, std::uint64_t> offsets;  // The new ones, of documents that have moved up in their files.
+};
+
 // Writes what consecutive `segments` hold as one. Hidden documents lose their terms, but keep their numbers,
 // entries and keys.
 void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
-                    SegmentWriter& out);
+                    SegmentWriter& out, const Erasure& erasure = {});
 
 }  // namespace om::index

@@ -15,7 +15,7 @@ namespace om::index {
 namespace {
 
 // Raise it with any change to the layout of manifest or segments, or to what their owners put in them.
-constexpr std::uint64_t kLayoutVersion = 4;
+constexpr std::uint64_t kLayoutVersion = 5;
 
 // A segment is merged with those after it once they hold this many times as much.
 constexpr std::uint64_t kMergeRatio = 3;
@@ -67,6 +67,7 @@ void Table::read_manifest() {
   Doc end = 0;
   for (std::uint64_t left = take_varint(in); left > 0; --left) {
     const Doc first = std::exchange(end, take<Doc>(in));
+    revisions_[first] = take_varint(in);
     segments_.push_back(map_segment(first, end));
   }
   builder_ = Builder(end);
@@ -77,7 +78,10 @@ void Table::read_manifest() {
 std::string Table::manifest() const {
   std::string body(bytes_of(epoch_));
   put_varint(body, segments_.size());
-  for (const auto& segment : segments_) body += bytes_of(segment->end());
+  for (const auto& segment : segments_) {
+    body += bytes_of(segment->end());
+    put_varint(body, revision_of(segment->first()));
+  }
   put_varint(body, hidden_in_order_.size());
   for (const Doc doc : hidden_in_order_) body += bytes_of(doc);
   body += state_;
@@ -111,6 +115,13 @@ std::vector<Doc> Table::find_visible(std::uint64_t key) const {
   std::vector<Doc> docs = find(key);
   std::erase_if(docs, [this](Doc doc) { return is_hidden(doc); });
   return docs;
+}
+
+std::optional<Doc> Table::find_last(std::uint64_t key) const {
+  std::optional<Doc> doc = builder_.find_last(key);
+  for (auto segment = segments_.rbegin(); !doc && segment != segments_.rend(); ++segment)
+    doc = (*segment)->find_last(key);
+  return doc;
 }
 
 std::uint64_t Table::total_length() const {
@@ -171,6 +182,32 @@ void Table::hide(Doc doc) {
   hidden_in_order_.push_back(doc);
 }
 
+void Table::erase(const Erasure& erasure) {
+  flush();
+  for (const Doc doc : erasure.docs) hide(doc);
+  hidden_.resize(size());
+  recent_ = nullptr;
+  for (std::unique_ptr<Segment>& segment : segments_) {
+    const Doc first = segment->first();
+    const Doc end = segment->end();
+    const auto has_any = [&](const auto& docs) { return docs.lower_bound(first) != docs.lower_bound(end); };
+    if (!has_any(erasure.docs) && !has_any(erasure.offsets)) continue;
+    ++revisions_[first];
+    has_erased_ = true;
+    segment = make_segment(first, end, [&](SegmentWriter& out) {
+      merge_segments({&segment, 1}, hidden_, out, erasure);
+    });
+  }
+}
+
+void Table::erase_hidden() {
+  Erasure erasure;
+  for (const Doc doc : hidden_in_order_) {
+    if (!is_erased(doc)) erasure.docs.insert(doc);
+  }
+  erase(erasure);
+}
+
 void Table::commit(std::string state) {
   state_ = std::move(state);
   flush();
@@ -178,14 +215,19 @@ void Table::commit(std::string state) {
   const std::string bytes = manifest();
   std::string_view in = bytes;
   const auto checksum = take<std::uint64_t>(in);
-  if (checksum == checksum_) return;
-  replace_file(folder_ / "manifest", bytes, Durability::kCache);
+  if (checksum != checksum_) replace_file(folder_ / "manifest", bytes, Durability::kCache);
   checksum_ = checksum;
-  remove_unused_files();
+  remove_unused_files();  // Also those of a writer that was killed just here.
+  if (std::exchange(has_erased_, false)) sync_directory(folder_);
+}
+
+std::uint64_t Table::revision_of(Doc first) const {
+  const auto found = revisions_.find(first);
+  return found == revisions_.end() ? 0 : found->second;
 }
 
 std::string Table::name_of(Doc first, Doc end) const {
-  return fmt::format("{}-{}-{}", to_hex(epoch_), first, end);
+  return fmt::format("{}-{}-{}-{}", to_hex(epoch_), revision_of(first), first, end);
 }
 
 std::unique_ptr<Segment> Table::map_segment(Doc first, Doc end) const {
@@ -252,7 +294,8 @@ void Table::merge() {
 void Table::remove_unused_files() const {
   std::set<Path> used{folder_ / "manifest"};
   for (const auto& segment : segments_) used.insert(folder_ / name_of(segment->first(), segment->end()));
-  for (const auto& file : std::filesystem::directory_iterator(folder_)) {
+  std::error_code gone;
+  for (const auto& file : std::filesystem::directory_iterator(folder_, gone)) {
     if (!used.contains(file.path())) std::filesystem::remove_all(file.path());
   }
 }

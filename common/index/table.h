@@ -2,7 +2,7 @@
 // them.
 //
 // A writer adds segments and then replaces the manifest, so a reader, who takes no lock, sees one whole
-// state. Documents are hidden, never removed, and so keep their numbers. Segments of like size are merged,
+// state. Documents are hidden or erased, and always keep their numbers. Segments of like size are merged,
 // which keeps their number logarithmic however the documents arrived. Nothing is synced: see checked.h.
 #pragma once
 
@@ -44,6 +44,9 @@ class Table {
   Entry entry(Doc doc) const;
   std::vector<Doc> find(std::uint64_t key) const;  // Hidden ones too.
   std::vector<Doc> find_visible(std::uint64_t key) const;
+  std::optional<Doc> find_last(
+      std::uint64_t key) const;  // Hidden or not. It costs the same however many have it.
+  bool is_erased(Doc doc) const { return is_hidden(doc) && entry(doc).label.empty(); }
 
   // These see committed documents only. Postings may name hidden ones.
   Brief brief(Doc doc) const { return segment_of(doc).brief(doc); }
@@ -59,6 +62,10 @@ class Table {
   // Starts a document, to which the result adds keys and terms.
   Builder& add(const Entry& entry);
   void hide(Doc doc);
+  // Hides documents, and writes their segments anew without their terms, keys and labels. The old files go
+  // with the next commit.
+  void erase(const Erasure& erasure);
+  void erase_hidden();
   void commit(std::string state);
 
  private:
@@ -69,6 +76,7 @@ class Table {
   void find_segment(Doc doc) const;
   void read_manifest();
   std::string manifest() const;
+  std::uint64_t revision_of(Doc first) const;
   std::string name_of(Doc first, Doc end) const;
   std::unique_ptr<Segment> map_segment(Doc first, Doc end) const;
   std::unique_ptr<Segment> make_segment(Doc first, Doc end, const std::function<void(SegmentWriter&)>& fill);
@@ -78,9 +86,11 @@ class Table {
 
   Path folder_;
   bool detached_ = false;
+  bool has_erased_ = false;  // Since the last commit.
   std::uint64_t epoch_ = 0;
   std::uint64_t checksum_ = 0;  // Of the manifest that this is.
   std::vector<std::unique_ptr<Segment>> segments_;
+  std::map<Doc, std::uint64_t> revisions_;  // By a segment's first document: how often erase() wrote it.
   mutable const Segment* recent_ = nullptr;
   std::vector<Doc> hidden_in_order_;
   std::vector<bool> hidden_;

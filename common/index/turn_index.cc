@@ -5,10 +5,13 @@
 #include <set>
 
 #include "common/base/hash.h"
+#include "common/os/files.h"
 #include "common/store/truth.h"
 
 namespace om::index {
 namespace {
+
+constexpr std::size_t kIdStartBytes = 3;
 
 std::uint32_t hash32(std::string_view text) { return static_cast<std::uint32_t>(hash(text)); }
 
@@ -18,6 +21,15 @@ std::string conversation_value(std::string_view conversation) {
 
 // The id alone, for people who name a turn without its source.
 std::uint64_t bare_id_key(std::string_view id) { return hash_fields({"bare id", id}); }
+
+// The document that has this key was the reason to hide `doc`.
+std::uint64_t heir_key(Doc doc) { return hash_fields({"heir", bytes_of(doc)}); }
+
+void append_strings(json::Value value, std::string& text) {
+  if (value.is_string()) text.append(value.str()).append("\n");
+  for (const json::Value item : value.items()) append_strings(item, text);
+  for (const json::Member member : value.members()) append_strings(member.value, text);
+}
 
 bool ends_on_question(const Turn& turn) {
   const std::string_view last = turn.assistant.empty() ? turn.user : turn.assistant;
@@ -34,6 +46,20 @@ Table turn_table(const Store& store, Effort effort) {
 
 std::string conversation_term(std::string_view conversation) {
   return facet_term(Facet::kConversation, conversation_value(conversation));
+}
+
+std::string unknown_text(const Turn& turn) {
+  std::string text;
+  const auto take = [&](const ExtraFields& fields) {
+    for (const ExtraField& field : fields) append_strings(json::Document(field.json).root(), text);
+  };
+  take(turn.extra);
+  for (const Command& command : turn.commands) take(command.extra);
+  return text;
+}
+
+std::uint64_t prompt_key(const Turn& turn) {
+  return hash_fields({"prompt", turn.source, turn.id, turn.user});
 }
 
 TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, Effort effort, Diagnostics& diagnostics)
@@ -59,7 +85,9 @@ void TurnIndex::catch_up(const std::string& day) { read_all(turn_files(store_, d
 // `names` are all the files that there are now with that prefix.
 void TurnIndex::read_all(const std::vector<std::string>& names, const std::string& prefix) {
   if (!progress().is_within(names, prefix)) throw Unusable();
-  for (const std::string& name : names) read(name, Progress::Change::kUnknown);
+  for (const std::string& name : names) {
+    if (!read(name, Progress::Change::kUnknown)) throw Unusable();
+  }
 }
 
 void TurnIndex::commit() {
@@ -68,8 +96,13 @@ void TurnIndex::commit() {
   table_.commit(state.take());
 }
 
-void TurnIndex::read(const std::string& name, Progress::Change change) {
-  const bool only_grew = progress().read_new(store_.hippocampus(), name, change, [&](const Line& line) {
+void TurnIndex::take_appended(const std::string& name) {
+  if (!read(name, Progress::Change::kAppended)) throw Unusable();
+}
+
+// Returns false if the file was rewritten.
+bool TurnIndex::read(const std::string& name, Progress::Change change) {
+  return progress().read_new(store_.hippocampus(), name, change, [&](const Line& line) {
     std::optional<Turn> turn;
     try {
       turn = parse(name, line.text);
@@ -81,7 +114,6 @@ void TurnIndex::read(const std::string& name, Progress::Change change) {
     }
     if (!tombstones_.covers(*turn)) add(name, line, *turn);
   });
-  if (!only_grew) throw Unusable();
 }
 
 // Fills in what a line that was added by hand may lack, the same way on every machine.
@@ -97,9 +129,9 @@ Turn TurnIndex::parse(std::string_view name, std::string_view line) const {
 
 void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn) {
   const std::vector<std::uint64_t> keys = identity_keys(turn);
-  std::vector<Version> all = versions(keys);
-  const bool fullest =
-      std::ranges::all_of(all, [&](const Version& other) { return is_fuller(turn, other.turn); });
+  const std::vector<Version> rivals = fullest(keys);
+  const auto best = std::ranges::min_element(rivals, is_fuller, &Version::turn);
+  const bool is_fullest = rivals.empty() || is_fuller(turn, best->turn);
 
   const Doc doc = table_.size();
   Builder& builder =
@@ -110,17 +142,13 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
                   .place = {.offset = line.offset,
                             .size = static_cast<std::uint32_t>(line.text.size()),
                             .check = hash32(line.text),
-                            .order = hash32(turn.id)},
+                            .order = is_fullest ? hash32(turn.id) : best->doc},
                   .label = name});
   for (const std::uint64_t key : keys) builder.add_key(key);
   builder.add_key(bare_id_key(turn.id));
-  if (!fullest) {
-    // The line may still join turns that were apart until now.
+  builder.add_key(prompt_key(turn));
+  if (!is_fullest) {
     table_.hide(doc);
-    const auto best = std::ranges::min_element(all, [this](const Version& a, const Version& b) {
-      return is_fuller(a.turn, b.turn) || (!is_fuller(b.turn, a.turn) && !table_.is_hidden(a.doc));
-    });
-    all.erase(best);
   } else {
     builder.add_text(turn.user, kFullWeight);
     builder.add_text(turn.assistant, kLightWeight);
@@ -132,8 +160,95 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
     if (!turn.repo.empty()) builder.add_facet(Facet::kProject, turn.repo);
     if (!turn.conversation.empty())
       builder.add_facet(Facet::kConversation, conversation_value(turn.conversation));
+    builder.add_facet(Facet::kIdStart, std::string_view(turn.id).substr(0, kIdStartBytes));
+    if (const std::string unknown = unknown_text(turn); !unknown.empty()) {
+      for (const std::string& term : Stemmer().terms(unknown)) builder.add_facet(Facet::kUnknownField, term);
+    }
   }
-  for (const Version& other : all) table_.hide(other.doc);
+  // A poorer line too may join turns that were apart until now.
+  for (const Version& rival : rivals) {
+    if (!is_fullest && rival.doc == best->doc) continue;
+    table_.hide(rival.doc);
+    builder.add_key(heir_key(rival.doc));
+  }
+}
+
+Doc TurnIndex::shown_for(Doc doc) const {
+  std::vector<Doc> passed;
+  while (table_.is_hidden(doc)) {
+    if (table_.is_erased(doc) || passed.size() > table_.size()) throw Unusable();
+    passed.push_back(doc);
+    const auto shortcut = shortcuts_.find(doc);
+    doc = shortcut != shortcuts_.end()
+              ? shortcut->second
+              : table_.find_last(heir_key(doc)).value_or(table_.entry(doc).place.order);
+  }
+  for (const Doc hidden : passed) shortcuts_[hidden] = doc;
+  return doc;
+}
+
+std::vector<Version> TurnIndex::fullest(const std::vector<std::uint64_t>& keys) const {
+  std::set<Doc> docs;
+  for (const std::uint64_t key : keys) {
+    if (const auto last = table_.find_last(key)) docs.insert(shown_for(*last));
+  }
+  std::vector<Version> found;
+  found.reserve(docs.size());
+  for (const Doc doc : docs) found.push_back({doc, load(doc)});
+  return found;
+}
+
+std::map<std::string, std::uint64_t> TurnIndex::files_without(const std::vector<std::uint64_t>& keys) const {
+  std::map<std::string_view, std::uint64_t> indexed_bytes;
+  for (Doc doc = 0; doc < table_.size(); ++doc) {
+    const Entry entry = table_.entry(doc);
+    indexed_bytes[entry.label] += entry.place.size + 1;
+  }
+  indexed_bytes.erase("");
+  for (const std::uint64_t key : keys) {
+    for (const Doc doc : table_.find(key)) indexed_bytes.erase(table_.entry(doc).label);
+  }
+  std::map<std::string, std::uint64_t> files;
+  for (const auto& [name, bytes] : indexed_bytes) {
+    const auto stamp = stamp_of(store_.hippocampus() / name);
+    if (stamp && stamp->size == bytes) files.emplace(name, digest(*stamp));
+  }
+  return files;
+}
+
+void TurnIndex::erase_lost_lines() {
+  std::map<std::string, std::vector<Doc>, std::less<>> rewritten;
+  for (const std::string& name : turn_files(store_)) {
+    if (!read(name, Progress::Change::kUnknown)) rewritten.try_emplace(name);
+  }
+  for (Doc doc = 0; doc < table_.size() && !rewritten.empty(); ++doc) {
+    if (const auto file = rewritten.find(table_.entry(doc).label); file != rewritten.end())
+      file->second.push_back(doc);
+  }
+  Erasure erasure;
+  for (const auto& [name, docs] : rewritten) realign(name, docs, erasure);
+  table_.erase(erasure);
+  commit();
+}
+
+// The lines that are left have kept their order, which is that of `docs`.
+void TurnIndex::realign(const std::string& name, const std::vector<Doc>& docs, Erasure& erasure) {
+  auto next = docs.begin();
+  progress().start_over(name);
+  const bool was_read =
+      progress().read_new(store_.hippocampus(), name, Progress::Change::kAppended, [&](const Line& line) {
+        const std::uint32_t check = hash32(line.text);
+        const auto same = std::find_if(next, docs.end(), [&](Doc doc) {
+          const Place place = table_.entry(doc).place;
+          return place.check == check && place.size == line.text.size();
+        });
+        if (same == docs.end()) throw Unusable();
+        erasure.docs.insert(next, same);
+        if (table_.entry(*same).place.offset != line.offset) erasure.offsets.emplace(*same, line.offset);
+        next = same + 1;
+      });
+  if (!was_read) throw Unusable();
+  erasure.docs.insert(next, docs.end());
 }
 
 Turn TurnIndex::load(Doc doc) const {
@@ -178,6 +293,16 @@ std::vector<Doc> TurnIndex::conversation(std::string_view conversation) const {
 std::vector<Doc> TurnIndex::with_id(std::string_view id) const {
   std::vector<Doc> docs = table_.find_visible(bare_id_key(id));
   sort_by_time(docs);
+  return docs;
+}
+
+std::vector<Doc> TurnIndex::with_id_like(std::string_view start) const {
+  std::set<std::string> terms;
+  table_.for_each_term(facet_term(Facet::kIdStart, start.substr(0, kIdStartBytes)),
+                       [&](const std::string& term, std::uint32_t) { terms.insert(term); });
+  std::vector<Doc> docs;
+  for (const std::string& term : terms)
+    std::ranges::copy(table_.visible_with(term), std::back_inserter(docs));
   return docs;
 }
 

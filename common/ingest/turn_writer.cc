@@ -3,45 +3,68 @@
 #include <algorithm>
 #include <future>
 #include <map>
-#include <set>
 #include <unordered_map>
 
 #include "common/base/parallel.h"
 #include "common/redact/redact.h"
 #include "common/store/append.h"
+#include "common/store/clock.h"
+#include "common/store/held.h"
 #include "common/store/truth.h"
 
 namespace om {
 namespace {
-
-using Known = std::vector<const Turn*>;
 
 std::string without_quote_marks(std::string text) {
   std::erase_if(text, [](char c) { return c == '"' || c == '\\'; });
   return text;
 }
 
-// A text that was only cut short, redacted by other rules or freed of a client's quotes is the same text.
-bool has_other_text(const Turn& turn, const Known& known) {
-  bool id_is_known = false;
-  for (const Turn* other : known) {
-    if (other->id != turn.id || other->source != turn.source) continue;
-    if (agree_but_for_secrets(other->user, turn.user) ||
-        without_quote_marks(other->user) == without_quote_marks(turn.user))
-      return false;
-    id_is_known = true;
-  }
-  return id_is_known;
-}
+// The versions of turns that the index has, and those that this batch is about to add.
+class Versions {
+ public:
+  explicit Versions(const index::TurnIndex& index) : index_(index) {}
 
-// A new id or alias is worth a line even in a poorer copy: it may join turns that are still apart.
-bool brings_a_key(const std::vector<std::uint64_t>& keys, const Known& known) {
-  std::set<std::uint64_t> unseen(keys.begin(), keys.end());
-  for (const Turn* other : known) {
-    for (const std::uint64_t key : identity_keys(*other)) unseen.erase(key);
+  // Those that readers would take for a turn with these keys. Valid until the next call.
+  std::vector<const Turn*> fullest(const std::vector<std::uint64_t>& keys) {
+    stored_ = index_.fullest(keys);
+    std::vector<const Turn*> found;
+    for (const index::Version& version : stored_) found.push_back(&version.turn);
+    for (const std::uint64_t key : keys) {
+      if (const auto added = added_.find(key); added != added_.end()) found.push_back(added->second);
+    }
+    return found;
   }
-  return !unseen.empty();
-}
+
+  bool has(std::uint64_t key) const { return added_.contains(key) || index_.table().find_last(key); }
+
+  // A text that was only cut short, redacted by other rules or freed of a client's quotes is the same text.
+  bool has_other_text(const Turn& turn, std::vector<const Turn*> rivals) const {
+    const std::uint64_t id = identity_key(turn.source, turn.id);
+    if (!has(id) || has(index::prompt_key(turn))) return false;
+    std::optional<Turn> last;
+    if (const auto doc = index_.table().find_last(id)) rivals.push_back(&last.emplace(index_.load(*doc)));
+    return std::ranges::none_of(rivals, [&](const Turn* other) {
+      return other->id == turn.id && other->source == turn.source &&
+             (agree_but_for_secrets(other->user, turn.user) ||
+              without_quote_marks(other->user) == without_quote_marks(turn.user));
+    });
+  }
+
+  // `turn` must outlive this.
+  void add(const Turn& turn, std::vector<std::uint64_t> keys) {
+    keys.push_back(index::prompt_key(turn));
+    for (const std::uint64_t key : keys) {
+      const Turn*& best = added_[key];
+      if (best == nullptr || is_fuller(turn, *best)) best = &turn;
+    }
+  }
+
+ private:
+  const index::TurnIndex& index_;
+  std::vector<index::Version> stored_;
+  std::unordered_map<std::uint64_t, const Turn*> added_;  // The fullest with each key.
+};
 
 struct DayFile {
   std::string name;
@@ -102,27 +125,29 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   };
 
   std::vector<std::size_t> conflicts;
-  std::unordered_multimap<std::uint64_t, const Turn*> accepted;
+  Versions versions(*index_);
   for (Turn& turn : turns) {
     // A killed writer may have left this very turn there, unindexed.
     catch_up(turn.time ? *turn.time : now());
-    const std::vector<std::uint64_t> keys = identity_keys(turn);
-    const std::vector<index::Version> stored = index_->versions(keys);
-    Known known;
-    for (const index::Version& version : stored) known.push_back(&version.turn);
-    for (const std::uint64_t key : keys) {
-      for (auto [other, last] = accepted.equal_range(key); other != last; ++other)
-        known.push_back(other->second);
+    // It was said by now, whatever its source's clock shows.
+    if (turn.time > horizon()) {
+      turn.time.reset();
+      catch_up(now());
     }
-    if (!turn.time) turn.time = known.empty() ? next_time() : known.front()->time;
+    const std::vector<std::uint64_t> keys = identity_keys(turn);
+    const std::vector<const Turn*> rivals = versions.fullest(keys);
+    if (!turn.time) turn.time = rivals.empty() ? next_time() : rivals.front()->time;
 
-    const bool conflict = has_other_text(turn, known);
+    const bool conflict = versions.has_other_text(turn, rivals);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
-        std::ranges::all_of(known, [&](const Turn* other) { return is_fuller(turn, *other); });
-    if (!fullest && !conflict && !brings_a_key(keys, known)) continue;
+        std::ranges::all_of(rivals, [&](const Turn* other) { return is_fuller(turn, *other); });
+    // A new id or alias is worth a line even in a poorer copy: it may join turns that are still apart.
+    const bool brings_a_key =
+        !std::ranges::all_of(keys, [&](std::uint64_t key) { return versions.has(key); });
+    if (!fullest && !conflict && !brings_a_key) continue;
     catch_up(*turn.time).append(to_json(turn)).append("\n");
-    for (const std::uint64_t key : keys) accepted.emplace(key, &turn);
+    versions.add(turn, keys);
   }
 
   std::erase_if(lines_by_day, [](const auto& day) { return day.second.empty(); });
@@ -131,6 +156,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   files.reserve(lines_by_day.size());
   for (auto& [day, lines] : lines_by_day)
     files.push_back({turn_file(format_date(day), device), std::move(lines)});
+  for (const DayFile& file : files) hold_against_sync(access, access.store().hippocampus() / file.name);
   append_and_index(access.store().hippocampus(), files, *index_);
   index_->commit();
   return conflicts;

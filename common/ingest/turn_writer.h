@@ -15,8 +15,9 @@ class TurnWriter {
   explicit TurnWriter(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
 
   // On return every turn is on disk, in this version or a fuller one, and the next search finds it. A turn
-  // without a time is given the one that it was stored with before, or else the present. Returns the places
-  // of the turns whose id is already known with another user text; these are stored too.
+  // without a time, or with one in the future, is given the one that it was stored with before, or else the
+  // present. Returns the places of the turns whose id is already known with another user text; these are
+  // stored too.
   std::vector<std::size_t> write(const WriteAccess& access, std::span<Turn> turns);
 
  private:

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/base/strings.h"
+#include "common/store/clock.h"
 #include "common/text/unicode.h"
 
 namespace om {
@@ -42,8 +43,9 @@ std::vector<Conversation> recent_conversations(const Shelves& shelves, const Fil
   const Selection selection = Selection::of_turns(shelves, filter);
   // The latest turn of each of the latest conversations. A turn outside any is one of its own.
   std::vector<std::pair<Time, Doc>> latest;
+  const Time limit_of_time = horizon();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
-    const std::pair turn(table.time(doc), doc);
+    const std::pair turn(table.time(doc) > limit_of_time ? Time() : table.time(doc), doc);
     if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;
     const std::uint32_t thread = table.brief(doc).thread;
     const auto same = std::ranges::find_if(
@@ -72,8 +74,9 @@ std::optional<Memory> resolve_memory(const Shelves& shelves, std::string_view id
   const index::Table& table = shelves.memories.table();
   std::set<std::string_view> ids;
   for (Doc doc = 0; doc < table.size(); ++doc) {
-    const std::string_view candidate = id_in(table.entry(doc).label);
-    if (!table.is_hidden(doc) && candidate.starts_with(id)) ids.insert(candidate);
+    if (table.is_hidden(doc)) continue;
+    if (const std::string_view candidate = id_in(table.entry(doc).label); candidate.starts_with(id))
+      ids.insert(candidate);
   }
   if (ids.size() > 1)
     throw Error(fmt::format("{} memories have an id that starts so", ids.size()), "give more of the id");

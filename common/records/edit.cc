@@ -18,6 +18,7 @@ Edit read_edit(json::Value object) {
   edit.superseded_by = field::text(member("superseded_by"));
   edit.pinned = field::flag(member("pinned"));
   edit.created = field::time(member("created"));
+  if (object["spares"]) edit.spares = field::texts(member("spares"));
   const json::Value anchor = object["anchor"];
   edit.anchor = {field::text({"text", anchor["text"]}), read_evidence({"evidence", anchor["evidence"]}),
                  field::texts({"beside", anchor["beside"]})};
@@ -34,6 +35,7 @@ void write_json(json::Writer& out, const Edit& edit) {
   if (edit.project) out.field("project", *edit.project);
   out.optional_field("superseded_by", edit.superseded_by);
   write_time(out, "created", edit.created);
+  if (edit.spares) out.key("spares").list(*edit.spares);
   if (!edit.anchor.evidence.empty()) {
     out.key("anchor").begin_object().field("text", edit.anchor.text);
     write_texts(out, "beside", edit.anchor.beside);

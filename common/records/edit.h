@@ -32,6 +32,8 @@ struct Edit {
   std::string superseded_by;
   std::optional<Time> created;  // The memory's, which tells one that was forgotten from one learnt anew.
   Anchor anchor;
+  // Of an archiving: the memories that told the same fact in other words, and that the user left active.
+  std::optional<std::vector<std::string>> spares;
 };
 
 // Throws Error, with no place, if a field is missing or wrong.

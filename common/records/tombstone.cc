@@ -39,13 +39,23 @@ std::uint64_t project_key(std::string_view profile, std::string_view project) {
 
 std::uint64_t secrets_key(std::string_view pattern) { return hash_fields({"secrets", pattern}); }
 
+std::uint64_t version_key(std::string_view memory, Time created) {
+  return hash_fields({"version", memory, format_time(created)});
+}
+
 Tombstone read_tombstone(json::Value object) {
   Tombstone tombstone{.time = required_time(object),
                       .memories = field::texts({"memories", object["memories"]}),
                       .turns = read_keys(object, "turns"),
                       .conversations = read_keys(object, "conversations"),
                       .projects = read_keys(object, "projects"),
-                      .secrets = read_keys(object, "secrets")};
+                      .secrets = read_keys(object, "secrets"),
+                      .versions = read_keys(object, "versions"),
+                      .spares = field::texts({"spares", object["spares"]}),
+                      .newest = field::time({"newest", object["newest"]}),
+                      .corrects = field::time({"corrects", object["corrects"]})};
+  for (const json::Value fact : field::objects({"facts", object["facts"]}))
+    tombstone.facts.push_back(read_gist(fact));
   for (const json::Value gap : field::objects({"gaps", object["gaps"]})) {
     tombstone.gaps.push_back(
         {read_key(gap["conversation"].str()), required_time(gap), gap["role_play"].is_true()});
@@ -61,6 +71,15 @@ void write_json(json::Writer& out, const Tombstone& tombstone) {
   write_keys(out, "conversations", tombstone.conversations);
   write_keys(out, "projects", tombstone.projects);
   write_keys(out, "secrets", tombstone.secrets);
+  write_keys(out, "versions", tombstone.versions);
+  write_texts(out, "spares", tombstone.spares);
+  write_time(out, "newest", tombstone.newest);
+  write_time(out, "corrects", tombstone.corrects);
+  if (!tombstone.facts.empty()) {
+    out.key("facts").begin_array();
+    for (const Gist& fact : tombstone.facts) write_json(out, fact);
+    out.end_array();
+  }
   if (!tombstone.gaps.empty()) {
     out.key("gaps").begin_array();
     for (const Gap& gap : tombstone.gaps) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/records/fields.h"
+#include "common/records/gist.h"
 
 namespace om {
 
@@ -28,7 +28,13 @@ struct Tombstone {
   std::vector<std::uint64_t> conversations;
   std::vector<std::uint64_t> projects;
   std::vector<Gap> gaps;
-  std::vector<std::uint64_t> secrets;  // Kinds that are redacted in every line, whatever its date.
+  std::vector<std::uint64_t> secrets;   // Kinds that are redacted in every line, whatever its date.
+  std::vector<std::uint64_t> versions;  // Of the journal's memories, which it covers whatever their dates.
+  std::vector<Gist> facts;              // Of the memories, so that they are known in other words.
+  std::vector<std::string> spares;      // Memories that tell one of those facts, and that the user kept.
+  std::optional<Time> newest;           // Of all that it took.
+  // Alone: the time of tombstones that were found to lie in the future, at `time`.
+  std::optional<Time> corrects;
 };
 
 // These are stored, so they never change. `project` is a path or a repo.
@@ -36,6 +42,7 @@ std::uint64_t conversation_key(std::string_view profile, std::string_view source
 std::uint64_t project_key(std::string_view profile, std::string_view project);
 // Of one of the user's patterns; for an empty one, of the built-in rules.
 std::uint64_t secrets_key(std::string_view pattern);
+std::uint64_t version_key(std::string_view memory, Time created);
 
 // Throws Error, with no place, if a field is missing or wrong.
 Tombstone read_tombstone(json::Value object);

@@ -34,6 +34,9 @@ class Progress {
   [[nodiscard]] bool read_new(const Path& folder, const std::string& name, Change change,
                               const std::function<void(const Line&)>& visit);
 
+  // The next read_new() takes the file from its start.
+  void start_over(const std::string& name) { marks_.erase(name); }
+
   // Whether no file that was read from, and whose name starts with `prefix`, is missing from `names`.
   bool is_within(std::vector<std::string> names, const std::string& prefix = "") const;
 

@@ -8,12 +8,20 @@
 #include "common/os/files.h"
 #include "common/records/proposal.h"
 #include "common/records/record.h"
+#include "common/store/clock.h"
 #include "common/store/damage.h"
 #include "common/store/progress.h"
 #include "common/store/truth.h"
 
 namespace om {
 namespace {
+
+// Raise it with any change to the marks that a tombstone gives.
+constexpr std::uint64_t kMarksVersion = 1;
+
+// Each tombstone has the first, and the second if it has facts.
+constexpr std::uint64_t kTimeMark = 0;
+constexpr std::uint64_t kFactsMark = 1;
 
 Path tombstone_cache(const Store& store) { return store.local() / "tombstones"; }
 
@@ -30,20 +38,69 @@ std::string_view raw_bytes(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+// A correction may be corrected in its turn.
+void apply_corrections(std::vector<Tombstone>& tombstones) {
+  std::map<Time, Time> noticed;
+  for (const Tombstone& each : tombstones) {
+    if (each.corrects <= each.time) continue;
+    Time& first = noticed.try_emplace(*each.corrects, each.time).first->second;
+    first = std::min(first, each.time);
+  }
+  std::erase_if(tombstones, [](const Tombstone& each) { return each.corrects.has_value(); });
+  for (Tombstone& each : tombstones) {
+    for (auto found = noticed.find(each.time); found != noticed.end(); found = noticed.find(each.time)) {
+      if (each.newest && each.newest <= found->second) {
+        each.time = *each.newest;
+      } else {
+        // There is no telling which of their turns came before it, so only those that it names stay away.
+        each.time = found->second;
+        each.conversations.clear();
+        each.projects.clear();
+      }
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<Tombstone> read_tombstones(const Store& store) {
+  std::vector<Tombstone> tombstones;
+  json::Document document;
+  for (const std::string& name : journal_files(store)) {
+    auto file = File::open_if_exists(store.journal() / name);
+    if (!file) continue;
+    LineReader lines(*file, kLongestStoredLine);
+    while (const auto line = lines.next()) {
+      if (!contains(line->text, R"(bstone")")) continue;  // The rarest letter first makes it quick.
+      for (const std::string_view record : records_on(line->text)) {
+        try {
+          const json::Value object = parse_or_throw(document, record);
+          if (kind_of(object) == "tombstone") tombstones.push_back(read_tombstone(object));
+        } catch (const Error&) {
+          continue;
+        }
+      }
+    }
+  }
+  apply_corrections(tombstones);
+  return tombstones;
+}
 
 Tombstones::Tombstones(Store store) : store_(std::move(store)) { refresh(); }
 
 void Tombstones::refresh() {
   const std::vector<std::string> names = journal_files(store_);
-  std::uint64_t journal = 0;
+  std::uint64_t journal = names.empty() ? 0 : kMarksVersion;
   for (const std::string& name : names)
     journal = hash(name, journal + digest(stamp_of(store_.journal() / name).value_or(Stamp{})));
   if (journal == journal_) return;
   marks_.clear();
   journal_ = 0;  // Until the marks are whole again: reading may throw.
   cached_ = read_cache(journal);
-  if (!cached_) search_journal(names);
+  if (!cached_) {
+    for (const Tombstone& tombstone : read_tombstones(store_)) add(tombstone);
+    sort();
+  }
   journal_ = journal;
 }
 
@@ -65,25 +122,15 @@ void Tombstones::cache(const WriteAccess& access) {
   cached_ = true;
 }
 
-void Tombstones::search_journal(const std::vector<std::string>& names) {
-  json::Document document;
-  for (const std::string& name : names) {
-    auto file = File::open_if_exists(store_.journal() / name);
-    if (!file) continue;
-    LineReader lines(*file, kLongestStoredLine);
-    while (const auto line = lines.next()) {
-      if (!contains(line->text, R"(bstone")")) continue;  // The rarest letter first makes it quick.
-      for (const std::string_view record : records_on(line->text)) {
-        try {
-          const json::Value object = parse_or_throw(document, record);
-          if (kind_of(object) == "tombstone") add(read_tombstone(object));
-        } catch (const Error&) {
-          continue;
-        }
-      }
-    }
+void Tombstones::correct_dates(const WriteAccess& access) {
+  const Time limit = horizon();
+  if (latest(kTimeMark) <= limit) return;
+  std::string lines;
+  for (const Tombstone& tombstone : read_tombstones(store_)) {
+    if (tombstone.time > limit) lines += to_json(Tombstone{.time = now(), .corrects = tombstone.time}) + '\n';
   }
-  sort();
+  append_to_journal(access, lines);
+  refresh();
 }
 
 void Tombstones::suppose(const Tombstone& tombstone) {
@@ -93,9 +140,11 @@ void Tombstones::suppose(const Tombstone& tombstone) {
 }
 
 void Tombstones::add(const Tombstone& tombstone) {
+  marks_.push_back({kTimeMark, tombstone.time});
+  if (!tombstone.facts.empty()) marks_.push_back({kFactsMark, tombstone.time});
   for (const std::string& id : tombstone.memories) marks_.push_back({memory_mark(id), tombstone.time});
-  for (const auto* keys :
-       {&tombstone.turns, &tombstone.conversations, &tombstone.projects, &tombstone.secrets}) {
+  for (const auto* keys : {&tombstone.turns, &tombstone.conversations, &tombstone.projects,
+                           &tombstone.secrets, &tombstone.versions}) {
     for (const std::uint64_t key : *keys) marks_.push_back({key, tombstone.time});
   }
   for (const Gap& gap : tombstone.gaps) {
@@ -115,6 +164,16 @@ std::optional<Time> Tombstones::latest(std::uint64_t key, Time until) const {
   const auto after = std::ranges::upper_bound(marks_, Mark{key, until});
   if (after == marks_.begin() || std::prev(after)->key != key) return std::nullopt;
   return std::prev(after)->time;
+}
+
+bool Tombstones::has_facts() const { return latest(kFactsMark).has_value(); }
+
+std::vector<Gist> Tombstones::facts() const {
+  std::vector<Gist> all;
+  if (!has_facts()) return all;
+  for (Tombstone& tombstone : read_tombstones(store_))
+    std::ranges::move(tombstone.facts, std::back_inserter(all));
+  return all;
 }
 
 std::optional<Time> Tombstones::forgot(std::string_view memory) const {
@@ -142,12 +201,13 @@ bool Tombstones::covers(const Memory& memory) const {
   // An import is the same old fact, whatever date its file has by now.
   const bool is_import = memory.by == Author::kImport || !memory.updated;
   return forgot(memory.id) >= (is_import ? Time::min() : created) ||
-         covers_project(memory.profile, memory.project, created) ||
+         latest(version_key(memory.id, created)) || covers_project(memory.profile, memory.project, created) ||
          covers_project(memory.profile, memory.repo, created);
 }
 
 bool Tombstones::covers(const Edit& edit) const {
-  return forgot(edit.memory) >= edit.created.value_or(edit.time);
+  const Time created = edit.created.value_or(edit.time);
+  return !empty() && (forgot(edit.memory) >= created || latest(version_key(edit.memory, created)));
 }
 
 bool Tombstones::covers(const Evidence& evidence) const {

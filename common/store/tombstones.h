@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,6 +19,19 @@ namespace om {
 // Notes the tombstones that every export has been cleared of. Without it, the next dream clears them again.
 inline Path purge_note(const Store& store) { return store.local() / "exports/purged"; }
 
+// A tombstone that this device has just written. With it a dream mends its caches, where any other tombstone
+// has them built anew.
+struct OwnForgetting {
+  std::uint64_t before = 0;  // The fingerprints of the tombstones without it, and with it.
+  std::uint64_t after = 0;
+  std::vector<std::string> memories;
+  // Files of hippocampus/ that hold nothing which it covers, with the digests of their stamps.
+  std::map<std::string, std::uint64_t> untouched;
+};
+
+// Those in the journal, corrected. Passes over damaged lines, which a dream reports.
+std::vector<Tombstone> read_tombstones(const Store& store);
+
 // Its const members may be called from several threads.
 class Tombstones {
  public:
@@ -28,6 +42,9 @@ class Tombstones {
   void refresh();
   // Saves the next reader the search through the journal.
   void cache(const WriteAccess& access);
+  // A tombstone from a clock that ran ahead would cover all that is said until then. This journals a
+  // correction, by which it reaches no further than the newest record that it took.
+  void correct_dates(const WriteAccess& access);
   // As if it were in the journal: for working out what it would do.
   void suppose(const Tombstone& tombstone);
 
@@ -40,6 +57,9 @@ class Tombstones {
   bool covers(const Memory& memory) const;
   bool covers(const Edit& edit) const;
   bool covers(const Evidence& evidence) const;
+  bool has_facts() const;
+  // Reads the journal, if there are any.
+  std::vector<Gist> facts() const;
   // When the memory was last forgotten.
   std::optional<Time> forgot(std::string_view memory) const;
   // When the store was last told to redact what has that secrets_key().
@@ -62,7 +82,6 @@ class Tombstones {
   };
 
   bool read_cache(std::uint64_t journal);
-  void search_journal(const std::vector<std::string>& names);
   void add(const Tombstone& tombstone);
   void sort();
   // The latest time, up to `until`, that `key` has.

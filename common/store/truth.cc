@@ -7,6 +7,7 @@
 #include "common/base/strings.h"
 #include "common/os/draft.h"
 #include "common/store/append.h"
+#include "common/store/held.h"
 
 namespace om {
 namespace {
@@ -93,7 +94,10 @@ std::string turn_file(std::string_view day, std::string_view device) {
 std::vector<std::string> journal_files(const Store& store) { return files_of_lines(store.journal()); }
 
 void append_to_journal(const WriteAccess& access, std::string_view lines) {
-  if (!lines.empty()) append_lines(access.store().journal() / (access.device() + ".ndjson"), lines);
+  if (lines.empty()) return;
+  const Path file = access.store().journal() / (access.device() + ".ndjson");
+  hold_against_sync(access, file);
+  append_lines(file, lines);
 }
 
 void revise_file(const WriteAccess& /*access*/, const Path& path,

@@ -131,20 +131,20 @@ TEST_CASE("a backup restores the store without local and old ones are deleted") 
   const Owner other;
   const Path folder = owner.store() / "export/backups";
   const auto named = [](int days) { return "onememory-" + format_date(days_ago(days)) + "T000000Z.tar.gz"; };
-  for (const std::string& name : {named(32), named(28), std::string("mine.tar.gz")})
+  for (const std::string& name : {named(32), named(28), named(27), named(26), std::string("mine.tar.gz")})
     owner.write(folder / name, "");
   owner.quietly("om-export --backup");
-  CHECK(list_directory(folder).size() == 3);  // Of an empty store there is none, and none goes.
+  CHECK(list_directory(folder).size() == 5);  // Of an empty store there is none, and none goes.
 
   owner.learn({told(9, "I live in Oslo."), told(8, "I am vegan.")});
   owner.edit("archive " + owner.memory("vegan").id);
   owner.write(owner.store() / "amygdala" / (std::string(150, 'n') + ".txt"), "a long name");
   owner.quietly("om-export --backup");
   const Texts names = list_directory(folder);
-  REQUIRE(names.size() == 3);
+  REQUIRE(names.size() == 5);
   CHECK((names[0] == "mine.tar.gz" && names[1] == named(28)));
 
-  other.quietly("tar -xzf '" + (folder / names[2]).string() + "' && mv onememory-* .onememory");
+  other.quietly("tar -xzf '" + (folder / names[4]).string() + "' && mv onememory-* .onememory");
   auto expected = owner.files();
   std::erase_if(expected, [](const auto& file) {
     return file.first.starts_with("local/") || file.first.ends_with("Z.tar.gz");

@@ -64,6 +64,13 @@ void add_records(std::vector<Shape>& shapes) {
   add("near-equal statements", R"({"user":"I prefer strong green tea with @ in the morning."})");
   add("near-equal imported memories", R"({"kind":"memory","text":"Prefers strong green tea with @."})");
   add("many projects", R"({"source":"codex","project":"/work/@","user":"We use pnpm here, never npm."})");
+  const Job forget{"om-grep --memories --json --limit 1 | om-edit forget --yes -", job.measured};
+  shapes.push_back({"forgetting a fact that was said in many chats", forget,
+                    R"(«{"time":%,"conversation":"#","user":"I use pnpm. Fix ticket #"})"
+                    "\n»"});
+  shapes.push_back({"forgetting a fact that was said all through one chat", forget,
+                    R"(«{"time":%,"conversation":"c","user":"I use pnpm. Fix ticket #"})"
+                    "\n»"});
   add("deeply nested records", R"({"user":"#","x":)" + std::string(500, '[') + std::string(500, ']') + "}");
   shapes.push_back({"an indented array", job, "[\n«  {\n    \"user\": \"#\"\n  },\n»  {\"user\": \"a\"}\n]"});
   shapes.push_back({"a turn of many fields", job, R"({«"@":1,»"user":"a"})"});

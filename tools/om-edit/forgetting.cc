@@ -11,6 +11,7 @@
 #include "common/base/utf8.h"
 #include "common/cli/question.h"
 #include "common/consolidate/sweep.h"
+#include "common/recall/search.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {
@@ -35,7 +36,7 @@ bool spans_profiles(const ForgetPlan& plan) {
 }
 
 void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
-  std::vector<std::string> memories, turns, taken, unquoted, left;
+  std::vector<std::string> memories, turns, taken, unquoted, revived, left;
   const auto note = [several = spans_profiles(plan)](const std::string& profile) {
     return several ? "  [profile " + printable_line(profile) + "]" : "";
   };
@@ -48,6 +49,7 @@ void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
   }
   for (const Memory& memory : plan.memories) memories.push_back(line_for(memory) + note(memory.profile));
   for (const Memory& memory : plan.unquoted) unquoted.push_back(line_for(memory));
+  for (const Memory& memory : plan.revived) revived.push_back(line_for(memory));
   for (const Turn& turn : plan.turns) {
     if (!mentioning.contains({turn.source, turn.id})) turns.push_back(line_for(turn) + note(turn.profile));
   }
@@ -64,6 +66,7 @@ void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
   section("Turns that go:", turns, whole);
   section("Other turns that go, as they mention it:", taken, whole);
   section("Memories that stay, without their quotes from those turns:", unquoted, true);
+  section("Memories that hold again:", revived, true);
   section("These may mention it too, and stay unless you choose all mentions:", left, whole);
 }
 
@@ -75,6 +78,7 @@ void show_as_json(const ForgetPlan& plan, Output& out) {
   for (const Memory& memory : plan.memories) show(memory, "forget");
   for (const Turn& turn : plan.turns) show(turn, "forget");
   for (const Memory& memory : plan.unquoted) show(memory, "unquote");
+  for (const Memory& memory : plan.revived) show(memory, "restore");
   for (const Mention& mention : plan.mentions) {
     if (!mention.taken) std::visit([&](const auto& record) { show(record, "mention"); }, mention.record);
   }
@@ -167,7 +171,10 @@ void run_forget(Tool& tool, const EditOptions& options, std::span<const std::str
     }
   }
   forget(tool.store(), tool.config(), plan, diagnostics);
-  tell_of_backups(tool);
+  if (operands.hits == SearchRequest().limit) {
+    diagnostics.warning({.cause = fmt::format("om-grep stops at {} hits, so more may be left", operands.hits),
+                         .remedy = "pipe in the same search with --limit 0"});
+  }
   if (!options.json) tool.output().line(fmt::format("Forgot {}.", size_of(plan)));
 }
 

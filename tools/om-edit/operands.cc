@@ -4,7 +4,6 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
-#include "common/export/backups.h"
 #include "common/os/line_reader.h"
 #include "common/recall/filter.h"
 #include "common/records/record.h"
@@ -24,6 +23,7 @@ void take_line(std::string_view line, json::Document& document, Operands& operan
   const std::string_view kind = record["kind"] ? kind_of(record) : "";
   std::string id = field::identifier({"id", record["id"]});
   if (id.empty()) throw Error(R"(the record has no "id")", kHint);
+  if (record["score"]) ++operands.hits;
   if (kind == "memory") {
     operands.memories.push_back(std::move(id));
   } else if (kind == "turn") {
@@ -81,15 +81,6 @@ std::string line_for(const Turn& turn, std::string_view excerpt) {
   return printable_line(fmt::format("{}  {} {}  {}", turn.id,
                                     format_day(turn.time.value_or(Time()), Zone::kLocal), turn.source,
                                     abbreviate(squeeze(excerpt), 120)));
-}
-
-void tell_of_backups(Tool& tool) {
-  const Path folder = backup_directory(tool.store(), tool.config());
-  if (const std::size_t count = list_backups(folder).size(); count != 0) {
-    tool.diagnostics().note(
-        fmt::format("{} in {} may still hold it: delete what you must, and run om-export --backup",
-                    counted(count, "backup", "backups"), folder.string()));
-  }
 }
 
 }  // namespace om

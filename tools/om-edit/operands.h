@@ -14,6 +14,7 @@ struct Operands {
   std::vector<std::string> ids;       // Bare, so of either kind.
   std::vector<std::string> memories;  // From records.
   std::vector<TurnName> turns;
+  std::size_t hits = 0;  // How many of the records came from a search.
   bool read_stdin = false;
 };
 
@@ -26,8 +27,5 @@ std::string line_for(const Turn& turn, std::string_view excerpt = "");
 
 // Of a long list, unless it is a dry run.
 constexpr std::size_t kMostShown = 40;
-
-// After something was destroyed: they still have it.
-void tell_of_backups(Tool& tool);
 
 }  // namespace om

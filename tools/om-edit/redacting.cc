@@ -42,7 +42,6 @@ void tell_of_the_unreached(std::span<const Leak> left, Tool& tool) {
   for (const auto& [file, obstacle] : obstacles)
     tool.diagnostics().warning(
         {.file = file.string(), .cause = "a secret stays in this file", .remedy = obstacle});
-  tell_of_backups(tool);
   for (const char* name : {".git", ".stversions"}) {
     if (const Path folder = tool.store().root() / name; stamp_of(folder))
       tool.diagnostics().note(folder.string() +
@@ -82,7 +81,7 @@ void run_redact(Tool& tool, const EditOptions& options, std::span<const std::str
       return tool.set_status(1);
     }
     // Also where nothing was found: another device may have more.
-    const ForgetPlan plan{.journal_lines = to_json(order_to_redact(tool.config())) + '\n'};
+    const ForgetPlan plan{.tombstone = order_to_redact(tool.config())};
     forget(tool.store(), tool.config(), plan, tool.diagnostics());
   }
   if (!leaks.empty()) tell_of_the_unreached(left, tool);

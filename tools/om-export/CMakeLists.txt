@@ -1,4 +1,2 @@
-find_package(ZLIB REQUIRED)
-
-om_tool(om-export USES om_export ZLIB::ZLIB)
-target_sources(om-export PRIVATE backup.cc command.cc tar.cc)
+om_tool(om-export USES om_backup om_export om_setup)
+target_sources(om-export PRIVATE command.cc)

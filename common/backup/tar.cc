@@ -1,11 +1,13 @@
-#include "tools/om-export/tar.h"
+#include "common/backup/tar.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "common/base/limits.h"
+#include "common/base/strings.h"
 
 namespace om {
 namespace {
@@ -52,6 +54,14 @@ void TarWriter::add_file(const std::string& name, File& file) {
     done += wanted;
   }
   pad(stamp.size);
+}
+
+void TarWriter::add(const TarEntry& entry) {
+  begin_entry(entry.name, entry.name.ends_with('/') ? kFolderType : kFileType,
+              {entry.text.size(), entry.modified});
+  for (std::size_t done = 0; done < entry.text.size(); done += kChunk)
+    write(std::string_view(entry.text).substr(done, kChunk));
+  pad(entry.text.size());
 }
 
 void TarWriter::finish() { write(std::string(2 * kBlock, '\0'), Z_FINISH); }
@@ -102,6 +112,54 @@ void TarWriter::write(std::string_view bytes, int flush) {
     deflate(&stream_, flush);
     out_.write(std::string_view(buffer_).substr(0, buffer_.size() - stream_.avail_out));
   } while (stream_.avail_out == 0);
+}
+
+TarReader::TarReader(Path path) : path_(std::move(path)), file_(gzopen(path_.c_str(), "rbe"), gzclose) {
+  if (!file_) throw SystemError(path_, "open");
+  gzbuffer(file_.get(), kChunk);
+}
+
+std::optional<TarEntry> TarReader::next() {
+  std::map<std::string, std::string> extensions;
+  for (;;) {
+    const std::string header = read(kBlock);
+    if (header.front() == '\0') return std::nullopt;
+    const auto text_at = [&](std::size_t offset, std::size_t size) {
+      const std::string field = header.substr(offset, size);
+      return field.substr(0, field.find('\0'));
+    };
+    const auto size = extensions.contains("size") ? parse_integer<std::uint64_t>(extensions["size"])
+                                                  : parse_integer<std::uint64_t>(text_at(124, 12), 8);
+    const auto seconds = parse_integer<std::int64_t>(text_at(136, 11), 8);
+    const char type = header[156];
+    if (!size || !seconds || (type != kFileType && type != kFolderType && type != kExtensionType)) refuse();
+    std::string text = read(*size);
+    read((kBlock - *size % kBlock) % kBlock);
+    if (type != kExtensionType) {
+      extensions.try_emplace("path", text_at(0, kLongestName));
+      return TarEntry{std::move(extensions["path"]), *seconds * 1'000'000'000, std::move(text)};
+    }
+    for (std::string_view line : split(text, '\n')) {
+      line.remove_prefix(line.find(' ') + 1);
+      extensions.emplace(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
+    }
+  }
+}
+
+// A piece at a time, so that a damaged size takes no more memory than the file has text.
+std::string TarReader::read(std::uint64_t size) {
+  std::string bytes;
+  while (bytes.size() < size) {
+    const std::size_t done = bytes.size();
+    const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(kChunk, size - done));
+    bytes.resize(done + wanted);
+    if (gzread(file_.get(), &bytes[done], wanted) != static_cast<int>(wanted)) refuse();
+  }
+  return bytes;
+}
+
+void TarReader::refuse() const {
+  throw Error({.file = path_.string(), .cause = "is damaged, or no backup of om-export's"});
 }
 
 }  // namespace om

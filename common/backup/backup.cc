@@ -1,18 +1,22 @@
-#include "tools/om-export/backup.h"
+#include "common/backup/backup.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
+#include "common/backup/purge.h"
+#include "common/backup/tar.h"
 #include "common/export/backups.h"
 #include "common/os/draft.h"
+#include "common/store/clock.h"
 #include "common/store/drafts.h"
 #include "common/store/truth.h"
-#include "tools/om-export/tar.h"
 
 namespace om {
 namespace {
+
+constexpr std::size_t kFewestEarlier = 3;
 
 class Packer {
  public:
@@ -45,10 +49,17 @@ class Packer {
   std::set<Path> entered_;
 };
 
-// It keeps dreams and sweeps off, and no one who only adds. No one changes a store that cannot be locked.
-std::optional<Lock> lock_out_dreams(const Store& store) {
+// One that a clock in the future has named is not the newest, and is not deleted either.
+std::vector<Backup> past_backups(const Path& folder) {
+  std::vector<Backup> backups = list_backups(folder);
+  std::erase_if(backups, [](const Backup& backup) { return backup.time > horizon(); });
+  return backups;
+}
+
+// No one changes a store that cannot be locked.
+std::optional<Lock> lock_if_writable(const Store& store, std::string_view name) {
   try {
-    return Lock::acquire(store.lock_file("dream"));
+    return Lock::acquire(store.lock_file(name));
   } catch (const SystemError& error) {
     if (!error.is_denial()) throw;
     return std::nullopt;
@@ -65,19 +76,31 @@ void write_archive(const Store& store, const Path& path, const std::string& top)
 
 }  // namespace
 
-BackupReport back_up(const Store& store, const Path& folder, double keep_days) {
-  if (turn_files(store).empty() && journal_files(store).empty()) return {};
-  const std::optional<Lock> lock = lock_out_dreams(store);
+BackupReport back_up(const Store& store, const Path& folder, double keep_days,
+                     std::optional<Time> unless_since) {
+  const auto is_due = [&] {
+    const std::vector<Backup> backups = past_backups(folder);
+    return !unless_since || backups.empty() || backups.back().time < *unless_since;
+  };
+  if (!is_due() || (turn_files(store).empty() && journal_files(store).empty())) return {};
+  // They keep dreams, sweeps and purges off, and no one who only adds.
+  const std::optional<Lock> no_purge = lock_if_writable(store, "backup");
+  const std::optional<Lock> no_dream = lock_if_writable(store, "dream");
+  if (!is_due()) return {};
   const Time time = now();
   const std::string name = backup_name(time);
   BackupReport report{folder / (name + std::string(kBackupExtension))};
   make_directories(folder);
+  if (no_purge) note_backup_folder(store, folder);
   remove_drafts(folder, kBackupPrefix);
   write_archive(store, report.written, name);
 
-  for (const Backup& backup : list_backups(folder)) {
+  std::vector<Backup> earlier = past_backups(folder);
+  std::erase_if(earlier, [&](const Backup& backup) { return backup.file == report.written; });
+  earlier.resize(earlier.size() - std::min(earlier.size(), kFewestEarlier));
+  for (const Backup& backup : earlier) {
     const std::chrono::duration<double, std::chrono::days::period> age = time - backup.time;
-    if (keep_days == 0 || age.count() <= keep_days || backup.file == report.written) continue;
+    if (keep_days == 0 || age.count() <= keep_days) continue;
     remove_file(backup.file);
     report.deleted.push_back(backup.file);
   }

@@ -1,13 +1,21 @@
-// Writes a POSIX tar archive, compressed with gzip.
+// Writes and reads POSIX tar archives that are compressed with gzip.
 #pragma once
 
 #include <zlib.h>
 
+#include <memory>
+#include <optional>
 #include <string_view>
 
 #include "common/os/file.h"
 
 namespace om {
+
+struct TarEntry {
+  std::string name;           // That of a folder ends in a slash.
+  std::int64_t modified = 0;  // As in a Stamp.
+  std::string text;
+};
 
 // Folders have mode 0700 and files 0600. A failed write throws SystemError.
 class TarWriter {
@@ -21,6 +29,7 @@ class TarWriter {
   void add_folder(const std::string& name, const Stamp& stamp);
   // As long as it is at this call: what is appended meanwhile is left out.
   void add_file(const std::string& name, File& file);
+  void add(const TarEntry& entry);
   void finish();
 
  private:
@@ -32,6 +41,21 @@ class TarWriter {
   File& out_;
   z_stream stream_{};
   std::string buffer_;
+};
+
+// For what a TarWriter has written. Throws Error, naming the file, if it is damaged or of another make.
+class TarReader {
+ public:
+  explicit TarReader(Path path);
+
+  std::optional<TarEntry> next();
+
+ private:
+  std::string read(std::uint64_t size);
+  [[noreturn]] void refuse() const;
+
+  Path path_;
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
 };
 
 }  // namespace om
