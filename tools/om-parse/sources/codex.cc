@@ -53,6 +53,7 @@ struct State {
   std::string task;  // The client's id for the turn that is about to start.
   std::int64_t prompts = 0;
   bool unattended = false;
+  bool is_copy = false;  // The turns are another agent's, which /import has copied in.
 
   explicit State(std::string_view text) {
     const json::Document document(text);
@@ -67,6 +68,7 @@ struct State {
     task = saved["task"].str();
     prompts = saved["prompts"].integer().value_or(0);
     unattended = saved["unattended"].is_true();
+    is_copy = saved["copy"].is_true();
   }
 
   std::string save() const {
@@ -76,6 +78,7 @@ struct State {
     write_time(out, "began", began);
     out.optional_field("folder", folder).optional_field("repo", repo).optional_field("model", model);
     out.optional_field("task", task).field("prompts", prompts).field("unattended", unattended);
+    if (is_copy) out.field("copy", true);
     return out.end_object().take();
   }
 };
@@ -149,15 +152,20 @@ class Reader {
     state_.model = context["model"].str(state_.model);
     if (const std::string_view task = context["turn_id"].str(); task != open_task_) {
       const bool follows_prompt = conversation_.awaits_reply() && open_task_.empty() && state_.task.empty();
-      state_.task = task;
+      start_task(task);
       if (follows_prompt) name_task();
     }
+  }
+
+  void start_task(std::string_view task) {
+    state_.task = task;
+    state_.is_copy = task.starts_with("external-import-turn-");
   }
 
   void read_event(json::Value event) {
     const std::string_view type = event["type"].str();
     if (type == "task_started") {
-      state_.task = event["turn_id"].str();
+      start_task(event["turn_id"].str());
     } else if (type == "user_message") {
       event = entries_.whole()["payload"];
       read_prompt(event["message"], event["images"].size() + event["local_images"].size() > 0);
@@ -236,6 +244,7 @@ class Reader {
   }
 
   void reply(json::Value content) {
+    if (state_.is_copy) return;
     conversation_.model(state_.model);
     conversation_.reply(content.str());
     for (const json::Value part : content.items()) conversation_.reply(part["text"].str());
@@ -260,8 +269,15 @@ class Reader {
     add(content.str());
     for (const json::Value part : content.items()) add(part["text"].str());
     if (text.empty() && (injected || !has_attachment)) return false;
-    open_turn(text);
-    return true;
+    if (!state_.is_copy) {
+      open_turn(text);
+      return true;
+    }
+    // The original is read from its own agent's files. This has lost its id, its date and whether a script
+    // sent it, so it would be stored twice, and be back after it was forgotten.
+    conversation_.dismiss();
+    ++state_.prompts;
+    return false;
   }
 
   void note_folder(std::string_view context) {
