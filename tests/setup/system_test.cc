@@ -32,6 +32,7 @@ TEST_CASE("the schedule follows the settings") {
   machine.init();
   CHECK(machine.crontab().starts_with("MAILTO=me\n*/5 * * * * "));
   CHECK_THAT(machine.crontab(), has("\n0 12 * * * ") && has("/om-export --backup"));
+  CHECK_THAT(std::string(split(machine.crontab(), '\n')[1]), has("/om-export --backup --if-missed"));
 
   machine.write(".onememory/config.json", R"({"schedule": {"every_minutes": 60, "backup": false}})");
   machine.init();

@@ -20,24 +20,32 @@ std::vector<Job> wanted_jobs(Plan& plan) {
   const setup::Schedule schedule = setup::Schedule::of(plan.tool.config());
   const std::vector<setup::FoundJob> found = find_jobs(tools);
   std::vector<Job> jobs;
-  const auto want = [&](std::string_view tool, Job job) {
+  const auto is_wanted = [&](std::string_view tool) {
     const setup::FoundJob* same = job_running(found, tools, tool);
-    if (same == nullptr || same->is_by_init) return jobs.push_back(std::move(job));
+    if (same == nullptr || same->is_by_init) return true;
     plan.kept.push_back(fmt::format("In place: your own {} job for {}", name_of(same->manager), tool));
+    return false;
   };
-  if (schedule.every_minutes > 0) {
-    want("om-parse", {.name = "sync",
-                      .description = "read what is new, and dream",
-                      .script = fmt::format("{} | {}; {}", tools.script("om-parse"),
-                                            tools.script("om-score", {"--quiet"}), tools.script("om-dream")),
-                      .every_minutes = schedule.every_minutes});
+  if (schedule.every_minutes > 0 && is_wanted("om-parse")) {
+    jobs.push_back({.name = "sync",
+                    .description = "read what is new, and dream",
+                    .script = fmt::format("{} | {}; {}", tools.script("om-parse"),
+                                          tools.script("om-score", {"--quiet"}), tools.script("om-dream")),
+                    .every_minutes = schedule.every_minutes});
   }
-  if (schedule.backs_up && tools.has("om-export")) {
-    want("om-export", {.name = "backup",
-                       .description = "back the store up",
-                       .script = tools.script("om-export", {"--backup"}),
-                       .daily_at_hour = schedule.backup_hour});
+  if (!schedule.backs_up || !tools.has("om-export") || !is_wanted("om-export")) return jobs;
+  // A job is skipped if the machine is off at its hour, so one that runs more often makes up for it.
+  const std::string if_missed = tools.script("om-export", {"--backup", "--if-missed"});
+  Job backup{.name = "backup", .description = "back the store up"};
+  if (jobs.empty()) {
+    backup.script = if_missed;
+    backup.every_minutes = 60;
+  } else {
+    jobs.front().script += "; " + if_missed;
+    backup.script = tools.script("om-export", {"--backup"});
+    backup.daily_at_hour = schedule.backup_hour;
   }
+  jobs.push_back(std::move(backup));
   return jobs;
 }
 
