@@ -1,5 +1,7 @@
 #include "common/export/exports.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -14,6 +16,7 @@
 #include "common/recall/recall.h"
 #include "common/store/drafts.h"
 #include "common/store/tombstones.h"
+#include "common/text/words.h"
 
 namespace om {
 namespace {
@@ -45,8 +48,7 @@ Files files_of(Format format, const Exported& exported) {
 bool is_ours(const Path& path) {
   const auto file = File::open_if_exists(path);
   const std::string start = file ? file->read_at(0, 64) : "";
-  return file && (start.empty() || start.starts_with("<!-- Written by om-export") ||
-                  start.starts_with("<onememory>") || start.starts_with(R"({"v":1,"kind":"memory")"));
+  return file && (start.empty() || starts_as_export(start));
 }
 
 std::vector<Path> write_files(const Path& folder, const Files& files) {
@@ -255,6 +257,11 @@ std::optional<Register> register_if_writable(const Store& store, Diagnostics& di
 
 }  // namespace
 
+bool starts_as_export(std::string_view text) {
+  return text.starts_with("<!-- Written by om-export") || text.starts_with("<onememory>") ||
+         text.starts_with(R"({"v":1,"kind":"memory")");
+}
+
 std::string profile_file_name(const std::string& profile) {
   return is_memory_id(profile) ? profile : to_hex(hash(profile));
 }
@@ -270,6 +277,11 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
 
   Recall recall(store, config, diagnostics);
   Exported exported;
+  if (what.is_printed && stamp_of(store.root()) && ::access(store.root().c_str(), W_OK) != 0) {
+    exported = gather(what, recall);
+    exported.news = exported.memories;
+    return show(exported);
+  }
   std::vector<std::string> gists;
   {
     const std::optional<Register> known = register_if_writable(store, diagnostics);
@@ -328,6 +340,28 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
   }
   delete_unknown_exports(store.exports(), places);
   if (!failed) replace_file(done, fingerprint);
+}
+
+void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
+                  Diagnostics& diagnostics) {
+  const auto hides = [](const Change& change) { return change.memory.status != Status::kActive; };
+  if (std::ranges::none_of(changes, hides) || !stamp_of(Register::folder_in(store))) return;
+  const Register known(store);
+  Recall recall(store, config, diagnostics);
+  for (const Export& what : known.all()) {
+    try {
+      if (what.format != Format::kBlock || !still_exists(what)) continue;
+      const std::string text = flatten(read_file(what.place));
+      const auto is_there = [&](const Change& change) {
+        return hides(change) && contains(text, flatten(statement_of(change.memory)));
+      };
+      if (std::ranges::any_of(changes, is_there)) write_again(what, known, recall);
+    } catch (const Error& error) {
+      Problem problem = error.problem();
+      problem.cause += "; this export may still hold what was archived";
+      diagnostics.error(problem);
+    }
+  }
 }
 
 }  // namespace om

@@ -8,6 +8,7 @@
 
 #include "common/base/diagnostics.h"
 #include "common/config/config.h"
+#include "common/consolidate/dreamlog.h"
 #include "common/export/instructions.h"
 #include "common/store/store.h"
 
@@ -21,6 +22,7 @@ struct Export {
   std::string profile{kDefaultProfile};
   bool inactive_too = false;  // JSON always has them, and it alone has suggestions.
   std::size_t characters = kInstructionCharacters;
+  bool is_printed = false;  // Then a store that is read-only does without the files.
 };
 
 struct Exported {
@@ -29,6 +31,9 @@ struct Exported {
   Instructions instructions;
   std::vector<Path> changed;  // The files that were written or removed.
 };
+
+// Whether a file with this text is an export, or working memory.
+bool starts_as_export(std::string_view text);
 
 // A profile's name is any string, so one that could not name a file is given by its hash.
 std::string profile_file_name(const std::string& profile);
@@ -41,5 +46,9 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
 // After a new tombstone, writes every export that still exists again, and deletes those in the store that
 // are not known. One that fails is reported, and tried again next time.
 void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
+
+// Assistants read a block unasked, so it is written again if it has a memory that `changes` have hidden.
+void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
+                  Diagnostics& diagnostics);
 
 }  // namespace om

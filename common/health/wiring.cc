@@ -158,7 +158,7 @@ void examine_backups(Examination& exam) {
     exam.problem({"backup",
                   schedule.last_backup ? "the last backup is " + exam.ago(*schedule.last_backup) + " old"
                                        : "no backup has been made",
-                  command, "cron skips it if the machine is off at schedule.backup_hour"});
+                  command, "then run om-init, whose schedule makes up for a backup that was missed"});
   }
 }
 

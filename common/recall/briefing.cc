@@ -8,7 +8,7 @@
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
-#include "common/recall/history.h"
+#include "common/recall/hidden_facts.h"
 #include "common/recall/quotation.h"
 #include "common/recall/snippet.h"
 #include "common/records/voice.h"
@@ -66,9 +66,12 @@ class Briefer {
     SearchRequest request = request_;
     request.limit = kRelevantHits;
     Section& section = sections_.emplace_back(Section{"Related to the request", kRelevantHits});
+    HiddenFacts hidden(shelves_);
     Search(request).run(shelves_, [&](Hit&& hit, const Query& query) {
       TermFinder finder(query);
-      section.waiting.push_back({describe_for_model(hit, finder, 200), hit.memory() ? hit.memory()->id : ""});
+      std::string line = describe_for_model(hit, finder, 200);
+      if (hit.turn() && hidden.show_in(*hit.turn(), line)) return;
+      section.waiting.push_back({std::move(line), hit.memory() ? hit.memory()->id : ""});
       if (hit.memory()) shown_.insert(hit.doc);
       briefing_.recalled.push_back(std::move(hit));
     });
@@ -112,9 +115,9 @@ class Briefer {
     for (Doc doc = 0; doc < table.size() && !selection.is_empty(); ++doc) {
       if (!selection.allows(doc)) continue;
       const std::chrono::duration<double, std::chrono::years::period> age = shelves_.today - table.time(doc);
-      docs.emplace_back(
-          (std::ranges::binary_search(pinned, doc) ? 1e6 : 0) + table.brief(doc).merit - 20 * age.count(),
-          doc);
+      docs.emplace_back((std::ranges::binary_search(pinned, doc) ? 1e6 : 0) + table.brief(doc).merit -
+                            20 * std::abs(age.count()),
+                        doc);
     }
     return docs;
   }
@@ -123,7 +126,7 @@ class Briefer {
     Filter filter = request_.filter;
     filter.projects = here_;
     Section& section = sections_.emplace_back(Section{"What they were last doing", 1});
-    for (const Conversation& conversation : recent_conversations(shelves_, filter, kRecentConversations)) {
+    for (const Conversation& conversation : quotable_conversations(shelves_, filter, kRecentConversations)) {
       const Turn& first = conversation.first;
       if (first.unattended || first.user.empty() || first.source == kAssistantSource) continue;
       if (!told_.conversation.empty() && first.conversation == told_.conversation) continue;

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "common/backup/backup.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/export/backups.h"
 #include "common/export/markdown.h"
 #include "common/project/profiles.h"
-#include "tools/om-export/backup.h"
+#include "common/setup/jobs.h"
+#include "common/text/dates.h"
 
 namespace om {
 namespace {
@@ -17,6 +19,14 @@ using Format = Export::Format;
 // Our frame and one short memory.
 constexpr std::size_t kFewestCharacters = 200;
 
+// When a backup was last due.
+Time last_backup_hour(const Config& config) {
+  const Time present = now();
+  const Time today = parse_period(format_day(present, Zone::kLocal), present, Zone::kLocal).begin +
+                     std::chrono::hours(setup::Schedule::of(config).backup_hour);
+  return today <= present ? today : today - std::chrono::days(1);
+}
+
 void run_backup(Tool& tool, const ExportOptions& options) {
   if (options.format || !options.into.empty() || options.only_new)
     throw Error("--backup takes the whole store as it is", "leave out --format, --into and --new");
@@ -25,8 +35,10 @@ void run_backup(Tool& tool, const ExportOptions& options) {
   if (days < 0) tool.config().refuse("backup.keep_days", "a number of days, or 0 to keep all");
   const Path folder = options.directory.empty() ? backup_directory(tool.store(), tool.config())
                                                 : Path(expand_home(options.directory));
-  const BackupReport report = back_up(tool.store(), folder, days);
-  if (options.quiet || !Output::is_terminal()) return;
+  const BackupReport report =
+      back_up(tool.store(), folder, days,
+              options.if_missed ? std::optional(last_backup_hour(tool.config())) : std::nullopt);
+  if (options.quiet || !Output::is_terminal() || (options.if_missed && report.written.empty())) return;
   tool.output().line(report.written.empty() ? "The store is empty, so there is nothing to back up."
                                             : "Wrote " + printable_line(report.written.string()));
   for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
@@ -61,6 +73,8 @@ Export export_of(Tool& tool, const ExportOptions& options) {
   }
 
   const bool instructions = what.format == Format::kInstructions || what.format == Format::kBlock;
+  what.is_printed = options.directory.empty() && options.into.empty() && !options.quiet &&
+                    (instructions || (what.format == Format::kJson && !Output::is_terminal()));
   if (instructions && options.inactive_too)
     throw Error("instructions hold only what is true now", "leave out --all");
   if (!instructions && options.characters != kInstructionCharacters)
@@ -106,6 +120,7 @@ Export::Format parse_format(std::string_view name) {
 
 void run_export(Tool& tool, const ExportOptions& options) {
   if (options.backup) return run_backup(tool, options);
+  if (options.if_missed) throw Error("--if-missed goes with --backup", "see om-export --help");
   const Export what = export_of(tool, options);
   write_export(tool.store(), tool.config(), what, tool.diagnostics(), [&](const Exported& exported) {
     if (options.quiet) return;

@@ -18,6 +18,7 @@ struct ExportOptions {
   bool inactive_too = false;
   bool only_new = false;
   bool backup = false;
+  bool if_missed = false;
   bool quiet = false;
 };
 

@@ -21,6 +21,8 @@ om-export --backup)"});
   tool.flag("all", "Superseded, archived and faded memories in Markdown too", options.inactive_too);
   tool.flag("new", "Print only what is new or changed since the last such export", options.only_new);
   tool.flag("backup", "Write a dated archive of the store, and delete old ones", options.backup);
+  tool.flag("if-missed", "With --backup: only if there is none since schedule.backup_hour",
+            options.if_missed);
   tool.flag("q,quiet", "Print nothing", options.quiet);
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", options.profile);
 
