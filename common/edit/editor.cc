@@ -11,6 +11,7 @@
 #include "common/consolidate/authority.h"
 #include "common/dream/dream.h"
 #include "common/edit/sameness.h"
+#include "common/export/exports.h"
 #include "common/recall/fading.h"
 
 namespace om {
@@ -193,19 +194,21 @@ std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(
   const Rulebook rules = Rulebook::of(store_);
   // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
   for (int dreams = 0;; ++dreams) {
+    std::vector<Change> changes;
     auto memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
       const WriteAccess access(store_);
       Settlement settlement(store_, &access, rules, effort, *diagnostics_);
       std::optional<std::vector<Memory>> settled;
       if (!settlement.is_complete()) return settled;
       const std::vector<std::string> ids = work(settlement);
-      settlement.finish();
+      changes = settlement.finish();
       settled.emplace();
       for (const std::string& id : ids) {
         if (auto memory = settlement.current(id)) settled->push_back(std::move(*memory));
       }
       return settled;
     });
+    purge_blocks(store_, *config_, changes, *diagnostics_);
     if (memories) return std::move(*memories);
     if (dreams == 2) throw Error("the rules or the journal keep changing", "try again");
     dream(store_, *config_, {.rebuild = dreams > 0}, *diagnostics_);

@@ -9,6 +9,7 @@
 #include "common/dream/reflection.h"
 #include "common/mcp/answers.h"
 #include "common/recall/briefing.h"
+#include "common/recall/hidden_facts.h"
 
 namespace om::mcp {
 namespace {
@@ -141,7 +142,7 @@ std::string get_recent_conversations(Session& session, const Arguments& argument
   const Filter filter = request_from(session, arguments).filter;
   Page page(arguments, 5);
   for (const Conversation& conversation : session.recall().read(
-           [&](const Shelves& shelves) { return recent_conversations(shelves, filter, page.needed()); })) {
+           [&](const Shelves& shelves) { return quotable_conversations(shelves, filter, page.needed()); })) {
     page.add([&] { return describe_conversation(conversation); });
   }
   return page.text("There are no such conversations.");

@@ -3,6 +3,7 @@
 #include "common/base/strings.h"
 #include "common/mcp/answers.h"
 #include "common/recall/briefing.h"
+#include "common/recall/hidden_facts.h"
 #include "common/text/frame.h"
 #include "common/text/percent.h"
 
@@ -19,7 +20,7 @@ std::string recent_text(const Shelves& shelves, const std::string& profile) {
   std::string conversations;
   for (const Hit& hit : search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
     memories += "- " + describe_hit(hit) + '\n';
-  for (const Conversation& conversation : recent_conversations(shelves, {.profile = profile}, 5))
+  for (const Conversation& conversation : quotable_conversations(shelves, {.profile = profile}, 5))
     conversations += "- " + describe_conversation(conversation) + '\n';
   const std::string body = (memories.empty() ? "" : "Latest memories:\n" + memories + '\n') +
                            (conversations.empty() ? "" : "Latest conversations:\n" + conversations);
