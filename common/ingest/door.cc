@@ -121,6 +121,7 @@ std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<
   former_ids_.restore(access, turns, *diagnostics_);
   if (!tombstones_) tombstones_.emplace(access.store());
   tombstones_->refresh();
+  tombstones_->correct_dates(access);
   // Anew each time: a project that is excluded today must not wait for a restart.
   const Exclusions exclusions(Config(access.store().config()));
   if (tombstones_->empty() && exclusions.empty()) return turns_.write(access, turns);

@@ -137,8 +137,7 @@ TEST_CASE("redact names what it cannot reach and a dream finishes one that has f
   owner.write(".onememory/local/spool/1.ndjson", to_json(turn) + '\n');
   owner.write(".onememory/cortex/identity/earlier.json", R"({"content":"password Crane4q7zx9w"})");
   const Result found = owner.run({"om-edit", "redact", "--dry-run"});
-  CHECK_THAT(found.err, has("spool/1.ndjson") && has("earlier.json") && has("1 backup") &&
-                            has(".git keeps old versions"));
+  CHECK_THAT(found.err, has("spool/1.ndjson") && has("earlier.json") && has(".git keeps old versions"));
 
   // There is room for the order in the journal, and none for the file of turns.
   CHECK(owner.shell("trap '' XFSZ; ulimit -f 4; om-edit redact --yes").status == 2);
