@@ -1,2 +1,2 @@
-om_tool(om-dream USES om_dream om_judge om_model)
+om_tool(om-dream USES om_backup om_dream om_judge om_model)
 target_sources(om-dream PRIVATE judges.cc)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "common/backup/purge.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/cli/tool.h"
@@ -50,6 +51,7 @@ void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bo
     std::ranges::move(changes, std::back_inserter(report.changes));
   }
   if (!options.dry_run) {
+    om::purge_backups(tool.store(), tool.config(), tool.diagnostics());
     std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::MeaningPass::hasty()),
                       std::back_inserter(report.changes));
   }
