@@ -7,7 +7,7 @@
 namespace om {
 
 Cues::Cues(std::span<const SecretRule> rules) {
-  if (rules.size() > 64) throw std::logic_error("too many rules for secrets");
+  if (rules.size() > Rules().size()) throw std::logic_error("too many rules for secrets");
   // Bytes may share a letter: that only makes a cue turn up where it is not.
   std::uint8_t next = 1;
   for (const char c : std::string_view("abcdefghijklmnopqrstuvwxyz0 \t\"'\\/-_.:=<>]*|(@"))
@@ -19,23 +19,24 @@ Cues::Cues(std::span<const SecretRule> rules) {
 
   steps_.reserve(2048 * kLetters);
   for (std::size_t at = 0; at < rules.size(); ++at) {
-    for (const std::string_view cue : split(rules[at].cues, '|')) add(cue, std::uint64_t{1} << at);
+    if (rules[at].cues.empty()) continue;
+    for (const std::string_view cue : split(rules[at].cues, '|')) add(cue, at);
   }
   link();
 }
 
-void Cues::add(std::string_view cue, std::uint64_t rule) {
+void Cues::add(std::string_view cue, std::size_t rule) {
   std::size_t row = 0;
   for (const char c : cue) {
     const std::size_t step = row + letters_[static_cast<unsigned char>(c)];
     if (steps_[step] == 0) {
       steps_[step] = static_cast<std::int32_t>(steps_.size());
       steps_.resize(steps_.size() + kLetters);
-      rules_.push_back(0);
+      rules_.emplace_back();
     }
     row = static_cast<std::size_t>(steps_[step]);
   }
-  rules_[row / kLetters] |= rule;
+  rules_[row / kLetters].set(rule);
 }
 
 // Breadth first, so that the row of a node's longest proper suffix is complete before its own.
@@ -58,7 +59,7 @@ void Cues::link() {
                        static_cast<std::size_t>(otherwise < 0 ? ~otherwise : otherwise)};
       queue.push_back(child);
       rules_[child.row / kLetters] |= rules_[child.suffix / kLetters];
-      if (rules_[child.row / kLetters] != 0) step = ~step;
+      if (rules_[child.row / kLetters].any()) step = ~step;
     }
   }
 }
@@ -79,7 +80,7 @@ std::vector<Cues::Hit> Cues::find(std::string_view text) const {
     if (end - next >= 4 ? advance() && advance() && advance() && advance() : advance()) continue;
     row = ~row;
     const auto place = static_cast<std::size_t>(next - text.data());
-    if (hits.empty() || place - hits.back().first > kClose) hits.push_back({place, place, 0});
+    if (hits.empty() || place - hits.back().first > kClose) hits.push_back({place, place, {}});
     hits.back().last = place;
     hits.back().rules |= rules_[static_cast<std::size_t>(row) / kLetters];
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -11,14 +12,16 @@
 
 namespace om {
 
-// An Aho-Corasick automaton over the cues of up to 64 rules. Safe to share between threads.
+// An Aho-Corasick automaton over the cues of the rules. Safe to share between threads.
 class Cues {
  public:
+  using Rules = std::bitset<128>;
+
   // Cues that lie close together.
   struct Hit {
     std::size_t first;  // Where the first one ends, and where the last.
     std::size_t last;
-    std::uint64_t rules;  // A bit each.
+    Rules rules;
   };
 
   explicit Cues(std::span<const SecretRule> rules);
@@ -29,13 +32,13 @@ class Cues {
  private:
   static constexpr std::size_t kLetters = 64;
 
-  void add(std::string_view cue, std::uint64_t rule);
+  void add(std::string_view cue, std::size_t rule);
   void link();
 
   std::array<std::uint8_t, 256> letters_{};  // 0 for a byte that no cue has.
   // A row for each node. A step is the start of the next row, with its bits inverted if a cue ends there.
   std::vector<std::int32_t> steps_ = std::vector<std::int32_t>(kLetters);
-  std::vector<std::uint64_t> rules_{0};  // By node.
+  std::vector<Rules> rules_ = std::vector<Rules>(1);  // By node.
 };
 
 }  // namespace om

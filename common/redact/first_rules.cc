@@ -165,7 +165,7 @@ std::vector<SecretRule> first_rules() {
        R"((?:^|[^\w.-])((?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|65\d\d)(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})\b)",
        is_card_number},
   };
-  for (SecretRule& rule : rules) rule.is_first = true;
+  for (SecretRule& rule : rules) rule.since = Edition::kFirst;
   return rules;
 }
 

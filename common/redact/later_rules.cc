@@ -1,4 +1,4 @@
-// To take or to spare more, change these. tests/privacy has the sets that measure them.
+// Do not change what these rules take, nor the shapes that they go by: see secrets.h.
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -364,7 +364,7 @@ SecretRule::Test second_thoughts_on(const SecretRule& rule) {
 }  // namespace
 }  // namespace later
 
-std::vector<SecretRule> all_rules() {
+std::vector<SecretRule> later_rules() {
   std::vector<SecretRule> rules = later::wider_rules();
   for (SecretRule& rule : first_rules()) {
     rule.spares = later::second_thoughts_on(rule);

@@ -19,11 +19,18 @@ struct JsonText {
   std::string& text;
 };
 
+// A reply can say what was private in any words, so no search for them would do.
+void withhold_reply(Turn& turn) {
+  if (!turn.assistant.empty()) turn.assistant = kRedacted;
+  turn.commands.clear();
+  turn.files.clear();
+}
+
 // Takes a scanner through all the texts of a record.
 class FieldWalk {
  public:
-  FieldWalk(Edition edition, std::span<const OwnPattern> own)
-      : is_current_(edition == Edition::kCurrent), scanner_(edition, own) {}
+  FieldWalk(Edition edition, std::span<const OwnPattern> own, Asked asked = Asked::kNothing)
+      : is_later_(edition != Edition::kFirst), asked_(asked), scanner_(edition, own) {}
 
   template <typename Record>
   bool redact(Record& record) {
@@ -36,19 +43,30 @@ class FieldWalk {
  private:
   void visit(std::string& text) { for_echoes_ ? scanner_.redact_echoes(text) : scanner_.redact(text); }
 
+  // A random word alone in a field is an id, unless the field's name says otherwise.
+  void visit_field(std::string& text) {
+    if (for_echoes_ || std::ranges::any_of(text, is_space)) return visit(text);
+    scanner_.redact(text, Scanner::Guess::kNever);
+  }
+
   template <typename Item>
   void visit(std::vector<Item>& items) {
     for (Item& item : items) visit(item);
   }
 
   void visit(Turn& turn) {
-    for (std::string* text : {&turn.user, &turn.assistant, &turn.model, &turn.origin}) visit(*text);
+    visit(turn.user);
+    if (!for_echoes_) scanner_.redact_answer(turn.user, asked_);
+    if (!for_echoes_ && scanner_.has_met_private_words()) withhold_reply(turn);
+    visit(turn.assistant);
+    visit_field(turn.model);
+    visit_field(turn.origin);
     visit_places(turn.project, turn.repo);
     visit_name(turn.source);
     visit_name(turn.conversation);
     for (std::string& alias : turn.aliases) visit_name(alias);
     visit(turn.commands);
-    visit(turn.files);
+    for (std::string& file : turn.files) visit_field(file);
     visit(turn.extra);
   }
 
@@ -76,7 +94,7 @@ class FieldWalk {
 
   void visit(Edit& edit) {
     if (edit.text) visit(*edit.text);
-    if (edit.project) visit(*edit.project);
+    if (edit.project) visit_field(*edit.project);
     visit(edit.anchor.text);
     visit(edit.anchor.evidence);
   }
@@ -84,13 +102,13 @@ class FieldWalk {
   // A database is often named for its project, and so is its password. The project must stay findable.
   void visit_places(std::string& project, std::string& repo) {
     if (for_echoes_) return;
-    visit(project);
-    visit(repo);
+    scanner_.redact(project, Scanner::Guess::kNever);
+    scanner_.redact(repo, Scanner::Guess::kNever);
   }
 
   // Names that differ must stay apart, so one that holds a key becomes its hash.
   void visit_name(std::string& name) {
-    if (!is_current_ || for_echoes_ || !shape::may_hold_key(name)) return;
+    if (!is_later_ || for_echoes_ || !shape::may_hold_key(name)) return;
     std::string rest = name;
     Scanner(Edition::kFirst, {}).redact(rest);
     if (rest == name) return;
@@ -102,7 +120,7 @@ class FieldWalk {
     json::Writer out;
     copy(field.name, json::Document(field.json).root(), out);
     field.json = out.take();
-    visit(field.name);
+    visit_field(field.name);
   }
 
   void visit(JsonText& json) {
@@ -115,12 +133,12 @@ class FieldWalk {
     if (value.is_array()) return copy_items(name, value, out);
     if (value.is_object()) return copy_members(name, value, out);
     // A short number is a count or a status, whatever its name.
-    const bool is_long_number = is_current_ && value.numeral().size() >= 4;
+    const bool is_long_number = is_later_ && value.numeral().size() >= 4;
     if (!value.is_string() && !is_long_number) return void(out.value(value));
     std::string text(value.is_string() ? value.str() : value.numeral());
     if (!for_echoes_ && !text.empty() && text != kRedacted && is_secret_field(name, text))
       scanner_.take(text);
-    if (value.is_string()) visit(text);
+    if (value.is_string()) visit_field(text);
     value.is_string() || text == kRedacted ? out.value(text) : out.value(value);
   }
 
@@ -130,7 +148,7 @@ class FieldWalk {
     std::string_view previous;
     for (const json::Value item : list.items()) {
       const bool is_named =
-          is_current_ && !contains(previous, " ") && shape::may_name_secret(previous) &&
+          is_later_ && !contains(previous, " ") && shape::may_name_secret(previous) &&
           (previous.starts_with('-') || (list.size() == 2 && shape::is_distinctive(item.str())));
       copy(is_named ? previous : name, item, out);
       previous = item.str();
@@ -140,11 +158,11 @@ class FieldWalk {
 
   // The "value" of {"name": "API_KEY", "value": "x"} and of "password": {"value": "x"} goes by that name.
   void copy_members(std::string_view name, json::Value object, json::Writer& out) {
-    const std::string_view label = is_current_ ? object["name"].str(object["key"].str(name)) : "value";
+    const std::string_view label = is_later_ ? object["name"].str(object["key"].str(name)) : "value";
     out.begin_object();
     for (const json::Member member : object.members()) {
       std::string key(member.name);
-      visit(key);
+      visit_field(key);
       copy(member.name == "value" ? label : member.name, member.value, out.key(key));
     }
     out.end_object();
@@ -152,10 +170,11 @@ class FieldWalk {
 
   bool is_secret_field(std::string_view name, std::string_view value) const {
     if (!shape::may_name_secret(name)) return false;
-    return names_a_secret(name) || (is_current_ && shape::is_secret_by_name(name, value));
+    return names_a_secret(name) || (is_later_ && shape::is_secret_by_name(name, value));
   }
 
-  bool is_current_;
+  bool is_later_;
+  Asked asked_;
   Scanner scanner_;
   bool for_echoes_ = false;
   bool renamed_ = false;
@@ -177,7 +196,7 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
 }
 
 bool Redactor::redact(std::string& text) const { return FieldWalk(edition_, own_).redact(text); }
-bool Redactor::redact(Turn& turn) const { return FieldWalk(edition_, own_).redact(turn); }
+bool Redactor::redact(Turn& turn, Asked asked) const { return FieldWalk(edition_, own_, asked).redact(turn); }
 bool Redactor::redact(Memory& memory) const { return FieldWalk(edition_, own_).redact(memory); }
 bool Redactor::redact(Edit& edit) const { return FieldWalk(edition_, own_).redact(edit); }
 
@@ -199,6 +218,7 @@ std::vector<Redactor> Redactor::forerunners() const {
   std::vector<Redactor> all;
   for (const std::vector<OwnPattern>& list : lists) {
     all.emplace_back(Edition::kFirst).own_ = list;
+    all.emplace_back(Edition::kSecond).own_ = list;
     if (list != own_) all.emplace_back(Edition::kCurrent).own_ = list;
   }
   return all;

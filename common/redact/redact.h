@@ -10,6 +10,7 @@
 #include "common/config/config.h"
 #include "common/records/memory.h"
 #include "common/records/turn.h"
+#include "common/redact/dialogue.h"
 
 namespace re2 {
 class RE2;
@@ -21,8 +22,9 @@ struct Edit;
 
 constexpr std::string_view kRedacted = "[REDACTED]";
 
-// Of the built-in rules. The first never changes, so an id that is made from what it leaves does not either.
-enum class Edition { kFirst, kCurrent };
+// Of the built-in rules. The earlier ones never change, so the ids that were made from what they left can be
+// made again.
+enum class Edition { kFirst, kSecond, kCurrent };
 
 using OwnPattern = std::shared_ptr<const re2::RE2>;
 
@@ -37,15 +39,15 @@ class Redactor {
   // Each replaces every secret with kRedacted, also where it is repeated. If one returns false, it has
   // changed nothing, and none of the forerunners() would.
   bool redact(std::string& text) const;
-  // In every field, unknown ones included, but for the id and the profile.
-  bool redact(Turn& turn) const;
+  // In every field, unknown ones included, but for the id and the profile. `asked` is of the turn before.
+  bool redact(Turn& turn, Asked asked = Asked::kNothing) const;
   bool redact(Memory& memory) const;
   bool redact(Edit& edit) const;
   // `json` must be valid. It comes out compact.
   bool redact_json(std::string& json) const;
 
-  // Those that may have been at work on a store before this one: the first edition, and fewer of the user's
-  // patterns.
+  // Those that may have been at work on a store before this one: the earlier editions, and fewer of the
+  // user's patterns.
   std::vector<Redactor> forerunners() const;
 
  private:

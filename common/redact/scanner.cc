@@ -16,6 +16,15 @@
 namespace om {
 namespace {
 
+// What one rule takes can uncover a secret for a rule before it.
+constexpr int kMostPasses = 4;
+
+std::vector<SecretRule> all_rules() {
+  std::vector<SecretRule> rules = later_rules();
+  for (SecretRule& rule : latest_rules()) rules.emplace_back(std::move(rule)).since = Edition::kCurrent;
+  return rules;
+}
+
 class BuiltInRules {
  public:
   static const BuiltInRules& get() {
@@ -34,8 +43,18 @@ class BuiltInRules {
     return *lazy.compiled;
   }
 
+  // More cues would move the bounds within which an earlier edition looks.
+  const Cues& cues(Edition edition) const {
+    if (edition == Edition::kCurrent) {
+      static const Cues all(rules);
+      return all;
+    }
+    static const Cues earlier(
+        {rules.begin(), std::ranges::find(rules, Edition::kCurrent, &SecretRule::since)});
+    return earlier;
+  }
+
   const std::vector<SecretRule> rules = all_rules();
-  const Cues cues{rules};
 
  private:
   struct Lazy {
@@ -45,14 +64,14 @@ class BuiltInRules {
   mutable std::vector<Lazy> patterns_ = std::vector<Lazy>(rules.size());
 };
 
-std::uint64_t rules_among(std::span<const Cues::Hit> hits) {
-  std::uint64_t rules = 0;
+Cues::Rules rules_among(std::span<const Cues::Hit> hits) {
+  Cues::Rules rules;
   for (const Cues::Hit& hit : hits) rules |= hit.rules;
   return rules;
 }
 
 // The parts of `text` in which a match of that rule can lie. They do not overlap.
-std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::uint64_t rule,
+std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::size_t rule,
                                          SecretRule::Reach reach, std::string_view text) {
   constexpr std::size_t kBeforeCue = 64;
   const auto end_of_line = [&](std::size_t from) { return std::min(text.find('\n', from), text.size()); };
@@ -61,7 +80,7 @@ std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::u
   std::size_t line_end = 0;
   std::size_t end = 0;
   for (const Cues::Hit& hit : hits) {
-    if ((hit.rules & rule) == 0 || hit.last <= line_end) continue;
+    if (!hit.rules[rule] || hit.last <= line_end) continue;
     if (const std::size_t start = hit.first - std::min(hit.first, kBeforeCue); parts.empty() || start > end) {
       begin = start;
       parts.emplace_back();
@@ -73,16 +92,49 @@ std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::u
   return parts;
 }
 
+// The same for SecretRule::Reach::kAround. No word is cut.
+std::vector<std::string_view> parts_around(std::span<const Cues::Hit> hits, std::size_t rule,
+                                           std::string_view text) {
+  constexpr std::size_t kBefore = 120;
+  constexpr std::size_t kAfter = 240;
+  std::vector<std::string_view> parts;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  for (const Cues::Hit& hit : hits) {
+    if (!hit.rules[rule]) continue;
+    if (std::size_t start = hit.first - std::min(hit.first, kBefore); parts.empty() || start > end) {
+      while (start > end && !is_space(text[start - 1])) --start;
+      begin = start;
+      parts.emplace_back();
+    }
+    end = std::clamp(hit.last + kAfter, end, text.size());
+    while (end < text.size() && !is_space(text[end])) ++end;
+    parts.back() = text.substr(begin, end - begin);
+  }
+  return parts;
+}
+
+std::vector<std::string_view> search(const SecretRule& rule, std::span<const std::string_view> parts) {
+  std::vector<std::string_view> secrets;
+  for (const std::string_view part : parts) std::ranges::copy(rule.search(part), std::back_inserter(secrets));
+  return secrets;
+}
+
+// What is between the tags, if `secret` is such a span.
+std::string_view private_part(std::string_view secret) {
+  if (!secret.starts_with('<') || !to_lower(secret.substr(0, 8)).starts_with("<private")) return {};
+  secret.remove_prefix(secret.find('>') + 1);
+  return trim(secret.substr(0, secret.rfind("</")));
+}
+
 bool is_no_part_of_marker(const Suspect& suspect) { return !contains(kRedacted, suspect.secret); }
 
 }  // namespace
 
-void Scanner::redact(std::string& text) {
+void Scanner::redact(std::string& text, Guess guess) {
   if (text.empty()) return;
-  // What one rule takes can uncover a secret for a rule before it.
-  constexpr int kMostPasses = 4;
   for (int pass = 0; pass < (edition_ == Edition::kFirst ? 1 : kMostPasses); ++pass) {
-    bool changed = apply_built_in(text);
+    bool changed = apply_built_in(text, guess);
     for (const OwnPattern& pattern : own_) {
       const std::string_view whole = text;
       if (pass == 0) changed |= apply(*pattern, {.confirms = is_no_part_of_marker}, {&whole, 1}, text);
@@ -91,21 +143,50 @@ void Scanner::redact(std::string& text) {
   }
 }
 
-bool Scanner::apply_built_in(std::string& text) {
+void Scanner::redact_answer(std::string& prompt, Asked asked) {
+  if (edition_ != Edition::kCurrent) return;
+  for (int pass = 0; pass < kMostPasses && take_parts(answer_in(prompt, asked), prompt); ++pass)
+    redact(prompt);
+}
+
+bool Scanner::apply_built_in(std::string& text, Guess guess) {
   const BuiltInRules& table = BuiltInRules::get();
-  std::vector<Cues::Hit> hits = table.cues.find(text);
-  std::uint64_t cued = rules_among(hits);
+  std::vector<Cues::Hit> hits = table.cues(edition_).find(text);
+  Cues::Rules cued = rules_among(hits);
   bool changed = false;
-  for (std::size_t at = 0; at < table.rules.size() && cued >> at != 0; ++at) {
+  for (std::size_t at = 0; at < table.rules.size(); ++at) {
     const SecretRule& rule = table.rules[at];
-    const std::uint64_t bit = std::uint64_t{1} << at;
-    if ((cued & bit) == 0 || (edition_ == Edition::kFirst && !rule.is_first)) continue;
-    if (!apply(table.pattern(at), rule, parts_near(hits, bit, rule.reach, text), text)) continue;
+    if ((!cued[at] && !rule.cues.empty()) || rule.since > edition_) continue;
+    const std::vector<std::string_view> parts = rule.cues.empty() ? std::vector<std::string_view>{text}
+                                                : rule.reach == SecretRule::Reach::kAround
+                                                    ? parts_around(hits, at, text)
+                                                    : parts_near(hits, at, rule.reach, text);
+    if (rule.search == nullptr ? !apply(table.pattern(at), rule, parts, text)
+                               : guess == Guess::kNever || !take_parts(search(rule, parts), text)) {
+      continue;
+    }
     changed = true;
-    hits = table.cues.find(text);
+    hits = table.cues(edition_).find(text);
     cued = rules_among(hits);
   }
   return changed;
+}
+
+bool Scanner::take_parts(std::vector<std::string_view> secrets, std::string& text) {
+  std::erase_if(secrets, [](std::string_view secret) { return contains(kRedacted, secret); });
+  if (secrets.empty()) return false;
+  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
+  std::string result;
+  std::size_t copied = 0;
+  for (const std::string_view secret : secrets) {
+    const auto begin = static_cast<std::size_t>(secret.data() - text.data());
+    if (begin >= copied) result.append(text, copied, begin - copied).append(kRedacted);
+    copied = std::max(copied, begin + secret.size());
+    note(secret, true);
+  }
+  text = result.append(text, copied);
+  has_met_any_ = true;
+  return true;
 }
 
 bool Scanner::apply(const re2::RE2& pattern, const SecretRule& rule, std::span<const std::string_view> parts,
@@ -131,7 +212,8 @@ bool Scanner::apply(const re2::RE2& pattern, const SecretRule& rule, std::span<c
       if (secret.empty() || (rule.confirms != nullptr && !rule.confirms(suspect))) continue;
       has_met_any_ = true;
       if (edition_ != Edition::kFirst && rule.spares != nullptr && rule.spares(suspect)) continue;
-      note(secret);
+      if (edition_ == Edition::kCurrent && !rule.cues.empty() && is_false_alarm(suspect)) continue;
+      note(secret, suspect.before.substr(0, suspect.before.find_last_not_of(" \"'`") + 1).ends_with(" is"));
       result.append(text, copied, begin - copied).append(kRedacted);
       copied = begin + secret.size();
     }
@@ -147,9 +229,18 @@ void Scanner::take(std::string& text) {
   text = kRedacted;
 }
 
-void Scanner::note(std::string_view secret) {
+// A plain word in a setting is often the name of something else too; one that was said to be a password is
+// not.
+void Scanner::note(std::string_view secret, bool was_said) {
   constexpr std::size_t kMostEchoes = 32;  // Each costs a pass over the record.
-  if (edition_ != Edition::kFirst && found_.size() < kMostEchoes && shape::is_distinctive(secret) &&
+  if (edition_ == Edition::kFirst) return;
+  const bool is_current = edition_ == Edition::kCurrent;
+  if (const std::string_view inner = private_part(secret); is_current && !inner.empty()) {
+    has_met_private_words_ |= !shape::is_distinctive(inner) || std::ranges::none_of(inner, is_alpha);
+    secret = inner;
+  }
+  const bool is_telling = is_current && was_said && secret.size() >= 4 && !contains(secret, kRedacted);
+  if (found_.size() < kMostEchoes && (is_telling || shape::is_distinctive(secret)) &&
       std::ranges::count(found_, secret) == 0) {
     found_.emplace_back(secret);
   }

@@ -1,7 +1,7 @@
 // The table of what a secret looks like.
 //
-// It has two parts. The first rules never change, as stored ids are hashes of what they left of a text. The
-// later rules add to them, and overrule their false alarms.
+// It has a part for each edition. The first and the later rules never change, as stored ids are hashes of
+// what they left of a text. Each part adds to those before it, and overrules their false alarms.
 #pragma once
 
 #include <re2/re2.h>
@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "common/redact/redact.h"
 
 namespace om {
 
@@ -24,8 +26,8 @@ struct Suspect {
 };
 
 struct SecretRule {
-  // How far from its cue a match may go on.
-  enum class Reach { kLine, kNextLine, kText };
+  // How far from its cue a match may go on. kAround is a few sentences to either side.
+  enum class Reach { kLine, kNextLine, kText, kAround };
   using Test = bool (*)(const Suspect&);
 
   // Parted by "|", in lower case, with 0 for any digit. Every match has one of them near its start, and the
@@ -37,14 +39,20 @@ struct SecretRule {
   Test confirms = nullptr;
   Reach reach = Reach::kLine;
 
-  bool is_first = false;
-  // Of a first rule: what it confirms, and today's rules spare all the same.
+  // In place of a pattern: returns the secrets in a text. Without cues, it is given every text.
+  std::vector<std::string_view> (*search)(std::string_view) = nullptr;
+
+  Edition since = Edition::kSecond;
+  // Of a first rule: what it confirms, and the later rules spare all the same.
   Test spares = nullptr;
 };
 
-// Both in the order in which they are applied. The second holds the first.
+// Each in the order in which they are applied. The later ones hold the first; the latest come after them.
 std::vector<SecretRule> first_rules();
-std::vector<SecretRule> all_rules();
+std::vector<SecretRule> later_rules();
+std::vector<SecretRule> latest_rules();
+// What an earlier edition takes, and today's spares.
+bool is_false_alarm(const Suspect& suspect);
 
 // Whether a field of this name, such as "api_key", holds a secret whatever its value looks like.
 bool names_a_secret(std::string_view name);

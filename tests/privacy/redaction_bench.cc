@@ -54,6 +54,6 @@ void measure(const std::string& set, bool lists) {
 int main(int argc, char** argv) {
   std::vector<std::string> sets(argv + 1, argv + argc);
   const bool lists = std::erase(sets, "--list") != 0;
-  if (sets.empty()) sets = {"development", "held-out"};
+  if (sets.empty()) sets = {"development", "conversational", "held-out"};
   for (const std::string& set : sets) om::test::measure(set, lists);
 }

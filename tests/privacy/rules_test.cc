@@ -15,10 +15,10 @@ std::string redacted_by(const Redactor& redactor, std::string text) {
 }  // namespace
 
 TEST_CASE(
-    "each case of the development set is met nine times in ten and redacting it again changes nothing") {
+    "each case of the sets for development is met nine times in ten and redacting it again changes nothing") {
   std::map<std::string, int> failures;
   std::string faults;
-  for (const SecretCase& each : secret_cases("development")) {
+  for (const SecretCase& each : secret_cases(GENERATE("development", "conversational"))) {
     if (!each.is_met_by(Redactor()) && ++failures[each.form] == 2) faults += each.form + '\n';
     const std::string once = redacted_by(Redactor(), each.text);
     if (redacted_by(Redactor(), once) != once) faults += "unsettled: " + once + '\n';
@@ -33,6 +33,48 @@ TEST_CASE("the first rules take what they always did") {
   for (const SecretCase& each : secret_cases("development"))
     all += redacted_by(Redactor(Edition::kFirst), each.text) + '\n';
   CHECK(to_hex(hash(all)) == "32fee33cc2eb0c4d");
+}
+
+TEST_CASE("the second edition takes what it always did") {
+  std::string all;
+  for (const SecretCase& each : secret_cases("development"))
+    all += redacted_by(Redactor(Edition::kSecond), each.text) + '\n';
+  CHECK(to_hex(hash(all)) == "491b798c837aeda8");
+}
+
+TEST_CASE("a random word is a secret in a text and an id in a field") {
+  const std::string word = "Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd4Jf6Gs0Ya";
+  Turn turn{.user = "hello",
+            .model = word,
+            .origin = word,
+            .files = {word},
+            .extra = {{"parent", '"' + word + '"'}}};
+  const Turn given = turn;
+  Redactor().redact(turn);
+  CHECK(turn == given);
+  turn.user = word;
+  Redactor().redact(turn);
+  CHECK(turn.user == kRedacted);
+}
+
+TEST_CASE("the reply to private words is not kept and that to a private key word is") {
+  Turn turn{.user = "<private>I am pregnant</private> what can I eat?",
+            .assistant = "While expecting, avoid raw fish.",
+            .commands = {{.run = "grep trimester notes"}},
+            .files = {"baby.md"}};
+  Redactor().redact(turn);
+  CHECK(turn == Turn{.user = "[REDACTED] what can I eat?", .assistant = "[REDACTED]"});
+
+  turn = {.user = "deploy with <private>Heron4q7zx9w</private>", .assistant = "Deployed with Heron4q7zx9w."};
+  Redactor().redact(turn);
+  CHECK(turn.assistant == "Deployed with [REDACTED].");
+}
+
+TEST_CASE("a passphrase or a plain password goes from the reply that repeats it") {
+  const std::string secret = GENERATE("correct horse battery staple", "sunflower");
+  Turn turn{.user = "my passphrase is " + secret, .assistant = "Do not reuse " + secret + " elsewhere."};
+  Redactor().redact(turn);
+  CHECK(turn.assistant == "Do not reuse [REDACTED] elsewhere.");
 }
 
 TEST_CASE("a secret goes from names and numbers and pairs and from the reply that repeats it") {
