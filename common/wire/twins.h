@@ -26,7 +26,7 @@ std::string qualified_id(std::string_view id, std::string_view conversation);
 // Redacted by rules that never change, since ids and aliases are made of it.
 std::string without_secrets(std::string_view text);
 
-// Stands for a text in an id. Secrets are taken out first, so that none can be guessed from it.
+// Stands for a text in an id. For the secrets that those rules miss, see renaming.h.
 std::string digest_of(std::string_view text);
 
 // `words` is the digest of the prompt.
