@@ -9,6 +9,7 @@
 #include "common/ingest/salience.h"
 #include "common/project/exclusions.h"
 #include "common/text/frame.h"
+#include "common/wire/renaming.h"
 
 namespace om {
 namespace {
@@ -42,34 +43,45 @@ Door::Door(const Store& store, const Config& config, std::string profile, Diagno
       rules_(rules_or_built_in(store, diagnostics)),
       profiles_(config, profile == Profiles(config).usual() ? "" : std::move(profile)),
       diagnostics_(&diagnostics),
+      questions_(store, diagnostics),
       turns_(diagnostics) {
   require_sound_privacy(config);
 }
 
-bool Door::prepare(Turn& turn) const {
+bool Door::prepare(Turn& turn) {
   if (!strip_echo(turn)) return false;
-  std::optional<Turn> given;
-  if (turn.id.empty()) given = turn;
-  if (make_safe(turn, redactor_) && given) {
-    for (const Redactor& forerunner : redactor_.forerunners()) {
-      Turn former = *given;
-      make_safe(former, forerunner);
-      former_ids_.note(turn.id, former.id);
+  if (turn.source.empty()) turn.source = kDefaultSource;
+  const Asked asked = asked_before(turn, dialogues_);
+  const Turn given = turn;
+  if (make_safe(turn, asked, redactor_)) {
+    wire::rename_by_redacted_words(turn, given);
+    if (!given.id.empty()) former_ids_.note(turn, given);
+    const bool is_named_here = given.id != turn.id || given.aliases != turn.aliases;
+    for (const Redactor& forerunner : is_named_here ? redactor_.forerunners() : std::vector<Redactor>()) {
+      Turn former = given;
+      make_safe(former, asked, forerunner);
+      wire::rename_by_redacted_words(former, given);
+      former_ids_.note(turn, former);
     }
   }
   score_salience(turn, rules_);
   return true;
 }
 
-void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) const {
+void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) {
   std::vector<Turn> given;
+  std::vector<Asked> asked;
+  Dialogues among_these;
   for (Turn& turn : turns) {
-    if (strip_echo(turn)) given.push_back(std::move(turn));
+    if (!strip_echo(turn)) continue;
+    if (turn.source.empty()) turn.source = kDefaultSource;
+    asked.push_back(asked_before(turn, among_these));
+    given.push_back(std::move(turn));
   }
   const auto name_safely = [&](std::vector<Turn>& all, const Redactor& redactor) {
     all = given;
     bool met_secrets = false;
-    for (Turn& turn : all) met_secrets |= make_safe(turn, redactor);
+    for (std::size_t at = 0; at < all.size(); ++at) met_secrets |= make_safe(all[at], asked[at], redactor);
     if (!all.empty()) name(all);
     return met_secrets;
   };
@@ -77,15 +89,19 @@ void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vecto
     std::vector<Turn> former;
     for (const Redactor& forerunner : redactor_.forerunners()) {
       name_safely(former, forerunner);
-      for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at].id, former[at].id);
+      for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
     }
   }
   for (Turn& turn : turns) score_salience(turn, rules_);
 }
 
-bool Door::make_safe(Turn& turn, const Redactor& redactor) const {
-  const bool met_secrets = redactor.redact(turn);
-  if (turn.source.empty()) turn.source = kDefaultSource;
+Asked Door::asked_before(const Turn& turn, Dialogues& dialogues) {
+  const std::optional<Asked> asked = dialogues.follow(turn);
+  return asked ? *asked : questions_.before(turn);
+}
+
+bool Door::make_safe(Turn& turn, Asked asked, const Redactor& redactor) const {
+  const bool met_secrets = redactor.redact(turn, asked);
   if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
   return met_secrets;
@@ -100,7 +116,7 @@ bool Door::prepare(Memory& memory) const {
     for (const Redactor& forerunner : redactor_.forerunners()) {
       Memory former = given;
       make_safe(former, forerunner);
-      former_ids_.note(memory.id, former.id);
+      former_ids_.note(memory, former);
     }
   }
   return true;
@@ -118,6 +134,7 @@ bool Door::make_safe(Memory& memory, const Redactor& redactor) const {
 }
 
 std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<Turn> turns) {
+  questions_.note_change();
   former_ids_.restore(access, turns, *diagnostics_);
   if (!tombstones_) tombstones_.emplace(access.store());
   tombstones_->refresh();

@@ -9,6 +9,7 @@
 
 #include "common/config/config.h"
 #include "common/ingest/former_ids.h"
+#include "common/ingest/questions.h"
 #include "common/ingest/turn_writer.h"
 #include "common/project/profiles.h"
 #include "common/redact/redact.h"
@@ -25,12 +26,12 @@ class Door {
   Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
 
   // Makes a record fit to be stored or shown, with an id. Returns false if nothing is left of it but a
-  // <onememory> frame.
-  [[nodiscard]] bool prepare(Turn& turn) const;
+  // <onememory> frame. Give the turns of a conversation in their order: a prompt may answer the reply before.
+  [[nodiscard]] bool prepare(Turn& turn);
   [[nodiscard]] bool prepare(Memory& memory) const;
   // The same for turns whose ids `name` makes, from what redaction leaves of them all. It drops the empty
   // ones.
-  void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) const;
+  void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name);
 
   // Both take records that this door has prepared. On return these are on disk, and the next search finds
   // them. One that the store knows from before redaction got better has its old id again.
@@ -45,8 +46,9 @@ class Door {
   const Rulebook& rules() const { return rules_; }
 
  private:
+  Asked asked_before(const Turn& turn, Dialogues& dialogues);
   // Redacts, and fills in what is missing. Returns what Redactor::redact() does.
-  bool make_safe(Turn& turn, const Redactor& redactor) const;
+  bool make_safe(Turn& turn, Asked asked, const Redactor& redactor) const;
   bool make_safe(Memory& memory, const Redactor& redactor) const;
 
   Redactor redactor_;
@@ -54,6 +56,8 @@ class Door {
   Profiles profiles_;
   Diagnostics* diagnostics_;
   mutable FormerIds former_ids_;
+  Dialogues dialogues_;
+  StoredQuestions questions_;
   TurnWriter turns_;
   std::optional<Tombstones> tombstones_;
 };

@@ -5,45 +5,71 @@
 #include "common/index/turn_index.h"
 
 namespace om {
+namespace {
 
-void FormerIds::note(const std::string& id, const std::string& former) {
-  const std::scoped_lock lock(mutex_);
-  if (former != id) by_id_[id].insert(former);
+template <typename Test>
+std::string first_known(const std::string& id, const std::set<std::string>& former, Test is_known) {
+  if (former.empty() || is_known(id)) return id;
+  const auto found = std::ranges::find_if(former, is_known);
+  return found == former.end() ? id : *found;
 }
 
-std::vector<std::string> FormerIds::choices_for(const std::string& id) const {
+}  // namespace
+
+void FormerIds::note(const Turn& turn, const Turn& former) {
+  if (former.id == turn.id && former.aliases == turn.aliases) return;
+  const std::scoped_lock lock(mutex_);
+  Names& names = by_id_[turn.id];
+  names.ids.insert(former.id);
+  for (const std::string& alias : former.aliases) {
+    if (std::ranges::count(turn.aliases, alias) == 0) names.aliases.insert(alias);
+  }
+  for (const std::string& alias : turn.aliases) {
+    if (std::ranges::count(former.aliases, alias) == 0) names.new_aliases.insert(alias);
+  }
+}
+
+void FormerIds::note(const Memory& memory, const Memory& former) {
+  const std::scoped_lock lock(mutex_);
+  if (former.id != memory.id) by_id_[memory.id].ids.insert(former.id);
+}
+
+FormerIds::Names FormerIds::names_for(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = by_id_.find(id);
-  if (found == by_id_.end()) return {};
-  std::vector<std::string> choices{id};
-  choices.insert(choices.end(), found->second.begin(), found->second.end());
-  return choices;
+  return found == by_id_.end() ? Names() : found->second;
 }
 
 void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const {
-  if (std::ranges::all_of(turns, [this](const Turn& turn) { return choices_for(turn.id).empty(); })) return;
+  if (std::ranges::all_of(turns, [this](const Turn& turn) { return names_for(turn.id).ids.empty(); })) return;
   index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
     const index::TurnIndex stored(access.store(), &access, effort, diagnostics);
+    const auto is_known = [&](const Turn& named) {
+      return !stored.versions(identity_keys(named)).empty() || stored.tombstones().covers(named);
+    };
     for (Turn& turn : turns) {
-      for (const std::string& id : choices_for(turn.id)) {
-        const std::vector<index::Version> versions = stored.versions({identity_key(turn.source, id)});
-        if (versions.empty() && !stored.tombstones().covers(Turn{.id = id, .source = turn.source})) continue;
-        turn.id = id;
-        if (!versions.empty())
-          turn.conversation = versions.front().turn.conversation;  // It may be a hash too.
-        break;
+      Names names = names_for(turn.id);
+      if (names.ids.empty()) continue;
+      std::erase_if(names.aliases, [&](const std::string& alias) { return !is_known({.aliases = {alias}}); });
+      if (!names.aliases.empty()) {
+        std::erase_if(turn.aliases,
+                      [&](const std::string& alias) { return names.new_aliases.contains(alias); });
+        turn.aliases.insert(turn.aliases.end(), names.aliases.begin(), names.aliases.end());
       }
+      turn.id = first_known(turn.id, names.ids, [&](const std::string& id) {
+        return is_known({.id = id, .source = turn.source});
+      });
+      const std::vector<index::Version> versions = stored.versions({identity_key(turn.source, turn.id)});
+      if (!versions.empty()) turn.conversation = versions.front().turn.conversation;  // It may be a hash too.
     }
   });
 }
 
 void FormerIds::restore(Claims& claims, std::span<Memory> memories) const {
   for (Memory& memory : memories) {
-    const std::vector<std::string> choices = choices_for(memory.id);
-    const auto known = std::ranges::find_if(choices, [&](const std::string& id) {
+    memory.id = first_known(memory.id, names_for(memory.id).ids, [&](const std::string& id) {
       return !claims.about(id).empty() || claims.tombstones().forgot(id);
     });
-    if (known != choices.end()) memory.id = *known;
   }
 }
 

@@ -10,6 +10,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/base/diagnostics.h"
 #include "common/consolidate/claims.h"
@@ -19,18 +20,24 @@ namespace om {
 // Safe to share between threads.
 class FormerIds {
  public:
-  void note(const std::string& id, const std::string& former);
+  void note(const Turn& turn, const Turn& former);
+  void note(const Memory& memory, const Memory& former);
 
   // Give each record that is unknown by its id the former one by which it is stored or forgotten, if any.
+  // Likewise for a turn's aliases.
   void restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const;
   void restore(Claims& claims, std::span<Memory> memories) const;
 
  private:
-  // `id` first. None if it has no former ones.
-  std::vector<std::string> choices_for(const std::string& id) const;
+  struct Names {
+    std::set<std::string> ids;
+    std::set<std::string> aliases;
+    std::set<std::string> new_aliases;  // Those that took their place.
+  };
+  Names names_for(const std::string& id) const;
 
   mutable std::mutex mutex_;
-  std::map<std::string, std::set<std::string>> by_id_;
+  std::map<std::string, Names> by_id_;
 };
 
 }  // namespace om

@@ -1,4 +1,5 @@
-om_tests(privacy SOURCES ../setup/machine.cc network_test.cc rules_test.cc scrub_test.cc secret_set.cc ways_in_test.cc
+om_tests(privacy SOURCES ../setup/machine.cc answers_test.cc names_test.cc network_test.cc rules_test.cc scrub_test.cc
+                         secret_set.cc ways_in_test.cc
          USES om_test_rig)
 om_benchmark(redaction SOURCES redaction_bench.cc secret_set.cc USES om_redact)
 
