@@ -8,6 +8,7 @@
 #include "common/json/writer.h"
 #include "common/project/exclusions.h"
 #include "common/store/capture_files.h"
+#include "common/wire/renaming.h"
 #include "common/wire/services.h"
 
 namespace om::capture {
@@ -161,7 +162,9 @@ void Recorder::record(Watched& watched, wire::Finding finding) {
   turn.project = project.root;
   turn.repo = project.repo;
   turn.profile = settings_.profile;
-  redactor_.redact(turn);
+  const Turn given = turn;
+  if (redactor_.redact(turn, dialogues_.follow(turn).value_or(Asked::kNothing)))
+    wire::rename_by_redacted_words(turn, given);
   if (turn.id.empty()) turn.id = derive_id(turn);
   json::Writer out;
   write_json(out, turn);

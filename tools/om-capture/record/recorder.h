@@ -67,6 +67,7 @@ class Recorder {
   Path config_file_;
   Redactor redactor_;
   bool has_told_of_doubt_ = false;
+  Dialogues dialogues_;
   Privacy privacy_;
   wire::Shared shared_;
   std::string lines_;
