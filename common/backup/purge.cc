@@ -67,7 +67,7 @@ std::string lines_of_forgettings(const Store& store) {
 class Purger {
  public:
   Purger(const Store& store, const Tombstones& tombstones)
-      : store_(store), censor_(tombstones), redaction_(ordered_redaction(store, tombstones)) {}
+      : store_(store), censor_(tombstones), redaction_(due_redaction(store, tombstones)) {}
 
   void purge(const Path& backup) {
     if (!is_tainted(backup)) return;
@@ -122,15 +122,15 @@ class Purger {
         name.starts_with("cortex/")
             ? censor_.revise(entry.text, file)
             : censor_.revise_lines(entry.text, file, parse_time(file.parent_path().filename().string()));
-    if (auto redacted = redaction_ ? redaction_->revise(file, revised.value_or(entry.text)) : std::nullopt)
-      return redacted;
+    const std::string_view text = revised ? *revised : entry.text;
+    if (auto redacted = redaction_.is_ordered ? redaction_.revise(file, text) : std::nullopt) return redacted;
     if (!revised) clean_.insert(key);
     return revised;
   }
 
   const Store& store_;
   Censor censor_;
-  std::optional<Redaction> redaction_;
+  Redaction redaction_;
   std::unordered_set<std::uint64_t> clean_;
 };
 
@@ -149,8 +149,8 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   if (Tombstones(store).empty()) return;
   const Lock lock = Lock::acquire(store.lock_file("backup"));
   const Tombstones tombstones(store);
-  const auto redaction = ordered_redaction(store, tombstones);
-  const auto mark_of = [task = redaction ? redaction->task : tombstones.fingerprint()](const Path& backup) {
+  const std::uint64_t task = tombstones.fingerprint() + due_redaction(store, tombstones).task;
+  const auto mark_of = [task](const Path& backup) {
     return to_hex(task + digest(stamp_of(backup).value_or(Stamp{})));
   };
 

@@ -99,7 +99,7 @@ class Scrubber {
       if (leak.kind == "turn") {
         Turn turn = read_turn(object);
         leak.id = turn.id = turn.id.empty() ? derive_id(turn) : turn.id;
-        return redacted(turn, leak);
+        return redacted(turn, leak, dialogues_.follow(turn).value_or(Asked::kNothing));
       }
       if (leak.kind == "memory") {
         Memory memory = read_memory(object);
@@ -118,10 +118,10 @@ class Scrubber {
     return revise_strings(text, leak);
   }
 
-  template <typename Record>
-  std::optional<std::string> redacted(const Record& record, Leak& leak) const {
+  template <typename Record, typename... Context>
+  std::optional<std::string> redacted(const Record& record, Leak& leak, Context... context) const {
     Record safe = record;
-    if (!redactor_.redact(safe)) return std::nullopt;
+    if (!redactor_.redact(safe, context...)) return std::nullopt;
     const std::string before = to_json(record);
     std::string after = to_json(safe);
     if (after == before) return std::nullopt;
@@ -161,6 +161,7 @@ class Scrubber {
 
   const Store& store_;
   Redactor redactor_;
+  Dialogues dialogues_;
   json::Document document_;
 };
 
@@ -202,27 +203,27 @@ Tombstone order_to_redact(const Config& config) {
   return order;
 }
 
-std::optional<Redaction> ordered_redaction(const Store& store, const Tombstones& tombstones) {
-  if (!tombstones.redacted(secrets_key(""))) return std::nullopt;
+Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
+  const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
   // The config may arrive later than the order that names its patterns.
-  std::uint64_t task = tombstones.fingerprint();
+  std::uint64_t task =
+      hash(format_time(ordered.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
   const auto scrubber =
       std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
                                    if (!tombstones.redacted(secrets_key(pattern))) return false;
                                    task = hash(pattern, task);
                                    return true;
                                  }));
-  return Redaction{task, [scrubber](const Path& file, std::string_view text) {
-                     std::vector<Leak> leaks;
-                     return scrubber->revise(file, text, leaks);
-                   }};
+  return {task, ordered.has_value(), [scrubber](const Path& file, std::string_view text) {
+            std::vector<Leak> leaks;
+            return scrubber->revise(file, text, leaks);
+          }};
 }
 
 void scrub(const WriteAccess& access, const std::function<void()>& before_change) {
   const Store& store = access.store();
-  const auto redaction = ordered_redaction(store, Tombstones(store));
-  if (!redaction) return;
-  const std::uint64_t task = redaction->task;
+  const Redaction redaction = due_redaction(store, Tombstones(store));
+  const std::uint64_t task = redaction.task;
 
   const Path note = store.local() / "scrubbed.json";
   const std::string saved = read_file_if_exists(note).value_or("");
@@ -242,8 +243,13 @@ void scrub(const WriteAccess& access, const std::function<void()>& before_change
     out.field(name, stamp);
     if (clean[name] == stamp) continue;
     revise_file(access, file, [&](std::string_view text) {
-      auto revised = redaction->revise(file, text);
-      if (revised && !std::exchange(changed, true)) before_change();
+      auto revised = redaction.revise(file, text);
+      if (revised && !std::exchange(changed, true)) {
+        // It is a tombstone that has the exports and the backups cleared.
+        if (!redaction.is_ordered)
+          append_to_journal(access, to_json(Tombstone{.time = now(), .secrets = {secrets_key("")}}) + '\n');
+        before_change();
+      }
       return revised && !is_memory_file(store, file) ? revised : std::nullopt;
     });
   }

@@ -1,8 +1,8 @@
 // Redacts what is stored already.
 //
-// It is ordered by a tombstone, which names the built-in rules and some of the user's patterns. So it reaches
-// every device, holds for lines that a sync brings back, and is finished by the next dream if it is killed. A
-// pattern that is added later touches no stored line until the user orders that too.
+// The built-in rules always apply, so that what an earlier version stored, here or on another device, loses
+// the secrets that it missed. The user's patterns apply once a tombstone names them. So that order reaches
+// every device, holds for lines that a sync brings back, and is finished by the next dream if it is killed.
 #pragma once
 
 #include <cstdint>
@@ -32,16 +32,17 @@ std::vector<Leak> find_leaks(const Store& store, const Config& config);
 // The order to take all that out.
 Tombstone order_to_redact(const Config& config);
 
-// What the orders in the journal make of the text of a file of the store, or of a copy of one. For one
-// thread.
+// What the built-in rules, and the patterns that the journal orders, make of the text of a file of the store,
+// or of a copy of one. For one thread.
 struct Redaction {
-  std::uint64_t task = 0;  // Changes with the tombstones, and with the patterns that they order.
+  std::uint64_t task = 0;   // Changes with the orders, and with the built-in rules.
+  bool is_ordered = false;  // Without an order, no secret has been found in the store.
   std::function<std::optional<std::string>(const Path& file, std::string_view text)> revise;
 };
-// Nothing if there is no order. `store` must outlive it.
-std::optional<Redaction> ordered_redaction(const Store& store, const Tombstones& tombstones);
+// `store` must outlive it.
+Redaction due_redaction(const Store& store, const Tombstones& tombstones);
 
-// Carries out the orders in the journal, on the files that have changed since it last did. It calls
+// Redacts the files that have changed since it last did. It calls
 // `before_change` before it first rewrites one: all that was derived from them is then to be made anew.
 void scrub(const WriteAccess& access, const std::function<void()>& before_change);
 

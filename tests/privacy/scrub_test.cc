@@ -8,8 +8,12 @@ namespace {
 constexpr const char* kOwnPattern = R"({"redact":{"patterns":["ACME-\\w+"]}})";
 
 // As the first release stored a turn without an id. Its rules miss a password that only a blank follows.
-Turn stored_long_ago(const Owner& owner, int days, const std::string& text) {
-  Turn turn{.source = "pipe", .time = days_ago(days), .user = text, .profile = std::string(kDefaultProfile)};
+Turn stored_long_ago(const Owner& owner, int days, const std::string& text, const std::string& reply = "") {
+  Turn turn{.source = "pipe",
+            .time = days_ago(days),
+            .user = text,
+            .assistant = reply,
+            .profile = std::string(kDefaultProfile)};
   turn.id = derive_id(turn);
   owner.append(owner.store() / "hippocampus" / format_date(*turn.time) / "0123456789ab.ndjson",
                to_json(turn) + '\n');
@@ -65,9 +69,43 @@ TEST_CASE("better redaction neither doubles what is sent again nor brings back w
   CHECK(other.holders_of(kept.id).empty());
 }
 
+TEST_CASE("the first dream takes out what an earlier version missed and nothing is doubled after it") {
+  const Owner owner;
+  const std::vector<Turn> turns{
+      stored_long_ago(owner, 5, "I live in Lisbon."),
+      stored_long_ago(owner, 4, "I always use Summerq7zx9w24! for my passwords."),
+      stored_long_ago(owner, 3, "Deploy it.", "What is the password of the server?"),
+      stored_long_ago(owner, 2, "heronq7zx9w"),
+      // That version knew the first of these two.
+      stored_long_ago(owner, 1, "password [REDACTED], and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w")};
+  owner.append(
+      owner.store() / "journal/0123456789ab.ndjson",
+      R"({"v":1,"kind":"memory","id":"abcdef123456","text":"Logs in with Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w.",)"
+      R"("by":"user","created":"2026-01-01T00:00:00Z","updated":"2026-01-01T00:00:00Z"})"
+      "\n");
+  owner.quietly("om-dream");
+  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK(owner.memory_texts() == Texts{"Lives in Lisbon.", "Logs in with [REDACTED]."});
+
+  const Texts before = owner.turn_ids("--limit 0");
+  REQUIRE(before.size() == turns.size());
+  std::vector<Turn> again;
+  std::ranges::transform(turns, std::back_inserter(again), without_id);
+  again.back().user = "password Crane-42x, and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w";
+  owner.store_turns(again);
+  CHECK(owner.turn_ids("--limit 0") == before);
+  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+}
+
+TEST_CASE("a dream that finds no secret orders no redaction") {
+  const Owner owner;
+  owner.learn({told(1, "I live in Lisbon. My passphrase is amber falcon ridge tunnel.")});
+  CHECK(owner.holders_of("tombstone").empty());
+}
+
 TEST_CASE("redact takes secrets out of every kind of file and memories keep their edits and pins") {
   const Owner owner;
-  const Turn turn = stored_long_ago(owner, 3, "I live in Lisbon. The router has password Heron4q7zx9w now.");
+  const Turn turn = stored_long_ago(owner, 3, "I live in Lisbon. The router is ACME-q7zx9w now.");
   owner.learn({told(2, "I use ACME-q7zx9w for billing."), told(1, "I am vegetarian. See ACME-q7zx9w")});
   const std::string home = owner.memory("Lisbon").id;
   const std::string billing = owner.memory("billing").id;
@@ -86,7 +124,7 @@ TEST_CASE("redact takes secrets out of every kind of file and memories keep thei
 
   const auto before = owner.files();
   CHECK_THAT(owner.edit("redact --dry-run"),
-             has("has password [REDACTED] now") && has("Would redact") && !has("q7zx9w"));
+             has("The router is [REDACTED] now") && has("Would redact") && !has("q7zx9w"));
   CHECK(owner.run({"om-edit", "redact", "--dry-run", "--json"})
             .out.starts_with(R"({"action":"redact","file":"hippocampus/)"));
   CHECK(owner.files() == before);
@@ -130,9 +168,9 @@ TEST_CASE("a secret that a sync brings back goes with the next dream and on the 
 
 TEST_CASE("redact names what it cannot reach and a dream finishes one that has failed") {
   const Owner owner;
-  const Turn turn =
-      stored_long_ago(owner, 1, "user bob, password Heron4q7zx9w, and so" + std::string(9000, 'o'));
+  const Turn turn = stored_long_ago(owner, 1, "user bob, badge ACME-q7zx9w, and so" + std::string(9000, 'o'));
   owner.quietly("om-dream && om-export --backup >/dev/null && mkdir .onememory/.git");
+  owner.write(".onememory/config.json", kOwnPattern);
   const std::string line = R"({"v":2,"user":"password Crane4q7zx9w"})";
   owner.write(".onememory/local/spool/1.ndjson", to_json(turn) + '\n');
   owner.write(".onememory/cortex/identity/earlier.json", R"({"content":"password Crane4q7zx9w"})");
