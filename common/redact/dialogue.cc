@@ -29,7 +29,7 @@ std::vector<std::string_view> answer_in(std::string_view prompt, Asked asked) {
   constexpr std::size_t kStart = 200;
   if (asked == Asked::kNothing) return {};
   return guess::answer_in(
-      guess::words_of(prompt.substr(0, std::min(prompt.find_first_of(" \n", kStart), 2 * kStart))), asked);
+      guess::words_of(clip(prompt, std::min(prompt.find_first_of(" \n", kStart), 2 * kStart))), asked);
 }
 
 std::optional<Asked> Dialogues::follow(const Turn& turn) {

@@ -17,8 +17,8 @@ constexpr std::string_view kApostrophe = "’";
 bool starts_wide(std::string_view text) { return static_cast<unsigned char>(text.front()) >= 0xe0; }
 
 bool starts_mark(std::string_view text) {
-  return starts_wide(text) &&
-         (text.starts_with("\xe2") || text.starts_with("\xe3\x80") || text.starts_with("\xef\xbc"));
+  return static_cast<unsigned char>(text.front()) >= 0xf0 || text.front() == '\xe2' ||
+         text.starts_with("\xe3\x80") || text.starts_with("\xef\xbc");
 }
 
 std::string_view take_piece(std::string_view& text) {
@@ -26,6 +26,7 @@ std::string_view take_piece(std::string_view& text) {
   const bool is_mark = starts_mark(text);
   const bool is_wide = starts_wide(text);
   std::size_t size = is_mark ? kWide : 0;
+  if (static_cast<unsigned char>(text.front()) >= 0xf0) ++size;  // An emoji has four bytes.
   while (!is_mark && size < text.size() && !is_space(text[size])) {
     const std::string_view rest = text.substr(size);
     if (!starts_wide(rest)) {

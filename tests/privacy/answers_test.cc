@@ -26,6 +26,7 @@ TEST_CASE("an answer goes if the question was for a secret") {
            {"And the wifi password?", "`Kettle2291`\n\nThen retry.", "`[REDACTED]`\n\nThen retry."},
            {"What are the credentials?", "user is bob1984, and use tr0mbone",
             "user is bob1984, and use [REDACTED]"},
+           {"Password?", "🔑hunter2", "🔑[REDACTED]"},
            {"Password?", "lightning", "[REDACTED]"},
            {"What is your PIN?", "4821", "[REDACTED]"},
            {"Please send me the verification code.", "482 913", "[REDACTED]"},
