@@ -243,8 +243,10 @@ Asked asked_in(Words sentence) {
       "verification 2fa one-time security access door recovery backup authenticator unlock");
   Asked asked = Asked::kNothing;
   static const WordSet yes_or_no("should shall is was are do does did can will");
-  bool is_request = sentence.size() <= 6 && !yes_or_no.has(sentence.front()) &&
-                    (sentence.back().asks || sentence.back().introduces);
+  const Word& opening =
+      sentence[sentence.size() > 1 && sentence.front().introduces ? 1 : 0];  // After a speaker.
+  bool is_request =
+      sentence.size() <= 6 && !yes_or_no.has(opening) && (sentence.back().asks || sentence.back().introduces);
   for (std::size_t at = 0; at < sentence.size(); ++at) {
     const Word& word = sentence[at];
     const std::string_view before = at > 0 ? std::string_view(sentence[at - 1].lower) : "";
