@@ -15,7 +15,7 @@ struct Bars {
   double suggestion;
 };
 constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
-constexpr Bars kInChat{.memory = 0.85, .memory_with_rules = 0.5, .suggestion = 0.35};
+constexpr Bars kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0.35};
 
 // In a message this short there is no pasted text or story for the rules to have missed.
 constexpr std::size_t kPlainMessage = 160;

@@ -148,7 +148,7 @@ export async function askToForget(memory) {
       (count) =>
         `Also forget ${counted(count, "turn or memory", "turns and memories")} where it may come up:`,
     ),
-    h("p", {}, "This cannot be undone. Your assistants' own files and your backups are out of its reach."),
+    h("p", {}, "This cannot be undone. Your assistants' own files, and other programs' backups, stay."),
   ];
   const forget = () =>
     send("DELETE", path, {
