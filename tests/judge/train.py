@@ -20,7 +20,7 @@ BASE = "sentence-transformers/all-MiniLM-L6-v2"
 MOST_TEXT_TOKENS = 56
 MOST_CONTEXT_TOKENS = 28
 BATCH = 32
-# These made-up messages imitate real ones, and stay in the mix to the end.
+# These made-up messages imitate real ones, and weigh more than the others.
 LIFELIKE = ("agent-prompts-", "contrasts-", "pasted-and-own")
 
 
@@ -89,10 +89,10 @@ def fit(judge: Judge, passes: list[list[Example]], rate: float) -> None:
     judge.eval()
 
 
-def one_pass(real: list[Example], lifelike: list[Example]) -> list[Example]:
-    """Facts are rare in real work with an agent, so those count twice."""
+def one_pass(real: list[Example], lifelike: list[Example], others: list[Example]) -> list[Example]:
+    """Facts are rare in real work with an agent, so those count twice. Some made-up ones keep the first pass alive."""
     facts = [each for each in real if each.at_work and each.lasts >= 0.5]
-    return real + facts + random.sample(lifelike, len(lifelike) // 4)
+    return real + facts + random.sample(lifelike, len(lifelike) // 4) + random.sample(others, len(others) // 12)
 
 
 def difference(judge: Judge, base: Path) -> dict[str, torch.Tensor]:
@@ -128,7 +128,7 @@ def main() -> None:
     base = Path(snapshot_download(BASE, allow_patterns=["*.json", "model.safetensors"]))
     judge = Judge(base)
     fit(judge, [random.sample(others, len(others) // 2) + lifelike], rate=1e-4)
-    fit(judge, [one_pass(real, lifelike) for _ in range(2)], rate=6e-5)
+    fit(judge, [one_pass(real, lifelike, others) for _ in range(2)], rate=6e-5)
     digest = xxhash.xxh3_64_hexdigest((base / "model.safetensors").read_bytes())
     save_file(difference(judge, base), args.out, metadata={"base_xxh3": digest})
 
