@@ -48,7 +48,7 @@ std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex
   for (std::size_t tried = 0; !docs.empty() && tried < kMostTurnsTried; ++tried, docs.pop_back()) {
     const Turn turn = turns.load(docs.back());
     if (turn.source == kAssistantSource || turn.unattended || turn.profile != order.profile) continue;
-    const Speech speech = own_words(turn.user, rules);
+    const Speech speech = own_words(turn, rules);
     for (const std::string& sentence : speech.sentences) {
       if (!speech.role_play && backs(sentence, text, rules) && reaches(turn, sentence, order, rules))
         return Evidence{turn.id, turn.source, turn.time, sentence};

@@ -58,6 +58,11 @@ Pair pair_of(const Wording& a, const Wording& b, double cosine) {
 
 bool Pair::is_worth_a_look() const { return sure || cosine >= (opposed ? kLikelyConflict : kLikelyTwin); }
 
+bool are_twins(const Memory& a, const Memory& b, const Rulebook& rules) {
+  const Pair pair = pair_of({a, rules}, {b, rules}, 0);
+  return pair.sure && !pair.opposed;
+}
+
 Time said(const Memory& memory) {
   const Time created = memory.created.value_or(Time());
   return memory.evidence.empty() ? created : std::max(created, memory.evidence.back().time.value_or(created));

@@ -22,6 +22,9 @@ struct Pair {
   bool is_worth_a_look() const;
 };
 
+// Whether paraphrases.rules brings both to the same words.
+bool are_twins(const Memory& a, const Memory& b, const Rulebook& rules);
+
 // When it was last said, whatever was edited since.
 Time said(const Memory& memory);
 

@@ -78,7 +78,7 @@ class Reflector {
 
   void read(const Turn& turn) {
     if (turn.unattended) return;
-    const Speech speech = own_words(turn.user, rules_);
+    const Speech speech = own_words(turn, rules_);
     for (const std::string& sentence : speech.sentences) read_sentence(sentence, turn);
     for (const Command& command : turn.commands) {
       const std::string program = command.run.substr(0, command.run.find(' '));

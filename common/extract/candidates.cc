@@ -46,7 +46,7 @@ bool is_clear_and_firm(const std::string& typed, bool at_work, const Rulebook& r
 }
 
 std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
-  const std::vector<Sentence> sentences = prose_sentences(turn.user, rules);
+  const std::vector<Sentence> sentences = prose_sentences(turn, rules);
   const bool at_work = is_at_work(turn, rules);
   std::vector<Candidate> candidates;
   for (std::size_t at = 0; at < sentences.size() && candidates.size() < kMostCandidates; ++at) {

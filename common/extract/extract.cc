@@ -94,7 +94,7 @@ std::vector<Finding> findings_in(const Speech& speech, const Turn& turn, const C
 }  // namespace
 
 std::vector<Claim> extract(const Turn& turn, const Context& context, const Rulebook& rules) {
-  Speech speech = own_words(turn.user, rules);
+  Speech speech = own_words(turn, rules);
   std::vector<Claim> taken_back;
   for (std::string& sentence : speech.sentences) {
     const auto cue = rules["forget"].first(sentence);
@@ -122,7 +122,7 @@ std::vector<Claim> extract(const Turn& turn, const Context& context, const Ruleb
 }
 
 bool opens_role_play(const Turn& turn, const Rulebook& rules) {
-  return rules["role-play"].matches(clip(turn.user, 2000)) && own_words(turn.user, rules).role_play &&
+  return rules["role-play"].matches(clip(turn.user, 2000)) && own_words(turn, rules).role_play &&
          rules["lasting-role"].matches(clip(turn.user, 2000));
 }
 

@@ -55,10 +55,32 @@ bool lies_in(std::string_view part, std::string_view whole) {
   return part.data() >= whole.data() && without_final_stop(part).end() <= whole.end();
 }
 
+// "opencode run" puts quotes round an argument with blanks, and any piped text on the lines below.
+std::string without_added_quotes(const std::string& prompt) {
+  std::string words;
+  std::string_view rest = prompt;
+  while (consume(rest, "\"")) {
+    const std::size_t begin = words.size();
+    for (; !rest.empty() && rest.front() != '"'; rest.remove_prefix(1)) {
+      if (rest.starts_with("\\\"")) rest.remove_prefix(1);
+      words += rest.front();
+    }
+    if (!consume(rest, "\"") || words.find(' ', begin) == std::string::npos) break;
+    if (rest.empty() || rest.front() == '\n') return words.append(rest);
+    if (!consume(rest, " ")) break;
+    words += ' ';
+  }
+  return prompt;
+}
+
+std::string prose_in(const Turn& turn) {
+  return turn.source == "opencode" ? prose_of(without_added_quotes(turn.user)) : prose_of(turn.user);
+}
+
 }  // namespace
 
-Speech own_words(std::string_view message, const Rulebook& rules) {
-  const std::string prose = prose_of(message);
+Speech own_words(const Turn& turn, const Rulebook& rules) {
+  const std::string prose = prose_in(turn);
   const std::string_view own = without_pasted_text(trim(prose), true, rules);
   Speech speech{.has_pasted_text = own.size() < trim(prose).size() || contains(own, kOmitted),
                 .role_play = rules["role-play"].matches(own)};
@@ -81,8 +103,8 @@ Speech own_words(std::string_view message, const Rulebook& rules) {
   return speech;
 }
 
-std::vector<Sentence> prose_sentences(std::string_view message, const Rulebook& rules) {
-  const std::string prose = prose_of(message);
+std::vector<Sentence> prose_sentences(const Turn& turn, const Rulebook& rules) {
+  const std::string prose = prose_in(turn);
   const std::string_view own = without_pasted_text(trim(prose), true, rules);
   const std::string_view maybe_own = without_pasted_text(trim(prose), false, rules);
   bool is_supposed = rules["role-play"].matches(maybe_own);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "common/records/turn.h"
 #include "common/rules/rulebook.h"
 
 namespace om {
@@ -18,7 +18,7 @@ struct Speech {
 
 // Only what is not in doubt, for the rules. Takes time linear in the message. Of a very long one, only the
 // two ends can be the user's own.
-Speech own_words(std::string_view message, const Rulebook& rules);
+Speech own_words(const Turn& turn, const Rulebook& rules);
 
 // Why a sentence may not be the user speaking of themselves.
 enum class Doubt {
@@ -34,6 +34,6 @@ struct Sentence {
 
 // All the prose, for a judge that can weigh a doubt. Left out are code, logs, quotations, marked pastes and
 // text that the message hands over, as in "translate this:".
-std::vector<Sentence> prose_sentences(std::string_view message, const Rulebook& rules);
+std::vector<Sentence> prose_sentences(const Turn& turn, const Rulebook& rules);
 
 }  // namespace om

@@ -6,6 +6,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/dream/pairs.h"
 #include "common/edit/sameness.h"
 #include "common/extract/extract.h"
 #include "common/forget/mentions.h"
@@ -122,7 +123,23 @@ class Planner {
       }
       // A quotation may have the fact among its words.
       for (const Claim* claim : claims_.holding({}, link_to_memory(id))) waiting.insert(claim->memory.id);
+      for (const Memory& older : superseded_by(id)) {
+        if (are_twins(older, memories_.at(id), rules_)) waiting.insert(older.id);
+      }
     }
+  }
+
+  // By the files: an import may come as history already, and then only its file tells.
+  const std::vector<Memory>& superseded_by(const std::string& id) {
+    if (!history_) {
+      history_.emplace();
+      const index::MemoryIndex& files = settlement_.memories();
+      for (const Doc doc :
+           files.table().visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded)))) {
+        if (const auto memory = files.load(doc)) (*history_)[memory->superseded_by].push_back(*memory);
+      }
+    }
+    return (*history_)[id];
   }
 
   // An edited or imported wording has an id of its own, under which it could come back.
@@ -310,13 +327,7 @@ class Planner {
     for (const auto& [id, memory] : memories_) {
       claims_.release();
       for (const Claim* claim : claims_.about(id)) add_neighbours(*claim);
-    }
-    // An import may come as history already, and then only its file tells.
-    const index::MemoryIndex& files = settlement_.memories();
-    for (const Doc doc :
-         files.table().visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded)))) {
-      if (const auto memory = files.load(doc); memory && memories_.contains(memory->superseded_by))
-        affected_.insert(memory->id);
+      for (const Memory& older : superseded_by(id)) affected_.insert(older.id);
     }
     std::map<std::string, bool> inactive;  // And whether it revives.
     for (const std::string& id : affected_) {
@@ -405,6 +416,7 @@ class Planner {
   Mentions mentions_;
   std::map<std::string, std::map<TurnName, Cause>> orphans_;  // By memory: the turns that no longer give it.
   std::map<Doc, std::vector<Claim>> shortened_;
+  std::optional<std::map<std::string, std::vector<Memory>>> history_;  // By successor.
   std::set<std::string> affected_;
   std::set<std::uint64_t> followed_;  // The links that led to those.
   std::vector<Memory> rescued_;

@@ -19,7 +19,7 @@ constexpr double kSolved = 0.75;
 }  // namespace
 
 void score_salience(Turn& turn, const Rulebook& rules) {
-  const Speech speech = own_words(turn.user, rules);
+  const Speech speech = own_words(turn, rules);
   std::map<std::string, double> signals;
   for (const std::string& sentence : speech.sentences) {
     for (const Match& match : rules["signal"].all(sentence)) {

@@ -15,11 +15,6 @@
 namespace om {
 namespace {
 
-std::string without_quote_marks(std::string text) {
-  std::erase_if(text, [](char c) { return c == '"' || c == '\\'; });
-  return text;
-}
-
 // The versions of turns that the index has, and those that this batch is about to add.
 class Versions {
  public:
@@ -38,7 +33,7 @@ class Versions {
 
   bool has(std::uint64_t key) const { return added_.contains(key) || index_.table().find_last(key); }
 
-  // A text that was only cut short, redacted by other rules or freed of a client's quotes is the same text.
+  // A text that was only cut short, or redacted by other rules, is the same text.
   bool has_other_text(const Turn& turn, std::vector<const Turn*> rivals) const {
     const std::uint64_t id = identity_key(turn.source, turn.id);
     if (!has(id) || has(index::prompt_key(turn))) return false;
@@ -46,8 +41,7 @@ class Versions {
     if (const auto doc = index_.table().find_last(id)) rivals.push_back(&last.emplace(index_.load(*doc)));
     return std::ranges::none_of(rivals, [&](const Turn* other) {
       return other->id == turn.id && other->source == turn.source &&
-             (agree_but_for_secrets(other->user, turn.user) ||
-              without_quote_marks(other->user) == without_quote_marks(turn.user));
+             agree_but_for_secrets(other->user, turn.user);
     });
   }
 

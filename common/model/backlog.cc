@@ -126,7 +126,7 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& cl
   const Turn& said = excerpt.turn;
   // A script's prompt can only tell of a project.
   if ((said.unattended && said.project.empty()) || is_not_the_users(said, turns, rules_)) return excerpt;
-  for (const Sentence& sentence : prose_sentences(said.user, rules_)) excerpt.words += sentence.text + ' ';
+  for (const Sentence& sentence : prose_sentences(said, rules_)) excerpt.words += sentence.text + ' ';
   excerpt.words = squeeze(excerpt.words);
   excerpt.notes = made_below(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);

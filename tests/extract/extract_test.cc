@@ -237,6 +237,15 @@ TEST_CASE("where a project is deployed is a plain fact that a later one ends") {
   CHECK(ends(chat("Rex died last week."), chat("I have a dog named Rex.")));
 }
 
+TEST_CASE("the quotes that opencode run adds make no quotation") {
+  Turn turn = work(R"("We use pnpm here, never npm.")");
+  CHECK(kept(turn).empty());
+  turn.source = "opencode";
+  CHECK(kept(turn) == Texts{"project_context: In shop: uses pnpm, never npm."});
+  turn.user = R"("I live in Oslo", she said.)";
+  CHECK(kept(turn).empty());
+}
+
 TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {

@@ -281,26 +281,6 @@ TEST_CASE("OpenCode 2 with the tables of version 1 left behind gives each turn o
   CHECK(exchanges(box.quietly("om-parse")) == Texts{"Migrated. => "});
 }
 
-TEST_CASE("the quotes that opencode run adds are no part of the prompt") {
-  const auto [logged, typed] = GENERATE(table<std::string, std::string>(
-      {{R"("We use pnpm, not \"npm\".")", R"(We use pnpm, not "npm".)"},
-       {"\"Read this\" \"and that\"\npiped \"text\"", "Read this and that\npiped \"text\""},
-       {R"("I love it", she said.)", R"("I love it", she said.)"},
-       {R"("Yes")", R"("Yes")"}}));
-  const Sandbox box;
-  const Path storage = ".local/share/opencode/storage";
-  box.write(storage / "session/p/ses_1.json", R"({"id":"ses_1","time":{}})");
-  box.write(storage / "message/ses_1/msg_1.json", R"({"role":"user","time":{"created":1798198677905}})");
-  box.write(storage / "part/msg_1/prt_1.json", R"({"type":"text","text":)" + json_string(logged) + "}");
-  Turn turn = turns_in(box.quietly("om-parse")).at(0);
-  CHECK(turn.user == typed);
-
-  // As an earlier version has stored it.
-  turn.user = logged;
-  box.quietly("om-score --quiet && om-parse --all | om-score --quiet", to_json(turn) + '\n');
-  CHECK(turns_in(stored_turns(box)).size() == 1);
-}
-
 TEST_CASE("Gemini CLI keeps rewound turns and tells failed commands") {
   const Sandbox box;
   const std::vector<Turn> turns = turns_in(box.quietly("om-parse -", R"({"sessionId":"s","projectHash":"h"}

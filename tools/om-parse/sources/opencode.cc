@@ -27,24 +27,6 @@ std::vector<Place> places(const Store& /*store*/) {
   return all;
 }
 
-// "opencode run" puts quotes round an argument with blanks, and any piped text on the lines below.
-std::string without_added_quotes(const std::string& prompt) {
-  std::string words;
-  std::string_view rest = prompt;
-  while (consume(rest, "\"")) {
-    const std::size_t begin = words.size();
-    for (; !rest.empty() && rest.front() != '"'; rest.remove_prefix(1)) {
-      if (rest.starts_with("\\\"")) rest.remove_prefix(1);
-      words += rest.front();
-    }
-    if (!consume(rest, "\"") || words.find(' ', begin) == std::string::npos) break;
-    if (rest.empty() || rest.front() == '\n') return words.append(rest);
-    if (!consume(rest, " ")) break;
-    words += ' ';
-  }
-  return prompt;
-}
-
 // One message of any store, fed its parts in order.
 class Message {
  public:
@@ -84,7 +66,7 @@ class Message {
       }
       return;
     }
-    conversation_.prompt(id_, time_of(json::Document(created_).root()), without_added_quotes(words_));
+    conversation_.prompt(id_, time_of(json::Document(created_).root()), words_);
     // A fork copies each message under a new id, and keeps its time.
     if (!created_.empty()) conversation_.alias("opencode:" + make_id({created_, digest_of(words_)}));
   }
