@@ -25,10 +25,20 @@ Asked kind_named(Words sentence, std::size_t at) {
   if (word.lower == "phrase" &&
       finds(text_of(sentence.first(at + 1).last(std::min<std::size_t>(at + 1, 8))), locking))
     return Asked::kPassphrase;
+  static const WordSet of_frase("secreta segreta secrète");
+  if ((before.ends_with("rase") && of_frase.has(word)) ||
+      (word.lower == "фраза" && (before.ends_with("арольная") || before.ends_with("одовая"))))
+    return Asked::kPassphrase;
+  static const WordSet of_clave("mi la tu");
+  if (word.lower == "clave" && of_clave.has(before) && at + 2 < sentence.size() &&
+      sentence[at + 1].lower == "es" && look_of(sentence[at + 2].text) != Look::kNone)
+    return Asked::kPassword;
   if (names_password(word)) {
     const bool is_frase = at > 1 && sentence[at - 2].lower.ends_with("rase");  // "Frase de contraseña".
-    return contains(word.lower, "phrase") || before == "master" || is_frase ? Asked::kPassphrase
-                                                                            : Asked::kPassword;
+    return word.lower.ends_with("rase") || contains(word.lower, "phrase") ||
+                   is_slip_of(word.lower, "passphrase") || before == "master" || is_frase
+               ? Asked::kPassphrase
+               : Asked::kPassword;
   }
   const bool is_pass =
       word.lower == "pass" && (of_pass.has(before) || (at == 0 && word.introduces && word.text != "PASS") ||
@@ -50,11 +60,12 @@ bool starts_compound(Words sentence, std::size_t at) {
 Words value_after(Words sentence, std::size_t name, Asked kind) {
   constexpr std::size_t kFarthest = 9;
   static const WordSet links("is was it's its be lautet");
-  static const WordSet foreign_links("ist es est é");
+  static const WordSet foreign_links("ist es est c'est é è");
   static const WordSet setting("set changed change reset updated update make made");
   static const WordSet qualifiers(
       "for to on of at i we that he she they you used has had should will would might must");
-  static const WordSet fillers("now still just actually literally simply currently probably always");
+  static const WordSet fillers(
+      "now still just actually literally simply currently probably always maybe definitely");
   static const WordSet general("a any each every no good strong which what whose if when whether");
   const Words lead = sentence.first(name).last(std::min<std::size_t>(name, 4));
   const bool is_general = !lead.empty() && general.has(lead.back());
@@ -76,14 +87,18 @@ Words value_after(Words sentence, std::size_t name, Asked kind) {
   }
   for (std::size_t at = name; at + 1 < sentence.size() && at <= name + kFarthest; ++at) {
     const Word& word = sentence[at];
-    const bool is_link = links.has(word) || word.lower == "password's" || (is_set && word.lower == "to") ||
-                         (kind == Asked::kPassphrase && foreign_links.has(word));
+    const bool is_link =
+        links.has(word) || word.lower == "password's" || (is_set && word.lower == "to") ||
+        (foreign_links.has(word) && (kind == Asked::kPassphrase || sentence[at + 1].opens_quote));
     if (is_link || word.introduces) {
       Words rest = sentence.subspan(at + 1);
+      if (rest.size() > 2 && rest[0].lower == "something" && rest[1].lower == "like") rest = rest.subspan(2);
       while (rest.size() > 1 && (fillers.has(rest.front()) || rest.front().lower == "set" ||
                                  (rest.data() != &word + 1 && rest.front().lower == "to")))
         rest = rest.subspan(1);
-      const Words value = value_in(rest, kind);
+      // What is typed at "Enter passphrase:" is not shown, so the next line is a remark.
+      const bool is_prompt = word.end == kLine && !lead.empty() && lead.back().lower == "enter";
+      const Words value = value_in(rest, is_prompt ? Asked::kPassword : kind);
       const bool is_mere_word = value.size() == 1 && is_plain(value.front());
       // "password: hashed," and "password = given" are code.
       const bool is_code = !is_link && !value.empty() &&
@@ -127,6 +142,23 @@ Words value_before(Words sentence, std::size_t name, Asked kind) {
   return is_given ? words : Words();
 }
 
+// "The disk unlocks with ...".
+Words value_that_unlocks(Words sentence) {
+  static const WordSet verbs("unlock unlocks unlocked decrypt decrypts decrypted opens");
+  static const re2::RE2 locked(
+      R"((?i)\b(?:disk|drive|volume|vault|luks|keepass\w*|veracrypt|archive|backup|wallet|key)\b)",
+      re2::RE2::Latin1);
+  static const re2::RE2 means(R"((?i)tpm|yubi|finger|face|touch|card|usb|clevis|gpg|openssl|hello)",
+                              re2::RE2::Latin1);
+  const auto verb = std::ranges::find_if(sentence, [](const Word& word) { return verbs.has(word); });
+  const auto with = std::ranges::find(verb, sentence.end(), "with", &Word::lower);
+  if (with == sentence.end() || with - verb > 3 || !finds(text_of({sentence.begin(), with}), locked))
+    return {};
+  const Words value = value_in({with + 1, sentence.end()}, Asked::kPassphrase);
+  if (value.empty() || finds(text_of(value), means)) return {};
+  return value.front().opens_quote || (value.size() >= 4 && !is_talk(value.front())) ? value : Words();
+}
+
 bool follows_other_label(Words words, std::size_t at) {
   static const WordSet labels(
       "user username user's login name host hostname server ssid network wifi database db account id branch "
@@ -139,7 +171,7 @@ bool follows_other_label(Words words, std::size_t at) {
 bool stands_as_value(Words sentence, std::size_t at) {
   static const WordSet leads(
       "is was it's its be to use used using uses try tried trying type typed typing enter entered with "
-      "like or of and either maybe probably always still now just than ist es est é");
+      "like or of and either maybe probably always still now just than ist es est c'est é è lautet era");
   static const WordSet sequels("is was as for");
   const Word& word = sentence[at];
   if (follows_other_label(sentence, at)) return false;
@@ -189,6 +221,7 @@ bool search_sentence(Words sentence, bool follows_name, Secrets& found) {
     add(value_after(sentence, at, kind), found);
     add(value_before(sentence, at, kind), found);
   }
+  add(value_that_unlocks(sentence), found);
   if (is_of_phrase) add_drawn_words(sentence, found);
   const bool is_of_login = !is_named && speaks_of_logging_in(sentence);
   for (std::size_t at = 0; at < sentence.size() && (is_named || follows_name || is_of_login); ++at) {

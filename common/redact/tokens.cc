@@ -93,7 +93,7 @@ bool has_public_form(std::string_view run) {
       R"(job|task|order|ord|inv|doc|id|sha\d+|md5|index|chunk)[_-]|_Z|AAAA[BCE]|iVBOR|R0lGOD|/9j/|MFkw|MIIBIj|)"
       R"((?:0[01][0-9A-HJKMNP-TV-Z]{24}|c[a-z0-9]{24}|Qm\w{44}|baf[ky]\w+|(?:bc|tb|age|npub)1[a-z0-9]{38,}|)"
       R"(UC[\w-]{22}|PL[\w-]{32}|1Z[A-Z0-9]{16}|[A-Z]{2}\d\d[A-Z]{4}\d{8,}|[A-Z]{2}[0-9a-f]{32}|A[IR][DO]A[A-Z0-9]{17})$)|)"
-      R"((?i:abcdefg|1234567))");
+      R"((?i:abcdefg|1234567)|[Ww]ith(?:Hmac|RSA|ECDSA|AES|SHA|MD5)|Hmac(?:SHA|MD5)|PKCS\d+Padding)");
   return finds(run, form);
 }
 
@@ -171,8 +171,9 @@ Label label_before(std::string_view before) {
   bool is_next = true;
   for (std::size_t back = 1; back <= std::min<std::size_t>(labels.size(), 12); ++back) {
     const std::size_t at = labels.size() - back;
-    if (secret.has(labels[at])) {
-      if ((at > 0 && other_key.has(labels[at - 1])) ||
+    if (secret.has(labels[at]) || is_slip_of(labels[at], "token") || is_slip_of(labels[at], "secret")) {
+      if ((at > 1 && labels[at - 2] == "public" && labels[at - 1] == "key") ||
+          (at > 0 && other_key.has(labels[at - 1])) ||
           (at > 2 && names_id.has(labels[at - 3]) && labels[at - 2] == "of"))
         return Label::kPublic;
       const bool says_for_what = back > 2 && labels[at + 1] == "for" && link.has(labels.back());
@@ -204,7 +205,16 @@ Label label_of(const Place& place) {
   const Label label = label_before(place.before);
   if (label == Label::kPublic || label == Label::kSecret) return label;
   if (finds(place.after, as_id)) return Label::kPublic;
-  if (finds(place.after, as_secret)) return Label::kSecret;
+  // In other languages. A mere "key" may be that of a table.
+  static const re2::RE2 foreign_secret(
+      R"((?:(?i:jeton|secreto|segredo|segreto|geheimnis|api.?(?:schlüssel|ключ|キー)|(?:clave|clé|chave|chiave) (?:de |d')?api)|)"
+      R"(окен|密钥|秘钥|密鑰|令牌|トークン|シークレット|토큰)(?: (?:ist|lautet|es|est))?[^\w\n]{0,12}$)",
+      re2::RE2::Latin1);
+  static const re2::RE2 foreign_key(
+      R"((?:(?i:schlüssel|\bclave|\bclé|\bchave|\bchiave)|Ключ|ключ|キー)(?: \w+){0,3}[^\w\n]{0,24}$)",
+      re2::RE2::Latin1);
+  if (finds(place.after, as_secret) || finds(place.before, foreign_secret)) return Label::kSecret;
+  if (finds(place.before, foreign_key)) return Label::kSecretNearby;
   static const re2::RE2 refused(R"(\b40[13]\b[^\n.]*$)", re2::RE2::Latin1);
   return finds(place.after, of_access) || finds(place.before, refused) ? Label::kSecretNearby : label;
 }

@@ -135,14 +135,27 @@ bool WordSet::has(std::string_view word) const {
   return !word.empty() && outlines_[outline_of(word)] && words_.contains(word);
 }
 
+bool is_slip_of(std::string_view typed, std::string_view word) {
+  const auto [mine, theirs] = std::ranges::mismatch(typed, word);
+  if (mine == typed.begin()) return false;
+  const std::string_view rest(mine, typed.end());
+  const std::string_view wanted(theirs, word.end());
+  if (rest.size() + 1 == wanted.size()) return wanted.ends_with(rest);
+  if (rest.size() == wanted.size() + 1) return rest.front() == mine[-1] && rest.ends_with(wanted);
+  return rest.size() == wanted.size() && rest.size() >= 2 && rest[0] == wanted[1] && rest[1] == wanted[0] &&
+         rest.substr(2) == wanted.substr(2);
+}
+
 bool names_password(const Word& word) {
   static const WordSet names(
       "password passwords password's passwd passphrase passphrases pass-phrase passcode pw pwd pword psw "
-      "pswd pasword passowrd passwrod pssword kennwort wachtwoord contraseña senha passe mdp hasło "
-      "lösenord şifre şifrem пароль Пароль");
-  constexpr auto kParts = std::to_array<std::string_view>({"密码", "密碼", "パスワード", "비밀번호"});
+      "pswd passward passwerd passfrase contrasena palavra-passe kennwort wachtwoord contraseña senha passe "
+      "mdp hasło "
+      "lösenord şifre şifrem пароль Пароль пароля паролем");
+  constexpr auto kParts = std::to_array<std::string_view>({"密码", "密碼", "口令", "パスワード", "비밀번호"});
   const auto has_part = [&](std::string_view part) { return contains(word.lower, part); };
-  return names.has(word) || word.lower.ends_with("passwort") ||
+  return names.has(word) || is_slip_of(word.lower, "password") || is_slip_of(word.lower, "passphrase") ||
+         word.lower.ends_with("passwort") ||
          (starts_wide(word.text) && std::ranges::any_of(kParts, has_part));
 }
 

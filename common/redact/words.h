@@ -44,6 +44,8 @@ class WordSet {
   std::bitset<1024> outlines_;  // Of first letter and length: most words are turned away unhashed.
 };
 
+// With a letter left out or doubled, or two swapped.
+bool is_slip_of(std::string_view typed, std::string_view word);
 // "Password", "pw", "Passwort", "密码".
 bool names_password(const Word& word);
 // "The", "is", "with": what holds a sentence together.
