@@ -15,11 +15,11 @@ struct Key {
   // Dotted. One part may be "*": any of `names`, or any name at all if there are none.
   std::string_view path;
   Type type = Type::kText;
-  double least = 0;  // Of a number.
+  bool is_private = false;  // It keeps something out of the store, or apart in it. See privacy.h.
+  double least = 0;         // Of a number.
   double most = std::numeric_limits<double>::infinity();
   std::string_view choices;  // The texts that it may be, parted by blanks. Empty for any.
   std::string_view names;    // Likewise.
-  bool is_private = false;   // It keeps something out of the store, or apart in it. See privacy.h.
 };
 
 std::span<const Key> known_keys();

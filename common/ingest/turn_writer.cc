@@ -24,6 +24,7 @@ class Versions {
   std::vector<const Turn*> fullest(const std::vector<std::uint64_t>& keys) {
     stored_ = index_.fullest(keys);
     std::vector<const Turn*> found;
+    found.reserve(stored_.size() + keys.size());
     for (const index::Version& version : stored_) found.push_back(&version.turn);
     for (const std::uint64_t key : keys) {
       if (const auto added = added_.find(key); added != added_.end()) found.push_back(added->second);

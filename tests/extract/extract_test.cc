@@ -267,6 +267,7 @@ TEST_CASE("what is as often about the task at hand is only suggested") {
       {work("don't use a modal for the login"), "suggested: In shop: “don't use a modal for the login”"},
   });
   CHECK(kept(work("Shall we continue?")).empty());
+  CHECK(kept(chat("Do you have tips for finding my keys in the future?")).empty());
 }
 
 TEST_CASE("three in four plainly stated preferences are kept") {
