@@ -34,6 +34,14 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+// "projects" ends "exclude_projects", but "file" does not end "profile".
+bool ends_in_words(std::string_view name, std::string_view letters) {
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (!is_alnum(name[at]) && bare_letters(name.substr(at + 1)) == letters) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<std::string> nearest(std::string_view given, const std::vector<std::string_view>& candidates) {
@@ -43,14 +51,26 @@ std::optional<std::string> nearest(std::string_view given, const std::vector<std
   for (const std::string_view candidate : candidates) {
     const std::string meant = bare_letters(candidate);
     const std::size_t slips = slips_between(typed, meant);
-    const bool is_part = std::min(typed.size(), meant.size()) >= 3 &&
-                         (meant.starts_with(typed) || meant.ends_with(typed) || typed.starts_with(meant));
+    const bool is_part =
+        std::min(typed.size(), meant.size()) >= 3 &&
+        (meant.starts_with(typed) || ends_in_words(candidate, typed) || typed.starts_with(meant));
     if (slips < fewest && (is_part || slips <= std::max(typed.size(), meant.size()) / 3)) {
       fewest = slips;
       best = candidate;
     }
   }
   return best;
+}
+
+bool is_slip_for(std::string_view given, std::string_view meant) {
+  const auto digits = [](std::string name) {
+    std::erase_if(name, [](char c) { return !is_digit(c); });
+    return name;
+  };
+  const std::string a = bare_letters(given);
+  const std::string b = bare_letters(meant);
+  const std::size_t longer = std::max(a.size(), b.size());
+  return longer >= 4 && digits(a) == digits(b) && slips_between(a, b) <= (longer >= 12 ? 2U : 1U);
 }
 
 std::string suggestion(std::string_view given, const std::vector<std::string_view>& candidates) {

@@ -8,6 +8,7 @@
 
 #include "common/base/strings.h"
 #include "common/config/check.h"
+#include "common/config/expressions.h"
 #include "common/config/keys.h"
 #include "common/os/files.h"
 
@@ -42,6 +43,13 @@ bool sounds_private(std::string_view name, json::Value value) {
 
 bool may_mean_privacy(const UnknownKey& unknown) {
   if (unknown.meant.starts_with("status") || unknown.meant.starts_with("judge")) return false;
+  // These sections take nothing in, so their "enabled" or "pattern" is not that of another.
+  constexpr auto kAside =
+      std::to_array<std::string_view>({"backup.", "dream.", "embeddings.", "export.", "judge.", "log.",
+                                       "model.", "schedule.", "serve.", "status."});
+  const auto holds_it = [&](std::string_view section) { return unknown.path.starts_with(section); };
+  if (contains(unknown.meant, ".") && std::ranges::any_of(kAside, holds_it))
+    return sounds_private(unknown.path, unknown.value);
   return is_private(unknown.meant, Reach::kExactly) || sounds_private(unknown.meant, {}) ||
          sounds_private(unknown.path, unknown.value);
 }
@@ -106,7 +114,7 @@ void find_idle_patterns(const Config& config, std::vector<Problem>& faults) {
   std::size_t number = 0;
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>())) {
     ++number;
-    if (!can_redact_nothing(pattern)) continue;
+    if (!can_redact_nothing(in_re2_syntax(pattern))) continue;
     faults.push_back(
         {.file = config.file().string(),
          .cause = fmt::format(R"(number {} of "redact.patterns" can match nothing)", number),

@@ -1,7 +1,11 @@
 #include "common/export/audience.h"
 
+#include <algorithm>
+
+#include "common/consolidate/fact.h"
 #include "common/os/files.h"
 #include "common/os/process.h"
+#include "common/records/voice.h"
 
 namespace om {
 namespace {
@@ -34,6 +38,18 @@ bool may_be_committed(const Path& file) {
     if (stamp_of(root / ".hg") || stamp_of(root / ".jj") || stamp_of(root / ".svn")) return true;
   }
   return false;
+}
+
+bool is_personal(const Memory& memory, const Rulebook& rules) {
+  const auto tells = [&](std::string_view text) {
+    constexpr int kMostRewrites = 8;
+    return rules["personal"].matches(rules["impersonal"].rewrite(std::string(text), kMostRewrites));
+  };
+  if (memory.category == Category::kIdentity || tells(statement_of(memory))) return true;
+  // Rewording drops the "I". That of a reply or of a report of an error tells of no one.
+  if (memory.by == Author::kUser || is_assistants(memory) || memory.category == Category::kGotcha)
+    return false;
+  return std::ranges::any_of(memory.evidence, tells, &Evidence::quote);
 }
 
 }  // namespace om

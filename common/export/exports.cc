@@ -69,7 +69,17 @@ std::vector<Path> write_files(const Path& folder, const Files& files) {
   return changed;
 }
 
-std::vector<Memory> memories_for(const Export& what, Recall& recall) {
+// What makes a memory news. More evidence does not.
+std::string gist_of(const Memory& memory) {
+  return to_hex(hash_fields(
+             {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project})) +
+         (memory.pinned ? "+" : "");
+}
+
+using Gists = std::unordered_set<std::string>;
+
+// Those that are `spared` stay although they are excluded.
+std::vector<Memory> memories_for(const Export& what, Recall& recall, const Gists& spared) {
   std::vector<Memory> memories = recall.read([&](const Shelves& shelves) {
     std::vector<Memory> found;
     for (const index::Doc doc :
@@ -80,7 +90,8 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
       if (what.format != Format::kJson) {
         if (memory->status == Status::kSuggested) continue;
         shelves.fading.apply(*memory);
-        if (shelves.excluded.has(*memory)) memory->status = Status::kArchived;
+        if (shelves.excluded.has(*memory) && !spared.contains(gist_of(*memory)))
+          memory->status = Status::kArchived;
         if (!what.inactive_too && memory->status != Status::kActive) continue;
       }
       found.push_back(std::move(*memory));
@@ -91,16 +102,19 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall) {
   return memories;
 }
 
-Exported gather(const Export& what, Recall& recall) {
-  Exported exported{.memories = memories_for(what, recall)};
+Exported gather(const Export& what, Recall& recall, const Gists& spared = {}) {
+  Exported exported{.memories = memories_for(what, recall, spared)};
   if (what.format == Format::kBlock) {
     const bool is_shared = may_be_committed(what.place);
     // Through a link it is another repository that would publish it.
     const Project project =
         project_at((is_shared ? std::filesystem::weakly_canonical(what.place) : what.place).parent_path());
-    std::erase_if(exported.memories, [&](const Memory& memory) {
-      return is_shared && (!project.owns(memory) || memory.category == Category::kIdentity);
-    });
+    if (is_shared) {
+      const Rulebook rules = Rulebook::of(recall.store());
+      std::erase_if(exported.memories, [&](const Memory& memory) {
+        return !project.owns(memory) || is_personal(memory, rules);
+      });
+    }
     exported.instructions = fit_instructions(exported.memories, {what.characters, true, project});
   } else if (what.format == Format::kInstructions) {
     exported.instructions = fit_instructions(exported.memories, {what.characters});
@@ -133,13 +147,6 @@ void refuse_to_replace_another(const Export& what, const Exported& exported) {
 bool lies_within(const Path& place, const Path& root) {
   const Path inside = place.lexically_relative(root);
   return !inside.empty() && *inside.begin() != "..";
-}
-
-// What makes a memory news. More evidence does not.
-std::string gist_of(const Memory& memory) {
-  return to_hex(hash_fields(
-             {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project})) +
-         (memory.pinned ? "+" : "");
 }
 
 // For each export, "<key>.json" says what it is and "<key>.seen" has the gist of each of its memories.
@@ -182,9 +189,9 @@ class Register {
     return exports;
   }
 
-  std::unordered_set<std::string> seen(const Export& what) const {
+  Gists seen(const Export& what) const {
     const std::string lines = read_file_if_exists(file(what, ".seen")).value_or("");
-    std::unordered_set<std::string> gists;
+    Gists gists;
     for (const std::string_view line : split(lines, '\n')) gists.emplace(line);
     return gists;
   }
@@ -219,10 +226,20 @@ bool still_exists(const Export& what) {
                              [&](const auto& file) { return is_ours(what.place / file.first); });
 }
 
+// Then every project counts as excluded.
+bool is_in_doubt(const Store& store) {
+  try {
+    const Exclusions accepts_them{Config(store.config())};
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 void write_again(const Export& what, const Register& known, Recall& recall) {
-  const std::unordered_set<std::string> seen = known.seen(what);
+  const Gists seen = known.seen(what);
   std::vector<std::string> gists;
-  const Exported exported = gather(what, recall);
+  const Exported exported = gather(what, recall, is_in_doubt(recall.store()) ? seen : Gists());
   put_in_place(what, exported);
   for (const Memory& memory : exported.memories) {
     if (std::string gist = gist_of(memory); seen.contains(gist)) gists.push_back(std::move(gist));
@@ -268,6 +285,9 @@ std::string profile_file_name(const std::string& profile) {
 
 void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
                   const std::function<void(const Exported&)>& show) {
+  // A setting in doubt would empty it of every project.
+  if (what.format != Format::kJson) const Exclusions accepts_them(config);
+
   // One name for each place, but a link to the block's file stays: it tells which project is meant.
   const Path given = std::filesystem::absolute(what.place);
   what.place = what.format == Format::kBlock
@@ -297,7 +317,7 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
       if (known && is_new && (what.format == Format::kBlock || !still_exists(what))) known->strike(what);
       throw;
     }
-    const auto seen = known ? known->seen(what) : std::unordered_set<std::string>();
+    const auto seen = known ? known->seen(what) : Gists();
     for (const Memory& memory : exported.memories) {
       if (!seen.contains(gists.emplace_back(gist_of(memory)))) exported.news.push_back(memory);
     }

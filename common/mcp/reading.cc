@@ -8,6 +8,7 @@
 #include "common/base/strings.h"
 #include "common/dream/reflection.h"
 #include "common/mcp/answers.h"
+#include "common/project/enclosing.h"
 #include "common/recall/briefing.h"
 #include "common/recall/hidden_facts.h"
 
@@ -113,7 +114,9 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
 }  // namespace
 
 std::string get_context(Session& session, const Arguments& arguments) {
-  const SearchRequest request = request_from(session, arguments);
+  SearchRequest request = request_from(session, arguments);
+  if (request.filter.projects.empty() && request.here.root.empty())
+    request.filter.projects = outside_projects();
   const std::size_t budget = configured_budget(session.config());
   const std::string_view note = session.refresh();
   Briefing briefing =

@@ -7,6 +7,7 @@
 #include "common/base/hash.h"
 #include "common/base/strings.h"
 #include "common/config/privacy.h"
+#include "common/project/entries.h"
 
 namespace om {
 namespace {
@@ -22,16 +23,21 @@ std::string in_our_home(std::string_view place) {
 
 Exclusions::Exclusions(const Config& config) {
   require_sound_privacy(config);
-  for (const std::string& entry : config.texts("exclude_projects").value_or(std::vector<std::string>())) {
-    try {
-      patterns_.emplace_back(entry);
-    } catch (const Error& error) {
-      throw Error({.file = config.file().string(),
-                   .cause = fmt::format(R"(number {} of "exclude_projects" {}{})", patterns_.size() + 1,
-                                        error.what(), kUntilMended),
-                   .remedy = error.problem().remedy});
+  const std::vector<std::string> entries =
+      config.texts("exclude_projects").value_or(std::vector<std::string>());
+  std::size_t at = 0;
+  try {
+    for (; at < entries.size(); ++at) {
+      patterns_.emplace_back(entries[at]);
+      fingerprint_ = hash(entries[at], fingerprint_);
     }
-    fingerprint_ = hash(entry, fingerprint_);
+    for (at = 0; at < entries.size(); ++at)
+      refuse_near_miss(entries[at], [this](std::string_view folder) { return covers(folder); });
+  } catch (const Error& error) {
+    throw Error(
+        {.file = config.file().string(),
+         .cause = fmt::format(R"(number {} of "exclude_projects" {}{})", at + 1, error.what(), kUntilMended),
+         .remedy = error.problem().remedy});
   }
 }
 

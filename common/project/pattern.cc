@@ -8,32 +8,14 @@
 
 #include "common/base/error.h"
 #include "common/base/strings.h"
+#include "common/project/entries.h"
 #include "common/project/project.h"
 
 namespace om {
 namespace {
 
-constexpr std::string_view kWildcards = "*?[";
-
 bool fits(const std::string& form, const std::string& text) {
   return form == text || ::fnmatch(form.c_str(), text.c_str(), 0) == 0;
-}
-
-std::string with_variables(std::string_view text) {
-  std::string expanded;
-  for (std::size_t dollar = 0; (dollar = text.find('$')) != std::string_view::npos;) {
-    expanded += text.substr(0, dollar);
-    text.remove_prefix(dollar + 1);
-    const bool has_braces = consume(text, "{");
-    const std::string name(text.begin(),
-                           std::ranges::find_if(text, [](char c) { return !is_alnum(c) && c != '_'; }));
-    text.remove_prefix(name.size());
-    const auto value = environment(name);
-    if (!value || (has_braces && !consume(text, "}")))
-      throw Error("has a variable that is not set here", "write the path out; the schedule knows only $HOME");
-    expanded += *value;
-  }
-  return expanded += text;
 }
 
 // What other programs would understand, and a path here would hardly hold.
@@ -55,22 +37,32 @@ std::vector<std::string> paths_matching(const std::string& form) {
   glob_t found{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, ::globfree);
   if (::glob(form.c_str(), GLOB_NOSORT, nullptr, &found) != 0) return {};
-  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  // ".*" matches "." and ".." too.
+  std::erase_if(paths, [](const std::string& path) { return tidy(path).native() != path; });
+  return paths;
+}
+
+// To a shell ".*" is the hidden folders, and in a regular expression it is all of them. It stands for the
+// first only in the home folder, where those are kept.
+Path with_plain_stars(const Path& path) {
+  const Path home = tidy(environment("HOME").value_or("/"));
+  Path plain;
+  for (const Path& name : path) plain /= name == ".*" && plain != home && path != name ? "*" : name;
+  return plain;
 }
 
 }  // namespace
 
 PlacePattern::PlacePattern(std::string_view entry) : size_(entry.size()) {
-  entry = trim(entry);
-  consume(entry, "file://");
-  std::string text = expand_home(with_variables(entry));
+  std::string text = expand_entry(entry);
   if (const std::string remote = text.starts_with('/') ? "" : normalise_remote(text);
       !remote.empty() && !contains(text, "\\"))
     text = remote;
   if (text.ends_with(".git")) add(text.substr(0, text.size() - 4));
   refuse_foreign_syntax(text);
 
-  text = tidy(text).string();
+  text = with_plain_stars(tidy(text)).string();
   if (text.starts_with('/')) {
     add_rooted(text == "/" ? "/*" : text);
     return;

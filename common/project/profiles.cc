@@ -1,5 +1,6 @@
 #include "common/project/profiles.h"
 
+#include "common/project/entries.h"
 #include "common/project/exclusions.h"
 #include "common/records/fields.h"
 
@@ -17,19 +18,23 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
                   R"(an object that gives each profile its folders, as {"work": ["~/work"]} does)");
   };
   if (map && !map.is_object()) refuse();
+  std::vector<std::pair<std::string_view, std::string_view>> entries;  // Each with its profile.
   for (const json::Member profile : map.members()) {
-    const auto add = [&](json::Value pattern) {
-      if (pattern.str().empty() || profile.name.empty()) refuse();
-      try {
-        patterns_.emplace_back(PlacePattern(pattern.str()), profile.name);
-      } catch (const Error& error) {
-        throw Error({.file = config.file().string(),
-                     .cause = std::string(R"(an entry of "profiles" )") + error.what(),
-                     .remedy = error.problem().remedy});
-      }
+    const auto add = [&](json::Value entry) {
+      if (entry.str().empty() || profile.name.empty()) refuse();
+      entries.emplace_back(entry.str(), profile.name);
     };
     if (!profile.value.is_array()) add(profile.value);
-    for (const json::Value pattern : profile.value.items()) add(pattern);
+    for (const json::Value entry : profile.value.items()) add(entry);
+  }
+  try {
+    for (const auto& [entry, profile] : entries) patterns_.emplace_back(PlacePattern(entry), profile);
+    for (const auto& [entry, profile] : entries)
+      refuse_near_miss(entry, [this](std::string_view folder) { return !claiming(folder, {}).empty(); });
+  } catch (const Error& error) {
+    throw Error({.file = config.file().string(),
+                 .cause = std::string(R"(an entry of "profiles" )") + error.what(),
+                 .remedy = error.problem().remedy});
   }
 }
 

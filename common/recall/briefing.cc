@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <set>
 
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/project/enclosing.h"
 #include "common/recall/hidden_facts.h"
 #include "common/recall/quotation.h"
 #include "common/recall/snippet.h"
@@ -42,6 +44,8 @@ class Briefer {
     if (!request.here.root.empty()) here_.push_back(request.here.root);
     if (!request.here.repo.empty()) here_.push_back(request.here.repo);
     if (!request.filter.projects.empty()) here_ = request.filter.projects;
+    if (std::ranges::count(here_, request.here.root) > 0)
+      std::ranges::copy(enclosing_projects(request.here), std::back_inserter(here_));
   }
 
   Briefing write() {

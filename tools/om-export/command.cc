@@ -129,7 +129,7 @@ void run_export(Tool& tool, const ExportOptions& options) {
     if (!Output::is_terminal()) return;
     if (exported.memories.empty() && what.format == Format::kBlock) {
       tool.diagnostics().note(
-          "there is nothing for this file; one that git may commit gets only its project's memories");
+          "there is nothing for this file; one that git may commit gets only facts about its project");
     } else if (exported.memories.empty()) {
       tool.diagnostics().note(
           "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");

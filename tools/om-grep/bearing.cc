@@ -8,6 +8,7 @@
 #include "common/base/limits.h"
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
+#include "common/project/enclosing.h"
 #include "common/rules/rulebook.h"
 #include "common/text/frame.h"
 #include "common/text/words.h"
@@ -157,7 +158,10 @@ std::vector<Hit> candidates_for(std::string words, const Shelves& shelves, Searc
   request.words = words + " ?";
   request.filter.turns = false;
   request.filter.suggestions = Suggestions::kNone;
-  if (request.filter.projects.empty()) request.filter.projects = {request.here.root, request.here.repo};
+  if (std::vector<std::string>& projects = request.filter.projects; projects.empty()) {
+    projects = enclosing_projects(request.here);
+    projects.insert(projects.end(), {request.here.root, request.here.repo});
+  }
   request.filter.projects.emplace_back();
   request.limit = kCandidates;
   return search(shelves, std::move(request));

@@ -6,6 +6,7 @@
 #include "common/base/strings.h"
 #include "common/dreamer/dreamer.h"
 #include "common/hook/hook.h"
+#include "common/project/enclosing.h"
 #include "common/project/profiles.h"
 #include "common/recall/briefing.h"
 #include "common/recall/history.h"
@@ -52,9 +53,9 @@ class Hook {
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
         ledger_(tool.store(), event) {
-    // Unasked, even the home folder gets nothing of any project. Earlier versions filed chats under its name.
+    // Unasked, even the home folder gets nothing of any project.
     std::vector<std::string>& projects = request_.filter.projects;
-    if (projects.empty() && request_.here.root.empty()) projects = {"", environment("HOME").value_or("")};
+    if (projects.empty() && request_.here.root.empty()) projects = outside_projects();
   }
 
   std::string context() {

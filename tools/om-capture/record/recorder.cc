@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "common/json/writer.h"
-#include "common/project/exclusions.h"
 #include "common/store/capture_files.h"
 #include "common/wire/renaming.h"
 #include "common/wire/services.h"
@@ -106,8 +105,21 @@ Recorder::Recorder(const Store& store, const Config& config, const Settings& set
       privacy_(store, settings.records_temporary),
       spool_(store.spool(), settings.spool_bytes, STDOUT_FILENO, diagnostics),
       worker_([this] {
+        retry_waiting();
         if (!lines_.empty()) spool_.add(std::exchange(lines_, {}));
       }) {}
+
+Recorder::~Recorder() {
+  worker_.post([] {});
+}
+
+void Recorder::retry_waiting() {
+  try {
+    if (!waiting_.empty()) catch_up_with_settings();
+  } catch (const Error&) {
+    return;  // It was reported as each began to wait.
+  }
+}
 
 void Recorder::warn(Problem problem) {
   const Time* last = warned_.find(problem.cause);
@@ -147,18 +159,35 @@ void Recorder::take(Watched& watched, wire::Finding finding) {
 }
 
 void Recorder::record(Watched& watched, wire::Finding finding) {
-  // Anew each time: the proxy runs for weeks, and what is kept out today must not wait for a restart.
-  const Config config(config_file_);
-  const Exclusions exclusions(config);
-  redactor_ = Redactor(config);
+  constexpr std::size_t kMostWaiting = 1000;
+  std::optional<Exclusions> exclusions;
+  try {
+    exclusions = catch_up_with_settings();
+  } catch (const Error&) {
+    if (waiting_.size() < kMostWaiting) waiting_.push_back(std::move(finding));
+    throw;
+  }
+  if (keep(std::move(finding), *exclusions)) {
+    ++watched.turns;
+  } else {
+    watched.outcome = "not recorded: an excluded project";
+  }
+}
 
+// Anew each time: the proxy runs for weeks, and what is kept out today must not wait for a restart.
+Exclusions Recorder::catch_up_with_settings() {
+  const Config config(config_file_);
+  Exclusions exclusions(config);
+  redactor_ = Redactor(config);
+  for (wire::Finding& finding : std::exchange(waiting_, {})) keep(std::move(finding), exclusions);
+  return exclusions;
+}
+
+bool Recorder::keep(wire::Finding finding, const Exclusions& exclusions) {
   Turn& turn = finding.turn;
   const Project project = project_at(finding.folder);
   const bool may_be_anywhere = finding.is_from_agent && finding.folder.empty();
-  if (may_be_anywhere ? !exclusions.empty() : exclusions.covers(finding.folder, project)) {
-    watched.outcome = "not recorded: an excluded project";
-    return;
-  }
+  if (may_be_anywhere ? !exclusions.empty() : exclusions.covers(finding.folder, project)) return false;
   turn.project = project.root;
   turn.repo = project.repo;
   turn.profile = settings_.profile;
@@ -169,7 +198,7 @@ void Recorder::record(Watched& watched, wire::Finding finding) {
   json::Writer out;
   write_json(out, turn);
   lines_.append(out.take()).push_back('\n');
-  ++watched.turns;
+  return true;
 }
 
 void Recorder::explain(const Watched& watched, const wire::Finding& finding) {

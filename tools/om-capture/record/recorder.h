@@ -4,9 +4,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/base/diagnostics.h"
 #include "common/config/config.h"
+#include "common/project/exclusions.h"
 #include "common/redact/redact.h"
 #include "common/wire/exchange.h"
 #include "common/wire/recent.h"
@@ -47,6 +49,8 @@ class Recorder {
   };
 
   Recorder(const Store& store, const Config& config, const Settings& settings, Diagnostics& diagnostics);
+  // Gives the turns that wait a last chance.
+  ~Recorder();
 
   // Says the same thing at most once a minute.
   void warn(Problem problem);
@@ -56,6 +60,9 @@ class Recorder {
  private:
   void take(Watched& watched, wire::Finding finding);
   void record(Watched& watched, wire::Finding finding);
+  Exclusions catch_up_with_settings();
+  bool keep(wire::Finding finding, const Exclusions& exclusions);
+  void retry_waiting();
   void explain(const Watched& watched, const wire::Finding& finding);
   void note(std::string line);
 
@@ -70,6 +77,8 @@ class Recorder {
   Dialogues dialogues_;
   Privacy privacy_;
   wire::Shared shared_;
+  // While a setting is in doubt. They are not redacted yet, so they must not reach the disk.
+  std::vector<wire::Finding> waiting_;
   std::string lines_;
   Spool spool_;
   Worker worker_;
