@@ -8,6 +8,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/config/expressions.h"
 #include "common/records/edit.h"
 #include "common/redact/scanner.h"
 #include "common/redact/shapes.h"
@@ -187,7 +188,7 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>())) {
     ++number;
     if (chosen && !chosen(pattern)) continue;
-    if (!own_.emplace_back(std::make_shared<re2::RE2>(pattern, re2::RE2::Quiet))->ok()) {
+    if (!own_.emplace_back(std::make_shared<re2::RE2>(in_re2_syntax(pattern), re2::RE2::Quiet))->ok()) {
       // The pattern itself may spell a secret out.
       config.refuse("redact.patterns",
                     "a list of RE2 expressions, and number " + std::to_string(number) + " is not one");
