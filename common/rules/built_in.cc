@@ -38,6 +38,9 @@ std::vector<RuleFile> built_in_rules() {
     {"orders.rules",
 #include "data/orders.rules.inc"
     },
+    {"personal.rules",
+#include "data/personal.rules.inc"
+    },
     {"reflection.rules",
 #include "data/reflection.rules.inc"
     },
