@@ -43,7 +43,7 @@ bool may_be_committed(const Path& file) {
 bool is_personal(const Memory& memory, const Rulebook& rules) {
   const auto tells = [&](std::string_view text) {
     constexpr int kMostRewrites = 8;
-    return rules["personal"].matches(rules["impersonal"].rewrite(std::string(text), kMostRewrites));
+    return rules["private"].matches(rules["not-private"].rewrite(std::string(text), kMostRewrites));
   };
   if (memory.category == Category::kIdentity || tells(statement_of(memory))) return true;
   // Rewording drops the "I". That of a reply or of a report of an error tells of no one.
