@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/base/strings.h"
+#include "common/store/clock.h"
 #include "common/text/terms.h"
 #include "common/text/unicode.h"
 #include "common/text/words.h"
@@ -40,13 +41,26 @@ bool is_from_a_reply(const Claim& claim) {
 }
 
 bool came_through_mcp(const Claim& claim) {
-  return claim.is_of_a_turn() && claim.memory.evidence.front().source == kAssistantSource;
+  return claim.origin != Claim::Origin::kJournal && claim.memory.evidence.front().source == kAssistantSource;
 }
 
 }  // namespace
 
 bool is_assistants(const Claim& claim) {
   return is_assistants(claim.memory) || came_through_mcp(claim) || is_from_a_reply(claim);
+}
+
+bool is_saved_by_assistant(const Claim& claim) {
+  return claim.memory.by == Author::kAssistant || came_through_mcp(claim);
+}
+
+bool is_said_after(const Claim& claim, Time time) {
+  return claim.is_of_a_turn() && !is_assistants(claim) && claim.time > time && claim.time <= horizon();
+}
+
+bool undoes(const Claim& claim, const Edit& archiving) {
+  return claim.asks_again_after(archiving) ||
+         (archiving.by == Author::kAssistant && is_said_after(claim, archiving.time));
 }
 
 void mark_voice(Memory& memory, const Claim& lead) {

@@ -16,6 +16,20 @@ namespace om {
 // Whether an assistant wrote it, or the words that it was drawn from.
 bool is_assistants(const Claim& claim);
 
+// Whether an assistant saved it on purpose, which a reply is not.
+bool is_saved_by_assistant(const Claim& claim);
+
+// Whether the user said it in a chat after `time`.
+bool is_said_after(const Claim& claim, Time time);
+
+// Whether the claim brings back what was archived. The user's later words undo what an assistant did.
+bool undoes(const Claim& claim, const Edit& archiving);
+
+// Whether the link names a turn or a memory, and not a word that many have.
+inline bool is_direct(const Link& link) {
+  return link.key.starts_with("turn ") || link.key.starts_with("memory ");
+}
+
 // Gives the memory its "voice", if that is an assistant's and "by" does not tell.
 void mark_voice(Memory& memory, const Claim& lead);
 

@@ -14,7 +14,7 @@ namespace om {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
-constexpr std::uint64_t kClaimsVersion = 5;
+constexpr std::uint64_t kClaimsVersion = 6;
 
 // The confidence of a suggestion that a judge has confirmed.
 constexpr double kConfirmed = 0.8;
@@ -227,6 +227,9 @@ std::optional<Verdict::Ruling> Claims::ruling_on(const Claim& claim) {
 
 bool Claims::is_forgotten(const Claim& claim) const {
   if (tombstones_.empty()) return false;
+  // Only the user can teach it again.
+  if (claim.origin != Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+    return tombstones_.forgot(claim.memory.id) || tells_forgotten_fact(claim.memory, Time::min());
   // The journal's own memories go by their ids, which Tombstones::covers() knows. An import is the same old
   // fact, whatever date its file has by now.
   if (claim.origin == Claim::Origin::kJournal)
@@ -311,6 +314,11 @@ void Claims::touch(const Claim& claim) {
 void Claims::touch_neighbours(const Claim& claim) {
   for (const Link& link : claim.relations.holds) touched_keys_.push_back(link_key("ends", claim, link));
   for (const Link& link : claim.relations.ends) touched_keys_.push_back(link_key("holds", claim, link));
+  // What is taken back no longer ends anything.
+  for (const Link& link : claim.relations.ends) {
+    if (claim.origin != Claim::Origin::kForgetting || !is_direct(link)) continue;
+    for (const Claim* taken : find(link_key("holds", claim, link))) touch_neighbours(*taken);
+  }
 }
 
 std::set<std::string> Claims::touched() {

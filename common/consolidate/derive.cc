@@ -43,7 +43,21 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   });
 }
 
-bool may_end_others(const Claim& claim, Claims& claims) {
+// By "forget that". It is then as if it had not been said.
+bool is_taken_back(const Claim& claim, Claims& claims) {
+  const auto takes_back = [&](const Claim* later) {
+    return later->origin == Claim::Origin::kForgetting && later->time > claim.time;
+  };
+  return std::ranges::any_of(claim.relations.holds, [&](const Link& link) {
+    return is_direct(link) && std::ranges::any_of(claims.ending(claim, link), takes_back);
+  });
+}
+
+bool may_end(const Claim& claim, const Claim& other, Claims& claims) {
+  if (is_taken_back(claim, claims)) return false;
+  // An assistant may bring news of what the user has kept, but not just take it away.
+  if (claim.origin == Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+    return !is_kept(claims.edits_of(other.memory.id));
   if (is_assistants(claim) && is_order(statement_of(claim.memory), claims.rules()))
     return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
   return !is_suggestion(&claim) ||
@@ -85,7 +99,7 @@ const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& cl
            ++ender) {
         if ((*ender)->time > limit && (*ender)->origin != Claim::Origin::kForgetting) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
-            may_end_others(**ender, claims))
+            may_end(**ender, *claim, claims))
           first = *ender;
       }
     }
@@ -141,6 +155,22 @@ ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claim
     return ending.time > users.back()->time && ending.time < own.back()->time;
   };
   return std::ranges::any_of(endings_of(own, edits, claims), came_between) ? own : users;
+}
+
+// An assistant's rewording lasts until the user says the fact again in their own way.
+void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
+  if (is_kept(edits)) return;
+  const auto is_overruled = [&](Time time) {
+    return std::ranges::any_of(own, [&](const Claim* claim) { return is_said_after(*claim, time); });
+  };
+  std::set<Time> times;
+  for (const Edit& edit : edits) {
+    if (edit.by == Author::kAssistant && edit.text && is_overruled(edit.time)) times.insert(edit.time);
+  }
+  std::erase_if(edits,
+                [&](const Edit& edit) { return edit.by == Author::kAssistant && times.contains(edit.time); });
+  std::erase_if(
+      own, [&](const Claim* claim) { return is_saved_by_assistant(*claim) && times.contains(claim->time); });
 }
 
 // "No longer uses Redis" has done its work once it has ended "Uses Redis".
@@ -204,7 +234,7 @@ ClaimList soundly_dated(const ClaimList& own) {
 
 // Whether it is a fact that the user wants away, in other words, and they have not asked for this wording.
 bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, const Memory& memory) {
-  const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
+  const auto sets_status = [](const Edit& edit) { return edit.status && edit.by == Author::kUser; };
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
   Time said = Time::min();
   for (const Claim* claim : own) {
@@ -245,7 +275,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   }
 
   if (last_status == edits.rend() || restored) return;
-  const auto asks_again = [&](const Claim* claim) { return claim->asks_again_after(*last_status); };
+  const auto asks_again = [&](const Claim* claim) { return undoes(*claim, *last_status); };
   if (std::ranges::none_of(own, asks_again)) memory.status = Status::kArchived;
 }
 
@@ -259,6 +289,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   if (!replacement_of(id, claims).empty()) return std::nullopt;
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
+  drop_overruled_wordings(own, edits);
   const Claim& lead = leading(with_a_say(own, edits, claims));
 
   Memory memory = lead.memory;

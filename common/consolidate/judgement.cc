@@ -11,7 +11,8 @@ void Judgement::propose(Memory memory, const Relation& relation) {
   if (relation.retracts) out.field("retracts", true);
   write_texts(out, "clauses", relation.clauses);
   memory.by = Author::kModel;
-  memory.created = memory.updated = memory.evidence.front().time;
+  memory.created = memory.evidence.front().time;
+  if (!memory.updated) memory.updated = memory.created;
   memory.extra.push_back({std::string(kProposalField), out.end_object().take()});
   proposals_.push_back(std::move(memory));
 }

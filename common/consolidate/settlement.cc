@@ -9,6 +9,7 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/records/proposal.h"
+#include "common/records/voice.h"
 #include "common/store/clock.h"
 #include "common/store/drafts.h"
 #include "common/store/reviewed.h"
@@ -194,7 +195,8 @@ bool Settlement::is_news(const Memory& memory) {
 }
 
 bool Settlement::tells_a_forgotten_fact(const Memory& memory) const {
-  if (is_proposal(memory)) return claims_.is_forgotten(journal_claim(memory, *rules_));
+  if (is_proposal(memory) || memory.by == Author::kAssistant)
+    return claims_.is_forgotten(journal_claim(memory, *rules_));
   return claims_.tells_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "common/consolidate/authority.h"
 #include "common/consolidate/claims.h"
 
 namespace om {
@@ -19,9 +20,8 @@ void Silence::add_archivings(Claims& claims) {
     latest.insert_or_assign(std::string(edit.memory), std::move(edit));
   for (const auto& [id, edit] : latest) {
     const std::vector<const Claim*> own = claims.about(id);
-    if (edit.status != Status::kArchived || std::ranges::any_of(own, [&edit = edit](const Claim* claim) {
-          return claim->asks_again_after(edit);
-        })) {
+    if (edit.status != Status::kArchived ||
+        std::ranges::any_of(own, [&edit = edit](const Claim* claim) { return undoes(*claim, edit); })) {
       continue;
     }
     std::set<std::string_view> wordings;
@@ -47,7 +47,7 @@ void Silence::add_retractions(Claims& claims) {
 bool Silence::covers(const Memory& memory, Time said) const {
   return !facts_.empty() && facts_.any_told_by(Gist::of(memory), [&](const Reason& reason) {
     if (!reason.is_archiving) return said < reason.time;
-    if (memory.by == Author::kAssistant && reason.by != Author::kUser) return false;
+    if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;
     // An archiving from an earlier version names none, and spares what is older.
     return reason.spares ? std::ranges::count(*reason.spares, memory.id) == 0 : memory.created > reason.time;
   });

@@ -10,6 +10,7 @@
 #include "common/base/limits.h"
 #include "common/base/parallel.h"
 #include "common/extract/extract.h"
+#include "common/records/misdated.h"
 
 namespace om {
 namespace {
@@ -23,6 +24,14 @@ constexpr std::size_t kBatchBytes = 4 * kMiB;
 
 Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) {
   return {table.epoch(), docs, hidden, docs == 0 ? 0 : table.entry(docs - 1).place.check};
+}
+
+// "Forget that" counts from its arrival, whatever its date.
+void weigh(std::vector<Claim>& claims, const Turn& turn) {
+  for (Claim& claim : claims) {
+    if (!claim.memory.created) claim.memory.created = turn.time;
+    if (claim.origin != Claim::Origin::kForgetting) claim.time = weighed_time(turn);
+  }
 }
 
 // Turns wait here until there are enough to share out among threads.
@@ -61,6 +70,7 @@ class Batch {
       const Context context{std::span(turns_).subspan(asked.turn - asked.earlier, asked.earlier),
                             asked.in_role_play};
       answers[at] = {asked.doc, extract(turns_[asked.turn], context, *rules[thread])};
+      weigh(answers[at].claims, turns_[asked.turn]);
     });
     return answers;
   }

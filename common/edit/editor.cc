@@ -54,6 +54,21 @@ Amendment as_meant_for(const Memory& memory, Amendment amendment) {
   return amendment;
 }
 
+Error forgotten_error() {
+  return Error("the user has had that forgotten, so it is not saved", "only they can tell it again");
+}
+
+void check_assistants_change(Memory memory, const Amendment& amendment, Claims& claims) {
+  if (is_users_own(memory) || is_kept(claims.edits_of(memory.id))) {
+    throw Error(fmt::format("the user {} {}, so only they can change or archive it",
+                            is_users_own(memory) ? "wrote or pinned" : "chose to keep", memory.id),
+                "they can, with om-edit");
+  }
+  if (!amendment.text || claims.tells_forgotten_fact(memory, Time::min())) return;
+  memory.text = *amendment.text;
+  if (claims.tells_forgotten_fact(memory, Time::min())) throw forgotten_error();
+}
+
 }  // namespace
 
 Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile)
@@ -100,6 +115,7 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
     settlement.import({added});
     settlement.finish();
     auto stored = settlement.current(added.id);
+    if (!stored && by_ != Author::kUser) throw forgotten_error();
     if (!stored)
       throw Error("its project was forgotten at a time still to come", "check your devices' clocks");
     return std::move(*stored);
@@ -133,6 +149,7 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
         Memory memory = settlement.resolve(id, profile_);
         if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
         if (!seen.insert(memory.id).second) continue;
+        if (by_ != Author::kUser) check_assistants_change(memory, amendment, settlement.claims());
         Amendment meant = as_meant_for(memory, amendment);
         meant.keeps &= !is_users_own(memory) && !is_kept(settlement.claims().edits_of(memory.id));
         if (auto revision = revision_of(memory, meant)) revisions.push_back(std::move(*revision));
@@ -150,10 +167,6 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
 }
 
 std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment) const {
-  if (by_ != Author::kUser && is_users_own(memory)) {
-    throw Error(fmt::format("the user wrote or pinned {}, so only they can change or archive it", memory.id),
-                "they can, with om-edit");
-  }
   // After all that is known of it, even if another device's clock runs ahead.
   const Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
   Edit edit{.memory = memory.id, .time = time, .by = by_};

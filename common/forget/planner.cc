@@ -365,14 +365,26 @@ class Planner {
   // So that the facts are known in other words. The memories that tell one and stay are named.
   void describe_facts() {
     std::set<std::string> spares;
-    for (const auto& [text, memory] : wordings_) {
+    GistMap<bool> facts;
+    std::set<std::string> described;
+    const auto describe = [&](const Memory& memory) {
       Gist gist = Gist::of(memory);
-      if (gist.terms.empty() || std::ranges::count(tombstone_.facts, gist) != 0) continue;
-      for (const Memory& twin : settlement_.memories().telling(gist)) {
-        if (!memories_.contains(twin.id)) spares.insert(twin.id);
-      }
+      if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
+      for (const Memory& twin : settlement_.memories().telling(gist)) spares.insert(twin.id);
+      facts.add(gist, true);
       tombstone_.facts.push_back(std::move(gist));
+    };
+    for (const auto& [text, memory] : wordings_) describe(memory);
+    for (const auto& [id, memory] : memories_) describe(memory);
+    // What is not dreamt yet has no file.
+    for (const std::string& id : claims_.touched()) {
+      claims_.release();
+      const auto tells = [&](const Claim* claim) {
+        return facts.any_told_by(Gist::of(claim->memory), std::identity());
+      };
+      if (std::ranges::any_of(claims_.about(id), tells)) spares.insert(id);
     }
+    std::erase_if(spares, [this](const std::string& id) { return memories_.contains(id); });
     tombstone_.spares.assign(spares.begin(), spares.end());
   }
 

@@ -4,8 +4,10 @@
 #include <future>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "common/base/parallel.h"
+#include "common/records/misdated.h"
 #include "common/redact/redact.h"
 #include "common/store/append.h"
 #include "common/store/clock.h"
@@ -60,6 +62,18 @@ class Versions {
   std::vector<index::Version> stored_;
   std::unordered_map<std::uint64_t, const Turn*> added_;  // The fullest with each key.
 };
+
+// A wrong time zone still tells that it was said lately. A date further ahead tells nothing, unless another
+// copy of the turn has a true one.
+void mark_if_misdated(Turn& turn, Time claimed, const std::vector<const Turn*>& rivals) {
+  using namespace std::chrono;
+  constexpr hours kFurthestZone{14};
+  const auto is_marked = [](const Turn* each) { return !find_extra(each->extra, kMisdatedField).empty(); };
+  if (claimed - *turn.time <= kFurthestZone || is_marked(&turn) || !std::ranges::all_of(rivals, is_marked))
+    return;
+  turn.extra.push_back(
+      {std::string(kMisdatedField), std::to_string(floor<seconds>(claimed).time_since_epoch().count())});
+}
 
 struct DayFile {
   std::string name;
@@ -125,13 +139,12 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     // A killed writer may have left this very turn there, unindexed.
     catch_up(turn.time ? *turn.time : now());
     // It was said by now, whatever its source's clock shows.
-    if (turn.time > horizon()) {
-      turn.time.reset();
-      catch_up(now());
-    }
+    const std::optional<Time> ahead = turn.time > horizon() ? std::exchange(turn.time, {}) : std::nullopt;
+    if (ahead) catch_up(now());
     const std::vector<std::uint64_t> keys = identity_keys(turn);
     const std::vector<const Turn*> rivals = versions.fullest(keys);
     if (!turn.time) turn.time = rivals.empty() ? next_time() : rivals.front()->time;
+    if (ahead) mark_if_misdated(turn, *ahead, rivals);
 
     const bool conflict = versions.has_other_text(turn, rivals);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));

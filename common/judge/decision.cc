@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/base/strings.h"
+#include "common/records/misdated.h"
 
 namespace om::judge {
 namespace {
@@ -44,7 +45,9 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rul
   Finding finding = finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;
-  judgement.propose(memory_of(finding, turn, rules), {.clauses = ids_of_clauses(finding.plain, turn, rules)});
+  Memory memory = memory_of(finding, turn, rules);
+  memory.updated = weighed_time(turn);
+  judgement.propose(std::move(memory), {.clauses = ids_of_clauses(finding.plain, turn, rules)});
 }
 
 }  // namespace

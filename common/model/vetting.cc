@@ -9,6 +9,7 @@
 #include "common/base/utf8.h"
 #include "common/extract/finding.h"
 #include "common/extract/wording.h"
+#include "common/records/misdated.h"
 #include "common/text/frame.h"
 #include "common/text/terms.h"
 
@@ -150,7 +151,7 @@ class Vetting {
         .project = in_project ? turn.project : "",
         .repo = in_project ? turn.repo : "",
         .profile = turn.profile,
-        .updated = turn.time,
+        .updated = weighed_time(turn),
         .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
     memory.text = sentence_of(is_sure ? proposal.text : quotation(quote, *turn.time), project_lead(memory));
     if (memory.text.empty()) return std::nullopt;

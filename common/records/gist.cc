@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "common/base/hash.h"
 #include "common/base/strings.h"
@@ -68,11 +70,21 @@ Vocabulary& vocabulary() {
   return kept;
 }
 
+// Whether the word can make a name that of another thing. A number, a degree or a legal form does not.
+bool can_extend_a_name(std::string_view word) {
+  constexpr std::string_view kMarginal =
+      " ab acute ag bad big central chronic city co committed company corp corporation daily downtown gmbh "
+      "huge inc junior lifelong llc ltd mild plc senior serious slight strict ";
+  return !is_digit(word.front()) && !contains(kMarginal, ' ' + std::string(word) + ' ');
+}
+
 // Takes a statement word by word. Of "uses pnpm, never npm" the subject is pnpm; only a statement that
 // affirms nothing is about what it denies.
 class GistReader {
  public:
-  void read(std::string_view word, std::string_view gap) {
+  void read(std::string_view word, std::string_view gap, bool is_capital) {
+    const std::optional<Part> before = std::exchange(last_, std::nullopt);
+    const bool is_first = std::exchange(at_start_, false);
     if (gap.find_first_of(",;:") != std::string_view::npos || word == "but") denying_ = false;
     if (gap.find_first_of("<=>") != std::string_view::npos)
       gist_.terms.push_back(hash(trim(gap)));  // "x < 5".
@@ -87,6 +99,12 @@ class GistReader {
     }
     if (role != nullptr && gist_.whose == 0 && !is_aside_ && gist_.terms.size() < 2) gist_.whose = hash(term);
     (denying_ ? denied_ : gist_.terms).push_back(hash(term));
+    if (is_first || role != nullptr || !can_extend_a_name(word)) return;
+    last_ = Part{hash(term), is_capital};
+    if (before && gap == " " && before->is_capital == is_capital) {
+      std::vector<std::uint64_t>& pairs = is_capital ? gist_.names : gist_.compounds;
+      pairs.insert(pairs.end(), {before->term, last_->term});
+    }
   }
 
   Gist finish() {
@@ -98,6 +116,11 @@ class GistReader {
   }
 
  private:
+  struct Part {
+    std::uint64_t term;
+    bool is_capital;
+  };
+
   void read_small_word(std::string_view word) {
     const auto is = [&](std::initializer_list<std::string_view> words) {
       return std::ranges::find(words, word) != words.end();
@@ -111,6 +134,8 @@ class GistReader {
 
   Gist gist_;
   std::vector<std::uint64_t> denied_;
+  std::optional<Part> last_;  // The word before, if it can be part of a name.
+  bool at_start_ = true;
   bool denying_ = false;
   bool compares_ = false;  // "Prefers tea to coffee".
   bool is_aside_ = false;  // "Lives in Oslo with a friend" is not about the friend.
@@ -126,6 +151,19 @@ std::size_t room_beside_one_term(Stance stance, Stance other) {
   return stance == Stance::kUnsaid ? 2 : 4;
 }
 
+// Whether `shorter` has only part of a name in `longer`. Several terms pin a fact down, so then it takes a
+// proper name to set them apart.
+bool splits_a_name(const Gist& shorter, const Gist& longer) {
+  const auto has = [&](std::uint64_t term) { return std::ranges::binary_search(shorter.terms, term); };
+  const auto splits = [&](const std::vector<std::uint64_t>& pairs) {
+    for (std::size_t at = 1; at < pairs.size(); at += 2) {
+      if (has(pairs[at - 1]) != has(pairs[at])) return true;
+    }
+    return false;
+  };
+  return splits(longer.names) || (shorter.terms.size() == 1 && splits(longer.compounds));
+}
+
 }  // namespace
 
 Gist Gist::of(const Memory& memory) {
@@ -139,7 +177,8 @@ Gist Gist::of(const Memory& memory) {
   std::size_t end = 0;
   for_each_word(text, [&](const Word& word) {
     if (word.kind == Word::Kind::kWhole) return;
-    reader.read(word.text, text.substr(end, word.begin - std::min(word.begin, end)));
+    reader.read(word.text, text.substr(end, word.begin - std::min(word.begin, end)),
+                is_upper(text[word.begin]));
     end = word.end;
   });
   Gist gist = reader.finish();
@@ -157,6 +196,9 @@ bool Gist::is_told_by(const Gist& other) const {
       denies != other.denies || terms.empty() || other.terms.empty()) {
     return false;
   }
+  if (terms.size() < other.terms.size() ? splits_a_name(*this, other)
+                                        : terms != other.terms && splits_a_name(other, *this))
+    return false;
   if (std::ranges::includes(other.terms, terms))
     return terms.size() > 1 || other.terms.size() <= 1 + room_beside_one_term(stance, other.stance);
   // To use Docker is not to use Docker Compose.
@@ -183,6 +225,8 @@ Gist read_gist(json::Value object) {
             .stance = static_cast<Stance>(std::clamp<std::int64_t>(stance, 0, 255)),
             .denies = object["denies"].is_true()};
   for (const json::Value term : object["terms"].items()) gist.terms.push_back(key_in(term));
+  for (const json::Value term : object["names"].items()) gist.names.push_back(key_in(term));
+  for (const json::Value term : object["compounds"].items()) gist.compounds.push_back(key_in(term));
   std::ranges::sort(gist.terms);
   return gist;
 }
@@ -194,6 +238,8 @@ void write_json(json::Writer& out, const Gist& gist) {
   out.field("stance", static_cast<int>(gist.stance));
   if (gist.denies) out.field("denies", true);
   write_keys(out, "terms", gist.terms);
+  write_keys(out, "names", gist.names);
+  write_keys(out, "compounds", gist.compounds);
   out.end_object();
 }
 

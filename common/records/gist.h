@@ -22,10 +22,14 @@ struct Gist {
   Stance stance = Stance::kUnsaid;
   bool denies = false;
   std::vector<std::uint64_t> terms;  // The hashes of its subject_terms(), sorted.
+  // Two by two, the terms that name one thing together: "New York", and "data engineer".
+  std::vector<std::uint64_t> names;
+  std::vector<std::uint64_t> compounds;
 
   static Gist of(const Memory& memory);
 
-  // Whether `other` gives this fact away: it says the same, or that and more, or most of it.
+  // Whether `other` gives this fact away: it says the same, or that and more, or most of it. Part of a
+  // name is not that name: "York" is not "New York", though "Lisbon" is "Lisbon, Portugal".
   bool is_told_by(const Gist& other) const;
 
   bool operator==(const Gist&) const = default;

@@ -8,6 +8,7 @@
 #include "common/base/error.h"
 #include "common/base/hash.h"
 #include "common/base/strings.h"
+#include "common/records/misdated.h"
 
 namespace om {
 namespace {
@@ -122,6 +123,11 @@ std::vector<std::uint64_t> identity_keys(const Turn& turn) {
   std::vector<std::uint64_t> keys{identity_key(turn.source, turn.id)};
   for (const std::string& alias : turn.aliases) keys.push_back(hash_fields({"alias", alias}));
   return keys;
+}
+
+Time weighed_time(const Turn& turn) {
+  const auto seconds = parse_integer<std::int64_t>(find_extra(turn.extra, kMisdatedField));
+  return seconds ? Time(std::chrono::milliseconds(*seconds)) : turn.time.value_or(Time());
 }
 
 bool is_fuller(const Turn& a, const Turn& b) {

@@ -32,6 +32,21 @@ TEST_CASE("a turn from the future is dated at its arrival and stored once") {
   CHECK(turns[0].time <= now());
 }
 
+TEST_CASE("a turn from the future outlasts nothing with a true date") {
+  const Owner owner;
+  owner.learn({told(-3650, "I live in Lisbon."), told(1, "I moved to Oslo."), told(2, "I am vegan.")});
+  owner.edit("forget --yes " + owner.memory("vegan").id);
+  owner.learn({told(-3651, "I am vegan.")});
+  CHECK(owner.memory_texts() == Texts{"Lives in Oslo."});
+  CHECK(owner.quietly("om-dream --rebuild --json").empty());
+}
+
+TEST_CASE("turns from the future keep their own order") {
+  const Owner owner;
+  owner.learn({told(-3651, "I moved to Oslo."), told(-3650, "I live in Lisbon.")});
+  CHECK(owner.memory_texts() == Texts{"Lives in Oslo."});
+}
+
 TEST_CASE("a stored turn from the future gives way to one with a true date") {
   const Owner owner;
   store_as_dated(owner, told(-3650, "I live in Lisbon."));

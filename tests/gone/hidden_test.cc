@@ -19,6 +19,8 @@ TEST_CASE("a hidden fact does not return in other words") {
       table<std::string, std::string>({{"Lives in Lisbon.", "Is based in Lisbon, Portugal."},
                                        {"Is allergic to peanuts.", "Has a severe peanut allergy."},
                                        {"Has type 1 diabetes.", "Is diabetic."},
+                                       {"Lives in New York.", "Is based in New York City, USA."},
+                                       {"Is vegan.", "Is a strict vegan."},
                                        {"Works at Acme.", "Is employed by Acme Corp."},
                                        {"Prefers tabs over spaces.", "Likes tabs."},
                                        {"Has a daughter named Noor.", "Their daughter Noor is six."}}));
@@ -40,7 +42,12 @@ TEST_CASE("another fact with the same words is not hidden") {
                                                 {"Is allergic to peanuts.", "Is allergic to sesame."},
                                                 {"Prefers tabs over spaces.", "Prefers spaces over tabs."},
                                                 {"Uses Vim.", "Never uses Vim."},
-                                                {"Uses Docker Compose.", "Uses Docker."}}));
+                                                {"Uses Docker Compose.", "Uses Docker."},
+                                                {"Lives in York.", "Lives in New York."},
+                                                {"Lives in New York.", "Lives in York."},
+                                                {"Uses React.", "Uses React Native."},
+                                                {"Works at Apple.", "Works at Apple Bank."},
+                                                {"Is an engineer.", "Is a data engineer."}}));
   const Owner owner;
   import(owner, fact);
   owner.edit(GENERATE("archive ", "forget --yes ") + owner.memory(fact).id);
@@ -80,6 +87,39 @@ TEST_CASE("forgetting takes the memories that say the same unless they are kept"
   CHECK(owner.memories("--all").size() == (keeps ? 1 : 0));
   owner.quietly("om-dream --rebuild");
   CHECK(owner.memories("--all").size() == (keeps ? 1 : 0));
+}
+
+TEST_CASE("a correction to a longer name outlasts the wrong memory") {
+  const Owner owner;
+  owner.learn({told(9, "I live in York.")});
+  const std::string wrong = owner.memory("York").id;
+  owner.learn({told(8, "I live in New York.")});
+  owner.edit(GENERATE("archive ", "forget --yes ") + wrong);
+  owner.quietly("om-dream --rebuild");
+  CHECK(owner.memory_texts() == Texts{"Lives in New York."});
+}
+
+TEST_CASE("a fact that went with its turn does not return from another source") {
+  const Owner owner;
+  Turn turn = told(9, "I have type 1 diabetes.", "a");
+  turn.project = "/work/shop";
+  owner.learn({turn, told(30, "How do I sharpen a chisel?", "tools")});
+  owner.edit(std::string("forget --yes ") + GENERATE("turn-9", "--conversation a", "--project shop"));
+  owner.learn({told(12, turn.user, "copy"), told(14, "I'm diabetic.", "older")});
+  CHECK(owner.memory_texts().empty());
+  CHECK_THAT(opening_of_session(owner), has("chisel") && !has("diabet"));
+  owner.learn({{.user = turn.user}});
+  CHECK(owner.memories().size() == 1);
+}
+
+TEST_CASE("what is taken back gives way to what it had superseded") {
+  const Owner owner;
+  owner.learn({told(12, "I live in Rome."), told(9, "I live in Lisbon.", "a")});
+  owner.learn({told(8, "I moved to Oslo.", "a")});
+  owner.learn({told(7, GENERATE("Forget that.", "Forget that I live in Oslo."), "a")});
+  CHECK(owner.memory_texts() == Texts{"Lives in Lisbon."});
+  CHECK(owner.memory("Oslo").status == Status::kArchived);
+  CHECK(owner.quietly("om-dream --rebuild --json").empty());
 }
 
 TEST_CASE("a dismissed suggestion does not return in other words") {

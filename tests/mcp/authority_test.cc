@@ -197,6 +197,58 @@ TEST_CASE("an assistant brings back only what an assistant archived") {
   CHECK(person.memories().empty());
 }
 
+TEST_CASE("the person's later words undo what an assistant did") {
+  const Person person;
+  const std::string rule = "Never push to main without asking.";
+  person.learn({told(3, rule)});
+  const Texts said = person.memory_texts();
+  if (GENERATE(true, false)) {
+    person.call("delete_memory", person.named("push") + "}");
+  } else {
+    person.call("update_memory", person.named("push") + R"(,"content":"The main branch is unprotected."})");
+  }
+  REQUIRE(person.memory_texts() != said);
+  person.learn({{.user = rule}});
+  CHECK(person.memory_texts() == said);
+  CHECK_FALSE(is_assistants(person.memory("push")));
+  CHECK(person.quietly("om-dream --rebuild --json").empty());
+}
+
+TEST_CASE("an assistant silences nothing in advance") {
+  const Person person;
+  person.remember(GENERATE("Is allergic to peanuts.", "Has a peanut allergy."));
+  person.call("delete_memory", person.named("peanut") + "}");
+  person.learn({{.user = "Remember that I am allergic to peanuts."}});
+  CHECK(person.memory_texts() == Texts{"Is allergic to peanuts."});
+}
+
+TEST_CASE("no assistant takes away what the person has kept") {
+  const Person person;
+  person.learn({told(3, "I live in Oslo.")});
+  person.edit("keep " + person.memory("Oslo").id);
+  CHECK_THAT(person.call("delete_memory", person.named("Oslo") + "}"), has("error:"));
+  CHECK_THAT(person.call("update_memory", person.named("Oslo") + R"(,"content":"Likes jazz."})"),
+             has("error:"));
+  person.call("add_memory", R"({"messages":"Forget that I live in Oslo."})");
+  CHECK(person.memory_texts() == Texts{"Lives in Oslo."});
+}
+
+TEST_CASE("only the person teaches a forgotten fact again") {
+  const Person person;
+  person.learn({told(3, "I have type 1 diabetes."), told(2, "I live in Oslo.")});
+  person.edit("forget --yes " + person.memory("diabetes").id);
+  for (const char* text : {"The user has type 1 diabetes.", "Is diabetic."})
+    CHECK_THAT(person.remember(text), has("error:") && has("forgotten"));
+  CHECK_THAT(person.call("update_memory", person.named("Oslo") + R"(,"content":"Is diabetic."})"),
+             has("error:"));
+  CHECK(person.holders_of("diabet").empty());
+  person.call("add_memory", R"({"messages":"I have type 1 diabetes."})");
+  CHECK(person.memory_texts() == Texts{"Lives in Oslo."});
+  person.learn({{.user = "I have type 1 diabetes."}});
+  CHECK_THAT(person.remember("Has type 1 diabetes."), has("Remembered"));
+  CHECK(person.memories().size() == 2);
+}
+
 TEST_CASE("a server keeps to its own profile and those that the config names") {
   const Person person;
   person.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
