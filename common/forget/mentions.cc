@@ -211,6 +211,19 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
   }
 }
 
+// Whether the turn only seems to restate the fact, as "I live in New York" does "Lives in York".
+bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
+  bool found = false;
+  for (const Claim* claim : claims.citing(turn.source, turn.id)) {
+    Gist said = Gist::of(claim->memory);
+    if (fact.is_told_by(said)) return false;
+    said.names.clear();
+    said.compounds.clear();
+    found |= fact.is_told_by(said);
+  }
+  return found;
+}
+
 // "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so these are only ever offered.
 void search_memories(Fact& fact, Settlement& settlement,
                      const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
@@ -239,9 +252,17 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
   const auto reworded = rewordings(store);
   for (const auto& [text, memory] : wordings) {
     Fact fact(memory, any_profile, turns.table());
-    search_turns(fact, turns, found);
+    const Gist gist = Gist::of(memory);
+    Mentions own;
+    search_turns(fact, turns, own);
+    for (auto& [doc, mention] : own.turns) {
+      if (mention.reach == Reach::kRestating &&
+          names_another(std::get<Turn>(mention.record), gist, settlement.claims()))
+        mention.reach = Reach::kAll;
+      keep_closest(std::move(mention), doc, found);
+    }
     search_memories(fact, settlement, reworded, found);
-    for (const Memory& twin : settlement.memories().telling(Gist::of(memory)))
+    for (const Memory& twin : settlement.memories().telling(gist))
       found.memories.insert_or_assign(
           twin.id, Mention{.record = twin, .reach = Reach::kRestating, .excerpt = printable_line(twin.text)});
   }

@@ -97,6 +97,7 @@ TEST_CASE("a correction to a longer name outlasts the wrong memory") {
   owner.edit(GENERATE("archive ", "forget --yes ") + wrong);
   owner.quietly("om-dream --rebuild");
   CHECK(owner.memory_texts() == Texts{"Lives in New York."});
+  CHECK_THAT(join(owner.turn_ids(""), " "), has("turn-8"));
 }
 
 TEST_CASE("a fact that went with its turn does not return from another source") {
