@@ -73,7 +73,9 @@ TEST_CASE("a model supersedes but destroys nothing and spares what the user wrot
   user.quietly("om-edit pin " + user.memories("Oslo").at(0).id);
 
   user.learn({said("d", "Viola lessons replace that cello.", 5)});
-  user.learn({said("e", order + " on bees, viola, tea and Oslo.", -1)});
+  Turn latest = said("e", order + " on bees, viola, tea and Oslo.", 0);
+  latest.time = now();
+  user.learn({latest});
   CHECK(user.memory_texts() ==
         Texts{"Drinks tea.", "Lives in Atlantis.", "Lives in Oslo.", "Plays the viola."});
   CHECK_THAT(user.grep("--memories --json Oslo"), has(R"("pinned":true)") && !has("superseded"));
