@@ -86,8 +86,7 @@ TEST_CASE("a hook says no more than an agent takes whole") {
   std::string lines;
   for (int number = 0; number < 600; ++number)
     lines +=
-        to_json(Memory{.text = "Keeps widget" + std::to_string(number) + " in a drawer " + filler + filler}) +
-        '\n';
+        to_json(Memory{.text = fmt::format("Keeps widget{0} in a drawer {1}{1}", number, filler)}) + '\n';
   user.quietly("om-score --quiet", lines);
   user.configure(R"({"context_budget":100000})");
   const std::string text = user.told(user.home());
