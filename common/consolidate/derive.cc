@@ -53,15 +53,34 @@ bool is_taken_back(const Claim& claim, Claims& claims) {
   });
 }
 
-bool may_end(const Claim& claim, const Claim& other, Claims& claims) {
+// What is asked about the memory of a claim that ends another. Each answer takes all of that memory's claims,
+// and two facts may take turns many times.
+class Rivals {
+ public:
+  struct Standing {
+    bool is_accepted = false;
+    std::string replacement;
+  };
+
+  const Standing& standing_of(const std::string& id, Claims& claims) {
+    const auto [known, is_new] = standings_.try_emplace(id);
+    if (is_new)
+      known->second = {is_accepted(claims.about(id), claims.edits_of(id)), replacement_of(id, claims)};
+    return known->second;
+  }
+
+ private:
+  std::map<std::string, Standing> standings_;
+};
+
+bool may_end(const Claim& claim, const Claim& other, Rivals& rivals, Claims& claims) {
   if (is_taken_back(claim, claims)) return false;
   // An assistant may bring news of what the user has kept, but not just take it away.
   if (claim.origin == Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
   if (is_assistants(claim) && is_order(statement_of(claim.memory), claims.rules()))
     return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
-  return !is_suggestion(&claim) ||
-         is_accepted(claims.about(claim.memory.id), claims.edits_of(claim.memory.id));
+  return !is_suggestion(&claim) || rivals.standing_of(claim.memory.id, claims).is_accepted;
 }
 
 // The wording with most authority: of the journal's the latest, of the turns' the first that is sure.
@@ -83,7 +102,7 @@ bool contradicts(const Claim& later, const Claim& earlier, const Link& held) {
 
 // The first claim between two times that ends one of `own`. "Forget that" goes before a correction in the
 // same breath, and it alone may end from the future what is of the past.
-const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& claims) {
+const Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals, Claims& claims) {
   const Time limit = time > horizon() ? Time::max() : horizon();
   const auto rank = [](const Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts, claim->origin != Claim::Origin::kForgetting,
@@ -99,7 +118,7 @@ const Claim* first_ender(const ClaimList& own, Time time, Time until, Claims& cl
            ++ender) {
         if ((*ender)->time > limit && (*ender)->origin != Claim::Origin::kForgetting) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
-            may_end(**ender, *claim, claims))
+            may_end(**ender, *claim, rivals, claims))
           first = *ender;
       }
     }
@@ -130,11 +149,12 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
     if (edit.status == Status::kActive) said[edit.time].push_back(own.back());
   }
   std::vector<Ending> endings;
+  Rivals rivals;
   for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
     const auto next = std::next(occasion);
     const Time until = next == said.end() ? Time::max() : next->first;
-    if (const Claim* ender = first_ender(occasion->second, occasion->first, until, claims)) {
-      std::string by = replacement_of(ender->memory.id, claims);
+    if (const Claim* ender = first_ender(occasion->second, occasion->first, until, rivals, claims)) {
+      std::string by = rivals.standing_of(ender->memory.id, claims).replacement;
       if (by.empty() && ender->origin != Claim::Origin::kForgetting) by = ender->memory.id;
       if (by != own.front()->memory.id) endings.push_back({ender->time, std::move(by)});
     } else if (auto ending = ending_by_meaning(edits, occasion->first, until, claims)) {
@@ -244,6 +264,7 @@ bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& c
 }
 
 void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
+  Rivals rivals;
   const Claim& last = *own.back();
   const auto last_status =
       std::find_if(edits.rbegin(), edits.rend(), [](const Edit& edit) { return edit.status.has_value(); });
@@ -266,7 +287,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
     } else if (const Claim* ender = last.time > horizon() && !restored
-                                        ? first_ender(own, Time::min(), horizon(), claims)
+                                        ? first_ender(own, Time::min(), horizon(), rivals, claims)
                                         : nullptr) {
       // Whatever contradicts it under a true date goes before it.
       memory.superseded_by = ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id;
