@@ -8,8 +8,8 @@
 #include "common/base/strings.h"
 #include "common/base/utf8.h"
 #include "common/forget/subject.h"
-#include "common/os/line_reader.h"
 #include "common/recall/filter.h"
+#include "common/store/journal_lines.h"
 #include "common/store/truth.h"
 #include "common/text/terms.h"
 #include "common/text/words.h"
@@ -173,18 +173,13 @@ class Fact {
 std::map<std::string, std::set<std::string>> rewordings(const Store& store) {
   std::map<std::string, std::set<std::string>> texts;
   json::Document document;
-  for (const std::string& name : journal_files(store)) {
-    auto file = File::open_if_exists(store.journal() / name);
-    if (!file) continue;
-    LineReader lines(*file, kLongestStoredLine);
-    while (const auto line = lines.next()) {
-      const json::Value record = document.parse(line->text);
-      const std::string id(record[record["kind"].str() == "edit" ? "memory" : "id"].str());
-      for (const json::Value text : {record["text"], record["anchor"]["text"]}) {
-        if (text.is_string()) texts[id].emplace(text.str());
-      }
+  for_each_journal_line(store, [&](std::string_view line) {
+    const json::Value record = document.parse(line);
+    const std::string id(record[record["kind"].str() == "edit" ? "memory" : "id"].str());
+    for (const json::Value text : {record["text"], record["anchor"]["text"]}) {
+      if (text.is_string()) texts[id].emplace(text.str());
     }
-  }
+  });
   std::erase_if(texts, [](const auto& each) { return each.second.size() < 2; });
   return texts;
 }

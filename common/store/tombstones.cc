@@ -10,6 +10,7 @@
 #include "common/records/record.h"
 #include "common/store/clock.h"
 #include "common/store/damage.h"
+#include "common/store/journal_lines.h"
 #include "common/store/progress.h"
 #include "common/store/truth.h"
 
@@ -66,22 +67,17 @@ void apply_corrections(std::vector<Tombstone>& tombstones) {
 std::vector<Tombstone> read_tombstones(const Store& store) {
   std::vector<Tombstone> tombstones;
   json::Document document;
-  for (const std::string& name : journal_files(store)) {
-    auto file = File::open_if_exists(store.journal() / name);
-    if (!file) continue;
-    LineReader lines(*file, kLongestStoredLine);
-    while (const auto line = lines.next()) {
-      if (!contains(line->text, R"(bstone")")) continue;  // The rarest letter first makes it quick.
-      for (const std::string_view record : records_on(line->text)) {
-        try {
-          const json::Value object = parse_or_throw(document, record);
-          if (kind_of(object) == "tombstone") tombstones.push_back(read_tombstone(object));
-        } catch (const Error&) {
-          continue;
-        }
+  for_each_journal_line(store, [&](std::string_view line) {
+    if (!contains(line, R"(bstone")")) return;  // The rarest letter first makes it quick.
+    for (const std::string_view record : records_on(line)) {
+      try {
+        const json::Value object = parse_or_throw(document, record);
+        if (kind_of(object) == "tombstone") tombstones.push_back(read_tombstone(object));
+      } catch (const Error&) {
+        continue;
       }
     }
-  }
+  });
   apply_corrections(tombstones);
   return tombstones;
 }
