@@ -63,9 +63,23 @@ if(OM_STATIC_RUNTIME AND RE2_ARCHIVE AND NOT APPLE AND NOT OM_SANITIZE)
   unset(CMAKE_REQUIRED_LIBRARIES)
 endif()
 
-# om_library(NAME SOURCES file... [USES target...]) defines the static library om_NAME.
+# Sets `result` to the .cc files in the current folder and below that no library here has taken yet.
+function(om_remaining_sources result)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
+  get_directory_property(taken OM_TAKEN_SOURCES)
+  list(REMOVE_ITEM files "" ${taken})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# om_library(NAME [SOURCES file...] [USES target...]) defines the static library om_NAME. Its sources default to
+# the remaining ones of the folder, except main.cc.
 function(om_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  if(NOT arg_SOURCES)
+    om_remaining_sources(arg_SOURCES)
+    list(REMOVE_ITEM arg_SOURCES main.cc)
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY OM_TAKEN_SOURCES ${arg_SOURCES})
   add_library(om_${name} STATIC ${arg_SOURCES})
   target_link_libraries(om_${name} PUBLIC ${arg_USES})
 endfunction()
@@ -90,11 +104,12 @@ function(om_completions name)
   add_dependencies(tools ${name}_completions)
 endfunction()
 
-# om_tool(NAME [QUICK_START] USES target...) builds main.cc into bin/NAME, and installs it. QUICK_START carries
-# the C++ library, so the tool may use no shared library that is written in C++.
+# om_tool(NAME [QUICK_START] USES target...) builds the folder's remaining sources into bin/NAME, and installs it.
+# QUICK_START links the C++ library statically, so the tool must not use a shared library that is written in C++.
 function(om_tool name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_START" "" "USES")
-  add_executable(${name} main.cc)
+  om_remaining_sources(sources)
+  add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE om_cli ${arg_USES})
   if(arg_QUICK_START)
     target_link_options(${name} PRIVATE ${OM_RUNTIME})
@@ -126,7 +141,7 @@ function(om_add_folders pattern)
 endfunction()
 
 add_custom_target(tools)
-om_add_folders(common/*)
+add_subdirectory(common)
 om_add_folders(tools/*)
 
 foreach(section 1 5 7)

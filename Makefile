@@ -44,7 +44,7 @@ test-threads: ## Run the tests of the tools that have threads, with those under 
 	@$(PACKAGES) install build test
 	@$(call compile,$(BUILD),-DOM_TESTS=ON)
 	@$(call compile,$(BUILD)/threads,-DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=thread,$(THREADED))
-	@sh tests/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
+	@sh tests/system/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
 test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
 
 fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
@@ -57,48 +57,48 @@ fuzz: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined,fuzzer-no-link
 
 test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetches from npm
 	@$(PACKAGES) install node
-	cd tests/sdk && $(NPM_CI) && npm run --silent lint
-	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/sdk/*.test.mjs
+	cd tests/tools/om-mcp && $(NPM_CI) && npm run --silent lint
+	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/tools/om-mcp/*.test.mjs
 
 test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformance suite; fetches from npm
 	@$(PACKAGES) install node page
-	cd tests/serve && $(NPM_CI) && npm run --silent lint
-	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/serve/*.test.mjs
+	cd tests/tools/om-serve && $(NPM_CI) && npm run --silent lint
+	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs
 
 test-clients: all ## Show the memory at work in the real Claude Code, Codex and Gemini CLI, offline; Linux
 	@$(PACKAGES) install node namespace
-	@sh tests/clients/run.sh "$(BUILD)"
+	@sh tests/system/clients/run.sh "$(BUILD)"
 
 test-capture-clients: ## Run the real Claude Code, Codex and Chromium through om-capture, offline; Linux
 	@$(PACKAGES) install build test node browser namespace
-	@$(call compile,$(BUILD),-DOM_TESTS=ON,capture_tests)
-	@sh tests/capture/clients.sh "$(BUILD)"
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,om-capture_tests)
+	@sh tests/tools/om-capture/clients.sh "$(BUILD)"
 
 test-durable: ## Kill every writer at every step, and 1,000 times at random; cut files at every byte; SEED=n
 	@$(PACKAGES) install build test
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,durable_tests)
-	@OM_THOROUGH=1 OM_SEED="$(SEED)" "$(BUILD)/tests/durable/durable_tests" --durations yes
+	@OM_THOROUGH=1 OM_SEED="$(SEED)" "$(BUILD)/tests/durable_tests" --durations yes
 
 test-sync: ## Sync two stores by git and the real Syncthing, offline, over long seeded histories; Linux
 	@$(PACKAGES) install build test sync namespace
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,sync_tests)
-	@sh tests/sync/run.sh "$(BUILD)"
+	@sh tests/system/sync/run.sh "$(BUILD)"
 
 test-models: ## Run real embedding and language models, also in llama.cpp; needs llama-server, fetches models
 	@$(PACKAGES) install build test python bench
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
-	@sh tests/models/run.sh "$(BUILD)"
+	@sh tests/system/models/run.sh "$(BUILD)"
 
 test-judge: all ## Run the shipped local judge; fetches its base model from the hub
-	@sh tests/judge/shipped.sh "$(BUILD)/bin"
+	@sh tests/memory/judge/shipped.sh "$(BUILD)/bin"
 
 test-completions: all ## Press Tab in the real bash, zsh and fish
 	@$(PACKAGES) install shells
-	@sh tests/install/completions.sh "$(BUILD)/completions"
+	@sh tests/system/install/completions.sh "$(BUILD)/completions"
 
 test-install: ## Build, test, install and run as a stranger would, in a fresh Debian 12; needs root
 	@$(PACKAGES) install chroot
-	@JOBS=$(JOBS) sh tests/install/fresh.sh "$(BUILD)/fresh"
+	@JOBS=$(JOBS) sh tests/system/install/fresh.sh "$(BUILD)/fresh"
 
 coverage: ## Run the tests, and fail if they reach under 80% of the lines in common/ and tools/
 	@$(PACKAGES) install build test coverage
@@ -119,13 +119,13 @@ judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped wei
 	@$(PACKAGES) install build test python
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,print_candidates)
 	@python3 -m venv "$(BUILD)/judge"
-	@"$(BUILD)/judge/bin/pip" install --quiet --disable-pip-version-check --requirement tests/judge/requirements.txt
-	"$(BUILD)/judge/bin/python" -B tests/judge/train.py $(DATA) --candidates "$(BUILD)/tests/judge/print_candidates" --out "$(OUT)"
-judge: OUT = common/judge/judge.safetensors
+	@"$(BUILD)/judge/bin/pip" install --quiet --disable-pip-version-check --requirement tests/memory/judge/requirements.txt
+	"$(BUILD)/judge/bin/python" -B tests/memory/judge/train.py $(DATA) --candidates "$(BUILD)/tests/memory/judge/print_candidates" --out "$(OUT)"
+judge: OUT = common/memory/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
 	@$(PACKAGES) install build test bench node
-	@cd tests/sdk && $(NPM_CI) >/dev/null
+	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
 

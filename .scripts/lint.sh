@@ -33,7 +33,7 @@ fi
 "$ruff" check --quiet --no-cache --line-length 120 --extend-exclude node_modules tests
 "$ruff" format --quiet --no-cache --line-length 120 --extend-exclude 'node_modules,*.md' --check tests
 # Without PyTorch, which is gigabytes.
-"$mypy" --no-error-summary --cache-dir=/dev/null --disallow-untyped-defs --ignore-missing-imports tests/judge/*.py
+"$mypy" --no-error-summary --cache-dir=/dev/null --disallow-untyped-defs --ignore-missing-imports tests/memory/judge/*.py
 
 # Most of clang-tidy's time goes into parsing library headers, so it reads each target as one unit. Its analyzer
 # looks into included sources only when the unit's name holds "UnifiedSource". Deprecations are left to the

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "common/base/error.h"
-#include "common/base/shell.h"
-#include "common/base/strings.h"
+#include "common/base/util/error.h"
+#include "common/base/util/shell.h"
+#include "common/base/util/strings.h"
 
 namespace om {
 namespace {

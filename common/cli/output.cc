@@ -3,8 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "common/base/limits.h"
-#include "common/os/file.h"
+#include "common/base/os/file.h"
+#include "common/base/util/limits.h"
 
 namespace om {
 

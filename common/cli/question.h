@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/base/os/line_reader.h"
 #include "common/cli/output.h"
-#include "common/os/line_reader.h"
 
 namespace om {
 

@@ -10,11 +10,11 @@
 #include <csignal>
 #include <cxxopts.hpp>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/cli/completion.h"
-#include "common/config/check.h"
-#include "common/config/nearest.h"
-#include "common/records/fields.h"
+#include "common/store/config/check.h"
+#include "common/store/config/nearest.h"
+#include "common/store/records/fields.h"
 
 namespace om {
 namespace {

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/diagnostics.h"
+#include "common/base/util/diagnostics.h"
+#include "common/cli/log.h"
 #include "common/cli/output.h"
 #include "common/cli/usage.h"
-#include "common/config/config.h"
-#include "common/log/log.h"
-#include "common/store/store.h"
+#include "common/store/config/config.h"
+#include "common/store/files/store.h"
 
 namespace om {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 
 namespace om {
 namespace {

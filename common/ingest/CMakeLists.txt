@@ -1,2 +1,1 @@
-om_library(ingest SOURCES door.cc former_ids.cc questions.cc salience.cc turn_writer.cc
-           USES om_consolidate om_extract om_project om_redact om_twins)
+om_library(ingest USES om_aliases om_claims om_index)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/index/turn_index.h"
+#include "common/search/index/turn_index.h"
 
 namespace om {
 namespace {
@@ -65,12 +65,8 @@ void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagno
   });
 }
 
-void FormerIds::restore(Claims& claims, std::span<Memory> memories) const {
-  for (Memory& memory : memories) {
-    memory.id = first_known(memory.id, names_for(memory.id).ids, [&](const std::string& id) {
-      return !claims.about(id).empty() || claims.tombstones().forgot(id);
-    });
-  }
+void FormerIds::restore(Memory& memory, const std::function<bool(const std::string& id)>& is_known) const {
+  memory.id = first_known(memory.id, names_for(memory.id).ids, is_known);
 }
 
 }  // namespace om

@@ -5,6 +5,7 @@
 // it is written only where the store has it already.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <set>
@@ -12,8 +13,10 @@
 #include <string>
 #include <vector>
 
-#include "common/base/diagnostics.h"
-#include "common/consolidate/claims.h"
+#include "common/base/util/diagnostics.h"
+#include "common/store/files/store.h"
+#include "common/store/records/memory.h"
+#include "common/store/records/turn.h"
 
 namespace om {
 
@@ -26,7 +29,7 @@ class FormerIds {
   // Give each record that is unknown by its id the former one by which it is stored or forgotten, if any.
   // Likewise for a turn's aliases.
   void restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const;
-  void restore(Claims& claims, std::span<Memory> memories) const;
+  void restore(Memory& memory, const std::function<bool(const std::string& id)>& is_known) const;
 
  private:
   struct Names {

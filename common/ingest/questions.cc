@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/redact/redact.h"
+#include "common/base/util/strings.h"
+#include "common/store/redact/redact.h"
 
 namespace om {
 namespace {

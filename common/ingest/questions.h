@@ -4,8 +4,8 @@
 #include <atomic>
 #include <optional>
 
-#include "common/index/turn_index.h"
-#include "common/redact/dialogue.h"
+#include "common/search/index/turn_index.h"
+#include "common/store/redact/dialogue.h"
 
 namespace om {
 

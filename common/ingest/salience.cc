@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "common/base/strings.h"
-#include "common/extract/solutions.h"
-#include "common/extract/speech.h"
+#include "common/base/util/strings.h"
+#include "common/extract/claims/solutions.h"
+#include "common/extract/claims/speech.h"
 
 namespace om {
 namespace {

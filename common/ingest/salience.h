@@ -1,8 +1,8 @@
 // How likely a turn is to matter later. It orders and filters; every turn is kept whatever it scores.
 #pragma once
 
-#include "common/records/turn.h"
-#include "common/rules/rulebook.h"
+#include "common/extract/rules/rulebook.h"
+#include "common/store/records/turn.h"
 
 namespace om {
 

@@ -6,13 +6,13 @@
 #include <unordered_map>
 #include <utility>
 
-#include "common/base/parallel.h"
-#include "common/records/misdated.h"
-#include "common/redact/redact.h"
-#include "common/store/append.h"
-#include "common/store/clock.h"
-#include "common/store/held.h"
-#include "common/store/truth.h"
+#include "common/base/util/parallel.h"
+#include "common/store/files/append.h"
+#include "common/store/files/clock.h"
+#include "common/store/files/held.h"
+#include "common/store/files/record_files.h"
+#include "common/store/records/misdated.h"
+#include "common/store/redact/redact.h"
 
 namespace om {
 namespace {

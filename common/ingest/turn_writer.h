@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "common/base/diagnostics.h"
-#include "common/index/turn_index.h"
+#include "common/base/util/diagnostics.h"
+#include "common/search/index/turn_index.h"
 
 namespace om {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/recall/briefing.h"
-#include "common/text/frame.h"
+#include "common/base/text/frame.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/query/briefing.h"
 
 namespace om::mcp {
 namespace {

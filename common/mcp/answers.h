@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 #include "common/mcp/arguments.h"
-#include "common/recall/history.h"
-#include "common/recall/query.h"
+#include "common/search/query/history.h"
+#include "common/search/query/query.h"
 
 namespace om::mcp {
 

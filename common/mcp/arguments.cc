@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/base/error.h"
-#include "common/base/strings.h"
+#include "common/base/util/error.h"
+#include "common/base/util/strings.h"
 
 namespace om::mcp {
 namespace {

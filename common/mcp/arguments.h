@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/document.h"
-#include "common/json/writer.h"
+#include "common/base/json/document.h"
+#include "common/base/json/writer.h"
 
 namespace om::mcp {
 

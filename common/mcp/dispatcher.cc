@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/limits.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/mcp/resources.h"
 #include "common/mcp/tools.h"
 

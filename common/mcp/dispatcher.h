@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/document.h"
+#include "common/base/json/document.h"
 #include "common/mcp/session.h"
 
 namespace om::mcp {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "common/base/strings.h"
-#include "common/dream/reflection.h"
+#include "common/base/util/strings.h"
 #include "common/mcp/answers.h"
-#include "common/project/enclosing.h"
-#include "common/recall/briefing.h"
-#include "common/recall/hidden_facts.h"
+#include "common/memory/dream/reflection.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/hidden_facts.h"
+#include "common/store/project/enclosing.h"
 
 namespace om::mcp {
 namespace {

@@ -1,11 +1,11 @@
 #include "common/mcp/resources.h"
 
-#include "common/base/strings.h"
+#include "common/base/text/frame.h"
+#include "common/base/text/percent.h"
+#include "common/base/util/strings.h"
 #include "common/mcp/answers.h"
-#include "common/recall/briefing.h"
-#include "common/recall/hidden_facts.h"
-#include "common/text/frame.h"
-#include "common/text/percent.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/hidden_facts.h"
 
 namespace om::mcp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/os/files.h"
+#include "common/base/os/files.h"
 
 namespace om::mcp {
 

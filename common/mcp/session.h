@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "common/dreamer/dreamer.h"
-#include "common/ingest/door.h"
-#include "common/project/profiles.h"
-#include "common/recall/recall.h"
+#include "common/ingest/ingester.h"
+#include "common/memory/dream/dream_trigger.h"
+#include "common/search/query/recall.h"
+#include "common/store/project/profiles.h"
 
 namespace om::mcp {
 

@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/consolidate/authority.h"
-#include "common/dream/backing.h"
-#include "common/edit/editor.h"
+#include "common/base/os/files.h"
+#include "common/base/text/frame.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/mcp/answers.h"
-#include "common/os/files.h"
-#include "common/recall/briefing.h"
-#include "common/text/frame.h"
+#include "common/memory/cortex/authority.h"
+#include "common/memory/dream/backing.h"
+#include "common/memory/edit/editor.h"
+#include "common/search/query/briefing.h"
 
 namespace om::mcp {
 namespace {

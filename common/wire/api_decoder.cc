@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 #include "common/wire/recent.h"
-#include "common/wire/twins.h"
 
 namespace om::wire {
 namespace {

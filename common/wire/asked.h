@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common/records/turn.h"
+#include "common/store/records/turn.h"
 #include "common/wire/recent.h"
 
 namespace om::wire {

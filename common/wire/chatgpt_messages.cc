@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "common/base/strings.h"
-#include "common/json/document.h"
+#include "common/base/json/document.h"
+#include "common/base/util/strings.h"
 #include "common/wire/reply.h"
 
 namespace om::wire {

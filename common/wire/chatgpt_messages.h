@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/value.h"
-#include "common/records/turn.h"
+#include "common/base/json/value.h"
+#include "common/store/records/turn.h"
 
 namespace om::wire {
 

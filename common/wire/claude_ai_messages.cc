@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/reply.h"
 
 namespace om::wire {

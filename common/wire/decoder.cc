@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/wire/twins.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/wire/aliases.h"
 
 namespace om::wire {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <typeindex>
 
-#include "common/json/document.h"
+#include "common/base/json/document.h"
 #include "common/wire/events.h"
 #include "common/wire/finding.h"
 #include "common/wire/http.h"

@@ -1,6 +1,6 @@
 #include "common/wire/encoding.h"
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 
 namespace om::wire {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/compression/decompressor.h"
+#include "common/base/compression/decompressor.h"
 #include "common/wire/http.h"
 
 namespace om::wire {

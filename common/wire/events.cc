@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 
 namespace om::wire {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "common/records/turn.h"
+#include "common/store/records/turn.h"
 
 namespace om::wire {
 

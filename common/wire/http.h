@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/time.h"
+#include "common/base/util/time.h"
 
 namespace om::wire {
 

@@ -1,7 +1,7 @@
 #include "common/wire/injected.h"
 
-#include "common/base/strings.h"
-#include "common/base/time.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/time.h"
 
 namespace om::wire {
 namespace {

@@ -1,6 +1,6 @@
 #include "common/wire/markup.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 
 namespace om::wire {
 

@@ -1,7 +1,7 @@
 #include "common/wire/prompt.h"
 
-#include "common/base/own_call.h"
-#include "common/base/strings.h"
+#include "common/base/util/own_call.h"
+#include "common/base/util/strings.h"
 #include "common/wire/decoder.h"
 #include "common/wire/injected.h"
 #include "common/wire/reply.h"

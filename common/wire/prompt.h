@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/json/value.h"
+#include "common/base/json/value.h"
 #include "common/wire/finding.h"
 
 namespace om::wire {

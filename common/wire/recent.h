@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 
 namespace om::wire {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
-#include "common/wire/twins.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 
 namespace om::wire {
 namespace {

@@ -2,7 +2,7 @@
 // are known, so whoever had one could confirm a guess at a password.
 #pragma once
 
-#include "common/records/turn.h"
+#include "common/store/records/turn.h"
 
 namespace om::wire {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 
 namespace om::wire {
 

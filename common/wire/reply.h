@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/json/value.h"
+#include "common/base/json/value.h"
 
 namespace om::wire {
 

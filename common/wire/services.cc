@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 
 namespace om::wire {
 

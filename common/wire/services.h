@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 #include "common/wire/decoder.h"
 
 namespace om::wire {

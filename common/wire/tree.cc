@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/json/writer.h"
+#include "common/base/json/writer.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 
 namespace om::wire {
 namespace {

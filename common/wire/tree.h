@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/document.h"
+#include "common/base/json/document.h"
 
 namespace om::json {
 class Writer;

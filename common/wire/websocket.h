@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/compression/decompressor.h"
+#include "common/base/compression/decompressor.h"
 
 namespace om::wire {
 

@@ -1,1 +1,1 @@
-om_tests(extract SOURCES extract_test.cc prefilter_test.cc USES om_extract)
+om_tests(extract USES om_claims)

@@ -1,9 +1,9 @@
-#include "common/extract/extract.h"
+#include "common/extract/claims/extract.h"
 
 #include <vector>
 
-#include "common/base/error.h"
-#include "common/extract/candidates.h"
+#include "common/base/util/error.h"
+#include "common/extract/claims/candidates.h"
 #include "tests/support/test.h"
 
 namespace om::test {

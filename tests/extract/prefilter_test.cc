@@ -1,11 +1,11 @@
-#include "common/rules/prefilter.h"
+#include "common/extract/rules/prefilter.h"
 
 #include <re2/re2.h>
 
 #include <random>
 
-#include "common/rules/literals.h"
-#include "common/rules/rulebook.h"
+#include "common/extract/rules/literals.h"
+#include "common/extract/rules/rulebook.h"
 #include "tests/support/test.h"
 
 namespace om::test {

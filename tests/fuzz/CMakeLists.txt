@@ -1,6 +1,6 @@
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cc)
 om_library(test_fuzz SOURCES script.cc shop.cc target.cc ${targets}
-           USES om_mcp om_model om_parse om_score om_setup om_test_cases om_test_models)
+           USES om_mcp om_llm om_parse om_score om_install om_test_cases)
 
 # Any compiler can replay the inputs. The tests have no use for optimised targets, but the fuzzer has.
 add_executable(fuzz_replay replay.cc)

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <random>
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {

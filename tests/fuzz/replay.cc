@@ -1,8 +1,8 @@
 // fuzz_replay TARGET [FILE...]: runs a fuzz target on those files, or on its seeds and earlier findings.
 #include <fmt/core.h>
 
-#include "common/base/utf8.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/utf8.h"
 #include "tests/fuzz/target.h"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/script.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/exchange.h"
 #include "common/wire/services.h"
 

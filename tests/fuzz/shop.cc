@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <set>
 
-#include "common/base/utf8.h"
-#include "common/dream/dream.h"
-#include "common/ingest/door.h"
-#include "common/recall/briefing.h"
-#include "common/recall/snippet.h"
+#include "common/base/util/utf8.h"
+#include "common/ingest/ingester.h"
+#include "common/memory/dream/dream.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/snippet.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {

@@ -1,10 +1,10 @@
 // A small store with turns, memories and a whole index, for the targets that need one.
 #pragma once
 
-#include "common/base/diagnostics.h"
-#include "common/config/config.h"
-#include "common/recall/search.h"
-#include "common/store/store.h"
+#include "common/base/util/diagnostics.h"
+#include "common/search/query/search.h"
+#include "common/store/config/config.h"
+#include "common/store/files/store.h"
 
 namespace om::fuzz {
 

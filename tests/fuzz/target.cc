@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdlib>
 
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
 

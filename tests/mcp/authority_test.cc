@@ -1,8 +1,8 @@
 // Assistants do not outrank the person, and stay in their profile.
-#include "common/consolidate/authority.h"
+#include "common/memory/cortex/authority.h"
 
-#include "tests/edit/owner.h"
-#include "tests/mcp/assistant.h"
+#include "tests/support/assistant.h"
+#include "tests/support/owner.h"
 
 namespace om::test {
 namespace {

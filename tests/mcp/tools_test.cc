@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "common/mcp/dispatcher.h"
-#include "tests/mcp/assistant.h"
-#include "tests/pipeline/user.h"
+#include "tests/support/assistant.h"
+#include "tests/support/user.h"
 
 namespace om::test {
 namespace {

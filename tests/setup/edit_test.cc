@@ -1,6 +1,6 @@
 // Editing other programs' JSON and TOML in place.
-#include "common/setup/json_text.h"
-#include "common/setup/toml_servers.h"
+#include "common/setup/install/json_text.h"
+#include "common/setup/install/toml_servers.h"
 #include "tests/support/test.h"
 
 namespace om::test {

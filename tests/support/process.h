@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 
 namespace om::test {
 

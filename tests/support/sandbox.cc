@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 
 namespace om::test {
 namespace {
@@ -30,6 +30,7 @@ std::vector<Kind> records_in(std::string_view ndjson) {
 
 Path source_directory() { return OM_SOURCE_DIR; }
 Path bin_directory() { return om::environment("OM_BIN").value_or(OM_BIN_DIR); }
+bool tools_are_sanitized() { return OM_SANITIZED; }
 
 Path samples_directory() {
   if (const auto named = om::environment("OM_SAMPLES")) return fs::absolute(*named);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/records/record.h"
+#include "common/store/records/record.h"
 #include "tests/support/process.h"
 
 namespace om::test {
@@ -14,6 +14,8 @@ namespace om::test {
 Path source_directory();
 // That of this build, unless $OM_BIN names another.
 Path bin_directory();
+// Whether this build's tools run under a sanitizer, which needs far more memory.
+bool tools_are_sanitized();
 
 // A folder of more samples with right answers, if $OM_SAMPLES names one. The tests that read it are tagged
 // [.samples], so they run only when asked for.

@@ -11,8 +11,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 #include "tests/support/sandbox.h"
 
 namespace om::test {

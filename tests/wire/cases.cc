@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/json/document.h"
-#include "common/os/files.h"
+#include "common/base/json/document.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 #include "tests/support/sandbox.h"
 
 namespace om::test {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/os/platform.h"
-#include "common/records/turn.h"
+#include "common/base/os/platform.h"
+#include "common/store/records/turn.h"
 #include "common/wire/http.h"
 
 namespace om::test {

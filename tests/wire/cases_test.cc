@@ -1,5 +1,5 @@
-#include "common/base/utf8.h"
-#include "tests/compression/compress.h"
+#include "common/base/util/utf8.h"
+#include "tests/support/compress.h"
 #include "tests/wire/decode.h"
 
 namespace om::test {

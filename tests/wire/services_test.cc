@@ -1,6 +1,6 @@
 // What the formats allow beyond the stored cases.
 #include "common/wire/protobuf.h"
-#include "tests/compression/compress.h"
+#include "tests/support/compress.h"
 #include "tests/wire/decode.h"
 
 namespace om::test {

@@ -1,7 +1,7 @@
 // om-capture: relay the user's own AI traffic, and print each chat turn in it.
-#include "common/base/utf8.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/tool.h"
-#include "common/store/capture_files.h"
+#include "common/store/files/capture_files.h"
 #include "tools/om-capture/record/privacy.h"
 #include "tools/om-capture/serve.h"
 #include "tools/om-capture/settings.h"

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/os/files.h"
-#include "common/store/capture_files.h"
+#include "common/base/os/files.h"
+#include "common/store/files/capture_files.h"
 #include "tools/om-capture/proxy/proxy.h"
 
 namespace om::capture {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/text/percent.h"
+#include "common/base/text/percent.h"
+#include "common/base/util/strings.h"
 #include "common/wire/services.h"
 
 namespace om::capture {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/limits.h"
-#include "common/config/config.h"
+#include "common/base/util/limits.h"
+#include "common/store/config/config.h"
 #include "common/wire/http.h"
 
 namespace om::capture {

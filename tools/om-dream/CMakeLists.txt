@@ -1,2 +1,1 @@
-om_tool(om-dream USES om_backup om_dream om_judge om_model)
-target_sources(om-dream PRIVATE judges.cc)
+om_tool(om-dream USES om_backup om_dream om_judge om_llm)

@@ -7,9 +7,9 @@
 #include <iterator>
 #include <utility>
 
-#include "common/base/utf8.h"
-#include "common/judge/local_judge.h"
-#include "common/model/estimate.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/judge/local_judge.h"
+#include "common/memory/llm/estimate.h"
 
 namespace om {
 namespace {

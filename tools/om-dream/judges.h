@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/model/consult.h"
+#include "common/memory/llm/run_llm.h"
 
 namespace om {
 

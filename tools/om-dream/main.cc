@@ -4,16 +4,16 @@
 #include <algorithm>
 #include <iterator>
 
-#include "common/backup/purge.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/tool.h"
-#include "common/dream/dream.h"
-#include "common/dream/meaning_pass.h"
-#include "common/dream/reflection.h"
-#include "common/project/profiles.h"
-#include "common/recall/recall.h"
-#include "common/records/voice.h"
+#include "common/memory/backup/purge.h"
+#include "common/memory/dream/dream.h"
+#include "common/memory/dream/meaning_pass.h"
+#include "common/memory/dream/reflection.h"
+#include "common/search/query/recall.h"
+#include "common/store/project/profiles.h"
+#include "common/store/records/voice.h"
 #include "tools/om-dream/judges.h"
 
 namespace {

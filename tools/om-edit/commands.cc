@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/edit/editor.h"
-#include "common/project/profiles.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/edit/editor.h"
+#include "common/store/project/profiles.h"
 #include "tools/om-edit/forgetting.h"
 #include "tools/om-edit/operands.h"
 #include "tools/om-edit/redacting.h"

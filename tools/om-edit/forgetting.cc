@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <set>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/consolidate/sweep.h"
-#include "common/recall/search.h"
+#include "common/memory/purge/apply_tombstones.h"
+#include "common/search/query/search.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/os/line_reader.h"
-#include "common/recall/filter.h"
-#include "common/records/record.h"
-#include "common/records/voice.h"
+#include "common/base/os/line_reader.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/query/filter.h"
+#include "common/store/records/record.h"
+#include "common/store/records/voice.h"
 
 namespace om {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/forget/forget.h"
+#include "common/memory/forget/forget.h"
 
 namespace om {
 

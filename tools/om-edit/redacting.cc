@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <map>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/consolidate/scrub.h"
+#include "common/memory/purge/redact_store.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {

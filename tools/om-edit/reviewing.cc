@@ -7,14 +7,14 @@
 #include <set>
 #include <tuple>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/edit/editor.h"
-#include "common/recall/briefing.h"
-#include "common/recall/recall.h"
-#include "common/recall/snippet.h"
-#include "common/records/voice.h"
+#include "common/memory/edit/editor.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/recall.h"
+#include "common/search/query/snippet.h"
+#include "common/store/records/voice.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {

@@ -1,2 +1,1 @@
-om_tool(om-export USES om_backup om_export om_setup)
-target_sources(om-export PRIVATE command.cc)
+om_tool(om-export USES om_backup om_export om_install)

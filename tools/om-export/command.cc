@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "common/backup/backup.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/export/backups.h"
-#include "common/export/markdown.h"
-#include "common/project/profiles.h"
-#include "common/setup/jobs.h"
-#include "common/text/dates.h"
+#include "common/base/text/dates.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/backup/backup.h"
+#include "common/memory/export/backups.h"
+#include "common/memory/export/markdown.h"
+#include "common/setup/install/jobs.h"
+#include "common/store/project/profiles.h"
 
 namespace om {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/cli/tool.h"
-#include "common/export/exports.h"
+#include "common/memory/export/exports.h"
 
 namespace om {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/recall/briefing.h"
-#include "common/recall/history.h"
-#include "common/recall/recall.h"
-#include "common/records/sources.h"
+#include "common/base/util/strings.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/history.h"
+#include "common/search/query/recall.h"
+#include "common/store/records/sources.h"
 #include "tools/om-grep/printer.h"
 
 namespace om {

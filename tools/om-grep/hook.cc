@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/strings.h"
-#include "common/dreamer/dreamer.h"
-#include "common/hook/hook.h"
-#include "common/project/enclosing.h"
-#include "common/project/profiles.h"
-#include "common/recall/briefing.h"
-#include "common/recall/history.h"
-#include "common/recall/recall.h"
-#include "common/text/frame.h"
-#include "tools/om-grep/bearing.h"
+#include "common/base/text/frame.h"
+#include "common/base/util/strings.h"
+#include "common/cli/hook.h"
+#include "common/memory/dream/dream_trigger.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/history.h"
+#include "common/search/query/recall.h"
+#include "common/store/project/enclosing.h"
+#include "common/store/project/profiles.h"
 #include "tools/om-grep/ledger.h"
+#include "tools/om-grep/relevance.h"
 
 namespace om {
 namespace {

@@ -1,8 +1,8 @@
 #include "tools/om-grep/ledger.h"
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
 
 namespace om {
 namespace {

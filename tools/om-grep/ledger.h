@@ -1,8 +1,8 @@
 // Which memories a session has been given, so that it gets none twice. A file of ids in local/sessions/.
 #pragma once
 
-#include "common/hook/hook.h"
-#include "common/recall/briefing.h"
+#include "common/cli/hook.h"
+#include "common/search/query/briefing.h"
 
 namespace om {
 

@@ -1,6 +1,6 @@
 // om-grep: search and list memories and turns.
+#include "common/cli/hook.h"
 #include "common/cli/tool.h"
-#include "common/hook/hook.h"
 #include "tools/om-grep/commands.h"
 #include "tools/om-grep/hook.h"
 

@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "common/base/strings.h"
-#include "common/project/profiles.h"
-#include "common/records/sources.h"
+#include "common/base/util/strings.h"
+#include "common/store/project/profiles.h"
+#include "common/store/records/sources.h"
 
 namespace om {
 namespace {

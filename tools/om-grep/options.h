@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/recall/search.h"
+#include "common/search/query/search.h"
 
 namespace om {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/recall/filter.h"
-#include "common/records/voice.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/query/filter.h"
+#include "common/store/records/voice.h"
 
 namespace om {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/cli/output.h"
-#include "common/recall/snippet.h"
+#include "common/search/query/snippet.h"
 
 namespace om {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/config/keys.h"
-#include "common/endpoint/url.h"
-#include "common/json/writer.h"
+#include "common/base/http/url.h"
+#include "common/base/json/writer.h"
+#include "common/base/util/strings.h"
 #include "common/mcp/tools.h"
+#include "common/store/config/keys.h"
 
 namespace om::init {
 namespace {

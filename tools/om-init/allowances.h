@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/config/config.h"
-#include "common/setup/command.h"
+#include "common/setup/install/command.h"
+#include "common/store/config/config.h"
 
 namespace om::init {
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-init/editing.h"
 #include "tools/om-init/plan.h"
 

@@ -8,7 +8,7 @@
 #include <memory>
 #include <thread>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 #include "tools/om-init/plan.h"
 #include "tools/om-init/units.h"
 

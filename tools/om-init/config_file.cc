@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/config/config.h"
-#include "common/json/writer.h"
-#include "common/os/files.h"
-#include "common/setup/json_text.h"
+#include "common/base/json/writer.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/setup/install/json_text.h"
+#include "common/store/config/config.h"
 
 namespace om::init {
 

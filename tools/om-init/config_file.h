@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/store/store.h"
+#include "common/store/files/store.h"
 
 namespace om::init {
 

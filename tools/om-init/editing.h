@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-init/plan.h"
 #include "tools/om-init/users_file.h"
 

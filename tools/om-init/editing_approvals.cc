@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "common/json/writer.h"
+#include "common/base/json/writer.h"
 #include "tools/om-init/allowances.h"
 #include "tools/om-init/editing.h"
 

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "common/json/writer.h"
-#include "common/setup/toml_servers.h"
+#include "common/base/json/writer.h"
+#include "common/setup/install/toml_servers.h"
 #include "tools/om-init/allowances.h"
 #include "tools/om-init/editing.h"
 

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "common/base/utf8.h"
-#include "common/consent/consent.h"
-#include "common/embedding/install.h"
-#include "common/embedding/remote.h"
-#include "common/endpoint/failure.h"
-#include "common/endpoint/url.h"
-#include "common/os/files.h"
-#include "common/vectors/filler.h"
-#include "common/vectors/trouble.h"
+#include "common/base/http/failure.h"
+#include "common/base/http/url.h"
+#include "common/base/os/files.h"
+#include "common/base/util/utf8.h"
+#include "common/search/embedding/install.h"
+#include "common/search/embedding/remote.h"
+#include "common/search/vectors/last_error.h"
+#include "common/search/vectors/vector_writer.h"
+#include "common/store/config/device_approval.h"
 #include "tools/om-init/config_file.h"
 #include "tools/om-init/init.h"
 

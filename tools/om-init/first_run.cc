@@ -1,6 +1,6 @@
 // The store's config, and the first import.
-#include "common/json/document.h"
-#include "common/os/files.h"
+#include "common/base/json/document.h"
+#include "common/base/os/files.h"
 #include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 

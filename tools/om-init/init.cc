@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/config/check.h"
-#include "common/config/nearest.h"
-#include "common/os/files.h"
-#include "common/project/exclusions.h"
+#include "common/store/config/check.h"
+#include "common/store/config/nearest.h"
+#include "common/store/project/exclusions.h"
 #include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 

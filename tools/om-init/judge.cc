@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "common/base/utf8.h"
-#include "common/config/nearest.h"
-#include "common/judge/install.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/judge/install.h"
+#include "common/store/config/nearest.h"
 #include "tools/om-init/config_file.h"
 #include "tools/om-init/offer.h"
 

@@ -5,12 +5,12 @@
 #include <map>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/health/health.h"
-#include "common/recall/recall.h"
-#include "common/recall/search.h"
-#include "common/records/voice.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/query/recall.h"
+#include "common/search/query/search.h"
+#include "common/setup/health/health.h"
+#include "common/store/records/voice.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/consent/consent.h"
-#include "common/health/report.h"
-#include "common/model/estimate.h"
-#include "common/model/ollama_library.h"
-#include "common/recall/filter.h"
-#include "common/recall/recall.h"
+#include "common/base/util/strings.h"
+#include "common/memory/llm/estimate.h"
+#include "common/memory/llm/ollama_library.h"
+#include "common/search/query/filter.h"
+#include "common/search/query/recall.h"
+#include "common/setup/health/report.h"
+#include "common/store/config/device_approval.h"
 
 namespace om::init {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/model/settings.h"
+#include "common/memory/llm/settings.h"
 #include "tools/om-init/init.h"
 
 namespace om::init {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/setup/installation.h"
-#include "common/setup/receipt.h"
+#include "common/setup/install/installation.h"
+#include "common/setup/install/receipt.h"
 #include "tools/om-init/init.h"
 
 namespace om::init {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 #include "tools/om-init/plan.h"
 #include "tools/om-init/units.h"
 #include "tools/om-init/users_file.h"

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-init/users_file.h"
 
 namespace om::init {

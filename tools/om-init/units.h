@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "common/setup/jobs.h"
+#include "common/setup/install/jobs.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {

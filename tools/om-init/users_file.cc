@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "common/os/draft.h"
-#include "common/store/drafts.h"
+#include "common/base/os/draft.h"
+#include "common/store/files/drafts.h"
 
 namespace om::init {
 namespace {

@@ -1,1 +1,1 @@
-om_tool(om-mcp QUICK_START USES om_hook om_mcp)
+om_tool(om-mcp QUICK_START USES om_mcp)

@@ -4,11 +4,11 @@
 
 #include <thread>
 
-#include "common/base/strings.h"
+#include "common/base/os/line_reader.h"
+#include "common/base/util/strings.h"
+#include "common/cli/hook.h"
 #include "common/cli/tool.h"
-#include "common/hook/hook.h"
 #include "common/mcp/dispatcher.h"
-#include "common/os/line_reader.h"
 
 namespace {
 

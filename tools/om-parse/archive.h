@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 #include "tools/om-parse/input.h"
 
 struct zip;

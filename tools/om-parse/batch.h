@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "common/base/error.h"
-#include "common/records/checkpoint.h"
+#include "common/base/util/error.h"
+#include "common/store/records/checkpoint.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/hash.h"
-#include "common/base/limits.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/limits.h"
 
 namespace om::parse {
 namespace {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "common/os/file.h"
-#include "common/records/checkpoint.h"
+#include "common/base/os/file.h"
+#include "common/store/records/checkpoint.h"
 #include "tools/om-parse/entries.h"
 
 namespace om::parse {

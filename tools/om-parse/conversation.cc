@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "common/base/hash.h"
-#include "common/os/files.h"
-#include "common/text/percent.h"
+#include "common/base/os/files.h"
+#include "common/base/text/percent.h"
+#include "common/base/util/hash.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "common/base/error.h"
-#include "common/base/limits.h"
-#include "common/base/utf8.h"
-#include "common/compression/decompressor.h"
-#include "common/json/encoding.h"
+#include "common/base/compression/decompressor.h"
+#include "common/base/json/encoding.h"
+#include "common/base/util/error.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/utf8.h"
 
 namespace om::parse {
 namespace {

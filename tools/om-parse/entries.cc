@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/limits.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 
 namespace om::parse {
 namespace {

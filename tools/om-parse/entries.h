@@ -11,7 +11,7 @@
 #include <optional>
 #include <string>
 
-#include "common/json/document.h"
+#include "common/base/json/document.h"
 #include "tools/om-parse/input.h"
 
 namespace om::parse {

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include "common/dreamer/dreamer.h"
-#include "common/hook/hook.h"
-#include "common/project/profiles.h"
-#include "common/redact/redact.h"
+#include "common/cli/hook.h"
+#include "common/memory/dream/dream_trigger.h"
+#include "common/store/project/profiles.h"
+#include "common/store/redact/redact.h"
 
 namespace om::parse {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "common/cli/hook.h"
 #include "common/cli/tool.h"
-#include "common/hook/hook.h"
 
 namespace om::parse {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/base/utf8.h"
+#include "common/base/util/utf8.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {

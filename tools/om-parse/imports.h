@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/records/memory.h"
+#include "common/store/records/memory.h"
 
 namespace om::parse {
 

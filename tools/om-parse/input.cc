@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "common/base/error.h"
-#include "common/base/limits.h"
+#include "common/base/util/error.h"
+#include "common/base/util/limits.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {

@@ -1,9 +1,9 @@
 // om-parse: print the turns and memories of transcripts and exports as records.
 #include <algorithm>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
+#include "common/cli/hook.h"
 #include "common/cli/tool.h"
-#include "common/hook/hook.h"
 #include "tools/om-parse/hook.h"
 #include "tools/om-parse/parser.h"
 #include "tools/om-parse/stop.h"

@@ -6,11 +6,11 @@
 #include <future>
 #include <tuple>
 
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/utf8.h"
-#include "common/hook/hook.h"
-#include "common/store/checkpoints.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/utf8.h"
+#include "common/cli/hook.h"
+#include "common/store/files/checkpoints.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
 #include "tools/om-parse/text.h"

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
+#include "common/base/os/file.h"
+#include "common/base/util/strings.h"
 #include "common/cli/output.h"
-#include "common/os/file.h"
 
 namespace om::parse {
 namespace {

@@ -7,7 +7,7 @@
 #include <map>
 #include <string_view>
 
-#include "common/base/diagnostics.h"
+#include "common/base/util/diagnostics.h"
 #include "tools/om-parse/batch.h"
 
 namespace om::parse {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/utf8.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/utf8.h"
 #include "tools/om-parse/archive.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/decode.h"

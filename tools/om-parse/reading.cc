@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
-#include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/base/own_call.h"
-#include "common/base/strings.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/own_call.h"
+#include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {

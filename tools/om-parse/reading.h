@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "common/base/limits.h"
-#include "common/project/project.h"
-#include "common/records/memory.h"
-#include "common/records/turn.h"
+#include "common/base/util/limits.h"
+#include "common/store/project/project.h"
+#include "common/store/records/memory.h"
+#include "common/store/records/turn.h"
 #include "tools/om-parse/batch.h"
 #include "tools/om-parse/bookmark.h"
 #include "tools/om-parse/settings.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 #include "tools/om-parse/entries.h"
 #include "tools/om-parse/text.h"
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {

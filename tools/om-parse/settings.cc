@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "common/base/hash.h"
+#include "common/base/util/hash.h"
 #include "common/cli/tool.h"
 
 namespace om::parse {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "common/config/config.h"
-#include "common/project/exclusions.h"
-#include "common/project/profiles.h"
-#include "common/withheld/withheld.h"
+#include "common/store/config/config.h"
+#include "common/store/files/unrecorded_chats.h"
+#include "common/store/project/exclusions.h"
+#include "common/store/project/profiles.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/error.h"
-#include "common/base/strings.h"
-#include "common/project/project.h"
-#include "common/records/sources.h"
+#include "common/base/util/error.h"
+#include "common/base/util/strings.h"
+#include "common/store/project/project.h"
+#include "common/store/records/sources.h"
 
 namespace om::parse {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/value.h"
-#include "common/store/store.h"
+#include "common/base/json/value.h"
+#include "common/store/files/store.h"
 
 namespace om::parse {
 

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 
 namespace om::parse {
 namespace {

@@ -1,8 +1,8 @@
 #include "tools/om-parse/text.h"
 
-#include "common/base/hash.h"
-#include "common/base/utf8.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/utf8.h"
 
 namespace om::parse {
 

@@ -7,13 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/strings.h"
-#include "common/base/time.h"
-#include "common/json/value.h"
-#include "common/os/platform.h"
+#include "common/base/json/value.h"
+#include "common/base/os/platform.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/time.h"
+#include "common/wire/aliases.h"
 #include "common/wire/markup.h"
 #include "common/wire/reply.h"
-#include "common/wire/twins.h"
 
 namespace om::parse {
 

@@ -1,6 +1,6 @@
 #include "tools/om-parse/tool_calls.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {

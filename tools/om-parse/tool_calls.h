@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "common/json/value.h"
+#include "common/base/json/value.h"
 #include "tools/om-parse/conversation.h"
 
 namespace om::parse {

@@ -9,8 +9,8 @@
 #include <memory>
 #include <set>
 
-#include "common/base/hash.h"
-#include "common/os/file.h"
+#include "common/base/os/file.h"
+#include "common/base/util/hash.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {

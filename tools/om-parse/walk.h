@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/base/diagnostics.h"
+#include "common/base/util/diagnostics.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {

@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
-#include "common/base/limits.h"
-#include "common/base/parallel.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/parallel.h"
 #include "tools/om-parse/stop.h"
 
 namespace om::parse {

@@ -1,2 +1,2 @@
-om_library(score SOURCES batch.cc record_reader.cc USES om_cli om_ingest)
+om_library(score USES om_cli om_cortex)
 om_tool(om-score USES om_score)

@@ -5,10 +5,11 @@
 #include <future>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/project/exclusions.h"
-#include "common/store/checkpoints.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/cortex/import.h"
+#include "common/store/files/checkpoints.h"
+#include "common/store/project/exclusions.h"
 
 namespace om {
 namespace {
@@ -119,7 +120,7 @@ void Batcher::store(Batch& batch) {
       return exclusions.covers("", {each.project, each.repo});
     });
   }
-  door_->store_memories(access, batch.memories);
+  import_memories(access, *door_, batch.memories, tool_.diagnostics());
   save_checkpoints(access, batch.checkpoints);
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
-#include "common/ingest/door.h"
+#include "common/ingest/ingester.h"
 #include "tools/om-score/record_reader.h"
 
 namespace om {

@@ -9,9 +9,9 @@
 #include <optional>
 #include <string>
 
-#include "common/base/diagnostics.h"
-#include "common/os/line_reader.h"
-#include "common/records/record.h"
+#include "common/base/os/line_reader.h"
+#include "common/base/util/diagnostics.h"
+#include "common/store/records/record.h"
 
 namespace om {
 

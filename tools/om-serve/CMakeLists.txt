@@ -1,11 +1,6 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.71)
 
-om_library(serve
-  SOURCES api/browsing.cc api/call.cc api/catalogue.cc api/changing.cc api/desk.cc api/figures.cc
-          api/forgetting.cc api/recalling.cc api/review.cc api/review_list.cc
-          http/deadlines.cc http/message.cc http/server.cc
-          guard.cc mcp_endpoint.cc page.cc service.cc settings.cc
-  USES om_cli om_edit om_forget om_health om_mcp om_wire PkgConfig::MICROHTTPD Threads::Threads)
+om_library(serve USES om_cli om_edit om_forget om_health om_mcp om_wire PkgConfig::MICROHTTPD Threads::Threads)
 
 # page.inc lists each file of the page with its text.
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} page/*.html page/*.css page/*.js page/*.svg)

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <random>
 
-#include "common/base/hash.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
-#include "common/os/lock.h"
-#include "common/store/truth.h"
+#include "common/base/os/files.h"
+#include "common/base/os/lock.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/record_files.h"
 #include "common/wire/services.h"
 
 namespace om::serve {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "common/store/store.h"
+#include "common/store/files/store.h"
 #include "tools/om-serve/http/message.h"
 
 namespace om::serve {

@@ -1,6 +1,6 @@
 #include "tools/om-serve/mcp_endpoint.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 
 namespace om::serve {
 namespace {

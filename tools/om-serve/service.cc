@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/health/health.h"
+#include "common/setup/health/health.h"
 #include "tools/om-serve/api/operations.h"
 #include "tools/om-serve/mcp_endpoint.h"
 #include "tools/om-serve/page.h"

@@ -5,8 +5,8 @@
 
 #include "common/cli/tool.h"
 #include "common/mcp/dispatcher.h"
-#include "common/setup/installation.h"
-#include "tools/om-serve/api/desk.h"
+#include "common/setup/install/installation.h"
+#include "tools/om-serve/api/request_context.h"
 #include "tools/om-serve/guard.h"
 #include "tools/om-serve/http/server.h"
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "common/config/config.h"
+#include "common/store/config/config.h"
 #include "common/wire/http.h"
 
 namespace om::serve {

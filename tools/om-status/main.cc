@@ -1,7 +1,7 @@
 // om-status: tell what the store holds, what is wrong, and how to mend it.
 #include "common/cli/tool.h"
-#include "common/health/health.h"
-#include "common/records/fields.h"
+#include "common/setup/health/health.h"
+#include "common/store/records/fields.h"
 #include "tools/om-status/print.h"
 
 int main(int argc, char** argv) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/setup/installation.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/setup/install/installation.h"
 
 namespace om::status {
 namespace {

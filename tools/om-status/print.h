@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/cli/output.h"
-#include "common/health/report.h"
-#include "common/verify/verify.h"
+#include "common/setup/health/report.h"
+#include "common/setup/verify/verify.h"
 
 namespace om::status {
 

@@ -1,7 +1,7 @@
 // The Anthropic Messages API, and what Claude Code adds to it.
 #include <array>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/api_decoder.h"
 #include "common/wire/services/anthropic_stream.h"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common/json/value.h"
+#include "common/base/json/value.h"
 #include "common/wire/reply.h"
 
 namespace om::wire {

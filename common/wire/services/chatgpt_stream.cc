@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 #include "common/wire/chatgpt_messages.h"
 #include "common/wire/decoder.h"
 #include "common/wire/reply.h"

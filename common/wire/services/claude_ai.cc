@@ -1,7 +1,7 @@
 // claude.ai's interface of server-sent events, and its history. The newer one is in claude_ai_timeline.cc.
 #include <array>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/asked.h"
 #include "common/wire/claude_ai_messages.h"
 #include "common/wire/decoder.h"

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "common/compression/decompressor.h"
+#include "common/base/compression/decompressor.h"
 #include "common/wire/decoder.h"
 #include "common/wire/encoding.h"
 #include "common/wire/protobuf.h"

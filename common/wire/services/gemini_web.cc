@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 #include "common/wire/decoder.h"
-#include "common/wire/twins.h"
 
 namespace om::wire {
 namespace {

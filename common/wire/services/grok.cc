@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/asked.h"
 #include "common/wire/decoder.h"
 #include "common/wire/reply.h"

@@ -2,7 +2,7 @@
 #include <array>
 #include <map>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/decoder.h"
 #include "common/wire/recent.h"
 #include "common/wire/reply.h"

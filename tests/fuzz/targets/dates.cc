@@ -1,7 +1,7 @@
 // Times in records, dates in flags, and dates in running text. Each line is one text.
-#include "common/text/dates.h"
+#include "common/base/text/dates.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {

@@ -1,5 +1,5 @@
 // The edits in which ChatGPT and Perplexity stream a reply. The input has one event a line.
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/services/chatgpt_stream.h"
 #include "tests/fuzz/target.h"
 #include "tests/wire/cases.h"

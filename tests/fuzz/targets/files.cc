@@ -2,16 +2,16 @@
 // config, json, toml, rules, html or notes.
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/config/check.h"
-#include "common/extract/extract.h"
-#include "common/ingest/door.h"
-#include "common/os/files.h"
-#include "common/records/edit.h"
-#include "common/records/tombstone.h"
-#include "common/setup/json_text.h"
-#include "common/setup/toml_servers.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/extract/claims/extract.h"
+#include "common/ingest/ingester.h"
+#include "common/setup/install/json_text.h"
+#include "common/setup/install/toml_servers.h"
+#include "common/store/config/check.h"
+#include "common/store/records/edit.h"
+#include "common/store/records/tombstone.h"
 #include "tests/fuzz/target.h"
 #include "tools/om-parse/html.h"
 #include "tools/om-parse/imports.h"
@@ -147,7 +147,7 @@ Texts file_seeds() {
   for (const char* name : {"mcp.json", "hooks/claude-settings.json", "hooks/gemini-settings.json"}) {
     seeds.push_back("json\n" + read_file(test::source_directory() / "examples" / name));
   }
-  const std::string messages = read_file(test::source_directory() / "tests/judge/training/mixed.tsv");
+  const std::string messages = read_file(test::source_directory() / "tests/memory/judge/training/mixed.tsv");
   const std::vector<std::string_view> lines = split(messages, '\n');
   for (std::size_t at = 0; at < lines.size(); at += 16) {
     seeds.push_back("speech\n" + std::string(lines[at].substr(lines[at].rfind('\t') + 1)));

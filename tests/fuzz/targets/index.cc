@@ -1,9 +1,9 @@
 // The index, with damage that its checksums do not show. The input is a list of edits, of three bytes each: a
 // place in the data of the index's files, and its new byte. The checksums are then made again.
-#include "common/base/hash.h"
-#include "common/os/files.h"
-#include "common/recall/briefing.h"
-#include "common/vectors/meanings.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/search/query/briefing.h"
+#include "common/search/vectors/vector_search.h"
 #include "tests/fuzz/shop.h"
 #include "tests/fuzz/target.h"
 

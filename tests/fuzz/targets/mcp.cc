@@ -1,11 +1,11 @@
 // The messages of an MCP client, one a line, against a real store.
 #include <memory>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/mcp/dispatcher.h"
 #include "common/mcp/tools.h"
-#include "common/os/files.h"
 #include "tests/fuzz/shop.h"
 #include "tests/fuzz/target.h"
 

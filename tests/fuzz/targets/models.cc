@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/embedding/install.h"
-#include "common/endpoint/failure.h"
-#include "common/endpoint/url.h"
-#include "common/model/reply.h"
-#include "tests/embedding/tiny_model.h"
+#include "common/base/http/failure.h"
+#include "common/base/http/url.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/llm/reply.h"
+#include "common/search/embedding/install.h"
 #include "tests/fuzz/target.h"
+#include "tests/support/tiny_model.h"
 
 namespace om::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Protocol buffers, and claude.ai's timeline of them. The input is the body of a response.
 #include "common/wire/protobuf.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tests/fuzz/script.h"
 
 namespace om::fuzz {

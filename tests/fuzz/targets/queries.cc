@@ -1,9 +1,9 @@
 // What someone types into a search, from its words to the hits that it shows.
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/recall/recall.h"
-#include "common/text/frame.h"
-#include "common/text/words.h"
+#include "common/base/text/frame.h"
+#include "common/base/text/words.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/query/recall.h"
 #include "tests/fuzz/shop.h"
 #include "tests/fuzz/target.h"
 

@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <set>
 
-#include "common/base/limits.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
 #include "tests/fuzz/target.h"
 #include "tests/wire/cases.h"
 #include "tools/om-parse/read.h"
@@ -89,8 +89,8 @@ std::string har_of(const test::WireCase& given) {
 Texts transcript_seeds() {
   constexpr std::size_t kLongest = 5 * kKiB;  // Short inputs run faster, so logs are cut between lines.
   Texts seeds{har_of(test::wire_case("anthropic-json")), har_of(test::wire_case("grok-new"))};
-  for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(test::source_directory() / "tests/parse/fixtures")) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(test::source_directory() /
+                                                                         "tests/tools/om-parse/fixtures")) {
     if (!entry.is_regular_file()) continue;
     const std::string text = read_file(entry.path());
     if (entry.path().extension() != ".jsonl") {

@@ -1,7 +1,7 @@
 // WebSockets. The input is taken as frames, as messages to be framed, and as a script (see script.h).
 #include "common/wire/websocket.h"
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tests/fuzz/script.h"
 
 namespace om::fuzz {

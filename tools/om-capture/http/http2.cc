@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "tools/om-capture/http/stream.h"
 
 namespace om::capture {

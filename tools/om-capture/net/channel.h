@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 
 namespace om::capture {
 

@@ -14,8 +14,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/os/file.h"
-#include "common/os/socket.h"
+#include "common/base/os/file.h"
+#include "common/base/os/socket.h"
 
 namespace om::capture {
 namespace {

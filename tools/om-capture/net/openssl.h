@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 
 namespace om::capture {
 

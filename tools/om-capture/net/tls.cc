@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 
 namespace om::capture {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/os/platform.h"
+#include "common/base/os/platform.h"
 #include "tools/om-capture/net/loop.h"
 #include "tools/om-capture/net/openssl.h"
 

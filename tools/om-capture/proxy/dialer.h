@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 #include "tools/om-capture/net/tls.h"
 #include "tools/om-capture/settings.h"
 

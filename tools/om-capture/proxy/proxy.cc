@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/strings.h"
+#include "common/base/util/strings.h"
 #include "common/wire/services.h"
 #include "tools/om-capture/proxy/relay.h"
 

@@ -8,7 +8,7 @@
 #include <climits>
 #include <thread>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 
 namespace om::capture {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/strings.h"
-#include "common/json/document.h"
-#include "common/json/writer.h"
-#include "common/os/files.h"
-#include "common/store/capture_files.h"
+#include "common/base/json/document.h"
+#include "common/base/json/writer.h"
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/capture_files.h"
 
 namespace om::capture {
 namespace {

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "common/os/file.h"
-#include "common/store/store.h"
+#include "common/base/os/file.h"
+#include "common/store/files/store.h"
+#include "common/store/files/unrecorded_chats.h"
 #include "common/wire/finding.h"
-#include "common/withheld/withheld.h"
 
 namespace om::capture {
 

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "common/json/writer.h"
-#include "common/store/capture_files.h"
+#include "common/base/json/writer.h"
+#include "common/store/files/capture_files.h"
 #include "common/wire/renaming.h"
 #include "common/wire/services.h"
 

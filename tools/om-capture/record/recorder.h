@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/diagnostics.h"
-#include "common/config/config.h"
-#include "common/project/exclusions.h"
-#include "common/redact/redact.h"
+#include "common/base/util/diagnostics.h"
+#include "common/store/config/config.h"
+#include "common/store/project/exclusions.h"
+#include "common/store/redact/redact.h"
 #include "common/wire/exchange.h"
 #include "common/wire/recent.h"
 #include "tools/om-capture/record/privacy.h"

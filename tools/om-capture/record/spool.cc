@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "common/base/limits.h"
-#include "common/base/time.h"
-#include "common/os/files.h"
-#include "common/store/append.h"
-#include "common/store/damage.h"
+#include "common/base/os/files.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/time.h"
+#include "common/store/files/append.h"
+#include "common/store/files/damage.h"
 
 namespace om::capture {
 namespace {

@@ -15,8 +15,8 @@
 #include <string>
 #include <thread>
 
-#include "common/base/diagnostics.h"
-#include "common/os/lock.h"
+#include "common/base/os/lock.h"
+#include "common/base/util/diagnostics.h"
 #include "tools/om-capture/record/outlet.h"
 
 namespace om::capture {

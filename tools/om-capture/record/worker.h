@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "common/base/limits.h"
+#include "common/base/util/limits.h"
 
 namespace om::capture {
 

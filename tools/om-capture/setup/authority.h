@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/base/time.h"
-#include "common/store/store.h"
+#include "common/base/util/time.h"
+#include "common/store/files/store.h"
 #include "tools/om-capture/net/openssl.h"
 
 namespace om::capture {

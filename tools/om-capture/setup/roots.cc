@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "common/base/error.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/error.h"
+#include "common/base/util/strings.h"
 
 namespace om::capture {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/os/platform.h"
+#include "common/base/os/platform.h"
 
 namespace om::capture {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "common/base/shell.h"
-#include "common/base/strings.h"
-#include "common/os/files.h"
-#include "common/store/capture_files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/shell.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/capture_files.h"
 #include "tools/om-capture/setup/roots.h"
 
 namespace om::capture {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "common/base/diagnostics.h"
-#include "common/store/store.h"
+#include "common/base/util/diagnostics.h"
+#include "common/store/files/store.h"
 #include "tools/om-capture/settings.h"
 
 namespace om::capture {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "common/base/shell.h"
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/os/files.h"
+#include "common/base/os/process.h"
+#include "common/base/util/shell.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/os/files.h"
-#include "common/os/process.h"
-#include "common/store/capture_files.h"
+#include "common/store/files/capture_files.h"
 #include "tools/om-capture/setup/authority.h"
 #include "tools/om-capture/setup/roots.h"
 

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "common/base/utf8.h"
-#include "common/project/pattern.h"
+#include "common/base/util/utf8.h"
+#include "common/store/project/pattern.h"
 #include "tools/om-parse/tool_calls.h"
 
 namespace om::parse::cursor {

@@ -4,9 +4,9 @@
 // in the global one: at first with their bubbles inline, now with a row for each.
 #include <fmt/core.h>
 
-#include "common/base/hash.h"
-#include "common/os/files.h"
-#include "common/text/percent.h"
+#include "common/base/os/files.h"
+#include "common/base/text/percent.h"
+#include "common/base/util/hash.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/sources/cursor.h"
 #include "tools/om-parse/tool_calls.h"

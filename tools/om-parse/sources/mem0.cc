@@ -1,7 +1,7 @@
 // Mem0, which has no one export: records alone, in an array or under "results", or its plugin's Markdown.
 #include <map>
 
-#include "common/base/utf8.h"
+#include "common/base/util/utf8.h"
 #include "tools/om-parse/imports.h"
 #include "tools/om-parse/reading.h"
 #include "tools/om-parse/text.h"

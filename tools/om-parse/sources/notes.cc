@@ -2,7 +2,7 @@
 // read only when asked for by name.
 #include <algorithm>
 
-#include "common/base/utf8.h"
+#include "common/base/util/utf8.h"
 #include "tools/om-parse/imports.h"
 #include "tools/om-parse/reading.h"
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <set>
 
-#include "common/compression/decompressor.h"
+#include "common/base/compression/decompressor.h"
 #include "common/wire/injected.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/decode.h"

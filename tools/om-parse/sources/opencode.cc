@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "common/base/hash.h"
-#include "common/os/files.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"

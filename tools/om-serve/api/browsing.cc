@@ -3,8 +3,8 @@
 #include <set>
 #include <tuple>
 
-#include "common/store/truth.h"
-#include "common/text/unicode.h"
+#include "common/base/text/unicode.h"
+#include "common/store/files/record_files.h"
 #include "tools/om-serve/api/lines.h"
 #include "tools/om-serve/api/operations.h"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 
 namespace om::serve {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/json/document.h"
+#include "common/base/json/document.h"
 #include "tools/om-serve/http/message.h"
 
 namespace om::serve {

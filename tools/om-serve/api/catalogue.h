@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "common/recall/filter.h"
-#include "common/recall/shelves.h"
+#include "common/search/query/filter.h"
+#include "common/search/query/search_context.h"
 
 namespace om::serve {
 

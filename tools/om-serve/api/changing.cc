@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <map>
 
-#include "common/base/strings.h"
-#include "common/base/utf8.h"
-#include "common/edit/editor.h"
-#include "common/records/record.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/edit/editor.h"
+#include "common/store/records/record.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {

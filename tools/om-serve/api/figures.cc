@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include "common/text/unicode.h"
+#include "common/base/text/unicode.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/forget/forget.h"
+#include "common/memory/forget/forget.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {

@@ -4,10 +4,10 @@
 #include <functional>
 #include <string_view>
 
-#include "common/base/strings.h"
-#include "common/json/document.h"
-#include "common/os/line_reader.h"
-#include "common/store/damage.h"
+#include "common/base/json/document.h"
+#include "common/base/os/line_reader.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/damage.h"
 
 namespace om::serve {
 

@@ -2,7 +2,7 @@
 // They throw Refusal for a bad call, before they have changed anything.
 #pragma once
 
-#include "tools/om-serve/api/desk.h"
+#include "tools/om-serve/api/request_context.h"
 
 namespace om::serve {
 

@@ -1,10 +1,10 @@
 // Context, search and conversations.
 #include <algorithm>
 
-#include "common/base/strings.h"
-#include "common/recall/briefing.h"
-#include "common/recall/history.h"
-#include "common/recall/snippet.h"
+#include "common/base/util/strings.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/history.h"
+#include "common/search/query/snippet.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {

@@ -6,12 +6,12 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "common/base/hash.h"
-#include "common/os/files.h"
-#include "common/store/append.h"
-#include "common/store/progress.h"
-#include "common/store/reviewed.h"
-#include "common/store/truth.h"
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/store/files/append.h"
+#include "common/store/files/progress.h"
+#include "common/store/files/record_files.h"
+#include "common/store/files/reviewed.h"
 #include "tools/om-serve/api/lines.h"
 
 namespace om::serve {

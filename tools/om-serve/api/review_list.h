@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/store/store.h"
+#include "common/store/files/store.h"
 #include "tools/om-serve/api/catalogue.h"
 
 namespace om::serve {

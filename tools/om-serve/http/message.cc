@@ -1,7 +1,7 @@
 #include "tools/om-serve/http/message.h"
 
-#include "common/base/strings.h"
-#include "common/json/writer.h"
+#include "common/base/json/writer.h"
+#include "common/base/util/strings.h"
 
 namespace om::serve {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/base/error.h"
+#include "common/base/util/error.h"
 #include "common/wire/http.h"
 
 namespace om::serve {

@@ -12,9 +12,9 @@
 #include <array>
 #include <cstring>
 
-#include "common/base/limits.h"
-#include "common/base/strings.h"
-#include "common/os/socket.h"
+#include "common/base/os/socket.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
 #include "tools/om-serve/http/deadlines.h"
 
 namespace om::serve {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/os/file.h"
+#include "common/base/os/file.h"
 #include "tools/om-serve/http/message.h"
 
 namespace om::serve {

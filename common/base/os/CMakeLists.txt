@@ -1,0 +1,1 @@
+om_library(os USES om_util)

@@ -1,0 +1,65 @@
+#include "common/base/os/line_reader.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace om {
+
+std::optional<Line> LineReader::next() {
+  while (!has_line() && !at_end_) fill();
+  if (begin_ == end_ && dropped_ == 0) return std::nullopt;
+
+  const std::size_t size = searched_ - begin_;
+  Line line{.number = ++lines_,
+            .offset = consumed_,
+            .terminated = searched_<end_, .too_long = dropped_ + size> longest_};
+  if (!line.too_long) line.text = std::string_view(buffer_).substr(begin_, size);
+  if (line.terminated) ++searched_;
+  consumed_ += dropped_ + (searched_ - begin_);
+  begin_ = searched_;
+  dropped_ = 0;
+  return line;
+}
+
+bool LineReader::ready(std::chrono::milliseconds patience) {
+  using Clock = std::chrono::steady_clock;
+  if (has_line()) return true;
+  const auto deadline = Clock::now() + patience;
+  while (!has_line() && !at_end_) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+    pollfd watched{.fd = file_.descriptor(), .events = POLLIN};
+    if (::poll(&watched, 1, static_cast<int>(std::max<decltype(+left)>(left, 0))) <= 0) return false;
+    fill();
+  }
+  return true;
+}
+
+// Leaves searched_ at the newline, or at end_.
+bool LineReader::has_line() {
+  searched_ = std::min(std::string_view(buffer_.data(), end_).find('\n', searched_), end_);
+  return searched_ < end_;
+}
+
+void LineReader::fill() {
+  if (end_ - begin_ > longest_) {
+    dropped_ += end_ - begin_;
+    begin_ = end_;
+  }
+  if (begin_ > 0) {
+    std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+    end_ -= begin_;
+    searched_ = end_;
+    begin_ = 0;
+  }
+  constexpr std::size_t kLeastRead = 64 * kKiB;
+  if (buffer_.size() - end_ < kLeastRead) {
+    buffer_.resize(std::clamp(2 * buffer_.size(), end_ + kLeastRead, longest_ + 2 * kLeastRead));
+  }
+  const std::size_t count = file_.read_some(buffer_.data() + end_, buffer_.size() - end_);
+  end_ += count;
+  at_end_ = count == 0;
+}
+
+}  // namespace om

@@ -1,0 +1,36 @@
+// Percent-encoding, as in URLs.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/base/util/strings.h"
+
+namespace om {
+
+// Encodes all but ASCII letters and digits, and the characters of `spared`.
+inline std::string percent_encode(std::string_view text, std::string_view spared = "-._~") {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain = is_alnum(c) || contains(spared, {&c, 1});
+    encoded += is_plain ? std::string{c} : std::string{'%', kDigits[byte / 16], kDigits[byte % 16]};
+  }
+  return encoded;
+}
+
+// A % without two digits after it stays.
+inline std::string percent_decode(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    const auto byte = text.front() == '%' && text.size() >= 3
+                          ? parse_integer<unsigned char>(text.substr(1, 2), 16)
+                          : std::nullopt;
+    decoded += byte ? static_cast<char>(*byte) : text.front();
+    text.remove_prefix(byte ? 3 : 1);
+  }
+  return decoded;
+}
+
+}  // namespace om

@@ -1,0 +1,37 @@
+#include "common/base/util/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <vector>
+
+namespace om {
+
+std::size_t threads_for(std::size_t items, std::size_t per_thread) {
+  // Work in the background should leave some of a large machine to its user.
+  constexpr std::size_t kMost = 6;
+  if (items < 2 * per_thread) return 1;
+  return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, std::min(items / per_thread, kMost));
+}
+
+void in_parallel(std::size_t items, std::size_t threads,
+                 const std::function<void(std::size_t, std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_items = [&](std::size_t thread) {
+    try {
+      for (std::size_t item = next++; item < items; item = next++) work(thread, item);
+    } catch (...) {
+      next = items;
+      throw;
+    }
+  };
+  // A future waits for its thread as it dies. One that could get no thread runs in get(), with nothing left.
+  std::vector<std::future<void>> others;
+  for (std::size_t thread = 1; thread < threads; ++thread)
+    others.push_back(std::async(std::launch::async | std::launch::deferred, take_items, thread));
+  take_items(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace om

@@ -1,1 +1,0 @@
-om_library(dreamer SOURCES dreamer.cc USES om_config om_index)

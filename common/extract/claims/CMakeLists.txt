@@ -1,0 +1,1 @@
+om_library(claims USES om_rules)

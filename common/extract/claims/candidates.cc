@@ -1,0 +1,110 @@
+#include "common/extract/claims/candidates.h"
+
+#include <algorithm>
+#include <span>
+
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/extract/claims/clauses.h"
+#include "common/extract/claims/prose.h"
+#include "common/extract/claims/wording.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kMostCandidates = 12;
+constexpr std::size_t kLongestCandidate = 500;
+
+// Without the requests and questions at either end: "I keep bees, which gloves should I buy?".
+std::span<const Clause> statement_in(std::span<const Clause> clauses, bool at_work, const Rulebook& rules) {
+  const auto states = [&](const Clause& clause) {
+    return !clause.asks && !contains(clause.typed, kOmitted) && !rules["chatter"].matches(clause.text);
+  };
+  // In a chat a fact speaks of the user. To a coding agent it may well be an order.
+  const auto opens = [&](const Clause& clause) {
+    return states(clause) && (at_work || rules["personal"].matches(clause.text)) &&
+           (at_work || !rules["request"].matches(clause.text));
+  };
+  const auto first = std::ranges::find_if(clauses, opens);
+  if (first == clauses.end()) return {};
+  const auto last = std::find_if(first + 1, clauses.end(), [&](const Clause& clause) {
+    return !states(clause) || (!at_work && rules["request"].matches(clause.text));
+  });
+  return {first, last};
+}
+
+bool has_cue(std::string_view kind, std::string_view text, bool at_work, const Rulebook& rules) {
+  return std::ranges::any_of(rules[kind].all(text),
+                             [&](const Match& cue) { return at_work || !cue.rule->has("at-work"); });
+}
+
+}  // namespace
+
+bool is_clear_and_firm(const std::string& typed, bool at_work, const Rulebook& rules) {
+  const std::string words = rules["quoted"].rewrite(typed, 4);
+  return !has_cue("unclear", without_final_stop(words), at_work, rules) && !rules["one-off"].matches(words);
+}
+
+std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
+  const std::vector<Sentence> sentences = prose_sentences(turn, rules);
+  const bool at_work = is_at_work(turn, rules);
+  std::vector<Candidate> candidates;
+  for (std::size_t at = 0; at < sentences.size() && candidates.size() < kMostCandidates; ++at) {
+    const auto& [text, doubt] = sentences[at];
+    if (text.size() > kLongestCandidate || !has_cue("candidate", text, at_work, rules) ||
+        rules["no-candidate"].matches(text)) {
+      continue;
+    }
+    candidates.push_back(
+        {.sentence = rules["bullet"].rewrite(text, 2),
+         .doubt = doubt,
+         .previous = at > 0 && sentences[at - 1].doubt <= doubt ? sentences[at - 1].text : "",
+         .opening = at > 0 ? sentences.front().text : "",
+         .ending = at + 1 < sentences.size() ? sentences.back().text : ""});
+  }
+  return candidates;
+}
+
+Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
+                   const Rulebook& rules) {
+  const bool at_work = is_at_work(turn, rules);
+  const Time said = turn.time.value_or(Time());
+  const std::vector<Clause> clauses = clauses_of({&candidate.sentence, 1}, rules);
+  const std::span<const Clause> statement = statement_in(clauses, at_work, rules);
+  Finding finding{.category = category,
+                  .about_project = at_work && !rules["everywhere"].matches(candidate.sentence),
+                  .is_sure = is_sure && !statement.empty(),
+                  .quote = candidate.sentence.substr(0, candidate.sentence.find(kOmitted))};
+  if (!statement.empty()) finding.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
+
+  std::string& words = finding.plain = rules["quoted"].rewrite(finding.quote, 4);
+  const bool points_back = rules["points-back"].matches(words);
+  if (points_back) {
+    const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + finding.quote;
+    const bool helps = contains(candidate.previous, " ") && !contains(wider, kOmitted) &&
+                       count_characters(wider) < kLongestStatement;
+    if (helps) words = wider;
+    finding.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
+  }
+  // "I want it done like so:" lacks the point.
+  const bool leads_on = candidate.sentence.ends_with(':') && statement.size() == clauses.size();
+  finding.is_sure &= !leads_on && is_clear_and_firm(words, at_work, rules);
+  if (finding.is_sure && !points_back && statement.size() == 1 &&
+      rules["plain-statement"].matches(statement.front().text)) {
+    const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
+    if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
+      finding.statement = std::move(*restated);
+      if (category == Category::kIdentity && rules["busy-with"].matches(plain))
+        finding.category = Category::kKnowledge;
+      finding.about_project &= finding.category != Category::kIdentity;
+      return finding;
+    }
+  }
+  finding.is_sure &= count_characters(words) < kLongestStatement;
+  finding.statement = quotation(words, said);
+  // Who someone is never fades, which only a plain statement has earned.
+  if (category == Category::kIdentity) finding.category = Category::kKnowledge;
+  return finding;
+}
+
+}  // namespace om

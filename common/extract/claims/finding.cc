@@ -1,0 +1,90 @@
+#include "common/extract/claims/finding.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/extract/claims/clauses.h"
+#include "common/extract/claims/prose.h"
+#include "common/extract/claims/wording.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kLongestQuote = 400;
+
+Memory in_scope_of(const Turn& turn, bool about_project) {
+  return {.project = about_project ? turn.project : "",
+          .repo = about_project ? turn.repo : "",
+          .profile = turn.profile};
+}
+
+}  // namespace
+
+bool is_at_work(const Turn& turn, const Rulebook& rules) {
+  return !turn.project.empty() || !turn.repo.empty() || rules.list("coding-agent").contains(turn.source);
+}
+
+Memory memory_of(const Finding& finding, const Turn& turn, const Rulebook& rules) {
+  Memory memory = in_scope_of(turn, finding.about_project);
+  memory.text = finish_sentence(project_lead(memory), finding.statement, rules);
+  memory.category = finding.category;
+  memory.status = finding.is_sure ? Status::kActive : Status::kSuggested;
+  memory.confidence = finding.confidence;
+  memory.by = Author::kRules;
+  memory.id = memory_id(memory);
+  memory.entities = entities_of(memory, rules);
+  const std::string_view quote = std::string_view(finding.quote).substr(0, finding.quote.find(kOmitted));
+  memory.evidence.push_back({turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))});
+  return memory;
+}
+
+std::vector<std::string> ids_of_clauses(const std::string& words, const Turn& turn, const Rulebook& rules) {
+  std::vector<std::string> sentences;
+  for (const std::string_view sentence : sentences_of(words)) sentences.emplace_back(sentence);
+  std::set<std::string> ids;
+  for (const Clause& clause : clauses_of(sentences, rules)) {
+    std::vector<std::string> wordings{clause.text};
+    if (const auto fact = rules["fact"].first(clause.text)) wordings.push_back(fact->result());
+    for (const std::string& wording : wordings) {
+      if (!contains(wording, " ")) continue;
+      for (const bool about_project : {false, true}) {
+        Memory memory = in_scope_of(turn, about_project);
+        memory.text = wording;
+        ids.insert(memory_id(memory));
+      }
+    }
+  }
+  return {ids.begin(), ids.end()};
+}
+
+Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) {
+  Claim claim{.memory = memory_of(finding, turn, rules),
+              .origin = finding.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
+              .time = turn.time.value_or(Time()),
+              .rule = fmt::format("{}:{}", Path(finding.rule->file).filename().string(), finding.rule->line),
+              .is_by_users_rule = finding.rule->own,
+              .prompt = to_hex(hash(to_lower(squeeze(turn.user)))),
+              .conversation = turn.conversation};
+  Memory meant = claim.memory;
+  if (!finding.plain.empty()) meant.text = finding.plain;
+  claim.relations = relations_of(meant, finding.novelty, rules);
+  std::vector<Link>& holds = claim.relations.holds;
+  if (finding.only_ends) {
+    holds.clear();
+    return claim;
+  }
+  holds.push_back(link_to_turn(turn.source, turn.id));
+  holds.push_back(link_to_memory(claim.memory.id));
+  if (is_quotation(claim.memory)) {
+    for (const std::string& id : ids_of_clauses(finding.quote, turn, rules)) {
+      if (id != claim.memory.id) holds.push_back(link_to_memory(id));
+    }
+  }
+  return claim;
+}
+
+}  // namespace om

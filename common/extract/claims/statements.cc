@@ -1,0 +1,178 @@
+#include "common/extract/claims/statements.h"
+
+#include <algorithm>
+
+#include "common/base/util/strings.h"
+#include "common/extract/claims/clauses.h"
+#include "common/extract/claims/prose.h"
+#include "common/extract/claims/wording.h"
+
+namespace om {
+namespace {
+
+constexpr std::size_t kLongestClause = 240;
+// In clauses.
+constexpr std::size_t kLongMessage = 14;
+constexpr std::size_t kOpening = 6;
+constexpr double kSuggestionsConfidence = 0.4;
+
+class StatementFinder {
+ public:
+  StatementFinder(const Speech& speech, const Turn& turn, const Rulebook& rules)
+      : turn_(turn),
+        rules_(rules),
+        at_work_(is_at_work(turn, rules)),
+        all_(join(speech.sentences, " ")),
+        clauses_(clauses_of(speech.sentences, rules)) {}
+
+  std::vector<Finding> find() && {
+    for (std::size_t at = 0; at < clauses_.size();) {
+      const auto match = fact_at(at);
+      at += match && !match->rule->has("nothing") ? keep(*match, at) : 1;
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  bool applies(const Rule& rule, const Clause& clause) const {
+    if (clause.asks && !rule.has("asked")) return false;
+    if ((rule.has("at-work") && !at_work_) || (rule.has("in-chat") && at_work_)) return false;
+    if (rule.has("standing") && !rules_["standing"].matches(all_)) return false;
+    if (rule.has("changed") && !rules_["change"].matches(all_)) return false;
+    if (rule.has("told") && !rules_["told-to-remember"].matches(clause.typed)) return false;
+    if (rule.has("ends")) return true;
+    if (!rule.has("vague") && rules_["vague"].matches(clause.text)) return false;
+    return !rules_["passing"].matches(clause.text) && !rules_["one-off"].matches(clause.sentence);
+  }
+
+  std::optional<Match> fact_at(std::size_t at) const {
+    const Clause& clause = clauses_[at];
+    if (clause.text.size() > kLongestClause || contains(clause.typed, kOmitted)) return std::nullopt;
+    for (Match& match : rules_["fact"].all(clause.text)) {
+      if (applies(*match.rule, clause)) return std::move(match);
+    }
+    return std::nullopt;
+  }
+
+  // Whether the clause at `next` belongs to what a rule found before it: a decision's reason, a process's
+  // next step, a further item of a list.
+  bool belongs(const Rule& rule, std::size_t next) const {
+    const Clause& clause = clauses_[next];
+    if (clause.asks || contains(clause.text, kOmitted)) return false;
+    if (rule.has("whole") || (!rule.has("ends") && rules_["exception"].matches(clause.typed))) return true;
+    if (rules_["new-subject"].matches(clause.text)) return false;
+    if (rule.has("wide")) return true;
+    if (rule.has("ends") || !(rule.result.empty() || rule.has("open"))) return false;
+    return rules_["detail"].matches(clause.typed) && !fact_at(next);
+  }
+
+  // Returns how many clauses were used.
+  std::size_t keep(const Match& match, std::size_t at) {
+    const Rule& rule = *match.rule;
+    const Clause& clause = clauses_[at];
+    std::string_view typed = clause.typed;
+    std::size_t next = at + 1;
+    for (; next < clauses_.size() && in_one_sentence(clause, clauses_[next]); ++next) {
+      const std::string_view wider(clause.typed.begin(), clauses_[next].typed.end());
+      if (wider.size() > kLongestClause || !belongs(rule, next)) break;
+      typed = wider;
+    }
+
+    std::string plain = rule.result.empty() ? clause.text : squeeze(match.result());
+    if (const std::string_view more = typed.substr(clause.typed.size()); !more.empty()) {
+      const std::size_t gap = std::min(more.find_first_not_of(" ,;:-"), more.size());
+      // The underscore keeps the opening word, such as "because", from being dropped as filler.
+      plain.append(more.substr(0, gap))
+          .append(plain_form("_" + std::string(more.substr(gap)), rules_).substr(1));
+    }
+    Finding finding = classified(rule, typed);
+    if (!rule.own && !rule.has("ends") && lies_deep_in_a_chat(at)) {
+      finding.is_sure = false;
+      finding.confidence = kSuggestionsConfidence;
+    }
+    word(finding, plain, finding.about_project ? with_its_condition(typed, at) : typed);
+    if (!rule.own && !rule.has("ends") && !is_about_the_person(finding, plain))
+      finding.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
+    if (findings_.empty() || !contains(findings_.back().quote, finding.quote))
+      findings_.push_back(std::move(finding));
+    return next - at;
+  }
+
+  // People introduce themselves first. An "I" far down a long message is as often that of a pasted letter.
+  bool lies_deep_in_a_chat(std::size_t at) const {
+    return !at_work_ && clauses_.size() > kLongMessage && at >= kOpening;
+  }
+
+  // Only such a statement holds outside the project in which it was made.
+  static bool is_about_the_person(const Finding& finding, std::string_view plain) {
+    const bool is_plain =
+        finding.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
+    return finding.category == Category::kIdentity ||
+           (is_plain && finding.category != Category::kProjectContext);
+  }
+
+  // "For past events, never enlarge the text" is no rule without its first clause.
+  std::string_view with_its_condition(std::string_view typed, std::size_t at) const {
+    const bool has_one = at > 0 && in_one_sentence(clauses_[at - 1], clauses_[at]) &&
+                         rules_["condition"].matches(clauses_[at - 1].text) &&
+                         !contains(clauses_[at - 1].typed, kOmitted);
+    return has_one ? std::string_view(clauses_[at - 1].typed.begin(), typed.end()) : typed;
+  }
+
+  Finding classified(const Rule& rule, std::string_view typed) const {
+    Finding finding{.category = parse_category(rule.options.front()),
+                    .about_project = rule.has("project") && !rules_["everywhere"].matches(typed),
+                    .is_sure = !rule.has("suggest"),
+                    .confidence = rule.has("suggest")  ? kSuggestionsConfidence
+                                  : rule.has("sure")   ? 0.9
+                                  : rule.has("unsure") ? 0.65
+                                                       : 0.8,
+                    .only_ends = rule.has("ends"),
+                    .quote = std::string(trim(typed)),
+                    .rule = &rule};
+    if (rules_["addition"].matches(typed)) {
+      finding.novelty = Novelty::kAddition;
+    } else if (rules_["change"].matches(all_)) {
+      finding.novelty = Novelty::kChange;
+    }
+    return finding;
+  }
+
+  // `typed` is the finding's quote, or more than that if it needs more to make sense.
+  void word(Finding& finding, const std::string& plain, std::string_view typed) const {
+    const Rule& rule = *finding.rule;
+    const Time said = turn_.time.value_or(Time());
+    const bool is_of_project =
+        rule.has("project") || (at_work_ && finding.category == Category::kProjectContext);
+    const Voice voice = rule.has("order") ? Voice::kOrder : is_of_project ? Voice::kProject : Voice::kPerson;
+    const std::string tidy = rules_["tidy"].rewrite(plain, 4);
+    std::optional<std::string> restated;
+    if (finding.only_ends || (rule.own && rule.has("verbatim"))) {
+      restated = plain;
+    } else if (finding.is_sure && !rule.has("verbatim") && trim(typed) == finding.quote) {
+      restated = restate(tidy, voice, said, rules_);
+    }
+    if (restated) {
+      finding.statement = std::move(*restated);
+      return;
+    }
+    finding.quote = trim(typed);
+    finding.statement = quotation(rules_["quoted"].rewrite(finding.quote, 4), said);
+    finding.plain = tidy;
+  }
+
+  const Turn& turn_;
+  const Rulebook& rules_;
+  bool at_work_;
+  std::string all_;
+  std::vector<Clause> clauses_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules) {
+  return StatementFinder(speech, turn, rules).find();
+}
+
+}  // namespace om

@@ -1,0 +1,66 @@
+// All rules and word lists: those built in (data/), and the user's own (amygdala/*.rules). See
+// onememory-rules(5).
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/util/interner.h"
+#include "common/extract/rules/rule_set.h"
+#include "common/store/files/store.h"
+
+namespace om {
+
+struct RuleFile {
+  std::string name;
+  std::string text;
+};
+
+std::vector<RuleFile> built_in_rules();
+
+// By its name: "my.rules", or what an editor makes of that, such as "my.rules.txt".
+bool is_rules_file(std::string_view name);
+
+using WordList = std::set<std::string, std::less<>>;
+
+// For one thread. Reading is quick; a rule is compiled when it is first needed.
+class Rulebook {
+ public:
+  // The user's rules are tried before the built-in ones, and their words join the built-in lists. Throws
+  // Error, naming file and line, for a line that is no rule.
+  explicit Rulebook(std::vector<RuleFile> own = {});
+  static Rulebook of(const Store& store);
+
+  // What another thread makes its own Rulebook from.
+  const std::vector<RuleFile>& own_files() const { return own_files_; }
+
+  // Changes with any of the files.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+  const RuleSet& operator[](std::string_view kind) const;
+  const WordList& list(std::string_view name) const;
+
+ private:
+  void read(const RuleFile& file, bool own);
+  void add(const std::string& statement, Rule rule);
+  std::vector<Rule> rules_of(std::string_view kind) const;
+  std::vector<Rule> expanded(std::vector<Rule> rules) const;
+  std::string expand(std::string_view pattern, const Rule& rule, int depth) const;
+
+  std::vector<RuleFile> own_files_;
+  std::uint64_t fingerprint_ = 0;
+  std::map<std::string, WordList, std::less<>> lists_;
+  std::map<std::string, std::string, std::less<>> definitions_;
+  std::map<std::string, std::vector<Rule>, std::less<>> rules_;
+  std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
+  mutable std::vector<std::unique_ptr<RuleSet>> compiled_;
+  mutable Interner kinds_;  // A place in compiled_.
+};
+
+}  // namespace om

@@ -1,1 +1,0 @@
-om_library(hook SOURCES hook.cc USES om_store)

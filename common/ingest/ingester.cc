@@ -1,0 +1,167 @@
+#include "common/ingest/ingester.h"
+
+#include <map>
+
+#include "common/base/text/frame.h"
+#include "common/base/util/own_call.h"
+#include "common/base/util/strings.h"
+#include "common/ingest/salience.h"
+#include "common/store/config/privacy.h"
+#include "common/store/project/exclusions.h"
+#include "common/wire/renaming.h"
+
+namespace om {
+namespace {
+
+constexpr std::string_view kDefaultSource = "pipe";
+
+// A mistake in the user's rules must not keep turns out of the store; om-dream refuses to run on it.
+Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
+  try {
+    return Rulebook::of(store);
+  } catch (const Error& error) {
+    diagnostics.warning(error.problem());
+    return Rulebook();
+  }
+}
+
+// Returns whether anything is left.
+bool strip_echo(Turn& turn) {
+  if (is_own_prompt(turn.user)) return false;
+  strip_frames(turn.user);
+  strip_frames(turn.assistant);
+  // What om-grep printed may come back.
+  if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
+  return !trim(turn.user).empty() || !trim(turn.assistant).empty();
+}
+
+}  // namespace
+
+Door::Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
+    : redactor_(config),
+      rules_(rules_or_built_in(store, diagnostics)),
+      profiles_(config, profile == Profiles(config).usual() ? "" : std::move(profile)),
+      diagnostics_(&diagnostics),
+      questions_(store, diagnostics),
+      turns_(diagnostics) {
+  require_sound_privacy(config);
+}
+
+bool Door::prepare(Turn& turn) {
+  if (!strip_echo(turn)) return false;
+  if (turn.source.empty()) turn.source = kDefaultSource;
+  const Asked asked = asked_before(turn, dialogues_);
+  const Turn given = turn;
+  if (make_safe(turn, asked, redactor_)) {
+    wire::rename_by_redacted_words(turn, given);
+    if (!given.id.empty()) former_ids_.note(turn, given);
+    const bool is_named_here = given.id != turn.id || given.aliases != turn.aliases;
+    for (const Redactor& forerunner : is_named_here ? redactor_.forerunners() : std::vector<Redactor>()) {
+      Turn former = given;
+      make_safe(former, asked, forerunner);
+      wire::rename_by_redacted_words(former, given);
+      former_ids_.note(turn, former);
+    }
+  }
+  score_salience(turn, rules_);
+  return true;
+}
+
+void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) {
+  std::vector<Turn> given;
+  std::vector<Asked> asked;
+  Dialogues among_these;
+  for (Turn& turn : turns) {
+    if (!strip_echo(turn)) continue;
+    if (turn.source.empty()) turn.source = kDefaultSource;
+    asked.push_back(asked_before(turn, among_these));
+    given.push_back(std::move(turn));
+  }
+  const auto name_safely = [&](std::vector<Turn>& all, const Redactor& redactor) {
+    all = given;
+    bool met_secrets = false;
+    for (std::size_t at = 0; at < all.size(); ++at) met_secrets |= make_safe(all[at], asked[at], redactor);
+    if (!all.empty()) name(all);
+    return met_secrets;
+  };
+  if (name_safely(turns, redactor_)) {
+    std::vector<Turn> former;
+    for (const Redactor& forerunner : redactor_.forerunners()) {
+      name_safely(former, forerunner);
+      for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
+    }
+  }
+  for (Turn& turn : turns) score_salience(turn, rules_);
+}
+
+Asked Door::asked_before(const Turn& turn, Dialogues& dialogues) {
+  const std::optional<Asked> asked = dialogues.follow(turn);
+  return asked ? *asked : questions_.before(turn);
+}
+
+bool Door::make_safe(Turn& turn, Asked asked, const Redactor& redactor) const {
+  const bool met_secrets = redactor.redact(turn, asked);
+  if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
+  if (turn.id.empty()) turn.id = derive_id(turn);
+  return met_secrets;
+}
+
+bool Door::prepare(Memory& memory) const {
+  strip_frames(memory.text);
+  memory.text = std::string(trim(memory.text));
+  if (memory.text.empty()) return false;
+  const Memory given = memory;
+  if (make_safe(memory, redactor_) && !is_memory_id(given.id)) {
+    for (const Redactor& forerunner : redactor_.forerunners()) {
+      Memory former = given;
+      make_safe(former, forerunner);
+      former_ids_.note(memory, former);
+    }
+  }
+  return true;
+}
+
+bool Door::make_safe(Memory& memory, const Redactor& redactor) const {
+  const bool met_secrets = redactor.redact(memory);
+  if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
+  if (!is_memory_id(memory.id)) {
+    redactor.redact(memory.id);
+    if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
+    memory.id = memory_id(memory);
+  }
+  return met_secrets;
+}
+
+std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<Turn> turns) {
+  questions_.note_change();
+  former_ids_.restore(access, turns, *diagnostics_);
+  if (!tombstones_) tombstones_.emplace(access.store());
+  tombstones_->refresh();
+  tombstones_->correct_dates(access);
+  // Anew each time: a project that is excluded today must not wait for a restart.
+  const Exclusions exclusions(Config(access.store().config()));
+  if (tombstones_->empty() && exclusions.empty()) return turns_.write(access, turns);
+
+  std::map<std::string, bool> excluded;  // To ask takes system calls.
+  const auto is_excluded = [&](const std::string& place) {
+    const auto [known, is_new] = excluded.try_emplace(place);
+    if (is_new) known->second = exclusions.covers(place);
+    return known->second;
+  };
+  std::vector<Turn> admitted;
+  std::vector<std::size_t> places;
+  for (std::size_t at = 0; at < turns.size(); ++at) {
+    if (tombstones_->covers(turns[at]) || is_excluded(turns[at].project) || is_excluded(turns[at].repo)) {
+      turns[at] = {.id = turns[at].id, .source = turns[at].source};
+    } else {
+      admitted.push_back(std::move(turns[at]));
+      places.push_back(at);
+    }
+  }
+  std::vector<std::size_t> conflicts = turns_.write(access, admitted);
+  for (std::size_t& conflict : conflicts) conflict = places[conflict];
+  for (std::size_t at = 0; at < admitted.size(); ++at) turns[places[at]] = std::move(admitted[at]);
+  return conflicts;
+}
+
+}  // namespace om

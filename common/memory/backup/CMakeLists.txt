@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+om_library(backup USES om_export om_purge ZLIB::ZLIB)

@@ -1,0 +1,192 @@
+#include "common/memory/backup/purge.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <unordered_set>
+
+#include "common/base/os/draft.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/parallel.h"
+#include "common/base/util/strings.h"
+#include "common/memory/backup/tar.h"
+#include "common/memory/export/backups.h"
+#include "common/memory/export/exports.h"
+#include "common/memory/purge/censor.h"
+#include "common/memory/purge/redact_store.h"
+#include "common/store/files/drafts.h"
+#include "common/store/files/progress.h"
+#include "common/store/files/record_files.h"
+#include "common/store/records/record.h"
+
+namespace om {
+namespace {
+
+constexpr std::string_view kForgettings = "journal/forgotten.ndjson";
+
+Path folders_note(const Store& store) { return store.local() / "exports/backup-folders"; }
+Path purged_note(const Store& store) { return store.local() / "exports/purged-backups"; }
+
+std::set<std::string> lines_of(const Path& file) {
+  const std::string text = read_file_if_exists(file).value_or("");
+  std::set<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.emplace(line);
+  lines.erase("");
+  return lines;
+}
+
+std::set<Path> backup_folders(const Store& store, const Config& config) {
+  std::set<Path> folders;
+  const auto add = [&](const Path& folder) {
+    std::error_code missing;
+    if (Path real = std::filesystem::canonical(folder, missing); !missing) folders.insert(std::move(real));
+  };
+  add(backup_directory(store, config));
+  for (const std::string& line : lines_of(folders_note(store))) add(store.root() / line);
+  add(store.exports() / "backups");
+  return folders;
+}
+
+// The tombstones, and the memories that were moved into the journal when their turns went.
+std::string lines_of_forgettings(const Store& store) {
+  std::string lines;
+  json::Document document;
+  for (const std::string& name : journal_files(store)) {
+    const std::string text = read_file_if_exists(store.journal() / name).value_or("");
+    for (const std::string_view line : split(text, '\n')) {
+      const json::Value record = document.parse(line);
+      const json::Value said = record["evidence"][0];
+      if (record["kind"].str() == "tombstone" || (said && !said["turn"] && !said["quote"]))
+        lines.append(line).append("\n");
+    }
+  }
+  return lines;
+}
+
+// For one thread.
+class Purger {
+ public:
+  Purger(const Store& store, const Tombstones& tombstones)
+      : store_(store), censor_(tombstones), redaction_(due_redaction(store, tombstones)) {}
+
+  void purge(const Path& backup) {
+    if (!is_tainted(backup)) return;
+    Draft draft(backup);
+    draft.keep_mode();
+    TarWriter out(draft.file());
+    std::string top;
+    TarReader in(backup);
+    while (auto entry = in.next()) {
+      top = entry->name.substr(0, entry->name.find('/') + 1);
+      const std::string_view name = inner_name(*entry);
+      auto revised = revise(*entry);
+      // A memory's file would look edited by hand, and a dream writes it again.
+      if (name == kForgettings || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
+      if (revised) entry->text = std::move(*revised);
+      out.add(*entry);
+    }
+    out.add({top + std::string(kForgettings), draft.file().stamp().modified, lines_of_forgettings(store_)});
+    out.finish();
+    draft.commit();
+  }
+
+ private:
+  static std::string_view inner_name(const TarEntry& entry) {
+    return std::string_view(entry.name).substr(entry.name.find('/') + 1);
+  }
+
+  static bool holds_records(std::string_view name) {
+    return name.starts_with("hippocampus/") || name.starts_with("journal/") || name.starts_with("cortex/");
+  }
+
+  static bool is_derived(const TarEntry& entry) {
+    return !holds_records(inner_name(entry)) && starts_as_export(entry.text);
+  }
+
+  bool is_tainted(const Path& backup) {
+    TarReader in(backup);
+    while (const auto entry = in.next()) {
+      if (revise(*entry)) return true;
+    }
+    return false;
+  }
+
+  // Nothing if it stays as it is.
+  std::optional<std::string> revise(const TarEntry& entry) {
+    const std::string_view name = inner_name(entry);
+    // Most files are the same in all backups.
+    const std::uint64_t key = hash(entry.text, hash(name));
+    if (!holds_records(name) || entry.text.empty() || clean_.contains(key)) return std::nullopt;
+    const Path file = store_.root() / name;
+    auto revised =
+        name.starts_with("cortex/")
+            ? censor_.revise(entry.text, file)
+            : censor_.revise_lines(entry.text, file, parse_time(file.parent_path().filename().string()));
+    const std::string_view text = revised ? *revised : entry.text;
+    if (auto redacted = redaction_.is_ordered ? redaction_.revise(file, text) : std::nullopt) return redacted;
+    if (!revised) clean_.insert(key);
+    return revised;
+  }
+
+  const Store& store_;
+  Censor censor_;
+  Redaction redaction_;
+  std::unordered_set<std::uint64_t> clean_;
+};
+
+}  // namespace
+
+void note_backup_folder(const Store& store, const Path& folder) {
+  // A copy of the store must not go on writing into the original.
+  const Path real = std::filesystem::canonical(folder);
+  const Path inside = real.lexically_relative(std::filesystem::canonical(store.root()));
+  std::set<std::string> folders = lines_of(folders_note(store));
+  if (folders.insert((*inside.begin() == ".." ? real : inside).string()).second)
+    replace_file(folders_note(store), join(folders, "\n"));
+}
+
+void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics) {
+  if (Tombstones(store).empty()) return;
+  const Lock lock = Lock::acquire(store.lock_file("backup"));
+  const Tombstones tombstones(store);
+  const std::uint64_t task = tombstones.fingerprint() + due_redaction(store, tombstones).task;
+  const auto mark_of = [task](const Path& backup) {
+    return to_hex(task + digest(stamp_of(backup).value_or(Stamp{})));
+  };
+
+  const std::set<std::string> purged_before = lines_of(purged_note(store));
+  std::set<std::string> purged;
+  std::vector<Path> due;
+  for (const Path& folder : backup_folders(store, config)) {
+    remove_drafts(folder, kBackupPrefix);
+    for (const Backup& backup : list_backups(folder)) {
+      const std::string mark = mark_of(backup.file);
+      purged_before.contains(mark) ? void(purged.insert(mark)) : due.push_back(backup.file);
+    }
+  }
+  if (due.empty()) return;
+
+  std::deque<Purger> purgers;
+  while (purgers.size() < threads_for(due.size(), 1)) purgers.emplace_back(store, tombstones);
+  std::vector<std::string> marks(due.size());
+  in_parallel(due.size(), purgers.size(), [&](std::size_t thread, std::size_t at) {
+    const auto told = [](Problem problem) {
+      problem.cause += "; this backup may still hold what was forgotten";
+      return problem;
+    };
+    try {
+      purgers[thread].purge(due[at]);
+    } catch (const SystemError& error) {
+      return diagnostics.error(told(error.problem()));  // The next dream tries again.
+    } catch (const Error& error) {
+      Problem problem = told(error.problem());
+      problem.remedy = "delete it, unless you need what can be saved of it";
+      diagnostics.warning(problem);
+    }
+    marks[at] = mark_of(due[at]);
+  });
+  purged.insert(marks.begin(), marks.end());
+  replace_file(purged_note(store), join(purged, "\n"));
+}
+
+}  // namespace om

@@ -1,0 +1,1 @@
+om_library(cortex USES om_ingest)

@@ -1,0 +1,51 @@
+// Where the last dream stopped. It is saved with the claims, and can be read without the rules that those
+// need.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "common/base/json/document.h"
+#include "common/base/json/writer.h"
+#include "common/base/util/strings.h"
+#include "common/search/index/table.h"
+#include "common/store/files/store.h"
+
+namespace om {
+
+// How much of the index of turns has been dreamt.
+struct Bookmark {
+  std::uint64_t epoch = 0;  // 0 before the first dream.
+  index::Doc docs = 0;
+  std::uint64_t hidden = 0;
+  std::uint32_t last_check = 0;  // Of the last document: a power cut can take an index back in time.
+  bool operator==(const Bookmark&) const = default;
+};
+
+// As a member of the state of the table of claims.
+inline Bookmark read_bookmark(json::Value state) {
+  const auto number = [&](std::size_t at) {
+    return parse_integer<std::uint64_t>(state["bookmark"][at].numeral()).value_or(0);
+  };
+  return {number(0), static_cast<index::Doc>(number(1)), number(2), static_cast<std::uint32_t>(number(3))};
+}
+
+inline void write_bookmark(json::Writer& state, const Bookmark& bookmark) {
+  state.key("bookmark")
+      .list(
+          std::array<std::uint64_t, 4>{bookmark.epoch, bookmark.docs, bookmark.hidden, bookmark.last_check});
+}
+
+// How many of the documents of `turns` the last dream had read.
+inline index::Doc turns_dreamt(const Store& store, const index::Table& turns) {
+  try {
+    const json::Document state(index::Table::open(store.index() / "claims").state());
+    const Bookmark bookmark = read_bookmark(state.root());
+    return bookmark.epoch == turns.epoch() ? std::min(bookmark.docs, turns.size()) : 0;
+  } catch (const index::Unusable&) {
+    return 0;
+  }
+}
+
+}  // namespace om

@@ -1,0 +1,27 @@
+#include "common/memory/cortex/import.h"
+
+#include "common/memory/cortex/cortex_writer.h"
+
+namespace om {
+
+void import_memories(const WriteAccess& access, const Door& ingester, std::vector<Memory>& memories,
+                     Diagnostics& diagnostics) {
+  if (memories.empty()) return;
+  memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    Settlement writer(access.store(), &access, ingester.rules(), effort, diagnostics);
+    const auto is_known = [&](const std::string& id) {
+      return !writer.claims().about(id).empty() || writer.claims().tombstones().forgot(id);
+    };
+    for (Memory& memory : memories) ingester.former_ids().restore(memory, is_known);
+    writer.import(memories);
+    writer.finish();
+    std::vector<Memory> stored;
+    stored.reserve(memories.size());
+    for (const Memory& memory : memories) {
+      if (auto current = writer.current(memory.id)) stored.push_back(std::move(*current));
+    }
+    return stored;
+  });
+}
+
+}  // namespace om

@@ -1,0 +1,157 @@
+#include "common/memory/cortex/revision.h"
+
+#include <algorithm>
+#include <set>
+
+#include "common/base/text/terms.h"
+#include "common/base/util/strings.h"
+
+namespace om {
+namespace {
+
+// A few are enough to find it by, and junk may have been said a thousand times.
+constexpr std::size_t kMostAnchoringTurns = 8;
+
+std::vector<const Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
+  std::vector<const Claim*> made = claims.citing(evidence.source, evidence.turn);
+  std::erase_if(made, [](const Claim* claim) { return !claim->is_of_a_turn(); });
+  return made;
+}
+
+std::set<std::string> terms_after(std::string_view lead, std::string_view text) {
+  consume(text, lead);
+  const std::vector<std::string> terms = Stemmer().terms(text);
+  return {terms.begin(), terms.end()};
+}
+
+// The share of the shorter wording that the longer has too, and 1 more for coming from the same words.
+double likeness(const Claim& claim, const Anchor& anchor, std::string_view old_quote) {
+  const std::string lead = project_lead(claim.memory);
+  const std::set<std::string> now = terms_after(lead, claim.memory.text);
+  const std::set<std::string> then = terms_after(lead, anchor.text);
+  const auto shared =
+      std::ranges::count_if(now, [&](const std::string& term) { return then.contains(term); });
+  const std::string_view quote = claim.memory.evidence.front().quote;
+  const bool same_words = contains(quote, old_quote) || contains(old_quote, quote);
+  const std::size_t shorter = std::max<std::size_t>(std::min(now.size(), then.size()), 1);
+  return static_cast<double>(shared) / static_cast<double>(shorter) + (same_words ? 1 : 0);
+}
+
+// The claim that the rules now make of the words from which they made the memory of `edit`, if that is gone.
+const Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
+  constexpr double kLeastLikeness = 0.5;
+  const Claim* heir = nullptr;
+  double best = 0;
+  for (const Claim* claim : made_by_judges_from(evidence, claims)) {
+    if (claim->memory.id == edit.memory) return nullptr;
+    if (std::ranges::count(edit.anchor.beside, claim->memory.id) != 0) continue;
+    if (const double score = likeness(*claim, edit.anchor, evidence.quote); score > best) {
+      best = score;
+      heir = claim;
+    }
+  }
+  return best >= kLeastLikeness ? heir : nullptr;
+}
+
+// The edit that archived the memory, unless it was restored since.
+std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
+  std::vector<Edit> edits = claims.edits_of(id);
+  std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
+  if (edits.empty() || edits.back().status != Status::kArchived) return std::nullopt;
+  return std::move(edits.back());
+}
+
+}  // namespace
+
+Anchor anchor_of(const std::string& id, Claims& claims) {
+  Anchor anchor;
+  std::set<std::string> beside;
+  for (const Claim* claim : claims.about(id)) {
+    if (!claim->is_of_a_turn() || anchor.evidence.size() == kMostAnchoringTurns) continue;
+    if (anchor.text.empty()) anchor.text = claim->memory.text;
+    const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
+    for (const Claim* other : claims.holding(*claim, link_to_turn(evidence.source, evidence.turn)))
+      beside.insert(other->memory.id);
+  }
+  beside.erase(id);
+  anchor.beside.assign(beside.begin(), beside.end());
+  return anchor;
+}
+
+std::string line_that_keeps(Memory memory, Claims& claims) {
+  const std::vector<const Claim*> own = claims.about(memory.id);
+  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
+  // It is as old as when it was last said, so that it supersedes nothing that was said since.
+  if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
+  memory.status = Status::kActive;
+  memory.superseded_by.clear();
+  memory.ended.clear();
+  return to_json(memory) + '\n';
+}
+
+std::string journal_lines(Revision revision, Claims& claims) {
+  Edit& edit = revision.edit;
+  if (revision.result) {
+    edit.created = revision.result->created;
+  } else if (const auto own = claims.about(edit.memory); !own.empty()) {
+    edit.created = own.front()->memory.created.value_or(own.front()->time);
+  }
+  if (edit.status && edit.anchor.evidence.empty()) edit.anchor = anchor_of(edit.memory, claims);
+
+  std::string lines;
+  // What was written, moved or pinned must last even if tomorrow's rules no longer find it, so it goes in
+  // whole.
+  if (revision.result && (edit.text || edit.project || edit.pinned.value_or(false))) {
+    Memory& whole = *revision.result;
+    if (edit.text) whole.by = std::max(whole.by, edit.by);
+    if (edit.text) whole.entities.clear();
+    whole.updated = edit.time;
+    lines = to_json(whole) + '\n';
+  } else if (revision.result && edit.by == Author::kUser && edit.status == Status::kActive) {
+    lines = line_that_keeps(std::move(*revision.result), claims);
+  }
+  return lines + to_json(edit) + '\n';
+}
+
+std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& claims) {
+  std::vector<Edit> inherited;
+  for (const Claim* claim : own) {
+    if (!claim->is_of_a_turn()) continue;
+    for (const std::string_view id : ids_within(*claim)) {
+      if (const auto archiving = id == claim->memory.id ? std::nullopt : archiving_of(id, claims))
+        inherited.push_back({claim->memory.id, archiving->time, archiving->by, {}, {}, Status::kArchived});
+    }
+    const Evidence& said = claim->memory.evidence.front();
+    for (const Edit& edit : claims.edits_anchored_in(said.source, said.turn)) {
+      const bool inherits = std::ranges::any_of(edit.anchor.evidence, [&](const Evidence& then) {
+        return then.turn == said.turn && then.source == said.source && heir_of(edit, then, claims) == claim;
+      });
+      if (inherits) inherited.push_back({claim->memory.id, edit.time, edit.by, {}, {}, edit.status});
+    }
+  }
+  return inherited;
+}
+
+std::string replacement_of(std::string_view id, Claims& claims) {
+  const std::vector<const Claim*> own = claims.about(id);
+  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
+  for (const Claim* claim : own) {
+    const Evidence& said = claim->memory.evidence.front();
+    const std::vector<const Claim*> of_turn = claims.citing(said.source, said.turn);
+    for (const Claim* saved : of_turn) {
+      // A memory that is still made of the turn stands beside this one. And a gotcha is not about its quote.
+      const auto is_still_made = [&](const Claim* other) {
+        return other->is_of_a_turn() && other->memory.id == saved->memory.id;
+      };
+      if (saved->origin != Claim::Origin::kJournal || std::ranges::any_of(of_turn, is_still_made) ||
+          (saved->memory.category == Category::kGotcha) != (claim->memory.category == Category::kGotcha)) {
+        continue;
+      }
+      const auto has_the_words = [&](const Evidence& then) { return share_words(then, said); };
+      if (std::ranges::any_of(saved->memory.evidence, has_the_words)) return saved->memory.id;
+    }
+  }
+  return {};
+}
+
+}  // namespace om

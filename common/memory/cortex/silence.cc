@@ -1,0 +1,56 @@
+#include "common/memory/cortex/silence.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "common/memory/cortex/authority.h"
+#include "common/memory/cortex/claim_index.h"
+
+namespace om {
+
+Silence::Silence(Claims& claims) {
+  add_archivings(claims);
+  add_retractions(claims);
+}
+
+void Silence::add_archivings(Claims& claims) {
+  std::map<std::string, Edit> latest;
+  for (Edit& edit : claims.edits_of_status())
+    latest.insert_or_assign(std::string(edit.memory), std::move(edit));
+  for (const auto& [id, edit] : latest) {
+    const std::vector<const Claim*> own = claims.about(id);
+    if (edit.status != Status::kArchived ||
+        std::ranges::any_of(own, [&edit = edit](const Claim* claim) { return undoes(*claim, edit); })) {
+      continue;
+    }
+    std::set<std::string_view> wordings;
+    for (const Claim* claim : own) {
+      if (claim->origin != Claim::Origin::kForgetting && wordings.insert(claim->memory.text).second)
+        facts_.add(Gist::of(claim->memory), {edit.time, true, edit.by, edit.spares});
+    }
+  }
+}
+
+void Silence::add_retractions(Claims& claims) {
+  for (const Claim* retraction : claims.forgettings()) {
+    std::set<std::string_view> ids;
+    for (const Link& link : retraction->relations.ends) {
+      for (const Claim* held : claims.holding(*retraction, link)) {
+        if (link.value.empty() && held->time < retraction->time && ids.insert(held->memory.id).second)
+          facts_.add(Gist::of(held->memory), {retraction->time});
+      }
+    }
+  }
+}
+
+bool Silence::covers(const Memory& memory, Time said) const {
+  return !facts_.empty() && facts_.any_told_by(Gist::of(memory), [&](const Reason& reason) {
+    if (!reason.is_archiving) return said < reason.time;
+    if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;
+    // An archiving from an earlier version names none, and spares what is older.
+    return reason.spares ? std::ranges::count(*reason.spares, memory.id) == 0 : memory.created > reason.time;
+  });
+}
+
+}  // namespace om

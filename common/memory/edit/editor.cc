@@ -1,0 +1,231 @@
+#include "common/memory/edit/editor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/memory/cortex/authority.h"
+#include "common/memory/dream/dream.h"
+#include "common/memory/edit/sameness.h"
+#include "common/memory/export/exports.h"
+#include "common/search/query/fading.h"
+
+namespace om {
+namespace {
+
+// It has to fit into a context window beside many others.
+constexpr std::size_t kLongestText = 2000;
+
+bool shows_nothing(std::string_view text) {
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    const bool is_unseen = c <= ' ' || (c >= 0x7F && c <= 0xA0) || (c >= 0x2000 && c <= 0x200F) ||
+                           (c >= 0x2028 && c <= 0x202F) || (c >= 0x205F && c <= 0x206F) || c == 0xFEFF;
+    if (!is_unseen) return false;
+  }
+  return true;
+}
+
+// The id of its wording, unless a memory that says something else has that. Then the next in a row of hashes,
+// which is the same on every device. The row is followed past one free id, whose memory may be forgotten.
+std::string id_to_add_under(const Memory& memory, Settlement& settlement) {
+  std::string vacant;
+  for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
+    if (const auto known = settlement.current(id)) {
+      if (says_the_same(*known, memory)) return id;
+    } else if (vacant.empty()) {
+      vacant = id;
+    } else {
+      return vacant;
+    }
+  }
+}
+
+// Whoever corrects or pins a suggestion wants it.
+Amendment as_meant_for(const Memory& memory, Amendment amendment) {
+  const bool shows_interest =
+      amendment.text || amendment.category || amendment.project || amendment.pinned == true;
+  if (memory.status == Status::kSuggested && shows_interest && !amendment.status)
+    amendment.status = Status::kActive;
+  return amendment;
+}
+
+Error forgotten_error() {
+  return Error("the user has had that forgotten, so it is not saved", "only they can tell it again");
+}
+
+void check_assistants_change(Memory memory, const Amendment& amendment, Claims& claims) {
+  if (is_users_own(memory) || is_kept(claims.edits_of(memory.id))) {
+    throw Error(fmt::format("the user {} {}, so only they can change or archive it",
+                            is_users_own(memory) ? "wrote or pinned" : "chose to keep", memory.id),
+                "they can, with om-edit");
+  }
+  if (!amendment.text || claims.tells_forgotten_fact(memory, Time::min())) return;
+  memory.text = *amendment.text;
+  if (claims.tells_forgotten_fact(memory, Time::min())) throw forgotten_error();
+}
+
+}  // namespace
+
+Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile)
+    : store_(std::move(store)),
+      config_(&config),
+      by_(by),
+      diagnostics_(&diagnostics),
+      profile_(std::move(profile)),
+      door_(store_, config, profile_.empty() ? std::string(kDefaultProfile) : profile_, diagnostics) {}
+
+void Editor::prepare(Memory& memory) const {
+  if (shows_nothing(memory.text)) throw Error("the text is empty", "give one short statement");
+  if (contains(memory.text, {"\0", 1})) throw Error("the text has a NUL byte", "give it as UTF-8 text");
+  if (count_characters(memory.text) > kLongestText) {
+    throw Error(fmt::format("the text is over {} characters", kLongestText),
+                "store one short statement at a time");
+  }
+  memory.text = repair_utf8(memory.text);
+  if (!door_.prepare(memory)) throw Error("that is only recalled text, which is stored already");
+}
+
+Memory Editor::add(Memory memory, std::optional<Category> chosen) {
+  Memory fresh{.text = std::move(memory.text),
+               .category = chosen.value_or(memory.category),
+               .confidence = by_ == Author::kUser ? 1 : Memory().confidence,
+               .project = std::move(memory.project),
+               .repo = std::move(memory.repo),
+               .profile = std::move(memory.profile),
+               .source = std::move(memory.source),
+               .by = by_,
+               .pinned = memory.pinned,
+               .evidence = std::move(memory.evidence)};
+  prepare(fresh);
+  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    const WriteAccess access(store_);
+    Settlement settlement(store_, &access, door_.rules(), effort, *diagnostics_);
+    Memory added = fresh;
+    added.id = id_to_add_under(fresh, settlement);
+    if (auto known = settlement.current(added.id)) {
+      if (by_ != Author::kUser && is_users_own(*known)) return std::move(*known);
+      added.pinned |= known->pinned;
+      if (!chosen && added.category == Memory().category) added.category = known->category;
+    }
+    settlement.import({added});
+    settlement.finish();
+    auto stored = settlement.current(added.id);
+    if (!stored && by_ != Author::kUser) throw forgotten_error();
+    if (!stored)
+      throw Error("its project was forgotten at a time still to come", "check your devices' clocks");
+    return std::move(*stored);
+  });
+}
+
+Memory Editor::amend(const std::string& id, const Amendment& amendment) {
+  return amend({&id, 1}, amendment, {}).at(0);
+}
+
+std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment amendment,
+                                  const std::function<void(const Error&)>& refuse) {
+  if (amendment.status == Status::kSuperseded)
+    throw Error("only a later fact supersedes a memory", "archive it instead");
+  if (amendment.status == Status::kSuggested)
+    throw Error("only a dream suggests a memory", "archive it instead");
+  if (amendment.text) {
+    Memory worded{.text = *amendment.text};
+    prepare(worded);
+    amendment.text = worded.text;
+  }
+
+  std::vector<Error> refusals;
+  std::vector<Memory> amended = settle([&](Settlement& settlement) {
+    refusals.clear();
+    std::vector<std::string> found;
+    std::set<std::string> seen;
+    std::vector<Revision> revisions;
+    for (const std::string& id : ids) {
+      try {
+        Memory memory = settlement.resolve(id, profile_);
+        if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
+        if (!seen.insert(memory.id).second) continue;
+        if (by_ != Author::kUser) check_assistants_change(memory, amendment, settlement.claims());
+        Amendment meant = as_meant_for(memory, amendment);
+        meant.keeps &= !is_users_own(memory) && !is_kept(settlement.claims().edits_of(memory.id));
+        if (auto revision = revision_of(memory, meant)) revisions.push_back(std::move(*revision));
+        found.push_back(std::move(memory.id));
+      } catch (const Error& error) {
+        if (!refuse) throw;
+        refusals.push_back(error);
+      }
+    }
+    settlement.revise(std::move(revisions));
+    return found;
+  });
+  for (const Error& error : refusals) refuse(error);
+  return amended;
+}
+
+std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment) const {
+  // After all that is known of it, even if another device's clock runs ahead.
+  const Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
+  Edit edit{.memory = memory.id, .time = time, .by = by_};
+  // To the user, wording it as it stands still makes it their own.
+  if (amendment.text && (*amendment.text != memory.text || (by_ == Author::kUser && memory.by != by_)))
+    edit.text = amendment.text;
+  if (amendment.category != memory.category) edit.category = amendment.category;
+  if (amendment.pinned != memory.pinned) edit.pinned = amendment.pinned;
+  if (amendment.project && amendment.project->root != memory.project) edit.project = amendment.project->root;
+
+  Memory shown = memory;
+  Fading(store_, *config_, now()).apply(shown);
+  if (amendment.keeps || amendment.status != memory.status || amendment.status != shown.status)
+    edit.status = amendment.status;
+  if (!edit.text && !edit.category && !edit.pinned.has_value() && !edit.project && !edit.status)
+    return std::nullopt;
+
+  if (edit.project) {
+    // "In shop: " is no longer true of it.
+    std::string_view text = memory.text;
+    const bool had_lead = !memory.project.empty() && consume(text, project_lead(memory));
+    memory.project = amendment.project->root;
+    memory.repo = amendment.project->repo;
+    if (had_lead && !edit.text) {
+      edit.text = project_lead(memory).append(text);
+      edit.text->front() = to_upper(edit.text->front());
+    }
+  }
+  memory.text = edit.text.value_or(memory.text);
+  memory.category = edit.category.value_or(memory.category);
+  memory.pinned = edit.pinned.value_or(memory.pinned);
+  memory.status = edit.status.value_or(memory.status);
+  if (memory.status != Status::kSuperseded) memory.superseded_by.clear();
+  return Revision{std::move(edit), std::move(memory)};
+}
+
+std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(Settlement&)>& work) {
+  const Rulebook rules = Rulebook::of(store_);
+  // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
+  for (int dreams = 0;; ++dreams) {
+    std::vector<Change> changes;
+    auto memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+      const WriteAccess access(store_);
+      Settlement settlement(store_, &access, rules, effort, *diagnostics_);
+      std::optional<std::vector<Memory>> settled;
+      if (!settlement.is_complete()) return settled;
+      const std::vector<std::string> ids = work(settlement);
+      changes = settlement.finish();
+      settled.emplace();
+      for (const std::string& id : ids) {
+        if (auto memory = settlement.current(id)) settled->push_back(std::move(*memory));
+      }
+      return settled;
+    });
+    purge_blocks(store_, *config_, changes, *diagnostics_);
+    if (memories) return std::move(*memories);
+    if (dreams == 2) throw Error("the rules or the journal keep changing", "try again");
+    dream(store_, *config_, {.rebuild = dreams > 0}, *diagnostics_);
+  }
+}
+
+}  // namespace om

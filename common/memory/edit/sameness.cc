@@ -1,0 +1,29 @@
+#include "common/memory/edit/sameness.h"
+
+#include "common/base/text/words.h"
+#include "common/base/util/strings.h"
+#include "common/extract/claims/fact.h"
+
+namespace om {
+namespace {
+
+// What stands between the words, but for the punctuation of prose: the "<" of "x < 5".
+std::string signs_in(const Memory& memory) {
+  const std::string_view text = statement_of(memory);
+  std::string rest(text);
+  for_each_word(text, [&](const Word& word) {
+    rest.replace(word.begin, word.end - word.begin, word.end - word.begin, ' ');
+  });
+  while (rest.ends_with('!')) rest.pop_back();
+  std::erase_if(rest, [](char c) { return is_space(c) || contains(".,;:?'\"`()", {&c, 1}); });
+  return rest;
+}
+
+}  // namespace
+
+bool says_the_same(const Memory& known, const Memory& other) {
+  return memory_id(known) == memory_id(other) && signs_in(known) == signs_in(other) &&
+         (known.by != Author::kUser || flatten(known.text) == flatten(other.text));
+}
+
+}  // namespace om

@@ -1,0 +1,1 @@
+om_library(export USES om_cortex om_query)

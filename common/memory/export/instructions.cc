@@ -1,0 +1,108 @@
+#include "common/memory/export/instructions.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <vector>
+
+#include "common/base/text/frame.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/extract/claims/fact.h"
+#include "common/memory/export/markdown.h"
+#include "common/search/query/quotation.h"
+
+namespace om {
+namespace {
+
+enum Part { kWho, kHow, kHere, kRest, kElsewhere, kParts };
+
+struct PartStyle {
+  std::string_view title;
+  std::size_t share;  // Lines that it may add in each round.
+};
+
+constexpr std::array<PartStyle, kParts> kPartStyles{{{"Who the user is:\n", 2},
+                                                     {"How they like things:\n", 3},
+                                                     {"This project:\n", 3},
+                                                     {"What they know, and are working on:\n", 1},
+                                                     {"Their projects:\n", 1}}};
+
+std::optional<Part> part_for(const Memory& memory, const std::optional<Project>& project) {
+  if (memory.status != Status::kActive) return std::nullopt;
+  if (memory.project.empty() && memory.repo.empty()) {
+    if (memory.category == Category::kIdentity) return kWho;
+    return memory.category == Category::kPreference || memory.category == Category::kWorkflow ? kHow : kRest;
+  }
+  if (!project) return kElsewhere;
+  return project->owns(memory) ? std::optional(kHere) : std::nullopt;
+}
+
+// In UTF-16, where a character that takes four bytes of UTF-8 counts twice.
+std::size_t browser_length(std::string_view text) {
+  const auto wide = std::ranges::count_if(text, [](char c) { return static_cast<unsigned char>(c) >= 0xF0; });
+  return count_characters(text) + static_cast<std::size_t>(wide);
+}
+
+struct Candidate {
+  const Memory* memory;
+  Part part;
+  std::size_t round = 0;
+};
+
+std::vector<Candidate> in_order_of_need(std::span<const Memory> memories, const InstructionStyle& style) {
+  std::vector<Candidate> candidates;
+  for (const Memory& memory : memories) {
+    if (const auto part = part_for(memory, style.project)) candidates.push_back({&memory, *part});
+  }
+  // Not by the clock, or a repeat run would rewrite the file for nothing. A year of silence costs a fifth.
+  std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& candidate) {
+    const std::chrono::duration<double, std::chrono::years::period> date =
+        candidate.memory->updated.value_or(Time()).time_since_epoch();
+    return candidate.memory->confidence + date.count() / 5;
+  });
+  std::array<std::size_t, kParts> before{};
+  for (Candidate& candidate : candidates)
+    candidate.round = before.at(candidate.part)++ / kPartStyles.at(candidate.part).share;
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    return std::tuple(!candidate.memory->pinned, candidate.part == kElsewhere, candidate.round);
+  });
+  return candidates;
+}
+
+std::string framed(const std::array<std::string, kParts>& parts) {
+  std::string body;
+  for (const std::string& part : parts) body += part.empty() ? "" : part + '\n';
+  return body.empty() ? "" : frame(body) + '\n';
+}
+
+}  // namespace
+
+Instructions fit_instructions(std::span<const Memory> memories, const InstructionStyle& style) {
+  Instructions instructions;
+  std::array<std::string, kParts> parts;
+  std::size_t used = 0;
+  for (const auto& [memory, part, round] : in_order_of_need(memories, style)) {
+    ++instructions.left_out;
+    std::string line = squeeze(printable_line(memory->text)).append(quotation_note(*memory));
+    if (used + browser_length(line) > style.characters) continue;
+    if (const std::string lead = project_lead(*memory); part == kElsewhere && !line.starts_with(lead))
+      line.insert(0, printable_line(lead));
+
+    std::string& chosen = parts.at(part);
+    const std::size_t size = chosen.size();
+    if (chosen.empty()) chosen = kPartStyles.at(part).title;
+    chosen.append("- ").append(style.markdown ? markdown_text(line) : line).append("\n");
+    std::string text = framed(parts);
+    if (browser_length(text) > style.characters) {
+      chosen.resize(size);
+      continue;
+    }
+    used = browser_length(text);
+    instructions.text = std::move(text);
+    --instructions.left_out;
+  }
+  return instructions;
+}
+
+}  // namespace om

@@ -1,0 +1,1 @@
+om_library(forget USES om_backup om_dream om_edit)

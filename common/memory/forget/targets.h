@@ -1,0 +1,25 @@
+// From the names in a request to what they mean.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+#include "common/memory/forget/forget.h"
+#include "common/search/index/turn_index.h"
+
+namespace om {
+
+struct Targets {
+  std::set<std::string> facts;             // The memories that were named.
+  std::set<std::string> project_memories;  // Those of the projects.
+  std::set<index::Doc> single_turns;       // The turns that were named.
+  std::set<index::Doc> turns;              // Those of the conversations and projects.
+  std::set<std::uint64_t> conversations;   // As a tombstone has them.
+  std::set<std::uint64_t> projects;
+};
+
+// Throws UnknownId.
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement);
+
+}  // namespace om

@@ -1,0 +1,56 @@
+#include "common/memory/judge/classifier.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "common/base/util/strings.h"
+
+namespace om::judge {
+namespace {
+
+// As in train.py.
+constexpr std::size_t kMostTextTokens = 56;
+constexpr std::size_t kMostContextTokens = 28;
+
+std::string first_words(std::string_view sentence, std::size_t count) {
+  const std::string squeezed = squeeze(sentence);
+  const std::vector<std::string_view> words = split(squeezed, ' ');
+  return join(std::span(words).first(std::min(count, words.size())), " ");
+}
+
+}  // namespace
+
+Input input_of(const Candidate& candidate, bool at_work) {
+  constexpr std::array<std::string_view, 3> kDoubts{"", " below", " pretend"};
+  Input input{fmt::format("{}{}: {}", at_work ? "code" : "chat",
+                          kDoubts.at(static_cast<std::size_t>(candidate.doubt)), candidate.sentence),
+              first_words(candidate.opening, at_work ? 6 : 12)};
+  // In a chat, the request that gives a pasted letter away may come last.
+  if (!at_work && !candidate.ending.empty()) input.context += " | " + first_words(candidate.ending, 8);
+  return input;
+}
+
+Classifier::Classifier(const File& file)
+    : file_(file),
+      encoder_(open_transformer(file_)),
+      weights_(file_.part<float>("head")),
+      biases_(file_.part<float>("head.bias")) {}
+
+Opinion Classifier::operator()(const Input& input) {
+  const embedding::Vector pooled =
+      encoder_->pool_in_context(input.text, kMostTextTokens, input.context, kMostContextTokens);
+  std::array<float, kOutputs> scores{};
+  for (std::size_t row = 0; row < kOutputs; ++row) {
+    scores[row] = std::inner_product(pooled.begin(), pooled.end(),
+                                     weights_.read(row * pooled.size(), pooled.size()).begin(), biases_[row]);
+  }
+  const auto categories = std::span(scores).subspan<1>();
+  return {1 / (1 + std::exp(-double{scores.front()})),
+          static_cast<Category>(std::ranges::max_element(categories) - categories.begin())};
+}
+
+}  // namespace om::judge

@@ -1,0 +1,41 @@
+// The local judge's model: all-MiniLM-L6-v2, fine-tuned to tell whether a sentence will still matter in a
+// month. tests/memory/judge/train.py trains it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "common/extract/claims/candidates.h"
+#include "common/search/embedding/local.h"
+
+namespace om::judge {
+
+// What the model is shown of a candidate. A change here needs `make judge`.
+struct Input {
+  std::string text;
+  std::string context;
+};
+Input input_of(const Candidate& candidate, bool at_work);
+
+struct Opinion {
+  double lasts = 0;  // From 0 to 1.
+  Category category = Category::kKnowledge;
+};
+
+// For one thread. Any call throws index::Unusable if the file is damaged.
+class Classifier {
+ public:
+  explicit Classifier(const File& file);
+
+  Opinion operator()(const Input& input);
+
+ private:
+  embedding::ModelFile file_;
+  std::unique_ptr<embedding::Encoder> encoder_;
+  embedding::ModelFile::Part<float> weights_;  // A row for `lasts`, then one for each category.
+  embedding::ModelFile::Part<float> biases_;
+};
+
+constexpr std::size_t kOutputs = 1 + kCategoryNames.size();
+
+}  // namespace om::judge

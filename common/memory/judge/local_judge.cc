@@ -1,0 +1,148 @@
+#include "common/memory/judge/local_judge.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "common/base/util/parallel.h"
+#include "common/memory/cortex/cortex_writer.h"
+#include "common/memory/judge/decision.h"
+#include "common/memory/judge/install.h"
+#include "common/memory/llm/backlog.h"
+#include "common/search/query/recall.h"
+
+namespace om::judge {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kTurnsPerBatch = 500;
+constexpr std::size_t kTurnsPerThread = 20;
+
+struct Case {
+  Turn turn;
+  std::vector<Judged> sentences;
+};
+
+Error unusable_model(const Path& path, std::string cause) {
+  return Error({.file = path, .cause = std::move(cause), .remedy = "run om-init --judge local"});
+}
+
+class LocalJudge {
+ public:
+  LocalJudge(File model, const Store& store, const Config& config, Diagnostics& diagnostics)
+      : model_(std::move(model)),
+        store_(store),
+        config_(config),
+        diagnostics_(diagnostics),
+        rules_(Rulebook::of(store)),
+        redactor_(config),
+        ledger_(store, kBaseModel),
+        recall_(store, config, diagnostics) {}
+
+  LocalRun run(const std::function<bool(const LocalRun&)>& goes_on) && {
+    for (std::vector<Case> cases = next_cases(); !cases.empty() && goes_on(result_); cases = next_cases()) {
+      const Clock::time_point start = Clock::now();
+      form_opinions(cases);
+      if (!record(cases, Clock::now() - start)) break;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  std::vector<index::Doc> newest_pending(const index::Table& turns) {
+    std::vector<bool> closed = closed_turns(turns, ledger_, config_);
+    for (const std::uint64_t key : ledger_.read_locally()) {
+      for (const index::Doc doc : turns.find(key)) closed[doc] = true;
+    }
+    std::vector<index::Doc> docs;
+    for (index::Doc doc = turns_dreamt(store_, turns); doc-- > 0;) {
+      if (!closed[doc]) docs.push_back(doc);
+    }
+    result_.pending = docs.size();
+    std::ranges::stable_sort(docs, std::greater(), [&](index::Doc doc) { return turns.time(doc); });
+    docs.resize(std::min(docs.size(), kTurnsPerBatch));
+    return docs;
+  }
+
+  // Anew each time: meanwhile turns come and are forgotten.
+  std::vector<Case> next_cases() {
+    return recall_.read([this](const Shelves& shelves) {
+      tombstones_ = shelves.turns.tombstones().fingerprint();
+      std::vector<Case> cases;
+      for (const index::Doc doc : newest_pending(shelves.turns.table())) {
+        Case& added = cases.emplace_back(Case{shelves.turns.load(doc)});
+        Turn& turn = added.turn;
+        turn.assistant.clear();
+        redactor_.redact(turn.user);  // By patterns that came after it was stored, too.
+        std::vector<Candidate> candidates = candidates_of(turn, rules_);
+        if (candidates.empty() || turn.unattended || model::is_not_the_users(turn, shelves.turns, rules_))
+          continue;
+        for (Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
+      }
+      return cases;
+    });
+  }
+
+  void form_opinions(std::vector<Case>& cases) {
+    const std::size_t threads = threads_for(cases.size(), kTurnsPerThread);
+    try {
+      while (classifiers_.size() < threads) classifiers_.emplace_back(model_);
+      in_parallel(cases.size(), threads, [&](std::size_t thread, std::size_t at) {
+        const bool at_work = is_at_work(cases[at].turn, rules_);
+        for (auto& [candidate, opinion] : cases[at].sentences)
+          opinion = classifiers_[thread](input_of(candidate, at_work));
+      });
+    } catch (const index::Unusable&) {
+      throw unusable_model(model_.path(), "the local judge's model is damaged");
+    }
+  }
+
+  // Returns false if the store has changed under it, so that the rules must go first again.
+  bool record(const std::vector<Case>& cases, Clock::duration time) {
+    const WriteAccess access(store_);
+    if (Tombstones(store_).fingerprint() != tombstones_) return false;
+    model::Entry entry{.time = now(), .model = kBaseModel};
+    const auto changes = record_judgement(access, rules_, diagnostics_, [&](Settlement& known) {
+      Judgement judgement(Judge::kLocal, kBaseModel);
+      for (const Case& each : cases) decide(each.turn, each.sentences, known.claims(), rules_, judgement);
+      entry.proposed = entry.kept = judgement.proposals().size();
+      entry.rulings = judgement.verdicts().size();
+      return judgement;
+    });
+    if (!changes) return false;
+    result_.changes.insert(result_.changes.end(), changes->begin(), changes->end());
+    result_.turns_read += cases.size();
+    entry.pending = result_.pending -= cases.size();
+    entry.usage.milliseconds = static_cast<std::uint64_t>(time / std::chrono::milliseconds(1));
+    for (const Case& each : cases)
+      std::ranges::copy(model::ledger_keys(each.turn), std::back_inserter(entry.read));
+    ledger_.add_local(access, entry);
+    return true;
+  }
+
+  File model_;
+  const Store& store_;
+  const Config& config_;
+  Diagnostics& diagnostics_;
+  Rulebook rules_;
+  Redactor redactor_;
+  model::Ledger ledger_;
+  Recall recall_;
+  std::deque<Classifier> classifiers_;  // One for each thread.
+  std::uint64_t tombstones_ = 0;        // Their fingerprint when the cases were read.
+  LocalRun result_;
+};
+
+}  // namespace
+
+std::optional<LocalRun> run_local_judge(const Store& store, const Config& config,
+                                        const std::function<bool(const LocalRun&)>& goes_on,
+                                        Diagnostics& diagnostics) {
+  auto model = File::open_if_exists(installed_path(store));
+  if (!model) throw unusable_model(installed_path(store), "the local judge's model is not on this device");
+  const auto only_one = Lock::try_acquire(store.lock_file("model"));
+  if (!only_one) return std::nullopt;
+  return LocalJudge(std::move(*model), store, config, diagnostics).run(goes_on);
+}
+
+}  // namespace om::judge

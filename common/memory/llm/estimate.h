@@ -1,0 +1,23 @@
+// What it would cost to have a model read the pending turns.
+#pragma once
+
+#include <cstdint>
+
+#include "common/base/util/diagnostics.h"
+#include "common/memory/llm/ledger.h"
+#include "common/memory/llm/settings.h"
+
+namespace om::model {
+
+struct Estimate {
+  std::uint64_t turns = 0;
+  Usage usage;
+  std::uint64_t tokens_left_today = 0;
+  double price = 0;
+};
+
+// Sends nothing and writes nothing. Of a long backlog it measures the first requests, and scales that up.
+Estimate estimate(const Settings& settings, const Store& store, const Config& config,
+                  Diagnostics& diagnostics);
+
+}  // namespace om::model

@@ -1,0 +1,47 @@
+// One of Ollama's installed models, through `ollama run`.
+#include "common/base/util/strings.h"
+#include "common/memory/llm/ollama_library.h"
+#include "common/memory/llm/program_model.h"
+
+namespace om::model {
+namespace {
+
+// Ollama attaches the picture or sound that a path in the prompt names. In JSON the escape means the same.
+std::string without_media_paths(std::string json) {
+  for (std::size_t dot = 0; (dot = json.find('.', dot)) != std::string::npos; ++dot) {
+    const std::string after = to_lower(std::string_view(json).substr(dot + 1, 4));
+    for (const char* type : {"jpg", "jpeg", "png", "webp", "wav"}) {
+      if (after.starts_with(type)) json.replace(dot, 1, "\\u002e");
+    }
+  }
+  return json;
+}
+
+class OllamaModel final : public ProgramModel {
+ public:
+  OllamaModel(const Settings& settings, const Store& store, Whereabouts where)
+      : ProgramModel(settings, store), where_(std::move(where)), wanted_(settings.judge->model) {}
+
+ private:
+  Answer ask_program(const Prompt& prompt) override {
+    // Looked up each time, since one that was removed meanwhile would be downloaded again.
+    const std::string model = installed_ollama_model(where_, wanted_);
+    const process::Ended ended =
+        run_assistant(where_, {"run", model, "--format", prompt.schema, "--think=false", "--nowordwrap"},
+                      message_with(without_media_paths(prompt.data), prompt.instructions),
+                      {"OLLAMA_HOST=" + where_.ollama_host});
+    if (!ended.ok()) throw failure_of_program("ollama", ended);
+    return {.text = ended.out, .input_tokens = prompt.tokens(), .output_tokens = estimate_tokens(ended.out)};
+  }
+
+  Whereabouts where_;
+  std::string wanted_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, Whereabouts where) {
+  return std::make_unique<OllamaModel>(settings, store, std::move(where));
+}
+
+}  // namespace om::model

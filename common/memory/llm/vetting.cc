@@ -1,0 +1,229 @@
+#include "common/memory/llm/vetting.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "common/base/text/frame.h"
+#include "common/base/text/terms.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/extract/claims/finding.h"
+#include "common/extract/claims/wording.h"
+#include "common/store/records/misdated.h"
+
+namespace om::model {
+namespace {
+
+using Action = Proposal::Action;
+
+constexpr double kLeastConfidence = 0.5;
+constexpr double kSureConfidence = 0.7;
+// Any turn has "I" or "the" in it.
+constexpr std::size_t kShortestQuote = 8;
+constexpr std::size_t kLongestQuote = 400;
+constexpr std::ptrdiff_t kMostPerTurn = 12;
+
+bool cites(const Memory& memory, const Evidence& said) {
+  const Evidence& own = memory.evidence.front();
+  return own.turn == said.turn && own.source == said.source;
+}
+
+// In what the model was shown, and in one piece in the turn itself.
+bool is_quoted(std::string_view quote, std::string_view shown, std::string_view whole) {
+  return !quote.empty() && (quote.size() >= kShortestQuote || quote == shown) && contains(shown, quote) &&
+         contains(squeeze(whole), quote);
+}
+
+std::set<std::string> terms_of(const Memory& memory) {
+  const std::vector<std::string> terms = Stemmer().terms(statement_of(memory));
+  return {terms.begin(), terms.end()};
+}
+
+// Two in three of its words are in the other.
+bool adds_little(const Memory& memory, const Memory& other) {
+  const std::set<std::string> own = terms_of(memory);
+  const std::set<std::string> others = terms_of(other);
+  return 3 * std::ranges::count_if(own, [&](const std::string& term) { return others.contains(term); }) >=
+         2 * std::ssize(own);
+}
+
+class Vetting {
+ public:
+  Vetting(const Question& question, std::string_view model, const Chunker& chunker, Settlement& known)
+      : question_(question),
+        chunker_(chunker),
+        known_(known),
+        judgement_(Judge::kLanguageModel, std::string(model)) {}
+
+  // All of these come before any proposal.
+  void consider(const NoteRuling& ruling) {
+    if (const Memory* note = question_.note(ruling.note)) keeps_[note] = ruling.keeps;
+  }
+
+  void consider(const Proposal& proposal) {
+    const Excerpt* excerpt = question_.excerpt(proposal.turn);
+    if (excerpt == nullptr || proposal.confidence < kLeastConfidence) return;
+    std::optional<Memory> old;
+    if (proposal.action != Action::kAdd) {
+      const Memory* named = question_.memory(proposal.memory);
+      if (named != nullptr) old = known_.current(named->id);
+      if (!old) return;
+    }
+    auto memory = memory_of(proposal, *excerpt, old);
+    if (!memory) return;
+    // What holds in one project ends nothing elsewhere, and what the user wrote or pinned is theirs to end.
+    if (old && (old->project.empty() != memory->project.empty() || is_users_own(*old))) old.reset();
+    // One that was said again after this turn is the newer of the two.
+    const bool is_history = old && last_said(*old) > memory->updated;
+    if (old && (last_said(*old) == memory->updated || old->id == memory->id)) return;
+    if (proposal.action == Action::kRetract) {
+      // A retraction is archived at once, and would take along a memory of the same words.
+      const auto same = known_.current(memory->id);
+      if (!old || is_history || (same && same->status == Status::kActive)) return;
+    }
+
+    if (is_history) {
+      if (known_.current(memory->id)) return;
+      memory->status = Status::kSuperseded;
+      memory->superseded_by = old->id;
+    }
+    const bool ends_one = old && !is_history && old->status == Status::kActive;
+    if (!is_news(*memory, *excerpt, ends_one)) return;
+    take_the_place_of_notes(*memory, *excerpt);
+    judgement_.propose(std::move(*memory),
+                       {.clauses = ids_of_clauses(squeeze(proposal.quote), excerpt->turn, chunker_.rules()),
+                        .supersedes = old && !is_history ? old->id : "",
+                        .retracts = proposal.action == Action::kRetract});
+  }
+
+  Judgement finish() && {
+    for (const Excerpt& excerpt : question_.excerpts) {
+      for (const Memory& note : excerpt.notes) {
+        if (const auto keeps = keeps_.find(&note); keeps != keeps_.end())
+          judgement_.rule(note.evidence.front(),
+                          keeps->second ? Verdict::Ruling::kKeep : Verdict::Ruling::kDrop);
+      }
+    }
+    return std::move(judgement_);
+  }
+
+ private:
+  // Whether the note stays a memory: the model has kept it, or has not ruled on one that was sure.
+  bool stands(const Memory& note) const {
+    const auto keeps = keeps_.find(&note);
+    return keeps != keeps_.end() ? keeps->second : note.status == Status::kActive;
+  }
+
+  void take_the_place_of_notes(const Memory& memory, const Excerpt& excerpt) {
+    for (const Memory& note : excerpt.notes) {
+      if (!stands(note) && share_words(note.evidence.front(), memory.evidence.front())) keeps_[&note] = false;
+    }
+  }
+
+  std::optional<Memory> memory_of(const Proposal& proposal, const Excerpt& excerpt,
+                                  const std::optional<Memory>& old) const {
+    const Turn& turn = excerpt.turn;
+    const std::string quote = squeeze(proposal.quote);
+    const bool is_users = is_quoted(quote, excerpt.words, turn.user);
+    const bool is_fix = proposal.category == Category::kGotcha && proposal.action == Action::kAdd &&
+                        is_quoted(quote, excerpt.reply, turn.assistant);
+    if (!is_users && !is_fix) return std::nullopt;
+    const bool is_sure = proposal.confidence >= kSureConfidence;
+    // A suggestion is shown as its quote, which must then state something.
+    if (!is_sure &&
+        (!is_users || quote.ends_with('?') || turn.unattended || proposal.action == Action::kRetract))
+      return std::nullopt;
+    const bool in_project =
+        !turn.project.empty() &&
+        (!is_users || !is_sure || !is_about_the_person(proposal) || (old && !old->project.empty()));
+    // A script's prompt says nothing of who the user is.
+    if (turn.unattended &&
+        (!in_project || (is_users && !proposal.about_project) || proposal.category == Category::kIdentity))
+      return std::nullopt;
+
+    Memory memory{
+        .category =
+            !is_sure && proposal.category == Category::kIdentity ? Category::kKnowledge : proposal.category,
+        .status = is_sure ? Status::kActive : Status::kSuggested,
+        .confidence = std::min(0.95, std::round(100 * proposal.confidence) / 100),
+        .project = in_project ? turn.project : "",
+        .repo = in_project ? turn.repo : "",
+        .profile = turn.profile,
+        .updated = weighed_time(turn),
+        .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
+    memory.text = sentence_of(is_sure ? proposal.text : quotation(quote, *turn.time), project_lead(memory));
+    if (memory.text.empty()) return std::nullopt;
+    memory.id = memory_id(memory);
+    return memory;
+  }
+
+  // A model's word for it is not enough to take an order beyond its project.
+  bool is_about_the_person(const Proposal& proposal) const {
+    if (proposal.about_project) return false;
+    return proposal.category == Category::kIdentity ||
+           chunker_.rules()["everywhere"].matches(proposal.quote) ||
+           chunker_.rules()["first-person"].matches(proposal.quote);
+  }
+
+  // Empty if nothing fit to keep is left.
+  std::string sentence_of(std::string text, std::string_view lead) const {
+    strip_frames(text);
+    chunker_.redactor().redact(text);
+    text = squeeze(printable_line(text));
+    std::string_view statement = text;
+    for (const std::string_view subject : {lead, std::string_view("The user "), std::string_view("User ")})
+      consume(statement, subject);
+    return contains(text, kRedacted) ? "" : finish_sentence(lead, statement, chunker_.rules());
+  }
+
+  // Of the memory's claims, since an edit moves "updated" too.
+  Time last_said(const Memory& memory) const { return known_.claims().about(memory.id).back()->time; }
+
+  bool is_news(const Memory& memory, const Excerpt& excerpt, bool ends_one) const {
+    const Evidence& said = memory.evidence.front();
+    if (const auto same = known_.current(memory.id); same && is_users_own(*same)) return false;
+    const std::vector<Memory>& proposed = judgement_.proposals();
+    if (std::ranges::count_if(proposed, [&](const Memory& other) { return cites(other, said); }) >=
+            kMostPerTurn ||
+        std::ranges::any_of(proposed,
+                            [&](const Memory& other) { return cites(other, said) && other.id == memory.id; }))
+      return false;
+
+    // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back
+    // reworded once it has been archived, superseded or rewritten.
+    std::vector<Claim> made;
+    for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
+    return std::ranges::none_of(made, [&](const Claim& claim) {
+      const Memory& other = claim.memory;
+      const auto now = known_.current(other.id);
+      if (!now) return false;
+      const bool same_words =
+          std::ranges::any_of(other.evidence, [&](const Evidence& each) { return share_words(each, said); });
+      const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;
+      if (same_words && (!is_current || is_users_own(*now) || !claim.is_of_a_turn())) return true;
+      const auto note = std::ranges::find(excerpt.notes, other.id, &Memory::id);
+      if (note != excerpt.notes.end() && !stands(*note)) return false;
+      return !ends_one && (other.id == memory.id || (same_words && adds_little(memory, other)));
+    });
+  }
+
+  const Question& question_;
+  const Chunker& chunker_;
+  Settlement& known_;
+  std::map<const Memory*, bool> keeps_;  // By note.
+  Judgement judgement_;
+};
+
+}  // namespace
+
+Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
+              Settlement& known) {
+  Vetting vetting(question, model, chunker, known);
+  for (const NoteRuling& ruling : reply.rulings) vetting.consider(ruling);
+  for (const Proposal& proposal : reply.proposals) vetting.consider(proposal);
+  return std::move(vetting).finish();
+}
+
+}  // namespace om::model

@@ -1,0 +1,1 @@
+om_library(purge USES om_cortex)

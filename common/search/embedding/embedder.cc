@@ -1,0 +1,73 @@
+#include "common/search/embedding/embedder.h"
+
+#include <cmath>
+
+#include "common/search/embedding/install.h"
+#include "common/search/embedding/local.h"
+#include "common/search/embedding/remote.h"
+
+namespace om::embedding {
+namespace {
+
+Error damaged_model(const Path& path) {
+  return Error({.file = path, .cause = "the model is damaged", .remedy = "run om-init --embeddings"});
+}
+
+class LocalEmbedder final : public Embedder {
+ public:
+  explicit LocalEmbedder(const File& file)
+      : path_(file.path()),
+        file_(file),
+        model_(file_.setting("kind").str() == "static"
+                   ? open_static_model(file_)
+                   : std::unique_ptr<LocalModel>(open_transformer(file_))) {}
+
+  std::vector<Vector> embed(std::span<const std::string> texts) override {
+    std::vector<Vector> vectors;
+    vectors.reserve(texts.size());
+    try {
+      for (const std::string& text : texts) normalise(vectors.emplace_back(model_->pool(text)));
+    } catch (const index::Unusable&) {
+      throw damaged_model(path_);
+    }
+    return vectors;
+  }
+
+  std::string tag() const override { return std::string(file_.digest()); }
+  std::size_t spare_bytes() const override { return model_->spare_bytes(); }
+
+ private:
+  Path path_;
+  ModelFile file_;
+  std::unique_ptr<LocalModel> model_;
+};
+
+}  // namespace
+
+void normalise(Vector& vector) {
+  double squares = 0;
+  for (const double value : vector) squares += value * value;
+  const bool has_length = std::isnormal(squares);
+  const double scale = has_length ? 1 / std::sqrt(squares) : 0;
+  for (float& value : vector) value = has_length ? static_cast<float>(value * scale) : 0;
+}
+
+std::optional<Choice> configured_choice(const Config& config) {
+  Choice choice{config.text("embeddings.model").value_or(""), config.text("embeddings.url").value_or("")};
+  if (choice == Choice{} || choice.model == "off") return std::nullopt;
+  return choice;
+}
+
+std::unique_ptr<Embedder> open_embedder(const Store& store, const Config& config, const Choice& choice,
+                                        Haste haste) {
+  if (!choice.url.empty()) return open_server(store, config, choice, haste);
+  const auto file = File::open_if_exists(installed_path(store, choice));
+  if (!file) throw Error("the model for embeddings is not on this machine yet", "run om-init --embeddings");
+  try {
+    return std::make_unique<LocalEmbedder>(*file);
+  } catch (const index::Unusable&) {
+    throw damaged_model(file->path());
+  }
+}
+
+}  // namespace om::embedding

@@ -1,0 +1,98 @@
+#include "common/search/embedding/install.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/search/embedding/local.h"
+#include "common/search/embedding/wordpiece.h"
+#include "common/store/files/drafts.h"
+
+namespace om::embedding {
+namespace {
+
+Path models_folder(const Store& store) { return store.local() / "models"; }
+
+// sentence-transformers keeps a static model one folder down.
+Path folder_of(const Choice& choice) {
+  const Path folder = expand_home(choice.model);
+  const Path inner = folder / "0_StaticEmbedding";
+  return !stamp_of(folder / kWeights) && stamp_of(inner / kWeights) ? inner : folder;
+}
+
+std::string convert(const Path& folder) {
+  if (stamp_of(folder / kWeights).value_or(Stamp()).size > kLargestModel)
+    throw Error(
+        {.file = folder / kWeights, .cause = "is larger than 1 GiB", .remedy = "choose a smaller model"});
+  const Safetensors tensors(folder / kWeights);
+  const json::Document tokenizer = read_model_json(folder / kTokenizer);
+  ModelWriter out;
+  std::size_t tokens = 0;
+  try {
+    tokens = WordPiece::convert(tokenizer.root(), out);
+  } catch (const Error& error) {
+    throw Error(error.at(folder / kTokenizer));
+  }
+  if (is_static_model(tensors)) {
+    convert_static_model(tensors, tokens, out);
+  } else {
+    convert_transformer(folder, tensors, tokens, out);
+  }
+  return out.finish();
+}
+
+}  // namespace
+
+json::Document read_model_json(const Path& path) {
+  json::Document document(File::open_to_read(path).read_at(
+      0, std::min<std::uint64_t>(stamp_of(path).value_or(Stamp()).size, kMaxRecordBytes)));
+  if (!document.root().is_object())
+    throw Error({.file = path, .cause = "is not a JSON object", .remedy = "fetch the model again"});
+  return document;
+}
+
+Path installed_path(const Store& store, const Choice& choice) {
+  return models_folder(store) / to_hex(hash(choice.model));
+}
+
+bool is_installed(const Store& store, const Choice& choice, bool thoroughly) {
+  const auto file = File::open_if_exists(installed_path(store, choice));
+  if (!file) return false;
+  try {
+    const ModelFile model(*file);
+    if (thoroughly) model.check_all();
+  } catch (const index::Unusable&) {
+    return false;
+  }
+  const auto source = choice.is_folder() ? stamp_of(folder_of(choice) / kWeights) : std::nullopt;
+  return !source || source->modified <= file->stamp().modified;
+}
+
+void install(const Store& store, const Choice& choice, Diagnostics* progress) {
+  if (!choice.is_folder() && !is_hub_name(choice.model)) {
+    throw Error(fmt::format("\"{}\" is neither a folder nor the name of a model on the hub", choice.model),
+                "give a folder's whole path, or a name such as minishlab/potion-base-8M");
+  }
+  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  make_directories(models_folder(store));
+  remove_drafts(models_folder(store));
+  replace_file(
+      installed_path(store, choice),
+      choice.is_folder()
+          ? convert(folder_of(choice))
+          : convert(FetchedModel(models_folder(store) / "fetching", choice.model, progress).folder()));
+}
+
+void uninstall_others(const Store& store, const std::optional<Choice>& kept) {
+  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  for (const std::string& name : list_directory(models_folder(store))) {
+    const Path path = models_folder(store) / name;
+    if (!kept || path != installed_path(store, *kept)) std::filesystem::remove_all(path);
+  }
+}
+
+}  // namespace om::embedding

@@ -1,0 +1,127 @@
+#include "common/search/embedding/remote.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/base/http/endpoint.h"
+#include "common/base/json/writer.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/store/config/device_approval.h"
+#include "common/store/config/privacy.h"
+#include "common/store/redact/redact.h"
+
+namespace om::embedding {
+namespace {
+
+constexpr std::string_view kUrlKey = "embeddings.url";
+constexpr std::string_view kModelKey = "embeddings.model";
+constexpr std::size_t kLargestBatch = 32;
+// Some 250 tokens of prose. Code takes more, and a text that the server finds too long is halved.
+constexpr std::size_t kLongestInput = kKiB;
+constexpr std::size_t kShortestInput = 32;
+
+class Server final : public Embedder {
+ public:
+  Server(BaseUrl url, std::string model, const Config& config, Haste haste)
+      : endpoint_(std::move(url), haste ? Endpoint::Patience{*haste, {.most = 0}}
+                                        : Endpoint::Patience{std::chrono::minutes(2), {}}),
+        model_(std::move(model)),
+        redactor_(config),
+        is_hasty_(haste.has_value()) {}
+
+  std::vector<Vector> embed(std::span<const std::string> texts) override {
+    std::vector<std::string> inputs(texts.begin(), texts.end());
+    for (std::string& input : inputs) {
+      redactor_.redact(input);  // Before it is cut, which could leave half a secret unrecognised.
+      input = clip(trim(input), kLongestInput);
+      if (input.empty()) input = ".";  // OpenAI refuses an empty one.
+    }
+    std::vector<Vector> vectors;
+    for (std::span<std::string> rest = inputs; !rest.empty();) {
+      const std::span<std::string> batch = rest.first(std::min(rest.size(), kLargestBatch));
+      add(batch, vectors);
+      rest = rest.subspan(batch.size());
+    }
+    return vectors;
+  }
+
+  std::string tag() const override { return model_ + ' ' + endpoint_.url().text(); }
+  bool may_change() const override { return true; }
+  std::size_t spare_bytes() const override { return 600; }
+
+ private:
+  void add(std::span<std::string> batch, std::vector<Vector>& vectors) {
+    json::Writer request;
+    request.begin_object().field("model", model_).field("encoding_format", "float").key("input").list(batch);
+    try {
+      read(endpoint_.post("/embeddings", request.end_object().take()).root()["data"], batch.size(), vectors);
+    } catch (const EndpointError& error) {
+      const bool can_shrink = batch.size() > 1 || batch.front().size() > kShortestInput;
+      if (error.failure() != Failure::kTooLong || !can_shrink || is_hasty_) throw;
+      if (batch.size() == 1) batch.front().resize(clip(batch.front(), batch.front().size() / 2).size());
+      if (batch.size() > 1) add(batch.first(batch.size() / 2), vectors);
+      add(batch.subspan(batch.size() / 2), vectors);
+    }
+  }
+
+  // The items may come in any order.
+  void read(json::Value items, std::size_t count, std::vector<Vector>& vectors) {
+    const std::size_t first = vectors.size();
+    require(items.is_array() && items.size() == count);
+    vectors.resize(first + count);
+    for (const json::Value item : items.items()) {
+      const auto at = static_cast<std::size_t>(item["index"].integer().value_or(-1));
+      require(at < count && vectors[first + at].empty());
+      Vector& vector = vectors[first + at];
+      for (const json::Value element : item["embedding"].items()) {
+        const double number = element.number().value_or(NAN);
+        require(std::fabs(number) < 1e30);
+        vector.push_back(static_cast<float>(number));
+      }
+      if (dimensions_ == 0) dimensions_ = vector.size();
+      require(!vector.empty() && vector.size() == dimensions_ && dimensions_ <= kMostDimensions);
+      normalise(vector);
+    }
+  }
+
+  void require(bool holds) const {
+    if (holds) return;
+    throw EndpointError(Failure::kMalformed,
+                        endpoint_.url().origin + " did not answer with one vector a text",
+                        "serve an embedding model there; llama.cpp needs --embeddings");
+  }
+
+  Endpoint endpoint_;
+  std::string model_;
+  Redactor redactor_;
+  bool is_hasty_;
+  std::size_t dimensions_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, const Choice& choice,
+                                      Haste haste) {
+  std::optional<BaseUrl> url = BaseUrl::parse(choice.url);
+  if (!url) config.refuse(kUrlKey, "a URL such as http://127.0.0.1:11434/v1");
+  if (!url->is_loopback() && !is_allowed(store, kUrlKey, choice.url)) {
+    throw Error("this machine has not agreed to send texts to " + url->origin + " for embeddings",
+                "if that is what you want, run om-init --embeddings MODEL --url URL");
+  }
+  // Behind loopback it is the name that sends texts off the machine.
+  if (url->is_loopback() && is_cloud_model(choice.model) && !is_allowed(store, kModelKey, choice.model)) {
+    throw Error("this machine has not agreed to send texts to Ollama's cloud for embeddings",
+                "if that is what you want, run om-init --embeddings MODEL --url URL");
+  }
+  require_sound_privacy(config);
+  return std::make_unique<Server>(std::move(*url), choice.model, config, haste);
+}
+
+void allow_server(const Store& store, const Choice& choice) {
+  allow(store, kUrlKey, choice.url);
+  if (is_cloud_model(choice.model)) allow(store, kModelKey, choice.model);
+}
+
+}  // namespace om::embedding

@@ -1,0 +1,48 @@
+// Reads the safetensors format: a JSON header, and the arrays that it describes.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/json/document.h"
+#include "common/base/os/platform.h"
+
+namespace om::embedding {
+
+struct Tensor {
+  std::vector<float> values;  // Finite.
+  std::size_t rows = 0;
+  std::size_t width = 0;  // 1 for an array of one dimension.
+};
+
+// The file is a stranger's. Whatever is wrong with it throws Error, which names it.
+class Safetensors {
+ public:
+  explicit Safetensors(Path path);
+
+  bool has(std::string_view name) const { return header_.root()[name].is_object(); }
+  // Of one or two dimensions, and not empty.
+  Tensor read(std::string_view name) const;
+  // The same, which must have that shape.
+  std::vector<float> read(std::string_view name, std::size_t rows, std::size_t width = 1) const;
+
+  // From now on read() adds the tensor of the same name in `difference`, where there is one. That holds whole
+  // numbers, and beside them, as NAME.units, what 1 stands for in each row.
+  void add(std::unique_ptr<Safetensors> difference) { difference_ = std::move(difference); }
+
+  // A text from the file's "__metadata__".
+  std::string_view note(std::string_view name) const { return header_.root()["__metadata__"][name].str(); }
+
+  [[noreturn]] void refuse(std::string cause) const;
+
+ private:
+  Path path_;
+  std::uint64_t data_start_ = 0;
+  json::Document header_;
+  std::unique_ptr<Safetensors> difference_;
+};
+
+}  // namespace om::embedding

@@ -1,0 +1,1 @@
+om_library(index USES om_project om_redact)

@@ -1,0 +1,85 @@
+// Gathers new documents in memory until they are written as a segment.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "common/base/text/terms.h"
+#include "common/base/util/interner.h"
+#include "common/search/index/segment_writer.h"
+
+namespace om::index {
+
+// How much one occurrence of a word counts. Ranking takes kFullWeight for one.
+constexpr std::uint32_t kFullWeight = 3;
+constexpr std::uint32_t kLightWeight = 1;
+
+class Builder {
+ public:
+  explicit Builder(Doc first) : first_(first) {}
+
+  Doc first() const { return first_; }
+  Doc end() const { return first_ + static_cast<Doc>(entries_.size()); }
+  // Whether it is time to write, to keep memory bounded.
+  bool full() const;
+
+  // Starts a document; the other add_ functions then apply to it.
+  Doc add(const Entry& entry);
+  void add_key(std::uint64_t key);
+  void add_text(std::string_view text, std::uint32_t weight);
+  void add_facet(Facet facet, std::string_view value);
+
+  const Entry& entry(Doc doc) const { return entries_[doc - first_]; }
+  void find(std::uint64_t key, std::vector<Doc>& docs) const;
+  std::optional<Doc> find_last(std::uint64_t key) const;
+
+  // Hands over all documents, and goes on after them.
+  void write(SegmentWriter& out);
+
+ private:
+  static constexpr std::uint32_t kStopWord = ~0U;
+
+  struct Occurrence {
+    std::uint32_t term;
+    Posting posting;
+  };
+
+  struct Key {
+    KeyedDoc keyed;
+    std::size_t before;  // The place of the last one with that key, or its own.
+  };
+
+  // A word whose slot in `term_by_word_` is on its way.
+  struct Pending {
+    Interner::Key key;
+    std::uint32_t begin;  // In `pending_text_`.
+    bool lengthens;
+  };
+
+  void add_pending(std::uint32_t weight);
+  std::uint32_t number_of(std::string_view term);
+  void add_term(std::uint32_t term, std::uint32_t weight);
+  void write_terms(SegmentWriter& out);
+
+  Doc first_;
+  std::vector<Entry> entries_;
+  std::deque<std::string> labels_;
+  std::vector<Key> keys_;
+  std::unordered_map<std::uint64_t, std::size_t> last_with_key_;
+  std::vector<Occurrence> occurrences_;
+  std::size_t current_begin_ = 0;  // Where the last document's occurrences start.
+  std::vector<Pending> pending_;
+  std::string pending_text_;
+
+  // These outlive a write, so that a word is stemmed once.
+  Stemmer stemmer_;
+  Interner term_by_word_;
+  Interner term_by_text_;
+  std::vector<std::string> terms_;
+  std::vector<std::uint32_t> last_occurrence_;  // By term.
+};
+
+}  // namespace om::index

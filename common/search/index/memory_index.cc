@@ -1,0 +1,164 @@
+#include "common/search/index/memory_index.h"
+
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include "common/base/text/unicode.h"
+#include "common/base/util/hash.h"
+#include "common/store/redact/redact.h"
+
+namespace om::index {
+namespace {
+
+Table memory_table(const Store& store, Effort effort) {
+  const Path folder = store.index() / "memories";
+  if (effort == Effort::kRebuild) return Table(folder);
+  try {
+    Table table = Table::open(folder);
+    // Each change to a memory leaves a hidden document behind.
+    const bool mostly_hidden = table.hidden_in_order().size() > 1000 + table.size() / 2;
+    if (effort == Effort::kAsSaved || !mostly_hidden) return table;
+  } catch (const Unusable&) {
+    // Rising effort would rebuild the far larger index of turns with this one.
+    if (effort == Effort::kAsSaved) throw;
+  }
+  return Table(folder);
+}
+
+// A mistake in the config is reported elsewhere, and must not stop a search.
+Redactor redactor_of(const Store& store) {
+  try {
+    return Redactor(Config(store.config()));
+  } catch (const Error&) {
+    return Redactor();
+  }
+}
+
+// Someone may have typed one into any field. The file then counts as edited, and the next dream cleans it.
+void withhold_secrets(const Redactor& redactor, MemoryFile& file) {
+  const Memory as_read = file.memory;
+  redactor.redact(file.memory);
+  if (!file.edit && file.memory != as_read) file.edit.emplace();
+}
+
+}  // namespace
+
+MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, Effort effort)
+    : store_(store),
+      tombstones_(store),
+      table_(memory_table(store, effort)),
+      trusted_(effort == Effort::kAsSaved) {
+  if (access == nullptr) table_.detach();
+}
+
+std::optional<Memory> MemoryIndex::load(Doc doc) const {
+  const Entry entry = table_.entry(doc);
+  std::optional<MemoryFile> file;
+  try {
+    file = read_memory_file(store_, std::string(entry.label));
+  } catch (const Error&) {
+    file.reset();  // The next dream reports it.
+  }
+  if (trusted_ && (!file || file->stamp != entry.place.offset)) throw Unusable();
+  if (!file || tombstones_.covers(file->memory)) return std::nullopt;
+  tombstones_.strip(file->memory);
+  return std::move(file->memory);
+}
+
+std::optional<Memory> MemoryIndex::find(std::string_view id) const {
+  const std::vector<Doc> docs = table_.find_visible(hash(id));
+  return docs.empty() ? std::nullopt : load(docs.front());
+}
+
+std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<std::uint64_t>& terms) const {
+  std::map<Doc, Overlap> found;
+  for (const std::uint64_t term : terms) {
+    for (const Doc doc : table_.visible_with(facet_term(Facet::kGist, bytes_of(term))))
+      found[doc].shared.push_back(term);
+  }
+  for (auto& [doc, overlap] : found) overlap.terms = table_.entry(doc).place.size;
+  return found;
+}
+
+std::vector<Memory> MemoryIndex::telling(const Gist& fact) const {
+  std::vector<Memory> found;
+  for (const auto& [doc, overlap] : overlapping(fact.terms)) {
+    if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
+    if (auto memory = load(doc); memory && fact.is_told_by(Gist::of(*memory)))
+      found.push_back(std::move(*memory));
+  }
+  return found;
+}
+
+void MemoryIndex::erase_hidden() {
+  table_.erase_hidden();
+  table_.commit("");
+}
+
+std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& listing) {
+  std::unordered_map<std::string_view, std::uint64_t> unindexed(listing.begin(), listing.end(),
+                                                                listing.size());
+  for (Doc doc = 0; doc < table_.size(); ++doc) {
+    if (table_.is_hidden(doc)) continue;
+    const Entry entry = table_.entry(doc);
+    if (const auto file = unindexed.find(entry.label);
+        file != unindexed.end() && file->second == entry.place.offset) {
+      unindexed.erase(file);
+    } else {
+      table_.hide(doc);
+    }
+  }
+
+  std::set<std::string> names;
+  for (const auto& [name, stamp] : unindexed) names.emplace(name);
+  std::vector<Skipped> skipped;
+  std::optional<Redactor> redactor;
+  for (const std::string& name : names) {
+    std::optional<MemoryFile> file;
+    std::optional<Problem> problem;
+    try {
+      file = read_memory_file(store_, name);
+    } catch (const Error& error) {
+      problem = error.problem();
+    }
+    if (file) {
+      if (!redactor) redactor = redactor_of(store_);
+      withhold_secrets(*redactor, *file);
+      add(name, *file);
+    } else {
+      skipped.push_back({name, problem});
+    }
+  }
+  table_.commit("");
+  return skipped;
+}
+
+void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
+  const Memory& memory = file.memory;
+  const Gist gist = Gist::of(memory);
+  Builder& builder =
+      table_.add({.time = memory.updated.value_or(Time()),
+                  .brief = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
+                  .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(gist.terms.size())},
+                  .label = name});
+  builder.add_key(hash(memory.id));
+  builder.add_text(memory.text, kFullWeight);
+  // The user's own wording finds it too: "based in", where the memory says "lives in".
+  if (!memory.evidence.empty() && memory.by == Author::kRules)
+    builder.add_text(memory.evidence.back().quote, kLightWeight);
+
+  builder.add_facet(Facet::kProfile, memory.profile);
+  builder.add_facet(Facet::kCategory, name_of(memory.category));
+  builder.add_facet(Facet::kStatus, name_of(memory.status));
+  builder.add_facet(Facet::kProject, memory.project);
+  if (!memory.repo.empty()) builder.add_facet(Facet::kProject, memory.repo);
+  if (!memory.source.empty()) builder.add_facet(Facet::kSource, memory.source);
+  for (const Evidence& evidence : memory.evidence) builder.add_facet(Facet::kSource, evidence.source);
+  for (const std::string& entity : memory.entities) builder.add_facet(Facet::kEntity, fold(entity));
+  for (const std::uint64_t term : gist.terms) builder.add_facet(Facet::kGist, bytes_of(term));
+  if (memory.pinned) builder.add_facet(Facet::kFlag, kPinnedFlag);
+  if (file.edit) builder.add_facet(Facet::kFlag, kEditedFlag);
+}
+
+}  // namespace om::index

@@ -1,0 +1,45 @@
+// Writes a segment (see segment.h). Postings stream out; only the dictionary and the columns are held.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/search/index/segment.h"
+
+namespace om::index {
+
+class SegmentWriter {
+ public:
+  SegmentWriter(ByteSink sink, std::uint64_t seed, Doc first);
+
+  // Each kind in rising order; the kinds in any.
+  void add_term(std::string_view term, std::span<const Posting> postings);
+  void add_entry(const Entry& entry);
+  void add_key(const KeyedDoc& keyed);
+  void finish();
+
+ private:
+  CheckedWriter out_;
+  Footer footer_;
+  std::array<std::string, kSectionCount> sections_;
+  std::string last_term_;
+  std::size_t terms_ = 0;
+  std::uint32_t last_label_ = 0;
+};
+
+struct Erasure {
+  std::set<Doc> docs;                    // They keep only their numbers, times, briefs and checks.
+  std::map<Doc, std::uint64_t> offsets;  // The new ones, of documents that have moved up in their files.
+};
+
+// Writes what consecutive `segments` hold as one. Hidden documents lose their terms, but keep their numbers,
+// entries and keys.
+void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
+                    SegmentWriter& out, const Erasure& erasure = {});
+
+}  // namespace om::index

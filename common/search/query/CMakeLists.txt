@@ -1,0 +1,1 @@
+om_library(query USES om_config om_index om_project om_rules om_vectors)

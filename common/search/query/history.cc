@@ -1,0 +1,143 @@
+#include "common/search/query/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "common/base/text/unicode.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/clock.h"
+
+namespace om {
+
+using index::Doc;
+using index::Facet;
+
+std::string resolve_conversation(const Shelves& shelves, std::string_view id) {
+  if (shelves.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
+  const std::vector<Doc> turns = shelves.turns.with_id(id);
+  return turns.empty() ? "" : shelves.turns.load(turns.back()).conversation;
+}
+
+std::vector<Hit> with_neighbours(const Shelves& shelves, const Hit& hit, std::size_t count) {
+  const Turn& turn = *hit.turn();
+  const std::vector<Doc> docs = shelves.turns.conversation(turn.conversation);
+  const auto at = static_cast<std::size_t>(std::ranges::find(docs, hit.doc) - docs.begin());
+  if (at == docs.size()) return {hit};
+  std::vector<Hit> hits;
+  for (std::size_t next = at - std::min(at, count); next < docs.size() && (next <= at || next - at <= count);
+       ++next) {
+    if (shelves.excluded.has_turn(docs[next]) && !shelves.excluded.has_turn(hit.doc)) continue;
+    Hit other = next == at ? hit : Hit{shelves.turns.load(docs[next]), 0, docs[next]};
+    if (other.turn()->profile == turn.profile) hits.push_back(std::move(other));
+  }
+  return hits;
+}
+
+std::vector<Conversation> recent_conversations(const Shelves& shelves, const Filter& filter,
+                                               std::size_t limit) {
+  const index::Table& table = shelves.turns.table();
+  const Selection selection = Selection::of_turns(shelves, filter);
+  // The latest turn of each of the latest conversations. A turn outside any is one of its own.
+  std::vector<std::pair<Time, Doc>> latest;
+  const Time limit_of_time = horizon();
+  for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
+    const std::pair turn(table.time(doc) > limit_of_time ? Time() : table.time(doc), doc);
+    if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;
+    const std::uint32_t thread = table.brief(doc).thread;
+    const auto same = std::ranges::find_if(
+        latest, [&](const auto& other) { return table.brief(other.second).thread == thread; });
+    if (thread != 0 && same != latest.end()) {
+      if (*same > turn) continue;
+      latest.erase(same);
+    }
+    latest.insert(std::ranges::upper_bound(latest, turn, std::greater()), turn);
+    if (latest.size() > limit) latest.pop_back();
+  }
+
+  std::vector<Conversation> conversations;
+  for (const auto& [time, doc] : latest) {
+    Turn last = shelves.turns.load(doc);
+    std::vector<Doc> docs = shelves.turns.conversation(last.conversation);
+    std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });
+    Turn first = docs.empty() ? last : shelves.turns.load(docs.front());
+    conversations.push_back({std::move(first), std::move(last), std::max<std::size_t>(docs.size(), 1)});
+  }
+  return conversations;
+}
+
+std::optional<Memory> resolve_memory(const Shelves& shelves, std::string_view id) {
+  if (auto exact = shelves.memory(id)) return exact;
+  const index::Table& table = shelves.memories.table();
+  std::set<std::string_view> ids;
+  for (Doc doc = 0; doc < table.size(); ++doc) {
+    if (table.is_hidden(doc)) continue;
+    if (const std::string_view candidate = id_in(table.entry(doc).label); candidate.starts_with(id))
+      ids.insert(candidate);
+  }
+  if (ids.size() > 1)
+    throw Error(fmt::format("{} memories have an id that starts so", ids.size()), "give more of the id");
+  return ids.empty() ? std::nullopt : shelves.memory(*ids.begin());
+}
+
+std::vector<Memory> predecessors(const Shelves& shelves, const Memory& memory) {
+  std::multimap<std::string, Memory> by_successor;
+  for (const Doc doc :
+       shelves.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
+    if (auto old = shelves.memory(doc))
+      by_successor.emplace(std::string(old->superseded_by), std::move(*old));
+  }
+  std::vector<Memory> found;
+  std::vector<std::string> successors{memory.id};
+  while (!successors.empty()) {
+    const std::string successor = std::move(successors.back());
+    successors.pop_back();
+    while (auto node = by_successor.extract(successor)) {
+      successors.push_back(node.mapped().id);
+      found.push_back(std::move(node.mapped()));
+    }
+  }
+  std::ranges::sort(found, std::greater(), &Memory::updated);
+  return found;
+}
+
+Neighbourhood related(const Shelves& shelves, std::string_view entity, const Filter& filter,
+                      std::size_t limit) {
+  const index::Table& table = shelves.memories.table();
+  const Selection selection(table, Selection::Of::kMemories, filter);
+  if (limit == 0) limit = std::numeric_limits<std::size_t>::max();
+  Neighbourhood around;
+  std::set<Doc> seen;
+  const auto gather = [&](std::string_view name, double score) {
+    std::vector<Doc> docs = table.visible_with(facet_term(Facet::kEntity, fold(name)));
+    // "Noor" also finds "Noor Haddad", and a name that was typed without its capital.
+    if (const auto terms = Stemmer().terms(name); score == 1 && terms.size() == 1) {
+      for (const Doc doc : table.visible_with(terms.front())) docs.push_back(doc);
+    }
+    std::ranges::sort(docs, std::greater(), [&](Doc doc) { return table.time(doc); });
+    for (const Doc doc : docs) {
+      if (around.memories.size() == limit || selection.is_empty()) return;
+      if (!selection.allows(doc) || !seen.insert(doc).second) continue;
+      if (auto memory = shelves.memory(doc); memory && passes(*memory, filter)) {
+        around.memories.push_back({std::move(*memory), score, doc});
+      }
+    }
+  };
+
+  gather(entity, 1);
+  std::map<std::string, std::size_t> beside;
+  for (const Hit& hit : around.memories) {
+    for (const std::string& other : hit.memory()->entities) {
+      if (fold(other) != fold(entity) && beside[fold(other)]++ == 0) around.entities.push_back(other);
+    }
+  }
+  std::ranges::stable_sort(around.entities, std::greater(),
+                           [&](const std::string& name) { return beside[fold(name)]; });
+  for (const std::string& other : around.entities) gather(other, 0.5);
+  return around;
+}
+
+}  // namespace om

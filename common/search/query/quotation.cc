@@ -1,0 +1,17 @@
+#include "common/search/query/quotation.h"
+
+#include "common/store/records/voice.h"
+
+namespace om {
+
+std::string_view quotation_note(const Memory& memory) {
+  if (is_assistants(memory)) return kAssistantsNote;
+  // What another program has put in quotes may be anyone's words.
+  if (memory.by == Author::kImport) return "";
+  std::string_view text = memory.text;
+  if (const std::size_t colon = text.find(": "); text.starts_with("In ") && colon != std::string_view::npos)
+    text.remove_prefix(colon + 2);
+  return text.starts_with("“") && text.ends_with("”") ? " (the user's words)" : "";
+}
+
+}  // namespace om

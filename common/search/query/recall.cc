@@ -1,0 +1,48 @@
+#include "common/search/query/recall.h"
+
+#include <utility>
+
+#include "common/base/os/files.h"
+
+namespace om {
+
+void Recall::open(index::Effort least) {
+  using index::Effort;
+  std::optional<WriteAccess> access;
+  const auto open_one = [&](auto& held, const auto& make) {
+    if (least == Effort::kAsSaved && held && held->table().is_current()) return;
+    held.reset();
+    index::with_rising_effort(least, [&](Effort effort) {
+      if (effort != Effort::kAsSaved && !access &&
+          (stamp_of(store_.hippocampus()) || stamp_of(store_.cortex()))) {
+        access = WriteAccess::if_free(store_);
+      }
+      try {
+        make(access ? &*access : nullptr, effort);
+      } catch (const SystemError&) {
+        if (!access) throw;
+        make(nullptr, effort);  // A full disk must not stop a search.
+      }
+    });
+  };
+  open_one(turns_, [&](const WriteAccess* right, Effort effort) {
+    turns_.emplace(store_, right, effort, *diagnostics_);
+  });
+  turns_->close_file();
+  open_one(memories_, [&](const WriteAccess* right, Effort effort) {
+    memories_.emplace(store_, right, effort);
+    if (effort != Effort::kAsSaved) memories_->catch_up(list_cortex(store_));
+  });
+  memories_->refresh();
+}
+
+Exclusions Recall::exclusions() {
+  try {
+    return Exclusions(Config(config_->file()));
+  } catch (const Error& error) {
+    if (!std::exchange(has_warned_, true)) diagnostics_->warning(error.problem());
+    return Exclusions::of_every_project();
+  }
+}
+
+}  // namespace om

@@ -1,0 +1,54 @@
+// The way in for every reader. It never waits for a writer, and mends the index when it finds it wanting: on
+// disk if the store is free and writable, else in memory.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "common/base/util/diagnostics.h"
+#include "common/search/query/search_context.h"
+#include "common/search/vectors/vector_search.h"
+#include "common/store/config/config.h"
+
+namespace om {
+
+// For one thread. It may be kept: each reading sees what has been acknowledged by then.
+class Recall {
+ public:
+  // `config` and `diagnostics` must outlive it.
+  Recall(Store store, const Config& config, Diagnostics& diagnostics)
+      : store_(std::move(store)),
+        config_(&config),
+        diagnostics_(&diagnostics),
+        meanings_(store_, config, diagnostics) {}
+
+  // Returns `work(shelves)`. If the index proves stale or damaged on the way, `work` is called again from the
+  // start. Memories have faded as far as they had by `as_of`.
+  template <typename Work>
+  auto read(Work work, Time as_of = Time::max()) {
+    return index::with_rising_effort(index::Effort::kAsSaved, [&](index::Effort effort) {
+      open(effort);
+      const Time today = now();
+      const Fading fading(store_, *config_, std::min(as_of, today));
+      const Excluded excluded(exclusions(), turns_->table());
+      return work(Shelves{*turns_, *memories_, fading, today, meanings_, excluded});
+    });
+  }
+
+  const Store& store() const { return store_; }
+
+ private:
+  void open(index::Effort least);
+  // By the file as it is now: a server must not wait for a restart.
+  Exclusions exclusions();
+
+  Store store_;
+  const Config* config_;
+  Diagnostics* diagnostics_;
+  vectors::Meanings meanings_;
+  std::optional<index::TurnIndex> turns_;
+  std::optional<index::MemoryIndex> memories_;
+  bool has_warned_ = false;
+};
+
+}  // namespace om

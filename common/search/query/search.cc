@@ -1,0 +1,233 @@
+#include "common/search/query/search.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "common/base/text/words.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/search/query/ranking.h"
+
+namespace om {
+namespace {
+
+// So many more hits than were asked for are read from their files and scored again, up to a limit.
+constexpr std::size_t kSpare = 14;
+constexpr std::size_t kMostRescored = 200;
+
+struct Candidate {
+  bool is_memory;
+  index::Doc doc;
+  double key;                   // A score, or a time.
+  std::uint8_t likelihood = 0;  // Goes before the key, in a list of suggestions.
+};
+
+bool goes_first(const Candidate& a, const Candidate& b) {
+  return std::tie(a.likelihood, a.key, a.is_memory, a.doc) >
+         std::tie(b.likelihood, b.key, b.is_memory, b.doc);
+}
+
+std::uint64_t identity(const Hit& hit) {
+  return hit.turn() ? hash_fields({hit.turn()->source, hit.turn()->id}) : hash(hit.memory()->id);
+}
+
+}  // namespace
+
+class Search::Run {
+ public:
+  Run(Search& search, const Shelves& shelves, const Take& take)
+      : request_(search.request_),
+        given_(search.given_),
+        shelves_(shelves),
+        take_(take),
+        query_(parse_query(request_.words, shelves)),
+        turns_(Selection::of_turns(shelves, request_.filter)),
+        memories_(shelves.memories.table(), Selection::Of::kMemories, request_.filter) {
+    for (Selection* selection : {&turns_, &memories_}) {
+      for (const std::string& term : query_.required) selection->require_any({term});
+      if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
+    }
+    // A model would be sent the query.
+    if (shelves.meanings.is_on() && shelves.excluded.exclusions().covers("", request_.here)) return;
+    meaning_ = Meaning::of(query_, shelves, turns_, memories_);
+  }
+
+  // Each round asks the index for more, since what only the files show may rule any number out.
+  void run() {
+    const bool ranked = !query_.terms.empty() || meaning_.turns || meaning_.memories;
+    const bool lists =
+        trim(request_.words).empty() || (query_.words == 0 && (query_.date || !query_.phrases.empty()));
+    if (!ranked && !lists) return;
+    constexpr std::size_t kAll = std::numeric_limits<index::Doc>::max();
+    for (std::size_t count = request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kSpare;;
+         count *= 32) {
+      std::vector<Candidate> candidates = ranked ? best(count) : listed(count);
+      const bool exhausted = candidates.size() < count;
+      candidates.resize(std::min(candidates.size(), count));
+      std::span<const Candidate> rest = candidates;
+      if (ranked) rest = rest.subspan(give_rescored(rest));
+      for (const Candidate& candidate : rest) {
+        if (is_done()) return;
+        if (auto hit = load(candidate, ranked); hit && is_wanted(*hit)) give(std::move(*hit));
+      }
+      if (exhausted || is_done()) return;
+    }
+  }
+
+ private:
+  bool is_done() const { return request_.limit != 0 && given_.size() >= request_.limit; }
+
+  void give(Hit hit) {
+    hit.likeness = (hit.turn() ? meaning_.turns : meaning_.memories).likeness(hit.doc);
+    if (!is_done() && given_.insert(identity(hit)).second) take_(std::move(hit), query_);
+  }
+
+  std::vector<Candidate> best(std::size_t count) {
+    std::vector<Candidate> all;
+    for (const Scored& turn : rank_turns(shelves_, query_, turns_, meaning_.turns, count))
+      all.push_back({false, turn.doc, turn.score});
+    for (const Scored& memory : rank_memories(shelves_, query_, memories_, meaning_.memories, count))
+      all.push_back({true, memory.doc, memory.score});
+    std::ranges::sort(all, goes_first);
+    return all;
+  }
+
+  std::vector<Candidate> listed(std::size_t count) const {
+    const bool by_likelihood = request_.filter.suggestions == Suggestions::kOnly;
+    std::vector<Candidate> heap;  // With the last on top.
+    const auto gather = [&](const index::Table& table, const Selection& selection, bool is_memory) {
+      // Backwards, since later documents are mostly newer and then the heap seldom changes.
+      for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
+        if (!selection.allows(doc)) continue;
+        const Candidate candidate{is_memory, doc,
+                                  static_cast<double>(table.time(doc).time_since_epoch().count()),
+                                  by_likelihood && is_memory ? table.brief(doc).merit : std::uint8_t{0}};
+        if (heap.size() == count) {
+          if (!goes_first(candidate, heap.front())) continue;
+          std::ranges::pop_heap(heap, goes_first);
+          heap.pop_back();
+        }
+        heap.push_back(candidate);
+        std::ranges::push_heap(heap, goes_first);
+      }
+    };
+    gather(shelves_.turns.table(), turns_, false);
+    gather(shelves_.memories.table(), memories_, true);
+    std::ranges::sort_heap(heap, goes_first);
+    return heap;
+  }
+
+  std::optional<Hit> load(const Candidate& candidate, bool ranked) const {
+    const double score = ranked ? candidate.key : 0;
+    if (!candidate.is_memory) return Hit{shelves_.turns.load(candidate.doc), score, candidate.doc};
+    auto memory = shelves_.memory(candidate.doc);
+    return memory ? std::optional(Hit{std::move(*memory), score, candidate.doc}) : std::nullopt;
+  }
+
+  bool is_wanted(const Hit& hit) const {
+    if (!std::visit([this](const auto& record) { return passes(record, request_.filter); }, hit.record))
+      return false;
+    if (query_.phrases.empty()) return true;
+    const std::string flat = hit.turn() ? flat_texts(*hit.turn()) : flatten(hit.memory()->text);
+    return std::ranges::all_of(query_.phrases,
+                               [&](const std::string& phrase) { return contains(flat, phrase); });
+  }
+
+  static std::string flat_texts(const Turn& turn) {
+    std::string flat;
+    for (const std::string_view text : texts_of(turn)) flat += flatten(text);
+    return flat;
+  }
+
+  // Returns how many candidates it has dealt with.
+  std::size_t give_rescored(std::span<const Candidate> candidates) {
+    TermFinder finder(query_);
+    std::vector<Hit> hits;
+    std::vector<Memory> outdated;
+    const std::size_t enough =
+        request_.limit == 0 ? kMostRescored : std::min(request_.limit, kMostRescored) + kSpare;
+    std::size_t used = 0;
+    for (; used < candidates.size() && hits.size() < enough; ++used) {
+      auto hit = load(candidates[used], true);
+      if (!hit) continue;
+      if (hit->memory() && hit->memory()->status == Status::kSuperseded) outdated.push_back(*hit->memory());
+      if (!is_wanted(*hit)) continue;
+      hit->score *= factor_from_record(*hit, query_, request_.here, finder);
+      hits.push_back(std::move(*hit));
+    }
+    if (!request_.filter.as_of) put_current_facts_first(hits, outdated);
+    std::ranges::stable_sort(hits, std::greater(), &Hit::score);
+    for (Hit& hit : hits) give(std::move(hit));
+    return used;
+  }
+
+  // A memory goes before the turns that it came from, and before those whose facts it has superseded. Whoever
+  // finds such a turn is shown the current fact as well, though it may have none of their words.
+  void put_current_facts_first(std::vector<Hit>& hits, const std::vector<Memory>& outdated) const {
+    std::map<std::string, double> of_turn;
+    std::map<std::string, double> of_memory;
+    for (const Hit& hit : hits) {
+      if (hit.turn()) of_turn[hit.turn()->source + '\n' + hit.turn()->id] = hit.score;
+      if (hit.memory()) of_memory[hit.memory()->id] = hit.score;
+    }
+    const auto just_above_evidence = [&](const Memory& memory) {
+      double score = 0;
+      for (const Evidence& evidence : memory.evidence)
+        score = std::max(score, of_turn[evidence.source + '\n' + evidence.turn]);
+      return 1.01 * std::max(score, memory.status == Status::kActive ? 0 : of_memory[memory.id]);
+    };
+    for (Hit& hit : hits) {
+      if (hit.memory() && hit.memory()->status == Status::kActive)
+        hit.score = std::max(hit.score, just_above_evidence(*hit.memory()));
+    }
+    for (const Memory& old : outdated) {
+      auto current = successor_of(old);
+      if (!current || !is_wanted(*current)) continue;
+      current->score = just_above_evidence(old);
+      if (current->score > 0)
+        hits.push_back(std::move(*current));  // If it is there twice, give() takes the better.
+    }
+  }
+
+  std::optional<Hit> successor_of(Memory memory) const {
+    for (int step = 0; step < 16; ++step) {
+      const auto docs = shelves_.memories.table().find_visible(hash(memory.superseded_by));
+      auto next =
+          docs.empty() || !memories_.allows(docs.front()) ? std::nullopt : shelves_.memory(docs.front());
+      if (!next) break;
+      if (next->status == Status::kActive) return Hit{std::move(*next), 0, docs.front()};
+      memory = std::move(*next);
+    }
+    return std::nullopt;
+  }
+
+  const SearchRequest& request_;
+  std::unordered_set<std::uint64_t>& given_;
+  const Shelves& shelves_;
+  const Take& take_;
+  Query query_;
+  Selection turns_;
+  Selection memories_;
+  Meaning::Both meaning_;
+};
+
+void Search::run(const Shelves& shelves, const Take& take) { Run(*this, shelves, take).run(); }
+
+std::vector<Hit> search(const Shelves& shelves, SearchRequest request) {
+  std::vector<Hit> hits;
+  Search(std::move(request)).run(shelves, [&](Hit&& hit, const Query&) { hits.push_back(std::move(hit)); });
+  return hits;
+}
+
+void note_recalled(const Store& store, const std::vector<Hit>& hits) {
+  std::vector<std::string> ids;
+  for (const Hit& hit : hits) {
+    if (hit.memory() && hit.memory()->status == Status::kActive) ids.push_back(hit.memory()->id);
+  }
+  note_uses(store, ids, now());
+}
+
+}  // namespace om

@@ -1,0 +1,48 @@
+// What one reading of the store works with, and what it finds.
+#pragma once
+
+#include <variant>
+
+#include "common/search/index/excluded_records.h"
+#include "common/search/index/memory_index.h"
+#include "common/search/index/turn_index.h"
+#include "common/search/query/fading.h"
+
+namespace om {
+
+namespace vectors {
+class Meanings;
+}
+
+struct Hit {
+  std::variant<Turn, Memory> record;
+  double score = 0;  // Comparable within one search. 0 in a listing.
+  index::Doc doc = 0;
+  double likeness = 0;  // To the query, in meaning; see vectors/frame.h. 0 without embeddings.
+
+  const Turn* turn() const { return std::get_if<Turn>(&record); }
+  const Memory* memory() const { return std::get_if<Memory>(&record); }
+};
+
+// Any use may throw index::Unusable; Recall::read() handles that.
+struct Shelves {
+  const index::TurnIndex& turns;
+  const index::MemoryIndex& memories;
+  const Fading& fading;
+  Time today;
+  vectors::Meanings& meanings;
+  const Excluded& excluded;
+
+  // With fading applied. One that is excluded shows as archived, as one that has faded does.
+  std::optional<Memory> memory(index::Doc doc) const { return faded(memories.load(doc)); }
+  std::optional<Memory> memory(std::string_view id) const { return faded(memories.find(id)); }
+
+ private:
+  std::optional<Memory> faded(std::optional<Memory> found) const {
+    if (found) fading.apply(*found);
+    if (found && excluded.has(*found)) found->status = Status::kArchived;
+    return found;
+  }
+};
+
+}  // namespace om

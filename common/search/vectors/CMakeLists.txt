@@ -1,0 +1,1 @@
+om_library(vectors USES om_embedding om_index)

@@ -1,0 +1,154 @@
+#include "common/search/vectors/calibration.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/search/index/bytes.h"
+#include "common/search/simd/simd.h"
+
+namespace om::vectors {
+namespace {
+
+// Raise it with any change to the files of the cache, or to which text goes into a vector.
+constexpr std::uint64_t kCacheVersion = 1;
+
+constexpr std::string_view kUnrelated[] = {
+    "The volcano last erupted in the seventeenth century.",
+    "Could you check why the build is failing on my branch?",
+    "Prefers window seats.",
+    "How many minutes does an egg need?",
+    "The committee postponed its vote until spring.",
+    "My daughter starts school next week and I am a bit nervous.",
+    "SELECT name FROM customers WHERE id = 42",
+    "Thanks, that looks good to me!",
+    "Copper conducts heat better than steel.",
+    "Is a retired bus driver.",
+    "Who won the cup final last year?",
+    "The invoice was paid twice by mistake.",
+    "Write a short poem about the moon.",
+    "The function returns null when the list is empty.",
+    "We spent the afternoon walking by the river.",
+    "Has a sore throat.",
+    "What time does the train to the airport leave?",
+    "Interest rates rose for the third month running.",
+    "The button should be blue, with rounded corners.",
+    "She plays the trumpet in a brass band.",
+    "Translate this letter into Italian.",
+    "Permission denied while opening the log file.",
+    "I have been feeling much happier lately.",
+    "Whales migrate thousands of miles each year.",
+    "The contract can be ended with a month's notice.",
+    "Fold the flour gently into the batter.",
+    "Explain the proof of this theorem step by step.",
+    "The tap in the bathroom keeps dripping.",
+    "Wants the meeting notes by email.",
+    "The emperor's army crossed the mountains in winter.",
+    "Restart the router and try the connection again.",
+    "That jacket is too expensive for me.",
+};
+
+float cosine(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
+}
+
+void put_numbers(std::string& out, std::span<const float> numbers) {
+  index::put_string(out, {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()});
+}
+
+Vector take_numbers(std::string_view& in) {
+  const std::string_view bytes = index::take_string(in);
+  Vector numbers(bytes.size() / sizeof(float));
+  if (numbers.empty()) throw index::Unusable();
+  std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(float));
+  return numbers;
+}
+
+}  // namespace
+
+Path folder_of(const Store& store) { return store.index() / "vectors"; }
+
+Frame Frame::measure(embedding::Embedder& embedder) {
+  std::vector<Vector> vectors =
+      embedder.embed(std::vector<std::string>(std::begin(kUnrelated), std::end(kUnrelated)));
+  Frame frame;
+  frame.tag_ = embedder.tag();
+  frame.probe_ = vectors.front();
+  frame.mean_.resize(frame.probe_.size());
+  for (const Vector& vector : vectors) {
+    for (std::size_t at = 0; at < vector.size(); ++at) frame.mean_[at] += vector[at] / std::size(kUnrelated);
+  }
+
+  for (Vector& vector : vectors) vector = frame.centred({&vector, 1});
+  double squares = 0;
+  for (std::size_t at = 0; at < vectors.size(); ++at) {
+    for (std::size_t other = 0; other < at; ++other)
+      squares += std::pow(cosine(vectors[at], vectors[other]), 2);
+  }
+  constexpr std::size_t kPairs = std::size(kUnrelated) * (std::size(kUnrelated) - 1) / 2;
+  // No less than chance gives in so many dimensions; and not so much that nothing could be alike.
+  const double by_chance = 1.0 / static_cast<double>(frame.dimensions());
+  frame.spread_ = static_cast<float>(std::min(std::sqrt(std::max(squares / kPairs, by_chance)), 0.125));
+  frame.id_ = hash(frame.body(), kCacheVersion);
+  return frame;
+}
+
+std::optional<Frame> Frame::load(const Store& store) {
+  const std::string bytes = read_file_if_exists(folder_of(store) / "frame").value_or("");
+  std::string_view in = bytes;
+  try {
+    Frame frame;
+    frame.id_ = index::take<std::uint64_t>(in);
+    if (frame.id_ != hash(in, kCacheVersion)) return std::nullopt;
+    frame.tag_ = index::take_string(in);
+    frame.mean_ = take_numbers(in);
+    frame.probe_ = take_numbers(in);
+    frame.spread_ = take_numbers(in).front();
+    return frame;
+  } catch (const index::Unusable&) {
+    return std::nullopt;
+  }
+}
+
+std::string Frame::body() const {
+  std::string body;
+  index::put_string(body, tag_);
+  put_numbers(body, mean_);
+  put_numbers(body, probe_);
+  put_numbers(body, {&spread_, 1});
+  return body;
+}
+
+void Frame::save(const WriteAccess& access) const {
+  const Path path = folder_of(access.store()) / "frame";
+  const std::string bytes = std::string(index::bytes_of(id_)) + body();
+  if (read_file_if_exists(path) != bytes) replace_file(path, bytes, Durability::kCache);
+}
+
+std::string Frame::probe() { return std::string(kUnrelated[0]); }
+
+// A server's arithmetic differs a little with the size of a batch.
+bool Frame::recognises(const Vector& of_probe) const {
+  return of_probe.size() == probe_.size() && (of_probe == probe_ || cosine(of_probe, probe_) > 0.99);
+}
+
+std::size_t Frame::width() const {
+  constexpr std::size_t kStep = 8 * simd::kStride;
+  return (dimensions() + kStep - 1) / kStep * kStep;
+}
+
+Vector Frame::centred(std::span<const Vector> parts) const {
+  Vector sum(width());
+  for (const Vector& part : parts) {
+    if (part.size() != dimensions())
+      throw Error("the model's vectors have changed their size", "run om-dream");
+    if (cosine(part, part) == 0) continue;
+    for (std::size_t at = 0; at < part.size(); ++at) sum[at] += part[at] - mean_[at];
+  }
+  embedding::normalise(sum);
+  return sum;
+}
+
+}  // namespace om::vectors

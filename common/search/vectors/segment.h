@@ -1,0 +1,113 @@
+// The vectors of consecutive documents, in a file that never changes.
+//
+//   one bit a dimension, for the scan | a unit and eight bits a dimension, for rescoring | a hash of each
+//   text
+//
+// Its name says all else: "turns-<first>-<end>-<stamp>". Checksums (see index/checked.h) tie it to that name
+// and to its Frame, so the folder needs no manifest and no sync, and models are never mixed.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/base/os/mapping.h"
+#include "common/search/index/checked.h"
+#include "common/search/index/postings.h"
+#include "common/search/vectors/calibration.h"
+
+namespace om::vectors {
+
+using index::Doc;
+
+struct SegmentName {
+  std::string table;
+  Doc first = 0;
+  Doc end = 0;
+  std::uint64_t stamp = 0;
+
+  static std::optional<SegmentName> parse(std::string_view text);
+  std::string text() const;
+};
+
+// One document's part of each section.
+struct Row {
+  std::string_view bits;
+  std::string_view numbers;
+  std::uint64_t key = 0;
+};
+
+// A vector that many are compared with.
+class Probe {
+ public:
+  explicit Probe(const Vector& centred);
+
+  std::span<const std::uint8_t> bits() const { return bits_; }
+  double cosine(std::string_view numbers) const;
+
+ private:
+  std::vector<std::uint8_t> bits_;
+  std::vector<std::int16_t> numbers_;
+  float unit_;
+};
+
+Vector vector_in(std::string_view numbers);
+
+// A segment in the making.
+class Rows {
+ public:
+  void add(const Row& row);
+  void add(const Vector& centred, std::uint64_t key);
+
+  Doc size() const { return static_cast<Doc>(keys_.size() / sizeof(std::uint64_t)); }
+  std::size_t bytes() const { return bits_.size() + numbers_.size() + keys_.size(); }
+  std::string file(const SegmentName& name, const Frame& frame) const;
+
+ private:
+  std::string bits_;
+  std::string numbers_;
+  std::string keys_;
+};
+
+// For one thread. Any call may throw index::Unusable.
+class Segment {
+ public:
+  Segment(SegmentName name, const Frame& frame, const File& file);
+  Segment(SegmentName name, const Frame& frame, const Rows& rows);
+  Segment(const Segment&) = delete;
+  Segment& operator=(const Segment&) = delete;
+
+  const SegmentName& name() const { return name_; }
+  Doc first() const { return name_.first; }
+  Doc end() const { return name_.end; }
+  Doc size() const { return end() - first(); }
+  std::uint64_t bytes() const { return reader_.size(); }
+
+  // In how many bits each document from `from` on differs from `probe`.
+  void distances(const Probe& probe, Doc from, std::span<std::uint16_t> out) const;
+  std::string_view numbers(Doc doc) const;
+  std::uint64_t key(Doc doc) const;
+  Row row(Doc doc) const { return {bits(doc, 1), numbers(doc), key(doc)}; }
+  void check_all() const { reader_.read(0, reader_.size()); }
+
+ private:
+  std::string_view bits(Doc from, std::size_t count) const;
+  std::uint64_t bits_size() const { return width_ / 8; }
+  std::uint64_t numbers_size() const { return sizeof(float) + width_; }
+
+  SegmentName name_;
+  std::uint64_t width_;
+  Mapping mapping_;
+  std::string owned_;
+  index::CheckedReader reader_;
+};
+
+using Segments = std::vector<std::shared_ptr<const Segment>>;
+
+// Every segment in the cache that is of that table and frame, whether or not it still fits the table.
+Segments open_segments(const Store& store, const Frame& frame, std::string_view table);
+
+}  // namespace om::vectors

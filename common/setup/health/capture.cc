@@ -1,0 +1,112 @@
+// Whether om-capture runs, gets traffic, is trusted, and understands what it sees.
+#include <algorithm>
+#include <array>
+
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "common/setup/health/examination.h"
+#include "common/store/files/capture_files.h"
+
+namespace om::health {
+namespace {
+
+bool is_paused(const Examination& exam) {
+  const json::Document pauses(read_file_if_exists(capture::pauses_path(exam.store)).value_or(""));
+  return std::ranges::any_of(pauses.root().items(), [&](json::Value pause) {
+    return parse_time(pause["until"].str()).value_or(Time::max()) > exam.report.time;
+  });
+}
+
+// Returns when the oldest file was last written.
+Time measure_spool(Examination& exam) {
+  Time oldest = exam.report.time;
+  for (const std::string& name : list_directory(exam.store.spool())) {
+    const Stamp stamp = stamp_of(exam.store.spool() / name).value_or(Stamp{});
+    exam.report.capture.spool_bytes += stamp.size;
+    if (stamp.size > 0) oldest = std::min(oldest, modified(stamp));
+  }
+  return oldest;
+}
+
+// The proxy's warnings name a host, where turns name a source.
+std::string source_at(std::string_view place) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSites{
+      {{"chatgpt.com", "chatgpt"},
+       {"claude.ai", "claude_ai"},
+       {"gemini.google.com", "gemini_web"},
+       {"grok.com", "grok"},
+       {"www.perplexity.ai", "perplexity"}}};
+  const auto* site =
+      std::ranges::find_if(kSites, [&](const auto& each) { return place.starts_with(each.first); });
+  return site == kSites.end() ? "" : std::string(site->second);
+}
+
+// One chat that gives no turn may be an odd one. Several since the last that did are a change of format.
+void read_warnings(Examination& exam) {
+  constexpr std::uint64_t kTelling = 3;
+  Counts failures;
+  for (const LogEntry& entry : exam.log) {
+    if (entry.tool != "om-capture" || entry.severity == Severity::kNote) continue;
+    const Mishap mishap{entry.time,
+                        om::describe(Problem{.file = entry.problem.file, .cause = entry.problem.cause})};
+    exam.report.capture.last_error = mishap;
+    const std::string name = source_at(entry.problem.file);
+    if (name.empty()) continue;
+    Source& source = exam.report.sources[name];
+    source.last_error = mishap;
+    const bool is_current =
+        source.last_success < entry.time && exam.report.time - entry.time < std::chrono::weeks(1);
+    if (!is_current || ++failures[name] != kTelling) continue;
+    source.has_stopped = true;
+    exam.problem({"source." + name, name + ": " + mishap.message,
+                  exam.advice("om-parse", {"EXPORT"}) + " | " + exam.advice("om-score", {"--quiet"}),
+                  entry.problem.remedy});
+  }
+}
+
+}  // namespace
+
+void examine_capture(Examination& exam) {
+  Capture& capture = exam.report.capture;
+  const setup::FoundJob* service = job_running(exam.jobs, exam.installation, "om-capture");
+  capture.starts_at_login = service != nullptr;
+  if (service == nullptr && !stamp_of(capture::capture_directory(exam.store))) return;
+
+  const auto running = setup::running_address(exam.store);
+  capture.address = running ? running->text() : "";
+  capture.is_paused = is_paused(exam);
+  capture.trusted = trusted_by(exam.installation);
+  const Time spooled = measure_spool(exam);
+  read_warnings(exam);
+  const std::string pac = setup::pac_url(running ? *running : setup::configured_address(exam.config));
+  setup::Words unrouted;
+  for (const setup::Route& route : setup::read_routes())
+    (route.leads_to(pac) ? capture.routed : unrouted).push_back(route.title());
+
+  const std::string set_up = exam.advice("om-init", {"--capture"});
+  const std::string start =
+      service != nullptr && service->is_by_init
+          ? setup::shell_line(setup::Unit(exam.installation, service->manager, "capture").restart_command())
+          : exam.advice("om-capture") + " | " + exam.advice("om-score");
+  if (const auto missing = service != nullptr ? setup::missing_tool(service->words) : std::nullopt) {
+    exam.problem({"capture", "the service runs " + *missing + ", which is not there", set_up});
+  } else if (!running && (capture.starts_at_login || !capture.routed.empty())) {
+    exam.problem({"capture", "om-capture is not running, so chats in the browser are not recorded", start,
+                  capture.last_error ? "its last message was: " + capture.last_error->message : ""});
+  } else if (running && exam.report.time - spooled > kOverdue) {
+    exam.problem({"capture", "captured turns have waited " + exam.ago(spooled) + " for om-score", start,
+                  "they are safe, and are stored when om-capture starts again"});
+  }
+  if (!capture.routed.empty() && capture.trusted.empty()) {
+    exam.problem({"capture", "browsers are sent to om-capture, but nothing trusts its CA",
+                  exam.advice("om-capture", {"--trust"})});
+  }
+  if (!exam.receipt.pac.empty() && !unrouted.empty()) {
+    exam.problem(
+        {"capture", join(unrouted, ", ") + ": the proxy setting does not lead to om-capture", set_up});
+  }
+  if (capture.is_paused)
+    exam.note({"capture", "recording is paused", exam.advice("om-capture", {"--resume"})});
+}
+
+}  // namespace om::health

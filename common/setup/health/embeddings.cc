@@ -1,0 +1,54 @@
+// Search by meaning: which model, what waits for it, and why it fails.
+#include "common/search/query/recall.h"
+#include "common/search/vectors/last_error.h"
+#include "common/setup/health/examination.h"
+
+namespace om::health {
+namespace {
+
+// Without `shelf`, none has a vector.
+void count_vectors(const index::Table& table, std::optional<vectors::Shelf> shelf, Embeddings& report) {
+  if (shelf) shelf->check_all();
+  std::uint64_t waiting = 0;
+  for (const auto [first, end] : shelf ? shelf->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
+    for (index::Doc doc = first; doc < end; ++doc) waiting += table.is_hidden(doc) ? 0 : 1;
+  }
+  report.waiting += waiting;
+  report.vectors += table.size() - table.hidden_in_order().size() - waiting;
+}
+
+}  // namespace
+
+void examine_embeddings(Examination& exam) {
+  const auto choice = embedding::configured_choice(exam.config);
+  if (!choice) return;
+  Embeddings& report = exam.report.embeddings.emplace();
+  const auto frame = vectors::Frame::load(exam.store);
+  bool is_of_this_model = false;
+  try {
+    const std::string tag = open_embedder(exam.store, exam.config, *choice)->tag();
+    is_of_this_model = frame && frame->tag() == tag;
+  } catch (const Error& error) {
+    exam.problem({.subject = "embeddings", .message = error.what(), .hint = error.problem().remedy});
+  }
+
+  Diagnostics told_elsewhere("", [](std::string_view) {});
+  Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
+    report = {
+        .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
+    for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),
+                                  vectors::Documents(shelves.memories, shelves.excluded)})
+      count_vectors(documents.table(), is_of_this_model ? shelves.meanings.shelf(documents) : std::nullopt,
+                    report);
+  });
+  if (const auto trouble = vectors::last_trouble(exam.store)) {
+    report.last_error = {trouble->time, trouble->problem.cause};
+    exam.problem({.subject = "embeddings",
+                  .message = "the embeddings last failed " + exam.ago(trouble->time) +
+                             " ago: " + trouble->problem.cause,
+                  .command = exam.advice("om-dream"),
+                  .hint = trouble->problem.remedy});
+  }
+}
+
+}  // namespace om::health

@@ -1,0 +1,68 @@
+// The judges of om-dream: which are in use; and of a language model, what waits for it, what it has cost, and
+// why it is not getting on.
+#include <fmt/core.h>
+
+#include "common/memory/judge/install.h"
+#include "common/memory/llm/backlog.h"
+#include "common/memory/llm/run_llm.h"
+#include "common/search/query/recall.h"
+#include "common/setup/health/examination.h"
+
+namespace om::health {
+
+void examine_judge(Examination& exam) {
+  Judge& report = exam.report.judge;
+  report.is_local = exam.config.flag("judge.local").value_or(false);
+  const auto settings = model::Settings::of(exam.config);
+  if (settings) report.assistant = settings->name;
+  if (report.is_local && !judge::is_local_installed(exam.store)) {
+    // Choosing the local judge turns the assistant off.
+    const std::string then =
+        settings && settings->judge ? " && " + exam.advice("om-init", {"--judge", settings->name}) : "";
+    exam.problem({"judge", "the local judge is on, but not installed on this device",
+                  exam.advice("om-init", {"--judge", "local"}) + then});
+  }
+  if (!report.is_local && !settings) {
+    exam.note({"judge", "rules alone keep only plain statements, and a judge finds more",
+               exam.advice("om-init", {"--judge", "local"}), "see onememory-models(7)"});
+  }
+}
+
+void examine_model(Examination& exam) {
+  const auto settings = model::Settings::of(exam.config);
+  if (!settings) return;
+  const model::Ledger ledger(exam.store, settings->name);
+  Model& report = exam.report.model.emplace();
+  report = {.name = settings->name,
+            .today = ledger.today(),
+            .ever = ledger.ever(),
+            .daily_tokens = settings->daily_tokens,
+            .outcome = read_outcome(exam.store, model::kOutcomeName)};
+  Diagnostics told_elsewhere("", [](std::string_view) {});
+  const auto pending = Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
+    return pending_turns(shelves.turns, ledger, *settings, exam.config);
+  });
+  report.pending = pending.size();
+  for (const model::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;
+
+  const std::string waiting = counted(report.pending, "turn waits", "turns wait") + " for the model";
+  try {
+    open_model(*settings, exam.store);
+  } catch (const Error& error) {
+    return exam.problem({.subject = "model", .message = error.what(), .hint = error.problem().remedy});
+  }
+  if (pending.empty()) return;
+  if (report.outcome.is_failing()) {
+    const Problem& error = report.outcome.last_error->problem;
+    exam.problem({"model", "the model was not asked, or failed: " + error.cause, exam.advice("om-dream"),
+                  error.remedy});
+  } else if (report.failed > 0) {
+    exam.note({"model", fmt::format("{}, which has failed on {} of them", waiting, report.failed), "",
+               "they are tried again, after three failures once a day"});
+  }
+  if (ledger.is_out_of_budget()) {
+    exam.note({"model", waiting + ", whose budget for today is spent", "", R"(see "model.daily_tokens")"});
+  }
+}
+
+}  // namespace om::health

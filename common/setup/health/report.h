@@ -1,0 +1,129 @@
+// What om-status tells. om-status(1) describes its JSON.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/json/writer.h"
+#include "common/cli/log.h"
+#include "common/memory/llm/ledger.h"
+
+namespace om::health {
+
+using Counts = std::map<std::string, std::uint64_t>;
+
+struct Issue {
+  std::string subject;  // Such as "schedule" or "source.codex".
+  std::string message;
+  std::string command;  // That mends it.
+  std::string hint;
+};
+
+struct Mishap {
+  Time time;
+  std::string message;
+};
+
+struct Source {
+  std::uint64_t turns = 0;
+  std::uint64_t memories = 0;
+  std::uint64_t unread = 0;          // Records that om-parse would print now.
+  std::optional<Time> last_success;  // Its newest turn in the store.
+  std::optional<Mishap> last_error;
+  bool has_stopped = false;
+};
+
+struct Assistant {
+  std::string name;
+  std::string title;
+  bool has_mcp = false;
+  bool takes_hooks = false;
+  std::map<std::string, std::optional<Time>> hooks;  // From each event that is wired to when it last fired.
+};
+
+struct Capture {
+  std::string address;  // Empty unless it is running.
+  bool is_paused = false;
+  bool starts_at_login = false;
+  std::vector<std::string> routed;  // Network services, or "GNOME".
+  std::vector<std::string> trusted;
+  std::uint64_t spool_bytes = 0;
+  std::optional<Mishap> last_error;
+};
+
+struct Model {
+  std::string name;
+  std::uint64_t pending = 0;
+  std::uint64_t failed = 0;  // Of those.
+  model::Usage today;
+  model::Usage ever;
+  std::uint64_t daily_tokens = 0;
+  Outcome outcome;
+};
+
+struct Judge {
+  bool is_local = false;
+  std::string assistant;  // Or the name of the model that takes its place. Empty if there is neither.
+};
+
+struct Embeddings {
+  std::string model;
+  std::string url;             // Empty for a model in process.
+  std::size_t dimensions = 0;  // 0 before its first vector.
+  std::uint64_t vectors = 0;
+  std::uint64_t waiting = 0;
+  std::optional<Mishap> last_error;
+};
+
+struct Schedule {
+  std::string manager;  // Empty unless it is in place.
+  bool backs_up = false;
+  std::optional<Time> last_backup;
+};
+
+struct Device {
+  bool is_this = false;
+  Time last_write;
+};
+
+struct Repeated {
+  LogEntry last;
+  std::uint64_t count = 0;
+};
+
+// Of every profile.
+struct Report {
+  Time time;
+  Path store;
+  std::uint64_t turns = 0;
+  std::uint64_t undreamt = 0;
+  Counts memories_by_status;
+  Counts memories_by_category;  // Active ones only, as in `sources`.
+  Counts bytes_by_folder;
+  std::map<std::string, Source> sources;
+  Outcome dream;
+  Judge judge;
+  std::optional<Model> model;
+  std::optional<Embeddings> embeddings;
+  Capture capture;
+  std::vector<Assistant> assistants;
+  Schedule schedule;
+  std::map<std::string, Device> devices;
+  std::vector<Repeated> log;  // Errors and warnings of the last week, newest first.
+  std::vector<Issue> problems;
+  std::vector<Issue> notes;  // Worth knowing, but perhaps meant.
+
+  std::uint64_t unread() const;
+};
+
+std::uint64_t total(const Counts& counts);
+
+void write_json(json::Writer& out, const Report& report);
+
+// "3 days", "1 minute".
+std::string describe(Time::duration duration);
+
+}  // namespace om::health

@@ -1,0 +1,11 @@
+// Gemini CLI runs no hook and no MCP server in a folder that the user has not trusted, and does not say so.
+#pragma once
+
+#include "common/setup/install/clients.h"
+
+namespace om::setup {
+
+// Whether the client would run ours in `folder`. Throws Error if its settings cannot be parsed.
+bool trusts_folder(const Client& client, const Path& folder);
+
+}  // namespace om::setup

@@ -1,0 +1,1 @@
+om_library(verify USES om_compression om_cortex)

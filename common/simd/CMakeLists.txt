@@ -1,3 +1,0 @@
-om_library(simd SOURCES bits.cc numbers.cc)
-# In every kind of build: the loops of numbers.cc are left to the compiler to vectorise.
-target_compile_options(om_simd PRIVATE -O3 -fno-trapping-math -fno-math-errno)

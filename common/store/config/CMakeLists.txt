@@ -1,0 +1,1 @@
+om_library(config USES om_files)

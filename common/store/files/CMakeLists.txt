@@ -1,0 +1,1 @@
+om_library(files USES om_os om_records)

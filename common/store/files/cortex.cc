@@ -1,0 +1,114 @@
+#include "common/store/files/cortex.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "common/base/util/hash.h"
+#include "common/store/files/progress.h"
+#include "common/store/records/record.h"
+
+namespace om {
+namespace {
+
+constexpr std::string_view kExtension = ".json";
+constexpr std::size_t kSealDigits = 6;  // For each field.
+
+std::string seal_of(const Memory& memory) {
+  const std::array<std::string_view, 5> fields{memory.text, name_of(memory.category), name_of(memory.status),
+                                               memory.pinned ? "pinned" : "", memory.project};
+  std::string seal;
+  for (const std::string_view field : fields) seal += to_hex(hash(field)).substr(0, kSealDigits);
+  return seal;
+}
+
+std::optional<Edit> edit_since(std::string_view old_seal, const Memory& memory) {
+  const std::string seal = seal_of(memory);
+  if (old_seal == seal) return std::nullopt;
+  const auto changed = [&](std::size_t field) {
+    return old_seal.size() != seal.size() ||
+           old_seal.substr(field * kSealDigits, kSealDigits) != seal.substr(field * kSealDigits, kSealDigits);
+  };
+  Edit edit{.memory = memory.id};
+  if (changed(0)) edit.text = memory.text;
+  if (changed(1)) edit.category = memory.category;
+  if (changed(2)) edit.status = memory.status;
+  if (changed(3)) edit.pinned = memory.pinned;
+  if (changed(4)) edit.project = memory.project;
+  return edit;
+}
+
+std::string sealed_text(Memory memory) {
+  memory.extra.push_back({"seal", fmt::format("\"{}\"", seal_of(memory))});
+  return to_json(memory, json::Layout::kIndented) + '\n';
+}
+
+}  // namespace
+
+CortexListing list_cortex(const Store& store) {
+  CortexListing listing;
+  for (const std::string_view category : kCategoryNames) {
+    const std::vector<std::string> names = list_directory(store.cortex() / category);
+    if (names.empty()) continue;
+    const File folder(store.cortex() / category, O_RDONLY | O_DIRECTORY);
+    auto place = listing.end();
+    for (const std::string& name : names) {
+      struct stat status {};
+      if (!name.ends_with(kExtension) || ::fstatat(folder.descriptor(), name.c_str(), &status, 0) != 0)
+        continue;
+      place = std::next(
+          listing.emplace_hint(place, fmt::format("{}/{}", category, name), digest(Stamp::from(status))));
+    }
+  }
+  return listing;
+}
+
+std::string cortex_name(Category category, std::string_view id) {
+  return fmt::format("{}/{}{}", name_of(category), id, kExtension);
+}
+
+std::string_view id_in(std::string_view name) {
+  name.remove_suffix(kExtension.size());
+  return name.substr(name.find('/') + 1);
+}
+
+std::optional<MemoryFile> read_memory_file(const Store& store, const std::string& name) {
+  auto file = File::open_if_exists(store.cortex() / name);
+  if (!file) return std::nullopt;
+  const std::uint64_t stamp = digest(file->stamp());
+  const std::string text = file->read_rest();
+  if (text.find_first_not_of('\0') == std::string::npos) return std::nullopt;
+  try {
+    json::Document document;
+    const json::Value object = parse_or_throw(document, text);
+    if (object.is_object() && !object["v"].exists() && !object["seal"].exists()) return std::nullopt;
+    if (kind_of(object) != "memory") throw Error(R"("kind" must be "memory")");
+    Memory memory = read_memory(object);
+    if (memory.id != id_in(name) || !is_memory_id(memory.id)) {
+      throw Error(R"("id" must be the file's name, in lower-case letters and digits)");
+    }
+    if (memory.profile.empty()) memory.profile = kDefaultProfile;
+    auto edit = edit_since(object["seal"].str(), memory);
+    return MemoryFile{std::move(memory), stamp, std::move(edit)};
+  } catch (const Error& error) {
+    Problem problem = error.at(file->path().string(), error.problem().line);
+    problem.remedy += problem.remedy.empty() ? "" : "; ";
+    problem.remedy += "the file is left as it is until you mend it, or empty it to have it written anew";
+    throw Error(problem);
+  }
+}
+
+bool is_cut_short(const Store& store, const std::string& name, const Memory& memory) {
+  std::string text = read_file_if_exists(store.cortex() / name).value_or("");
+  text.erase(text.find_last_not_of('\0') + 1);
+  return name == cortex_name(memory.category, memory.id) && sealed_text(memory).starts_with(text);
+}
+
+std::uint64_t write_memory_file(const WriteAccess& access, const Memory& memory, Durability durability) {
+  const Path path = access.store().cortex() / cortex_name(memory.category, memory.id);
+  replace_file(path, sealed_text(memory), durability);
+  return digest(stamp_of(path).value_or(Stamp{}));
+}
+
+}  // namespace om

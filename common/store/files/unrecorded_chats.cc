@@ -1,0 +1,61 @@
+#include "common/store/files/unrecorded_chats.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "common/base/os/files.h"
+#include "common/base/util/hash.h"
+#include "common/base/util/strings.h"
+#include "common/store/files/capture_files.h"
+
+namespace om {
+namespace {
+
+std::vector<std::uint64_t> turn_keys(const Turn& turn) {
+  std::vector<std::uint64_t> keys = identity_keys(turn);
+  if (turn.id.empty()) keys.erase(keys.begin());
+  return keys;
+}
+
+std::uint64_t conversation_key(const Turn& turn) {
+  return hash_fields({"conversation", turn.source, turn.conversation});
+}
+
+}  // namespace
+
+Withheld::Withheld(const Store& store) : path_(capture::withheld_path(store)) {
+  const std::string lines = read_file_if_exists(path_).value_or("");
+  for (const std::string_view line : split(lines, '\n')) {
+    if (const auto key = parse_integer<std::uint64_t>(line, 16)) keys_.insert(*key);
+  }
+}
+
+bool Withheld::has_turn(const Turn& turn) const {
+  return !keys_.empty() &&
+         std::ranges::any_of(turn_keys(turn), [this](std::uint64_t key) { return keys_.contains(key); });
+}
+
+bool Withheld::has_conversation_of(const Turn& turn) const { return keys_.contains(conversation_key(turn)); }
+
+void Withheld::add_turn(const Turn& turn) { add(turn_keys(turn)); }
+
+void Withheld::add_conversation_of(const Turn& turn) {
+  add(turn.conversation.empty() ? turn_keys(turn) : std::vector{conversation_key(turn)});
+}
+
+void Withheld::add(const std::vector<std::uint64_t>& keys) {
+  std::string lines;
+  for (const std::uint64_t key : keys) {
+    if (keys_.insert(key).second) lines += "\n" + to_hex(key);
+  }
+  if (lines.empty()) return;
+  // Each key follows its newline, so one that a crash tore does not spoil the next.
+  make_directories(path_.parent_path());
+  File file(path_, O_WRONLY | O_CREAT | O_APPEND);
+  if (file.stamp().size == 0) sync_directory(path_.parent_path());
+  file.write(lines);
+  file.sync();
+}
+
+}  // namespace om

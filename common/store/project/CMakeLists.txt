@@ -1,0 +1,1 @@
+om_library(project USES om_config om_os om_records)

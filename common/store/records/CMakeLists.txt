@@ -1,0 +1,1 @@
+om_library(records USES om_text om_json)

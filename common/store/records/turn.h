@@ -1,0 +1,60 @@
+// A turn: one message from the user, and the visible reply. See onememory-records(5).
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/store/records/fields.h"
+
+namespace om {
+
+struct Command {
+  std::string run;
+  bool failed = false;
+  ExtraFields extra;
+  bool operator==(const Command&) const = default;
+};
+
+// An empty string is a missing field. A stored turn always has id, source, time, profile and salience.
+struct Turn {
+  std::string id;
+  std::string source;
+  std::string conversation;
+  std::optional<Time> time;
+  std::string user;
+  std::string assistant;
+  std::string model;
+  std::string project;
+  std::string repo;
+  std::string origin;
+  std::vector<std::string> aliases;
+  std::string profile;
+  std::vector<Command> commands;
+  std::vector<std::string> files;
+  bool unattended =
+      false;  // A script sent the prompt (`claude -p`, `codex exec`), perhaps with no one there.
+  std::optional<double> salience;
+  std::vector<std::string> signals;
+  ExtraFields extra;
+
+  bool operator==(const Turn&) const = default;
+};
+
+// Throws Error, with no place, if a field has the wrong type or there is no text at all.
+Turn read_turn(json::Value object);
+void write_json(json::Writer& out, const Turn& turn);
+
+// The id of a turn that came without one. Call it after redaction and before a missing time is filled in.
+std::string derive_id(const Turn& turn);
+
+// Turns that share any of these keys are versions of one turn. The first stands for source and id, the
+// others for the aliases, which hold across sources.
+std::vector<std::uint64_t> identity_keys(const Turn& turn);
+std::uint64_t identity_key(std::string_view source, std::string_view id);
+
+// Which of two versions readers take. A strict order on content alone, so arrival order never matters.
+bool is_fuller(const Turn& a, const Turn& b);
+
+}  // namespace om

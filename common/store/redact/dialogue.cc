@@ -1,0 +1,57 @@
+#include "common/store/redact/dialogue.h"
+
+#include <algorithm>
+
+#include "common/base/util/hash.h"
+#include "common/base/util/utf8.h"
+#include "common/store/redact/passwords.h"
+#include "common/store/redact/secrets.h"
+
+namespace om {
+
+Asked asked_in(std::string_view reply) {
+  // What is said earlier in a long reply is not what the next words answer.
+  constexpr std::size_t kEnd = 700;
+  static const re2::RE2 cue(
+      R"((?i:pass[ wpce]|pw|token|secret|credential|key\b|\bpin\b|otp|phrase|mnemonic|words|code\W*(?:\?|from|you|that|sent)|)"
+      R"(kennwort|wachtwoord|contrase|senha|code\W*$)|ароль|密码|密碼|パスワード|비밀번호)",
+      re2::RE2::Latin1);
+  reply.remove_prefix(clip(reply, reply.size() - std::min(reply.size(), kEnd)).size());
+  if (!finds(reply, cue)) return Asked::kNothing;
+  const std::vector<guess::Word> words = guess::words_of(reply);
+  Asked asked = Asked::kNothing;
+  for (guess::Words rest = words; !rest.empty();)
+    asked = std::max(asked, guess::asked_in(guess::take_sentence(rest)));
+  return asked;
+}
+
+std::vector<std::string_view> answer_in(std::string_view prompt, Asked asked) {
+  constexpr std::size_t kStart = 200;
+  if (asked == Asked::kNothing) return {};
+  return guess::answer_in(
+      guess::words_of(clip(prompt, std::min(prompt.find_first_of(" \n", kStart), 2 * kStart))), asked);
+}
+
+std::optional<Asked> Dialogues::follow(const Turn& turn) {
+  constexpr std::size_t kMostSteps = 64;
+  std::vector<Step>& steps = conversations_[hash_fields(
+      {turn.source, turn.conversation.empty() ? turn.project : turn.conversation})];
+  const Step step{hash(turn.id.empty() ? turn.user : turn.id), turn.time, asked_in(turn.assistant)};
+  // Its own earlier versions do not count, nor does what came after them.
+  const auto own = std::ranges::find(steps, step.turn, &Step::turn);
+  const auto place =
+      !turn.id.empty() && own != steps.end() ? own : std::ranges::find_if(steps, [&](const Step& other) {
+        return (other.turn == step.turn && &other == &steps.back()) ||
+               (other.time && step.time && other.time > step.time);
+      });
+  const auto asked = place == steps.begin() ? std::nullopt : std::optional(place[-1].asked);
+  if (place != steps.end() && place->turn == step.turn) {
+    place->asked = std::max(place->asked, step.asked);
+  } else if (asked != Asked::kNothing || step.asked != Asked::kNothing) {
+    steps.insert(place, step);
+  }
+  if (steps.size() > kMostSteps) steps.erase(steps.begin());
+  return asked;
+}
+
+}  // namespace om

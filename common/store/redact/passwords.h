@@ -1,0 +1,18 @@
+// Passwords and passphrases that are known by the words around them.
+#pragma once
+
+#include <string_view>
+
+#include "common/store/redact/dialogue.h"
+#include "common/store/redact/words.h"
+
+namespace om::guess {
+
+// For a text in which passwords or logging in are spoken of.
+Secrets said_passwords(std::string_view text);
+
+Asked asked_in(Words sentence);
+// What `words` give in answer to that.
+Secrets answer_in(Words words, Asked asked);
+
+}  // namespace om::guess

@@ -1,0 +1,263 @@
+// Most text has no cue, and is done after one pass. A pattern is compiled when its cue first turns up.
+#include "common/store/redact/scanner.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <stdexcept>
+
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/store/redact/cues.h"
+#include "common/store/redact/shapes.h"
+
+namespace om {
+namespace {
+
+// What one rule takes can uncover a secret for a rule before it.
+constexpr int kMostPasses = 4;
+
+std::vector<SecretRule> all_rules() {
+  std::vector<SecretRule> rules = later_rules();
+  for (SecretRule& rule : latest_rules()) rules.emplace_back(std::move(rule)).since = Edition::kCurrent;
+  return rules;
+}
+
+class BuiltInRules {
+ public:
+  static const BuiltInRules& get() {
+    static const BuiltInRules table;
+    return table;
+  }
+
+  const re2::RE2& pattern(std::size_t rule) const {
+    Lazy& lazy = patterns_[rule];
+    std::call_once(lazy.once, [&] {
+      re2::RE2::Options over_bytes(re2::RE2::Latin1);
+      over_bytes.set_max_mem(32 * kMiB);
+      lazy.compiled = std::make_unique<re2::RE2>(rules[rule].pattern, over_bytes);
+    });
+    if (!lazy.compiled->ok()) throw std::logic_error("a rule for secrets: " + lazy.compiled->error());
+    return *lazy.compiled;
+  }
+
+  // More cues would move the bounds within which an earlier edition looks.
+  const Cues& cues(Edition edition) const {
+    if (edition == Edition::kCurrent) {
+      static const Cues all(rules);
+      return all;
+    }
+    static const Cues earlier(
+        {rules.begin(), std::ranges::find(rules, Edition::kCurrent, &SecretRule::since)});
+    return earlier;
+  }
+
+  const std::vector<SecretRule> rules = all_rules();
+
+ private:
+  struct Lazy {
+    std::once_flag once;
+    std::unique_ptr<re2::RE2> compiled;
+  };
+  mutable std::vector<Lazy> patterns_ = std::vector<Lazy>(rules.size());
+};
+
+Cues::Rules rules_among(std::span<const Cues::Hit> hits) {
+  Cues::Rules rules;
+  for (const Cues::Hit& hit : hits) rules |= hit.rules;
+  return rules;
+}
+
+// The parts of `text` in which a match of that rule can lie. They do not overlap.
+std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::size_t rule,
+                                         SecretRule::Reach reach, std::string_view text) {
+  constexpr std::size_t kBeforeCue = 64;
+  const auto end_of_line = [&](std::size_t from) { return std::min(text.find('\n', from), text.size()); };
+  std::vector<std::string_view> parts;
+  std::size_t begin = 0;
+  std::size_t line_end = 0;
+  std::size_t end = 0;
+  for (const Cues::Hit& hit : hits) {
+    if (!hit.rules[rule] || hit.last <= line_end) continue;
+    if (const std::size_t start = hit.first - std::min(hit.first, kBeforeCue); parts.empty() || start > end) {
+      begin = start;
+      parts.emplace_back();
+    }
+    line_end = reach == SecretRule::Reach::kText ? text.size() : end_of_line(hit.last);
+    end = reach == SecretRule::Reach::kNextLine ? end_of_line(line_end + 1) : line_end;
+    parts.back() = text.substr(begin, end - begin);
+  }
+  return parts;
+}
+
+// The same for SecretRule::Reach::kAround. No word is cut.
+std::vector<std::string_view> parts_around(std::span<const Cues::Hit> hits, std::size_t rule,
+                                           std::string_view text) {
+  constexpr std::size_t kBefore = 120;
+  constexpr std::size_t kAfter = 240;
+  std::vector<std::string_view> parts;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  for (const Cues::Hit& hit : hits) {
+    if (!hit.rules[rule]) continue;
+    if (std::size_t start = hit.first - std::min(hit.first, kBefore); parts.empty() || start > end) {
+      while (start > end && !is_space(text[start - 1])) --start;
+      begin = start;
+      parts.emplace_back();
+    }
+    end = std::clamp(hit.last + kAfter, end, text.size());
+    while (end < text.size() && !is_space(text[end])) ++end;
+    parts.back() = text.substr(begin, end - begin);
+  }
+  return parts;
+}
+
+std::vector<std::string_view> search(const SecretRule& rule, std::span<const std::string_view> parts) {
+  std::vector<std::string_view> secrets;
+  for (const std::string_view part : parts) std::ranges::copy(rule.search(part), std::back_inserter(secrets));
+  return secrets;
+}
+
+// What is between the tags, if `secret` is such a span.
+std::string_view private_part(std::string_view secret) {
+  if (!secret.starts_with('<') || !to_lower(secret.substr(0, 8)).starts_with("<private")) return {};
+  secret.remove_prefix(secret.find('>') + 1);
+  return trim(secret.substr(0, secret.rfind("</")));
+}
+
+bool is_no_part_of_marker(const Suspect& suspect) { return !contains(kRedacted, suspect.secret); }
+
+}  // namespace
+
+void Scanner::redact(std::string& text, Guess guess) {
+  if (text.empty()) return;
+  for (int pass = 0; pass < (edition_ == Edition::kFirst ? 1 : kMostPasses); ++pass) {
+    bool changed = apply_built_in(text, guess);
+    for (const OwnPattern& pattern : own_) {
+      const std::string_view whole = text;
+      if (pass == 0) changed |= apply(*pattern, {.confirms = is_no_part_of_marker}, {&whole, 1}, text);
+    }
+    if (!changed) return;
+  }
+}
+
+void Scanner::redact_answer(std::string& prompt, Asked asked) {
+  if (edition_ != Edition::kCurrent) return;
+  for (int pass = 0; pass < kMostPasses && take_parts(answer_in(prompt, asked), prompt); ++pass)
+    redact(prompt);
+}
+
+bool Scanner::apply_built_in(std::string& text, Guess guess) {
+  const BuiltInRules& table = BuiltInRules::get();
+  std::vector<Cues::Hit> hits = table.cues(edition_).find(text);
+  Cues::Rules cued = rules_among(hits);
+  bool changed = false;
+  for (std::size_t at = 0; at < table.rules.size(); ++at) {
+    const SecretRule& rule = table.rules[at];
+    if ((!cued[at] && !rule.cues.empty()) || rule.since > edition_) continue;
+    const std::vector<std::string_view> parts = rule.cues.empty() ? std::vector<std::string_view>{text}
+                                                : rule.reach == SecretRule::Reach::kAround
+                                                    ? parts_around(hits, at, text)
+                                                    : parts_near(hits, at, rule.reach, text);
+    if (rule.search == nullptr ? !apply(table.pattern(at), rule, parts, text)
+                               : guess == Guess::kNever || !take_parts(search(rule, parts), text)) {
+      continue;
+    }
+    changed = true;
+    hits = table.cues(edition_).find(text);
+    cued = rules_among(hits);
+  }
+  return changed;
+}
+
+bool Scanner::take_parts(std::vector<std::string_view> secrets, std::string& text) {
+  std::erase_if(secrets, [](std::string_view secret) { return contains(kRedacted, secret); });
+  if (secrets.empty()) return false;
+  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
+  std::string result;
+  std::size_t copied = 0;
+  for (const std::string_view secret : secrets) {
+    const auto begin = static_cast<std::size_t>(secret.data() - text.data());
+    if (begin >= copied) result.append(text, copied, begin - copied).append(kRedacted);
+    copied = std::max(copied, begin + secret.size());
+    note(secret, true);
+  }
+  text = result.append(text, copied);
+  has_met_any_ = true;
+  return true;
+}
+
+bool Scanner::apply(const re2::RE2& pattern, const SecretRule& rule, std::span<const std::string_view> parts,
+                    std::string& text) {
+  std::array<re2::StringPiece, 16> groups;
+  const int count = std::min<int>(pattern.NumberOfCapturingGroups() + 1, groups.size());
+  const auto view = [](re2::StringPiece piece) { return std::string_view(piece.data(), piece.size()); };
+  const auto offset = [&](std::string_view piece) {
+    return static_cast<std::size_t>(piece.data() - text.data());
+  };
+  std::string result;
+  std::size_t copied = 0;
+  for (const std::string_view part : parts) {
+    const std::size_t end = offset(part) + part.size();
+    for (std::size_t from = offset(part); from < end;) {
+      if (!pattern.Match(text, from, end, re2::RE2::UNANCHORED, groups.data(), count)) break;
+      const auto* group = std::find_if(groups.data() + 1, groups.data() + count,
+                                       [](re2::StringPiece piece) { return piece.data() != nullptr; });
+      const std::string_view secret = view(group == groups.data() + count ? groups[0] : *group);
+      const std::size_t begin = offset(secret);
+      const Suspect suspect{secret, view(groups[0]), std::string_view(text).substr(0, begin)};
+      from = std::max(from + 1, begin + secret.size());
+      if (secret.empty() || (rule.confirms != nullptr && !rule.confirms(suspect))) continue;
+      has_met_any_ = true;
+      if (edition_ != Edition::kFirst && rule.spares != nullptr && rule.spares(suspect)) continue;
+      if (edition_ == Edition::kCurrent && !rule.cues.empty() && is_false_alarm(suspect)) continue;
+      note(secret, suspect.before.substr(0, suspect.before.find_last_not_of(" \"'`") + 1).ends_with(" is"));
+      result.append(text, copied, begin - copied).append(kRedacted);
+      copied = begin + secret.size();
+    }
+  }
+  if (copied == 0) return false;
+  text = result.append(text, copied);
+  return true;
+}
+
+void Scanner::take(std::string& text) {
+  has_met_any_ = true;
+  note(text);
+  text = kRedacted;
+}
+
+// A plain word in a setting is often the name of something else too; one that was said to be a password is
+// not.
+void Scanner::note(std::string_view secret, bool was_said) {
+  constexpr std::size_t kMostEchoes = 32;  // Each costs a pass over the record.
+  if (edition_ == Edition::kFirst) return;
+  const bool is_current = edition_ == Edition::kCurrent;
+  if (const std::string_view inner = private_part(secret); is_current && !inner.empty()) {
+    has_met_private_words_ |= !shape::is_distinctive(inner) || std::ranges::none_of(inner, is_alpha);
+    secret = inner;
+  }
+  const bool is_telling = is_current && was_said && secret.size() >= 4 && !contains(secret, kRedacted);
+  if (found_.size() < kMostEchoes && (is_telling || shape::is_distinctive(secret)) &&
+      std::ranges::count(found_, secret) == 0) {
+    found_.emplace_back(secret);
+  }
+}
+
+void Scanner::redact_echoes(std::string& text) const {
+  for (const std::string& secret : found_) {
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t at = 0; (at = text.find(secret, at)) != std::string::npos; at += secret.size()) {
+      const std::size_t end = at + secret.size();
+      if ((at > 0 && is_alnum(text[at - 1])) || (end < text.size() && is_alnum(text[end]))) continue;
+      result.append(text, copied, at - copied).append(kRedacted);
+      copied = end;
+    }
+    if (copied != 0) text = result.append(text, copied);
+  }
+}
+
+}  // namespace om

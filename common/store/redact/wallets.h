@@ -1,0 +1,13 @@
+// The words that restore a wallet, told from other lists by their number, their form and what is said of
+// them.
+#pragma once
+
+#include <string_view>
+
+#include "common/store/redact/words.h"
+
+namespace om::guess {
+
+Secrets recovery_phrases(std::string_view text);
+
+}  // namespace om::guess

@@ -1,1 +1,0 @@
-om_library(withheld SOURCES withheld.cc USES om_store)

@@ -1,0 +1,1 @@
+om_tests(base USES om_http om_text)

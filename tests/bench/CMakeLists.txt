@@ -1,0 +1,25 @@
+om_library(bench_corpus SOURCES corpus.cc USES om_test_support)
+set_target_properties(om_bench_corpus PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# om_benchmark(NAME [SOURCES file...] [USES target...]) builds NAME_bench.cc into bench/NAME, which `make bench` runs.
+add_custom_target(benchmarks)
+function(om_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name}_bench EXCLUDE_FROM_ALL ${name}_bench.cc ${arg_SOURCES})
+  target_link_libraries(${name}_bench PRIVATE om_bench_corpus ${arg_USES})
+  set_target_properties(${name}_bench PROPERTIES OUTPUT_NAME ${name}
+                                                 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  add_dependencies(benchmarks ${name}_bench)
+endfunction()
+
+om_benchmark(capture USES om_test_rig)
+om_benchmark(dream)
+om_benchmark(forget)
+om_benchmark(growth SOURCES shapes.cc)
+om_benchmark(judge)
+om_benchmark(mcp)
+om_benchmark(meaning)
+om_benchmark(parse)
+om_benchmark(redaction)
+om_benchmark(search USES om_index)
+om_benchmark(serve)

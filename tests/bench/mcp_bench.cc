@@ -1,0 +1,121 @@
+// om-mcp beside the reference MCP memory server, each holding the same turns: the first reply, and a search.
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <map>
+
+#include "common/base/os/files.h"
+#include "common/base/util/strings.h"
+#include "tests/bench/corpus.h"
+#include "tests/support/assistant.h"
+
+namespace om::test {
+namespace {
+
+constexpr int kStarts = 11;
+constexpr int kSearches = 201;
+constexpr int kReferenceSearches = 5;
+
+template <typename Work>
+double milliseconds_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+void greet(Assistant& assistant) {
+  const json::Value reply = assistant.request(
+      "initialize",
+      R"({"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}})");
+  if (!reply["result"]) throw Error("initialize failed: " + reply.dump());
+}
+
+double first_reply(const Sandbox& box, const std::vector<std::string>& command) {
+  std::optional<Assistant> assistant;
+  return milliseconds_of([&] { greet(assistant.emplace(box, command)); });
+}
+
+void fill(const Sandbox& box, Corpus& corpus, std::size_t turns) {
+  File ours(box.home() / "turns.ndjson", O_WRONLY | O_CREAT);
+  File theirs(box.home() / "memory.jsonl", O_WRONLY | O_CREAT);
+  for (std::size_t n = 0; n < turns; ++n) {
+    const Turn turn = corpus.turn(n, turns);
+    ours.write(to_json(turn) + '\n');
+    json::Writer entity;
+    entity.begin_object().field("type", "entity").field("name", turn.id).field("entityType", "turn");
+    theirs.write(entity.key("observations").list(std::vector{turn.user, turn.assistant}).end_object().take() +
+                 '\n');
+  }
+  cost_of(box, {"om-score", "--quiet", "turns.ndjson"});
+  cost_of(box, {"om-dream"});
+}
+
+double search_with(Assistant& assistant, const std::string& tool, const std::string& words) {
+  std::string answer;
+  const double taken =
+      milliseconds_of([&] { answer = assistant.call(tool, R"({"query":")" + words + "\"}"); });
+  if (answer.empty() || answer.starts_with("error: ") || answer.starts_with("Nothing"))
+    throw Error(tool + " failed: " + answer);
+  return taken;
+}
+
+void measure(std::size_t turns) {
+  const Path reference = source_directory() /
+                         "tests/tools/om-mcp/node_modules/@modelcontextprotocol/server-memory/dist/index.js";
+  if (!stamp_of(reference)) throw Error("the reference server is missing; run npm ci in tests/sdk");
+  Sandbox box;
+  box.environment["MEMORY_FILE_PATH"] = box.home() / "memory.jsonl";
+  Corpus corpus;
+  fill(box, corpus, turns);
+
+  std::map<std::string, std::vector<double>> ms;
+  for (int n = 0; n < kStarts; ++n) {
+    ms["start"].push_back(first_reply(box, {"om-mcp"}));
+    ms["their start"].push_back(first_reply(box, {"node", reference}));
+  }
+  Assistant ours(box);
+  Assistant theirs(box, {"node", reference});
+  greet(ours);
+  greet(theirs);
+  for (int n = 0; n < kSearches; ++n)
+    ms["search"].push_back(search_with(ours, "search_memory", join(corpus.query(), " ")));
+  // It looks for the query as one string and gives every hit, so it is asked for the rare word alone.
+  for (int n = 0; n < kReferenceSearches; ++n)
+    ms["their search"].push_back(search_with(theirs, "search_nodes", corpus.query().back()));
+  for (int n = 0; n < kStarts; ++n) {
+    const auto hook = [&](std::string_view name) {
+      const std::string event = fmt::format(R"({{"hook_event_name":"{}","session_id":"s{}","prompt":"{}"}})",
+                                            name, n, corpus.text(25));
+      return 1000 * cost_of(box, {"om-grep", "--hook"}, event).seconds;
+    };
+    ms["opening"].push_back(hook("SessionStart"));
+    ms["prompt"].push_back(hook("UserPromptSubmit"));
+  }
+
+  box.quietly("om-score --quiet", R"({"user":"My name is Ada. I love sailing."})");
+  std::string context;
+  const double fresh = milliseconds_of([&] { context = ours.call("get_context"); });
+  if (!contains(context, "Loves sailing")) throw Error("a new fact is not in get_context");
+
+  fmt::print("{} turns\n", turns);
+  fmt::print("  first reply: om-mcp {:.1f} ms; the reference server {:.0f} ms ({:.0f} times)\n",
+             median(ms["start"]), median(ms["their start"]), median(ms["their start"]) / median(ms["start"]));
+  fmt::print("  search: om-mcp {:.2f} ms; the reference server {:.0f} ms\n", median(ms["search"]),
+             median(ms["their search"]));
+  fmt::print("  get_context with a fact that is not dreamt yet: {:.0f} ms\n", fresh);
+  fmt::print("  om-grep --hook, as a whole process: {:.1f} ms at a session's start, {:.1f} ms on a prompt\n",
+             median(ms["opening"]), median(ms["prompt"]));
+}
+
+}  // namespace
+}  // namespace om::test
+
+// Argument: the number of turns.
+int main(int argc, char** argv) {
+  try {
+    om::test::measure(argc > 1 ? om::parse_integer<std::size_t>(argv[1]).value() : 100'000);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "mcp: {}\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,147 @@
+// Loading and searching, as whole processes, beside SQLite's FTS5 and ripgrep on the same turns.
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+
+#include "common/base/os/files.h"
+#include "common/base/os/line_reader.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/search/index/turn_index.h"
+#include "common/store/files/record_files.h"
+#include "tests/bench/corpus.h"
+
+namespace om::test {
+namespace {
+
+constexpr int kQueries = 41;
+constexpr std::size_t kRunsInYear = std::size_t{365} * 24 * 12;
+
+// Returns the bytes of text.
+double write_corpus(const Sandbox& box, Corpus& corpus, std::size_t turns) {
+  File ndjson(box.home() / "turns.ndjson", O_WRONLY | O_CREAT);
+  File tsv(box.home() / "turns.tsv", O_WRONLY | O_CREAT);
+  std::size_t bytes = 0;
+  for (std::size_t n = 0; n < turns; ++n) {
+    const Turn turn = corpus.turn(n, turns);
+    ndjson.write(to_json(turn) + '\n');
+    tsv.write(fmt::format("{}\t{}\t{}\n", turn.id, turn.user, turn.assistant));
+    bytes += turn.user.size() + turn.assistant.size();
+  }
+  // Or whoever syncs first would wait for these.
+  ndjson.sync();
+  tsv.sync();
+  return static_cast<double>(bytes);
+}
+
+double bytes_below(const Path& folder) {
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) bytes += entry.file_size();
+  }
+  return static_cast<double>(bytes);
+}
+
+void compare_searches(const Sandbox& box, Corpus& corpus) {
+  // Or whoever has loaded last would have the most in the page cache.
+  box.quietly("find turns.tsv fts.db .onememory -type f -exec cat {} + >/dev/null");
+  std::map<std::string, std::vector<double>> ms;
+  double megabytes = 0;
+  for (int n = 0; n < kQueries; ++n) {
+    const std::vector<std::string> words = corpus.query();
+    const Cost ours = cost_of(box, {"om-grep", join(words, " ")});
+    megabytes = std::max(megabytes, ours.megabytes);
+    ms["om-grep"].push_back(1000 * ours.seconds);
+    const std::string select = fmt::format(
+        "select id, snippet(t, -1, '', '', '', 16) from t where t match '{}' order by rank limit 10",
+        join(words, " OR "));
+    ms["FTS5"].push_back(1000 * cost_of(box, {"sqlite3", "fts.db", select}).seconds);
+    ms["empty"].push_back(1000 * cost_of(box, {"true"}).seconds);
+    if (n < 5)
+      ms["rg"].push_back(1000 * cost_of(box, {"rg", "-c", "-w", join(words, "|"), "turns.tsv"}).seconds);
+  }
+  fmt::print(
+      "  search: om-grep {:.1f} ms in {:.0f} MB; FTS5 {:.1f} ms ({:.1f} times); ripgrep {:.0f} ms; an empty "
+      "process {:.1f} ms\n",
+      median(ms["om-grep"]), megabytes, median(ms["FTS5"]), median(ms["FTS5"]) / median(ms["om-grep"]),
+      median(ms["rg"]), median(ms["empty"]));
+}
+
+void measure_adding(const Sandbox& box, Corpus& corpus) {
+  constexpr int kTurns = 1000;
+  Process writer = box.start({"om-score"});
+  const auto start = std::chrono::steady_clock::now();
+  for (int n = 0; n < kTurns; ++n) {
+    writer.write(
+        to_json(Turn{.id = "n" + std::to_string(n), .user = corpus.text(25), .assistant = corpus.text(100)}) +
+        '\n');
+    writer.read_line();
+  }
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  fmt::print("  adding {} turns one at a time: {:.1f} ms each, of which om-score waits 5 for more input\n",
+             kTurns, taken.count() / kTurns);
+}
+
+// The same turns in a second store, each indexed and committed alone as a run from cron would. That is done
+// in this process and without syncs, which leave no mark on the index.
+void measure_year(const Sandbox& box, Corpus& corpus) {
+  const Store year(box.home() / "year");
+  Diagnostics diagnostics("year");
+  {
+    const WriteAccess access(year);
+    index::TurnIndex index(year, &access, index::Effort::kRebuild, diagnostics);
+    for (const std::string& name : turn_files(Store(box.store()))) {
+      make_directories((year.hippocampus() / name).parent_path());
+      File to(year.hippocampus() / name, O_WRONLY | O_CREAT | O_APPEND);
+      File from = File::open_to_read(box.store() / "hippocampus" / name);
+      LineReader lines(from);
+      while (const auto line = lines.next()) {
+        to.write(std::string(line->text) + '\n');
+        index.take_appended(name);
+        index.commit();
+      }
+    }
+  }
+  cost_of(box, {"om-dream", "--store", "year"});
+  std::vector<double> bulk, cron;
+  for (int n = 0; n < 5 * kQueries; ++n) {
+    const std::string query = join(corpus.query(), " ");
+    bulk.push_back(1000 * cost_of(box, {"om-grep", query}).seconds);
+    cron.push_back(1000 * cost_of(box, {"om-grep", "--store", "year", query}).seconds);
+  }
+  fmt::print("  search after a run for each turn: {:.1f} ms; after one import: {:.1f} ms\n", median(cron),
+             median(bulk));
+}
+
+void measure(std::size_t turns) {
+  const Sandbox box;
+  Corpus corpus;
+  const double text = write_corpus(box, corpus, turns);
+  fmt::print("{} turns, {:.0f} MB of text\n", turns, text / 1e6);
+  const Cost score = cost_of(box, {"om-score", "--quiet", "turns.ndjson"});
+  const Cost dream = cost_of(box, {"om-dream"});
+  const Cost fts = cost_of(
+      box, {"sqlite3", "fts.db",
+            "create virtual table t using fts5(id unindexed, user, assistant, tokenize='porter unicode61')",
+            ".mode tabs", ".import turns.tsv t"});
+  fmt::print("  load: om-score {:.1f} s + om-dream {:.1f} s, in {:.0f} MB; FTS5 {:.1f} s\n", score.seconds,
+             dream.seconds, std::max(score.megabytes, dream.megabytes), fts.seconds);
+  fmt::print("  index: {:.0f}% of the text\n", 100 * bytes_below(box.store() / "local/index") / text);
+  compare_searches(box, corpus);
+
+  measure_adding(box, corpus);
+  if (turns <= kRunsInYear) measure_year(box, corpus);
+  std::fflush(stdout);
+}
+
+}  // namespace
+}  // namespace om::test
+
+// Arguments: the numbers of turns to try.
+int main(int argc, char** argv) {
+  std::vector<std::string_view> sizes(argv + 1, argv + argc);
+  if (sizes.empty()) sizes = {"100000", "1000000"};
+  for (const std::string_view size : sizes) om::test::measure(om::parse_integer<std::size_t>(size).value());
+}

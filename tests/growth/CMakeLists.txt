@@ -1,1 +1,0 @@
-om_benchmark(growth SOURCES growth_bench.cc shapes.cc)

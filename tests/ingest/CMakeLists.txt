@@ -1,0 +1,1 @@
+om_tests(ingest USES om_redact)

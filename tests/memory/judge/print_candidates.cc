@@ -1,0 +1,25 @@
+// Reads turns on stdin, and prints for each a JSON list of its candidates, as the local judge is shown them.
+#include <iostream>
+#include <string>
+
+#include "common/base/json/document.h"
+#include "common/base/json/writer.h"
+#include "common/memory/judge/classifier.h"
+
+int main() {
+  const om::Rulebook rules;
+  om::json::Document document;
+  for (std::string line; std::getline(std::cin, line);) {
+    const om::Turn turn = om::read_turn(document.parse(line));
+    om::json::Writer out;
+    out.begin_array();
+    for (const om::Candidate& candidate : candidates_of(turn, rules)) {
+      const om::judge::Input input = om::judge::input_of(candidate, is_at_work(turn, rules));
+      out.begin_object()
+          .field("sentence", candidate.sentence)
+          .field("doubt", static_cast<int>(candidate.doubt));
+      out.field("text", input.text).field("context", input.context).end_object();
+    }
+    std::cout << out.end_array().take() << '\n';
+  }
+}

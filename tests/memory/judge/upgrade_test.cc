@@ -1,0 +1,34 @@
+// released-store/ was written by commit fb315a7, whose rules made junk and reworded freely. Its owner pinned
+// one memory, reworded one, archived one, archived and restored one, kept one on the page, and forgot one.
+#include "tests/memory/judge/turns.h"
+
+namespace om::test {
+
+TEST_CASE("an upgrade clears the old junk and leaves what the user did without twins") {
+  const User user;
+  user.copy(source_directory() / "tests/memory/judge/released-store", ".onememory");
+  REQUIRE_THAT(join(user.memory_texts(), "|"), has("made the following changes"));
+
+  user.quietly("om-dream");
+  const Texts after{"In shop: every time you add a route, tell the user which docs changed.",
+                    "In shop: push only when asked.",
+                    "In shop: “from now on run the linter before you show me a diff”",
+                    "Is deaf in their left ear since birth.",
+                    "Lives in Oslo.",
+                    "Restores church organs for a living."};
+  CHECK(user.memory_texts() == after);
+  CHECK(user.memories("--all branch").at(0).text == "In shop: “always ask me before you delete a branch”");
+  CHECK(user.memories("--all schema").empty());
+  CHECK(user.memories("--suggested").empty());
+
+  SECTION("nor when the same is said again") {
+    user.learn(
+        {in_shop(0, "never push unless I say so"), in_shop(0, "always ask me before you delete a branch")});
+  }
+  SECTION("nor from the turns and the journal alone") {
+    user.quietly("rm -r .onememory/cortex .onememory/local; om-dream");
+  }
+  CHECK(user.memory_texts() == after);
+}
+
+}  // namespace om::test

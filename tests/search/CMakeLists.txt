@@ -1,0 +1,1 @@
+om_tests(search USES om_query)

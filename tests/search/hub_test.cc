@@ -1,0 +1,75 @@
+// Fetching a model from a hub, which is played on loopback.
+#include "common/search/embedding/sha256.h"
+#include "tests/support/scripted_server.h"
+#include "tests/support/tiny_model.h"
+#include "tests/support/user.h"
+
+namespace om::test {
+namespace {
+
+// It gives out one tiny model under the name of `model`, at each of `revisions`.
+struct Fetching : User {
+  Fetching(std::string its_model, Texts its_revisions)
+      : model(std::move(its_model)), revisions(std::move(its_revisions)) {
+    write_topic_model(home() / "hub");
+    environment["HF_ENDPOINT"] = hub.url();
+  }
+
+  ScriptedServer::Reply answer(std::string_view path) const {
+    for (const std::string& revision : revisions) {
+      if (!consume(path, "/" + model + "/resolve/" + revision + "/")) continue;
+      const std::string file = read_file(home() / "hub" / path);
+      return {.body = file + read_file_if_exists(home() / "damage").value_or(""),
+              .headers = {"X-Repo-Commit: " + std::string(40, 'c'),
+                          "X-Linked-Etag: \"" + embedding::sha256(file) + '"'}};
+    }
+    return {.status = 403};
+  }
+
+  std::string model;
+  Texts revisions;
+  ScriptedServer hub{[this](const ScriptedServer::Request& request) { return answer(request.path); }};
+};
+
+}  // namespace
+
+TEST_CASE("SHA-256 gives the digests of its standard") {
+  CHECK(embedding::sha256("") == "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+  CHECK(embedding::sha256("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq") ==
+        "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
+  CHECK(embedding::sha256(std::string(1'000'000, 'a')) ==
+        "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+}
+
+TEST_CASE("a model is fetched once and at one revision") {
+  const Fetching user("some/model", {"main", std::string(40, 'c')});
+  CHECK_THAT(user.shell("om-init --embeddings some/other").err, has("does not give out"));
+  CHECK_THAT(user.shell("om-init --embeddings some/model").out, has("on: some/model"));
+  CHECK_THAT(user.hub.requests().back().path, has(std::string(40, 'c') + "/model.safetensors"));
+  const std::size_t requests = user.hub.requests().size();
+  user.learn({{.user = "I am vegetarian."}});
+  user.quietly("om-init --embeddings");
+  CHECK(user.memory_texts("dinner") == Texts{"Is vegetarian."});
+  CHECK(user.hub.requests().size() == requests);
+  CHECK(user.files("local/models").size() == 1);
+}
+
+TEST_CASE("a mirror with only the main branch serves but no damaged file does") {
+  const Fetching user("some/model", {"main"});
+  user.write("damage", " ");
+  CHECK_THAT(user.shell("om-init --embeddings some/model").err, has("does not have its checksum"));
+  CHECK(user.files("local/models").empty());
+  user.write("damage", "");
+  CHECK(user.shell("om-init --embeddings some/model").status == 0);
+}
+
+TEST_CASE("our own models are asked for at their revision and no other file passes for them") {
+  const Fetching user("sentence-transformers/all-MiniLM-L6-v2", {"main"});
+  const Result result = user.shell("om-init --embeddings");
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, has("potion-retrieval-32M/resolve/6fc8051f") &&
+                             has("all-MiniLM-L6-v2/resolve/1110a243") && has("does not have its checksum"));
+  CHECK(user.files("local/models").empty());
+}
+
+}  // namespace om::test

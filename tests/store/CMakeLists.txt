@@ -1,0 +1,1 @@
+om_tests(store USES om_project om_redact)

@@ -1,0 +1,64 @@
+// A plain HTTP server on loopback that answers as a test tells it to, and remembers what it was asked.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "common/base/os/file.h"
+
+namespace om::test {
+
+// Takes one request at a time, on a thread of its own.
+class ScriptedServer {
+ public:
+  struct Request {
+    std::string method;
+    std::string path;
+    std::map<std::string, std::string> headers;  // Names in lower case.
+    std::string body;
+    std::chrono::steady_clock::time_point time;
+  };
+
+  struct Reply {
+    int status = 200;
+    std::string body;
+    std::vector<std::string> headers;  // Each as "Name: value".
+    bool cut = false;                  // The connection ends half-way through the body.
+    bool held = false;                 // Nothing is sent until release(), or until the client hangs up.
+  };
+
+  // Runs on the server's thread, so it must not use Catch2's assertions.
+  using Script = std::function<Reply(const Request&)>;
+
+  explicit ScriptedServer(Script script);
+  // Gives these in order, and the last one for ever.
+  explicit ScriptedServer(std::vector<Reply> replies);
+  ~ScriptedServer();
+
+  // "http://127.0.0.1:PORT"
+  const std::string& url() const { return url_; }
+  std::vector<Request> requests() const;
+  // Throws if that many have not arrived within a minute.
+  void await(std::size_t count) const;
+  void release() { released_ = true; }
+
+ private:
+  void serve(File client);
+
+  Script script_;
+  File listener_;
+  std::string url_;
+  mutable std::mutex mutex_;
+  std::vector<Request> requests_;
+  std::atomic<bool> released_ = false;
+  std::atomic<bool> stopped_ = false;
+  std::thread thread_;
+};
+
+}  // namespace om::test

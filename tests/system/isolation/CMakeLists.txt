@@ -1,0 +1,1 @@
+om_tests(isolation USES om_test_rig)

@@ -1,0 +1,191 @@
+// Stores that hold secrets from before the rules knew them.
+#include "tests/support/assistant.h"
+#include "tests/support/owner.h"
+
+namespace om::test {
+namespace {
+
+constexpr const char* kOwnPattern = R"({"redact":{"patterns":["ACME-\\w+"]}})";
+
+// As the first release stored a turn without an id. Its rules miss a password that only a blank follows.
+Turn stored_long_ago(const Owner& owner, int days, const std::string& text, const std::string& reply = "") {
+  Turn turn{.source = "pipe",
+            .time = days_ago(days),
+            .user = text,
+            .assistant = reply,
+            .profile = std::string(kDefaultProfile)};
+  turn.id = derive_id(turn);
+  owner.append(owner.store() / "hippocampus" / format_date(*turn.time) / "0123456789ab.ndjson",
+               to_json(turn) + '\n');
+  return turn;
+}
+
+Turn without_id(Turn turn) {
+  turn.id.clear();
+  return turn;
+}
+
+}  // namespace
+
+TEST_CASE("better redaction neither doubles what is sent again nor brings back what was forgotten") {
+  const Owner owner;
+  const Turn kept = stored_long_ago(owner, 3, "user bob, password Heron-42x, and it fails");
+  const Turn forgotten = stored_long_ago(owner, 2, "user eve, password Crane-42x, and it works");
+  const Turn spared = without_id(stored_long_ago(owner, 4, "def read(self, pwd=[REDACTED] pass"));
+  const Turn badge{.time = days_ago(1), .user = "My badge is ACME-123."};
+  const std::string memory = R"({"kind":"memory","text":"Has the badge ACME-123."})";
+  const std::string chat =
+      R"({"messages":[{"role":"user","content":"Open ACME-123"},{"role":"user","content":"Now"}]})";
+  owner.learn({badge, told(5, "It is ACME-123, thanks")});
+  owner.quietly("om-score --quiet", memory);
+  Assistant(owner).call("add_memory", chat);
+  owner.edit("forget --yes " + forgotten.id);
+  const Texts before = owner.turn_ids("--limit 0");
+  const std::size_t memories = owner.memories().size();
+  REQUIRE(before.size() == 6);
+
+  owner.write(".onememory/config.json", kOwnPattern);
+  const auto send_again = [&] {
+    owner.store_turns({without_id(kept),
+                       without_id(forgotten),
+                       badge,
+                       told(5, "It is ACME-123, thanks"),
+                       {.time = spared.time, .user = "def read(self, pwd=None): pass"}});
+    owner.quietly("om-score --quiet", memory);
+    Assistant(owner).call("add_memory", chat);
+  };
+  send_again();
+  CHECK(owner.turn_ids("--limit 0") == before);
+  CHECK(owner.memories().size() == memories);
+  owner.edit("redact --yes");
+  send_again();
+  CHECK(owner.turn_ids("--limit 0") == before);
+
+  // Where the old id is not known, the new one tells nothing of the secret.
+  const Owner other;
+  other.store_turns(
+      {without_id(kept), {.time = kept.time, .user = "user bob, password Other-99y, and it fails"}});
+  CHECK(other.turn_ids("--limit 0").size() == 1);
+  CHECK(other.holders_of(kept.id).empty());
+}
+
+TEST_CASE("the first dream takes out what an earlier version missed and nothing is doubled after it") {
+  const Owner owner;
+  const std::vector<Turn> turns{
+      stored_long_ago(owner, 5, "I live in Lisbon."),
+      stored_long_ago(owner, 4, "I always use Summerq7zx9w24! for my passwords."),
+      stored_long_ago(owner, 3, "Deploy it.", "What is the password of the server?"),
+      stored_long_ago(owner, 2, "heronq7zx9w"),
+      // That version knew the first of these two.
+      stored_long_ago(owner, 1, "password [REDACTED], and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w")};
+  owner.append(
+      owner.store() / "journal/0123456789ab.ndjson",
+      R"({"v":1,"kind":"memory","id":"abcdef123456","text":"Logs in with Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w.",)"
+      R"("by":"user","created":"2026-01-01T00:00:00Z","updated":"2026-01-01T00:00:00Z"})"
+      "\n");
+  owner.quietly("om-dream");
+  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK(owner.memory_texts() == Texts{"Lives in Lisbon.", "Logs in with [REDACTED]."});
+
+  const Texts before = owner.turn_ids("--limit 0");
+  REQUIRE(before.size() == turns.size());
+  std::vector<Turn> again;
+  std::ranges::transform(turns, std::back_inserter(again), without_id);
+  again.back().user = "password Crane-42x, and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w";
+  owner.store_turns(again);
+  CHECK(owner.turn_ids("--limit 0") == before);
+  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+}
+
+TEST_CASE("a dream that finds no secret orders no redaction") {
+  const Owner owner;
+  owner.learn({told(1, "I live in Lisbon. My passphrase is amber falcon ridge tunnel.")});
+  CHECK(owner.holders_of("tombstone").empty());
+}
+
+TEST_CASE("redact takes secrets out of every kind of file and memories keep their edits and pins") {
+  const Owner owner;
+  const Turn turn = stored_long_ago(owner, 3, "I live in Lisbon. The router is ACME-q7zx9w now.");
+  owner.learn({told(2, "I use ACME-q7zx9w for billing."), told(1, "I am vegetarian. See ACME-q7zx9w")});
+  const std::string home = owner.memory("Lisbon").id;
+  const std::string billing = owner.memory("billing").id;
+  owner.edit("set " + home + " 'Lives in Lisbon, at ACME-q7zx9w street.'");
+  owner.edit("pin " + billing);
+  owner.edit("archive " + owner.memory("vegetarian").id);
+  owner.quietly("om-dream && om-export >/dev/null && om-export --into notes.md >/dev/null");
+  owner.shell("om-score ACME-q7zx9w");
+  const Path day = owner.store() / "hippocampus" / format_date(*turn.time);
+  owner.write(day / "0123456789ab.ndjson.torn",
+              R"({"v":1,"id":"t","api_key":"q7zx9w","user":"a\nACME-q7zx9w \"b)");
+  owner.write(".onememory/cortex/identity/copy.json~", read_file(owner.file_of(owner.memory("Lisbon"))));
+  owner.write(".onememory/config.json", kOwnPattern);
+  CHECK_THAT(owner.holders_of("q7zx9w"), has("journal/") && has("index/") && has("log/") &&
+                                             has("working-memory/") && has("export/") && has("notes.md"));
+
+  const auto before = owner.files();
+  CHECK_THAT(owner.edit("redact --dry-run"),
+             has("The router is [REDACTED] now") && has("Would redact") && !has("q7zx9w"));
+  CHECK(owner.run({"om-edit", "redact", "--dry-run", "--json"})
+            .out.starts_with(R"({"action":"redact","file":"hippocampus/)"));
+  CHECK(owner.files() == before);
+  CHECK(owner.run({"om-edit", "redact"}, "n\n").status == 1);
+  CHECK(owner.holders_of("tombstone").empty());
+
+  CHECK_THAT(owner.edit("redact --yes"), has("Redacted"));
+  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK(owner.memory("Lives in Lisbon, at [REDACTED] street.").id == home);
+  CHECK((owner.memory("billing").id == billing && owner.memory("billing").pinned));
+  CHECK(owner.memory("vegetarian").status == Status::kArchived);
+  CHECK(owner.turn_ids("router") == Texts{turn.id});
+  CHECK(owner.edit("redact") == "Found no secret.\n");
+}
+
+TEST_CASE("a secret that a sync brings back goes with the next dream and on the other device too") {
+  const Owner laptop;
+  const Owner desktop;
+  laptop.learn({told(2, "I use ACME-q7zx9w for billing.")});
+  laptop.edit("add 'Has the badge ACME-q7zx9w.'");
+  desktop.pull(laptop);
+  desktop.quietly("om-dream && om-export >/dev/null");
+  laptop.write(".onememory/config.json", kOwnPattern);
+  laptop.edit("redact --yes");
+
+  laptop.pull(desktop);
+  laptop.edit("add 'Likes tea.'");
+  laptop.quietly("om-export >/dev/null");
+  CHECK_THAT(laptop.holders_of("q7zx9w"), has("sync-conflict"));
+  laptop.quietly("om-dream");
+  CHECK_THAT(laptop.holders_of("q7zx9w"), !has("."));
+
+  // The config comes last, and with a pattern that no one has ordered.
+  desktop.pull(laptop);
+  desktop.quietly("om-dream");
+  desktop.write(".onememory/config.json", R"({"redact":{"patterns":["ACME-\\w+","billing"]}})");
+  desktop.quietly("om-dream");
+  CHECK_THAT(desktop.holders_of("q7zx9w"), !has("."));
+  CHECK(desktop.turn_ids("billing") == Texts{"turn-2"});
+}
+
+TEST_CASE("redact names what it cannot reach and a dream finishes one that has failed") {
+  const Owner owner;
+  const Turn turn = stored_long_ago(owner, 1, "user bob, badge ACME-q7zx9w, and so" + std::string(9000, 'o'));
+  owner.quietly("om-dream && om-export --backup >/dev/null && mkdir .onememory/.git");
+  owner.write(".onememory/config.json", kOwnPattern);
+  const std::string line = R"({"v":2,"user":"password Crane4q7zx9w"})";
+  owner.write(".onememory/local/spool/1.ndjson", to_json(turn) + '\n');
+  owner.write(".onememory/cortex/identity/earlier.json", R"({"content":"password Crane4q7zx9w"})");
+  const Result found = owner.run({"om-edit", "redact", "--dry-run"});
+  CHECK_THAT(found.err, has("spool/1.ndjson") && has("earlier.json") && has(".git keeps old versions"));
+
+  // There is room for the order in the journal, and none for the file of turns.
+  CHECK(owner.shell("trap '' XFSZ; ulimit -f 4; om-edit redact --yes").status == 2);
+  CHECK_THAT(owner.holders_of("q7zx9w"), has("0123456789ab"));
+  const Path day = owner.store() / "hippocampus" / format_date(*turn.time);
+  const Path newer = owner.write(day / "newer.ndjson", line + '\n');
+  owner.shell("om-dream");
+  CHECK_THAT(owner.holders_of("q7zx9w"),
+             !has("0123456789ab") && !has("index") && has("spool") && has("earlier.json"));
+  CHECK(read_file(newer) == line + '\n');
+}
+
+}  // namespace om::test

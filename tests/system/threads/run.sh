@@ -1,0 +1,20 @@
+#!/bin/sh
+# run.sh BUILD SANITIZED [REGEX]: runs BUILD's tests with the tools that SANITIZED has built under
+# ThreadSanitizer. Reports go to files, since a server that a test kills has no exit status to tell of them.
+set -eu
+
+build=$(cd "$1" && pwd)
+sanitized=$(cd "$2" && pwd)
+for tool in "$build"/bin/*; do
+  [ -e "$sanitized/bin/${tool##*/}" ] || ln -s "$tool" "$sanitized/bin/"
+done
+rm -f "$sanitized"/race.*
+
+# The runtime needs addresses that a recent Linux gives away at random.
+fixed=$(command -v setarch) && fixed="$fixed -R"
+status=0
+OM_BIN=$sanitized/bin TSAN_OPTIONS="log_path=$sanitized/race atexit_sleep_ms=0" $fixed \
+  ctest --test-dir "$build" --output-on-failure --no-tests=error -R "${3:-^om-(capture|dream|grep|parse|score|serve)/}" || status=1
+if cat "$sanitized"/race.* 2>/dev/null; then exit 1; fi
+echo "ThreadSanitizer reported nothing."
+exit "$status"

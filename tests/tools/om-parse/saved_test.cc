@@ -1,0 +1,100 @@
+// Records and config.json as people really save them: the same result, or a message that names the cause.
+#include <fmt/core.h>
+
+#include "tests/tools/om-parse/support.h"
+
+namespace om::test {
+namespace {
+
+using Forms = std::map<std::string, std::string>;
+
+// What om-score says to each of the `forms` of a file, where that lacks the form's value.
+Texts misread(const Sandbox& box, const Path& file, const Forms& forms) {
+  Texts wrong;
+  for (const auto& [form, expected] : forms) {
+    box.write(file, form);
+    const Result result = box.run({"om-score", "--no-store", "in"});
+    if (!contains(result.err + result.out, expected) || (expected.starts_with('{') && !result.err.empty()))
+      wrong.push_back(form + " gave " + result.err + result.out);
+  }
+  return wrong;
+}
+
+TEST_CASE("records are the same however they are laid out") {
+  const Sandbox box;
+  const std::string a = R"({"time":1771659420,"user":"x {","files":["b"]})";
+  const std::string b = R"({"time":1771659420,"user":"y"})";
+  const std::string right = box.quietly("om-score --no-store", a + '\n' + b + '\n');
+  REQUIRE(turns_in(right).size() == 2);
+  Forms forms;
+  const char* const indented =
+      "  {{\n\t\"time\": 1771659420,\n\n\t\"user\": \"x {{\",\n\t\"files\": [\n\t\t\"b\"\n\t]\n  }}\n  "
+      "{1}\n";
+  for (const char* layout :
+       {"\xEF\xBB\xBF{0}\r\n{1}\r\n", "\n \n{0}\n\r\n\n{1}", "\xEF\xBB\xBF{0}\n\xEF\xBB\xBF{1}\n",
+        "[{0},{1}]", "[\r\n  {0},\r\n  {1}\r\n]\r\n", "[\n{0},\n{1}\n]", "[{0},\n {1}]\n",
+        "  [\n    {0},\n    {1}\n  ]\n",
+        "{{\"time\":1771659420,\n \"user\":\"x {{\",\"files\":[\"b\"]}}\n{1}\n", indented}) {
+    forms[fmt::format(fmt::runtime(layout), a, b)] = right;
+  }
+  CHECK(misread(box, "in", forms) == Texts{});
+}
+
+TEST_CASE("a time is read in its usual spellings and never guessed") {
+  const auto scored_at = [](const Texts& times) {
+    return Sandbox().run({"om-score", "--no-store"},
+                         R"({"user":"x","time":)" + join(times, "}\n{\"user\":\"x\",\"time\":") + "}");
+  };
+  const Texts clear{R"("2026-02-21 07:37")",
+                    R"("2026-02-21T08:37:00+01:00")",
+                    R"("2026-02-21 02:37:00.000000-0500")",
+                    R"(" 2026-02-21t07:37:00 UTC ")",
+                    "1771659420",
+                    "1771659420000",
+                    "1.77165942e9"};
+  CHECK(scored_at(clear).out == scored_at(Texts(clear.size(), R"("2026-02-21T07:37:00Z")")).out);
+  CHECK(turns_in(scored_at(clear).out).size() == clear.size());
+
+  const Result unclear =
+      scored_at({R"("02/03/2026")", R"("21.02.2026")", R"("Feb 21, 2026")", R"("2026-02-30")",
+                 R"("yesterday")", "20260221", "1771659420000000", "20260221073700"});
+  CHECK(unclear.out.empty());
+  CHECK_THAT(unclear.err, has(R"(stdin:8: "time" must be a time such as 2026-02-21T07:37:21Z)"));
+}
+
+TEST_CASE("what is not JSON in UTF-8 gets a message that names the cause") {
+  const Sandbox box;
+  const std::string json = R"({"user":"x"})";
+  Forms forms{{utf16_of("\uFEFF" + json + "\r\n", false), "UTF-16"},
+              {utf16_of("\uFEFF" + json, true), "UTF-16"},
+              {utf16_of(json, false), "UTF-16"},
+              {"// mine\n" + json, "a comment"},
+              {"```json\n" + json + "\n```\n", "a Markdown fence"},
+              {R"({"user":"x",})", "a trailing comma"},
+              {json + ",\n", "a trailing comma"},
+              {json + '\r' + json, "ends in CR alone"},
+              {"{'user':'x'}", "quotes"},
+              {"{“user”:“x”}", "quotes"},
+              {R"({"user":"C:\Users"})", "a backslash that is not doubled"},
+              {R"({"salience":NaN})", "not finite"},
+              {"{\"user\":\"caf\xE9\",\"profile\":\"caf\xE9\"}", "UTF-8"}};
+  CHECK(misread(box, "in", forms) == Texts{});
+  box.write("in", json);
+  CHECK(misread(box, ".onememory/config.json", forms) == Texts{});
+}
+
+TEST_CASE("settings are the same however they are laid out") {
+  const Sandbox box;
+  box.write("in", R"({"time":1771659420,"user":"x"})");
+  const std::string plain = box.quietly("om-score --no-store in");
+  const std::string at_work = box.quietly("om-score --no-store --profile work in");
+  CHECK(misread(box, ".onememory/config.json",
+                {{"\xEF\xBB\xBF{\r\n\r\n\t\"profile\": \"work\"\r\n}\r\n\r\n", at_work},
+                 {"\n  {\"profile\":\r\"work\"}", at_work},
+                 {"\xEF\xBB\xBF{}\r\n", plain},
+                 {"\xEF\xBB\xBF\r\n", "is empty"},
+                 {R"([{"profile":"work"}])", "must hold one JSON object"}}) == Texts{});
+}
+
+}  // namespace
+}  // namespace om::test

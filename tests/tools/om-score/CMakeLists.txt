@@ -1,0 +1,1 @@
+om_tests(om-score)

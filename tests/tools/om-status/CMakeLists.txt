@@ -1,0 +1,1 @@
+om_tests(om-status USES om_cli om_install)

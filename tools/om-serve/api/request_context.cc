@@ -1,0 +1,57 @@
+#include "tools/om-serve/api/request_context.h"
+
+#include <fmt/core.h>
+
+#include "common/base/util/utf8.h"
+#include "common/search/query/history.h"
+
+namespace om::serve {
+namespace {
+
+Period period_in(const Call& call, std::string_view name) try {
+  const std::string date = call.text(name);
+  return date.empty() ? Period() : parse_period(date, now(), Zone::kLocal);
+} catch (const Error& error) {
+  throw Refusal(400, fmt::format("\"{}\": {}", name, error.what()), error.problem().remedy);
+}
+
+}  // namespace
+
+// Callers are anywhere, so the folder that the server was started in is no project of theirs.
+Desk::Desk(Tool& tool, std::string profile)
+    : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
+
+std::string Desk::profile(const Call& call) const { return session_.scope(call.text("profile")).profile; }
+
+Filter Desk::filter(const Call& call) const {
+  Filter wanted{.profile = profile(call),
+                .sources = call.texts("source"),
+                .projects = call.texts("project"),
+                .period = {period_in(call, "since").begin, period_in(call, "until").end}};
+  for (const std::string& name : call.texts("category")) wanted.categories.push_back(parse_category(name));
+  return wanted;
+}
+
+Memory Desk::memory(const Call& call) {
+  auto found = recall().read([&](const Shelves& shelves) { return resolve_memory(shelves, call.id()); });
+  if (!found || found->profile != profile(call))
+    throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
+  return std::move(*found);
+}
+
+Turn preview_of(const Turn& turn) {
+  return {.id = turn.id,
+          .source = turn.source,
+          .conversation = turn.conversation,
+          .time = turn.time,
+          .user = abbreviate(turn.user, kPreviewCharacters),
+          .assistant = abbreviate(turn.assistant, kPreviewCharacters),
+          .project = turn.project,
+          .profile = turn.profile};
+}
+
+Response reply_with(json::Writer& out, unsigned status) {
+  return {.status = status, .body = out.end_object().take() + '\n'};
+}
+
+}  // namespace om::serve
