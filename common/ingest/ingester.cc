@@ -37,7 +37,7 @@ bool strip_echo(Turn& turn) {
 
 }  // namespace
 
-Door::Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
+Ingester::Ingester(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics)
     : redactor_(config),
       rules_(rules_or_built_in(store, diagnostics)),
       profiles_(config, profile == Profiles(config).usual() ? "" : std::move(profile)),
@@ -47,7 +47,7 @@ Door::Door(const Store& store, const Config& config, std::string profile, Diagno
   require_sound_privacy(config);
 }
 
-bool Door::prepare(Turn& turn) {
+bool Ingester::prepare(Turn& turn) {
   if (!strip_echo(turn)) return false;
   if (turn.source.empty()) turn.source = kDefaultSource;
   const Asked asked = asked_before(turn, dialogues_);
@@ -67,7 +67,7 @@ bool Door::prepare(Turn& turn) {
   return true;
 }
 
-void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) {
+void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) {
   std::vector<Turn> given;
   std::vector<Asked> asked;
   Dialogues among_these;
@@ -94,19 +94,19 @@ void Door::prepare(std::vector<Turn>& turns, const std::function<void(std::vecto
   for (Turn& turn : turns) score_salience(turn, rules_);
 }
 
-Asked Door::asked_before(const Turn& turn, Dialogues& dialogues) {
+Asked Ingester::asked_before(const Turn& turn, Dialogues& dialogues) {
   const std::optional<Asked> asked = dialogues.follow(turn);
   return asked ? *asked : questions_.before(turn);
 }
 
-bool Door::make_safe(Turn& turn, Asked asked, const Redactor& redactor) const {
+bool Ingester::make_safe(Turn& turn, Asked asked, const Redactor& redactor) const {
   const bool met_secrets = redactor.redact(turn, asked);
   if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
   return met_secrets;
 }
 
-bool Door::prepare(Memory& memory) const {
+bool Ingester::prepare(Memory& memory) const {
   strip_frames(memory.text);
   memory.text = std::string(trim(memory.text));
   if (memory.text.empty()) return false;
@@ -121,7 +121,7 @@ bool Door::prepare(Memory& memory) const {
   return true;
 }
 
-bool Door::make_safe(Memory& memory, const Redactor& redactor) const {
+bool Ingester::make_safe(Memory& memory, const Redactor& redactor) const {
   const bool met_secrets = redactor.redact(memory);
   if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
   if (!is_memory_id(memory.id)) {
@@ -132,7 +132,7 @@ bool Door::make_safe(Memory& memory, const Redactor& redactor) const {
   return met_secrets;
 }
 
-std::vector<std::size_t> Door::store_turns(const WriteAccess& access, std::span<Turn> turns) {
+std::vector<std::size_t> Ingester::store_turns(const WriteAccess& access, std::span<Turn> turns) {
   questions_.note_change();
   former_ids_.restore(access, turns, *diagnostics_);
   if (!tombstones_) tombstones_.emplace(access.store());

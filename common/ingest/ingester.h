@@ -19,11 +19,11 @@
 namespace om {
 
 // For one thread, except that store_turns() may run beside prepare().
-class Door {
+class Ingester {
  public:
   // Records that name no profile get `profile`. While that is the usual one, those of a project that the
   // config maps to another get the other.
-  Door(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
+  Ingester(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
 
   // Makes a record fit to be stored or shown, with an id. Returns false if nothing is left of it but a
   // <onememory> frame. Give the turns of a conversation in their order: a prompt may answer the reply before.

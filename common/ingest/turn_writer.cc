@@ -111,7 +111,7 @@ void append_and_index(const Path& folder, std::span<const DayFile> files, index:
 
 std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<Turn> turns) {
   if (turns.empty()) return {};
-  return index::with_rising_effort(index::Effort::kAsSaved, [&](index::Effort effort) {
+  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
     try {
       if (!index_ || !index_->table().is_current())
         index_.emplace(access.store(), &access, effort, *diagnostics_);

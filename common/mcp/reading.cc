@@ -37,7 +37,7 @@ SearchRequest request_from(const Session& session, const Arguments& arguments) {
 // every page is cut from the same series of ever wider searches.
 std::string show_hits(Session& session, SearchRequest request, const Page& blank, std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
-  return session.recall().read([&](const Shelves& shelves) {
+  return session.recall().read([&](const SearchContext& shelves) {
     Page page = blank;
     std::set<std::pair<bool, index::Doc>> seen;
     std::vector<Hit> shown;
@@ -55,7 +55,7 @@ std::string show_hits(Session& session, SearchRequest request, const Page& blank
 }
 
 // A turn that belongs to no conversation is one by itself.
-std::vector<index::Doc> turns_of(const Shelves& shelves, const std::string& id, const Filter& filter) {
+std::vector<index::Doc> turns_of(const SearchContext& shelves, const std::string& id, const Filter& filter) {
   const std::string conversation = resolve_conversation(shelves, id);
   std::vector<index::Doc> docs =
       conversation.empty() ? shelves.turns.with_id(id) : shelves.turns.conversation(conversation);
@@ -72,7 +72,7 @@ std::string describe_insight(const Insight& insight) {
 }
 
 // How many turns each source has, and over which days. Empty without any.
-std::string overview(const Shelves& shelves, const Filter& filter) {
+std::string overview(const SearchContext& shelves, const Filter& filter) {
   const index::Table& table = shelves.turns.table();
   const Selection selection = Selection::of_turns(shelves, filter);
   if (selection.is_empty()) return {};
@@ -99,7 +99,7 @@ enum class Wanted { kPatterns, kActions };
 std::string show_insights(Session& session, const Arguments& arguments, Wanted wanted,
                           std::string_view if_none) {
   const Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const Shelves& shelves) {
+  return session.recall().read([&](const SearchContext& shelves) {
     Page page(arguments, 50);
     std::string counts = wanted == Wanted::kPatterns ? overview(shelves, filter) : "";
     if (!counts.empty()) page.add([&] { return counts; });
@@ -120,7 +120,7 @@ std::string get_context(Session& session, const Arguments& arguments) {
   const std::size_t budget = configured_budget(session.config());
   const std::string_view note = session.refresh();
   Briefing briefing =
-      session.recall().read([&](const Shelves& shelves) { return brief(shelves, request, budget); });
+      session.recall().read([&](const SearchContext& shelves) { return brief(shelves, request, budget); });
   note_recalled(session.store(), briefing.recalled);
   if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
   return briefing.text.append(note);
@@ -144,8 +144,9 @@ std::string list_memories(Session& session, const Arguments& arguments) {
 std::string get_recent_conversations(Session& session, const Arguments& arguments) {
   const Filter filter = request_from(session, arguments).filter;
   Page page(arguments, 5);
-  for (const Conversation& conversation : session.recall().read(
-           [&](const Shelves& shelves) { return quotable_conversations(shelves, filter, page.needed()); })) {
+  for (const Conversation& conversation : session.recall().read([&](const SearchContext& shelves) {
+         return quotable_conversations(shelves, filter, page.needed());
+       })) {
     page.add([&] { return describe_conversation(conversation); });
   }
   return page.text("There are no such conversations.");
@@ -153,7 +154,7 @@ std::string get_recent_conversations(Session& session, const Arguments& argument
 
 std::string get_conversation(Session& session, const Arguments& arguments) {
   const Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const Shelves& shelves) {
+  return session.recall().read([&](const SearchContext& shelves) {
     const std::vector<index::Doc> docs = turns_of(shelves, arguments.text("conversation_id"), filter);
     if (docs.empty())
       throw Error("there is no such conversation", "search_memory and get_recent_conversations give ids");

@@ -15,7 +15,7 @@ constexpr std::string_view kRecent = "memory://recent";
 constexpr std::string_view kAboutProfile = "Who the user is, how they like things, and their projects.";
 constexpr std::size_t kProfileBudget = 2000;
 
-std::string recent_text(const Shelves& shelves, const std::string& profile) {
+std::string recent_text(const SearchContext& shelves, const std::string& profile) {
   std::string memories;
   std::string conversations;
   for (const Hit& hit : search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
@@ -43,7 +43,7 @@ std::optional<std::string> resource_text(Session& session, std::string_view uri)
   const std::string profile = is_recent ? own : percent_decode(uri);
   if (!session.serves(profile)) return std::nullopt;
   const std::string_view note = session.refresh();
-  std::string text = session.recall().read([&](const Shelves& shelves) {
+  std::string text = session.recall().read([&](const SearchContext& shelves) {
     return is_recent ? recent_text(shelves, profile)
                      : brief(shelves, {.filter = {.profile = profile}}, kProfileBudget).text;
   });

@@ -22,9 +22,9 @@ Session::Session(const Store& store, const Config& config, std::string profile, 
 
 Session::~Session() { dreamer_.stop(Patience(500)); }
 
-Door& Session::door() {
-  if (!door_) door_.emplace(store(), config_, own_.profile, diagnostics_);
-  return *door_;
+Ingester& Session::door() {
+  if (!ingester_) ingester_.emplace(store(), config_, own_.profile, diagnostics_);
+  return *ingester_;
 }
 
 Scope Session::scope(const std::string& user_id, const std::string& project) const {

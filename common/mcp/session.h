@@ -33,7 +33,7 @@ class Session {
   Diagnostics& diagnostics() { return diagnostics_; }
   Recall& recall() { return recall_; }
   Dreamer& dreamer() { return dreamer_; }
-  Door& door();
+  Ingester& door();
 
   // The server's own, but for what a call names: a profile, or a project by its absolute path.
   Scope scope(const std::string& user_id = {}, const std::string& project = {}) const;
@@ -57,7 +57,8 @@ class Session {
   Patience patience_;
   Recall recall_;
   Dreamer dreamer_;
-  std::optional<Door> door_;  // Made on first use: compiling its patterns would delay the first reply.
+  std::optional<Ingester>
+      ingester_;  // Made on first use: compiling its patterns would delay the first reply.
 };
 
 }  // namespace om::mcp

@@ -61,7 +61,7 @@ std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
       .turns = false, .profile = turns.front().profile, .sources = {std::string(kAssistantSource)}};
   std::string lines;
   for (const Hit& hit : session.recall().read(
-           [&](const Shelves& shelves) { return search(shelves, {.filter = filter, .limit = 15}); })) {
+           [&](const SearchContext& shelves) { return search(shelves, {.filter = filter, .limit = 15}); })) {
     if (std::ranges::any_of(hit.memory()->evidence, is_one_of_them)) lines += "- " + describe_hit(hit) + '\n';
   }
   return lines;
@@ -98,7 +98,7 @@ Memory add_statement(Session& session, Editor& editor, Memory memory, std::optio
   const Rulebook& rules = session.door().rules();
   if (is_order(memory.text, rules)) {
     const auto words = session.recall().read(
-        [&](const Shelves& shelves) { return find_backing(memory, shelves.turns, rules); });
+        [&](const SearchContext& shelves) { return find_backing(memory, shelves.turns, rules); });
     if (words) memory.evidence = {*words};
   }
   return editor.add(std::move(memory), category);

@@ -91,7 +91,7 @@ void measure_year(const Sandbox& box, Corpus& corpus) {
   Diagnostics diagnostics("year");
   {
     const WriteAccess access(year);
-    index::TurnIndex index(year, &access, index::Effort::kRebuild, diagnostics);
+    index::TurnIndex index(year, &access, index::RefreshMode::kRebuild, diagnostics);
     for (const std::string& name : turn_files(Store(box.store()))) {
       make_directories((year.hippocampus() / name).parent_path());
       File to(year.hippocampus() / name, O_WRONLY | O_CREAT | O_APPEND);

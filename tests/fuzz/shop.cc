@@ -45,14 +45,14 @@ std::vector<Turn> shop_turns() {
 }  // namespace
 
 Shop::Shop(std::string_view folder) : store(emptied_store(folder)), config(store.config()) {
-  Door door(store, config, std::string(kDefaultProfile), diagnostics);
+  Ingester door(store, config, std::string(kDefaultProfile), diagnostics);
   std::vector<Turn> turns = shop_turns();
   for (Turn& turn : turns) require(door.prepare(turn), "the shop's turns are taken");
   door.store_turns(WriteAccess(store), turns);
   require(!dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
 }
 
-void search_and_show(const Shelves& shelves, const SearchRequest& request) {
+void search_and_show(const SearchContext& shelves, const SearchRequest& request) {
   std::set<std::string> seen;
   Search(request).run(shelves, [&](Hit&& hit, const Query& query) {
     require(std::isfinite(hit.score), "a score is a number");

@@ -66,7 +66,7 @@ void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bo
 void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
   const om::Rulebook rules = om::Rulebook::of(tool.store());
   const auto insights =
-      om::Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const om::Shelves& shelves) {
+      om::Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const om::SearchContext& shelves) {
         std::vector<om::Insight> found = reflect(shelves, filter, rules);
         std::ranges::move(doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
         return found;

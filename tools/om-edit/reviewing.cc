@@ -25,7 +25,7 @@ constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
 // Likeliest first. Of every profile, unless one is named.
-std::vector<Memory> suggestions_in(const Shelves& shelves, const std::string& profile) {
+std::vector<Memory> suggestions_in(const SearchContext& shelves, const std::string& profile) {
   const std::set<std::string> profiles =
       profile.empty() ? facet_values(shelves.memories.table(), index::Facet::kProfile) : std::set{profile};
   std::vector<Memory> found;
@@ -39,7 +39,7 @@ std::vector<Memory> suggestions_in(const Shelves& shelves, const std::string& pr
 }
 
 // The quote with what the user wrote before and after it, or the quote alone if its turn is not there.
-std::string words_around(const Evidence& said, const Shelves& shelves) {
+std::string words_around(const Evidence& said, const SearchContext& shelves) {
   for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
     const Turn turn = shelves.turns.load(doc);
     if (turn.source != said.source) continue;
@@ -62,7 +62,7 @@ std::string words_around(const Evidence& said, const Shelves& shelves) {
 }
 
 // What is shown of a suggestion. Nothing if it has stopped being one since the review began.
-std::vector<std::string> lines_about(const std::string& id, const Shelves& shelves) {
+std::vector<std::string> lines_about(const std::string& id, const SearchContext& shelves) {
   const auto memory = shelves.memory(id);
   if (!memory || memory->status != Status::kSuggested) return {};
   std::vector<std::string> facts{
@@ -87,14 +87,14 @@ class Review {
 
   void run(const std::string& profile) {
     const std::vector<Memory> waiting =
-        recall_.read([&](const Shelves& shelves) { return suggestions_in(shelves, profile); });
+        recall_.read([&](const SearchContext& shelves) { return suggestions_in(shelves, profile); });
     Output& out = tool_.output();
     if (waiting.empty()) return out.line("There is nothing to review.");
 
     std::size_t gone = 0;
     for (std::size_t at = 0; at < waiting.size(); ++at) {
       const std::string& id = waiting[at].id;
-      const auto lines = recall_.read([&](const Shelves& shelves) { return lines_about(id, shelves); });
+      const auto lines = recall_.read([&](const SearchContext& shelves) { return lines_about(id, shelves); });
       if (lines.empty()) {
         ++gone;
         continue;

@@ -15,7 +15,7 @@ namespace om {
 namespace {
 
 // To name one of our own is no mistake, even if the store has nothing from it yet.
-void check_sources(const Shelves& shelves, const std::vector<std::string>& sources) {
+void check_sources(const SearchContext& shelves, const std::vector<std::string>& sources) {
   if (sources.empty()) return;
   std::set<std::string> known = facet_values(shelves.turns.table(), index::Facet::kSource);
   known.merge(facet_values(shelves.memories.table(), index::Facet::kSource));
@@ -38,7 +38,7 @@ class Grep {
         printer_(tool.output(), options.json) {}
 
   bool run() {
-    read([this](const Shelves& shelves) {
+    read([this](const SearchContext& shelves) {
       check_sources(shelves, request_.filter.sources);
       store_is_empty_ = shelves.turns.table().size() == 0 && shelves.memories.table().size() == 0;
       if (request_.filter.conversation.empty()) return;
@@ -62,7 +62,7 @@ class Grep {
 
  private:
   template <typename Work>
-  std::invoke_result_t<Work, const Shelves&> read(Work work) {
+  std::invoke_result_t<Work, const SearchContext&> read(Work work) {
     return recall_.read(work, request_.filter.as_of.value_or(Time::max()));
   }
 
@@ -70,7 +70,7 @@ class Grep {
     Search search(request_);
     std::vector<Hit> recalled;
     std::set<std::string> shown;
-    read([&](const Shelves& shelves) {
+    read([&](const SearchContext& shelves) {
       search.run(shelves, [&](Hit&& hit, const Query& query) {
         if (hit.memory() || options_.neighbours == 0) {
           printer_.hit(hit, query);
@@ -91,7 +91,7 @@ class Grep {
   }
 
   bool show_conversation() {
-    std::vector<Hit> turns = read([this](const Shelves& shelves) { return search(shelves, request_); });
+    std::vector<Hit> turns = read([this](const SearchContext& shelves) { return search(shelves, request_); });
     std::ranges::reverse(turns);
     for (const Hit& turn : turns) printer_.hit(turn, {}, Printer::Extent::kWhole);
     return !turns.empty();
@@ -99,7 +99,8 @@ class Grep {
 
   bool show_context() {
     const std::size_t budget = options_.budget.value_or(configured_budget(tool_.config()));
-    const Briefing briefing = read([&](const Shelves& shelves) { return brief(shelves, request_, budget); });
+    const Briefing briefing =
+        read([&](const SearchContext& shelves) { return brief(shelves, request_, budget); });
     if (briefing.text.empty()) return false;
     note_recalled(tool_.store(), briefing.recalled);
     if (options_.json) {
@@ -116,7 +117,7 @@ class Grep {
   }
 
   bool show_history() {
-    return read([this](const Shelves& shelves) {
+    return read([this](const SearchContext& shelves) {
       const auto memory = resolve_memory(shelves, options_.why);
       if (memory) printer_.history(*memory, predecessors(shelves, *memory), shelves);
       return memory.has_value();
@@ -124,7 +125,7 @@ class Grep {
   }
 
   bool show_related() {
-    const Neighbourhood around = read([this](const Shelves& shelves) {
+    const Neighbourhood around = read([this](const SearchContext& shelves) {
       return related(shelves, options_.related, request_.filter, request_.limit);
     });
     for (const Hit& hit : around.memories) printer_.hit(hit, {});

@@ -68,7 +68,7 @@ class Hook {
 
     if (opens && event_.cause != "resume") ledger_.start_over();
     await_dream();
-    return recall_.read([&](const Shelves& shelves) {
+    return recall_.read([&](const SearchContext& shelves) {
       shelves.meanings.hurry(kMostForEmbeddings);
       Told told = ledger_.told();
       const std::string briefing = opens ? brief_into(told, shelves) : "";
@@ -91,7 +91,7 @@ class Hook {
     if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
   }
 
-  std::string brief_into(Told& told, const Shelves& shelves) const {
+  std::string brief_into(Told& told, const SearchContext& shelves) const {
     std::size_t budget =
         std::min(options_.budget.value_or(configured_budget(tool_.config())), kMostBytes / 3);
     for (;;) {
@@ -105,7 +105,7 @@ class Hook {
     }
   }
 
-  std::vector<Hit> bearing(Told& told, const Shelves& shelves, std::size_t room) const {
+  std::vector<Hit> bearing(Told& told, const SearchContext& shelves, std::size_t room) const {
     const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
     std::vector<Hit> hits = most == 0 ? std::vector<Hit>() : bearing_on(event_.prompt, shelves, request_);
     // The best are taken first, so a prompt that is sent again does not bring the next best.
@@ -117,7 +117,7 @@ class Hook {
     return hits;
   }
 
-  bool was_said_here(const Memory& memory, const Shelves& shelves) const {
+  bool was_said_here(const Memory& memory, const SearchContext& shelves) const {
     return !event_.session.empty() && !memory.evidence.empty() &&
            resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
   }

@@ -121,7 +121,8 @@ std::string Printer::styled(std::string_view code, std::string_view text) const 
   return colour_ && !text.empty() ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
 }
 
-void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors, const Shelves& shelves) {
+void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors,
+                      const SearchContext& shelves) {
   hit({memory}, {});
   if (json_) {
     for (const Memory& old : predecessors) as_json({old});

@@ -17,7 +17,7 @@ class Printer {
   void hit(const Hit& hit, const Query& query, Extent extent = Extent::kSnippet);
 
   // A memory with its evidence, what ended it, and what it has superseded.
-  void history(const Memory& memory, const std::vector<Memory>& predecessors, const Shelves& shelves);
+  void history(const Memory& memory, const std::vector<Memory>& predecessors, const SearchContext& shelves);
 
   // Text between hits, which JSON leaves out.
   void remark(std::string_view text);

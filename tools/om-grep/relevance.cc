@@ -90,7 +90,7 @@ std::vector<std::string_view> likely_typed(std::string_view prompt) {
 
 class Judge {
  public:
-  Judge(const Shelves& shelves, const std::vector<std::string_view>& passages)
+  Judge(const SearchContext& shelves, const std::vector<std::string_view>& passages)
       : turns_(shelves.turns.table()) {
     const auto add_dull = [this](std::string_view words) {
       for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
@@ -153,7 +153,7 @@ class Judge {
 };
 
 // A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
-std::vector<Hit> candidates_for(std::string words, const Shelves& shelves, SearchRequest request) {
+std::vector<Hit> candidates_for(std::string words, const SearchContext& shelves, SearchRequest request) {
   std::ranges::replace(words, '*', ' ');
   request.words = words + " ?";
   request.filter.turns = false;
@@ -169,7 +169,7 @@ std::vector<Hit> candidates_for(std::string words, const Shelves& shelves, Searc
 
 }  // namespace
 
-std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, const SearchRequest& request) {
+std::vector<Hit> bearing_on(std::string prompt, const SearchContext& shelves, const SearchRequest& request) {
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
   if (trim(prompt).starts_with("<task-notification>")) return {};

@@ -10,6 +10,6 @@
 namespace om {
 
 // The closest first. They hold everywhere, or in the project `request.here`.
-std::vector<Hit> bearing_on(std::string prompt, const Shelves& shelves, const SearchRequest& request);
+std::vector<Hit> bearing_on(std::string prompt, const SearchContext& shelves, const SearchRequest& request);
 
 }  // namespace om

@@ -84,7 +84,7 @@ void embed_everything(Tool& tool, const Choice& choice) {
     tool.diagnostics().note(
         fmt::format("{} still to embed; if you interrupt this, dreams go on with it", waiting));
   };
-  vectors::Filler(tool.store(), tool.config(), choice, tool.diagnostics())
+  vectors::VectorWriter(tool.store(), tool.config(), choice, tool.diagnostics())
       .fill({.time = std::chrono::days(7), .may_use_network = true, .progress = progress});
 }
 

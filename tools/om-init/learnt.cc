@@ -21,7 +21,7 @@ namespace {
 std::vector<Memory> best_memories(Tool& tool) {
   constexpr std::size_t kMost = 10;
   std::vector<Hit> hits =
-      Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const Shelves& shelves) {
+      Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const SearchContext& shelves) {
         return search(shelves, {.filter = {.turns = false, .profile = tool.profile()}, .limit = 0});
       });
   std::erase_if(hits, [](const Hit& hit) { return hit.memory()->status != Status::kActive; });

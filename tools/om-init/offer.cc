@@ -78,7 +78,7 @@ Offer offer_of(Tool& tool, const Config& config, const model::Assistant& assista
   const model::AssistantChoice& choice = *offer.settings.judge;
   offer.model =
       assistant.is_ollama() ? installed_ollama_model(where, choice.model) : choice.model_or_cheapest();
-  Recall(tool.store(), config, tool.diagnostics()).read([&](const Shelves& shelves) {
+  Recall(tool.store(), config, tool.diagnostics()).read([&](const SearchContext& shelves) {
     count_turns(offer, shelves.turns);
   });
   return offer;

@@ -64,7 +64,7 @@ Parser::Parser(Tool& tool, Flags flags)
 void Parser::pass() {
   // Anew each time: a project that is excluded today must not wait for a restart.
   Settings settings(Config(tool_.store().config()), flags_.profile);
-  settings.withheld = Withheld(tool_.store());
+  settings.withheld = UnrecordedChats(tool_.store());
   settings.hook_folder = flags_.hook_folder;
 
   std::future<void> loading;

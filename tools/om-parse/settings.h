@@ -39,7 +39,7 @@ struct Settings {
   std::string profile;  // From the flag.
   Profiles profiles;
   bool temporary_chats = false;
-  Withheld withheld;
+  UnrecordedChats withheld;
   std::string hook_folder;  // From the flags.
 
   // Names the program's version and the settings that hold turns back. A checkpoint left by another parser

@@ -31,11 +31,11 @@ std::string short_line(std::string_view lead, std::string_view text) {
 Batcher::Batcher(Tool& tool, ScoreOptions options) : tool_(tool), options_(options) {
   // The end of a hook's pipe is quiet. Given nothing, it must not fail the agent over a mistake in the
   // config.
-  if (!options.quiet) open_door();
+  if (!options.quiet) open_ingester();
 }
 
-void Batcher::open_door() {
-  if (!door_) door_.emplace(tool_.store(), tool_.config(), tool_.profile(), tool_.diagnostics());
+void Batcher::open_ingester() {
+  if (!ingester_) ingester_.emplace(tool_.store(), tool_.config(), tool_.profile(), tool_.diagnostics());
 }
 
 void Batcher::consume(File& file) {
@@ -59,7 +59,7 @@ void Batcher::consume(File& file) {
 // Returns false at the end of the input.
 bool Batcher::fill(RecordReader& reader, Batch& batch) {
   auto next = reader.next();
-  if (next) open_door();
+  if (next) open_ingester();
   const auto deadline = Clock::now() + kOldest;
   const std::uint64_t limit = reader.bytes_read() + kLargest;
   for (; next; next = reader.next()) {
@@ -72,7 +72,7 @@ bool Batcher::fill(RecordReader& reader, Batch& batch) {
 
 void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
-  if (!door_->prepare(turn)) return;
+  if (!ingester_->prepare(turn)) return;
   if (turn.project == environment("HOME")) turn.project.clear();  // It is no project.
   batch.turns.push_back(std::move(turn));
   batch.turn_lines.push_back(line);
@@ -80,7 +80,7 @@ void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
 
 void Batcher::add(Memory memory, std::uint64_t /*line*/, Batch& batch) {
   ++since_checkpoint_;
-  if (door_->prepare(memory)) batch.memories.push_back(std::move(memory));
+  if (ingester_->prepare(memory)) batch.memories.push_back(std::move(memory));
 }
 
 void Batcher::add(Checkpoint checkpoint, std::uint64_t line, Batch& batch) {
@@ -107,7 +107,7 @@ void Batcher::finish(Batch batch) {
 void Batcher::store(Batch& batch) {
   if (batch.turns.empty() && batch.memories.empty() && batch.checkpoints.empty()) return;
   const WriteAccess access(tool_.store());
-  for (const std::size_t conflict : door_->store_turns(access, batch.turns)) {
+  for (const std::size_t conflict : ingester_->store_turns(access, batch.turns)) {
     tool_.diagnostics().error(
         {batch.file, batch.turn_lines[conflict],
          R"(this "id" is already stored with another "user" text; both are kept on disk, )"
@@ -120,7 +120,7 @@ void Batcher::store(Batch& batch) {
       return exclusions.covers("", {each.project, each.repo});
     });
   }
-  import_memories(access, *door_, batch.memories, tool_.diagnostics());
+  import_memories(access, *ingester_, batch.memories, tool_.diagnostics());
   save_checkpoints(access, batch.checkpoints);
 }
 

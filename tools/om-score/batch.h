@@ -34,7 +34,7 @@ class Batcher {
     std::vector<Checkpoint> checkpoints;
   };
 
-  void open_door();
+  void open_ingester();
   bool fill(RecordReader& reader, Batch& batch);
   void add(Turn turn, std::uint64_t line, Batch& batch);
   void add(Memory memory, std::uint64_t line, Batch& batch);
@@ -45,7 +45,7 @@ class Batcher {
 
   Tool& tool_;
   ScoreOptions options_;
-  std::optional<Door> door_;
+  std::optional<Ingester> ingester_;
   std::uint64_t since_checkpoint_ = 0;
 };
 

@@ -10,7 +10,7 @@
 namespace om::serve {
 namespace {
 
-using Operation = Response (*)(Desk&, const Call&);
+using Operation = Response (*)(RequestContext&, const Call&);
 
 Operation operation_named(std::string_view name) {
   static const std::map<std::string_view, Operation> operations{

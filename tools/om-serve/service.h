@@ -27,7 +27,7 @@ class Service : public Handler {
     Lane(Tool& tool, const std::string& profile) : desk(tool, profile) {}
 
     std::mutex mutex;
-    Desk desk;
+    RequestContext desk;
   };
 
   Response route(const Request& request);

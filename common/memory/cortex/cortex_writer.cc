@@ -21,8 +21,8 @@ namespace {
 // Beyond this many files, one sync of the file system is quicker than one for each.
 constexpr std::size_t kMostSingleSyncs = 32;
 
-bool starts_afresh(index::Effort effort, const Findings* findings) {
-  return effort == index::Effort::kRebuild || (findings != nullptr && findings->from == Bookmark{});
+bool starts_afresh(index::RefreshMode effort, const Findings* findings) {
+  return effort == index::RefreshMode::kRebuild || (findings != nullptr && findings->from == Bookmark{});
 }
 
 // People also give a memory's words for its id, and messages end up in logs.
@@ -57,8 +57,8 @@ UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t fou
             found == 0 ? "om-grep --all --json WORDS shows the ids"
                        : "give more of the id, or pipe in its record") {}
 
-Settlement::Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules,
-                       index::Effort effort, Diagnostics& diagnostics, const Findings* findings)
+CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const Rulebook& rules,
+                           index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings)
     : store_(store),
       access_(access),
       rules_(&rules),
@@ -67,7 +67,7 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
       claims_(store, access, rules, starts_afresh(effort, findings),
               findings != nullptr ? findings->forgetting : nullptr),
       listing_(list_cortex(store)),
-      memories_(store, access, std::max(effort, index::Effort::kCatchUp)),
+      memories_(store, access, std::max(effort, index::RefreshMode::kCatchUp)),
       skipped_(memories_.catch_up(listing_)),
       hand_edits_(find_hand_edits(store, listing_, memories_, now(), diagnostics)) {
   if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
@@ -83,7 +83,7 @@ Settlement::Settlement(const Store& store, const WriteAccess* access, const Rule
 // New rules may have reworded a memory whose archiving has no anchor: its file was deleted since the last
 // dream, or an earlier version journalled it. Only the claims that are about to be replaced still tell what
 // it was.
-void Settlement::anchor_in_former_claims(const Rulebook& rules) {
+void CortexWriter::anchor_in_former_claims(const Rulebook& rules) {
   std::vector<Revision>& revisions = hand_edits_.revisions;
   const index::Table& files = memories_.table();
   std::vector<Edit> unanchored;
@@ -113,7 +113,7 @@ void Settlement::anchor_in_former_claims(const Rulebook& rules) {
   }
 }
 
-std::vector<std::string> Settlement::ids_starting(const std::string& start) {
+std::vector<std::string> CortexWriter::ids_starting(const std::string& start) {
   if (current(start)) return {start};
   std::set<std::string> ids;
   for (const std::string_view category : kCategoryNames) {
@@ -127,7 +127,7 @@ std::vector<std::string> Settlement::ids_starting(const std::string& start) {
   return {ids.begin(), ids.end()};
 }
 
-Memory Settlement::resolve(const std::string& start, const std::string& profile) {
+Memory CortexWriter::resolve(const std::string& start, const std::string& profile) {
   claims_.release();
   std::vector<Memory> found;
   for (const std::string& id : ids_starting(to_lower(start))) {
@@ -138,7 +138,7 @@ Memory Settlement::resolve(const std::string& start, const std::string& profile)
   throw UnknownId("memory", start, found.size());
 }
 
-void Settlement::revise(std::vector<Revision> revisions) {
+void CortexWriter::revise(std::vector<Revision> revisions) {
   const Tombstones& tombstones = claims_.tombstones();
   std::string lines;
   for (Revision& revision : revisions) {
@@ -154,7 +154,7 @@ void Settlement::revise(std::vector<Revision> revisions) {
 }
 
 // Whoever archives one of two memories that say the same may well want the other.
-std::vector<std::string> Settlement::active_twins_of(const std::string& id) {
+std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
   std::set<std::string> wordings;
   std::set<std::string> twins;
   for (const Claim* claim : claims_.about(id)) {
@@ -166,7 +166,7 @@ std::vector<std::string> Settlement::active_twins_of(const std::string& id) {
   return {twins.begin(), twins.end()};
 }
 
-void Settlement::journal(const std::string& lines) {
+void CortexWriter::journal(const std::string& lines) {
   if (lines.empty()) return;
   if (access_ != nullptr) {
     append_to_journal(*access_, lines);
@@ -178,7 +178,7 @@ void Settlement::journal(const std::string& lines) {
 
 // Reading an export again adds nothing, and does not bring back what was archived since. A person or an
 // assistant who asks again does.
-bool Settlement::is_news(const Memory& memory) {
+bool CortexWriter::is_news(const Memory& memory) {
   const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const Claim* claim) {
     Memory journalled = claim->memory;
     if (!memory.created) journalled.created.reset();
@@ -194,13 +194,13 @@ bool Settlement::is_news(const Memory& memory) {
          (memory.by == Author::kUser && editable(*stored) != editable(memory));
 }
 
-bool Settlement::tells_a_forgotten_fact(const Memory& memory) const {
+bool CortexWriter::tells_a_forgotten_fact(const Memory& memory) const {
   if (is_proposal(memory) || memory.by == Author::kAssistant)
     return claims_.is_forgotten(journal_claim(memory, *rules_));
   return claims_.tells_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
 }
 
-void Settlement::import(const std::vector<Memory>& memories) {
+void CortexWriter::import(const std::vector<Memory>& memories) {
   const Time present = now();
   const Tombstones& tombstones = claims_.tombstones();
   std::set<std::string> seen;
@@ -221,19 +221,19 @@ void Settlement::import(const std::vector<Memory>& memories) {
   journal(lines);
 }
 
-void Settlement::record(const Judgement& judgement) {
+void CortexWriter::record(const Judgement& judgement) {
   std::string lines;
   for (const Verdict& verdict : judgement.verdicts()) lines += to_json(verdict) + '\n';
   journal(lines);
   import(judgement.proposals());
 }
 
-std::optional<Memory> Settlement::current(const std::string& id) {
+std::optional<Memory> CortexWriter::current(const std::string& id) {
   auto derived = derive(id, claims_);
   return derived ? std::optional(std::move(derived->memory)) : std::nullopt;
 }
 
-std::set<std::string> Settlement::ids_to_look_at() {
+std::set<std::string> CortexWriter::ids_to_look_at() {
   // Until the turns are dreamt the claims are incomplete. The dream that completes them looks at everything.
   if (!is_complete()) return imported_;
 
@@ -259,7 +259,7 @@ std::set<std::string> Settlement::ids_to_look_at() {
 // The user may have restored a memory, given it a category or kept it on the page, none of which had to
 // journal it. If new rules or a verdict now take it away, its file is the last place that has it. Returns
 // whether there was any such.
-bool Settlement::save_kept_memories(const std::set<std::string>& ids) {
+bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
   std::optional<std::set<std::string>> reviewed;
   std::string lines;
   for (const std::string& id : ids) {
@@ -281,7 +281,7 @@ bool Settlement::save_kept_memories(const std::set<std::string>& ids) {
 }
 
 // A broken file may hold someone's edit, so it stays until they mend it.
-void Settlement::set_broken_files_aside(std::set<std::string>& ids) {
+void CortexWriter::set_broken_files_aside(std::set<std::string>& ids) {
   for (const auto& [name, problem] : skipped_) {
     if (!problem) continue;
     const std::string id(id_in(name));
@@ -295,7 +295,7 @@ void Settlement::set_broken_files_aside(std::set<std::string>& ids) {
   }
 }
 
-std::vector<Change> Settlement::finish() {
+std::vector<Change> CortexWriter::finish() {
   std::set<std::string> ids = ids_to_look_at();
   if (is_complete() && save_kept_memories(ids)) ids.merge(claims_.touched());
   set_broken_files_aside(ids);
@@ -311,7 +311,7 @@ std::vector<Change> Settlement::finish() {
   return std::move(changes_);
 }
 
-void Settlement::settle(const std::string& id) {
+void CortexWriter::settle(const std::string& id) {
   claims_.release();
   std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
@@ -345,12 +345,12 @@ void Settlement::settle(const std::string& id) {
   if (after && !in_place && access_ != nullptr) unwritten_.push_back(std::move(after->memory));
 }
 
-void Settlement::note_twins_of(const Memory& memory) {
+void CortexWriter::note_twins_of(const Memory& memory) {
   if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // All are looked at.
   for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
 }
 
-void Settlement::write_files() {
+void CortexWriter::write_files() {
   if (hand_edits_.lost_track) drop_roll(*access_);
   // While this is there, files may be in place that are not on disk. Were one put on the roll, a power cut
   // would look like its deletion.
@@ -383,7 +383,7 @@ void Settlement::write_files() {
   remove_file(unsynced);
 }
 
-void Settlement::save_progress() {
+void CortexWriter::save_progress() {
   // Off the roll before they are off the disk, or they would look deleted by hand.
   for (const std::string& name : obsolete_files_) listing_.erase(name);
   if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
@@ -393,7 +393,7 @@ void Settlement::save_progress() {
   const bool follows_sweep =
       findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
   if (hand_edits_.held_secrets || follows_sweep) {
-    index::MemoryIndex(store_, access_, index::Effort::kRebuild).catch_up(listing_);
+    index::MemoryIndex(store_, access_, index::RefreshMode::kRebuild).catch_up(listing_);
   } else if (findings_ != nullptr && findings_->forgetting != nullptr) {
     memories_.erase_hidden();
   }
@@ -404,9 +404,9 @@ void Settlement::save_progress() {
 
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
                                                     Diagnostics& diagnostics,
-                                                    const std::function<Judgement(Settlement&)>& decide) {
-  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
-    Settlement settlement(access.store(), &access, rules, effort, diagnostics);
+                                                    const std::function<Judgement(CortexWriter&)>& decide) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
+    CortexWriter settlement(access.store(), &access, rules, effort, diagnostics);
     if (!settlement.is_complete()) return std::optional<std::vector<Change>>();
     settlement.record(decide(settlement));
     return std::optional(settlement.finish());

@@ -40,13 +40,13 @@ class UnknownId : public Error {
   UnknownId(std::string_view what, std::string_view id, std::size_t found);
 };
 
-// Any call may throw index::Unusable; a new Settlement with more effort then starts over, at no loss.
-class Settlement {
+// Any call may throw index::Unusable; a new CortexWriter with more effort then starts over, at no loss.
+class CortexWriter {
  public:
   // Without `access` it is a dry run, which writes nothing. `findings` come from a dream; without them the
   // turns that are not dreamt yet stay so.
-  Settlement(const Store& store, const WriteAccess* access, const Rulebook& rules, index::Effort effort,
-             Diagnostics& diagnostics, const Findings* findings = nullptr);
+  CortexWriter(const Store& store, const WriteAccess* access, const Rulebook& rules,
+               index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings = nullptr);
 
   // Whether the claims of the turns are at hand. After a change of rules or tombstones, or the loss of the
   // index, that takes a dream.
@@ -107,6 +107,6 @@ class Settlement {
 // after a change to them.
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
                                                     Diagnostics& diagnostics,
-                                                    const std::function<Judgement(Settlement&)>& decide);
+                                                    const std::function<Judgement(CortexWriter&)>& decide);
 
 }  // namespace om

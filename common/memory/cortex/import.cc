@@ -4,11 +4,11 @@
 
 namespace om {
 
-void import_memories(const WriteAccess& access, const Door& ingester, std::vector<Memory>& memories,
+void import_memories(const WriteAccess& access, const Ingester& ingester, std::vector<Memory>& memories,
                      Diagnostics& diagnostics) {
   if (memories.empty()) return;
-  memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
-    Settlement writer(access.store(), &access, ingester.rules(), effort, diagnostics);
+  memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
+    CortexWriter writer(access.store(), &access, ingester.rules(), effort, diagnostics);
     const auto is_known = [&](const std::string& id) {
       return !writer.claims().about(id).empty() || writer.claims().tombstones().forgot(id);
     };

@@ -57,7 +57,7 @@ std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex
   return std::nullopt;
 }
 
-void back_orders(Settlement& settlement, const index::TurnIndex& turns, const Rulebook& rules,
+void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const Rulebook& rules,
                  index::Doc first) {
   if (first == turns.table().size()) return;
   const index::MemoryIndex& memories = settlement.memories();

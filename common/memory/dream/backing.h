@@ -14,7 +14,7 @@ std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex
                                      const Rulebook& rules, index::Doc first = 0);
 
 // Journals the backing that those turns give to the orders that wait.
-void back_orders(Settlement& settlement, const index::TurnIndex& turns, const Rulebook& rules,
+void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const Rulebook& rules,
                  index::Doc first);
 
 }  // namespace om

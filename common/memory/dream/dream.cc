@@ -14,10 +14,10 @@
 namespace om {
 namespace {
 
-using index::Effort;
+using index::RefreshMode;
 
 void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
-  auto texts = Recall(store, config, diagnostics).read([&](const Shelves& shelves) {
+  auto texts = Recall(store, config, diagnostics).read([&](const SearchContext& shelves) {
     std::set<std::string> profiles = facet_values(shelves.turns.table(), index::Facet::kProfile);
     profiles.merge(facet_values(shelves.memories.table(), index::Facet::kProfile));
     std::map<std::string, std::string> by_name;
@@ -39,7 +39,7 @@ void write_working_memory(const Store& store, const Config& config, Diagnostics&
 
 void erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
   try {
-    index::TurnIndex(access.store(), &access, Effort::kAsSaved, diagnostics).erase_lost_lines();
+    index::TurnIndex(access.store(), &access, RefreshMode::kAsSaved, diagnostics).erase_lost_lines();
   } catch (const index::Unusable&) {
     std::filesystem::remove_all(access.store().index());
   }
@@ -63,8 +63,8 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
     if (options.forgetting != nullptr) erase_lost_turns(access, diagnostics);
   }
 
-  DreamReport report =
-      index::with_rising_effort(options.rebuild ? Effort::kRebuild : Effort::kCatchUp, [&](Effort effort) {
+  DreamReport report = index::retry_until_usable(
+      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode effort) {
         const index::TurnIndex turns = with_access(
             [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
         Findings findings =
@@ -73,7 +73,7 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
-          Settlement settlement(store, access, rules, effort, diagnostics, &findings);
+          CortexWriter settlement(store, access, rules, effort, diagnostics, &findings);
           back_orders(settlement, turns, rules, findings.from.docs);
           return DreamReport{findings.turns_read, settlement.finish()};
         });

@@ -72,7 +72,7 @@ MeaningPass::MeaningPass(Store store, const Config& config, Diagnostics& diagnos
     const auto choice = embedding::configured_choice(config);
     if (!choice) return;
     seconds_ = std::clamp(config.number("embeddings.dream_seconds").value_or(kDreamSeconds), 0.0, 86400.0);
-    filler_.emplace(store_, config, *choice, diagnostics);
+    vector_writer_.emplace(store_, config, *choice, diagnostics);
   } catch (const Error& error) {
     diagnostics.warning(error.problem());
   }
@@ -83,7 +83,7 @@ vectors::Pace MeaningPass::leisurely() const {
 }
 
 std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
-  if (!filler_) return {};
+  if (!vector_writer_) return {};
   fill(pace);
   if (!journal_sure_pairs()) return {};
   DreamReport report = dream(store_, *config_, {}, *diagnostics_);
@@ -93,7 +93,7 @@ std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
 
 void MeaningPass::fill(const vectors::Pace& pace) {
   try {
-    filler_->fill(pace);
+    vector_writer_->fill(pace);
   } catch (const Error& error) {
     Problem problem = error.problem();
     problem.cause += "; what is new is found by its words alone";
@@ -104,7 +104,7 @@ void MeaningPass::fill(const vectors::Pace& pace) {
 bool MeaningPass::journal_sure_pairs() {
   const Rulebook rules = Rulebook::of(store_);
   const Lock only_dream = Lock::acquire(store_.lock_file("dream"));
-  return Recall(store_, *config_, *diagnostics_).read([&](const Shelves& shelves) {
+  return Recall(store_, *config_, *diagnostics_).read([&](const SearchContext& shelves) {
     const index::Table& table = shelves.memories.table();
     const Compared compared(store_, table, rules);
     const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));

@@ -30,7 +30,7 @@ class MeaningPass {
   Store store_;
   const Config* config_;
   Diagnostics* diagnostics_;
-  std::optional<vectors::Filler> filler_;
+  std::optional<vectors::VectorWriter> vector_writer_;
   double seconds_ = 0;
 };
 

@@ -68,7 +68,7 @@ Time said(const Memory& memory) {
   return memory.evidence.empty() ? created : std::max(created, memory.evidence.back().time.value_or(created));
 }
 
-std::vector<Pair> close_pairs(const Shelves& shelves, index::Doc from, const Rulebook& rules) {
+std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, const Rulebook& rules) {
   std::vector<Pair> pairs;
   auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
   if (!shelf) return pairs;

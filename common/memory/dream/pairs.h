@@ -29,6 +29,6 @@ bool are_twins(const Memory& a, const Memory& b, const Rulebook& rules);
 Time said(const Memory& memory);
 
 // Of active memories of one profile and project that have vectors, one of them at or after `from`.
-std::vector<Pair> close_pairs(const Shelves& shelves, index::Doc from, const Rulebook& rules);
+std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, const Rulebook& rules);
 
 }  // namespace om

@@ -170,7 +170,7 @@ class Reflector {
 
 }  // namespace
 
-std::vector<Insight> reflect(const Shelves& shelves, Filter filter, const Rulebook& rules) {
+std::vector<Insight> reflect(const SearchContext& shelves, Filter filter, const Rulebook& rules) {
   filter.memories = false;
   Reflector reflector(rules);
   Search({.filter = std::move(filter), .limit = kMostTurns}).run(shelves, [&](Hit&& hit, const Query&) {
@@ -179,7 +179,8 @@ std::vector<Insight> reflect(const Shelves& shelves, Filter filter, const Rulebo
   return reflector.finish();
 }
 
-std::vector<Insight> doubtful_pairs(const Shelves& shelves, const Filter& filter, const Rulebook& rules) {
+std::vector<Insight> doubtful_pairs(const SearchContext& shelves, const Filter& filter,
+                                    const Rulebook& rules) {
   constexpr index::Doc kMostMemories = 2000;
   const index::Doc all = shelves.memories.table().size();
   std::vector<Pair> pairs = close_pairs(shelves, all - std::min(all, kMostMemories), rules);

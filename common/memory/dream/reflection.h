@@ -23,11 +23,12 @@ struct Insight {
 };
 
 // Over the latest turns that `filter` lets through. With too little to go on, there are none.
-std::vector<Insight> reflect(const Shelves& shelves, Filter filter, const Rulebook& rules);
+std::vector<Insight> reflect(const SearchContext& shelves, Filter filter, const Rulebook& rules);
 
 // The active memories that are close in meaning, and that no dream was sure enough to settle. None without
 // embeddings.
-std::vector<Insight> doubtful_pairs(const Shelves& shelves, const Filter& filter, const Rulebook& rules);
+std::vector<Insight> doubtful_pairs(const SearchContext& shelves, const Filter& filter,
+                                    const Rulebook& rules);
 
 void write_json(json::Writer& out, const Insight& insight);
 

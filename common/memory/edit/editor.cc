@@ -32,7 +32,7 @@ bool shows_nothing(std::string_view text) {
 
 // The id of its wording, unless a memory that says something else has that. Then the next in a row of hashes,
 // which is the same on every device. The row is followed past one free id, whose memory may be forgotten.
-std::string id_to_add_under(const Memory& memory, Settlement& settlement) {
+std::string id_to_add_under(const Memory& memory, CortexWriter& settlement) {
   std::string vacant;
   for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
     if (const auto known = settlement.current(id)) {
@@ -77,7 +77,7 @@ Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagno
       by_(by),
       diagnostics_(&diagnostics),
       profile_(std::move(profile)),
-      door_(store_, config, profile_.empty() ? std::string(kDefaultProfile) : profile_, diagnostics) {}
+      ingester_(store_, config, profile_.empty() ? std::string(kDefaultProfile) : profile_, diagnostics) {}
 
 void Editor::prepare(Memory& memory) const {
   if (shows_nothing(memory.text)) throw Error("the text is empty", "give one short statement");
@@ -87,7 +87,7 @@ void Editor::prepare(Memory& memory) const {
                 "store one short statement at a time");
   }
   memory.text = repair_utf8(memory.text);
-  if (!door_.prepare(memory)) throw Error("that is only recalled text, which is stored already");
+  if (!ingester_.prepare(memory)) throw Error("that is only recalled text, which is stored already");
 }
 
 Memory Editor::add(Memory memory, std::optional<Category> chosen) {
@@ -102,9 +102,9 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
                .pinned = memory.pinned,
                .evidence = std::move(memory.evidence)};
   prepare(fresh);
-  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const WriteAccess access(store_);
-    Settlement settlement(store_, &access, door_.rules(), effort, *diagnostics_);
+    CortexWriter settlement(store_, &access, ingester_.rules(), effort, *diagnostics_);
     Memory added = fresh;
     added.id = id_to_add_under(fresh, settlement);
     if (auto known = settlement.current(added.id)) {
@@ -139,7 +139,7 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
   }
 
   std::vector<Error> refusals;
-  std::vector<Memory> amended = settle([&](Settlement& settlement) {
+  std::vector<Memory> amended = settle([&](CortexWriter& settlement) {
     refusals.clear();
     std::vector<std::string> found;
     std::set<std::string> seen;
@@ -203,14 +203,14 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   return Revision{std::move(edit), std::move(memory)};
 }
 
-std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(Settlement&)>& work) {
+std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(CortexWriter&)>& work) {
   const Rulebook rules = Rulebook::of(store_);
   // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
-    auto memories = index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+    auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
       const WriteAccess access(store_);
-      Settlement settlement(store_, &access, rules, effort, *diagnostics_);
+      CortexWriter settlement(store_, &access, rules, effort, *diagnostics_);
       std::optional<std::vector<Memory>> settled;
       if (!settlement.is_complete()) return settled;
       const std::vector<std::string> ids = work(settlement);

@@ -54,14 +54,14 @@ class Editor {
   void prepare(Memory& memory) const;
   std::optional<Revision> revision_of(Memory memory, const Amendment& amendment) const;
   // `work` returns the ids of the memories to give back, and may be called again from the start.
-  std::vector<Memory> settle(const std::function<std::vector<std::string>(Settlement&)>& work);
+  std::vector<Memory> settle(const std::function<std::vector<std::string>(CortexWriter&)>& work);
 
   Store store_;
   const Config* config_;
   Author by_;
   Diagnostics* diagnostics_;
   std::string profile_;
-  Door door_;
+  Ingester ingester_;
 };
 
 }  // namespace om

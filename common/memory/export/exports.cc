@@ -80,7 +80,7 @@ using Gists = std::unordered_set<std::string>;
 
 // Those that are `spared` stay although they are excluded.
 std::vector<Memory> memories_for(const Export& what, Recall& recall, const Gists& spared) {
-  std::vector<Memory> memories = recall.read([&](const Shelves& shelves) {
+  std::vector<Memory> memories = recall.read([&](const SearchContext& shelves) {
     std::vector<Memory> found;
     for (const index::Doc doc :
          shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {

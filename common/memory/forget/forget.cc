@@ -17,7 +17,7 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
   Tombstones all(access.store());
   all.correct_dates(access);
   OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
-  index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
     // Of a conversation or a project, turns may have come since the plan was made.
     if (tombstone.conversations.empty() && tombstone.projects.empty())
@@ -34,10 +34,10 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const Rulebook rules = Rulebook::of(store);
   // A dry run of a dream gives all that is known, in memory, where the planner may try things out.
-  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
     const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
-    Settlement settlement(store, nullptr, rules, effort, diagnostics, &findings);
+    CortexWriter settlement(store, nullptr, rules, effort, diagnostics, &findings);
     return plan_for(find_targets(request, turns, settlement), request, store, turns, settlement, rules);
   });
 }

@@ -220,7 +220,7 @@ bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
 }
 
 // "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so these are only ever offered.
-void search_memories(Fact& fact, Settlement& settlement,
+void search_memories(Fact& fact, CortexWriter& settlement,
                      const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
   for (const index::Doc doc : fact.candidates(settlement.memories().table())) {
     const auto other = settlement.memories().load(doc);
@@ -241,7 +241,7 @@ void search_memories(Fact& fact, Settlement& settlement,
 }  // namespace
 
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
-                       const index::TurnIndex& turns, Settlement& settlement) {
+                       const index::TurnIndex& turns, CortexWriter& settlement) {
   Mentions found;
   if (wordings.empty()) return found;
   const auto reworded = rewordings(store);

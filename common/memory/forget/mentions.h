@@ -16,6 +16,6 @@ struct Mentions {
 // `wordings` are the facts, by text. Finds those of a fact's profile and, if it is a project's, of that
 // project or none. With `any_profile`, also those of other profiles that have most of its words.
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
-                       const index::TurnIndex& turns, Settlement& settlement);
+                       const index::TurnIndex& turns, CortexWriter& settlement);
 
 }  // namespace om

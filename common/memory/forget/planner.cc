@@ -38,7 +38,7 @@ bool is_earlier_version(const Claim& older, const Memory& newer, const Rulebook&
 
 class Planner {
  public:
-  Planner(const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules)
+  Planner(const index::TurnIndex& turns, CortexWriter& settlement, const Rulebook& rules)
       : turns_(turns), settlement_(settlement), claims_(settlement.claims()), rules_(rules) {}
 
   ForgetPlan plan(const Targets& targets, const ForgetRequest& request, const Store& store) {
@@ -407,7 +407,7 @@ class Planner {
   }
 
   const index::TurnIndex& turns_;
-  Settlement& settlement_;
+  CortexWriter& settlement_;
   Claims& claims_;
   const Rulebook& rules_;
   std::map<std::string, std::vector<Doc>> conversations_;
@@ -438,7 +438,7 @@ class Planner {
 }  // namespace
 
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
-                    const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules) {
+                    const index::TurnIndex& turns, CortexWriter& settlement, const Rulebook& rules) {
   return Planner(turns, settlement, rules).plan(targets, request, store);
 }
 

@@ -7,6 +7,6 @@ namespace om {
 
 // `settlement` must be a dry run that has the claims of all of `turns`. It is of no use afterwards.
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
-                    const index::TurnIndex& turns, Settlement& settlement, const Rulebook& rules);
+                    const index::TurnIndex& turns, CortexWriter& settlement, const Rulebook& rules);
 
 }  // namespace om

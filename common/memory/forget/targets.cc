@@ -16,7 +16,7 @@ using index::Facet;
 
 class TargetFinder {
  public:
-  TargetFinder(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement)
+  TargetFinder(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement)
       : request_(request), turns_(turns), settlement_(settlement) {}
 
   Targets find() {
@@ -173,13 +173,13 @@ class TargetFinder {
 
   const ForgetRequest& request_;
   const index::TurnIndex& turns_;
-  Settlement& settlement_;
+  CortexWriter& settlement_;
   Targets targets_;
 };
 
 }  // namespace
 
-Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement) {
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement) {
   return TargetFinder(request, turns, settlement).find();
 }
 

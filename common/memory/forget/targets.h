@@ -20,6 +20,6 @@ struct Targets {
 };
 
 // Throws UnknownId.
-Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, Settlement& settlement);
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement);
 
 }  // namespace om

@@ -66,7 +66,7 @@ class LocalJudge {
 
   // Anew each time: meanwhile turns come and are forgotten.
   std::vector<Case> next_cases() {
-    return recall_.read([this](const Shelves& shelves) {
+    return recall_.read([this](const SearchContext& shelves) {
       tombstones_ = shelves.turns.tombstones().fingerprint();
       std::vector<Case> cases;
       for (const index::Doc doc : newest_pending(shelves.turns.table())) {
@@ -102,7 +102,7 @@ class LocalJudge {
     const WriteAccess access(store_);
     if (Tombstones(store_).fingerprint() != tombstones_) return false;
     model::Entry entry{.time = now(), .model = kBaseModel};
-    const auto changes = record_judgement(access, rules_, diagnostics_, [&](Settlement& known) {
+    const auto changes = record_judgement(access, rules_, diagnostics_, [&](CortexWriter& known) {
       Judgement judgement(Judge::kLocal, kBaseModel);
       for (const Case& each : cases) decide(each.turn, each.sentences, known.claims(), rules_, judgement);
       entry.proposed = entry.kept = judgement.proposals().size();

@@ -22,7 +22,7 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
   const Chunker chunker(store, config, settings);
   const std::uint64_t related =
       std::min(room_for_memories(settings), kMemoryTokens * list_cortex(store).size());
-  return index::with_rising_effort(index::Effort::kCatchUp, [&](index::Effort effort) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
     std::vector<Pending> pending = pending_turns(turns, ledger, settings, config);
     Claims claims(store, nullptr, chunker.rules(), false);

@@ -79,7 +79,7 @@ std::string as_query(std::string words) {
 }
 
 // A memory repeats the words of its turn, so it goes only where that may go.
-bool may_be_shown(const Memory& memory, const Shelves& shelves, const Settings& settings) {
+bool may_be_shown(const Memory& memory, const SearchContext& shelves, const Settings& settings) {
   if (settings.reads_everything()) return true;
   return std::ranges::any_of(memory.evidence, [&](const Evidence& said) {
     return std::ranges::any_of(shelves.turns.with_id(said.turn), [&](index::Doc doc) {
@@ -138,7 +138,7 @@ const Memory* Question::note(std::string_view label) const {
   return found != nullptr ? *found : nullptr;
 }
 
-std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const Shelves& shelves,
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const SearchContext& shelves,
                                      const Redactor& redactor, const Settings& settings) {
   std::uint64_t room = room_for_memories(settings);
   const Turn& turn = excerpts.front().turn;

@@ -55,7 +55,7 @@ class Consultant {
 
   // Anew each time: while the model thinks, turns come and are forgotten.
   Step next_step() {
-    return recall_.read([this](const Shelves& shelves) {
+    return recall_.read([this](const SearchContext& shelves) {
       Claims claims(store_, nullptr, chunker_.rules(), false);
       if (!noted_) noted_ = turns_with_notes(claims);
       std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
@@ -138,7 +138,7 @@ class Consultant {
   }
 
   bool journal(const WriteAccess& access, const Question& question, const Reply& reply, Entry& entry) {
-    const auto changes = record_judgement(access, chunker_.rules(), diagnostics_, [&](Settlement& known) {
+    const auto changes = record_judgement(access, chunker_.rules(), diagnostics_, [&](CortexWriter& known) {
       Judgement judgement = vet(reply, question, settings_.name, chunker_, known);
       entry.kept = judgement.proposals().size();
       entry.rulings = judgement.verdicts().size();

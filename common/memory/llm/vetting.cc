@@ -51,7 +51,7 @@ bool adds_little(const Memory& memory, const Memory& other) {
 
 class Vetting {
  public:
-  Vetting(const Question& question, std::string_view model, const Chunker& chunker, Settlement& known)
+  Vetting(const Question& question, std::string_view model, const Chunker& chunker, CortexWriter& known)
       : question_(question),
         chunker_(chunker),
         known_(known),
@@ -211,7 +211,7 @@ class Vetting {
 
   const Question& question_;
   const Chunker& chunker_;
-  Settlement& known_;
+  CortexWriter& known_;
   std::map<const Memory*, bool> keeps_;  // By note.
   Judgement judgement_;
 };
@@ -219,7 +219,7 @@ class Vetting {
 }  // namespace
 
 Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
-              Settlement& known) {
+              CortexWriter& known) {
   Vetting vetting(question, model, chunker, known);
   for (const NoteRuling& ruling : reply.rulings) vetting.consider(ruling);
   for (const Proposal& proposal : reply.proposals) vetting.consider(proposal);

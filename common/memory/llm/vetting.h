@@ -13,6 +13,6 @@ namespace om::model {
 
 // The rulings and proposals that pass, the latter redacted. `known` is only read.
 Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
-              Settlement& known);
+              CortexWriter& known);
 
 }  // namespace om::model

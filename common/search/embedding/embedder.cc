@@ -59,8 +59,8 @@ std::optional<Choice> configured_choice(const Config& config) {
 }
 
 std::unique_ptr<Embedder> open_embedder(const Store& store, const Config& config, const Choice& choice,
-                                        Haste haste) {
-  if (!choice.url.empty()) return open_server(store, config, choice, haste);
+                                        Timeout timeout) {
+  if (!choice.url.empty()) return open_server(store, config, choice, timeout);
   const auto file = File::open_if_exists(installed_path(store, choice));
   if (!file) throw Error("the model for embeddings is not on this machine yet", "run om-init --embeddings");
   try {

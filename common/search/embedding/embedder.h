@@ -48,10 +48,10 @@ class Embedder {
 };
 
 // A server gets that long, and no second try. Without a limit it gets minutes, and failures are tried again.
-using Haste = std::optional<std::chrono::milliseconds>;
+using Timeout = std::optional<std::chrono::milliseconds>;
 
 // Fetches nothing and sends nothing. Throws Error if the model is not installed, or the server not allowed.
 std::unique_ptr<Embedder> open_embedder(const Store& store, const Config& config, const Choice& choice,
-                                        Haste haste = {});
+                                        Timeout timeout = {});
 
 }  // namespace om::embedding

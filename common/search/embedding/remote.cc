@@ -24,12 +24,12 @@ constexpr std::size_t kShortestInput = 32;
 
 class Server final : public Embedder {
  public:
-  Server(BaseUrl url, std::string model, const Config& config, Haste haste)
-      : endpoint_(std::move(url), haste ? Endpoint::Patience{*haste, {.most = 0}}
-                                        : Endpoint::Patience{std::chrono::minutes(2), {}}),
+  Server(BaseUrl url, std::string model, const Config& config, Timeout timeout)
+      : endpoint_(std::move(url), timeout ? Endpoint::Patience{*timeout, {.most = 0}}
+                                          : Endpoint::Patience{std::chrono::minutes(2), {}}),
         model_(std::move(model)),
         redactor_(config),
-        is_hasty_(haste.has_value()) {}
+        is_hasty_(timeout.has_value()) {}
 
   std::vector<Vector> embed(std::span<const std::string> texts) override {
     std::vector<std::string> inputs(texts.begin(), texts.end());
@@ -103,7 +103,7 @@ class Server final : public Embedder {
 }  // namespace
 
 std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, const Choice& choice,
-                                      Haste haste) {
+                                      Timeout timeout) {
   std::optional<BaseUrl> url = BaseUrl::parse(choice.url);
   if (!url) config.refuse(kUrlKey, "a URL such as http://127.0.0.1:11434/v1");
   if (!url->is_loopback() && !is_allowed(store, kUrlKey, choice.url)) {
@@ -116,7 +116,7 @@ std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, 
                 "if that is what you want, run om-init --embeddings MODEL --url URL");
   }
   require_sound_privacy(config);
-  return std::make_unique<Server>(std::move(*url), choice.model, config, haste);
+  return std::make_unique<Server>(std::move(*url), choice.model, config, timeout);
 }
 
 void allow_server(const Store& store, const Choice& choice) {

@@ -5,7 +5,7 @@
 
 namespace om::index {
 
-enum class Effort {
+enum class RefreshMode {
   kAsSaved,  // Trust it.
   kCatchUp,  // Look at every file, and read what is new.
   kRebuild,  // Read everything.
@@ -13,13 +13,13 @@ enum class Effort {
 
 // Calls `work(effort)`, and again with more effort for as long as it throws Unusable.
 template <typename Work>
-auto with_rising_effort(Effort effort, Work work) {
+auto retry_until_usable(RefreshMode effort, Work work) {
   for (;;) {
     try {
       return work(effort);
     } catch (const Unusable&) {
-      if (effort == Effort::kRebuild) throw;
-      effort = effort == Effort::kAsSaved ? Effort::kCatchUp : Effort::kRebuild;
+      if (effort == RefreshMode::kRebuild) throw;
+      effort = effort == RefreshMode::kAsSaved ? RefreshMode::kCatchUp : RefreshMode::kRebuild;
     }
   }
 }

@@ -37,9 +37,9 @@ bool ends_on_question(const Turn& turn) {
   return (stop != std::string_view::npos && last[stop] == '?') || last.ends_with("？");
 }
 
-Table turn_table(const Store& store, Effort effort) {
+Table turn_table(const Store& store, RefreshMode effort) {
   const Path folder = store.index() / "turns";
-  return effort == Effort::kRebuild ? Table(folder) : Table::open(folder);
+  return effort == RefreshMode::kRebuild ? Table(folder) : Table::open(folder);
 }
 
 }  // namespace
@@ -62,10 +62,11 @@ std::uint64_t prompt_key(const Turn& turn) {
   return hash_fields({"prompt", turn.source, turn.id, turn.user});
 }
 
-TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, Effort effort, Diagnostics& diagnostics)
+TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, RefreshMode effort,
+                     Diagnostics& diagnostics)
     : store_(store), diagnostics_(&diagnostics), tombstones_(store), table_(turn_table(store, effort)) {
   if (access == nullptr) table_.detach();
-  if (effort == Effort::kAsSaved) return;
+  if (effort == RefreshMode::kAsSaved) return;
   read_all(turn_files(store_), "");
   commit();
 }

@@ -39,7 +39,7 @@ struct Section {
 
 class Briefer {
  public:
-  Briefer(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told)
+  Briefer(const SearchContext& shelves, const SearchRequest& request, std::size_t budget, const Told& told)
       : shelves_(shelves), request_(request), budget_(budget), told_(told) {
     if (!request.here.root.empty()) here_.push_back(request.here.root);
     if (!request.here.repo.empty()) here_.push_back(request.here.repo);
@@ -167,7 +167,7 @@ class Briefer {
     return body.empty() ? "" : frame(body);
   }
 
-  const Shelves& shelves_;
+  const SearchContext& shelves_;
   const SearchRequest& request_;
   std::size_t budget_;
   const Told& told_;
@@ -179,7 +179,8 @@ class Briefer {
 
 }  // namespace
 
-Briefing brief(const Shelves& shelves, const SearchRequest& request, std::size_t budget, const Told& told) {
+Briefing brief(const SearchContext& shelves, const SearchRequest& request, std::size_t budget,
+               const Told& told) {
   SearchRequest for_assistant = request;
   for_assistant.filter.suggestions = Suggestions::kNone;
   return Briefer(shelves, for_assistant, budget, told).write();

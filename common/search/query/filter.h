@@ -15,7 +15,7 @@
 
 namespace om {
 
-struct Shelves;
+struct SearchContext;
 
 // Only what is shown to the user may ask for them. They go by the stored status, so a suggestion that has
 // faded, and shows as archived, is still one.
@@ -46,7 +46,7 @@ class Selection {
   // `table` must outlive the selection.
   Selection(const index::Table& table, Of kind, const Filter& filter);
   // The same for the turns of `shelves`, less those that are excluded.
-  static Selection of_turns(const Shelves& shelves, const Filter& filter);
+  static Selection of_turns(const SearchContext& shelves, const Filter& filter);
 
   // Narrows it to the documents with any of these terms.
   void require_any(const std::vector<std::string>& terms);

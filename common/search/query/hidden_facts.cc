@@ -53,13 +53,13 @@ class QuotedTerms {
   std::set<std::uint64_t> rare_;
 };
 
-std::vector<Doc> memories_that_are(Status status, const Shelves& shelves) {
+std::vector<Doc> memories_that_are(Status status, const SearchContext& shelves) {
   return shelves.memories.table().visible_with(facet_term(index::Facet::kStatus, name_of(status)));
 }
 
 }  // namespace
 
-HiddenFacts::HiddenFacts(const Shelves& shelves)
+HiddenFacts::HiddenFacts(const SearchContext& shelves)
     : shelves_(shelves),
       forgotten_(shelves.turns.tombstones().facts()),
       archived_(memories_that_are(Status::kArchived, shelves)),
@@ -110,7 +110,7 @@ bool HiddenFacts::is_taken_back(const Turn& turn) {
   return docs.end() - at > 1 && takes_back(turns.load(at[1]));
 }
 
-std::vector<Conversation> quotable_conversations(const Shelves& shelves, const Filter& filter,
+std::vector<Conversation> quotable_conversations(const SearchContext& shelves, const Filter& filter,
                                                  std::size_t limit) {
   HiddenFacts hidden(shelves);
   std::vector<Conversation> quotable;

@@ -16,13 +16,13 @@ namespace om {
 using index::Doc;
 using index::Facet;
 
-std::string resolve_conversation(const Shelves& shelves, std::string_view id) {
+std::string resolve_conversation(const SearchContext& shelves, std::string_view id) {
   if (shelves.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
   const std::vector<Doc> turns = shelves.turns.with_id(id);
   return turns.empty() ? "" : shelves.turns.load(turns.back()).conversation;
 }
 
-std::vector<Hit> with_neighbours(const Shelves& shelves, const Hit& hit, std::size_t count) {
+std::vector<Hit> with_neighbours(const SearchContext& shelves, const Hit& hit, std::size_t count) {
   const Turn& turn = *hit.turn();
   const std::vector<Doc> docs = shelves.turns.conversation(turn.conversation);
   const auto at = static_cast<std::size_t>(std::ranges::find(docs, hit.doc) - docs.begin());
@@ -37,7 +37,7 @@ std::vector<Hit> with_neighbours(const Shelves& shelves, const Hit& hit, std::si
   return hits;
 }
 
-std::vector<Conversation> recent_conversations(const Shelves& shelves, const Filter& filter,
+std::vector<Conversation> recent_conversations(const SearchContext& shelves, const Filter& filter,
                                                std::size_t limit) {
   const index::Table& table = shelves.turns.table();
   const Selection selection = Selection::of_turns(shelves, filter);
@@ -69,7 +69,7 @@ std::vector<Conversation> recent_conversations(const Shelves& shelves, const Fil
   return conversations;
 }
 
-std::optional<Memory> resolve_memory(const Shelves& shelves, std::string_view id) {
+std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_view id) {
   if (auto exact = shelves.memory(id)) return exact;
   const index::Table& table = shelves.memories.table();
   std::set<std::string_view> ids;
@@ -83,7 +83,7 @@ std::optional<Memory> resolve_memory(const Shelves& shelves, std::string_view id
   return ids.empty() ? std::nullopt : shelves.memory(*ids.begin());
 }
 
-std::vector<Memory> predecessors(const Shelves& shelves, const Memory& memory) {
+std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& memory) {
   std::multimap<std::string, Memory> by_successor;
   for (const Doc doc :
        shelves.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
@@ -104,7 +104,7 @@ std::vector<Memory> predecessors(const Shelves& shelves, const Memory& memory) {
   return found;
 }
 
-Neighbourhood related(const Shelves& shelves, std::string_view entity, const Filter& filter,
+Neighbourhood related(const SearchContext& shelves, std::string_view entity, const Filter& filter,
                       std::size_t limit) {
   const index::Table& table = shelves.memories.table();
   const Selection selection(table, Selection::Of::kMemories, filter);

@@ -42,7 +42,7 @@ double worth_of_words(const Query& query) {
 
 }  // namespace
 
-Meaning::Both Meaning::of(const Query& query, const Shelves& shelves, const Selection& turns,
+Meaning::Both Meaning::of(const Query& query, const SearchContext& shelves, const Selection& turns,
                           const Selection& memories) {
   Both both;
   if (query.words == 0 || !shelves.meanings.is_on()) return both;

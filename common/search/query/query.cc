@@ -56,7 +56,7 @@ std::set<std::string> one_edit_from(const std::string& word) {
 
 class QueryParser {
  public:
-  explicit QueryParser(const Shelves& shelves) : shelves_(shelves) {}
+  explicit QueryParser(const SearchContext& shelves) : shelves_(shelves) {}
 
   Query parse(std::string text) {
     query_.text = text;
@@ -201,7 +201,7 @@ class QueryParser {
     return !terms.empty();
   }
 
-  const Shelves& shelves_;
+  const SearchContext& shelves_;
   Stemmer stemmer_;
   Query query_;
   std::size_t guessed_ = 0;
@@ -209,7 +209,7 @@ class QueryParser {
 
 }  // namespace
 
-Query parse_query(std::string_view text, const Shelves& shelves) {
+Query parse_query(std::string_view text, const SearchContext& shelves) {
   return QueryParser(shelves).parse(repair_utf8(clip(text, 8 * kKiB)));
 }
 

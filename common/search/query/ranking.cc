@@ -135,7 +135,7 @@ double priors(const index::Table& table, Doc doc, const Query& query, Time today
 
 class TurnScorer {
  public:
-  TurnScorer(const Shelves& shelves, const Query& query, const Selection& selection, Meaning& meaning)
+  TurnScorer(const SearchContext& shelves, const Query& query, const Selection& selection, Meaning& meaning)
       : table_(shelves.turns.table()),
         query_(query),
         selection_(selection),
@@ -228,7 +228,7 @@ double nearness(std::string_view text, const Query& query, TermFinder& finder) {
 
 }  // namespace
 
-std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const Selection& selection,
+std::vector<Scored> rank_turns(const SearchContext& shelves, const Query& query, const Selection& selection,
                                Meaning& meaning, std::size_t count) {
   const index::Table& table = shelves.turns.table();
   std::vector<Scored> seeds = best_by_bm25(table, query, selection, std::max(count, kSeeds));
@@ -247,8 +247,8 @@ std::vector<Scored> rank_turns(const Shelves& shelves, const Query& query, const
   return scored;
 }
 
-std::vector<Scored> rank_memories(const Shelves& shelves, const Query& query, const Selection& selection,
-                                  Meaning& meaning, std::size_t count) {
+std::vector<Scored> rank_memories(const SearchContext& shelves, const Query& query,
+                                  const Selection& selection, Meaning& meaning, std::size_t count) {
   const index::Table& table = shelves.memories.table();
   std::vector<Scored> scored = best_by_bm25(table, query, selection, std::max(count, kSeeds));
   for (const Doc doc : meaning.seeds(selection, count)) {

@@ -6,14 +6,14 @@
 
 namespace om {
 
-void Recall::open(index::Effort least) {
-  using index::Effort;
+void Recall::open(index::RefreshMode least) {
+  using index::RefreshMode;
   std::optional<WriteAccess> access;
   const auto open_one = [&](auto& held, const auto& make) {
-    if (least == Effort::kAsSaved && held && held->table().is_current()) return;
+    if (least == RefreshMode::kAsSaved && held && held->table().is_current()) return;
     held.reset();
-    index::with_rising_effort(least, [&](Effort effort) {
-      if (effort != Effort::kAsSaved && !access &&
+    index::retry_until_usable(least, [&](RefreshMode effort) {
+      if (effort != RefreshMode::kAsSaved && !access &&
           (stamp_of(store_.hippocampus()) || stamp_of(store_.cortex()))) {
         access = WriteAccess::if_free(store_);
       }
@@ -25,13 +25,13 @@ void Recall::open(index::Effort least) {
       }
     });
   };
-  open_one(turns_, [&](const WriteAccess* right, Effort effort) {
+  open_one(turns_, [&](const WriteAccess* right, RefreshMode effort) {
     turns_.emplace(store_, right, effort, *diagnostics_);
   });
   turns_->close_file();
-  open_one(memories_, [&](const WriteAccess* right, Effort effort) {
+  open_one(memories_, [&](const WriteAccess* right, RefreshMode effort) {
     memories_.emplace(store_, right, effort);
-    if (effort != Effort::kAsSaved) memories_->catch_up(list_cortex(store_));
+    if (effort != RefreshMode::kAsSaved) memories_->catch_up(list_cortex(store_));
   });
   memories_->refresh();
 }

@@ -20,32 +20,32 @@ class Recall {
       : store_(std::move(store)),
         config_(&config),
         diagnostics_(&diagnostics),
-        meanings_(store_, config, diagnostics) {}
+        vector_search_(store_, config, diagnostics) {}
 
   // Returns `work(shelves)`. If the index proves stale or damaged on the way, `work` is called again from the
   // start. Memories have faded as far as they had by `as_of`.
   template <typename Work>
   auto read(Work work, Time as_of = Time::max()) {
-    return index::with_rising_effort(index::Effort::kAsSaved, [&](index::Effort effort) {
+    return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
       open(effort);
       const Time today = now();
       const Fading fading(store_, *config_, std::min(as_of, today));
       const Excluded excluded(exclusions(), turns_->table());
-      return work(Shelves{*turns_, *memories_, fading, today, meanings_, excluded});
+      return work(SearchContext{*turns_, *memories_, fading, today, vector_search_, excluded});
     });
   }
 
   const Store& store() const { return store_; }
 
  private:
-  void open(index::Effort least);
+  void open(index::RefreshMode least);
   // By the file as it is now: a server must not wait for a restart.
   Exclusions exclusions();
 
   Store store_;
   const Config* config_;
   Diagnostics* diagnostics_;
-  vectors::Meanings meanings_;
+  vectors::VectorSearch vector_search_;
   std::optional<index::TurnIndex> turns_;
   std::optional<index::MemoryIndex> memories_;
   bool has_warned_ = false;

@@ -38,7 +38,7 @@ std::uint64_t identity(const Hit& hit) {
 
 class Search::Run {
  public:
-  Run(Search& search, const Shelves& shelves, const Take& take)
+  Run(Search& search, const SearchContext& shelves, const Take& take)
       : request_(search.request_),
         given_(search.given_),
         shelves_(shelves),
@@ -206,7 +206,7 @@ class Search::Run {
 
   const SearchRequest& request_;
   std::unordered_set<std::uint64_t>& given_;
-  const Shelves& shelves_;
+  const SearchContext& shelves_;
   const Take& take_;
   Query query_;
   Selection turns_;
@@ -214,9 +214,9 @@ class Search::Run {
   Meaning::Both meaning_;
 };
 
-void Search::run(const Shelves& shelves, const Take& take) { Run(*this, shelves, take).run(); }
+void Search::run(const SearchContext& shelves, const Take& take) { Run(*this, shelves, take).run(); }
 
-std::vector<Hit> search(const Shelves& shelves, SearchRequest request) {
+std::vector<Hit> search(const SearchContext& shelves, SearchRequest request) {
   std::vector<Hit> hits;
   Search(std::move(request)).run(shelves, [&](Hit&& hit, const Query&) { hits.push_back(std::move(hit)); });
   return hits;

@@ -11,7 +11,7 @@
 namespace om {
 
 namespace vectors {
-class Meanings;
+class VectorSearch;
 }
 
 struct Hit {
@@ -25,12 +25,12 @@ struct Hit {
 };
 
 // Any use may throw index::Unusable; Recall::read() handles that.
-struct Shelves {
+struct SearchContext {
   const index::TurnIndex& turns;
   const index::MemoryIndex& memories;
   const Fading& fading;
   Time today;
-  vectors::Meanings& meanings;
+  vectors::VectorSearch& meanings;
   const Excluded& excluded;
 
   // With fading applied. One that is excluded shows as archived, as one that has faded does.

@@ -70,10 +70,10 @@ Vector take_numbers(std::string_view& in) {
 
 Path folder_of(const Store& store) { return store.index() / "vectors"; }
 
-Frame Frame::measure(embedding::Embedder& embedder) {
+Calibration Calibration::measure(embedding::Embedder& embedder) {
   std::vector<Vector> vectors =
       embedder.embed(std::vector<std::string>(std::begin(kUnrelated), std::end(kUnrelated)));
-  Frame frame;
+  Calibration frame;
   frame.tag_ = embedder.tag();
   frame.probe_ = vectors.front();
   frame.mean_.resize(frame.probe_.size());
@@ -95,11 +95,11 @@ Frame Frame::measure(embedding::Embedder& embedder) {
   return frame;
 }
 
-std::optional<Frame> Frame::load(const Store& store) {
+std::optional<Calibration> Calibration::load(const Store& store) {
   const std::string bytes = read_file_if_exists(folder_of(store) / "frame").value_or("");
   std::string_view in = bytes;
   try {
-    Frame frame;
+    Calibration frame;
     frame.id_ = index::take<std::uint64_t>(in);
     if (frame.id_ != hash(in, kCacheVersion)) return std::nullopt;
     frame.tag_ = index::take_string(in);
@@ -112,7 +112,7 @@ std::optional<Frame> Frame::load(const Store& store) {
   }
 }
 
-std::string Frame::body() const {
+std::string Calibration::body() const {
   std::string body;
   index::put_string(body, tag_);
   put_numbers(body, mean_);
@@ -121,25 +121,25 @@ std::string Frame::body() const {
   return body;
 }
 
-void Frame::save(const WriteAccess& access) const {
+void Calibration::save(const WriteAccess& access) const {
   const Path path = folder_of(access.store()) / "frame";
   const std::string bytes = std::string(index::bytes_of(id_)) + body();
   if (read_file_if_exists(path) != bytes) replace_file(path, bytes, Durability::kCache);
 }
 
-std::string Frame::probe() { return std::string(kUnrelated[0]); }
+std::string Calibration::probe() { return std::string(kUnrelated[0]); }
 
 // A server's arithmetic differs a little with the size of a batch.
-bool Frame::recognises(const Vector& of_probe) const {
+bool Calibration::recognises(const Vector& of_probe) const {
   return of_probe.size() == probe_.size() && (of_probe == probe_ || cosine(of_probe, probe_) > 0.99);
 }
 
-std::size_t Frame::width() const {
+std::size_t Calibration::width() const {
   constexpr std::size_t kStep = 8 * simd::kStride;
   return (dimensions() + kStep - 1) / kStep * kStep;
 }
 
-Vector Frame::centred(std::span<const Vector> parts) const {
+Vector Calibration::centred(std::span<const Vector> parts) const {
   Vector sum(width());
   for (const Vector& part : parts) {
     if (part.size() != dimensions())

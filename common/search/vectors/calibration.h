@@ -19,12 +19,12 @@ using embedding::Vector;
 
 Path folder_of(const Store& store);
 
-class Frame {
+class Calibration {
  public:
   // Throws Error if the model fails.
-  static Frame measure(embedding::Embedder& embedder);
+  static Calibration measure(embedding::Embedder& embedder);
   // Nothing if there is none, or it is damaged.
-  static std::optional<Frame> load(const Store& store);
+  static std::optional<Calibration> load(const Store& store);
   void save(const WriteAccess& access) const;
 
   // A sentence whose vector shows whether a server still has the same model.

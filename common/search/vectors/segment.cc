@@ -25,7 +25,9 @@ const std::int8_t* values_in(std::string_view numbers) {
   return reinterpret_cast<const std::int8_t*>(numbers.data() + sizeof(float));
 }
 
-std::uint64_t seed_of(const SegmentName& name, const Frame& frame) { return hash(name.text(), frame.id()); }
+std::uint64_t seed_of(const SegmentName& name, const Calibration& frame) {
+  return hash(name.text(), frame.id());
+}
 
 }  // namespace
 
@@ -69,7 +71,7 @@ void Rows::add(const Vector& centred, std::uint64_t key) {
   add({{reinterpret_cast<const char*>(bits.data()), bits.size()}, numbers, key});
 }
 
-std::string Rows::file(const SegmentName& name, const Frame& frame) const {
+std::string Rows::file(const SegmentName& name, const Calibration& frame) const {
   std::string file;
   index::CheckedWriter out([&](std::string_view bytes) { file += bytes; }, seed_of(name, frame));
   for (const std::string* section : {&bits_, &numbers_, &keys_}) out.write(*section);
@@ -77,7 +79,7 @@ std::string Rows::file(const SegmentName& name, const Frame& frame) const {
   return file;
 }
 
-Segment::Segment(SegmentName name, const Frame& frame, const File& file)
+Segment::Segment(SegmentName name, const Calibration& frame, const File& file)
     : name_(std::move(name)),
       width_(frame.width()),
       mapping_(file),
@@ -85,7 +87,7 @@ Segment::Segment(SegmentName name, const Frame& frame, const File& file)
   key(end() - 1);  // Which shows whether it is whole, and of this frame.
 }
 
-Segment::Segment(SegmentName name, const Frame& frame, const Rows& rows)
+Segment::Segment(SegmentName name, const Calibration& frame, const Rows& rows)
     : name_(std::move(name)),
       width_(frame.width()),
       owned_(rows.file(name_, frame)),
@@ -108,7 +110,7 @@ std::uint64_t Segment::key(Doc doc) const {
                                      (doc - first()) * sizeof(std::uint64_t));
 }
 
-Segments open_segments(const Store& store, const Frame& frame, std::string_view table) {
+Segments open_segments(const Store& store, const Calibration& frame, std::string_view table) {
   Segments segments;
   // A file that has gone since the listing was merged into one that the next listing has.
   for (int listings = 0; listings < 3; ++listings) {

@@ -4,7 +4,7 @@
 //   text
 //
 // Its name says all else: "turns-<first>-<end>-<stamp>". Checksums (see index/checked.h) tie it to that name
-// and to its Frame, so the folder needs no manifest and no sync, and models are never mixed.
+// and to its Calibration, so the folder needs no manifest and no sync, and models are never mixed.
 #pragma once
 
 #include <cstdint>
@@ -64,7 +64,7 @@ class Rows {
 
   Doc size() const { return static_cast<Doc>(keys_.size() / sizeof(std::uint64_t)); }
   std::size_t bytes() const { return bits_.size() + numbers_.size() + keys_.size(); }
-  std::string file(const SegmentName& name, const Frame& frame) const;
+  std::string file(const SegmentName& name, const Calibration& frame) const;
 
  private:
   std::string bits_;
@@ -75,8 +75,8 @@ class Rows {
 // For one thread. Any call may throw index::Unusable.
 class Segment {
  public:
-  Segment(SegmentName name, const Frame& frame, const File& file);
-  Segment(SegmentName name, const Frame& frame, const Rows& rows);
+  Segment(SegmentName name, const Calibration& frame, const File& file);
+  Segment(SegmentName name, const Calibration& frame, const Rows& rows);
   Segment(const Segment&) = delete;
   Segment& operator=(const Segment&) = delete;
 
@@ -108,6 +108,6 @@ class Segment {
 using Segments = std::vector<std::shared_ptr<const Segment>>;
 
 // Every segment in the cache that is of that table and frame, whether or not it still fits the table.
-Segments open_segments(const Store& store, const Frame& frame, std::string_view table);
+Segments open_segments(const Store& store, const Calibration& frame, std::string_view table);
 
 }  // namespace om::vectors

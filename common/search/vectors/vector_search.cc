@@ -20,7 +20,7 @@ constexpr double kImagined = 16;
 
 // The latest documents that lack vectors, as far as `spare` bytes go.
 struct Latecomers {
-  Latecomers(const Documents& documents, const Shelf& shelf, std::size_t& spare) {
+  Latecomers(const Documents& documents, const VectorTable& shelf, std::size_t& spare) {
     const std::vector<Range> gaps = shelf.gaps();
     if (gaps.empty()) return;
     range = {gaps.front().end, gaps.front().end};
@@ -42,7 +42,7 @@ struct Latecomers {
 
 }  // namespace
 
-Nearness::Nearness(Shelf shelf, const Vector& query, const Frame& frame, Doc size)
+Nearness::Nearness(VectorTable shelf, const Vector& query, const Calibration& frame, Doc size)
     : shelf_(std::move(shelf)), probe_(query), spread_(frame.spread()) {
   double count = kImagined;
   double squares = kImagined * spread_ * spread_;
@@ -64,20 +64,20 @@ std::optional<Nearness::Measure> Nearness::of(Doc doc) {
   return Measure{*cosine / spread_, (*cosine - mean_) / deviation_};
 }
 
-bool Meanings::is_on() const try {
+bool VectorSearch::is_on() const try {
   return embedding::configured_choice(*config_).has_value();
 } catch (const Error&) {
   return false;  // om-status names the setting.
 }
 
-std::optional<Shelf> Meanings::shelf(const Documents& documents) const {
-  const auto frame = is_on() ? Frame::load(store_) : std::nullopt;
+std::optional<VectorTable> VectorSearch::shelf(const Documents& documents) const {
+  const auto frame = is_on() ? Calibration::load(store_) : std::nullopt;
   if (!frame) return std::nullopt;
-  return Shelf(store_, documents, open_segments(store_, *frame, documents.name()));
+  return VectorTable(store_, documents, open_segments(store_, *frame, documents.name()));
 }
 
-std::vector<Nearness> Meanings::compare(const std::vector<std::string>& wordings,
-                                        const std::vector<Documents>& tables) {
+std::vector<Nearness> VectorSearch::compare(const std::vector<std::string>& wordings,
+                                            const std::vector<Documents>& tables) {
   if (!is_on() || tables.empty()) return {};
   const auto give_up = [this](Problem problem) {
     problem.cause += "; searching by words alone";
@@ -88,7 +88,7 @@ std::vector<Nearness> Meanings::compare(const std::vector<std::string>& wordings
   if (trouble && trouble->timed_out && std::chrono::abs(now() - trouble->time) < kRest)
     return give_up(trouble->problem);
   try {
-    const auto frame = Frame::load(store_);
+    const auto frame = Calibration::load(store_);
     if (!embedder_ || !frame || embedder_->tag() != frame->tag()) {
       const std::chrono::duration<double> wait(
           std::clamp(config_->number("embeddings.wait").value_or(kDefaultWait), 0.01, 600.0));
@@ -108,14 +108,15 @@ std::vector<Nearness> Meanings::compare(const std::vector<std::string>& wordings
   }
 }
 
-std::vector<Nearness> Meanings::compare(const Frame& frame, const std::vector<std::string>& wordings,
-                                        const std::vector<Documents>& tables) {
-  std::vector<Shelf> shelves;
+std::vector<Nearness> VectorSearch::compare(const Calibration& frame,
+                                            const std::vector<std::string>& wordings,
+                                            const std::vector<Documents>& tables) {
+  std::vector<VectorTable> shelves;
   std::vector<Latecomers> latecomers;
   std::vector<std::string> texts = wordings;
   std::size_t spare = embedder_->spare_bytes();
   for (const Documents& documents : tables) {
-    const Shelf& shelf =
+    const VectorTable& shelf =
         shelves.emplace_back(store_, documents, open_segments(store_, frame, documents.name()));
     for (const auto& passages : latecomers.emplace_back(documents, shelf, spare).passages)
       texts.insert(texts.end(), passages.begin(), passages.end());
@@ -134,11 +135,11 @@ std::vector<Nearness> Meanings::compare(const Frame& frame, const std::vector<st
   return found;
 }
 
-void Meanings::embed(const Frame& frame, std::vector<std::string> texts) {
+void VectorSearch::embed(const Calibration& frame, std::vector<std::string> texts) {
   if (std::exchange(recent_frame_, frame.id()) != frame.id() || recent_.size() > kMostRecent) recent_.clear();
   std::erase_if(texts, [this](const std::string& text) { return recent_.contains(text); });
   if (texts.empty()) return;
-  if (embedder_->may_change()) texts.push_back(Frame::probe());
+  if (embedder_->may_change()) texts.push_back(Calibration::probe());
   std::vector<Vector> vectors = embedder_->embed(texts);
   if (embedder_->may_change() && !frame.recognises(vectors.back()))
     throw Error("the server has another model than the one that the vectors are from", "run om-dream");
@@ -146,7 +147,7 @@ void Meanings::embed(const Frame& frame, std::vector<std::string> texts) {
     recent_.emplace(std::move(texts[at]), std::move(vectors[at]));
 }
 
-Vector Meanings::centred(const Frame& frame, const std::vector<std::string>& texts) const {
+Vector VectorSearch::centred(const Calibration& frame, const std::vector<std::string>& texts) const {
   std::vector<Vector> parts;
   parts.reserve(texts.size());
   for (const std::string& text : texts) parts.push_back(recent_.at(text));

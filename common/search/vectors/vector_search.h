@@ -16,7 +16,7 @@ namespace om::vectors {
 // One query against the turns, or the memories. For one thread.
 class Nearness {
  public:
-  Nearness(Shelf shelf, const Vector& query, const Frame& frame, Doc size);
+  Nearness(VectorTable shelf, const Vector& query, const Calibration& frame, Doc size);
 
   struct Measure {
     double likeness;  // Against unrelated texts; see frame.h.
@@ -30,7 +30,7 @@ class Nearness {
   }
 
  private:
-  Shelf shelf_;
+  VectorTable shelf_;
   Probe probe_;
   double spread_;
   double mean_ = 0;
@@ -38,10 +38,10 @@ class Nearness {
 };
 
 // For one thread. It may be kept. Making one costs nothing, and while embeddings are off so does using it.
-class Meanings {
+class VectorSearch {
  public:
   // `config` and `diagnostics` must outlive it.
-  Meanings(Store store, const Config& config, Diagnostics& diagnostics)
+  VectorSearch(Store store, const Config& config, Diagnostics& diagnostics)
       : store_(std::move(store)), config_(&config), diagnostics_(&diagnostics) {}
 
   bool is_on() const;
@@ -55,13 +55,13 @@ class Meanings {
                                 const std::vector<Documents>& tables);
 
   // What the cache has, without asking the model. Nothing if embeddings are off, or it has nothing.
-  std::optional<Shelf> shelf(const Documents& documents) const;
+  std::optional<VectorTable> shelf(const Documents& documents) const;
 
  private:
-  std::vector<Nearness> compare(const Frame& frame, const std::vector<std::string>& wordings,
+  std::vector<Nearness> compare(const Calibration& frame, const std::vector<std::string>& wordings,
                                 const std::vector<Documents>& tables);
-  void embed(const Frame& frame, std::vector<std::string> texts);
-  Vector centred(const Frame& frame, const std::vector<std::string>& texts) const;
+  void embed(const Calibration& frame, std::vector<std::string> texts);
+  Vector centred(const Calibration& frame, const std::vector<std::string>& texts) const;
 
   Store store_;
   const Config* config_;

@@ -11,7 +11,7 @@ constexpr Doc kScannedAtOnce = 2048;
 
 }  // namespace
 
-Shelf::Shelf(const Store& store, const Documents& documents, Segments segments)
+VectorTable::VectorTable(const Store& store, const Documents& documents, Segments segments)
     : folder_(folder_of(store)), size_(documents.table().size()) {
   // The parts of a merged segment outlive it for a moment.
   std::ranges::sort(segments, [](const auto& a, const auto& b) {
@@ -25,7 +25,7 @@ Shelf::Shelf(const Store& store, const Documents& documents, Segments segments)
   }
 }
 
-void Shelf::add(std::shared_ptr<const Segment> segment) {
+void VectorTable::add(std::shared_ptr<const Segment> segment) {
   std::erase_if(segments_, [&](const auto& other) {
     return other->first() < segment->end() && other->end() > segment->first();
   });
@@ -33,7 +33,7 @@ void Shelf::add(std::shared_ptr<const Segment> segment) {
   segments_.insert(place, std::move(segment));
 }
 
-std::vector<Range> Shelf::gaps() const {
+std::vector<Range> VectorTable::gaps() const {
   std::vector<Range> gaps;
   Doc covered = 0;
   for (const auto& segment : segments_) {
@@ -46,7 +46,7 @@ std::vector<Range> Shelf::gaps() const {
 }
 
 template <typename Work>
-bool Shelf::attempt(const Segment& segment, Work work) {
+bool VectorTable::attempt(const Segment& segment, Work work) {
   try {
     work();
     return true;
@@ -58,7 +58,7 @@ bool Shelf::attempt(const Segment& segment, Work work) {
   }
 }
 
-std::optional<std::string_view> Shelf::numbers(Doc doc) {
+std::optional<std::string_view> VectorTable::numbers(Doc doc) {
   const auto holder = std::ranges::upper_bound(segments_, doc, {}, &Segment::end);
   std::optional<std::string_view> found;
   if (holder != segments_.end() && (*holder)->first() <= doc)
@@ -66,18 +66,18 @@ std::optional<std::string_view> Shelf::numbers(Doc doc) {
   return found;
 }
 
-std::optional<double> Shelf::cosine(const Probe& probe, Doc doc) {
+std::optional<double> VectorTable::cosine(const Probe& probe, Doc doc) {
   const auto found = numbers(doc);
   return found ? std::optional(probe.cosine(*found)) : std::nullopt;
 }
 
-std::optional<Vector> Shelf::vector(Doc doc) {
+std::optional<Vector> VectorTable::vector(Doc doc) {
   const auto found = numbers(doc);
   return found ? std::optional(vector_in(*found)) : std::nullopt;
 }
 
-std::vector<Near> Shelf::nearest(const Probe& probe, std::size_t count,
-                                 const std::function<bool(Doc)>& allows) {
+std::vector<Near> VectorTable::nearest(const Probe& probe, std::size_t count,
+                                       const std::function<bool(Doc)>& allows) {
   std::vector<std::pair<std::uint16_t, Doc>> picked;  // A heap, with the furthest on top.
   std::uint32_t bound = ~0U;
   const auto offer = [&](std::uint16_t distance, Doc doc) {
@@ -110,7 +110,7 @@ std::vector<Near> Shelf::nearest(const Probe& probe, std::size_t count,
   return best;
 }
 
-bool Shelf::check_all() {
+bool VectorTable::check_all() {
   bool sound = true;
   for (const auto& segment : Segments(segments_)) sound &= attempt(*segment, [&] { segment->check_all(); });
   return sound;

@@ -22,10 +22,10 @@ struct Near {
 
 // For one thread. A segment that proves damaged is deleted, and its documents have no vectors until the next
 // dream; index::Unusable comes only from the table.
-class Shelf {
+class VectorTable {
  public:
   // Takes those of `segments` that fit `documents`.
-  Shelf(const Store& store, const Documents& documents, Segments segments);
+  VectorTable(const Store& store, const Documents& documents, Segments segments);
 
   // In order, and apart from each other.
   const Segments& segments() const { return segments_; }

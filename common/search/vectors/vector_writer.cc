@@ -37,10 +37,10 @@ bool should_merge(const std::shared_ptr<const Segment>& a, const std::shared_ptr
 }  // namespace
 
 // Fills one table.
-class Filler::Run {
+class VectorWriter::Run {
  public:
-  Run(Filler& filler, const Documents& documents, const Pace& pace, Clock::time_point deadline)
-      : filler_(filler),
+  Run(VectorWriter& filler, const Documents& documents, const Pace& pace, Clock::time_point deadline)
+      : vector_writer_(filler),
         frame_(*filler.frame_),
         documents_(documents),
         pace_(pace),
@@ -71,11 +71,11 @@ class Filler::Run {
     std::uint64_t key = 0;
   };
 
-  bool may_embed() const { return filler_.embedder_ && !failure_ && Clock::now() < deadline_; }
+  bool may_embed() const { return vector_writer_.embedder_ && !failure_ && Clock::now() < deadline_; }
 
   // A memory is a new document whenever it is confirmed, so its own shelf may have its text too.
   void recall_former() {
-    for (const auto& segment : filler_.former_) {
+    for (const auto& segment : vector_writer_.former_) {
       if (segment->name().table != documents_.name()) continue;
       const bool is_lost = std::ranges::none_of(shelf_.segments(), [&](const auto& kept) {
         return kept->first() <= segment->first() && kept->name().stamp == segment->name().stamp;
@@ -119,7 +119,7 @@ class Filler::Run {
 
   std::vector<Vector> embed(const std::vector<std::string>& texts) {
     try {
-      if (may_embed()) return filler_.embedder_->embed(texts);
+      if (may_embed()) return vector_writer_.embedder_->embed(texts);
     } catch (const Error&) {
       failure_ = std::current_exception();
     }
@@ -133,15 +133,16 @@ class Filler::Run {
       made.former ? rows.add(*made.former) : rows.add(made.vector, made.key);
     }
     if (rows.size() == 0) return;
-    filler_.former_.push_back(save(made_from_, rows));
+    vector_writer_.former_.push_back(save(made_from_, rows));
     if (pace_.progress) pace_.progress(waiting_);
     saved_ = Clock::now();
   }
 
   // Since the texts were read, a sweep may have deleted the index and some of them with it.
   WriteAccess access_while_current() const {
-    WriteAccess access(filler_.store_);
-    if (index::Table::open(filler_.store_.index() / documents_.name()).epoch() != documents_.table().epoch())
+    WriteAccess access(vector_writer_.store_);
+    if (index::Table::open(vector_writer_.store_.index() / documents_.name()).epoch() !=
+        documents_.table().epoch())
       throw index::Unusable();
     return access;
   }
@@ -149,7 +150,7 @@ class Filler::Run {
   std::shared_ptr<const Segment> save(Doc first, const Rows& rows) {
     const Doc end = first + rows.size();
     const SegmentName name{std::string(documents_.name()), first, end, documents_.stamp(end)};
-    const Path path = folder_of(filler_.store_) / name.text();
+    const Path path = folder_of(vector_writer_.store_) / name.text();
     const std::string bytes = rows.file(name, frame_);
     const WriteAccess access = access_while_current();
     frame_.save(access);
@@ -176,7 +177,7 @@ class Filler::Run {
 
   // Removes the files of this table that the shelf has no use for.
   void tidy() const {
-    const Path folder = folder_of(filler_.store_);
+    const Path folder = folder_of(vector_writer_.store_);
     std::set<std::string> unused;
     for (const std::string& name : list_directory(folder)) {
       if (name.starts_with(documents_.name())) unused.insert(name);
@@ -185,12 +186,12 @@ class Filler::Run {
     for (const std::string& name : unused) remove_file(folder / name);
   }
 
-  Filler& filler_;
-  const Frame& frame_;
+  VectorWriter& vector_writer_;
+  const Calibration& frame_;
   const Documents& documents_;
   const Pace& pace_;
   Clock::time_point deadline_;
-  Shelf shelf_;
+  VectorTable shelf_;
   std::unordered_map<std::uint64_t, Row> former_;
   bool has_lost_segments_ = false;
   std::vector<Made> made_;  // Latest first, down to `made_from_`.
@@ -200,18 +201,19 @@ class Filler::Run {
   std::exception_ptr failure_;
 };
 
-Filler::Filler(Store store, const Config& config, const embedding::Choice& choice, Diagnostics& diagnostics)
+VectorWriter::VectorWriter(Store store, const Config& config, const embedding::Choice& choice,
+                           Diagnostics& diagnostics)
     : store_(std::move(store)),
       config_(&config),
       choice_(choice),
       diagnostics_(&diagnostics),
-      frame_(Frame::load(store_)) {
+      frame_(Calibration::load(store_)) {
   if (!frame_) return;
   for (const std::string_view table : {"turns", "memories"})
     std::ranges::move(open_segments(store_, *frame_, table), std::back_inserter(former_));
 }
 
-void Filler::open_model(const Pace& pace) {
+void VectorWriter::open_model(const Pace& pace) {
   if (!choice_.url.empty() && !pace.may_use_network) return;
   if (choice_.url.empty() && !is_installed(store_, choice_, last_trouble(store_).has_value())) {
     if (!choice_.is_folder() && !pace.may_use_network) return;
@@ -219,14 +221,15 @@ void Filler::open_model(const Pace& pace) {
   }
   auto embedder = open_embedder(store_, *config_, choice_);
   if (!frame_ || frame_->tag() != embedder->tag() ||
-      (embedder->may_change() && !frame_->recognises(embedder->embed(std::vector{Frame::probe()}).front()))) {
-    frame_ = Frame::measure(*embedder);
+      (embedder->may_change() &&
+       !frame_->recognises(embedder->embed(std::vector{Calibration::probe()}).front()))) {
+    frame_ = Calibration::measure(*embedder);
     former_.clear();
   }
   embedder_ = std::move(embedder);
 }
 
-void Filler::fill(const Pace& pace) {
+void VectorWriter::fill(const Pace& pace) {
   const auto only_one = Lock::try_acquire(store_.lock_file("vectors"));
   if (!only_one) return;
   const Exclusions exclusions(*config_);
@@ -249,9 +252,9 @@ void Filler::fill(const Pace& pace) {
       frame_->save(access);
       remove_drafts(folder_of(store_));
     }
-    index::with_rising_effort(index::Effort::kAsSaved, [&](index::Effort effort) {
+    index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
       std::optional<WriteAccess> access;
-      if (effort != index::Effort::kAsSaved) access.emplace(store_);
+      if (effort != index::RefreshMode::kAsSaved) access.emplace(store_);
       const index::TurnIndex turns(store_, access ? &*access : nullptr, effort, *diagnostics_);
       index::MemoryIndex memories(store_, access ? &*access : nullptr, effort);
       if (access) memories.catch_up(list_cortex(store_));

@@ -21,10 +21,10 @@ struct Pace {
 // Make it before anything that may delete the index. It keeps the files that are there mapped, and a document
 // whose text is unchanged gets its vector back from them. So forgetting leaves nothing on the disk, and yet
 // does not cost the model's work again.
-class Filler {
+class VectorWriter {
  public:
   // `config` and `diagnostics` must outlive it.
-  Filler(Store store, const Config& config, const embedding::Choice& choice, Diagnostics& diagnostics);
+  VectorWriter(Store store, const Config& config, const embedding::Choice& choice, Diagnostics& diagnostics);
 
   // Memories first, then turns, the latest first. Holds the store's lock only to save, which it does every
   // few seconds. Returns at once if another process is filling. Throws Error, with all that was done saved.
@@ -40,7 +40,7 @@ class Filler {
   embedding::Choice choice_;
   Diagnostics* diagnostics_;
   std::unique_ptr<embedding::Embedder> embedder_;
-  std::optional<Frame> frame_;
+  std::optional<Calibration> frame_;
   Segments former_;
 };
 

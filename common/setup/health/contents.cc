@@ -60,7 +60,7 @@ void count_turns(Examination& exam, const index::Table& table) {
 }
 
 // Reads the file only of a memory that is old enough to have faded.
-bool has_faded(const Shelves& shelves, Doc doc, Status stored, Category category = {}) {
+bool has_faded(const SearchContext& shelves, Doc doc, Status stored, Category category = {}) {
   Memory unused{.category = category, .status = stored, .updated = shelves.memories.table().time(doc)};
   shelves.fading.apply(unused);
   if (unused.status == stored) return false;
@@ -68,7 +68,7 @@ bool has_faded(const Shelves& shelves, Doc doc, Status stored, Category category
   return !memory || memory->status != stored;
 }
 
-void count_memories(Report& report, const Shelves& shelves) {
+void count_memories(Report& report, const SearchContext& shelves) {
   const index::Table& table = shelves.memories.table();
   std::vector<bool> is_active(table.size());
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kActive))) is_active[doc] = true;
@@ -169,7 +169,7 @@ void read_shelves(Examination& exam, const Work& work) {
 }  // namespace
 
 void count_records(Examination& exam) {
-  read_shelves(exam, [&](const Shelves& shelves) {
+  read_shelves(exam, [&](const SearchContext& shelves) {
     exam.report.sources.clear();  // A reading may start over.
     exam.report.memories_by_category.clear();
     count_turns(exam, shelves.turns.table());
@@ -206,7 +206,7 @@ void examine_dream(Examination& exam) {
 
   const Rulebook rules = Rulebook::of(exam.store);
   Time waiting_since = report.time;
-  read_shelves(exam, [&](const Shelves& shelves) {
+  read_shelves(exam, [&](const SearchContext& shelves) {
     const index::Table& table = shelves.turns.table();
     const Bookmark dreamt = Claims(exam.store, nullptr, rules, false).bookmark;
     report.undreamt = 0;

@@ -7,7 +7,7 @@ namespace om::health {
 namespace {
 
 // Without `shelf`, none has a vector.
-void count_vectors(const index::Table& table, std::optional<vectors::Shelf> shelf, Embeddings& report) {
+void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> shelf, Embeddings& report) {
   if (shelf) shelf->check_all();
   std::uint64_t waiting = 0;
   for (const auto [first, end] : shelf ? shelf->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
@@ -33,7 +33,7 @@ void examine_embeddings(Examination& exam) {
   }
 
   Diagnostics told_elsewhere("", [](std::string_view) {});
-  Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
+  Recall(exam.store, exam.config, told_elsewhere).read([&](const SearchContext& shelves) {
     report = {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
     for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),

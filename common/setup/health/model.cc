@@ -39,9 +39,10 @@ void examine_model(Examination& exam) {
             .daily_tokens = settings->daily_tokens,
             .outcome = read_outcome(exam.store, model::kOutcomeName)};
   Diagnostics told_elsewhere("", [](std::string_view) {});
-  const auto pending = Recall(exam.store, exam.config, told_elsewhere).read([&](const Shelves& shelves) {
-    return pending_turns(shelves.turns, ledger, *settings, exam.config);
-  });
+  const auto pending =
+      Recall(exam.store, exam.config, told_elsewhere).read([&](const SearchContext& shelves) {
+        return pending_turns(shelves.turns, ledger, *settings, exam.config);
+      });
   report.pending = pending.size();
   for (const model::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;
 

@@ -24,27 +24,29 @@ std::uint64_t conversation_key(const Turn& turn) {
 
 }  // namespace
 
-Withheld::Withheld(const Store& store) : path_(capture::withheld_path(store)) {
+UnrecordedChats::UnrecordedChats(const Store& store) : path_(capture::withheld_path(store)) {
   const std::string lines = read_file_if_exists(path_).value_or("");
   for (const std::string_view line : split(lines, '\n')) {
     if (const auto key = parse_integer<std::uint64_t>(line, 16)) keys_.insert(*key);
   }
 }
 
-bool Withheld::has_turn(const Turn& turn) const {
+bool UnrecordedChats::has_turn(const Turn& turn) const {
   return !keys_.empty() &&
          std::ranges::any_of(turn_keys(turn), [this](std::uint64_t key) { return keys_.contains(key); });
 }
 
-bool Withheld::has_conversation_of(const Turn& turn) const { return keys_.contains(conversation_key(turn)); }
+bool UnrecordedChats::has_conversation_of(const Turn& turn) const {
+  return keys_.contains(conversation_key(turn));
+}
 
-void Withheld::add_turn(const Turn& turn) { add(turn_keys(turn)); }
+void UnrecordedChats::add_turn(const Turn& turn) { add(turn_keys(turn)); }
 
-void Withheld::add_conversation_of(const Turn& turn) {
+void UnrecordedChats::add_conversation_of(const Turn& turn) {
   add(turn.conversation.empty() ? turn_keys(turn) : std::vector{conversation_key(turn)});
 }
 
-void Withheld::add(const std::vector<std::uint64_t>& keys) {
+void UnrecordedChats::add(const std::vector<std::uint64_t>& keys) {
   std::string lines;
   for (const std::uint64_t key : keys) {
     if (keys_.insert(key).second) lines += "\n" + to_hex(key);

@@ -11,12 +11,12 @@
 
 namespace om {
 
-class Withheld {
+class UnrecordedChats {
  public:
   // Empty, and only for asking.
-  Withheld() = default;
+  UnrecordedChats() = default;
   // As the store has them now.
-  explicit Withheld(const Store& store);
+  explicit UnrecordedChats(const Store& store);
 
   bool has_turn(const Turn& turn) const;
   bool has_conversation_of(const Turn& turn) const;

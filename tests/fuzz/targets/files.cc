@@ -59,7 +59,7 @@ void read_records(std::string_view text) {
 void read_speech(std::string_view text) {
   static Diagnostics diagnostics("fuzz");
   static const Store store(scratch().store());
-  static Door door(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
+  static Ingester door(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
   std::vector<Turn> earlier;
   while (!text.empty()) {
     Turn turn{.source = text.size() % 2 == 0 ? "codex" : "chatgpt", .time = parse_time("2026-03-01")};

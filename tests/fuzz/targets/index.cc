@@ -71,13 +71,13 @@ void damage(const std::vector<IndexFile>& files, std::string_view edits) {
 }
 
 void use_as_reader(Shop& shop) {
-  const index::TurnIndex turns(shop.store, nullptr, index::Effort::kAsSaved, shop.diagnostics);
-  const index::MemoryIndex memories(shop.store, nullptr, index::Effort::kAsSaved);
+  const index::TurnIndex turns(shop.store, nullptr, index::RefreshMode::kAsSaved, shop.diagnostics);
+  const index::MemoryIndex memories(shop.store, nullptr, index::RefreshMode::kAsSaved);
   const Time today = *parse_time("2026-03-05");
   const Fading fading(shop.store, shop.config, today);
-  vectors::Meanings meanings(shop.store, shop.config, shop.diagnostics);
+  vectors::VectorSearch meanings(shop.store, shop.config, shop.diagnostics);
   const Excluded excluded{Exclusions(shop.config), turns.table()};
-  const Shelves shelves{turns, memories, fading, today, meanings, excluded};
+  const SearchContext shelves{turns, memories, fading, today, meanings, excluded};
   search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
   search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
   brief(shelves, {.here = {.root = "/work/shop"}}, kDefaultBudget);

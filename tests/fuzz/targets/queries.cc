@@ -13,8 +13,9 @@ namespace {
 void run_queries(std::string_view input) {
   static Shop shop("queries");
   static Recall recall(shop.store, shop.config, shop.diagnostics);
-  recall.read(
-      [&](const Shelves& shelves) { search_and_show(shelves, {.words = std::string(input), .limit = 3}); });
+  recall.read([&](const SearchContext& shelves) {
+    search_and_show(shelves, {.words = std::string(input), .limit = 3});
+  });
 
   for_each_word(input, [&](const Word& word) {
     require(word.begin < word.end && word.end <= input.size(), "a word lies within its text");

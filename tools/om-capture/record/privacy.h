@@ -46,7 +46,7 @@ class Privacy {
   bool records_temporary_;
   std::optional<Stamp> pauses_stamp_;
   std::vector<Pause> pauses_;
-  Withheld withheld_;
+  UnrecordedChats withheld_;
 };
 
 }  // namespace om::capture

@@ -93,7 +93,7 @@ void Recorder::Tap::copy(void (wire::Exchange::*read)(std::string_view), std::st
         watched->exchange->set_time(time);
         (*watched->exchange.*read)(copied);
       },
-      bytes.size(), Worker::Haste::kLater);
+      bytes.size(), Worker::Priority::kLater);
 }
 
 Recorder::Recorder(const Store& store, const Config& config, const Settings& settings,

@@ -24,12 +24,12 @@ Worker::~Worker() {
   thread_.join();
 }
 
-void Worker::post(Task task, std::size_t bytes, Haste haste) {
+void Worker::post(Task task, std::size_t bytes, Priority priority) {
   bytes += kTaskOverhead;
   std::unique_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   const std::size_t before = queued_bytes_.fetch_add(bytes);
-  const bool hurries = haste == Haste::kSoon && !std::exchange(hurried_, true);
+  const bool hurries = priority == Priority::kSoon && !std::exchange(hurried_, true);
   const bool wakes =
       std::exchange(idle_, false) || hurries || (before < kBatchBytes && before + bytes >= kBatchBytes);
   lock.unlock();

@@ -24,10 +24,10 @@ class Worker {
   ~Worker();
 
   // The middle of a stream can wait a quarter of a second; what may end a turn should not.
-  enum class Haste { kSoon, kLater };
+  enum class Priority { kSoon, kLater };
 
   // `bytes` is what the task holds. Never waits.
-  void post(Task task, std::size_t bytes = 0, Haste haste = Haste::kSoon);
+  void post(Task task, std::size_t bytes = 0, Priority priority = Priority::kSoon);
   // So much is waiting that whatever can be dropped should be.
   bool is_swamped() const { return queued_bytes_ > kMaxQueuedBytes; }
 

@@ -12,7 +12,7 @@ namespace om::serve {
 namespace {
 
 // Newest first.
-std::vector<Memory> earlier_than(const Shelves& shelves, Catalogue& catalogue, const Memory& memory) {
+std::vector<Memory> earlier_than(const SearchContext& shelves, Catalogue& catalogue, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found{memory};
   for (std::size_t at = 0; at < found.size(); ++at) {
@@ -26,7 +26,7 @@ std::vector<Memory> earlier_than(const Shelves& shelves, Catalogue& catalogue, c
 }
 
 // Newest first.
-std::vector<Memory> later_than(const Shelves& shelves, const Memory& memory) {
+std::vector<Memory> later_than(const SearchContext& shelves, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found;
   for (std::string id = memory.superseded_by; !id.empty() && seen.insert(id).second;) {
@@ -40,13 +40,13 @@ std::vector<Memory> later_than(const Shelves& shelves, const Memory& memory) {
 
 }  // namespace
 
-Response list_memories(Desk& desk, const Call& call) {
+Response list_memories(RequestContext& desk, const Call& call) {
   const Slice slice(call);
   Filter filter = desk.filter(call);
   filter.suggestions = Suggestions::kToo;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
-  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
     const index::Table& table = shelves.memories.table();
     Selection selection(table, Selection::Of::kMemories, filter);
     if (const std::string entity = call.text("entity"); !entity.empty())
@@ -73,11 +73,13 @@ Response list_memories(Desk& desk, const Call& call) {
   });
 }
 
-Response get_memory(Desk& desk, const Call& call) { return {.body = to_json(desk.memory(call)) + '\n'}; }
+Response get_memory(RequestContext& desk, const Call& call) {
+  return {.body = to_json(desk.memory(call)) + '\n'};
+}
 
-Response get_history(Desk& desk, const Call& call) {
+Response get_history(RequestContext& desk, const Call& call) {
   const Memory memory = desk.memory(call);
-  const auto [earlier, later] = desk.browse([&](const Shelves& shelves, Catalogue& catalogue) {
+  const auto [earlier, later] = desk.browse([&](const SearchContext& shelves, Catalogue& catalogue) {
     return std::pair(earlier_than(shelves, catalogue, memory), later_than(shelves, memory));
   });
   json::Writer out;

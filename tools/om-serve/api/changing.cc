@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::string_view kRestSource = "rest";
 
-Editor editor_for(Desk& desk, const Call& call) {
+Editor editor_for(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
   return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
 }
 
 // Those of the profile that `name` may mean, as a path, a repo or the last part of either. Each is under its
 // repo if it has one, since that makes two folders one project.
-std::map<std::string, Project> projects_called(const Shelves& shelves, const std::string& profile,
+std::map<std::string, Project> projects_called(const SearchContext& shelves, const std::string& profile,
                                                const std::string& name) {
   std::map<std::string, Project> found;
   const auto gather = [&](const index::Table& table, Selection::Of kind, const auto& load) {
@@ -47,11 +47,11 @@ std::map<std::string, Project> projects_called(const Shelves& shelves, const std
 }
 
 // One that the store knows keeps its repo, though its folder may be on another machine.
-Project project_named(Desk& desk, const Call& call, const std::string& name) {
+Project project_named(RequestContext& desk, const Call& call, const std::string& name) {
   if (name.empty()) return {};
   if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
   const auto known = desk.recall().read(
-      [&](const Shelves& shelves) { return projects_called(shelves, desk.profile(call), name); });
+      [&](const SearchContext& shelves) { return projects_called(shelves, desk.profile(call), name); });
   std::vector<std::string> roots;
   for (const auto& [key, project] : known) {
     if (project.root == name || known.size() == 1) return project;
@@ -64,7 +64,7 @@ Project project_named(Desk& desk, const Call& call, const std::string& name) {
                 "give the absolute path of its folder");
 }
 
-Amendment amendment_in(Desk& desk, const Call& call) {
+Amendment amendment_in(RequestContext& desk, const Call& call) {
   const json::Value body = call.body();
   Amendment amendment;
   if (body["text"]) amendment.text = body["text"].str();
@@ -75,7 +75,7 @@ Amendment amendment_in(Desk& desk, const Call& call) {
   return amendment;
 }
 
-Response amended(Desk& desk, const Call& call, const Amendment& amendment) {
+Response amended(RequestContext& desk, const Call& call, const Amendment& amendment) {
   const std::string id = desk.memory(call).id;
   return {.body = to_json(editor_for(desk, call).amend(id, amendment)) + '\n'};
 }
@@ -112,7 +112,7 @@ std::vector<Turn> turns_posted(const Request& request) {
 
 }  // namespace
 
-Response add_memory(Desk& desk, const Call& call) {
+Response add_memory(RequestContext& desk, const Call& call) {
   const Amendment given = amendment_in(desk, call);
   const Project project = given.project.value_or(Project());
   const Memory added = editor_for(desk, call)
@@ -126,20 +126,22 @@ Response add_memory(Desk& desk, const Call& call) {
       .status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
 }
 
-Response change_memory(Desk& desk, const Call& call) { return amended(desk, call, amendment_in(desk, call)); }
+Response change_memory(RequestContext& desk, const Call& call) {
+  return amended(desk, call, amendment_in(desk, call));
+}
 
-Response archive_memory(Desk& desk, const Call& call) {
+Response archive_memory(RequestContext& desk, const Call& call) {
   return amended(desk, call, {.status = Status::kArchived});
 }
 
-Response restore_memory(Desk& desk, const Call& call) {
+Response restore_memory(RequestContext& desk, const Call& call) {
   return amended(desk, call, {.status = Status::kActive});
 }
 
-Response keep_memory(Desk& desk, const Call& call) { return restore_memory(desk, call); }
+Response keep_memory(RequestContext& desk, const Call& call) { return restore_memory(desk, call); }
 
-Response add_turns(Desk& desk, const Call& call) {
-  Door& door = desk.session().door();
+Response add_turns(RequestContext& desk, const Call& call) {
+  Ingester& door = desk.session().door();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;

@@ -20,8 +20,8 @@ struct Group {
 
 // The values of a facet that the most active memories have. The index's own count, which takes in all
 // memories, is never less than that, so the rarer values need no look.
-std::vector<Group> commonest(const Shelves& shelves, const Catalogue& catalogue, const Selection& selection,
-                             Facet facet, std::size_t limit) {
+std::vector<Group> commonest(const SearchContext& shelves, const Catalogue& catalogue,
+                             const Selection& selection, Facet facet, std::size_t limit) {
   std::map<std::string, std::size_t> counts;
   shelves.memories.table().for_each_term(
       facet_term(facet),
@@ -43,7 +43,7 @@ std::vector<Group> commonest(const Shelves& shelves, const Catalogue& catalogue,
 }
 
 // The turns of each source, the busiest first.
-std::vector<Group> turns_by_source(const Shelves& shelves, const Filter& filter) {
+std::vector<Group> turns_by_source(const SearchContext& shelves, const Filter& filter) {
   const index::Table& table = shelves.turns.table();
   const Selection selection = Selection::of_turns(shelves, filter);
   std::vector<Group> sources;
@@ -84,10 +84,10 @@ std::vector<Time> midnights(Time today, std::size_t days) {
 
 }  // namespace
 
-Response get_overview(Desk& desk, const Call& call) {
+Response get_overview(RequestContext& desk, const Call& call) {
   Filter filter = desk.filter(call);
   filter.suggestions = Suggestions::kToo;
-  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
     const index::Table& table = shelves.memories.table();
     const Selection selection(table, Selection::Of::kMemories, filter);
     std::set<std::string> profiles = facet_values(table, Facet::kProfile);
@@ -116,11 +116,11 @@ Response get_overview(Desk& desk, const Call& call) {
   });
 }
 
-Response get_activity(Desk& desk, const Call& call) {
+Response get_activity(RequestContext& desk, const Call& call) {
   const std::vector<Time> edges = midnights(now(), call.count("days"));
   Filter filter = desk.filter(call);
   filter.period = {edges.front(), edges.back()};
-  return desk.recall().read([&](const Shelves& shelves) {
+  return desk.recall().read([&](const SearchContext& shelves) {
     json::Writer out;
     out.begin_object().key("days").begin_array();
     for (std::size_t day = 0; day + 1 < edges.size(); ++day) out.value(format_day(edges[day], Zone::kLocal));
@@ -137,9 +137,9 @@ Response get_activity(Desk& desk, const Call& call) {
   });
 }
 
-Response get_entities(Desk& desk, const Call& call) {
+Response get_entities(RequestContext& desk, const Call& call) {
   const Filter filter = desk.filter(call);
-  return desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
     const Selection selection(shelves.memories.table(), Selection::Of::kMemories, filter);
     const std::vector<Group> entities =
         commonest(shelves, catalogue, selection, Facet::kEntity, call.count("limit"));

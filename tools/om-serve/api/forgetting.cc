@@ -21,7 +21,7 @@ void write_mention(json::Writer& out, const Mention& mention) {
 
 }  // namespace
 
-Response forget_memory(Desk& desk, const Call& call) {
+Response forget_memory(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
   const ForgetRequest request{
       .memories = {desk.memory(call).id},

@@ -48,7 +48,7 @@ std::string result_of(Hit hit, const Query& query, bool preview) {
 
 }  // namespace
 
-Response get_context(Desk& desk, const Call& call) {
+Response get_context(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
   const std::string project = call.text("project");
   const mcp::Scope scope = session.scope(call.text("profile"), project);
@@ -58,14 +58,14 @@ Response get_context(Desk& desk, const Call& call) {
       call.count("budget") != 0 ? call.count("budget") : configured_budget(session.config());
   session.refresh();
   const Briefing briefing =
-      desk.recall().read([&](const Shelves& shelves) { return brief(shelves, request, budget); });
+      desk.recall().read([&](const SearchContext& shelves) { return brief(shelves, request, budget); });
   note_recalled(desk.store(), briefing.recalled);
   json::Writer out;
   out.begin_object().field("context", briefing.text);
   return reply_with(out);
 }
 
-Response search_store(Desk& desk, const Call& call) {
+Response search_store(RequestContext& desk, const Call& call) {
   const Slice slice(call);
   const bool preview = call.flag("preview");
   SearchRequest request{.words = call.text("q"), .filter = desk.filter(call), .limit = slice.end + 1};
@@ -77,7 +77,7 @@ Response search_store(Desk& desk, const Call& call) {
   out.begin_object().key("results").begin_array();
   std::vector<Hit> recalled;
   Search search(request);
-  desk.recall().read([&](const Shelves& shelves) {
+  desk.recall().read([&](const SearchContext& shelves) {
     search.run(shelves, [&](Hit&& hit, const Query& query) {
       if (search.found() <= slice.begin || search.found() > slice.end) return;
       if (hit.memory() && !preview) recalled.push_back(hit);
@@ -89,11 +89,11 @@ Response search_store(Desk& desk, const Call& call) {
   return reply_with(out);
 }
 
-Response list_conversations(Desk& desk, const Call& call) {
+Response list_conversations(RequestContext& desk, const Call& call) {
   const Slice slice(call);
   const Filter filter = desk.filter(call);
   const std::vector<Conversation> latest = desk.recall().read(
-      [&](const Shelves& shelves) { return recent_conversations(shelves, filter, slice.end + 1); });
+      [&](const SearchContext& shelves) { return recent_conversations(shelves, filter, slice.end + 1); });
   const auto shown = [&](const Turn& turn) {
     return to_json(call.flag("preview") ? preview_of(turn) : turn);
   };
@@ -107,9 +107,9 @@ Response list_conversations(Desk& desk, const Call& call) {
   return reply_with(out);
 }
 
-Response get_conversation(Desk& desk, const Call& call) {
+Response get_conversation(RequestContext& desk, const Call& call) {
   const Filter filter = desk.filter(call);
-  return desk.recall().read([&](const Shelves& shelves) {
+  return desk.recall().read([&](const SearchContext& shelves) {
     const Selection selection = Selection::of_turns(shelves, filter);
     const auto allowed = [&](std::vector<index::Doc> docs) {
       std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });

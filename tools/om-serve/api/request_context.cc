@@ -18,12 +18,14 @@ Period period_in(const Call& call, std::string_view name) try {
 }  // namespace
 
 // Callers are anywhere, so the folder that the server was started in is no project of theirs.
-Desk::Desk(Tool& tool, std::string profile)
+RequestContext::RequestContext(Tool& tool, std::string profile)
     : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
 
-std::string Desk::profile(const Call& call) const { return session_.scope(call.text("profile")).profile; }
+std::string RequestContext::profile(const Call& call) const {
+  return session_.scope(call.text("profile")).profile;
+}
 
-Filter Desk::filter(const Call& call) const {
+Filter RequestContext::filter(const Call& call) const {
   Filter wanted{.profile = profile(call),
                 .sources = call.texts("source"),
                 .projects = call.texts("project"),
@@ -32,8 +34,9 @@ Filter Desk::filter(const Call& call) const {
   return wanted;
 }
 
-Memory Desk::memory(const Call& call) {
-  auto found = recall().read([&](const Shelves& shelves) { return resolve_memory(shelves, call.id()); });
+Memory RequestContext::memory(const Call& call) {
+  auto found =
+      recall().read([&](const SearchContext& shelves) { return resolve_memory(shelves, call.id()); });
   if (!found || found->profile != profile(call))
     throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
   return std::move(*found);

@@ -12,10 +12,10 @@
 namespace om::serve {
 
 // For one thread at a time. `tool` must outlive it.
-class Desk {
+class RequestContext {
  public:
   // Without a `profile`, the config says which.
-  Desk(Tool& tool, std::string profile);
+  RequestContext(Tool& tool, std::string profile);
 
   mcp::Session& session() { return session_; }
   const Store& store() const { return session_.store(); }
@@ -25,7 +25,7 @@ class Desk {
   // Like Recall::read(), for `work(shelves, catalogue)`.
   template <typename Work>
   auto browse(Work work) {
-    return recall().read([&](const Shelves& shelves) {
+    return recall().read([&](const SearchContext& shelves) {
       catalogue_.update(shelves);
       return work(shelves, catalogue_);
     });

@@ -6,9 +6,9 @@
 
 namespace om::serve {
 
-Response list_changes(Desk& desk, const Call& call) {
+Response list_changes(RequestContext& desk, const Call& call) {
   const Slice slice(call);
-  return desk.browse([&](const Shelves& shelves, Catalogue& catalogue) {
+  return desk.browse([&](const SearchContext& shelves, Catalogue& catalogue) {
     const std::vector<Pending>& pending = desk.review().update(shelves, catalogue, desk.profile(call));
     json::Writer out;
     out.begin_object().field("total", pending.size()).key("changes").begin_array();
@@ -26,14 +26,14 @@ Response list_changes(Desk& desk, const Call& call) {
   });
 }
 
-Response keep_changes(Desk& desk, const Call& call) {
+Response keep_changes(RequestContext& desk, const Call& call) {
   std::set<std::string_view> named;
   for (const json::Value id : call.body()["memories"].items()) named.insert(id.str());
   const std::string_view until = call.body()["until"].str();
   const std::optional<Time> last = parse_time(until);
   if (!until.empty() && !last) throw Refusal(400, "\"until\" must be an RFC 3339 time");
 
-  desk.browse([&](const Shelves& shelves, const Catalogue& catalogue) {
+  desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
     desk.review().update(shelves, catalogue, desk.profile(call));
   });
   const std::size_t kept = desk.review().keep(

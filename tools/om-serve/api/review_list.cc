@@ -82,7 +82,7 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
 
 }  // namespace
 
-const std::vector<Pending>& ReviewList::update(const Shelves& shelves, const Catalogue& catalogue,
+const std::vector<Pending>& ReviewList::update(const SearchContext& shelves, const Catalogue& catalogue,
                                                const std::string& profile) {
   const index::Table& table = shelves.memories.table();
   const std::vector<Path> logs = recent_logs(store_);
