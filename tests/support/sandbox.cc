@@ -29,7 +29,8 @@ std::vector<Kind> records_in(std::string_view ndjson) {
 }  // namespace
 
 Path source_directory() { return OM_SOURCE_DIR; }
-Path bin_directory() { return om::environment("OM_BIN").value_or(OM_BIN_DIR); }
+Path bin_directory() { return om::environment("OM_BIN").value_or(OM_BUILD_DIR "/bin"); }
+Path preload_library(const std::string& name) { return Path(OM_BUILD_DIR) / "tests" / (name + ".so"); }
 bool tools_are_sanitized() { return OM_SANITIZED; }
 
 Path samples_directory() {

@@ -14,6 +14,8 @@ namespace om::test {
 Path source_directory();
 // That of this build, unless $OM_BIN names another.
 Path bin_directory();
+// A library that om_preload() has built, for LD_PRELOAD.
+Path preload_library(const std::string& name);
 // Whether this build's tools run under a sanitizer, which needs far more memory.
 bool tools_are_sanitized();
 

@@ -29,7 +29,7 @@ Path path_to(const File& pin) { return fmt::format("/proc/self/fd/{}", pin.descr
 }  // namespace
 
 Disk::Disk(Sandbox& box) : box_(box), listener_(listen_at(box.home().filename())) {
-  box_.environment["LD_PRELOAD"] = OM_DISK_SHIM;
+  box_.environment["LD_PRELOAD"] = preload_library("disk_shim");
   box_.environment[shim::kSocketVariable] = box.home().filename();
   reboot();
   server_ = std::thread([this] { serve(); });

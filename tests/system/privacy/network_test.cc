@@ -6,13 +6,13 @@
 #include "tests/support/test.h"
 #include "tests/tools/om-capture/rig.h"
 
-#ifdef OM_NO_NETWORK
+#ifndef __APPLE__
 
 namespace om::test {
 namespace {
 
 void cut_off(Sandbox& box) {
-  box.environment.insert({{"LD_PRELOAD", OM_NO_NETWORK},
+  box.environment.insert({{"LD_PRELOAD", preload_library("no_network")},
                           {"OM_ATTEMPTS", box.write("attempts", "")},
                           {"ASAN_OPTIONS", "verify_asan_link_order=0"}});
 }
