@@ -8,7 +8,7 @@
 #include "common/base/util/shell.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::cli {
 namespace {
 
 bool takes_files(std::string_view placeholder) {
@@ -151,4 +151,4 @@ std::string completion_script(std::string_view shell, const About& about, const 
   throw Error(fmt::format("there is no completion for \"{}\"", shell), "use one of: " + join(kShells, ", "));
 }
 
-}  // namespace om
+}  // namespace om::cli

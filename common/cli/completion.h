@@ -8,11 +8,11 @@
 
 #include "common/cli/usage.h"
 
-namespace om {
+namespace om::cli {
 
 constexpr std::array<std::string_view, 3> kShells{"bash", "zsh", "fish"};
 
 // The script runs no tool, so a Tab never reads the store. Throws Error for a shell that is not of kShells.
 std::string completion_script(std::string_view shell, const About& about, const std::vector<Flag>& flags);
 
-}  // namespace om
+}  // namespace om::cli

@@ -17,7 +17,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/time.h"
 
-namespace om {
+namespace om::cli {
 namespace {
 
 constexpr std::size_t kLongestEventName = 40;
@@ -112,4 +112,4 @@ void give_up_after(std::chrono::milliseconds limit, const char* last_words) {
   ::setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-}  // namespace om
+}  // namespace om::cli

@@ -8,7 +8,7 @@
 
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::cli {
 
 enum class Agent { kClaudeCode, kCodex, kGeminiCli };
 
@@ -44,4 +44,4 @@ bool note_hook_fired(const Store& store, const HookEvent& event);
 // literal) to stdout. A later call replaces an earlier one; a limit of 0 lifts it.
 void give_up_after(std::chrono::milliseconds limit, const char* last_words = "");
 
-}  // namespace om
+}  // namespace om::cli

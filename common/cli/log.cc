@@ -15,7 +15,7 @@
 #include "common/store/config/config.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::cli {
 namespace {
 
 constexpr std::array kSeverities{Severity::kError, Severity::kWarning, Severity::kNote};
@@ -146,4 +146,4 @@ Outcome read_outcome(const Store& store, const std::string& tool) {
           read_entry(read_file_if_exists(error_file(store, tool)).value_or(""))};
 }
 
-}  // namespace om
+}  // namespace om::cli

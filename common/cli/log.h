@@ -13,8 +13,10 @@
 #include "common/store/files/store.h"
 
 namespace om {
-
 class Redactor;
+}
+
+namespace om::cli {
 
 struct LogEntry {
   Time time;
@@ -67,4 +69,4 @@ struct Outcome {
 // Of a tool that calls Log::note_outcome().
 Outcome read_outcome(const Store& store, const std::string& tool);
 
-}  // namespace om
+}  // namespace om::cli

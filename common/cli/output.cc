@@ -6,7 +6,7 @@
 #include "common/base/os/file.h"
 #include "common/base/util/limits.h"
 
-namespace om {
+namespace om::cli {
 
 void Output::write(std::string_view text) {
   buffer_ += text;
@@ -36,4 +36,4 @@ std::size_t Output::width() {
   return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-}  // namespace om
+}  // namespace om::cli

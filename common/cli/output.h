@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace om {
+namespace om::cli {
 
 // Thrown when the reader has gone, as after `| head`. Tool::run ends quietly on it.
 struct OutputClosed : std::exception {};
@@ -27,4 +27,4 @@ class Output {
   std::string buffer_;
 };
 
-}  // namespace om
+}  // namespace om::cli

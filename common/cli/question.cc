@@ -4,7 +4,7 @@
 
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::cli {
 
 std::optional<std::string> Questions::ask(std::string_view question) {
   const std::optional<std::string> answer = ask_for_text(question);
@@ -25,4 +25,4 @@ bool user_agrees(Output& output, std::string_view question) {
   return is_yes(questions.ask(std::string(question) + " [y/N] ").value_or(""));
 }
 
-}  // namespace om
+}  // namespace om::cli

@@ -8,7 +8,7 @@
 #include "common/base/os/line_reader.h"
 #include "common/cli/output.h"
 
-namespace om {
+namespace om::cli {
 
 // It reads ahead, so one object asks all the questions of a run.
 class Questions {
@@ -34,4 +34,4 @@ inline bool is_yes(std::string_view answer) { return answer == "y" || answer == 
 // Asks once, below what `output` has shown, and reads stdin. No answer is a no.
 bool user_agrees(Output& output, std::string_view question);
 
-}  // namespace om
+}  // namespace om::cli

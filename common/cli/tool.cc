@@ -16,7 +16,7 @@
 #include "common/store/config/nearest.h"
 #include "common/store/records/fields.h"
 
-namespace om {
+namespace om::cli {
 namespace {
 
 // A file opened as descriptor 1 or 2, because the parent closed it, would receive our output.
@@ -222,4 +222,4 @@ std::string Tool::profile() {
   return configured.empty() ? std::string(kDefaultProfile) : configured;
 }
 
-}  // namespace om
+}  // namespace om::cli

@@ -14,7 +14,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::cli {
 
 std::string_view version();
 
@@ -75,4 +75,4 @@ class Tool {
   int status_ = 0;
 };
 
-}  // namespace om
+}  // namespace om::cli

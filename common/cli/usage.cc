@@ -4,7 +4,7 @@
 
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::cli {
 namespace {
 
 std::string help_row(std::string_view name, std::string_view operands, std::string_view help) {
@@ -39,4 +39,4 @@ std::string help_text(const About& about, const std::vector<Flag>& flags) {
   return text + fmt::format("\nThe manual: man {}\n", about.name);
 }
 
-}  // namespace om
+}  // namespace om::cli

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace om {
+namespace om::cli {
 
 struct Subcommand {
   std::string name;
@@ -46,4 +46,4 @@ std::string dashed(std::string_view name);
 
 std::string help_text(const About& about, const std::vector<Flag>& flags);
 
-}  // namespace om
+}  // namespace om::cli

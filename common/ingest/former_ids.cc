@@ -4,7 +4,7 @@
 
 #include "common/search/index/turn_index.h"
 
-namespace om {
+namespace om::ingest {
 namespace {
 
 template <typename Test>
@@ -69,4 +69,4 @@ void FormerIds::restore(Memory& memory, const std::function<bool(const std::stri
   memory.id = first_known(memory.id, names_for(memory.id).ids, is_known);
 }
 
-}  // namespace om
+}  // namespace om::ingest

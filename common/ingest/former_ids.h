@@ -18,7 +18,7 @@
 #include "common/store/records/memory.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::ingest {
 
 // Safe to share between threads.
 class FormerIds {
@@ -43,4 +43,4 @@ class FormerIds {
   std::map<std::string, Names> by_id_;
 };
 
-}  // namespace om
+}  // namespace om::ingest

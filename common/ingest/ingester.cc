@@ -5,23 +5,24 @@
 #include "common/base/text/frame.h"
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
+#include "common/extract/claims/fact.h"
 #include "common/ingest/salience.h"
 #include "common/store/config/privacy.h"
 #include "common/store/project/exclusions.h"
 #include "common/wire/renaming.h"
 
-namespace om {
+namespace om::ingest {
 namespace {
 
 constexpr std::string_view kDefaultSource = "pipe";
 
 // A mistake in the user's rules must not keep turns out of the store; om-dream refuses to run on it.
-Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
+extract::Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
   try {
-    return Rulebook::of(store);
+    return extract::Rulebook::of(store);
   } catch (const Error& error) {
     diagnostics.warning(error.problem());
-    return Rulebook();
+    return extract::Rulebook();
   }
 }
 
@@ -127,7 +128,7 @@ bool Ingester::make_safe(Memory& memory, const Redactor& redactor) const {
   if (!is_memory_id(memory.id)) {
     redactor.redact(memory.id);
     if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
-    memory.id = memory_id(memory);
+    memory.id = extract::memory_id(memory);
   }
   return met_secrets;
 }
@@ -164,4 +165,4 @@ std::vector<std::size_t> Ingester::store_turns(const WriteAccess& access, std::s
   return conflicts;
 }
 
-}  // namespace om
+}  // namespace om::ingest

@@ -16,7 +16,7 @@
 #include "common/store/project/profiles.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::ingest {
 
 // For one thread, except that store_turns() may run beside prepare().
 class Ingester {
@@ -39,7 +39,7 @@ class Ingester {
   // For memories, see import_memories().
   std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns);
 
-  const Rulebook& rules() const { return rules_; }
+  const extract::Rulebook& rules() const { return rules_; }
   const FormerIds& former_ids() const { return former_ids_; }
 
  private:
@@ -49,7 +49,7 @@ class Ingester {
   bool make_safe(Memory& memory, const Redactor& redactor) const;
 
   Redactor redactor_;
-  Rulebook rules_;
+  extract::Rulebook rules_;
   Profiles profiles_;
   Diagnostics* diagnostics_;
   mutable FormerIds former_ids_;
@@ -59,4 +59,4 @@ class Ingester {
   std::optional<Tombstones> tombstones_;
 };
 
-}  // namespace om
+}  // namespace om::ingest

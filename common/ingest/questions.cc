@@ -5,7 +5,7 @@
 #include "common/base/util/strings.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::ingest {
 namespace {
 
 // Its id may have been made anew, and some sources tell another time at each reading.
@@ -52,4 +52,4 @@ Asked StoredQuestions::before(const Turn& turn) {
   });
 }
 
-}  // namespace om
+}  // namespace om::ingest

@@ -7,7 +7,7 @@
 #include "common/search/index/turn_index.h"
 #include "common/store/redact/dialogue.h"
 
-namespace om {
+namespace om::ingest {
 
 // For one thread, except for note_change().
 class StoredQuestions {
@@ -27,4 +27,4 @@ class StoredQuestions {
   std::atomic<bool> has_changed_ = false;
 };
 
-}  // namespace om
+}  // namespace om::ingest

@@ -8,7 +8,7 @@
 #include "common/extract/claims/solutions.h"
 #include "common/extract/claims/speech.h"
 
-namespace om {
+namespace om::ingest {
 namespace {
 
 constexpr double kChatter = 0.05;
@@ -18,17 +18,17 @@ constexpr double kSolved = 0.75;
 
 }  // namespace
 
-void score_salience(Turn& turn, const Rulebook& rules) {
-  const Speech speech = own_words(turn, rules);
+void score_salience(Turn& turn, const extract::Rulebook& rules) {
+  const extract::Speech speech = extract::own_words(turn, rules);
   std::map<std::string, double> signals;
   for (const std::string& sentence : speech.sentences) {
-    for (const Match& match : rules["signal"].all(sentence)) {
+    for (const extract::Match& match : rules["signal"].all(sentence)) {
       if (match.rule->options.empty()) continue;
       double& weight = signals[match.rule->options.front()];
       weight = std::max(weight, std::clamp(parse_double(match.rule->result).value_or(0.5), 0.0, 1.0));
     }
   }
-  if (find_solution(speech, turn, {}, rules)) signals["solved"] = kSolved;
+  if (extract::find_solution(speech, turn, {}, rules)) signals["solved"] = kSolved;
 
   // Each signal takes its share of what doubt the others leave.
   double doubt = 1;
@@ -51,4 +51,4 @@ void score_salience(Turn& turn, const Rulebook& rules) {
   turn.salience = std::round(100 * salience) / 100;
 }
 
-}  // namespace om
+}  // namespace om::ingest

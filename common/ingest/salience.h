@@ -4,9 +4,9 @@
 #include "common/extract/rules/rulebook.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::ingest {
 
 // Sets `salience` and `signals`, from the user's own words and, for a solved problem, the reply.
-void score_salience(Turn& turn, const Rulebook& rules);
+void score_salience(Turn& turn, const extract::Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::ingest

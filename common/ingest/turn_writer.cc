@@ -14,7 +14,7 @@
 #include "common/store/records/misdated.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::ingest {
 namespace {
 
 // The versions of turns that the index has, and those that this batch is about to add.
@@ -178,4 +178,4 @@ Time TurnWriter::next_time() {
   return last_time_;
 }
 
-}  // namespace om
+}  // namespace om::ingest

@@ -7,7 +7,7 @@
 #include "common/base/util/diagnostics.h"
 #include "common/search/index/turn_index.h"
 
-namespace om {
+namespace om::ingest {
 
 // Keep one between batches: it stays open on the index for as long as no other process writes.
 class TurnWriter {
@@ -29,4 +29,4 @@ class TurnWriter {
   Time last_time_;
 };
 
-}  // namespace om
+}  // namespace om::ingest

@@ -17,7 +17,7 @@ constexpr std::size_t kLongestId = 100;
 // What get_conversation takes for the conversation of this turn.
 std::string handle_of(const Turn& turn) {
   const bool usable = !turn.conversation.empty() && turn.conversation.size() <= kLongestId;
-  return one_line(usable ? turn.conversation : turn.id, 2 * kLongestId);
+  return search::one_line(usable ? turn.conversation : turn.id, 2 * kLongestId);
 }
 
 // Indented, so that no line of it looks like the start of another item.
@@ -55,19 +55,19 @@ std::string Page::text(std::string_view if_none) const {
          (has_more_ ? fmt::format("\nThere are more: call again with offset {}.", offset_ + shown_) : "");
 }
 
-std::string describe_hit(const Hit& hit, const Query& query) {
-  TermFinder finder(query);
-  const std::string line = describe_for_model(hit, finder, 280);
+std::string describe_hit(const search::Hit& hit, const search::Query& query) {
+  search::TermFinder finder(query);
+  const std::string line = search::describe_for_model(hit, finder, 280);
   return hit.turn() ? fmt::format("{} (conversation {})", line, handle_of(*hit.turn())) : line;
 }
 
-std::string describe_conversation(const Conversation& conversation) {
-  const Query none;
-  TermFinder finder(none);
-  std::string text = describe_for_model({conversation.first}, finder, 200);
+std::string describe_conversation(const search::Conversation& conversation) {
+  const search::Query none;
+  search::TermFinder finder(none);
+  std::string text = search::describe_for_model({conversation.first}, finder, 200);
   if (conversation.turns > 1) {
     text += fmt::format("\n  Last of {} turns: {}", conversation.turns,
-                        describe_for_model({conversation.last}, finder, 200));
+                        search::describe_for_model({conversation.last}, finder, 200));
   }
   return text + "\n  Conversation " + handle_of(conversation.last);
 }
@@ -83,7 +83,7 @@ std::string describe_whole(const Turn& turn, std::size_t bytes) {
   // What one side leaves unused, the other gets.
   bytes -= std::min(bytes, did.size());
   const std::size_t user = std::min(turn.user.size(), bytes - std::min(turn.assistant.size(), bytes / 2));
-  return when_and_where(turn) + indented("User", turn.user, user, kMostLines / 3) + did +
+  return search::when_and_where(turn) + indented("User", turn.user, user, kMostLines / 3) + did +
          indented("Assistant", turn.assistant, bytes - user, kMostLines / 2);
 }
 

@@ -48,8 +48,8 @@ class Page {
 };
 
 // Each gives dates, sources, and the ids that other tools take.
-std::string describe_hit(const Hit& hit, const Query& query = {});
-std::string describe_conversation(const Conversation& conversation);
+std::string describe_hit(const search::Hit& hit, const search::Query& query = {});
+std::string describe_conversation(const search::Conversation& conversation);
 // Keeps its lines, within about `bytes`.
 std::string describe_whole(const Turn& turn, std::size_t bytes);
 

@@ -18,11 +18,11 @@ namespace {
 // Enough for a page of ten, and to tell whether there is another.
 constexpr std::size_t kFirstSearch = 11;
 
-SearchRequest request_from(const Session& session, const Arguments& arguments) {
+search::SearchRequest request_from(const Session& session, const Arguments& arguments) {
   const std::string project = arguments.text("project");
   const Scope scope = session.assistants_scope(arguments.text("user_id"), project);
-  SearchRequest request{.words = arguments.text("query"), .here = scope.project};
-  Filter& filter = request.filter;
+  search::SearchRequest request{.words = arguments.text("query"), .here = scope.project};
+  search::Filter& filter = request.filter;
   filter.profile = scope.profile;
   if (!project.empty()) filter.projects = project_names(project);
   if (const std::string name = arguments.text("category"); !name.empty())
@@ -35,51 +35,53 @@ SearchRequest request_from(const Session& session, const Arguments& arguments) {
 
 // A search ranks more closely the fewer hits it is asked for. So that pages neither repeat nor skip a hit,
 // every page is cut from the same series of ever wider searches.
-std::string show_hits(Session& session, SearchRequest request, const Page& blank, std::string_view if_none) {
+std::string show_hits(Session& session, search::SearchRequest request, const Page& blank,
+                      std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
-  return session.recall().read([&](const SearchContext& shelves) {
+  return session.recall().read([&](const search::SearchContext& shelves) {
     Page page = blank;
     std::set<std::pair<bool, index::Doc>> seen;
-    std::vector<Hit> shown;
+    std::vector<search::Hit> shown;
     for (request.limit = is_ranked ? kFirstSearch : page.needed();; request.limit *= 3) {
-      Search search(request);
-      search.run(shelves, [&](Hit&& hit, const Query& query) {
+      search::Search search(request);
+      search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
         if (!seen.emplace(hit.turn() != nullptr, hit.doc).second) return;
         if (page.add([&] { return describe_hit(hit, query); })) shown.push_back(std::move(hit));
       });
       if (page.has_more() || search.found() < request.limit) break;
     }
-    if (is_ranked) note_recalled(session.store(), shown);
+    if (is_ranked) search::note_recalled(session.store(), shown);
     return page.text(if_none);
   });
 }
 
 // A turn that belongs to no conversation is one by itself.
-std::vector<index::Doc> turns_of(const SearchContext& shelves, const std::string& id, const Filter& filter) {
-  const std::string conversation = resolve_conversation(shelves, id);
+std::vector<index::Doc> turns_of(const search::SearchContext& shelves, const std::string& id,
+                                 const search::Filter& filter) {
+  const std::string conversation = search::resolve_conversation(shelves, id);
   std::vector<index::Doc> docs =
       conversation.empty() ? shelves.turns.with_id(id) : shelves.turns.conversation(conversation);
-  const Selection selection = Selection::of_turns(shelves, filter);
+  const search::Selection selection = search::Selection::of_turns(shelves, filter);
   std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
   return docs;
 }
 
-std::string describe_insight(const Insight& insight) {
+std::string describe_insight(const memory::Insight& insight) {
   const Evidence& latest = insight.evidence.front();
-  return fmt::format("{} ({}; last on {}, {}, conversation {})", one_line(insight.text, 300), insight.type,
-                     format_day(*latest.time, Zone::kLocal), one_line(latest.source, 40),
-                     one_line(latest.turn, 200));
+  return fmt::format("{} ({}; last on {}, {}, conversation {})", search::one_line(insight.text, 300),
+                     insight.type, format_day(*latest.time, Zone::kLocal),
+                     search::one_line(latest.source, 40), search::one_line(latest.turn, 200));
 }
 
 // How many turns each source has, and over which days. Empty without any.
-std::string overview(const SearchContext& shelves, const Filter& filter) {
+std::string overview(const search::SearchContext& shelves, const search::Filter& filter) {
   const index::Table& table = shelves.turns.table();
-  const Selection selection = Selection::of_turns(shelves, filter);
+  const search::Selection selection = search::Selection::of_turns(shelves, filter);
   if (selection.is_empty()) return {};
   std::vector<std::string> counts;
   Time first = Time::max();
   Time last = Time::min();
-  for (const std::string& source : facet_values(table, index::Facet::kSource)) {
+  for (const std::string& source : search::facet_values(table, index::Facet::kSource)) {
     std::size_t count = 0;
     for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kSource, source))) {
       if (!selection.allows(doc)) continue;
@@ -91,19 +93,19 @@ std::string overview(const SearchContext& shelves, const Filter& filter) {
   }
   if (counts.empty()) return {};
   return fmt::format("Turns from {} to {}: {}", format_day(first, Zone::kLocal),
-                     format_day(last, Zone::kLocal), one_line(join(counts, ", "), 600));
+                     format_day(last, Zone::kLocal), search::one_line(join(counts, ", "), 600));
 }
 
 enum class Wanted { kPatterns, kActions };
 
 std::string show_insights(Session& session, const Arguments& arguments, Wanted wanted,
                           std::string_view if_none) {
-  const Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const SearchContext& shelves) {
+  const search::Filter filter = request_from(session, arguments).filter;
+  return session.recall().read([&](const search::SearchContext& shelves) {
     Page page(arguments, 50);
     std::string counts = wanted == Wanted::kPatterns ? overview(shelves, filter) : "";
     if (!counts.empty()) page.add([&] { return counts; });
-    for (const Insight& insight : reflect(shelves, filter, session.door().rules())) {
+    for (const memory::Insight& insight : memory::reflect(shelves, filter, session.door().rules())) {
       const bool is_action = insight.type == "next_action";
       if (is_action == (wanted == Wanted::kActions)) page.add([&] { return describe_insight(insight); });
     }
@@ -114,14 +116,14 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
 }  // namespace
 
 std::string get_context(Session& session, const Arguments& arguments) {
-  SearchRequest request = request_from(session, arguments);
+  search::SearchRequest request = request_from(session, arguments);
   if (request.filter.projects.empty() && request.here.root.empty())
     request.filter.projects = outside_projects();
-  const std::size_t budget = configured_budget(session.config());
+  const std::size_t budget = search::configured_budget(session.config());
   const std::string_view note = session.refresh();
-  Briefing briefing =
-      session.recall().read([&](const SearchContext& shelves) { return brief(shelves, request, budget); });
-  note_recalled(session.store(), briefing.recalled);
+  search::Briefing briefing = session.recall().read(
+      [&](const search::SearchContext& shelves) { return search::brief(shelves, request, budget); });
+  search::note_recalled(session.store(), briefing.recalled);
   if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
   return briefing.text.append(note);
 }
@@ -135,17 +137,18 @@ std::string search_memory(Session& session, const Arguments& arguments) {
 }
 
 std::string list_memories(Session& session, const Arguments& arguments) {
-  SearchRequest request = request_from(session, arguments);
+  search::SearchRequest request = request_from(session, arguments);
   request.filter.turns = false;
   const std::string_view note = session.refresh();
   return show_hits(session, request, {arguments, 30}, "There are no such memories.").append(note);
 }
 
 std::string get_recent_conversations(Session& session, const Arguments& arguments) {
-  const Filter filter = request_from(session, arguments).filter;
+  const search::Filter filter = request_from(session, arguments).filter;
   Page page(arguments, 5);
-  for (const Conversation& conversation : session.recall().read([&](const SearchContext& shelves) {
-         return quotable_conversations(shelves, filter, page.needed());
+  for (const search::Conversation& conversation :
+       session.recall().read([&](const search::SearchContext& shelves) {
+         return search::quotable_conversations(shelves, filter, page.needed());
        })) {
     page.add([&] { return describe_conversation(conversation); });
   }
@@ -153,8 +156,8 @@ std::string get_recent_conversations(Session& session, const Arguments& argument
 }
 
 std::string get_conversation(Session& session, const Arguments& arguments) {
-  const Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const SearchContext& shelves) {
+  const search::Filter filter = request_from(session, arguments).filter;
+  return session.recall().read([&](const search::SearchContext& shelves) {
     const std::vector<index::Doc> docs = turns_of(shelves, arguments.text("conversation_id"), filter);
     if (docs.empty())
       throw Error("there is no such conversation", "search_memory and get_recent_conversations give ids");

@@ -15,12 +15,14 @@ constexpr std::string_view kRecent = "memory://recent";
 constexpr std::string_view kAboutProfile = "Who the user is, how they like things, and their projects.";
 constexpr std::size_t kProfileBudget = 2000;
 
-std::string recent_text(const SearchContext& shelves, const std::string& profile) {
+std::string recent_text(const search::SearchContext& shelves, const std::string& profile) {
   std::string memories;
   std::string conversations;
-  for (const Hit& hit : search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
+  for (const search::Hit& hit :
+       search::search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
     memories += "- " + describe_hit(hit) + '\n';
-  for (const Conversation& conversation : quotable_conversations(shelves, {.profile = profile}, 5))
+  for (const search::Conversation& conversation :
+       search::quotable_conversations(shelves, {.profile = profile}, 5))
     conversations += "- " + describe_conversation(conversation) + '\n';
   const std::string body = (memories.empty() ? "" : "Latest memories:\n" + memories + '\n') +
                            (conversations.empty() ? "" : "Latest conversations:\n" + conversations);
@@ -43,9 +45,9 @@ std::optional<std::string> resource_text(Session& session, std::string_view uri)
   const std::string profile = is_recent ? own : percent_decode(uri);
   if (!session.serves(profile)) return std::nullopt;
   const std::string_view note = session.refresh();
-  std::string text = session.recall().read([&](const SearchContext& shelves) {
+  std::string text = session.recall().read([&](const search::SearchContext& shelves) {
     return is_recent ? recent_text(shelves, profile)
-                     : brief(shelves, {.filter = {.profile = profile}}, kProfileBudget).text;
+                     : search::brief(shelves, {.filter = {.profile = profile}}, kProfileBudget).text;
   });
   if (text.empty() && profile != own) return std::nullopt;
   if (text.empty()) text = "Nothing is known about the user yet.";

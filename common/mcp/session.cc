@@ -14,15 +14,15 @@ Session::Session(const Store& store, const Config& config, std::string profile, 
       diagnostics_(diagnostics),
       profiles_(config, std::move(profile)),
       own_{std::move(folder), std::move(here)},
-      patience_(configured_patience(config, "mcp.wait", seconds(3))),
+      patience_(memory::configured_patience(config, "mcp.wait", seconds(3))),
       recall_(store, config, diagnostics),
       dreamer_(store, config) {
   own_.profile = profiles_.of(own_.folder.native(), own_.project);
 }
 
-Session::~Session() { dreamer_.stop(Patience(500)); }
+Session::~Session() { dreamer_.stop(memory::Patience(500)); }
 
-Ingester& Session::door() {
+ingest::Ingester& Session::door() {
   if (!ingester_) ingester_.emplace(store(), config_, own_.profile, diagnostics_);
   return *ingester_;
 }
@@ -60,7 +60,7 @@ std::string_view Session::refresh() {
 
 void Session::await_writers() const {
   try {
-    if (!stamp_of(store().root()) || await_lock(store(), "write", seconds(20))) return;
+    if (!stamp_of(store().root()) || memory::await_lock(store(), "write", seconds(20))) return;
   } catch (const SystemError&) {
     return;  // The write that follows says what is wrong, and how to mend it.
   }

@@ -31,9 +31,9 @@ class Session {
   const Store& store() const { return recall_.store(); }
   const Config& config() const { return config_; }
   Diagnostics& diagnostics() { return diagnostics_; }
-  Recall& recall() { return recall_; }
-  Dreamer& dreamer() { return dreamer_; }
-  Ingester& door();
+  search::Recall& recall() { return recall_; }
+  memory::Dreamer& dreamer() { return dreamer_; }
+  ingest::Ingester& door();
 
   // The server's own, but for what a call names: a profile, or a project by its absolute path.
   Scope scope(const std::string& user_id = {}, const std::string& project = {}) const;
@@ -54,10 +54,10 @@ class Session {
   Diagnostics& diagnostics_;
   Profiles profiles_;
   Scope own_;
-  Patience patience_;
-  Recall recall_;
-  Dreamer dreamer_;
-  std::optional<Ingester>
+  memory::Patience patience_;
+  search::Recall recall_;
+  memory::Dreamer dreamer_;
+  std::optional<ingest::Ingester>
       ingester_;  // Made on first use: compiling its patterns would delay the first reply.
 };
 

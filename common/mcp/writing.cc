@@ -57,11 +57,12 @@ std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
   const auto is_one_of_them = [&](const Evidence& evidence) {
     return std::ranges::count(turns, evidence.turn, &Turn::id) != 0;
   };
-  const Filter filter{
+  const search::Filter filter{
       .turns = false, .profile = turns.front().profile, .sources = {std::string(kAssistantSource)}};
   std::string lines;
-  for (const Hit& hit : session.recall().read(
-           [&](const SearchContext& shelves) { return search(shelves, {.filter = filter, .limit = 15}); })) {
+  for (const search::Hit& hit : session.recall().read([&](const search::SearchContext& shelves) {
+         return search::search(shelves, {.filter = filter, .limit = 15});
+       })) {
     if (std::ranges::any_of(hit.memory()->evidence, is_one_of_them)) lines += "- " + describe_hit(hit) + '\n';
   }
   return lines;
@@ -88,17 +89,19 @@ Scope scope_to_write(const Session& session, const std::string& user_id, const s
   return scope;
 }
 
-Editor editor_for(Session& session, const Scope& scope) {
+memory::Editor editor_for(Session& session, const Scope& scope) {
   session.await_writers();
   return {session.store(), session.config(), Author::kAssistant, session.diagnostics(), scope.profile};
 }
 
 // An order comes with the user's words for it, if they are stored already. Else a dream looks out for them.
-Memory add_statement(Session& session, Editor& editor, Memory memory, std::optional<Category> category) {
-  const Rulebook& rules = session.door().rules();
-  if (is_order(memory.text, rules)) {
-    const auto words = session.recall().read(
-        [&](const SearchContext& shelves) { return find_backing(memory, shelves.turns, rules); });
+Memory add_statement(Session& session, memory::Editor& editor, Memory memory,
+                     std::optional<Category> category) {
+  const extract::Rulebook& rules = session.door().rules();
+  if (memory::is_order(memory.text, rules)) {
+    const auto words = session.recall().read([&](const search::SearchContext& shelves) {
+      return memory::find_backing(memory, shelves.turns, rules);
+    });
     if (words) memory.evidence = {*words};
   }
   return editor.add(std::move(memory), category);
@@ -119,8 +122,8 @@ std::string describe_added(const Memory& memory) {
 }
 
 // The old wording stays for as long as the order waits.
-std::string replace_by_order(Session& session, Editor& editor, const Memory& old,
-                             const Amendment& amendment) {
+std::string replace_by_order(Session& session, memory::Editor& editor, const Memory& old,
+                             const memory::Amendment& amendment) {
   const Memory order = add_statement(session, editor,
                                      {.text = *amendment.text,
                                       .project = old.project,
@@ -152,7 +155,7 @@ std::string remember(Session& session, const Arguments& arguments) {
     memory.project = scope.project.root;
     memory.repo = scope.project.repo;
   }
-  Editor editor = editor_for(session, scope);
+  memory::Editor editor = editor_for(session, scope);
   return describe_added(add_statement(session, editor, std::move(memory), category));
 }
 
@@ -179,7 +182,7 @@ std::string add_memory(Session& session, const Arguments& arguments) {
 
   const std::string saved =
       fmt::format("Saved {} turn{} in conversation {}.", turns.size(), turns.size() == 1 ? "" : "s",
-                  one_line(turns.front().conversation, 200));
+                  search::one_line(turns.front().conversation, 200));
   if (const std::string_view note = session.refresh(); !note.empty()) return saved + std::string(note);
   const std::string learnt = learnt_from(session, turns);
   return learnt.empty() ? saved + " It can be searched, but gave no memory; to keep a fact, call remember."
@@ -187,16 +190,17 @@ std::string add_memory(Session& session, const Arguments& arguments) {
 }
 
 std::string update_memory(Session& session, const Arguments& arguments) {
-  Amendment amendment;
+  memory::Amendment amendment;
   if (std::string text = arguments.text("content"); !text.empty()) amendment.text = std::move(text);
   if (const std::string name = arguments.text("category"); !name.empty())
     amendment.category = parse_category(name);
   if (!amendment.text && !amendment.category) throw Error(R"("content" or "category" must be given)");
   if (amendment.text) scope_to_write(session, arguments.text("user_id"));
 
-  Editor editor = editor_for(session, session.assistants_scope(arguments.text("user_id")));
+  memory::Editor editor = editor_for(session, session.assistants_scope(arguments.text("user_id")));
   const Memory before = editor.amend(arguments.text("memory_id"), {});
-  if (amendment.text && *amendment.text != before.text && is_order(*amendment.text, session.door().rules()))
+  if (amendment.text && *amendment.text != before.text &&
+      memory::is_order(*amendment.text, session.door().rules()))
     return replace_by_order(session, editor, before, amendment);
   const Memory memory = editor.amend(before.id, amendment);
   std::string answer = fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category),

@@ -12,8 +12,8 @@ namespace {
 using Texts = std::vector<std::string>;
 
 // Each test is a process of its own, and compiles the rules once.
-const Rulebook& built_in() {
-  static const Rulebook rules;
+const extract::Rulebook& built_in() {
+  static const extract::Rulebook rules;
   return rules;
 }
 
@@ -34,10 +34,11 @@ Turn work(std::string user, std::string assistant = "") {
 }
 
 // "category: text" for each memory that the turn gives, or "suggested: text".
-Texts kept(const Turn& turn, const Context& context = {}, const Rulebook& rules = built_in()) {
+Texts kept(const Turn& turn, const extract::Context& context = {},
+           const extract::Rulebook& rules = built_in()) {
   Texts texts;
-  for (const Claim& claim : extract(turn, context, rules)) {
-    if (claim.origin != Claim::Origin::kTurn) continue;
+  for (const extract::Claim& claim : extract::extract(turn, context, rules)) {
+    if (claim.origin != extract::Claim::Origin::kTurn) continue;
     const bool is_sure = claim.memory.status == Status::kActive;
     texts.push_back(std::string(is_sure ? name_of(claim.memory.category) : "suggested") + ": " +
                     claim.memory.text);
@@ -52,11 +53,11 @@ void check_each(const std::vector<std::pair<Turn, std::string>>& cases) {
 }
 
 bool ends(const Turn& later, const Turn& earlier) {
-  const std::vector<Claim> old = extract(earlier, {}, built_in());
+  const std::vector<extract::Claim> old = extract::extract(earlier, {}, built_in());
   REQUIRE(old.size() == 1);
-  for (const Claim& claim : extract(later, {std::span(&earlier, 1)}, built_in())) {
-    for (const Link& end : claim.relations.ends) {
-      const auto is_ended = [&](const Link& held) {
+  for (const extract::Claim& claim : extract::extract(later, {std::span(&earlier, 1)}, built_in())) {
+    for (const extract::Link& end : claim.relations.ends) {
+      const auto is_ended = [&](const extract::Link& held) {
         return held.key == end.key && (end.value.empty() || held.value != end.value);
       };
       if (std::ranges::any_of(old.front().relations.holds, is_ended)) return true;
@@ -65,7 +66,7 @@ bool ends(const Turn& later, const Turn& earlier) {
   return false;
 }
 
-Rulebook with_own(std::string text) { return Rulebook({{"mine.rules", std::move(text)}}); }
+extract::Rulebook with_own(std::string text) { return extract::Rulebook({{"mine.rules", std::move(text)}}); }
 
 TEST_CASE("what is not the user speaking of themselves is set aside") {
   for (const char* message : {
@@ -148,7 +149,7 @@ TEST_CASE("what a client marks as pasted is not the user's and their words aroun
     CHECK(kept(work(paste + " found that in an issue, is it spam?")).empty());
     CHECK(kept(work(paste + " we use pnpm, never npm")) ==
           Texts{"project_context: In shop: uses pnpm, never npm."});
-    CHECK(candidates_of(work(paste), built_in()).empty());
+    CHECK(extract::candidates_of(work(paste), built_in()).empty());
   }
   CHECK(kept(work("<pasted_content id=\"b54b\">\n" + pasted)).empty());
 }
@@ -250,15 +251,15 @@ TEST_CASE("hedges and orders for the task at hand and accounts of the code are n
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {
     INFO(words);
-    CHECK_FALSE(is_clear_and_firm(words, true, built_in()));
+    CHECK_FALSE(extract::is_clear_and_firm(words, true, built_in()));
   }
   for (const char* words :
        {"we import from the module itself", "I'd like to avoid mocks", "never squash a merge",
         "the schema must not be edited", "production is in Frankfurt"}) {
     INFO(words);
-    CHECK(is_clear_and_firm(words, true, built_in()));
+    CHECK(extract::is_clear_and_firm(words, true, built_in()));
   }
-  CHECK(is_clear_and_firm("I want to open a bakery", false, built_in()));
+  CHECK(extract::is_clear_and_firm("I want to open a bakery", false, built_in()));
 }
 
 TEST_CASE("what is as often about the task at hand is only suggested") {
@@ -326,7 +327,7 @@ TEST_CASE("a memory keeps its negation and its date") {
 
 TEST_CASE("only what is about the project is scoped to it") {
   const auto project_of = [](const char* message) {
-    const std::vector<Claim> claims = extract(work(message), {}, built_in());
+    const std::vector<extract::Claim> claims = extract::extract(work(message), {}, built_in());
     REQUIRE(claims.size() == 1);
     return claims.front().memory.project;
   };
@@ -417,13 +418,13 @@ TEST_CASE("a script or a character says nothing of who the user is") {
   turn.unattended = true;
   CHECK(kept(turn) == Texts{"project_context: In shop: uses Postgres for everything."});
 
-  CHECK(opens_role_play(chat("Let's role-play. You are the innkeeper."), built_in()));
-  CHECK_FALSE(opens_role_play(chat("You are an expert in tax law."), built_in()));
+  CHECK(extract::opens_role_play(chat("Let's role-play. You are the innkeeper."), built_in()));
+  CHECK_FALSE(extract::opens_role_play(chat("You are an expert in tax law."), built_in()));
   CHECK(kept(chat("I live in Bree"), {.in_role_play = true}).empty());
 }
 
 TEST_CASE("the user's own rules and words come first") {
-  const Rulebook rules = with_own(
+  const extract::Rulebook rules = with_own(
       "list boat: dinghy, ketch\n"
       "fact knowledge: ^aboard the ({boat})$ => I sail a $1\n"
       "fact identity nothing: ^I live in\n"

@@ -28,7 +28,7 @@ TEST_CASE("the prefilter lets through every pattern that matches") {
   int refused = 0;
   for (int round = 0; round < 5000; ++round) {
     const std::string pattern = some(parts);
-    const Prefilter filter(std::array{std::string_view(pattern)});
+    const extract::Prefilter filter(std::array{std::string_view(pattern)});
     const re2::RE2 regex(pattern, options);
     for (int trial = 0; trial < 30 && regex.ok(); ++trial) {
       const std::string text = some(letters);
@@ -45,7 +45,7 @@ TEST_CASE("the prefilter finds a literal of any of many patterns at any place in
   for (char first = 'a'; first <= 'z'; ++first) {
     for (char last = 'a'; last <= 'f'; ++last) words.push_back(std::string(1, first) + "ollow" + last);
   }
-  const Prefilter filter(std::vector<std::string_view>(words.begin(), words.end()));
+  const extract::Prefilter filter(std::vector<std::string_view>(words.begin(), words.end()));
   for (std::size_t size = 0; size < words.size(); ++size) {
     for (std::size_t at = 0; at <= size; ++at) {
       const auto found = filter.candidates(std::string(size, ' ').insert(at, words[size]));
@@ -56,11 +56,12 @@ TEST_CASE("the prefilter finds a literal of any of many patterns at any place in
 }
 
 TEST_CASE("a group's literals start with the text before it") {
-  CHECK(required_literals("^I (?:like|love) \\w+").front() == AnyOf{"\rI like", "\rI love"});
+  CHECK(extract::required_literals("^I (?:like|love) \\w+").front() ==
+        extract::AnyOf{"\rI like", "\rI love"});
 }
 
 // They are compiled only when a text reaches them, unless they are the user's.
-TEST_CASE("every built-in rule compiles") { CHECK_NOTHROW(Rulebook(built_in_rules())); }
+TEST_CASE("every built-in rule compiles") { CHECK_NOTHROW(extract::Rulebook(extract::built_in_rules())); }
 
 }  // namespace
 }  // namespace om::test

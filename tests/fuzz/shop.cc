@@ -45,23 +45,23 @@ std::vector<Turn> shop_turns() {
 }  // namespace
 
 Shop::Shop(std::string_view folder) : store(emptied_store(folder)), config(store.config()) {
-  Ingester door(store, config, std::string(kDefaultProfile), diagnostics);
+  ingest::Ingester door(store, config, std::string(kDefaultProfile), diagnostics);
   std::vector<Turn> turns = shop_turns();
   for (Turn& turn : turns) require(door.prepare(turn), "the shop's turns are taken");
   door.store_turns(WriteAccess(store), turns);
-  require(!dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
+  require(!memory::dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
 }
 
-void search_and_show(const SearchContext& shelves, const SearchRequest& request) {
+void search_and_show(const search::SearchContext& shelves, const search::SearchRequest& request) {
   std::set<std::string> seen;
-  Search(request).run(shelves, [&](Hit&& hit, const Query& query) {
+  search::Search(request).run(shelves, [&](search::Hit&& hit, const search::Query& query) {
     require(std::isfinite(hit.score), "a score is a number");
     require(seen.insert(hit.turn() != nullptr ? hit.turn()->id : hit.memory()->id).second,
             "no hit comes twice");
-    TermFinder finder(query);
-    require(is_valid_utf8(describe_for_model(hit, finder, 40)), "no character is cut in two");
+    search::TermFinder finder(query);
+    require(is_valid_utf8(search::describe_for_model(hit, finder, 40)), "no character is cut in two");
     if (hit.turn() == nullptr) return;
-    const std::string shown = snippet_of(*hit.turn(), finder, 20, {"[", "]"}).user;
+    const std::string shown = search::snippet_of(*hit.turn(), finder, 20, {"[", "]"}).user;
     require(shown == printable_line(shown), "a snippet is one printable line");
   });
   require(seen.size() <= request.limit, "a search keeps to its limit");

@@ -36,19 +36,19 @@ void add_some_doc(index::Table& table, std::vector<PlainDoc>& docs, std::mt19937
   }
 }
 
-std::vector<Scored> best_by_scan(const std::vector<PlainDoc>& docs, const Bm25& bm25, const Query& query,
-                                 std::size_t count) {
-  std::vector<Scored> best;
+std::vector<search::Scored> best_by_scan(const std::vector<PlainDoc>& docs, const search::Bm25& bm25,
+                                         const search::Query& query, std::size_t count) {
+  std::vector<search::Scored> best;
   for (Doc doc = 0; doc < docs.size(); ++doc) {
     double score = 0;
-    for (const QueryTerm& term : query.terms) {
+    for (const search::QueryTerm& term : query.terms) {
       const auto found = docs[doc].weights.find(term.text);
       if (found != docs[doc].weights.end())
         score += term.rarity * bm25.saturation(found->second, docs[doc].length);
     }
     if (score > 0 && !docs[doc].hidden) best.push_back({doc, score});
   }
-  sort_best_first(best);
+  search::sort_best_first(best);
   best.resize(std::min(best.size(), count));
   return best;
 }
@@ -71,7 +71,7 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
     table.commit("");
     if (round % 3 == 0) table = index::Table::open(box.home() / "t");
 
-    Query query;
+    search::Query query;
     for (const std::string& word :
          std::set{some_word(random), some_word(random), some_word(random), std::string("w0")}) {
       std::vector<Doc> holders;
@@ -81,8 +81,9 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
       REQUIRE(table.visible_with(word) == holders);
       query.terms.push_back({.text = word, .rarity = 0.1 + 100.0 / static_cast<double>(holders.size() + 20)});
     }
-    const auto wanted = best_by_scan(docs, Bm25(table), query, 10);
-    const auto found = best_by_bm25(table, query, Selection(table, Selection::Of::kTurns, {}), 10);
+    const auto wanted = best_by_scan(docs, search::Bm25(table), query, 10);
+    const auto found =
+        search::best_by_bm25(table, query, search::Selection(table, search::Selection::Of::kTurns, {}), 10);
     REQUIRE(found.size() == wanted.size());
     for (std::size_t at = 0; at < found.size(); ++at)
       CHECK(std::abs(found[at].score - wanted[at].score) < 1e-9);

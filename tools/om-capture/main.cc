@@ -14,20 +14,20 @@ namespace {
 using namespace om;
 using namespace om::capture;
 
-void start_pause(Tool& tool, const std::string& duration) {
+void start_pause(cli::Tool& tool, const std::string& duration) {
   const Pause made = pause_recording(
       tool.store(), duration.empty() ? std::nullopt : std::optional(parse_duration(duration)));
   tool.output().line("Chats are relayed but not recorded until " +
                      (made.until ? format_time(*made.until) : "om-capture --resume") + ".");
 }
 
-void print_exports(Tool& tool, Settings settings) {
+void print_exports(cli::Tool& tool, Settings settings) {
   if (!settings.listen) settings.listen = wire::Address::parse(running_address(tool.store()));
   settings.complete(tool.config());
   tool.output().write(shell_exports(tool.store(), settings, tool.diagnostics()));
 }
 
-void print_trust(Tool& tool) {
+void print_trust(cli::Tool& tool) {
   const std::vector<std::string> titles = trusted_by(tool.store());
   for (const std::string& title : titles) tool.output().line(printable_line(title));
   if (titles.empty()) tool.set_status(1);
@@ -36,10 +36,10 @@ void print_trust(Tool& tool) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  Tool tool({.name = "om-capture",
-             .summary = "Relay your own AI traffic, and print each chat turn in it as a line of JSON.",
-             .operands = "[--pause [DURATION]]",
-             .examples = R"sh(
+  cli::Tool tool({.name = "om-capture",
+                  .summary = "Relay your own AI traffic, and print each chat turn in it as a line of JSON.",
+                  .operands = "[--pause [DURATION]]",
+                  .examples = R"sh(
 om-capture | om-score
 eval "$(om-capture --env)"
 ANTHROPIC_BASE_URL=http://127.0.0.1:8080/anthropic claude

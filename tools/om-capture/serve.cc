@@ -37,7 +37,7 @@ Address listen_or_explain(Loop& loop, const Address& address, Loop::Connected ac
 
 }  // namespace
 
-void serve(Tool& tool, Settings settings) {
+void serve(cli::Tool& tool, Settings settings) {
   allow_many_connections();
   const Store& store = tool.store();
   // What is in flight when the loop ends holds taps, so the recorder must outlive it. But the port comes

@@ -7,6 +7,6 @@
 namespace om::capture {
 
 // Until a signal asks it to stop. Throws Error if it cannot start.
-void serve(Tool& tool, Settings settings);
+void serve(cli::Tool& tool, Settings settings);
 
 }  // namespace om::capture

@@ -19,10 +19,10 @@ constexpr std::chrono::minutes kUnattendedRun{4};
 
 }  // namespace
 
-Judges::Judges(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
+Judges::Judges(cli::Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
   const Config& config = tool.config();
   try {
-    settings_ = model::Settings::of(config);
+    settings_ = llm::Settings::of(config);
     if (settings_) model_ = open_model(*settings_, tool.store());
   } catch (const Error& error) {
     Problem problem = error.problem();
@@ -32,7 +32,7 @@ Judges::Judges(Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
 }
 
 void Judges::report(Problem problem) {
-  if (!dry_run_) Log(tool_.store(), model::kOutcomeName).note_outcome(problem);
+  if (!dry_run_) cli::Log(tool_.store(), llm::kOutcomeName).note_outcome(problem);
   tool_.diagnostics().warning(problem);
 }
 
@@ -43,13 +43,13 @@ bool Judges::goes_on(std::string_view judge, std::uint64_t pending) {
   return true;
 }
 
-std::vector<Change> Judges::read() {
-  std::vector<Change> changes = read_locally();
+std::vector<memory::Change> Judges::read() {
+  std::vector<memory::Change> changes = read_locally();
   std::ranges::move(ask_the_model(), std::back_inserter(changes));
   return changes;
 }
 
-std::vector<Change> Judges::read_locally() {
+std::vector<memory::Change> Judges::read_locally() {
   if (!tool_.config().flag("judge.local").value_or(false)) return {};
   try {
     auto done = judge::run_local_judge(
@@ -68,11 +68,11 @@ std::vector<Change> Judges::read_locally() {
   }
 }
 
-std::vector<Change> Judges::ask_the_model() {
+std::vector<memory::Change> Judges::ask_the_model() {
   if (!model_) return {};
   auto done = consult(
       *model_, *settings_, tool_.store(), tool_.config(),
-      [this](const model::Consultation& so_far) { return goes_on(settings_->name, so_far.pending); },
+      [this](const llm::Consultation& so_far) { return goes_on(settings_->name, so_far.pending); },
       tool_.diagnostics());
   if (!done) {
     summary_.emplace_back("Another om-dream is asking the model.");
@@ -82,7 +82,7 @@ std::vector<Change> Judges::ask_the_model() {
     done->failure->cause += fmt::format("; turns pending: {}", done->pending);
     report(std::move(*done->failure));
   } else if (done->turns_read > 0 || done->pending == 0) {
-    Log(tool_.store(), model::kOutcomeName).note_outcome(std::nullopt);
+    cli::Log(tool_.store(), llm::kOutcomeName).note_outcome(std::nullopt);
   }
   summary_.push_back(fmt::format("Turns read by {}: {}, for {} tokens in {:.1f} s. Pending: {}{}.",
                                  printable_line(settings_->name), done->turns_read, done->usage.tokens(),
@@ -111,8 +111,8 @@ void Judges::print_estimate(bool json) {
       has_prices ? fmt::format(", costing {:.4f}", price) : "", left, settings_->daily_tokens));
 }
 
-void allow_model(Tool& tool) {
-  const auto settings = model::Settings::of(tool.config());
+void allow_model(cli::Tool& tool) {
+  const auto settings = llm::Settings::of(tool.config());
   if (!settings)
     throw Error("no model is set",
                 R"(run om-init --judge, or set "model.url" or "model.command"; see om-dream(1))");

@@ -15,10 +15,10 @@ namespace om {
 class Judges {
  public:
   // Names at once what keeps the model from being asked, such as a missing key.
-  Judges(Tool& tool, bool dry_run);
+  Judges(cli::Tool& tool, bool dry_run);
 
   // The local judge goes first, so that the language model can rule on what it made.
-  std::vector<Change> read();
+  std::vector<memory::Change> read();
   // Does nothing while no language model is set.
   void print_estimate(bool json);
 
@@ -26,21 +26,21 @@ class Judges {
   const std::vector<std::string>& summary() const { return summary_; }
 
  private:
-  std::vector<Change> read_locally();
-  std::vector<Change> ask_the_model();
+  std::vector<memory::Change> read_locally();
+  std::vector<memory::Change> ask_the_model();
   bool goes_on(std::string_view judge, std::uint64_t pending);
   void report(Problem problem);
 
-  Tool& tool_;
+  cli::Tool& tool_;
   bool dry_run_;
-  std::optional<model::Settings> settings_;
-  std::unique_ptr<model::Model> model_;
+  std::optional<llm::Settings> settings_;
+  std::unique_ptr<llm::Model> model_;
   std::vector<std::string> summary_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::uint64_t told_pending_ = 0;
 };
 
 // --allow-model
-void allow_model(Tool& tool);
+void allow_model(cli::Tool& tool);
 
 }  // namespace om

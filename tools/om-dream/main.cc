@@ -18,8 +18,8 @@
 
 namespace {
 
-void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Output& out) {
-  for (const om::Change& change : report.changes) {
+void print_report(const om::memory::DreamReport& report, bool json, bool dry_run, om::cli::Output& out) {
+  for (const om::memory::Change& change : report.changes) {
     if (json) {
       om::Memory memory = change.memory;
       memory.extra.push_back({"action", om::json::Writer().value(change.action).take()});
@@ -31,50 +31,53 @@ void print_report(const om::DreamReport& report, bool json, bool dry_run, om::Ou
                            voice_note(change.memory)));
     }
   }
-  if (json || !om::Output::is_terminal()) return;
+  if (json || !om::cli::Output::is_terminal()) return;
   out.line(fmt::format("New turns: {}. Memories {}: {}.", report.turns,
                        dry_run ? "that would change" : "changed", report.changes.size()));
 }
 
-void dream_and_report(om::Tool& tool, om::DreamOptions options, bool may_ask, bool json) {
+void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, bool may_ask, bool json) {
   if (!options.dry_run) tool.note_outcome();
   std::optional<om::Judges> judges;
   if (may_ask && !options.rebuild) judges.emplace(tool, options.dry_run);
-  const auto dream = [&] { return om::dream(tool.store(), tool.config(), options, tool.diagnostics()); };
+  const auto dream = [&] {
+    return om::memory::dream(tool.store(), tool.config(), options, tool.diagnostics());
+  };
 
-  om::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
-  om::DreamReport report = dream();
+  om::memory::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
+  om::memory::DreamReport report = dream();
   if (judges && !options.dry_run) {
-    std::vector<om::Change> changes = judges->read();
+    std::vector<om::memory::Change> changes = judges->read();
     // Once more, for the working memory.
     if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
     std::ranges::move(changes, std::back_inserter(report.changes));
   }
   if (!options.dry_run) {
-    om::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::MeaningPass::hasty()),
+    om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
+    std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::memory::MeaningPass::hasty()),
                       std::back_inserter(report.changes));
   }
-  if (json || options.dry_run || om::Output::is_terminal())
+  if (json || options.dry_run || om::cli::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
   if (!judges) return;
   if (options.dry_run) judges->print_estimate(json);
-  if (json || !om::Output::is_terminal()) return;
+  if (json || !om::cli::Output::is_terminal()) return;
   for (const std::string& line : judges->summary()) tool.output().line(line);
 }
 
-void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
-  const om::Rulebook rules = om::Rulebook::of(tool.store());
+void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, bool json) {
+  const om::extract::Rulebook rules = om::extract::Rulebook::of(tool.store());
   const auto insights =
-      om::Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const om::SearchContext& shelves) {
-        std::vector<om::Insight> found = reflect(shelves, filter, rules);
-        std::ranges::move(doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
-        return found;
-      });
+      om::search::Recall(tool.store(), tool.config(), tool.diagnostics())
+          .read([&](const om::search::SearchContext& shelves) {
+            std::vector<om::memory::Insight> found = om::memory::reflect(shelves, filter, rules);
+            std::ranges::move(om::memory::doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
+            return found;
+          });
   if (insights.empty() && !json) tool.diagnostics().note("nothing recurs or is left open in these turns");
-  for (const om::Insight& insight : insights) {
+  for (const om::memory::Insight& insight : insights) {
     if (json) {
-      tool.output().line(to_json(insight));
+      tool.output().line(om::to_json(insight));
       continue;
     }
     std::vector<std::string_view> ids(insight.memories.begin(), insight.memories.end());
@@ -87,14 +90,14 @@ void print_reflection(om::Tool& tool, const om::Filter& filter, bool json) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-dream",
-                 .summary = "Distil the turns that are not dreamt yet into memories.",
-                 .examples = R"(
+  om::cli::Tool tool({.name = "om-dream",
+                      .summary = "Distil the turns that are not dreamt yet into memories.",
+                      .examples = R"(
 om-parse | om-score --quiet; om-dream
 om-dream --dry-run
 om-dream --reflect --since 30d)"});
-  om::DreamOptions options;
-  om::Filter filter;
+  om::memory::DreamOptions options;
+  om::search::Filter filter;
   std::string profile;
   bool json = false;
   bool reflect = false;

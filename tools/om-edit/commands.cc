@@ -62,7 +62,7 @@ std::string text_in(Words words) {
 
 class Commands {
  public:
-  Commands(Tool& tool, const EditOptions& options)
+  Commands(cli::Tool& tool, const EditOptions& options)
       : tool_(tool),
         options_(options),
         editor_(tool.store(), tool.config(), Author::kUser, tool.diagnostics()) {}
@@ -79,7 +79,7 @@ class Commands {
   }
 
   void set(Words words) {
-    Amendment amendment{.category = options_.category, .project = project_in(options_)};
+    memory::Amendment amendment{.category = options_.category, .project = project_in(options_)};
     if (words.size() > 1) amendment.text = text_in(words.subspan(1));
     if (words.empty() || (!amendment.text && !amendment.category && !amendment.project))
       throw Error("set needs an id, and then a text, --category, --project or --global",
@@ -89,7 +89,7 @@ class Commands {
     amend(words.first(1), amendment);
   }
 
-  void amend(Words words, const Amendment& amendment) {
+  void amend(Words words, const memory::Amendment& amendment) {
     if (words.empty())
       throw Error("an id is missing", "om-grep --memories shows the ids; - reads them from stdin");
     Operands operands = read_operands(words, tool_.diagnostics());
@@ -107,22 +107,22 @@ class Commands {
  private:
   void show(const Memory& memory) { tool_.output().line(options_.json ? to_json(memory) : line_for(memory)); }
 
-  Tool& tool_;
+  cli::Tool& tool_;
   const EditOptions& options_;
-  Editor editor_;
+  memory::Editor editor_;
 };
 
 }  // namespace
 
-Reach parse_reach(std::string_view name) {
-  if (name == "none") return Reach::kNone;
-  if (name == "restating") return Reach::kRestating;
-  if (name == "all") return Reach::kAll;
+memory::Reach parse_reach(std::string_view name) {
+  if (name == "none") return memory::Reach::kNone;
+  if (name == "restating") return memory::Reach::kRestating;
+  if (name == "all") return memory::Reach::kAll;
   throw Error("unknown value", "use one of: none, restating, all");
 }
 
-void run_command(Tool& tool, const EditOptions& options) {
-  static const std::map<std::string, Amendment> amendments{
+void run_command(cli::Tool& tool, const EditOptions& options) {
+  static const std::map<std::string, memory::Amendment> amendments{
       {"keep", {.status = Status::kActive, .keeps = true}},
       {"pin", {.pinned = true}},
       {"unpin", {.pinned = false}},

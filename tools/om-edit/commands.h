@@ -14,7 +14,7 @@ struct EditOptions {
   std::optional<Category> category;
   std::vector<std::string> projects;
   std::vector<std::string> conversations;
-  std::optional<Reach> reach;
+  std::optional<memory::Reach> reach;
   std::string profile;
   bool global = false;
   bool yes = false;
@@ -23,9 +23,9 @@ struct EditOptions {
 };
 
 // Throws Error, listing the known names, for any other.
-Reach parse_reach(std::string_view name);
+memory::Reach parse_reach(std::string_view name);
 
 // The command is the tool's first operand.
-void run_command(Tool& tool, const EditOptions& options);
+void run_command(cli::Tool& tool, const EditOptions& options);
 
 }  // namespace om

@@ -17,31 +17,31 @@
 namespace om {
 namespace {
 
-std::string line_for_mention(const Mention& mention) {
+std::string line_for_mention(const memory::Mention& mention) {
   if (const Turn* turn = std::get_if<Turn>(&mention.record)) return line_for(*turn, mention.excerpt);
   return line_for(std::get<Memory>(mention.record)) +
          (mention.in_earlier_wording ? "  [once: " + mention.excerpt + "]" : "");
 }
 
-const std::string& profile_of(const Mention& mention) {
+const std::string& profile_of(const memory::Mention& mention) {
   return std::visit([](const auto& record) -> const std::string& { return record.profile; }, mention.record);
 }
 
-bool spans_profiles(const ForgetPlan& plan) {
+bool spans_profiles(const memory::ForgetPlan& plan) {
   std::set<std::string_view> profiles;
   for (const Memory& memory : plan.memories) profiles.insert(memory.profile);
   for (const Turn& turn : plan.turns) profiles.insert(turn.profile);
-  for (const Mention& mention : plan.mentions) profiles.insert(profile_of(mention));
+  for (const memory::Mention& mention : plan.mentions) profiles.insert(profile_of(mention));
   return profiles.size() > 1;
 }
 
-void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
+void show_as_text(const memory::ForgetPlan& plan, bool whole, cli::Output& out) {
   std::vector<std::string> memories, turns, taken, unquoted, revived, left;
   const auto note = [several = spans_profiles(plan)](const std::string& profile) {
     return several ? "  [profile " + printable_line(profile) + "]" : "";
   };
-  std::set<TurnName> mentioning;
-  for (const Mention& mention : plan.mentions) {
+  std::set<memory::TurnName> mentioning;
+  for (const memory::Mention& mention : plan.mentions) {
     const Turn* turn = std::get_if<Turn>(&mention.record);
     if (turn != nullptr) mentioning.insert({turn->source, turn->id});
     if (turn != nullptr || !mention.taken)
@@ -70,7 +70,7 @@ void show_as_text(const ForgetPlan& plan, bool whole, Output& out) {
   section("These may mention it too, and stay unless you choose all mentions:", left, whole);
 }
 
-void show_as_json(const ForgetPlan& plan, Output& out) {
+void show_as_json(const memory::ForgetPlan& plan, cli::Output& out) {
   const auto show = [&](auto record, std::string_view action) {
     record.extra.push_back({"action", json::Writer().value(action).take()});
     out.line(to_json(record));
@@ -79,12 +79,12 @@ void show_as_json(const ForgetPlan& plan, Output& out) {
   for (const Turn& turn : plan.turns) show(turn, "forget");
   for (const Memory& memory : plan.unquoted) show(memory, "unquote");
   for (const Memory& memory : plan.revived) show(memory, "restore");
-  for (const Mention& mention : plan.mentions) {
+  for (const memory::Mention& mention : plan.mentions) {
     if (!mention.taken) std::visit([&](const auto& record) { show(record, "mention"); }, mention.record);
   }
 }
 
-std::string size_of(const ForgetPlan& plan) {
+std::string size_of(const memory::ForgetPlan& plan) {
   return fmt::format("{} and {}", counted(plan.memories.size(), "memory", "memories"),
                      counted(plan.turns.size(), "turn", "turns"));
 }
@@ -100,10 +100,12 @@ File source_of_answers(bool stdin_is_spent) {
   return {"/dev/tty", O_RDONLY};
 }
 
-std::string ask_about(const ForgetPlan& plan, Questions& questions) {
+std::string ask_about(const memory::ForgetPlan& plan, cli::Questions& questions) {
   std::string choices = "[y]es";
-  if (std::ranges::count(plan.mentions, false, &Mention::taken) != 0) choices += ", [a]ll mentions too";
-  if (std::ranges::count(plan.mentions, true, &Mention::taken) != 0) choices += ", [k]eep the mentions";
+  if (std::ranges::count(plan.mentions, false, &memory::Mention::taken) != 0)
+    choices += ", [a]ll mentions too";
+  if (std::ranges::count(plan.mentions, true, &memory::Mention::taken) != 0)
+    choices += ", [k]eep the mentions";
   const auto answer = questions.ask(fmt::format("Forget {} for good? {}, [N]o: ", size_of(plan), choices));
   if (!answer) throw unanswered();
   return *answer;
@@ -121,19 +123,19 @@ std::string project_named(const std::string& name) {
 
 }  // namespace
 
-void run_forget(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std::string> words) {
   if (words.empty() && options.conversations.empty() && options.projects.empty())
     throw Error("what to forget is missing",
                 "give ids, - to read them from stdin, --conversation or --project");
   Diagnostics& diagnostics = tool.diagnostics();
   Operands operands = read_operands(words, diagnostics);
   if (diagnostics.failed()) throw Error("nothing is forgotten");
-  ForgetRequest request{.ids = std::move(operands.ids),
-                        .memories = std::move(operands.memories),
-                        .turns = std::move(operands.turns),
-                        .conversations = options.conversations,
-                        .profile = options.profile,
-                        .reach = options.reach.value_or(Reach::kRestating)};
+  memory::ForgetRequest request{.ids = std::move(operands.ids),
+                                .memories = std::move(operands.memories),
+                                .turns = std::move(operands.turns),
+                                .conversations = options.conversations,
+                                .profile = options.profile,
+                                .reach = options.reach.value_or(memory::Reach::kRestating)};
   for (const std::string& name : options.projects) request.projects.push_back(project_named(name));
   const bool named_nothing = request.ids.empty() && request.memories.empty() && request.turns.empty() &&
                              request.conversations.empty() && request.projects.empty();
@@ -142,17 +144,18 @@ void run_forget(Tool& tool, const EditOptions& options, std::span<const std::str
     return tool.set_status(1);
   }
   // One that was killed, or that came by a sync.
-  if (!options.dry_run && is_sweep_due(tool.store())) forget(tool.store(), tool.config(), {}, diagnostics);
+  if (!options.dry_run && memory::is_sweep_due(tool.store()))
+    memory::forget(tool.store(), tool.config(), {}, diagnostics);
 
-  std::optional<Questions> questions;
-  ForgetPlan plan;
+  std::optional<cli::Questions> questions;
+  memory::ForgetPlan plan;
   for (bool agreed = false; !agreed;) {
-    plan = plan_forgetting(tool.store(), request, diagnostics);
+    plan = memory::plan_forgetting(tool.store(), request, diagnostics);
     if (plan.empty()) return diagnostics.note("that is forgotten already");
     try {
       options.json ? show_as_json(plan, tool.output()) : show_as_text(plan, options.dry_run, tool.output());
       tool.output().flush();
-    } catch (const OutputClosed&) {
+    } catch (const cli::OutputClosed&) {
       if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing forgotten.
     }
     if (options.dry_run) return;
@@ -160,18 +163,18 @@ void run_forget(Tool& tool, const EditOptions& options, std::span<const std::str
 
     if (!questions) questions.emplace(source_of_answers(operands.read_stdin), STDERR_FILENO);
     const std::string answer = ask_about(plan, *questions);
-    agreed = is_yes(answer);
+    agreed = cli::is_yes(answer);
     if (answer == "a" || answer == "all") {
-      request.reach = Reach::kAll;
+      request.reach = memory::Reach::kAll;
     } else if (answer == "k" || answer == "keep") {
-      request.reach = Reach::kNone;
+      request.reach = memory::Reach::kNone;
     } else if (!agreed) {
       diagnostics.note("nothing is forgotten");
       return tool.set_status(1);
     }
   }
-  forget(tool.store(), tool.config(), plan, diagnostics);
-  if (operands.hits == SearchRequest().limit) {
+  memory::forget(tool.store(), tool.config(), plan, diagnostics);
+  if (operands.hits == search::SearchRequest().limit) {
     diagnostics.warning({.cause = fmt::format("om-grep stops at {} hits, so more may be left", operands.hits),
                          .remedy = "pipe in the same search with --limit 0"});
   }

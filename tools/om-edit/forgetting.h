@@ -7,6 +7,6 @@
 
 namespace om {
 
-void run_forget(Tool& tool, const EditOptions& options, std::span<const std::string> words);
+void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std::string> words);
 
 }  // namespace om

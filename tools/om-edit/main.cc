@@ -2,7 +2,7 @@
 #include "tools/om-edit/commands.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool(
+  om::cli::Tool tool(
       {.name = "om-edit",
        .summary = "Add, review, correct, pin, archive and forget memories.",
        .operands = "COMMAND",

@@ -13,7 +13,7 @@ namespace om {
 struct Operands {
   std::vector<std::string> ids;       // Bare, so of either kind.
   std::vector<std::string> memories;  // From records.
-  std::vector<TurnName> turns;
+  std::vector<memory::TurnName> turns;
   std::size_t hits = 0;  // How many of the records came from a search.
   bool read_stdin = false;
 };

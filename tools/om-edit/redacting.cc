@@ -15,10 +15,10 @@
 namespace om {
 namespace {
 
-void show_leaks(std::span<const Leak> leaks, const EditOptions& options, Tool& tool) {
+void show_leaks(std::span<const memory::Leak> leaks, const EditOptions& options, cli::Tool& tool) {
   const std::size_t shown =
       options.dry_run || options.json ? leaks.size() : std::min(leaks.size(), kMostShown);
-  for (const Leak& leak : leaks.first(shown)) {
+  for (const memory::Leak& leak : leaks.first(shown)) {
     const std::string file = leak.file.lexically_relative(tool.store().root()).string();
     if (!options.json) {
       const std::string line = leak.line == 0 ? "" : fmt::format(":{}", leak.line);
@@ -36,9 +36,9 @@ void show_leaks(std::span<const Leak> leaks, const EditOptions& options, Tool& t
   tool.output().flush();
 }
 
-void tell_of_the_unreached(std::span<const Leak> left, Tool& tool) {
+void tell_of_the_unreached(std::span<const memory::Leak> left, cli::Tool& tool) {
   std::map<Path, std::string> obstacles;
-  for (const Leak& leak : left) obstacles.emplace(leak.file, leak.obstacle);
+  for (const memory::Leak& leak : left) obstacles.emplace(leak.file, leak.obstacle);
   for (const auto& [file, obstacle] : obstacles)
     tool.diagnostics().warning(
         {.file = file.string(), .cause = "a secret stays in this file", .remedy = obstacle});
@@ -50,28 +50,28 @@ void tell_of_the_unreached(std::span<const Leak> left, Tool& tool) {
 }
 
 bool agrees_to_redact(std::size_t places) {
-  Questions questions(File::standard_input(), STDERR_FILENO);
+  cli::Questions questions(File::standard_input(), STDERR_FILENO);
   const auto answer =
       questions.ask(fmt::format("Redact {} for good? [y]es, [N]o: ", counted(places, "place", "places")));
   if (!answer)
     throw Error("no one has answered, so nothing is redacted", "add --yes to go ahead without being asked");
-  return is_yes(*answer);
+  return cli::is_yes(*answer);
 }
 
 }  // namespace
 
-void run_redact(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+void run_redact(cli::Tool& tool, const EditOptions& options, std::span<const std::string> words) {
   if (!words.empty())
     throw Error("redact takes no operand",
                 "for a secret that it misses, add to redact.patterns: see onememory-config(5)");
   if (!stamp_of(tool.store().root())) return tool.diagnostics().note("there is no store yet");
-  std::vector<Leak> leaks = find_leaks(tool.store(), tool.config());
+  std::vector<memory::Leak> leaks = memory::find_leaks(tool.store(), tool.config());
   const auto left =
-      std::ranges::stable_partition(leaks, [](const Leak& leak) { return leak.obstacle.empty(); });
-  const std::span<const Leak> reached(leaks.data(), leaks.size() - left.size());
+      std::ranges::stable_partition(leaks, [](const memory::Leak& leak) { return leak.obstacle.empty(); });
+  const std::span<const memory::Leak> reached(leaks.data(), leaks.size() - left.size());
   try {
     show_leaks(options.json ? leaks : reached, options, tool);
-  } catch (const OutputClosed&) {
+  } catch (const cli::OutputClosed&) {
     if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing redacted.
   }
 
@@ -81,8 +81,8 @@ void run_redact(Tool& tool, const EditOptions& options, std::span<const std::str
       return tool.set_status(1);
     }
     // Also where nothing was found: another device may have more.
-    const ForgetPlan plan{.tombstone = order_to_redact(tool.config())};
-    forget(tool.store(), tool.config(), plan, tool.diagnostics());
+    const memory::ForgetPlan plan{.tombstone = memory::order_to_redact(tool.config())};
+    memory::forget(tool.store(), tool.config(), plan, tool.diagnostics());
   }
   if (!leaks.empty()) tell_of_the_unreached(left, tool);
   if (options.json) return;

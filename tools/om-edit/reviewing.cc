@@ -25,13 +25,15 @@ constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
 // Likeliest first. Of every profile, unless one is named.
-std::vector<Memory> suggestions_in(const SearchContext& shelves, const std::string& profile) {
+std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const std::string& profile) {
   const std::set<std::string> profiles =
-      profile.empty() ? facet_values(shelves.memories.table(), index::Facet::kProfile) : std::set{profile};
+      profile.empty() ? search::facet_values(shelves.memories.table(), index::Facet::kProfile)
+                      : std::set{profile};
   std::vector<Memory> found;
   for (const std::string& each : profiles) {
-    const Filter filter{.turns = false, .profile = each, .suggestions = Suggestions::kOnly};
-    for (const Hit& hit : search(shelves, {.filter = filter, .limit = 0})) found.push_back(*hit.memory());
+    const search::Filter filter{.turns = false, .profile = each, .suggestions = search::Suggestions::kOnly};
+    for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 0}))
+      found.push_back(*hit.memory());
   }
   std::ranges::stable_sort(found, std::greater(),
                            [](const Memory& memory) { return std::tie(memory.confidence, memory.updated); });
@@ -39,7 +41,7 @@ std::vector<Memory> suggestions_in(const SearchContext& shelves, const std::stri
 }
 
 // The quote with what the user wrote before and after it, or the quote alone if its turn is not there.
-std::string words_around(const Evidence& said, const SearchContext& shelves) {
+std::string words_around(const Evidence& said, const search::SearchContext& shelves) {
   for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
     const Turn turn = shelves.turns.load(doc);
     if (turn.source != said.source) continue;
@@ -62,39 +64,41 @@ std::string words_around(const Evidence& said, const SearchContext& shelves) {
 }
 
 // What is shown of a suggestion. Nothing if it has stopped being one since the review began.
-std::vector<std::string> lines_about(const std::string& id, const SearchContext& shelves) {
+std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& shelves) {
   const auto memory = shelves.memory(id);
   if (!memory || memory->status != Status::kSuggested) return {};
   std::vector<std::string> facts{
       std::string(name_of(memory->category)),
-      memory->project.empty() ? "everywhere" : "in " + std::string(project_name(memory->project)),
-      format_day(memory->updated.value_or(Time()), Zone::kLocal), sources_of(*memory), memory->id};
+      memory->project.empty() ? "everywhere" : "in " + std::string(search::project_name(memory->project)),
+      format_day(memory->updated.value_or(Time()), Zone::kLocal), search::sources_of(*memory), memory->id};
   if (memory->profile != kDefaultProfile) facts.push_back("profile " + memory->profile);
   std::vector<std::string> lines{printable_line(memory->text).append(voice_note(*memory)),
                                  printable_line(join(facts, " · "))};
   if (memory->evidence.empty() || is_assistants(*memory)) return lines;
-  const std::string around = one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
+  const std::string around =
+      search::one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
   if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);
   return lines;
 }
 
 class Review {
  public:
-  explicit Review(Tool& tool)
+  explicit Review(cli::Tool& tool)
       : tool_(tool),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
         editor_(tool.store(), tool.config(), Author::kUser, tool.diagnostics()) {}
 
   void run(const std::string& profile) {
     const std::vector<Memory> waiting =
-        recall_.read([&](const SearchContext& shelves) { return suggestions_in(shelves, profile); });
-    Output& out = tool_.output();
+        recall_.read([&](const search::SearchContext& shelves) { return suggestions_in(shelves, profile); });
+    cli::Output& out = tool_.output();
     if (waiting.empty()) return out.line("There is nothing to review.");
 
     std::size_t gone = 0;
     for (std::size_t at = 0; at < waiting.size(); ++at) {
       const std::string& id = waiting[at].id;
-      const auto lines = recall_.read([&](const SearchContext& shelves) { return lines_about(id, shelves); });
+      const auto lines =
+          recall_.read([&](const search::SearchContext& shelves) { return lines_about(id, shelves); });
       if (lines.empty()) {
         ++gone;
         continue;
@@ -131,7 +135,7 @@ class Review {
   }
 
   // A failure is reported, and the question is then asked again.
-  bool save(const std::string& id, const Amendment& amendment) {
+  bool save(const std::string& id, const memory::Amendment& amendment) {
     Memory memory;
     try {
       memory = editor_.amend(id, amendment);
@@ -144,17 +148,17 @@ class Review {
     return true;
   }
 
-  Tool& tool_;
-  Recall recall_;
-  Editor editor_;
-  Questions questions_{File::standard_input(), STDERR_FILENO};
+  cli::Tool& tool_;
+  search::Recall recall_;
+  memory::Editor editor_;
+  cli::Questions questions_{File::standard_input(), STDERR_FILENO};
   std::size_t kept_ = 0;
   std::size_t dismissed_ = 0;
 };
 
 }  // namespace
 
-void run_review(Tool& tool, const EditOptions& options, std::span<const std::string> words) {
+void run_review(cli::Tool& tool, const EditOptions& options, std::span<const std::string> words) {
   if (!words.empty()) throw Error("review takes no operand", "to keep a suggestion by its id, use keep");
   if (options.json) throw Error("--json does not go with review", "use om-grep --suggested --json");
   Review(tool).run(options.profile);

@@ -14,7 +14,7 @@
 namespace om {
 namespace {
 
-using Format = Export::Format;
+using Format = memory::Export::Format;
 
 // Our frame and one short memory.
 constexpr std::size_t kFewestCharacters = 200;
@@ -27,25 +27,25 @@ Time last_backup_hour(const Config& config) {
   return today <= present ? today : today - std::chrono::days(1);
 }
 
-void run_backup(Tool& tool, const ExportOptions& options) {
+void run_backup(cli::Tool& tool, const ExportOptions& options) {
   if (options.format || !options.into.empty() || options.only_new)
     throw Error("--backup takes the whole store as it is", "leave out --format, --into and --new");
   constexpr double kDefaultDays = 30;
   const double days = tool.config().number("backup.keep_days").value_or(kDefaultDays);
   if (days < 0) tool.config().refuse("backup.keep_days", "a number of days, or 0 to keep all");
-  const Path folder = options.directory.empty() ? backup_directory(tool.store(), tool.config())
+  const Path folder = options.directory.empty() ? memory::backup_directory(tool.store(), tool.config())
                                                 : Path(expand_home(options.directory));
-  const BackupReport report =
-      back_up(tool.store(), folder, days,
-              options.if_missed ? std::optional(last_backup_hour(tool.config())) : std::nullopt);
-  if (options.quiet || !Output::is_terminal() || (options.if_missed && report.written.empty())) return;
+  const memory::BackupReport report =
+      memory::back_up(tool.store(), folder, days,
+                      options.if_missed ? std::optional(last_backup_hour(tool.config())) : std::nullopt);
+  if (options.quiet || !cli::Output::is_terminal() || (options.if_missed && report.written.empty())) return;
   tool.output().line(report.written.empty() ? "The store is empty, so there is nothing to back up."
                                             : "Wrote " + printable_line(report.written.string()));
   for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
 }
 
 // A block is read by the assistants at work in its folder, wherever om-export runs.
-std::string profile_for(Tool& tool, const ExportOptions& options) {
+std::string profile_for(cli::Tool& tool, const ExportOptions& options) {
   const Profiles profiles(tool.config(), options.profile);
   if (options.into.empty()) return profiles.of(working_directory().native(), current_project());
   const Path folder =
@@ -53,11 +53,11 @@ std::string profile_for(Tool& tool, const ExportOptions& options) {
   return profiles.of(folder.native(), find_project(folder));
 }
 
-Export export_of(Tool& tool, const ExportOptions& options) {
-  Export what{.format = options.format.value_or(Format::kMarkdown),
-              .profile = profile_for(tool, options),
-              .inactive_too = options.inactive_too,
-              .characters = options.characters};
+memory::Export export_of(cli::Tool& tool, const ExportOptions& options) {
+  memory::Export what{.format = options.format.value_or(Format::kMarkdown),
+                      .profile = profile_for(tool, options),
+                      .inactive_too = options.inactive_too,
+                      .characters = options.characters};
   if (!options.into.empty()) {
     if (options.format.value_or(Format::kInstructions) != Format::kInstructions || !options.directory.empty())
       throw Error("--into writes instructions, into that file alone", "leave out --format and --output-dir");
@@ -69,15 +69,15 @@ Export export_of(Tool& tool, const ExportOptions& options) {
     const std::string chosen = tool.config().text("export.directory").value_or("");
     what.place = chosen.empty() ? tool.store().exports() : tool.store().root() / expand_home(chosen);
     if (what.profile != kDefaultProfile)
-      what.place = what.place / "profiles" / profile_file_name(what.profile);
+      what.place = what.place / "profiles" / memory::profile_file_name(what.profile);
   }
 
   const bool instructions = what.format == Format::kInstructions || what.format == Format::kBlock;
   what.is_printed = options.directory.empty() && options.into.empty() && !options.quiet &&
-                    (instructions || (what.format == Format::kJson && !Output::is_terminal()));
+                    (instructions || (what.format == Format::kJson && !cli::Output::is_terminal()));
   if (instructions && options.inactive_too)
     throw Error("instructions hold only what is true now", "leave out --all");
-  if (!instructions && options.characters != kInstructionCharacters)
+  if (!instructions && options.characters != memory::kInstructionCharacters)
     throw Error("--max-chars goes with --format instructions or --into", "see om-export --help");
   if (options.characters < kFewestCharacters)
     throw Error(fmt::format("--max-chars must be at least {}", kFewestCharacters), "ChatGPT takes 1500");
@@ -87,10 +87,11 @@ Export export_of(Tool& tool, const ExportOptions& options) {
 }
 
 // Returns whether it printed the export itself.
-bool print(const Export& what, const Exported& exported, const ExportOptions& options, Output& out) {
+bool print(const memory::Export& what, const memory::Exported& exported, const ExportOptions& options,
+           cli::Output& out) {
   const bool has_no_place = options.directory.empty() && options.into.empty();
   if (what.format == Format::kJson) {
-    if (!options.only_new && (!has_no_place || Output::is_terminal())) return false;
+    if (!options.only_new && (!has_no_place || cli::Output::is_terminal())) return false;
     for (const Memory& memory : options.only_new ? exported.news : exported.memories)
       out.line(to_json(memory));
   } else if (what.format == Format::kMarkdown) {
@@ -98,7 +99,7 @@ bool print(const Export& what, const Exported& exported, const ExportOptions& op
     std::vector<std::string> lists;
     lists.reserve(kCategoryNames.size());
     for (const std::string_view name : kCategoryNames)
-      lists.push_back(markdown_list(parse_category(name), exported.news));
+      lists.push_back(memory::markdown_list(parse_category(name), exported.news));
     std::erase(lists, "");
     out.write(join(lists, "\n"));
   } else {
@@ -110,7 +111,7 @@ bool print(const Export& what, const Exported& exported, const ExportOptions& op
 
 }  // namespace
 
-Export::Format parse_format(std::string_view name) {
+memory::Export::Format parse_format(std::string_view name) {
   const std::string lower = to_lower(name);
   if (lower == "markdown" || lower == "md") return Format::kMarkdown;
   if (lower == "json") return Format::kJson;
@@ -118,29 +119,30 @@ Export::Format parse_format(std::string_view name) {
   throw Error("unknown format", "use one of: markdown, json, instructions");
 }
 
-void run_export(Tool& tool, const ExportOptions& options) {
+void run_export(cli::Tool& tool, const ExportOptions& options) {
   if (options.backup) return run_backup(tool, options);
   if (options.if_missed) throw Error("--if-missed goes with --backup", "see om-export --help");
-  const Export what = export_of(tool, options);
-  write_export(tool.store(), tool.config(), what, tool.diagnostics(), [&](const Exported& exported) {
-    if (options.quiet) return;
-    const bool printed = print(what, exported, options, tool.output());
-    tool.output().flush();
-    if (!Output::is_terminal()) return;
-    if (exported.memories.empty() && what.format == Format::kBlock) {
-      tool.diagnostics().note(
-          "there is nothing for this file; one that git may commit gets only facts about its project");
-    } else if (exported.memories.empty()) {
-      tool.diagnostics().note(
-          "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");
-    } else if (!printed) {
-      tool.output().line(
-          printable_line(fmt::format("Memories: {}. Files changed: {}, in {}", exported.memories.size(),
-                                     exported.changed.size(), what.place.string())));
-    }
-    if (const std::size_t left_out = exported.instructions.left_out; left_out != 0)
-      tool.diagnostics().note(fmt::format("{} more did not fit; those that you pin go first", left_out));
-  });
+  const memory::Export what = export_of(tool, options);
+  memory::write_export(
+      tool.store(), tool.config(), what, tool.diagnostics(), [&](const memory::Exported& exported) {
+        if (options.quiet) return;
+        const bool printed = print(what, exported, options, tool.output());
+        tool.output().flush();
+        if (!cli::Output::is_terminal()) return;
+        if (exported.memories.empty() && what.format == Format::kBlock) {
+          tool.diagnostics().note(
+              "there is nothing for this file; one that git may commit gets only facts about its project");
+        } else if (exported.memories.empty()) {
+          tool.diagnostics().note(
+              "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");
+        } else if (!printed) {
+          tool.output().line(
+              printable_line(fmt::format("Memories: {}. Files changed: {}, in {}", exported.memories.size(),
+                                         exported.changed.size(), what.place.string())));
+        }
+        if (const std::size_t left_out = exported.instructions.left_out; left_out != 0)
+          tool.diagnostics().note(fmt::format("{} more did not fit; those that you pin go first", left_out));
+      });
 }
 
 }  // namespace om

@@ -10,11 +10,11 @@
 namespace om {
 
 struct ExportOptions {
-  std::optional<Export::Format> format;
+  std::optional<memory::Export::Format> format;
   std::string directory;
   std::string into;
   std::string profile;
-  std::size_t characters = kInstructionCharacters;
+  std::size_t characters = memory::kInstructionCharacters;
   bool inactive_too = false;
   bool only_new = false;
   bool backup = false;
@@ -23,8 +23,8 @@ struct ExportOptions {
 };
 
 // Throws Error, listing the known names, for any other.
-Export::Format parse_format(std::string_view name);
+memory::Export::Format parse_format(std::string_view name);
 
-void run_export(Tool& tool, const ExportOptions& options);
+void run_export(cli::Tool& tool, const ExportOptions& options);
 
 }  // namespace om

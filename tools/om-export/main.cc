@@ -2,9 +2,10 @@
 #include "tools/om-export/command.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-export",
-                 .summary = "Write the memories as Markdown, JSON or instructions, or back the store up.",
-                 .examples = R"(
+  om::cli::Tool tool(
+      {.name = "om-export",
+       .summary = "Write the memories as Markdown, JSON or instructions, or back the store up.",
+       .examples = R"(
 om-export --output-dir ~/notes/memory
 om-export --new
 om-export --format json | ssh laptop om-score --quiet

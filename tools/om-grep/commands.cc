@@ -15,10 +15,10 @@ namespace om {
 namespace {
 
 // To name one of our own is no mistake, even if the store has nothing from it yet.
-void check_sources(const SearchContext& shelves, const std::vector<std::string>& sources) {
+void check_sources(const search::SearchContext& shelves, const std::vector<std::string>& sources) {
   if (sources.empty()) return;
-  std::set<std::string> known = facet_values(shelves.turns.table(), index::Facet::kSource);
-  known.merge(facet_values(shelves.memories.table(), index::Facet::kSource));
+  std::set<std::string> known = search::facet_values(shelves.turns.table(), index::Facet::kSource);
+  known.merge(search::facet_values(shelves.memories.table(), index::Facet::kSource));
   known.erase("");
   for (const std::string& source : sources) {
     if (known.contains(source) || std::ranges::count(kOwnSources, source) != 0) continue;
@@ -30,7 +30,7 @@ void check_sources(const SearchContext& shelves, const std::vector<std::string>&
 
 class Grep {
  public:
-  Grep(Tool& tool, const GrepOptions& options)
+  Grep(cli::Tool& tool, const GrepOptions& options)
       : tool_(tool),
         options_(options),
         request_(make_request(tool, options, working_directory())),
@@ -38,11 +38,11 @@ class Grep {
         printer_(tool.output(), options.json) {}
 
   bool run() {
-    read([this](const SearchContext& shelves) {
+    read([this](const search::SearchContext& shelves) {
       check_sources(shelves, request_.filter.sources);
       store_is_empty_ = shelves.turns.table().size() == 0 && shelves.memories.table().size() == 0;
       if (request_.filter.conversation.empty()) return;
-      if (std::string id = resolve_conversation(shelves, request_.filter.conversation); !id.empty()) {
+      if (std::string id = search::resolve_conversation(shelves, request_.filter.conversation); !id.empty()) {
         request_.filter.conversation = std::move(id);
       }
     });
@@ -52,7 +52,7 @@ class Grep {
                        : !options_.related.empty() ? show_related()
                        : whole_conversation        ? show_conversation()
                                                    : show_hits();
-    if (!found && Output::is_terminal()) {
+    if (!found && cli::Output::is_terminal()) {
       tool_.diagnostics().note(store_is_empty_
                                    ? "the store is empty; fill it with: om-parse | om-score --quiet; om-dream"
                                    : "nothing found");
@@ -62,52 +62,53 @@ class Grep {
 
  private:
   template <typename Work>
-  std::invoke_result_t<Work, const SearchContext&> read(Work work) {
+  std::invoke_result_t<Work, const search::SearchContext&> read(Work work) {
     return recall_.read(work, request_.filter.as_of.value_or(Time::max()));
   }
 
   bool show_hits() {
-    Search search(request_);
-    std::vector<Hit> recalled;
+    search::Search search(request_);
+    std::vector<search::Hit> recalled;
     std::set<std::string> shown;
-    read([&](const SearchContext& shelves) {
-      search.run(shelves, [&](Hit&& hit, const Query& query) {
+    read([&](const search::SearchContext& shelves) {
+      search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
         if (hit.memory() || options_.neighbours == 0) {
           printer_.hit(hit, query);
           if (hit.memory() && hit.score > 0 && !request_.filter.as_of) recalled.push_back(std::move(hit));
           return;
         }
-        std::vector<Hit> group = with_neighbours(shelves, hit, options_.neighbours);
+        std::vector<search::Hit> group = search::with_neighbours(shelves, hit, options_.neighbours);
         const bool is_first = shown.empty();
-        std::erase_if(group, [&](const Hit& each) {
+        std::erase_if(group, [&](const search::Hit& each) {
           return !shown.insert(each.turn()->source + '\n' + each.turn()->id).second;
         });
         if (!is_first && !group.empty()) printer_.remark("--");
-        for (const Hit& each : group) printer_.hit(each, query);
+        for (const search::Hit& each : group) printer_.hit(each, query);
       });
     });
-    note_recalled(tool_.store(), recalled);
+    search::note_recalled(tool_.store(), recalled);
     return search.found() != 0;
   }
 
   bool show_conversation() {
-    std::vector<Hit> turns = read([this](const SearchContext& shelves) { return search(shelves, request_); });
+    std::vector<search::Hit> turns =
+        read([this](const search::SearchContext& shelves) { return search::search(shelves, request_); });
     std::ranges::reverse(turns);
-    for (const Hit& turn : turns) printer_.hit(turn, {}, Printer::Extent::kWhole);
+    for (const search::Hit& turn : turns) printer_.hit(turn, {}, Printer::Extent::kWhole);
     return !turns.empty();
   }
 
   bool show_context() {
-    const std::size_t budget = options_.budget.value_or(configured_budget(tool_.config()));
-    const Briefing briefing =
-        read([&](const SearchContext& shelves) { return brief(shelves, request_, budget); });
+    const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
+    const search::Briefing briefing =
+        read([&](const search::SearchContext& shelves) { return search::brief(shelves, request_, budget); });
     if (briefing.text.empty()) return false;
-    note_recalled(tool_.store(), briefing.recalled);
+    search::note_recalled(tool_.store(), briefing.recalled);
     if (options_.json) {
       json::Writer out;
       begin_record(out, "context");
       tool_.output().line(out.field("text", briefing.text)
-                              .field("tokens", estimate_tokens(briefing.text))
+                              .field("tokens", search::estimate_tokens(briefing.text))
                               .end_object()
                               .take());
     } else {
@@ -117,33 +118,33 @@ class Grep {
   }
 
   bool show_history() {
-    return read([this](const SearchContext& shelves) {
-      const auto memory = resolve_memory(shelves, options_.why);
-      if (memory) printer_.history(*memory, predecessors(shelves, *memory), shelves);
+    return read([this](const search::SearchContext& shelves) {
+      const auto memory = search::resolve_memory(shelves, options_.why);
+      if (memory) printer_.history(*memory, search::predecessors(shelves, *memory), shelves);
       return memory.has_value();
     });
   }
 
   bool show_related() {
-    const Neighbourhood around = read([this](const SearchContext& shelves) {
-      return related(shelves, options_.related, request_.filter, request_.limit);
+    const search::Neighbourhood around = read([this](const search::SearchContext& shelves) {
+      return search::related(shelves, options_.related, request_.filter, request_.limit);
     });
-    for (const Hit& hit : around.memories) printer_.hit(hit, {});
-    if (!around.entities.empty() && Output::is_terminal())
+    for (const search::Hit& hit : around.memories) printer_.hit(hit, {});
+    if (!around.entities.empty() && cli::Output::is_terminal())
       printer_.remark("\nBeside it: " + join(around.entities, ", "));
     return !around.memories.empty();
   }
 
-  Tool& tool_;
+  cli::Tool& tool_;
   const GrepOptions& options_;
-  SearchRequest request_;
-  Recall recall_;
+  search::SearchRequest request_;
+  search::Recall recall_;
   Printer printer_;
   bool store_is_empty_ = false;
 };
 
 }  // namespace
 
-bool grep(Tool& tool, const GrepOptions& options) { return Grep(tool, options).run(); }
+bool grep(cli::Tool& tool, const GrepOptions& options) { return Grep(tool, options).run(); }
 
 }  // namespace om

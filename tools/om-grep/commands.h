@@ -7,6 +7,6 @@
 namespace om {
 
 // Searches, lists, or does what else the options ask. Returns whether anything was found.
-bool grep(Tool& tool, const GrepOptions& options);
+bool grep(cli::Tool& tool, const GrepOptions& options);
 
 }  // namespace om

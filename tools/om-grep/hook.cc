@@ -45,7 +45,7 @@ std::string without_inner_end_tags(std::string framed) {
 
 class Hook {
  public:
-  Hook(Tool& tool, const GrepOptions& options, const HookEvent& event)
+  Hook(cli::Tool& tool, const GrepOptions& options, const cli::HookEvent& event)
       : tool_(tool),
         options_(options),
         event_(event),
@@ -62,22 +62,22 @@ class Hook {
     const bool is_prompt = event_.name == "UserPromptSubmit" || event_.name == "BeforeAgent";
     // Gemini CLI puts what SessionStart gives in front of the first prompt, and drops that prompt when the
     // session is resumed. So its sessions are opened with their first prompt instead.
-    const bool opens =
-        event_.agent == Agent::kGeminiCli ? is_prompt && ledger_.is_new() : event_.name == "SessionStart";
+    const bool opens = event_.agent == cli::Agent::kGeminiCli ? is_prompt && ledger_.is_new()
+                                                              : event_.name == "SessionStart";
     if ((!opens && !is_prompt) || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
 
     if (opens && event_.cause != "resume") ledger_.start_over();
     await_dream();
-    return recall_.read([&](const SearchContext& shelves) {
+    return recall_.read([&](const search::SearchContext& shelves) {
       shelves.meanings.hurry(kMostForEmbeddings);
-      Told told = ledger_.told();
+      search::Told told = ledger_.told();
       const std::string briefing = opens ? brief_into(told, shelves) : "";
-      const std::vector<Hit> hits =
-          is_prompt ? bearing(told, shelves, kMostBytes - briefing.size()) : std::vector<Hit>();
+      const std::vector<search::Hit> hits =
+          is_prompt ? bearing(told, shelves, kMostBytes - briefing.size()) : std::vector<search::Hit>();
       if (!opens && hits.empty()) return std::string();
       // What cannot be noted would come again with every prompt.
       if (!ledger_.save(told) && is_prompt) return std::string();
-      note_recalled(tool_.store(), hits);
+      search::note_recalled(tool_.store(), hits);
       return briefing + (briefing.empty() || hits.empty() ? "" : "\n") + describe(hits);
     });
   }
@@ -85,17 +85,17 @@ class Hook {
  private:
   // What was said in this very session, the agent knows.
   void await_dream() {
-    const Patience patience = configured_patience(tool_.config(), "hooks.wait", seconds(1));
-    give_up_after(patience + kGrace, kNothing);
-    Dreamer dreamer(tool_.store(), tool_.config());
+    const memory::Patience patience = memory::configured_patience(tool_.config(), "hooks.wait", seconds(1));
+    cli::give_up_after(patience + kGrace, kNothing);
+    memory::Dreamer dreamer(tool_.store(), tool_.config());
     if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
   }
 
-  std::string brief_into(Told& told, const SearchContext& shelves) const {
+  std::string brief_into(search::Told& told, const search::SearchContext& shelves) const {
     std::size_t budget =
-        std::min(options_.budget.value_or(configured_budget(tool_.config())), kMostBytes / 3);
+        std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMostBytes / 3);
     for (;;) {
-      const Briefing briefing = brief(shelves, request_, budget, told);
+      const search::Briefing briefing = search::brief(shelves, request_, budget, told);
       std::string text = without_inner_end_tags(briefing.text);
       if (text.size() <= kMostBytes) {
         told.memories.insert(briefing.memories.begin(), briefing.memories.end());
@@ -105,44 +105,46 @@ class Hook {
     }
   }
 
-  std::vector<Hit> bearing(Told& told, const SearchContext& shelves, std::size_t room) const {
+  std::vector<search::Hit> bearing(search::Told& told, const search::SearchContext& shelves,
+                                   std::size_t room) const {
     const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
-    std::vector<Hit> hits = most == 0 ? std::vector<Hit>() : bearing_on(event_.prompt, shelves, request_);
+    std::vector<search::Hit> hits =
+        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, shelves, request_);
     // The best are taken first, so a prompt that is sent again does not bring the next best.
-    std::erase_if(hits, [&](const Hit& hit) { return was_said_here(*hit.memory(), shelves); });
+    std::erase_if(hits, [&](const search::Hit& hit) { return was_said_here(*hit.memory(), shelves); });
     hits.resize(std::min(hits.size(), most));
-    std::erase_if(hits, [&](const Hit& hit) { return told.memories.contains(hit.memory()->id); });
+    std::erase_if(hits, [&](const search::Hit& hit) { return told.memories.contains(hit.memory()->id); });
     while (describe(hits).size() > room) hits.pop_back();
-    for (const Hit& hit : hits) told.memories.insert(hit.memory()->id);
+    for (const search::Hit& hit : hits) told.memories.insert(hit.memory()->id);
     return hits;
   }
 
-  bool was_said_here(const Memory& memory, const SearchContext& shelves) const {
+  bool was_said_here(const Memory& memory, const search::SearchContext& shelves) const {
     return !event_.session.empty() && !memory.evidence.empty() &&
-           resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
+           search::resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
   }
 
-  static std::string describe(const std::vector<Hit>& hits) {
+  static std::string describe(const std::vector<search::Hit>& hits) {
     if (hits.empty()) return {};
-    const Query none;
-    TermFinder finder(none);
+    const search::Query none;
+    search::TermFinder finder(none);
     std::string body = "May bear on this prompt:\n";
-    for (const Hit& hit : hits) body += "- " + describe_for_model(hit, finder, 0) + '\n';
+    for (const search::Hit& hit : hits) body += "- " + search::describe_for_model(hit, finder, 0) + '\n';
     return without_inner_end_tags(frame(body));
   }
 
-  Tool& tool_;
+  cli::Tool& tool_;
   const GrepOptions& options_;
-  const HookEvent& event_;
-  SearchRequest request_;
-  Recall recall_;
+  const cli::HookEvent& event_;
+  search::SearchRequest request_;
+  search::Recall recall_;
   Ledger ledger_;
 };
 
-std::string reply_to_event(Tool& tool, const GrepOptions& options) {
-  const HookEvent event = read_hook_event();
+std::string reply_to_event(cli::Tool& tool, const GrepOptions& options) {
+  const cli::HookEvent event = cli::read_hook_event();
   if (!stamp_of(tool.store().root())) return "{}";
-  note_hook_fired(tool.store(), event);
+  cli::note_hook_fired(tool.store(), event);
   const std::string context = Hook(tool, options, event).context();
   if (context.empty()) return "{}";
   json::Writer out;
@@ -153,17 +155,17 @@ std::string reply_to_event(Tool& tool, const GrepOptions& options) {
 
 }  // namespace
 
-void answer_hook(Tool& tool, const GrepOptions& options) {
-  give_up_after(kGrace, kNothing);
+void answer_hook(cli::Tool& tool, const GrepOptions& options) {
+  cli::give_up_after(kGrace, kNothing);
   std::string reply;
   try {
     reply = reply_to_event(tool, options);
   } catch (...) {
-    give_up_after({});
+    cli::give_up_after({});
     tool.output().write(kNothing);
     throw;
   }
-  give_up_after({});
+  cli::give_up_after({});
   tool.output().line(reply);
 }
 

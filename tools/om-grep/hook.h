@@ -7,6 +7,6 @@
 namespace om {
 
 // Reads the event on stdin and prints one JSON object, also when it throws or runs out of time.
-void answer_hook(Tool& tool, const GrepOptions& options);
+void answer_hook(cli::Tool& tool, const GrepOptions& options);
 
 }  // namespace om

@@ -18,7 +18,7 @@ Path ledger_folder(const Store& store) {
 
 }  // namespace
 
-Ledger::Ledger(const Store& store, const HookEvent& event)
+Ledger::Ledger(const Store& store, const cli::HookEvent& event)
     : file_(ledger_folder(store) / to_hex(hash(event.session.empty() ? event.transcript : event.session))),
       told_{.conversation = event.session} {
   std::optional<std::string> saved;
@@ -47,7 +47,7 @@ void Ledger::start_over() {
   }
 }
 
-bool Ledger::save(const Told& told) const {
+bool Ledger::save(const search::Told& told) const {
   try {
     replace_file(file_, join(told.memories, "\n") + '\n', Durability::kCache);
     return true;

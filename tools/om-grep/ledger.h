@@ -9,20 +9,20 @@ namespace om {
 // One that is missing or cannot be read is empty.
 class Ledger {
  public:
-  Ledger(const Store& store, const HookEvent& event);
+  Ledger(const Store& store, const cli::HookEvent& event);
 
   bool is_new() const { return !told_.history; }
-  const Told& told() const { return told_; }
+  const search::Told& told() const { return told_; }
 
   // For a session whose context is empty again. Also clears away the ledgers of sessions that ended long ago.
   void start_over();
 
   // Returns false if the store cannot be written.
-  bool save(const Told& told) const;
+  bool save(const search::Told& told) const;
 
  private:
   Path file_;
-  Told told_;
+  search::Told told_;
 };
 
 }  // namespace om

@@ -5,10 +5,11 @@
 #include "tools/om-grep/hook.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-grep",
-                 .summary = "Search memories and turns, best first. Without words, list them, newest first.",
-                 .operands = "[WORD...]",
-                 .examples = R"(
+  om::cli::Tool tool(
+      {.name = "om-grep",
+       .summary = "Search memories and turns, best first. Without words, list them, newest first.",
+       .operands = "[WORD...]",
+       .examples = R"(
 om-grep that CORS error last week
 om-grep '"connection refused"' --project shop --since 3d
 om-grep --memories --category preference --limit 0
@@ -20,5 +21,5 @@ om-grep --context --budget 500 deploy)"});
     if (options.hook) return om::answer_hook(tool, options);
     tool.set_status(om::grep(tool, options) ? 0 : 1);
   });
-  return om::runs_as_hook(argc, argv) ? 0 : status;
+  return om::cli::runs_as_hook(argc, argv) ? 0 : status;
 }

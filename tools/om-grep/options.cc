@@ -42,8 +42,8 @@ std::function<bool(std::string_view)> any_pattern(const std::vector<std::string>
 
 }  // namespace
 
-void declare_options(Tool& tool, GrepOptions& options) {
-  Filter& filter = options.filter;
+void declare_options(cli::Tool& tool, GrepOptions& options) {
+  search::Filter& filter = options.filter;
   tool.flag("memories", "Only memories", options.only_memories);
   tool.flag("turns", "Only turns", options.only_turns);
   tool.flag("suggested", "Only suggestions; without words, the likeliest first", options.only_suggested);
@@ -77,9 +77,9 @@ void declare_options(Tool& tool, GrepOptions& options) {
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", options.profile);
 }
 
-SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& folder) {
-  SearchRequest request{.words = join(tool.operands(), " "), .filter = options.filter};
-  Filter& filter = request.filter;
+search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, const Path& folder) {
+  search::SearchRequest request{.words = join(tool.operands(), " "), .filter = options.filter};
+  search::Filter& filter = request.filter;
   const bool looks_up = !options.why.empty() || !options.related.empty();
   if (int{options.context} + int{options.hook} + int{!options.why.empty()} + int{!options.related.empty()} >
       1) {
@@ -98,8 +98,8 @@ SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& f
     throw Error("only memories are suggested", "leave out --suggested, or --turns and --conversation");
   if (filter.period.begin >= filter.period.end) throw Error("--since is after --until", "swap the dates");
 
-  if (filter.inactive_too) filter.suggestions = Suggestions::kToo;
-  if (options.only_suggested) filter.suggestions = Suggestions::kOnly;
+  if (filter.inactive_too) filter.suggestions = search::Suggestions::kToo;
+  if (options.only_suggested) filter.suggestions = search::Suggestions::kOnly;
   filter.turns = options.only_turns || (!options.only_memories && !options.only_suggested);
   filter.memories = options.only_memories || !options.only_turns;
   if (!options.patterns.empty()) filter.text_test = any_pattern(options.patterns);

@@ -11,7 +11,7 @@
 namespace om {
 
 struct GrepOptions {
-  Filter filter;
+  search::Filter filter;
   bool only_memories = false;
   bool only_turns = false;
   bool only_suggested = false;
@@ -28,9 +28,9 @@ struct GrepOptions {
 };
 
 // `options` must outlive the tool's run().
-void declare_options(Tool& tool, GrepOptions& options);
+void declare_options(cli::Tool& tool, GrepOptions& options);
 
 // For work in `folder`. Throws Error for options that do not go together.
-SearchRequest make_request(Tool& tool, const GrepOptions& options, const Path& folder);
+search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, const Path& folder);
 
 }  // namespace om

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kDim = "2";
 constexpr std::string_view kMemoryColour = "1;32";
 constexpr std::string_view kTurnColour = "1;34";
-constexpr Highlight kMatch{"\x1b[1;33m", "\x1b[0m"};
+constexpr search::Highlight kMatch{"\x1b[1;33m", "\x1b[0m"};
 constexpr std::size_t kLabelWidth = 7;
 constexpr std::size_t kPipedSnippet = 200;
 
@@ -31,11 +31,11 @@ std::string day_of(std::optional<Time> time) { return time ? format_day(*time, Z
 
 }  // namespace
 
-Printer::Printer(Output& out, bool json) : out_(out), json_(json) {}
+Printer::Printer(cli::Output& out, bool json) : out_(out), json_(json) {}
 
-void Printer::hit(const Hit& hit, const Query& query, Extent extent) {
+void Printer::hit(const search::Hit& hit, const search::Query& query, Extent extent) {
   if (json_) return as_json(hit);
-  TermFinder finder(query);
+  search::TermFinder finder(query);
   if (terminal_) return laid_out(hit, finder, extent);
   as_line(hit, finder, extent);
 }
@@ -44,7 +44,7 @@ void Printer::remark(std::string_view text) {
   if (!json_) out_.line(styled(kDim, printable(text)));
 }
 
-void Printer::as_json(const Hit& hit) {
+void Printer::as_json(const search::Hit& hit) {
   std::visit(
       [&](auto record) {
         std::erase_if(record.extra, [](const ExtraField& field) { return field.name == "score"; });
@@ -54,34 +54,37 @@ void Printer::as_json(const Hit& hit) {
       hit.record);
 }
 
-void Printer::as_line(const Hit& hit, TermFinder& finder, Extent extent) {
+void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent extent) {
   std::vector<std::string> fields;
   if (const Memory* memory = hit.memory()) {
     fields = {memory->id,
               day_of(memory->updated),
               kind_shown(*memory),
-              sources_of(*memory) + (is_assistants(*memory) ? ",assistant" : ""),
-              std::string(project_name(memory->project)),
+              search::sources_of(*memory) + (is_assistants(*memory) ? ",assistant" : ""),
+              std::string(search::project_name(memory->project)),
               memory->text};
   } else {
     const Turn& turn = *hit.turn();
-    const TurnSnippet shown = extent == Extent::kWhole ? TurnSnippet{turn.user, turn.assistant}
-                                                       : snippet_of(turn, finder, kPipedSnippet);
+    const search::TurnSnippet shown = extent == Extent::kWhole
+                                          ? search::TurnSnippet{turn.user, turn.assistant}
+                                          : search::snippet_of(turn, finder, kPipedSnippet);
     std::string text = shown.user;
     if (!shown.reply.empty()) text += (text.empty() ? "=> " : " => ") + shown.reply;
     if (!shown.action.empty()) text += " $ " + shown.action;
-    fields = {turn.id, day_of(turn.time), "turn", turn.source, std::string(project_name(turn.project)), text};
+    fields = {
+        turn.id, day_of(turn.time), "turn", turn.source, std::string(search::project_name(turn.project)),
+        text};
   }
   for (std::string& field : fields) field = field.empty() ? "-" : printable_line(field);
   out_.line(join(fields, "\t"));
 }
 
-void Printer::laid_out(const Hit& hit, TermFinder& finder, Extent extent) {
-  const Highlight highlight = colour_ ? kMatch : Highlight{};
+void Printer::laid_out(const search::Hit& hit, search::TermFinder& finder, Extent extent) {
+  const search::Highlight highlight = colour_ ? kMatch : search::Highlight{};
   if (const Memory* memory = hit.memory()) {
-    heading(styled(kMemoryColour, kind_shown(*memory)), sources_of(*memory), memory->project,
+    heading(styled(kMemoryColour, kind_shown(*memory)), search::sources_of(*memory), memory->project,
             memory->updated.value_or(now()), memory->id);
-    out_.line("  " + snippet_of(memory->text, finder, 600, highlight).text +
+    out_.line("  " + search::snippet_of(memory->text, finder, 600, highlight).text +
               styled(kDim, voice_note(*memory)));
     return;
   }
@@ -94,8 +97,8 @@ void Printer::laid_out(const Hit& hit, TermFinder& finder, Extent extent) {
     labelled("ai", printable(turn.assistant));
     return;
   }
-  const TurnSnippet snippet =
-      snippet_of(turn, finder, std::max<std::size_t>(Output::width(), 40) - kLabelWidth - 1, highlight);
+  const search::TurnSnippet snippet = search::snippet_of(
+      turn, finder, std::max<std::size_t>(cli::Output::width(), 40) - kLabelWidth - 1, highlight);
   labelled("you", snippet.user);
   labelled("ai", snippet.reply);
   labelled("did", snippet.action);
@@ -103,7 +106,7 @@ void Printer::laid_out(const Hit& hit, TermFinder& finder, Extent extent) {
 
 void Printer::heading(std::string_view kind, std::string_view source, std::string_view project, Time time,
                       std::string_view id) {
-  std::vector<std::string> parts{std::string(source), std::string(project_name(project)),
+  std::vector<std::string> parts{std::string(source), std::string(search::project_name(project)),
                                  format_age(time, now()), std::string(id)};
   std::erase(parts, "");
   if (!std::exchange(first_, false)) out_.line("");
@@ -122,7 +125,7 @@ std::string Printer::styled(std::string_view code, std::string_view text) const 
 }
 
 void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors,
-                      const SearchContext& shelves) {
+                      const search::SearchContext& shelves) {
   hit({memory}, {});
   if (json_) {
     for (const Memory& old : predecessors) as_json({old});
@@ -138,7 +141,8 @@ void Printer::history(const Memory& memory, const std::vector<Memory>& predecess
     events.emplace_back(evidence.time, fmt::format("said in {}, turn {}: \"{}\"", evidence.source,
                                                    evidence.turn, evidence.quote));
   }
-  if (memory.evidence.empty()) events.emplace_back(memory.created, "stored from " + sources_of(memory));
+  if (memory.evidence.empty())
+    events.emplace_back(memory.created, "stored from " + search::sources_of(memory));
   for (const Ending& ending : memory.ended) {
     const auto successor = shelves.memory(ending.by);
     events.emplace_back(ending.time, ending.by.empty() ? "taken back"

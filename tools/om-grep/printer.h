@@ -11,30 +11,31 @@ namespace om {
 
 class Printer {
  public:
-  Printer(Output& out, bool json);
+  Printer(cli::Output& out, bool json);
 
   enum class Extent { kSnippet, kWhole };
-  void hit(const Hit& hit, const Query& query, Extent extent = Extent::kSnippet);
+  void hit(const search::Hit& hit, const search::Query& query, Extent extent = Extent::kSnippet);
 
   // A memory with its evidence, what ended it, and what it has superseded.
-  void history(const Memory& memory, const std::vector<Memory>& predecessors, const SearchContext& shelves);
+  void history(const Memory& memory, const std::vector<Memory>& predecessors,
+               const search::SearchContext& shelves);
 
   // Text between hits, which JSON leaves out.
   void remark(std::string_view text);
 
  private:
-  void as_json(const Hit& hit);
-  void as_line(const Hit& hit, TermFinder& finder, Extent extent);
-  void laid_out(const Hit& hit, TermFinder& finder, Extent extent);
+  void as_json(const search::Hit& hit);
+  void as_line(const search::Hit& hit, search::TermFinder& finder, Extent extent);
+  void laid_out(const search::Hit& hit, search::TermFinder& finder, Extent extent);
   void heading(std::string_view kind, std::string_view source, std::string_view project, Time time,
                std::string_view id);
   void labelled(std::string_view label, std::string_view text);
   std::string styled(std::string_view code, std::string_view text) const;
 
-  Output& out_;
+  cli::Output& out_;
   bool json_;
-  bool terminal_ = Output::is_terminal();
-  bool colour_ = Output::has_colour();
+  bool terminal_ = cli::Output::is_terminal();
+  bool colour_ = cli::Output::has_colour();
   bool first_ = true;
 };
 

@@ -90,13 +90,13 @@ std::vector<std::string_view> likely_typed(std::string_view prompt) {
 
 class Judge {
  public:
-  Judge(const SearchContext& shelves, const std::vector<std::string_view>& passages)
+  Judge(const search::SearchContext& shelves, const std::vector<std::string_view>& passages)
       : turns_(shelves.turns.table()) {
     const auto add_dull = [this](std::string_view words) {
       for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
     };
     add_dull(kStances);
-    add_dull(join(Rulebook().list("no-topic"), " "));
+    add_dull(join(extract::Rulebook().list("no-topic"), " "));
     for (const std::string_view passage : passages) passages_.push_back(worths_of(passage));
   }
 
@@ -110,7 +110,7 @@ class Judge {
       }
     }
     // Every memory of a project has its name.
-    for (const std::string& term : stemmer_.terms(project_name(memory.project))) own.erase(term);
+    for (const std::string& term : stemmer_.terms(search::project_name(memory.project))) own.erase(term);
 
     double closest = 0;
     for (const Worths& passage : passages_) closest = std::max(closest, closeness(own, passage));
@@ -153,43 +153,45 @@ class Judge {
 };
 
 // A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
-std::vector<Hit> candidates_for(std::string words, const SearchContext& shelves, SearchRequest request) {
+std::vector<search::Hit> candidates_for(std::string words, const search::SearchContext& shelves,
+                                        search::SearchRequest request) {
   std::ranges::replace(words, '*', ' ');
   request.words = words + " ?";
   request.filter.turns = false;
-  request.filter.suggestions = Suggestions::kNone;
+  request.filter.suggestions = search::Suggestions::kNone;
   if (std::vector<std::string>& projects = request.filter.projects; projects.empty()) {
     projects = enclosing_projects(request.here);
     projects.insert(projects.end(), {request.here.root, request.here.repo});
   }
   request.filter.projects.emplace_back();
   request.limit = kCandidates;
-  return search(shelves, std::move(request));
+  return search::search(shelves, std::move(request));
 }
 
 }  // namespace
 
-std::vector<Hit> bearing_on(std::string prompt, const SearchContext& shelves, const SearchRequest& request) {
+std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& shelves,
+                                    const search::SearchRequest& request) {
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
   if (trim(prompt).starts_with("<task-notification>")) return {};
 
   std::vector<std::string_view> passages = likely_typed(prompt);
-  std::vector<Hit> hits =
-      passages.empty() ? std::vector<Hit>() : candidates_for(join(passages, "\n"), shelves, request);
+  std::vector<search::Hit> hits =
+      passages.empty() ? std::vector<search::Hit>() : candidates_for(join(passages, "\n"), shelves, request);
   passages.push_back(clip(prompt, kLongestPrompt));
-  for (Hit& hit : candidates_for(std::string(passages.back()), shelves, request)) {
-    if (std::ranges::count(hits, hit.doc, &Hit::doc) == 0) hits.push_back(std::move(hit));
+  for (search::Hit& hit : candidates_for(std::string(passages.back()), shelves, request)) {
+    if (std::ranges::count(hits, hit.doc, &search::Hit::doc) == 0) hits.push_back(std::move(hit));
   }
   if (hits.empty()) return hits;
 
   Judge judge(shelves, passages);
-  for (Hit& hit : hits) {
+  for (search::Hit& hit : hits) {
     const double by_meaning = hit.likeness >= kAlike ? kClose * hit.likeness / kAlike : 0;
     hit.score = std::max(judge.closeness(*hit.memory()), by_meaning);
   }
-  std::erase_if(hits, [](const Hit& hit) { return hit.score == 0; });
-  std::ranges::stable_sort(hits, std::greater(), &Hit::score);
+  std::erase_if(hits, [](const search::Hit& hit) { return hit.score == 0; });
+  std::ranges::stable_sort(hits, std::greater(), &search::Hit::score);
   return hits;
 }
 

@@ -10,6 +10,7 @@
 namespace om {
 
 // The closest first. They hold everywhere, or in the project `request.here`.
-std::vector<Hit> bearing_on(std::string prompt, const SearchContext& shelves, const SearchRequest& request);
+std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& shelves,
+                                    const search::SearchRequest& request);
 
 }  // namespace om

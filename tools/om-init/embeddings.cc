@@ -54,17 +54,17 @@ std::string describe(const Choice& choice) {
                      choice.url);
 }
 
-void prepare(Tool& tool, const Choice& choice) {
+void prepare(cli::Tool& tool, const Choice& choice) {
   const Store& store = tool.store();
   if (!choice.url.empty()) {
     embedding::allow_server(store, choice);
   } else if (choice.is_folder() || !is_installed(store, choice, true)) {
     install(store, choice, &tool.diagnostics());
   }
-  vectors::Frame::measure(*open_embedder(store, tool.config(), choice));
+  vectors::Calibration::measure(*open_embedder(store, tool.config(), choice));
 }
 
-Choice prepare_usual(Tool& tool) {
+Choice prepare_usual(cli::Tool& tool) {
   try {
     prepare(tool, {kUsualModel});
     return {kUsualModel};
@@ -76,7 +76,7 @@ Choice prepare_usual(Tool& tool) {
   return {kSecondModel};
 }
 
-void embed_everything(Tool& tool, const Choice& choice) {
+void embed_everything(cli::Tool& tool, const Choice& choice) {
   auto told = std::chrono::steady_clock::now();
   const auto progress = [&](std::uint64_t waiting) {
     if (waiting == 0 || std::chrono::steady_clock::now() - told < std::chrono::seconds(10)) return;
@@ -99,7 +99,7 @@ void turn_off(const Store& store) {
 
 }  // namespace
 
-void set_up_embeddings(Tool& tool, const EmbeddingOptions& options) {
+void set_up_embeddings(cli::Tool& tool, const EmbeddingOptions& options) {
   const auto say = [&](const std::string& line) {
     tool.output().line(printable_line(line));
     tool.output().flush();

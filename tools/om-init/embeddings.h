@@ -14,6 +14,6 @@ struct EmbeddingOptions {
 };
 
 // The config changes only once the model has proved to work.
-void set_up_embeddings(Tool& tool, const EmbeddingOptions& options);
+void set_up_embeddings(cli::Tool& tool, const EmbeddingOptions& options);
 
 }  // namespace om::init

@@ -36,7 +36,7 @@ void check_paths(const setup::Installation& installation) {
 }
 
 // Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
-bool settings_are_sound(Tool& tool) {
+bool settings_are_sound(cli::Tool& tool) {
   const Config config(tool.store().config());
   for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
   if (tool.diagnostics().failed()) return false;
@@ -66,7 +66,7 @@ void fill(Plan& plan) {
 }
 
 void show(const Plan& plan) {
-  Output& out = plan.tool.output();
+  cli::Output& out = plan.tool.output();
   for (const std::string& line : plan.kept) out.line(printable_line(line));
   if (!plan.steps.empty()) out.line(plan.kept.empty() ? "The changes:" : "\nThe changes:");
   for (const Step& step : plan.steps) {
@@ -80,11 +80,11 @@ void show(const Plan& plan) {
 }
 
 // The change is what matters, so a reader that has gone does not stop it halfway.
-void say(Output& out, const std::string& line) {
+void say(cli::Output& out, const std::string& line) {
   try {
     out.line(printable_line(line));
     out.flush();
-  } catch (const OutputClosed&) {
+  } catch (const cli::OutputClosed&) {
     return;
   }
 }
@@ -128,13 +128,13 @@ void Options::skip(const std::string& part) {
   skipped.insert(name);
 }
 
-Plan::Plan(Tool& its_tool, const Options& its_options)
+Plan::Plan(cli::Tool& its_tool, const Options& its_options)
     : tool(its_tool),
       options(its_options),
       installation(tool.invoked_as(), tool.store()),
       receipt(setup::Receipt::load(installation.store())) {}
 
-void pass_variables_on(Tool& tool) {
+void pass_variables_on(cli::Tool& tool) {
   const Lock only_run = Lock::acquire(tool.store().lock_file("init"));
   const Options options;
   Plan plan(tool, options);
@@ -143,8 +143,8 @@ void pass_variables_on(Tool& tool) {
   for (const std::string& advice : carry_out(plan)) say(tool.output(), advice);
 }
 
-void run(Tool& tool, const Options& options) {
-  Output& out = tool.output();
+void run(cli::Tool& tool, const Options& options) {
+  cli::Output& out = tool.output();
   Plan shown(tool, options);
   if (!options.undo) {
     check_paths(shown.installation);
@@ -155,9 +155,9 @@ void run(Tool& tool, const Options& options) {
   if (shown.steps.empty())
     return out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
   if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
-  std::optional<Questions> questions;
+  std::optional<cli::Questions> questions;
   if (!options.agreed) questions.emplace(File::standard_input(), STDOUT_FILENO);
-  if (questions && !is_yes(questions->ask("Go ahead? [y/N] ").value_or(""))) {
+  if (questions && !cli::is_yes(questions->ask("Go ahead? [y/N] ").value_or(""))) {
     tool.set_status(1);
     return out.line("Nothing was changed. With --yes there is no question.");
   }

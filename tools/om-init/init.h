@@ -24,9 +24,9 @@ struct Options {
 };
 
 // A step that fails is reported, and those that do not need it go on.
-void run(Tool& tool, const Options& options);
+void run(cli::Tool& tool, const Options& options);
 
 // Has the assistants that are wired up pass on to om-mcp the variables that the config now needs.
-void pass_variables_on(Tool& tool);
+void pass_variables_on(cli::Tool& tool);
 
 }  // namespace om::init

@@ -25,7 +25,7 @@ SettingChanges no_judge() {
   return changes;
 }
 
-void tell(Tool& tool, std::string_view line) {
+void tell(cli::Tool& tool, std::string_view line) {
   tool.output().line(printable_line(line));
   tool.output().flush();
 }
@@ -41,13 +41,13 @@ std::optional<std::string_view> key_of_named_model(const Config& config) {
 void turn_judges_off(const Store& store) {
   if (!stamp_of(store.root())) return;
   // First, so that the sending stops even if the config is broken.
-  model::disallow_assistant(store);
+  llm::disallow_assistant(store);
   judge::uninstall_local(store);
   change_config(store, "judge", no_judge());
 }
 
 // The config changes only once the model is in place.
-void turn_local_on(Tool& tool, const Path& folder) {
+void turn_local_on(cli::Tool& tool, const Path& folder) {
   const Store& store = tool.store();
   (void)WriteAccess(store);
   if (!folder.empty() || !judge::is_local_installed(store))
@@ -56,8 +56,8 @@ void turn_local_on(Tool& tool, const Path& folder) {
   tell(tool, "The local judge is on.");
 }
 
-void turn_assistant_on(Tool& tool, const Offer& offer) {
-  const model::AssistantChoice& choice = *offer.settings.judge;
+void turn_assistant_on(cli::Tool& tool, const Offer& offer) {
+  const llm::AssistantChoice& choice = *offer.settings.judge;
   SettingChanges changes{{"assistant", text_value(choice.assistant->name)},
                          {"model", text_value(choice.model)}};
   if (choice.sources.empty()) changes.emplace_back("sources", "");
@@ -66,14 +66,14 @@ void turn_assistant_on(Tool& tool, const Offer& offer) {
   tell(tool, fmt::format("{} is the judge. To stop that: om-init --judge rules", choice.assistant->title));
 }
 
-void start_judging(Tool& tool, const setup::Installation& installation) {
+void start_judging(cli::Tool& tool, const setup::Installation& installation) {
   tool.diagnostics().note("judging your history; if you interrupt this, dreams go on with it...");
   if (!setup::run_attended({"/bin/sh", "-c", installation.script("om-dream") + " >/dev/null"}))
     tool.diagnostics().error(
         {.cause = "om-dream stopped", .remedy = "mend what it reports, and run it again"});
 }
 
-void choose_rules(Tool& tool, const Options& options) {
+void choose_rules(cli::Tool& tool, const Options& options) {
   if (options.dry_run) {
     tell(tool, "Would turn the local judge and the assistant off, and remove the local model.");
   } else {
@@ -83,7 +83,7 @@ void choose_rules(Tool& tool, const Options& options) {
 }
 
 // This and the next return whether the judge was turned on.
-bool choose_local(Tool& tool, const Options& options, const std::string& folder) {
+bool choose_local(cli::Tool& tool, const Options& options, const std::string& folder) {
   const Path path = expand_home(folder);
   if (!folder.empty() && !std::filesystem::is_directory(path)) {
     throw Error({.file = folder,
@@ -98,13 +98,13 @@ bool choose_local(Tool& tool, const Options& options, const std::string& folder)
     return false;
   }
   turn_local_on(tool, path);
-  model::disallow_assistant(tool.store());
+  llm::disallow_assistant(tool.store());
   change_config(tool.store(), "judge", no_assistant());
   if (has_assistant) tell(tool, "The assistant is off.");
   return true;
 }
 
-bool choose_assistant(Tool& tool, const Options& options, const model::Assistant& assistant,
+bool choose_assistant(cli::Tool& tool, const Options& options, const llm::Assistant& assistant,
                       const std::string& model) {
   const Offer offer = offer_of(tool, tool.config(), assistant, model);
   for (const std::string& line : describe(offer, tool, tool.config())) tell(tool, line);
@@ -112,7 +112,7 @@ bool choose_assistant(Tool& tool, const Options& options, const model::Assistant
     tell(tool, "Nothing was changed: this is a dry run.");
     return false;
   }
-  if (!options.agreed && !user_agrees(tool.output(), "Go ahead?")) {
+  if (!options.agreed && !cli::user_agrees(tool.output(), "Go ahead?")) {
     tool.set_status(1);
     tell(tool, "Nothing was changed or sent. With --yes there is no question.");
     return false;
@@ -135,17 +135,18 @@ void print_commands(const Plan& plan, const std::optional<Offer>& offer, bool wi
 
 std::vector<std::string> judge_names() {
   std::vector<std::string> names{"rules", "local"};
-  for (const model::Assistant& assistant : model::all_assistants()) names.emplace_back(assistant.name);
+  for (const llm::Assistant& assistant : llm::all_assistants()) names.emplace_back(assistant.name);
   return names;
 }
 
-void set_up_judge(Tool& tool, const Options& options, const std::string& name, const std::string& operand) {
+void set_up_judge(cli::Tool& tool, const Options& options, const std::string& name,
+                  const std::string& operand) {
   const std::vector<std::string> names = judge_names();
   if (std::ranges::count(names, name) == 0)
     throw Error("there is no judge \"" + name + '"', suggestion(name, {names.begin(), names.end()}));
   if (name == "rules" && !operand.empty())
     throw Error("unexpected argument \"" + operand + '"', "see om-init --help");
-  const model::Assistant* assistant = options.undo ? nullptr : model::find_assistant(name);
+  const llm::Assistant* assistant = options.undo ? nullptr : llm::find_assistant(name);
   if (const auto key = key_of_named_model(tool.config())) {
     tell(tool,
          fmt::format(
@@ -163,10 +164,10 @@ void set_up_judge(Tool& tool, const Options& options, const std::string& name, c
   print_what_was_learnt(tool, installation);
 }
 
-void propose_judge(const Plan& plan, Questions* questions) {
-  Tool& tool = plan.tool;
+void propose_judge(const Plan& plan, cli::Questions* questions) {
+  cli::Tool& tool = plan.tool;
   const Config config(plan.store().config());
-  if (config.flag("judge.local").value_or(false) || model::Settings::of(config)) return;
+  if (config.flag("judge.local").value_or(false) || llm::Settings::of(config)) return;
   const std::optional<Offer> offer = best_offer(tool, config, plan.options);
   const bool with_local = !offer || !offer->settings.reads_everything();
 
@@ -180,7 +181,7 @@ void propose_judge(const Plan& plan, Questions* questions) {
                            kLocalJudge));
   }
   const auto agrees = [&](const std::string& question) {
-    return questions != nullptr && is_yes(questions->ask(question + " [y/N] ").value_or(""));
+    return questions != nullptr && cli::is_yes(questions->ask(question + " [y/N] ").value_or(""));
   };
   const bool takes_assistant = offer && agrees(fmt::format("Use {}{}?", offer->assistant().title,
                                                            with_local ? " and the local judge" : ""));
@@ -209,7 +210,7 @@ void plan_undoing_judge(Plan& plan) {
   const Store& store = plan.store();
   const json::Document config(read_file_if_exists(store.config()).value_or(""));
   const json::Value section = config.root()["judge"];
-  if (!section["assistant"] && !section["local"].is_true() && !model::has_allowed_assistant(store) &&
+  if (!section["assistant"] && !section["local"].is_true() && !llm::has_allowed_assistant(store) &&
       !judge::is_local_installed(store))
     return;
   plan.steps.push_back({.title = "Judge: turned off, so that no assistant is sent any more turns",

@@ -18,14 +18,16 @@ namespace {
 
 // The most confident first, and of those the most often said. Each category gets a place before any gets
 // another, so that a few lines show the breadth of what is known.
-std::vector<Memory> best_memories(Tool& tool) {
+std::vector<Memory> best_memories(cli::Tool& tool) {
   constexpr std::size_t kMost = 10;
-  std::vector<Hit> hits =
-      Recall(tool.store(), tool.config(), tool.diagnostics()).read([&](const SearchContext& shelves) {
-        return search(shelves, {.filter = {.turns = false, .profile = tool.profile()}, .limit = 0});
-      });
-  std::erase_if(hits, [](const Hit& hit) { return hit.memory()->status != Status::kActive; });
-  std::ranges::stable_sort(hits, std::greater(), [](const Hit& hit) {
+  std::vector<search::Hit> hits =
+      search::Recall(tool.store(), tool.config(), tool.diagnostics())
+          .read([&](const search::SearchContext& shelves) {
+            return search::search(shelves,
+                                  {.filter = {.turns = false, .profile = tool.profile()}, .limit = 0});
+          });
+  std::erase_if(hits, [](const search::Hit& hit) { return hit.memory()->status != Status::kActive; });
+  std::ranges::stable_sort(hits, std::greater(), [](const search::Hit& hit) {
     return std::pair(hit.memory()->confidence, hit.memory()->evidence.size());
   });
 
@@ -46,8 +48,8 @@ std::vector<Memory> best_memories(Tool& tool) {
 
 }  // namespace
 
-void print_what_was_learnt(Tool& tool, const setup::Installation& installation) {
-  Output& out = tool.output();
+void print_what_was_learnt(cli::Tool& tool, const setup::Installation& installation) {
+  cli::Output& out = tool.output();
   health::Report report = health::count(installation);
   const std::uint64_t memories = health::total(report.memories_by_category);
   if (report.turns == 0 && memories == 0) {

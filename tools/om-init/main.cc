@@ -5,10 +5,11 @@
 #include "tools/om-init/judge.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-init",
-                 .summary = "Give your assistants the memory, schedule its upkeep, and read your history.",
-                 .operands = "[MODEL | FOLDER]",
-                 .examples = R"(
+  om::cli::Tool tool(
+      {.name = "om-init",
+       .summary = "Give your assistants the memory, schedule its upkeep, and read your history.",
+       .operands = "[MODEL | FOLDER]",
+       .examples = R"(
 om-init
 om-init --dry-run
 om-init --yes --skip cursor --skip schedule
@@ -35,9 +36,9 @@ om-init --undo)"});
   tool.option("url", "URL", "With --embeddings: ask this OpenAI-compatible server for them", url);
   tool.flag("undo", "Take out what om-init put in; with --capture, --embeddings or --judge, only that part",
             options.undo);
-  om::Flag& skip = tool.option("skip", "PART",
-                               "Leave alone an assistant, such as codex, or: hooks, schedule, import, judge",
-                               [&](const std::string& part) { options.skip(part); });
+  om::cli::Flag& skip = tool.option(
+      "skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import, judge",
+      [&](const std::string& part) { options.skip(part); });
   if (om::environment("HOME")) skip.suggest(om::init::skippable_parts());
 
   return tool.run(argc, argv, [&] {

@@ -15,8 +15,8 @@
 namespace om::init {
 namespace {
 
-model::AssistantChoice choice_of(const Config& config, const model::Assistant& assistant,
-                                 const std::string& model) {
+llm::AssistantChoice choice_of(const Config& config, const llm::Assistant& assistant,
+                               const std::string& model) {
   // The model and the sources that were meant for one assistant do not pass to another.
   if (config.text("judge.assistant").value_or(std::string(assistant.name)) != assistant.name)
     return {&assistant, model};
@@ -25,9 +25,9 @@ model::AssistantChoice choice_of(const Config& config, const model::Assistant& a
 }
 
 void count_turns(Offer& offer, const index::TurnIndex& turns) {
-  const model::Settings& settings = offer.settings;
+  const llm::Settings& settings = offer.settings;
   offer.sent = offer.withheld = {};
-  for (const std::string& source : facet_values(turns.table(), index::Facet::kSource)) {
+  for (const std::string& source : search::facet_values(turns.table(), index::Facet::kSource)) {
     for (const index::Doc doc : turns.table().visible_with(facet_term(index::Facet::kSource, source))) {
       const bool is_sent =
           settings.reads_everything() || (settings.reads_source(source) && settings.reads(turns.load(doc)));
@@ -45,20 +45,20 @@ std::string listed(const Offer::TurnsBySource& turns) {
 std::string recipient_of(const Offer& offer) {
   if (!offer.assistant().is_ollama()) return std::string(offer.assistant().vendor);
   if (is_cloud_model(offer.model)) return "Ollama's cloud, off this machine";
-  const auto host = model::remote_ollama_host();
+  const auto host = llm::remote_ollama_host();
   return host ? *host + " (OLLAMA_HOST), off this machine" : "Ollama, on this machine";
 }
 
 std::string turns_read_by(const Offer& offer) {
   if (offer.settings.reads_everything()) return "every source";
-  const model::Assistant& assistant = offer.assistant();
+  const llm::Assistant& assistant = offer.assistant();
   const std::vector<std::string>& more = offer.settings.judge->sources;
   return fmt::format("{}, {} and {} that {} has seen already{}", assistant.agent_source,
                      assistant.site_source, assistant.api_source, assistant.vendor,
                      more.empty() ? "" : ", and all of " + join(more, ", ") + " (judge.sources)");
 }
 
-std::string cost_of(const model::Estimate& estimate, std::uint64_t daily_tokens) {
+std::string cost_of(const llm::Estimate& estimate, std::uint64_t daily_tokens) {
   std::string budget = fmt::format("at most {} tokens a day (model.daily_tokens)", daily_tokens);
   if (estimate.turns == 0 || daily_tokens == 0) return budget;
   const std::uint64_t tokens = estimate.usage.tokens();
@@ -71,24 +71,24 @@ std::string cost_of(const model::Estimate& estimate, std::uint64_t daily_tokens)
 
 }  // namespace
 
-Offer offer_of(Tool& tool, const Config& config, const model::Assistant& assistant,
+Offer offer_of(cli::Tool& tool, const Config& config, const llm::Assistant& assistant,
                const std::string& model) {
-  const auto where = model::Whereabouts::find(assistant);
-  Offer offer{model::Settings::of(config, choice_of(config, assistant, model))};
-  const model::AssistantChoice& choice = *offer.settings.judge;
+  const auto where = llm::Whereabouts::find(assistant);
+  Offer offer{llm::Settings::of(config, choice_of(config, assistant, model))};
+  const llm::AssistantChoice& choice = *offer.settings.judge;
   offer.model =
       assistant.is_ollama() ? installed_ollama_model(where, choice.model) : choice.model_or_cheapest();
-  Recall(tool.store(), config, tool.diagnostics()).read([&](const SearchContext& shelves) {
+  search::Recall(tool.store(), config, tool.diagnostics()).read([&](const search::SearchContext& shelves) {
     count_turns(offer, shelves.turns);
   });
   return offer;
 }
 
-std::optional<Offer> best_offer(Tool& tool, const Config& config, const Options& options) {
+std::optional<Offer> best_offer(cli::Tool& tool, const Config& config, const Options& options) {
   std::optional<Offer> best;
-  for (const model::Assistant& assistant : model::all_assistants()) {
+  for (const llm::Assistant& assistant : llm::all_assistants()) {
     if (options.skipped.contains(std::string(assistant.agent_source))) continue;
-    if (assistant.is_ollama() && model::remote_ollama_host()) continue;
+    if (assistant.is_ollama() && llm::remote_ollama_host()) continue;
     try {
       Offer offer = offer_of(tool, config, assistant, "");
       if (offer.sent.empty() && !offer.withheld.empty()) continue;
@@ -100,8 +100,8 @@ std::optional<Offer> best_offer(Tool& tool, const Config& config, const Options&
   return best;
 }
 
-std::vector<std::string> describe(const Offer& offer, Tool& tool, const Config& config) {
-  const model::Assistant& assistant = offer.assistant();
+std::vector<std::string> describe(const Offer& offer, cli::Tool& tool, const Config& config) {
+  const llm::Assistant& assistant = offer.assistant();
   std::vector<std::string> lines{
       fmt::format("{} would be the judge, with the model {} and no tools.", assistant.title, offer.model),
       "  Sent to:   " + recipient_of(offer),

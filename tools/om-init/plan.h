@@ -22,7 +22,7 @@ struct Step {
 
 // Its steps refer to it, so it stays where it is.
 struct Plan {
-  Plan(Tool& its_tool, const Options& its_options);
+  Plan(cli::Tool& its_tool, const Options& its_options);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
@@ -30,7 +30,7 @@ struct Plan {
   const Store& store() const { return installation.store(); }
   void save_receipt() const { receipt.save(store()); }
 
-  Tool& tool;
+  cli::Tool& tool;
   const Options& options;
   const setup::Installation installation;
   setup::Receipt receipt;
@@ -60,6 +60,6 @@ void plan_undoing_config(Plan& plan);
 bool is_kept_in_config(std::string_view variable);
 
 // How much the store holds, its best memories, and how many suggestions wait.
-void print_what_was_learnt(Tool& tool, const setup::Installation& installation);
+void print_what_was_learnt(cli::Tool& tool, const setup::Installation& installation);
 
 }  // namespace om::init

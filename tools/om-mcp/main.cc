@@ -26,7 +26,7 @@ void exit_with_client() {
   }).detach();
 }
 
-void serve(om::mcp::Dispatcher& dispatcher, om::Output& output) {
+void serve(om::mcp::Dispatcher& dispatcher, om::cli::Output& output) {
   om::File input = om::File::standard_input();
   om::LineReader lines(input);
   while (const auto line = lines.next()) {
@@ -41,7 +41,7 @@ void serve(om::mcp::Dispatcher& dispatcher, om::Output& output) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  om::Tool tool(
+  om::cli::Tool tool(
       {.name = "om-mcp",
        .summary = "Serve memories to an assistant, by the Model Context Protocol on stdin and stdout.",
        .examples = R"(
@@ -51,14 +51,14 @@ codex mcp add onememory -- om-mcp)"});
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
-    if (om::is_inside_own_call()) return;  // The turns in that prompt must not get at the store.
+    if (om::cli::is_inside_own_call()) return;  // The turns in that prompt must not get at the store.
     if (::isatty(STDIN_FILENO) != 0)
       tool.diagnostics().note("an assistant starts this; see om-mcp --help. Ctrl-D ends");
     exit_with_client();
     om::mcp::Session session(tool.store(), tool.config(), profile, om::current_project(), tool.diagnostics(),
                              om::working_directory());
     om::mcp::Dispatcher dispatcher(
-        session, {tool.config().text("mcp.name").value_or("onememory"), std::string(om::version())});
+        session, {tool.config().text("mcp.name").value_or("onememory"), std::string(om::cli::version())});
     serve(dispatcher, tool.output());
   });
 }

@@ -22,11 +22,11 @@ void check_that_turns_can_be_stored(const Store& store, const Config& config) {
 
 }  // namespace
 
-std::optional<HookEvent> event_to_store(Tool& tool) {
+std::optional<cli::HookEvent> event_to_store(cli::Tool& tool) {
   using std::chrono::seconds;
-  give_up_after(seconds(3));
-  HookEvent event = read_hook_event();
-  const bool is_writable = note_hook_fired(tool.store(), event);
+  cli::give_up_after(seconds(3));
+  cli::HookEvent event = cli::read_hook_event();
+  const bool is_writable = cli::note_hook_fired(tool.store(), event);
   if (event.transcript.empty() || is_excluded(tool.config(), event.folder, project_at(event.folder)))
     return std::nullopt;
 
@@ -34,7 +34,7 @@ std::optional<HookEvent> event_to_store(Tool& tool) {
     throw Error(
         {.file = tool.store().root(), .cause = "the store cannot be written", .remedy = "run om-status"});
   check_that_turns_can_be_stored(tool.store(), tool.config());
-  if (!await_lock(tool.store(), "write", seconds(1))) return std::nullopt;
+  if (!memory::await_lock(tool.store(), "write", seconds(1))) return std::nullopt;
   return event;
 }
 

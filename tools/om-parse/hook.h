@@ -13,6 +13,6 @@ namespace om::parse {
 //
 // The om-score that follows would make the agent wait for a busy store, and fail it on a broken one. So
 // unless that can take turns now, there is nothing to read; the transcript keeps them for the next run.
-std::optional<HookEvent> event_to_store(Tool& tool);
+std::optional<cli::HookEvent> event_to_store(cli::Tool& tool);
 
 }  // namespace om::parse

@@ -43,14 +43,15 @@ void follow(om::parse::Parser& parser, double interval, om::Diagnostics& diagnos
 }  // namespace
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-parse",
-                 .summary = "Print the turns and memories in transcripts and exports, one record a line.",
-                 .operands = "[PATH...]",
-                 .examples = "om-parse | om-score --quiet\n"
-                             "om-parse ~/Downloads/chatgpt-export.zip | om-score --quiet\n"
-                             "om-parse --source notes about-me.md | om-score --quiet\n"
-                             "om-parse --all --source codex | jq -r '.commands[]?.run'\n"
-                             "om-parse --follow --interval 60 | om-score"});
+  om::cli::Tool tool(
+      {.name = "om-parse",
+       .summary = "Print the turns and memories in transcripts and exports, one record a line.",
+       .operands = "[PATH...]",
+       .examples = "om-parse | om-score --quiet\n"
+                   "om-parse ~/Downloads/chatgpt-export.zip | om-score --quiet\n"
+                   "om-parse --source notes about-me.md | om-score --quiet\n"
+                   "om-parse --all --source codex | jq -r '.commands[]?.run'\n"
+                   "om-parse --follow --interval 60 | om-score"});
   om::parse::Flags flags;
   double interval = 300;
   tool.option("source", "NAME", "Read only this source; with a path, take it to be of this source",
@@ -74,5 +75,5 @@ int main(int argc, char** argv) {
     om::parse::Parser parser(tool, flags);
     flags.follow ? follow(parser, interval, tool.diagnostics()) : parser.pass();
   });
-  return om::runs_as_hook(argc, argv) ? 0 : status;
+  return om::cli::runs_as_hook(argc, argv) ? 0 : status;
 }

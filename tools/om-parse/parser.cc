@@ -58,7 +58,7 @@ std::vector<Place> places_of(const Source& source, const Settings::OfSource& set
 
 }  // namespace
 
-Parser::Parser(Tool& tool, Flags flags)
+Parser::Parser(cli::Tool& tool, Flags flags)
     : tool_(tool), flags_(std::move(flags)), prints_checkpoints_(flags_.paths.empty() || flags_.hook) {}
 
 void Parser::pass() {
@@ -198,7 +198,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
 }
 
 void Parser::print(Batch& batch, Progress& progress) {
-  if (flags_.hook) give_up_after({});  // Half a line would fail om-score, and the agent with it.
+  if (flags_.hook) cli::give_up_after({});  // Half a line would fail om-score, and the agent with it.
   for (const Item& item : batch.items) {
     if (repeats_.is_repeat(item)) continue;
     tool_.output().line(item.line);

@@ -16,7 +16,7 @@ class Progress;
 
 class Parser {
  public:
-  Parser(Tool& tool, Flags flags);
+  Parser(cli::Tool& tool, Flags flags);
 
   // A later pass goes on from where this one ended, whether or not anyone saved its checkpoints. No file
   // is open when it returns.
@@ -41,7 +41,7 @@ class Parser {
   void print(Batch& batch, Progress& progress);
   const Known* known(const Found& file) const;
 
-  Tool& tool_;
+  cli::Tool& tool_;
   Flags flags_;
   bool prints_checkpoints_;
   bool is_first_pass_ = true;

@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 Progress::Progress(std::uint64_t total_bytes)
     : total_bytes_(total_bytes),
       watched_(::isatty(STDERR_FILENO) != 0),
-      may_draw_(watched_ && !Output::is_terminal() && environment("TERM") != "dumb"),
+      may_draw_(watched_ && !cli::Output::is_terminal() && environment("TERM") != "dumb"),
       next_draw_(std::chrono::steady_clock::now() + 400ms) {}
 
 void Progress::count(const Item& item) {

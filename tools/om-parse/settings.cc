@@ -45,7 +45,7 @@ Settings::Settings(const Config& config, std::string profile_flag)
     if (environment(variable_for(key + ".enabled"))) settings.enabled = *config.flag(key + ".enabled");
     if (settings.min_messages > 1) filters += fmt::format("\n{}={}", key, settings.min_messages);
   }
-  parser = fmt::format("{}-{}", version(), kParserRevision);
+  parser = fmt::format("{}-{}", cli::version(), kParserRevision);
   if (!filters.empty()) parser += "+" + to_hex(hash(filters));
 }
 

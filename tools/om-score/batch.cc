@@ -23,12 +23,12 @@ constexpr std::uint64_t kLargest = 12 * kMiB;
 
 std::string short_line(std::string_view lead, std::string_view text) {
   const std::string line = fmt::format("{}  {}", lead, squeeze(clip(text, 4 * kKiB)));
-  return abbreviate(printable_line(line), Output::width() - 1);
+  return abbreviate(printable_line(line), cli::Output::width() - 1);
 }
 
 }  // namespace
 
-Batcher::Batcher(Tool& tool, ScoreOptions options) : tool_(tool), options_(options) {
+Batcher::Batcher(cli::Tool& tool, ScoreOptions options) : tool_(tool), options_(options) {
   // The end of a hook's pipe is quiet. Given nothing, it must not fail the agent over a mistake in the
   // config.
   if (!options.quiet) open_ingester();
@@ -120,13 +120,13 @@ void Batcher::store(Batch& batch) {
       return exclusions.covers("", {each.project, each.repo});
     });
   }
-  import_memories(access, *ingester_, batch.memories, tool_.diagnostics());
+  memory::import_memories(access, *ingester_, batch.memories, tool_.diagnostics());
   save_checkpoints(access, batch.checkpoints);
 }
 
 void Batcher::print(const Batch& batch) {
-  Output& out = tool_.output();
-  const bool terminal = Output::is_terminal();
+  cli::Output& out = tool_.output();
+  const bool terminal = cli::Output::is_terminal();
   for (const Turn& turn : batch.turns) {
     if (turn.salience < options_.minimum) continue;
     if (!terminal) {

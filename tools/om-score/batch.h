@@ -20,7 +20,7 @@ struct ScoreOptions {
 
 class Batcher {
  public:
-  Batcher(Tool& tool, ScoreOptions options);
+  Batcher(cli::Tool& tool, ScoreOptions options);
 
   // Returns at the end of the file, with all of it stored and printed.
   void consume(File& file);
@@ -43,9 +43,9 @@ class Batcher {
   void store(Batch& batch);
   void print(const Batch& batch);
 
-  Tool& tool_;
+  cli::Tool& tool_;
   ScoreOptions options_;
-  std::optional<Ingester> ingester_;
+  std::optional<ingest::Ingester> ingester_;
   std::uint64_t since_checkpoint_ = 0;
 };
 

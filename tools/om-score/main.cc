@@ -5,10 +5,10 @@
 #include "tools/om-score/batch.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-score",
-                 .summary = "Redact, score and store turns, and print each once it is on disk.",
-                 .operands = "[FILE...]",
-                 .examples = R"(
+  om::cli::Tool tool({.name = "om-score",
+                      .summary = "Redact, score and store turns, and print each once it is on disk.",
+                      .operands = "[FILE...]",
+                      .examples = R"(
 om-parse | om-score --quiet
 om-capture | om-score
 echo '{"user":"I use pnpm"}' | om-score

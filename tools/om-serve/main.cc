@@ -26,9 +26,10 @@ om::File stop_signals() {
 
 int main(int argc, char** argv) {
   using namespace om::serve;
-  om::Tool tool({.name = "om-serve",
-                 .summary = "Serve a page for reviewing your memories, REST, and MCP over HTTP, on loopback.",
-                 .examples = R"sh(
+  om::cli::Tool tool(
+      {.name = "om-serve",
+       .summary = "Serve a page for reviewing your memories, REST, and MCP over HTTP, on loopback.",
+       .examples = R"sh(
 om-serve          # then open the link that it prints
 curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/search?q=pnpm')sh"});
   std::optional<om::wire::Address> address;

@@ -35,7 +35,7 @@ bool is_for_page(const Request& request) {
 
 }  // namespace
 
-Service::Service(Tool& tool, const std::string& profile, setup::Installation installation, Guard guard)
+Service::Service(cli::Tool& tool, const std::string& profile, setup::Installation installation, Guard guard)
     : diagnostics_(tool.diagnostics()),
       installation_(std::move(installation)),
       guard_(std::move(guard)),
@@ -45,7 +45,7 @@ Service::Service(Tool& tool, const std::string& profile, setup::Installation ins
       reviewing_(tool, profile),
       assisting_(tool, profile),
       dispatcher_(assisting_.desk.session(),
-                  {tool.config().text("mcp.name").value_or("onememory"), std::string(version())}) {}
+                  {tool.config().text("mcp.name").value_or("onememory"), std::string(cli::version())}) {}
 
 std::optional<Response> Service::screen(const Request& head) try {
   using enum Guard::Needs;

@@ -17,14 +17,14 @@ namespace om::serve {
 class Service : public Handler {
  public:
   // `tool` must outlive it.
-  Service(Tool& tool, const std::string& profile, setup::Installation installation, Guard guard);
+  Service(cli::Tool& tool, const std::string& profile, setup::Installation installation, Guard guard);
 
   std::optional<Response> screen(const Request& head) override;
   Response answer(const Request& request) override;
 
  private:
   struct Lane {
-    Lane(Tool& tool, const std::string& profile) : desk(tool, profile) {}
+    Lane(cli::Tool& tool, const std::string& profile) : desk(tool, profile) {}
 
     std::mutex mutex;
     RequestContext desk;

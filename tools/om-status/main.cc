@@ -5,9 +5,10 @@
 #include "tools/om-status/print.h"
 
 int main(int argc, char** argv) {
-  om::Tool tool({.name = "om-status",
-                 .summary = "Tell what is stored, whether everything runs, and how to mend what does not.",
-                 .examples = R"(
+  om::cli::Tool tool(
+      {.name = "om-status",
+       .summary = "Tell what is stored, whether everything runs, and how to mend what does not.",
+       .examples = R"(
 om-status
 om-status --check || notify-send OneMemory "Something has stopped"
 om-status --json | jq .turns.by_source

@@ -28,10 +28,10 @@ std::string ago(const Report& report, std::optional<Time> time) {
 }
 
 std::string coloured(std::string_view text, const char* colour) {
-  return Output::has_colour() ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
+  return cli::Output::has_colour() ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
 }
 
-void print_rows(Output& out, std::string_view label, const Parts& rows) {
+void print_rows(cli::Output& out, std::string_view label, const Parts& rows) {
   for (const std::string& row : rows) {
     out.line(coloured(fmt::format("{:11}", std::exchange(label, "")), "1") + " " + printable_line(row));
   }
@@ -153,7 +153,7 @@ Parts log_rows(const Report& report) {
   return rows;
 }
 
-void print_issues(Output& out, const std::string& label, const std::vector<health::Issue>& issues) {
+void print_issues(cli::Output& out, const std::string& label, const std::vector<health::Issue>& issues) {
   for (const health::Issue& issue : issues) {
     out.line(label + " " + printable_line(issue.message));
     if (!issue.hint.empty()) out.line("  hint: " + printable_line(issue.hint));
@@ -161,7 +161,7 @@ void print_issues(Output& out, const std::string& label, const std::vector<healt
   }
 }
 
-void print_flaws(Output& out, const std::string& label, const std::vector<verify::Flaw>& flaws) {
+void print_flaws(cli::Output& out, const std::string& label, const std::vector<verify::Flaw>& flaws) {
   for (const auto& [subject, problem] : flaws) {
     out.line(label + " " +
              describe(Problem{setup::short_name(problem.file), problem.line, problem.cause, problem.remedy}));
@@ -170,11 +170,11 @@ void print_flaws(Output& out, const std::string& label, const std::vector<verify
 
 }  // namespace
 
-void print_problems(const verify::Verdict& verdict, Output& out) {
+void print_problems(const verify::Verdict& verdict, cli::Output& out) {
   print_flaws(out, coloured("Problem:", "1;31"), verdict.problems);
 }
 
-void print_report(const verify::Verdict& verdict, Output& out) {
+void print_report(const verify::Verdict& verdict, cli::Output& out) {
   print_flaws(out, coloured("Note:", "1;33"), verdict.notes);
   print_problems(verdict, out);
   out.line(fmt::format(
@@ -182,11 +182,11 @@ void print_report(const verify::Verdict& verdict, Output& out) {
       verdict.problems.empty() ? coloured("no problem", "32") : counted(verdict.problems.size(), "problem")));
 }
 
-void print_problems(const Report& report, Output& out) {
+void print_problems(const Report& report, cli::Output& out) {
   print_issues(out, coloured("Problem:", "1;31"), report.problems);
 }
 
-void print_report(const Report& report, Output& out) {
+void print_report(const Report& report, cli::Output& out) {
   print_rows(out, "Store",
              {setup::short_name(report.store) + ", " + size_of(health::total(report.bytes_by_folder))});
   print_rows(out, "Turns", {std::to_string(report.turns)});

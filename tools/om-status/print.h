@@ -7,11 +7,11 @@
 
 namespace om::status {
 
-void print_report(const health::Report& report, Output& out);
-void print_report(const verify::Verdict& verdict, Output& out);
+void print_report(const health::Report& report, cli::Output& out);
+void print_report(const verify::Verdict& verdict, cli::Output& out);
 
 // Nothing if there are none.
-void print_problems(const health::Report& report, Output& out);
-void print_problems(const verify::Verdict& verdict, Output& out);
+void print_problems(const health::Report& report, cli::Output& out);
+void print_problems(const verify::Verdict& verdict, cli::Output& out);
 
 }  // namespace om::status

@@ -9,7 +9,7 @@
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/wording.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kMostCandidates = 12;
@@ -107,4 +107,4 @@ Finding finding_of(const Candidate& candidate, Category category, bool is_sure, 
   return finding;
 }
 
-}  // namespace om
+}  // namespace om::extract

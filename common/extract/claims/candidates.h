@@ -8,7 +8,7 @@
 #include "common/extract/claims/finding.h"
 #include "common/extract/claims/speech.h"
 
-namespace om {
+namespace om::extract {
 
 struct Candidate {
   std::string sentence;  // As it was typed, without a list's bullet.
@@ -29,4 +29,4 @@ bool is_clear_and_firm(const std::string& typed, bool at_work, const Rulebook& r
 Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
                    const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

@@ -5,7 +5,7 @@
 #include "common/base/util/strings.h"
 #include "common/store/records/proposal.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::string_view kMemoryLink = "memory ";
@@ -106,4 +106,4 @@ void write_json(json::Writer& out, const Claim& claim) {
   write_json(out, memory);
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -10,7 +10,7 @@
 #include "common/store/records/edit.h"
 #include "common/store/records/verdict.h"
 
-namespace om {
+namespace om::extract {
 
 struct Claim {
   enum class Origin {
@@ -57,4 +57,4 @@ Claim journal_claim(Memory memory, const Rulebook& rules);
 Claim read_claim(json::Value object);
 void write_json(json::Writer& out, const Claim& claim);
 
-}  // namespace om
+}  // namespace om::extract

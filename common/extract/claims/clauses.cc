@@ -5,7 +5,7 @@
 #include "common/base/util/strings.h"
 #include "common/extract/claims/prose.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kMostClauses = 40;
@@ -117,4 +117,4 @@ std::vector<Clause> clauses_of(std::span<const std::string> sentences, const Rul
   return clauses;
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -9,7 +9,7 @@
 
 #include "common/extract/rules/rulebook.h"
 
-namespace om {
+namespace om::extract {
 
 struct Clause {
   std::string text;        // Plain: no filler, no contractions, its subject spelt out.
@@ -28,4 +28,4 @@ inline bool in_one_sentence(const Clause& a, const Clause& b) {
 // The same plain form, for any stretch of a sentence.
 std::string plain_form(std::string_view typed, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

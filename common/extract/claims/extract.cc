@@ -8,7 +8,7 @@
 #include "common/extract/claims/solutions.h"
 #include "common/extract/claims/statements.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 // No one says more that lasts in one message; it is a pasted profile or rule book.
@@ -126,4 +126,4 @@ bool opens_role_play(const Turn& turn, const Rulebook& rules) {
          rules["lasting-role"].matches(clip(turn.user, 2000));
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -7,7 +7,7 @@
 #include "common/extract/claims/claim.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::extract {
 
 // How many turns before it can bear on a turn's claims.
 constexpr std::size_t kTurnsOfContext = 3;
@@ -23,4 +23,4 @@ std::vector<Claim> extract(const Turn& turn, const Context& context, const Ruleb
 // Whether a conversation that begins with this turn is a role-play.
 bool opens_role_play(const Turn& turn, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

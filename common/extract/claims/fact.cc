@@ -10,7 +10,7 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 // clang-format off
@@ -216,4 +216,4 @@ std::vector<std::string> entities_of(const Memory& memory, const Rulebook& rules
   return entities;
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -9,7 +9,7 @@
 #include "common/extract/rules/rulebook.h"
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::extract {
 
 constexpr std::size_t kMemoryIdDigits = 12;
 
@@ -54,4 +54,4 @@ Relations relations_of(const Memory& memory, Novelty novelty, const Rulebook& ru
 // The people, tools, places and projects that the text names.
 std::vector<std::string> entities_of(const Memory& memory, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

@@ -11,7 +11,7 @@
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/wording.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestQuote = 400;
@@ -87,4 +87,4 @@ Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) 
   return claim;
 }
 
-}  // namespace om
+}  // namespace om::extract

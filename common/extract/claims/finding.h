@@ -9,7 +9,7 @@
 #include "common/store/records/memory.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::extract {
 
 struct Finding {
   std::string statement;  // Restated or quoted, but without the project's name, a capital or a full stop.
@@ -37,4 +37,4 @@ std::vector<std::string> ids_of_clauses(const std::string& words, const Turn& tu
 // The finding must have its rule.
 Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

@@ -7,7 +7,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
@@ -201,4 +201,4 @@ std::string shorten(std::string_view text, std::size_t characters) {
   return cut;
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace om {
+namespace om::extract {
 
 // Stands where a block or a quotation was taken out.
 constexpr std::string_view kOmitted = "⟦…⟧";
@@ -31,4 +31,4 @@ std::string_view without_final_stop(std::string_view sentence);
 // At most `characters` long, cut at a clause or a word.
 std::string shorten(std::string_view text, std::size_t characters);
 
-}  // namespace om
+}  // namespace om::extract

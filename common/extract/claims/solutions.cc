@@ -12,7 +12,7 @@
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/wording.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestError = 90;
@@ -83,4 +83,4 @@ std::optional<Finding> find_solution(const Speech& speech, const Turn& turn, std
   return finding;
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -8,7 +8,7 @@
 #include "common/extract/claims/speech.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::extract {
 
 // A gotcha needs a stated error, a cause outside the code at hand (a default, a limit, a version, the
 // platform), a fix, and proof that the fix worked: a command that failed and then passed, or the user's word
@@ -20,4 +20,4 @@ std::optional<Finding> find_solution(const Speech& speech, const Turn& turn, std
 // Whether a command of the turn failed, and passed when it was last run.
 bool has_mended_a_command(const Turn& turn);
 
-}  // namespace om
+}  // namespace om::extract

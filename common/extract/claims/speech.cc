@@ -7,7 +7,7 @@
 #include "common/base/util/utf8.h"
 #include "common/extract/claims/prose.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 // People type a few paragraphs at most. More than this has something pasted in the middle.
@@ -125,4 +125,4 @@ std::vector<Sentence> prose_sentences(const Turn& turn, const Rulebook& rules) {
   return sentences;
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -8,7 +8,7 @@
 #include "common/extract/rules/rulebook.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::extract {
 
 struct Speech {
   std::vector<std::string> sentences;  // As they were typed; kOmitted marks a gap.
@@ -36,4 +36,4 @@ struct Sentence {
 // text that the message hands over, as in "translate this:".
 std::vector<Sentence> prose_sentences(const Turn& turn, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

@@ -7,7 +7,7 @@
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/wording.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestClause = 240;
@@ -175,4 +175,4 @@ std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, con
   return StatementFinder(speech, turn, rules).find();
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -7,8 +7,8 @@
 #include "common/extract/claims/speech.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::extract {
 
 std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

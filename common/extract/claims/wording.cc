@@ -12,7 +12,7 @@
 #include "common/extract/claims/fact.h"
 #include "common/extract/claims/prose.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestMemory = 300;
@@ -112,4 +112,4 @@ std::string finish_sentence(std::string_view lead, std::string_view statement, c
   return std::string(lead).append(text).append(text.ends_with("…") ? "" : unspaced ? "。" : ".");
 }
 
-}  // namespace om
+}  // namespace om::extract

@@ -9,7 +9,7 @@
 #include "common/base/util/time.h"
 #include "common/extract/rules/rulebook.h"
 
-namespace om {
+namespace om::extract {
 
 // What fits into a memory after the name of any project.
 constexpr std::size_t kLongestStatement = 260;
@@ -31,4 +31,4 @@ std::string quotation(std::string_view typed, Time said);
 // quotation stays as it is.
 std::string finish_sentence(std::string_view lead, std::string_view statement, const Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::extract

@@ -1,6 +1,6 @@
 #include "common/extract/rules/rulebook.h"
 
-namespace om {
+namespace om::extract {
 
 std::vector<RuleFile> built_in_rules() {
   // clang-format off
@@ -48,4 +48,4 @@ std::vector<RuleFile> built_in_rules() {
   // clang-format on
 }
 
-}  // namespace om
+}  // namespace om::extract

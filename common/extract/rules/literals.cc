@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr int kDeepestGroup = 64;
@@ -135,4 +135,4 @@ class LiteralReader {
 
 std::vector<AnyOf> required_literals(std::string_view pattern) { return LiteralReader(pattern).read(); }
 
-}  // namespace om
+}  // namespace om::extract

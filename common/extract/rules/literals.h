@@ -7,7 +7,7 @@
 
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::extract {
 
 // In a literal, the start of the text or of a line.
 constexpr char kStart = '\r';
@@ -24,4 +24,4 @@ constexpr std::size_t kMostRequired = 3;
 // {"\rI like", "\rI love"}. For a pattern that RE2 refuses, the answer means nothing.
 std::vector<AnyOf> required_literals(std::string_view pattern);
 
-}  // namespace om
+}  // namespace om::extract

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-namespace om {
+namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestLiteral = 7;
@@ -135,4 +135,4 @@ std::span<const std::size_t> Prefilter::candidates(std::string_view text) const 
   return found_;
 }
 
-}  // namespace om
+}  // namespace om::extract

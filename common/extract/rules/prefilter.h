@@ -10,7 +10,7 @@
 
 #include "common/extract/rules/literals.h"
 
-namespace om {
+namespace om::extract {
 
 // For one thread.
 class Prefilter {
@@ -55,4 +55,4 @@ class Prefilter {
   mutable std::vector<std::size_t> found_;
 };
 
-}  // namespace om
+}  // namespace om::extract

@@ -11,7 +11,7 @@
 #include "common/base/util/strings.h"
 #include "common/extract/rules/prefilter.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 using LazyPattern = std::unique_ptr<re2::RE2>;
@@ -129,4 +129,4 @@ std::string RuleSet::rewrite(std::string text, int limit) const {
   return text;
 }
 
-}  // namespace om
+}  // namespace om::extract

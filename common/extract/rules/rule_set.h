@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace om {
+namespace om::extract {
 
 // See onememory-rules(5).
 struct Rule {
@@ -62,4 +62,4 @@ class RuleSet {
   std::unique_ptr<Compiled> compiled_;
 };
 
-}  // namespace om
+}  // namespace om::extract

@@ -15,7 +15,7 @@
 #include "common/base/util/utf8.h"
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::extract {
 namespace {
 
 [[noreturn]] void refuse_rule(const Rule& rule, std::string cause) {
@@ -196,4 +196,4 @@ const WordList& Rulebook::list(std::string_view name) const {
   return found == lists_.end() ? none : found->second;
 }
 
-}  // namespace om
+}  // namespace om::extract

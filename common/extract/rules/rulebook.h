@@ -15,7 +15,7 @@
 #include "common/extract/rules/rule_set.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::extract {
 
 struct RuleFile {
   std::string name;
@@ -63,4 +63,4 @@ class Rulebook {
   mutable Interner kinds_;  // A place in compiled_.
 };
 
-}  // namespace om
+}  // namespace om::extract

@@ -13,7 +13,7 @@
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::size_t kFewestEarlier = 3;
@@ -107,4 +107,4 @@ BackupReport back_up(const Store& store, const Path& folder, double keep_days,
   return report;
 }
 
-}  // namespace om
+}  // namespace om::memory

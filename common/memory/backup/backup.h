@@ -7,7 +7,7 @@
 #include "common/base/util/time.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 struct BackupReport {
   Path written;  // Empty if none was.
@@ -22,4 +22,4 @@ struct BackupReport {
 BackupReport back_up(const Store& store, const Path& folder, double keep_days,
                      std::optional<Time> unless_since = {});
 
-}  // namespace om
+}  // namespace om::memory

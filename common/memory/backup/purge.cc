@@ -19,7 +19,7 @@
 #include "common/store/files/record_files.h"
 #include "common/store/records/record.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::string_view kForgettings = "journal/forgotten.ndjson";
@@ -189,4 +189,4 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   replace_file(purged_note(store), join(purged, "\n"));
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -5,7 +5,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 // So that a purge finds the folder. The caller must hold the lock "backup".
 void note_backup_folder(const Store& store, const Path& folder);
@@ -15,4 +15,4 @@ void note_backup_folder(const Store& store, const Path& folder);
 // from it stays clean. With nothing new it costs one stat() a backup.
 void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics);
 
-}  // namespace om
+}  // namespace om::memory

@@ -9,7 +9,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::size_t kBlock = 512;
@@ -162,4 +162,4 @@ void TarReader::refuse() const {
   throw Error({.file = path_.string(), .cause = "is damaged, or no backup of om-export's"});
 }
 
-}  // namespace om
+}  // namespace om::memory

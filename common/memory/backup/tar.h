@@ -9,7 +9,7 @@
 
 #include "common/base/os/file.h"
 
-namespace om {
+namespace om::memory {
 
 struct TarEntry {
   std::string name;           // That of a folder ends in a slash.
@@ -58,4 +58,4 @@ class TarReader {
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
 };
 
-}  // namespace om
+}  // namespace om::memory

@@ -9,7 +9,7 @@
 #include "common/base/util/strings.h"
 #include "common/store/files/clock.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // As it reads: without the marks of Markdown, and without characters that show nothing.
@@ -33,48 +33,49 @@ std::string as_read(std::string_view text) {
 }
 
 // The rules word a gotcha from a reply as "Error: ...". Of a model's, nothing tells which side it quotes.
-bool is_from_a_reply(const Claim& claim) {
+bool is_from_a_reply(const extract::Claim& claim) {
   const Memory& memory = claim.memory;
-  return memory.category == Category::kGotcha && !is_quotation(memory) &&
+  return memory.category == Category::kGotcha && !extract::is_quotation(memory) &&
          (memory.by == Author::kModel ||
-          (memory.by == Author::kRules && statement_of(memory).starts_with("Error: ")));
+          (memory.by == Author::kRules && extract::statement_of(memory).starts_with("Error: ")));
 }
 
-bool came_through_mcp(const Claim& claim) {
-  return claim.origin != Claim::Origin::kJournal && claim.memory.evidence.front().source == kAssistantSource;
+bool came_through_mcp(const extract::Claim& claim) {
+  return claim.origin != extract::Claim::Origin::kJournal &&
+         claim.memory.evidence.front().source == kAssistantSource;
 }
 
 }  // namespace
 
-bool is_assistants(const Claim& claim) {
+bool is_assistants(const extract::Claim& claim) {
   return is_assistants(claim.memory) || came_through_mcp(claim) || is_from_a_reply(claim);
 }
 
-bool is_saved_by_assistant(const Claim& claim) {
+bool is_saved_by_assistant(const extract::Claim& claim) {
   return claim.memory.by == Author::kAssistant || came_through_mcp(claim);
 }
 
-bool is_said_after(const Claim& claim, Time time) {
+bool is_said_after(const extract::Claim& claim, Time time) {
   return claim.is_of_a_turn() && !is_assistants(claim) && claim.time > time && claim.time <= horizon();
 }
 
-bool undoes(const Claim& claim, const Edit& archiving) {
+bool undoes(const extract::Claim& claim, const Edit& archiving) {
   return claim.asks_again_after(archiving) ||
          (archiving.by == Author::kAssistant && is_said_after(claim, archiving.time));
 }
 
-void mark_voice(Memory& memory, const Claim& lead) {
+void mark_voice(Memory& memory, const extract::Claim& lead) {
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kVoiceField; });
   if (memory.by < Author::kAssistant && is_assistants(lead))
     memory.extra.push_back({std::string(kVoiceField), R"("assistant")"});
 }
 
-bool is_order(std::string_view text, const Rulebook& rules) {
+bool is_order(std::string_view text, const extract::Rulebook& rules) {
   const std::string plain = as_read(text);
   return rules["standing-order"].matches(plain) || rules["order"].matches(plain);
 }
 
-std::vector<std::string> gist_of_order(std::string_view text, const Rulebook& rules) {
+std::vector<std::string> gist_of_order(std::string_view text, const extract::Rulebook& rules) {
   std::set<std::string> gist;
   Stemmer stemmer;
   const std::string plain = as_read(text);
@@ -88,14 +89,14 @@ std::vector<std::string> gist_of_order(std::string_view text, const Rulebook& ru
       is_denied = true;
     } else if (word.kind != Word::Kind::kWhole && !is_stop_word(word.text)) {
       const std::string term(stemmer.term(word.text));
-      const WordList& filler = rules.list("order-filler");
+      const extract::WordList& filler = rules.list("order-filler");
       if (!filler.contains(word.text) && !filler.contains(term)) gist.insert(is_denied ? '-' + term : term);
     }
   });
   return {gist.begin(), gist.end()};
 }
 
-bool backs(std::string_view words, std::string_view order, const Rulebook& rules) {
+bool backs(std::string_view words, std::string_view order, const extract::Rulebook& rules) {
   const std::vector<std::string> said = gist_of_order(words, rules);
   const std::vector<std::string> asked = gist_of_order(order, rules);
   return !asked.empty() && std::ranges::includes(said, asked) && 3 * asked.size() >= 2 * said.size() &&
@@ -112,11 +113,11 @@ bool is_kept(std::span<const Edit> edits) {
   return kept;
 }
 
-bool is_unbacked_order(const Memory& memory, std::span<const Claim* const> own, std::span<const Edit> edits,
-                       const Rulebook& rules) {
+bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* const> own,
+                       std::span<const Edit> edits, const extract::Rulebook& rules) {
   if (!is_assistants(memory) || memory.pinned || is_kept(edits)) return false;
-  const std::string_view text = statement_of(memory);
-  const auto is_a_fix = [&](const Claim* claim) {
+  const std::string_view text = extract::statement_of(memory);
+  const auto is_a_fix = [&](const extract::Claim* claim) {
     return is_from_a_reply(*claim) && !came_through_mcp(*claim) && claim->memory.text == memory.text;
   };
   // A fix says what to do, but only about its error, and it was seen to work.
@@ -129,9 +130,9 @@ bool is_unbacked_order(const Memory& memory, std::span<const Claim* const> own, 
   const auto is_backing = [&](const Evidence& said) {
     return said.time > given_up && said.source != kAssistantSource && backs(said.quote, text, rules);
   };
-  return is_order(text, rules) && std::ranges::none_of(own, [&](const Claim* claim) {
+  return is_order(text, rules) && std::ranges::none_of(own, [&](const extract::Claim* claim) {
            return !is_from_a_reply(*claim) && std::ranges::any_of(claim->memory.evidence, is_backing);
          });
 }
 
-}  // namespace om
+}  // namespace om::memory

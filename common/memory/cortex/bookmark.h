@@ -12,7 +12,7 @@
 #include "common/search/index/table.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 // How much of the index of turns has been dreamt.
 struct Bookmark {
@@ -48,4 +48,4 @@ inline index::Doc turns_dreamt(const Store& store, const index::Table& turns) {
   }
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -10,7 +10,7 @@
 #include "common/store/files/record_files.h"
 #include "common/store/records/record.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
@@ -44,7 +44,7 @@ std::uint64_t anchor_key(std::string_view source, std::string_view turn) {
 
 // Facts bear on each other within one profile and project. A link to a turn needs no project, and one to a
 // memory neither.
-std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& link) {
+std::uint64_t link_key(std::string_view side, const extract::Claim& claim, const extract::Link& link) {
   if (link.key.starts_with("memory ")) return hash_fields({side, link.key});
   const Memory& memory = claim.memory;
   const bool direct = link.key.starts_with("turn ");
@@ -52,7 +52,7 @@ std::uint64_t link_key(std::string_view side, const Claim& claim, const Link& li
   return hash_fields({side, memory.profile, direct ? "" : project, link.key});
 }
 
-std::uint64_t version_of(const Rulebook& rules, std::uint64_t tombstones) {
+std::uint64_t version_of(const extract::Rulebook& rules, std::uint64_t tombstones) {
   return rules.fingerprint() + tombstones + kClaimsVersion;
 }
 
@@ -77,7 +77,7 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 
 }  // namespace
 
-Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh,
+Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
                const OwnForgetting* own)
     : store_(store),
       rules_(&rules),
@@ -97,7 +97,7 @@ Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& ru
   if (own == nullptr || bookmark == Bookmark{}) return;
   is_forgetting_ = true;
   for (const std::string& id : own->memories) {
-    for (const std::uint64_t key : {id_key(id), link_key("holds", {}, link_to_memory(id))}) {
+    for (const std::uint64_t key : {id_key(id), link_key("holds", {}, extract::link_to_memory(id))}) {
       for (const index::Doc doc : table_.find_visible(key)) {
         if (is_forgotten(at(doc))) hide(doc);
       }
@@ -105,7 +105,7 @@ Claims::Claims(const Store& store, const WriteAccess* access, const Rulebook& ru
   }
 }
 
-Claims Claims::as_saved(const Store& store, const Rulebook& rules) {
+Claims Claims::as_saved(const Store& store, const extract::Rulebook& rules) {
   Claims claims(store, nullptr, rules, true);
   claims.table_ = index::Table::open(store.index() / "claims");
   claims.table_.detach();
@@ -176,10 +176,10 @@ void Claims::add_journal_line(std::string_view line) {
   } else if (kind == "memory") {
     Memory memory = read_memory(object);
     if (memory.profile.empty()) memory.profile = kDefaultProfile;
-    if (!is_memory_id(memory.id)) memory.id = memory_id(memory);
+    if (!is_memory_id(memory.id)) memory.id = extract::memory_id(memory);
     if (tombstones_.covers(memory)) return;
     tombstones_.strip(memory);
-    const Claim claim = journal_claim(std::move(memory), *rules_);
+    const extract::Claim claim = extract::journal_claim(std::move(memory), *rules_);
     if (!is_forgotten(claim)) add(claim, to_json(claim), std::nullopt, place_of(line));
   } else if (kind == "verdict") {
     add_verdict(read_verdict(object), place_of(line));
@@ -201,7 +201,7 @@ void Claims::touch(const Edit& edit) {
   silence_.reset();
   for (const Evidence& evidence : edit.anchor.evidence)
     touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
-  touched_keys_.push_back(link_key("holds", {}, link_to_memory(edit.memory)));
+  touched_keys_.push_back(link_key("holds", {}, extract::link_to_memory(edit.memory)));
   touched_ids_.insert(edit.memory);
 }
 
@@ -212,30 +212,30 @@ void Claims::touch(const Verdict& verdict) {
 }
 
 // The highest judge's, and of its verdicts the latest.
-std::optional<Verdict::Ruling> Claims::ruling_on(const Claim& claim) {
+std::optional<Verdict::Ruling> Claims::ruling_on(const extract::Claim& claim) {
   if (!claim.is_of_a_turn()) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
   std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
   for (const index::Doc doc : table_.find_visible(verdict_key(said))) {
     const Verdict verdict = read_verdict(document_.parse(table_.entry(doc).label));
-    if (verdict.judge <= claim.judge || !share_words(verdict.about, said)) continue;
+    if (verdict.judge <= claim.judge || !extract::share_words(verdict.about, said)) continue;
     const std::tuple rank(verdict.judge, verdict.about.quote == said.quote, verdict.time, verdict.ruling);
     best = std::max(best.value_or(rank), rank);
   }
   return best ? std::optional(std::get<Verdict::Ruling>(*best)) : std::nullopt;
 }
 
-bool Claims::is_forgotten(const Claim& claim) const {
+bool Claims::is_forgotten(const extract::Claim& claim) const {
   if (tombstones_.empty()) return false;
   // Only the user can teach it again.
-  if (claim.origin != Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+  if (claim.origin != extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return tombstones_.forgot(claim.memory.id) || tells_forgotten_fact(claim.memory, Time::min());
   // The journal's own memories go by their ids, which Tombstones::covers() knows. An import is the same old
   // fact, whatever date its file has by now.
-  if (claim.origin == Claim::Origin::kJournal)
+  if (claim.origin == extract::Claim::Origin::kJournal)
     return claim.memory.by == Author::kImport && tells_forgotten_fact(claim.memory, Time::min());
   const auto was_forgotten = [&](std::string_view id) { return tombstones_.forgot(id) >= claim.time; };
-  return std::ranges::any_of(ids_within(claim), was_forgotten) ||
+  return std::ranges::any_of(extract::ids_within(claim), was_forgotten) ||
          (claim.is_of_a_turn() && tells_forgotten_fact(claim.memory, claim.time));
 }
 
@@ -257,9 +257,9 @@ const Silence& Claims::silence() {
   return *silence_;
 }
 
-void Claims::set_turn(index::Doc turn, const std::vector<Claim>& claims) {
+void Claims::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims) {
   std::vector<index::Doc> old = table_.find_visible(turn_key(turn));
-  for (const Claim& claim : claims) {
+  for (const extract::Claim& claim : claims) {
     if (is_forgotten(claim)) continue;
     const std::string text = to_json(claim);
     if (std::erase_if(old, [&](index::Doc doc) { return table_.entry(doc).label == text; }) == 0)
@@ -284,40 +284,42 @@ void Claims::hide(index::Doc doc) {
   table_.hide(doc);
 }
 
-void Claims::add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn,
+void Claims::add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
                  index::Place place) {
   index::Builder& builder =
       table_.add({.time = claim.time, .brief = kClaimBrief, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
-  if (claim.origin == Claim::Origin::kForgetting) builder.add_key(forgetting_key());
+  if (claim.origin == extract::Claim::Origin::kForgetting) builder.add_key(forgetting_key());
   for (const Evidence& evidence : claim.memory.evidence) {
     if (!evidence.turn.empty()) builder.add_key(citing_key(evidence.source, evidence.turn));
   }
-  for (const Link& link : claim.relations.holds) builder.add_key(link_key("holds", claim, link));
-  for (const Link& link : claim.relations.ends) builder.add_key(link_key("ends", claim, link));
+  for (const extract::Link& link : claim.relations.holds) builder.add_key(link_key("holds", claim, link));
+  for (const extract::Link& link : claim.relations.ends) builder.add_key(link_key("ends", claim, link));
   touch(claim);
 }
 
-void Claims::touch(const Claim& claim) {
+void Claims::touch(const extract::Claim& claim) {
   if (!by_link_.empty()) by_link_.clear();
   silence_.reset();
   touched_ids_.insert(claim.memory.id);
   // It may take the place of what the judges make of the same words.
   for (const Evidence& evidence : claim.memory.evidence) {
-    if (claim.origin == Claim::Origin::kJournal)
+    if (claim.origin == extract::Claim::Origin::kJournal)
       touched_turns_.push_back(citing_key(evidence.source, evidence.turn));
   }
   if (!began_empty_) touch_neighbours(claim);  // Else each is touched in its own right.
 }
 
-void Claims::touch_neighbours(const Claim& claim) {
-  for (const Link& link : claim.relations.holds) touched_keys_.push_back(link_key("ends", claim, link));
-  for (const Link& link : claim.relations.ends) touched_keys_.push_back(link_key("holds", claim, link));
+void Claims::touch_neighbours(const extract::Claim& claim) {
+  for (const extract::Link& link : claim.relations.holds)
+    touched_keys_.push_back(link_key("ends", claim, link));
+  for (const extract::Link& link : claim.relations.ends)
+    touched_keys_.push_back(link_key("holds", claim, link));
   // What is taken back no longer ends anything.
-  for (const Link& link : claim.relations.ends) {
-    if (claim.origin != Claim::Origin::kForgetting || !is_direct(link)) continue;
-    for (const Claim* taken : find(link_key("holds", claim, link))) touch_neighbours(*taken);
+  for (const extract::Link& link : claim.relations.ends) {
+    if (claim.origin != extract::Claim::Origin::kForgetting || !is_direct(link)) continue;
+    for (const extract::Claim* taken : find(link_key("holds", claim, link))) touch_neighbours(*taken);
   }
 }
 
@@ -328,18 +330,18 @@ std::set<std::string> Claims::touched() {
   }
   // The date of one of these may have come.
   for (const std::string& id : postponed) {
-    for (const Claim* claim : about(id)) touch_neighbours(*claim);
+    for (const extract::Claim* claim : about(id)) touch_neighbours(*claim);
   }
   // A suggestion that is now kept ends what it contradicts.
   for (const std::string& id : touched_ids_) {
-    for (const Claim* claim : about(id)) {
+    for (const extract::Claim* claim : about(id)) {
       if (claim->memory.status == Status::kSuggested || is_assistants(*claim)) touch_neighbours(*claim);
     }
     release();
   }
   std::set<std::string> ids = touched_ids_;
   for (const std::uint64_t key : std::set(touched_keys_.begin(), touched_keys_.end())) {
-    for (const Claim* claim : find(key)) ids.insert(claim->memory.id);
+    for (const extract::Claim* claim : find(key)) ids.insert(claim->memory.id);
     release();
   }
   return ids;
@@ -356,9 +358,9 @@ std::set<std::string> Claims::all_ids() {
   return ids;
 }
 
-const Claim& Claims::at(index::Doc doc) {
+const extract::Claim& Claims::at(index::Doc doc) {
   if (const auto found = decoded_.find(doc); found != decoded_.end()) return found->second;
-  Claim claim = read_claim(document_.parse(table_.entry(doc).label));
+  extract::Claim claim = extract::read_claim(document_.parse(table_.entry(doc).label));
   if (const auto ruling = ruling_on(claim); ruling == Verdict::Ruling::kDrop) {
     dropped_.insert(doc);
   } else if (ruling == Verdict::Ruling::kSuggest) {
@@ -370,36 +372,38 @@ const Claim& Claims::at(index::Doc doc) {
   return decoded_.emplace(doc, std::move(claim)).first->second;
 }
 
-std::vector<const Claim*> Claims::find(std::uint64_t key) {
-  std::vector<const Claim*> found;
+std::vector<const extract::Claim*> Claims::find(std::uint64_t key) {
+  std::vector<const extract::Claim*> found;
   for (const index::Doc doc : table_.find_visible(key)) {
-    const Claim& claim = at(doc);
+    const extract::Claim& claim = at(doc);
     if (!dropped_.contains(doc)) found.push_back(&claim);
   }
   // Ties go by content, since the order of arrival must not matter.
-  std::ranges::sort(found, [](const Claim* a, const Claim* b) {
+  std::ranges::sort(found, [](const extract::Claim* a, const extract::Claim* b) {
     return a->time != b->time ? a->time < b->time : to_json(a->memory) < to_json(b->memory);
   });
   return found;
 }
 
-const std::vector<const Claim*>& Claims::find_cached(std::uint64_t key) {
+const std::vector<const extract::Claim*>& Claims::find_cached(std::uint64_t key) {
   auto found = by_link_.find(key);
   if (found == by_link_.end()) found = by_link_.emplace(key, find(key)).first;
   return found->second;
 }
 
-std::vector<const Claim*> Claims::about(std::string_view id) { return find(id_key(id)); }
+std::vector<const extract::Claim*> Claims::about(std::string_view id) { return find(id_key(id)); }
 
-const std::vector<const Claim*>& Claims::holding(const Claim& neighbour, const Link& link) {
+const std::vector<const extract::Claim*>& Claims::holding(const extract::Claim& neighbour,
+                                                          const extract::Link& link) {
   return find_cached(link_key("holds", neighbour, link));
 }
 
-const std::vector<const Claim*>& Claims::ending(const Claim& neighbour, const Link& link) {
+const std::vector<const extract::Claim*>& Claims::ending(const extract::Claim& neighbour,
+                                                         const extract::Link& link) {
   return find_cached(link_key("ends", neighbour, link));
 }
 
-std::vector<const Claim*> Claims::citing(std::string_view source, std::string_view turn) {
+std::vector<const extract::Claim*> Claims::citing(std::string_view source, std::string_view turn) {
   return find(citing_key(source, turn));
 }
 
@@ -411,7 +415,7 @@ std::vector<Edit> Claims::edits_anchored_in(std::string_view source, std::string
 
 std::vector<Edit> Claims::edits_of_status() { return find_edits(status_key()); }
 
-std::vector<const Claim*> Claims::forgettings() { return find(forgetting_key()); }
+std::vector<const extract::Claim*> Claims::forgettings() { return find(forgetting_key()); }
 
 std::vector<Edit> Claims::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;
@@ -435,4 +439,4 @@ void Claims::forget_decoded() {
   dropped_.clear();
 }
 
-}  // namespace om
+}  // namespace om::memory

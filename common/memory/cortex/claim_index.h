@@ -21,7 +21,7 @@
 #include "common/store/files/tombstones.h"
 #include "common/store/records/edit.h"
 
-namespace om {
+namespace om::memory {
 
 // For one thread. Any call may throw index::Unusable.
 class Claims {
@@ -29,19 +29,19 @@ class Claims {
   // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules or tombstones. What
   // is forgotten never gets in. Without `access` nothing is written. What was saved just before `own` is
   // kept, less what that forgets; the journal must have been swept.
-  Claims(const Store& store, const WriteAccess* access, const Rulebook& rules, bool afresh,
+  Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
          const OwnForgetting* own = nullptr);
   // What was saved, whichever rules it comes from, only to be read. Throws index::Unusable if there is none.
-  static Claims as_saved(const Store& store, const Rulebook& rules);
+  static Claims as_saved(const Store& store, const extract::Rulebook& rules);
 
   Bookmark bookmark;
   // Memories whose files could not be written, because they are broken.
   std::set<std::string> postponed;
 
-  const Rulebook& rules() const { return *rules_; }
+  const extract::Rulebook& rules() const { return *rules_; }
   Tombstones& tombstones() { return tombstones_; }
   // Whether its fact, or one that it quotes, was forgotten after it was said.
-  bool is_forgotten(const Claim& claim) const;
+  bool is_forgotten(const extract::Claim& claim) const;
   // Whether it tells, in any words, a fact that was forgotten at `said` or later.
   bool tells_forgotten_fact(const Memory& memory, Time said) const;
   // Valid until a call that adds something.
@@ -51,7 +51,7 @@ class Claims {
   void read_journal(Diagnostics& diagnostics);
   void add_journal_line(std::string_view line);
   // Makes `claims` the claims of that turn, in the place of any that it had.
-  void set_turn(index::Doc turn, const std::vector<Claim>& claims);
+  void set_turn(index::Doc turn, const std::vector<extract::Claim>& claims);
   // Takes all the claims of a memory out: for working out what forgetting it would do.
   void withdraw(std::string_view id);
 
@@ -61,35 +61,37 @@ class Claims {
 
   // All in order of time, and valid until a call that adds something, or release(). A claim has the status
   // that the verdicts on it give, and one that was dropped is not among them.
-  std::vector<const Claim*> about(std::string_view id);
-  const std::vector<const Claim*>& holding(const Claim& neighbour, const Link& link);
-  const std::vector<const Claim*>& ending(const Claim& neighbour, const Link& link);
-  std::vector<const Claim*> citing(std::string_view source, std::string_view turn);
+  std::vector<const extract::Claim*> about(std::string_view id);
+  const std::vector<const extract::Claim*>& holding(const extract::Claim& neighbour,
+                                                    const extract::Link& link);
+  const std::vector<const extract::Claim*>& ending(const extract::Claim& neighbour,
+                                                   const extract::Link& link);
+  std::vector<const extract::Claim*> citing(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of(std::string_view id);
   std::vector<Edit> edits_anchored_in(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of_status();
-  std::vector<const Claim*> forgettings();
+  std::vector<const extract::Claim*> forgettings();
 
   // Drops decoded claims if there are many.
   void release();
   void commit();
 
  private:
-  void add(const Claim& claim, const std::string& text, std::optional<index::Doc> turn,
+  void add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
            index::Place place = {});
   void read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known);
   void touch(const Edit& edit);
   void touch(const Verdict& verdict);
-  void touch(const Claim& claim);
-  void touch_neighbours(const Claim& claim);
+  void touch(const extract::Claim& claim);
+  void touch_neighbours(const extract::Claim& claim);
   void forget_decoded();
   void hide(index::Doc doc);
   std::vector<Edit> find_edits(std::uint64_t key);
   void add_verdict(const Verdict& verdict, index::Place place);
-  std::optional<Verdict::Ruling> ruling_on(const Claim& claim);
-  const Claim& at(index::Doc doc);
-  std::vector<const Claim*> find(std::uint64_t key);
-  const std::vector<const Claim*>& find_cached(std::uint64_t key);
+  std::optional<Verdict::Ruling> ruling_on(const extract::Claim& claim);
+  const extract::Claim& at(index::Doc doc);
+  std::vector<const extract::Claim*> find(std::uint64_t key);
+  const std::vector<const extract::Claim*>& find_cached(std::uint64_t key);
 
   struct Forgotten {
     Time time;
@@ -97,14 +99,14 @@ class Claims {
   };
 
   Store store_;
-  const Rulebook* rules_;
+  const extract::Rulebook* rules_;
   Tombstones tombstones_;
   std::uint64_t version_;
   index::Table table_;
   Progress journal_;
   json::Document document_;
-  std::unordered_map<index::Doc, Claim> decoded_;
-  std::unordered_map<std::uint64_t, std::vector<const Claim*>> by_link_;
+  std::unordered_map<index::Doc, extract::Claim> decoded_;
+  std::unordered_map<std::uint64_t, std::vector<const extract::Claim*>> by_link_;
   std::set<index::Doc> dropped_;  // Of those decoded.
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
@@ -115,4 +117,4 @@ class Claims {
   bool is_forgetting_ = false;  // What it hides must leave no trace.
 };
 
-}  // namespace om
+}  // namespace om::memory

@@ -15,7 +15,7 @@
 #include "common/store/records/proposal.h"
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // Beyond this many files, one sync of the file system is quicker than one for each.
@@ -37,7 +37,7 @@ std::string described(std::string_view id) {
 bool is_forgotten(Memory memory, const Tombstones& tombstones) {
   if (tombstones.empty()) return false;
   if (tombstones.covers(memory)) return true;
-  memory.id = memory_id(memory);
+  memory.id = extract::memory_id(memory);
   return tombstones.covers(memory);
 }
 
@@ -57,7 +57,7 @@ UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t fou
             found == 0 ? "om-grep --all --json WORDS shows the ids"
                        : "give more of the id, or pipe in its record") {}
 
-CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const Rulebook& rules,
+CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
                            index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings)
     : store_(store),
       access_(access),
@@ -83,7 +83,7 @@ CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const 
 // New rules may have reworded a memory whose archiving has no anchor: its file was deleted since the last
 // dream, or an earlier version journalled it. Only the claims that are about to be replaced still tell what
 // it was.
-void CortexWriter::anchor_in_former_claims(const Rulebook& rules) {
+void CortexWriter::anchor_in_former_claims(const extract::Rulebook& rules) {
   std::vector<Revision>& revisions = hand_edits_.revisions;
   const index::Table& files = memories_.table();
   std::vector<Edit> unanchored;
@@ -157,7 +157,7 @@ void CortexWriter::revise(std::vector<Revision> revisions) {
 std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
   std::set<std::string> wordings;
   std::set<std::string> twins;
-  for (const Claim* claim : claims_.about(id)) {
+  for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
     for (const Memory& twin : memories_.telling(Gist::of(claim->memory))) {
       if (twin.status == Status::kActive && twin.id != id) twins.insert(twin.id);
@@ -179,12 +179,12 @@ void CortexWriter::journal(const std::string& lines) {
 // Reading an export again adds nothing, and does not bring back what was archived since. A person or an
 // assistant who asks again does.
 bool CortexWriter::is_news(const Memory& memory) {
-  const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const Claim* claim) {
+  const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const extract::Claim* claim) {
     Memory journalled = claim->memory;
     if (!memory.created) journalled.created.reset();
     if (!memory.updated) journalled.updated.reset();
     if (memory.entities.empty()) journalled.entities.clear();
-    return claim->origin == Claim::Origin::kJournal && journalled == memory;
+    return claim->origin == extract::Claim::Origin::kJournal && journalled == memory;
   });
   if (!known) return true;
   const auto stored = current(memory.id);
@@ -196,7 +196,7 @@ bool CortexWriter::is_news(const Memory& memory) {
 
 bool CortexWriter::tells_a_forgotten_fact(const Memory& memory) const {
   if (is_proposal(memory) || memory.by == Author::kAssistant)
-    return claims_.is_forgotten(journal_claim(memory, *rules_));
+    return claims_.is_forgotten(extract::journal_claim(memory, *rules_));
   return claims_.tells_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
 }
 
@@ -265,7 +265,9 @@ bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
   for (const std::string& id : ids) {
     claims_.release();
     const std::vector<index::Doc> docs = memories_.table().find_visible(hash(id));
-    const auto is_sure = [](const Claim* claim) { return claim->memory.status != Status::kSuggested; };
+    const auto is_sure = [](const extract::Claim* claim) {
+      return claim->memory.status != Status::kSuggested;
+    };
     if (docs.empty() || std::ranges::any_of(claims_.about(id), is_sure)) continue;
     if (!reviewed) reviewed = reviewed_ids(store_);
     if (!reviewed->contains(id) && std::ranges::count(claims_.edits_of(id), Author::kUser, &Edit::by) == 0)
@@ -402,7 +404,7 @@ void CortexWriter::save_progress() {
   claims_.commit();
 }
 
-std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
+std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide) {
   return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
@@ -413,4 +415,4 @@ std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, c
   });
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -16,13 +16,13 @@
 #include "common/memory/cortex/hand_edits.h"
 #include "common/memory/cortex/judgement.h"
 
-namespace om {
+namespace om::memory {
 
 // What a dream found in the turns between two bookmarks.
 struct Findings {
   struct OfTurn {
     index::Doc turn;
-    std::vector<Claim> claims;
+    std::vector<extract::Claim> claims;
   };
 
   Bookmark from;  // The default one, if every turn was read.
@@ -45,7 +45,7 @@ class CortexWriter {
  public:
   // Without `access` it is a dry run, which writes nothing. `findings` come from a dream; without them the
   // turns that are not dreamt yet stay so.
-  CortexWriter(const Store& store, const WriteAccess* access, const Rulebook& rules,
+  CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
                index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings = nullptr);
 
   // Whether the claims of the turns are at hand. After a change of rules or tombstones, or the loss of the
@@ -72,7 +72,7 @@ class CortexWriter {
   std::optional<Memory> current(const std::string& id);
 
  private:
-  void anchor_in_former_claims(const Rulebook& rules);
+  void anchor_in_former_claims(const extract::Rulebook& rules);
   void journal(const std::string& lines);
   bool tells_a_forgotten_fact(const Memory& memory) const;
   bool is_news(const Memory& memory);
@@ -87,7 +87,7 @@ class CortexWriter {
 
   Store store_;
   const WriteAccess* access_;
-  const Rulebook* rules_;
+  const extract::Rulebook* rules_;
   Diagnostics* diagnostics_;
   const Findings* findings_;
   Claims claims_;
@@ -105,8 +105,8 @@ class CortexWriter {
 // The one way from a judge to the journal and cortex/. `decide` sees the memories as they are now, and may be
 // called again from the start. Gives nothing, and writes nothing, if what the rules found is not at hand, as
 // after a change to them.
-std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const Rulebook& rules,
+std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide);
 
-}  // namespace om
+}  // namespace om::memory

@@ -12,10 +12,10 @@
 #include "common/store/files/clock.h"
 #include "common/store/records/proposal.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
-using ClaimList = std::vector<const Claim*>;
+using ClaimList = std::vector<const extract::Claim*>;
 
 // Each confirmation leaves this much of the doubt.
 constexpr double kDoubtLeft = 0.6;
@@ -24,9 +24,9 @@ constexpr std::chrono::hours kRetry{1};
 // Midnight in UTC is no new day for most people, so some hours must pass as well.
 constexpr std::chrono::hours kOvernight{8};
 
-bool from_journal(const Claim* claim) { return claim->origin == Claim::Origin::kJournal; }
+bool from_journal(const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kJournal; }
 
-bool is_suggestion(const Claim* claim) { return claim->memory.status == Status::kSuggested; }
+bool is_suggestion(const extract::Claim* claim) { return claim->memory.status == Status::kSuggested; }
 
 // Whether it is more than a suggestion: some judge is sure of it, the user has kept it, or they have said it
 // on two days.
@@ -35,20 +35,22 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
     return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
-  const auto is_said = [](const Claim* claim) { return claim->is_of_a_turn() && !is_assistants(*claim); };
+  const auto is_said = [](const extract::Claim* claim) {
+    return claim->is_of_a_turn() && !is_assistants(*claim);
+  };
   const auto first = std::ranges::find_if(own, is_said);
-  return std::any_of(first, own.end(), [&](const Claim* again) {
+  return std::any_of(first, own.end(), [&](const extract::Claim* again) {
     return is_said(again) && again->time <= horizon() && again->time - (*first)->time >= kOvernight &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
 
 // By "forget that". It is then as if it had not been said.
-bool is_taken_back(const Claim& claim, Claims& claims) {
-  const auto takes_back = [&](const Claim* later) {
-    return later->origin == Claim::Origin::kForgetting && later->time > claim.time;
+bool is_taken_back(const extract::Claim& claim, Claims& claims) {
+  const auto takes_back = [&](const extract::Claim* later) {
+    return later->origin == extract::Claim::Origin::kForgetting && later->time > claim.time;
   };
-  return std::ranges::any_of(claim.relations.holds, [&](const Link& link) {
+  return std::ranges::any_of(claim.relations.holds, [&](const extract::Link& link) {
     return is_direct(link) && std::ranges::any_of(claims.ending(claim, link), takes_back);
   });
 }
@@ -73,50 +75,52 @@ class Rivals {
   std::map<std::string, Standing> standings_;
 };
 
-bool may_end(const Claim& claim, const Claim& other, Rivals& rivals, Claims& claims) {
+bool may_end(const extract::Claim& claim, const extract::Claim& other, Rivals& rivals, Claims& claims) {
   if (is_taken_back(claim, claims)) return false;
   // An assistant may bring news of what the user has kept, but not just take it away.
-  if (claim.origin == Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+  if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
-  if (is_assistants(claim) && is_order(statement_of(claim.memory), claims.rules()))
+  if (is_assistants(claim) && is_order(extract::statement_of(claim.memory), claims.rules()))
     return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
   return !is_suggestion(&claim) || rivals.standing_of(claim.memory.id, claims).is_accepted;
 }
 
 // The wording with most authority: of the journal's the latest, of the turns' the first that is sure.
-const Claim& leading(const ClaimList& own) {
+const extract::Claim& leading(const ClaimList& own) {
   const auto sure = std::ranges::find_if_not(own, is_suggestion);
-  const Claim* best = sure != own.end() ? *sure : own.front();
-  for (const Claim* claim : own) {
+  const extract::Claim* best = sure != own.end() ? *sure : own.front();
+  for (const extract::Claim* claim : own) {
     if (from_journal(claim) && (!from_journal(best) || claim->memory.by >= best->memory.by)) best = claim;
   }
   return *best;
 }
 
-bool contradicts(const Claim& later, const Claim& earlier, const Link& held) {
+bool contradicts(const extract::Claim& later, const extract::Claim& earlier, const extract::Link& held) {
   if (later.memory.id == earlier.memory.id) return false;
-  return std::ranges::any_of(later.relations.ends, [&](const Link& link) {
+  return std::ranges::any_of(later.relations.ends, [&](const extract::Link& link) {
     return link.key == held.key && (link.value.empty() || link.value != held.value);
   });
 }
 
 // The first claim between two times that ends one of `own`. "Forget that" goes before a correction in the
 // same breath, and it alone may end from the future what is of the past.
-const Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals, Claims& claims) {
+const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals,
+                                  Claims& claims) {
   const Time limit = time > horizon() ? Time::max() : horizon();
-  const auto rank = [](const Claim* claim) {
-    return std::tuple(claim->time, claim->relations.retracts, claim->origin != Claim::Origin::kForgetting,
+  const auto rank = [](const extract::Claim* claim) {
+    return std::tuple(claim->time, claim->relations.retracts,
+                      claim->origin != extract::Claim::Origin::kForgetting,
                       std::string_view(claim->memory.id));
   };
-  const Claim* first = nullptr;
-  for (const Claim* claim : own) {
-    for (const Link& link : claim->relations.holds) {
+  const extract::Claim* first = nullptr;
+  for (const extract::Claim* claim : own) {
+    for (const extract::Link& link : claim->relations.holds) {
       const ClaimList& enders = claims.ending(*claim, link);
-      auto ender = std::ranges::upper_bound(enders, time, {}, &Claim::time);
+      auto ender = std::ranges::upper_bound(enders, time, {}, &extract::Claim::time);
       for (; ender != enders.end() && (*ender)->time < until &&
              (first == nullptr || (*ender)->time <= first->time);
            ++ender) {
-        if ((*ender)->time > limit && (*ender)->origin != Claim::Origin::kForgetting) continue;
+        if ((*ender)->time > limit && (*ender)->origin != extract::Claim::Origin::kForgetting) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
             may_end(**ender, *claim, rivals, claims))
           first = *ender;
@@ -144,7 +148,7 @@ std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time aft
 // Between each time that the fact was said and the next, the first claim against it.
 std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   std::map<Time, ClaimList> said;
-  for (const Claim* claim : own) said[claim->time].push_back(claim);
+  for (const extract::Claim* claim : own) said[claim->time].push_back(claim);
   for (const Edit& edit : edits) {
     if (edit.status == Status::kActive) said[edit.time].push_back(own.back());
   }
@@ -153,9 +157,9 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
   for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
     const auto next = std::next(occasion);
     const Time until = next == said.end() ? Time::max() : next->first;
-    if (const Claim* ender = first_ender(occasion->second, occasion->first, until, rivals, claims)) {
+    if (const extract::Claim* ender = first_ender(occasion->second, occasion->first, until, rivals, claims)) {
       std::string by = rivals.standing_of(ender->memory.id, claims).replacement;
-      if (by.empty() && ender->origin != Claim::Origin::kForgetting) by = ender->memory.id;
+      if (by.empty() && ender->origin != extract::Claim::Origin::kForgetting) by = ender->memory.id;
       if (by != own.front()->memory.id) endings.push_back({ender->time, std::move(by)});
     } else if (auto ending = ending_by_meaning(edits, occasion->first, until, claims)) {
       endings.push_back(std::move(*ending));
@@ -168,7 +172,7 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
 // back what they no longer held.
 ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   ClaimList users = own;
-  std::erase_if(users, [](const Claim* claim) { return is_assistants(*claim); });
+  std::erase_if(users, [](const extract::Claim* claim) { return is_assistants(*claim); });
   const auto rewords = [](const Edit& edit) { return edit.text || edit.project; };
   if (users.empty() || users.size() == own.size() || std::ranges::any_of(edits, rewords)) return own;
   const auto came_between = [&](const Ending& ending) {
@@ -181,7 +185,7 @@ ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claim
 void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
   if (is_kept(edits)) return;
   const auto is_overruled = [&](Time time) {
-    return std::ranges::any_of(own, [&](const Claim* claim) { return is_said_after(*claim, time); });
+    return std::ranges::any_of(own, [&](const extract::Claim* claim) { return is_said_after(*claim, time); });
   };
   std::set<Time> times;
   for (const Edit& edit : edits) {
@@ -189,14 +193,15 @@ void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
   }
   std::erase_if(edits,
                 [&](const Edit& edit) { return edit.by == Author::kAssistant && times.contains(edit.time); });
-  std::erase_if(
-      own, [&](const Claim* claim) { return is_saved_by_assistant(*claim) && times.contains(claim->time); });
+  std::erase_if(own, [&](const extract::Claim* claim) {
+    return is_saved_by_assistant(*claim) && times.contains(claim->time);
+  });
 }
 
 // "No longer uses Redis" has done its work once it has ended "Uses Redis".
-bool has_ended_another(const Claim& retraction, Claims& claims) {
-  return std::ranges::any_of(retraction.relations.ends, [&](const Link& link) {
-    return std::ranges::any_of(claims.holding(retraction, link), [&](const Claim* holder) {
+bool has_ended_another(const extract::Claim& retraction, Claims& claims) {
+  return std::ranges::any_of(retraction.relations.ends, [&](const extract::Link& link) {
+    return std::ranges::any_of(claims.holding(retraction, link), [&](const extract::Claim* holder) {
       return holder->time < retraction.time && holder->memory.id != retraction.memory.id;
     });
   });
@@ -206,11 +211,11 @@ bool has_ended_another(const Claim& retraction, Claims& claims) {
 int gather_evidence(const ClaimList& own, Memory& memory) {
   memory.evidence.clear();
   std::set<std::tuple<std::string_view, std::string_view, std::string_view, Time>> known;
-  std::map<std::string_view, const Claim*> by_prompt;
+  std::map<std::string_view, const extract::Claim*> by_prompt;
   int occasions = 0;
-  for (const Claim* claim : own) {
+  for (const extract::Claim* claim : own) {
     if (!from_journal(claim)) {
-      const Claim* before = std::exchange(by_prompt[claim->prompt], claim);
+      const extract::Claim* before = std::exchange(by_prompt[claim->prompt], claim);
       const auto ending = std::ranges::upper_bound(
           memory.ended, before != nullptr ? before->time : Time::max(), {}, &Ending::time);
       const bool ended_since = ending != memory.ended.end() && ending->time < claim->time;
@@ -248,7 +253,7 @@ void apply_fields(const Edit& edit, Memory& memory) {
 // A date in the future says nothing of when a thing was said, so such claims count only where there is no
 // other.
 ClaimList soundly_dated(const ClaimList& own) {
-  const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &Claim::time);
+  const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &extract::Claim::time);
   return {own.begin(), ahead == own.begin() ? own.end() : ahead};
 }
 
@@ -257,7 +262,7 @@ bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& c
   const auto sets_status = [](const Edit& edit) { return edit.status && edit.by == Author::kUser; };
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
   Time said = Time::min();
-  for (const Claim* claim : own) {
+  for (const extract::Claim* claim : own) {
     if (claim->memory.by != Author::kImport && claim->time <= horizon()) said = claim->time;
   }
   return claims.silence().covers(memory, said);
@@ -265,7 +270,7 @@ bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& c
 
 void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
   Rivals rivals;
-  const Claim& last = *own.back();
+  const extract::Claim& last = *own.back();
   const auto last_status =
       std::find_if(edits.rbegin(), edits.rend(), [](const Edit& edit) { return edit.status.has_value(); });
   const bool restored = last_status != edits.rend() && last_status->status == Status::kActive;
@@ -286,17 +291,17 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
-    } else if (const Claim* ender = last.time > horizon() && !restored
-                                        ? first_ender(own, Time::min(), horizon(), rivals, claims)
-                                        : nullptr) {
+    } else if (const extract::Claim* ender = last.time > horizon() && !restored
+                                                 ? first_ender(own, Time::min(), horizon(), rivals, claims)
+                                                 : nullptr) {
       // Whatever contradicts it under a true date goes before it.
-      memory.superseded_by = ender->origin == Claim::Origin::kForgetting ? "" : ender->memory.id;
+      memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     }
   }
 
   if (last_status == edits.rend() || restored) return;
-  const auto asks_again = [&](const Claim* claim) { return undoes(*claim, *last_status); };
+  const auto asks_again = [&](const extract::Claim* claim) { return undoes(*claim, *last_status); };
   if (std::ranges::none_of(own, asks_again)) memory.status = Status::kArchived;
 }
 
@@ -304,18 +309,19 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
 
 std::optional<Derived> derive(const std::string& id, Claims& claims) {
   ClaimList own = claims.about(id);
-  std::erase_if(own, [](const Claim* claim) { return claim->origin == Claim::Origin::kForgetting; });
+  std::erase_if(
+      own, [](const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kForgetting; });
   if (own.empty()) return std::nullopt;
   std::vector<Edit> edits = claims.edits_of(id);
   if (!replacement_of(id, claims).empty()) return std::nullopt;
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
   drop_overruled_wordings(own, edits);
-  const Claim& lead = leading(with_a_say(own, edits, claims));
+  const extract::Claim& lead = leading(with_a_say(own, edits, claims));
 
   Memory memory = lead.memory;
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kProposalField; });
-  for (const Claim* claim : own) {
+  for (const extract::Claim* claim : own) {
     const Time created = claim->memory.created.value_or(claim->time);
     memory.created = std::min(memory.created.value_or(created), created);
     memory.updated = std::max({memory.updated.value_or(created), created, claim->time});
@@ -348,4 +354,4 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   return Derived{std::move(memory), lead.rule};
 }
 
-}  // namespace om
+}  // namespace om::memory

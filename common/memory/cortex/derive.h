@@ -7,7 +7,7 @@
 
 #include "common/memory/cortex/claim_index.h"
 
-namespace om {
+namespace om::memory {
 
 struct Derived {
   Memory memory;
@@ -17,4 +17,4 @@ struct Derived {
 // Nothing if no claim has that id, or if the memory would be a twin or an outdated suggestion.
 std::optional<Derived> derive(const std::string& id, Claims& claims);
 
-}  // namespace om
+}  // namespace om::memory

@@ -5,7 +5,7 @@
 #include "common/store/files/append.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 std::string reason_for_adding(const Derived& derived) {
@@ -76,4 +76,4 @@ void write_dreamlog(const WriteAccess& access, std::uint64_t turns, std::span<co
   append_lines(access.store().dreamlog() / turn_file(format_date(time), access.device()), lines);
 }
 
-}  // namespace om
+}  // namespace om::memory

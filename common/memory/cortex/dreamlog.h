@@ -8,7 +8,7 @@
 #include "common/memory/cortex/derive.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 struct Change {
   // "added", "suggested", "strengthened", "superseded", "archived", "restored", "updated" or "removed".
@@ -24,4 +24,4 @@ std::optional<Change> describe_change(const std::optional<Memory>& before,
 // Appends to today's file of this device. `turns` were read. Writes nothing if nothing happened.
 void write_dreamlog(const WriteAccess& access, std::uint64_t turns, std::span<const Change> changes);
 
-}  // namespace om
+}  // namespace om::memory

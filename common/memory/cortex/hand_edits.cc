@@ -8,7 +8,7 @@
 #include "common/memory/cortex/typed_project.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 Path roll_file(const Store& store) { return store.local() / "cortex.roll"; }
@@ -130,4 +130,4 @@ void drop_roll(const WriteAccess& access) {
   sync_directory(access.store().local());
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -13,7 +13,7 @@
 #include "common/search/index/memory_index.h"
 #include "common/store/files/cortex.h"
 
-namespace om {
+namespace om::memory {
 
 struct HandEdits {
   std::vector<Revision> revisions;     // Redacted.
@@ -35,4 +35,4 @@ void strike_from_roll(const WriteAccess& access, const std::vector<std::string>&
 // Before a folder is rebuilt: if that is interrupted, the files still missing must not look deleted.
 void drop_roll(const WriteAccess& access);
 
-}  // namespace om
+}  // namespace om::memory

@@ -2,10 +2,10 @@
 
 #include "common/memory/cortex/cortex_writer.h"
 
-namespace om {
+namespace om::memory {
 
-void import_memories(const WriteAccess& access, const Ingester& ingester, std::vector<Memory>& memories,
-                     Diagnostics& diagnostics) {
+void import_memories(const WriteAccess& access, const ingest::Ingester& ingester,
+                     std::vector<Memory>& memories, Diagnostics& diagnostics) {
   if (memories.empty()) return;
   memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     CortexWriter writer(access.store(), &access, ingester.rules(), effort, diagnostics);
@@ -24,4 +24,4 @@ void import_memories(const WriteAccess& access, const Ingester& ingester, std::v
   });
 }
 
-}  // namespace om
+}  // namespace om::memory

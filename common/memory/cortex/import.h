@@ -5,12 +5,12 @@
 
 #include "common/ingest/ingester.h"
 
-namespace om {
+namespace om::memory {
 
 // Stores memories that `ingester` has prepared. On return they are on disk, and each element of `memories` is
 // replaced by what the store now holds under its id. Forgotten ones are dropped, unless the user or an
 // assistant gives them again without a date.
-void import_memories(const WriteAccess& access, const Ingester& ingester, std::vector<Memory>& memories,
-                     Diagnostics& diagnostics);
+void import_memories(const WriteAccess& access, const ingest::Ingester& ingester,
+                     std::vector<Memory>& memories, Diagnostics& diagnostics);
 
-}  // namespace om
+}  // namespace om::memory

@@ -2,7 +2,7 @@
 
 #include "common/store/records/proposal.h"
 
-namespace om {
+namespace om::memory {
 
 void Judgement::propose(Memory memory, const Relation& relation) {
   json::Writer out;
@@ -23,7 +23,7 @@ void Judgement::rule(const Evidence& about, Verdict::Ruling ruling) {
 
 std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims) {
   std::vector<Memory> made;
-  for (const Claim* claim : claims.citing(turn.source, turn.id)) {
+  for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     if (claim->is_of_a_turn() && claim->judge < judge && !claim->is_by_users_rule &&
         !claim->relations.retracts)
       made.push_back(claim->memory);
@@ -31,4 +31,4 @@ std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims) {
   return made;
 }
 
-}  // namespace om
+}  // namespace om::memory

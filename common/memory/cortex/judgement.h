@@ -8,7 +8,7 @@
 #include "common/memory/cortex/claim_index.h"
 #include "common/store/records/verdict.h"
 
-namespace om {
+namespace om::memory {
 
 class Judgement {
  public:
@@ -40,4 +40,4 @@ class Judgement {
 // judge rules on those: what the user's own rules made, and retractions.
 std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims);
 
-}  // namespace om
+}  // namespace om::memory

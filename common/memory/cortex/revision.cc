@@ -6,15 +6,15 @@
 #include "common/base/text/terms.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // A few are enough to find it by, and junk may have been said a thousand times.
 constexpr std::size_t kMostAnchoringTurns = 8;
 
-std::vector<const Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
-  std::vector<const Claim*> made = claims.citing(evidence.source, evidence.turn);
-  std::erase_if(made, [](const Claim* claim) { return !claim->is_of_a_turn(); });
+std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
+  std::vector<const extract::Claim*> made = claims.citing(evidence.source, evidence.turn);
+  std::erase_if(made, [](const extract::Claim* claim) { return !claim->is_of_a_turn(); });
   return made;
 }
 
@@ -25,8 +25,8 @@ std::set<std::string> terms_after(std::string_view lead, std::string_view text) 
 }
 
 // The share of the shorter wording that the longer has too, and 1 more for coming from the same words.
-double likeness(const Claim& claim, const Anchor& anchor, std::string_view old_quote) {
-  const std::string lead = project_lead(claim.memory);
+double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
+  const std::string lead = extract::project_lead(claim.memory);
   const std::set<std::string> now = terms_after(lead, claim.memory.text);
   const std::set<std::string> then = terms_after(lead, anchor.text);
   const auto shared =
@@ -38,11 +38,11 @@ double likeness(const Claim& claim, const Anchor& anchor, std::string_view old_q
 }
 
 // The claim that the rules now make of the words from which they made the memory of `edit`, if that is gone.
-const Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
+const extract::Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
   constexpr double kLeastLikeness = 0.5;
-  const Claim* heir = nullptr;
+  const extract::Claim* heir = nullptr;
   double best = 0;
-  for (const Claim* claim : made_by_judges_from(evidence, claims)) {
+  for (const extract::Claim* claim : made_by_judges_from(evidence, claims)) {
     if (claim->memory.id == edit.memory) return nullptr;
     if (std::ranges::count(edit.anchor.beside, claim->memory.id) != 0) continue;
     if (const double score = likeness(*claim, edit.anchor, evidence.quote); score > best) {
@@ -66,11 +66,12 @@ std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
 Anchor anchor_of(const std::string& id, Claims& claims) {
   Anchor anchor;
   std::set<std::string> beside;
-  for (const Claim* claim : claims.about(id)) {
+  for (const extract::Claim* claim : claims.about(id)) {
     if (!claim->is_of_a_turn() || anchor.evidence.size() == kMostAnchoringTurns) continue;
     if (anchor.text.empty()) anchor.text = claim->memory.text;
     const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
-    for (const Claim* other : claims.holding(*claim, link_to_turn(evidence.source, evidence.turn)))
+    for (const extract::Claim* other :
+         claims.holding(*claim, extract::link_to_turn(evidence.source, evidence.turn)))
       beside.insert(other->memory.id);
   }
   beside.erase(id);
@@ -79,8 +80,8 @@ Anchor anchor_of(const std::string& id, Claims& claims) {
 }
 
 std::string line_that_keeps(Memory memory, Claims& claims) {
-  const std::vector<const Claim*> own = claims.about(memory.id);
-  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
+  const std::vector<const extract::Claim*> own = claims.about(memory.id);
+  if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
   // It is as old as when it was last said, so that it supersedes nothing that was said since.
   if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
   memory.status = Status::kActive;
@@ -113,11 +114,11 @@ std::string journal_lines(Revision revision, Claims& claims) {
   return lines + to_json(edit) + '\n';
 }
 
-std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& claims) {
+std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, Claims& claims) {
   std::vector<Edit> inherited;
-  for (const Claim* claim : own) {
+  for (const extract::Claim* claim : own) {
     if (!claim->is_of_a_turn()) continue;
-    for (const std::string_view id : ids_within(*claim)) {
+    for (const std::string_view id : extract::ids_within(*claim)) {
       if (const auto archiving = id == claim->memory.id ? std::nullopt : archiving_of(id, claims))
         inherited.push_back({claim->memory.id, archiving->time, archiving->by, {}, {}, Status::kArchived});
     }
@@ -133,25 +134,25 @@ std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& 
 }
 
 std::string replacement_of(std::string_view id, Claims& claims) {
-  const std::vector<const Claim*> own = claims.about(id);
-  if (!std::ranges::all_of(own, &Claim::is_of_a_turn)) return {};
-  for (const Claim* claim : own) {
+  const std::vector<const extract::Claim*> own = claims.about(id);
+  if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
+  for (const extract::Claim* claim : own) {
     const Evidence& said = claim->memory.evidence.front();
-    const std::vector<const Claim*> of_turn = claims.citing(said.source, said.turn);
-    for (const Claim* saved : of_turn) {
+    const std::vector<const extract::Claim*> of_turn = claims.citing(said.source, said.turn);
+    for (const extract::Claim* saved : of_turn) {
       // A memory that is still made of the turn stands beside this one. And a gotcha is not about its quote.
-      const auto is_still_made = [&](const Claim* other) {
+      const auto is_still_made = [&](const extract::Claim* other) {
         return other->is_of_a_turn() && other->memory.id == saved->memory.id;
       };
-      if (saved->origin != Claim::Origin::kJournal || std::ranges::any_of(of_turn, is_still_made) ||
+      if (saved->origin != extract::Claim::Origin::kJournal || std::ranges::any_of(of_turn, is_still_made) ||
           (saved->memory.category == Category::kGotcha) != (claim->memory.category == Category::kGotcha)) {
         continue;
       }
-      const auto has_the_words = [&](const Evidence& then) { return share_words(then, said); };
+      const auto has_the_words = [&](const Evidence& then) { return extract::share_words(then, said); };
       if (std::ranges::any_of(saved->memory.evidence, has_the_words)) return saved->memory.id;
     }
   }
   return {};
 }
 
-}  // namespace om
+}  // namespace om::memory

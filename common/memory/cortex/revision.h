@@ -8,7 +8,7 @@
 
 #include "common/memory/cortex/claim_index.h"
 
-namespace om {
+namespace om::memory {
 
 struct Revision {
   Edit edit;
@@ -27,10 +27,10 @@ std::string journal_lines(Revision revision, Claims& claims);
 
 // The archivings and restorings of memories that the rules used to make where the judges now make `own`,
 // and the archivings of facts that `own` quotes among other words.
-std::vector<Edit> inherited_edits(const std::vector<const Claim*>& own, Claims& claims);
+std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, Claims& claims);
 
 // The memory that the user edited, pinned or kept when other rules had made it of the same words, and of
 // which `id` would be a twin. Empty if there is none.
 std::string replacement_of(std::string_view id, Claims& claims);
 
-}  // namespace om
+}  // namespace om::memory

@@ -7,7 +7,7 @@
 #include "common/memory/cortex/authority.h"
 #include "common/memory/cortex/claim_index.h"
 
-namespace om {
+namespace om::memory {
 
 Silence::Silence(Claims& claims) {
   add_archivings(claims);
@@ -19,24 +19,25 @@ void Silence::add_archivings(Claims& claims) {
   for (Edit& edit : claims.edits_of_status())
     latest.insert_or_assign(std::string(edit.memory), std::move(edit));
   for (const auto& [id, edit] : latest) {
-    const std::vector<const Claim*> own = claims.about(id);
+    const std::vector<const extract::Claim*> own = claims.about(id);
     if (edit.status != Status::kArchived ||
-        std::ranges::any_of(own, [&edit = edit](const Claim* claim) { return undoes(*claim, edit); })) {
+        std::ranges::any_of(own,
+                            [&edit = edit](const extract::Claim* claim) { return undoes(*claim, edit); })) {
       continue;
     }
     std::set<std::string_view> wordings;
-    for (const Claim* claim : own) {
-      if (claim->origin != Claim::Origin::kForgetting && wordings.insert(claim->memory.text).second)
+    for (const extract::Claim* claim : own) {
+      if (claim->origin != extract::Claim::Origin::kForgetting && wordings.insert(claim->memory.text).second)
         facts_.add(Gist::of(claim->memory), {edit.time, true, edit.by, edit.spares});
     }
   }
 }
 
 void Silence::add_retractions(Claims& claims) {
-  for (const Claim* retraction : claims.forgettings()) {
+  for (const extract::Claim* retraction : claims.forgettings()) {
     std::set<std::string_view> ids;
-    for (const Link& link : retraction->relations.ends) {
-      for (const Claim* held : claims.holding(*retraction, link)) {
+    for (const extract::Link& link : retraction->relations.ends) {
+      for (const extract::Claim* held : claims.holding(*retraction, link)) {
         if (link.value.empty() && held->time < retraction->time && ids.insert(held->memory.id).second)
           facts_.add(Gist::of(held->memory), {retraction->time});
       }
@@ -53,4 +54,4 @@ bool Silence::covers(const Memory& memory, Time said) const {
   });
 }
 
-}  // namespace om
+}  // namespace om::memory

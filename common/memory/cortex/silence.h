@@ -7,7 +7,7 @@
 
 #include "common/store/records/gist.h"
 
-namespace om {
+namespace om::memory {
 
 class Claims;
 
@@ -33,4 +33,4 @@ class Silence {
   GistMap<Reason> facts_;
 };
 
-}  // namespace om
+}  // namespace om::memory

@@ -5,7 +5,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // A path that is not on this machine may be on another, and stays as it is.
@@ -58,4 +58,4 @@ std::optional<Project> project_typed_as(std::string_view typed, const Store& sto
   return Project{*repos.begin(), *repos.begin()};
 }
 
-}  // namespace om
+}  // namespace om::memory

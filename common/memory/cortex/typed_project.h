@@ -8,7 +8,7 @@
 #include "common/store/files/store.h"
 #include "common/store/project/project.h"
 
-namespace om {
+namespace om::memory {
 
 // Takes a path, also from "~", "$HOME" or the home folder; or the name or repo of a project that the store
 // has turns or `memories` of. An empty text is no project. Gives nothing for a name that means none, or
@@ -16,4 +16,4 @@ namespace om {
 std::optional<Project> project_typed_as(std::string_view typed, const Store& store,
                                         const index::Table& memories);
 
-}  // namespace om
+}  // namespace om::memory

@@ -6,7 +6,7 @@
 #include "common/extract/claims/speech.h"
 #include "common/memory/cortex/authority.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // An order is stored soon after it was given, so its words are among the latest that have its terms.
@@ -31,7 +31,8 @@ std::vector<index::Doc> turns_with(const std::vector<std::string>& gist, const i
 }
 
 // What was said in a project holds there, unless it is about the user, or says that it holds everywhere.
-bool reaches(const Turn& turn, std::string_view sentence, const Memory& order, const Rulebook& rules) {
+bool reaches(const Turn& turn, std::string_view sentence, const Memory& order,
+             const extract::Rulebook& rules) {
   if (turn.project.empty() || turn.project == order.project ||
       (!turn.repo.empty() && turn.repo == order.repo))
     return true;
@@ -41,14 +42,14 @@ bool reaches(const Turn& turn, std::string_view sentence, const Memory& order, c
 }  // namespace
 
 std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex& turns,
-                                     const Rulebook& rules, index::Doc first) {
-  const std::string_view text = statement_of(order);
+                                     const extract::Rulebook& rules, index::Doc first) {
+  const std::string_view text = extract::statement_of(order);
   std::vector<index::Doc> docs = turns_with(gist_of_order(text, rules), turns.table(), first);
   turns.sort_by_time(docs);
   for (std::size_t tried = 0; !docs.empty() && tried < kMostTurnsTried; ++tried, docs.pop_back()) {
     const Turn turn = turns.load(docs.back());
     if (turn.source == kAssistantSource || turn.unattended || turn.profile != order.profile) continue;
-    const Speech speech = own_words(turn, rules);
+    const extract::Speech speech = extract::own_words(turn, rules);
     for (const std::string& sentence : speech.sentences) {
       if (!speech.role_play && backs(sentence, text, rules) && reaches(turn, sentence, order, rules))
         return Evidence{turn.id, turn.source, turn.time, sentence};
@@ -57,7 +58,7 @@ std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex
   return std::nullopt;
 }
 
-void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const Rulebook& rules,
+void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const extract::Rulebook& rules,
                  index::Doc first) {
   if (first == turns.table().size()) return;
   const index::MemoryIndex& memories = settlement.memories();
@@ -78,4 +79,4 @@ void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const 
   settlement.import(backed);
 }
 
-}  // namespace om
+}  // namespace om::memory

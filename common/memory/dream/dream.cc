@@ -11,19 +11,19 @@
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using index::RefreshMode;
 
 void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
-  auto texts = Recall(store, config, diagnostics).read([&](const SearchContext& shelves) {
-    std::set<std::string> profiles = facet_values(shelves.turns.table(), index::Facet::kProfile);
-    profiles.merge(facet_values(shelves.memories.table(), index::Facet::kProfile));
+  auto texts = search::Recall(store, config, diagnostics).read([&](const search::SearchContext& shelves) {
+    std::set<std::string> profiles = search::facet_values(shelves.turns.table(), index::Facet::kProfile);
+    profiles.merge(search::facet_values(shelves.memories.table(), index::Facet::kProfile));
     std::map<std::string, std::string> by_name;
     for (const std::string& profile : profiles) {
       const std::string text =
-          brief(shelves, {.filter = {.profile = profile}}, configured_budget(config)).text;
+          search::brief(shelves, {.filter = {.profile = profile}}, search::configured_budget(config)).text;
       if (!text.empty()) by_name[profile_file_name(profile) + ".md"] = text + '\n';
     }
     return by_name;
@@ -48,7 +48,7 @@ void erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
 }  // namespace
 
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics) {
-  const Rulebook rules = Rulebook::of(store);
+  const extract::Rulebook rules = extract::Rulebook::of(store);
   const auto with_access = [&](const auto& work) {
     if (options.dry_run) return work(nullptr);
     const WriteAccess access(store);
@@ -85,4 +85,4 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   return report;
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/memory/cortex/dreamlog.h"
 #include "common/store/config/config.h"
 
-namespace om {
+namespace om::memory {
 
 struct DreamOptions {
   bool dry_run = false;  // Writes nothing at all.
@@ -25,4 +25,4 @@ struct DreamReport {
 // it catches the index up and while it writes memories.
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics);
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/memory/cortex/bookmark.h"
 #include "common/search/index/turn_index.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -103,4 +103,4 @@ void Dreamer::stop(Patience patience) {
   if (!await(Clock::now() + patience, [this] { return has_ended(); })) dream_->kill();
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -12,7 +12,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 using Patience = std::chrono::milliseconds;
 
@@ -59,4 +59,4 @@ class Dreamer {
 // store cannot be written.
 bool await_lock(const Store& store, std::string_view name, Patience patience);
 
-}  // namespace om
+}  // namespace om::memory

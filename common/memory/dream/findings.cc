@@ -12,7 +12,7 @@
 #include "common/extract/claims/extract.h"
 #include "common/store/records/misdated.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using index::Doc;
@@ -27,10 +27,10 @@ Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) 
 }
 
 // "Forget that" counts from its arrival, whatever its date.
-void weigh(std::vector<Claim>& claims, const Turn& turn) {
-  for (Claim& claim : claims) {
+void weigh(std::vector<extract::Claim>& claims, const Turn& turn) {
+  for (extract::Claim& claim : claims) {
     if (!claim.memory.created) claim.memory.created = turn.time;
-    if (claim.origin != Claim::Origin::kForgetting) claim.time = weighed_time(turn);
+    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = weighed_time(turn);
   }
 }
 
@@ -57,19 +57,19 @@ class Batch {
   // Starts with the last few turns of this one, as its context.
   Batch successor() const {
     Batch next;
-    next.turns_.assign(turns_.end() - std::min<std::ptrdiff_t>(std::ssize(turns_), kTurnsOfContext),
+    next.turns_.assign(turns_.end() - std::min<std::ptrdiff_t>(std::ssize(turns_), extract::kTurnsOfContext),
                        turns_.end());
     return next;
   }
 
   // In the order of asking, on a thread for each rulebook.
-  Answers answer(std::span<const Rulebook* const> rules) const {
+  Answers answer(std::span<const extract::Rulebook* const> rules) const {
     Answers answers(questions_.size());
     in_parallel(questions_.size(), rules.size(), [&](std::size_t thread, std::size_t at) {
       const Question& asked = questions_[at];
-      const Context context{std::span(turns_).subspan(asked.turn - asked.earlier, asked.earlier),
-                            asked.in_role_play};
-      answers[at] = {asked.doc, extract(turns_[asked.turn], context, *rules[thread])};
+      const extract::Context context{std::span(turns_).subspan(asked.turn - asked.earlier, asked.earlier),
+                                     asked.in_role_play};
+      answers[at] = {asked.doc, extract::extract(turns_[asked.turn], context, *rules[thread])};
       weigh(answers[at].claims, turns_[asked.turn]);
     });
     return answers;
@@ -90,7 +90,7 @@ class Batch {
 
 class Reader {
  public:
-  Reader(const index::TurnIndex& turns, const Rulebook& rules, Findings& findings)
+  Reader(const index::TurnIndex& turns, const extract::Rulebook& rules, Findings& findings)
       : turns_(turns), table_(turns.table()), rules_(rules), findings_(findings), done_(table_.size()) {
     const std::size_t threads = threads_for(table_.size() - findings.from.docs, kTurnsPerThread);
     while (threads_rules_.size() < threads)
@@ -169,7 +169,7 @@ class Reader {
     for (std::size_t at = 0; at < docs.size(); ++at) {
       const auto gap = gaps.lower_bound(at == 0 ? Time::min() : table_.time(docs[at - 1]));
       if (is_new(docs[at]) || (gap != gaps.end() && *gap <= table_.time(docs[at]))) {
-        until = std::max(until, at == 0 ? docs.size() : at + 1 + kTurnsOfContext);
+        until = std::max(until, at == 0 ? docs.size() : at + 1 + extract::kTurnsOfContext);
       }
       wanted[at] = at < until;
     }
@@ -182,12 +182,12 @@ class Reader {
     gaps_.erase(conversation);
     if (docs.empty()) return;
 
-    const bool role_play = docs.size() > 1 && opens_role_play(turns_.load(docs.front()), rules_);
+    const bool role_play = docs.size() > 1 && extract::opens_role_play(turns_.load(docs.front()), rules_);
     std::size_t next = 0;  // The first that the batch does not hold.
     for (std::size_t at = 0; at < docs.size(); ++at) {
       done_[docs[at]] = true;
       if (!wanted[at]) continue;
-      const std::size_t earlier = std::min(at, kTurnsOfContext);
+      const std::size_t earlier = std::min(at, extract::kTurnsOfContext);
       for (next = std::max(next, at - earlier); next <= at; ++next) batch_.hold(turns_.load(docs[next]));
       ask(docs[at], earlier, role_play);
     }
@@ -195,19 +195,19 @@ class Reader {
 
   const index::TurnIndex& turns_;
   const index::Table& table_;
-  const Rulebook& rules_;
+  const extract::Rulebook& rules_;
   Findings& findings_;
   Batch batch_;
   std::vector<bool> done_;
   std::map<std::string, std::set<Time>> gaps_;  // By conversation: where a dreamt turn was replaced.
-  std::deque<Rulebook> copied_rules_;
-  std::vector<const Rulebook*> threads_rules_;
+  std::deque<extract::Rulebook> copied_rules_;
+  std::vector<const extract::Rulebook*> threads_rules_;
   std::future<Answers> answers_;  // Last, since it waits for the threads as it dies.
 };
 
 }  // namespace
 
-Findings find_claims(const index::TurnIndex& turns, Bookmark from, const Rulebook& rules) {
+Findings find_claims(const index::TurnIndex& turns, Bookmark from, const extract::Rulebook& rules) {
   const index::Table& table = turns.table();
   const std::uint64_t hidden = table.hidden_in_order().size();
   const bool fits = from.docs <= table.size() && from.hidden <= hidden &&
@@ -217,4 +217,4 @@ Findings find_claims(const index::TurnIndex& turns, Bookmark from, const Ruleboo
   return findings;
 }
 
-}  // namespace om
+}  // namespace om::memory

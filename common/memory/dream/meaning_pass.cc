@@ -14,7 +14,7 @@
 #include "common/store/files/record_files.h"
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr double kDreamSeconds = 60;
@@ -47,7 +47,7 @@ std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
 // How many of the memories have been compared, in this index and by these rules.
 class Compared {
  public:
-  Compared(const Store& store, const index::Table& table, const Rulebook& rules)
+  Compared(const Store& store, const index::Table& table, const extract::Rulebook& rules)
       : path_(vectors::folder_of(store) / "compared"),
         lead_(to_hex(table.epoch() + rules.fingerprint()) + ' ') {
     const std::string saved = read_file_if_exists(path_).value_or("");
@@ -102,9 +102,9 @@ void MeaningPass::fill(const vectors::Pace& pace) {
 }
 
 bool MeaningPass::journal_sure_pairs() {
-  const Rulebook rules = Rulebook::of(store_);
+  const extract::Rulebook rules = extract::Rulebook::of(store_);
   const Lock only_dream = Lock::acquire(store_.lock_file("dream"));
-  return Recall(store_, *config_, *diagnostics_).read([&](const SearchContext& shelves) {
+  return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& shelves) {
     const index::Table& table = shelves.memories.table();
     const Compared compared(store_, table, rules);
     const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
@@ -129,4 +129,4 @@ bool MeaningPass::journal_sure_pairs() {
   });
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/memory/cortex/dreamlog.h"
 #include "common/search/vectors/vector_writer.h"
 
-namespace om {
+namespace om::memory {
 
 // Make it before the dream, which may sweep the vectors away, and run it after. It does nothing while
 // embeddings are off, and whatever goes wrong with them is only a warning.
@@ -34,4 +34,4 @@ class MeaningPass {
   double seconds_ = 0;
 };
 
-}  // namespace om
+}  // namespace om::memory

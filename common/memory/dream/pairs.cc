@@ -9,7 +9,7 @@
 #include "common/search/query/filter.h"
 #include "common/search/vectors/vector_search.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::size_t kNeighboursTried = 4;
@@ -19,14 +19,14 @@ constexpr double kLikelyTwin = 0.8;
 constexpr double kLikelyConflict = 0.6;
 
 struct Wording {
-  Wording(Memory its_memory, const Rulebook& rules) : memory(std::move(its_memory)) {
-    std::string_view text = statement_of(memory);
+  Wording(Memory its_memory, const extract::Rulebook& rules) : memory(std::move(its_memory)) {
+    std::string_view text = extract::statement_of(memory);
     if (text.ends_with('.')) text.remove_suffix(1);
     const std::string affirmed = rules["opposite"].rewrite(std::string(text), 1);
     denies = affirmed != text;
     Memory plain = memory;
     plain.text = rules["alike"].rewrite(affirmed, 12);
-    words = memory_id(plain);
+    words = extract::memory_id(plain);
     // An id is blind to signs: the "<" of "x < 5".
     for (const char c : plain.text) {
       if (is_digit(c)) figures += c;
@@ -58,7 +58,7 @@ Pair pair_of(const Wording& a, const Wording& b, double cosine) {
 
 bool Pair::is_worth_a_look() const { return sure || cosine >= (opposed ? kLikelyConflict : kLikelyTwin); }
 
-bool are_twins(const Memory& a, const Memory& b, const Rulebook& rules) {
+bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules) {
   const Pair pair = pair_of({a, rules}, {b, rules}, 0);
   return pair.sure && !pair.opposed;
 }
@@ -68,7 +68,8 @@ Time said(const Memory& memory) {
   return memory.evidence.empty() ? created : std::max(created, memory.evidence.back().time.value_or(created));
 }
 
-std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, const Rulebook& rules) {
+std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
+                              const extract::Rulebook& rules) {
   std::vector<Pair> pairs;
   auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
   if (!shelf) return pairs;
@@ -83,8 +84,8 @@ std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, con
   const index::Table& table = shelves.memories.table();
   const std::string active = facet_term(index::Facet::kStatus, name_of(Status::kActive));
   std::set<std::pair<index::Doc, index::Doc>> seen;
-  for (const std::string& profile : facet_values(table, index::Facet::kProfile)) {
-    Selection selection(table, Selection::Of::kMemories, {.profile = profile});
+  for (const std::string& profile : search::facet_values(table, index::Facet::kProfile)) {
+    search::Selection selection(table, search::Selection::Of::kMemories, {.profile = profile});
     selection.require_any({active});
     for (index::Doc doc = from; doc < table.size() && !selection.is_empty(); ++doc) {
       const auto vector = selection.allows(doc) ? shelf->vector(doc) : std::nullopt;
@@ -102,4 +103,4 @@ std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, con
   return pairs;
 }
 
-}  // namespace om
+}  // namespace om::memory

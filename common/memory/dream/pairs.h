@@ -10,7 +10,7 @@
 #include "common/extract/rules/rulebook.h"
 #include "common/search/query/search_context.h"
 
-namespace om {
+namespace om::memory {
 
 struct Pair {
   Memory older;
@@ -23,12 +23,13 @@ struct Pair {
 };
 
 // Whether paraphrases.rules brings both to the same words.
-bool are_twins(const Memory& a, const Memory& b, const Rulebook& rules);
+bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules);
 
 // When it was last said, whatever was edited since.
 Time said(const Memory& memory);
 
 // Of active memories of one profile and project that have vectors, one of them at or after `from`.
-std::vector<Pair> close_pairs(const SearchContext& shelves, index::Doc from, const Rulebook& rules);
+std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
+                              const extract::Rulebook& rules);
 
-}  // namespace om
+}  // namespace om::memory

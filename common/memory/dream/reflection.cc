@@ -14,7 +14,7 @@
 #include "common/memory/dream/pairs.h"
 #include "common/search/query/search.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::size_t kMostTurns = 5000;
@@ -74,11 +74,11 @@ class Tally {
 
 class Reflector {
  public:
-  explicit Reflector(const Rulebook& rules) : rules_(rules) {}
+  explicit Reflector(const extract::Rulebook& rules) : rules_(rules) {}
 
   void read(const Turn& turn) {
     if (turn.unattended) return;
-    const Speech speech = own_words(turn, rules_);
+    const extract::Speech speech = extract::own_words(turn, rules_);
     for (const std::string& sentence : speech.sentences) read_sentence(sentence, turn);
     for (const Command& command : turn.commands) {
       const std::string program = command.run.substr(0, command.run.find(' '));
@@ -130,17 +130,18 @@ class Reflector {
       }
     });
     if (const auto correction = rules_["correction"].first(sentence)) {
-      const std::string wish(without_final_stop(correction->result()));
+      const std::string wish(extract::without_final_stop(correction->result()));
       corrections_.add(to_lower(wish), wish, turn, sentence);
     }
   }
 
   bool is_dull(const std::string& word) const { return rules_.list("no-topic").contains(word); }
 
-  void read_last_turn(const Speech& speech, const Turn& turn) {
+  void read_last_turn(const extract::Speech& speech, const Turn& turn) {
     const auto note = [&](std::string_view how, std::string_view quote) {
       const Evidence evidence = evidence_from(turn, quote);
-      const std::string where = turn.project.empty() ? "" : fmt::format(" in {}", project_name(turn.project));
+      const std::string where =
+          turn.project.empty() ? "" : fmt::format(" in {}", search::project_name(turn.project));
       open_.push_back({"open_thread",
                        evidence.quote,
                        fmt::format("On {}{} a conversation ended {}: {}",
@@ -161,7 +162,7 @@ class Reflector {
     }
   }
 
-  const Rulebook& rules_;
+  const extract::Rulebook& rules_;
   Stemmer stemmer_;
   Tally topics_, tools_, errors_, corrections_;
   std::set<std::string> threads_;
@@ -170,17 +171,17 @@ class Reflector {
 
 }  // namespace
 
-std::vector<Insight> reflect(const SearchContext& shelves, Filter filter, const Rulebook& rules) {
+std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+                             const extract::Rulebook& rules) {
   filter.memories = false;
   Reflector reflector(rules);
-  Search({.filter = std::move(filter), .limit = kMostTurns}).run(shelves, [&](Hit&& hit, const Query&) {
-    reflector.read(*hit.turn());
-  });
+  search::Search({.filter = std::move(filter), .limit = kMostTurns})
+      .run(shelves, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
   return reflector.finish();
 }
 
-std::vector<Insight> doubtful_pairs(const SearchContext& shelves, const Filter& filter,
-                                    const Rulebook& rules) {
+std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
+                                    const extract::Rulebook& rules) {
   constexpr index::Doc kMostMemories = 2000;
   const index::Doc all = shelves.memories.table().size();
   std::vector<Pair> pairs = close_pairs(shelves, all - std::min(all, kMostMemories), rules);
@@ -216,4 +217,4 @@ void write_json(json::Writer& out, const Insight& insight) {
   out.end_object();
 }
 
-}  // namespace om
+}  // namespace om::memory

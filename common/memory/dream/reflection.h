@@ -8,7 +8,7 @@
 #include "common/search/query/filter.h"
 #include "common/search/query/search_context.h"
 
-namespace om {
+namespace om::memory {
 
 struct Insight {
   // "topic", "tool", "error", "correction", "open_thread" or "next_action"; of memories, "twin" or
@@ -23,13 +23,14 @@ struct Insight {
 };
 
 // Over the latest turns that `filter` lets through. With too little to go on, there are none.
-std::vector<Insight> reflect(const SearchContext& shelves, Filter filter, const Rulebook& rules);
+std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+                             const extract::Rulebook& rules);
 
 // The active memories that are close in meaning, and that no dream was sure enough to settle. None without
 // embeddings.
-std::vector<Insight> doubtful_pairs(const SearchContext& shelves, const Filter& filter,
-                                    const Rulebook& rules);
+std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
+                                    const extract::Rulebook& rules);
 
 void write_json(json::Writer& out, const Insight& insight);
 
-}  // namespace om
+}  // namespace om::memory

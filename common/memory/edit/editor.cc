@@ -14,7 +14,7 @@
 #include "common/memory/export/exports.h"
 #include "common/search/query/fading.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // It has to fit into a context window beside many others.
@@ -178,7 +178,7 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   if (amendment.project && amendment.project->root != memory.project) edit.project = amendment.project->root;
 
   Memory shown = memory;
-  Fading(store_, *config_, now()).apply(shown);
+  search::Fading(store_, *config_, now()).apply(shown);
   if (amendment.keeps || amendment.status != memory.status || amendment.status != shown.status)
     edit.status = amendment.status;
   if (!edit.text && !edit.category && !edit.pinned.has_value() && !edit.project && !edit.status)
@@ -187,11 +187,11 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   if (edit.project) {
     // "In shop: " is no longer true of it.
     std::string_view text = memory.text;
-    const bool had_lead = !memory.project.empty() && consume(text, project_lead(memory));
+    const bool had_lead = !memory.project.empty() && consume(text, extract::project_lead(memory));
     memory.project = amendment.project->root;
     memory.repo = amendment.project->repo;
     if (had_lead && !edit.text) {
-      edit.text = project_lead(memory).append(text);
+      edit.text = extract::project_lead(memory).append(text);
       edit.text->front() = to_upper(edit.text->front());
     }
   }
@@ -204,7 +204,7 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
 }
 
 std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(CortexWriter&)>& work) {
-  const Rulebook rules = Rulebook::of(store_);
+  const extract::Rulebook rules = extract::Rulebook::of(store_);
   // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
@@ -228,4 +228,4 @@ std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(
   }
 }
 
-}  // namespace om
+}  // namespace om::memory

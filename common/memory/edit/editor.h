@@ -12,7 +12,7 @@
 #include "common/memory/cortex/cortex_writer.h"
 #include "common/store/project/project.h"
 
-namespace om {
+namespace om::memory {
 
 // Only the fields that are set are changed.
 struct Amendment {
@@ -61,7 +61,7 @@ class Editor {
   Author by_;
   Diagnostics* diagnostics_;
   std::string profile_;
-  Ingester ingester_;
+  ingest::Ingester ingester_;
 };
 
-}  // namespace om
+}  // namespace om::memory

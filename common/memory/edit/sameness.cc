@@ -4,12 +4,12 @@
 #include "common/base/util/strings.h"
 #include "common/extract/claims/fact.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // What stands between the words, but for the punctuation of prose: the "<" of "x < 5".
 std::string signs_in(const Memory& memory) {
-  const std::string_view text = statement_of(memory);
+  const std::string_view text = extract::statement_of(memory);
   std::string rest(text);
   for_each_word(text, [&](const Word& word) {
     rest.replace(word.begin, word.end - word.begin, word.end - word.begin, ' ');
@@ -22,8 +22,8 @@ std::string signs_in(const Memory& memory) {
 }  // namespace
 
 bool says_the_same(const Memory& known, const Memory& other) {
-  return memory_id(known) == memory_id(other) && signs_in(known) == signs_in(other) &&
+  return extract::memory_id(known) == extract::memory_id(other) && signs_in(known) == signs_in(other) &&
          (known.by != Author::kUser || flatten(known.text) == flatten(other.text));
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -4,10 +4,10 @@
 
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::memory {
 
 // Whether `other` could stand in the place of `known` with nothing lost. Of what the user wrote, every word
 // counts.
 bool says_the_same(const Memory& known, const Memory& other);
 
-}  // namespace om
+}  // namespace om::memory

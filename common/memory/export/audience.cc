@@ -7,7 +7,7 @@
 #include "common/extract/claims/fact.h"
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // Its exit status; nothing if it cannot be run. No command that the repository names is run with it.
@@ -40,16 +40,16 @@ bool may_be_committed(const Path& file) {
   return false;
 }
 
-bool is_personal(const Memory& memory, const Rulebook& rules) {
+bool is_personal(const Memory& memory, const extract::Rulebook& rules) {
   const auto tells = [&](std::string_view text) {
     constexpr int kMostRewrites = 8;
     return rules["private"].matches(rules["not-private"].rewrite(std::string(text), kMostRewrites));
   };
-  if (memory.category == Category::kIdentity || tells(statement_of(memory))) return true;
+  if (memory.category == Category::kIdentity || tells(extract::statement_of(memory))) return true;
   // Rewording drops the "I". That of a reply or of a report of an error tells of no one.
   if (memory.by == Author::kUser || is_assistants(memory) || memory.category == Category::kGotcha)
     return false;
   return std::ranges::any_of(memory.evidence, tells, &Evidence::quote);
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -5,7 +5,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::memory {
 
 Path backup_directory(const Store& store, const Config& config) {
   const std::string chosen = config.text("backup.directory").value_or("");
@@ -32,4 +32,4 @@ std::vector<Backup> list_backups(const Path& folder) {
   return backups;
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 struct Backup {
   Path file;
@@ -27,4 +27,4 @@ std::string backup_name(Time time);
 // The files that have such a name, oldest first.
 std::vector<Backup> list_backups(const Path& folder);
 
-}  // namespace om
+}  // namespace om::memory

@@ -11,7 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/store/files/drafts.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 constexpr std::string_view kBeginMarker = "<!-- onememory:begin -->";
@@ -133,4 +133,4 @@ bool write_block(const Path& file, std::string_view body) {
   return true;
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -5,7 +5,7 @@
 
 #include "common/base/os/platform.h"
 
-namespace om {
+namespace om::memory {
 
 // Both throw Error, naming the file and line, if its markers do not pair or it is no text.
 bool has_block(const Path& file);
@@ -14,4 +14,4 @@ bool has_block(const Path& file);
 // file's mode, its line endings and a link to it. Returns whether the file had to change.
 bool write_block(const Path& file, std::string_view body);
 
-}  // namespace om
+}  // namespace om::memory

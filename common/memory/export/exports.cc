@@ -18,7 +18,7 @@
 #include "common/store/files/drafts.h"
 #include "common/store/files/tombstones.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using Format = Export::Format;
@@ -79,8 +79,8 @@ std::string gist_of(const Memory& memory) {
 using Gists = std::unordered_set<std::string>;
 
 // Those that are `spared` stay although they are excluded.
-std::vector<Memory> memories_for(const Export& what, Recall& recall, const Gists& spared) {
-  std::vector<Memory> memories = recall.read([&](const SearchContext& shelves) {
+std::vector<Memory> memories_for(const Export& what, search::Recall& recall, const Gists& spared) {
+  std::vector<Memory> memories = recall.read([&](const search::SearchContext& shelves) {
     std::vector<Memory> found;
     for (const index::Doc doc :
          shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
@@ -102,7 +102,7 @@ std::vector<Memory> memories_for(const Export& what, Recall& recall, const Gists
   return memories;
 }
 
-Exported gather(const Export& what, Recall& recall, const Gists& spared = {}) {
+Exported gather(const Export& what, search::Recall& recall, const Gists& spared = {}) {
   Exported exported{.memories = memories_for(what, recall, spared)};
   if (what.format == Format::kBlock) {
     const bool is_shared = may_be_committed(what.place);
@@ -110,7 +110,7 @@ Exported gather(const Export& what, Recall& recall, const Gists& spared = {}) {
     const Project project =
         project_at((is_shared ? std::filesystem::weakly_canonical(what.place) : what.place).parent_path());
     if (is_shared) {
-      const Rulebook rules = Rulebook::of(recall.store());
+      const extract::Rulebook rules = extract::Rulebook::of(recall.store());
       std::erase_if(exported.memories, [&](const Memory& memory) {
         return !project.owns(memory) || is_personal(memory, rules);
       });
@@ -236,7 +236,7 @@ bool is_in_doubt(const Store& store) {
   }
 }
 
-void write_again(const Export& what, const Register& known, Recall& recall) {
+void write_again(const Export& what, const Register& known, search::Recall& recall) {
   const Gists seen = known.seen(what);
   std::vector<std::string> gists;
   const Exported exported = gather(what, recall, is_in_doubt(recall.store()) ? seen : Gists());
@@ -295,7 +295,7 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
                    : std::filesystem::weakly_canonical(given);
   if (what.format != Format::kBlock && !what.place.has_filename()) what.place = what.place.parent_path();
 
-  Recall recall(store, config, diagnostics);
+  search::Recall recall(store, config, diagnostics);
   Exported exported;
   if (what.is_printed && stamp_of(store.root()) && ::access(store.root().c_str(), W_OK) != 0) {
     exported = gather(what, recall);
@@ -334,7 +334,7 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
   if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
 
   const Register known(store);
-  Recall recall(store, config, diagnostics);
+  search::Recall recall(store, config, diagnostics);
   std::set<std::pair<Path, Format>> places;
   bool failed = false;
   for (const Export& what : known.all()) {
@@ -367,13 +367,13 @@ void purge_blocks(const Store& store, const Config& config, std::span<const Chan
   const auto hides = [](const Change& change) { return change.memory.status != Status::kActive; };
   if (std::ranges::none_of(changes, hides) || !stamp_of(Register::folder_in(store))) return;
   const Register known(store);
-  Recall recall(store, config, diagnostics);
+  search::Recall recall(store, config, diagnostics);
   for (const Export& what : known.all()) {
     try {
       if (what.format != Format::kBlock || !still_exists(what)) continue;
       const std::string text = flatten(read_file(what.place));
       const auto is_there = [&](const Change& change) {
-        return hides(change) && contains(text, flatten(statement_of(change.memory)));
+        return hides(change) && contains(text, flatten(extract::statement_of(change.memory)));
       };
       if (std::ranges::any_of(changes, is_there)) write_again(what, known, recall);
     } catch (const Error& error) {
@@ -384,4 +384,4 @@ void purge_blocks(const Store& store, const Config& config, std::span<const Chan
   }
 }
 
-}  // namespace om
+}  // namespace om::memory

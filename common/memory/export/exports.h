@@ -12,7 +12,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 struct Export {
   enum class Format { kMarkdown, kJson, kInstructions, kBlock };
@@ -51,4 +51,4 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
 void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
                   Diagnostics& diagnostics);
 
-}  // namespace om
+}  // namespace om::memory

@@ -12,7 +12,7 @@
 #include "common/memory/export/markdown.h"
 #include "common/search/query/quotation.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 enum Part { kWho, kHow, kHere, kRest, kElsewhere, kParts };
@@ -84,9 +84,10 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
   std::size_t used = 0;
   for (const auto& [memory, part, round] : in_order_of_need(memories, style)) {
     ++instructions.left_out;
-    std::string line = squeeze(printable_line(memory->text)).append(quotation_note(*memory));
+    std::string line = squeeze(printable_line(memory->text)).append(search::quotation_note(*memory));
     if (used + browser_length(line) > style.characters) continue;
-    if (const std::string lead = project_lead(*memory); part == kElsewhere && !line.starts_with(lead))
+    if (const std::string lead = extract::project_lead(*memory);
+        part == kElsewhere && !line.starts_with(lead))
       line.insert(0, printable_line(lead));
 
     std::string& chosen = parts.at(part);
@@ -105,4 +106,4 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
   return instructions;
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/store/project/project.h"
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::memory {
 
 // What one field of ChatGPT's custom instructions holds.
 constexpr std::size_t kInstructionCharacters = 1500;
@@ -28,4 +28,4 @@ struct Instructions {
 // Whole, active memories: the pinned first, then of each kind in turn the surest and latest.
 Instructions fit_instructions(std::span<const Memory> memories, const InstructionStyle& style);
 
-}  // namespace om
+}  // namespace om::memory

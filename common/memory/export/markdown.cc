@@ -10,7 +10,7 @@
 #include "common/search/query/snippet.h"
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 struct Chapter {
@@ -30,7 +30,8 @@ constexpr std::array<Chapter, kCategoryNames.size()> kChapters{{{"identity", "Id
 const Chapter& chapter_of(Category category) { return kChapters.at(static_cast<std::size_t>(category)); }
 
 std::string list_item(const Memory& memory) {
-  std::string notes = format_date(memory.updated.value_or(Time())) + ", " + markdown_text(sources_of(memory));
+  std::string notes =
+      format_date(memory.updated.value_or(Time())) + ", " + markdown_text(search::sources_of(memory));
   if (memory.pinned) notes += ", pinned";
   if (memory.status != Status::kActive) notes.append(", ").append(name_of(memory.status));
   return fmt::format("- {}{} ({}, `{}`)\n", markdown_text(memory.text), voice_note(memory), notes, memory.id);
@@ -82,4 +83,4 @@ std::string markdown_list(Category category, std::span<const Memory> memories) {
   return text;
 }
 
-}  // namespace om
+}  // namespace om::memory

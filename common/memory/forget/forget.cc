@@ -7,7 +7,7 @@
 #include "common/memory/forget/planner.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // Gives nothing for an order to redact, which may change any line.
@@ -32,7 +32,7 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
 }  // namespace
 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
-  const Rulebook rules = Rulebook::of(store);
+  const extract::Rulebook rules = extract::Rulebook::of(store);
   // A dry run of a dream gives all that is known, in memory, where the planner may try things out.
   return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
@@ -51,4 +51,4 @@ void forget(const Store& store, const Config& config, const ForgetPlan& plan, Di
   meaning.run({});
 }
 
-}  // namespace om
+}  // namespace om::memory

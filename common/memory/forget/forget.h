@@ -10,7 +10,7 @@
 #include "common/store/config/config.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::memory {
 
 // Which of the other records that mention a fact go with it.
 enum class Reach {
@@ -68,4 +68,4 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
 // hold the WriteAccess.
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics);
 
-}  // namespace om
+}  // namespace om::memory

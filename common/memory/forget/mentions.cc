@@ -14,7 +14,7 @@
 #include "common/store/files/journal_lines.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // A word in more turns than this is part of the user's daily talk, and gives no one fact away.
@@ -34,7 +34,7 @@ class Fact {
  public:
   Fact(const Memory& memory, bool any_profile, const index::Table& turns)
       : memory_(memory), any_profile_(any_profile) {
-    const std::string lead = project_lead(memory);
+    const std::string lead = extract::project_lead(memory);
     std::string_view text = memory.text;
     consume(text, lead);
     std::set<std::string> names;
@@ -193,7 +193,7 @@ void keep_closest(std::optional<Mention> mention, index::Doc doc, Mentions& foun
 void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
   for (const index::Doc doc : fact.candidates(turns.table())) {
     const Turn turn = turns.load(doc);
-    for (const std::string_view text : texts_of(turn)) {
+    for (const std::string_view text : search::texts_of(turn)) {
       const Voice voice = text.data() == turn.user.data()        ? Voice::kUser
                           : text.data() == turn.assistant.data() ? Voice::kAssistant
                                                                  : Voice::kNone;
@@ -209,7 +209,7 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
 // Whether the turn only seems to restate the fact, as "I live in New York" does "Lives in York".
 bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
   bool found = false;
-  for (const Claim* claim : claims.citing(turn.source, turn.id)) {
+  for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     Gist said = Gist::of(claim->memory);
     if (fact.is_told_by(said)) return false;
     said.names.clear();
@@ -264,4 +264,4 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
   return found;
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -6,7 +6,7 @@
 #include "common/memory/forget/forget.h"
 #include "common/search/index/turn_index.h"
 
-namespace om {
+namespace om::memory {
 
 struct Mentions {
   std::map<index::Doc, Mention> turns;
@@ -18,4 +18,4 @@ struct Mentions {
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
                        const index::TurnIndex& turns, CortexWriter& settlement);
 
-}  // namespace om
+}  // namespace om::memory

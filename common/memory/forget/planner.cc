@@ -11,7 +11,7 @@
 #include "common/memory/edit/sameness.h"
 #include "common/memory/forget/mentions.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using index::Doc;
@@ -24,13 +24,13 @@ enum class Cause {
 
 // "I live in Oslo, and I stopped using Vim" has the one memory supersede the other, which is no history of
 // it.
-bool is_earlier_version(const Claim& older, const Memory& newer, const Rulebook& rules) {
+bool is_earlier_version(const extract::Claim& older, const Memory& newer, const extract::Rulebook& rules) {
   if (older.memory.superseded_by == newer.id) return true;
-  for (const Link& link : relations_of(newer, Novelty::kChange, rules).ends) {
-    if (std::ranges::count(older.relations.holds, link.key, &Link::key) != 0) return true;
+  for (const extract::Link& link : extract::relations_of(newer, extract::Novelty::kChange, rules).ends) {
+    if (std::ranges::count(older.relations.holds, link.key, &extract::Link::key) != 0) return true;
   }
   const auto verb_of = [](const Memory& memory) {
-    const std::vector<std::string> terms = Stemmer().terms(statement_of(memory));
+    const std::vector<std::string> terms = Stemmer().terms(extract::statement_of(memory));
     return terms.empty() ? "" : terms.front();
   };
   return verb_of(older.memory) == verb_of(newer);
@@ -38,7 +38,7 @@ bool is_earlier_version(const Claim& older, const Memory& newer, const Rulebook&
 
 class Planner {
  public:
-  Planner(const index::TurnIndex& turns, CortexWriter& settlement, const Rulebook& rules)
+  Planner(const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules)
       : turns_(turns), settlement_(settlement), claims_(settlement.claims()), rules_(rules) {}
 
   ForgetPlan plan(const Targets& targets, const ForgetRequest& request, const Store& store) {
@@ -91,9 +91,9 @@ class Planner {
     if (!memory) return false;
     ids_.insert(id);
     // A clock that ran ahead then, or is behind now, must not put it beyond the tombstone's reach.
-    for (const Claim* claim : claims_.about(id)) {
+    for (const extract::Claim* claim : claims_.about(id)) {
       const Time created = claim->memory.created.value_or(claim->time);
-      if (claim->origin == Claim::Origin::kJournal) versions_.insert(version_key(id, created));
+      if (claim->origin == extract::Claim::Origin::kJournal) versions_.insert(version_key(id, created));
       note_date(created);
     }
     for (const Edit& edit : claims_.edits_of(id))
@@ -112,17 +112,18 @@ class Planner {
       facts_.insert(id);
       wordings_.emplace(memories_.at(id).text, memories_.at(id));
       std::set<std::pair<std::string_view, std::string_view>> seen;
-      for (const Claim* claim : claims_.about(id)) {
+      for (const extract::Claim* claim : claims_.about(id)) {
         if (seen.emplace(claim->memory.text, claim->memory.project).second)
           take_wording(claim->memory, waiting);
         for (const Evidence& evidence : claim->memory.evidence) {
           if (!evidence.turn.empty())
             take_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
         }
-        if (claim->origin == Claim::Origin::kTurn) take_context_of(*claim);
+        if (claim->origin == extract::Claim::Origin::kTurn) take_context_of(*claim);
       }
       // A quotation may have the fact among its words.
-      for (const Claim* claim : claims_.holding({}, link_to_memory(id))) waiting.insert(claim->memory.id);
+      for (const extract::Claim* claim : claims_.holding({}, extract::link_to_memory(id)))
+        waiting.insert(claim->memory.id);
       for (const Memory& older : superseded_by(id)) {
         if (are_twins(older, memories_.at(id), rules_)) waiting.insert(older.id);
       }
@@ -145,7 +146,7 @@ class Planner {
   // An edited or imported wording has an id of its own, under which it could come back.
   void take_wording(const Memory& wording, std::set<std::string>& waiting) {
     wordings_.emplace(wording.text, wording);
-    const std::string own_id = memory_id(wording);
+    const std::string own_id = extract::memory_id(wording);
     const auto holder = memories_.contains(own_id) ? std::nullopt : settlement_.current(own_id);
     if (holder && !says_the_same(*holder, wording)) return;
     ids_.insert(own_id);
@@ -153,7 +154,7 @@ class Planner {
   }
 
   // "Sounds good" gives a memory whose words are in the turn before.
-  void take_context_of(const Claim& claim) {
+  void take_context_of(const extract::Claim& claim) {
     const Evidence& said = claim.memory.evidence.front();
     const std::vector<Doc>& docs = conversation(claim.conversation);
     for (const Doc doc : turns_.with_id(said.turn)) {
@@ -163,8 +164,10 @@ class Planner {
       const std::vector<Turn> earlier = turns_before(docs, places_.at(doc));
       for (std::size_t count = 0; count <= earlier.size(); ++count) {
         const std::span<const Turn> needed = std::span(earlier).last(count);
-        const auto is_same = [&](const Claim& other) { return other.memory.text == claim.memory.text; };
-        if (std::ranges::none_of(extract(turn, {needed}, rules_), is_same)) continue;
+        const auto is_same = [&](const extract::Claim& other) {
+          return other.memory.text == claim.memory.text;
+        };
+        if (std::ranges::none_of(extract::extract(turn, {needed}, rules_), is_same)) continue;
         for (const Turn& each : needed) take_turn(each, Cause::kFact);
         break;
       }
@@ -172,20 +175,20 @@ class Planner {
   }
 
   // The memories whose status may hang on the claim.
-  void add_neighbours(const Claim& claim) {
+  void add_neighbours(const extract::Claim& claim) {
     affected_.insert(claim.memory.id);
     const Memory& memory = claim.memory;
-    const auto is_new = [&](std::string_view side, const Link& link) {
+    const auto is_new = [&](std::string_view side, const extract::Link& link) {
       return followed_.insert(hash_fields({side, memory.profile, memory.project, memory.repo, link.key}))
           .second;
     };
-    const auto add = [this](const std::vector<const Claim*>& others) {
-      for (const Claim* other : others) affected_.insert(other->memory.id);
+    const auto add = [this](const std::vector<const extract::Claim*>& others) {
+      for (const extract::Claim* other : others) affected_.insert(other->memory.id);
     };
-    for (const Link& link : claim.relations.ends) {
+    for (const extract::Link& link : claim.relations.ends) {
       if (is_new("ends", link)) add(claims_.holding(claim, link));
     }
-    for (const Link& link : claim.relations.holds) {
+    for (const extract::Link& link : claim.relations.holds) {
       if (is_new("holds", link)) add(claims_.ending(claim, link));
     }
   }
@@ -211,7 +214,7 @@ class Planner {
 
   std::vector<Turn> turns_before(const std::vector<Doc>& docs, std::size_t at) const {
     std::vector<Turn> earlier;
-    for (std::size_t next = at - std::min(at, kTurnsOfContext); next < at; ++next)
+    for (std::size_t next = at - std::min(at, extract::kTurnsOfContext); next < at; ++next)
       earlier.push_back(turns_.load(docs[next]));
     return earlier;
   }
@@ -227,12 +230,12 @@ class Planner {
       for (std::size_t at = 0; at < docs.size(); ++at) {
         if (const auto found = doomed_.find(docs[at]); found != doomed_.end()) {
           const Turn& turn = found->second;
-          const bool role_play = at == 0 && opens_role_play(turn, rules_);
+          const bool role_play = at == 0 && extract::opens_role_play(turn, rules_);
           if (role_play || (at > 0 && gap != at - 1))
             tombstone_.gaps.push_back(
                 {conversation_key(turn.profile, turn.source, id), *turn.time, role_play});
           gap = at;
-        } else if (gap && at - *gap <= kTurnsOfContext) {
+        } else if (gap && at - *gap <= extract::kTurnsOfContext) {
           const Turn& gone = doomed_.at(docs[*gap]);
           read_after_gap(docs, at, at - *gap - 1, names_.at({gone.source, gone.id}));
         }
@@ -243,23 +246,24 @@ class Planner {
   void read_after_gap(const std::vector<Doc>& docs, std::size_t at, std::size_t context, Cause cause) {
     const Turn turn = turns_.load(docs[at]);
     const std::vector<Turn> earlier = turns_before(docs, at);
-    const std::vector<Claim> left = extract(turn, {std::span(earlier).last(context)}, rules_);
-    std::vector<Claim>& kept = shortened_[docs[at]];
-    for (const Claim* claim : claims_.citing(turn.source, turn.id)) {
-      if (claim->origin == Claim::Origin::kJournal) continue;
+    const std::vector<extract::Claim> left =
+        extract::extract(turn, {std::span(earlier).last(context)}, rules_);
+    std::vector<extract::Claim>& kept = shortened_[docs[at]];
+    for (const extract::Claim* claim : claims_.citing(turn.source, turn.id)) {
+      if (claim->origin == extract::Claim::Origin::kJournal) continue;
       add_neighbours(*claim);
-      const auto same =
-          std::ranges::find(left, claim->memory.id, [](const Claim& each) { return each.memory.id; });
+      const auto same = std::ranges::find(left, claim->memory.id,
+                                          [](const extract::Claim& each) { return each.memory.id; });
       if (same != left.end()) {
         kept.push_back(*same);
-      } else if (claim->origin == Claim::Origin::kTurn) {
+      } else if (claim->origin == extract::Claim::Origin::kTurn) {
         orphans_[claim->memory.id][{turn.source, turn.id}] = cause;
       }
     }
   }
 
   // Nothing if the claim has a footing that stays.
-  std::optional<Cause> loss_of(const Claim& claim) {
+  std::optional<Cause> loss_of(const extract::Claim& claim) {
     std::optional<Cause> least;
     const auto& orphaned = orphans_[claim.memory.id];
     for (const Evidence& evidence : claim.memory.evidence) {
@@ -278,28 +282,29 @@ class Planner {
     for (const auto& [id, turns] : orphans_) cited.insert(id);
     for (const auto& [name, cause] : names_) {
       claims_.release();
-      for (const Claim* claim : claims_.citing(name.source, name.id)) {
+      for (const extract::Claim* claim : claims_.citing(name.source, name.id)) {
         add_neighbours(*claim);
-        if (claim->origin != Claim::Origin::kForgetting) cited.insert(claim->memory.id);
+        if (claim->origin != extract::Claim::Origin::kForgetting) cited.insert(claim->memory.id);
       }
     }
     for (const std::string& id : cited) {
       claims_.release();
       if (memories_.contains(id)) continue;
-      const std::vector<const Claim*> own = claims_.about(id);
+      const std::vector<const extract::Claim*> own = claims_.about(id);
       const auto memory = settlement_.current(id);
       if (!memory) continue;
-      const bool all_go =
-          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim).has_value(); });
+      const bool all_go = std::ranges::all_of(
+          own, [this](const extract::Claim* claim) { return loss_of(*claim).has_value(); });
       // A suggestion is only words of the turn, and goes with it.
       const bool is_suggestion = memory->status == Status::kSuggested;
-      if ((all_go && is_suggestion) ||
-          std::ranges::all_of(own, [this](const Claim* claim) { return loss_of(*claim) == Cause::kNamed; })) {
+      if ((all_go && is_suggestion) || std::ranges::all_of(own, [this](const extract::Claim* claim) {
+            return loss_of(*claim) == Cause::kNamed;
+          })) {
         take_memory(id);
         continue;
       }
       const Memory& before = plan_.unquoted.emplace_back(*memory);
-      for (const Claim* claim : own) {
+      for (const extract::Claim* claim : own) {
         if (is_suggestion || !claim->is_of_a_turn() || loss_of(*claim) != Cause::kFact) continue;
         Memory& kept = rescued_.emplace_back(claim->memory);
         if (kept.status == Status::kSuggested) kept.status = Status::kActive;
@@ -317,7 +322,7 @@ class Planner {
     // If the turn that replaced it was named, it is as if that had never been said.
     if (!facts_.contains(successor->first)) return true;
     return successor->second.status != Status::kSuperseded &&
-           std::ranges::any_of(claims_.about(memory.id), [&](const Claim* claim) {
+           std::ranges::any_of(claims_.about(memory.id), [&](const extract::Claim* claim) {
              return is_earlier_version(*claim, successor->second, rules_);
            });
   }
@@ -326,7 +331,7 @@ class Planner {
   void keep_the_rest() {
     for (const auto& [id, memory] : memories_) {
       claims_.release();
-      for (const Claim* claim : claims_.about(id)) add_neighbours(*claim);
+      for (const extract::Claim* claim : claims_.about(id)) add_neighbours(*claim);
       for (const Memory& older : superseded_by(id)) affected_.insert(older.id);
     }
     std::map<std::string, bool> inactive;  // And whether it revives.
@@ -379,7 +384,7 @@ class Planner {
     // What is not dreamt yet has no file.
     for (const std::string& id : claims_.touched()) {
       claims_.release();
-      const auto tells = [&](const Claim* claim) {
+      const auto tells = [&](const extract::Claim* claim) {
         return facts.any_told_by(Gist::of(claim->memory), std::identity());
       };
       if (std::ranges::any_of(claims_.about(id), tells)) spares.insert(id);
@@ -409,7 +414,7 @@ class Planner {
   const index::TurnIndex& turns_;
   CortexWriter& settlement_;
   Claims& claims_;
-  const Rulebook& rules_;
+  const extract::Rulebook& rules_;
   std::map<std::string, std::vector<Doc>> conversations_;
   std::map<Doc, std::size_t> places_;  // In those.
 
@@ -427,7 +432,7 @@ class Planner {
   // What stays.
   Mentions mentions_;
   std::map<std::string, std::map<TurnName, Cause>> orphans_;  // By memory: the turns that no longer give it.
-  std::map<Doc, std::vector<Claim>> shortened_;
+  std::map<Doc, std::vector<extract::Claim>> shortened_;
   std::optional<std::map<std::string, std::vector<Memory>>> history_;  // By successor.
   std::set<std::string> affected_;
   std::set<std::uint64_t> followed_;  // The links that led to those.
@@ -438,8 +443,8 @@ class Planner {
 }  // namespace
 
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
-                    const index::TurnIndex& turns, CortexWriter& settlement, const Rulebook& rules) {
+                    const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules) {
   return Planner(turns, settlement, rules).plan(targets, request, store);
 }
 
-}  // namespace om
+}  // namespace om::memory

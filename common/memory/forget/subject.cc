@@ -7,7 +7,7 @@
 #include "common/base/text/terms.h"
 #include "common/base/util/strings.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -55,4 +55,4 @@ void Subject::read(const Word& word, bool is_of_fact) {
   }
 }
 
-}  // namespace om
+}  // namespace om::memory

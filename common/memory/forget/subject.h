@@ -7,7 +7,7 @@
 
 #include "common/base/text/words.h"
 
-namespace om {
+namespace om::memory {
 
 // The user is "I" in their own words and "you" in a reply. In a command or a file's name they are no one.
 enum class Voice { kUser, kAssistant, kNone };
@@ -37,4 +37,4 @@ class Subject {
   bool supposes_ = false;   // "If you live in Oslo".
 };
 
-}  // namespace om
+}  // namespace om::memory

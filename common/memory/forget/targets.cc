@@ -8,7 +8,7 @@
 #include "common/base/util/strings.h"
 #include "common/search/query/filter.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 using index::Doc;
@@ -139,14 +139,15 @@ class TargetFinder {
 
   // One project may have a path on each machine, and its repo joins them.
   void add_project(const std::string& name) {
-    std::set<std::string> known = facet_values(turns_.table(), Facet::kProject);
-    known.merge(facet_values(settlement_.memories().table(), Facet::kProject));
+    std::set<std::string> known = search::facet_values(turns_.table(), Facet::kProject);
+    known.merge(search::facet_values(settlement_.memories().table(), Facet::kProject));
     known.erase("");
     if (known.contains(name)) {
       known = {name};
     } else {
-      std::erase_if(
-          known, [&](const std::string& place) { return to_lower(project_name(place)) != to_lower(name); });
+      std::erase_if(known, [&](const std::string& place) {
+        return to_lower(search::project_name(place)) != to_lower(name);
+      });
     }
 
     std::set<std::string> joined;
@@ -183,4 +184,4 @@ Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns
   return TargetFinder(request, turns, settlement).find();
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -8,7 +8,7 @@
 #include "common/memory/forget/forget.h"
 #include "common/search/index/turn_index.h"
 
-namespace om {
+namespace om::memory {
 
 struct Targets {
   std::set<std::string> facts;             // The memories that were named.
@@ -22,4 +22,4 @@ struct Targets {
 // Throws UnknownId.
 Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement);
 
-}  // namespace om
+}  // namespace om::memory

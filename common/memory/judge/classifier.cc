@@ -24,7 +24,7 @@ std::string first_words(std::string_view sentence, std::size_t count) {
 
 }  // namespace
 
-Input input_of(const Candidate& candidate, bool at_work) {
+Input input_of(const extract::Candidate& candidate, bool at_work) {
   constexpr std::array<std::string_view, 3> kDoubts{"", " below", " pretend"};
   Input input{fmt::format("{}{}: {}", at_work ? "code" : "chat",
                           kDoubts.at(static_cast<std::size_t>(candidate.doubt)), candidate.sentence),

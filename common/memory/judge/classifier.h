@@ -15,7 +15,7 @@ struct Input {
   std::string text;
   std::string context;
 };
-Input input_of(const Candidate& candidate, bool at_work);
+Input input_of(const extract::Candidate& candidate, bool at_work);
 
 struct Opinion {
   double lasts = 0;  // From 0 to 1.

@@ -21,51 +21,52 @@ constexpr Bars kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0
 // In a message this short there is no pasted text or story for the rules to have missed.
 constexpr std::size_t kPlainMessage = 160;
 
-void rule_on(const Memory& note, double lasts, const Turn& turn, const Rulebook& rules,
-             Judgement& judgement) {
+void rule_on(const Memory& note, double lasts, const Turn& turn, const extract::Rulebook& rules,
+             memory::Judgement& judgement) {
   using enum Verdict::Ruling;
-  const bool at_work = is_at_work(turn, rules);
+  const bool at_work = extract::is_at_work(turn, rules);
   const Bars& bars = at_work ? kAtWork : kInChat;
   const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
     if (lasts < bars.memory_with_rules && turn.user.size() > kPlainMessage) judgement.rule(said, kSuggest);
   } else if (lasts < bars.suggestion) {
     judgement.rule(said, kDrop);
-  } else if (lasts >= bars.memory && is_clear_and_firm(said.quote, at_work, rules)) {
+  } else if (lasts >= bars.memory && extract::is_clear_and_firm(said.quote, at_work, rules)) {
     judgement.rule(said, kKeep);
   }
 }
 
-void propose(const Turn& turn, const Judged& judged, const Bars& bars, const Rulebook& rules,
-             Judgement& judgement) {
+void propose(const Turn& turn, const Judged& judged, const Bars& bars, const extract::Rulebook& rules,
+             memory::Judgement& judgement) {
   const auto& [candidate, opinion] = judged;
   // A gotcha needs proof, which one sentence cannot give.
   const Category category =
       opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
-  Finding finding = finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
+  extract::Finding finding =
+      extract::finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;
-  Memory memory = memory_of(finding, turn, rules);
+  Memory memory = extract::memory_of(finding, turn, rules);
   memory.updated = weighed_time(turn);
-  judgement.propose(std::move(memory), {.clauses = ids_of_clauses(finding.plain, turn, rules)});
+  judgement.propose(std::move(memory), {.clauses = extract::ids_of_clauses(finding.plain, turn, rules)});
 }
 
 }  // namespace
 
-void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims, const Rulebook& rules,
-            Judgement& judgement) {
+void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims& claims,
+            const extract::Rulebook& rules, memory::Judgement& judgement) {
   if (sentences.empty()) return;
-  const Bars& bars = is_at_work(turn, rules) ? kAtWork : kInChat;
-  const std::vector<Memory> notes = made_below(Judge::kLocal, turn, claims);
+  const Bars& bars = extract::is_at_work(turn, rules) ? kAtWork : kInChat;
+  const std::vector<Memory> notes = memory::made_below(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
-  for (const Claim* claim : claims.citing(turn.source, turn.id)) {
+  for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     if (claim->memory.category != Category::kGotcha)
       used.insert(used.end(), claim->memory.evidence.begin(), claim->memory.evidence.end());
   }
 
   for (const Judged& judged : sentences) {
     const Evidence sentence{turn.id, turn.source, turn.time, judged.candidate.sentence};
-    const auto is_of_it = [&](const Evidence& said) { return share_words(said, sentence); };
+    const auto is_of_it = [&](const Evidence& said) { return extract::share_words(said, sentence); };
     for (const Memory& note : notes) {
       if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
         rule_on(note, judged.opinion.lasts, turn, rules, judgement);

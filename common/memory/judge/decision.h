@@ -9,12 +9,12 @@
 namespace om::judge {
 
 struct Judged {
-  Candidate candidate;
+  extract::Candidate candidate;
   Opinion opinion;
 };
 
 // Adds to `judgement`. Of a sentence that the rules have made something of, it rules on that instead.
-void decide(const Turn& turn, std::span<const Judged> sentences, Claims& claims, const Rulebook& rules,
-            Judgement& judgement);
+void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims& claims,
+            const extract::Rulebook& rules, memory::Judgement& judgement);
 
 }  // namespace om::judge

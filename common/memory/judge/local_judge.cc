@@ -34,7 +34,7 @@ class LocalJudge {
         store_(store),
         config_(config),
         diagnostics_(diagnostics),
-        rules_(Rulebook::of(store)),
+        rules_(extract::Rulebook::of(store)),
         redactor_(config),
         ledger_(store, kBaseModel),
         recall_(store, config, diagnostics) {}
@@ -55,7 +55,7 @@ class LocalJudge {
       for (const index::Doc doc : turns.find(key)) closed[doc] = true;
     }
     std::vector<index::Doc> docs;
-    for (index::Doc doc = turns_dreamt(store_, turns); doc-- > 0;) {
+    for (index::Doc doc = memory::turns_dreamt(store_, turns); doc-- > 0;) {
       if (!closed[doc]) docs.push_back(doc);
     }
     result_.pending = docs.size();
@@ -66,7 +66,7 @@ class LocalJudge {
 
   // Anew each time: meanwhile turns come and are forgotten.
   std::vector<Case> next_cases() {
-    return recall_.read([this](const SearchContext& shelves) {
+    return recall_.read([this](const search::SearchContext& shelves) {
       tombstones_ = shelves.turns.tombstones().fingerprint();
       std::vector<Case> cases;
       for (const index::Doc doc : newest_pending(shelves.turns.table())) {
@@ -74,10 +74,10 @@ class LocalJudge {
         Turn& turn = added.turn;
         turn.assistant.clear();
         redactor_.redact(turn.user);  // By patterns that came after it was stored, too.
-        std::vector<Candidate> candidates = candidates_of(turn, rules_);
-        if (candidates.empty() || turn.unattended || model::is_not_the_users(turn, shelves.turns, rules_))
+        std::vector<extract::Candidate> candidates = extract::candidates_of(turn, rules_);
+        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, shelves.turns, rules_))
           continue;
-        for (Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
+        for (extract::Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
       }
       return cases;
     });
@@ -88,7 +88,7 @@ class LocalJudge {
     try {
       while (classifiers_.size() < threads) classifiers_.emplace_back(model_);
       in_parallel(cases.size(), threads, [&](std::size_t thread, std::size_t at) {
-        const bool at_work = is_at_work(cases[at].turn, rules_);
+        const bool at_work = extract::is_at_work(cases[at].turn, rules_);
         for (auto& [candidate, opinion] : cases[at].sentences)
           opinion = classifiers_[thread](input_of(candidate, at_work));
       });
@@ -101,21 +101,22 @@ class LocalJudge {
   bool record(const std::vector<Case>& cases, Clock::duration time) {
     const WriteAccess access(store_);
     if (Tombstones(store_).fingerprint() != tombstones_) return false;
-    model::Entry entry{.time = now(), .model = kBaseModel};
-    const auto changes = record_judgement(access, rules_, diagnostics_, [&](CortexWriter& known) {
-      Judgement judgement(Judge::kLocal, kBaseModel);
-      for (const Case& each : cases) decide(each.turn, each.sentences, known.claims(), rules_, judgement);
-      entry.proposed = entry.kept = judgement.proposals().size();
-      entry.rulings = judgement.verdicts().size();
-      return judgement;
-    });
+    llm::Entry entry{.time = now(), .model = kBaseModel};
+    const auto changes =
+        memory::record_judgement(access, rules_, diagnostics_, [&](memory::CortexWriter& known) {
+          memory::Judgement judgement(Judge::kLocal, kBaseModel);
+          for (const Case& each : cases) decide(each.turn, each.sentences, known.claims(), rules_, judgement);
+          entry.proposed = entry.kept = judgement.proposals().size();
+          entry.rulings = judgement.verdicts().size();
+          return judgement;
+        });
     if (!changes) return false;
     result_.changes.insert(result_.changes.end(), changes->begin(), changes->end());
     result_.turns_read += cases.size();
     entry.pending = result_.pending -= cases.size();
     entry.usage.milliseconds = static_cast<std::uint64_t>(time / std::chrono::milliseconds(1));
     for (const Case& each : cases)
-      std::ranges::copy(model::ledger_keys(each.turn), std::back_inserter(entry.read));
+      std::ranges::copy(llm::ledger_keys(each.turn), std::back_inserter(entry.read));
     ledger_.add_local(access, entry);
     return true;
   }
@@ -124,10 +125,10 @@ class LocalJudge {
   const Store& store_;
   const Config& config_;
   Diagnostics& diagnostics_;
-  Rulebook rules_;
+  extract::Rulebook rules_;
   Redactor redactor_;
-  model::Ledger ledger_;
-  Recall recall_;
+  llm::Ledger ledger_;
+  search::Recall recall_;
   std::deque<Classifier> classifiers_;  // One for each thread.
   std::uint64_t tombstones_ = 0;        // Their fingerprint when the cases were read.
   LocalRun result_;

@@ -14,7 +14,7 @@
 namespace om::judge {
 
 struct LocalRun {
-  std::vector<Change> changes;
+  std::vector<memory::Change> changes;
   std::uint64_t turns_read = 0;
   std::uint64_t pending = 0;
 };

@@ -6,7 +6,7 @@
 #include "common/base/util/strings.h"
 #include "common/store/config/keys.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::array kAssistants{
@@ -81,4 +81,4 @@ const Assistant* find_assistant(std::string_view name) {
   return nullptr;
 }
 
-}  // namespace om::model
+}  // namespace om::llm

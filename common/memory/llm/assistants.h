@@ -6,7 +6,7 @@
 
 #include "common/store/records/turn.h"
 
-namespace om::model {
+namespace om::llm {
 
 struct Assistant {
   enum class Kind { kClaude, kCodex, kGemini, kOllama };
@@ -33,4 +33,4 @@ std::span<const Assistant> all_assistants();
 // Null if there is none of that name.
 const Assistant* find_assistant(std::string_view name);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -18,7 +18,7 @@
 #include "common/search/index/excluded_records.h"
 #include "common/search/query/filter.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 using index::Doc;
@@ -33,7 +33,7 @@ constexpr std::size_t kMostLookedAt = 400;
 std::string ends_of(std::string_view text) {
   if (text.size() <= 2 * kReplyEndBytes) return std::string(text);
   const std::size_t tail = clip(text, text.size() - kReplyEndBytes).size();
-  return std::string(clip(text, kReplyEndBytes)).append(kOmitted).append(text.substr(tail));
+  return std::string(clip(text, kReplyEndBytes)).append(extract::kOmitted).append(text.substr(tail));
 }
 
 bool are_neighbours(const Turn& a, const Turn& b) {
@@ -48,24 +48,24 @@ std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, 
   for (const std::uint64_t key : ledger.read()) {
     for (const Doc doc : turns.find(key)) closed[doc] = true;
   }
-  const Excluded excluded(Exclusions(Config(config.file())), turns);
+  const search::Excluded excluded(Exclusions(Config(config.file())), turns);
   for (Doc doc = 0; doc < turns.size(); ++doc) closed[doc] = closed[doc] || excluded.has_turn(doc);
   return closed;
 }
 
-bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const Rulebook& rules) {
-  if (is_own_prompt(turn.user) || opens_role_play(turn, rules)) return true;
+bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules) {
+  if (is_own_prompt(turn.user) || extract::opens_role_play(turn, rules)) return true;
   if (turn.conversation.empty()) return false;
   const std::vector<Doc> docs = turns.conversation(turn.conversation);
   return turns.tombstones().opened_role_play(turn) ||
-         (!docs.empty() && opens_role_play(turns.load(docs.front()), rules));
+         (!docs.empty() && extract::opens_role_play(turns.load(docs.front()), rules));
 }
 
-std::vector<std::uint64_t> turns_with_notes(Claims& claims) {
+std::vector<std::uint64_t> turns_with_notes(memory::Claims& claims) {
   std::vector<std::uint64_t> keys;
   for (const std::string& id : claims.all_ids()) {
     claims.release();
-    for (const Claim* claim : claims.about(id)) {
+    for (const extract::Claim* claim : claims.about(id)) {
       if (!claim->is_of_a_turn()) continue;
       keys.push_back(
           identity_key(claim->memory.evidence.front().source, claim->memory.evidence.front().turn));
@@ -79,7 +79,7 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
                                    std::span<const std::uint64_t> noted) {
   const index::Table& table = turns.table();
   std::vector<bool> is_out = closed_turns(table, ledger, config);
-  for (const std::string& source : facet_values(table, index::Facet::kSource)) {
+  for (const std::string& source : search::facet_values(table, index::Facet::kSource)) {
     if (settings.reads_everything()) break;
     for (const Doc doc : table.visible_with(facet_term(index::Facet::kSource, source)))
       is_out[doc] = is_out[doc] || !settings.reads_source(source) || !settings.reads(turns.load(doc));
@@ -111,12 +111,12 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
 }
 
 Chunker::Chunker(const Store& store, const Config& config, const Settings& settings)
-    : rules_(Rulebook::of(store)),
+    : rules_(extract::Rulebook::of(store)),
       redactor_(config),
       room_(room_for_turns(settings)),
       most_turns_(settings.reply_tokens() / kReplyTokensPerTurn) {}
 
-Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& claims) const {
+Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Claims& claims) const {
   // The door has done this, but not with patterns that came later, nor to lines that came another way.
   for (std::string* text : {&turn.user, &turn.assistant}) {
     strip_frames(*text);
@@ -126,12 +126,14 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& cl
   const Turn& said = excerpt.turn;
   // A script's prompt can only tell of a project.
   if ((said.unattended && said.project.empty()) || is_not_the_users(said, turns, rules_)) return excerpt;
-  for (const Sentence& sentence : prose_sentences(said, rules_)) excerpt.words += sentence.text + ' ';
+  for (const extract::Sentence& sentence : extract::prose_sentences(said, rules_))
+    excerpt.words += sentence.text + ' ';
   excerpt.words = squeeze(excerpt.words);
-  excerpt.notes = made_below(Judge::kLanguageModel, said, claims);
+  excerpt.notes = memory::made_below(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);
   // Only a gotcha rests on the reply, and replies would double the cost.
-  if (has_mended_a_command(said)) excerpt.reply = ends_of(squeeze(without_blocks(said.assistant)));
+  if (extract::has_mended_a_command(said))
+    excerpt.reply = ends_of(squeeze(extract::without_blocks(said.assistant)));
   while (tokens_of(excerpt) > room_) {
     if (excerpt.reply.empty() && excerpt.words.size() < kLeastWordsBytes && !excerpt.notes.empty())
       excerpt.notes.pop_back();
@@ -141,7 +143,7 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& cl
   return excerpt;
 }
 
-Chunk Chunker::next(const index::TurnIndex& turns, Claims& claims, std::span<const Pending> pending,
+Chunk Chunker::next(const index::TurnIndex& turns, memory::Claims& claims, std::span<const Pending> pending,
                     std::size_t most_turns) const {
   Chunk chunk;
   std::uint64_t tokens = 0;
@@ -164,4 +166,4 @@ Chunk Chunker::next(const index::TurnIndex& turns, Claims& claims, std::span<con
   return chunk;
 }
 
-}  // namespace om::model
+}  // namespace om::llm

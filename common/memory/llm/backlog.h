@@ -12,7 +12,7 @@
 #include "common/search/index/turn_index.h"
 #include "common/store/redact/redact.h"
 
-namespace om::model {
+namespace om::llm {
 
 struct Pending {
   index::Doc doc = 0;
@@ -24,10 +24,10 @@ struct Pending {
 std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, const Config& config);
 
 // Whether the turn is make-believe or a prompt of our own, and so says nothing of the user.
-bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const Rulebook& rules);
+bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules);
 
 // The identity keys of the turns of which a lesser judge has made a memory or a suggestion.
-std::vector<std::uint64_t> turns_with_notes(Claims& claims);
+std::vector<std::uint64_t> turns_with_notes(memory::Claims& claims);
 
 // The likeliest first: those of `noted`, then the most salient, and of those the newest. But any that has
 // failed comes after all the others, so that it holds none up. Only turns that the model may read are among
@@ -56,21 +56,21 @@ class Chunker {
   Chunker(const Store& store, const Config& config, const Settings& settings);
 
   // The first of `pending` that has words, and the next that fit beside it. One that has failed goes alone.
-  Chunk next(const index::TurnIndex& turns, Claims& claims, std::span<const Pending> pending,
+  Chunk next(const index::TurnIndex& turns, memory::Claims& claims, std::span<const Pending> pending,
              std::size_t most_turns) const;
 
   // As many as the reply has room to answer.
   std::size_t most_turns() const { return most_turns_; }
-  const Rulebook& rules() const { return rules_; }
+  const extract::Rulebook& rules() const { return rules_; }
   const Redactor& redactor() const { return redactor_; }
 
  private:
-  Excerpt excerpt_of(Turn turn, const index::TurnIndex& turns, Claims& claims) const;
+  Excerpt excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Claims& claims) const;
 
-  Rulebook rules_;
+  extract::Rulebook rules_;
   Redactor redactor_;
   std::uint64_t room_;
   std::size_t most_turns_;
 };
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -8,7 +8,7 @@
 #include "common/memory/llm/model.h"
 #include "common/memory/llm/reply.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr int kRetries = 3;
@@ -155,4 +155,4 @@ class ChatModel final : public Model {
 
 std::unique_ptr<Model> chat_model(const Settings& settings) { return std::make_unique<ChatModel>(settings); }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -4,7 +4,7 @@
 #include "common/memory/llm/program_model.h"
 #include "common/memory/llm/reply.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 class ClaudeModel final : public ProgramModel {
@@ -54,4 +54,4 @@ std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store
   return std::make_unique<ClaudeModel>(settings, store, std::move(where));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

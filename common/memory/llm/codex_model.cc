@@ -12,7 +12,7 @@
 #include "common/base/util/strings.h"
 #include "common/memory/llm/program_model.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::array kVitalFeatures{"hooks", "shell_tool"};
@@ -151,4 +151,4 @@ std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store,
   return std::make_unique<CodexModel>(settings, store, std::move(where));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -5,7 +5,7 @@
 #include "common/base/util/strings.h"
 #include "common/memory/llm/program_model.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr int kNoSuchCommand = 127;
@@ -62,4 +62,4 @@ std::unique_ptr<Model> command_model(const Settings& settings, const Store& stor
   return ollama_model(settings, store, std::move(where));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -5,7 +5,7 @@
 #include "common/memory/llm/prompt.h"
 #include "common/store/files/cortex.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::uint64_t kMeasuredRequests = 100;
@@ -25,7 +25,7 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
   return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
     std::vector<Pending> pending = pending_turns(turns, ledger, settings, config);
-    Claims claims(store, nullptr, chunker.rules(), false);
+    memory::Claims claims(store, nullptr, chunker.rules(), false);
     Estimate result{.turns = pending.size()};
     Usage& usage = result.usage;
     while (!pending.empty() && usage.requests < kMeasuredRequests) {
@@ -50,4 +50,4 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
   });
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -7,7 +7,7 @@
 #include "common/memory/llm/ledger.h"
 #include "common/memory/llm/settings.h"
 
-namespace om::model {
+namespace om::llm {
 
 struct Estimate {
   std::uint64_t turns = 0;
@@ -20,4 +20,4 @@ struct Estimate {
 Estimate estimate(const Settings& settings, const Store& store, const Config& config,
                   Diagnostics& diagnostics);
 
-}  // namespace om::model
+}  // namespace om::llm

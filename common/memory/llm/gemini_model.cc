@@ -6,7 +6,7 @@
 #include "common/memory/llm/program_model.h"
 #include "common/memory/llm/reply.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 std::string folder_settings(std::string_view schema) {
@@ -63,4 +63,4 @@ std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store
   return std::make_unique<GeminiModel>(settings, store, std::move(where));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

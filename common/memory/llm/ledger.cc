@@ -13,7 +13,7 @@
 #include "common/store/files/append.h"
 #include "common/store/files/record_files.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::string_view kLocalJudgeKind = "local_judge";
@@ -122,4 +122,4 @@ void Ledger::add_local(const WriteAccess& access, const Entry& entry) {
   read_locally_.insert(entry.read.begin(), entry.read.end());
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -14,7 +14,7 @@
 #include "common/store/files/store.h"
 #include "common/store/records/turn.h"
 
-namespace om::model {
+namespace om::llm {
 
 // By which the ledger knows a turn, also when it comes back from another source.
 std::vector<std::uint64_t> ledger_keys(const Turn& turn);
@@ -79,4 +79,4 @@ class Ledger {
   Entry last_;
 };
 
-}  // namespace om::model
+}  // namespace om::llm

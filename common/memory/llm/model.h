@@ -10,7 +10,7 @@
 #include "common/base/util/error.h"
 #include "common/memory/llm/settings.h"
 
-namespace om::model {
+namespace om::llm {
 
 struct Prompt {
   std::string instructions;
@@ -53,4 +53,4 @@ class Model {
 std::unique_ptr<Model> chat_model(const Settings& settings);
 std::unique_ptr<Model> command_model(const Settings& settings, const Store& store);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -9,7 +9,7 @@
 #include "common/memory/llm/program_model.h"
 #include "common/store/config/device_approval.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 // Smaller models seldom get the task right.
@@ -85,4 +85,4 @@ std::string installed_ollama_model(const Whereabouts& ollama, const std::string&
   throw Error("Ollama has no chat model installed", "get one of 2 GB or more with ollama pull");
 }
 
-}  // namespace om::model
+}  // namespace om::llm

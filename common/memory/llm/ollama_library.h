@@ -5,10 +5,10 @@
 
 #include "common/memory/llm/whereabouts.h"
 
-namespace om::model {
+namespace om::llm {
 
 // The one named `wanted`, or without a name the smallest chat model of at least 2 GB, else the largest, and
 // never one in the cloud. Throws Error if there is none, since `ollama run` would download it.
 std::string installed_ollama_model(const Whereabouts& ollama, const std::string& wanted);
 
-}  // namespace om::model
+}  // namespace om::llm

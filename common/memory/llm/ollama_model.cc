@@ -3,7 +3,7 @@
 #include "common/memory/llm/ollama_library.h"
 #include "common/memory/llm/program_model.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 // Ollama attaches the picture or sound that a path in the prompt names. In JSON the escape means the same.
@@ -44,4 +44,4 @@ std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store
   return std::make_unique<OllamaModel>(settings, store, std::move(where));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -10,7 +10,7 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/llm/reply.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 std::string last_words_of(const process::Ended& ended) {
@@ -78,4 +78,4 @@ Error failure_of_program(std::string_view program, const process::Ended& ended, 
       std::move(remedy));
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -10,7 +10,7 @@
 #include "common/memory/llm/model.h"
 #include "common/memory/llm/whereabouts.h"
 
-namespace om::model {
+namespace om::llm {
 
 class ProgramModel : public Model {
  public:
@@ -53,4 +53,4 @@ std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store,
 std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, Whereabouts where);
 std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, Whereabouts where);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -7,7 +7,7 @@
 #include "common/memory/llm/reply.h"
 #include "common/search/query/search.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::string_view kInstructions =
@@ -55,7 +55,7 @@ std::string shown(const Excerpt& excerpt, std::string_view label, std::size_t no
     out.key("notes").begin_array();
     for (const Memory& note : excerpt.notes) {
       out.begin_object().field("label", 'n' + std::to_string(++notes_before));
-      out.field("text", statement_of(note)).end_object();
+      out.field("text", extract::statement_of(note)).end_object();
     }
     out.end_array();
   }
@@ -79,7 +79,7 @@ std::string as_query(std::string words) {
 }
 
 // A memory repeats the words of its turn, so it goes only where that may go.
-bool may_be_shown(const Memory& memory, const SearchContext& shelves, const Settings& settings) {
+bool may_be_shown(const Memory& memory, const search::SearchContext& shelves, const Settings& settings) {
   if (settings.reads_everything()) return true;
   return std::ranges::any_of(memory.evidence, [&](const Evidence& said) {
     return std::ranges::any_of(shelves.turns.with_id(said.turn), [&](index::Doc doc) {
@@ -138,15 +138,15 @@ const Memory* Question::note(std::string_view label) const {
   return found != nullptr ? *found : nullptr;
 }
 
-std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const SearchContext& shelves,
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& shelves,
                                      const Redactor& redactor, const Settings& settings) {
   std::uint64_t room = room_for_memories(settings);
   const Turn& turn = excerpts.front().turn;
-  Filter filter{.turns = false, .profile = turn.profile, .projects = {"", turn.project, turn.repo}};
-  std::vector<std::vector<Hit>> found;
+  search::Filter filter{.turns = false, .profile = turn.profile, .projects = {"", turn.project, turn.repo}};
+  std::vector<std::vector<search::Hit>> found;
   for (const Excerpt& excerpt : excerpts)
-    found.push_back(
-        search(shelves, {.words = as_query(excerpt.words), .filter = filter, .limit = kMemoriesPerTurn}));
+    found.push_back(search::search(
+        shelves, {.words = as_query(excerpt.words), .filter = filter, .limit = kMemoriesPerTurn}));
 
   std::vector<Memory> related;
   const auto offer = [&](Memory memory) {
@@ -164,14 +164,15 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const Se
     related.push_back(std::move(memory));
   };
   for (std::size_t rank = 0; rank < kMemoriesPerTurn; ++rank) {
-    for (const std::vector<Hit>& hits : found) {
+    for (const std::vector<search::Hit>& hits : found) {
       if (rank < hits.size()) offer(*hits[rank].memory());
     }
   }
   // "We moved to Rome" shares no word with "Lives in Oslo", so what room is left goes to the newest.
   filter.categories = {Category::kIdentity, Category::kPreference, Category::kWorkflow};
-  for (const Hit& hit : search(shelves, {.filter = filter, .limit = 20})) offer(*hit.memory());
+  for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 20}))
+    offer(*hit.memory());
   return related;
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -8,7 +8,7 @@
 #include "common/base/json/writer.h"
 #include "common/base/util/strings.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 constexpr std::array<std::string_view, 3> kActions{"add", "update", "retract"};
@@ -147,4 +147,4 @@ Fault overdue(std::string cause) {
           {.cause = std::move(cause), .remedy = R"(raise "model.timeout", or lower "model.context")"}};
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -10,7 +10,7 @@
 #include "common/memory/llm/model.h"
 #include "common/store/records/memory.h"
 
-namespace om::model {
+namespace om::llm {
 
 // Well formed, but not yet believed.
 struct Proposal {
@@ -51,4 +51,4 @@ Fault cut_short();
 Fault malformed();
 Fault overdue(std::string cause);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -10,7 +10,7 @@
 #include "common/memory/llm/vetting.h"
 #include "common/search/query/recall.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -55,13 +55,13 @@ class Consultant {
 
   // Anew each time: while the model thinks, turns come and are forgotten.
   Step next_step() {
-    return recall_.read([this](const SearchContext& shelves) {
-      Claims claims(store_, nullptr, chunker_.rules(), false);
+    return recall_.read([this](const search::SearchContext& shelves) {
+      memory::Claims claims(store_, nullptr, chunker_.rules(), false);
       if (!noted_) noted_ = turns_with_notes(claims);
       std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
       result_.pending = pending.size();
       // The rules go first, so that the model is shown what they have found.
-      const index::Doc dreamt = turns_dreamt(store_, shelves.turns.table());
+      const index::Doc dreamt = memory::turns_dreamt(store_, shelves.turns.table());
       std::erase_if(pending,
                     [&](const Pending& turn) { return turn.doc >= dreamt || is_resting(turn.failures); });
 
@@ -138,12 +138,13 @@ class Consultant {
   }
 
   bool journal(const WriteAccess& access, const Question& question, const Reply& reply, Entry& entry) {
-    const auto changes = record_judgement(access, chunker_.rules(), diagnostics_, [&](CortexWriter& known) {
-      Judgement judgement = vet(reply, question, settings_.name, chunker_, known);
-      entry.kept = judgement.proposals().size();
-      entry.rulings = judgement.verdicts().size();
-      return judgement;
-    });
+    const auto changes =
+        memory::record_judgement(access, chunker_.rules(), diagnostics_, [&](memory::CortexWriter& known) {
+          memory::Judgement judgement = vet(reply, question, settings_.name, chunker_, known);
+          entry.kept = judgement.proposals().size();
+          entry.rulings = judgement.verdicts().size();
+          return judgement;
+        });
     if (changes) result_.changes.insert(result_.changes.end(), changes->begin(), changes->end());
     return changes.has_value();
   }
@@ -175,7 +176,7 @@ class Consultant {
   const Time began_ = now();
   Chunker chunker_;
   Ledger ledger_;
-  Recall recall_;
+  search::Recall recall_;
   std::optional<std::vector<std::uint64_t>> noted_;
   std::size_t most_turns_ = chunker_.most_turns();
   int faults_in_a_row_ = 0;
@@ -200,4 +201,4 @@ std::optional<Consultation> consult(Model& model, const Settings& settings, cons
   return Consultant(model, settings, store, config, diagnostics).run(goes_on);
 }
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -14,7 +14,7 @@
 #include "common/memory/llm/ledger.h"
 #include "common/memory/llm/model.h"
 
-namespace om::model {
+namespace om::llm {
 
 // The name under which the log notes how the last consultation ended.
 constexpr const char* kOutcomeName = "model";
@@ -23,7 +23,7 @@ constexpr const char* kOutcomeName = "model";
 std::unique_ptr<Model> open_model(const Settings& settings, const Store& store);
 
 struct Consultation {
-  std::vector<Change> changes;
+  std::vector<memory::Change> changes;
   Usage usage;
   std::uint64_t turns_read = 0;
   std::uint64_t pending = 0;
@@ -38,4 +38,4 @@ using GoesOn = std::function<bool(const Consultation&)>;
 std::optional<Consultation> consult(Model& model, const Settings& settings, const Store& store,
                                     const Config& config, const GoesOn& goes_on, Diagnostics& diagnostics);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -11,7 +11,7 @@
 #include "common/store/config/device_approval.h"
 #include "common/store/config/keys.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 // Ollama's smallest default, beyond which it drops text without a word.
@@ -179,4 +179,4 @@ void disallow_assistant(const Store& store) {
   Whereabouts::erase(store);
 }
 
-}  // namespace om::model
+}  // namespace om::llm

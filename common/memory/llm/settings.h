@@ -13,7 +13,7 @@
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
-namespace om::model {
+namespace om::llm {
 
 // The user's own assistant as the judge.
 struct AssistantChoice {
@@ -74,4 +74,4 @@ struct Settings {
 bool has_allowed_assistant(const Store& store);
 void disallow_assistant(const Store& store);
 
-}  // namespace om::model
+}  // namespace om::llm

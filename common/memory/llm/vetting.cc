@@ -13,7 +13,7 @@
 #include "common/extract/claims/wording.h"
 #include "common/store/records/misdated.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 using Action = Proposal::Action;
@@ -37,7 +37,7 @@ bool is_quoted(std::string_view quote, std::string_view shown, std::string_view 
 }
 
 std::set<std::string> terms_of(const Memory& memory) {
-  const std::vector<std::string> terms = Stemmer().terms(statement_of(memory));
+  const std::vector<std::string> terms = Stemmer().terms(extract::statement_of(memory));
   return {terms.begin(), terms.end()};
 }
 
@@ -51,7 +51,8 @@ bool adds_little(const Memory& memory, const Memory& other) {
 
 class Vetting {
  public:
-  Vetting(const Question& question, std::string_view model, const Chunker& chunker, CortexWriter& known)
+  Vetting(const Question& question, std::string_view model, const Chunker& chunker,
+          memory::CortexWriter& known)
       : question_(question),
         chunker_(chunker),
         known_(known),
@@ -92,13 +93,13 @@ class Vetting {
     const bool ends_one = old && !is_history && old->status == Status::kActive;
     if (!is_news(*memory, *excerpt, ends_one)) return;
     take_the_place_of_notes(*memory, *excerpt);
-    judgement_.propose(std::move(*memory),
-                       {.clauses = ids_of_clauses(squeeze(proposal.quote), excerpt->turn, chunker_.rules()),
-                        .supersedes = old && !is_history ? old->id : "",
-                        .retracts = proposal.action == Action::kRetract});
+    judgement_.propose(std::move(*memory), {.clauses = extract::ids_of_clauses(
+                                                squeeze(proposal.quote), excerpt->turn, chunker_.rules()),
+                                            .supersedes = old && !is_history ? old->id : "",
+                                            .retracts = proposal.action == Action::kRetract});
   }
 
-  Judgement finish() && {
+  memory::Judgement finish() && {
     for (const Excerpt& excerpt : question_.excerpts) {
       for (const Memory& note : excerpt.notes) {
         if (const auto keeps = keeps_.find(&note); keeps != keeps_.end())
@@ -118,7 +119,8 @@ class Vetting {
 
   void take_the_place_of_notes(const Memory& memory, const Excerpt& excerpt) {
     for (const Memory& note : excerpt.notes) {
-      if (!stands(note) && share_words(note.evidence.front(), memory.evidence.front())) keeps_[&note] = false;
+      if (!stands(note) && extract::share_words(note.evidence.front(), memory.evidence.front()))
+        keeps_[&note] = false;
     }
   }
 
@@ -153,9 +155,10 @@ class Vetting {
         .profile = turn.profile,
         .updated = weighed_time(turn),
         .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
-    memory.text = sentence_of(is_sure ? proposal.text : quotation(quote, *turn.time), project_lead(memory));
+    memory.text = sentence_of(is_sure ? proposal.text : extract::quotation(quote, *turn.time),
+                              extract::project_lead(memory));
     if (memory.text.empty()) return std::nullopt;
-    memory.id = memory_id(memory);
+    memory.id = extract::memory_id(memory);
     return memory;
   }
 
@@ -175,7 +178,7 @@ class Vetting {
     std::string_view statement = text;
     for (const std::string_view subject : {lead, std::string_view("The user "), std::string_view("User ")})
       consume(statement, subject);
-    return contains(text, kRedacted) ? "" : finish_sentence(lead, statement, chunker_.rules());
+    return contains(text, kRedacted) ? "" : extract::finish_sentence(lead, statement, chunker_.rules());
   }
 
   // Of the memory's claims, since an edit moves "updated" too.
@@ -193,14 +196,14 @@ class Vetting {
 
     // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back
     // reworded once it has been archived, superseded or rewritten.
-    std::vector<Claim> made;
-    for (const Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
-    return std::ranges::none_of(made, [&](const Claim& claim) {
+    std::vector<extract::Claim> made;
+    for (const extract::Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
+    return std::ranges::none_of(made, [&](const extract::Claim& claim) {
       const Memory& other = claim.memory;
       const auto now = known_.current(other.id);
       if (!now) return false;
-      const bool same_words =
-          std::ranges::any_of(other.evidence, [&](const Evidence& each) { return share_words(each, said); });
+      const bool same_words = std::ranges::any_of(
+          other.evidence, [&](const Evidence& each) { return extract::share_words(each, said); });
       const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;
       if (same_words && (!is_current || is_users_own(*now) || !claim.is_of_a_turn())) return true;
       const auto note = std::ranges::find(excerpt.notes, other.id, &Memory::id);
@@ -211,19 +214,19 @@ class Vetting {
 
   const Question& question_;
   const Chunker& chunker_;
-  CortexWriter& known_;
+  memory::CortexWriter& known_;
   std::map<const Memory*, bool> keeps_;  // By note.
-  Judgement judgement_;
+  memory::Judgement judgement_;
 };
 
 }  // namespace
 
-Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
-              CortexWriter& known) {
+memory::Judgement vet(const Reply& reply, const Question& question, std::string_view model,
+                      const Chunker& chunker, memory::CortexWriter& known) {
   Vetting vetting(question, model, chunker, known);
   for (const NoteRuling& ruling : reply.rulings) vetting.consider(ruling);
   for (const Proposal& proposal : reply.proposals) vetting.consider(proposal);
   return std::move(vetting).finish();
 }
 
-}  // namespace om::model
+}  // namespace om::llm

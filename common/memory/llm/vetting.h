@@ -9,10 +9,10 @@
 #include "common/memory/llm/prompt.h"
 #include "common/memory/llm/reply.h"
 
-namespace om::model {
+namespace om::llm {
 
 // The rulings and proposals that pass, the latter redacted. `known` is only read.
-Judgement vet(const Reply& reply, const Question& question, std::string_view model, const Chunker& chunker,
-              CortexWriter& known);
+memory::Judgement vet(const Reply& reply, const Question& question, std::string_view model,
+                      const Chunker& chunker, memory::CortexWriter& known);
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -11,7 +11,7 @@
 #include "common/base/os/process.h"
 #include "common/base/util/strings.h"
 
-namespace om::model {
+namespace om::llm {
 namespace {
 
 Path whereabouts_file(const Store& store) { return store.local() / "assistant.json"; }
@@ -80,4 +80,4 @@ std::optional<std::string> remote_ollama_host() {
   return is_here ? std::nullopt : std::optional(host);
 }
 
-}  // namespace om::model
+}  // namespace om::llm

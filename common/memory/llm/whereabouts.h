@@ -8,7 +8,7 @@
 #include "common/memory/llm/assistants.h"
 #include "common/store/files/store.h"
 
-namespace om::model {
+namespace om::llm {
 
 struct Whereabouts {
   Path program;
@@ -27,4 +27,4 @@ struct Whereabouts {
 // OLLAMA_HOST, if it names another machine.
 std::optional<std::string> remote_ollama_host();
 
-}  // namespace om::model
+}  // namespace om::llm

@@ -16,7 +16,7 @@
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 Path swept_file(const Store& store) { return store.local() / "swept.json"; }
@@ -180,8 +180,9 @@ class Sweep {
   // This device's own tombstone names each memory that it covers, so the other files need not be read.
   bool is_of_another_memory(const Path& name) const {
     const std::string id = name.stem().string();
-    return is_category(name.parent_path()) && name.extension() == ".json" && id.size() == kMemoryIdDigits &&
-           parse_integer<std::uint64_t>(id, 16) && !tombstones_.forgot(id);
+    return is_category(name.parent_path()) && name.extension() == ".json" &&
+           id.size() == extract::kMemoryIdDigits && parse_integer<std::uint64_t>(id, 16) &&
+           !tombstones_.forgot(id);
   }
 
   std::optional<MemoryFile> as_memory_file(const Path& name) const {
@@ -226,4 +227,4 @@ bool is_sweep_due(const Store& store) {
   return !tombstones.empty() && state.root()["tombstones"].str() != task_of(tombstones.fingerprint());
 }
 
-}  // namespace om
+}  // namespace om::memory

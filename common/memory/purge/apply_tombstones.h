@@ -6,7 +6,7 @@
 #include "common/base/util/error.h"
 #include "common/store/files/tombstones.h"
 
-namespace om {
+namespace om::memory {
 
 // First tidies up after a sync, and redacts as the tombstones order: see arrivals.h and scrub.h.
 //
@@ -24,4 +24,4 @@ std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own =
 // Whether there is a tombstone that no sweep has seen through.
 bool is_sweep_due(const Store& store);
 
-}  // namespace om
+}  // namespace om::memory

@@ -7,7 +7,7 @@
 #include "common/store/records/record.h"
 #include "common/store/records/verdict.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 template <typename Record>
@@ -67,7 +67,7 @@ std::optional<std::string> Censor::revise_record(json::Value object, std::option
   } else if (kind == "memory") {
     Memory memory = read_memory(object);
     if (memory.profile.empty()) memory.profile = kDefaultProfile;
-    if (!is_memory_id(memory.id)) memory.id = memory_id(memory);
+    if (!is_memory_id(memory.id)) memory.id = extract::memory_id(memory);
     return covered_or_stripped(memory, tombstones_);
   } else if (kind == "edit") {
     Edit edit = read_edit(object);
@@ -94,4 +94,4 @@ bool Censor::is_covered_remnant(std::string_view text) {
                                  .time = parse_time(head["time"].str())});
 }
 
-}  // namespace om
+}  // namespace om::memory

@@ -10,7 +10,7 @@
 #include "common/base/util/error.h"
 #include "common/store/files/tombstones.h"
 
-namespace om {
+namespace om::memory {
 
 // For one thread. `file` only names the text, and `day` is the time of a turn that has none.
 class Censor {
@@ -36,4 +36,4 @@ class Censor {
   std::set<Path> spared_;
 };
 
-}  // namespace om
+}  // namespace om::memory

@@ -17,7 +17,7 @@
 #include "common/store/records/record.h"
 #include "common/store/redact/redact.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 // Hidden ones too, but for drafts, which a sweep deletes, and a sync tool's unfinished files.
@@ -104,7 +104,7 @@ class Scrubber {
       if (leak.kind == "memory") {
         Memory memory = read_memory(object);
         if (memory.profile.empty()) memory.profile = kDefaultProfile;
-        leak.id = memory.id = is_memory_id(memory.id) ? memory.id : memory_id(memory);
+        leak.id = memory.id = is_memory_id(memory.id) ? memory.id : extract::memory_id(memory);
         return redacted(memory, leak);
       }
       if (leak.kind == "edit") {
@@ -256,4 +256,4 @@ void scrub(const WriteAccess& access, const std::function<void()>& before_change
   if (const std::string text = out.end_object().end_object().take(); text != saved) replace_file(note, text);
 }
 
-}  // namespace om
+}  // namespace om::memory

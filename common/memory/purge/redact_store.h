@@ -14,7 +14,7 @@
 #include "common/store/files/tombstones.h"
 #include "common/store/records/tombstone.h"
 
-namespace om {
+namespace om::memory {
 
 // A line with a secret, or a file that is not made of lines.
 struct Leak {
@@ -46,4 +46,4 @@ Redaction due_redaction(const Store& store, const Tombstones& tombstones);
 // `before_change` before it first rewrites one: all that was derived from them is then to be made anew.
 void scrub(const WriteAccess& access, const std::function<void()>& before_change);
 
-}  // namespace om
+}  // namespace om::memory

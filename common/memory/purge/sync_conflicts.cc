@@ -12,7 +12,7 @@
 #include "common/store/files/held.h"
 #include "common/store/files/record_files.h"
 
-namespace om {
+namespace om::memory {
 namespace {
 
 void merge_copy(const Path& copy, const Path& own) {
@@ -81,4 +81,4 @@ void close_to_others(const WriteAccess& access) {
   if (std::ranges::all_of(names, is_ours)) close_path(store.root() / ".");
 }
 
-}  // namespace om
+}  // namespace om::memory

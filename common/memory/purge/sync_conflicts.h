@@ -3,7 +3,7 @@
 
 #include "common/store/files/store.h"
 
-namespace om {
+namespace om::memory {
 
 // Moves the lines of Syncthing's conflict copies of this device's files into those files, since it keeps only
 // ten copies of each. Other devices' copies are theirs to merge, and are read as they are until then.
@@ -13,4 +13,4 @@ void merge_conflict_copies(const WriteAccess& access);
 // Git gives files the modes of the umask, and so does many a copy. Best effort.
 void close_to_others(const WriteAccess& access);
 
-}  // namespace om
+}  // namespace om::memory

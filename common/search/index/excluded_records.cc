@@ -4,7 +4,7 @@
 
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::search {
 
 Excluded::Excluded(Exclusions exclusions, const index::Table& turns)
     : exclusions_(std::move(exclusions)), turns_(&turns) {
@@ -40,4 +40,4 @@ bool Excluded::has(const Memory& memory) const {
   });
 }
 
-}  // namespace om
+}  // namespace om::search

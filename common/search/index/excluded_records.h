@@ -9,7 +9,7 @@
 #include "common/store/project/exclusions.h"
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::search {
 
 class Excluded {
  public:
@@ -32,4 +32,4 @@ class Excluded {
   std::unordered_map<std::uint32_t, index::Doc> first_marks_;  // By thread.
 };
 
-}  // namespace om
+}  // namespace om::search

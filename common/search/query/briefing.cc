@@ -16,7 +16,7 @@
 #include "common/store/project/enclosing.h"
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 using index::Doc;
@@ -227,4 +227,4 @@ std::size_t estimate_tokens(std::string_view text) {
   return (2 * ascii + 6) / 7 + (count_characters(text) - ascii);
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -7,7 +7,7 @@
 
 #include "common/search/query/search.h"
 
-namespace om {
+namespace om::search {
 
 constexpr std::size_t kDefaultBudget = 1000;
 
@@ -45,4 +45,4 @@ std::string one_line(std::string_view text, std::size_t characters);
 // Errs on the high side for the usual tokenizers.
 std::size_t estimate_tokens(std::string_view text);
 
-}  // namespace om
+}  // namespace om::search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace om {
+namespace om::search {
 namespace {
 
 // In the order of Category. Who someone is never fades; what they are busy with, soonest.
@@ -58,4 +58,4 @@ std::optional<Use> Fading::use_of(std::string_view id) const {
   return found == uses_->end() ? std::nullopt : std::optional(found->second);
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -9,7 +9,7 @@
 #include "common/store/files/uses.h"
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::search {
 
 class Fading {
  public:
@@ -29,4 +29,4 @@ class Fading {
   mutable std::optional<Uses> uses_;  // Read only once some memory is old enough to need it.
 };
 
-}  // namespace om
+}  // namespace om::search

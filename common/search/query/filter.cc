@@ -6,7 +6,7 @@
 #include "common/search/index/turn_index.h"
 #include "common/search/query/search_context.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 using index::Facet;
@@ -137,4 +137,4 @@ std::vector<std::string_view> texts_of(const Turn& turn) {
   return texts;
 }
 
-}  // namespace om
+}  // namespace om::search

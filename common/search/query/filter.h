@@ -13,7 +13,7 @@
 #include "common/store/records/memory.h"
 #include "common/store/records/turn.h"
 
-namespace om {
+namespace om::search {
 
 struct SearchContext;
 
@@ -82,4 +82,4 @@ std::string_view project_name(std::string_view project);
 // A turn's searchable texts: the user's, the reply, commands and files.
 std::vector<std::string_view> texts_of(const Turn& turn);
 
-}  // namespace om
+}  // namespace om::search

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-namespace om {
+namespace om::search {
 namespace {
 
 using index::Doc;
@@ -180,4 +180,4 @@ std::vector<Scored> best_by_bm25(const index::Table& table, const Query& query, 
   return found;
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -7,7 +7,7 @@
 #include "common/search/query/filter.h"
 #include "common/search/query/query.h"
 
-namespace om {
+namespace om::search {
 
 struct Scored {
   index::Doc doc;
@@ -43,4 +43,4 @@ std::vector<Scored> best_by_bm25(const index::Table& table, const Query& query, 
 
 void sort_best_first(std::vector<Scored>& docs);
 
-}  // namespace om
+}  // namespace om::search

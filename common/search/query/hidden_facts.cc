@@ -8,7 +8,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 using index::Doc;
@@ -130,4 +130,4 @@ std::vector<Conversation> quotable_conversations(const SearchContext& shelves, c
   return quotable;
 }
 
-}  // namespace om
+}  // namespace om::search

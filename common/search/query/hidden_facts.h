@@ -8,7 +8,7 @@
 #include "common/extract/rules/rulebook.h"
 #include "common/search/query/history.h"
 
-namespace om {
+namespace om::search {
 
 // For one reading of the store.
 class HiddenFacts {
@@ -26,7 +26,7 @@ class HiddenFacts {
   std::vector<Gist> forgotten_;
   std::vector<index::Doc> archived_;
   std::vector<index::Doc> superseded_;
-  std::optional<Rulebook> rules_;
+  std::optional<extract::Rulebook> rules_;
 };
 
 // Like recent_conversations(), without those that open on a hidden fact, and with blanks for the other texts
@@ -34,4 +34,4 @@ class HiddenFacts {
 std::vector<Conversation> quotable_conversations(const SearchContext& shelves, const Filter& filter,
                                                  std::size_t limit);
 
-}  // namespace om
+}  // namespace om::search

@@ -11,7 +11,7 @@
 #include "common/base/util/strings.h"
 #include "common/store/files/clock.h"
 
-namespace om {
+namespace om::search {
 
 using index::Doc;
 using index::Facet;
@@ -140,4 +140,4 @@ Neighbourhood related(const SearchContext& shelves, std::string_view entity, con
   return around;
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -9,7 +9,7 @@
 #include "common/search/query/filter.h"
 #include "common/search/query/search_context.h"
 
-namespace om {
+namespace om::search {
 
 // The conversation that `id` names: itself, or that of the turn with this id. Empty if neither is known.
 std::string resolve_conversation(const SearchContext& shelves, std::string_view id);
@@ -41,4 +41,4 @@ struct Neighbourhood {
 Neighbourhood related(const SearchContext& shelves, std::string_view entity, const Filter& filter,
                       std::size_t limit);
 
-}  // namespace om
+}  // namespace om::search

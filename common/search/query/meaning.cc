@@ -4,7 +4,7 @@
 
 #include "common/base/text/words.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 constexpr double kUnknownStanding = 2;
@@ -86,4 +86,4 @@ double Meaning::likeness(index::Doc doc) {
   return measure ? measure->likeness : 0;
 }
 
-}  // namespace om
+}  // namespace om::search

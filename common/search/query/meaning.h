@@ -7,7 +7,7 @@
 #include "common/search/query/first_pass.h"
 #include "common/search/vectors/vector_search.h"
 
-namespace om {
+namespace om::search {
 
 // One query against one table. While embeddings are off or failing it finds nothing, and adds nothing.
 class Meaning {
@@ -46,4 +46,4 @@ struct Meaning::Both {
   Meaning memories;
 };
 
-}  // namespace om
+}  // namespace om::search

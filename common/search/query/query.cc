@@ -12,7 +12,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 // A whole prompt may be the query. Its rarest terms carry it.
@@ -230,4 +230,4 @@ std::vector<TermFinder::Found> TermFinder::find(std::string_view text) {
   return found;
 }
 
-}  // namespace om
+}  // namespace om::search

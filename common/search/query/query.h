@@ -10,7 +10,7 @@
 #include "common/base/text/terms.h"
 #include "common/search/query/search_context.h"
 
-namespace om {
+namespace om::search {
 
 struct QueryTerm {
   std::string text;
@@ -61,4 +61,4 @@ class TermFinder {
   Stemmer stemmer_;
 };
 
-}  // namespace om
+}  // namespace om::search

@@ -2,7 +2,7 @@
 
 #include "common/store/records/voice.h"
 
-namespace om {
+namespace om::search {
 
 std::string_view quotation_note(const Memory& memory) {
   if (is_assistants(memory)) return kAssistantsNote;
@@ -14,4 +14,4 @@ std::string_view quotation_note(const Memory& memory) {
   return text.starts_with("“") && text.ends_with("”") ? " (the user's words)" : "";
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -5,10 +5,10 @@
 
 #include "common/store/records/memory.h"
 
-namespace om {
+namespace om::search {
 
 // What a model is told after such a memory, so that it knows who "I" and "we" are, and after one that an
 // assistant wrote. Empty for any other.
 std::string_view quotation_note(const Memory& memory);
 
-}  // namespace om
+}  // namespace om::search

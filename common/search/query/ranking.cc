@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-namespace om {
+namespace om::search {
 namespace {
 
 using index::Doc;
@@ -274,4 +274,4 @@ double factor_from_record(const Hit& hit, const Query& query, const Project& her
   return (1 + kNear * near) * (is_here ? 1 + kHere : 1);
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -8,7 +8,7 @@
 #include "common/search/query/meaning.h"
 #include "common/store/project/project.h"
 
-namespace om {
+namespace om::search {
 
 // From the index alone: at least the `count` best, best first. Each has a term of the query itself, or is
 // near it in meaning.
@@ -20,4 +20,4 @@ std::vector<Scored> rank_memories(const SearchContext& shelves, const Query& que
 // What only the record shows: how near the query's words stand, and whether it is of the project `here`.
 double factor_from_record(const Hit& hit, const Query& query, const Project& here, TermFinder& finder);
 
-}  // namespace om
+}  // namespace om::search

@@ -4,7 +4,7 @@
 
 #include "common/base/os/files.h"
 
-namespace om {
+namespace om::search {
 
 void Recall::open(index::RefreshMode least) {
   using index::RefreshMode;
@@ -45,4 +45,4 @@ Exclusions Recall::exclusions() {
   }
 }
 
-}  // namespace om
+}  // namespace om::search

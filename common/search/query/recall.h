@@ -10,7 +10,7 @@
 #include "common/search/vectors/vector_search.h"
 #include "common/store/config/config.h"
 
-namespace om {
+namespace om::search {
 
 // For one thread. It may be kept: each reading sees what has been acknowledged by then.
 class Recall {
@@ -51,4 +51,4 @@ class Recall {
   bool has_warned_ = false;
 };
 
-}  // namespace om
+}  // namespace om::search

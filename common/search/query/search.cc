@@ -11,7 +11,7 @@
 #include "common/base/util/strings.h"
 #include "common/search/query/ranking.h"
 
-namespace om {
+namespace om::search {
 namespace {
 
 // So many more hits than were asked for are read from their files and scored again, up to a limit.
@@ -230,4 +230,4 @@ void note_recalled(const Store& store, const std::vector<Hit>& hits) {
   note_uses(store, ids, now());
 }
 
-}  // namespace om
+}  // namespace om::search

@@ -11,7 +11,7 @@
 #include "common/search/query/search_context.h"
 #include "common/store/project/project.h"
 
-namespace om {
+namespace om::search {
 
 struct SearchRequest {
   std::string words;  // Without any, records are listed newest first; suggestions alone, likeliest first.
@@ -43,4 +43,4 @@ std::vector<Hit> search(const SearchContext& shelves, SearchRequest request);
 // Keeps the active memories among `hits` from fading.
 void note_recalled(const Store& store, const std::vector<Hit>& hits);
 
-}  // namespace om
+}  // namespace om::search

@@ -8,11 +8,11 @@
 #include "common/search/index/turn_index.h"
 #include "common/search/query/fading.h"
 
-namespace om {
-
-namespace vectors {
+namespace om::vectors {
 class VectorSearch;
 }
+
+namespace om::search {
 
 struct Hit {
   std::variant<Turn, Memory> record;
@@ -45,4 +45,4 @@ struct SearchContext {
   }
 };
 
-}  // namespace om
+}  // namespace om::search

@@ -7,7 +7,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 
-namespace om {
+namespace om::search {
 
 Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t characters, Highlight highlight) {
   const std::string line = squeeze(printable_line(clip(text, 32 * kKiB)));
@@ -71,4 +71,4 @@ std::string sources_of(const Memory& memory) {
   return sources.empty() ? std::string(name_of(memory.by)) : join(sources, ",");
 }
 
-}  // namespace om
+}  // namespace om::search

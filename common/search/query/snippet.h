@@ -6,7 +6,7 @@
 
 #include "common/search/query/query.h"
 
-namespace om {
+namespace om::search {
 
 struct Highlight {
   std::string_view on;
@@ -34,4 +34,4 @@ TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t charact
 // The sources of a memory's evidence, or else its own source or author.
 std::string sources_of(const Memory& memory);
 
-}  // namespace om
+}  // namespace om::search

@@ -16,8 +16,9 @@ namespace om::vectors {
 // index::Unusable.
 class Documents {
  public:
-  Documents(const index::TurnIndex& turns, const Excluded& excluded) : turns_(&turns), excluded_(&excluded) {}
-  Documents(const index::MemoryIndex& memories, const Excluded& excluded)
+  Documents(const index::TurnIndex& turns, const search::Excluded& excluded)
+      : turns_(&turns), excluded_(&excluded) {}
+  Documents(const index::MemoryIndex& memories, const search::Excluded& excluded)
       : memories_(&memories), excluded_(&excluded) {}
 
   bool are_turns() const { return turns_ != nullptr; }
@@ -38,7 +39,7 @@ class Documents {
 
   const index::TurnIndex* turns_ = nullptr;
   const index::MemoryIndex* memories_ = nullptr;
-  const Excluded* excluded_;
+  const search::Excluded* excluded_;
 };
 
 }  // namespace om::vectors

@@ -259,7 +259,7 @@ void VectorWriter::fill(const Pace& pace) {
       index::MemoryIndex memories(store_, access ? &*access : nullptr, effort);
       if (access) memories.catch_up(list_cortex(store_));
       access.reset();
-      const Excluded excluded(exclusions, turns.table());
+      const search::Excluded excluded(exclusions, turns.table());
       for (const Documents& documents : {Documents(memories, excluded), Documents(turns, excluded)})
         attempt([&] { Run(*this, documents, pace, deadline).run(); });
     });

@@ -45,7 +45,7 @@ std::string source_at(std::string_view place) {
 void read_warnings(Examination& exam) {
   constexpr std::uint64_t kTelling = 3;
   Counts failures;
-  for (const LogEntry& entry : exam.log) {
+  for (const cli::LogEntry& entry : exam.log) {
     if (entry.tool != "om-capture" || entry.severity == Severity::kNote) continue;
     const Mishap mishap{entry.time,
                         om::describe(Problem{.file = entry.problem.file, .cause = entry.problem.cause})};

@@ -43,7 +43,7 @@ void note_write(Report& report, std::string_view device, Time time) {
 
 void count_turns(Examination& exam, const index::Table& table) {
   const std::string here = this_device(exam.store);
-  for (const std::string& value : facet_values(table, Facet::kSource)) {
+  for (const std::string& value : search::facet_values(table, Facet::kSource)) {
     const std::string name = value.empty() ? "unknown" : value;
     for (const Doc doc : docs_with(table, Facet::kSource, value)) {
       const index::Entry entry = table.entry(doc);
@@ -60,7 +60,7 @@ void count_turns(Examination& exam, const index::Table& table) {
 }
 
 // Reads the file only of a memory that is old enough to have faded.
-bool has_faded(const SearchContext& shelves, Doc doc, Status stored, Category category = {}) {
+bool has_faded(const search::SearchContext& shelves, Doc doc, Status stored, Category category = {}) {
   Memory unused{.category = category, .status = stored, .updated = shelves.memories.table().time(doc)};
   shelves.fading.apply(unused);
   if (unused.status == stored) return false;
@@ -68,7 +68,7 @@ bool has_faded(const SearchContext& shelves, Doc doc, Status stored, Category ca
   return !memory || memory->status != stored;
 }
 
-void count_memories(Report& report, const SearchContext& shelves) {
+void count_memories(Report& report, const search::SearchContext& shelves) {
   const index::Table& table = shelves.memories.table();
   std::vector<bool> is_active(table.size());
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kActive))) is_active[doc] = true;
@@ -88,7 +88,7 @@ void count_memories(Report& report, const SearchContext& shelves) {
     }
   }
   report.memories_by_status["active"] = total(report.memories_by_category);
-  for (const std::string& source : facet_values(table, Facet::kSource)) {
+  for (const std::string& source : search::facet_values(table, Facet::kSource)) {
     for (const Doc doc : docs_with(table, Facet::kSource, source)) {
       if (is_active[doc]) ++report.sources[source.empty() ? "unknown" : source].memories;
     }
@@ -163,13 +163,14 @@ void read_shelves(Examination& exam, const Work& work) {
   Diagnostics diagnostics("", [](std::string_view) {});
   diagnostics.observe([&](Severity, const Problem& problem) { exam.problem_in_file("store", problem); });
   const Config defaults{Path()};
-  Recall(exam.store, wrong_values(exam.config).empty() ? exam.config : defaults, diagnostics).read(work);
+  search::Recall(exam.store, wrong_values(exam.config).empty() ? exam.config : defaults, diagnostics)
+      .read(work);
 }
 
 }  // namespace
 
 void count_records(Examination& exam) {
-  read_shelves(exam, [&](const SearchContext& shelves) {
+  read_shelves(exam, [&](const search::SearchContext& shelves) {
     exam.report.sources.clear();  // A reading may start over.
     exam.report.memories_by_category.clear();
     count_turns(exam, shelves.turns.table());
@@ -196,7 +197,7 @@ void measure_store(Examination& exam) {
 
 void examine_dream(Examination& exam) {
   Report& report = exam.report;
-  report.dream = read_outcome(exam.store, "om-dream");
+  report.dream = cli::read_outcome(exam.store, "om-dream");
   if (report.dream.is_failing()) {
     const Problem& error = report.dream.last_error->problem;
     exam.problem({"dream",
@@ -204,11 +205,11 @@ void examine_dream(Examination& exam) {
                   exam.advice("om-dream"), error.remedy});
   }
 
-  const Rulebook rules = Rulebook::of(exam.store);
+  const extract::Rulebook rules = extract::Rulebook::of(exam.store);
   Time waiting_since = report.time;
-  read_shelves(exam, [&](const SearchContext& shelves) {
+  read_shelves(exam, [&](const search::SearchContext& shelves) {
     const index::Table& table = shelves.turns.table();
-    const Bookmark dreamt = Claims(exam.store, nullptr, rules, false).bookmark;
+    const memory::Bookmark dreamt = memory::Claims(exam.store, nullptr, rules, false).bookmark;
     report.undreamt = 0;
     for (Doc doc = dreamt.epoch == table.epoch() ? dreamt.docs : 0; doc < table.size(); ++doc) {
       if (table.is_hidden(doc) || report.undreamt++ > 0) continue;

@@ -23,7 +23,7 @@ void examine_embeddings(Examination& exam) {
   const auto choice = embedding::configured_choice(exam.config);
   if (!choice) return;
   Embeddings& report = exam.report.embeddings.emplace();
-  const auto frame = vectors::Frame::load(exam.store);
+  const auto frame = vectors::Calibration::load(exam.store);
   bool is_of_this_model = false;
   try {
     const std::string tag = open_embedder(exam.store, exam.config, *choice)->tag();
@@ -33,7 +33,7 @@ void examine_embeddings(Examination& exam) {
   }
 
   Diagnostics told_elsewhere("", [](std::string_view) {});
-  Recall(exam.store, exam.config, told_elsewhere).read([&](const SearchContext& shelves) {
+  search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
     report = {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
     for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),

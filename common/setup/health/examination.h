@@ -31,7 +31,7 @@ struct Examination {
   Report report;
 
   std::map<std::string, Activity> activity;
-  std::vector<LogEntry> log;
+  std::vector<cli::LogEntry> log;
   setup::Receipt receipt;
   std::vector<setup::FoundJob> jobs;
 

@@ -37,7 +37,7 @@ void examine_exclusions(Examination& exam) { const Exclusions accepts_them(exam.
 
 void examine_rule_files(Examination& exam) {
   for (const std::string& name : list_directory(exam.store.amygdala())) {
-    if (name == "uses" || is_rules_file(name)) continue;
+    if (name == "uses" || extract::is_rules_file(name)) continue;
     exam.note({.subject = "rules",
                .message = setup::short_name(exam.store.amygdala() / name) + " is not read",
                .hint = "if it holds rules, end its name in .rules"});
@@ -59,7 +59,7 @@ void examine_tunnelled_hosts(Examination& exam) {
 
 void examine_log(Examination& exam) {
   constexpr std::size_t kMostShown = 5;
-  exam.log = read_log(exam.store);
+  exam.log = cli::read_log(exam.store);
   std::vector<Repeated>& shown = exam.report.log;
   for (auto entry = exam.log.rbegin(); entry != exam.log.rend(); ++entry) {
     if (entry->severity == Severity::kNote || exam.report.time - entry->time > std::chrono::weeks(1))

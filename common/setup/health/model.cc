@@ -13,7 +13,7 @@ namespace om::health {
 void examine_judge(Examination& exam) {
   Judge& report = exam.report.judge;
   report.is_local = exam.config.flag("judge.local").value_or(false);
-  const auto settings = model::Settings::of(exam.config);
+  const auto settings = llm::Settings::of(exam.config);
   if (settings) report.assistant = settings->name;
   if (report.is_local && !judge::is_local_installed(exam.store)) {
     // Choosing the local judge turns the assistant off.
@@ -29,22 +29,22 @@ void examine_judge(Examination& exam) {
 }
 
 void examine_model(Examination& exam) {
-  const auto settings = model::Settings::of(exam.config);
+  const auto settings = llm::Settings::of(exam.config);
   if (!settings) return;
-  const model::Ledger ledger(exam.store, settings->name);
+  const llm::Ledger ledger(exam.store, settings->name);
   Model& report = exam.report.model.emplace();
   report = {.name = settings->name,
             .today = ledger.today(),
             .ever = ledger.ever(),
             .daily_tokens = settings->daily_tokens,
-            .outcome = read_outcome(exam.store, model::kOutcomeName)};
+            .outcome = cli::read_outcome(exam.store, llm::kOutcomeName)};
   Diagnostics told_elsewhere("", [](std::string_view) {});
   const auto pending =
-      Recall(exam.store, exam.config, told_elsewhere).read([&](const SearchContext& shelves) {
+      search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
         return pending_turns(shelves.turns, ledger, *settings, exam.config);
       });
   report.pending = pending.size();
-  for (const model::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;
+  for (const llm::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;
 
   const std::string waiting = counted(report.pending, "turn waits", "turns wait") + " for the model";
   try {

@@ -34,7 +34,7 @@ std::string message_of(const Problem& problem) {
   return om::describe(Problem{.file = problem.file, .line = problem.line, .cause = problem.cause});
 }
 
-void write_outcome(json::Writer& out, const Outcome& outcome) {
+void write_outcome(json::Writer& out, const cli::Outcome& outcome) {
   const auto& error = outcome.last_error;
   write_time(out, "last_success", outcome.last_success);
   write_last_error(out,
@@ -107,7 +107,7 @@ void write_work(json::Writer& out, const Report& report) {
   out.end_object().key("log").begin_array();
   for (const auto& [last, count] : report.log) {
     out.begin_object().field("time", format_time(last.time)).field("tool", last.tool);
-    out.field("level", name_of(last.severity)).field("message", message_of(last.problem));
+    out.field("level", cli::name_of(last.severity)).field("message", message_of(last.problem));
     out.optional_field("hint", last.problem.remedy).field("count", count).end_object();
   }
   out.end_array();

@@ -58,10 +58,10 @@ struct Model {
   std::string name;
   std::uint64_t pending = 0;
   std::uint64_t failed = 0;  // Of those.
-  model::Usage today;
-  model::Usage ever;
+  llm::Usage today;
+  llm::Usage ever;
   std::uint64_t daily_tokens = 0;
-  Outcome outcome;
+  cli::Outcome outcome;
 };
 
 struct Judge {
@@ -90,7 +90,7 @@ struct Device {
 };
 
 struct Repeated {
-  LogEntry last;
+  cli::LogEntry last;
   std::uint64_t count = 0;
 };
 
@@ -104,7 +104,7 @@ struct Report {
   Counts memories_by_category;  // Active ones only, as in `sources`.
   Counts bytes_by_folder;
   std::map<std::string, Source> sources;
-  Outcome dream;
+  cli::Outcome dream;
   Judge judge;
   std::optional<Model> model;
   std::optional<Embeddings> embeddings;

@@ -141,12 +141,13 @@ void examine_backups(Examination& exam) {
   Schedule& schedule = exam.report.schedule;
   const setup::FoundJob* job = job_running(exam.jobs, exam.installation, "om-export");
   schedule.backs_up = job != nullptr;
-  const std::vector<Backup> backups = list_backups(backup_directory(exam.store, exam.config));
+  const std::vector<memory::Backup> backups =
+      memory::list_backups(memory::backup_directory(exam.store, exam.config));
   if (!backups.empty()) schedule.last_backup = backups.back().time;
   if (!schedule.backs_up || exam.report.turns == 0) return;
 
   const std::string command = exam.advice("om-export", {"--backup"});
-  const auto failure = std::find_if(exam.log.rbegin(), exam.log.rend(), [](const LogEntry& entry) {
+  const auto failure = std::find_if(exam.log.rbegin(), exam.log.rend(), [](const cli::LogEntry& entry) {
     return entry.tool == "om-export" && entry.severity == Severity::kError;
   });
   Time wired = exam.report.time;

@@ -131,7 +131,7 @@ void check_uses(Inspection& of) {
 // All are read, since one file may use what another defines.
 void check_rules(Inspection& of) {
   try {
-    Rulebook::of(of.store);
+    extract::Rulebook::of(of.store);
   } catch (const Error& error) {
     if (error.problem().file == of.file) throw;
   }
@@ -145,7 +145,7 @@ void check_json(Inspection& of) {
 }
 
 void check_roll(Inspection& of) {
-  if (!is_whole_roll(read_file(of.file))) of.damaged("does not match its checksum");
+  if (!memory::is_whole_roll(read_file(of.file))) of.damaged("does not match its checksum");
 }
 
 void check_withheld(Inspection& of) {

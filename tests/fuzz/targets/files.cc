@@ -59,7 +59,7 @@ void read_records(std::string_view text) {
 void read_speech(std::string_view text) {
   static Diagnostics diagnostics("fuzz");
   static const Store store(scratch().store());
-  static Ingester door(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
+  static ingest::Ingester door(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
   std::vector<Turn> earlier;
   while (!text.empty()) {
     Turn turn{.source = text.size() % 2 == 0 ? "codex" : "chatgpt", .time = parse_time("2026-03-01")};
@@ -67,8 +67,9 @@ void read_speech(std::string_view text) {
     turn.assistant = repair_utf8(take_until(text, "\n<= "));
     if (!door.prepare(turn)) continue;
     require(is_valid_utf8(turn.user) && is_valid_utf8(turn.assistant), "redaction cuts no character in two");
-    const Context context{std::span(earlier).last(std::min(earlier.size(), kTurnsOfContext))};
-    for (const Claim& claim : extract(turn, context, door.rules())) {
+    const extract::Context context{
+        std::span(earlier).last(std::min(earlier.size(), extract::kTurnsOfContext))};
+    for (const extract::Claim& claim : extract::extract(turn, context, door.rules())) {
       require(is_valid_utf8(claim.memory.text), "a memory has whole characters");
     }
     earlier.push_back(std::move(turn));
@@ -121,8 +122,8 @@ void edit_toml(std::string_view text) {
 
 void read_rules(std::string_view text) {
   unless_refused([&] {
-    const Rulebook rules({{"own.rules", std::string(text)}});
-    return rules["fact"].first("aboard the ketch").value_or(Match()).groups.size();
+    const extract::Rulebook rules({{"own.rules", std::string(text)}});
+    return rules["fact"].first("aboard the ketch").value_or(extract::Match()).groups.size();
   });
 }
 

@@ -74,13 +74,13 @@ void use_as_reader(Shop& shop) {
   const index::TurnIndex turns(shop.store, nullptr, index::RefreshMode::kAsSaved, shop.diagnostics);
   const index::MemoryIndex memories(shop.store, nullptr, index::RefreshMode::kAsSaved);
   const Time today = *parse_time("2026-03-05");
-  const Fading fading(shop.store, shop.config, today);
+  const search::Fading fading(shop.store, shop.config, today);
   vectors::VectorSearch meanings(shop.store, shop.config, shop.diagnostics);
-  const Excluded excluded{Exclusions(shop.config), turns.table()};
-  const SearchContext shelves{turns, memories, fading, today, meanings, excluded};
-  search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
-  search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
-  brief(shelves, {.here = {.root = "/work/shop"}}, kDefaultBudget);
+  const search::Excluded excluded{Exclusions(shop.config), turns.table()};
+  const search::SearchContext shelves{turns, memories, fading, today, meanings, excluded};
+  search::search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
+  search::search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
+  search::brief(shelves, {.here = {.root = "/work/shop"}}, search::kDefaultBudget);
   turns.conversation("chat1");
   turns.with_id("3");
 }

@@ -16,8 +16,8 @@ namespace om::fuzz {
 namespace {
 
 void read_answer(std::string_view text) {
-  model::Answer answer{.text = std::string(text)};
-  for (const model::Proposal& proposal : read_reply(answer).proposals) {
+  llm::Answer answer{.text = std::string(text)};
+  for (const llm::Proposal& proposal : read_reply(answer).proposals) {
     require(!answer.fault, "a faulty answer gives no proposal");
     require(proposal.confidence >= 0 && proposal.confidence <= 1, "a confidence is a fraction");
   }

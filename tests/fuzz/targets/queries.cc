@@ -12,8 +12,8 @@ namespace {
 
 void run_queries(std::string_view input) {
   static Shop shop("queries");
-  static Recall recall(shop.store, shop.config, shop.diagnostics);
-  recall.read([&](const SearchContext& shelves) {
+  static search::Recall recall(shop.store, shop.config, shop.diagnostics);
+  recall.read([&](const search::SearchContext& shelves) {
     search_and_show(shelves, {.words = std::string(input), .limit = 3});
   });
 

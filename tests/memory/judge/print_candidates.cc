@@ -7,14 +7,14 @@
 #include "common/memory/judge/classifier.h"
 
 int main() {
-  const om::Rulebook rules;
+  const om::extract::Rulebook rules;
   om::json::Document document;
   for (std::string line; std::getline(std::cin, line);) {
     const om::Turn turn = om::read_turn(document.parse(line));
     om::json::Writer out;
     out.begin_array();
-    for (const om::Candidate& candidate : candidates_of(turn, rules)) {
-      const om::judge::Input input = om::judge::input_of(candidate, is_at_work(turn, rules));
+    for (const om::extract::Candidate& candidate : om::extract::candidates_of(turn, rules)) {
+      const om::judge::Input input = om::judge::input_of(candidate, om::extract::is_at_work(turn, rules));
       out.begin_object()
           .field("sentence", candidate.sentence)
           .field("doubt", static_cast<int>(candidate.doubt));

@@ -1,4 +1,6 @@
 // What one project knows stays there, and what is excluded goes nowhere.
+#include <fmt/core.h>
+
 #include "tests/system/isolation/worker.h"
 
 namespace om::test {

@@ -107,7 +107,7 @@ TEST_CASE("a source that falls silent while others go on shows") {
 TEST_CASE("a site that the proxy no longer understands shows") {
   const Machine machine;
   machine.write(".onememory/local/capture/address", "");
-  Log log(Store(machine.store()), "om-capture");
+  cli::Log log(Store(machine.store()), "om-capture");
   const Problem no_turn{.file = "chatgpt.com/backend-api/f/conversation",
                         .cause = "no turn: an unknown stream"};
   log.write(Severity::kWarning, no_turn);
@@ -157,7 +157,8 @@ TEST_CASE("a backup that has stopped shows") {
   const Machine machine;
   machine.init();
   store_lines(machine, R"({"user":"Hello"})");
-  machine.write(".onememory/export/backups/" + backup_name(now() - std::chrono::days(9)) + ".tar.gz", "");
+  machine.write(".onememory/export/backups/" + memory::backup_name(now() - std::chrono::days(9)) + ".tar.gz",
+                "");
   CHECK_THAT(machine.problems(), has("backup: the last backup is 9 days old") && has("om-export --backup"));
   machine.quietly("om-export --backup");
   CHECK(machine.problems().empty());
@@ -182,7 +183,7 @@ TEST_CASE("errors that no one watches reach the log redacted and at the chosen l
   CHECK_THAT(machine.run({"om-parse"}).err, has("warning"));
   machine.environment["ONEMEMORY_LOG_LEVEL"] = "off";
   machine.run({"om-parse", "unlogged"});
-  const std::vector<LogEntry> entries = read_log(Store(machine.store()));
+  const std::vector<cli::LogEntry> entries = cli::read_log(Store(machine.store()));
   REQUIRE(entries.size() == 2);
   CHECK(entries.back().problem.file == "[REDACTED].json");
 }
@@ -190,12 +191,12 @@ TEST_CASE("errors that no one watches reach the log redacted and at the chosen l
 TEST_CASE("the log stays within its size and keeps the newest") {
   const Machine machine;
   machine.write(".onememory/config.json", R"({"log": {"size_kib": 16}})");
-  Log log(Store(machine.store()), "test");
+  cli::Log log(Store(machine.store()), "test");
   for (int number = 1; number <= 500; ++number)
     log.write(Severity::kError, {.cause = std::to_string(number)});
   log.write(Severity::kError, {.cause = std::string(100'000, 'x')});
-  const std::string kept =
-      machine.read(".onememory/local/log/messages.1.ndjson") + read_file(log_file(Store(machine.store())));
+  const std::string kept = machine.read(".onememory/local/log/messages.1.ndjson") +
+                           read_file(cli::log_file(Store(machine.store())));
   CHECK((kept.size() > 7'000 && kept.size() <= 16'384));
   CHECK_THAT(kept, has("\"500\"") && !has("\"1\""));
 }

@@ -159,8 +159,8 @@ std::vector<std::string> trusted_by(const Store& store) {
   return titles;
 }
 
-void change_trust(Tool& tool, bool adds, bool agreed) {
-  Output& output = tool.output();
+void change_trust(cli::Tool& tool, bool adds, bool agreed) {
+  cli::Output& output = tool.output();
   const TrustPlan plan = plan_for(tool.store(), adds);
   if (plan.name.empty()) return output.line("This store has no CA, so there is nothing to take out.");
   const std::vector<TrustStep> steps = trust_steps(plan);
@@ -173,7 +173,7 @@ void change_trust(Tool& tool, bool adds, bool agreed) {
     if (!step.advice.empty()) output.line("  " + step.advice);
   }
   output.line("");
-  if (!agreed && !user_agrees(output, "Run these commands?"))
+  if (!agreed && !cli::user_agrees(output, "Run these commands?"))
     return output.line("Nothing was changed. With --yes there is no question.");
   output.flush();
   for (const TrustStep& step : steps) {

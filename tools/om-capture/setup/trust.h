@@ -34,6 +34,6 @@ std::vector<std::string> trusted_by(const Store& store);
 
 // Shows the steps, asks on stdin unless `agreed`, and runs them. One that fails is reported and the rest go
 // on.
-void change_trust(Tool& tool, bool adds, bool agreed);
+void change_trust(cli::Tool& tool, bool adds, bool agreed);
 
 }  // namespace om::capture

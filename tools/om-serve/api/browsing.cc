@@ -12,7 +12,8 @@ namespace om::serve {
 namespace {
 
 // Newest first.
-std::vector<Memory> earlier_than(const SearchContext& shelves, Catalogue& catalogue, const Memory& memory) {
+std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue& catalogue,
+                                 const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found{memory};
   for (std::size_t at = 0; at < found.size(); ++at) {
@@ -26,7 +27,7 @@ std::vector<Memory> earlier_than(const SearchContext& shelves, Catalogue& catalo
 }
 
 // Newest first.
-std::vector<Memory> later_than(const SearchContext& shelves, const Memory& memory) {
+std::vector<Memory> later_than(const search::SearchContext& shelves, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found;
   for (std::string id = memory.superseded_by; !id.empty() && seen.insert(id).second;) {
@@ -42,13 +43,13 @@ std::vector<Memory> later_than(const SearchContext& shelves, const Memory& memor
 
 Response list_memories(RequestContext& desk, const Call& call) {
   const Slice slice(call);
-  Filter filter = desk.filter(call);
-  filter.suggestions = Suggestions::kToo;
+  search::Filter filter = desk.filter(call);
+  filter.suggestions = search::Suggestions::kToo;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
-  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
+  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
     const index::Table& table = shelves.memories.table();
-    Selection selection(table, Selection::Of::kMemories, filter);
+    search::Selection selection(table, search::Selection::Of::kMemories, filter);
     if (const std::string entity = call.text("entity"); !entity.empty())
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
     if (call.flag("pinned")) selection.require_any({facet_term(index::Facet::kFlag, index::kPinnedFlag)});
@@ -79,7 +80,7 @@ Response get_memory(RequestContext& desk, const Call& call) {
 
 Response get_history(RequestContext& desk, const Call& call) {
   const Memory memory = desk.memory(call);
-  const auto [earlier, later] = desk.browse([&](const SearchContext& shelves, Catalogue& catalogue) {
+  const auto [earlier, later] = desk.browse([&](const search::SearchContext& shelves, Catalogue& catalogue) {
     return std::pair(earlier_than(shelves, catalogue, memory), later_than(shelves, memory));
   });
   json::Writer out;

@@ -7,7 +7,7 @@ namespace om::serve {
 using index::Doc;
 using index::Facet;
 
-void Catalogue::update(const SearchContext& shelves) {
+void Catalogue::update(const search::SearchContext& shelves) {
   const index::Table& table = shelves.memories.table();
   if (table.epoch() != epoch_ || table.size() < statuses_.size() || shelves.today >= good_until_) {
     *this = {};
@@ -41,7 +41,8 @@ void Catalogue::update(const SearchContext& shelves) {
   statuses_.insert(statuses_.end(), added.begin(), added.end());
 }
 
-std::vector<Doc> Catalogue::active_with(const SearchContext& shelves, const Selection& selection, Facet facet,
+std::vector<Doc> Catalogue::active_with(const search::SearchContext& shelves,
+                                        const search::Selection& selection, Facet facet,
                                         std::string_view value) const {
   if (selection.is_empty()) return {};
   std::vector<Doc> docs = shelves.memories.table().visible_with(facet_term(facet, value));
@@ -49,7 +50,7 @@ std::vector<Doc> Catalogue::active_with(const SearchContext& shelves, const Sele
   return docs;
 }
 
-std::vector<Memory> Catalogue::replaced_by(const SearchContext& shelves, const std::string& id) {
+std::vector<Memory> Catalogue::replaced_by(const search::SearchContext& shelves, const std::string& id) {
   const index::Table& table = shelves.memories.table();
   for (; linked_ < statuses_.size(); ++linked_) {
     if (status(linked_) != Status::kSuperseded || table.is_hidden(linked_)) continue;

@@ -15,20 +15,20 @@ namespace {
 
 constexpr std::string_view kRestSource = "rest";
 
-Editor editor_for(RequestContext& desk, const Call& call) {
+memory::Editor editor_for(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
   return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
 }
 
 // Those of the profile that `name` may mean, as a path, a repo or the last part of either. Each is under its
 // repo if it has one, since that makes two folders one project.
-std::map<std::string, Project> projects_called(const SearchContext& shelves, const std::string& profile,
-                                               const std::string& name) {
+std::map<std::string, Project> projects_called(const search::SearchContext& shelves,
+                                               const std::string& profile, const std::string& name) {
   std::map<std::string, Project> found;
-  const auto gather = [&](const index::Table& table, Selection::Of kind, const auto& load) {
-    const Selection selection(table, kind, {.profile = profile, .projects = {name}});
+  const auto gather = [&](const index::Table& table, search::Selection::Of kind, const auto& load) {
+    const search::Selection selection(table, kind, {.profile = profile, .projects = {name}});
     if (selection.is_empty()) return;
-    for (const std::string& value : facet_values(table, index::Facet::kProject)) {
+    for (const std::string& value : search::facet_values(table, index::Facet::kProject)) {
       const std::vector<index::Doc> docs = table.visible_with(facet_term(index::Facet::kProject, value));
       const auto latest =
           std::find_if(docs.rbegin(), docs.rend(), [&](index::Doc doc) { return selection.allows(doc); });
@@ -38,9 +38,9 @@ std::map<std::string, Project> projects_called(const SearchContext& shelves, con
       if (project.root != name) project = {record.project, record.repo};
     }
   };
-  gather(shelves.turns.table(), Selection::Of::kTurns,
+  gather(shelves.turns.table(), search::Selection::Of::kTurns,
          [&](index::Doc doc) { return shelves.turns.load(doc); });
-  gather(shelves.memories.table(), Selection::Of::kMemories,
+  gather(shelves.memories.table(), search::Selection::Of::kMemories,
          [&](index::Doc doc) { return shelves.memory(doc).value_or(Memory()); });
   found.erase("");
   return found;
@@ -50,8 +50,9 @@ std::map<std::string, Project> projects_called(const SearchContext& shelves, con
 Project project_named(RequestContext& desk, const Call& call, const std::string& name) {
   if (name.empty()) return {};
   if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
-  const auto known = desk.recall().read(
-      [&](const SearchContext& shelves) { return projects_called(shelves, desk.profile(call), name); });
+  const auto known = desk.recall().read([&](const search::SearchContext& shelves) {
+    return projects_called(shelves, desk.profile(call), name);
+  });
   std::vector<std::string> roots;
   for (const auto& [key, project] : known) {
     if (project.root == name || known.size() == 1) return project;
@@ -64,9 +65,9 @@ Project project_named(RequestContext& desk, const Call& call, const std::string&
                 "give the absolute path of its folder");
 }
 
-Amendment amendment_in(RequestContext& desk, const Call& call) {
+memory::Amendment amendment_in(RequestContext& desk, const Call& call) {
   const json::Value body = call.body();
-  Amendment amendment;
+  memory::Amendment amendment;
   if (body["text"]) amendment.text = body["text"].str();
   if (body["category"]) amendment.category = parse_category(body["category"].str());
   if (body["status"]) amendment.status = parse_status(body["status"].str());
@@ -75,7 +76,7 @@ Amendment amendment_in(RequestContext& desk, const Call& call) {
   return amendment;
 }
 
-Response amended(RequestContext& desk, const Call& call, const Amendment& amendment) {
+Response amended(RequestContext& desk, const Call& call, const memory::Amendment& amendment) {
   const std::string id = desk.memory(call).id;
   return {.body = to_json(editor_for(desk, call).amend(id, amendment)) + '\n'};
 }
@@ -113,7 +114,7 @@ std::vector<Turn> turns_posted(const Request& request) {
 }  // namespace
 
 Response add_memory(RequestContext& desk, const Call& call) {
-  const Amendment given = amendment_in(desk, call);
+  const memory::Amendment given = amendment_in(desk, call);
   const Project project = given.project.value_or(Project());
   const Memory added = editor_for(desk, call)
                            .add({.text = given.text.value_or(""),
@@ -141,7 +142,7 @@ Response restore_memory(RequestContext& desk, const Call& call) {
 Response keep_memory(RequestContext& desk, const Call& call) { return restore_memory(desk, call); }
 
 Response add_turns(RequestContext& desk, const Call& call) {
-  Ingester& door = desk.session().door();
+  ingest::Ingester& door = desk.session().door();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;

@@ -20,8 +20,8 @@ struct Group {
 
 // The values of a facet that the most active memories have. The index's own count, which takes in all
 // memories, is never less than that, so the rarer values need no look.
-std::vector<Group> commonest(const SearchContext& shelves, const Catalogue& catalogue,
-                             const Selection& selection, Facet facet, std::size_t limit) {
+std::vector<Group> commonest(const search::SearchContext& shelves, const Catalogue& catalogue,
+                             const search::Selection& selection, Facet facet, std::size_t limit) {
   std::map<std::string, std::size_t> counts;
   shelves.memories.table().for_each_term(
       facet_term(facet),
@@ -43,11 +43,11 @@ std::vector<Group> commonest(const SearchContext& shelves, const Catalogue& cata
 }
 
 // The turns of each source, the busiest first.
-std::vector<Group> turns_by_source(const SearchContext& shelves, const Filter& filter) {
+std::vector<Group> turns_by_source(const search::SearchContext& shelves, const search::Filter& filter) {
   const index::Table& table = shelves.turns.table();
-  const Selection selection = Selection::of_turns(shelves, filter);
+  const search::Selection selection = search::Selection::of_turns(shelves, filter);
   std::vector<Group> sources;
-  for (const std::string& source : facet_values(table, Facet::kSource)) {
+  for (const std::string& source : search::facet_values(table, Facet::kSource)) {
     std::vector<Doc> docs = table.visible_with(facet_term(Facet::kSource, source));
     std::erase_if(docs, [&](Doc doc) { return selection.is_empty() || !selection.allows(doc); });
     if (!docs.empty()) sources.push_back({source, std::move(docs)});
@@ -85,13 +85,13 @@ std::vector<Time> midnights(Time today, std::size_t days) {
 }  // namespace
 
 Response get_overview(RequestContext& desk, const Call& call) {
-  Filter filter = desk.filter(call);
-  filter.suggestions = Suggestions::kToo;
-  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
+  search::Filter filter = desk.filter(call);
+  filter.suggestions = search::Suggestions::kToo;
+  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
     const index::Table& table = shelves.memories.table();
-    const Selection selection(table, Selection::Of::kMemories, filter);
-    std::set<std::string> profiles = facet_values(table, Facet::kProfile);
-    profiles.merge(facet_values(shelves.turns.table(), Facet::kProfile));
+    const search::Selection selection(table, search::Selection::Of::kMemories, filter);
+    std::set<std::string> profiles = search::facet_values(table, Facet::kProfile);
+    profiles.merge(search::facet_values(shelves.turns.table(), Facet::kProfile));
     profiles.insert(filter.profile);
     std::array<std::size_t, 4> by_status{};
     for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
@@ -118,9 +118,9 @@ Response get_overview(RequestContext& desk, const Call& call) {
 
 Response get_activity(RequestContext& desk, const Call& call) {
   const std::vector<Time> edges = midnights(now(), call.count("days"));
-  Filter filter = desk.filter(call);
+  search::Filter filter = desk.filter(call);
   filter.period = {edges.front(), edges.back()};
-  return desk.recall().read([&](const SearchContext& shelves) {
+  return desk.recall().read([&](const search::SearchContext& shelves) {
     json::Writer out;
     out.begin_object().key("days").begin_array();
     for (std::size_t day = 0; day + 1 < edges.size(); ++day) out.value(format_day(edges[day], Zone::kLocal));
@@ -138,9 +138,9 @@ Response get_activity(RequestContext& desk, const Call& call) {
 }
 
 Response get_entities(RequestContext& desk, const Call& call) {
-  const Filter filter = desk.filter(call);
-  return desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
-    const Selection selection(shelves.memories.table(), Selection::Of::kMemories, filter);
+  const search::Filter filter = desk.filter(call);
+  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
+    const search::Selection selection(shelves.memories.table(), search::Selection::Of::kMemories, filter);
     const std::vector<Group> entities =
         commonest(shelves, catalogue, selection, Facet::kEntity, call.count("limit"));
     json::Writer out;

@@ -11,7 +11,7 @@ namespace {
 // In the order of Reach.
 constexpr std::array<std::string_view, 3> kReachNames{"none", "restating", "all"};
 
-void write_mention(json::Writer& out, const Mention& mention) {
+void write_mention(json::Writer& out, const memory::Mention& mention) {
   out.begin_object().field("kind", std::holds_alternative<Turn>(mention.record) ? "turn" : "memory");
   std::visit([&](const auto& record) { out.field("id", record.id).optional_field("source", record.source); },
              mention.record);
@@ -23,14 +23,14 @@ void write_mention(json::Writer& out, const Mention& mention) {
 
 Response forget_memory(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
-  const ForgetRequest request{
+  const memory::ForgetRequest request{
       .memories = {desk.memory(call).id},
       .profile = desk.profile(call),
-      .reach =
-          static_cast<Reach>(std::ranges::find(kReachNames, call.text("mentions")) - kReachNames.begin())};
-  const ForgetPlan plan = plan_forgetting(desk.store(), request, session.diagnostics());
+      .reach = static_cast<memory::Reach>(std::ranges::find(kReachNames, call.text("mentions")) -
+                                          kReachNames.begin())};
+  const memory::ForgetPlan plan = memory::plan_forgetting(desk.store(), request, session.diagnostics());
   const bool for_real = !call.flag("dry_run");
-  if (for_real) forget(desk.store(), session.config(), plan, session.diagnostics());
+  if (for_real) memory::forget(desk.store(), session.config(), plan, session.diagnostics());
 
   json::Writer out;
   write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);
@@ -38,7 +38,7 @@ Response forget_memory(RequestContext& desk, const Call& call) {
   out.key("turns").begin_array();
   for (const Turn& turn : plan.turns) write_json(out, preview_of(turn));
   out.end_array().key("mentions").begin_array();
-  for (const Mention& mention : plan.mentions) write_mention(out, mention);
+  for (const memory::Mention& mention : plan.mentions) write_mention(out, mention);
   return reply_with(out.end_array());
 }
 

@@ -13,12 +13,13 @@ namespace {
 constexpr std::size_t kTurnsBefore = 2;
 
 // Pieces that match the query and pieces that do not, by turns, so that no client has to parse markup.
-std::string snippets_of(const Hit& hit, const Query& query) {
+std::string snippets_of(const search::Hit& hit, const search::Query& query) {
   constexpr std::string_view kCut = "\x01";  // A snippet has no control characters of its own.
-  TermFinder finder(query);
+  search::TermFinder finder(query);
   json::Writer out;
   const auto write = [&](std::string_view name, std::string_view text) {
-    const Snippet snippet = snippet_of(text, finder, hit.turn() ? kPreviewCharacters : 400, {kCut, kCut});
+    const search::Snippet snippet =
+        search::snippet_of(text, finder, hit.turn() ? kPreviewCharacters : 400, {kCut, kCut});
     if (!snippet.text.empty()) out.key(name).list(split(snippet.text, kCut.front()));
   };
   out.begin_object();
@@ -31,7 +32,7 @@ std::string snippets_of(const Hit& hit, const Query& query) {
   return out.end_object().take();
 }
 
-std::string result_of(Hit hit, const Query& query, bool preview) {
+std::string result_of(search::Hit hit, const search::Query& query, bool preview) {
   ExtraFields added{{"score", json::Writer().value(hit.score).take()}};
   if (preview) added.push_back({"snippets", snippets_of(hit, query)});
   if (preview && hit.turn()) hit.record = preview_of(*hit.turn());
@@ -52,14 +53,15 @@ Response get_context(RequestContext& desk, const Call& call) {
   mcp::Session& session = desk.session();
   const std::string project = call.text("project");
   const mcp::Scope scope = session.scope(call.text("profile"), project);
-  SearchRequest request{.words = call.text("q"), .filter = {.profile = scope.profile}, .here = scope.project};
+  search::SearchRequest request{
+      .words = call.text("q"), .filter = {.profile = scope.profile}, .here = scope.project};
   if (!project.empty() && scope.project.root.empty()) request.filter.projects = {project};
   const std::size_t budget =
-      call.count("budget") != 0 ? call.count("budget") : configured_budget(session.config());
+      call.count("budget") != 0 ? call.count("budget") : search::configured_budget(session.config());
   session.refresh();
-  const Briefing briefing =
-      desk.recall().read([&](const SearchContext& shelves) { return brief(shelves, request, budget); });
-  note_recalled(desk.store(), briefing.recalled);
+  const search::Briefing briefing = desk.recall().read(
+      [&](const search::SearchContext& shelves) { return search::brief(shelves, request, budget); });
+  search::note_recalled(desk.store(), briefing.recalled);
   json::Writer out;
   out.begin_object().field("context", briefing.text);
   return reply_with(out);
@@ -68,32 +70,34 @@ Response get_context(RequestContext& desk, const Call& call) {
 Response search_store(RequestContext& desk, const Call& call) {
   const Slice slice(call);
   const bool preview = call.flag("preview");
-  SearchRequest request{.words = call.text("q"), .filter = desk.filter(call), .limit = slice.end + 1};
+  search::SearchRequest request{.words = call.text("q"), .filter = desk.filter(call), .limit = slice.end + 1};
   request.filter.turns = call.text("kind") != "memory";
   request.filter.memories = call.text("kind") != "turn";
   request.filter.inactive_too = call.flag("all");
 
   json::Writer out;
   out.begin_object().key("results").begin_array();
-  std::vector<Hit> recalled;
-  Search search(request);
-  desk.recall().read([&](const SearchContext& shelves) {
-    search.run(shelves, [&](Hit&& hit, const Query& query) {
+  std::vector<search::Hit> recalled;
+  search::Search search(request);
+  desk.recall().read([&](const search::SearchContext& shelves) {
+    search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
       if (search.found() <= slice.begin || search.found() > slice.end) return;
       if (hit.memory() && !preview) recalled.push_back(hit);
       out.raw(result_of(std::move(hit), query, preview));
     });
   });
-  note_recalled(desk.store(), recalled);
+  search::note_recalled(desk.store(), recalled);
   slice.write_next(out.end_array(), search.found());
   return reply_with(out);
 }
 
 Response list_conversations(RequestContext& desk, const Call& call) {
   const Slice slice(call);
-  const Filter filter = desk.filter(call);
-  const std::vector<Conversation> latest = desk.recall().read(
-      [&](const SearchContext& shelves) { return recent_conversations(shelves, filter, slice.end + 1); });
+  const search::Filter filter = desk.filter(call);
+  const std::vector<search::Conversation> latest =
+      desk.recall().read([&](const search::SearchContext& shelves) {
+        return search::recent_conversations(shelves, filter, slice.end + 1);
+      });
   const auto shown = [&](const Turn& turn) {
     return to_json(call.flag("preview") ? preview_of(turn) : turn);
   };
@@ -108,9 +112,9 @@ Response list_conversations(RequestContext& desk, const Call& call) {
 }
 
 Response get_conversation(RequestContext& desk, const Call& call) {
-  const Filter filter = desk.filter(call);
-  return desk.recall().read([&](const SearchContext& shelves) {
-    const Selection selection = Selection::of_turns(shelves, filter);
+  const search::Filter filter = desk.filter(call);
+  return desk.recall().read([&](const search::SearchContext& shelves) {
+    const search::Selection selection = search::Selection::of_turns(shelves, filter);
     const auto allowed = [&](std::vector<index::Doc> docs) {
       std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
       return docs;

@@ -18,25 +18,25 @@ Period period_in(const Call& call, std::string_view name) try {
 }  // namespace
 
 // Callers are anywhere, so the folder that the server was started in is no project of theirs.
-RequestContext::RequestContext(Tool& tool, std::string profile)
+RequestContext::RequestContext(cli::Tool& tool, std::string profile)
     : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
 
 std::string RequestContext::profile(const Call& call) const {
   return session_.scope(call.text("profile")).profile;
 }
 
-Filter RequestContext::filter(const Call& call) const {
-  Filter wanted{.profile = profile(call),
-                .sources = call.texts("source"),
-                .projects = call.texts("project"),
-                .period = {period_in(call, "since").begin, period_in(call, "until").end}};
+search::Filter RequestContext::filter(const Call& call) const {
+  search::Filter wanted{.profile = profile(call),
+                        .sources = call.texts("source"),
+                        .projects = call.texts("project"),
+                        .period = {period_in(call, "since").begin, period_in(call, "until").end}};
   for (const std::string& name : call.texts("category")) wanted.categories.push_back(parse_category(name));
   return wanted;
 }
 
 Memory RequestContext::memory(const Call& call) {
-  auto found =
-      recall().read([&](const SearchContext& shelves) { return resolve_memory(shelves, call.id()); });
+  auto found = recall().read(
+      [&](const search::SearchContext& shelves) { return search::resolve_memory(shelves, call.id()); });
   if (!found || found->profile != profile(call))
     throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
   return std::move(*found);

@@ -15,17 +15,17 @@ namespace om::serve {
 class RequestContext {
  public:
   // Without a `profile`, the config says which.
-  RequestContext(Tool& tool, std::string profile);
+  RequestContext(cli::Tool& tool, std::string profile);
 
   mcp::Session& session() { return session_; }
   const Store& store() const { return session_.store(); }
-  Recall& recall() { return session_.recall(); }
+  search::Recall& recall() { return session_.recall(); }
   ReviewList& review() { return review_; }
 
   // Like Recall::read(), for `work(shelves, catalogue)`.
   template <typename Work>
   auto browse(Work work) {
-    return recall().read([&](const SearchContext& shelves) {
+    return recall().read([&](const search::SearchContext& shelves) {
       catalogue_.update(shelves);
       return work(shelves, catalogue_);
     });
@@ -33,7 +33,7 @@ class RequestContext {
 
   std::string profile(const Call& call) const;
   // From whichever of profile, category, project, source, since and until the call has.
-  Filter filter(const Call& call) const;
+  search::Filter filter(const Call& call) const;
   // The one that the call's path names, by its id or a unique start of it. Throws Refusal.
   Memory memory(const Call& call);
 

@@ -8,7 +8,7 @@ namespace om::serve {
 
 Response list_changes(RequestContext& desk, const Call& call) {
   const Slice slice(call);
-  return desk.browse([&](const SearchContext& shelves, Catalogue& catalogue) {
+  return desk.browse([&](const search::SearchContext& shelves, Catalogue& catalogue) {
     const std::vector<Pending>& pending = desk.review().update(shelves, catalogue, desk.profile(call));
     json::Writer out;
     out.begin_object().field("total", pending.size()).key("changes").begin_array();
@@ -33,7 +33,7 @@ Response keep_changes(RequestContext& desk, const Call& call) {
   const std::optional<Time> last = parse_time(until);
   if (!until.empty() && !last) throw Refusal(400, "\"until\" must be an RFC 3339 time");
 
-  desk.browse([&](const SearchContext& shelves, const Catalogue& catalogue) {
+  desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
     desk.review().update(shelves, catalogue, desk.profile(call));
   });
   const std::size_t kept = desk.review().keep(

@@ -82,8 +82,8 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
 
 }  // namespace
 
-const std::vector<Pending>& ReviewList::update(const SearchContext& shelves, const Catalogue& catalogue,
-                                               const std::string& profile) {
+const std::vector<Pending>& ReviewList::update(const search::SearchContext& shelves,
+                                               const Catalogue& catalogue, const std::string& profile) {
   const index::Table& table = shelves.memories.table();
   const std::vector<Path> logs = recent_logs(store_);
   const std::optional<Stamp> reviewed = stamp_of(reviewed_file(store_));
@@ -92,7 +92,7 @@ const std::vector<Pending>& ReviewList::update(const SearchContext& shelves, con
   for (const Path& log : logs) sources += to_hex(digest(stamp_of(log).value_or(Stamp())));
   if (sources == made_from_ && reviewed == reviewed_) return pending_;
 
-  const Selection selection(table, Selection::Of::kMemories, {.profile = profile});
+  const search::Selection selection(table, search::Selection::Of::kMemories, {.profile = profile});
   std::vector<Pending> pending;
   for (auto& [id, change] : recent_changes(store_, logs)) {
     const std::vector<index::Doc> docs = table.find_visible(hash(id));
