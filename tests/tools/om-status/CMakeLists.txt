@@ -1,1 +1,1 @@
-om_tests(om-status USES om_cli om_install)
+om_tests(om-status USES om_cli om_export om_install)
