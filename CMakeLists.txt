@@ -19,11 +19,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(CMAKE_UNITY_BUILD "Compile each target as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# ccache accepts precompiled headers only with these settings. With a base folder, checkouts share their results.
+# With a base folder, checkouts in different places share ccache's results.
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
 include(GNUInstallDirs)
@@ -34,7 +33,7 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 include_directories(${PROJECT_SOURCE_DIR})
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    -ffunction-sections -fdata-sections -pthread)
+                    -ffunction-sections -fdata-sections)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # It misreads "text" + std::string (GCC bug 105651).
 endif()
@@ -74,27 +73,6 @@ if(OM_STATIC_RUNTIME AND RE2_ARCHIVE AND NOT APPLE AND NOT OM_SANITIZE)
   unset(CMAKE_REQUIRED_LIBRARIES)
 endif()
 
-# om_precompile(NAME HEADERS header... [USES target...]) compiles other projects' headers once, for the targets that
-# then call target_precompile_headers(... REUSE_FROM NAME). Those must have the same compiler options.
-function(om_precompile name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;USES")
-  file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
-  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
-  target_link_libraries(${name} PRIVATE ${arg_USES})
-  target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
-endfunction()
-
-set(OM_STANDARD_HEADERS <algorithm> <array> <chrono> <filesystem> <functional> <future> <map> <memory> <mutex>
-    <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <unordered_set> <variant> <vector>)
-om_precompile(standard_headers HEADERS ${OM_STANDARD_HEADERS})
-
-# Gives a target compiler options that the precompiled headers were not built with.
-function(om_special_options target)
-  target_compile_options(${target} PRIVATE ${ARGN})
-  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-endfunction()
-
 # Sets `result` to the .cc files in the current folder and below that no library here has taken yet.
 function(om_remaining_sources result)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
@@ -114,7 +92,6 @@ function(om_library name)
   set_property(DIRECTORY APPEND PROPERTY OM_TAKEN_SOURCES ${arg_SOURCES})
   add_library(om_${name} STATIC ${arg_SOURCES})
   target_link_libraries(om_${name} PUBLIC ${arg_USES})
-  target_precompile_headers(om_${name} REUSE_FROM standard_headers)
 endfunction()
 
 # Has a tool print its completion scripts, and installs each where its shell looks.
@@ -144,7 +121,6 @@ function(om_tool name)
   om_remaining_sources(sources)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE om_cli ${arg_USES})
-  target_precompile_headers(${name} REUSE_FROM standard_headers)
   if(arg_QUICK_START)
     target_link_options(${name} PRIVATE ${OM_RUNTIME})
   endif()

@@ -1,19 +1,23 @@
-# The front door; CMake does the building. Keep to what GNU make 3.81 accepts.
+# The commands that people type; CMake does the building. Keep to what GNU make 3.81 accepts.
 
 PREFIX ?= /usr/local
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
-# More arguments for CMake, such as -DOM_WERROR=ON, or -DCMAKE_UNITY_BUILD=OFF for quicker rebuilds.
+# More arguments for CMake, such as -DOM_WERROR=ON.
 CMAKE_FLAGS ?=
 
 prefix = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 PACKAGES = sh .scripts/packages.sh
 NPM_CI = npm ci --ignore-scripts --no-audit --no-fund
-# $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that the inner make runs its own jobs.
-compile = cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
+TIMED = sh .scripts/timed.sh
+# CMake reads this only when it creates a build folder, so an existing folder keeps its generator.
+GENERATOR = $$(command -v ninja >/dev/null && echo Ninja || echo 'Unix Makefiles')
+# $(call compile,FOLDER,FLAGS[,TARGET]). MAKEFLAGS is cleared so that an inner make runs its own jobs.
+compile = CMAKE_GENERATOR="$(GENERATOR)" cmake -S . -B "$(1)" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
 	$(2) $(CMAKE_FLAGS) >/dev/null \
-	&& MAKEFLAGS=-s cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
-check = ctest --test-dir "$(1)" --parallel $(JOBS) --output-on-failure --no-tests=error
+	&& MAKEFLAGS=-s $(TIMED) build cmake --build "$(1)" --parallel $(JOBS) $(if $(3),--target $(3))
+# Twice as many tests as cores, because most of them spend half their time waiting for the disk or a child.
+check = $(TIMED) tests ctest --test-dir "$(1)" --parallel $$((2 * $(JOBS))) --output-on-failure --no-tests=error
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
 .PHONY: test-durable test-sync test-install coverage lint format judge bench install uninstall package clean help
@@ -25,30 +29,31 @@ all: ## Build the tools into build/bin; install nothing, and name what is missin
 	@$(call compile,$(BUILD),,tools)
 
 run: ## Install missing packages, build, and show the pipeline on examples/home (or FROM=DIR)
-	@$(PACKAGES) install build
+	@$(PACKAGES) install build quick
 	@$(call compile,$(BUILD),,tools)
 	@sh examples/demo.sh "$(BUILD)/bin" "$$FROM"
 
 test: ## Install missing packages, build, and run the tests
-	@$(PACKAGES) install build test
+	@$(PACKAGES) install build quick test
 	@$(call compile,$(BUILD),-DOM_TESTS=ON)
 	@$(call check,$(BUILD))
 
-test-sanitized: ## The same under ASan and UBSan
-	@$(PACKAGES) install build test
-	@$(call compile,$(BUILD)/sanitized,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None)
+test-sanitized: ## Run the same compiled tests on libraries and tools built with ASan and UBSan
+	@$(PACKAGES) install build quick test
+	@$(call compile,$(BUILD),-DOM_TESTS=ON)
+	@$(call compile,$(BUILD)/sanitized,$(SANITIZED) -DOM_TESTS_FROM="$(abspath $(BUILD))")
 	@$(call check,$(BUILD)/sanitized)
-test-sanitized: override CMAKE_FLAGS += -DOM_SANITIZE=address,undefined
+test-sanitized: SANITIZED = -DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=address,undefined
 
 test-threads: ## Run the tests of the tools that have threads, with those under ThreadSanitizer
-	@$(PACKAGES) install build test
+	@$(PACKAGES) install build quick test
 	@$(call compile,$(BUILD),-DOM_TESTS=ON)
 	@$(call compile,$(BUILD)/threads,-DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=thread,$(THREADED))
 	@sh tests/system/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
 test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
 
 fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
-	@$(PACKAGES) install build test
+	@$(PACKAGES) install build quick test
 	@CXX="$(CLANG)" $(PACKAGES) install fuzz
 	@CXX="$(CLANG)" CXXFLAGS="-O1 -Wno-deprecated-declarations" $(call compile,$(BUILD)/fuzz,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None,fuzzer)
 	@JOBS=$(JOBS) sh tests/fuzz/run.sh "$(BUILD)/fuzz" "$$PART"
@@ -70,22 +75,22 @@ test-clients: all ## Show the memory at work in the real Claude Code, Codex and 
 	@sh tests/system/clients/run.sh "$(BUILD)"
 
 test-capture-clients: ## Run the real Claude Code, Codex and Chromium through om-capture, offline; Linux
-	@$(PACKAGES) install build test node browser namespace
+	@$(PACKAGES) install build quick test node browser namespace
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,om-capture_tests)
 	@sh tests/tools/om-capture/clients.sh "$(BUILD)"
 
 test-durable: ## Kill every writer at every step, and 1,000 times at random; cut files at every byte; SEED=n
-	@$(PACKAGES) install build test
-	@$(call compile,$(BUILD),-DOM_TESTS=ON,durable_tests)
-	@OM_THOROUGH=1 OM_SEED="$(SEED)" "$(BUILD)/tests/durable_tests" --durations yes
+	@$(PACKAGES) install build quick test
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,durable_tests crash_tests)
+	@for suite in durable crash; do OM_THOROUGH=1 OM_SEED="$(SEED)" "$(BUILD)/tests/$${suite}_tests" --durations yes || exit; done
 
 test-sync: ## Sync two stores by git and the real Syncthing, offline, over long seeded histories; Linux
-	@$(PACKAGES) install build test sync namespace
+	@$(PACKAGES) install build quick test sync namespace
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,sync_tests)
 	@sh tests/system/sync/run.sh "$(BUILD)"
 
 test-models: ## Run real embedding and language models, also in llama.cpp; needs llama-server, fetches models
-	@$(PACKAGES) install build test python bench
+	@$(PACKAGES) install build quick test python bench
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
 	@sh tests/system/models/run.sh "$(BUILD)"
 
@@ -101,14 +106,14 @@ test-install: ## Build, test, install and run as a stranger would, in a fresh De
 	@JOBS=$(JOBS) sh tests/system/install/fresh.sh "$(BUILD)/fresh"
 
 coverage: ## Run the tests, and fail if they reach under 80% of the lines in common/ and tools/
-	@$(PACKAGES) install build test coverage
+	@$(PACKAGES) install build quick test coverage
 	@$(call compile,$(BUILD)/coverage,-DOM_TESTS=ON -DCMAKE_BUILD_TYPE=None -DOM_COVERAGE=ON)
 	@find "$(BUILD)/coverage" -name '*.gcda' -delete
 	@$(call check,$(BUILD)/coverage)
 	@gcovr --root . --filter common/ --filter tools/ --fail-under-line 80 --txt - "$(BUILD)/coverage"
 
-lint: ## clang-format, clang-tidy, mandoc, shellcheck, ruff and mypy; PART=regex narrows clang-tidy
-	@$(PACKAGES) install build test lint python
+lint: ## The order of includes, clang-format, clang-tidy, mandoc, shellcheck, ruff and mypy; PART=regex narrows clang-tidy
+	@$(PACKAGES) install build quick test lint python
 	@JOBS=$(JOBS) sh .scripts/lint.sh check "$(BUILD)/lint" "$$PART"
 
 format: ## Rewrite the sources with clang-format
@@ -116,7 +121,7 @@ format: ## Rewrite the sources with clang-format
 
 judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped weights); fetches PyTorch
 	@test -n "$(DATA)" || { echo 'Name the labelled prompts, as in: make judge DATA="a.jsonl b.jsonl"' >&2; exit 2; }
-	@$(PACKAGES) install build test python
+	@$(PACKAGES) install build quick test python
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,print_candidates)
 	@python3 -m venv "$(BUILD)/judge"
 	@"$(BUILD)/judge/bin/pip" install --quiet --disable-pip-version-check --requirement tests/memory/judge/requirements.txt
@@ -124,7 +129,7 @@ judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped wei
 judge: OUT = common/memory/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
-	@$(PACKAGES) install build test bench node
+	@$(PACKAGES) install build quick test bench node
 	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done

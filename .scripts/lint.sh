@@ -15,7 +15,8 @@ fi
 folder=$2
 part=${3:-.}
 
-echo "clang-format, mandoc, shellcheck"
+echo "the order of includes, clang-format, mandoc, shellcheck"
+sh .scripts/layers.sh
 sources | xargs -0 "$format" --dry-run -Werror
 # Below "warning" mandoc only says that pages which are not installed yet cannot be found.
 mandoc -Tlint -Wwarning man/*.[157]
@@ -43,7 +44,7 @@ echo "clang-tidy"
 # have fixed seeds and constant strings. Comparing with an empty list prints what was in it.
 not_for_tests='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-throwing-static-*'
 not_for_tests=$not_for_tests,-readability-container-size-empty
-cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+cmake -S . -B "$folder" -DOM_TESTS=ON -DOM_STATIC_RUNTIME=OFF >/dev/null
 sed 's/unity_0_cxx\.cxx"/UnifiedSource.cc"/' "$folder/compile_commands.json" >"$folder/commands"
 mv "$folder/commands" "$folder/compile_commands.json"
 sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | grep -E "$part" |
@@ -54,6 +55,4 @@ sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$folder/compile_commands.json" | g
       *) printf '%s\0' --checks= "$unit" ;;
     esac
   done |
-  xargs -0 -n 2 -P "${JOBS:-2}" "$tidy" --quiet --config-file=.clang-tidy -p "$folder" \
-    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \
-    --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=mode=shallow,max-nodes=2500
+  xargs -0 -n 2 -P "${JOBS:-2}" sh .scripts/tidy.sh "$tidy" "$folder"

@@ -8,16 +8,6 @@ else()
   om_library(test_main SOURCES support/main.cc USES Catch2::Catch2)
 endif()
 
-if(Catch2_VERSION VERSION_LESS 3)
-  set(catch_header <catch2/catch.hpp>)
-else()
-  set(catch_header <catch2/catch_all.hpp>)
-endif()
-# Tests are not optimised, which halves their build time. The code under test is.
-om_precompile(test_headers HEADERS ${OM_STANDARD_HEADERS} ${catch_header} USES Catch2::Catch2)
-target_compile_options(test_headers PRIVATE -O0)
-set_target_properties(test_headers PROPERTIES EXCLUDE_FROM_ALL ON)
-
 # om_tests(NAME [SOURCES file...] [USES target...]) builds tests/NAME_tests, and registers each of its TEST_CASEs
 # as a test named NAME/... Its sources default to the remaining ones of the folder.
 #
@@ -35,8 +25,7 @@ function(om_tests name)
   else()
     add_library(${name}_cases OBJECT ${arg_SOURCES})
     target_link_libraries(${name}_cases PRIVATE ${libraries})
-    target_compile_options(${name}_cases PRIVATE -O0)
-    target_precompile_headers(${name}_cases REUSE_FROM test_headers)
+    target_compile_options(${name}_cases PRIVATE -O0)  # It halves their build time.
     set(objects $<TARGET_OBJECTS:${name}_cases>)
     file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/${name}.objects CONTENT ${objects})
   endif()
@@ -56,6 +45,8 @@ function(om_preload name file)
   target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endfunction()
+
+add_test(NAME "lint/an include that points the wrong way is named" COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/system/lint/layers_test.sh)
 
 om_add_folders(*)
 om_add_folders(*/*)

@@ -6,7 +6,7 @@ om_library(test_fuzz SOURCES script.cc shop.cc target.cc ${targets}
 add_executable(fuzz_replay replay.cc)
 target_link_libraries(fuzz_replay PRIVATE om_test_fuzz)
 if(NOT OM_SANITIZE MATCHES fuzzer)
-  om_special_options(om_test_fuzz -O0)
+  target_compile_options(om_test_fuzz PRIVATE -O0)
 endif()
 foreach(file IN LISTS targets)
   get_filename_component(name ${file} NAME_WE)

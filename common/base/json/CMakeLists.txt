@@ -6,5 +6,5 @@ om_library(json USES om_util)
 target_include_directories(om_json SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 if(OM_SANITIZE MATCHES undefined)
   # RapidJSON 1.1 adds to a null pointer to learn that its empty stack must grow, which clang reports.
-  om_special_options(om_json -fno-sanitize=pointer-overflow)
+  target_compile_options(om_json PRIVATE -fno-sanitize=pointer-overflow)
 endif()

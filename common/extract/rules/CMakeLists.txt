@@ -4,5 +4,5 @@ om_embed(om_rules data/words.rules data/speech.rules data/salience.rules data/pe
          data/candidates.rules data/paraphrases.rules data/orders.rules data/personal.rules)
 # Each run of a tool reads the rules. Unoptimised, that is most of an instrumented test's time.
 if(OM_SANITIZE)
-  om_special_options(om_rules -O1)
+  target_compile_options(om_rules PRIVATE -O1)
 endif()
