@@ -1,7 +1,7 @@
 #!/bin/sh
 # demo.sh BIN [HOME]
-# Takes a home folder through the pipeline into a scratch store, and shows what came of it. It only reads that
-# folder. Without one it reads examples/home, whose chats are made up.
+# Reads the chats in the folder HOME into a temporary store, and shows the memories and a search. HOME is not
+# changed. The default is examples/home, whose chats are made up.
 set -eu
 
 bin=$(cd "$1" && pwd)
@@ -9,7 +9,7 @@ own=${2:-}
 case $own in \~ | \~/*) own=$HOME${own#\~} ;; esac
 from=${own:-$(dirname "$0")/home}
 if [ ! -d "$from" ]; then
-  echo "demo.sh: $from is no folder" >&2
+  echo "demo.sh: $from is not a folder" >&2
   echo "  hint: name a home folder, as in: make run FROM=\"\$HOME\"" >&2
   exit 2
 fi
@@ -49,7 +49,7 @@ else
   step 'om-grep --memories --limit 20'
   om grep --memories --limit 20 || [ $? = 1 ]
   suggested=$(om grep --suggested --limit 0 | wc -l | tr -d ' ')
-  echo "Rules alone found these, and $suggested that they only suggest. om-init offers a judge, which finds more."
+  echo "Found without a model, along with $suggested suggestions. om-init offers a model, which finds more."
   query='that CORS error'
   if [ -n "$own" ]; then query='that error with the tests'; fi
   step "om-grep --limit 3 $query"
@@ -61,5 +61,5 @@ cat <<'TEXT'
 The scratch store is deleted now. To do the same with your own history:
 
   make run FROM="$HOME"    a trial like this one; it changes nothing in your home folder
-  make install             for good (PREFIX=~/.local needs no sudo); then: om-init
+  make install             install it (PREFIX=~/.local needs no sudo); then: om-init
 TEXT

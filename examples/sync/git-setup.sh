@@ -5,7 +5,7 @@
 #   ssh server 'umask 077; git init --bare memory.git'
 # Then, on each machine:
 #   sh git-setup.sh server:memory.git
-# It will hold whole chats, unencrypted and for ever: read onememory-sync(7).
+# It will hold whole chats, unencrypted, in its history: read onememory-sync(7).
 set -eu
 [ $# -eq 1 ] || { echo "usage: git-setup.sh REMOTE" >&2; exit 2; }
 remote=$1

@@ -1,9 +1,9 @@
 #!/bin/sh
-# git-sync.sh   commits the store, merges what other machines have pushed, dreams, and pushes.
+# git-sync.sh   commits the store, merges what other machines have pushed, runs om-dream, and pushes.
 #
-# Run git-setup.sh once first. It prints nothing while all is well, so it suits cron:
+# Run git-setup.sh once first. It prints nothing unless there is a problem, so it suits cron:
 #   */15 * * * *  sh /path/to/git-sync.sh
-# The remote gets whole chats, and keeps them for ever: read onememory-sync(7).
+# The remote gets whole chats and keeps them in its history: read onememory-sync(7).
 set -eu
 umask 077
 script=$(cd "$(dirname "$0")" && pwd)/$(basename "$0")
@@ -14,7 +14,7 @@ export ONEMEMORY_HOME
 say() { echo "git-sync.sh: $*" >&2; }
 git() { command git -c user.name=OneMemory -c user.email=onememory@localhost -c commit.gpgSign=false "$@"; }
 
-# locked NAME STEP   runs a step of this script with that lock of the store. macOS has no flock(1).
+# locked NAME STEP   runs a step of this script while holding the store's lock NAME. macOS has no flock(1).
 locked() {
   mkdir -p local/locks
   if command -v flock >/dev/null; then
@@ -25,8 +25,8 @@ locked() {
   fi
 }
 
-# Settles what merge=union cannot: a file that one side deleted or damaged, or that is not made of lines.
-settle() {
+# Resolves the conflicts that merge=union leaves: files that one side deleted or damaged, and files that are not NDJSON.
+resolve_conflicts() {
   git -c core.quotePath=false diff --name-only --diff-filter=U | while IFS= read -r file; do
     git show ":2:$file" >local/ours 2>/dev/null || :
     git show ":3:$file" >local/theirs 2>/dev/null || :
@@ -46,8 +46,8 @@ settle() {
 }
 
 commit() {
-  settle
-  # Only om-edit takes lines out. A file that is just gone must not go from every machine.
+  resolve_conflicts
+  # Restore record files that were deleted by hand, so that the deletion does not spread to other machines.
   git ls-files -z --deleted -- hippocampus journal | git checkout-index -z --stdin
   git add --all
   if [ -f .git/MERGE_HEAD ] || ! git diff --cached --quiet; then git commit --quiet --no-verify --message Sync; fi
@@ -59,7 +59,7 @@ merge() {
     { [ -f .git/MERGE_HEAD ] && commit; }
 }
 
-# A merge would put another machine's id and keys in the place of this one's.
+# If local/ were synced, a merge would replace this machine's id and keys with another's.
 refuse_local_files() {
   git check-ignore --quiet --no-index local/device.json &&
     [ -z "$(git ls-files -- local cortex)$(git ls-tree --name-only "$upstream" -- local cortex 2>/dev/null)" ] &&
@@ -69,14 +69,14 @@ refuse_local_files() {
 }
 
 exchange() {
-  # Hand edits go into the journal. A dream that fails has said why, and must not hold the turns back.
+  # Save edits made by hand in the journal. If om-dream fails, it prints the reason, and the turns are still synced.
   status=0
   om-dream || status=$?
   # Another machine may push between the fetch and the push.
   for _ in 1 2 3; do
     git fetch --quiet origin
     refuse_local_files
-    # With the writers' lock, or git could replace a file that a turn has just been added to.
+    # Hold the write lock, so that git cannot replace a file while a turn is being appended to it.
     if git rev-parse --quiet --verify "$upstream" >/dev/null; then locked write merge; fi
     om-dream || status=$?
     locked write commit

@@ -1,9 +1,9 @@
 #!/bin/sh
-# join.sh FOLDER   adds all of another store to this machine's, which may be empty, and leaves FOLDER as it is.
+# join.sh FOLDER   merges the store in FOLDER into this machine's store. FOLDER is not changed.
 #
-# FOLDER is a copy on a stick, a mounted disk, or a backup that you have unpacked. To move to a new machine:
+# FOLDER can be a copy of a store or an unpacked backup. To move to a new machine:
 #   scp -r old-machine:.onememory old-store && sh join.sh old-store
-# Run om-dream there first if you have edited files in its cortex/.
+# If you have edited files in its cortex/, run om-dream on that store first.
 set -eu
 [ $# -eq 1 ] || { echo "usage: join.sh FOLDER" >&2; exit 2; }
 [ -d "$1/hippocampus" ] || [ -d "$1/journal" ] || { echo "join.sh: $1 is no store" >&2; exit 2; }
@@ -15,7 +15,7 @@ store=$(cd "${ONEMEMORY_HOME:-$HOME/.onememory}" && pwd)
   while IFS= read -r file; do
     target=$store/$file
     if cmp -s "$1/$file" "$target"; then continue; fi
-    # Nothing is overwritten. Lines count in whichever file they are, and once only.
+    # Nothing is overwritten. The tools read records from files of any name, and ignore duplicates.
     if [ -e "$target" ]; then
       case $file in
         amygdala/uses/* | dreamlog/*) continue ;;

@@ -1,12 +1,12 @@
 #!/bin/sh
-# syncthing-setup.sh DEVICE   shares this machine's store, empty or full, with the Syncthing of that id.
+# syncthing-setup.sh DEVICE   shares this machine's store, empty or full, with the Syncthing device DEVICE.
 #
 # Run it on both machines, while Syncthing runs. Each shows its id under Actions, Show ID.
 # The other machine gets whole chats, unencrypted: read onememory-sync(7).
 set -eu
 [ $# -eq 1 ] || { echo "usage: syncthing-setup.sh DEVICE" >&2; exit 2; }
 
-# Syncthing does not carry .stignore, so each machine must have its own before the folder is shared.
+# Syncthing does not sync .stignore, so om-dream must create it on each machine before the folder is shared.
 om-dream
 store=$(cd "${ONEMEMORY_HOME:-$HOME/.onememory}" && pwd)
 grep -q '^/local' "$store/.stignore"
