@@ -1,1 +1,15 @@
 om_tests(manual)
+
+# Compiles the sample source that onememory-internals(7) shows, straight from the page.
+set(page ${PROJECT_SOURCE_DIR}/man/onememory-internals.7)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} text)
+string(REGEX MATCH "#include.*namespace om::parse::mychat\n" code "${text}")
+if(NOT code)
+  message(FATAL_ERROR "${page} no longer shows the source mychat")
+endif()
+file(CONFIGURE OUTPUT mychat.cc CONTENT "${code}" @ONLY)
+add_library(manual_sample_source OBJECT ${CMAKE_CURRENT_BINARY_DIR}/mychat.cc)
+target_link_libraries(manual_sample_source PRIVATE om_parse)
+target_compile_options(manual_sample_source PRIVATE -O0)
+add_dependencies(manual_tests manual_sample_source)
