@@ -62,7 +62,6 @@ std::string comparable(std::string text) {
   re2::RE2::GlobalReplace(&text, R"(\x1b\[[\d;]*[a-zA-Z])", "");
   re2::RE2::GlobalReplace(&text, R"(\d{4}-\d\d-\d\d(T[\d:.]+Z)?)", "DATE");
   re2::RE2::GlobalReplace(&text, R"(just now|\d+ [a-z]+ ago)", "AGE");
-  re2::RE2::GlobalReplace(&text, R"(\s*\.\.\.\s*)", "...");
   re2::RE2::GlobalReplace(&text, R"(\s+)", " ");
   return std::string(trim(text));
 }
@@ -127,8 +126,9 @@ std::vector<SessionStep> steps_of(std::string_view session) {
 }
 
 bool output_matches(std::string shown, std::string actual) {
+  re2::RE2::GlobalReplace(&shown, R"(\s*\.\.\.\s*)", "ANY_TEXT");
   std::string pattern = re2::RE2::QuoteMeta(comparable(std::move(shown)));
-  re2::RE2::GlobalReplace(&pattern, R"(\\\.\\\.\\\.)", ".*");
+  re2::RE2::GlobalReplace(&pattern, "ANY_TEXT", ".*");
   return re2::RE2::FullMatch(comparable(std::move(actual)), pattern);
 }
 

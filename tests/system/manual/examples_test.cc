@@ -171,7 +171,7 @@ TEST_CASE("the source files and pages that the manual names exist") {
 
 TEST_CASE("shown output may differ from the real one only in spacing and times and where it has dots") {
   CHECK(output_matches("a  b\n2026-12-20, 2 days ago\n", "a\tb\r\n2031-01-02, just now\r\n"));
-  CHECK(output_matches("first\n...\nlast [...]\n", "first\nsecond\nthird\nlast [1 2]\n"));
+  CHECK(output_matches("first.\n...\nlast [...]\n", "first.\nsecond\nthird\nlast [1 2]\n"));
   CHECK_FALSE(output_matches("Lives in Oslo.\n", "Lives in Bergen.\n"));
   CHECK_FALSE(output_matches("a.c\n", "abc\n"));
   CHECK_FALSE(output_matches("", "a warning\n"));
