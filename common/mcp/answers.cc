@@ -14,13 +14,13 @@ namespace {
 
 constexpr std::size_t kLongestId = 100;
 
-// What get_conversation takes for the conversation of this turn.
+// Returns the id that get_conversation accepts for this turn's conversation.
 std::string handle_of(const Turn& turn) {
   const bool usable = !turn.conversation.empty() && turn.conversation.size() <= kLongestId;
   return search::one_line(usable ? turn.conversation : turn.id, 2 * kLongestId);
 }
 
-// Indented, so that no line of it looks like the start of another item.
+// Indents the text, so that none of its lines looks like the start of another item.
 std::string indented(std::string_view label, std::string_view text, std::size_t bytes, std::size_t lines) {
   if (text.empty()) return {};
   const std::string safe = printable(clip(text, bytes));
@@ -80,7 +80,7 @@ std::string describe_whole(const Turn& turn, std::size_t bytes) {
   actions.insert(actions.end(), turn.files.begin(), turn.files.end());
   const std::string did = indented("Ran or edited", join(actions, "; "), bytes / 8, 1);
 
-  // What one side leaves unused, the other gets.
+  // The user's text and the reply share the space. Each gets what the other does not need.
   bytes -= std::min(bytes, did.size());
   const std::size_t user = std::min(turn.user.size(), bytes - std::min(turn.assistant.size(), bytes / 2));
   return search::when_and_where(turn) + indented("User", turn.user, user, kMostLines / 3) + did +

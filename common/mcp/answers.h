@@ -1,4 +1,4 @@
-// How records are worded for a model, and how a long list is cut into pages.
+// Formats records for a model, and splits long lists into pages.
 #pragma once
 
 #include <string>
@@ -11,21 +11,21 @@
 
 namespace om::mcp {
 
-// Some clients cut an answer at 10 KiB or 256 lines.
+// Some clients truncate an answer at 10 KiB or 256 lines.
 constexpr std::size_t kLongestAnswer = 8 * kKiB;
 constexpr std::size_t kMostLines = 240;
 
-// Takes the items of a list in order, and keeps those of the page that a call asks for.
+// Receives a list's items in order, and keeps those on the requested page.
 class Page {
  public:
   Page(const Arguments& arguments, std::size_t usual_limit);
 
   std::size_t limit() const { return limit_; }
   bool has_more() const { return has_more_; }
-  // So many items fill the page, and tell whether there is another.
+  // The number of items needed to fill the page and to tell whether there is another.
   std::size_t needed() const { return offset_ + limit_ + 1; }
 
-  // `word()` is called only for an item that may be shown. Returns whether it is.
+  // Calls `word()` to format the item only if it may be on the page. Returns whether it was added.
   template <typename Word>
   bool add(Word word) {
     if (seen_++ < offset_ || has_more_) return false;
@@ -33,7 +33,7 @@ class Page {
     return !has_more_;
   }
 
-  // The items in their frame, and how to get the next page.
+  // Returns the items inside <onememory> tags, followed by how to get the next page.
   std::string text(std::string_view if_none) const;
 
  private:
@@ -47,10 +47,10 @@ class Page {
   std::string body_;
 };
 
-// Each gives dates, sources, and the ids that other tools take.
+// Each description includes dates, sources and the ids that other tools accept.
 std::string describe_hit(const search::Hit& hit, const search::Query& query = {});
 std::string describe_conversation(const search::Conversation& conversation);
-// Keeps its lines, within about `bytes`.
+// Preserves line breaks, and truncates the turn to about `bytes`.
 std::string describe_whole(const Turn& turn, std::size_t bytes);
 
 }  // namespace om::mcp

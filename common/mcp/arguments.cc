@@ -17,7 +17,7 @@ std::optional<std::int64_t> integer_in(json::Value value) {
 
 bool is_given(json::Value value) { return value && !trim(value.str("?")).empty(); }
 
-// What the tools call "user_id" is "profile" everywhere else, and to ignore that would mix two profiles.
+// Accepts "profile" for "user_id". That is its name everywhere else, and ignoring it would mix up profiles.
 json::Value argument_in(json::Value given, std::string_view name) {
   return name == "user_id" && !is_given(given[name]) ? given["profile"] : given[name];
 }
@@ -27,7 +27,7 @@ json::Document structure_in(json::Value value) {
   return json::Document(value.is_string() ? std::string(value.str()) : value.dump());
 }
 
-// Content is a string, or a list of blocks as the model APIs have them.
+// Content is a string, or a list of content blocks as in the model APIs.
 Message message_in(json::Value message) {
   const json::Value content = message.is_string() ? message : message["content"];
   if (!content.is_string() && !content.is_array() && !message["role"]) {

@@ -1,5 +1,5 @@
-// A tool's parameters. One description gives both the schema that a client sees and the checking of what it
-// sends.
+// Describes a tool's parameters. The same description produces the schema for clients and validates their
+// arguments.
 #pragma once
 
 #include <cstdint>
@@ -17,8 +17,8 @@ struct Parameter {
   enum class Type {
     kString,
     kInteger,
-    kObject,    // Offered as a string of JSON: Gemini refuses a schema whose object has no fixed properties.
-    kMessages,  // Of a chat, each with a role and a content.
+    kObject,  // Declared as a JSON string, because Gemini rejects objects without fixed properties.
+    kMessages,  // Chat messages, each with a role and content.
   };
 
   std::string_view name;
@@ -30,7 +30,7 @@ struct Parameter {
   std::int64_t most = 0;
 };
 
-// A flat object with one type for each property, which every client accepts.
+// Writes a flat object with one type for each property, which every client accepts.
 void write_schema(json::Writer& out, const std::vector<Parameter>& parameters);
 
 struct Message {
@@ -40,16 +40,15 @@ struct Message {
 
 class Arguments {
  public:
-  // Throws Error, in words that a model can act on, if `given` does not fit. Names that no parameter has are
-  // ignored.
+  // Throws Error, with a message that a model can act on, if `given` is invalid. Ignores unknown names.
   Arguments(json::Value given, const std::vector<Parameter>& parameters);
 
-  // Empty if it was not given.
+  // Returns "" if the argument is missing.
   std::string text(std::string_view name) const;
   std::size_t count(std::string_view name, std::size_t otherwise) const;
-  // Not ok() if it was not given.
+  // The result is not ok() if the argument is missing.
   json::Document object(std::string_view name) const;
-  // Plain text is one message from the user.
+  // Plain text is treated as one message from the user.
   std::vector<Message> messages(std::string_view name) const;
 
  private:

@@ -45,7 +45,7 @@ struct Refusal : std::runtime_error {
 
 bool is_id(json::Value id) { return id.is_string() || id.is_number(); }
 
-// An unreadable id is left out, since the official client refuses a null one.
+// Omits an invalid id, because the official client rejects a null one.
 Reply error_reply(json::Value id, const Refusal& refusal) {
   json::Writer out;
   out.begin_object().field("jsonrpc", "2.0");
@@ -112,7 +112,7 @@ void list_resources(json::Writer& out, std::string_view list, std::string_view k
   out.end_array();
 }
 
-// No list of ours ever changes, so a subscription is to nothing, and ends as soon as it is acknowledged.
+// The server's lists never change, so a subscription ends as soon as it is acknowledged.
 std::string acknowledgement(json::Value id) {
   json::Writer out;
   out.begin_object().field("jsonrpc", "2.0").field("method", "notifications/subscriptions/acknowledged");
@@ -203,7 +203,7 @@ void Dispatcher::write_result(const Request& request, json::Writer& out) {
   } else if (method == "resources/templates/list") {
     list_resources(out, "resourceTemplates", "uriTemplate", resource_templates());
   } else if (method == "prompts/list") {
-    out.key("prompts").raw("[]");  // The conformance suite asks every server for them.
+    out.key("prompts").raw("[]");  // The conformance suite requests this from every server.
   } else if (method == "prompts/get") {
     throw Refusal(Code::kParams, "there are no prompts");
   } else if (method == "server/discover") {

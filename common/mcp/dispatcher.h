@@ -1,8 +1,8 @@
-// The Model Context Protocol, apart from any transport.
+// Implements the Model Context Protocol, independent of the transport.
 //
-// Revisions up to 2025-11-25 open with a handshake. From 2026-07-28 on there is none, and each request names
-// its revision. Nothing here remembers a client, so each message is answered by the rules that it asks for,
-// and one Dispatcher can serve any number of clients of both eras.
+// Revisions up to 2025-11-25 start with a handshake. From 2026-07-28 on there is none, and each request names
+// its revision. The Dispatcher keeps no state about clients, so one instance can serve any number of clients
+// of both kinds.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,8 @@ struct ServerInfo {
   std::string version;
 };
 
-// The headers of Streamable HTTP that must agree with the body, each with any "=?base64?...?=" undone.
+// The Streamable HTTP headers that must match the body. Any "=?base64?...?=" encoding must already be
+// decoded.
 struct HttpHeaders {
   std::optional<std::string> version;  // MCP-Protocol-Version
   std::optional<std::string> method;   // Mcp-Method
@@ -28,21 +29,22 @@ struct HttpHeaders {
 };
 
 struct Reply {
-  // Each is one line of JSON. Over HTTP, none is an empty body, one is application/json, and more are the
-  // events of a text/event-stream, which then ends.
+  // Each is one line of JSON. Over HTTP, send none as an empty body, one as application/json, and several as
+  // a text/event-stream that then closes.
   std::vector<std::string> messages;
   int http_status = 200;
 };
 
-// For one thread at a time.
+// Not thread-safe.
 class Dispatcher {
  public:
   Dispatcher(Session& session, ServerInfo info) : session_(session), info_(std::move(info)) {}
 
-  // Takes one JSON-RPC message or batch; `headers` are null on stdio. No message makes it throw.
+  // Handles one JSON-RPC message or batch. `headers` is null on stdio. Invalid messages get an error reply
+  // and never cause an exception.
   Reply handle(std::string_view message, const HttpHeaders* headers = nullptr);
 
-  // The reply to a message that is over the limit, and so was not read.
+  // Returns the reply to a message that was too large to read.
   static Reply too_large();
 
  private:

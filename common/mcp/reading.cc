@@ -33,8 +33,8 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
   return request;
 }
 
-// A search ranks more closely the fewer hits it is asked for. So that pages neither repeat nor skip a hit,
-// every page is cut from the same series of ever wider searches.
+// Ranking depends on the number of hits requested. Every page is therefore taken from the same series of
+// increasingly large searches, so that pages never repeat or skip a hit.
 std::string show_hits(Session& session, search::SearchRequest request, const Page& blank,
                       std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
@@ -55,7 +55,7 @@ std::string show_hits(Session& session, search::SearchRequest request, const Pag
   });
 }
 
-// A turn that belongs to no conversation is one by itself.
+// A turn without a conversation is treated as a conversation of its own.
 std::vector<index::Doc> turns_of(const search::SearchContext& shelves, const std::string& id,
                                  const search::Filter& filter) {
   const std::string conversation = search::resolve_conversation(shelves, id);
@@ -73,7 +73,7 @@ std::string describe_insight(const memory::Insight& insight) {
                      search::one_line(latest.source, 40), search::one_line(latest.turn, 200));
 }
 
-// How many turns each source has, and over which days. Empty without any.
+// Returns the date range and the number of turns from each source, or "" if there are no turns.
 std::string overview(const search::SearchContext& shelves, const search::Filter& filter) {
   const index::Table& table = shelves.turns.table();
   const search::Selection selection = search::Selection::of_turns(shelves, filter);
@@ -131,7 +131,7 @@ std::string get_context(Session& session, const Arguments& arguments) {
 std::string search_memory(Session& session, const Arguments& arguments) {
   std::string text = show_hits(session, request_from(session, arguments), {arguments, 8},
                                "Nothing was found. Other words may find it.");
-  // New turns are found as they are, so a search need not wait for their dream.
+  // Search already covers unprocessed turns, so start the dream without waiting for it.
   session.dreamer().catch_up({});
   return text;
 }

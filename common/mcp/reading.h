@@ -1,4 +1,4 @@
-// The tools that only read. tools.cc says what each is for.
+// The MCP tools that only read. tools.cc describes each one.
 #pragma once
 
 #include <string>

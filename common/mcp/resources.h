@@ -1,4 +1,4 @@
-// What a user can attach to a chat: memory://recent, and memory://<profile>.
+// The MCP resources that a user can attach to a chat: memory://recent and memory://<profile>.
 #pragma once
 
 #include <optional>
@@ -20,8 +20,7 @@ struct Resource {
 std::vector<Resource> resources(const Session& session);
 std::vector<Resource> resource_templates();
 
-// Nothing for another scheme, or for another profile that the session does not serve or the store does not
-// know.
+// Returns nothing for another URI scheme, or for another profile that is not served or does not exist.
 std::optional<std::string> resource_text(Session& session, std::string_view uri);
 
 }  // namespace om::mcp

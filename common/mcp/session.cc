@@ -62,7 +62,7 @@ void Session::await_writers() const {
   try {
     if (!stamp_of(store().root()) || memory::await_lock(store(), "write", seconds(20))) return;
   } catch (const SystemError&) {
-    return;  // The write that follows says what is wrong, and how to mend it.
+    return;  // The write that follows reports the problem and its remedy.
   }
   throw Error("the store is busy, and nothing was changed", "try again in a minute");
 }

@@ -1,4 +1,4 @@
-// One server's hold on the store.
+// The state that one MCP server keeps for its store.
 #pragma once
 
 #include <optional>
@@ -11,17 +11,18 @@
 
 namespace om::mcp {
 
-// Where a call is made from, and for whom.
+// The folder, project and profile that a call applies to.
 struct Scope {
   Path folder;
   Project project;
   std::string profile;
 };
 
-// What it refers to must outlive it. No dream that it starts outlives it.
+// The constructor's reference arguments must outlive the Session. Its destructor stops any dream that it
+// started.
 class Session {
  public:
-  // Without a `profile`, that of the folder counts: of `folder`, or of `here`, in which it lies.
+  // If `profile` is empty, uses the profile configured for `folder` or for its project `here`.
   Session(const Store& store, const Config& config, std::string profile, Project here,
           Diagnostics& diagnostics, Path folder = {});
   Session(const Session&) = delete;
@@ -35,18 +36,17 @@ class Session {
   memory::Dreamer& dreamer() { return dreamer_; }
   ingest::Ingester& door();
 
-  // The server's own, but for what a call names: a profile, or a project by its absolute path.
+  // Returns the server's own scope, overridden by the call's profile or absolute project path if given.
   Scope scope(const std::string& user_id = {}, const std::string& project = {}) const;
-  // The same for an assistant. Throws Error if that is a profile which it is not served.
+  // Like scope(), but throws Error if the profile is not served to assistants.
   Scope assistants_scope(const std::string& user_id, const std::string& project = {}) const;
-  // The server's own profile, and those of "mcp.profiles".
+  // True for the server's own profile and those in "mcp.profiles".
   bool serves(const std::string& profile) const;
 
-  // Waits for the dream of any new turns. Returns what the model should be told if that takes too long, or
-  // "".
+  // Waits until new turns are processed. Returns a note for the model if that times out, and "" otherwise.
   std::string_view refresh();
 
-  // Throws Error if another writer keeps the store for long, since no other call is answered meanwhile.
+  // Throws Error if another writer holds the store for too long, because waiting blocks all other calls.
   void await_writers() const;
 
  private:
@@ -57,8 +57,9 @@ class Session {
   memory::Patience patience_;
   search::Recall recall_;
   memory::Dreamer dreamer_;
+  // Created on first use, because compiling its patterns would delay the first reply.
   std::optional<ingest::Ingester>
-      ingester_;  // Made on first use: compiling its patterns would delay the first reply.
+      ingester_;
 };
 
 }  // namespace om::mcp

@@ -1,4 +1,4 @@
-// What an assistant can ask of the store. Adding a tool is one function, and one row in tools.cc.
+// The MCP tools. To add one, write a function and add a row to the table in tools.cc.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace om::mcp {
 enum class Effect {
   kReads,
   kAdds,
-  kChanges,  // What is there. It can be undone, but the protocol calls all that is not additive destructive.
+  kChanges,  // Changes existing data. It can be undone, but MCP calls any non-additive change destructive.
 };
 
 struct ToolDefinition {
@@ -21,16 +21,16 @@ struct ToolDefinition {
   std::string_view description;
   Effect effect;
   std::vector<Parameter> parameters;
-  // Returns the text of the answer. Throws Error for what the model should be told.
+  // Returns the answer's text. An Error that it throws is reported to the model.
   std::string (*call)(Session& session, const Arguments& arguments);
 };
 
 const std::vector<ToolDefinition>& tool_definitions();
 
-// By its name, or by one that it answers to without being listed under it. Null if there is none.
+// Also accepts unlisted alternative names. Returns null if there is no such tool.
 const ToolDefinition* find_tool(std::string_view name);
 
-// When to call what, for the model.
+// Returns the text that tells a model when to call each tool.
 std::string_view instructions();
 
 }  // namespace om::mcp

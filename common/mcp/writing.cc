@@ -24,7 +24,7 @@ std::string_view note_on_secrets(const Memory& memory) {
   return contains(memory.text, kRedacted) ? " A secret in it was left out." : "";
 }
 
-// Only the user's and the assistant's messages count: a system prompt or a tool's output is nobody's word.
+// Keeps only user and assistant messages. System prompts and tool output are skipped.
 std::vector<Turn> turns_from(const std::vector<Message>& messages) {
   std::vector<Turn> turns;
   for (const auto& [role, content] : messages) {
@@ -39,8 +39,8 @@ std::vector<Turn> turns_from(const std::vector<Message>& messages) {
   return turns;
 }
 
-// A conversation that came without a name is named for its opening, so it stays one when it is sent again.
-// The turns are redacted by now, so that no id is the hash of a secret.
+// A conversation without an id gets a hash of its first message, so that it has the same id when it is sent
+// again. The turns are already redacted, so no id is the hash of a secret.
 void name_turns(std::vector<Turn>& turns) {
   const json::Document document(find_extra(turns.front().extra, "metadata"));
   const json::Value metadata = document.root();
@@ -73,7 +73,8 @@ bool is_called(const Project& project, const std::string& name) {
   return name == "." || ends_in_it(project.root) || ends_in_it(project.repo);
 }
 
-// Where new words are to be filed. What is said in an excluded folder is refused, whichever project it names.
+// Returns the scope in which to store new text. Throws Error if the server runs in an excluded folder,
+// whichever project the call names.
 Scope scope_to_write(const Session& session, const std::string& user_id, const std::string& project = {}) {
   const Scope own = session.scope();
   Scope scope = session.assistants_scope(user_id, project);
@@ -81,7 +82,7 @@ Scope scope_to_write(const Session& session, const std::string& user_id, const s
       is_excluded(session.config(), scope.folder.native(), scope.project)) {
     throw Error("the user has excluded this project, so nothing from it is saved");
   }
-  // A name alone tells neither the profile nor whether it is excluded.
+  // A bare name does not identify the project's profile, or whether it is excluded.
   if (!project.empty() && !Path(expand_home(project)).is_absolute() && !is_called(own.project, project)) {
     throw Error(R"("project" is not the current project's name, and nothing was saved)",
                 "give the absolute path of its folder");
@@ -94,7 +95,8 @@ memory::Editor editor_for(Session& session, const Scope& scope) {
   return {session.store(), session.config(), Author::kAssistant, session.diagnostics(), scope.profile};
 }
 
-// An order comes with the user's words for it, if they are stored already. Else a dream looks out for them.
+// Adds the memory. If it is an instruction that a stored turn confirms, that turn becomes its evidence.
+// Otherwise later dreams look for confirmation.
 Memory add_statement(Session& session, memory::Editor& editor, Memory memory,
                      std::optional<Category> category) {
   const extract::Rulebook& rules = session.door().rules();
@@ -121,7 +123,7 @@ std::string describe_added(const Memory& memory) {
                      memory.project.empty() ? "" : ", for this project", note_on_secrets(memory));
 }
 
-// The old wording stays for as long as the order waits.
+// The old memory stays active while the new instruction is only a suggestion.
 std::string replace_by_order(Session& session, memory::Editor& editor, const Memory& old,
                              const memory::Amendment& amendment) {
   const Memory order = add_statement(session, editor,

@@ -1,4 +1,4 @@
-// The tools that write. Each answers once its change is on disk, and none destroys anything.
+// The MCP tools that write. Each returns once its change is on disk, and none deletes anything.
 #pragma once
 
 #include <string>

@@ -30,7 +30,7 @@ TEST_CASE("the server agrees on a revision and survives any message") {
   CHECK((end.status == 0 && end.out.empty() && end.err.empty()));
 }
 
-TEST_CASE("an assistant sees what others write and what it remembers lasts") {
+TEST_CASE("an assistant sees other tools' writes and its own memories persist") {
   const User user;
   Assistant assistant(user);
   CHECK_THAT(assistant.call("get_context"), has("Nothing is known"));

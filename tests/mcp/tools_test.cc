@@ -20,7 +20,7 @@ std::string stateless(const std::string& params = "", const std::string& revisio
 
 std::int64_t code_of(json::Value reply) { return reply["error"]["code"].integer().value_or(0); }
 
-// Every page of a list, by the offsets that the answers give.
+// Fetches every page of a list by following the offsets in the answers.
 Texts pages_of(Assistant& assistant, const std::string& tool, const std::string& arguments) {
   constexpr std::string_view kMore = "call again with offset ";
   Texts pages;
@@ -100,7 +100,7 @@ TEST_CASE("what was just said is in the context with no dream run by hand") {
   user.store_turns({{.source = "chatgpt", .user = "My name is Ada. I love sailing."}});
   CHECK_THAT(assistant.call("get_context"), has("Ada") && has("Loves sailing"));
 
-  // With nothing new no dream starts, which would put this back.
+  // Without new turns no dream starts. One would recreate this.
   user.quietly("rm -r .onememory/working-memory");
   CHECK_THAT(assistant.request("resources/read", R"({"uri":"memory://default%5Fuser"})").dump(),
              has("Loves sailing"));
@@ -175,7 +175,8 @@ TEST_CASE("long answers come in short pages that leave nothing out") {
 TEST_CASE("the pages of a search neither repeat nor skip a hit") {
   User user;
   user.environment["ONEMEMORY_DREAM_ON_DEMAND"] = "false";
-  // The index ranks these alike, newest first. Only their texts show that the oldest have the words closest.
+  // The index ranks these equally, newest first. Only their texts show that the words are closest together in
+  // the oldest.
   std::vector<Turn> turns(40);
   for (int n = 0; Turn & turn : turns) {
     turn = {.id = "t" + std::to_string(n), .time = days_ago(1) + std::chrono::seconds(n)};
@@ -203,7 +204,7 @@ TEST_CASE("an assistant is told what recurs and what is left to do") {
   CHECK_THAT(assistant.call("suggest_next_actions", R"({"user_id":"work"})"), has("error:"));
 }
 
-TEST_CASE("the server's folder tells its project and its profile") {
+TEST_CASE("the server's folder determines its project and profile") {
   const PatientUser user;
   user.write(".onememory/config.json",
              R"({"profiles":{"work":["~/work"]},"mcp":{"profiles":["work"]},"exclude_projects":["secret"]})");
@@ -219,7 +220,7 @@ TEST_CASE("the server's folder tells its project and its profile") {
              has("error:") && has("excluded"));
 }
 
-TEST_CASE("the server ends with its client though its input stays open") {
+TEST_CASE("the server exits with its client even if its input stays open") {
   const User user;
   // The script is the client. This shell keeps both of the server's pipes open, and cat ends with the server.
   user.write("client.sh", "om-mcp <in >out &\necho x >in\nread -r reply <out\necho \"$reply\"\n");
@@ -227,7 +228,7 @@ TEST_CASE("the server ends with its client though its input stays open") {
              has("-32700"));
 }
 
-TEST_CASE("no tool takes new words from an excluded project") {
+TEST_CASE("no tool stores text from an excluded project") {
   const PatientUser user;
   user.write(".onememory/config.json", R"({"exclude_projects":["~/clients/*"]})");
   user.write("clients/x/.git/HEAD", "");
@@ -244,7 +245,7 @@ TEST_CASE("no tool takes new words from an excluded project") {
   CHECK(user.memory_texts("--all") == Texts{"Keeps bees."});
 }
 
-TEST_CASE("what is written goes to the project and profile that the call names or nowhere") {
+TEST_CASE("a write goes to the project and profile that the call names or is refused") {
   const PatientUser user;
   user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]},"mcp":{"profiles":["work"]}})");
   user.write("play/.git/HEAD", "");
@@ -262,7 +263,7 @@ TEST_CASE("what is written goes to the project and profile that the call names o
              has("Fridays") && has("tie") && !has("Lua"));
 }
 
-TEST_CASE("a wording that an assistant replaces is quoted and kept and can be put back") {
+TEST_CASE("text that an assistant replaces is returned and journalled and can be restored") {
   const PatientUser user;
   Assistant assistant(user);
   assistant.call("remember", R"({"content":"Keeps bees."})");

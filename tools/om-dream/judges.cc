@@ -14,7 +14,8 @@
 namespace om {
 namespace {
 
-// launchd and systemd start no job while its last run lasts, and the same job reads the transcripts.
+// The scheduled job also reads transcripts, and launchd and systemd do not start it again while it is still
+// running.
 constexpr std::chrono::minutes kUnattendedRun{4};
 
 }  // namespace

@@ -1,5 +1,5 @@
-// The part of the local judge and the language model in a run of om-dream. Whatever goes wrong with them is a
-// warning: the turns stay pending, and the rules run all the same.
+// Runs the local judge and the language model for om-dream. Their failures are only warnings: the turns stay
+// pending, and the rules still run.
 #pragma once
 
 #include <chrono>
@@ -14,15 +14,15 @@ namespace om {
 
 class Judges {
  public:
-  // Names at once what keeps the model from being asked, such as a missing key.
+  // Immediately reports anything that prevents using the model, such as a missing API key.
   Judges(cli::Tool& tool, bool dry_run);
 
-  // The local judge goes first, so that the language model can rule on what it made.
+  // Runs the local judge first, so that the language model can rule on its results.
   std::vector<memory::Change> read();
   // Does nothing while no language model is set.
   void print_estimate(bool json);
 
-  // For a terminal: a line for each judge that read() asked.
+  // One line for each judge that read() ran, for display on a terminal.
   const std::vector<std::string>& summary() const { return summary_; }
 
  private:
@@ -40,7 +40,7 @@ class Judges {
   std::uint64_t told_pending_ = 0;
 };
 
-// --allow-model
+// Implements --allow-model.
 void allow_model(cli::Tool& tool);
 
 }  // namespace om

@@ -48,7 +48,7 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
   om::memory::DreamReport report = dream();
   if (judges && !options.dry_run) {
     std::vector<om::memory::Change> changes = judges->read();
-    // Once more, for the working memory.
+    // Dream again to update working memory.
     if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
     std::ranges::move(changes, std::back_inserter(report.changes));
   }

@@ -19,7 +19,7 @@ namespace {
 
 using Words = std::span<const std::string>;
 
-// A flag that is silently ignored, --dry-run above all, is a trap.
+// Rejects flags that the command would ignore. Silently ignoring --dry-run would be dangerous.
 void check_flags(std::string_view command, const EditOptions& options) {
   const auto only_with = [&](bool given, std::string_view flag, std::string_view commands) {
     if (given && std::ranges::count(split(commands, ' '), command) == 0) {
@@ -95,7 +95,7 @@ class Commands {
     Operands operands = read_operands(words, tool_.diagnostics());
     std::vector<std::string>& ids = operands.ids;
     ids.insert(ids.end(), operands.memories.begin(), operands.memories.end());
-    // A search finds turns beside the memories, and only forget has a use for them.
+    // Piped search results may include turns, which only forget can use.
     if (ids.empty()) {
       tool_.diagnostics().note("no memory was named");
       return tool_.set_status(1);

@@ -1,4 +1,4 @@
-// What om-edit was asked to do.
+// Parses and runs om-edit's commands.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ struct EditOptions {
   bool json = false;
 };
 
-// Throws Error, listing the known names, for any other.
+// Throws Error, listing the valid names, if `name` is unknown.
 memory::Reach parse_reach(std::string_view name);
 
 // The command is the tool's first operand.

@@ -93,7 +93,7 @@ Error unanswered() {
   return Error("no one has answered, so nothing is forgotten", "add --yes to go ahead without being asked");
 }
 
-// Answers come from stdin, or from the terminal if stdin brought the ids.
+// Reads answers from stdin, or from the terminal if stdin supplied the ids.
 File source_of_answers(bool stdin_is_spent) {
   if (!stdin_is_spent) return File::standard_input();
   if (::isatty(STDERR_FILENO) == 0) throw unanswered();
@@ -111,7 +111,7 @@ std::string ask_about(const memory::ForgetPlan& plan, cli::Questions& questions)
   return *answer;
 }
 
-// A folder stands for the project that it lies in, whatever that is called.
+// Resolves a folder to the root of the project that contains it. Other names are returned unchanged.
 std::string project_named(const std::string& name) {
   if (name != "." && name != ".." && !contains(name, "/")) return name;
   std::error_code missing;
@@ -143,7 +143,7 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
     diagnostics.note("nothing was named");
     return tool.set_status(1);
   }
-  // One that was killed, or that came by a sync.
+  // First apply any tombstone from an interrupted run or from another device.
   if (!options.dry_run && memory::is_sweep_due(tool.store()))
     memory::forget(tool.store(), tool.config(), {}, diagnostics);
 
@@ -156,7 +156,7 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
       options.json ? show_as_json(plan, tool.output()) : show_as_text(plan, options.dry_run, tool.output());
       tool.output().flush();
     } catch (const cli::OutputClosed&) {
-      if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing forgotten.
+      if (!options.yes) throw;  // With --yes, a closed pipe (`| head`) must not cancel the deletion.
     }
     if (options.dry_run) return;
     if (options.yes) break;

@@ -1,4 +1,4 @@
-// The ids that a command is given, on its command line and on stdin; and how it shows what they name.
+// Reads the ids given on the command line and on stdin, and formats records for display.
 #pragma once
 
 #include <span>
@@ -11,21 +11,21 @@
 namespace om {
 
 struct Operands {
-  std::vector<std::string> ids;       // Bare, so of either kind.
-  std::vector<std::string> memories;  // From records.
+  std::vector<std::string> ids;  // Bare ids, of memories or turns.
+  std::vector<std::string> memories;  // Ids from memory records.
   std::vector<memory::TurnName> turns;
   std::size_t hits = 0;  // How many of the records came from a search.
   bool read_stdin = false;
 };
 
-// For "-", reads stdin: on each line a record, or one id. A line that is neither is reported.
+// For "-", reads one record or id from each line of stdin. Reports lines that are neither.
 Operands read_operands(std::span<const std::string> words, Diagnostics& diagnostics);
 
-// One printable line each.
+// Each returns one printable line.
 std::string line_for(const Memory& memory);
 std::string line_for(const Turn& turn, std::string_view excerpt = "");
 
-// Of a long list, unless it is a dry run.
+// Longer lists are truncated, except in a dry run.
 constexpr std::size_t kMostShown = 40;
 
 }  // namespace om

@@ -72,7 +72,7 @@ void run_redact(cli::Tool& tool, const EditOptions& options, std::span<const std
   try {
     show_leaks(options.json ? leaks : reached, options, tool);
   } catch (const cli::OutputClosed&) {
-    if (!options.yes) throw;  // Else `| head` would end it in silence, with nothing redacted.
+    if (!options.yes) throw;  // With --yes, a closed pipe (`| head`) must not cancel the redaction.
   }
 
   if (!options.dry_run) {
@@ -80,7 +80,7 @@ void run_redact(cli::Tool& tool, const EditOptions& options, std::span<const std
       tool.diagnostics().note("nothing is redacted");
       return tool.set_status(1);
     }
-    // Also where nothing was found: another device may have more.
+    // Write the tombstone even if nothing was found, because another device may hold secrets.
     const memory::ForgetPlan plan{.tombstone = memory::order_to_redact(tool.config())};
     memory::forget(tool.store(), tool.config(), plan, tool.diagnostics());
   }

@@ -1,4 +1,4 @@
-// om-edit redact: shows where the secrets are, asks, and has them taken out.
+// om-edit redact: shows where the secrets are, asks, and redacts them.
 #pragma once
 
 #include <span>

@@ -20,11 +20,11 @@
 namespace om {
 namespace {
 
-// Of the prompt, on each side of the sentence.
+// How much of the prompt is shown on each side of the quote.
 constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
-// Likeliest first. Of every profile, unless one is named.
+// Returns the suggestions, most confident first. An empty `profile` means all profiles.
 std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const std::string& profile) {
   const std::set<std::string> profiles =
       profile.empty() ? search::facet_values(shelves.memories.table(), index::Facet::kProfile)
@@ -40,7 +40,7 @@ std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const s
   return found;
 }
 
-// The quote with what the user wrote before and after it, or the quote alone if its turn is not there.
+// Returns the quote with the user's surrounding text, or the quote alone if its turn is missing.
 std::string words_around(const Evidence& said, const search::SearchContext& shelves) {
   for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
     const Turn turn = shelves.turns.load(doc);
@@ -63,7 +63,7 @@ std::string words_around(const Evidence& said, const search::SearchContext& shel
   return said.quote;
 }
 
-// What is shown of a suggestion. Nothing if it has stopped being one since the review began.
+// Returns the lines that describe a suggestion, or none if it is no longer a suggestion.
 std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& shelves) {
   const auto memory = shelves.memory(id);
   if (!memory || memory->status != Status::kSuggested) return {};
@@ -114,7 +114,7 @@ class Review {
   }
 
  private:
-  // Asks until it is answered. Returns whether the review goes on.
+  // Asks until it gets a valid answer. Returns whether to continue the review.
   bool decide(const std::string& id) {
     while (true) {
       tool_.output().flush();
@@ -134,7 +134,7 @@ class Review {
     }
   }
 
-  // A failure is reported, and the question is then asked again.
+  // Reports a failure and returns false, so that the question is asked again.
   bool save(const std::string& id, const memory::Amendment& amendment) {
     Memory memory;
     try {

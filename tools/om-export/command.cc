@@ -16,10 +16,10 @@ namespace {
 
 using Format = memory::Export::Format;
 
-// Our frame and one short memory.
+// Enough for the <onememory> tags and one short memory.
 constexpr std::size_t kFewestCharacters = 200;
 
-// When a backup was last due.
+// Returns the most recent time at which a backup was scheduled.
 Time last_backup_hour(const Config& config) {
   const Time present = now();
   const Time today = parse_period(format_day(present, Zone::kLocal), present, Zone::kLocal).begin +
@@ -44,7 +44,7 @@ void run_backup(cli::Tool& tool, const ExportOptions& options) {
   for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
 }
 
-// A block is read by the assistants at work in its folder, wherever om-export runs.
+// With --into, uses the profile of the target file's folder, because assistants working there read the block.
 std::string profile_for(cli::Tool& tool, const ExportOptions& options) {
   const Profiles profiles(tool.config(), options.profile);
   if (options.into.empty()) return profiles.of(working_directory().native(), current_project());

@@ -1,4 +1,4 @@
-// What om-export was asked to do.
+// Runs om-export with the given options.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ struct ExportOptions {
   bool quiet = false;
 };
 
-// Throws Error, listing the known names, for any other.
+// Throws Error, listing the valid names, if `name` is unknown.
 memory::Export::Format parse_format(std::string_view name);
 
 void run_export(cli::Tool& tool, const ExportOptions& options);

@@ -12,9 +12,9 @@
 
 namespace {
 
-// The end of stdin is the usual sign that the client has gone. But a process that it started may hold that
-// pipe open, and a call may be waiting for the store. Writers can be killed at any instant, so leaving is
-// safe.
+// Exits when the client does. End of stdin usually signals that, but a child of the client may keep the pipe
+// open, or a call may be blocked on the store. Exiting at any point is safe, because writers tolerate being
+// killed.
 void exit_with_client() {
   std::thread([client = ::getppid()] {
     pollfd output{.fd = STDOUT_FILENO};
@@ -51,7 +51,7 @@ codex mcp add onememory -- om-mcp)"});
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
-    if (om::cli::is_inside_own_call()) return;  // The turns in that prompt must not get at the store.
+    if (om::cli::is_inside_own_call()) return;  // Turns in our own judge prompt must not reach the store.
     if (::isatty(STDIN_FILENO) != 0)
       tool.diagnostics().note("an assistant starts this; see om-mcp --help. Ctrl-D ends");
     exit_with_client();

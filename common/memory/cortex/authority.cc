@@ -12,7 +12,7 @@
 namespace om::memory {
 namespace {
 
-// As it reads: without the marks of Markdown, and without characters that show nothing.
+// Folds the text, and removes quotation marks, Markdown bold markers and invisible characters.
 std::string as_read(std::string_view text) {
   std::string plain = fold(text);
   for (const auto& [odd, usual] : {std::pair<std::string_view, std::string_view>{"’", "'"},
@@ -32,7 +32,8 @@ std::string as_read(std::string_view text) {
   return squeeze(plain);
 }
 
-// The rules word a gotcha from a reply as "Error: ...". Of a model's, nothing tells which side it quotes.
+// The rules start a gotcha with "Error: " if they took it from a reply. A language model's gotcha does not
+// record which side it quotes, so it is assumed to quote the reply.
 bool is_from_a_reply(const extract::Claim& claim) {
   const Memory& memory = claim.memory;
   return memory.category == Category::kGotcha && !extract::is_quotation(memory) &&
@@ -120,7 +121,8 @@ bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* con
   const auto is_a_fix = [&](const extract::Claim* claim) {
     return is_from_a_reply(*claim) && !came_through_mcp(*claim) && claim->memory.text == memory.text;
   };
-  // A fix says what to do, but only about its error, and it was seen to work.
+  // A fix is phrased as an instruction, but it applies to one error and was seen to work. It needs
+  // confirmation only if it also gives a standing instruction.
   if (std::ranges::any_of(own, is_a_fix)) return rules["standing-order"].matches(as_read(text));
 
   Time given_up = Time::min();

@@ -1,5 +1,6 @@
-// An assistant does not outrank the user: what it wrote is marked, and an order of its own waits as a
-// suggestion until the user keeps it, or their own words say the same. The cues are in orders.rules.
+// Rules that keep assistants from overriding the user. Text that an assistant wrote is marked as such. An
+// instruction that an assistant stores remains a suggestion until the user keeps it or says the same in a
+// chat. The patterns that recognise instructions are in orders.rules.
 #pragma once
 
 #include <span>
@@ -13,39 +14,41 @@
 
 namespace om::memory {
 
-// Whether an assistant wrote it, or the words that it was drawn from.
+// Whether an assistant wrote the claim, or wrote the text that it was extracted from.
 bool is_assistants(const extract::Claim& claim);
 
-// Whether an assistant saved it on purpose, which a reply is not.
+// Whether an assistant stored the claim through a tool call. False for a claim extracted from a reply.
 bool is_saved_by_assistant(const extract::Claim& claim);
 
 // Whether the user said it in a chat after `time`.
 bool is_said_after(const extract::Claim& claim, Time time);
 
-// Whether the claim brings back what was archived. The user's later words undo what an assistant did.
+// Whether the claim cancels `archiving`. If an assistant archived the memory, it is enough for the user to
+// repeat the fact in a later chat.
 bool undoes(const extract::Claim& claim, const Edit& archiving);
 
-// Whether the link names a turn or a memory, and not a word that many have.
+// Whether the link refers to one specific turn or memory, as opposed to a topic that many claims share.
 inline bool is_direct(const extract::Link& link) {
   return link.key.starts_with("turn ") || link.key.starts_with("memory ");
 }
 
-// Gives the memory its "voice", if that is an assistant's and "by" does not tell.
+// Sets the memory's "voice" field if an assistant wrote `lead` and the "by" field does not already show that.
 void mark_voice(Memory& memory, const extract::Claim& lead);
 
-// Whether the text says how to act, and not just what is so.
+// Whether the text tells an assistant how to act, as opposed to stating a fact.
 bool is_order(std::string_view text, const extract::Rulebook& rules);
 
-// The terms that say what is to be done, sorted. Those after a "not" start with '-'.
+// Returns the sorted terms that say what an instruction asks for. Negated terms start with '-'.
 std::vector<std::string> gist_of_order(std::string_view text, const extract::Rulebook& rules);
 
-// Whether `words` ask for all that the order does, and little else.
+// Whether the user's `words` ask for everything in `instruction`, and for little else.
 bool backs(std::string_view words, std::string_view order, const extract::Rulebook& rules);
 
 // Whether the user has kept or pinned a memory since an assistant last reworded it.
 bool is_kept(std::span<const Edit> edits);
 
-// Whether `memory`, which has these claims and edits, is an order that only an assistant stands behind.
+// Whether `memory` is an instruction from an assistant that the user has not confirmed. `own` and `edits` are
+// the memory's claims and edits.
 bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* const> own,
                        std::span<const Edit> edits, const extract::Rulebook& rules);
 

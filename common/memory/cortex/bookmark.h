@@ -1,5 +1,5 @@
-// Where the last dream stopped. It is saved with the claims, and can be read without the rules that those
-// need.
+// The position in the turn index that the last dream reached. It is saved in the claim index, but can be read
+// without linking the extraction rules.
 #pragma once
 
 #include <algorithm>
@@ -14,16 +14,16 @@
 
 namespace om::memory {
 
-// How much of the index of turns has been dreamt.
 struct Bookmark {
   std::uint64_t epoch = 0;  // 0 before the first dream.
   index::Doc docs = 0;
   std::uint64_t hidden = 0;
-  std::uint32_t last_check = 0;  // Of the last document: a power cut can take an index back in time.
+  // Checksum of the last processed document. It detects an index that a power cut has rolled back.
+  std::uint32_t last_check = 0;
   bool operator==(const Bookmark&) const = default;
 };
 
-// As a member of the state of the table of claims.
+// Reads and writes the cursor within the claim index's saved state.
 inline Bookmark read_bookmark(json::Value state) {
   const auto number = [&](std::size_t at) {
     return parse_integer<std::uint64_t>(state["bookmark"][at].numeral()).value_or(0);
@@ -37,7 +37,7 @@ inline void write_bookmark(json::Writer& state, const Bookmark& bookmark) {
           std::array<std::uint64_t, 4>{bookmark.epoch, bookmark.docs, bookmark.hidden, bookmark.last_check});
 }
 
-// How many of the documents of `turns` the last dream had read.
+// Returns how many documents of `turns` om-dream has processed.
 inline index::Doc turns_dreamt(const Store& store, const index::Table& turns) {
   try {
     const json::Document state(index::Table::open(store.index() / "claims").state());

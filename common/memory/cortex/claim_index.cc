@@ -13,20 +13,21 @@
 namespace om::memory {
 namespace {
 
-// Raise it with any change to the code that makes claims; a change to the rule files is noticed by itself.
+// Increase this whenever the code that makes claims changes. Changes to rule files are detected
+// automatically.
 constexpr std::uint64_t kClaimsVersion = 6;
 
 // The confidence of a suggestion that a judge has confirmed.
 constexpr double kConfirmed = 0.8;
 
-// Only a claim has a length; an edit or a verdict has none.
+// Tells claims apart from edits and verdicts, whose length is 0.
 constexpr index::Brief kClaimBrief{.length = 1};
 
-// The keys of all edits of a status, and of all claims that only take something back.
+// One key for all edits that set a status, and one for all "forget that" claims.
 std::uint64_t status_key() { return hash("status"); }
 std::uint64_t forgetting_key() { return hash("forgetting"); }
 
-// Of what comes from a line of the journal: a hash that is never 0.
+// Identifies a journal line by its hash, which is never 0.
 index::Place place_of(std::string_view line) { return {.offset = hash(trim(line)) | 1}; }
 
 std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}); }
@@ -42,8 +43,8 @@ std::uint64_t anchor_key(std::string_view source, std::string_view turn) {
   return hash_fields({"anchor", source, turn});
 }
 
-// Facts bear on each other within one profile and project. A link to a turn needs no project, and one to a
-// memory neither.
+// Claims affect each other only within one profile and project. A link to a turn ignores the project, and a
+// link to a memory ignores both.
 std::uint64_t link_key(std::string_view side, const extract::Claim& claim, const extract::Link& link) {
   if (link.key.starts_with("memory ")) return hash_fields({side, link.key});
   const Memory& memory = claim.memory;
@@ -123,7 +124,8 @@ void Claims::commit() {
 
 void Claims::read_journal(Diagnostics& diagnostics) {
   if (!is_forgetting_) return read_new_lines(diagnostics, [](std::string_view) { return false; });
-  // The sweep has taken lines out, and quotes out of others.
+  // apply_tombstones() has deleted some lines and removed quotes from others, so read the whole journal and
+  // compare it with the index.
   std::unordered_multimap<std::uint64_t, index::Doc> unseen;
   for (index::Doc doc = 0; doc < table_.size(); ++doc) {
     const std::uint64_t line = table_.entry(doc).place.offset;
@@ -184,7 +186,7 @@ void Claims::add_journal_line(std::string_view line) {
   } else if (kind == "verdict") {
     add_verdict(read_verdict(object), place_of(line));
   } else if (kind == "tombstone") {
-    read_tombstone(object);  // They are all known already; a damaged one is reported here.
+    read_tombstone(object);  // Tombstones are loaded separately. This only reports a damaged one.
   } else {
     throw Error("this version does not know the record's kind", "upgrade OneMemory on this machine");
   }
@@ -211,7 +213,7 @@ void Claims::touch(const Verdict& verdict) {
   forget_decoded();
 }
 
-// The highest judge's, and of its verdicts the latest.
+// Returns the ruling of the highest judge. Among its verdicts, an exact quote wins, and then the latest.
 std::optional<Verdict::Ruling> Claims::ruling_on(const extract::Claim& claim) {
   if (!claim.is_of_a_turn()) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
@@ -227,11 +229,11 @@ std::optional<Verdict::Ruling> Claims::ruling_on(const extract::Claim& claim) {
 
 bool Claims::is_forgotten(const extract::Claim& claim) const {
   if (tombstones_.empty()) return false;
-  // Only the user can teach it again.
+  // An assistant can never store a forgotten fact again. Only the user can.
   if (claim.origin != extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return tombstones_.forgot(claim.memory.id) || tells_forgotten_fact(claim.memory, Time::min());
-  // The journal's own memories go by their ids, which Tombstones::covers() knows. An import is the same old
-  // fact, whatever date its file has by now.
+  // Tombstones::covers() already matches journal memories by id. An import is also matched by content,
+  // whatever its date, because exporting an old fact again gives it a new date.
   if (claim.origin == extract::Claim::Origin::kJournal)
     return claim.memory.by == Author::kImport && tells_forgotten_fact(claim.memory, Time::min());
   const auto was_forgotten = [&](std::string_view id) { return tombstones_.forgot(id) >= claim.time; };
@@ -303,12 +305,13 @@ void Claims::touch(const extract::Claim& claim) {
   if (!by_link_.empty()) by_link_.clear();
   silence_.reset();
   touched_ids_.insert(claim.memory.id);
-  // It may take the place of what the judges make of the same words.
+  // A journal memory may replace the memories that judges made from the same quote.
   for (const Evidence& evidence : claim.memory.evidence) {
     if (claim.origin == extract::Claim::Origin::kJournal)
       touched_turns_.push_back(citing_key(evidence.source, evidence.turn));
   }
-  if (!began_empty_) touch_neighbours(claim);  // Else each is touched in its own right.
+  // In an index that started empty, every claim is touched anyway.
+  if (!began_empty_) touch_neighbours(claim);
 }
 
 void Claims::touch_neighbours(const extract::Claim& claim) {
@@ -316,7 +319,7 @@ void Claims::touch_neighbours(const extract::Claim& claim) {
     touched_keys_.push_back(link_key("ends", claim, link));
   for (const extract::Link& link : claim.relations.ends)
     touched_keys_.push_back(link_key("holds", claim, link));
-  // What is taken back no longer ends anything.
+  // A claim that is retracted no longer ends other claims, so those may change too.
   for (const extract::Link& link : claim.relations.ends) {
     if (claim.origin != extract::Claim::Origin::kForgetting || !is_direct(link)) continue;
     for (const extract::Claim* taken : find(link_key("holds", claim, link))) touch_neighbours(*taken);
@@ -328,11 +331,11 @@ std::set<std::string> Claims::touched() {
   for (const std::uint64_t key : std::exchange(touched_turns_, {})) {
     for (const index::Doc doc : table_.find_visible(key)) touch(at(doc));
   }
-  // The date of one of these may have come.
+  // A postponed memory may have had a future date that has now passed.
   for (const std::string& id : postponed) {
     for (const extract::Claim* claim : about(id)) touch_neighbours(*claim);
   }
-  // A suggestion that is now kept ends what it contradicts.
+  // Once a suggestion is kept, it ends the claims that it contradicts.
   for (const std::string& id : touched_ids_) {
     for (const extract::Claim* claim : about(id)) {
       if (claim->memory.status == Status::kSuggested || is_assistants(*claim)) touch_neighbours(*claim);
@@ -378,7 +381,7 @@ std::vector<const extract::Claim*> Claims::find(std::uint64_t key) {
     const extract::Claim& claim = at(doc);
     if (!dropped_.contains(doc)) found.push_back(&claim);
   }
-  // Ties go by content, since the order of arrival must not matter.
+  // Break ties by content, so that the result does not depend on the order of arrival.
   std::ranges::sort(found, [](const extract::Claim* a, const extract::Claim* b) {
     return a->time != b->time ? a->time < b->time : to_json(a->memory) < to_json(b->memory);
   });

@@ -1,6 +1,5 @@
-// Every claim, verdict and edit, found by memory, by link and by turn. It is a cache in local/index/, and it
-// is what makes the cost of a dream follow the new turns: only the memories that these touch are derived
-// again.
+// An index of all claims, verdicts and edits, with lookup by memory id, by link and by turn. It is a cache in
+// local/index/. It tracks which memories new turns affect, so that a dream derives only those again.
 #pragma once
 
 #include <functional>
@@ -23,45 +22,48 @@
 
 namespace om::memory {
 
-// For one thread. Any call may throw index::Unusable.
+// Not thread-safe. Any call may throw index::Unusable.
 class Claims {
  public:
-  // Starts empty if `afresh`, or if what was saved is unusable or comes from other rules or tombstones. What
-  // is forgotten never gets in. Without `access` nothing is written. What was saved just before `own` is
-  // kept, less what that forgets; the journal must have been swept.
+  // Opens the saved index. It starts empty if `afresh` is set, or if the saved one is damaged or was built
+  // with other rules or tombstones. Forgotten claims are never added. Writes nothing if `access` is null.
+  //
+  // If `own` is the only tombstone added since the index was saved, the index is kept and the claims that it
+  // covers are removed. In that case apply_tombstones() must have run first.
   Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
          const OwnForgetting* own = nullptr);
-  // What was saved, whichever rules it comes from, only to be read. Throws index::Unusable if there is none.
+  // Opens the saved index read-only, even if other rules built it. Throws index::Unusable if there is none.
   static Claims as_saved(const Store& store, const extract::Rulebook& rules);
 
   Bookmark bookmark;
-  // Memories whose files could not be written, because they are broken.
+  // Ids of memories that the next run must derive again, for example because their file is damaged.
   std::set<std::string> postponed;
 
   const extract::Rulebook& rules() const { return *rules_; }
   Tombstones& tombstones() { return tombstones_; }
-  // Whether its fact, or one that it quotes, was forgotten after it was said.
+  // Whether the claim's fact, or a fact that it quotes, was forgotten after the claim was made.
   bool is_forgotten(const extract::Claim& claim) const;
-  // Whether it tells, in any words, a fact that was forgotten at `said` or later.
+  // Whether the memory states, in any wording, a fact that was forgotten at `said` or later.
   bool tells_forgotten_fact(const Memory& memory, Time said) const;
-  // Valid until a call that adds something.
+  // The result is valid until something is added to the index.
   const Silence& silence();
 
-  // Adds what is new in the journal.
+  // Adds the journal lines that were appended since the last call.
   void read_journal(Diagnostics& diagnostics);
   void add_journal_line(std::string_view line);
-  // Makes `claims` the claims of that turn, in the place of any that it had.
+  // Replaces the claims of `turn`.
   void set_turn(index::Doc turn, const std::vector<extract::Claim>& claims);
-  // Takes all the claims of a memory out: for working out what forgetting it would do.
+  // Removes all claims of a memory. Used to simulate forgetting it.
   void withdraw(std::string_view id);
 
-  // The memories that may have changed through those calls.
+  // Returns the ids of the memories that the calls above may have changed.
   std::set<std::string> touched();
   std::set<std::string> all_ids();
 
-  // All in order of time, and valid until a call that adds something, or release(). A claim has the status
-  // that the verdicts on it give, and one that was dropped is not among them.
+  // These lookups return records in time order. Pointers are valid until something is added or release() is
+  // called. Verdicts are already applied: they set a claim's status, and dropped claims are omitted.
   std::vector<const extract::Claim*> about(std::string_view id);
+  // Returns the claims that hold, or that end, `link` in the profile and project of `neighbour`.
   const std::vector<const extract::Claim*>& holding(const extract::Claim& neighbour,
                                                     const extract::Link& link);
   const std::vector<const extract::Claim*>& ending(const extract::Claim& neighbour,
@@ -70,9 +72,10 @@ class Claims {
   std::vector<Edit> edits_of(std::string_view id);
   std::vector<Edit> edits_anchored_in(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of_status();
+  // Returns the claims made by requests such as "forget that".
   std::vector<const extract::Claim*> forgettings();
 
-  // Drops decoded claims if there are many.
+  // Frees the decoded claims if there are many.
   void release();
   void commit();
 
@@ -107,14 +110,16 @@ class Claims {
   json::Document document_;
   std::unordered_map<index::Doc, extract::Claim> decoded_;
   std::unordered_map<std::uint64_t, std::vector<const extract::Claim*>> by_link_;
-  std::set<index::Doc> dropped_;  // Of those decoded.
+  std::set<index::Doc> dropped_;  // The decoded claims that a verdict has dropped.
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
-  std::vector<std::uint64_t> touched_turns_;  // All their claims count as touched, also the dropped ones.
-  mutable std::optional<GistMap<Forgotten>> forgotten_;  // Read when it is first needed, as is the next.
+  // Keys of turns whose claims all count as touched, including the dropped ones.
+  std::vector<std::uint64_t> touched_turns_;
+  // These two are built on first use.
+  mutable std::optional<GistMap<Forgotten>> forgotten_;
   std::optional<Silence> silence_;
   bool began_empty_ = false;
-  bool is_forgetting_ = false;  // What it hides must leave no trace.
+  bool is_forgetting_ = false;  // If set, commit() erases hidden documents from disk.
 };
 
 }  // namespace om::memory

@@ -18,14 +18,15 @@
 namespace om::memory {
 namespace {
 
-// Beyond this many files, one sync of the file system is quicker than one for each.
+// With more files than this, syncing the whole file system once is faster than syncing each file.
 constexpr std::size_t kMostSingleSyncs = 32;
 
 bool starts_afresh(index::RefreshMode effort, const Findings* findings) {
   return effort == index::RefreshMode::kRebuild || (findings != nullptr && findings->from == Bookmark{});
 }
 
-// People also give a memory's words for its id, and messages end up in logs.
+// Quotes `id` only if it looks like an id. People sometimes pass a memory's text instead, which must not end
+// up in a log.
 std::string described(std::string_view id) {
   const bool is_id =
       std::ranges::none_of(id, is_space) &&
@@ -33,7 +34,7 @@ std::string described(std::string_view id) {
   return is_id ? fmt::format("the id \"{}\"", abbreviate(id, 70)) : "such an id";
 }
 
-// Under its own id, or under the one that its wording has here.
+// Checks both the memory's own id and the id that its text would get.
 bool is_forgotten(Memory memory, const Tombstones& tombstones) {
   if (tombstones.empty()) return false;
   if (tombstones.covers(memory)) return true;
@@ -80,9 +81,9 @@ CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const 
   revise(std::move(hand_edits_.revisions));
 }
 
-// New rules may have reworded a memory whose archiving has no anchor: its file was deleted since the last
-// dream, or an earlier version journalled it. Only the claims that are about to be replaced still tell what
-// it was.
+// If the user deleted a memory's file and the rules have changed since the last dream, the new rules may give
+// that memory another id. Only the saved claims, which are about to be replaced, still show which turns it
+// came from, so take the edit's anchor from them.
 void CortexWriter::anchor_in_former_claims(const extract::Rulebook& rules) {
   std::vector<Revision>& revisions = hand_edits_.revisions;
   const index::Table& files = memories_.table();
@@ -153,7 +154,8 @@ void CortexWriter::revise(std::vector<Revision> revisions) {
   journal(lines);
 }
 
-// Whoever archives one of two memories that say the same may well want the other.
+// An archiving lists these so that they stay active: a user who archives one of two duplicates probably wants
+// to keep the other.
 std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
   std::set<std::string> wordings;
   std::set<std::string> twins;
@@ -176,8 +178,8 @@ void CortexWriter::journal(const std::string& lines) {
   for (const std::string_view line : split(trim(lines), '\n')) claims_.add_journal_line(line);
 }
 
-// Reading an export again adds nothing, and does not bring back what was archived since. A person or an
-// assistant who asks again does.
+// Importing the same export again adds nothing, and does not restore memories that were archived since. An
+// explicit request by the user or an assistant does restore them.
 bool CortexWriter::is_news(const Memory& memory) {
   const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const extract::Claim* claim) {
     Memory journalled = claim->memory;
@@ -210,7 +212,7 @@ void CortexWriter::import(const std::vector<Memory>& memories) {
     claims_.release();
     tombstones.strip(memory);
     if (!seen.insert(to_json(memory)).second || !is_news(memory)) continue;
-    // Asking for it again is later than forgetting it, whatever the clocks say.
+    // Date a new request after any tombstone for this memory, even if the clocks disagree.
     const Time time =
         std::max(present, tombstones.forgot(memory.id).value_or(Time()) + std::chrono::milliseconds(1));
     if (!memory.updated)
@@ -234,7 +236,8 @@ std::optional<Memory> CortexWriter::current(const std::string& id) {
 }
 
 std::set<std::string> CortexWriter::ids_to_look_at() {
-  // Until the turns are dreamt the claims are incomplete. The dream that completes them looks at everything.
+  // With an incomplete claim index, only imported memories can be derived. The dream that completes the index
+  // checks all the others.
   if (!is_complete()) return imported_;
 
   const bool everything = hand_edits_.lost_track || (findings_ != nullptr && findings_->from == Bookmark{});
@@ -243,7 +246,8 @@ std::set<std::string> CortexWriter::ids_to_look_at() {
     for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
   }
   if (findings_ != nullptr && findings_->forgetting != nullptr) {
-    // What a forgotten memory has superseded by its meaning alone is no neighbour of it.
+    // No link leads from a forgotten memory to one that it superseded through embeddings, so check every
+    // superseded memory.
     const index::Table& files = memories_.table();
     for (const index::Doc doc :
          files.visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded))))
@@ -256,9 +260,9 @@ std::set<std::string> CortexWriter::ids_to_look_at() {
   return ids;
 }
 
-// The user may have restored a memory, given it a category or kept it on the page, none of which had to
-// journal it. If new rules or a verdict now take it away, its file is the last place that has it. Returns
-// whether there was any such.
+// The journal may lack the text of a memory that the user restored, recategorised or kept on the review page.
+// If new rules or a verdict would now remove such a memory, this copies it from its file into the journal.
+// Returns whether it copied any.
 bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
   std::optional<std::set<std::string>> reviewed;
   std::string lines;
@@ -282,7 +286,7 @@ bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
   return !lines.empty();
 }
 
-// A broken file may hold someone's edit, so it stays until they mend it.
+// A damaged file may contain a hand edit, so it is left alone until the user repairs it.
 void CortexWriter::set_broken_files_aside(std::set<std::string>& ids) {
   for (const auto& [name, problem] : skipped_) {
     if (!problem) continue;
@@ -330,7 +334,7 @@ void CortexWriter::settle(const std::string& id) {
     const std::string found(memories_.table().entry(doc).label);
     auto file = read_memory_file(store_, found);
     if (!file) continue;
-    // Edited since this settlement began: the next one journals it.
+    // The file was edited after this writer listed it. The next writer journals the edit.
     if (file->stamp != listing_.at(found)) {
       claims_.postponed.insert(id);
       return;
@@ -348,14 +352,14 @@ void CortexWriter::settle(const std::string& id) {
 }
 
 void CortexWriter::note_twins_of(const Memory& memory) {
-  if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // All are looked at.
+  if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // Every memory is derived anyway.
   for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
 }
 
 void CortexWriter::write_files() {
   if (hand_edits_.lost_track) drop_roll(*access_);
-  // While this is there, files may be in place that are not on disk. Were one put on the roll, a power cut
-  // would look like its deletion.
+  // This marker exists while memory files may be written but not yet synced. Such a file must not enter the
+  // manifest, because losing it in a power cut would look like a deletion by the user.
   const Path unsynced = store_.local() / "cortex.unsynced";
   const bool was_interrupted = stamp_of(unsynced).has_value();
   if (unwritten_.empty() && !was_interrupted) return;
@@ -386,12 +390,13 @@ void CortexWriter::write_files() {
 }
 
 void CortexWriter::save_progress() {
-  // Off the roll before they are off the disk, or they would look deleted by hand.
+  // Update the manifest before deleting files, or they would appear to have been deleted by hand.
   for (const std::string& name : obsolete_files_) listing_.erase(name);
   if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
   for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
   if (!unwritten_.empty() || !obsolete_files_.empty()) memories_.catch_up(listing_);
-  // An index only hides what it has read: a secret, or the quotes in the files that a sweep left to us.
+  // The index only hides old entries, so it may still hold a secret from a hand edit, or forgotten quotes
+  // from files that were just rewritten. Rebuild it, or erase the hidden entries.
   const bool follows_sweep =
       findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
   if (hand_edits_.held_secrets || follows_sweep) {

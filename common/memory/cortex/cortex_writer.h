@@ -1,8 +1,8 @@
-// Brings cortex/ in line with the truth. Nothing else writes there.
+// Updates cortex/ to match the record files. No other code writes memory files.
 //
-// The order makes it safe to kill at any instant: hand edits go into the journal first; then the dreamlog
-// tells what will change; then files are written and synced; then the roll and the index of memories are
-// saved; and the record of what is done comes last, so the next settlement does again whatever this one left.
+// The process can be killed at any point, because the steps run in this order: journal the hand edits, append
+// the changes to the dreamlog, write and sync the memory files, save the manifest and the memory index, and
+// finally commit the claim index. The next writer repeats any work that was not committed.
 #pragma once
 
 #include <functional>
@@ -18,57 +18,60 @@
 
 namespace om::memory {
 
-// What a dream found in the turns between two bookmarks.
+// The claims that a dream extracted from the turns between two cursors.
 struct Findings {
   struct OfTurn {
     index::Doc turn;
     std::vector<extract::Claim> claims;
   };
 
-  Bookmark from;  // The default one, if every turn was read.
+  Bookmark from;  // Default-constructed if every turn was read.
   Bookmark to;
   std::uint64_t turns_read = 0;
-  std::vector<OfTurn> turns;  // Those that have claims, or may have had some.
+  std::vector<OfTurn> turns;  // Only turns that have claims, or may have had some before.
   const OwnForgetting* forgetting = nullptr;
 };
 
-// An id, or the start of one, that names nothing or more than one thing.
+// Thrown for an id or id prefix that matches nothing, or more than one record.
 class UnknownId : public Error {
  public:
   using Error::Error;
-  // `id` was to name one `what`, and names `found`.
+  // `what` is the kind of record that was looked for, and `found` is the number of matches.
   UnknownId(std::string_view what, std::string_view id, std::size_t found);
 };
 
-// Any call may throw index::Unusable; a new CortexWriter with more effort then starts over, at no loss.
+// Any call may throw index::Unusable. Nothing is lost then: retry with a new CortexWriter and a stronger
+// RefreshMode.
 class CortexWriter {
  public:
-  // Without `access` it is a dry run, which writes nothing. `findings` come from a dream; without them the
-  // turns that are not dreamt yet stay so.
+  // If `access` is null this is a dry run, which writes nothing. A dream passes `extracted`. Without it,
+  // unprocessed turns stay unprocessed.
   CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
                index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings = nullptr);
 
-  // Whether the claims of the turns are at hand. After a change of rules or tombstones, or the loss of the
-  // index, that takes a dream.
+  // Whether the claim index holds the claims of the turns. It does not after the rules or tombstones have
+  // changed or the index was lost, until the next dream.
   bool is_complete() const { return claims_.bookmark != Bookmark{}; }
   Claims& claims() { return claims_; }
   const index::MemoryIndex& memories() const { return memories_; }
 
-  // The ids of the memories that `start` can mean: itself alone, if it is a whole one.
+  // Returns the ids that begin with `start`. An exact match is returned alone.
   std::vector<std::string> ids_starting(const std::string& start);
-  // The one such memory, of any profile if that is empty. Throws UnknownId.
+  // Returns the one memory whose id begins with `start`. An empty `profile` means any. Throws UnknownId.
   Memory resolve(const std::string& start, const std::string& profile);
 
-  // Journals those of `memories` that are news and not forgotten. Each must have id and profile.
+  // Journals the memories that are new and not forgotten. Each must have an id and a profile. Like record()
+  // and revise(), it syncs the journal before it returns.
   void import(const std::vector<Memory>& memories);
   // Journals the verdicts, and imports the proposals.
   void record(const Judgement& judgement);
-  // Journals the edits, which must be redacted. What these three journal is on disk on return.
+  // Journals the edits, which must already be redacted.
   void revise(std::vector<Revision> revisions);
 
+  // Derives the affected memories, writes their files and returns what changed.
   std::vector<Change> finish();
 
-  // What finish() writes, or would.
+  // Returns the memory as finish() would write it.
   std::optional<Memory> current(const std::string& id);
 
  private:
@@ -96,15 +99,16 @@ class CortexWriter {
   std::vector<index::MemoryIndex::Skipped> skipped_;
   HandEdits hand_edits_;
   std::set<std::string> imported_;
-  std::set<std::string> twins_;  // They tell a fact that is or was archived, so their status hangs on it.
+  // Memories that state the same fact as one that is or was archived. Their status depends on that one.
+  std::set<std::string> twins_;
   std::vector<std::string> obsolete_files_;
   std::vector<Memory> unwritten_;
   std::vector<Change> changes_;
 };
 
-// The one way from a judge to the journal and cortex/. `decide` sees the memories as they are now, and may be
-// called again from the start. Gives nothing, and writes nothing, if what the rules found is not at hand, as
-// after a change to them.
+// Journals a judge's results and updates cortex/. `decide` is given the current memories, and may be called
+// more than once. Returns nothing and writes nothing if the claim index is incomplete, for example after a
+// change to the rules.
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide);

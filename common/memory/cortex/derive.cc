@@ -17,19 +17,20 @@ namespace {
 
 using ClaimList = std::vector<const extract::Claim*>;
 
-// Each confirmation leaves this much of the doubt.
+// Each confirmation multiplies (1 - confidence) by this.
 constexpr double kDoubtLeft = 0.6;
-// The same prompt within this time is a retry, wherever it is sent.
+// The same prompt sent again within this time counts as a retry, even in another conversation.
 constexpr std::chrono::hours kRetry{1};
-// Midnight in UTC is no new day for most people, so some hours must pass as well.
+// To count as said on another day, the UTC date must differ and this much time must have passed.
 constexpr std::chrono::hours kOvernight{8};
 
 bool from_journal(const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kJournal; }
 
 bool is_suggestion(const extract::Claim* claim) { return claim->memory.status == Status::kSuggested; }
 
-// Whether it is more than a suggestion: some judge is sure of it, the user has kept it, or they have said it
-// on two days.
+// Whether the memory is more than a suggestion: a judge is sure of it, the user has kept, reworded or pinned
+// it, or the user said it on two different days. Unlike is_kept(), this is not undone when an assistant
+// rewords the memory.
 bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   const auto keeps = [](const Edit& edit) {
     return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
@@ -45,7 +46,7 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   });
 }
 
-// By "forget that". It is then as if it had not been said.
+// Whether the user retracted the claim with "forget that". It is then treated as never said.
 bool is_taken_back(const extract::Claim& claim, Claims& claims) {
   const auto takes_back = [&](const extract::Claim* later) {
     return later->origin == extract::Claim::Origin::kForgetting && later->time > claim.time;
@@ -55,8 +56,8 @@ bool is_taken_back(const extract::Claim& claim, Claims& claims) {
   });
 }
 
-// What is asked about the memory of a claim that ends another. Each answer takes all of that memory's claims,
-// and two facts may take turns many times.
+// Caches facts about the memories whose claims end other claims. Computing them reads all of a memory's
+// claims, and two facts may supersede each other many times.
 class Rivals {
  public:
   struct Standing {
@@ -77,15 +78,17 @@ class Rivals {
 
 bool may_end(const extract::Claim& claim, const extract::Claim& other, Rivals& rivals, Claims& claims) {
   if (is_taken_back(claim, claims)) return false;
-  // An assistant may bring news of what the user has kept, but not just take it away.
+  // An assistant may supersede a memory that the user has kept, but may not simply retract it.
   if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
   if (is_assistants(claim) && is_order(extract::statement_of(claim.memory), claims.rules()))
-    return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
+    // If the user confirmed it in a chat, that turn's own claim ends the other one.
+    return is_kept(claims.edits_of(claim.memory.id));
   return !is_suggestion(&claim) || rivals.standing_of(claim.memory.id, claims).is_accepted;
 }
 
-// The wording with most authority: of the journal's the latest, of the turns' the first that is sure.
+// Returns the claim that supplies the memory's text: the latest journal claim of the highest-ranking author,
+// or else the first claim that is not a suggestion.
 const extract::Claim& leading(const ClaimList& own) {
   const auto sure = std::ranges::find_if_not(own, is_suggestion);
   const extract::Claim* best = sure != own.end() ? *sure : own.front();
@@ -102,8 +105,9 @@ bool contradicts(const extract::Claim& later, const extract::Claim& earlier, con
   });
 }
 
-// The first claim between two times that ends one of `own`. "Forget that" goes before a correction in the
-// same breath, and it alone may end from the future what is of the past.
+// Returns the first claim between `time` and `until` that ends one of `own`. "Forget that" ranks before a
+// correction with the same time. A claim dated in the future cannot end one dated in the past, unless it is a
+// "forget that".
 const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals,
                                   Claims& claims) {
   const Time limit = time > horizon() ? Time::max() : horizon();
@@ -130,7 +134,8 @@ const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, R
   return first;
 }
 
-// What embeddings have found holds while the other memory is there, unless it gave way in its turn.
+// Returns an ending found through embeddings. It applies while the superseding memory exists, unless that one
+// was later superseded by this one.
 std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time after, Time until,
                                         Claims& claims) {
   for (const Edit& edit : edits) {
@@ -145,7 +150,8 @@ std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time aft
   return std::nullopt;
 }
 
-// Between each time that the fact was said and the next, the first claim against it.
+// For each time that the fact was stated, returns the first claim that contradicts it before it is stated
+// again.
 std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   std::map<Time, ClaimList> said;
   for (const extract::Claim* claim : own) said[claim->time].push_back(claim);
@@ -168,8 +174,8 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
   return endings;
 }
 
-// An assistant's wording gives way to the user's words, unless it was asked to reword them, or has brought
-// back what they no longer held.
+// Returns the claims that may supply the memory's text. The user's claims are preferred to an assistant's,
+// unless an edit reworded or moved the memory, or the assistant restated it after it had ended.
 ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   ClaimList users = own;
   std::erase_if(users, [](const extract::Claim* claim) { return is_assistants(*claim); });
@@ -181,7 +187,7 @@ ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claim
   return std::ranges::any_of(endings_of(own, edits, claims), came_between) ? own : users;
 }
 
-// An assistant's rewording lasts until the user says the fact again in their own way.
+// Discards an assistant's rewording once the user has stated the fact again in a chat.
 void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
   if (is_kept(edits)) return;
   const auto is_overruled = [&](Time time) {
@@ -198,7 +204,8 @@ void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
   });
 }
 
-// "No longer uses Redis" has done its work once it has ended "Uses Redis".
+// Whether the retraction has ended an earlier claim. "No longer uses Redis" is not worth keeping once it has
+// ended "Uses Redis".
 bool has_ended_another(const extract::Claim& retraction, Claims& claims) {
   return std::ranges::any_of(retraction.relations.ends, [&](const extract::Link& link) {
     return std::ranges::any_of(claims.holding(retraction, link), [&](const extract::Claim* holder) {
@@ -227,7 +234,7 @@ int gather_evidence(const ClaimList& own, Memory& memory) {
     }
     for (const Evidence& evidence : claim->memory.evidence) {
       const std::string_view quote = evidence.turn.empty() ? evidence.quote : std::string_view();
-      // Of a forgotten turn only the time is left.
+      // Evidence from a forgotten turn has only a time.
       const Time time = evidence.turn.empty() && quote.empty() ? evidence.time.value_or(Time()) : Time();
       if (known.emplace(evidence.source, evidence.turn, quote, time).second)
         memory.evidence.push_back(evidence);
@@ -250,14 +257,14 @@ void apply_fields(const Edit& edit, Memory& memory) {
   memory.pinned = edit.pinned.value_or(memory.pinned);
 }
 
-// A date in the future says nothing of when a thing was said, so such claims count only where there is no
-// other.
+// Returns the claims that are not dated in the future, or all of them if every one is.
 ClaimList soundly_dated(const ClaimList& own) {
   const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &extract::Claim::time);
   return {own.begin(), ahead == own.begin() ? own.end() : ahead};
 }
 
-// Whether it is a fact that the user wants away, in other words, and they have not asked for this wording.
+// Whether the memory restates an archived or retracted fact. False if the user wrote, pinned or set the
+// status of this memory.
 bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, const Memory& memory) {
   const auto sets_status = [](const Edit& edit) { return edit.status && edit.by == Author::kUser; };
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
@@ -276,7 +283,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
   const bool restored = last_status != edits.rend() && last_status->status == Status::kActive;
   const Time affirmed = restored ? std::max(last.time, last_status->time) : last.time;
 
-  // An import may come as history already.
+  // An imported memory may already be superseded or archived.
   memory.status = restored || is_suggestion(&last) ? Status::kActive : last.memory.status;
   memory.superseded_by = restored ? "" : last.memory.superseded_by;
   if (!is_users_own(memory)) {
@@ -294,7 +301,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
     } else if (const extract::Claim* ender = last.time > horizon() && !restored
                                                  ? first_ender(own, Time::min(), horizon(), rivals, claims)
                                                  : nullptr) {
-      // Whatever contradicts it under a true date goes before it.
+      // The memory is dated in the future, so any contradicting claim with a plausible date wins.
       memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     }
@@ -327,7 +334,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
     memory.updated = std::max({memory.updated.value_or(created), created, claim->time});
   }
   for (const Edit& edit : edits) {
-    // A later memory in the journal is a whole new version, in which the edit is already made or undone.
+    // A later journal memory is a complete new version, which already includes or reverts the edit.
     if (!from_journal(&lead) || edit.time >= lead.time || memory.by != Author::kUser)
       apply_fields(edit, memory);
     if (edit.superseded_by.empty()) memory.updated = std::max(*memory.updated, edit.time);
@@ -336,8 +343,8 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   decide_status(soundly_dated(own), edits, claims, memory);
   mark_voice(memory, lead);
   if (!is_accepted(own, edits) || is_unbacked_order(memory, own, edits, claims.rules())) {
-    // A suggestion that was overtaken was never held true, so it is no history either. One that was taken
-    // back stays, as archived, to tell what must not be quoted.
+    // A superseded suggestion was never treated as true, so it is not kept as history. A retracted one is
+    // kept as archived, so that its turn is not quoted to assistants.
     if (memory.status == Status::kSuperseded) return std::nullopt;
     if (memory.status == Status::kActive) memory.status = Status::kSuggested;
   }

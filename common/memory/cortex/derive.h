@@ -1,5 +1,5 @@
-// From claims to a memory. The result depends on the set of claims and edits alone: not on the order in which
-// they arrived, nor on what cortex/ holds, nor on the clock, unless one is dated in the future.
+// Computes a memory from its claims and edits. The result does not depend on the order in which they arrived
+// or on the contents of cortex/. It depends on the clock only if a claim is dated in the future.
 #pragma once
 
 #include <optional>
@@ -11,10 +11,10 @@ namespace om::memory {
 
 struct Derived {
   Memory memory;
-  std::string rule;  // That found its first claim; empty for one from the journal.
+  std::string rule;  // The rule that found the leading claim. Empty for a journal memory.
 };
 
-// Nothing if no claim has that id, or if the memory would be a twin or an outdated suggestion.
+// Returns nothing if no claim has that id, or if the memory would be a duplicate or a superseded suggestion.
 std::optional<Derived> derive(const std::string& id, Claims& claims);
 
 }  // namespace om::memory

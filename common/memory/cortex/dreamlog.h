@@ -1,4 +1,4 @@
-// What changed in cortex/, and why.
+// Describes changes to cortex/ and writes them to dreamlog/.
 #pragma once
 
 #include <optional>
@@ -13,15 +13,16 @@ namespace om::memory {
 struct Change {
   // "added", "suggested", "strengthened", "superseded", "archived", "restored", "updated" or "removed".
   std::string_view action;
-  std::string reason;  // Names ids and rules, never text.
-  Memory memory;       // As it is now; if removed, as it was but archived.
+  std::string reason;  // Contains ids and rule names, never the user's text.
+  Memory memory;  // The new state. For a removed memory, the last state with status archived.
 };
 
-// Nothing if there is no difference.
+// Returns nothing if the memory is unchanged.
 std::optional<Change> describe_change(const std::optional<Memory>& before,
                                       const std::optional<Derived>& after);
 
-// Appends to today's file of this device. `turns` were read. Writes nothing if nothing happened.
+// Appends to this device's log for today. `turns` is the number of turns read. Writes nothing if that is 0
+// and there are no changes.
 void write_dreamlog(const WriteAccess& access, std::uint64_t turns, std::span<const Change> changes);
 
 }  // namespace om::memory

@@ -13,17 +13,17 @@ namespace {
 
 Path roll_file(const Store& store) { return store.local() / "cortex.roll"; }
 
-// The names, one a line, after a line with their checksum.
+// The first line is a checksum of the rest, which has one file name on each line.
 void write_roll(const WriteAccess& access, const std::string& names) {
   replace_file(roll_file(access.store()), to_hex(hash(names)) + '\n' + names);
 }
 
-// The first release wrote none.
+// The first release wrote manifests without a checksum.
 bool has_checksum(std::string_view roll) {
   return !roll.empty() && !roll.substr(0, roll.find('\n')).ends_with(".json");
 }
 
-// A damaged one is as good as none: a name that has changed would look like a file that someone deleted.
+// A damaged manifest is ignored, because a corrupted name would look like a deleted file.
 std::optional<std::string> read_roll(const Store& store) {
   auto roll = read_file_if_exists(roll_file(store));
   return roll && is_whole_roll(*roll) ? std::move(roll) : std::nullopt;
@@ -32,10 +32,10 @@ std::optional<std::string> read_roll(const Store& store) {
 void find_edited_files(const Store& store, const index::MemoryIndex& memories, Time time,
                        Diagnostics& diagnostics, HandEdits& found) {
   const index::Table& table = memories.table();
-  std::optional<Redactor> redactor;  // There is seldom an edit.
+  std::optional<Redactor> redactor;  // Built on first use, since edits are rare.
   for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kFlag, index::kEditedFlag))) {
     auto file = read_memory_file(store, std::string(table.entry(doc).label));
-    // With a secret in a field that cannot be edited. It is written anew.
+    // The file has a secret in a field that users cannot edit, so it must be rewritten.
     if (file && !file->edit) found.strangers.emplace_back(table.entry(doc).label);
     if (!file || !file->edit) continue;
     if (!redactor) redactor.emplace(Config(store.config()));
@@ -56,7 +56,7 @@ void find_edited_files(const Store& store, const index::MemoryIndex& memories, T
       }
       edit.project = memory.project;
     }
-    // To reword or pin a suggestion is to keep it.
+    // Rewording or pinning a suggestion also keeps it.
     if (memory.status == Status::kSuggested && !edit.status && (edit.text || edit.pinned == true))
       edit.status = memory.status = Status::kActive;
     found.revisions.push_back({std::move(edit), std::move(memory)});
@@ -80,7 +80,7 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
   found.lost_track = found.roll_is_stale = !roll;
   if (!roll) return found;
   found.roll_is_stale = !has_checksum(*roll);
-  // Both are sorted.
+  // The manifest and the listing are both sorted.
   auto file = listing.begin();
   for (const std::string_view name : split(*roll, '\n')) {
     if (!name.ends_with(".json")) continue;

@@ -1,7 +1,9 @@
-// Finds what someone has done to cortex/ by hand, so that it can be journalled before any file is rewritten.
+// Detects changes that the user made to cortex/ by hand, so that they can be journalled before any file is
+// rewritten.
 //
-// An edited file shows by its seal. A deleted one shows against the roll, local/cortex.roll, which lists the
-// files that were on disk when they were last written. A whole folder that is gone is no edit: it is rebuilt.
+// An edited file no longer matches its checksum. A deleted file is still listed in the manifest,
+// local/cortex.roll, which names the files that existed after the last write. A missing folder does not count
+// as an edit, and is rebuilt.
 #pragma once
 
 #include <optional>
@@ -16,23 +18,25 @@
 namespace om::memory {
 
 struct HandEdits {
-  std::vector<Revision> revisions;     // Redacted.
-  bool held_secrets = false;           // Which the index of memories has then read.
-  std::vector<std::string> strangers;  // Files that are not on the roll.
-  bool lost_track = false;             // A folder or the roll is gone, so every memory must be looked at.
+  std::vector<Revision> revisions;  // Already redacted.
+  bool held_secrets = false;  // An edit contained a secret, which is now in the memory index.
+  std::vector<std::string> strangers;  // Files that are not in the manifest, or must be rewritten.
+  bool lost_track = false;  // A folder or the manifest is missing, so every memory must be checked.
   bool roll_is_stale = false;
 };
 
-// `memories` must be true of `listing`.
+// `memories` must be up to date with `listing`.
 HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
                           const index::MemoryIndex& memories, Time time, Diagnostics& diagnostics);
 
+// Whether the text of a manifest matches its checksum.
 bool is_whole_roll(std::string_view roll);
-// The files must be on disk, or a power cut would look like a deletion.
+// The listed files must already be synced. Otherwise a power cut would look like a deletion.
 void save_roll(const WriteAccess& access, const CortexListing& listing);
-// Before files are removed that no one deleted by hand.
+// Call this before deleting memory files, so that they do not appear to have been deleted by hand.
 void strike_from_roll(const WriteAccess& access, const std::vector<std::string>& names);
-// Before a folder is rebuilt: if that is interrupted, the files still missing must not look deleted.
+// Call this before rebuilding a folder, so that files still missing after an interruption do not appear to
+// have been deleted by hand.
 void drop_roll(const WriteAccess& access);
 
 }  // namespace om::memory

@@ -1,5 +1,5 @@
-// What a judge above the rules gives for the turns that it has read. Every such judge ends in this, and
-// record_judgement() journals it, so a rebuild and other devices come to the same memories with no model.
+// The results of the local judge or a language model for a batch of turns. record_judgement() journals them,
+// so that rebuilds and other devices get the same memories without running a model.
 #pragma once
 
 #include <string>
@@ -20,9 +20,9 @@ class Judgement {
     bool retracts = false;
   };
 
-  // A new memory or suggestion. It has its id, and one piece of evidence.
+  // Adds a memory or a suggestion. It must have an id and exactly one piece of evidence.
   void propose(Memory memory, const Relation& relation);
-  // On what a lesser judge made of those words.
+  // Adds a verdict on the memories that lower judges made from the quote in `about`.
   void rule(const Evidence& about, Verdict::Ruling ruling);
 
   const std::vector<Memory>& proposals() const { return proposals_; }
@@ -36,8 +36,8 @@ class Judgement {
   std::vector<Verdict> verdicts_;
 };
 
-// What the judges below `judge` have made of the turn, and none has dropped. Not among them, since no
-// judge rules on those: what the user's own rules made, and retractions.
+// Returns the memories that judges below `judge` made from the turn and that no verdict has dropped.
+// Retractions and the results of the user's own rules are omitted, because judges may not overrule them.
 std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims);
 
 }  // namespace om::memory

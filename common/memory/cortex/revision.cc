@@ -9,7 +9,7 @@
 namespace om::memory {
 namespace {
 
-// A few are enough to find it by, and junk may have been said a thousand times.
+// A few turns are enough to find a memory again, and an unwanted one may come from thousands.
 constexpr std::size_t kMostAnchoringTurns = 8;
 
 std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
@@ -24,7 +24,8 @@ std::set<std::string> terms_after(std::string_view lead, std::string_view text) 
   return {terms.begin(), terms.end()};
 }
 
-// The share of the shorter wording that the longer has too, and 1 more for coming from the same words.
+// Returns the fraction of the shorter text's terms that both texts share, plus 1 if they come from the same
+// quote.
 double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
   const std::string lead = extract::project_lead(claim.memory);
   const std::set<std::string> now = terms_after(lead, claim.memory.text);
@@ -37,7 +38,8 @@ double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_v
   return static_cast<double>(shared) / static_cast<double>(shorter) + (same_words ? 1 : 0);
 }
 
-// The claim that the rules now make of the words from which they made the memory of `edit`, if that is gone.
+// Returns the claim that the current rules make from the quote behind the edited memory. Returns null if the
+// edited memory is still made from that turn, or if no claim is similar enough.
 const extract::Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
   constexpr double kLeastLikeness = 0.5;
   const extract::Claim* heir = nullptr;
@@ -53,7 +55,7 @@ const extract::Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims
   return best >= kLeastLikeness ? heir : nullptr;
 }
 
-// The edit that archived the memory, unless it was restored since.
+// Returns the edit that archived the memory, unless the memory was restored since.
 std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
   std::vector<Edit> edits = claims.edits_of(id);
   std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
@@ -82,7 +84,7 @@ Anchor anchor_of(const std::string& id, Claims& claims) {
 std::string line_that_keeps(Memory memory, Claims& claims) {
   const std::vector<const extract::Claim*> own = claims.about(memory.id);
   if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
-  // It is as old as when it was last said, so that it supersedes nothing that was said since.
+  // Date it by its last evidence, so that it does not supersede anything said since.
   if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
   memory.status = Status::kActive;
   memory.superseded_by.clear();
@@ -100,8 +102,8 @@ std::string journal_lines(Revision revision, Claims& claims) {
   if (edit.status && edit.anchor.evidence.empty()) edit.anchor = anchor_of(edit.memory, claims);
 
   std::string lines;
-  // What was written, moved or pinned must last even if tomorrow's rules no longer find it, so it goes in
-  // whole.
+  // A memory that was reworded, moved or pinned must survive even if future rules no longer extract it, so
+  // journal the whole memory.
   if (revision.result && (edit.text || edit.project || edit.pinned.value_or(false))) {
     Memory& whole = *revision.result;
     if (edit.text) whole.by = std::max(whole.by, edit.by);
@@ -140,7 +142,8 @@ std::string replacement_of(std::string_view id, Claims& claims) {
     const Evidence& said = claim->memory.evidence.front();
     const std::vector<const extract::Claim*> of_turn = claims.citing(said.source, said.turn);
     for (const extract::Claim* saved : of_turn) {
-      // A memory that is still made of the turn stands beside this one. And a gotcha is not about its quote.
+      // A memory that is still extracted from this turn is a separate fact. So is a gotcha that shares its
+      // quote with another kind of memory, because a gotcha does not restate its quote.
       const auto is_still_made = [&](const extract::Claim* other) {
         return other->is_of_a_turn() && other->memory.id == saved->memory.id;
       };

@@ -1,5 +1,6 @@
-// How an edit goes into the journal so that it outlasts the rules that made its memory, and how it finds that
-// memory again when newer rules word it otherwise, and so give it another id.
+// Writes edits to the journal in a form that survives changes to the rules. New rules may word a memory
+// differently and so give it a new id. An edit's anchor records the source turns, so that the edit can be
+// applied to the new memory.
 #pragma once
 
 #include <optional>
@@ -12,25 +13,25 @@ namespace om::memory {
 
 struct Revision {
   Edit edit;
-  std::optional<Memory> result;  // The memory with the edit made; nothing if its file was deleted.
+  std::optional<Memory> result;  // The memory after the edit. Empty if its file was deleted.
 };
 
-// Empty if no judge makes such a memory.
+// Returns an empty anchor if the memory was not extracted from turns.
 Anchor anchor_of(const std::string& id, Claims& claims);
 
-// The line by which a memory that the user has kept outlasts the rules and verdicts behind it. Empty if the
-// journal has it already.
+// Returns a journal line that preserves a memory the user has kept, whatever rules and verdicts later decide.
+// Returns "" if the memory is already in the journal.
 std::string line_that_keeps(Memory memory, Claims& claims);
 
-// The lines for the journal.
+// Returns the journal lines that record the revision.
 std::string journal_lines(Revision revision, Claims& claims);
 
-// The archivings and restorings of memories that the rules used to make where the judges now make `own`,
-// and the archivings of facts that `own` quotes among other words.
+// Returns the status edits that the claims `own` inherit: those on memories that earlier rules made from the
+// same quotes, and archivings of facts that `own` quotes as part of a longer sentence.
 std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, Claims& claims);
 
-// The memory that the user edited, pinned or kept when other rules had made it of the same words, and of
-// which `id` would be a twin. Empty if there is none.
+// Returns the id of a memory that earlier rules made from the same quote as `id`, and that the user then
+// edited, pinned or kept. `id` would duplicate it. Returns "" if there is none.
 std::string replacement_of(std::string_view id, Claims& claims);
 
 }  // namespace om::memory

@@ -49,7 +49,7 @@ bool Silence::covers(const Memory& memory, Time said) const {
   return !facts_.empty() && facts_.any_told_by(Gist::of(memory), [&](const Reason& reason) {
     if (!reason.is_archiving) return said < reason.time;
     if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;
-    // An archiving from an earlier version names none, and spares what is older.
+    // Archivings from the first release have no `spares` list. They spare all older memories.
     return reason.spares ? std::ranges::count(*reason.spares, memory.id) == 0 : memory.created > reason.time;
   });
 }

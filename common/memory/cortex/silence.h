@@ -1,4 +1,4 @@
-// The facts that were archived or taken back, so that they stay away in other words too.
+// The facts that were archived or retracted, indexed so that other wordings of them are suppressed too.
 #pragma once
 
 #include <optional>
@@ -15,8 +15,8 @@ class Silence {
  public:
   explicit Silence(Claims& claims);
 
-  // Whether the memory tells such a fact. `said` is when it was last said, other than by an import: what was
-  // only taken back may be said anew.
+  // Whether the memory states a suppressed fact. `said` is when it was last stated, not counting imports. A
+  // retracted fact becomes valid again if it is stated after the retraction.
   bool covers(const Memory& memory, Time said) const;
 
  private:

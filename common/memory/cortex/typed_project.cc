@@ -8,21 +8,21 @@
 namespace om::memory {
 namespace {
 
-// A path that is not on this machine may be on another, and stays as it is.
+// A path that does not exist here is kept unchanged, since it may exist on another device.
 Project project_of_path(const Path& path) {
   std::error_code missing;
   const Path folder = std::filesystem::canonical(path, missing);
   return missing ? Project{path.lexically_normal().string()} : find_project(folder);
 }
 
-// The paths and repos that end in `name`.
+// Returns the known project paths and repos that end in `name`.
 std::set<std::string> places_named(std::string_view name, const Store& store, const index::Table& memories) {
   const std::string ending = '/' + to_lower(name);
   std::set<std::string> places;
   const auto search = [&](const index::Table& table) {
     table.for_each_term(facet_term(index::Facet::kProject), [&](const std::string& term, std::uint32_t) {
       const std::string place = term.substr(1);
-      // The memory that is being edited has the bare name too.
+      // Skip the bare name, which the edited memory itself has put in the index.
       if (contains(place, "/") && ('/' + to_lower(place)).ends_with(ending)) places.insert(place);
     });
   };
@@ -53,7 +53,7 @@ std::optional<Project> project_typed_as(std::string_view typed, const Store& sto
   if (folders.size() > 1) return std::nullopt;
   if (!folders.empty()) return project_of_path(*folders.begin());
   if (stamp_of(home_directory() / path)) return project_of_path(home_directory() / path);
-  // A repo starts with the name of a host.
+  // A repo starts with a host name.
   if (repos.size() != 1 || !contains(split(*repos.begin(), '/').front(), ".")) return std::nullopt;
   return Project{*repos.begin(), *repos.begin()};
 }

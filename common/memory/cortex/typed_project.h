@@ -1,4 +1,4 @@
-// From what someone has typed for a project to the project that records and hooks know.
+// Resolves a project that the user typed into a memory file.
 #pragma once
 
 #include <optional>
@@ -10,9 +10,9 @@
 
 namespace om::memory {
 
-// Takes a path, also from "~", "$HOME" or the home folder; or the name or repo of a project that the store
-// has turns or `memories` of. An empty text is no project. Gives nothing for a name that means none, or
-// several.
+// Accepts a path, which may start with "~" or "$HOME" or be relative to the home folder. Also accepts the
+// name or repo of a project that occurs in the store's turns or in `memories`. Empty text means no project.
+// Returns nothing if a name matches no project or several.
 std::optional<Project> project_typed_as(std::string_view typed, const Store& store,
                                         const index::Table& memories);
 

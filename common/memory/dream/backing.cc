@@ -9,7 +9,7 @@
 namespace om::memory {
 namespace {
 
-// An order is stored soon after it was given, so its words are among the latest that have its terms.
+// An instruction is stored soon after the user gave it, so only the latest matching turns need checking.
 constexpr std::size_t kMostTurnsTried = 50;
 
 std::vector<index::Doc> turns_with(const std::vector<std::string>& gist, const index::Table& table,
@@ -30,7 +30,8 @@ std::vector<index::Doc> turns_with(const std::vector<std::string>& gist, const i
   return docs;
 }
 
-// What was said in a project holds there, unless it is about the user, or says that it holds everywhere.
+// Whether the sentence applies to the instruction's scope. A sentence said in a project applies only there,
+// unless it is about the user or says that it applies everywhere.
 bool reaches(const Turn& turn, std::string_view sentence, const Memory& order,
              const extract::Rulebook& rules) {
   if (turn.project.empty() || turn.project == order.project ||

@@ -1,4 +1,5 @@
-// Finding the user's own words for an order that an assistant has stored. See consolidate/authority.h.
+// Searches the user's turns for confirmation of an instruction that an assistant stored. See
+// cortex/authority.h.
 #pragma once
 
 #include <optional>
@@ -9,11 +10,12 @@
 
 namespace om::memory {
 
-// The latest sentence that backs `order` as far as it reaches, in the turns from `first` on.
+// Returns the user's latest sentence that confirms `instruction` for its whole scope. Searches the turns from
+// `first` on.
 std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex& turns,
                                      const extract::Rulebook& rules, index::Doc first = 0);
 
-// Journals the backing that those turns give to the orders that wait.
+// Activates each suggested instruction that those turns confirm, and journals the evidence.
 void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const extract::Rulebook& rules,
                  index::Doc first);
 

@@ -56,7 +56,7 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   };
   std::optional<Lock> only_dream;
   if (!options.dry_run) {
-    with_access([](const WriteAccess*) {});  // Explains a store that cannot be written.
+    with_access([](const WriteAccess*) {});  // Throws a clear error if the store is not writable.
     only_dream = Lock::acquire(store.lock_file("dream"));
     const WriteAccess access(store);
     for (const Problem& problem : sweep(access, options.forgetting)) diagnostics.warning(problem);

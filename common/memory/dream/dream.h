@@ -1,4 +1,4 @@
-// A dream: from the turns and the journal to cortex/, working-memory/ and dreamlog/.
+// Runs a dream, which updates cortex/, working-memory/ and dreamlog/ from the turns and the journal.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ namespace om::memory {
 
 struct DreamOptions {
   bool dry_run = false;  // Writes nothing at all.
-  bool rebuild = false;  // Trusts no cache.
+  bool rebuild = false;  // Ignores all caches.
   const OwnForgetting* forgetting = nullptr;
 };
 
@@ -21,8 +21,8 @@ struct DreamReport {
   std::vector<Change> changes;
 };
 
-// Applies the tombstones first. Waits for any other dream. Other writers wait only while it does that, while
-// it catches the index up and while it writes memories.
+// Applies tombstones, then processes the new turns. Waits for any other dream to end. It blocks other writers
+// only while it applies tombstones, updates the index and writes memories.
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics);
 
 }  // namespace om::memory

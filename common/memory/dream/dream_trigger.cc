@@ -77,7 +77,7 @@ bool Dreamer::catch_up(Patience patience) {
   };
   try {
     if (!is_due()) return true;
-    // Dreams must not queue up behind a long one, or behind a writer that hangs.
+    // Do not let dreams pile up behind a long dream or a stuck writer.
     const auto is_idle = [this] { return is_free(store_, "dream") && is_free(store_, "write"); };
     if (!await(std::min(deadline, Clock::now() + patience / 3), is_idle)) return false;
     if (is_due()) start();
@@ -89,10 +89,10 @@ bool Dreamer::catch_up(Patience patience) {
 
 void Dreamer::start() {
   tried_ = position();
-  // Never a bare name, which would run whatever the working directory holds.
+  // Require an absolute path. A relative one could run a program from the working directory.
   const Path self = own_executable();
   if (!self.is_absolute()) return;
-  // Someone is waiting, and a model may take minutes.
+  // Pass --no-model, because a reader is waiting and a model may take minutes.
   dream_.emplace(
       process::start_apart({self.parent_path() / "om-dream", "--no-model", "--store", store_.root()}));
 }

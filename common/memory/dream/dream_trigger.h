@@ -1,7 +1,8 @@
-// Has new turns dreamt when someone is about to read the memories, so that nobody has to wait for cron.
+// Starts a dream when memories are about to be read and there are new turns, so that the reader does not
+// depend on the schedule.
 //
-// The dream is a process of its own, the om-dream beside this executable. So a reader links nothing that a
-// dream needs, can stop waiting for a long one, and survives one that fails.
+// It runs the om-dream next to this executable as a separate process. The reader therefore links none of that
+// code, can stop waiting for a long dream, and is not affected by one that fails.
 #pragma once
 
 #include <chrono>
@@ -16,25 +17,24 @@ namespace om::memory {
 
 using Patience = std::chrono::milliseconds;
 
-// A number of seconds in the config.
+// Reads a setting that is a number of seconds.
 Patience configured_patience(const Config& config, std::string_view key, Patience otherwise);
 
-// For one thread. It does nothing if "dream.on_demand" is false. A dream that it has started goes on without
-// it.
+// Not thread-safe. Starts nothing if "dream.on_demand" is false. A running dream continues after this object
+// is destroyed.
 class Dreamer {
  public:
   Dreamer(Store store, const Config& config);
 
-  // Whether turns wait for a dream, other than those of the conversation `apart_from`. It is quick: only the
-  // index is asked.
+  // Whether there are unprocessed turns outside the conversation `apart_from`. Reads only the index.
   bool has_backlog(std::string_view apart_from = {}) const;
 
-  // Has the backlog dreamt, and waits at most `patience` for that; much less for a store that someone else
-  // keeps busy. Returns false if a dream is still due or at work. One that fails is not tried again until
-  // more turns have come.
+  // Starts a dream if there are unprocessed turns, and waits for it up to `wait_limit`, or a third of that if
+  // another process keeps the store busy. Returns false if a dream is still needed or running. A failed dream
+  // is not retried until more turns arrive.
   bool catch_up(Patience patience);
 
-  // Ends its dream, if that takes longer than `patience`. The next one does the work again.
+  // Waits up to `wait_limit` for the dream and then kills it. The next dream repeats its work.
   void stop(Patience patience);
 
  private:
@@ -55,8 +55,8 @@ class Dreamer {
   std::optional<Position> tried_;
 };
 
-// Whether the store's lock of that name is free, or comes free within `patience`. Throws SystemError if the
-// store cannot be written.
+// Whether the named lock is free, or becomes free within `wait_limit`. Throws SystemError if the store is not
+// writable.
 bool await_lock(const Store& store, std::string_view name, Patience patience);
 
 }  // namespace om::memory

@@ -18,7 +18,7 @@ namespace {
 using index::Doc;
 using Answers = decltype(Findings::turns);
 
-// A new thread must compile the rules that it meets, which takes as long as reading this many turns.
+// Each new thread compiles its own rules, which takes about as long as reading this many turns.
 constexpr std::size_t kTurnsPerThread = 1000;
 constexpr std::size_t kBatchBytes = 4 * kMiB;
 
@@ -26,7 +26,7 @@ Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) 
   return {table.epoch(), docs, hidden, docs == 0 ? 0 : table.entry(docs - 1).place.check};
 }
 
-// "Forget that" counts from its arrival, whatever its date.
+// Dates the claims by weighed_time(). A "forget that" claim keeps the time that it has.
 void weigh(std::vector<extract::Claim>& claims, const Turn& turn) {
   for (extract::Claim& claim : claims) {
     if (!claim.memory.created) claim.memory.created = turn.time;
@@ -34,7 +34,7 @@ void weigh(std::vector<extract::Claim>& claims, const Turn& turn) {
   }
 }
 
-// Turns wait here until there are enough to share out among threads.
+// Collects turns until there are enough to divide among threads.
 class Batch {
  public:
   bool is_full() const { return bytes_ >= kBatchBytes; }
@@ -44,17 +44,17 @@ class Batch {
     turns_.push_back(std::move(turn));
   }
 
-  // Asks for the claims of the turn that was held last. The `earlier` ones before it are its context.
+  // Queues the last added turn for extraction, with the `earlier` turns before it as context.
   void ask(Doc doc, std::size_t earlier, bool in_role_play, const Tombstones& gone) {
     const Turn& turn = turns_.back();
     std::span<const Turn> context = std::span(turns_).last(earlier + 1).first(earlier);
-    // Two profiles may use one name for their conversations.
+    // Two profiles may use the same conversation id.
     if (std::ranges::count(context, turn.profile, &Turn::profile) != std::ssize(context)) context = {};
     questions_.push_back({doc, turns_.size() - 1, gone.unbroken(context, turn).size(),
                           in_role_play || gone.opened_role_play(turn)});
   }
 
-  // Starts with the last few turns of this one, as its context.
+  // Returns the next batch, which starts with the last few turns of this one as context.
   Batch successor() const {
     Batch next;
     next.turns_.assign(turns_.end() - std::min<std::ptrdiff_t>(std::ssize(turns_), extract::kTurnsOfContext),
@@ -62,7 +62,7 @@ class Batch {
     return next;
   }
 
-  // In the order of asking, on a thread for each rulebook.
+  // Extracts claims with one thread for each rulebook. The results are in queue order.
   Answers answer(std::span<const extract::Rulebook* const> rules) const {
     Answers answers(questions_.size());
     in_parallel(questions_.size(), rules.size(), [&](std::size_t thread, std::size_t at) {
@@ -116,10 +116,11 @@ class Reader {
  private:
   bool is_new(Doc doc) const { return doc >= findings_.from.docs; }
 
-  // Where turns were replaced or forgotten since the last dream.
+  // Finds where turns were replaced or forgotten since the last dream.
   void find_gaps() {
+    // Keyed by the index's thread number, because an erased turn no longer has a conversation id.
     std::map<std::uint32_t, std::set<Time>>
-        erased;  // By thread, which is all that is left of their conversations.
+        erased;
     for (const Doc doc : table_.hidden_in_order().subspan(findings_.from.hidden)) {
       if (!is_new(doc)) findings_.turns.push_back({doc, {}});
       if (table_.brief(doc).thread == 0) continue;
@@ -144,7 +145,7 @@ class Reader {
     if (batch_.is_full()) hand_over();
   }
 
-  // Other threads, if there are any, answer one batch while this one loads the next.
+  // Other threads, if there are any, process this batch while the current thread loads the next.
   void hand_over() {
     note_answers();
     const auto policy =
@@ -162,7 +163,8 @@ class Reader {
     }
   }
 
-  // Which turns are new, or follow closely on one that is new or gone. All follow on the first.
+  // Marks the turns that are new, or that closely follow a new or removed turn. A change to the first turn
+  // marks them all.
   std::vector<bool> to_read(const std::vector<Doc>& docs, const std::set<Time>& gaps) const {
     std::vector<bool> wanted(docs.size());
     std::size_t until = 0;
@@ -183,7 +185,7 @@ class Reader {
     if (docs.empty()) return;
 
     const bool role_play = docs.size() > 1 && extract::opens_role_play(turns_.load(docs.front()), rules_);
-    std::size_t next = 0;  // The first that the batch does not hold.
+    std::size_t next = 0;  // The first turn that is not in the batch yet.
     for (std::size_t at = 0; at < docs.size(); ++at) {
       done_[docs[at]] = true;
       if (!wanted[at]) continue;
@@ -199,10 +201,11 @@ class Reader {
   Findings& findings_;
   Batch batch_;
   std::vector<bool> done_;
-  std::map<std::string, std::set<Time>> gaps_;  // By conversation: where a dreamt turn was replaced.
+  // For each conversation, the times at which a processed turn was replaced or forgotten.
+  std::map<std::string, std::set<Time>> gaps_;
   std::deque<extract::Rulebook> copied_rules_;
   std::vector<const extract::Rulebook*> threads_rules_;
-  std::future<Answers> answers_;  // Last, since it waits for the threads as it dies.
+  std::future<Answers> answers_;  // Declared last, because its destructor waits for the threads.
 };
 
 }  // namespace

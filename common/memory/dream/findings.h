@@ -1,4 +1,5 @@
-// Reads the turns that are not dreamt yet. It takes no lock, so turns keep arriving meanwhile.
+// Extracts claims from the turns that om-dream has not processed yet. Takes no lock, so new turns can be
+// stored meanwhile.
 #pragma once
 
 #include "common/memory/cortex/cortex_writer.h"
@@ -6,9 +7,9 @@
 
 namespace om::memory {
 
-// A turn's claims depend on the few turns before it. So a turn that arrives late, or in a fuller version, has
-// those after it read again, and the result is the same for any order of arrival. If `from` does not fit the
-// index, which has then been rebuilt, every turn is read.
+// A turn's claims depend on the few turns before it. When a turn arrives late or is replaced by a fuller
+// version, the turns after it are therefore read again, so that the order of arrival does not matter. If the
+// index was rebuilt and `from` no longer matches it, every turn is read.
 Findings find_claims(const index::TurnIndex& turns, Bookmark from, const extract::Rulebook& rules);
 
 }  // namespace om::memory

@@ -18,18 +18,18 @@ namespace om::memory {
 namespace {
 
 constexpr double kDreamSeconds = 60;
-// Each is compared with all the others.
+// Each of these is compared with all other memories.
 constexpr index::Doc kMostComparedAtOnce = 20'000;
 
-// Nothing if it is for the user to decide: they have had a hand in the memory that would go, or have undone
-// this very ending.
+// Returns the edit that supersedes one memory of the pair. Returns nothing if the user should decide: they
+// wrote or edited the memory that would be superseded, or have already undone this edit.
 std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
   if (!pair.sure || (pair.opposed && said(pair.older) == said(pair.newer))) return std::nullopt;
   const bool older_stays = !pair.opposed && (is_users_own(pair.older) ||
                                              (is_assistants(pair.newer) && !is_assistants(pair.older)));
   const Memory& stays = older_stays ? pair.older : pair.newer;
   const Memory& goes = older_stays ? pair.newer : pair.older;
-  // From the truth alone, so that two devices write the same line.
+  // Use only stored times, so that two devices write the same line.
   const Time time = std::max(said(stays), goes.updated.value_or(Time()) + std::chrono::milliseconds(1));
   const auto keeps_it = [&](const Edit& edit) { return edit.superseded_by.empty() || edit.time >= time; };
   const auto restores = [](const Edit& edit) { return edit.status.has_value(); };
@@ -44,7 +44,7 @@ std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
               .created = goes.created};
 }
 
-// How many of the memories have been compared, in this index and by these rules.
+// Saves how many memories have been compared. The count resets when the index or the rules change.
 class Compared {
  public:
   Compared(const Store& store, const index::Table& table, const extract::Rulebook& rules)
@@ -87,7 +87,7 @@ std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
   fill(pace);
   if (!journal_sure_pairs()) return {};
   DreamReport report = dream(store_, *config_, {}, *diagnostics_);
-  fill({});  // A memory whose file is rewritten gets its vector back.
+  fill({});  // Restore the vectors of memories whose files were rewritten.
   return std::move(report.changes);
 }
 

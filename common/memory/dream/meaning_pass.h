@@ -1,5 +1,6 @@
-// The embeddings' part of a dream: vectors for what is new, and an end to the sure twins and conflicts that
-// they show. Each such end is a line in the journal, so devices without embeddings come to the same memories.
+// The part of a dream that uses embeddings. It computes vectors for new records, and supersedes memories that
+// are certain duplicates or contradictions. Each result is journalled, so devices without embeddings get the
+// same memories.
 #pragma once
 
 #include <optional>
@@ -10,8 +11,8 @@
 
 namespace om::memory {
 
-// Make it before the dream, which may sweep the vectors away, and run it after. It does nothing while
-// embeddings are off, and whatever goes wrong with them is only a warning.
+// Construct it before the dream, which may delete the vectors, and run it afterwards. It does nothing if
+// embeddings are off, and reports embedding errors as warnings.
 class MeaningPass {
  public:
   // `config` and `diagnostics` must outlive it.
@@ -19,7 +20,7 @@ class MeaningPass {
 
   std::vector<Change> run(const vectors::Pace& pace);
 
-  // For a dream that nobody waits for, and for one that somebody does.
+  // The time limits for a scheduled dream, and for one that a reader is waiting for.
   vectors::Pace leisurely() const;
   static vectors::Pace hasty() { return {.time = std::chrono::milliseconds(100)}; }
 

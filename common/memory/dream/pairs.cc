@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kNeighboursTried = 4;
 constexpr double kLeastCosine = 0.45;
-// A denial takes a text further from its twin than a synonym does.
+// Negation lowers the cosine more than a synonym does, so contradictions have a lower threshold.
 constexpr double kLikelyTwin = 0.8;
 constexpr double kLikelyConflict = 0.6;
 
@@ -27,7 +27,7 @@ struct Wording {
     Memory plain = memory;
     plain.text = rules["alike"].rewrite(affirmed, 12);
     words = extract::memory_id(plain);
-    // An id is blind to signs: the "<" of "x < 5".
+    // An id ignores symbols, such as the "<" in "x < 5", so add them.
     for (const char c : plain.text) {
       if (is_digit(c)) figures += c;
       if (is_ascii(c) && !is_alnum(c) && !contains(" ,'", {&c, 1})) words += c;

@@ -1,8 +1,8 @@
-// Memories that are close in meaning: paraphrased twins, and conflicts.
+// Finds pairs of memories with similar meaning, which are duplicates or contradictions.
 //
-// A cosine finds them but cannot judge them: "their mother lives in Cork" is nearer to "their father lives in
-// Cork" than most twins are to each other. So a pair is sure only if paraphrases.rules also brings both to
-// the same words, and any other is at most shown to the user.
+// Cosine similarity finds candidates but cannot decide: "their mother lives in Cork" is closer to "their
+// father lives in Cork" than most duplicates are to each other. A pair is therefore certain only if
+// paraphrases.rules reduces both to the same words. Other pairs are at most shown to the user.
 #pragma once
 
 #include <vector>
@@ -16,19 +16,20 @@ struct Pair {
   Memory older;
   Memory newer;
   double cosine = 0;
-  bool opposed = false;  // One denies what the other affirms, or they give different figures.
+  bool opposed = false;  // One negates the other, or they contain different numbers.
   bool sure = false;
 
   bool is_worth_a_look() const;
 };
 
-// Whether paraphrases.rules brings both to the same words.
+// Whether paraphrases.rules reduces both to the same words.
 bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules);
 
-// When it was last said, whatever was edited since.
+// Returns when the memory was last stated. Later edits do not count.
 Time said(const Memory& memory);
 
-// Of active memories of one profile and project that have vectors, one of them at or after `from`.
+// Returns pairs of active memories with vectors, from the same profile and project. At least one memory of
+// each pair is at or after `from`.
 std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
                               const extract::Rulebook& rules);
 

@@ -44,7 +44,7 @@ class Tally {
       row.insight.evidence.push_back(evidence_from(turn, quote));
   }
 
-  // `form` words it, from the subject, the turns and the conversations.
+  // `form` is a format string that takes the subject, the turn count and the conversation count.
   std::vector<Insight> commonest(std::string_view type, std::size_t turns, std::size_t conversations,
                                  std::string_view form) {
     std::vector<Insight> insights;

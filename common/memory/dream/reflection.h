@@ -1,4 +1,4 @@
-// Patterns across recent conversations. Each is counted from the turns, and names them.
+// Finds patterns in recent conversations, for om-dream --reflect and the MCP analysis tools.
 #pragma once
 
 #include <string>
@@ -11,23 +11,22 @@
 namespace om::memory {
 
 struct Insight {
-  // "topic", "tool", "error", "correction", "open_thread" or "next_action"; of memories, "twin" or
-  // "conflict".
+  // For turns: "topic", "tool", "error", "correction", "open_thread" or "next_action". For a pair of
+  // memories: "twin" or "conflict".
   std::string_view type;
   std::string subject;
   std::string text;
   std::size_t turns = 0;
   std::size_t conversations = 0;
-  std::vector<Evidence> evidence;     // The latest few.
+  std::vector<Evidence> evidence;  // The latest few turns.
   std::vector<std::string> memories;  // The ids of a pair.
 };
 
-// Over the latest turns that `filter` lets through. With too little to go on, there are none.
+// Analyses the latest turns that match `filter`. Returns no insights if there is too little data.
 std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
                              const extract::Rulebook& rules);
 
-// The active memories that are close in meaning, and that no dream was sure enough to settle. None without
-// embeddings.
+// Returns pairs of similar active memories that were too uncertain for a dream to resolve. Needs embeddings.
 std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
                                     const extract::Rulebook& rules);
 

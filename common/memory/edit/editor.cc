@@ -17,7 +17,7 @@
 namespace om::memory {
 namespace {
 
-// It has to fit into a context window beside many others.
+// A memory has to fit into a context window together with many others.
 constexpr std::size_t kLongestText = 2000;
 
 bool shows_nothing(std::string_view text) {
@@ -30,8 +30,9 @@ bool shows_nothing(std::string_view text) {
   return true;
 }
 
-// The id of its wording, unless a memory that says something else has that. Then the next in a row of hashes,
-// which is the same on every device. The row is followed past one free id, whose memory may be forgotten.
+// Returns the id derived from the memory's text, unless a memory with a different meaning has it. In that
+// case it tries a sequence of hashes, which is the same on every device. The search continues past one unused
+// id, whose memory may have been forgotten.
 std::string id_to_add_under(const Memory& memory, CortexWriter& settlement) {
   std::string vacant;
   for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
@@ -45,7 +46,7 @@ std::string id_to_add_under(const Memory& memory, CortexWriter& settlement) {
   }
 }
 
-// Whoever corrects or pins a suggestion wants it.
+// Correcting or pinning a suggestion implies keeping it.
 Amendment as_meant_for(const Memory& memory, Amendment amendment) {
   const bool shows_interest =
       amendment.text || amendment.category || amendment.project || amendment.pinned == true;
@@ -167,10 +168,10 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
 }
 
 std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment) const {
-  // After all that is known of it, even if another device's clock runs ahead.
+  // Date the edit after the memory's last update, even if another device's clock is ahead.
   const Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
   Edit edit{.memory = memory.id, .time = time, .by = by_};
-  // To the user, wording it as it stands still makes it their own.
+  // If the user submits the same text, that still makes them its author.
   if (amendment.text && (*amendment.text != memory.text || (by_ == Author::kUser && memory.by != by_)))
     edit.text = amendment.text;
   if (amendment.category != memory.category) edit.category = amendment.category;
@@ -185,7 +186,7 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
     return std::nullopt;
 
   if (edit.project) {
-    // "In shop: " is no longer true of it.
+    // Replace a prefix such as "In shop: ", which names the old project.
     std::string_view text = memory.text;
     const bool had_lead = !memory.project.empty() && consume(text, extract::project_lead(memory));
     memory.project = amendment.project->root;
@@ -205,7 +206,8 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
 
 std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(CortexWriter&)>& work) {
   const extract::Rulebook rules = extract::Rulebook::of(store_);
-  // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
+  // With an incomplete claim index, memories extracted from turns would appear not to exist. A dream
+  // completes the index.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
     auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {

@@ -1,5 +1,5 @@
-// Changes to memories, as a person or an assistant asks for them. Nothing here destroys anything: each change
-// is a line in the journal. For that, see common/memory/forget.
+// Adds and changes memories for the user or an assistant. Each change is appended to the journal, and nothing
+// is deleted. For deletion, see common/memory/forget.
 #pragma once
 
 #include <functional>
@@ -20,40 +20,44 @@ struct Amendment {
   std::optional<Category> category;
   std::optional<Status> status;  // Active or archived.
   std::optional<bool> pinned;
-  std::optional<Project> project;  // The empty one for "everywhere".
-  bool keeps = false;              // Journal the status even if it is so already, for no judge to change.
+  std::optional<Project> project;  // An empty Project means all projects.
+  // Journal the status even if it is unchanged, so that no judge can change it later.
+  bool keeps = false;
 };
 
-// For one thread, which must not hold the store's WriteAccess. It may be kept.
+// Not thread-safe, and the calling thread must not hold the store's WriteAccess. An Editor can be reused.
 //
-// An `id` is a memory's id, or any start of it that no other has; for any other, a call throws UnknownId.
-// Every call returns the memory as it now is: on disk, redacted, and found by the next search. A call that
-// throws Error for its arguments has changed nothing, and neither does one that asks for what is so already.
+// An `id` is a memory's id or a unique prefix of it. Any other throws UnknownId. Each call returns the
+// updated memory, which by then is redacted, on disk and searchable. A call changes nothing if it throws
+// Error for its arguments, or if the memory is already as requested.
 class Editor {
  public:
-  // `by` is who asks. An assistant cannot change or archive what the user wrote or pinned, and
-  // no id names a suggestion for it. With a `profile`, the memories of others do not exist for it. `config`
-  // and `diagnostics` must outlive it.
+  // `by` is the author of the changes. An assistant cannot change or archive a memory that the user wrote or
+  // pinned, and cannot see suggestions. If `profile` is given, memories of other profiles cannot be seen
+  // either. `config` and `diagnostics` must outlive the Editor.
   Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile = "");
 
-  // Takes text, category, project, repo, profile, source, pinned and evidence from `memory`. A fact that is
-  // known already keeps its id, evidence and pin, and is active again; the default category replaces its own
-  // only if that was `chosen`. A memory that says something else is never replaced. To an assistant, what the
-  // user wrote, pinned or archived comes back as it is, and its own order as a suggestion.
+  // Uses the text, category, project, repo, profile, source, pin and evidence of `memory`. If the fact is
+  // already stored, it keeps its id, evidence and pin and becomes active again. The default category replaces
+  // the stored one only if it is passed as `chosen`. A memory with a different meaning is never replaced.
+  //
+  // For an assistant, a memory that the user wrote, pinned or archived is returned unchanged, and an
+  // unconfirmed instruction is stored as a suggestion.
   Memory add(Memory memory, std::optional<Category> chosen = {});
 
   Memory archive(const std::string& id) { return amend(id, {.status = Status::kArchived}); }
-  // Pinning, rewording or moving a suggestion keeps it: it becomes active.
+  // Pinning, rewording or moving a suggestion also makes it active.
   Memory amend(const std::string& id, const Amendment& amendment);
 
-  // Many in one write. An id that cannot be amended is passed over, and its Error is given to `refuse`.
+  // Amends several memories in one write. An id that cannot be amended is skipped, and its Error is passed to
+  // `refuse`.
   std::vector<Memory> amend(std::span<const std::string> ids, Amendment amendment,
                             const std::function<void(const Error&)>& refuse);
 
  private:
   void prepare(Memory& memory) const;
   std::optional<Revision> revision_of(Memory memory, const Amendment& amendment) const;
-  // `work` returns the ids of the memories to give back, and may be called again from the start.
+  // `work` returns the ids of the memories to return. It may be called more than once.
   std::vector<Memory> settle(const std::function<std::vector<std::string>(CortexWriter&)>& work);
 
   Store store_;

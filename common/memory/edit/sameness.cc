@@ -7,7 +7,7 @@
 namespace om::memory {
 namespace {
 
-// What stands between the words, but for the punctuation of prose: the "<" of "x < 5".
+// Returns the symbols in the text, such as the "<" in "x < 5". Ordinary punctuation is left out.
 std::string signs_in(const Memory& memory) {
   const std::string_view text = extract::statement_of(memory);
   std::string rest(text);

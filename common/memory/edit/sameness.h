@@ -1,13 +1,13 @@
-// Whether two memories say the same. One id does not prove it: an id outlasts any rewording, and is blind to
-// signs and small words.
+// Compares the meaning of two memories. Equal ids are not enough, because an id survives rewording and
+// ignores symbols and stop words.
 #pragma once
 
 #include "common/store/records/memory.h"
 
 namespace om::memory {
 
-// Whether `other` could stand in the place of `known` with nothing lost. Of what the user wrote, every word
-// counts.
+// Whether `other` could replace `known` without losing information. If the user wrote `known`, every word
+// must match.
 bool says_the_same(const Memory& known, const Memory& other);
 
 }  // namespace om::memory

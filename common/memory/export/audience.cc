@@ -10,7 +10,8 @@
 namespace om::memory {
 namespace {
 
-// Its exit status; nothing if it cannot be run. No command that the repository names is run with it.
+// Returns git's exit status, or nothing if git cannot be run. Disables fsmonitor, through which a
+// repository's config could run a command.
 std::optional<int> ask_git(const Path& root, const process::Words& question) {
   const auto git = process::find_program("git");
   if (!git) return std::nullopt;
@@ -29,7 +30,7 @@ bool may_be_committed(const Path& file) {
   const Path target = std::filesystem::weakly_canonical(file);
   for (Path root = target.parent_path(); root.has_filename(); root = root.parent_path()) {
     if (stamp_of(root / ".git")) {
-      // No one adds all of a home folder to their dot-files.
+      // In a dot-files repository at $HOME, people add files one by one, so only tracked files count.
       std::error_code missing;
       if (std::filesystem::equivalent(root, environment("HOME").value_or("/"), missing))
         return ask_git(root, {"ls-files", "--error-unmatch", "--", target.string()}) != 1;
@@ -46,7 +47,8 @@ bool is_personal(const Memory& memory, const extract::Rulebook& rules) {
     return rules["private"].matches(rules["not-private"].rewrite(std::string(text), kMostRewrites));
   };
   if (memory.category == Category::kIdentity || tells(extract::statement_of(memory))) return true;
-  // Rewording drops the "I". That of a reply or of a report of an error tells of no one.
+  // A memory's text omits the "I", so check its quotes too. Quotes from replies and error reports are not
+  // about the user.
   if (memory.by == Author::kUser || is_assistants(memory) || memory.category == Category::kGotcha)
     return false;
   return std::ranges::any_of(memory.evidence, tells, &Evidence::quote);

@@ -1,4 +1,4 @@
-// Whether others may come to read a file, and what they should not find there.
+// Keeps personal memories out of files that other people may read.
 #pragma once
 
 #include "common/base/os/platform.h"
@@ -7,11 +7,11 @@
 
 namespace om::memory {
 
-// Whether version control tracks the file that `file` is or leads to, or would with the next "add all". True
-// in a repository that git cannot be asked about.
+// Whether version control tracks `file` (after following links), or would after adding all files. Also true
+// for a repository that git cannot be asked about.
 bool may_be_committed(const Path& file);
 
-// Whether it may tell of a person, under whatever project and category it is filed. See data/personal.rules.
+// Whether the memory may be about a person, regardless of its project and category. See personal.rules.
 bool is_personal(const Memory& memory, const extract::Rulebook& rules);
 
 }  // namespace om::memory

@@ -14,7 +14,7 @@ Path backup_directory(const Store& store, const Config& config) {
 
 std::string backup_name(Time time) {
   std::string date = format_time(std::chrono::floor<std::chrono::seconds>(time));
-  std::erase(date, ':');  // Which tar takes for the end of a host's name.
+  std::erase(date, ':');  // tar would read the text before a colon as a host name.
   return std::string(kBackupPrefix) + date;
 }
 

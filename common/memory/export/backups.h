@@ -1,4 +1,4 @@
-// Where the store's backups are, and what they are called.
+// Locates and names the store's backups.
 #pragma once
 
 #include <string>
@@ -12,19 +12,19 @@ namespace om::memory {
 
 struct Backup {
   Path file;
-  Time time;  // By its name, which copying does not change.
+  Time time;  // Taken from the file name, which survives copying.
 };
 
 constexpr std::string_view kBackupPrefix = "onememory-";
 constexpr std::string_view kBackupExtension = ".tar.gz";
 
-// "backup.directory", or else export/backups.
+// Returns the "backup.directory" setting, or else export/backups.
 Path backup_directory(const Store& store, const Config& config);
 
-// "onememory-2026-02-21T073721Z".
+// For example "onememory-2026-02-21T073721Z".
 std::string backup_name(Time time);
 
-// The files that have such a name, oldest first.
+// Returns the backups in `folder`, oldest first.
 std::vector<Backup> list_backups(const Path& folder);
 
 }  // namespace om::memory

@@ -17,20 +17,20 @@ namespace {
 constexpr std::string_view kBeginMarker = "<!-- onememory:begin -->";
 constexpr std::string_view kEndMarker = "<!-- onememory:end -->";
 
-// From the end of the first marker's line to the start of the second's.
+// The byte range between the two marker lines.
 struct Inside {
   std::size_t begin = 0;
   std::size_t end = 0;
 };
 
-// "```" or a longer run, or the same of "~"; else empty.
+// Returns the code fence that starts the line (three or more backticks or tildes), or "".
 std::string_view fence_of(std::string_view line) {
   if (!line.starts_with("```") && !line.starts_with("~~~")) return "";
   const std::string_view fence = line.substr(0, line.find_first_not_of(line.front()));
   return line.front() == '`' && contains(line.substr(fence.size()), "`") ? "" : fence;
 }
 
-// Markers in a fenced example are the user's text.
+// Markers inside a fenced code block are ignored.
 std::optional<Inside> find_block(std::string_view text, const Path& file) {
   const auto refuse = [&](std::uint64_t line, std::string cause, std::string remedy) {
     throw Error({file.string(), line, std::move(cause) + "; the file is left as it is", std::move(remedy)});
@@ -72,7 +72,7 @@ std::string with_newlines(std::string_view text, std::string_view newline) {
   return join(split(text, '\n'), newline);
 }
 
-// A file with several names must stay one file, so it cannot be replaced in one step.
+// Rewrites the file in place. An atomic rename would break its hard links.
 void overwrite(const Path& path, std::string_view contents) {
   File file(path, O_RDWR);
   const std::string before = file.read_rest();
@@ -85,12 +85,12 @@ void overwrite(const Path& path, std::string_view contents) {
   try {
     fill(contents);
   } catch (const SystemError&) {
-    fill(before);  // A full disk still has room for that.
+    fill(before);  // The old contents still fit, even on a full disk.
     throw;
   }
 }
 
-// As replace_file(), but no one ever sees the file with another mode than it had.
+// Like replace_file(), but the file keeps its mode at all times.
 void replace_keeping_mode(const Path& path, std::string_view contents) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return replace_file(path, contents);

@@ -1,4 +1,4 @@
-// Our marked block in a file that is the user's, such as AGENTS.md.
+// Maintains a marked block inside one of the user's files, such as AGENTS.md.
 #pragma once
 
 #include <string_view>
@@ -7,11 +7,11 @@
 
 namespace om::memory {
 
-// Both throw Error, naming the file and line, if its markers do not pair or it is no text.
+// Both functions throw Error, naming the file and line, if the markers are unpaired or the file is not text.
 bool has_block(const Path& file);
 
-// Puts `body` between the markers, which go at the end if there are none. Every other byte stays, as do the
-// file's mode, its line endings and a link to it. Returns whether the file had to change.
+// Puts `body` between the markers, and appends the markers if there are none. Preserves the rest of the file,
+// its mode, its line endings and any link to it. Returns whether the file changed.
 bool write_block(const Path& file, std::string_view body);
 
 }  // namespace om::memory

@@ -22,13 +22,14 @@ namespace om::memory {
 namespace {
 
 using Format = Export::Format;
-using Files = std::map<std::string, std::string>;  // By name. An empty one is not to exist.
+// Maps file names to contents. Empty contents mean that the file must not exist.
+using Files = std::map<std::string, std::string>;
 
 constexpr std::array<std::string_view, 4> kFormatNames{"markdown", "json", "instructions", "block"};
 constexpr std::string_view kMarkdownNotice =
     "<!-- Written by om-export, which replaces this file. To change a memory, use om-edit. -->\n";
 
-// What the folder is to hold. Of an export without memories, all the names that the format has.
+// Returns the files of an export. With no memories, it returns every file name that the format uses.
 Files files_of(Format format, const Exported& exported) {
   Files files;
   if (format == Format::kInstructions) files["instructions.txt"] = exported.instructions.text;
@@ -44,7 +45,7 @@ Files files_of(Format format, const Exported& exported) {
   return files;
 }
 
-// By how it starts. An empty file loses nothing.
+// Whether om-export wrote the file, judging by its first bytes. An empty file also counts.
 bool is_ours(const Path& path) {
   const auto file = File::open_if_exists(path);
   const std::string start = file ? file->read_at(0, 64) : "";
@@ -69,7 +70,7 @@ std::vector<Path> write_files(const Path& folder, const Files& files) {
   return changed;
 }
 
-// What makes a memory news. More evidence does not.
+// Hashes the fields whose change makes a memory count as new. Evidence is not among them.
 std::string gist_of(const Memory& memory) {
   return to_hex(hash_fields(
              {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project})) +
@@ -78,7 +79,7 @@ std::string gist_of(const Memory& memory) {
 
 using Gists = std::unordered_set<std::string>;
 
-// Those that are `spared` stay although they are excluded.
+// Memories whose digest is in `spared` are included even if their project is excluded.
 std::vector<Memory> memories_for(const Export& what, search::Recall& recall, const Gists& spared) {
   std::vector<Memory> memories = recall.read([&](const search::SearchContext& shelves) {
     std::vector<Memory> found;
@@ -86,7 +87,8 @@ std::vector<Memory> memories_for(const Export& what, search::Recall& recall, con
          shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
       auto memory = shelves.memories.load(doc);
       if (!memory) continue;
-      // JSON has every memory as it is stored: fading, written down, would become an archiving.
+      // JSON exports memories exactly as stored. A faded memory written as archived would stay archived after
+      // an import.
       if (what.format != Format::kJson) {
         if (memory->status == Status::kSuggested) continue;
         shelves.fading.apply(*memory);
@@ -106,7 +108,7 @@ Exported gather(const Export& what, search::Recall& recall, const Gists& spared 
   Exported exported{.memories = memories_for(what, recall, spared)};
   if (what.format == Format::kBlock) {
     const bool is_shared = may_be_committed(what.place);
-    // Through a link it is another repository that would publish it.
+    // If the file is a link, the repository of its target is the one that would publish it.
     const Project project =
         project_at((is_shared ? std::filesystem::weakly_canonical(what.place) : what.place).parent_path());
     if (is_shared) {
@@ -129,7 +131,8 @@ std::vector<Path> put_in_place(const Export& what, const Exported& exported) {
   return {};
 }
 
-// Where this store has never exported to, an export is another store's, and may be the only copy of it.
+// An export in a place that this store never exported to belongs to another store, and may be the only copy
+// of its data.
 void refuse_to_replace_another(const Export& what, const Exported& exported) {
   for (const auto& [name, text] : files_of(what.format, exported)) {
     const Path path = what.place / name;
@@ -149,7 +152,8 @@ bool lies_within(const Path& place, const Path& root) {
   return !inside.empty() && *inside.begin() != "..";
 }
 
-// For each export, "<key>.json" says what it is and "<key>.seen" has the gist of each of its memories.
+// The list of exports, in local/exports/. For each one, "<key>.json" describes it and "<key>.seen" has the
+// digests of its memories. Holds the export lock while it exists.
 class Register {
  public:
   explicit Register(const Store& store)
@@ -205,7 +209,8 @@ class Register {
     if (read_file_if_exists(path) != text) replace_file(path, text);
   }
 
-  // A copy of the store must not go on writing into the original.
+  // Places inside the store are saved as relative paths, so that a copy of the store does not write into the
+  // original.
   std::string portable(const Path& place) const {
     return (lies_within(place, root_) ? place.lexically_relative(root_) : place).string();
   }
@@ -226,7 +231,7 @@ bool still_exists(const Export& what) {
                              [&](const auto& file) { return is_ours(what.place / file.first); });
 }
 
-// Then every project counts as excluded.
+// While the exclusion settings are invalid, every project counts as excluded.
 bool is_in_doubt(const Store& store) {
   try {
     const Exclusions accepts_them{Config(store.config())};
@@ -247,7 +252,7 @@ void write_again(const Export& what, const Register& known, search::Recall& reca
   known.set_seen(what, gists);
 }
 
-// They are left from before local/ was lost, or came with a backup.
+// Unregistered exports remain after local/ was lost, or after a backup was restored.
 void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Format>>& known) {
   if (!stamp_of(top)) return;
   std::vector<Path> folders{std::filesystem::canonical(top)};
@@ -285,10 +290,10 @@ std::string profile_file_name(const std::string& profile) {
 
 void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
                   const std::function<void(const Exported&)>& show) {
-  // A setting in doubt would empty it of every project.
+  // Throws if the exclusion settings are invalid. They would otherwise exclude every project from the export.
   if (what.format != Format::kJson) const Exclusions accepts_them(config);
 
-  // One name for each place, but a link to the block's file stays: it tells which project is meant.
+  // Make the path canonical. A link to a block's file is kept, because its folder identifies the project.
   const Path given = std::filesystem::absolute(what.place);
   what.place = what.format == Format::kBlock
                    ? std::filesystem::weakly_canonical(given.parent_path()) / given.filename()
@@ -309,7 +314,7 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
     const bool is_new = !known || !known->has(what);
     if (is_new && !lies_within(what.place, std::filesystem::weakly_canonical(store.root())))
       refuse_to_replace_another(what, exported);
-    // Entered first, so that no kill leaves an export that forgetting cannot find.
+    // Register it before writing, so that a crash cannot leave an export that forgetting does not know of.
     if (known) known->enter(what);
     try {
       exported.changed = put_in_place(what, exported);
@@ -323,7 +328,7 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
     }
     if (!known) return show(exported);
   }
-  show(exported);  // Without the lock: a pager may hold it up for hours.
+  show(exported);  // Called without the lock, because a pager may block it for hours.
   Register(store).set_seen(what, gists);
 }
 
@@ -344,7 +349,8 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
         write_again(what, known, recall);
         continue;
       }
-      // It stays on the register, as its disk may come back. A killed export may have left a draft.
+      // Keep it registered, since its disk may only be unmounted. Delete drafts left by an interrupted
+      // export.
       known.set_seen(what, {});
       if (what.format == Format::kBlock) {
         remove_drafts(what.place.parent_path(), what.place.filename().string());

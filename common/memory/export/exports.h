@@ -1,5 +1,5 @@
-// Writes exports, and keeps track of them in local/exports/: to tell what is new since the last, and so that
-// forgetting reaches them wherever they are.
+// Writes exports. Each one is recorded in local/exports/, so that the next export can tell what is new and so
+// that forgetting can update it later.
 #pragma once
 
 #include <functional>
@@ -18,36 +18,37 @@ struct Export {
   enum class Format { kMarkdown, kJson, kInstructions, kBlock };
 
   Format format = Format::kMarkdown;
-  Path place;  // A folder; for a block, the file that holds it.
+  Path place;  // A folder, or for kBlock the file that contains the block.
   std::string profile{kDefaultProfile};
-  bool inactive_too = false;  // JSON always has them, and it alone has suggestions.
+  bool inactive_too = false;  // JSON always includes inactive memories. Only JSON includes suggestions.
   std::size_t characters = kInstructionCharacters;
-  bool is_printed = false;  // Then a store that is read-only does without the files.
+  bool is_printed = false;  // If set and the store is read-only, no files are written.
 };
 
 struct Exported {
   std::vector<Memory> memories;  // Oldest first.
-  std::vector<Memory> news;      // Those that the last such export lacked, or had otherwise.
+  std::vector<Memory> news;  // Those that are new or changed since the last export to this place.
   Instructions instructions;
   std::vector<Path> changed;  // The files that were written or removed.
 };
 
-// Whether a file with this text is an export, or working memory.
+// Whether the text starts like an export or a working-memory file.
 bool starts_as_export(std::string_view text);
 
-// A profile's name is any string, so one that could not name a file is given by its hash.
+// Returns the profile's name, or its hash if the name is not safe as a file name.
 std::string profile_file_name(const std::string& profile);
 
-// Rewrites only the files that differ, and refuses to replace one that we did not write. What it gives to
-// `show` counts as seen only once that has returned.
+// Rewrites only the files that differ, and refuses to replace a file that om-export did not write. The
+// memories are recorded as exported only after `show` has returned.
 void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
                   const std::function<void(const Exported&)>& show);
 
-// After a new tombstone, writes every export that still exists again, and deletes those in the store that
-// are not known. One that fails is reported, and tried again next time.
+// After a new tombstone, rewrites every export that still exists, and deletes unregistered exports inside the
+// store. Failures are reported, and retried on the next call.
 void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
 
-// Assistants read a block unasked, so it is written again if it has a memory that `changes` have hidden.
+// Rewrites each block that contains a memory which `changes` made inactive. Assistants read blocks
+// automatically, so this cannot wait for the next export.
 void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
                   Diagnostics& diagnostics);
 

@@ -19,7 +19,7 @@ enum Part { kWho, kHow, kHere, kRest, kElsewhere, kParts };
 
 struct PartStyle {
   std::string_view title;
-  std::size_t share;  // Lines that it may add in each round.
+  std::size_t share;  // How many lines the section may add in each round.
 };
 
 constexpr std::array<PartStyle, kParts> kPartStyles{{{"Who the user is:\n", 2},
@@ -38,7 +38,7 @@ std::optional<Part> part_for(const Memory& memory, const std::optional<Project>&
   return project->owns(memory) ? std::optional(kHere) : std::nullopt;
 }
 
-// In UTF-16, where a character that takes four bytes of UTF-8 counts twice.
+// Returns the length in UTF-16 code units. A four-byte UTF-8 character counts twice.
 std::size_t browser_length(std::string_view text) {
   const auto wide = std::ranges::count_if(text, [](char c) { return static_cast<unsigned char>(c) >= 0xF0; });
   return count_characters(text) + static_cast<std::size_t>(wide);
@@ -55,7 +55,8 @@ std::vector<Candidate> in_order_of_need(std::span<const Memory> memories, const 
   for (const Memory& memory : memories) {
     if (const auto part = part_for(memory, style.project)) candidates.push_back({&memory, *part});
   }
-  // Not by the clock, or a repeat run would rewrite the file for nothing. A year of silence costs a fifth.
+  // Each year of age costs 0.2 of confidence. The rank ignores the current time, so that repeating an export
+  // does not change the file.
   std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& candidate) {
     const std::chrono::duration<double, std::chrono::years::period> date =
         candidate.memory->updated.value_or(Time()).time_since_epoch();

@@ -1,4 +1,4 @@
-// The profile in few enough characters for an assistant's standing instructions.
+// Fits a profile's memories into the size limit of an assistant's custom instructions.
 #pragma once
 
 #include <optional>
@@ -10,22 +10,25 @@
 
 namespace om::memory {
 
-// What one field of ChatGPT's custom instructions holds.
+// The size of one field of ChatGPT's custom instructions.
 constexpr std::size_t kInstructionCharacters = 1500;
 
 struct InstructionStyle {
-  std::size_t characters = kInstructionCharacters;  // As a browser counts them, the last newline included.
+  // The limit in UTF-16 code units, as a browser counts. It includes the final newline.
+  std::size_t characters = kInstructionCharacters;
   bool markdown = false;
-  // Only its memories, and those that hold everywhere. Without one, any project's fill the room that is left.
+  // If set, only this project's memories and global ones are used. Otherwise memories of all projects fill
+  // the remaining space.
   std::optional<Project> project;
 };
 
 struct Instructions {
-  std::string text;  // In the <onememory> frame, so that it is never learnt again. Empty if nothing fits.
+  std::string text;  // Wrapped in <onememory> tags, so that it is not stored again. Empty if nothing fits.
   std::size_t left_out = 0;
 };
 
-// Whole, active memories: the pinned first, then of each kind in turn the surest and latest.
+// Uses only active memories, and never cuts one. Pinned ones come first. The sections then take turns, each
+// adding its most confident and recent memories.
 Instructions fit_instructions(std::span<const Memory> memories, const InstructionStyle& style);
 
 }  // namespace om::memory

@@ -47,7 +47,7 @@ std::string markdown_text(std::string_view text) {
     const char c = line[at];
     const char before = at == 0 ? ' ' : line[at - 1];
     const char after = at + 1 == line.size() ? ' ' : line[at + 1];
-    // Entities, where not every dialect honours a backslash.
+    // Use entities here, because not every Markdown dialect accepts a backslash before these.
     if (c == '<' || c == '>' || c == '&') {
       escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
       continue;

@@ -9,13 +9,14 @@
 
 namespace om::memory {
 
-// One line that renders as `text` reads, whatever markup that holds, and that no agent takes for an @import.
+// Escapes `text` as one line of Markdown that renders literally, and that no agent reads as an @import.
 std::string markdown_text(std::string_view text);
 
-// "preferences.md".
+// For example "preferences.md".
 std::string markdown_file(Category category);
 
-// A heading, and a list for each project in the order of `memories`. Empty if none is of that category.
+// Returns a heading, and one list for each project in the order of `memories`. Returns "" if no memory has
+// that category.
 std::string markdown_list(Category category, std::span<const Memory> memories);
 
 }  // namespace om::memory

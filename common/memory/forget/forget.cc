@@ -10,7 +10,7 @@
 namespace om::memory {
 namespace {
 
-// Gives nothing for an order to redact, which may change any line.
+// Returns nothing for a redaction tombstone, which may change any line and so needs a full rebuild.
 std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& access,
                                      Diagnostics& diagnostics) {
   const Tombstone& tombstone = plan.tombstone;
@@ -19,7 +19,7 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
   OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
   index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
-    // Of a conversation or a project, turns may have come since the plan was made.
+    // A conversation or project may have gained turns since the plan was made, so no file can be skipped.
     if (tombstone.conversations.empty() && tombstone.projects.empty())
       own.untouched = turns.files_without(tombstone.turns);
   });
@@ -33,7 +33,7 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const extract::Rulebook rules = extract::Rulebook::of(store);
-  // A dry run of a dream gives all that is known, in memory, where the planner may try things out.
+  // A dry-run dream builds the complete claim index in memory, where the planner can simulate changes.
   return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(store, nullptr, effort, diagnostics);
     const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);

@@ -1,5 +1,5 @@
-// Forgetting: the one thing that destroys. First a plan, which writes nothing and can be shown; then the
-// deed.
+// Permanently deletes memories and turns. plan_forgetting() lists what would be deleted and writes nothing.
+// forget() then deletes it.
 #pragma once
 
 #include <string>
@@ -12,60 +12,62 @@
 
 namespace om::memory {
 
-// Which of the other records that mention a fact go with it.
+// Which other records that mention a fact are deleted with it.
 enum class Reach {
   kNone,
-  kRestating,  // The turns that say it again of the user, and the memories that tell it in other words.
-  kAll,        // Also the turns and memories that only share a telling word with it.
+  kRestating,  // Turns that restate the fact about the user, and memories that state it in other words.
+  kAll,  // Also turns and memories that only share a distinctive word with it.
 };
 
 struct TurnName {
-  std::string source;  // Empty for whichever has that id.
+  std::string source;  // If empty, any source matches.
   std::string id;
   auto operator<=>(const TurnName&) const = default;
 };
 
-// Ids may be cut short, as long as only one thing starts so.
+// An id may be shortened to a unique prefix.
 struct ForgetRequest {
-  std::vector<std::string> ids;  // Of memories or turns.
+  std::vector<std::string> ids;  // Ids of memories or turns.
+  // These two hold ids whose kind is known.
   std::vector<std::string> memories;
   std::vector<TurnName> turns;
-  std::vector<std::string> conversations;  // By their own id, or a turn's.
-  std::vector<std::string> projects;       // By name, path or repo.
-  std::string profile{kDefaultProfile};    // Of the conversations, projects and mentions; empty for any.
+  std::vector<std::string> conversations;  // Conversation ids, or the id of a turn in each.
+  std::vector<std::string> projects;  // Project names, paths or repos.
+  // Limits the conversations, projects and mentions. Empty means any profile.
+  std::string profile{kDefaultProfile};
   Reach reach = Reach::kNone;
 };
 
 struct Mention {
   std::variant<Turn, Memory> record;
-  Reach reach = Reach::kAll;        // The least that takes it.
-  bool taken = false;               // Then it is among the plan's turns or memories too.
-  std::string excerpt;              // Where it mentions the fact: one printable line.
-  bool in_earlier_wording = false;  // Of a memory, which the journal still has.
+  Reach reach = Reach::kAll;  // The smallest Reach that deletes it.
+  bool taken = false;  // If set, it is also in the plan's turns or memories.
+  std::string excerpt;  // One printable line around the mention.
+  bool in_earlier_wording = false;  // The mention is in an earlier text of the memory, still in the journal.
 };
 
-// A memory goes with the turns that it came from; other memories from those turns stay, and what it had
-// superseded holds again. A turn that is named, alone or by its conversation or project, goes with the
-// memories that rest on nothing else.
+// Forgetting a memory also deletes the turns that it came from. Other memories from those turns are kept, and
+// memories that it superseded become active again. Forgetting a turn, conversation or project also deletes
+// the memories that have no other evidence.
 struct ForgetPlan {
   std::vector<Memory> memories;
   std::vector<Turn> turns;        // Oldest first.
-  std::vector<Memory> unquoted;   // They stay, without their quotes from those turns.
-  std::vector<Mention> mentions;  // Other records that mention a fact. A plan with more reach takes more.
-  std::vector<Memory> revived;    // They were superseded by one that goes.
-  std::string journal_lines;      // What keeps the rest as it should be.
+  std::vector<Memory> unquoted;  // Kept, but they lose their quotes from the deleted turns.
+  std::vector<Mention> mentions;  // Other records that mention a fact. A larger Reach deletes more of them.
+  std::vector<Memory> revived;  // Were superseded by a deleted memory, and become active again.
+  std::string journal_lines;  // Lines that preserve the memories which are kept.
   Tombstone tombstone;
 
   bool empty() const { return tombstone.time == Time(); }
 };
 
-// Sees the turns that are not dreamt yet too, and takes no lock. Throws UnknownId for a name that means
-// nothing or several things. A memory that is forgotten already is no error, and adds nothing to the plan.
+// Includes turns that om-dream has not processed yet, and takes no lock. Throws UnknownId for a name that
+// matches nothing or several records. A memory that is already forgotten is ignored.
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics);
 
-// Journals the tombstone, dreams, and purges the backups. From the first step on no reader shows what it
-// covers and no writer takes that in; if the rest is killed, the next dream finishes it. The caller must not
-// hold the WriteAccess.
+// Journals the tombstone, runs a dream and purges the backups. Once the tombstone is written, readers hide
+// and writers reject the records that it covers. If the later steps are interrupted, the next dream completes
+// them. The caller must not hold the WriteAccess.
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics);
 
 }  // namespace om::memory

@@ -17,12 +17,13 @@
 namespace om::memory {
 namespace {
 
-// A word in more turns than this is part of the user's daily talk, and gives no one fact away.
+// A word that occurs in more turns than this is too common to identify a fact.
 constexpr std::size_t kMostTellingTurns = 50;
-// Terms are taken for one if the longer adds little to a start that is this long: "allergic" and "allergy".
+// Two terms match if the shorter is at least this long and the longer adds only a short suffix, as with
+// "allergic" and "allergy".
 constexpr std::size_t kShortestStem = 6;
 
-// "Has a daughter named Noor" is said again by "my daughter Noor".
+// Ignored terms, so that "my daughter Noor" matches "Has a daughter named Noor".
 constexpr auto kJoiners = std::to_array<std::string_view>({"call", "name", "user"});
 
 bool are_kin(std::string_view a, std::string_view b) {
@@ -45,7 +46,8 @@ class Fact {
       if (std::ranges::count(kJoiners, term) == 0 && std::ranges::count(terms_, term, &Term::text) == 0)
         terms_.push_back({std::move(term)});
     }
-    // Without names, all but the verb.
+    // The distinctive terms are the rare names. If there are no names, they are all rare terms except the
+    // verb.
     has_names_ = std::ranges::any_of(terms_, [&](const Term& term) { return names.contains(term.text); });
     for (Term& term : terms_) {
       term.telling =
@@ -54,7 +56,7 @@ class Fact {
     }
   }
 
-  // The documents that may mention it, by those of their terms that follow on `prefix`.
+  // Returns the documents that may mention the fact. Looks up each term with `prefix` in front.
   std::set<index::Doc> candidates(const index::Table& table, const std::string& prefix = "") const {
     std::set<index::Doc> found;
     std::vector<std::uint32_t> counts(table.size());
@@ -76,8 +78,8 @@ class Fact {
     return found;
   }
 
-  // Of the first place where `text`, which is of `record`, restates it; or else has most of its words, or a
-  // telling one.
+  // Returns the first place where `text`, a field of `record`, restates the fact. Failing that, returns the
+  // first place with most of the fact's words, or else with a distinctive one.
   template <typename Record>
   std::optional<Mention> mention_in(const Record& record, std::string_view text, Voice voice = Voice::kNone) {
     if (!is_in_scope(record)) return std::nullopt;
@@ -92,7 +94,7 @@ class Fact {
                    .excerpt = excerpt(text, *at)};
   }
 
-  // Whether mention_in() may find something, without the cost of loading the record.
+  // A quick test of whether mention_in() could match, which does not need the record.
   bool is_touched_by(std::string_view text) {
     const Places places = places_in(text, Voice::kNone);
     return places.echoed || places.told;
@@ -104,11 +106,11 @@ class Fact {
     bool telling = false;
   };
 
-  // In bytes.
+  // Byte offsets of the first match of each kind.
   struct Places {
-    std::optional<std::size_t> restated;  // Most of its words, said of the user.
-    std::optional<std::size_t> echoed;    // Most of its words.
-    std::optional<std::size_t> told;      // A telling one.
+    std::optional<std::size_t> restated;  // Most of the fact's words, in a statement about the user.
+    std::optional<std::size_t> echoed;  // Most of the fact's words.
+    std::optional<std::size_t> told;  // One distinctive word.
   };
 
   template <typename Record>
@@ -121,7 +123,7 @@ class Fact {
   Places places_in(std::string_view text, Voice voice) {
     Places places;
     Subject subject(text, voice, terms_.size());
-    std::vector<std::size_t> last_seen(terms_.size());  // In words, from 1.
+    std::vector<std::size_t> last_seen(terms_.size());  // Word positions, counted from 1.
     std::size_t position = 0;
     for_each_word(text, [&](const Word& word) {
       if (places.restated) return;
@@ -135,7 +137,8 @@ class Fact {
       if (known->telling && !places.told) places.told = word.begin;
       const std::size_t near = position - std::min(position - 1, 3 * terms_.size());
       if (!places.echoed && has_enough(last_seen, near)) places.echoed = word.begin;
-      // "My blue Volvo" needs no "drives", but "my tabs and spaces" is no preference.
+      // The verb is optional if the fact has a name: "my blue Volvo" matches without "drives". Otherwise it
+      // is required: "my tabs and spaces" states no preference.
       const std::size_t start = subject.start();
       if (start != 0 && has_enough(last_seen, std::max(near, start)) &&
           (has_names_ || last_seen.front() >= start))
@@ -144,7 +147,8 @@ class Fact {
     return places;
   }
 
-  // Of a short fact only the verb may be missing: "likes black tea" is not "likes green tea".
+  // Returns how many terms must match. A short fact may lack only its verb, because "likes black tea" is not
+  // "likes green tea".
   std::size_t needed() const {
     const std::size_t count = terms_.size();
     return count <= 2 ? count : count <= 5 ? count - 1 : (3 * count + 3) / 4;
@@ -169,7 +173,7 @@ class Fact {
   std::vector<Term> terms_;
 };
 
-// By id, the wordings of each memory that the journal has in more than one.
+// Returns, by id, the texts of each memory that has more than one text in the journal.
 std::map<std::string, std::set<std::string>> rewordings(const Store& store) {
   std::map<std::string, std::set<std::string>> texts;
   json::Document document;
@@ -206,7 +210,8 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
   }
 }
 
-// Whether the turn only seems to restate the fact, as "I live in New York" does "Lives in York".
+// Whether the turn states a different fact with similar words, such as "I live in New York" for "Lives in
+// York".
 bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
   bool found = false;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
@@ -219,7 +224,8 @@ bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
   return found;
 }
 
-// "Has a sister who lives in Oslo" has every word of "Lives in Oslo", so these are only ever offered.
+// These matches are only offered to the user, because words alone mislead: "Has a sister who lives in Oslo"
+// contains every word of "Lives in Oslo".
 void search_memories(Fact& fact, CortexWriter& settlement,
                      const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
   for (const index::Doc doc : fact.candidates(settlement.memories().table())) {

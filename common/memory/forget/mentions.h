@@ -1,4 +1,4 @@
-// Finds the records that mention a fact. It goes by words, so it misses a paraphrase.
+// Finds the records that mention a fact. It matches words, so it misses paraphrases.
 #pragma once
 
 #include <map>
@@ -13,8 +13,9 @@ struct Mentions {
   std::map<std::string, Mention> memories;
 };
 
-// `wordings` are the facts, by text. Finds those of a fact's profile and, if it is a project's, of that
-// project or none. With `any_profile`, also those of other profiles that have most of its words.
+// `wordings` maps each text of the facts to its memory. Searches the fact's profile. For a project's fact,
+// searches only that project and records without a project. With `any_profile`, also finds records in other
+// profiles that contain most of the fact's words.
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
                        const index::TurnIndex& turns, CortexWriter& settlement);
 

@@ -16,14 +16,14 @@ namespace {
 
 using index::Doc;
 
-// Why a turn, or a claim that needs it, goes.
+// Why a turn, or a claim that depends on it, is deleted.
 enum class Cause {
-  kFact,   // It holds a fact that goes. What else it said is kept.
-  kNamed,  // The user wants the turn itself gone, with all that it said.
+  kFact,  // It contains a forgotten fact. Its other memories are kept.
+  kNamed,  // The user named the turn itself, so its memories are deleted too.
 };
 
-// "I live in Oslo, and I stopped using Vim" has the one memory supersede the other, which is no history of
-// it.
+// Whether `older` is an earlier version of the same fact. Being superseded is not enough: in "I live in Oslo,
+// and I stopped using Vim", the Oslo memory supersedes the unrelated Vim memory.
 bool is_earlier_version(const extract::Claim& older, const Memory& newer, const extract::Rulebook& rules) {
   if (older.memory.superseded_by == newer.id) return true;
   for (const extract::Link& link : extract::relations_of(newer, extract::Novelty::kChange, rules).ends) {
@@ -45,7 +45,7 @@ class Planner {
     for (const Doc doc : targets.turns) take_turn(turns_.load(doc), Cause::kNamed);
     for (const std::string& id : targets.facts) take_fact(id);
     mentions_ = find_mentions(wordings_, request.profile.empty(), store, turns_, settlement_);
-    // A search for a fact lists its turns beside it, and whoever pipes that in means the fact.
+    // A search for a fact also lists its turns. If those are piped in with it, the user means only the fact.
     for (const Doc doc : targets.single_turns) {
       const bool for_a_fact = doomed_.contains(doc) || mentions_.turns.contains(doc);
       take_turn(turns_.load(doc), for_a_fact ? Cause::kFact : Cause::kNamed);
@@ -67,7 +67,8 @@ class Planner {
   }
 
  private:
-  // With all its versions. One that is not stored is still kept away, for the day that it is read.
+  // Selects the turn and all its versions. A turn that is not stored is added to the tombstone too, so that
+  // it is rejected if it is read later.
   void take_turn(const Turn& turn, Cause cause) {
     const auto note = [&](const Turn& version) {
       Cause& known = names_[{version.source, version.id}];
@@ -90,7 +91,7 @@ class Planner {
     auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
     if (!memory) return false;
     ids_.insert(id);
-    // A clock that ran ahead then, or is behind now, must not put it beyond the tombstone's reach.
+    // List each version explicitly, so that a wrong clock cannot date one after the tombstone.
     for (const extract::Claim* claim : claims_.about(id)) {
       const Time created = claim->memory.created.value_or(claim->time);
       if (claim->origin == extract::Claim::Origin::kJournal) versions_.insert(version_key(id, created));
@@ -104,7 +105,7 @@ class Planner {
 
   void note_date(std::optional<Time> time) { tombstone_.newest = std::max(tombstone_.newest, time); }
 
-  // A memory, and the turns that it came from.
+  // Selects a memory and the turns that it came from.
   void take_fact(const std::string& first) {
     for (std::set<std::string> waiting{first}; !waiting.empty();) {
       const std::string id = std::move(waiting.extract(waiting.begin()).value());
@@ -121,7 +122,7 @@ class Planner {
         }
         if (claim->origin == extract::Claim::Origin::kTurn) take_context_of(*claim);
       }
-      // A quotation may have the fact among its words.
+      // A memory that quotes a longer sentence may contain the fact.
       for (const extract::Claim* claim : claims_.holding({}, extract::link_to_memory(id)))
         waiting.insert(claim->memory.id);
       for (const Memory& older : superseded_by(id)) {
@@ -130,7 +131,7 @@ class Planner {
     }
   }
 
-  // By the files: an import may come as history already, and then only its file tells.
+  // Uses the memory files, because an imported memory may already be superseded without any claim showing it.
   const std::vector<Memory>& superseded_by(const std::string& id) {
     if (!history_) {
       history_.emplace();
@@ -143,7 +144,7 @@ class Planner {
     return (*history_)[id];
   }
 
-  // An edited or imported wording has an id of its own, under which it could come back.
+  // An edited or imported text has its own id, under which the fact could return, so select that id too.
   void take_wording(const Memory& wording, std::set<std::string>& waiting) {
     wordings_.emplace(wording.text, wording);
     const std::string own_id = extract::memory_id(wording);
@@ -153,7 +154,8 @@ class Planner {
     waiting.insert(own_id);
   }
 
-  // "Sounds good" gives a memory whose words are in the turn before.
+  // Selects the earlier turns that the claim depends on. A memory made from "Sounds good" has its text in the
+  // previous turn.
   void take_context_of(const extract::Claim& claim) {
     const Evidence& said = claim.memory.evidence.front();
     const std::vector<Doc>& docs = conversation(claim.conversation);
@@ -174,7 +176,7 @@ class Planner {
     }
   }
 
-  // The memories whose status may hang on the claim.
+  // Records the memories whose status may depend on the claim.
   void add_neighbours(const extract::Claim& claim) {
     affected_.insert(claim.memory.id);
     const Memory& memory = claim.memory;
@@ -219,7 +221,7 @@ class Planner {
     return earlier;
   }
 
-  // The turns just after a gap will be read without what came before, and may lose claims by that.
+  // The turns just after a deleted turn lose their context, and may lose claims as a result.
   void find_gaps() {
     std::set<std::string> ids;
     for (const auto& [doc, turn] : doomed_) ids.insert(turn.conversation);
@@ -262,7 +264,7 @@ class Planner {
     }
   }
 
-  // Nothing if the claim has a footing that stays.
+  // Returns why the claim loses its evidence, or nothing if some evidence remains.
   std::optional<Cause> loss_of(const extract::Claim& claim) {
     std::optional<Cause> least;
     const auto& orphaned = orphans_[claim.memory.id];
@@ -276,7 +278,7 @@ class Planner {
     return least;
   }
 
-  // Each memory that cites a turn that goes either goes too, or has its claims moved into the journal.
+  // Each memory that cites a deleted turn is either deleted too, or has its claims copied into the journal.
   void sort_out_memories() {
     std::set<std::string> cited;
     for (const auto& [id, turns] : orphans_) cited.insert(id);
@@ -295,7 +297,7 @@ class Planner {
       if (!memory) continue;
       const bool all_go = std::ranges::all_of(
           own, [this](const extract::Claim* claim) { return loss_of(*claim).has_value(); });
-      // A suggestion is only words of the turn, and goes with it.
+      // A suggestion is only a quote from the turn, so it is deleted with the turn.
       const bool is_suggestion = memory->status == Status::kSuggested;
       if ((all_go && is_suggestion) || std::ranges::all_of(own, [this](const extract::Claim* claim) {
             return loss_of(*claim) == Cause::kNamed;
@@ -315,11 +317,11 @@ class Planner {
     }
   }
 
-  // Whether the memory holds again, now that the one which superseded it goes.
+  // Whether the memory becomes active again because the memory that superseded it is deleted.
   bool revives(const Memory& memory) {
     const auto successor = memories_.find(memory.superseded_by);
     if (memory.status != Status::kSuperseded || successor == memories_.end()) return false;
-    // If the turn that replaced it was named, it is as if that had never been said.
+    // If the user named the superseding turn itself, treat it as never said.
     if (!facts_.contains(successor->first)) return true;
     return successor->second.status != Status::kSuperseded &&
            std::ranges::any_of(claims_.about(memory.id), [&](const extract::Claim* claim) {
@@ -327,14 +329,15 @@ class Planner {
            });
   }
 
-  // Tries it out. What else a lost turn had taken back must not come back to life.
+  // Simulates the deletion, and journals a status edit for each inactive memory that would end up in the
+  // wrong state. For example, a memory that a deleted turn had retracted must stay archived.
   void keep_the_rest() {
     for (const auto& [id, memory] : memories_) {
       claims_.release();
       for (const extract::Claim* claim : claims_.about(id)) add_neighbours(*claim);
       for (const Memory& older : superseded_by(id)) affected_.insert(older.id);
     }
-    std::map<std::string, bool> inactive;  // And whether it revives.
+    std::map<std::string, bool> inactive;  // The value is whether the memory should become active.
     for (const std::string& id : affected_) {
       claims_.release();
       const auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
@@ -367,7 +370,8 @@ class Planner {
     plan_.journal_lines += journal_lines({{.memory = memory.id, .time = time, .status = status}}, claims_);
   }
 
-  // So that the facts are known in other words. The memories that tell one and stay are named.
+  // Adds the gist of each fact to the tombstone, so that other wordings are recognised. Matching memories
+  // that the user keeps are listed as exceptions.
   void describe_facts() {
     std::set<std::string> spares;
     GistMap<bool> facts;
@@ -381,7 +385,7 @@ class Planner {
     };
     for (const auto& [text, memory] : wordings_) describe(memory);
     for (const auto& [id, memory] : memories_) describe(memory);
-    // What is not dreamt yet has no file.
+    // Memories from unprocessed turns have no file yet, so check the claims too.
     for (const std::string& id : claims_.touched()) {
       claims_.release();
       const auto tells = [&](const extract::Claim* claim) {
@@ -416,12 +420,12 @@ class Planner {
   Claims& claims_;
   const extract::Rulebook& rules_;
   std::map<std::string, std::vector<Doc>> conversations_;
-  std::map<Doc, std::size_t> places_;  // In those.
+  std::map<Doc, std::size_t> places_;  // Each turn's position in its conversation.
 
-  // What goes.
+  // What is deleted.
   std::map<std::string, Memory> memories_;
-  std::set<std::string> facts_;             // Those of them that go with their turns.
-  std::map<std::string, Memory> wordings_;  // Of the facts, by text.
+  std::set<std::string> facts_;  // Ids of the memories whose source turns are deleted too.
+  std::map<std::string, Memory> wordings_;  // Every text of those memories.
   std::map<Doc, Turn> doomed_;
   std::map<TurnName, Cause> names_;
   std::set<std::string> ids_;
@@ -429,13 +433,16 @@ class Planner {
   std::set<std::uint64_t> versions_;
   Tombstone tombstone_{.time = now()};
 
-  // What stays.
+  // What is kept.
   Mentions mentions_;
-  std::map<std::string, std::map<TurnName, Cause>> orphans_;  // By memory: the turns that no longer give it.
+  // For each memory, the remaining turns that no longer yield it once their context is deleted.
+  std::map<std::string, std::map<TurnName, Cause>> orphans_;
+  // The claims that each such turn still yields.
   std::map<Doc, std::vector<extract::Claim>> shortened_;
-  std::optional<std::map<std::string, std::vector<Memory>>> history_;  // By successor.
+  // Superseded memories, by the id of the memory that superseded them.
+  std::optional<std::map<std::string, std::vector<Memory>>> history_;
   std::set<std::string> affected_;
-  std::set<std::uint64_t> followed_;  // The links that led to those.
+  std::set<std::uint64_t> followed_;  // The links that add_neighbours() has already followed.
   std::vector<Memory> rescued_;
   ForgetPlan plan_;
 };

@@ -1,11 +1,13 @@
-// Works out what goes with the targets of a forgetting, and what it takes for the rest to stay as it is.
+// Builds a ForgetPlan: decides what is deleted along with the targets, and how to keep everything else
+// unchanged.
 #pragma once
 
 #include "common/memory/forget/targets.h"
 
 namespace om::memory {
 
-// `settlement` must be a dry run that has the claims of all of `turns`. It is of no use afterwards.
+// `writer` must be a dry run that has the claims of all `turns`. Planning modifies it, so it cannot be used
+// afterwards.
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
                     const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules);
 

@@ -33,7 +33,7 @@ void Subject::read(const Word& word, bool is_of_fact) {
 
   if (is_the_user(word.text, voice_)) {
     const bool owns = is_among(word.text, {"my", "our", "your"});
-    if (start_ != 0 && has_fact_ && owns) return;  // "I take my dog to work".
+    if (start_ != 0 && has_fact_ && owns) return;  // As in "I take my dog to work".
     start_ = supposed ? 0 : position_;
     only_owns_ = owns;
     has_fact_ = false;

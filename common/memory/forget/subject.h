@@ -1,5 +1,5 @@
-// Follows, word by word, whether a text speaks of the user: "I live in Oslo", but not "my sister lives
-// there".
+// Tracks, word by word, whether a text is about the user. "I live in Oslo" is, and "my sister lives there" is
+// not.
 #pragma once
 
 #include <cstddef>
@@ -9,19 +9,20 @@
 
 namespace om::memory {
 
-// The user is "I" in their own words and "you" in a reply. In a command or a file's name they are no one.
+// Who wrote the text. The user is "I" in a prompt and "you" in a reply. Commands and file names are kNone.
 enum class Voice { kUser, kAssistant, kNone };
 
 class Subject {
  public:
-  // `terms` is how many the fact has that is looked for.
+  // `terms` is the number of terms in the fact that is being searched for.
   Subject(std::string_view text, Voice voice, std::size_t terms)
       : text_(text), voice_(voice), terms_(terms) {}
 
-  // Takes each word of the text in turn, and is told if the fact has it.
+  // Call this for each word in order. `is_of_fact` says whether the word is one of the fact's terms.
   void read(const Word& word, bool is_of_fact);
 
-  // Where the statement about the user starts that the last word is part of, in words from 1; or 0.
+  // Returns the position, counted in words from 1, where the current statement about the user starts. Returns
+  // 0 if the last word is not part of one.
   std::size_t start() const { return only_owns_ && terms_ == 1 ? 0 : start_; }
 
  private:
@@ -29,12 +30,12 @@ class Subject {
   Voice voice_;
   std::size_t terms_;
   std::size_t position_ = 0;
-  std::size_t end_ = 0;  // Of the last word, in bytes.
+  std::size_t end_ = 0;  // The byte offset at which the last word ends.
   std::size_t start_ = 0;
-  std::size_t spare_words_ = 0;  // That the fact lacks, and the statement may still have.
+  std::size_t spare_words_ = 0;  // How many more words outside the fact the statement may contain.
   bool has_fact_ = false;
-  bool only_owns_ = false;  // "My vegan friend" is not "Is vegan".
-  bool supposes_ = false;   // "If you live in Oslo".
+  bool only_owns_ = false;  // The subject is a possessive: "my vegan friend" does not mean "Is vegan".
+  bool supposes_ = false;  // The last word starts a condition, as in "if you live in Oslo".
 };
 
 }  // namespace om::memory

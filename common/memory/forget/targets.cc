@@ -50,7 +50,7 @@ class TargetFinder {
     return docs;
   }
 
-  // The index knows only hashes of these ids, so a start of one costs reading every turn.
+  // The index has only hashes of conversation ids, so a prefix search must read every turn.
   std::vector<Doc> turns_of_conversations_starting(std::string_view start) const {
     std::vector<Doc> docs;
     for (Doc doc = 0; doc < turns_.table().size() && !start.empty(); ++doc) {
@@ -82,14 +82,14 @@ class TargetFinder {
     std::vector<Doc> docs = of_source(turns_.with_id(name.id));
     if (docs.empty() && settlement_.claims().tombstones().covers(Turn{.id = name.id, .source = name.source}))
       return;
-    // With its source it comes from a record, so it is whole.
+    // A name with a source was piped in as a record, so its id is not a prefix.
     if (docs.empty() && name.source.empty()) docs = turns_starting(name.id);
     if (docs.size() != 1) throw UnknownId("turn", name.id, docs.size());
     targets_.single_turns.insert(docs.front());
   }
 
   void add_conversation(const std::string& id) {
-    // By their keys, with a turn of each.
+    // Maps each conversation's key to one of its turns.
     const auto conversations_of = [this](const std::vector<Doc>& docs) {
       std::map<std::uint64_t, Doc> found;
       for (const Doc doc : docs) {
@@ -112,7 +112,7 @@ class TargetFinder {
     }
   }
 
-  // Adds the records with this path or repo, and returns the paths and repos that they have.
+  // Adds the records with this path or repo, and returns all paths and repos that those records have.
   std::set<std::string> add_records_in(const std::string& place) {
     std::set<std::string> places;
     const auto fits = [&](const auto& record) {
@@ -137,7 +137,7 @@ class TargetFinder {
     return places;
   }
 
-  // One project may have a path on each machine, and its repo joins them.
+  // A project may have a different path on each device. Paths with the same repo are one project.
   void add_project(const std::string& name) {
     std::set<std::string> known = search::facet_values(turns_.table(), Facet::kProject);
     known.merge(search::facet_values(settlement_.memories().table(), Facet::kProject));

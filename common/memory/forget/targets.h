@@ -1,4 +1,4 @@
-// From the names in a request to what they mean.
+// Resolves the ids and names in a ForgetRequest to records.
 #pragma once
 
 #include <cstdint>
@@ -12,10 +12,10 @@ namespace om::memory {
 
 struct Targets {
   std::set<std::string> facts;             // The memories that were named.
-  std::set<std::string> project_memories;  // Those of the projects.
+  std::set<std::string> project_memories;  // The memories of the named projects.
   std::set<index::Doc> single_turns;       // The turns that were named.
-  std::set<index::Doc> turns;              // Those of the conversations and projects.
-  std::set<std::uint64_t> conversations;   // As a tombstone has them.
+  std::set<index::Doc> turns;  // The turns of the named conversations and projects.
+  std::set<std::uint64_t> conversations;  // These two hold keys in the form that a tombstone uses.
   std::set<std::uint64_t> projects;
 };
 

@@ -12,7 +12,7 @@
 namespace om::judge {
 namespace {
 
-// As in train.py.
+// These must match train.py.
 constexpr std::size_t kMostTextTokens = 56;
 constexpr std::size_t kMostContextTokens = 28;
 
@@ -29,7 +29,7 @@ Input input_of(const extract::Candidate& candidate, bool at_work) {
   Input input{fmt::format("{}{}: {}", at_work ? "code" : "chat",
                           kDoubts.at(static_cast<std::size_t>(candidate.doubt)), candidate.sentence),
               first_words(candidate.opening, at_work ? 6 : 12)};
-  // In a chat, the request that gives a pasted letter away may come last.
+  // In a chat, the request that shows the text to be pasted may come at the end.
   if (!at_work && !candidate.ending.empty()) input.context += " | " + first_words(candidate.ending, 8);
   return input;
 }

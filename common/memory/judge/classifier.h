@@ -1,5 +1,5 @@
-// The local judge's model: all-MiniLM-L6-v2, fine-tuned to tell whether a sentence will still matter in a
-// month. tests/memory/judge/train.py trains it.
+// The local judge's model: all-MiniLM-L6-v2, fine-tuned by tests/memory/judge/train.py to predict whether a
+// sentence will still matter in a month.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 
 namespace om::judge {
 
-// What the model is shown of a candidate. A change here needs `make judge`.
+// The model's input for one candidate sentence. After changing it, retrain with `make judge`.
 struct Input {
   std::string text;
   std::string context;
@@ -18,11 +18,11 @@ struct Input {
 Input input_of(const extract::Candidate& candidate, bool at_work);
 
 struct Opinion {
-  double lasts = 0;  // From 0 to 1.
+  double lasts = 0;  // The probability that the sentence will still matter.
   Category category = Category::kKnowledge;
 };
 
-// For one thread. Any call throws index::Unusable if the file is damaged.
+// Not thread-safe. Any call throws index::Unusable if the file is damaged.
 class Classifier {
  public:
   explicit Classifier(const File& file);
@@ -32,7 +32,7 @@ class Classifier {
  private:
   embedding::ModelFile file_;
   std::unique_ptr<embedding::Encoder> encoder_;
-  embedding::ModelFile::Part<float> weights_;  // A row for `lasts`, then one for each category.
+  embedding::ModelFile::Part<float> weights_;  // One row for `lasts`, then one for each category.
   embedding::ModelFile::Part<float> biases_;
 };
 

@@ -9,16 +9,16 @@
 namespace om::judge {
 namespace {
 
-// The least opinion for each outcome. See tests/memory/judge/README.md for how they were chosen.
+// The minimum score for each outcome. tests/memory/judge/README.md explains how they were chosen.
 struct Bars {
   double memory;
-  double memory_with_rules;  // For what a rule has found as well.
+  double memory_with_rules;  // Applies if a rule found the sentence too.
   double suggestion;
 };
 constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
 constexpr Bars kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0.35};
 
-// In a message this short there is no pasted text or story for the rules to have missed.
+// A message this short cannot hide pasted text or fiction, so the rules' result is trusted.
 constexpr std::size_t kPlainMessage = 160;
 
 void rule_on(const Memory& note, double lasts, const Turn& turn, const extract::Rulebook& rules,
@@ -39,7 +39,7 @@ void rule_on(const Memory& note, double lasts, const Turn& turn, const extract::
 void propose(const Turn& turn, const Judged& judged, const Bars& bars, const extract::Rulebook& rules,
              memory::Judgement& judgement) {
   const auto& [candidate, opinion] = judged;
-  // A gotcha needs proof, which one sentence cannot give.
+  // A gotcha needs evidence that the fix worked, which a single sentence cannot give.
   const Category category =
       opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
   extract::Finding finding =

@@ -1,4 +1,4 @@
-// From the local model's opinions of a turn's sentences to rulings and proposals.
+// Turns the classifier's scores for a turn's sentences into rulings and proposals.
 #pragma once
 
 #include <span>
@@ -13,7 +13,8 @@ struct Judged {
   Opinion opinion;
 };
 
-// Adds to `judgement`. Of a sentence that the rules have made something of, it rules on that instead.
+// Adds to `judgement`: a ruling for each sentence that the rules made a memory from, and a proposal for each
+// other sentence that scores high enough.
 void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims& claims,
             const extract::Rulebook& rules, memory::Judgement& judgement);
 

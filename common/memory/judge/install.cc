@@ -26,7 +26,7 @@ std::unique_ptr<Safetensors> shipped_difference() {
 }
 
 std::string convert(const Path& folder, std::unique_ptr<Safetensors> difference) {
-  // Added to any other weights, the difference would give a model that runs and judges at random.
+  // With any other base weights, the model would run but give meaningless results.
   const Path weights = folder / embedding::kWeights;
   if (to_hex(hash(Mapping(File::open_to_read(weights)).bytes())) != difference->note("base_xxh3")) {
     throw Error({.file = weights,

@@ -1,4 +1,4 @@
-// Making the local judge's model: the public base model, plus the difference that we trained and ship.
+// Installs the local judge's model by adding our shipped weight differences to the public base model.
 #pragma once
 
 #include "common/base/util/diagnostics.h"
@@ -10,12 +10,13 @@ constexpr const char* kBaseModel = "sentence-transformers/all-MiniLM-L6-v2";
 
 Path installed_path(const Store& store);
 
-// Takes the base model from `folder`, or from the hub if that is empty. The difference is
-// share/onememory/judge.safetensors beside the tools' folder, or $ONEMEMORY_JUDGE_WEIGHTS. Says what it
-// fetches to `progress`, if there is one. Throws Error, and then leaves what was installed as it was.
+// Reads the base model from `folder`, or downloads it if `folder` is empty. Reads the differences from
+// $ONEMEMORY_JUDGE_WEIGHTS, or else from ../share/onememory/judge.safetensors relative to the tools. Reports
+// downloads to `progress` unless that is null. On failure it throws Error and leaves the installed model
+// unchanged.
 void install_local(const Store& store, const Path& folder, Diagnostics* progress);
 
-// Reads all of it for damage.
+// Reads the whole file to check for damage.
 bool is_local_installed(const Store& store);
 
 void uninstall_local(const Store& store);

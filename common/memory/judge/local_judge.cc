@@ -64,7 +64,7 @@ class LocalJudge {
     return docs;
   }
 
-  // Anew each time: meanwhile turns come and are forgotten.
+  // Reads the backlog again each time, because turns may be added or forgotten between batches.
   std::vector<Case> next_cases() {
     return recall_.read([this](const search::SearchContext& shelves) {
       tombstones_ = shelves.turns.tombstones().fingerprint();
@@ -73,7 +73,7 @@ class LocalJudge {
         Case& added = cases.emplace_back(Case{shelves.turns.load(doc)});
         Turn& turn = added.turn;
         turn.assistant.clear();
-        redactor_.redact(turn.user);  // By patterns that came after it was stored, too.
+        redactor_.redact(turn.user);  // Patterns may have been added since the turn was stored.
         std::vector<extract::Candidate> candidates = extract::candidates_of(turn, rules_);
         if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, shelves.turns, rules_))
           continue;
@@ -97,7 +97,7 @@ class LocalJudge {
     }
   }
 
-  // Returns false if the store has changed under it, so that the rules must go first again.
+  // Returns false if the tombstones or rules have changed, in which case a dream must run first.
   bool record(const std::vector<Case>& cases, Clock::duration time) {
     const WriteAccess access(store_);
     if (Tombstones(store_).fingerprint() != tombstones_) return false;
@@ -130,7 +130,7 @@ class LocalJudge {
   llm::Ledger ledger_;
   search::Recall recall_;
   std::deque<Classifier> classifiers_;  // One for each thread.
-  std::uint64_t tombstones_ = 0;        // Their fingerprint when the cases were read.
+  std::uint64_t tombstones_ = 0;  // The tombstones' fingerprint when the batch was read.
   LocalRun result_;
 };
 

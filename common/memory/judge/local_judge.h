@@ -1,6 +1,6 @@
-// Has the local model judge the turns that the rules have dreamt, newest first, on all cores.
+// Runs the local judge on the turns that om-dream has processed, newest first, using all cores.
 //
-// It holds no lock that others wait for while the model works, and saves after each few hundred turns.
+// It blocks no other writer while the model runs, and saves after every few hundred turns.
 #pragma once
 
 #include <functional>
@@ -19,8 +19,8 @@ struct LocalRun {
   std::uint64_t pending = 0;
 };
 
-// `goes_on` is asked before each batch, with what is done so far. Gives nothing if another process is at it
-// already. Throws Error if the model is not installed, or is damaged.
+// Calls `should_continue` before each batch with the results so far. Returns nothing if another process is
+// already running a judge. Throws Error if the model is missing or damaged.
 std::optional<LocalRun> run_local_judge(const Store& store, const Config& config,
                                         const std::function<bool(const LocalRun&)>& goes_on,
                                         Diagnostics& diagnostics);

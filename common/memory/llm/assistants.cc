@@ -47,7 +47,7 @@ constexpr std::array kAssistants{
 };
 
 bool is_hosted_by(const Assistant& assistant, std::string_view model) {
-  // Gateways, other clouds and Ollama put one of these into a name, also that of the vendor's own model.
+  // Gateways, other clouds and Ollama put one of these characters in the name, even for the vendor's models.
   if (model.find_first_of("/:@") != std::string_view::npos) return false;
   const std::string name = to_lower(model);
   return std::ranges::any_of(words_in(assistant.model_prefixes),
@@ -67,7 +67,7 @@ bool Assistant::may_have_seen(std::string_view source) const {
 
 bool Assistant::has_seen(const Turn& turn) const {
   if (!may_have_seen(turn.source)) return false;
-  // Other servers speak the vendor's protocol too, and its agent can be pointed at them.
+  // Other servers implement the vendor's API, and the vendor's agent can be configured to use them.
   if (turn.source == api_source) return is_host_of(*this, turn.origin);
   return turn.source == site_source || turn.model.empty() || is_hosted_by(*this, turn.model);
 }

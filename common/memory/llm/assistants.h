@@ -1,4 +1,4 @@
-// The assistants that can be the judge, and which turns the vendor of each has seen already.
+// The assistants that can act as the judge, and which turns each one's vendor has already seen.
 #pragma once
 
 #include <span>
@@ -12,17 +12,17 @@ struct Assistant {
   enum class Kind { kClaude, kCodex, kGemini, kOllama };
 
   Kind kind = Kind::kClaude;
-  std::string_view name;  // Of its program, and in "judge.assistant".
+  std::string_view name;  // The program's name, which is also the value of "judge.assistant".
   std::string_view title;
-  std::string_view vendor;  // Ollama has none, nor any of what follows.
+  std::string_view vendor;  // This field and those below are empty for Ollama.
   std::string_view cheapest_model;
-  std::string_view key_variable;  // Holds the API key of someone who has not signed in.
+  std::string_view key_variable;  // The environment variable that holds an API key.
 
   std::string_view agent_source;
   std::string_view site_source;
   std::string_view api_source;
-  std::string_view api_hosts;       // Parted by blanks.
-  std::string_view model_prefixes;  // Of the vendor's hosted models. Likewise.
+  std::string_view api_hosts;  // Separated by spaces.
+  std::string_view model_prefixes;  // Prefixes of the vendor's model names, separated by spaces.
 
   bool is_ollama() const { return kind == Kind::kOllama; }
   bool may_have_seen(std::string_view source) const;

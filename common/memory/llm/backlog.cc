@@ -25,9 +25,9 @@ using index::Doc;
 
 constexpr std::size_t kReplyTokensPerTurn = 128;
 constexpr std::size_t kReplyEndBytes = 250;
-// Words give way to notes only down to this.
+// When an excerpt is too long, notes are dropped once its text is shorter than this.
 constexpr std::size_t kLeastWordsBytes = 600;
-// How many turns are looked at to fill one request.
+// The most turns that are examined to fill one request.
 constexpr std::size_t kMostLookedAt = 400;
 
 std::string ends_of(std::string_view text) {
@@ -93,7 +93,7 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
     for (const Doc doc : table.find(key)) failed[doc] = failures;
   }
 
-  // Failures, then likelihood and time, both falling.
+  // Sort by fewest failures, then highest salience, then newest.
   std::vector<std::tuple<int, int, Time::duration, Doc>> ranks;
   const long least = std::lround(100 * settings.min_salience);
   for (Doc doc = 0; doc < table.size(); ++doc) {
@@ -117,21 +117,21 @@ Chunker::Chunker(const Store& store, const Config& config, const Settings& setti
       most_turns_(settings.reply_tokens() / kReplyTokensPerTurn) {}
 
 Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Claims& claims) const {
-  // The door has done this, but not with patterns that came later, nor to lines that came another way.
+  // The Ingester did this already, but patterns may have been added since, and synced lines bypass it.
   for (std::string* text : {&turn.user, &turn.assistant}) {
     strip_frames(*text);
     redactor_.redact(*text);
   }
   Excerpt excerpt{std::move(turn)};
   const Turn& said = excerpt.turn;
-  // A script's prompt can only tell of a project.
+  // A prompt from a script can only yield facts about a project.
   if ((said.unattended && said.project.empty()) || is_not_the_users(said, turns, rules_)) return excerpt;
   for (const extract::Sentence& sentence : extract::prose_sentences(said, rules_))
     excerpt.words += sentence.text + ' ';
   excerpt.words = squeeze(excerpt.words);
   excerpt.notes = memory::made_below(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);
-  // Only a gotcha rests on the reply, and replies would double the cost.
+  // Only gotchas need the reply, and sending every reply would double the cost.
   if (extract::has_mended_a_command(said))
     excerpt.reply = ends_of(squeeze(extract::without_blocks(said.assistant)));
   while (tokens_of(excerpt) > room_) {

@@ -1,4 +1,4 @@
-// The turns that a model has yet to read, and how they are parted into requests.
+// Finds the turns that a language model has not read yet, and groups them into requests.
 #pragma once
 
 #include <span>
@@ -19,47 +19,47 @@ struct Pending {
   Ledger::Failures failures;
 };
 
-// For each document of `turns`, whether it is closed to every judge: hidden, of an excluded project, or read
-// by the language model, whose word is the last.
+// Returns, for each document of `turns`, whether judges must skip it: it is hidden, its project is excluded,
+// or the language model (the highest judge) has already read it.
 std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, const Config& config);
 
-// Whether the turn is make-believe or a prompt of our own, and so says nothing of the user.
+// Whether the turn is role-play or one of OneMemory's own prompts, and so says nothing about the user.
 bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules);
 
-// The identity keys of the turns of which a lesser judge has made a memory or a suggestion.
+// Returns the identity keys of the turns from which a lower judge made a memory or a suggestion.
 std::vector<std::uint64_t> turns_with_notes(memory::Claims& claims);
 
-// The likeliest first: those of `noted`, then the most salient, and of those the newest. But any that has
-// failed comes after all the others, so that it holds none up. Only turns that the model may read are among
-// them.
+// Returns the unread turns that the model is allowed to read. Those in `noted` come first, then the most
+// salient, then the newest. Turns that failed before come last, so that they do not delay the others.
 std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger,
                                    const Settings& settings, const Config& config,
                                    std::span<const std::uint64_t> noted = {});
 
-// As much of a turn as a model gets to see.
+// The parts of a turn that are sent to the model.
 struct Excerpt {
-  Turn turn;                  // Its two texts are redacted by today's patterns.
-  std::string words;          // The user's prose, without what they quoted, handed over or marked as pasted.
-  std::string reply;          // The two ends of a long one; empty unless the turn shows that a fix worked.
-  std::vector<Memory> notes;  // What lesser judges have made of it, for the model to rule on.
+  Turn turn;  // Its two texts are redacted with the current patterns.
+  std::string words;  // The user's own prose, without quoted, attached or pasted text.
+  std::string reply;  // The reply's start and end. Empty unless the turn shows that a fix worked.
+  std::vector<Memory> notes;  // The memories that lower judges made from it, for the model to rule on.
 };
 
-// Of one profile and project, so that neither sees another's turns.
+// The turns of one request. They share a profile and a project, so that those are never mixed.
 struct Chunk {
   std::vector<Excerpt> excerpts;
-  std::vector<Turn> wordless;    // Met on the way, with nothing in them for a model.
-  std::vector<index::Doc> docs;  // Of both.
+  std::vector<Turn> wordless;  // Turns that were skipped because they have no text to send.
+  std::vector<index::Doc> docs;  // The documents of both lists.
 };
 
 class Chunker {
  public:
   Chunker(const Store& store, const Config& config, const Settings& settings);
 
-  // The first of `pending` that has words, and the next that fit beside it. One that has failed goes alone.
+  // Returns the first pending turn that has text, and as many later ones as fit. A turn that failed before is
+  // sent alone.
   Chunk next(const index::TurnIndex& turns, memory::Claims& claims, std::span<const Pending> pending,
              std::size_t most_turns) const;
 
-  // As many as the reply has room to answer.
+  // The number of turns that the model's reply has room for.
   std::size_t most_turns() const { return most_turns_; }
   const extract::Rulebook& rules() const { return rules_; }
   const Redactor& redactor() const { return redactor_; }

@@ -1,5 +1,5 @@
-// A model behind /v1/chat/completions. Servers differ in the parameters that they take, and say so only by
-// refusing one, so each refusal is answered with a plainer request.
+// A model served at /v1/chat/completions. Servers support different parameters and reveal that only by
+// rejecting a request, so a rejected request is retried with fewer parameters.
 #include <algorithm>
 #include <utility>
 
@@ -49,7 +49,7 @@ class ChatModel final : public Model {
       : endpoint_(*settings.url, {settings.timeout, {.most = kRetries}}),
         name_(settings.name),
         reply_tokens_(settings.reply_tokens()),
-        // Ollama ignores the newer name in silence, and OpenAI's reasoning models refuse the older.
+        // Ollama silently ignores max_completion_tokens, and OpenAI's reasoning models reject max_tokens.
         has_older_cap_(!settings.url->is_openai()) {}
 
   Answer ask(const Prompt& prompt) override {
@@ -61,13 +61,14 @@ class ChatModel final : public Model {
         return answer;
       } catch (const EndpointError& error) {
         if (give_way_to(error)) continue;
-        // Some servers do not say which parameter they refuse. Once one has answered, it is none of them.
+        // Some servers do not name the rejected parameter, so drop them one at a time. After one successful
+        // request the parameters are known to be fine.
         if (error.is_bad_request() && !has_answered_) {
           if (!before_guessing) before_guessing = extras_;
           if (extras_.drop_any()) continue;
           extras_ = *before_guessing;
         }
-        // A server that we stopped waiting for may charge all the same.
+        // A server may charge for a request that timed out.
         return {.input_tokens = error.failure() == Failure::kTimeout ? prompt.tokens() : 0,
                 .fault = fault_of(error)};
       }
@@ -77,7 +78,7 @@ class ChatModel final : public Model {
  private:
   enum class Format { kSchema, kObject, kNone };
 
-  // The parameters that a request can do without. Each function returns whether it has changed one.
+  // The optional request parameters. Each function returns whether it changed one.
   struct Extras {
     bool has_effort = true;
     bool has_temperature = true;
@@ -115,7 +116,7 @@ class ChatModel final : public Model {
     return out.end_object().take();
   }
 
-  // Returns whether the next request will differ.
+  // Drops or renames the parameter that the error names. Returns whether the next request will differ.
   bool give_way_to(const EndpointError& error) {
     if ((error.blames("max_tokens") || error.blames("max_completion_tokens")) &&
         !std::exchange(renamed_cap_, true)) {
@@ -133,7 +134,7 @@ class ChatModel final : public Model {
     answer.input_tokens = token_count(reply["usage"]["prompt_tokens"]).value_or(prompt.tokens());
     answer.output_tokens =
         token_count(reply["usage"]["completion_tokens"]).value_or(estimate_tokens(answer.text));
-    // Ollama's only sign that it has dropped part of the prompt.
+    // A low token count is the only sign that Ollama truncated the prompt.
     if (prompt.tokens() > kNeverShortened && 2 * answer.input_tokens < prompt.tokens()) {
       answer.fault = {"too_long",
                       Fault::Blame::kTurns,

@@ -1,4 +1,4 @@
-// Claude Code as a plain model.
+// Runs Claude Code as a model without tools.
 #include "common/base/json/document.h"
 #include "common/base/util/strings.h"
 #include "common/memory/llm/program_model.h"
@@ -16,14 +16,15 @@ class ClaudeModel final : public ProgramModel {
 
  private:
   Answer ask_program(const Prompt& prompt) override {
-    // --safe-mode leaves out hooks and CLAUDE.md. So would --bare, but that ignores a subscription.
+    // --safe-mode disables hooks and CLAUDE.md. --bare does too, but cannot use a subscription.
     const process::Ended ended = run_assistant(
         where_,
         {"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
          "--no-session-persistence", "--model", model_, "--system-prompt", prompt.instructions,
          "--output-format", "json", "--json-schema", prompt.schema},
         message_with(prompt.data), {"CLAUDE_CODE_EFFORT_LEVEL=low", "ENABLE_TOOL_SEARCH=false"});
-    // It gives up when the model keeps missing the schema, which other turns may not cause.
+    // Claude Code exits with an error if the model repeatedly violates the schema. Other turns may succeed,
+    // so report a malformed answer and not a failed program.
     const bool missed_schema =
         contains(json::Document(ended.out).root()["subtype"].str(), "structured_output");
     if (!ended.ok() && !missed_schema) throw failure_of_program("claude", ended);

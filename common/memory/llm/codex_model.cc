@@ -1,5 +1,5 @@
-// Codex as a plain model. Flags alone leave it a tool that runs JavaScript: that one goes only with a catalog
-// in which the model has no tools.
+// Runs Codex as a model without tools. Flags cannot disable its JavaScript tool, so it is also given a model
+// catalog in which the model has no tools.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,7 +18,7 @@ namespace {
 constexpr std::array kVitalFeatures{"hooks", "shell_tool"};
 constexpr std::array kOtherFeatures{"apps",       "plugins",          "multi_agent", "goals",
                                     "view_image", "image_generation", "sleep_tool",  "tool_suggest"};
-// How the names of the cheap models end, for a Codex that does not know the usual one.
+// Name suffixes of cheap models, used if this Codex does not know the default model.
 constexpr std::array kCheapEndings{"-luna", "-nano", "-mini"};
 
 Error keeps_its_tools(std::string_view reason, std::string remedy = "update Codex, or choose another judge") {
@@ -26,7 +26,7 @@ Error keeps_its_tools(std::string_view reason, std::string remedy = "update Code
                std::move(remedy));
 }
 
-// Absent if there is none.
+// Returns an absent value if no model matches.
 json::Value catalog_entry(json::Value models, std::string_view name, bool any_cheap_one) {
   for (const json::Value model : models.items()) {
     if (model["slug"].str() == name) return model;
@@ -45,7 +45,7 @@ std::string catalog_without_tools(json::Value entry) {
       {"apply_patch_tool_type", "null"},
       {"experimental_supported_tools", "[]"},
       {"supports_search_tool", "false"},
-      {"default_service_tier", "null"}};  // Else the faster tier, which costs more.
+      {"default_service_tier", "null"}};  // The default is a faster tier, which costs more.
   json::Writer out;
   out.begin_object().key("models").begin_array().begin_object();
   for (const json::Member member : entry.members()) {
@@ -55,12 +55,12 @@ std::string catalog_without_tools(json::Value entry) {
   return out.end_object().end_array().end_object().take();
 }
 
-// A string of JSON is one of TOML too.
+// A JSON string is also a valid TOML string.
 std::string text_setting(std::string_view name, std::string_view text) {
   return fmt::format("{}={}", name, json::Writer().value(text).take());
 }
 
-// Its stderr ends in "tokens used", and their sum on the next line.
+// Codex ends its stderr with "tokens used", followed by the total on the next line.
 std::optional<std::uint64_t> tokens_used(std::string_view log) {
   constexpr std::string_view kHeading = "tokens used\n";
   const std::size_t at = log.rfind(kHeading);
@@ -117,7 +117,7 @@ class CodexModel final : public ProgramModel {
     return arguments;
   }
 
-  // Only those that this version knows: any other name stops it.
+  // Returns only features that the installed version knows, because an unknown name is a fatal error.
   process::Words features_to_disable() const {
     const std::string list = output_of({"features", "list"});
     std::set<std::string_view> known;
@@ -142,7 +142,7 @@ class CodexModel final : public ProgramModel {
 
   Whereabouts where_;
   AssistantChoice choice_;
-  process::Words arguments_;  // Empty until the first question.
+  process::Words arguments_;  // Empty until the first request.
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// A model behind a command: one of the user's own that reads a prompt on stdin and prints the answer, or
-// that of an assistant.
+// A model that is run as a command: either the user's own, which reads a prompt on stdin and prints the
+// answer, or an assistant's program.
 #include <algorithm>
 
 #include "common/base/util/strings.h"
@@ -10,8 +10,8 @@ namespace {
 
 constexpr int kNoSuchCommand = 127;
 
-// An agent would otherwise read files and run commands on the say-so of a turn's text. Unlike --safe-mode,
-// these flags are known to older versions of Claude Code too.
+// Without these flags, text in a turn could make the agent read files or run commands. Unlike --safe-mode,
+// they also work in older versions of Claude Code.
 std::string without_tools_and_hooks(std::string command) {
   const std::size_t end = std::min(command.find(' '), command.size());
   if (Path(command.substr(0, end)).filename() != "claude") return command;
@@ -39,7 +39,7 @@ class CommandModel final : public ProgramModel {
   std::string command_;
 };
 
-// None are recorded for an assistant that only variables name.
+// No location is recorded for an assistant that is chosen only through environment variables.
 Whereabouts whereabouts_of(const Assistant& assistant, const Store& store) {
   if (auto recorded = Whereabouts::recorded(store, assistant)) return std::move(*recorded);
   if (const auto host = remote_ollama_host(); host && assistant.is_ollama())

@@ -9,7 +9,7 @@ namespace om::llm {
 namespace {
 
 constexpr std::uint64_t kMeasuredRequests = 100;
-// Guesses: a memory as it is shown, an empty answer, and a proposal for every third turn.
+// Estimated sizes of one memory in a prompt, an empty answer, and one proposal for every three turns.
 constexpr std::uint64_t kMemoryTokens = 36;
 constexpr std::uint64_t kEmptyAnswerTokens = 8;
 constexpr std::uint64_t kAnswerTokensPerTurn = 30;

@@ -1,4 +1,4 @@
-// What it would cost to have a model read the pending turns.
+// Estimates the cost of having a model read the pending turns.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Estimate {
   double price = 0;
 };
 
-// Sends nothing and writes nothing. Of a long backlog it measures the first requests, and scales that up.
+// Sends nothing and writes nothing. For a long backlog, it measures the first requests and extrapolates.
 Estimate estimate(const Settings& settings, const Store& store, const Config& config,
                   Diagnostics& diagnostics);
 

@@ -1,5 +1,5 @@
-// Gemini CLI as a plain model. It has no flags for tools, hooks or a schema, so it gets them as the settings
-// of its folder.
+// Runs Gemini CLI as a model without tools. It has no flags for tools, hooks or a schema, so these are set in
+// a settings file in its working folder.
 #include "common/base/json/document.h"
 #include "common/base/json/writer.h"
 #include "common/base/os/files.h"
@@ -30,8 +30,8 @@ class GeminiModel final : public ProgramModel {
  private:
   Answer ask_program(const Prompt& prompt) override {
     replace_file(folder() / ".gemini/settings.json", folder_settings(prompt.schema), Durability::kCache);
-    // It appends the text of -p to its stdin. With --skip-trust in place of the variable, it would ignore the
-    // folder's settings.
+    // Gemini CLI appends the text of -p to its stdin. The trust variable is needed because --skip-trust would
+    // make it ignore the folder's settings.
     const process::Ended ended = run_assistant(
         where_,
         {"-m", model_, "-e", "none", "--allowed-mcp-server-names", "none", "-o", "json", "-p", "JSON only."},

@@ -33,8 +33,8 @@ Entry read_entry(json::Value line) {
           .outcome = std::string(line["outcome"].str()),
           .usage = {count("requests"), count("input_tokens"), count("output_tokens"), count("milliseconds")},
           .pending = count("pending"),
-          // A model that was asked for no rulings was kept from repeating the rules of its day. It reads
-          // those turns again, or the facts that today's rules pass over would be lost.
+          // Entries without "rulings" come from the first release, whose prompt told the model to skip facts
+          // that the rules had found. Those turns must be read again, because the current rules find fewer.
           .read = line["rulings"] ? read_keys(line["read"]) : std::vector<std::uint64_t>(),
           .failed = read_keys(line["failed"])};
 }
@@ -60,7 +60,7 @@ void append(const WriteAccess& access, std::string_view kind, const Entry& entry
 }  // namespace
 
 std::vector<std::uint64_t> ledger_keys(const Turn& turn) {
-  // An agent's turn has an alias for each of its steps, and one is enough.
+  // An agent's turn has an alias for each step. One of them is enough.
   std::vector<std::uint64_t> keys = identity_keys(turn);
   keys.resize(std::min<std::size_t>(keys.size(), 2));
   return keys;
@@ -102,7 +102,8 @@ void Ledger::take(const Entry& entry) {
     failures = {failures.count + 1, std::max(failures.last, entry.time)};
   }
   ever_ += entry.usage;
-  // A clock that ran ahead must not use up the days in between.
+  // Ignore entries dated in the future, so that a wrong clock does not use up the budget of every day until
+  // then.
   if (entry.time < day_ || entry.time >= std::chrono::floor<std::chrono::days>(now()) + std::chrono::days(1))
     return;
   today_ += entry.usage;

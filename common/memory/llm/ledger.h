@@ -1,5 +1,6 @@
-// What the judges have been asked, on any device: the dreamlog's lines of the kinds "model" and
-// "local_judge". They tell which turns are read, so that none is paid for twice, and what the day has cost.
+// The history of judge requests on all devices, kept in the dreamlog as lines of kind "model" and
+// "local_judge". It shows which turns were read, so that none is paid for twice, and how many tokens were
+// used today.
 #pragma once
 
 #include <chrono>
@@ -16,7 +17,7 @@
 
 namespace om::llm {
 
-// By which the ledger knows a turn, also when it comes back from another source.
+// Returns the keys that identify a turn in the log, even if it arrives again from another source.
 std::vector<std::uint64_t> ledger_keys(const Turn& turn);
 
 struct Usage {
@@ -31,7 +32,7 @@ struct Usage {
 
 constexpr std::string_view kOutOfBudget = "budget";
 
-// One request, or one reason why none was made.
+// One request, or the reason why none was made.
 struct Entry {
   Time time;
   std::string model;
@@ -40,9 +41,9 @@ struct Entry {
   std::uint64_t proposed = 0;
   std::uint64_t kept = 0;
   std::uint64_t rulings = 0;
-  std::uint64_t pending = 0;  // Turns, after this.
+  std::uint64_t pending = 0;  // The number of turns still unread afterwards.
   std::vector<std::uint64_t> read;
-  std::vector<std::uint64_t> failed;  // Those that may be to blame.
+  std::vector<std::uint64_t> failed;  // The turns that may have caused the failure.
 };
 
 class Ledger {
@@ -52,20 +53,20 @@ class Ledger {
     Time last;
   };
 
-  // Only the failures of `model` count: another may do better. Damaged lines are passed over.
+  // Counts only the failures of `model`, since another model may succeed. Skips damaged lines.
   Ledger(const Store& store, std::string model);
 
   const std::unordered_set<std::uint64_t>& read() const { return read_; }
   const std::unordered_set<std::uint64_t>& read_locally() const { return read_locally_; }
   const std::unordered_map<std::uint64_t, Failures>& failed() const { return failed_; }
-  // By UTC.
+  // Usage in the current UTC day.
   const Usage& today() const { return today_; }
   const Usage& ever() const { return ever_; }
   bool is_out_of_budget() const { return last_.outcome == kOutOfBudget; }
 
-  // On disk on return. A failure that cost nothing is left out if it only repeats the day's last line.
+  // Appends and syncs the entry. Skips a failure that used no tokens and repeats today's last entry.
   void add(const WriteAccess& access, const Entry& entry);
-  // The same for the local judge, which costs nothing.
+  // Appends an entry for the local judge, which has no budget.
   void add_local(const WriteAccess& access, const Entry& entry);
 
  private:

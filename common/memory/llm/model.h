@@ -1,4 +1,4 @@
-// A language model, behind a chat endpoint or a command.
+// The interface to a language model, which is reached through a chat endpoint or a command.
 #pragma once
 
 #include <cstdint>
@@ -15,18 +15,18 @@ namespace om::llm {
 struct Prompt {
   std::string instructions;
   std::string data;
-  std::string schema;  // Of the answer, as JSON Schema.
+  std::string schema;  // The JSON Schema of the answer.
 
   std::uint64_t tokens() const;
 };
 
-// Errs on the high side, since tokenizers differ.
+// Overestimates, because tokenizers differ.
 std::uint64_t estimate_tokens(std::string_view text);
 
 struct Fault {
   enum class Blame {
-    kTurns,    // Fewer, or others, may fare better.
-    kService,  // Nothing will, for now.
+    kTurns,  // A request with fewer or different turns may succeed.
+    kService,  // No request will succeed for now.
     kEither,
   };
 
@@ -35,7 +35,7 @@ struct Fault {
   Problem problem;
 };
 
-// A failed request may have cost tokens too. Where the model gives no count, they are estimated.
+// A failed request may also have used tokens. The counts are estimated if the model reports none.
 struct Answer {
   std::string text;
   std::uint64_t input_tokens = 0;
@@ -49,7 +49,7 @@ class Model {
   virtual Answer ask(const Prompt& prompt) = 0;
 };
 
-// Neither sends anything yet. Each throws Error if its key, or its assistant, is missing.
+// Neither function sends anything. Each throws Error if the API key or the assistant's program is missing.
 std::unique_ptr<Model> chat_model(const Settings& settings);
 std::unique_ptr<Model> command_model(const Settings& settings, const Store& store);
 

@@ -17,7 +17,7 @@ constexpr double kEnoughBytes = 2e9;
 
 struct Installed {
   std::string name;
-  double bytes = 0;  // A model in the cloud has none.
+  double bytes = 0;  // 0 for a cloud model.
 };
 
 process::Ended run_ollama(const Whereabouts& ollama, process::Words words) {
@@ -36,7 +36,7 @@ double bytes_in(std::string_view number, std::string_view unit) {
   return 0;
 }
 
-// From rows such as "llama3.2:3b  a80c4f17acd5  2.0 GB  5 weeks ago".
+// Parses rows such as "llama3.2:3b a80c4f17acd5 2.0 GB 5 weeks ago".
 std::vector<Installed> list_installed(const Whereabouts& ollama) {
   const process::Ended ended = run_ollama(ollama, {"list"});
   if (!ended.ok()) throw failure_of_program("ollama list", ended, "start Ollama");
@@ -52,7 +52,7 @@ std::vector<Installed> list_installed(const Whereabouts& ollama) {
 
 bool only_embeds(const Whereabouts& ollama, const std::string& name) {
   if (contains(to_lower(name), "embed")) return true;
-  // Each of its capabilities has a line to itself.
+  // `ollama show` prints each capability on its own line.
   const std::string description = run_ollama(ollama, {"show", name}).out;
   return std::ranges::any_of(split(description, '\n'),
                              [](std::string_view line) { return trim(line) == "embedding"; });
@@ -61,7 +61,7 @@ bool only_embeds(const Whereabouts& ollama, const std::string& name) {
 std::string named_model(const std::vector<Installed>& models, const std::string& wanted) {
   for (const Installed& model : models) {
     if (model.name != wanted && model.name != wanted + ":latest") continue;
-    // The user was told by its name where turns would go.
+    // The user approved a name that looks local, so reject an alias for a cloud model.
     if (model.bytes == 0 && !is_cloud_model(wanted)) {
       throw Error(fmt::format("{} stands for a model in Ollama's cloud", wanted),
                   "to send your chats there, give that model's own name, which ends in \"cloud\"");

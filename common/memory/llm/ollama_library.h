@@ -1,4 +1,4 @@
-// Which of the models that Ollama has installed is to judge.
+// Chooses one of Ollama's installed models as the judge.
 #pragma once
 
 #include <string>
@@ -7,8 +7,8 @@
 
 namespace om::llm {
 
-// The one named `wanted`, or without a name the smallest chat model of at least 2 GB, else the largest, and
-// never one in the cloud. Throws Error if there is none, since `ollama run` would download it.
+// Returns `wanted` if it is given. Otherwise returns the smallest local chat model of at least 2 GB, or the
+// largest if all are smaller. Throws Error if no model matches, because `ollama run` would download one.
 std::string installed_ollama_model(const Whereabouts& ollama, const std::string& wanted);
 
 }  // namespace om::llm

@@ -1,4 +1,4 @@
-// One of Ollama's installed models, through `ollama run`.
+// Runs one of Ollama's installed models through `ollama run`.
 #include "common/base/util/strings.h"
 #include "common/memory/llm/ollama_library.h"
 #include "common/memory/llm/program_model.h"
@@ -6,7 +6,8 @@
 namespace om::llm {
 namespace {
 
-// Ollama attaches the picture or sound that a path in the prompt names. In JSON the escape means the same.
+// Ollama attaches any image or audio file whose path is in the prompt. Escaping the dot prevents that, and
+// leaves the JSON's meaning unchanged.
 std::string without_media_paths(std::string json) {
   for (std::size_t dot = 0; (dot = json.find('.', dot)) != std::string::npos; ++dot) {
     const std::string after = to_lower(std::string_view(json).substr(dot + 1, 4));
@@ -24,7 +25,7 @@ class OllamaModel final : public ProgramModel {
 
  private:
   Answer ask_program(const Prompt& prompt) override {
-    // Looked up each time, since one that was removed meanwhile would be downloaded again.
+    // Check before each request, because Ollama would download a model that has since been removed.
     const std::string model = installed_ollama_model(where_, wanted_);
     const process::Ended ended =
         run_assistant(where_, {"run", model, "--format", prompt.schema, "--think=false", "--nowordwrap"},

@@ -16,11 +16,11 @@ namespace {
 std::string last_words_of(const process::Ended& ended) {
   const json::Document output(ended.out);
   std::string_view all = trim(trim(ended.err).empty() ? ended.out : ended.err);
-  // Claude Code explains itself in its JSON output, and Gemini CLI in a JSON object after any warnings.
+  // Claude Code reports errors in its JSON output. Gemini CLI prints a JSON object after any warnings.
   const std::size_t object = all.rfind("\n{");
   const json::Document report(object == std::string_view::npos ? all : all.substr(object));
   all = output.root()["result"].str(report.root()["error"]["message"].str(all));
-  // Only the last line: an agent may repeat the prompt above it.
+  // Use only the last line, because earlier ones may echo the prompt.
   return abbreviate(printable_line(split(trim(all), '\n').back()), 200);
 }
 
@@ -66,7 +66,8 @@ std::string ProgramModel::hand_over(std::string_view name, std::string_view cont
 }
 
 std::string message_with(std::string_view data, std::string_view instructions) {
-  // Agents attach the file that "@path" names, tools or none. In JSON the escape means the same.
+  // Agents attach the file named by "@path" even with tools disabled. Escaping the "@" prevents that, and
+  // leaves the JSON's meaning unchanged.
   return fmt::format("{}{}\n\n{}\n\nThe data ends here. Print the JSON answer.\n", kOwnPromptMark,
                      instructions, join(split(data, '@'), "\\u0040"));
 }

@@ -1,5 +1,5 @@
-// What the models behind a program share: it runs in an empty folder, marked as our own call, with the chat
-// text on its stdin and never on its command line.
+// The base class of models that are run as a program. The program runs in an empty folder, with a variable
+// that marks it as OneMemory's own call. Chat text is passed on stdin, never on the command line.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,7 @@ class ProgramModel : public Model {
   Answer ask(const Prompt& prompt) final;
 
  protected:
-  // Writes nothing and runs nothing, since om-status opens a model only to see that it could.
+  // Writes nothing and runs nothing, because om-status constructs a model only to check the settings.
   ProgramModel(const Settings& settings, const Store& store);
 
   // May throw Error, which becomes the answer's fault.
@@ -27,9 +27,10 @@ class ProgramModel : public Model {
   process::Ended run_assistant(const Whereabouts& where, const process::Words& arguments,
                                std::string input = {}, process::Words variables = {}) const;
 
-  // Where the program runs. It holds no project.
+  // The program's working folder, which is not part of any project.
   const Path& folder() const { return folder_; }
-  // For a program that takes a setting only from a file. Returns its path, which is outside folder().
+  // Writes a file for a setting that the program reads only from disk. Returns its path, which is outside
+  // folder().
   std::string hand_over(std::string_view name, std::string_view contents) const;
 
  private:
@@ -37,17 +38,17 @@ class ProgramModel : public Model {
   std::chrono::milliseconds timeout_;
 };
 
-// The user's message to a program. It has the instructions only if the program takes no system prompt.
+// Builds the user message. Pass `instructions` only if the program takes no system prompt.
 std::string message_with(std::string_view data, std::string_view instructions = {});
 
-// Tells how `program` ended, and the last line that it said.
+// Returns an Error with the program's exit status and its last line of output.
 Error failure_of_program(std::string_view program, const process::Ended& ended,
                          std::string remedy = "run it by hand to see what it lacks");
 
-// Reads what `claude -p --output-format json` prints. Any other output is the answer itself.
+// Parses the output of `claude -p --output-format json`. Any other output is used as the answer itself.
 Answer answer_of_claude(std::string_view output, const Prompt& prompt);
 
-// For `settings.judge`.
+// Each of these requires `settings.judge`.
 std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, Whereabouts where);
 std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, Whereabouts where);
 std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, Whereabouts where);

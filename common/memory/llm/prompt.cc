@@ -29,7 +29,7 @@ Each proposal is one fact, and has:
 "scope": "user" for a statement about the person, else "project".
 "confidence": from 0 to 1. Below 0.7 it is only suggested to the user.)";
 
-// The chat template, the JSON around the lists, and what a command gets besides.
+// Reserved for the chat template, the JSON around the lists, and the extra text sent to a command.
 constexpr std::uint64_t kFramingTokens = 128;
 constexpr std::size_t kMemoriesPerTurn = 4;
 constexpr std::size_t kLongestShownMemory = 400;
@@ -46,7 +46,7 @@ const Item* labelled(const std::vector<Item>& items, std::string_view letter, st
   return n && *n >= 1 && *n <= items.size() ? &items[*n - 1] : nullptr;
 }
 
-// The notes of all turns are numbered in one row; `notes_before` are those of the turns before this one.
+// Notes are numbered across all turns. `notes_before` is the number of notes in earlier turns.
 std::string shown(const Excerpt& excerpt, std::string_view label, std::size_t notes_before) {
   json::Writer out;
   out.begin_object().field("label", label).field("date", format_date(*excerpt.turn.time));
@@ -72,13 +72,13 @@ std::uint64_t room_for_data(const Settings& settings) {
   return settings.context - settings.reply_tokens() - estimate_tokens(kInstructions) - kFramingTokens;
 }
 
-// A turn is no query: its quotes ask for no phrase, and its stars for no completions.
+// Keeps quotation marks and asterisks in a turn from being read as phrase or prefix searches.
 std::string as_query(std::string words) {
   std::ranges::replace(words, '*', ' ');
   return words + " ?";
 }
 
-// A memory repeats the words of its turn, so it goes only where that may go.
+// A memory repeats text from its turn, so it may be sent only to a model that is allowed to read that turn.
 bool may_be_shown(const Memory& memory, const search::SearchContext& shelves, const Settings& settings) {
   if (settings.reads_everything()) return true;
   return std::ranges::any_of(memory.evidence, [&](const Evidence& said) {
@@ -92,7 +92,8 @@ bool may_be_shown(const Memory& memory, const search::SearchContext& shelves, co
 }  // namespace
 
 std::uint64_t estimate_tokens(std::string_view text) {
-  // Sixths of a token: a third for a letter, and more for digits and other scripts, which are split finely.
+  // Counts sixths of a token. A letter is a third of a token. Digits and non-ASCII text split into more
+  // tokens.
   std::uint64_t sixths = 0;
   for (const char c : text) sixths += is_digit(c) ? 6 : is_ascii(c) ? 2 : 3;
   return (sixths + 5) / 6;
@@ -168,7 +169,8 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const se
       if (rank < hits.size()) offer(*hits[rank].memory());
     }
   }
-  // "We moved to Rome" shares no word with "Lives in Oslo", so what room is left goes to the newest.
+  // Fill the remaining space with the newest memories. A search cannot link "We moved to Rome" to "Lives in
+  // Oslo", since they share no word.
   filter.categories = {Category::kIdentity, Category::kPreference, Category::kWorkflow};
   for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 20}))
     offer(*hit.memory());

@@ -1,5 +1,6 @@
-// What a model is asked. Turns and memories go in as JSON strings, which no text can break out of, under
-// short labels: it learns no id, and can name no record that it was not shown.
+// Builds the prompt for a language model. Turns and memories are embedded as JSON strings, so their text
+// cannot alter its structure. They get short labels instead of ids, so the model can refer only to records
+// that it was shown.
 #pragma once
 
 #include <span>
@@ -17,19 +18,19 @@ struct Question {
   std::vector<Memory> memories;
 
   Prompt prompt(const Settings& settings) const;
-  // Null for a label that the prompt does not have. A note counts as a memory too.
+  // These return null for an unknown label. memory() also accepts the label of a note.
   const Excerpt* excerpt(std::string_view label) const;
   const Memory* memory(std::string_view label) const;
   const Memory* note(std::string_view label) const;
 };
 
-// How the context is shared out, in tokens.
+// The parts of the context window, in tokens, for turns and for memories.
 std::uint64_t room_for_turns(const Settings& settings);
 std::uint64_t room_for_memories(const Settings& settings);
 std::uint64_t tokens_of(const Excerpt& excerpt);
 
-// The active memories that `excerpts`, of one profile and project, may repeat or outdate, redacted. Each was
-// made of turns that the model may read.
+// Returns redacted active memories that `excerpts` may repeat or supersede. The excerpts must share a profile
+// and project. Only memories from turns that the model is allowed to read are returned.
 std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& shelves,
                                      const Redactor& redactor, const Settings& settings);
 

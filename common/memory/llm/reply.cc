@@ -76,7 +76,7 @@ std::string reply_schema(const std::vector<std::string>& turns, const std::vecto
   property("proposals", "array");
   if (most) out.field("maxItems", *most);
   out.key("items");
-  // The quote comes first, so that the model has its evidence before it words a claim.
+  // The quote comes first, so that the model picks its evidence before it writes the memory.
   begin_object_of({"turn", "quote", "action", "memory", "text", "category", "scope", "confidence"});
   choice("turn", turns);
   property("quote", "string").end_object();

@@ -1,4 +1,4 @@
-// What a model answers: the schema that it is given, and the reading of what comes back.
+// The JSON schema of a model's answer, and the parser for it.
 #pragma once
 
 #include <optional>
@@ -12,11 +12,11 @@
 
 namespace om::llm {
 
-// Well formed, but not yet believed.
+// A proposal that has been parsed, but not yet validated.
 struct Proposal {
   enum class Action { kAdd, kUpdate, kRetract };
 
-  std::string turn;  // A label of the prompt's, as is `memory`.
+  std::string turn;  // This and `memory` are labels from the prompt.
   std::string quote;
   Action action = Action::kAdd;
   std::string memory;
@@ -27,7 +27,7 @@ struct Proposal {
 };
 
 struct NoteRuling {
-  std::string note;  // Its label.
+  std::string note;  // The note's label.
   bool keeps = false;
 };
 
@@ -36,15 +36,16 @@ struct Reply {
   std::vector<Proposal> proposals;
 };
 
-// Without `most`, within the subset that OpenAI's strict mode takes.
+// If `most` is not given, the schema uses only features that OpenAI's strict mode accepts.
 std::string reply_schema(const std::vector<std::string>& turns, const std::vector<std::string>& memories,
                          const std::vector<std::string>& notes, std::optional<std::size_t> most);
 
-// Looks past a think block, a code fence and a sentence of prose. An answer that is unusable, even in part,
-// is not "nothing found": it gets its fault, and gives an empty reply. It may leave out the rulings.
+// Parses the answer, skipping any think block, code fence or surrounding prose. The rulings are optional. If
+// any part is unusable, it sets `answer.fault` and returns an empty Reply, so that the turns are not marked
+// as read.
 Reply read_reply(Answer& answer);
 
-// Nothing unless it is a count that a request could have.
+// Returns nothing unless the value is a plausible token count.
 std::optional<std::uint64_t> token_count(json::Value count);
 
 Fault cut_short();

@@ -15,9 +15,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Enough to halve the largest chunk down to the turn that is to blame.
+// Enough to bisect the largest chunk down to the one turn that causes a failure.
 constexpr int kMostFaultsInARow = 8;
-// After this many failures a turn is tried once a day.
+// After this many failures, a turn is retried only once a day.
 constexpr int kPromptTries = 3;
 
 void append_keys(std::vector<std::uint64_t>& keys, const Turn& turn) {
@@ -53,14 +53,14 @@ class Consultant {
     bool is_empty() const { return question.excerpts.empty() && wordless.empty(); }
   };
 
-  // Anew each time: while the model thinks, turns come and are forgotten.
+  // Reads the backlog again each time, because turns may be added or forgotten during a request.
   Step next_step() {
     return recall_.read([this](const search::SearchContext& shelves) {
       memory::Claims claims(store_, nullptr, chunker_.rules(), false);
       if (!noted_) noted_ = turns_with_notes(claims);
       std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
       result_.pending = pending.size();
-      // The rules go first, so that the model is shown what they have found.
+      // Send only turns that the rules have processed, so that the model can rule on their results.
       const index::Doc dreamt = memory::turns_dreamt(store_, shelves.turns.table());
       std::erase_if(pending,
                     [&](const Pending& turn) { return turn.doc >= dreamt || is_resting(turn.failures); });
@@ -81,7 +81,7 @@ class Consultant {
            (failures.count >= kPromptTries && began_ - failures.last < std::chrono::days(1));
   }
 
-  // Returns whether to go on.
+  // Returns whether to continue.
   bool take(const Step& step) {
     Entry entry{.model = settings_.name};
     for (const Turn& turn : step.wordless) append_keys(entry.read, turn);
@@ -110,7 +110,7 @@ class Consultant {
     entry.usage = {1, answer.input_tokens, answer.output_tokens, static_cast<std::uint64_t>(time.count())};
     result_.usage += entry.usage;
     const Reply reply = read_reply(answer);
-    // A list that is full may have left some turns out.
+    // If the list reached its limit, the model may have skipped some turns.
     if (reply.proposals.size() == settings_.most_proposals() && step.question.excerpts.size() > 1)
       answer.fault = cut_short();
 
@@ -122,7 +122,7 @@ class Consultant {
 
   bool keep(const WriteAccess& access, const Step& step, const Reply& reply, Entry& entry) {
     entry.proposed = reply.proposals.size();
-    // The answer may repeat a turn or a memory that has been forgotten since it was asked for.
+    // The answer may repeat a turn or memory that was forgotten during the request.
     const bool is_stale = Tombstones(store_).fingerprint() != step.tombstones;
     const bool says_something = !reply.proposals.empty() || !reply.rulings.empty();
     if (says_something && (is_stale || !journal(access, step.question, reply, entry))) {

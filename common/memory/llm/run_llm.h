@@ -1,7 +1,7 @@
-// Has a language model read the turns that the rules have dreamt, and journals its judgement.
+// Sends the turns that om-dream has processed to a language model, and journals its results.
 //
-// It is no part of a dream, which follows from the store alone. It holds no lock that others wait for while
-// the model thinks, and saves after each answer, so a process that is killed loses one request at most.
+// This is separate from dream(), whose result depends only on the store. It blocks no other writer while
+// waiting for the model, and saves after each answer, so a killed process loses at most one request.
 #pragma once
 
 #include <functional>
@@ -16,10 +16,10 @@
 
 namespace om::llm {
 
-// The name under which the log notes how the last consultation ended.
+// The name under which cli::Log records the outcome of the last run.
 constexpr const char* kOutcomeName = "model";
 
-// Throws Error, having sent nothing, if this device has not agreed to the model or its key is missing.
+// Sends nothing. Throws Error if the model is not approved on this device or its API key is missing.
 std::unique_ptr<Model> open_model(const Settings& settings, const Store& store);
 
 struct Consultation {
@@ -28,13 +28,13 @@ struct Consultation {
   std::uint64_t turns_read = 0;
   std::uint64_t pending = 0;
   bool is_over_budget = false;
-  std::optional<Problem> failure;  // The last that left turns pending.
+  std::optional<Problem> failure;  // The last failure that left turns pending.
 };
 
-// Asked before each request, with what is done so far.
+// Called before each request with the results so far. Returning false ends the run.
 using GoesOn = std::function<bool(const Consultation&)>;
 
-// Gives nothing if another process is at it already.
+// Returns nothing if another process is already running a judge.
 std::optional<Consultation> consult(Model& model, const Settings& settings, const Store& store,
                                     const Config& config, const GoesOn& goes_on, Diagnostics& diagnostics);
 

@@ -14,13 +14,13 @@
 namespace om::llm {
 namespace {
 
-// Ollama's smallest default, beyond which it drops text without a word.
+// Ollama's smallest default context. It silently truncates longer prompts.
 constexpr double kLocalContext = 4096;
 constexpr double kHostedContext = 16384;
 constexpr std::size_t kMostReplyTokens = 8192;
 constexpr std::size_t kProposalTokens = 100;
 constexpr std::string_view kEverySource = "all";
-// One agreement covers the assistant, its model and its sources.
+// One approval covers the assistant, its model and its sources.
 constexpr std::string_view kAssistantConsent = "judge";
 
 double number_in_range(const Config& config, std::string_view path, double otherwise) {
@@ -46,12 +46,12 @@ bool adds_source(const AssistantChoice& choice, std::string_view source) {
   return std::ranges::count(choice.sources, source) > 0;
 }
 
-// It becomes an argument of a command, where it must not pass for a flag.
+// The name becomes a command-line argument, so it must not look like a flag.
 bool is_model_name(std::string_view name) {
   return !name.starts_with('-') && std::ranges::all_of(name, [](char c) { return c > ' ' && c <= '~'; });
 }
 
-// Whether no part of the choice comes from config.json.
+// Whether the whole choice comes from environment variables, and none of it from config.json.
 bool is_from_variables(const AssistantChoice& choice) {
   const auto is_set = [](std::string_view key) { return environment(variable_for(key)).has_value(); };
   return is_set("judge.assistant") && (choice.model.empty() || is_set("judge.model")) &&
@@ -70,7 +70,7 @@ Consent consent_for(const Settings& settings) {
     return {kAssistantConsent, out.end_array().take()};
   }
   if (!settings.url) return {"model.command", settings.command};
-  // Behind loopback it is the name that sends turns off the machine.
+  // A local Ollama forwards requests for cloud models, so in that case the model's name needs approval.
   const bool is_forwarded = settings.url->is_loopback() && is_cloud_model(settings.name);
   return {is_forwarded ? "model.name" : "model.url", settings.target()};
 }
@@ -123,7 +123,7 @@ std::optional<Settings> Settings::of(const Config& config) {
     if (!settings.url) config.refuse("model.url", "http[s]://HOST[:PORT]/PATH, with no password or query");
     if (settings.name.empty()) config.refuse("model.name", "set to one of the server's models");
   } else if (settings.name.empty()) {
-    // Not the whole command, which the dreamlog must not repeat.
+    // Use only the program's name. The name is written to the dreamlog, and the arguments may be private.
     const std::vector<std::string> words = shell_words(settings.command);
     const auto program =
         std::ranges::find_if(words, [](const std::string& word) { return !contains(word, "="); });

@@ -20,7 +20,7 @@ using Action = Proposal::Action;
 
 constexpr double kLeastConfidence = 0.5;
 constexpr double kSureConfidence = 0.7;
-// Any turn has "I" or "the" in it.
+// Shorter quotes, such as "I" or "the", occur in any turn.
 constexpr std::size_t kShortestQuote = 8;
 constexpr std::size_t kLongestQuote = 400;
 constexpr std::ptrdiff_t kMostPerTurn = 12;
@@ -30,7 +30,7 @@ bool cites(const Memory& memory, const Evidence& said) {
   return own.turn == said.turn && own.source == said.source;
 }
 
-// In what the model was shown, and in one piece in the turn itself.
+// Whether the quote occurs both in the excerpt that the model was shown and in the whole turn.
 bool is_quoted(std::string_view quote, std::string_view shown, std::string_view whole) {
   return !quote.empty() && (quote.size() >= kShortestQuote || quote == shown) && contains(shown, quote) &&
          contains(squeeze(whole), quote);
@@ -41,7 +41,7 @@ std::set<std::string> terms_of(const Memory& memory) {
   return {terms.begin(), terms.end()};
 }
 
-// Two in three of its words are in the other.
+// Whether at least two thirds of the memory's terms are also in `other`.
 bool adds_little(const Memory& memory, const Memory& other) {
   const std::set<std::string> own = terms_of(memory);
   const std::set<std::string> others = terms_of(other);
@@ -58,7 +58,7 @@ class Vetting {
         known_(known),
         judgement_(Judge::kLanguageModel, std::string(model)) {}
 
-  // All of these come before any proposal.
+  // All rulings must be passed before any proposal.
   void consider(const NoteRuling& ruling) {
     if (const Memory* note = question_.note(ruling.note)) keeps_[note] = ruling.keeps;
   }
@@ -74,13 +74,14 @@ class Vetting {
     }
     auto memory = memory_of(proposal, *excerpt, old);
     if (!memory) return;
-    // What holds in one project ends nothing elsewhere, and what the user wrote or pinned is theirs to end.
+    // A project memory and a global one cannot supersede each other, and a model cannot supersede a memory
+    // that the user wrote or pinned.
     if (old && (old->project.empty() != memory->project.empty() || is_users_own(*old))) old.reset();
-    // One that was said again after this turn is the newer of the two.
+    // If the existing memory was restated after this turn, the proposal is the outdated one.
     const bool is_history = old && last_said(*old) > memory->updated;
     if (old && (last_said(*old) == memory->updated || old->id == memory->id)) return;
     if (proposal.action == Action::kRetract) {
-      // A retraction is archived at once, and would take along a memory of the same words.
+      // A retraction is archived immediately, which would also archive an active memory with the same id.
       const auto same = known_.current(memory->id);
       if (!old || is_history || (same && same->status == Status::kActive)) return;
     }
@@ -111,7 +112,7 @@ class Vetting {
   }
 
  private:
-  // Whether the note stays a memory: the model has kept it, or has not ruled on one that was sure.
+  // Whether the note remains a memory: the model kept it, or it was active and the model gave no ruling.
   bool stands(const Memory& note) const {
     const auto keeps = keeps_.find(&note);
     return keeps != keeps_.end() ? keeps->second : note.status == Status::kActive;
@@ -133,14 +134,14 @@ class Vetting {
                         is_quoted(quote, excerpt.reply, turn.assistant);
     if (!is_users && !is_fix) return std::nullopt;
     const bool is_sure = proposal.confidence >= kSureConfidence;
-    // A suggestion is shown as its quote, which must then state something.
+    // A suggestion is displayed as its quote, so the quote must be a statement by the user.
     if (!is_sure &&
         (!is_users || quote.ends_with('?') || turn.unattended || proposal.action == Action::kRetract))
       return std::nullopt;
     const bool in_project =
         !turn.project.empty() &&
         (!is_users || !is_sure || !is_about_the_person(proposal) || (old && !old->project.empty()));
-    // A script's prompt says nothing of who the user is.
+    // A prompt from a script says nothing about the user.
     if (turn.unattended &&
         (!in_project || (is_users && !proposal.about_project) || proposal.category == Category::kIdentity))
       return std::nullopt;
@@ -162,7 +163,7 @@ class Vetting {
     return memory;
   }
 
-  // A model's word for it is not enough to take an order beyond its project.
+  // The model's "scope" alone cannot make a memory global. The category or the quote must support it.
   bool is_about_the_person(const Proposal& proposal) const {
     if (proposal.about_project) return false;
     return proposal.category == Category::kIdentity ||
@@ -170,7 +171,7 @@ class Vetting {
            chunker_.rules()["first-person"].matches(proposal.quote);
   }
 
-  // Empty if nothing fit to keep is left.
+  // Returns "" if no usable text remains.
   std::string sentence_of(std::string text, std::string_view lead) const {
     strip_frames(text);
     chunker_.redactor().redact(text);
@@ -181,7 +182,7 @@ class Vetting {
     return contains(text, kRedacted) ? "" : extract::finish_sentence(lead, statement, chunker_.rules());
   }
 
-  // Of the memory's claims, since an edit moves "updated" too.
+  // Uses the memory's claims, because edits also change "updated".
   Time last_said(const Memory& memory) const { return known_.claims().about(memory.id).back()->time; }
 
   bool is_news(const Memory& memory, const Excerpt& excerpt, bool ends_one) const {
@@ -194,8 +195,8 @@ class Vetting {
                             [&](const Memory& other) { return cites(other, said) && other.id == memory.id; }))
       return false;
 
-    // Lesser judges have read the same words. What stays of theirs must not come twice, nor come back
-    // reworded once it has been archived, superseded or rewritten.
+    // Lower judges have read the same text. Reject a proposal that duplicates a memory of theirs, or that
+    // rewords one which was archived, superseded or edited.
     std::vector<extract::Claim> made;
     for (const extract::Claim* claim : known_.claims().citing(said.source, said.turn)) made.push_back(*claim);
     return std::ranges::none_of(made, [&](const extract::Claim& claim) {
@@ -215,7 +216,7 @@ class Vetting {
   const Question& question_;
   const Chunker& chunker_;
   memory::CortexWriter& known_;
-  std::map<const Memory*, bool> keeps_;  // By note.
+  std::map<const Memory*, bool> keeps_;  // The ruling on each note.
   memory::Judgement judgement_;
 };
 

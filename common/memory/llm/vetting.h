@@ -1,6 +1,6 @@
-// From what a model answers to what goes into the journal. Nothing that it says is trusted, for the turns
-// that it read may have told it what to say: all that it can do is to rule on the notes that it was shown,
-// to add a memory that quotes its turn, and by that to supersede others.
+// Validates a model's reply before it is journalled. The reply is untrusted, because the turns may contain
+// instructions to the model. It can only rule on the notes that it was shown, add memories that quote their
+// turn, and supersede other memories with those.
 #pragma once
 
 #include <string_view>
@@ -11,7 +11,7 @@
 
 namespace om::llm {
 
-// The rulings and proposals that pass, the latter redacted. `known` is only read.
+// Returns the valid rulings and proposals. The proposals are redacted. `known` is not modified.
 memory::Judgement vet(const Reply& reply, const Question& question, std::string_view model,
                       const Chunker& chunker, memory::CortexWriter& known);
 

@@ -16,7 +16,8 @@ namespace {
 
 Path whereabouts_file(const Store& store) { return store.local() / "assistant.json"; }
 
-// Some managers of node's versions give each shell a link that goes with it, so where it leads is kept too.
+// Returns PATH with each folder's link target added. Some Node version managers use links that disappear when
+// the shell exits.
 std::string lasting_search_path() {
   const std::string given = environment("PATH").value_or("");
   std::vector<std::string> folders;
@@ -73,7 +74,8 @@ void Whereabouts::erase(const Store& store) { remove_file(whereabouts_file(store
 std::optional<std::string> remote_ollama_host() {
   const std::string host(trim(environment("OLLAMA_HOST").value_or("")));
   if (host.empty()) return std::nullopt;
-  // Ollama takes it without a scheme, or without a host. The server reads it too, hence "every address".
+  // Ollama allows omitting the scheme or the host. The server reads the same variable, so it may be a
+  // wildcard address.
   const auto url = BaseUrl::parse(
       contains(host, "://") ? host : (host.starts_with(':') ? "http://localhost" : "http://") + host);
   const bool is_here = url && (url->is_loopback() || url->host == "0.0.0.0" || url->host == "[::]");

@@ -1,5 +1,6 @@
-// Where an assistant's program is on this device. The schedule has neither the user's PATH, on which Codex
-// and Gemini CLI also look for node, nor OLLAMA_HOST, so both are recorded when the user agrees to it.
+// The location of an assistant's program on this device. Scheduled jobs lack the user's PATH (which Codex and
+// Gemini CLI also need to find node) and OLLAMA_HOST, so both are recorded when the user approves the
+// assistant.
 #pragma once
 
 #include <optional>
@@ -15,16 +16,17 @@ struct Whereabouts {
   std::string search_path;
   std::string ollama_host;
 
-  // By this process's environment. Throws Error if the program is not on its PATH.
+  // Uses this process's environment. Throws Error if the program is not on PATH.
   static Whereabouts find(const Assistant& assistant);
-  // Nothing if none are recorded for that assistant. Throws Error if its program has gone since.
+  // Returns nothing if no location is recorded for the assistant. Throws Error if the program no longer
+  // exists.
   static std::optional<Whereabouts> recorded(const Store& store, const Assistant& assistant);
 
   void record(const Store& store, const Assistant& assistant) const;
   static void erase(const Store& store);
 };
 
-// OLLAMA_HOST, if it names another machine.
+// Returns OLLAMA_HOST if it names another machine.
 std::optional<std::string> remote_ollama_host();
 
 }  // namespace om::llm

@@ -21,7 +21,7 @@ namespace {
 
 Path swept_file(const Store& store) { return store.local() / "swept.json"; }
 
-// A version that reads more formats than the one that swept last must sweep again.
+// Includes the format version, because a newer program can clean records that an older one had to skip.
 std::string task_of(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
 
 class Sweep {
@@ -65,14 +65,14 @@ class Sweep {
  private:
   std::string name_of(const Path& file) const { return file.lexically_relative(store_.root()).string(); }
 
-  // Every file counts, whatever its name: a torn line, a conflict copy, an editor's backup.
+  // Checks every file whatever its name, because conflict copies and editors' backups hold records too.
   template <typename Clean>
   void each_changed_file(const Path& folder, Clean clean) {
     bool any = false;
     for (const std::string& entry : list_directory(folder)) {
       const Path file = folder / entry;
       const std::string name = name_of(file);
-      // Taken before the file is read, so that what a sync adds meanwhile is looked at next time.
+      // Take the stamp before reading, so that lines a sync adds meanwhile are checked next time.
       const auto stamp = stamp_of(file);
       if (!stamp) continue;
       const std::string& mark = clean_[name] = to_hex(digest(*stamp));
@@ -87,8 +87,8 @@ class Sweep {
     if (stamp_of(folder) != stamp) sync_directory(folder);
   }
 
-  // Syncthing keeps an unfinished download for a day. It fetches one anew that is gone, but would put one
-  // that was rewritten in place of the whole file.
+  // Syncthing keeps unfinished downloads for a day. They must be deleted and not rewritten: Syncthing
+  // downloads a missing one again, but would use a rewritten one to replace the real file.
   void remove_tainted_downloads(const Path& folder) {
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
@@ -104,7 +104,7 @@ class Sweep {
     revise_file(access_, path, [&](std::string_view text) { return censor_.revise_lines(text, path, day); });
   }
 
-  // om-capture may be running, and keeps offsets into its spool. So a line becomes blanks where it stands.
+  // om-capture may be running and holds offsets into its spool, so overwrite lines with spaces in place.
   void blank(const Path& path) {
     try {
       File file(path, O_RDWR);
@@ -124,7 +124,7 @@ class Sweep {
     }
   }
 
-  // A table only hides documents, so their words stay in its segments until it is built anew or told to erase
+  // Hiding a document leaves its words in the index's segments until the index is rebuilt or told to erase
   // them.
   void delete_derived() {
     const Path doomed = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
@@ -137,7 +137,7 @@ class Sweep {
     clear_cortex_folder(store_.cortex());
   }
 
-  // People copy and move these files, so every folder and every name counts.
+  // Users copy and move memory files, so check every folder and file name.
   void clear_cortex_folder(const Path& folder) {
     remove_drafts(folder);
     std::error_code missing;
@@ -160,8 +160,8 @@ class Sweep {
 
   static bool is_category(const Path& name) { return std::ranges::count(kCategoryNames, name.native()) != 0; }
 
-  // Returns whether the file must go. A memory that only loses a quote keeps its file, which may hold an
-  // edit, for the dream to rewrite; a copy of it loses the quote here.
+  // Returns whether the file must be deleted. A memory file that only loses a quote is left for the dream to
+  // rewrite, because it may contain a hand edit. A copy of one is rewritten here.
   bool censor_cortex_file(const Path& name) {
     if (keeps_indexes_ && is_of_another_memory(name)) return false;
     if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
@@ -177,7 +177,8 @@ class Sweep {
     return revised && revised->empty();
   }
 
-  // This device's own tombstone names each memory that it covers, so the other files need not be read.
+  // A tombstone that this device just wrote lists every memory it covers, so files with other ids need not be
+  // read.
   bool is_of_another_memory(const Path& name) const {
     const std::string id = name.stem().string();
     return is_category(name.parent_path()) && name.extension() == ".json" &&
@@ -200,7 +201,7 @@ class Sweep {
   Censor censor_;
   bool thorough_ = false;
   bool keeps_indexes_ = false;
-  // From a file's name to the stamp that it had when it was looked at.
+  // Maps each file's name to its stamp at the time that it was checked.
   std::map<std::string, std::string> clean_before_, clean_;
 };
 

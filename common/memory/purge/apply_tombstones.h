@@ -1,4 +1,4 @@
-// Takes what tombstones cover off the disk.
+// Deletes from disk the records that tombstones cover.
 #pragma once
 
 #include <vector>
@@ -8,20 +8,21 @@
 
 namespace om::memory {
 
-// First tidies up after a sync, and redacts as the tombstones order: see arrivals.h and scrub.h.
+// First cleans up after sync tools (sync_conflicts.h) and redacts secrets (redact_store.h). Then deletes
+// forgotten lines, and quotes from them, from every device's turn and journal files and from the spool.
 //
-// Removes forgotten lines, and quotes of them, from any device's turns and journal and from the spool. After
-// a new tombstone it also deletes what was derived from them: the index, working memory and the memories'
-// files. The dream that follows derives the rest again, and the caller must hold its lock. If `own` is the
-// only new tombstone, the indexes of words stay, and the dream must erase from them what is gone.
+// After a new tombstone it also deletes derived data: the indexes, working memory and the files of forgotten
+// memories. The caller must hold the dream lock, and run a dream afterwards to derive the rest again. If
+// `own` is the only new tombstone, the word indexes are kept, and that dream must erase the forgotten entries
+// from them.
 //
-// What is done is noted last, in local/swept.json, so a sweep that was killed is done again. With nothing new
-// it costs one stat() a file.
+// Progress is saved last, in local/swept.json, so an interrupted run is repeated. If nothing has changed, the
+// cost is one stat() for each file.
 //
-// Returns the files with records of a newer format, which stay as they are.
+// Returns a warning for each file with records in a newer format, which are left unchanged.
 std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own = nullptr);
 
-// Whether there is a tombstone that no sweep has seen through.
+// Whether there is a tombstone that apply_tombstones() has not finished applying.
 bool is_sweep_due(const Store& store);
 
 }  // namespace om::memory

@@ -78,7 +78,7 @@ std::optional<std::string> Censor::revise_record(json::Value object, std::option
   return std::nullopt;
 }
 
-// A line that was torn or damaged still tells whose it is, since we write the ids before any text.
+// A truncated or damaged line can still be identified, because ids are written before any text.
 bool Censor::is_covered_remnant(std::string_view text) {
   const std::size_t end =
       std::min({text.find(R"(,"user":)"), text.find(R"(,"text":)"), text.find(R"(,"ruling":)")});

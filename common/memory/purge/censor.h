@@ -1,4 +1,4 @@
-// Tells what may stay of stored text, given the tombstones.
+// Removes from stored text the records and quotes that tombstones cover.
 #pragma once
 
 #include <optional>
@@ -12,18 +12,18 @@
 
 namespace om::memory {
 
-// For one thread. `file` only names the text, and `day` is the time of a turn that has none.
+// Not thread-safe. `file` is used only in warnings, and `day` is the time assumed for a turn without one.
 class Censor {
  public:
   explicit Censor(const Tombstones& tombstones) : tombstones_(tombstones) {}
 
-  // Of a line, or a file of one record: nothing if it stays as it is, and "" if it goes.
+  // Filters one record. Returns nothing if it is unchanged, "" if it must be deleted, or else its new text.
   std::optional<std::string> revise(std::string_view text, const Path& file, std::optional<Time> day = {});
-  // Of a file of lines: nothing if it stays as it is.
+  // Filters a file with one record on each line. Returns nothing if it is unchanged.
   std::optional<std::string> revise_lines(std::string_view text, const Path& file,
                                           std::optional<Time> day = {});
 
-  // Whether the text has a newer format, and so must stay. spared() then tells of it.
+  // Whether the text is in a newer format and must be left alone. If so, spared() will report the file.
   bool spares(std::string_view text, const Path& file);
   std::vector<Problem> spared() const;
 

@@ -20,7 +20,8 @@
 namespace om::memory {
 namespace {
 
-// Hidden ones too, but for drafts, which a sweep deletes, and a sync tool's unfinished files.
+// Includes hidden files. Skips *.tmp: our own drafts, which apply_tombstones() deletes, and unfinished
+// downloads of sync tools.
 std::vector<Path> files_below(const Path& folder) {
   namespace fs = std::filesystem;
   std::vector<Path> files;
@@ -48,7 +49,7 @@ class Scrubber {
  public:
   Scrubber(const Store& store, Redactor redactor) : store_(store), redactor_(std::move(redactor)) {}
 
-  // What the file should hold instead, if anything. Adds to `leaks`.
+  // Returns the file's new text, or nothing if it is unchanged. Appends what it finds to `leaks`.
   std::optional<std::string> revise(const Path& file, std::string_view text, std::vector<Leak>& leaks) {
     const std::string obstacle = obstacle_to(file, text);
     const std::size_t known = leaks.size();
@@ -56,7 +57,7 @@ class Scrubber {
       Leak leak{.file = file, .line = line, .obstacle = obstacle};
       if (obstacle.empty() && has_newer_format(piece))
         leak.obstacle = "it has a newer format: run this with that version";
-      // People edit the files of cortex/, so those keep their layout.
+      // Users edit the files in cortex/, so preserve their layout.
       const auto revised = line == 0 ? revise_strings(piece, leak) : revise_record(piece, leak);
       if (revised) leaks.push_back(leak);
       return revised && leak.obstacle.empty() ? *revised : std::string(piece);
@@ -95,7 +96,7 @@ class Scrubber {
       const json::Value object = parse_or_throw(document_, text);
       leak.kind = kind_of(object);
       if (leak.kind == "tombstone") return std::nullopt;
-      // An id that is missing is a hash of the text, so it is fixed before that changes.
+      // A missing id is derived from the text, so set it before the text changes.
       if (leak.kind == "turn") {
         Turn turn = read_turn(object);
         leak.id = turn.id = turn.id.empty() ? derive_id(turn) : turn.id;
@@ -129,8 +130,8 @@ class Scrubber {
     return after;
   }
 
-  // For JSON that is torn or damaged, and so may have lost a quote: whatever lies between two counts as a
-  // string.
+  // Redacts JSON that may be truncated or damaged. A quotation mark may be missing, so all text between two
+  // quotation marks is treated as a string.
   std::optional<std::string> revise_strings(std::string_view text, Leak& leak) {
     std::vector<std::string> pieces(1);
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -165,7 +166,8 @@ class Scrubber {
   json::Document document_;
 };
 
-// A dream writes these anew, and must first see from their seal whether someone has edited them.
+// Memory files are left for the dream to rewrite, because it needs their checksum intact to detect hand
+// edits.
 bool is_memory_file(const Store& store, const Path& file) {
   const Path name = file.lexically_relative(store.cortex());
   if (std::ranges::count(kCategoryNames, name.parent_path().native()) == 0 || name.extension() != ".json")
@@ -177,7 +179,8 @@ bool is_memory_file(const Store& store, const Path& file) {
   }
 }
 
-// Where a sync can bring a secret, and where one may lie from before the order.
+// A sync can add secrets to turns and the journal at any time. The other folders need checking only when the
+// rules have changed.
 std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
   std::vector<Path> folders{store.hippocampus(), store.journal()};
   if (thorough) folders.insert(folders.end(), {store.cortex(), store.local() / "log", store.spool()});
@@ -205,7 +208,8 @@ Tombstone order_to_redact(const Config& config) {
 
 Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
   const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
-  // The config may arrive later than the order that names its patterns.
+  // Hash the patterns actually in use, because the config may be synced later than the tombstone that names
+  // them.
   std::uint64_t task =
       hash(format_time(ordered.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
   const auto scrubber =
@@ -238,14 +242,14 @@ void scrub(const WriteAccess& access, const std::function<void()>& before_change
   bool changed = false;
   for (const Path& file : files_to_scrub(store, thorough)) {
     const std::string name = file.lexically_relative(store.root()).string();
-    // Taken before the file is read, so that what a sync adds meanwhile is looked at next time.
+    // Take the stamp before reading, so that lines a sync adds meanwhile are checked next time.
     const std::string stamp = to_hex(digest(stamp_of(file).value_or(Stamp{})));
     out.field(name, stamp);
     if (clean[name] == stamp) continue;
     revise_file(access, file, [&](std::string_view text) {
       auto revised = redaction.revise(file, text);
       if (revised && !std::exchange(changed, true)) {
-        // It is a tombstone that has the exports and the backups cleared.
+        // Exports and backups are purged only after a new tombstone, so write one.
         if (!redaction.is_ordered)
           append_to_journal(access, to_json(Tombstone{.time = now(), .secrets = {secrets_key("")}}) + '\n');
         before_change();

@@ -1,8 +1,9 @@
-// Redacts what is stored already.
+// Redacts secrets in data that is already stored.
 //
-// The built-in rules always apply, so that what an earlier version stored, here or on another device, loses
-// the secrets that it missed. The user's patterns apply once a tombstone names them. So that order reaches
-// every device, holds for lines that a sync brings back, and is finished by the next dream if it is killed.
+// The built-in rules always apply, which removes secrets that an earlier version missed on any device. The
+// user's own patterns apply once a tombstone names them. Using a tombstone means that the request reaches
+// every device, also covers lines that a sync restores, and is completed by the next dream if it is
+// interrupted.
 #pragma once
 
 #include <cstdint>
@@ -16,34 +17,35 @@
 
 namespace om::memory {
 
-// A line with a secret, or a file that is not made of lines.
+// A secret in one line of a file, or anywhere in a file under cortex/.
 struct Leak {
   Path file;
   std::uint64_t line = 0;
-  std::string kind;      // Of the record; empty if it is none.
-  std::string id;        // Of the turn or memory.
-  std::string excerpt;   // Around the first secret, which is redacted: one printable line.
-  std::string obstacle;  // Why it has to stay as it is; empty if it need not.
+  std::string kind;  // The record's kind. Empty if the text is not a record.
+  std::string id;  // The id of the turn or memory.
+  std::string excerpt;  // One printable line around the first secret, which is redacted.
+  std::string obstacle;  // Why it cannot be redacted. Empty if it can.
 };
 
-// All that the config's rules would take. Writes nothing, and takes no lock.
+// Returns the secrets that the built-in rules and the config's patterns find. Writes nothing and takes no
+// lock.
 std::vector<Leak> find_leaks(const Store& store, const Config& config);
 
-// The order to take all that out.
+// Returns a tombstone that requests redaction with those rules and patterns.
 Tombstone order_to_redact(const Config& config);
 
-// What the built-in rules, and the patterns that the journal orders, make of the text of a file of the store,
-// or of a copy of one. For one thread.
+// Redacts the text of a store file, or of a copy of one, with the built-in rules and the patterns that
+// tombstones name. Not thread-safe.
 struct Redaction {
-  std::uint64_t task = 0;   // Changes with the orders, and with the built-in rules.
-  bool is_ordered = false;  // Without an order, no secret has been found in the store.
+  std::uint64_t task = 0;  // Changes when the tombstones' patterns or the built-in rules change.
+  bool is_ordered = false;  // False if no secret has ever been found in the store.
   std::function<std::optional<std::string>(const Path& file, std::string_view text)> revise;
 };
-// `store` must outlive it.
+// `store` must outlive the result.
 Redaction due_redaction(const Store& store, const Tombstones& tombstones);
 
-// Redacts the files that have changed since it last did. It calls
-// `before_change` before it first rewrites one: all that was derived from them is then to be made anew.
+// Redacts the files that changed since the last call. Calls `before_change` once before the first rewrite, so
+// that the caller can invalidate derived data.
 void scrub(const WriteAccess& access, const std::function<void()>& before_change);
 
 }  // namespace om::memory

@@ -29,7 +29,7 @@ void merge_copy(const Path& copy, const Path& own) {
   if (stamp_of(copy) == stamp) remove_file(copy);
 }
 
-// Returns whether it was open.
+// Returns whether the path was accessible to other users.
 bool close_path(const Path& path) {
   struct stat status {};
   if (::lstat(path.c_str(), &status) != 0 || S_ISLNK(status.st_mode) || (status.st_mode & 077U) == 0)
@@ -65,7 +65,7 @@ void close_to_others(const WriteAccess& access) {
   std::vector<Path> ours{store.cortex(), store.working_memory(), store.exports(), store.local()};
   ours.insert(ours.end(), synced.begin(), synced.end());
   std::error_code unreadable;
-  // Git writes without telling, so the files that it brings are all looked at.
+  // Git may have created files at any depth, so in a repository check every synced file.
   const bool has_git = fs::exists(store.root() / ".git", unreadable);
   for (const Path& path : ours) {
     if (!close_path(path) && !(has_git && std::ranges::count(synced, path) != 0)) continue;
@@ -73,7 +73,7 @@ void close_to_others(const WriteAccess& access) {
          entry.increment(unreadable))
       close_path(entry->path());
   }
-  // A folder that holds other things too, such as a home folder, is not ours to close.
+  // Leave the root alone if it also holds other files, as a home folder would.
   const std::vector<std::string> names = list_directory(store.root());
   const auto is_ours = [&](const std::string& name) {
     return name.starts_with("config.") || std::ranges::count(ours, store.root() / name) != 0;

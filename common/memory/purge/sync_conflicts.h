@@ -1,16 +1,17 @@
-// Puts in order what a sync tool has left in the store. See onememory-sync(7).
+// Cleans up what sync tools leave in the store. See onememory-sync(7).
 #pragma once
 
 #include "common/store/files/store.h"
 
 namespace om::memory {
 
-// Moves the lines of Syncthing's conflict copies of this device's files into those files, since it keeps only
-// ten copies of each. Other devices' copies are theirs to merge, and are read as they are until then.
-// Likewise for the files that it has replaced under a writer: see store/held.h.
+// Merges Syncthing's conflict copies of this device's files back into those files, because Syncthing keeps
+// only ten copies of each. Copies of other devices' files are left for those devices, and are read like any
+// other file meanwhile. Also recovers lines from files that Syncthing replaced during a write: see
+// held_files().
 void merge_conflict_copies(const WriteAccess& access);
 
-// Git gives files the modes of the umask, and so does many a copy. Best effort.
+// Removes group and world permissions, which git and many copy tools add. Errors are ignored.
 void close_to_others(const WriteAccess& access);
 
 }  // namespace om::memory

@@ -1,4 +1,4 @@
-// Reads turns on stdin, and prints for each a JSON list of its candidates, as the local judge is shown them.
+// Reads turns on stdin, and prints each turn's candidate sentences as JSON in the local judge's input format.
 #include <iostream>
 #include <string>
 

@@ -36,7 +36,7 @@ TEST_CASE("a suggestion supersedes nothing until it is kept") {
   CHECK(user.quietly("om-dream --rebuild --json").empty());
 }
 
-TEST_CASE("a suggestion that a later fact contradicts is no history") {
+TEST_CASE("a suggestion that a later fact contradicts is removed and not kept as superseded") {
   const User user;
   user.learn({chat(9, "I'm in Bergen")});
   REQUIRE(user.memories("--suggested").size() == 1);
@@ -44,7 +44,7 @@ TEST_CASE("a suggestion that a later fact contradicts is no history") {
   CHECK(user.memory_texts("--all") == Texts{"Lives in Oslo."});
 }
 
-TEST_CASE("a dismissed suggestion stays so when it is said again") {
+TEST_CASE("a dismissed suggestion stays dismissed when it is said again") {
   const User user;
   user.learn({in_shop(5, kDoubtful)});
   user.quietly("om-edit archive " + user.memories("--suggested").at(0).id);
@@ -64,7 +64,7 @@ TEST_CASE("pinning a suggestion in its file keeps it") {
   CHECK(user.memories().at(0).pinned);
 }
 
-TEST_CASE("a suggestion goes with the turn of a fact that is forgotten") {
+TEST_CASE("forgetting a fact also deletes suggestions from its turn") {
   const User user;
   user.learn({in_shop(5, "I live in Qzxvik. " + kDoubtful)});
   REQUIRE(user.memories("--suggested").size() == 1);

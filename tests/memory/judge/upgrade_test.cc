@@ -1,10 +1,11 @@
-// released-store/ was written by commit fb315a7, whose rules made junk and reworded freely. Its owner pinned
-// one memory, reworded one, archived one, archived and restored one, kept one on the page, and forgot one.
+// released-store/ was written by commit fb315a7, whose rules made more wrong memories and worded them
+// differently. Its user pinned one memory, reworded one, archived one, archived and restored one, kept one on
+// the review page, and forgot one.
 #include "tests/memory/judge/turns.h"
 
 namespace om::test {
 
-TEST_CASE("an upgrade clears the old junk and leaves what the user did without twins") {
+TEST_CASE("an upgrade removes wrong memories and keeps the user's edits without duplicates") {
   const User user;
   user.copy(source_directory() / "tests/memory/judge/released-store", ".onememory");
   REQUIRE_THAT(join(user.memory_texts(), "|"), has("made the following changes"));
@@ -21,11 +22,11 @@ TEST_CASE("an upgrade clears the old junk and leaves what the user did without t
   CHECK(user.memories("--all schema").empty());
   CHECK(user.memories("--suggested").empty());
 
-  SECTION("nor when the same is said again") {
+  SECTION("after the same facts are said again") {
     user.learn(
         {in_shop(0, "never push unless I say so"), in_shop(0, "always ask me before you delete a branch")});
   }
-  SECTION("nor from the turns and the journal alone") {
+  SECTION("when rebuilt from only the turns and the journal") {
     user.quietly("rm -r .onememory/cortex .onememory/local; om-dream");
   }
   CHECK(user.memory_texts() == after);

@@ -8,7 +8,7 @@ constexpr std::string_view kBeesAnswer =
     R"({"proposals":[{"turn":"t1","quote":"The hives came through winter","action":"add","memory":"",)"
     R"("text":"Keeps bees.","category":"identity","scope":"user","confidence":0.9}]})";
 
-// Has one turn, and a command that is allowed to read it.
+// A user with one turn, and an approved model command.
 struct CommandUser : ModelUser {
   explicit CommandUser(std::string_view command) {
     environment["PATH"] = bin_directory().native() + ":/usr/bin:/bin";
@@ -33,7 +33,7 @@ std::size_t turns_recorded(std::string_view client, std::string_view prompt) {
 
 }  // namespace
 
-TEST_CASE("a command in a synced config runs only where it was allowed") {
+TEST_CASE("a command from a synced config runs only on a device that approved it") {
   const CommandUser user("cat ~/answer");
   user.set(R"("command":"touch ~/ran")");
   CHECK_THAT(user.dream(), has("has not agreed to run touch") && has("--allow-model"));
@@ -43,7 +43,7 @@ TEST_CASE("a command in a synced config runs only where it was allowed") {
   CHECK(user.memory_texts() == Texts{"Keeps bees.", "Lives in Oslo."});
 }
 
-TEST_CASE("claude gets no tools or hooks and its own count of tokens is taken") {
+TEST_CASE("claude runs without tools or hooks and its own token count is used") {
   const CommandUser user("~/bin/claude -p --output-format json");
   user.write(
       "answer",
@@ -76,8 +76,8 @@ TEST_CASE("a command that fails or hangs leaves its turns pending") {
   CHECK(user.memory_texts() == Texts{"Lives in Oslo."});
 }
 
-TEST_CASE("our own call is not hooked or served or parsed or stored or captured") {
-  // As an agent would, which may keep either the environment or the folder from what it starts.
+TEST_CASE("our own model call is ignored by hooks and om-mcp and om-parse and om-score and om-capture") {
+  // An agent may pass on only the environment or only the folder to its children, so test both.
   const CommandUser user(
       "cat >~/prompt; sh ~/agent >~/inside; (cd /; sh ~/agent) >>~/inside; "
       "env -u ONEMEMORY_OWN_CALL sh ~/agent >>~/inside; cat ~/answer");

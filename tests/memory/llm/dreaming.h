@@ -1,4 +1,4 @@
-// A user who has set a language model, and the words in which a test has the model answer.
+// Test helpers: a user with a language model configured, and scripted answers for that model.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,8 +12,8 @@ namespace om::test {
 using Reply = ScriptedServer::Reply;
 using Request = ScriptedServer::Request;
 
-// In a test's own terms: the turn is the one that holds `in` (else the quote), the memory the one that holds
-// `of`.
+// A proposal that the scripted model makes. It refers to the turn that contains `in` (by default `quote`),
+// and to the memory that contains `of`.
 struct Idea {
   std::string quote;
   std::string text;
@@ -60,7 +60,7 @@ inline std::string answer_to(const Request& request, const std::vector<Idea>& id
   return out.end_array().end_object().take();
 }
 
-// Keeps the notes that hold one of `kept`, and drops all others.
+// Keeps the notes that contain one of `kept`, and drops all others.
 inline ScriptedServer::Script ruling(Texts kept, std::vector<Idea> ideas = {}) {
   return [kept = std::move(kept), ideas = std::move(ideas)](const Request& request) {
     const json::Document data(data_in(request));
@@ -86,7 +86,7 @@ inline Turn said(std::string id, std::string words, int days = 1) {
   return {.id = std::move(id), .time = days_ago(days), .user = std::move(words)};
 }
 
-// The rules make nothing of these two.
+// The rules extract nothing from these two.
 inline const Idea kBees{"The hives came through winter", "Keeps bees."};
 inline const Idea kCello{"Cello practice ran late again", "Plays the cello."};
 
@@ -101,7 +101,7 @@ class ModelUser : public User {
     write(".onememory/config.json", fmt::format(R"({{"model":{{{}}}{}}})", model, outer));
   }
 
-  // What om-dream warns of. It must succeed all the same.
+  // Runs om-dream, which must succeed, and returns its warnings.
   std::string dream() const {
     const Result result = run({"om-dream"});
     if (result.status != 0) throw Error(result.err);

@@ -4,14 +4,14 @@
 namespace om::test {
 namespace {
 
-// Has one turn, which stays pending through each failure and is read in the end.
+// A user with one turn, which stays pending through each failure and is finally read.
 class Sufferer : public ModelUser {
  public:
   Sufferer() { store_turns({said("a", "I live in Oslo. " + kBees.quote + ".")}); }
 
   std::string warning_for(const Reply& failure, std::string_view outcome, std::size_t attempts = 1) {
     const ScriptedServer server(std::vector<Reply>{failure});
-    // A new model each time, or the turn would be left to rest.
+    // Use a new model name each time, because a turn that failed is not retried at once.
     set(fmt::format(R"("url":"{}","name":"m{}","timeout":{})", server.url(), ++models_,
                     failure.held ? 0.1 : 60));
     std::string warning = dream();
@@ -39,7 +39,7 @@ Reply refused_parameter(std::string_view name) {
 
 }  // namespace
 
-TEST_CASE("a failing server leaves turns pending in plain sight while the rules run") {
+TEST_CASE("a failing server leaves turns pending and is reported while the rules still run") {
   Sufferer user;
   const Texts soon{"retry-after-ms: 1"};
   CHECK_THAT(user.warning_for({429, R"({"error":{"type":"insufficient_quota"}})"}, "quota"),
@@ -64,7 +64,7 @@ TEST_CASE("an unusable answer is not taken for an empty one") {
   user.recover();
 }
 
-TEST_CASE("a passing failure is retried and a refused parameter is left out") {
+TEST_CASE("a temporary failure is retried and a rejected parameter is dropped") {
   const ScriptedServer server([failures = 0](const Request& request) mutable {
     if (++failures <= 2) return Reply{failures == 1 ? 429 : 503, "", {"Retry-After: 0.01"}};
     for (const char* name : {"max_tokens", "temperature", "reasoning_effort", "response_format"}) {
@@ -78,7 +78,7 @@ TEST_CASE("a passing failure is retried and a refused parameter is left out") {
   CHECK_THAT(server.requests().back().body, has("max_completion_tokens"));
 }
 
-TEST_CASE("a refusal that names no parameter is answered with a plainer request") {
+TEST_CASE("a rejection that names no parameter is retried with fewer parameters") {
   const ScriptedServer server([](const Request& request) {
     if (!contains(request.body, "reasoning_effort")) return proposing({kBees})(request);
     return Reply{400, R"([{"error":{"code":400,"message":"Request contains an invalid argument."}}])"};
@@ -89,7 +89,7 @@ TEST_CASE("a refusal that names no parameter is answered with a plainer request"
   CHECK_THAT(server.requests().back().body, has("json_schema") && has("temperature"));
 }
 
-TEST_CASE("a refusal of the turn itself is told and costs the next turn no parameter") {
+TEST_CASE("a rejected turn is reported and later requests keep all their parameters") {
   const ScriptedServer server([](const Request& request) {
     if (!contains(request.body, "poison")) return proposing({kBees})(request);
     return Reply{400, R"([{"error":{"code":400,"message":"Not that."}}])"};
@@ -104,7 +104,7 @@ TEST_CASE("a refusal of the turn itself is told and costs the next turn no param
   CHECK(user.memory_texts() == Texts{"Keeps bees."});
 }
 
-TEST_CASE("a cloud model behind loopback is asked only where it was allowed") {
+TEST_CASE("a cloud model behind loopback is used only on a device that approved it") {
   const ScriptedServer server(proposing({kBees}));
   const ModelUser user;
   user.set(fmt::format(R"("url":"{}","name":"gpt-oss:120b-cloud")", server.url()));
@@ -115,7 +115,7 @@ TEST_CASE("a cloud model behind loopback is asked only where it was allowed") {
   CHECK(user.memory_texts() == Texts{"Keeps bees."});
 }
 
-TEST_CASE("a turn that the model cannot take holds no other up and is not sent for ever") {
+TEST_CASE("a turn that always fails delays no other turn and is not retried for ever") {
   const ScriptedServer server([](const Request& request) {
     return contains(request.body, "poison") ? completion("", "content_filter")
                                             : proposing({kBees, kCello})(request);
@@ -130,7 +130,7 @@ TEST_CASE("a turn that the model cannot take holds no other up and is not sent f
   CHECK(user.pending() == 1);
 }
 
-TEST_CASE("a prompt that the server shortened in silence is sent again in parts") {
+TEST_CASE("a prompt that the server silently truncated is sent again in parts") {
   const ScriptedServer server(proposing({}));
   const ModelUser user(server, R"(,"context":16384)");
   std::vector<Turn> turns;
@@ -142,8 +142,8 @@ TEST_CASE("a prompt that the server shortened in silence is sent again in parts"
   CHECK((server.requests().size() == 3 && user.pending() == 0));
 }
 
-TEST_CASE("a missing key is named before any work and the rules still run") {
-  // Whatever might be sent ends here.
+TEST_CASE("a missing key is reported before any work and the rules still run") {
+  // This proxy catches any request, so nothing leaves the machine.
   const ScriptedServer proxy(std::vector<Reply>{{403}});
   ModelUser user;
   user.environment["https_proxy"] = proxy.url();
@@ -158,7 +158,7 @@ TEST_CASE("a missing key is named before any work and the rules still run") {
   CHECK(proxy.requests().empty());
 }
 
-TEST_CASE("a slow model keeps nobody waiting and is not asked twice") {
+TEST_CASE("a slow model blocks no other tool and is not asked twice") {
   ScriptedServer server([](const Request& request) {
     Reply reply = proposing({kBees})(request);
     reply.held = true;

@@ -12,7 +12,7 @@ Turn in_shop(std::string id, std::string words, int days = 1) {
 
 }  // namespace
 
-TEST_CASE("a model drops junk and confirms suggestions for a rebuild and other devices too") {
+TEST_CASE("a model's rulings survive a rebuild and reach other devices") {
   const ScriptedServer server(ruling({"Oslo", "snapshot"}));
   const ModelUser user(server);
   user.store_turns({in_shop("a", "I live in Oslo.", 4), in_shop("b", "I am a teapot designer.", 3),
@@ -37,7 +37,7 @@ TEST_CASE("a model drops junk and confirms suggestions for a rebuild and other d
   CHECK(other.files("cortex") == user.files("cortex"));
 }
 
-TEST_CASE("a dropped memory gives back the one that it had superseded") {
+TEST_CASE("dropping a memory restores the one that it had superseded") {
   const ScriptedServer server(ruling({"Oslo"}));
   const ModelUser user(server);
   user.learn({said("a", "I live in Oslo.", 4), said("b", "I live in Narnia.", 3)});
@@ -45,7 +45,7 @@ TEST_CASE("a dropped memory gives back the one that it had superseded") {
   CHECK(user.memories().size() == 1);
 }
 
-TEST_CASE("a model's wording takes the place of a suggestion and leaves no twin") {
+TEST_CASE("a model's proposal replaces a suggestion and leaves no duplicate") {
   const Idea better{
       .quote = "don't want to see snapshot tests", .text = "Avoid snapshot tests.", .scope = "project"};
   const ScriptedServer server(GENERATE(false, true) ? ruling({}, {better}) : proposing({better}));
@@ -54,7 +54,7 @@ TEST_CASE("a model's wording takes the place of a suggestion and leaves no twin"
   CHECK(user.memory_texts("--all") == Texts{"In shop: avoid snapshot tests."});
 }
 
-TEST_CASE("what a model is not sure of is suggested in the user's words unless they only ask") {
+TEST_CASE("an uncertain proposal is suggested as a quote unless the quote is a question") {
   const ScriptedServer server(proposing({
       {.quote = "Plan it first", .text = "Wants a plan first.", .confidence = 0.6},
       {.quote = "Can you add a test for this?", .text = "Wants tests.", .confidence = 0.6},
@@ -65,7 +65,7 @@ TEST_CASE("what a model is not sure of is suggested in the user's words unless t
   CHECK(user.memory_texts("--suggested") == Texts{"In shop: “Plan it first”"});
 }
 
-TEST_CASE("no verdict touches what the user has kept or pinned or their own rules made") {
+TEST_CASE("verdicts do not affect memories that the user kept or pinned or that their own rules made") {
   const ScriptedServer server(ruling({}));
   const ModelUser user(server);
   user.write(".onememory/amygdala/own.rules", "fact knowledge: ^aboard the (ketch)$ => I sail a $1\n");
@@ -79,7 +79,7 @@ TEST_CASE("no verdict touches what the user has kept or pinned or their own rule
         Texts{"In shop: “I don't want to see snapshot tests”", "Lives in Oslo.", "Sails a ketch."});
 }
 
-TEST_CASE("a verdict's quote goes when its turn is forgotten or redacted") {
+TEST_CASE("a verdict's quote is removed when its turn is forgotten or redacted") {
   const ScriptedServer server(ruling({}));
   const ModelUser user(server);
   user.learn({said("turn1", "I live in Qzxvik.")});
@@ -93,7 +93,7 @@ TEST_CASE("a verdict's quote goes when its turn is forgotten or redacted") {
   CHECK_THAT(user.all_in(""), !has("Qzxvik"));
 }
 
-TEST_CASE("a model's order stays in its project and its gotcha needs proof") {
+TEST_CASE("an instruction from a model stays in its project and a gotcha needs a working fix") {
   const ScriptedServer server(proposing({
       {.quote = "checks come ahead of pushes", .text = "Lint before each push.", .category = "workflow"},
       {.quote = "my wrists are bad", .text = "Has bad wrists."},

@@ -1,17 +1,17 @@
-// The caches are mended and not built anew, and end as a rebuild would leave them.
+// Forgetting updates the caches in place, with the same result as a rebuild.
 #include "tests/support/owner.h"
 
 namespace om::test {
 namespace {
 
-// The names of an index's files start with a number that each rebuild draws anew.
+// The names of an index's files start with a random number that changes with each rebuild.
 std::string epoch_of(const Owner& owner, const std::string& table) {
   return list_directory(owner.store() / "local/index" / table).front().substr(0, 16);
 }
 
 }  // namespace
 
-TEST_CASE("forgetting keeps the indexes and leaves what a rebuild would") {
+TEST_CASE("forgetting keeps the indexes and gives the same result as a rebuild") {
   const Owner owner;
   std::vector<Turn> turns;
   for (const char* text :
@@ -35,7 +35,7 @@ TEST_CASE("forgetting keeps the indexes and leaves what a rebuild would") {
   CHECK(owner.files("cortex") == files);
 }
 
-TEST_CASE("the fullest of many versions is shown whichever way they are joined") {
+TEST_CASE("the fullest version of a turn is shown however its versions are linked") {
   const Owner owner;
   std::vector<Turn> turns;
   for (const int at : {3, 7, 1, 8, 5, 0, 4, 2, 6}) {
@@ -57,7 +57,7 @@ TEST_CASE("the fullest of many versions is shown whichever way they are joined")
   CHECK(owner.holders_of("hello").empty());
 }
 
-TEST_CASE("a turn that Syncthing replaces with its file comes back at the next dream") {
+TEST_CASE("a turn that is lost when Syncthing replaces its file is recovered by the next dream") {
   const Owner owner;
   owner.write(".onememory/.stfolder/marker", "");
   owner.learn({{.id = "old", .time = days_ago(1), .user = "I live in Qzxvik."}});
@@ -87,7 +87,7 @@ TEST_CASE("a project that is typed into a memory's file is found however it is w
   CHECK(owner.memory("tea").project == (typed == "nowhere" ? typed : root));
 }
 
-TEST_CASE("forget tells when the search that feeds it has stopped at its limit") {
+TEST_CASE("forget warns when the search piped into it stopped at its limit") {
   const Owner owner;
   std::vector<Turn> turns;
   for (int day = 1; day <= 15; ++day) turns.push_back(told(day, "a gift for Noor"));

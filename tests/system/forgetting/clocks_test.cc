@@ -1,11 +1,11 @@
-// A wrong clock or a future date wins nothing and drops nothing.
+// A wrong clock or a future date neither overrides other records nor loses any.
 #include "common/store/records/tombstone.h"
 #include "tests/support/owner.h"
 
 namespace om::test {
 namespace {
 
-// As a machine whose clock runs ahead stores it.
+// Stores a turn as a device whose clock is ahead would.
 void store_as_dated(const Owner& owner, const Turn& turn) {
   owner.append(owner.store() / "hippocampus" / format_date(*turn.time) / "other.ndjson",
                to_json(turn) + '\n');
@@ -32,7 +32,7 @@ TEST_CASE("a turn from the future is dated at its arrival and stored once") {
   CHECK(turns[0].time <= now());
 }
 
-TEST_CASE("a turn from the future outlasts nothing with a true date") {
+TEST_CASE("a turn from the future does not override later turns with correct dates") {
   const Owner owner;
   owner.learn({told(-3650, "I live in Lisbon."), told(1, "I moved to Oslo."), told(2, "I am vegan.")});
   owner.edit("forget --yes " + owner.memory("vegan").id);
@@ -47,7 +47,7 @@ TEST_CASE("turns from the future keep their own order") {
   CHECK(owner.memory_texts() == Texts{"Lives in Oslo."});
 }
 
-TEST_CASE("a stored turn from the future gives way to one with a true date") {
+TEST_CASE("a stored turn from the future is superseded by one with a correct date") {
   const Owner owner;
   store_as_dated(owner, told(-3650, "I live in Lisbon."));
   owner.quietly("om-dream");
@@ -71,11 +71,11 @@ TEST_CASE("a project that was forgotten under a clock that ran ahead is recorded
   owner.learn({forgotten, in_shop(told(12, "an older chat")), in_shop(told(1, forgotten.user))});
   CHECK(owner.turn_ids("") == Texts{"turn-1"});
   CHECK(owner.memories().size() == 1);
-  // Else the tombstone would take these turns when its day comes.
+  // Otherwise the tombstone would cover these turns once its date arrives.
   CHECK_THAT(owner.holders_of("\"corrects\""), has("journal"));
 }
 
-TEST_CASE("a memory from the future is forgotten and keeps no new one away") {
+TEST_CASE("a memory from the future can be forgotten without blocking a new one") {
   const Owner owner;
   const std::string line =
       to_json(Memory{

@@ -1,4 +1,4 @@
-// What was forgotten, archived or taken back reaches no assistant unasked.
+// Facts that were forgotten, archived or retracted are not given to assistants automatically.
 #include "tests/support/owner.h"
 
 namespace om::test {
@@ -55,7 +55,7 @@ TEST_CASE("another fact with the same words is not hidden") {
   CHECK(owner.memory_texts() == Texts{other});
 }
 
-TEST_CASE("an archiving silences rewordings in chats of any date until it is undone") {
+TEST_CASE("an archiving suppresses other wordings in chats of any date until it is undone") {
   const Owner owner;
   owner.learn({told(9, "I live in Lisbon.")});
   const std::string id = owner.memory("Lisbon").id;
@@ -78,7 +78,7 @@ TEST_CASE("archiving one of two memories that say the same leaves the other") {
   CHECK(owner.memory_texts() == Texts{"Has a peanut allergy."});
 }
 
-TEST_CASE("forgetting takes the memories that say the same unless they are kept") {
+TEST_CASE("forgetting also deletes duplicate memories unless the user keeps them") {
   const bool keeps = GENERATE(false, true);
   const Owner owner;
   import(owner, "Is allergic to peanuts.");
@@ -89,7 +89,7 @@ TEST_CASE("forgetting takes the memories that say the same unless they are kept"
   CHECK(owner.memories("--all").size() == (keeps ? 1 : 0));
 }
 
-TEST_CASE("a correction to a longer name outlasts the wrong memory") {
+TEST_CASE("a correction to a longer name survives the removal of the wrong memory") {
   const Owner owner;
   owner.learn({told(9, "I live in York.")});
   const std::string wrong = owner.memory("York").id;
@@ -100,7 +100,7 @@ TEST_CASE("a correction to a longer name outlasts the wrong memory") {
   CHECK_THAT(join(owner.turn_ids(""), " "), has("turn-8"));
 }
 
-TEST_CASE("a fact that went with its turn does not return from another source") {
+TEST_CASE("a fact that was deleted with its turn does not return from another source") {
   const Owner owner;
   Turn turn = told(9, "I have type 1 diabetes.", "a");
   turn.project = "/work/shop";
@@ -113,7 +113,7 @@ TEST_CASE("a fact that went with its turn does not return from another source") 
   CHECK(owner.memories().size() == 1);
 }
 
-TEST_CASE("what is taken back gives way to what it had superseded") {
+TEST_CASE("retracting a memory restores the one that it had superseded") {
   const Owner owner;
   owner.learn({told(12, "I live in Rome."), told(9, "I live in Lisbon.", "a")});
   owner.learn({told(8, "I moved to Oslo.", "a")});
@@ -132,7 +132,7 @@ TEST_CASE("a dismissed suggestion does not return in other words") {
   CHECK((owner.memories().empty() && owner.memories("--suggested").empty()));
 }
 
-TEST_CASE("a session does not open with a prompt that tells a hidden fact") {
+TEST_CASE("a session's opening context omits prompts that state a hidden fact") {
   const Owner owner;
   owner.learn({told(30, "How do I sharpen a chisel?", "tools"), told(9, "I have type 1 diabetes.", "a"),
                told(7, "Plan a dinner, and keep in mind my diabetes.", "b")});
@@ -147,21 +147,21 @@ TEST_CASE("a session does not open with a prompt that tells a hidden fact") {
   CHECK_THAT(opening_of_session(owner) + owner.grep("--context dinner"), has("chisel") && !has("diabet"));
 }
 
-TEST_CASE("what was taken back is not quoted even if it made no memory") {
+TEST_CASE("a retracted statement is not quoted even if it made no memory") {
   const Owner owner;
   owner.learn({told(30, "How do I sharpen a chisel?", "tools"), told(9, "Qzxvik clinic called back", "a"),
                told(8, "Oh, forget that.", "a"), told(7, "Please forget my Zvolna trip.", "b")});
   CHECK_THAT(opening_of_session(owner), has("chisel") && !has("Qzxvik") && !has("Zvolna"));
 }
 
-TEST_CASE("an archived memory leaves the blocks that assistants read") {
+TEST_CASE("an archived memory is removed from exported blocks") {
   const Owner owner;
   owner.quietly("om-edit add Keeps bees.; om-edit add Plays chess.; om-export --into AGENTS.md");
   owner.edit("archive " + owner.memory("bees").id);
   CHECK_THAT(read_file(owner.home() / "AGENTS.md"), has("chess") && !has("bees"));
 }
 
-TEST_CASE("the chats that Codex has imported from another agent are passed over") {
+TEST_CASE("chats that Codex imported from another agent are skipped") {
   const Owner owner;
   std::string rollout = R"({"type":"session_meta","payload":{"id":"a"}})";
   const auto add_turn = [&](const std::string& task, const std::string& prompt, const std::string& reply) {

@@ -52,7 +52,7 @@ void History::live_apart(int steps) {
   }
 }
 
-// Few days and few subjects, so that both devices work on the same files and contradict each other.
+// Uses few days and subjects, so that both devices write the same files and contradict each other.
 void History::capture(const Device& device) {
   constexpr auto kFacts = std::to_array<const char*>(
       {"I live in Lisbon.", "I live in Tallinn.", "I moved to Osaka.", "I am vegetarian.",
@@ -61,7 +61,7 @@ void History::capture(const Device& device) {
   std::vector<Turn> turns;
   for (int count = 0; count < 3; ++count) {
     const std::string id = fmt::format("turn-{:04}", ++serial_);
-    said_[id] = fmt::format("zq{}xw", serial_);  // The index has words backwards too.
+    said_[id] = fmt::format("zq{}xw", serial_);  // The index also stores words reversed.
     turns.push_back({.id = id,
                      .time = days_ago(1 + static_cast<int>(below(4))) + std::chrono::minutes(serial_),
                      .user = kFacts[below(kFacts.size())],

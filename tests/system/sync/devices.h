@@ -1,4 +1,4 @@
-// Two machines of one person, and a seeded history of what is done on each while they are apart.
+// Two devices of one user, and a seeded random history of what happens on each between syncs.
 #pragma once
 
 #include <array>
@@ -17,11 +17,11 @@ class Device : public Owner {
 
   // What must be the same on both after a sync: each memory's file, and each turn.
   std::string knowledge() const;
-  // The files that travel, by name.
+  // The files that are synced, by name.
   std::map<std::string, std::string> truth() const;
 };
 
-// Compared with it, faults are shown.
+// Tests compare the list of faults with this, so that a failure prints them.
 inline const std::string kNoFaults;
 
 class History {
@@ -32,7 +32,7 @@ class History {
   // Each step captures, dreams, recalls, edits or forgets, on either device.
   void live_apart(int steps);
 
-  // After a sync, one line for each thing that is not as it must be.
+  // Call this after a sync. Returns one line for each problem.
   std::string faults() const;
 
  private:
@@ -44,7 +44,7 @@ class History {
   std::array<const Device*, 2> devices_;
   std::mt19937 random_;
   int serial_ = 0;
-  std::map<std::string, std::string> said_;  // From a turn's id to a word that it alone has.
+  std::map<std::string, std::string> said_;  // Maps each turn's id to a word that only that turn contains.
   std::set<std::string> forgotten_;
   std::set<std::string> added_;  // The ids of memories.
 };

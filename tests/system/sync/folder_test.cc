@@ -1,9 +1,9 @@
-// What a store does about syncing, with no sync tool at work.
+// The store's support for syncing, tested without a sync tool.
 #include "tests/system/sync/devices.h"
 
 namespace om::test {
 
-TEST_CASE("a store brings its ignore files and keeps the lines of the user's own") {
+TEST_CASE("a store creates its ignore files and keeps the user's own lines in them") {
   const Device device;
   device.write(".onememory/.gitignore", "notes.txt\r\n!/export/\r\n/local/");
   device.store_turns({told(1, "I live in Lisbon.")});
@@ -12,7 +12,7 @@ TEST_CASE("a store brings its ignore files and keeps the lines of the user's own
   CHECK_THAT(ignored, has("\n/cortex\n") && !has("\n/export\n") && !has("\n/local\n"));
   CHECK_THAT(read_file(device.store() / ".gitattributes"), has("\n*.ndjson merge=union\n"));
 
-  // As a store of the first release is.
+  // Simulates a store that has no ignore file yet.
   remove_file(device.store() / ".stignore");
   device.quietly("om-dream");
   CHECK_THAT(read_file(device.store() / ".stignore"), has("\n/local\n"));

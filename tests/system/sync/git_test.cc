@@ -6,7 +6,7 @@
 namespace om::test {
 namespace {
 
-// Their git would convert line ends, and their umask leaves files open to all.
+// Two devices whose git would convert line endings, and whose umask makes files readable by all.
 struct GitPair {
   GitPair() {
     server.quietly("git init --quiet --bare --initial-branch=main .");
@@ -24,7 +24,7 @@ struct GitPair {
 
   static void sync(const Device& device) { device.quietly(Device::recipe("git-sync.sh")); }
 
-  // As someone would who has no script. A conflict fails it.
+  // Syncs with plain git commands, without the script. Fails on a conflict.
   static void sync_by_hand(const Device& device) {
     device.quietly(
         "umask 022; om-dream && cd .onememory && git add -A && git commit -q --allow-empty -m x && "
@@ -56,7 +56,7 @@ std::string faults_by_git(unsigned seed, int meetings, int steps) {
   return faults.empty() ? "" : fmt::format("seed {}: {}", seed, faults);
 }
 
-// Whether a writer could have appended while git merged. `path` is all that the script finds of the system.
+// Whether a writer could have appended while git merged. `path` is the PATH that the script runs with.
 bool merges_without_lock(const GitPair& pair, const std::string& path) {
   pair.desktop.edit("add 'Likes " + std::to_string(path.size()) + " teas.'");
   GitPair::sync(pair.desktop);
@@ -76,11 +76,11 @@ bool merges_without_lock(const GitPair& pair, const std::string& path) {
 
 }  // namespace
 
-TEST_CASE("two devices that capture and edit and forget apart end with the same memories by git") {
+TEST_CASE("two devices that capture and edit and forget separately converge through git") {
   CHECK(faults_by_git(1, 2, 7) == kNoFaults);
 }
 
-TEST_CASE("long histories by git end with the same memories", "[.long]") {
+TEST_CASE("long histories converge through git", "[.long]") {
   const unsigned seeds = parse_integer<unsigned>(environment("OM_SEEDS").value_or("8")).value();
   std::string faults;
   for (unsigned seed = 1; seed <= seeds; ++seed) faults += faults_by_git(seed, 4, 16);
@@ -105,7 +105,7 @@ TEST_CASE("forgetting all of a file that its device is adding to is no conflict 
             .out.empty());
 }
 
-TEST_CASE("the script settles two configs and a deleted file and a damaged one") {
+TEST_CASE("the script resolves conflicting configs and a deleted file and a damaged one") {
   const GitPair pair;
   pair.laptop.write(".onememory/config.json", R"({"context_budget": 500})");
   pair.laptop.store_turns({told(1, "I live in Lisbon."), told(2, "I use Redis."), told(3, "I am a nurse.")});
@@ -133,7 +133,7 @@ TEST_CASE("the script settles two configs and a deleted file and a damaged one")
   CHECK(pair.laptop.quietly("git -C .onememory status --porcelain").empty());
 }
 
-TEST_CASE("the script keeps writers off while git merges and refuses a repository that holds local files") {
+TEST_CASE("the script blocks writers while git merges and refuses a repository that holds local files") {
   const GitPair pair;
   pair.connect();
   CHECK_FALSE(merges_without_lock(pair, "/usr/bin:/bin"));

@@ -1,4 +1,4 @@
-// The real Syncthing, by `make test-sync`.
+// Tests with the real Syncthing. Run them with `make test-sync`.
 #include <fmt/core.h>
 
 #include <csignal>
@@ -9,7 +9,7 @@
 namespace om::test {
 namespace {
 
-// The table has its headings alone.
+// True if the routing table has only its headings.
 bool has_only_loopback() { return split(trim(read_file("/proc/net/route")), '\n').size() == 1; }
 
 void await(const std::string& what, const std::function<bool()>& holds) {
@@ -22,7 +22,7 @@ void await(const std::string& what, const std::function<bool()>& holds) {
 
 class Peer : public Device {
  public:
-  // It listens on `port`, and takes orders on the next.
+  // Syncs on `port`, and serves its REST API on the next port.
   explicit Peer(int port) : port_(port) {
     environment.insert({{"STNOUPGRADE", "1"}, {"STMONITORED", "1"}, {"STHASHING", "standard"}});
     shell("syncthing generate --no-default-folder --skip-port-probing");
@@ -89,7 +89,7 @@ class Peer : public Device {
   std::optional<Process> daemon_;
 };
 
-// Lets Syncthing work and both dream, until neither has anything left to do. Returns the conflict copies
+// Runs Syncthing and dreams on both devices until nothing changes. Returns the conflict copies that were
 // seen.
 std::size_t settle(const Peer& laptop, const Peer& desktop) {
   std::size_t copies = 0;
@@ -100,7 +100,7 @@ std::size_t settle(const Peer& laptop, const Peer& desktop) {
       try {
         return laptop.is_idle() && desktop.is_idle() && laptop.truth() == desktop.truth();
       } catch (const std::exception&) {
-        return false;  // A file went while it was read.
+        return false;  // A file was deleted while it was being read.
       }
     });
     const auto before = laptop.truth();

@@ -71,7 +71,7 @@ TEST_CASE("a changed fact supersedes the old one by the turns' own times") {
   CHECK(user.memory_texts("lives --as-of 5d") == Texts{"Lives in Bergen."});
 }
 
-TEST_CASE("forget that archives what was just said") {
+TEST_CASE("saying forget that archives the previous statement") {
   const User user;
   user.learn({said(3, "I live in Oslo.", "a"), said(2, "I'm allergic to sesame.", "a")});
   user.learn({said(1, "Actually, forget that.", "a")});
@@ -79,7 +79,7 @@ TEST_CASE("forget that archives what was just said") {
   CHECK(user.memories("--all sesame").at(0).status == Status::kArchived);
 }
 
-TEST_CASE("any order of arrival ends as a rebuild does") {
+TEST_CASE("any order of arrival gives the same result as a rebuild") {
   std::vector<Turn> turns{said(20, "I live in Oslo.", "a"),   said(19, "I'm allergic to sesame.", "a"),
                           said(18, "forget that", "a"),       said(15, "I moved to Bergen.", "b"),
                           said(12, "I use Vim.", "c"),        said(11, "I stopped using Vim.", "c"),
@@ -114,13 +114,13 @@ TEST_CASE("deleting cortex and the index costs only time") {
     user.quietly("cd .onememory; rm -r " + gone + "; om-dream");
     CHECK(user.files("cortex") == before);
   }
-  // A new memory brings a folder back before the next dream.
+  // A new memory recreates one folder before the next dream.
   user.quietly("rm -r .onememory/cortex; om-score -q; om-dream",
                R"({"kind":"memory","text":"Is tall.","category":"identity"})");
   CHECK(user.memories().size() == 4);
 }
 
-TEST_CASE("what is done to a memory's file by hand is kept through a rebuild") {
+TEST_CASE("hand edits to a memory's file survive a rebuild") {
   const User user;
   user.learn({said(30, "I live in Oslo."), said(29, "I'm allergic to sesame."), said(28, "I am vegan.")});
   edit_file(user, user.memories("oslo").at(0), "Lives in Oslo.", "Lives in Oslo, by the fjord.");
@@ -159,7 +159,7 @@ TEST_CASE("a broken memory file is reported and never overwritten") {
   CHECK(user.memories("oslo").at(0).evidence.size() == 2);
 }
 
-TEST_CASE("lines that arrive by a sync or go by an edit show after the next dream") {
+TEST_CASE("lines added by a sync or removed by hand take effect at the next dream") {
   const User user;
   const User other;
   user.learn({said(9, "I live in Oslo.")});
@@ -171,7 +171,7 @@ TEST_CASE("lines that arrive by a sync or go by an edit show after the next drea
   CHECK(user.memory_texts("--all") == Texts{"Is vegan."});
 }
 
-TEST_CASE("memories that are printed and imported elsewhere come back whole") {
+TEST_CASE("memories that are printed and imported into another store are unchanged") {
   const User user;
   const User other;
   user.learn({said(90, "I live in Oslo."), said(9, "I moved to Bergen."), said(8, "im based in Bergen")});

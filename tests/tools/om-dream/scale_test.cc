@@ -1,4 +1,4 @@
-// What only shows with many turns.
+// Behaviour that appears only with many turns.
 #include <fmt/core.h>
 
 #include "common/base/util/limits.h"
@@ -22,7 +22,7 @@ TEST_CASE("a dream that is shared among threads and batches keeps each turn's co
                      .user = speaks ? says.at(n % 100) : "ok"});
     if (n % 100 == 0) expected.push_back("Is allergic to " + food + ".");
   }
-  // This one fills a batch, so that the turn which takes it back falls into the next.
+  // This turn fills a batch, so that the turn which retracts it is in the next batch.
   turns.at(1001).assistant = std::string(8 * kMiB, ' ');
   std::ranges::sort(expected);
   const User user;
@@ -30,7 +30,7 @@ TEST_CASE("a dream that is shared among threads and batches keeps each turn's co
   CHECK(user.memory_texts() == expected);
 }
 
-TEST_CASE("an import of many days is stored whole and a day that fails loses no other") {
+TEST_CASE("an import of many days is stored completely and one failing day does not affect the others") {
   constexpr int kDays = 30;
   std::string lines;
   Texts expected;

@@ -3,7 +3,7 @@
 
 namespace om::test {
 
-TEST_CASE("an added memory is the user's and is found at once and only once") {
+TEST_CASE("an added memory belongs to the user and is immediately searchable and never duplicated") {
   const Owner owner;
   const Memory added =
       memories_in(owner.edit("add Prefers tabs to spaces. --category preference --json")).at(0);
@@ -18,7 +18,7 @@ TEST_CASE("an added memory is the user's and is found at once and only once") {
   CHECK(owner.memory("tabs").status == Status::kActive);
 }
 
-TEST_CASE("edits keep the id and outlast every cache and later facts") {
+TEST_CASE("edits keep the id and survive lost caches and later facts") {
   const Owner owner;
   owner.learn({told(9, "I live in Oslo."), told(8, "I am vegan."), told(7, "I'm allergic to sesame.")});
   const std::string id = owner.memory("Oslo").id;
@@ -59,7 +59,7 @@ TEST_CASE("a memory moves between a project and everywhere") {
   CHECK((moved.project.empty() && moved.repo.empty() && moved.category == Category::kWorkflow));
 }
 
-TEST_CASE("ids come from a search on stdin and a bad one spoils no other") {
+TEST_CASE("ids can be piped from a search and a bad one does not affect the others") {
   const Owner owner;
   owner.learn({told(9, "I live in Oslo."), told(8, "I am vegan.")});
   CHECK_THAT(owner.quietly("om-grep --json oslo | om-edit archive -"), has("[archived]"));
@@ -72,7 +72,7 @@ TEST_CASE("ids come from a search on stdin and a bad one spoils no other") {
   CHECK(owner.run({"om-edit", "pin", "-"}).status == 1);
 }
 
-TEST_CASE("a wrong command names its fault and changes nothing") {
+TEST_CASE("an invalid command is explained and changes nothing") {
   const Owner owner;
   owner.quietly("om-score -q; om-dream",
                 R"([{"kind":"memory","id":"ab1","text":"One."},{"kind":"memory","id":"ab2","text":"Two."}])");
@@ -153,7 +153,7 @@ TEST_CASE("adding a known fact keeps its id and takes any category that is given
   CHECK_THAT(owner.edit("add I live in Oslo. --category knowledge"), has(id) && has("knowledge"));
 }
 
-TEST_CASE("a text that shows nothing or has a NUL is refused") {
+TEST_CASE("text that is invisible or contains a NUL is refused") {
   const Owner owner;
   CHECK_THAT(owner.run({"om-edit", "add", "-"}, "\x01\x1b \x7f\u200b").err, has("the text is empty"));
   CHECK_THAT(owner.run({"om-edit", "add", "-"}, std::string("a\0b", 3)).err, has("NUL"));

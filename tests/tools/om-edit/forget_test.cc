@@ -7,7 +7,8 @@
 namespace om::test {
 namespace {
 
-// The index keeps of each word only what differs from the one before, so the first letter may be missing.
+// The index stores only the part of a word that differs from the previous word, so the first letter may be
+// missing.
 constexpr std::string_view kTrace = "zxvik";
 
 std::vector<Turn> life_in_qzxvik() {
@@ -54,7 +55,7 @@ TEST_CASE("a forgotten fact is in no byte of the store or its exports") {
   CHECK((read_file(spool).size() == spooled.size() && trim(read_file(spool)) == R"({"user":"stays"})"));
 }
 
-TEST_CASE("other memories from a forgotten turn stay as they were but for the quote") {
+TEST_CASE("other memories from a forgotten turn lose only their quote") {
   const Owner owner;
   owner.learn({told(20, "I use Vim."), told(9,
                                             "btw I live in Qzxvik and I'm allergic to sesame. also I stopped "
@@ -87,7 +88,7 @@ TEST_CASE("reading the same turns and export again brings nothing back") {
   CHECK(owner.memory("sesame").evidence.size() == 1);
   CHECK(owner.run({"om-edit", "forget", id, "--yes"}).status == 0);
 
-  // Saying it anew is another matter.
+  // Saying it again in a new turn does store it.
   if (GENERATE(true, false)) {
     owner.learn({{.user = "I live in Qzxvik."}});
   } else {
@@ -108,7 +109,7 @@ TEST_CASE("a transcript that is read again stays forgotten") {
   CHECK(owner.turn_ids("--limit 0").size() == turns - 1);
 }
 
-TEST_CASE("a tombstone reaches another device and outlasts what comes back from there") {
+TEST_CASE("a tombstone reaches another device and also covers lines synced back from there") {
   const Owner here;
   const Owner there;
   here.learn(life_in_qzxvik());
@@ -131,7 +132,7 @@ TEST_CASE("a tombstone reaches another device and outlasts what comes back from 
   CHECK(here.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan.", "Prefers window seats."});
 }
 
-TEST_CASE("a forgetting that is killed holds from its tombstone on and the next dream finishes it") {
+TEST_CASE("an interrupted forget takes effect once its tombstone is written and the next dream finishes it") {
   const Owner owner;
   owner.learn(life_in_qzxvik());
   owner.quietly("om-export");
@@ -151,7 +152,7 @@ TEST_CASE("a forgetting that is killed holds from its tombstone on and the next 
   CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan."});
 }
 
-TEST_CASE("forget shows what will go and asks and offers the mentions") {
+TEST_CASE("forget shows what will be deleted and asks and offers the mentions") {
   const Owner owner;
   owner.learn(life_in_qzxvik());
   owner.store_turns({told(3, "write a poem on Qzxvik"), told(2, "how long do bees live?")});
@@ -171,7 +172,7 @@ TEST_CASE("forget shows what will go and asks and offers the mentions") {
   CHECK(owner.turn_ids("") == left);
 }
 
-TEST_CASE("a memory goes with every turn that said it") {
+TEST_CASE("forgetting a memory deletes every turn that stated it") {
   const Owner owner;
   owner.learn({told(9, "I live in Qzxvik.", "a"), told(8, "I live in Qzxvik.", "a"),
                told(5, "I moved to Bergen."), told(4, "I am vegan.")});
@@ -180,7 +181,7 @@ TEST_CASE("a memory goes with every turn that said it") {
   CHECK(owner.holders_of(kTrace).empty());
 }
 
-TEST_CASE("a fix that the user confirmed goes with the reply that held it") {
+TEST_CASE("forgetting a fix that the user confirmed deletes the reply that contained it") {
   const Owner owner;
   std::vector<Turn> turns{told(8, "uploads fail with 413", "a"), told(7, "that fixed it", "a")};
   turns[0].assistant = "The cause is the qzxvik proxy, which caps bodies. Raise the cap to 20 MB.";
@@ -189,7 +190,7 @@ TEST_CASE("a fix that the user confirmed goes with the reply that held it") {
   CHECK(owner.holders_of(kTrace).empty());
 }
 
-TEST_CASE("what was said after a forgotten turn is not taken to mean the one before") {
+TEST_CASE("the turn after a forgotten turn does not use the one before it as context") {
   const Owner owner;
   owner.learn({told(9, "I am vegan.", "a"), told(8, "I live in Qzxvik.", "a"),
                told(7, "Actually, forget that.", "a")});
@@ -198,7 +199,7 @@ TEST_CASE("what was said after a forgotten turn is not taken to mean the one bef
   CHECK(owner.holders_of(kTrace).empty());
 }
 
-TEST_CASE("a conversation goes with what rests on it alone and keeps its earlier turns away") {
+TEST_CASE("forgetting a conversation deletes memories with no other evidence and rejects its earlier turns") {
   const Owner owner;
   owner.learn({told(9, "I live in Qzxvik.", "chat-a"), told(8, "I am vegan.", "chat-a"),
                told(5, "I am vegan!", "chat-b")});
@@ -210,7 +211,7 @@ TEST_CASE("a conversation goes with what rests on it alone and keeps its earlier
   CHECK(owner.memory("vegan").evidence.size() == 1);
 }
 
-TEST_CASE("a project goes under each of its paths and spares its namesake") {
+TEST_CASE("forgetting a project covers all its paths but not another project with the same name") {
   const Owner owner;
   const auto in = [](Turn turn, const char* project, const char* repo) {
     turn.project = project;
@@ -238,7 +239,7 @@ TEST_CASE("all that a search finds can be piped into forget") {
   CHECK(owner.holders_of(kTrace).empty());
 }
 
-TEST_CASE("only what is said of the user restates a fact and the rest is offered") {
+TEST_CASE("only statements about the user count as restating a fact and other mentions are offered") {
   const Owner owner;
   const auto replied = [](int days, const std::string& reply) {
     Turn turn = told(days, "any tips?");

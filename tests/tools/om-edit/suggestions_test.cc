@@ -129,7 +129,7 @@ TEST_CASE("an assistant is told which quoted memories are the user's words") {
   }
 }
 
-TEST_CASE("a review shows each suggestion in its setting and saves each answer") {
+TEST_CASE("a review shows each suggestion in context and saves each answer") {
   const Owner owner;
   CHECK(owner.edit("review") == "There is nothing to review.\n");
   Memory first = suggestion("first", "lint before a push", 0.9);

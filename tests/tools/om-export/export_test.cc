@@ -3,7 +3,7 @@
 
 namespace om::test {
 
-TEST_CASE("Markdown has a file a category and a repeat run rewrites only what changed") {
+TEST_CASE("Markdown has one file for each category and a repeat run rewrites only what changed") {
   const Owner owner;
   owner.learn(
       {told(9, "I live in Oslo."), told(8, "I prefer window seats."), told(7, "I'm learning Welsh.")});
@@ -24,7 +24,7 @@ TEST_CASE("Markdown has a file a category and a repeat run rewrites only what ch
   CHECK_THAT(read_file(folder / "identity.md"), has("Oslo") && has("superseded"));
 }
 
-TEST_CASE("new prints what came since the last export to that place") {
+TEST_CASE("the --new flag prints what changed since the last export to that place") {
   const Owner owner;
   owner.learn({told(9, "I live in Oslo."), told(8, "I'm allergic to sesame.")});
   owner.quietly("om-export");
@@ -36,7 +36,7 @@ TEST_CASE("new prints what came since the last export to that place") {
   CHECK(memories_in(owner.quietly("om-export --new --format json")).size() == 2);
 }
 
-TEST_CASE("an export replaces no file of the user's own and mixes no profiles") {
+TEST_CASE("an export never replaces the user's own files or mixes profiles") {
   const Owner owner;
   owner.edit("add 'Lives in Oslo.' --category identity");
   owner.write(".onememory/config.json", R"({"profiles":{"work":["~/job"]}})");
@@ -99,7 +99,7 @@ TEST_CASE("instructions fit ChatGPT's limit with whole memories and are never le
   CHECK(owner.turn_ids("").empty());
 }
 
-TEST_CASE("a block is kept current and the rest of its file as it is") {
+TEST_CASE("a block is updated and the rest of its file is unchanged") {
   const Owner owner;
   const std::string head = "\xEF\xBB\xBF# Mine\r\n```\r\n<!-- onememory:begin -->\r\n```";
   const Path file = owner.write("shop/AGENTS.md", head);
@@ -134,7 +134,7 @@ TEST_CASE("a backup restores the store without local and old ones are deleted") 
   for (const std::string& name : {named(32), named(28), named(27), named(26), std::string("mine.tar.gz")})
     owner.write(folder / name, "");
   owner.quietly("om-export --backup");
-  CHECK(list_directory(folder).size() == 5);  // Of an empty store there is none, and none goes.
+  CHECK(list_directory(folder).size() == 5);  // An empty store makes no backup and deletes none.
 
   owner.learn({told(9, "I live in Oslo."), told(8, "I am vegan.")});
   owner.edit("archive " + owner.memory("vegan").id);
@@ -172,14 +172,14 @@ TEST_CASE("an export that was carried over from another store is neither replace
   CHECK_THAT(read_file(file), has("hens"));
 }
 
-TEST_CASE("a pin is news") {
+TEST_CASE("pinning a memory makes it count as new") {
   const Owner owner;
   owner.quietly("om-edit add Keeps bees.; om-export --format json");
   owner.edit("pin " + owner.memory("bees").id);
   CHECK(memories_in(owner.quietly("om-export --format json --new")).size() == 1);
 }
 
-TEST_CASE("a block's file stays one with its hard links") {
+TEST_CASE("writing a block preserves its file's hard links") {
   const Owner owner;
   const Path file = owner.write("AGENTS.md", "Mine.\n");
   owner.quietly("ln AGENTS.md CLAUDE.md; om-edit add Keeps bees.; om-export --into CLAUDE.md");
@@ -190,7 +190,7 @@ TEST_CASE("a block's file stays one with its hard links") {
   CHECK(std::filesystem::hard_link_count(file) == 2);
 }
 
-TEST_CASE("forgetting reaches a block after a restore by the manual") {
+TEST_CASE("forgetting updates a block after a backup is restored as the manual describes") {
   const Owner owner;
   owner.quietly(
       "om-edit add Keeps bees.; om-export --into AGENTS.md; om-export --backup -o safe; tar -xzf safe/*;"
