@@ -17,7 +17,7 @@ struct Parameter {
   enum class Type {
     kString,
     kInteger,
-    kObject,  // Declared as a JSON string, because Gemini rejects objects without fixed properties.
+    kObject,    // Declared as a JSON string, because Gemini rejects objects without fixed properties.
     kMessages,  // Chat messages, each with a role and content.
   };
 

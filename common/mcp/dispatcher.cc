@@ -83,7 +83,7 @@ void check_stateless(std::string_view method, json::Value params, const HttpHead
   if (method == "resources/read") check_header("Mcp-Name", headers->name, params["uri"].str());
 }
 
-void write_offer(json::Writer& out) {
+void write_capabilities(json::Writer& out) {
   out.key("capabilities")
       .raw(R"({"tools":{},"resources":{},"prompts":{}})")
       .field("instructions", instructions());
@@ -207,10 +207,11 @@ void Dispatcher::write_result(const Request& request, json::Writer& out) {
   } else if (method == "prompts/get") {
     throw Refusal(Code::kParams, "there are no prompts");
   } else if (method == "server/discover") {
-    write_offer(out.key("supportedVersions").list(kRevisions));
+    write_capabilities(out.key("supportedVersions").list(kRevisions));
   } else if (method == "initialize" && !request.stateless) {
     const std::string_view asked = request.params["protocolVersion"].str();
-    write_offer(out.field("protocolVersion", has_handshake(asked) ? asked : kHandshakeRevisions.front()));
+    write_capabilities(
+        out.field("protocolVersion", has_handshake(asked) ? asked : kHandshakeRevisions.front()));
     write_identity(out.key("serverInfo"));
   } else if (method != (request.stateless ? kListen : "ping")) {
     throw Refusal(Code::kMethod, "unknown method " + abbreviate(method, 100), request.stateless ? 404 : 200);

@@ -14,15 +14,15 @@ Session::Session(const Store& store, const Config& config, std::string profile, 
       diagnostics_(diagnostics),
       profiles_(config, std::move(profile)),
       own_{std::move(folder), std::move(here)},
-      patience_(memory::configured_patience(config, "mcp.wait", seconds(3))),
+      wait_limit_(memory::configured_wait_limit(config, "mcp.wait", seconds(3))),
       recall_(store, config, diagnostics),
-      dreamer_(store, config) {
+      dream_trigger_(store, config) {
   own_.profile = profiles_.of(own_.folder.native(), own_.project);
 }
 
-Session::~Session() { dreamer_.stop(memory::Patience(500)); }
+Session::~Session() { dream_trigger_.stop(std::chrono::milliseconds(500)); }
 
-ingest::Ingester& Session::door() {
+ingest::Ingester& Session::ingester() {
   if (!ingester_) ingester_.emplace(store(), config_, own_.profile, diagnostics_);
   return *ingester_;
 }
@@ -53,7 +53,7 @@ bool Session::serves(const std::string& profile) const {
 }
 
 std::string_view Session::refresh() {
-  return dreamer_.catch_up(patience_)
+  return dream_trigger_.catch_up(wait_limit_)
              ? ""
              : "\nThe latest chats are still being read; search_memory finds them already.";
 }

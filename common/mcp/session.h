@@ -33,8 +33,8 @@ class Session {
   const Config& config() const { return config_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   search::Recall& recall() { return recall_; }
-  memory::Dreamer& dreamer() { return dreamer_; }
-  ingest::Ingester& door();
+  memory::DreamTrigger& dream_trigger() { return dream_trigger_; }
+  ingest::Ingester& ingester();
 
   // Returns the server's own scope, overridden by the call's profile or absolute project path if given.
   Scope scope(const std::string& user_id = {}, const std::string& project = {}) const;
@@ -54,12 +54,11 @@ class Session {
   Diagnostics& diagnostics_;
   Profiles profiles_;
   Scope own_;
-  memory::Patience patience_;
+  std::chrono::milliseconds wait_limit_;
   search::Recall recall_;
-  memory::Dreamer dreamer_;
+  memory::DreamTrigger dream_trigger_;
   // Created on first use, because compiling its patterns would delay the first reply.
-  std::optional<ingest::Ingester>
-      ingester_;
+  std::optional<ingest::Ingester> ingester_;
 };
 
 }  // namespace om::mcp

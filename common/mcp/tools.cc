@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "common/mcp/reading.h"
-#include "common/mcp/writing.h"
+#include "common/mcp/read_tools.h"
+#include "common/mcp/write_tools.h"
 
 namespace om::mcp {
 namespace {

@@ -110,8 +110,8 @@ TEST_CASE("what was just said is in the context with no dream run by hand") {
   {
     const WriteAccess busy{Store(user.store())};
     CHECK_THAT(assistant.call("search_memories", R"({"query":"Oslo"})"), has("I live in Oslo"));
-    Assistant hasty(user, {"env", "ONEMEMORY_MCP_WAIT=0.05", bin_directory() / "om-mcp"});
-    CHECK_THAT(hasty.call("get_context"), has("Loves sailing") && has("still being read"));
+    Assistant impatient(user, {"env", "ONEMEMORY_MCP_WAIT=0.05", bin_directory() / "om-mcp"});
+    CHECK_THAT(impatient.call("get_context"), has("Loves sailing") && has("still being read"));
   }
   CHECK_THAT(assistant.request("resources/read", R"({"uri":"memory://recent"})").dump(),
              has("Lives in Oslo") && has("chatgpt"));

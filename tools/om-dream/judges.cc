@@ -37,9 +37,9 @@ void Judges::report(Problem problem) {
   tool_.diagnostics().warning(problem);
 }
 
-bool Judges::goes_on(std::string_view judge, std::uint64_t pending) {
+bool Judges::should_continue(std::string_view judge, std::uint64_t pending) {
   if (::isatty(STDERR_FILENO) == 0) return std::chrono::steady_clock::now() - start_ < kUnattendedRun;
-  if (std::exchange(told_pending_, pending) != pending)
+  if (std::exchange(reported_pending_, pending) != pending)
     tool_.diagnostics().note(fmt::format("turns left for {}: {}", judge, pending));
   return true;
 }
@@ -55,7 +55,7 @@ std::vector<memory::Change> Judges::read_locally() {
   try {
     auto done = judge::run_local_judge(
         tool_.store(), tool_.config(),
-        [this](const judge::LocalRun& so_far) { return goes_on("the local judge", so_far.pending); },
+        [this](const judge::LocalRun& so_far) { return should_continue("the local judge", so_far.pending); },
         tool_.diagnostics());
     if (!done) return {};
     summary_.push_back(
@@ -71,9 +71,9 @@ std::vector<memory::Change> Judges::read_locally() {
 
 std::vector<memory::Change> Judges::ask_the_model() {
   if (!model_) return {};
-  auto done = consult(
+  auto done = run_llm(
       *model_, *settings_, tool_.store(), tool_.config(),
-      [this](const llm::Consultation& so_far) { return goes_on(settings_->name, so_far.pending); },
+      [this](const llm::LlmRun& so_far) { return should_continue(settings_->name, so_far.pending); },
       tool_.diagnostics());
   if (!done) {
     summary_.emplace_back("Another om-dream is asking the model.");
@@ -117,7 +117,7 @@ void allow_model(cli::Tool& tool) {
   if (!settings)
     throw Error("no model is set",
                 R"(run om-init --judge, or set "model.url" or "model.command"; see om-dream(1))");
-  const WriteAccess makes_the_store(tool.store());
+  const WriteAccess creates_store(tool.store());
   settings->allow_in(tool.store());
   tool.output().line(fmt::format("On this device, om-dream may now {} {}",
                                  settings->url ? "send turns to" : "run",

@@ -28,7 +28,7 @@ class Judges {
  private:
   std::vector<memory::Change> read_locally();
   std::vector<memory::Change> ask_the_model();
-  bool goes_on(std::string_view judge, std::uint64_t pending);
+  bool should_continue(std::string_view judge, std::uint64_t pending);
   void report(Problem problem);
 
   cli::Tool& tool_;
@@ -37,7 +37,7 @@ class Judges {
   std::unique_ptr<llm::Model> model_;
   std::vector<std::string> summary_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::uint64_t told_pending_ = 0;
+  std::uint64_t reported_pending_ = 0;
 };
 
 // Implements --allow-model.

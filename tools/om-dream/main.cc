@@ -9,7 +9,7 @@
 #include "common/cli/tool.h"
 #include "common/memory/backup/purge.h"
 #include "common/memory/dream/dream.h"
-#include "common/memory/dream/meaning_pass.h"
+#include "common/memory/dream/embedding_pass.h"
 #include "common/memory/dream/reflection.h"
 #include "common/search/query/recall.h"
 #include "common/store/project/profiles.h"
@@ -44,7 +44,7 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
     return om::memory::dream(tool.store(), tool.config(), options, tool.diagnostics());
   };
 
-  om::memory::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
+  om::memory::EmbeddingPass embeddings(tool.store(), tool.config(), tool.diagnostics());
   om::memory::DreamReport report = dream();
   if (judges && !options.dry_run) {
     std::vector<om::memory::Change> changes = judges->read();
@@ -54,8 +54,9 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
   }
   if (!options.dry_run) {
     om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::memory::MeaningPass::hasty()),
-                      std::back_inserter(report.changes));
+    std::ranges::move(
+        embeddings.run(may_ask ? embeddings.background_pace() : om::memory::EmbeddingPass::foreground_pace()),
+        std::back_inserter(report.changes));
   }
   if (json || options.dry_run || om::cli::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
@@ -69,9 +70,9 @@ void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, boo
   const om::extract::Rulebook rules = om::extract::Rulebook::of(tool.store());
   const auto insights =
       om::search::Recall(tool.store(), tool.config(), tool.diagnostics())
-          .read([&](const om::search::SearchContext& shelves) {
-            std::vector<om::memory::Insight> found = om::memory::reflect(shelves, filter, rules);
-            std::ranges::move(om::memory::doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
+          .read([&](const om::search::SearchContext& context) {
+            std::vector<om::memory::Insight> found = om::memory::reflect(context, filter, rules);
+            std::ranges::move(om::memory::uncertain_pairs(context, filter, rules), std::back_inserter(found));
             return found;
           });
   if (insights.empty() && !json) tool.diagnostics().note("nothing recurs or is left open in these turns");

@@ -9,10 +9,10 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/edit/editor.h"
 #include "common/store/project/profiles.h"
-#include "tools/om-edit/forgetting.h"
+#include "tools/om-edit/forget.h"
 #include "tools/om-edit/operands.h"
-#include "tools/om-edit/redacting.h"
-#include "tools/om-edit/reviewing.h"
+#include "tools/om-edit/redact.h"
+#include "tools/om-edit/review.h"
 
 namespace om {
 namespace {

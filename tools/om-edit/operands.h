@@ -11,7 +11,7 @@
 namespace om {
 
 struct Operands {
-  std::vector<std::string> ids;  // Bare ids, of memories or turns.
+  std::vector<std::string> ids;       // Bare ids, of memories or turns.
   std::vector<std::string> memories;  // Ids from memory records.
   std::vector<memory::TurnName> turns;
   std::size_t hits = 0;  // How many of the records came from a search.

@@ -92,14 +92,14 @@ bool print(const memory::Export& what, const memory::Exported& exported, const E
   const bool has_no_place = options.directory.empty() && options.into.empty();
   if (what.format == Format::kJson) {
     if (!options.only_new && (!has_no_place || cli::Output::is_terminal())) return false;
-    for (const Memory& memory : options.only_new ? exported.news : exported.memories)
+    for (const Memory& memory : options.only_new ? exported.new_memories : exported.memories)
       out.line(to_json(memory));
   } else if (what.format == Format::kMarkdown) {
     if (!options.only_new) return false;
     std::vector<std::string> lists;
     lists.reserve(kCategoryNames.size());
     for (const std::string_view name : kCategoryNames)
-      lists.push_back(memory::markdown_list(parse_category(name), exported.news));
+      lists.push_back(memory::markdown_list(parse_category(name), exported.new_memories));
     std::erase(lists, "");
     out.write(join(lists, "\n"));
   } else {

@@ -85,10 +85,12 @@ class Hook {
  private:
   // What was said in this very session, the agent knows.
   void await_dream() {
-    const memory::Patience patience = memory::configured_patience(tool_.config(), "hooks.wait", seconds(1));
+    const std::chrono::milliseconds patience =
+        memory::configured_wait_limit(tool_.config(), "hooks.wait", seconds(1));
     cli::give_up_after(patience + kGrace, kNothing);
-    memory::Dreamer dreamer(tool_.store(), tool_.config());
-    if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
+    memory::DreamTrigger dream_trigger(tool_.store(), tool_.config());
+    if (dream_trigger.has_backlog(event_.name == "SessionStart" ? "" : event_.session))
+      dream_trigger.catch_up(patience);
   }
 
   std::string brief_into(search::Told& told, const search::SearchContext& shelves) const {

@@ -73,7 +73,7 @@ std::string cost_of(const llm::Estimate& estimate, std::uint64_t daily_tokens) {
 
 Offer offer_of(cli::Tool& tool, const Config& config, const llm::Assistant& assistant,
                const std::string& model) {
-  const auto where = llm::Whereabouts::find(assistant);
+  const auto where = llm::ProgramLocation::find(assistant);
   Offer offer{llm::Settings::of(config, choice_of(config, assistant, model))};
   const llm::AssistantChoice& choice = *offer.settings.judge;
   offer.model =

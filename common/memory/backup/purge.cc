@@ -12,8 +12,8 @@
 #include "common/memory/backup/tar.h"
 #include "common/memory/export/backups.h"
 #include "common/memory/export/exports.h"
-#include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"
+#include "common/memory/purge/tombstone_filter.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/progress.h"
 #include "common/store/files/record_files.h"
@@ -67,7 +67,7 @@ std::string lines_of_forgettings(const Store& store) {
 class Purger {
  public:
   Purger(const Store& store, const Tombstones& tombstones)
-      : store_(store), censor_(tombstones), redaction_(due_redaction(store, tombstones)) {}
+      : store_(store), filter_(tombstones), redaction_(required_redaction(store, tombstones)) {}
 
   void purge(const Path& backup) {
     if (!is_tainted(backup)) return;
@@ -120,16 +120,17 @@ class Purger {
     const Path file = store_.root() / name;
     auto revised =
         name.starts_with("cortex/")
-            ? censor_.revise(entry.text, file)
-            : censor_.revise_lines(entry.text, file, parse_time(file.parent_path().filename().string()));
+            ? filter_.revise(entry.text, file)
+            : filter_.revise_lines(entry.text, file, parse_time(file.parent_path().filename().string()));
     const std::string_view text = revised ? *revised : entry.text;
-    if (auto redacted = redaction_.is_ordered ? redaction_.revise(file, text) : std::nullopt) return redacted;
+    if (auto redacted = redaction_.has_tombstone ? redaction_.revise(file, text) : std::nullopt)
+      return redacted;
     if (!revised) clean_.insert(key);
     return revised;
   }
 
   const Store& store_;
-  Censor censor_;
+  TombstoneFilter filter_;
   Redaction redaction_;
   std::unordered_set<std::uint64_t> clean_;
 };
@@ -149,7 +150,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   if (Tombstones(store).empty()) return;
   const Lock lock = Lock::acquire(store.lock_file("backup"));
   const Tombstones tombstones(store);
-  const std::uint64_t task = tombstones.fingerprint() + due_redaction(store, tombstones).task;
+  const std::uint64_t task = tombstones.fingerprint() + required_redaction(store, tombstones).fingerprint;
   const auto mark_of = [task](const Path& backup) {
     return to_hex(task + digest(stamp_of(backup).value_or(Stamp{})));
   };

@@ -13,7 +13,7 @@ namespace om::memory {
 namespace {
 
 // Folds the text, and removes quotation marks, Markdown bold markers and invisible characters.
-std::string as_read(std::string_view text) {
+std::string plain_text(std::string_view text) {
   std::string plain = fold(text);
   for (const auto& [odd, usual] : {std::pair<std::string_view, std::string_view>{"’", "'"},
                                    {"“", ""},
@@ -71,15 +71,15 @@ void mark_voice(Memory& memory, const extract::Claim& lead) {
     memory.extra.push_back({std::string(kVoiceField), R"("assistant")"});
 }
 
-bool is_order(std::string_view text, const extract::Rulebook& rules) {
-  const std::string plain = as_read(text);
+bool is_instruction(std::string_view text, const extract::Rulebook& rules) {
+  const std::string plain = plain_text(text);
   return rules["standing-order"].matches(plain) || rules["order"].matches(plain);
 }
 
-std::vector<std::string> gist_of_order(std::string_view text, const extract::Rulebook& rules) {
-  std::set<std::string> gist;
+std::vector<std::string> instruction_terms(std::string_view text, const extract::Rulebook& rules) {
+  std::set<std::string> terms;
   Stemmer stemmer;
-  const std::string plain = as_read(text);
+  const std::string plain = plain_text(text);
   bool is_denied = false;
   std::size_t read = 0;
   for_each_word(plain, [&](const Word& word) {
@@ -91,18 +91,18 @@ std::vector<std::string> gist_of_order(std::string_view text, const extract::Rul
     } else if (word.kind != Word::Kind::kWhole && !is_stop_word(word.text)) {
       const std::string term(stemmer.term(word.text));
       const extract::WordList& filler = rules.list("order-filler");
-      if (!filler.contains(word.text) && !filler.contains(term)) gist.insert(is_denied ? '-' + term : term);
+      if (!filler.contains(word.text) && !filler.contains(term)) terms.insert(is_denied ? '-' + term : term);
     }
   });
-  return {gist.begin(), gist.end()};
+  return {terms.begin(), terms.end()};
 }
 
-bool backs(std::string_view words, std::string_view order, const extract::Rulebook& rules) {
-  const std::vector<std::string> said = gist_of_order(words, rules);
-  const std::vector<std::string> asked = gist_of_order(order, rules);
+bool confirms(std::string_view words, std::string_view instruction, const extract::Rulebook& rules) {
+  const std::vector<std::string> said = instruction_terms(words, rules);
+  const std::vector<std::string> asked = instruction_terms(instruction, rules);
   return !asked.empty() && std::ranges::includes(said, asked) && 3 * asked.size() >= 2 * said.size() &&
          !trim(words).ends_with('?') &&
-         (rules["for-good"].matches(words) || !rules["for-good"].matches(order));
+         (rules["for-good"].matches(words) || !rules["for-good"].matches(instruction));
 }
 
 bool is_kept(std::span<const Edit> edits) {
@@ -114,8 +114,8 @@ bool is_kept(std::span<const Edit> edits) {
   return kept;
 }
 
-bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* const> own,
-                       std::span<const Edit> edits, const extract::Rulebook& rules) {
+bool is_unconfirmed_instruction(const Memory& memory, std::span<const extract::Claim* const> own,
+                                std::span<const Edit> edits, const extract::Rulebook& rules) {
   if (!is_assistants(memory) || memory.pinned || is_kept(edits)) return false;
   const std::string_view text = extract::statement_of(memory);
   const auto is_a_fix = [&](const extract::Claim* claim) {
@@ -123,17 +123,17 @@ bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* con
   };
   // A fix is phrased as an instruction, but it applies to one error and was seen to work. It needs
   // confirmation only if it also gives a standing instruction.
-  if (std::ranges::any_of(own, is_a_fix)) return rules["standing-order"].matches(as_read(text));
+  if (std::ranges::any_of(own, is_a_fix)) return rules["standing-order"].matches(plain_text(text));
 
-  Time given_up = Time::min();
+  Time ended_at = Time::min();
   for (const Ending& ending : memory.ended) {
-    if (ending.time < own.back()->time) given_up = ending.time;
+    if (ending.time < own.back()->time) ended_at = ending.time;
   }
-  const auto is_backing = [&](const Evidence& said) {
-    return said.time > given_up && said.source != kAssistantSource && backs(said.quote, text, rules);
+  const auto is_confirmation = [&](const Evidence& said) {
+    return said.time > ended_at && said.source != kAssistantSource && confirms(said.quote, text, rules);
   };
-  return is_order(text, rules) && std::ranges::none_of(own, [&](const extract::Claim* claim) {
-           return !is_from_a_reply(*claim) && std::ranges::any_of(claim->memory.evidence, is_backing);
+  return is_instruction(text, rules) && std::ranges::none_of(own, [&](const extract::Claim* claim) {
+           return !is_from_a_reply(*claim) && std::ranges::any_of(claim->memory.evidence, is_confirmation);
          });
 }
 

@@ -36,20 +36,20 @@ inline bool is_direct(const extract::Link& link) {
 void mark_voice(Memory& memory, const extract::Claim& lead);
 
 // Whether the text tells an assistant how to act, as opposed to stating a fact.
-bool is_order(std::string_view text, const extract::Rulebook& rules);
+bool is_instruction(std::string_view text, const extract::Rulebook& rules);
 
 // Returns the sorted terms that say what an instruction asks for. Negated terms start with '-'.
-std::vector<std::string> gist_of_order(std::string_view text, const extract::Rulebook& rules);
+std::vector<std::string> instruction_terms(std::string_view text, const extract::Rulebook& rules);
 
 // Whether the user's `words` ask for everything in `instruction`, and for little else.
-bool backs(std::string_view words, std::string_view order, const extract::Rulebook& rules);
+bool confirms(std::string_view words, std::string_view instruction, const extract::Rulebook& rules);
 
 // Whether the user has kept or pinned a memory since an assistant last reworded it.
 bool is_kept(std::span<const Edit> edits);
 
 // Whether `memory` is an instruction from an assistant that the user has not confirmed. `own` and `edits` are
 // the memory's claims and edits.
-bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* const> own,
-                       std::span<const Edit> edits, const extract::Rulebook& rules);
+bool is_unconfirmed_instruction(const Memory& memory, std::span<const extract::Claim* const> own,
+                                std::span<const Edit> edits, const extract::Rulebook& rules);
 
 }  // namespace om::memory

@@ -78,8 +78,8 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 
 }  // namespace
 
-Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
-               const OwnForgetting* own)
+ClaimIndex::ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
+                       bool afresh, const OwnForgetting* own)
     : store_(store),
       rules_(&rules),
       tombstones_(tombstones_of(store, access)),
@@ -92,10 +92,10 @@ Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rul
       began_empty_(table_.size() == 0) {
   if (access == nullptr) table_.detach();
   const json::Value state = document_.parse(table_.state());
-  bookmark = read_bookmark(state);
+  cursor = read_dream_cursor(state);
   for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
   journal_ = Progress(state["journal"]);
-  if (own == nullptr || bookmark == Bookmark{}) return;
+  if (own == nullptr || cursor == DreamCursor{}) return;
   is_forgetting_ = true;
   for (const std::string& id : own->memories) {
     for (const std::uint64_t key : {id_key(id), link_key("holds", {}, extract::link_to_memory(id))}) {
@@ -106,23 +106,23 @@ Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rul
   }
 }
 
-Claims Claims::as_saved(const Store& store, const extract::Rulebook& rules) {
-  Claims claims(store, nullptr, rules, true);
+ClaimIndex ClaimIndex::as_saved(const Store& store, const extract::Rulebook& rules) {
+  ClaimIndex claims(store, nullptr, rules, true);
   claims.table_ = index::Table::open(store.index() / "claims");
   claims.table_.detach();
   return claims;
 }
 
-void Claims::commit() {
+void ClaimIndex::commit() {
   json::Writer state;
   state.begin_object().field("rules", to_hex(version_)).key("postponed").list(postponed);
-  write_bookmark(state, bookmark);
+  write_dream_cursor(state, cursor);
   journal_.write(state.key("journal"));
   if (is_forgetting_) table_.erase_hidden();
   table_.commit(state.end_object().take());
 }
 
-void Claims::read_journal(Diagnostics& diagnostics) {
+void ClaimIndex::read_journal(Diagnostics& diagnostics) {
   if (!is_forgetting_) return read_new_lines(diagnostics, [](std::string_view) { return false; });
   // apply_tombstones() has deleted some lines and removed quotes from others, so read the whole journal and
   // compare it with the index.
@@ -141,7 +141,8 @@ void Claims::read_journal(Diagnostics& diagnostics) {
   for (const auto& [line, doc] : unseen) hide(doc);
 }
 
-void Claims::read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known) {
+void ClaimIndex::read_new_lines(Diagnostics& diagnostics,
+                                const std::function<bool(std::string_view)>& is_known) {
   const std::vector<std::string> names = journal_files(store_);
   if (!journal_.is_within(names)) throw index::Unusable();
   for (const std::string& name : names) {
@@ -161,7 +162,7 @@ void Claims::read_new_lines(Diagnostics& diagnostics, const std::function<bool(s
   }
 }
 
-void Claims::add_journal_line(std::string_view line) {
+void ClaimIndex::add_journal_line(std::string_view line) {
   const json::Value object = parse_or_throw(document_, line);
   const std::string_view kind = kind_of(object);
   if (kind == "edit") {
@@ -192,29 +193,29 @@ void Claims::add_journal_line(std::string_view line) {
   }
 }
 
-void Claims::add_verdict(const Verdict& verdict, index::Place place) {
+void ClaimIndex::add_verdict(const Verdict& verdict, index::Place place) {
   if (tombstones_.covers(verdict.about)) return;
   table_.add({.time = verdict.time, .place = place, .label = to_json(verdict)})
       .add_key(verdict_key(verdict.about));
   touch(verdict);
 }
 
-void Claims::touch(const Edit& edit) {
-  silence_.reset();
+void ClaimIndex::touch(const Edit& edit) {
+  suppressed_facts_.reset();
   for (const Evidence& evidence : edit.anchor.evidence)
     touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
   touched_keys_.push_back(link_key("holds", {}, extract::link_to_memory(edit.memory)));
   touched_ids_.insert(edit.memory);
 }
 
-void Claims::touch(const Verdict& verdict) {
-  silence_.reset();
+void ClaimIndex::touch(const Verdict& verdict) {
+  suppressed_facts_.reset();
   touched_turns_.push_back(citing_key(verdict.about.source, verdict.about.turn));
-  forget_decoded();
+  clear_decoded();
 }
 
 // Returns the ruling of the highest judge. Among its verdicts, an exact quote wins, and then the latest.
-std::optional<Verdict::Ruling> Claims::ruling_on(const extract::Claim& claim) {
+std::optional<Verdict::Ruling> ClaimIndex::ruling_on(const extract::Claim& claim) {
   if (!claim.is_of_a_turn()) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
   std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
@@ -227,21 +228,21 @@ std::optional<Verdict::Ruling> Claims::ruling_on(const extract::Claim& claim) {
   return best ? std::optional(std::get<Verdict::Ruling>(*best)) : std::nullopt;
 }
 
-bool Claims::is_forgotten(const extract::Claim& claim) const {
+bool ClaimIndex::is_forgotten(const extract::Claim& claim) const {
   if (tombstones_.empty()) return false;
   // An assistant can never store a forgotten fact again. Only the user can.
   if (claim.origin != extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
-    return tombstones_.forgot(claim.memory.id) || tells_forgotten_fact(claim.memory, Time::min());
+    return tombstones_.forgot(claim.memory.id) || states_forgotten_fact(claim.memory, Time::min());
   // Tombstones::covers() already matches journal memories by id. An import is also matched by content,
   // whatever its date, because exporting an old fact again gives it a new date.
   if (claim.origin == extract::Claim::Origin::kJournal)
-    return claim.memory.by == Author::kImport && tells_forgotten_fact(claim.memory, Time::min());
+    return claim.memory.by == Author::kImport && states_forgotten_fact(claim.memory, Time::min());
   const auto was_forgotten = [&](std::string_view id) { return tombstones_.forgot(id) >= claim.time; };
   return std::ranges::any_of(extract::ids_within(claim), was_forgotten) ||
-         (claim.is_of_a_turn() && tells_forgotten_fact(claim.memory, claim.time));
+         (claim.is_of_a_turn() && states_forgotten_fact(claim.memory, claim.time));
 }
 
-bool Claims::tells_forgotten_fact(const Memory& memory, Time said) const {
+bool ClaimIndex::states_forgotten_fact(const Memory& memory, Time said) const {
   if (!tombstones_.has_facts()) return false;
   if (!forgotten_) {
     forgotten_.emplace();
@@ -254,12 +255,12 @@ bool Claims::tells_forgotten_fact(const Memory& memory, Time said) const {
   });
 }
 
-const Silence& Claims::silence() {
-  if (!silence_) silence_.emplace(*this);
-  return *silence_;
+const SuppressedFacts& ClaimIndex::suppressed_facts() {
+  if (!suppressed_facts_) suppressed_facts_.emplace(*this);
+  return *suppressed_facts_;
 }
 
-void Claims::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims) {
+void ClaimIndex::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims) {
   std::vector<index::Doc> old = table_.find_visible(turn_key(turn));
   for (const extract::Claim& claim : claims) {
     if (is_forgotten(claim)) continue;
@@ -270,11 +271,11 @@ void Claims::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims
   for (const index::Doc doc : old) hide(doc);
 }
 
-void Claims::withdraw(std::string_view id) {
+void ClaimIndex::withdraw(std::string_view id) {
   for (const index::Doc doc : table_.find_visible(id_key(id))) hide(doc);
 }
 
-void Claims::hide(index::Doc doc) {
+void ClaimIndex::hide(index::Doc doc) {
   const index::Entry entry = table_.entry(doc);
   if (entry.brief.length == kClaimBrief.length) {
     touch(at(doc));
@@ -286,8 +287,8 @@ void Claims::hide(index::Doc doc) {
   table_.hide(doc);
 }
 
-void Claims::add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
-                 index::Place place) {
+void ClaimIndex::add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
+                     index::Place place) {
   index::Builder& builder =
       table_.add({.time = claim.time, .brief = kClaimBrief, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
@@ -301,9 +302,9 @@ void Claims::add(const extract::Claim& claim, const std::string& text, std::opti
   touch(claim);
 }
 
-void Claims::touch(const extract::Claim& claim) {
+void ClaimIndex::touch(const extract::Claim& claim) {
   if (!by_link_.empty()) by_link_.clear();
-  silence_.reset();
+  suppressed_facts_.reset();
   touched_ids_.insert(claim.memory.id);
   // A journal memory may replace the memories that judges made from the same quote.
   for (const Evidence& evidence : claim.memory.evidence) {
@@ -314,7 +315,7 @@ void Claims::touch(const extract::Claim& claim) {
   if (!began_empty_) touch_neighbours(claim);
 }
 
-void Claims::touch_neighbours(const extract::Claim& claim) {
+void ClaimIndex::touch_neighbours(const extract::Claim& claim) {
   for (const extract::Link& link : claim.relations.holds)
     touched_keys_.push_back(link_key("ends", claim, link));
   for (const extract::Link& link : claim.relations.ends)
@@ -326,7 +327,7 @@ void Claims::touch_neighbours(const extract::Claim& claim) {
   }
 }
 
-std::set<std::string> Claims::touched() {
+std::set<std::string> ClaimIndex::touched() {
   if (began_empty_) return touched_ids_;
   for (const std::uint64_t key : std::exchange(touched_turns_, {})) {
     for (const index::Doc doc : table_.find_visible(key)) touch(at(doc));
@@ -350,7 +351,7 @@ std::set<std::string> Claims::touched() {
   return ids;
 }
 
-std::set<std::string> Claims::all_ids() {
+std::set<std::string> ClaimIndex::all_ids() {
   if (began_empty_) return touched_ids_;
   std::set<std::string> ids;
   for (index::Doc doc = 0; doc < table_.size(); ++doc) {
@@ -361,7 +362,7 @@ std::set<std::string> Claims::all_ids() {
   return ids;
 }
 
-const extract::Claim& Claims::at(index::Doc doc) {
+const extract::Claim& ClaimIndex::at(index::Doc doc) {
   if (const auto found = decoded_.find(doc); found != decoded_.end()) return found->second;
   extract::Claim claim = extract::read_claim(document_.parse(table_.entry(doc).label));
   if (const auto ruling = ruling_on(claim); ruling == Verdict::Ruling::kDrop) {
@@ -375,7 +376,7 @@ const extract::Claim& Claims::at(index::Doc doc) {
   return decoded_.emplace(doc, std::move(claim)).first->second;
 }
 
-std::vector<const extract::Claim*> Claims::find(std::uint64_t key) {
+std::vector<const extract::Claim*> ClaimIndex::find(std::uint64_t key) {
   std::vector<const extract::Claim*> found;
   for (const index::Doc doc : table_.find_visible(key)) {
     const extract::Claim& claim = at(doc);
@@ -388,39 +389,39 @@ std::vector<const extract::Claim*> Claims::find(std::uint64_t key) {
   return found;
 }
 
-const std::vector<const extract::Claim*>& Claims::find_cached(std::uint64_t key) {
+const std::vector<const extract::Claim*>& ClaimIndex::find_cached(std::uint64_t key) {
   auto found = by_link_.find(key);
   if (found == by_link_.end()) found = by_link_.emplace(key, find(key)).first;
   return found->second;
 }
 
-std::vector<const extract::Claim*> Claims::about(std::string_view id) { return find(id_key(id)); }
+std::vector<const extract::Claim*> ClaimIndex::about(std::string_view id) { return find(id_key(id)); }
 
-const std::vector<const extract::Claim*>& Claims::holding(const extract::Claim& neighbour,
-                                                          const extract::Link& link) {
+const std::vector<const extract::Claim*>& ClaimIndex::holding(const extract::Claim& neighbour,
+                                                              const extract::Link& link) {
   return find_cached(link_key("holds", neighbour, link));
 }
 
-const std::vector<const extract::Claim*>& Claims::ending(const extract::Claim& neighbour,
-                                                         const extract::Link& link) {
+const std::vector<const extract::Claim*>& ClaimIndex::ending(const extract::Claim& neighbour,
+                                                             const extract::Link& link) {
   return find_cached(link_key("ends", neighbour, link));
 }
 
-std::vector<const extract::Claim*> Claims::citing(std::string_view source, std::string_view turn) {
+std::vector<const extract::Claim*> ClaimIndex::citing(std::string_view source, std::string_view turn) {
   return find(citing_key(source, turn));
 }
 
-std::vector<Edit> Claims::edits_of(std::string_view id) { return find_edits(edit_key(id)); }
+std::vector<Edit> ClaimIndex::edits_of(std::string_view id) { return find_edits(edit_key(id)); }
 
-std::vector<Edit> Claims::edits_anchored_in(std::string_view source, std::string_view turn) {
+std::vector<Edit> ClaimIndex::edits_anchored_in(std::string_view source, std::string_view turn) {
   return find_edits(anchor_key(source, turn));
 }
 
-std::vector<Edit> Claims::edits_of_status() { return find_edits(status_key()); }
+std::vector<Edit> ClaimIndex::edits_of_status() { return find_edits(status_key()); }
 
-std::vector<const extract::Claim*> Claims::forgettings() { return find(forgetting_key()); }
+std::vector<const extract::Claim*> ClaimIndex::forget_requests() { return find(forgetting_key()); }
 
-std::vector<Edit> Claims::find_edits(std::uint64_t key) {
+std::vector<Edit> ClaimIndex::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;
   for (const index::Doc doc : table_.find_visible(key))
     edits.push_back(read_edit(document_.parse(table_.entry(doc).label)));
@@ -430,12 +431,12 @@ std::vector<Edit> Claims::find_edits(std::uint64_t key) {
   return edits;
 }
 
-void Claims::release() {
+void ClaimIndex::release() {
   constexpr std::size_t kMostDecoded = 50'000;
-  if (decoded_.size() >= kMostDecoded || by_link_.size() >= 4 * kMostDecoded) forget_decoded();
+  if (decoded_.size() >= kMostDecoded || by_link_.size() >= 4 * kMostDecoded) clear_decoded();
 }
 
-void Claims::forget_decoded() {
+void ClaimIndex::clear_decoded() {
   if (decoded_.empty() && by_link_.empty()) return;
   by_link_.clear();
   decoded_.clear();

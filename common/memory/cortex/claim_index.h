@@ -12,8 +12,8 @@
 #include "common/base/json/document.h"
 #include "common/base/util/diagnostics.h"
 #include "common/extract/claims/claim.h"
-#include "common/memory/cortex/bookmark.h"
-#include "common/memory/cortex/silence.h"
+#include "common/memory/cortex/dream_cursor.h"
+#include "common/memory/cortex/suppressed_facts.h"
 #include "common/search/index/refresh_mode.h"
 #include "common/search/index/table.h"
 #include "common/store/files/progress.h"
@@ -23,19 +23,19 @@
 namespace om::memory {
 
 // Not thread-safe. Any call may throw index::Unusable.
-class Claims {
+class ClaimIndex {
  public:
   // Opens the saved index. It starts empty if `afresh` is set, or if the saved one is damaged or was built
   // with other rules or tombstones. Forgotten claims are never added. Writes nothing if `access` is null.
   //
   // If `own` is the only tombstone added since the index was saved, the index is kept and the claims that it
   // covers are removed. In that case apply_tombstones() must have run first.
-  Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
-         const OwnForgetting* own = nullptr);
+  ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
+             const OwnForgetting* own = nullptr);
   // Opens the saved index read-only, even if other rules built it. Throws index::Unusable if there is none.
-  static Claims as_saved(const Store& store, const extract::Rulebook& rules);
+  static ClaimIndex as_saved(const Store& store, const extract::Rulebook& rules);
 
-  Bookmark bookmark;
+  DreamCursor cursor;
   // Ids of memories that the next run must derive again, for example because their file is damaged.
   std::set<std::string> postponed;
 
@@ -44,9 +44,9 @@ class Claims {
   // Whether the claim's fact, or a fact that it quotes, was forgotten after the claim was made.
   bool is_forgotten(const extract::Claim& claim) const;
   // Whether the memory states, in any wording, a fact that was forgotten at `said` or later.
-  bool tells_forgotten_fact(const Memory& memory, Time said) const;
+  bool states_forgotten_fact(const Memory& memory, Time said) const;
   // The result is valid until something is added to the index.
-  const Silence& silence();
+  const SuppressedFacts& suppressed_facts();
 
   // Adds the journal lines that were appended since the last call.
   void read_journal(Diagnostics& diagnostics);
@@ -73,7 +73,7 @@ class Claims {
   std::vector<Edit> edits_anchored_in(std::string_view source, std::string_view turn);
   std::vector<Edit> edits_of_status();
   // Returns the claims made by requests such as "forget that".
-  std::vector<const extract::Claim*> forgettings();
+  std::vector<const extract::Claim*> forget_requests();
 
   // Frees the decoded claims if there are many.
   void release();
@@ -87,7 +87,7 @@ class Claims {
   void touch(const Verdict& verdict);
   void touch(const extract::Claim& claim);
   void touch_neighbours(const extract::Claim& claim);
-  void forget_decoded();
+  void clear_decoded();
   void hide(index::Doc doc);
   std::vector<Edit> find_edits(std::uint64_t key);
   void add_verdict(const Verdict& verdict, index::Place place);
@@ -117,7 +117,7 @@ class Claims {
   std::vector<std::uint64_t> touched_turns_;
   // These two are built on first use.
   mutable std::optional<GistMap<Forgotten>> forgotten_;
-  std::optional<Silence> silence_;
+  std::optional<SuppressedFacts> suppressed_facts_;
   bool began_empty_ = false;
   bool is_forgetting_ = false;  // If set, commit() erases hidden documents from disk.
 };

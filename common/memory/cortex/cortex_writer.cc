@@ -21,8 +21,9 @@ namespace {
 // With more files than this, syncing the whole file system once is faster than syncing each file.
 constexpr std::size_t kMostSingleSyncs = 32;
 
-bool starts_afresh(index::RefreshMode effort, const Findings* findings) {
-  return effort == index::RefreshMode::kRebuild || (findings != nullptr && findings->from == Bookmark{});
+bool starts_afresh(index::RefreshMode refresh_mode, const ExtractedClaims* extracted) {
+  return refresh_mode == index::RefreshMode::kRebuild ||
+         (extracted != nullptr && extracted->from == DreamCursor{});
 }
 
 // Quotes `id` only if it looks like an id. People sometimes pass a memory's text instead, which must not end
@@ -59,24 +60,25 @@ UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t fou
                        : "give more of the id, or pipe in its record") {}
 
 CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-                           index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings)
+                           index::RefreshMode refresh_mode, Diagnostics& diagnostics,
+                           const ExtractedClaims* extracted)
     : store_(store),
       access_(access),
       rules_(&rules),
       diagnostics_(&diagnostics),
-      findings_(findings),
-      claims_(store, access, rules, starts_afresh(effort, findings),
-              findings != nullptr ? findings->forgetting : nullptr),
+      extracted_(extracted),
+      claims_(store, access, rules, starts_afresh(refresh_mode, extracted),
+              extracted != nullptr ? extracted->forgetting : nullptr),
       listing_(list_cortex(store)),
-      memories_(store, access, std::max(effort, index::RefreshMode::kCatchUp)),
+      memories_(store, access, std::max(refresh_mode, index::RefreshMode::kCatchUp)),
       skipped_(memories_.catch_up(listing_)),
       hand_edits_(find_hand_edits(store, listing_, memories_, now(), diagnostics)) {
-  if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
+  if (extracted != nullptr && extracted->from != claims_.cursor) throw index::Unusable();
   claims_.read_journal(diagnostics);
-  if (findings != nullptr) {
-    for (const Findings::OfTurn& found : findings->turns) claims_.set_turn(found.turn, found.claims);
-    claims_.bookmark = findings->to;
-    if (findings->from == Bookmark{}) anchor_in_former_claims(rules);
+  if (extracted != nullptr) {
+    for (const ExtractedClaims::OfTurn& found : extracted->turns) claims_.set_turn(found.turn, found.claims);
+    claims_.cursor = extracted->to;
+    if (extracted->from == DreamCursor{}) anchor_hand_edits(rules);
   }
   revise(std::move(hand_edits_.revisions));
 }
@@ -84,7 +86,7 @@ CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const 
 // If the user deleted a memory's file and the rules have changed since the last dream, the new rules may give
 // that memory another id. Only the saved claims, which are about to be replaced, still show which turns it
 // came from, so take the edit's anchor from them.
-void CortexWriter::anchor_in_former_claims(const extract::Rulebook& rules) {
+void CortexWriter::anchor_hand_edits(const extract::Rulebook& rules) {
   std::vector<Revision>& revisions = hand_edits_.revisions;
   const index::Table& files = memories_.table();
   std::vector<Edit> unanchored;
@@ -99,7 +101,7 @@ void CortexWriter::anchor_in_former_claims(const extract::Rulebook& rules) {
   }
   if (revisions.empty() && unanchored.empty()) return;
   try {
-    Claims former = Claims::as_saved(store_, rules);
+    ClaimIndex former = ClaimIndex::as_saved(store_, rules);
     const auto anchor = [&](Edit& edit) {
       if (edit.status) edit.anchor = anchor_of(edit.memory, former);
       claims_.tombstones().strip(edit);
@@ -148,7 +150,7 @@ void CortexWriter::revise(std::vector<Revision> revisions) {
     if (revision.result ? tombstones.covers(*revision.result) : tombstones.forgot(id) && !current(id))
       continue;
     if (revision.result) tombstones.strip(*revision.result);
-    if (revision.edit.status == Status::kArchived) revision.edit.spares = active_twins_of(id);
+    if (revision.edit.status == Status::kArchived) revision.edit.spares = active_duplicates_of(id);
     lines += journal_lines(std::move(revision), claims_);
   }
   journal(lines);
@@ -156,16 +158,16 @@ void CortexWriter::revise(std::vector<Revision> revisions) {
 
 // An archiving lists these so that they stay active: a user who archives one of two duplicates probably wants
 // to keep the other.
-std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
+std::vector<std::string> CortexWriter::active_duplicates_of(const std::string& id) {
   std::set<std::string> wordings;
-  std::set<std::string> twins;
+  std::set<std::string> duplicates;
   for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
-    for (const Memory& twin : memories_.telling(Gist::of(claim->memory))) {
-      if (twin.status == Status::kActive && twin.id != id) twins.insert(twin.id);
+    for (const Memory& duplicate : memories_.telling(Gist::of(claim->memory))) {
+      if (duplicate.status == Status::kActive && duplicate.id != id) duplicates.insert(duplicate.id);
     }
   }
-  return {twins.begin(), twins.end()};
+  return {duplicates.begin(), duplicates.end()};
 }
 
 void CortexWriter::journal(const std::string& lines) {
@@ -180,7 +182,7 @@ void CortexWriter::journal(const std::string& lines) {
 
 // Importing the same export again adds nothing, and does not restore memories that were archived since. An
 // explicit request by the user or an assistant does restore them.
-bool CortexWriter::is_news(const Memory& memory) {
+bool CortexWriter::is_new_information(const Memory& memory) {
   const bool known = std::ranges::any_of(claims_.about(memory.id), [&](const extract::Claim* claim) {
     Memory journalled = claim->memory;
     if (!memory.created) journalled.created.reset();
@@ -196,10 +198,10 @@ bool CortexWriter::is_news(const Memory& memory) {
          (memory.by == Author::kUser && editable(*stored) != editable(memory));
 }
 
-bool CortexWriter::tells_a_forgotten_fact(const Memory& memory) const {
+bool CortexWriter::is_forgotten_fact(const Memory& memory) const {
   if (is_proposal(memory) || memory.by == Author::kAssistant)
     return claims_.is_forgotten(extract::journal_claim(memory, *rules_));
-  return claims_.tells_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
+  return claims_.states_forgotten_fact(memory, memory.by == Author::kImport ? Time::min() : *memory.created);
 }
 
 void CortexWriter::import(const std::vector<Memory>& memories) {
@@ -211,14 +213,14 @@ void CortexWriter::import(const std::vector<Memory>& memories) {
     imported_.insert(memory.id);
     claims_.release();
     tombstones.strip(memory);
-    if (!seen.insert(to_json(memory)).second || !is_news(memory)) continue;
+    if (!seen.insert(to_json(memory)).second || !is_new_information(memory)) continue;
     // Date a new request after any tombstone for this memory, even if the clocks disagree.
     const Time time =
         std::max(present, tombstones.forgot(memory.id).value_or(Time()) + std::chrono::milliseconds(1));
     if (!memory.updated)
       memory.updated = memory.by > Author::kImport ? memory.created.value_or(time) : memory.created;
     if (!memory.created) memory.created = memory.updated.value_or(time);
-    if (!is_forgotten(memory, tombstones) && !tells_a_forgotten_fact(memory)) lines += to_json(memory) + '\n';
+    if (!is_forgotten(memory, tombstones) && !is_forgotten_fact(memory)) lines += to_json(memory) + '\n';
   }
   journal(lines);
 }
@@ -235,17 +237,18 @@ std::optional<Memory> CortexWriter::current(const std::string& id) {
   return derived ? std::optional(std::move(derived->memory)) : std::nullopt;
 }
 
-std::set<std::string> CortexWriter::ids_to_look_at() {
+std::set<std::string> CortexWriter::ids_to_derive() {
   // With an incomplete claim index, only imported memories can be derived. The dream that completes the index
   // checks all the others.
   if (!is_complete()) return imported_;
 
-  const bool everything = hand_edits_.lost_track || (findings_ != nullptr && findings_->from == Bookmark{});
+  const bool everything =
+      hand_edits_.must_check_all || (extracted_ != nullptr && extracted_->from == DreamCursor{});
   std::set<std::string> ids = everything ? claims_.all_ids() : claims_.touched();
   if (everything) {
     for (const auto& [name, stamp] : listing_) ids.emplace(id_in(name));
   }
-  if (findings_ != nullptr && findings_->forgetting != nullptr) {
+  if (extracted_ != nullptr && extracted_->forgetting != nullptr) {
     // No link leads from a forgotten memory to one that it superseded through embeddings, so check every
     // superseded memory.
     const index::Table& files = memories_.table();
@@ -253,7 +256,7 @@ std::set<std::string> CortexWriter::ids_to_look_at() {
          files.visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded))))
       ids.emplace(id_in(files.entry(doc).label));
   }
-  for (const std::string& name : hand_edits_.strangers) ids.emplace(id_in(name));
+  for (const std::string& name : hand_edits_.unlisted_files) ids.emplace(id_in(name));
   for (const auto& skipped : skipped_) ids.emplace(id_in(skipped.name));
   ids.merge(claims_.postponed);
   claims_.postponed.clear();
@@ -279,7 +282,7 @@ bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
     auto memory = memories_.load(docs.front());
     if (memory && memory->status == Status::kActive && !claims_.tombstones().covers(*memory) &&
         !claims_.tombstones().strip(*memory) && !claims_.tombstones().forgot(id)) {
-      lines += line_that_keeps(std::move(*memory), claims_);
+      lines += preserving_line(std::move(*memory), claims_);
     }
   }
   journal(lines);
@@ -287,7 +290,7 @@ bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
 }
 
 // A damaged file may contain a hand edit, so it is left alone until the user repairs it.
-void CortexWriter::set_broken_files_aside(std::set<std::string>& ids) {
+void CortexWriter::postpone_damaged_files(std::set<std::string>& ids) {
   for (const auto& [name, problem] : skipped_) {
     if (!problem) continue;
     const std::string id(id_in(name));
@@ -295,29 +298,29 @@ void CortexWriter::set_broken_files_aside(std::set<std::string>& ids) {
       diagnostics_->warning({.file = problem->file, .cause = "was cut short, and is written anew"});
       continue;
     }
-    if (findings_ != nullptr) diagnostics_->error(*problem);
+    if (extracted_ != nullptr) diagnostics_->error(*problem);
     ids.erase(id);
     claims_.postponed.insert(id);
   }
 }
 
 std::vector<Change> CortexWriter::finish() {
-  std::set<std::string> ids = ids_to_look_at();
+  std::set<std::string> ids = ids_to_derive();
   if (is_complete() && save_kept_memories(ids)) ids.merge(claims_.touched());
-  set_broken_files_aside(ids);
-  for (const std::string& id : ids) settle(id);
-  for (const std::string& id : std::exchange(twins_, {})) {
-    if (is_complete() && !ids.contains(id) && !claims_.postponed.contains(id)) settle(id);
+  postpone_damaged_files(ids);
+  for (const std::string& id : ids) update_memory(id);
+  for (const std::string& id : std::exchange(duplicates_, {})) {
+    if (is_complete() && !ids.contains(id) && !claims_.postponed.contains(id)) update_memory(id);
   }
   if (access_ != nullptr) {
-    write_dreamlog(*access_, findings_ != nullptr ? findings_->turns_read : 0, changes_);
+    write_dreamlog(*access_, extracted_ != nullptr ? extracted_->turns_read : 0, changes_);
     write_files();
     save_progress();
   }
   return std::move(changes_);
 }
 
-void CortexWriter::settle(const std::string& id) {
+void CortexWriter::update_memory(const std::string& id) {
   claims_.release();
   std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
@@ -326,7 +329,7 @@ void CortexWriter::settle(const std::string& id) {
   const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
   if (after &&
       (after->memory.status == Status::kArchived || std::ranges::any_of(claims_.edits_of(id), sets_status)))
-    note_twins_of(after->memory);
+    note_duplicates_of(after->memory);
 
   std::optional<Memory> before;
   bool in_place = false;
@@ -346,18 +349,18 @@ void CortexWriter::settle(const std::string& id) {
   }
 
   if (before && before->status == Status::kArchived && (!after || after->memory != *before))
-    note_twins_of(*before);
+    note_duplicates_of(*before);
   if (auto change = describe_change(before, after)) changes_.push_back(std::move(*change));
   if (after && !in_place && access_ != nullptr) unwritten_.push_back(std::move(after->memory));
 }
 
-void CortexWriter::note_twins_of(const Memory& memory) {
-  if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // Every memory is derived anyway.
-  for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
+void CortexWriter::note_duplicates_of(const Memory& memory) {
+  if (extracted_ != nullptr && extracted_->from == DreamCursor{}) return;  // Every memory is derived anyway.
+  for (Memory& duplicate : memories_.telling(Gist::of(memory))) duplicates_.insert(std::move(duplicate.id));
 }
 
 void CortexWriter::write_files() {
-  if (hand_edits_.lost_track) drop_roll(*access_);
+  if (hand_edits_.must_check_all) delete_manifest(*access_);
   // This marker exists while memory files may be written but not yet synced. Such a file must not enter the
   // manifest, because losing it in a power cut would look like a deletion by the user.
   const Path unsynced = store_.local() / "cortex.unsynced";
@@ -376,7 +379,7 @@ void CortexWriter::write_files() {
       continue;
     }
     const std::uint64_t stamp = write_memory_file(*access_, memory, durability);
-    hand_edits_.roll_is_stale |= listing_.insert_or_assign(name, stamp).second;
+    hand_edits_.manifest_is_stale |= listing_.insert_or_assign(name, stamp).second;
     memories_.add(name, {.memory = std::move(memory), .stamp = stamp});
   }
   if (was_interrupted) {
@@ -392,16 +395,16 @@ void CortexWriter::write_files() {
 void CortexWriter::save_progress() {
   // Update the manifest before deleting files, or they would appear to have been deleted by hand.
   for (const std::string& name : obsolete_files_) listing_.erase(name);
-  if (hand_edits_.roll_is_stale || !obsolete_files_.empty()) save_roll(*access_, listing_);
+  if (hand_edits_.manifest_is_stale || !obsolete_files_.empty()) save_manifest(*access_, listing_);
   for (const std::string& name : obsolete_files_) remove_file(store_.cortex() / name);
   if (!unwritten_.empty() || !obsolete_files_.empty()) memories_.catch_up(listing_);
   // The index only hides old entries, so it may still hold a secret from a hand edit, or forgotten quotes
   // from files that were just rewritten. Rebuild it, or erase the hidden entries.
-  const bool follows_sweep =
-      findings_ != nullptr && findings_->from == Bookmark{} && !claims_.tombstones().empty();
-  if (hand_edits_.held_secrets || follows_sweep) {
+  const bool follows_tombstone =
+      extracted_ != nullptr && extracted_->from == DreamCursor{} && !claims_.tombstones().empty();
+  if (hand_edits_.held_secrets || follows_tombstone) {
     index::MemoryIndex(store_, access_, index::RefreshMode::kRebuild).catch_up(listing_);
-  } else if (findings_ != nullptr && findings_->forgetting != nullptr) {
+  } else if (extracted_ != nullptr && extracted_->forgetting != nullptr) {
     memories_.erase_hidden();
   }
   claims_.tombstones().refresh();
@@ -412,11 +415,11 @@ void CortexWriter::save_progress() {
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide) {
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    CortexWriter settlement(access.store(), &access, rules, effort, diagnostics);
-    if (!settlement.is_complete()) return std::optional<std::vector<Change>>();
-    settlement.record(decide(settlement));
-    return std::optional(settlement.finish());
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+    CortexWriter writer(access.store(), &access, rules, refresh_mode, diagnostics);
+    if (!writer.is_complete()) return std::optional<std::vector<Change>>();
+    writer.record(decide(writer));
+    return std::optional(writer.finish());
   });
 }
 

@@ -19,14 +19,14 @@
 namespace om::memory {
 
 // The claims that a dream extracted from the turns between two cursors.
-struct Findings {
+struct ExtractedClaims {
   struct OfTurn {
     index::Doc turn;
     std::vector<extract::Claim> claims;
   };
 
-  Bookmark from;  // Default-constructed if every turn was read.
-  Bookmark to;
+  DreamCursor from;  // Default-constructed if every turn was read.
+  DreamCursor to;
   std::uint64_t turns_read = 0;
   std::vector<OfTurn> turns;  // Only turns that have claims, or may have had some before.
   const OwnForgetting* forgetting = nullptr;
@@ -47,12 +47,13 @@ class CortexWriter {
   // If `access` is null this is a dry run, which writes nothing. A dream passes `extracted`. Without it,
   // unprocessed turns stay unprocessed.
   CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-               index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings = nullptr);
+               index::RefreshMode refresh_mode, Diagnostics& diagnostics,
+               const ExtractedClaims* extracted = nullptr);
 
   // Whether the claim index holds the claims of the turns. It does not after the rules or tombstones have
   // changed or the index was lost, until the next dream.
-  bool is_complete() const { return claims_.bookmark != Bookmark{}; }
-  Claims& claims() { return claims_; }
+  bool is_complete() const { return claims_.cursor != DreamCursor{}; }
+  ClaimIndex& claims() { return claims_; }
   const index::MemoryIndex& memories() const { return memories_; }
 
   // Returns the ids that begin with `start`. An exact match is returned alone.
@@ -75,16 +76,16 @@ class CortexWriter {
   std::optional<Memory> current(const std::string& id);
 
  private:
-  void anchor_in_former_claims(const extract::Rulebook& rules);
+  void anchor_hand_edits(const extract::Rulebook& rules);
   void journal(const std::string& lines);
-  bool tells_a_forgotten_fact(const Memory& memory) const;
-  bool is_news(const Memory& memory);
-  std::set<std::string> ids_to_look_at();
+  bool is_forgotten_fact(const Memory& memory) const;
+  bool is_new_information(const Memory& memory);
+  std::set<std::string> ids_to_derive();
   bool save_kept_memories(const std::set<std::string>& ids);
-  void set_broken_files_aside(std::set<std::string>& ids);
-  void settle(const std::string& id);
-  void note_twins_of(const Memory& memory);
-  std::vector<std::string> active_twins_of(const std::string& id);
+  void postpone_damaged_files(std::set<std::string>& ids);
+  void update_memory(const std::string& id);
+  void note_duplicates_of(const Memory& memory);
+  std::vector<std::string> active_duplicates_of(const std::string& id);
   void write_files();
   void save_progress();
 
@@ -92,15 +93,15 @@ class CortexWriter {
   const WriteAccess* access_;
   const extract::Rulebook* rules_;
   Diagnostics* diagnostics_;
-  const Findings* findings_;
-  Claims claims_;
+  const ExtractedClaims* extracted_;
+  ClaimIndex claims_;
   CortexListing listing_;
   index::MemoryIndex memories_;
   std::vector<index::MemoryIndex::Skipped> skipped_;
   HandEdits hand_edits_;
   std::set<std::string> imported_;
   // Memories that state the same fact as one that is or was archived. Their status depends on that one.
-  std::set<std::string> twins_;
+  std::set<std::string> duplicates_;
   std::vector<std::string> obsolete_files_;
   std::vector<Memory> unwritten_;
   std::vector<Change> changes_;

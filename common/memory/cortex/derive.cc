@@ -47,7 +47,7 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
 }
 
 // Whether the user retracted the claim with "forget that". It is then treated as never said.
-bool is_taken_back(const extract::Claim& claim, Claims& claims) {
+bool is_retracted(const extract::Claim& claim, ClaimIndex& claims) {
   const auto takes_back = [&](const extract::Claim* later) {
     return later->origin == extract::Claim::Origin::kForgetting && later->time > claim.time;
   };
@@ -58,38 +58,39 @@ bool is_taken_back(const extract::Claim& claim, Claims& claims) {
 
 // Caches facts about the memories whose claims end other claims. Computing them reads all of a memory's
 // claims, and two facts may supersede each other many times.
-class Rivals {
+class EnderCache {
  public:
-  struct Standing {
+  struct Info {
     bool is_accepted = false;
     std::string replacement;
   };
 
-  const Standing& standing_of(const std::string& id, Claims& claims) {
-    const auto [known, is_new] = standings_.try_emplace(id);
+  const Info& info_of(const std::string& id, ClaimIndex& claims) {
+    const auto [known, is_new] = infos_.try_emplace(id);
     if (is_new)
       known->second = {is_accepted(claims.about(id), claims.edits_of(id)), replacement_of(id, claims)};
     return known->second;
   }
 
  private:
-  std::map<std::string, Standing> standings_;
+  std::map<std::string, Info> infos_;
 };
 
-bool may_end(const extract::Claim& claim, const extract::Claim& other, Rivals& rivals, Claims& claims) {
-  if (is_taken_back(claim, claims)) return false;
+bool may_end(const extract::Claim& claim, const extract::Claim& other, EnderCache& ender_cache,
+             ClaimIndex& claims) {
+  if (is_retracted(claim, claims)) return false;
   // An assistant may supersede a memory that the user has kept, but may not simply retract it.
   if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
-  if (is_assistants(claim) && is_order(extract::statement_of(claim.memory), claims.rules()))
+  if (is_assistants(claim) && is_instruction(extract::statement_of(claim.memory), claims.rules()))
     // If the user confirmed it in a chat, that turn's own claim ends the other one.
     return is_kept(claims.edits_of(claim.memory.id));
-  return !is_suggestion(&claim) || rivals.standing_of(claim.memory.id, claims).is_accepted;
+  return !is_suggestion(&claim) || ender_cache.info_of(claim.memory.id, claims).is_accepted;
 }
 
 // Returns the claim that supplies the memory's text: the latest journal claim of the highest-ranking author,
 // or else the first claim that is not a suggestion.
-const extract::Claim& leading(const ClaimList& own) {
+const extract::Claim& leading_claim(const ClaimList& own) {
   const auto sure = std::ranges::find_if_not(own, is_suggestion);
   const extract::Claim* best = sure != own.end() ? *sure : own.front();
   for (const extract::Claim* claim : own) {
@@ -108,8 +109,8 @@ bool contradicts(const extract::Claim& later, const extract::Claim& earlier, con
 // Returns the first claim between `time` and `until` that ends one of `own`. "Forget that" ranks before a
 // correction with the same time. A claim dated in the future cannot end one dated in the past, unless it is a
 // "forget that".
-const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals,
-                                  Claims& claims) {
+const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, EnderCache& ender_cache,
+                                  ClaimIndex& claims) {
   const Time limit = time > horizon() ? Time::max() : horizon();
   const auto rank = [](const extract::Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts,
@@ -126,7 +127,7 @@ const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, R
            ++ender) {
         if ((*ender)->time > limit && (*ender)->origin != extract::Claim::Origin::kForgetting) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
-            may_end(**ender, *claim, rivals, claims))
+            may_end(**ender, *claim, ender_cache, claims))
           first = *ender;
       }
     }
@@ -136,8 +137,8 @@ const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, R
 
 // Returns an ending found through embeddings. It applies while the superseding memory exists, unless that one
 // was later superseded by this one.
-std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time after, Time until,
-                                        Claims& claims) {
+std::optional<Ending> ending_from_embeddings(const std::vector<Edit>& edits, Time after, Time until,
+                                             ClaimIndex& claims) {
   for (const Edit& edit : edits) {
     if (edit.superseded_by.empty() || edit.time <= after || edit.time >= until) continue;
     const auto turns_back = [&](const Edit& other) {
@@ -152,22 +153,23 @@ std::optional<Ending> ending_by_meaning(const std::vector<Edit>& edits, Time aft
 
 // For each time that the fact was stated, returns the first claim that contradicts it before it is stated
 // again.
-std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
+std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& edits, ClaimIndex& claims) {
   std::map<Time, ClaimList> said;
   for (const extract::Claim* claim : own) said[claim->time].push_back(claim);
   for (const Edit& edit : edits) {
     if (edit.status == Status::kActive) said[edit.time].push_back(own.back());
   }
   std::vector<Ending> endings;
-  Rivals rivals;
+  EnderCache ender_cache;
   for (auto occasion = said.begin(); occasion != said.end(); ++occasion) {
     const auto next = std::next(occasion);
     const Time until = next == said.end() ? Time::max() : next->first;
-    if (const extract::Claim* ender = first_ender(occasion->second, occasion->first, until, rivals, claims)) {
-      std::string by = rivals.standing_of(ender->memory.id, claims).replacement;
+    if (const extract::Claim* ender =
+            first_ender(occasion->second, occasion->first, until, ender_cache, claims)) {
+      std::string by = ender_cache.info_of(ender->memory.id, claims).replacement;
       if (by.empty() && ender->origin != extract::Claim::Origin::kForgetting) by = ender->memory.id;
       if (by != own.front()->memory.id) endings.push_back({ender->time, std::move(by)});
-    } else if (auto ending = ending_by_meaning(edits, occasion->first, until, claims)) {
+    } else if (auto ending = ending_from_embeddings(edits, occasion->first, until, claims)) {
       endings.push_back(std::move(*ending));
     }
   }
@@ -176,7 +178,7 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
 
 // Returns the claims that may supply the memory's text. The user's claims are preferred to an assistant's,
 // unless an edit reworded or moved the memory, or the assistant restated it after it had ended.
-ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
+ClaimList wording_candidates(const ClaimList& own, const std::vector<Edit>& edits, ClaimIndex& claims) {
   ClaimList users = own;
   std::erase_if(users, [](const extract::Claim* claim) { return is_assistants(*claim); });
   const auto rewords = [](const Edit& edit) { return edit.text || edit.project; };
@@ -206,7 +208,7 @@ void drop_overruled_wordings(ClaimList& own, std::vector<Edit>& edits) {
 
 // Whether the retraction has ended an earlier claim. "No longer uses Redis" is not worth keeping once it has
 // ended "Uses Redis".
-bool has_ended_another(const extract::Claim& retraction, Claims& claims) {
+bool has_ended_another(const extract::Claim& retraction, ClaimIndex& claims) {
   return std::ranges::any_of(retraction.relations.ends, [&](const extract::Link& link) {
     return std::ranges::any_of(claims.holding(retraction, link), [&](const extract::Claim* holder) {
       return holder->time < retraction.time && holder->memory.id != retraction.memory.id;
@@ -258,25 +260,26 @@ void apply_fields(const Edit& edit, Memory& memory) {
 }
 
 // Returns the claims that are not dated in the future, or all of them if every one is.
-ClaimList soundly_dated(const ClaimList& own) {
+ClaimList without_future_dates(const ClaimList& own) {
   const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &extract::Claim::time);
   return {own.begin(), ahead == own.begin() ? own.end() : ahead};
 }
 
 // Whether the memory restates an archived or retracted fact. False if the user wrote, pinned or set the
 // status of this memory.
-bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, const Memory& memory) {
+bool is_suppressed(const ClaimList& own, const std::vector<Edit>& edits, ClaimIndex& claims,
+                   const Memory& memory) {
   const auto sets_status = [](const Edit& edit) { return edit.status && edit.by == Author::kUser; };
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
   Time said = Time::min();
   for (const extract::Claim* claim : own) {
     if (claim->memory.by != Author::kImport && claim->time <= horizon()) said = claim->time;
   }
-  return claims.silence().covers(memory, said);
+  return claims.suppressed_facts().covers(memory, said);
 }
 
-void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims, Memory& memory) {
-  Rivals rivals;
+void decide_status(const ClaimList& own, const std::vector<Edit>& edits, ClaimIndex& claims, Memory& memory) {
+  EnderCache ender_cache;
   const extract::Claim& last = *own.back();
   const auto last_status =
       std::find_if(edits.rbegin(), edits.rend(), [](const Edit& edit) { return edit.status.has_value(); });
@@ -298,9 +301,10 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
-    } else if (const extract::Claim* ender = last.time > horizon() && !restored
-                                                 ? first_ender(own, Time::min(), horizon(), rivals, claims)
-                                                 : nullptr) {
+    } else if (const extract::Claim* ender =
+                   last.time > horizon() && !restored
+                       ? first_ender(own, Time::min(), horizon(), ender_cache, claims)
+                       : nullptr) {
       // The memory is dated in the future, so any contradicting claim with a plausible date wins.
       memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
@@ -314,7 +318,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
 
 }  // namespace
 
-std::optional<Derived> derive(const std::string& id, Claims& claims) {
+std::optional<Derived> derive(const std::string& id, ClaimIndex& claims) {
   ClaimList own = claims.about(id);
   std::erase_if(
       own, [](const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kForgetting; });
@@ -324,7 +328,7 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));
   drop_overruled_wordings(own, edits);
-  const extract::Claim& lead = leading(with_a_say(own, edits, claims));
+  const extract::Claim& lead = leading_claim(wording_candidates(own, edits, claims));
 
   Memory memory = lead.memory;
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kProposalField; });
@@ -340,16 +344,16 @@ std::optional<Derived> derive(const std::string& id, Claims& claims) {
     if (edit.superseded_by.empty()) memory.updated = std::max(*memory.updated, edit.time);
   }
   if (memory.project == lead.memory.project) memory.repo = lead.memory.repo;
-  decide_status(soundly_dated(own), edits, claims, memory);
+  decide_status(without_future_dates(own), edits, claims, memory);
   mark_voice(memory, lead);
-  if (!is_accepted(own, edits) || is_unbacked_order(memory, own, edits, claims.rules())) {
+  if (!is_accepted(own, edits) || is_unconfirmed_instruction(memory, own, edits, claims.rules())) {
     // A superseded suggestion was never treated as true, so it is not kept as history. A retracted one is
     // kept as archived, so that its turn is not quoted to assistants.
     if (memory.status == Status::kSuperseded) return std::nullopt;
     if (memory.status == Status::kActive) memory.status = Status::kSuggested;
   }
   if ((memory.status == Status::kActive || memory.status == Status::kSuggested) &&
-      is_silenced(own, edits, claims, memory))
+      is_suppressed(own, edits, claims, memory))
     memory.status = Status::kArchived;
 
   const int occasions = gather_evidence(own, memory);

@@ -15,6 +15,6 @@ struct Derived {
 };
 
 // Returns nothing if no claim has that id, or if the memory would be a duplicate or a superseded suggestion.
-std::optional<Derived> derive(const std::string& id, Claims& claims);
+std::optional<Derived> derive(const std::string& id, ClaimIndex& claims);
 
 }  // namespace om::memory

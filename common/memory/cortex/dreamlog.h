@@ -14,7 +14,7 @@ struct Change {
   // "added", "suggested", "strengthened", "superseded", "archived", "restored", "updated" or "removed".
   std::string_view action;
   std::string reason;  // Contains ids and rule names, never the user's text.
-  Memory memory;  // The new state. For a removed memory, the last state with status archived.
+  Memory memory;       // The new state. For a removed memory, the last state with status archived.
 };
 
 // Returns nothing if the memory is unchanged.

@@ -18,11 +18,11 @@
 namespace om::memory {
 
 struct HandEdits {
-  std::vector<Revision> revisions;  // Already redacted.
-  bool held_secrets = false;  // An edit contained a secret, which is now in the memory index.
-  std::vector<std::string> strangers;  // Files that are not in the manifest, or must be rewritten.
-  bool lost_track = false;  // A folder or the manifest is missing, so every memory must be checked.
-  bool roll_is_stale = false;
+  std::vector<Revision> revisions;          // Already redacted.
+  bool held_secrets = false;                // An edit contained a secret, which is now in the memory index.
+  std::vector<std::string> unlisted_files;  // Files that are not in the manifest, or must be rewritten.
+  bool must_check_all = false;  // A folder or the manifest is missing, so every memory must be checked.
+  bool manifest_is_stale = false;
 };
 
 // `memories` must be up to date with `listing`.
@@ -30,13 +30,13 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
                           const index::MemoryIndex& memories, Time time, Diagnostics& diagnostics);
 
 // Whether the text of a manifest matches its checksum.
-bool is_whole_roll(std::string_view roll);
+bool is_valid_manifest(std::string_view manifest);
 // The listed files must already be synced. Otherwise a power cut would look like a deletion.
-void save_roll(const WriteAccess& access, const CortexListing& listing);
+void save_manifest(const WriteAccess& access, const CortexListing& listing);
 // Call this before deleting memory files, so that they do not appear to have been deleted by hand.
-void strike_from_roll(const WriteAccess& access, const std::vector<std::string>& names);
+void remove_from_manifest(const WriteAccess& access, const std::vector<std::string>& names);
 // Call this before rebuilding a folder, so that files still missing after an interruption do not appear to
 // have been deleted by hand.
-void drop_roll(const WriteAccess& access);
+void delete_manifest(const WriteAccess& access);
 
 }  // namespace om::memory

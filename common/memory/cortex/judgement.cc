@@ -21,7 +21,7 @@ void Judgement::rule(const Evidence& about, Verdict::Ruling ruling) {
   verdicts_.push_back({judge_, model_, now(), about, ruling});
 }
 
-std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims) {
+std::vector<Memory> lower_judges_memories(Judge judge, const Turn& turn, ClaimIndex& claims) {
   std::vector<Memory> made;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     if (claim->is_of_a_turn() && claim->judge < judge && !claim->is_by_users_rule &&

@@ -38,6 +38,6 @@ class Judgement {
 
 // Returns the memories that judges below `judge` made from the turn and that no verdict has dropped.
 // Retractions and the results of the user's own rules are omitted, because judges may not overrule them.
-std::vector<Memory> made_below(Judge judge, const Turn& turn, Claims& claims);
+std::vector<Memory> lower_judges_memories(Judge judge, const Turn& turn, ClaimIndex& claims);
 
 }  // namespace om::memory

@@ -12,7 +12,7 @@ namespace {
 // A few turns are enough to find a memory again, and an unwanted one may come from thousands.
 constexpr std::size_t kMostAnchoringTurns = 8;
 
-std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
+std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, ClaimIndex& claims) {
   std::vector<const extract::Claim*> made = claims.citing(evidence.source, evidence.turn);
   std::erase_if(made, [](const extract::Claim* claim) { return !claim->is_of_a_turn(); });
   return made;
@@ -26,7 +26,7 @@ std::set<std::string> terms_after(std::string_view lead, std::string_view text) 
 
 // Returns the fraction of the shorter text's terms that both texts share, plus 1 if they come from the same
 // quote.
-double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
+double similarity(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
   const std::string lead = extract::project_lead(claim.memory);
   const std::set<std::string> now = terms_after(lead, claim.memory.text);
   const std::set<std::string> then = terms_after(lead, anchor.text);
@@ -40,23 +40,23 @@ double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_v
 
 // Returns the claim that the current rules make from the quote behind the edited memory. Returns null if the
 // edited memory is still made from that turn, or if no claim is similar enough.
-const extract::Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
-  constexpr double kLeastLikeness = 0.5;
-  const extract::Claim* heir = nullptr;
+const extract::Claim* successor_of(const Edit& edit, const Evidence& evidence, ClaimIndex& claims) {
+  constexpr double kLeastSimilarity = 0.5;
+  const extract::Claim* successor = nullptr;
   double best = 0;
   for (const extract::Claim* claim : made_by_judges_from(evidence, claims)) {
     if (claim->memory.id == edit.memory) return nullptr;
     if (std::ranges::count(edit.anchor.beside, claim->memory.id) != 0) continue;
-    if (const double score = likeness(*claim, edit.anchor, evidence.quote); score > best) {
+    if (const double score = similarity(*claim, edit.anchor, evidence.quote); score > best) {
       best = score;
-      heir = claim;
+      successor = claim;
     }
   }
-  return best >= kLeastLikeness ? heir : nullptr;
+  return best >= kLeastSimilarity ? successor : nullptr;
 }
 
 // Returns the edit that archived the memory, unless the memory was restored since.
-std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
+std::optional<Edit> archiving_of(std::string_view id, ClaimIndex& claims) {
   std::vector<Edit> edits = claims.edits_of(id);
   std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
   if (edits.empty() || edits.back().status != Status::kArchived) return std::nullopt;
@@ -65,7 +65,7 @@ std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
 
 }  // namespace
 
-Anchor anchor_of(const std::string& id, Claims& claims) {
+Anchor anchor_of(const std::string& id, ClaimIndex& claims) {
   Anchor anchor;
   std::set<std::string> beside;
   for (const extract::Claim* claim : claims.about(id)) {
@@ -81,7 +81,7 @@ Anchor anchor_of(const std::string& id, Claims& claims) {
   return anchor;
 }
 
-std::string line_that_keeps(Memory memory, Claims& claims) {
+std::string preserving_line(Memory memory, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(memory.id);
   if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
   // Date it by its last evidence, so that it does not supersede anything said since.
@@ -92,7 +92,7 @@ std::string line_that_keeps(Memory memory, Claims& claims) {
   return to_json(memory) + '\n';
 }
 
-std::string journal_lines(Revision revision, Claims& claims) {
+std::string journal_lines(Revision revision, ClaimIndex& claims) {
   Edit& edit = revision.edit;
   if (revision.result) {
     edit.created = revision.result->created;
@@ -111,12 +111,12 @@ std::string journal_lines(Revision revision, Claims& claims) {
     whole.updated = edit.time;
     lines = to_json(whole) + '\n';
   } else if (revision.result && edit.by == Author::kUser && edit.status == Status::kActive) {
-    lines = line_that_keeps(std::move(*revision.result), claims);
+    lines = preserving_line(std::move(*revision.result), claims);
   }
   return lines + to_json(edit) + '\n';
 }
 
-std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, Claims& claims) {
+std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, ClaimIndex& claims) {
   std::vector<Edit> inherited;
   for (const extract::Claim* claim : own) {
     if (!claim->is_of_a_turn()) continue;
@@ -127,7 +127,8 @@ std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own,
     const Evidence& said = claim->memory.evidence.front();
     for (const Edit& edit : claims.edits_anchored_in(said.source, said.turn)) {
       const bool inherits = std::ranges::any_of(edit.anchor.evidence, [&](const Evidence& then) {
-        return then.turn == said.turn && then.source == said.source && heir_of(edit, then, claims) == claim;
+        return then.turn == said.turn && then.source == said.source &&
+               successor_of(edit, then, claims) == claim;
       });
       if (inherits) inherited.push_back({claim->memory.id, edit.time, edit.by, {}, {}, edit.status});
     }
@@ -135,7 +136,7 @@ std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own,
   return inherited;
 }
 
-std::string replacement_of(std::string_view id, Claims& claims) {
+std::string replacement_of(std::string_view id, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(id);
   if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
   for (const extract::Claim* claim : own) {

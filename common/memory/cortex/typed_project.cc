@@ -37,8 +37,8 @@ std::set<std::string> places_named(std::string_view name, const Store& store, co
 
 }  // namespace
 
-std::optional<Project> project_typed_as(std::string_view typed, const Store& store,
-                                        const index::Table& memories) {
+std::optional<Project> resolve_typed_project(std::string_view typed, const Store& store,
+                                             const index::Table& memories) {
   typed = trim(typed);
   while (typed.size() > 1 && typed.ends_with('/')) typed.remove_suffix(1);
   if (typed.empty()) return Project();

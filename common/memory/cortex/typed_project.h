@@ -13,7 +13,7 @@ namespace om::memory {
 // Accepts a path, which may start with "~" or "$HOME" or be relative to the home folder. Also accepts the
 // name or repo of a project that occurs in the store's turns or in `memories`. Empty text means no project.
 // Returns nothing if a name matches no project or several.
-std::optional<Project> project_typed_as(std::string_view typed, const Store& store,
-                                        const index::Table& memories);
+std::optional<Project> resolve_typed_project(std::string_view typed, const Store& store,
+                                             const index::Table& memories);
 
 }  // namespace om::memory

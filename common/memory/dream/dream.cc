@@ -4,8 +4,8 @@
 #include <map>
 
 #include "common/base/util/strings.h"
-#include "common/memory/dream/backing.h"
-#include "common/memory/dream/findings.h"
+#include "common/memory/dream/confirmation.h"
+#include "common/memory/dream/extract_claims.h"
 #include "common/memory/export/exports.h"
 #include "common/memory/purge/apply_tombstones.h"
 #include "common/search/query/briefing.h"
@@ -17,13 +17,13 @@ namespace {
 using index::RefreshMode;
 
 void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
-  auto texts = search::Recall(store, config, diagnostics).read([&](const search::SearchContext& shelves) {
-    std::set<std::string> profiles = search::facet_values(shelves.turns.table(), index::Facet::kProfile);
-    profiles.merge(search::facet_values(shelves.memories.table(), index::Facet::kProfile));
+  auto texts = search::Recall(store, config, diagnostics).read([&](const search::SearchContext& context) {
+    std::set<std::string> profiles = search::facet_values(context.turns.table(), index::Facet::kProfile);
+    profiles.merge(search::facet_values(context.memories.table(), index::Facet::kProfile));
     std::map<std::string, std::string> by_name;
     for (const std::string& profile : profiles) {
       const std::string text =
-          search::brief(shelves, {.filter = {.profile = profile}}, search::configured_budget(config)).text;
+          search::brief(context, {.filter = {.profile = profile}}, search::configured_budget(config)).text;
       if (!text.empty()) by_name[profile_file_name(profile) + ".md"] = text + '\n';
     }
     return by_name;
@@ -54,28 +54,29 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
     const WriteAccess access(store);
     return work(&access);
   };
-  std::optional<Lock> only_dream;
+  std::optional<Lock> dream_lock;
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Throws a clear error if the store is not writable.
-    only_dream = Lock::acquire(store.lock_file("dream"));
+    dream_lock = Lock::acquire(store.lock_file("dream"));
     const WriteAccess access(store);
-    for (const Problem& problem : sweep(access, options.forgetting)) diagnostics.warning(problem);
+    for (const Problem& problem : apply_tombstones(access, options.forgetting)) diagnostics.warning(problem);
     if (options.forgetting != nullptr) erase_lost_turns(access, diagnostics);
   }
 
   DreamReport report = index::retry_until_usable(
-      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode effort) {
-        const index::TurnIndex turns = with_access(
-            [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
-        Findings findings =
-            find_claims(turns, Claims(store, nullptr, rules, false, options.forgetting).bookmark, rules);
-        findings.forgetting = options.forgetting;
+      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode refresh_mode) {
+        const index::TurnIndex turns = with_access([&](const WriteAccess* access) {
+          return index::TurnIndex(store, access, refresh_mode, diagnostics);
+        });
+        ExtractedClaims extracted =
+            extract_claims(turns, ClaimIndex(store, nullptr, rules, false, options.forgetting).cursor, rules);
+        extracted.forgetting = options.forgetting;
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
-          CortexWriter settlement(store, access, rules, effort, diagnostics, &findings);
-          back_orders(settlement, turns, rules, findings.from.docs);
-          return DreamReport{findings.turns_read, settlement.finish()};
+          CortexWriter writer(store, access, rules, refresh_mode, diagnostics, &extracted);
+          confirm_instructions(writer, turns, rules, extracted.from.docs);
+          return DreamReport{extracted.turns_read, writer.finish()};
         });
       });
   if (options.dry_run) return report;

@@ -15,16 +15,16 @@
 
 namespace om::memory {
 
-using Patience = std::chrono::milliseconds;
+using WaitLimit = std::chrono::milliseconds;
 
 // Reads a setting that is a number of seconds.
-Patience configured_patience(const Config& config, std::string_view key, Patience otherwise);
+WaitLimit configured_wait_limit(const Config& config, std::string_view key, WaitLimit otherwise);
 
 // Not thread-safe. Starts nothing if "dream.on_demand" is false. A running dream continues after this object
 // is destroyed.
-class Dreamer {
+class DreamTrigger {
  public:
-  Dreamer(Store store, const Config& config);
+  DreamTrigger(Store store, const Config& config);
 
   // Whether there are unprocessed turns outside the conversation `apart_from`. Reads only the index.
   bool has_backlog(std::string_view apart_from = {}) const;
@@ -32,16 +32,16 @@ class Dreamer {
   // Starts a dream if there are unprocessed turns, and waits for it up to `wait_limit`, or a third of that if
   // another process keeps the store busy. Returns false if a dream is still needed or running. A failed dream
   // is not retried until more turns arrive.
-  bool catch_up(Patience patience);
+  bool catch_up(WaitLimit wait_limit);
 
   // Waits up to `wait_limit` for the dream and then kills it. The next dream repeats its work.
-  void stop(Patience patience);
+  void stop(WaitLimit wait_limit);
 
  private:
   struct Position {
     std::uint64_t epoch = 0;
     std::uint64_t stored = 0;
-    std::uint64_t dreamt = 0;
+    std::uint64_t processed = 0;
     bool operator==(const Position&) const = default;
   };
 
@@ -57,6 +57,6 @@ class Dreamer {
 
 // Whether the named lock is free, or becomes free within `wait_limit`. Throws SystemError if the store is not
 // writable.
-bool await_lock(const Store& store, std::string_view name, Patience patience);
+bool await_lock(const Store& store, std::string_view name, WaitLimit wait_limit);
 
 }  // namespace om::memory

@@ -11,7 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/speech.h"
-#include "common/memory/dream/pairs.h"
+#include "common/memory/dream/similar_pairs.h"
 #include "common/search/query/search.h"
 
 namespace om::memory {
@@ -126,7 +126,8 @@ class Reflector {
       } else if (word.kind != Word::Kind::kPart && word.kind != Word::Kind::kLast && text.size() > 3 &&
                  !is_digit(text[0]) && !is_stop_word(text)) {
         const std::string term(stemmer_.term(text));
-        if (!is_dull(text) && !is_dull(term) && !is_dull(term + 'e')) topics_.add(term, text, turn, sentence);
+        if (!is_ignored_topic(text) && !is_ignored_topic(term) && !is_ignored_topic(term + 'e'))
+          topics_.add(term, text, turn, sentence);
       }
     });
     if (const auto correction = rules_["correction"].first(sentence)) {
@@ -135,7 +136,7 @@ class Reflector {
     }
   }
 
-  bool is_dull(const std::string& word) const { return rules_.list("no-topic").contains(word); }
+  bool is_ignored_topic(const std::string& word) const { return rules_.list("no-topic").contains(word); }
 
   void read_last_turn(const extract::Speech& speech, const Turn& turn) {
     const auto note = [&](std::string_view how, std::string_view quote) {
@@ -171,27 +172,27 @@ class Reflector {
 
 }  // namespace
 
-std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+std::vector<Insight> reflect(const search::SearchContext& context, search::Filter filter,
                              const extract::Rulebook& rules) {
   filter.memories = false;
   Reflector reflector(rules);
   search::Search({.filter = std::move(filter), .limit = kMostTurns})
-      .run(shelves, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
+      .run(context, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
   return reflector.finish();
 }
 
-std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
-                                    const extract::Rulebook& rules) {
+std::vector<Insight> uncertain_pairs(const search::SearchContext& context, const search::Filter& filter,
+                                     const extract::Rulebook& rules) {
   constexpr index::Doc kMostMemories = 2000;
-  const index::Doc all = shelves.memories.table().size();
-  std::vector<Pair> pairs = close_pairs(shelves, all - std::min(all, kMostMemories), rules);
+  const index::Doc all = context.memories.table().size();
+  std::vector<Pair> pairs = similar_pairs(context, all - std::min(all, kMostMemories), rules);
   std::ranges::stable_sort(pairs, std::greater(), &Pair::cosine);
   std::vector<Insight> insights;
   for (const auto& [type, opposed] : {std::pair("conflict", true), std::pair("twin", false)}) {
     const std::size_t before = insights.size();
     for (const Pair& pair : pairs) {
-      if (pair.opposed != opposed || !pair.is_worth_a_look() || pair.newer.profile != filter.profile ||
-          !filter.period.holds(said(pair.newer)) || insights.size() - before == kMostOfAType) {
+      if (pair.opposed != opposed || !pair.is_worth_showing() || pair.newer.profile != filter.profile ||
+          !filter.period.holds(last_stated(pair.newer)) || insights.size() - before == kMostOfAType) {
         continue;
       }
       insights.push_back(

@@ -18,17 +18,17 @@ struct Insight {
   std::string text;
   std::size_t turns = 0;
   std::size_t conversations = 0;
-  std::vector<Evidence> evidence;  // The latest few turns.
+  std::vector<Evidence> evidence;     // The latest few turns.
   std::vector<std::string> memories;  // The ids of a pair.
 };
 
 // Analyses the latest turns that match `filter`. Returns no insights if there is too little data.
-std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+std::vector<Insight> reflect(const search::SearchContext& context, search::Filter filter,
                              const extract::Rulebook& rules);
 
 // Returns pairs of similar active memories that were too uncertain for a dream to resolve. Needs embeddings.
-std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
-                                    const extract::Rulebook& rules);
+std::vector<Insight> uncertain_pairs(const search::SearchContext& context, const search::Filter& filter,
+                                     const extract::Rulebook& rules);
 
 void write_json(json::Writer& out, const Insight& insight);
 

@@ -10,7 +10,7 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/cortex/authority.h"
 #include "common/memory/dream/dream.h"
-#include "common/memory/edit/sameness.h"
+#include "common/memory/edit/same_statement.h"
 #include "common/memory/export/exports.h"
 #include "common/search/query/fading.h"
 
@@ -20,7 +20,7 @@ namespace {
 // A memory has to fit into a context window together with many others.
 constexpr std::size_t kLongestText = 2000;
 
-bool shows_nothing(std::string_view text) {
+bool is_invisible(std::string_view text) {
   while (!text.empty()) {
     const char32_t c = take_character(text);
     const bool is_unseen = c <= ' ' || (c >= 0x7F && c <= 0xA0) || (c >= 0x2000 && c <= 0x200F) ||
@@ -33,10 +33,10 @@ bool shows_nothing(std::string_view text) {
 // Returns the id derived from the memory's text, unless a memory with a different meaning has it. In that
 // case it tries a sequence of hashes, which is the same on every device. The search continues past one unused
 // id, whose memory may have been forgotten.
-std::string id_to_add_under(const Memory& memory, CortexWriter& settlement) {
+std::string id_to_add_under(const Memory& memory, CortexWriter& writer) {
   std::string vacant;
   for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
-    if (const auto known = settlement.current(id)) {
+    if (const auto known = writer.current(id)) {
       if (says_the_same(*known, memory)) return id;
     } else if (vacant.empty()) {
       vacant = id;
@@ -47,7 +47,7 @@ std::string id_to_add_under(const Memory& memory, CortexWriter& settlement) {
 }
 
 // Correcting or pinning a suggestion implies keeping it.
-Amendment as_meant_for(const Memory& memory, Amendment amendment) {
+Amendment with_implied_status(const Memory& memory, Amendment amendment) {
   const bool shows_interest =
       amendment.text || amendment.category || amendment.project || amendment.pinned == true;
   if (memory.status == Status::kSuggested && shows_interest && !amendment.status)
@@ -59,15 +59,15 @@ Error forgotten_error() {
   return Error("the user has had that forgotten, so it is not saved", "only they can tell it again");
 }
 
-void check_assistants_change(Memory memory, const Amendment& amendment, Claims& claims) {
+void check_assistants_change(Memory memory, const Amendment& amendment, ClaimIndex& claims) {
   if (is_users_own(memory) || is_kept(claims.edits_of(memory.id))) {
     throw Error(fmt::format("the user {} {}, so only they can change or archive it",
                             is_users_own(memory) ? "wrote or pinned" : "chose to keep", memory.id),
                 "they can, with om-edit");
   }
-  if (!amendment.text || claims.tells_forgotten_fact(memory, Time::min())) return;
+  if (!amendment.text || claims.states_forgotten_fact(memory, Time::min())) return;
   memory.text = *amendment.text;
-  if (claims.tells_forgotten_fact(memory, Time::min())) throw forgotten_error();
+  if (claims.states_forgotten_fact(memory, Time::min())) throw forgotten_error();
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagno
       ingester_(store_, config, profile_.empty() ? std::string(kDefaultProfile) : profile_, diagnostics) {}
 
 void Editor::prepare(Memory& memory) const {
-  if (shows_nothing(memory.text)) throw Error("the text is empty", "give one short statement");
+  if (is_invisible(memory.text)) throw Error("the text is empty", "give one short statement");
   if (contains(memory.text, {"\0", 1})) throw Error("the text has a NUL byte", "give it as UTF-8 text");
   if (count_characters(memory.text) > kLongestText) {
     throw Error(fmt::format("the text is over {} characters", kLongestText),
@@ -103,19 +103,19 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
                .pinned = memory.pinned,
                .evidence = std::move(memory.evidence)};
   prepare(fresh);
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
     const WriteAccess access(store_);
-    CortexWriter settlement(store_, &access, ingester_.rules(), effort, *diagnostics_);
+    CortexWriter writer(store_, &access, ingester_.rules(), refresh_mode, *diagnostics_);
     Memory added = fresh;
-    added.id = id_to_add_under(fresh, settlement);
-    if (auto known = settlement.current(added.id)) {
+    added.id = id_to_add_under(fresh, writer);
+    if (auto known = writer.current(added.id)) {
       if (by_ != Author::kUser && is_users_own(*known)) return std::move(*known);
       added.pinned |= known->pinned;
       if (!chosen && added.category == Memory().category) added.category = known->category;
     }
-    settlement.import({added});
-    settlement.finish();
-    auto stored = settlement.current(added.id);
+    writer.import({added});
+    writer.finish();
+    auto stored = writer.current(added.id);
     if (!stored && by_ != Author::kUser) throw forgotten_error();
     if (!stored)
       throw Error("its project was forgotten at a time still to come", "check your devices' clocks");
@@ -140,19 +140,19 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
   }
 
   std::vector<Error> refusals;
-  std::vector<Memory> amended = settle([&](CortexWriter& settlement) {
+  std::vector<Memory> amended = with_writer([&](CortexWriter& writer) {
     refusals.clear();
     std::vector<std::string> found;
     std::set<std::string> seen;
     std::vector<Revision> revisions;
     for (const std::string& id : ids) {
       try {
-        Memory memory = settlement.resolve(id, profile_);
+        Memory memory = writer.resolve(id, profile_);
         if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
         if (!seen.insert(memory.id).second) continue;
-        if (by_ != Author::kUser) check_assistants_change(memory, amendment, settlement.claims());
-        Amendment meant = as_meant_for(memory, amendment);
-        meant.keeps &= !is_users_own(memory) && !is_kept(settlement.claims().edits_of(memory.id));
+        if (by_ != Author::kUser) check_assistants_change(memory, amendment, writer.claims());
+        Amendment meant = with_implied_status(memory, amendment);
+        meant.keeps &= !is_users_own(memory) && !is_kept(writer.claims().edits_of(memory.id));
         if (auto revision = revision_of(memory, meant)) revisions.push_back(std::move(*revision));
         found.push_back(std::move(memory.id));
       } catch (const Error& error) {
@@ -160,7 +160,7 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
         refusals.push_back(error);
       }
     }
-    settlement.revise(std::move(revisions));
+    writer.revise(std::move(revisions));
     return found;
   });
   for (const Error& error : refusals) refuse(error);
@@ -204,25 +204,26 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   return Revision{std::move(edit), std::move(memory)};
 }
 
-std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(CortexWriter&)>& work) {
+std::vector<Memory> Editor::with_writer(const std::function<std::vector<std::string>(CortexWriter&)>& work) {
   const extract::Rulebook rules = extract::Rulebook::of(store_);
   // With an incomplete claim index, memories extracted from turns would appear not to exist. A dream
   // completes the index.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
-    auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-      const WriteAccess access(store_);
-      CortexWriter settlement(store_, &access, rules, effort, *diagnostics_);
-      std::optional<std::vector<Memory>> settled;
-      if (!settlement.is_complete()) return settled;
-      const std::vector<std::string> ids = work(settlement);
-      changes = settlement.finish();
-      settled.emplace();
-      for (const std::string& id : ids) {
-        if (auto memory = settlement.current(id)) settled->push_back(std::move(*memory));
-      }
-      return settled;
-    });
+    auto memories =
+        index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+          const WriteAccess access(store_);
+          CortexWriter writer(store_, &access, rules, refresh_mode, *diagnostics_);
+          std::optional<std::vector<Memory>> updated;
+          if (!writer.is_complete()) return updated;
+          const std::vector<std::string> ids = work(writer);
+          changes = writer.finish();
+          updated.emplace();
+          for (const std::string& id : ids) {
+            if (auto memory = writer.current(id)) updated->push_back(std::move(*memory));
+          }
+          return updated;
+        });
     purge_blocks(store_, *config_, changes, *diagnostics_);
     if (memories) return std::move(*memories);
     if (dreams == 2) throw Error("the rules or the journal keep changing", "try again");

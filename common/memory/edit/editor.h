@@ -58,7 +58,7 @@ class Editor {
   void prepare(Memory& memory) const;
   std::optional<Revision> revision_of(Memory memory, const Amendment& amendment) const;
   // `work` returns the ids of the memories to return. It may be called more than once.
-  std::vector<Memory> settle(const std::function<std::vector<std::string>(CortexWriter&)>& work);
+  std::vector<Memory> with_writer(const std::function<std::vector<std::string>(CortexWriter&)>& work);
 
   Store store_;
   const Config* config_;

@@ -11,9 +11,9 @@
 #include "common/base/text/words.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
-#include "common/memory/export/audience.h"
 #include "common/memory/export/block.h"
 #include "common/memory/export/markdown.h"
+#include "common/memory/export/sharing.h"
 #include "common/search/query/recall.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/tombstones.h"
@@ -71,28 +71,28 @@ std::vector<Path> write_files(const Path& folder, const Files& files) {
 }
 
 // Hashes the fields whose change makes a memory count as new. Evidence is not among them.
-std::string gist_of(const Memory& memory) {
+std::string export_digest(const Memory& memory) {
   return to_hex(hash_fields(
              {memory.id, memory.text, name_of(memory.category), name_of(memory.status), memory.project})) +
          (memory.pinned ? "+" : "");
 }
 
-using Gists = std::unordered_set<std::string>;
+using Digests = std::unordered_set<std::string>;
 
 // Memories whose digest is in `spared` are included even if their project is excluded.
-std::vector<Memory> memories_for(const Export& what, search::Recall& recall, const Gists& spared) {
-  std::vector<Memory> memories = recall.read([&](const search::SearchContext& shelves) {
+std::vector<Memory> memories_for(const Export& what, search::Recall& recall, const Digests& spared) {
+  std::vector<Memory> memories = recall.read([&](const search::SearchContext& context) {
     std::vector<Memory> found;
     for (const index::Doc doc :
-         shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
-      auto memory = shelves.memories.load(doc);
+         context.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
+      auto memory = context.memories.load(doc);
       if (!memory) continue;
       // JSON exports memories exactly as stored. A faded memory written as archived would stay archived after
       // an import.
       if (what.format != Format::kJson) {
         if (memory->status == Status::kSuggested) continue;
-        shelves.fading.apply(*memory);
-        if (shelves.excluded.has(*memory) && !spared.contains(gist_of(*memory)))
+        context.fading.apply(*memory);
+        if (context.excluded.has(*memory) && !spared.contains(export_digest(*memory)))
           memory->status = Status::kArchived;
         if (!what.inactive_too && memory->status != Status::kActive) continue;
       }
@@ -104,7 +104,7 @@ std::vector<Memory> memories_for(const Export& what, search::Recall& recall, con
   return memories;
 }
 
-Exported gather(const Export& what, search::Recall& recall, const Gists& spared = {}) {
+Exported gather(const Export& what, search::Recall& recall, const Digests& spared = {}) {
   Exported exported{.memories = memories_for(what, recall, spared)};
   if (what.format == Format::kBlock) {
     const bool is_shared = may_be_committed(what.place);
@@ -125,7 +125,7 @@ Exported gather(const Export& what, search::Recall& recall, const Gists& spared 
 }
 
 // Returns the files that changed.
-std::vector<Path> put_in_place(const Export& what, const Exported& exported) {
+std::vector<Path> write_exported(const Export& what, const Exported& exported) {
   if (what.format != Format::kBlock) return write_files(what.place, files_of(what.format, exported));
   if (write_block(what.place, exported.instructions.text)) return {what.place};
   return {};
@@ -154,9 +154,9 @@ bool lies_within(const Path& place, const Path& root) {
 
 // The list of exports, in local/exports/. For each one, "<key>.json" describes it and "<key>.seen" has the
 // digests of its memories. Holds the export lock while it exists.
-class Register {
+class ExportRegistry {
  public:
-  explicit Register(const Store& store)
+  explicit ExportRegistry(const Store& store)
       : lock_(Lock::acquire(store.lock_file("export"))),
         root_(std::filesystem::canonical(store.root())),
         folder_(folder_in(store)) {}
@@ -165,7 +165,7 @@ class Register {
 
   bool has(const Export& what) const { return stamp_of(file(what, ".json")).has_value(); }
 
-  void enter(const Export& what) const {
+  void add(const Export& what) const {
     json::Writer out;
     out.begin_object().field("format", kFormatNames.at(static_cast<std::size_t>(what.format)));
     out.field("place", portable(what.place)).field("profile", what.profile);
@@ -173,7 +173,7 @@ class Register {
     save(file(what, ".json"), out.take());
   }
 
-  void strike(const Export& what) const {
+  void remove(const Export& what) const {
     remove_file(file(what, ".seen"));
     remove_file(file(what, ".json"));
   }
@@ -193,15 +193,15 @@ class Register {
     return exports;
   }
 
-  Gists seen(const Export& what) const {
+  Digests seen(const Export& what) const {
     const std::string lines = read_file_if_exists(file(what, ".seen")).value_or("");
-    Gists gists;
-    for (const std::string_view line : split(lines, '\n')) gists.emplace(line);
-    return gists;
+    Digests digests;
+    for (const std::string_view line : split(lines, '\n')) digests.emplace(line);
+    return digests;
   }
 
-  void set_seen(const Export& what, const std::vector<std::string>& gists) const {
-    save(file(what, ".seen"), join(gists, "\n"));
+  void set_seen(const Export& what, const std::vector<std::string>& digests) const {
+    save(file(what, ".seen"), join(digests, "\n"));
   }
 
  private:
@@ -232,28 +232,29 @@ bool still_exists(const Export& what) {
 }
 
 // While the exclusion settings are invalid, every project counts as excluded.
-bool is_in_doubt(const Store& store) {
+bool has_invalid_exclusions(const Store& store) {
   try {
-    const Exclusions accepts_them{Config(store.config())};
+    const Exclusions validated{Config(store.config())};
     return false;
   } catch (const Error&) {
     return true;
   }
 }
 
-void write_again(const Export& what, const Register& known, search::Recall& recall) {
-  const Gists seen = known.seen(what);
-  std::vector<std::string> gists;
-  const Exported exported = gather(what, recall, is_in_doubt(recall.store()) ? seen : Gists());
-  put_in_place(what, exported);
+void write_again(const Export& what, const ExportRegistry& registry, search::Recall& recall) {
+  const Digests seen = registry.seen(what);
+  std::vector<std::string> digests;
+  const Exported exported = gather(what, recall, has_invalid_exclusions(recall.store()) ? seen : Digests());
+  write_exported(what, exported);
   for (const Memory& memory : exported.memories) {
-    if (std::string gist = gist_of(memory); seen.contains(gist)) gists.push_back(std::move(gist));
+    if (std::string digest = export_digest(memory); seen.contains(digest))
+      digests.push_back(std::move(digest));
   }
-  known.set_seen(what, gists);
+  registry.set_seen(what, digests);
 }
 
 // Unregistered exports remain after local/ was lost, or after a backup was restored.
-void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Format>>& known) {
+void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Format>>& registry) {
   if (!stamp_of(top)) return;
   std::vector<Path> folders{std::filesystem::canonical(top)};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folders.front())) {
@@ -261,14 +262,14 @@ void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Form
   }
   for (const Path& folder : folders) {
     for (const Format format : {Format::kMarkdown, Format::kJson, Format::kInstructions}) {
-      if (!known.contains({folder, format})) write_files(folder, files_of(format, {}));
+      if (!registry.contains({folder, format})) write_files(folder, files_of(format, {}));
     }
   }
 }
 
-std::optional<Register> register_if_writable(const Store& store, Diagnostics& diagnostics) {
+std::optional<ExportRegistry> registry_if_writable(const Store& store, Diagnostics& diagnostics) {
   try {
-    return Register(store);
+    return ExportRegistry(store);
   } catch (const SystemError& error) {
     if (!error.is_denial()) throw;
     diagnostics.warning({.file = store.root().string(),
@@ -291,7 +292,7 @@ std::string profile_file_name(const std::string& profile) {
 void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
                   const std::function<void(const Exported&)>& show) {
   // Throws if the exclusion settings are invalid. They would otherwise exclude every project from the export.
-  if (what.format != Format::kJson) const Exclusions accepts_them(config);
+  if (what.format != Format::kJson) const Exclusions validated(config);
 
   // Make the path canonical. A link to a block's file is kept, because its folder identifies the project.
   const Path given = std::filesystem::absolute(what.place);
@@ -304,32 +305,34 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
   Exported exported;
   if (what.is_printed && stamp_of(store.root()) && ::access(store.root().c_str(), W_OK) != 0) {
     exported = gather(what, recall);
-    exported.news = exported.memories;
+    exported.new_memories = exported.memories;
     return show(exported);
   }
-  std::vector<std::string> gists;
+  std::vector<std::string> digests;
   {
-    const std::optional<Register> known = register_if_writable(store, diagnostics);
+    const std::optional<ExportRegistry> registry = registry_if_writable(store, diagnostics);
     exported = gather(what, recall);
-    const bool is_new = !known || !known->has(what);
+    const bool is_new = !registry || !registry->has(what);
     if (is_new && !lies_within(what.place, std::filesystem::weakly_canonical(store.root())))
       refuse_to_replace_another(what, exported);
     // Register it before writing, so that a crash cannot leave an export that forgetting does not know of.
-    if (known) known->enter(what);
+    if (registry) registry->add(what);
     try {
-      exported.changed = put_in_place(what, exported);
+      exported.changed = write_exported(what, exported);
     } catch (const Error&) {
-      if (known && is_new && (what.format == Format::kBlock || !still_exists(what))) known->strike(what);
+      if (registry && is_new && (what.format == Format::kBlock || !still_exists(what)))
+        registry->remove(what);
       throw;
     }
-    const auto seen = known ? known->seen(what) : Gists();
+    const auto seen = registry ? registry->seen(what) : Digests();
     for (const Memory& memory : exported.memories) {
-      if (!seen.contains(gists.emplace_back(gist_of(memory)))) exported.news.push_back(memory);
+      if (!seen.contains(digests.emplace_back(export_digest(memory))))
+        exported.new_memories.push_back(memory);
     }
-    if (!known) return show(exported);
+    if (!registry) return show(exported);
   }
   show(exported);  // Called without the lock, because a pager may block it for hours.
-  Register(store).set_seen(what, gists);
+  ExportRegistry(store).set_seen(what, digests);
 }
 
 void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
@@ -338,20 +341,20 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
   const std::string fingerprint = to_hex(tombstones.fingerprint());
   if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
 
-  const Register known(store);
+  const ExportRegistry registry(store);
   search::Recall recall(store, config, diagnostics);
   std::set<std::pair<Path, Format>> places;
   bool failed = false;
-  for (const Export& what : known.all()) {
+  for (const Export& what : registry.all()) {
     places.emplace(what.place, what.format);
     try {
       if (still_exists(what)) {
-        write_again(what, known, recall);
+        write_again(what, registry, recall);
         continue;
       }
       // Keep it registered, since its disk may only be unmounted. Delete drafts left by an interrupted
       // export.
-      known.set_seen(what, {});
+      registry.set_seen(what, {});
       if (what.format == Format::kBlock) {
         remove_drafts(what.place.parent_path(), what.place.filename().string());
       } else {
@@ -371,17 +374,17 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
 void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
                   Diagnostics& diagnostics) {
   const auto hides = [](const Change& change) { return change.memory.status != Status::kActive; };
-  if (std::ranges::none_of(changes, hides) || !stamp_of(Register::folder_in(store))) return;
-  const Register known(store);
+  if (std::ranges::none_of(changes, hides) || !stamp_of(ExportRegistry::folder_in(store))) return;
+  const ExportRegistry registry(store);
   search::Recall recall(store, config, diagnostics);
-  for (const Export& what : known.all()) {
+  for (const Export& what : registry.all()) {
     try {
       if (what.format != Format::kBlock || !still_exists(what)) continue;
       const std::string text = flatten(read_file(what.place));
       const auto is_there = [&](const Change& change) {
         return hides(change) && contains(text, flatten(extract::statement_of(change.memory)));
       };
-      if (std::ranges::any_of(changes, is_there)) write_again(what, known, recall);
+      if (std::ranges::any_of(changes, is_there)) write_again(what, registry, recall);
     } catch (const Error& error) {
       Problem problem = error.problem();
       problem.cause += "; this export may still hold what was archived";

@@ -26,8 +26,8 @@ struct Export {
 };
 
 struct Exported {
-  std::vector<Memory> memories;  // Oldest first.
-  std::vector<Memory> news;  // Those that are new or changed since the last export to this place.
+  std::vector<Memory> memories;      // Oldest first.
+  std::vector<Memory> new_memories;  // Those that are new or changed since the last export to this place.
   Instructions instructions;
   std::vector<Path> changed;  // The files that were written or removed.
 };

@@ -39,7 +39,7 @@ std::optional<Part> part_for(const Memory& memory, const std::optional<Project>&
 }
 
 // Returns the length in UTF-16 code units. A four-byte UTF-8 character counts twice.
-std::size_t browser_length(std::string_view text) {
+std::size_t utf16_length(std::string_view text) {
   const auto wide = std::ranges::count_if(text, [](char c) { return static_cast<unsigned char>(c) >= 0xF0; });
   return count_characters(text) + static_cast<std::size_t>(wide);
 }
@@ -50,7 +50,7 @@ struct Candidate {
   std::size_t round = 0;
 };
 
-std::vector<Candidate> in_order_of_need(std::span<const Memory> memories, const InstructionStyle& style) {
+std::vector<Candidate> by_priority(std::span<const Memory> memories, const InstructionStyle& style) {
   std::vector<Candidate> candidates;
   for (const Memory& memory : memories) {
     if (const auto part = part_for(memory, style.project)) candidates.push_back({&memory, *part});
@@ -83,10 +83,10 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
   Instructions instructions;
   std::array<std::string, kParts> parts;
   std::size_t used = 0;
-  for (const auto& [memory, part, round] : in_order_of_need(memories, style)) {
+  for (const auto& [memory, part, round] : by_priority(memories, style)) {
     ++instructions.left_out;
     std::string line = squeeze(printable_line(memory->text)).append(search::quotation_note(*memory));
-    if (used + browser_length(line) > style.characters) continue;
+    if (used + utf16_length(line) > style.characters) continue;
     if (const std::string lead = extract::project_lead(*memory);
         part == kElsewhere && !line.starts_with(lead))
       line.insert(0, printable_line(lead));
@@ -96,11 +96,11 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
     if (chosen.empty()) chosen = kPartStyles.at(part).title;
     chosen.append("- ").append(style.markdown ? markdown_text(line) : line).append("\n");
     std::string text = framed(parts);
-    if (browser_length(text) > style.characters) {
+    if (utf16_length(text) > style.characters) {
       chosen.resize(size);
       continue;
     }
-    used = browser_length(text);
+    used = utf16_length(text);
     instructions.text = std::move(text);
     --instructions.left_out;
   }

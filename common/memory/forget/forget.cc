@@ -2,8 +2,8 @@
 
 #include "common/memory/backup/purge.h"
 #include "common/memory/dream/dream.h"
-#include "common/memory/dream/findings.h"
-#include "common/memory/dream/meaning_pass.h"
+#include "common/memory/dream/embedding_pass.h"
+#include "common/memory/dream/extract_claims.h"
 #include "common/memory/forget/planner.h"
 #include "common/store/files/record_files.h"
 
@@ -17,8 +17,8 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
   Tombstones all(access.store());
   all.correct_dates(access);
   OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
-  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+    const index::TurnIndex turns(access.store(), &access, refresh_mode, diagnostics);
     // A conversation or project may have gained turns since the plan was made, so no file can be skipped.
     if (tombstone.conversations.empty() && tombstone.projects.empty())
       own.untouched = turns.files_without(tombstone.turns);
@@ -34,21 +34,22 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const extract::Rulebook rules = extract::Rulebook::of(store);
   // A dry-run dream builds the complete claim index in memory, where the planner can simulate changes.
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex turns(store, nullptr, effort, diagnostics);
-    const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
-    CortexWriter settlement(store, nullptr, rules, effort, diagnostics, &findings);
-    return plan_for(find_targets(request, turns, settlement), request, store, turns, settlement, rules);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+    const index::TurnIndex turns(store, nullptr, refresh_mode, diagnostics);
+    const ExtractedClaims extracted =
+        extract_claims(turns, ClaimIndex(store, nullptr, rules, false).cursor, rules);
+    CortexWriter writer(store, nullptr, rules, refresh_mode, diagnostics, &extracted);
+    return plan_for(find_targets(request, turns, writer), request, store, turns, writer, rules);
   });
 }
 
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics) {
   const std::optional<OwnForgetting> own =
       plan.empty() ? std::nullopt : journal(plan, WriteAccess(store), diagnostics);
-  MeaningPass meaning(store, config, diagnostics);
+  EmbeddingPass embeddings(store, config, diagnostics);
   dream(store, config, {.forgetting = own ? &*own : nullptr}, diagnostics);
   purge_backups(store, config, diagnostics);
-  meaning.run({});
+  embeddings.run({});
 }
 
 }  // namespace om::memory

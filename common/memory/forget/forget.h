@@ -16,7 +16,7 @@ namespace om::memory {
 enum class Reach {
   kNone,
   kRestating,  // Turns that restate the fact about the user, and memories that state it in other words.
-  kAll,  // Also turns and memories that only share a distinctive word with it.
+  kAll,        // Also turns and memories that only share a distinctive word with it.
 };
 
 struct TurnName {
@@ -32,7 +32,7 @@ struct ForgetRequest {
   std::vector<std::string> memories;
   std::vector<TurnName> turns;
   std::vector<std::string> conversations;  // Conversation ids, or the id of a turn in each.
-  std::vector<std::string> projects;  // Project names, paths or repos.
+  std::vector<std::string> projects;       // Project names, paths or repos.
   // Limits the conversations, projects and mentions. Empty means any profile.
   std::string profile{kDefaultProfile};
   Reach reach = Reach::kNone;
@@ -40,9 +40,9 @@ struct ForgetRequest {
 
 struct Mention {
   std::variant<Turn, Memory> record;
-  Reach reach = Reach::kAll;  // The smallest Reach that deletes it.
-  bool taken = false;  // If set, it is also in the plan's turns or memories.
-  std::string excerpt;  // One printable line around the mention.
+  Reach reach = Reach::kAll;        // The smallest Reach that deletes it.
+  bool taken = false;               // If set, it is also in the plan's turns or memories.
+  std::string excerpt;              // One printable line around the mention.
   bool in_earlier_wording = false;  // The mention is in an earlier text of the memory, still in the journal.
 };
 
@@ -52,10 +52,10 @@ struct Mention {
 struct ForgetPlan {
   std::vector<Memory> memories;
   std::vector<Turn> turns;        // Oldest first.
-  std::vector<Memory> unquoted;  // Kept, but they lose their quotes from the deleted turns.
+  std::vector<Memory> unquoted;   // Kept, but they lose their quotes from the deleted turns.
   std::vector<Mention> mentions;  // Other records that mention a fact. A larger Reach deletes more of them.
-  std::vector<Memory> revived;  // Were superseded by a deleted memory, and become active again.
-  std::string journal_lines;  // Lines that preserve the memories which are kept.
+  std::vector<Memory> revived;    // Were superseded by a deleted memory, and become active again.
+  std::string journal_lines;      // Lines that preserve the memories which are kept.
   Tombstone tombstone;
 
   bool empty() const { return tombstone.time == Time(); }

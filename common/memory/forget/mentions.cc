@@ -18,15 +18,15 @@ namespace om::memory {
 namespace {
 
 // A word that occurs in more turns than this is too common to identify a fact.
-constexpr std::size_t kMostTellingTurns = 50;
+constexpr std::size_t kMostTurnsOfRareTerm = 50;
 // Two terms match if the shorter is at least this long and the longer adds only a short suffix, as with
 // "allergic" and "allergy".
 constexpr std::size_t kShortestStem = 6;
 
 // Ignored terms, so that "my daughter Noor" matches "Has a daughter named Noor".
-constexpr auto kJoiners = std::to_array<std::string_view>({"call", "name", "user"});
+constexpr auto kIgnoredTerms = std::to_array<std::string_view>({"call", "name", "user"});
 
-bool are_kin(std::string_view a, std::string_view b) {
+bool are_variants(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
   return a == b || (a.size() >= kShortestStem && b.size() <= a.size() + 2 && b.starts_with(a));
 }
@@ -43,16 +43,16 @@ class Fact {
       for (std::string& term : stemmer_.terms(entity)) names.insert(std::move(term));
     }
     for (std::string& term : stemmer_.terms(text)) {
-      if (std::ranges::count(kJoiners, term) == 0 && std::ranges::count(terms_, term, &Term::text) == 0)
+      if (std::ranges::count(kIgnoredTerms, term) == 0 && std::ranges::count(terms_, term, &Term::text) == 0)
         terms_.push_back({std::move(term)});
     }
     // The distinctive terms are the rare names. If there are no names, they are all rare terms except the
     // verb.
     has_names_ = std::ranges::any_of(terms_, [&](const Term& term) { return names.contains(term.text); });
     for (Term& term : terms_) {
-      term.telling =
+      term.is_distinctive =
           (has_names_ ? names.contains(term.text) : &term != terms_.data() || terms_.size() == 1) &&
-          turns.count(term.text) <= kMostTellingTurns;
+          turns.count(term.text) <= kMostTurnsOfRareTerm;
     }
   }
 
@@ -61,17 +61,17 @@ class Fact {
     std::set<index::Doc> found;
     std::vector<std::uint32_t> counts(table.size());
     for (const Term& term : terms_) {
-      std::set<std::string> kin{term.text};
+      std::set<std::string> variants{term.text};
       if (term.text.size() >= kShortestStem) {
         table.for_each_term(prefix + term.text.substr(0, kShortestStem),
                             [&](const std::string& other, std::uint32_t) {
-                              if (are_kin(term.text, other.substr(prefix.size())))
-                                kin.insert(other.substr(prefix.size()));
+                              if (are_variants(term.text, other.substr(prefix.size())))
+                                variants.insert(other.substr(prefix.size()));
                             });
       }
-      for (const std::string& each : kin) {
+      for (const std::string& each : variants) {
         for (const index::Doc doc : table.visible_with(prefix + each)) {
-          if (++counts[doc] >= needed() || term.telling) found.insert(doc);
+          if (++counts[doc] >= needed() || term.is_distinctive) found.insert(doc);
         }
       }
     }
@@ -83,11 +83,11 @@ class Fact {
   template <typename Record>
   std::optional<Mention> mention_in(const Record& record, std::string_view text, Voice voice = Voice::kNone) {
     if (!is_in_scope(record)) return std::nullopt;
-    const bool is_abroad = record.profile != memory_.profile;
-    const Places places = places_in(text, is_abroad ? Voice::kNone : voice);
-    const auto at = places.restated              ? places.restated
-                    : places.echoed || is_abroad ? places.echoed
-                                                 : places.told;
+    const bool is_other_profile = record.profile != memory_.profile;
+    const Places places = places_in(text, is_other_profile ? Voice::kNone : voice);
+    const auto at = places.restated                         ? places.restated
+                    : places.most_words || is_other_profile ? places.most_words
+                                                            : places.distinctive;
     if (!at) return std::nullopt;
     return Mention{.record = record,
                    .reach = places.restated ? Reach::kRestating : Reach::kAll,
@@ -95,22 +95,22 @@ class Fact {
   }
 
   // A quick test of whether mention_in() could match, which does not need the record.
-  bool is_touched_by(std::string_view text) {
+  bool may_match(std::string_view text) {
     const Places places = places_in(text, Voice::kNone);
-    return places.echoed || places.told;
+    return places.most_words || places.distinctive;
   }
 
  private:
   struct Term {
     std::string text;
-    bool telling = false;
+    bool is_distinctive = false;
   };
 
   // Byte offsets of the first match of each kind.
   struct Places {
-    std::optional<std::size_t> restated;  // Most of the fact's words, in a statement about the user.
-    std::optional<std::size_t> echoed;  // Most of the fact's words.
-    std::optional<std::size_t> told;  // One distinctive word.
+    std::optional<std::size_t> restated;     // Most of the fact's words, in a statement about the user.
+    std::optional<std::size_t> most_words;   // Most of the fact's words.
+    std::optional<std::size_t> distinctive;  // One distinctive word.
   };
 
   template <typename Record>
@@ -130,13 +130,13 @@ class Fact {
       ++position;
       const std::string_view term = is_stop_word(word.text) ? "" : stemmer_.term(word.text);
       const auto known =
-          std::ranges::find_if(terms_, [&](const Term& own) { return are_kin(own.text, term); });
+          std::ranges::find_if(terms_, [&](const Term& own) { return are_variants(own.text, term); });
       subject.read(word, known != terms_.end());
       if (known == terms_.end()) return;
       last_seen[static_cast<std::size_t>(known - terms_.begin())] = position;
-      if (known->telling && !places.told) places.told = word.begin;
+      if (known->is_distinctive && !places.distinctive) places.distinctive = word.begin;
       const std::size_t near = position - std::min(position - 1, 3 * terms_.size());
-      if (!places.echoed && has_enough(last_seen, near)) places.echoed = word.begin;
+      if (!places.most_words && has_enough(last_seen, near)) places.most_words = word.begin;
       // The verb is optional if the fact has a name: "my blue Volvo" matches without "drives". Otherwise it
       // is required: "my tabs and spaces" states no preference.
       const std::size_t start = subject.start();
@@ -212,7 +212,7 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
 
 // Whether the turn states a different fact with similar words, such as "I live in New York" for "Lives in
 // York".
-bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
+bool names_another(const Turn& turn, const Gist& fact, ClaimIndex& claims) {
   bool found = false;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     Gist said = Gist::of(claim->memory);
@@ -226,16 +226,16 @@ bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
 
 // These matches are only offered to the user, because words alone mislead: "Has a sister who lives in Oslo"
 // contains every word of "Lives in Oslo".
-void search_memories(Fact& fact, CortexWriter& settlement,
+void search_memories(Fact& fact, CortexWriter& writer,
                      const std::map<std::string, std::set<std::string>>& reworded, Mentions& found) {
-  for (const index::Doc doc : fact.candidates(settlement.memories().table())) {
-    const auto other = settlement.memories().load(doc);
+  for (const index::Doc doc : fact.candidates(writer.memories().table())) {
+    const auto other = writer.memories().load(doc);
     if (auto mention = other ? fact.mention_in(*other, other->text) : std::nullopt)
       found.memories.emplace(other->id, std::move(*mention));
   }
   for (const auto& [id, texts] : reworded) {
     for (const std::string& text : texts) {
-      const auto other = fact.is_touched_by(text) ? settlement.current(id) : std::nullopt;
+      const auto other = fact.may_match(text) ? writer.current(id) : std::nullopt;
       auto mention = other ? fact.mention_in(*other, text) : std::nullopt;
       if (!mention) continue;
       mention->in_earlier_wording = text != other->text;
@@ -247,7 +247,7 @@ void search_memories(Fact& fact, CortexWriter& settlement,
 }  // namespace
 
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
-                       const index::TurnIndex& turns, CortexWriter& settlement) {
+                       const index::TurnIndex& turns, CortexWriter& writer) {
   Mentions found;
   if (wordings.empty()) return found;
   const auto reworded = rewordings(store);
@@ -258,14 +258,15 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
     search_turns(fact, turns, own);
     for (auto& [doc, mention] : own.turns) {
       if (mention.reach == Reach::kRestating &&
-          names_another(std::get<Turn>(mention.record), gist, settlement.claims()))
+          names_another(std::get<Turn>(mention.record), gist, writer.claims()))
         mention.reach = Reach::kAll;
       keep_closest(std::move(mention), doc, found);
     }
-    search_memories(fact, settlement, reworded, found);
-    for (const Memory& twin : settlement.memories().telling(gist))
-      found.memories.insert_or_assign(
-          twin.id, Mention{.record = twin, .reach = Reach::kRestating, .excerpt = printable_line(twin.text)});
+    search_memories(fact, writer, reworded, found);
+    for (const Memory& duplicate : writer.memories().telling(gist))
+      found.memories.insert_or_assign(duplicate.id, Mention{.record = duplicate,
+                                                            .reach = Reach::kRestating,
+                                                            .excerpt = printable_line(duplicate.text)});
   }
   return found;
 }

@@ -17,6 +17,6 @@ struct Mentions {
 // searches only that project and records without a project. With `any_profile`, also finds records in other
 // profiles that contain most of the fact's words.
 Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_profile, const Store& store,
-                       const index::TurnIndex& turns, CortexWriter& settlement);
+                       const index::TurnIndex& turns, CortexWriter& writer);
 
 }  // namespace om::memory

@@ -7,8 +7,8 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/extract/claims/extract.h"
-#include "common/memory/dream/pairs.h"
-#include "common/memory/edit/sameness.h"
+#include "common/memory/dream/similar_pairs.h"
+#include "common/memory/edit/same_statement.h"
 #include "common/memory/forget/mentions.h"
 
 namespace om::memory {
@@ -18,7 +18,7 @@ using index::Doc;
 
 // Why a turn, or a claim that depends on it, is deleted.
 enum class Cause {
-  kFact,  // It contains a forgotten fact. Its other memories are kept.
+  kFact,   // It contains a forgotten fact. Its other memories are kept.
   kNamed,  // The user named the turn itself, so its memories are deleted too.
 };
 
@@ -38,57 +38,58 @@ bool is_earlier_version(const extract::Claim& older, const Memory& newer, const 
 
 class Planner {
  public:
-  Planner(const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules)
-      : turns_(turns), settlement_(settlement), claims_(settlement.claims()), rules_(rules) {}
+  Planner(const index::TurnIndex& turns, CortexWriter& writer, const extract::Rulebook& rules)
+      : turns_(turns), writer_(writer), claims_(writer.claims()), rules_(rules) {}
 
   ForgetPlan plan(const Targets& targets, const ForgetRequest& request, const Store& store) {
-    for (const Doc doc : targets.turns) take_turn(turns_.load(doc), Cause::kNamed);
-    for (const std::string& id : targets.facts) take_fact(id);
-    mentions_ = find_mentions(wordings_, request.profile.empty(), store, turns_, settlement_);
+    for (const Doc doc : targets.turns) select_turn(turns_.load(doc), Cause::kNamed);
+    for (const std::string& id : targets.facts) select_fact(id);
+    mentions_ = find_mentions(wordings_, request.profile.empty(), store, turns_, writer_);
     // A search for a fact also lists its turns. If those are piped in with it, the user means only the fact.
     for (const Doc doc : targets.single_turns) {
-      const bool for_a_fact = doomed_.contains(doc) || mentions_.turns.contains(doc);
-      take_turn(turns_.load(doc), for_a_fact ? Cause::kFact : Cause::kNamed);
+      const bool for_a_fact = deleted_turns_.contains(doc) || mentions_.turns.contains(doc);
+      select_turn(turns_.load(doc), for_a_fact ? Cause::kFact : Cause::kNamed);
     }
-    take_mentions(request.reach);
-    for (const std::string& id : targets.project_memories) take_memory(id);
-    if (memories_.empty() && doomed_.empty()) return {};
+    select_mentions(request.reach);
+    for (const std::string& id : targets.project_memories) select_memory(id);
+    if (memories_.empty() && deleted_turns_.empty()) return {};
 
     tombstone_.conversations.assign(targets.conversations.begin(), targets.conversations.end());
     tombstone_.projects.assign(targets.projects.begin(), targets.projects.end());
     find_gaps();
-    sort_out_memories();
+    select_or_preserve_citing_memories();
     tombstone_.memories.assign(ids_.begin(), ids_.end());
     tombstone_.turns.assign(keys_.begin(), keys_.end());
     tombstone_.versions.assign(versions_.begin(), versions_.end());
     describe_facts();
-    keep_the_rest();
+    preserve_statuses();
     return finish();
   }
 
  private:
   // Selects the turn and all its versions. A turn that is not stored is added to the tombstone too, so that
   // it is rejected if it is read later.
-  void take_turn(const Turn& turn, Cause cause) {
+  void select_turn(const Turn& turn, Cause cause) {
     const auto note = [&](const Turn& version) {
-      Cause& known = names_[{version.source, version.id}];
+      Cause& known = causes_[{version.source, version.id}];
       known = std::max(known, cause);
       for (const std::uint64_t key : identity_keys(version)) keys_.insert(key);
       note_date(version.time);
     };
-    if (const auto known = names_.find({turn.source, turn.id});
-        known != names_.end() && known->second >= cause)
+    if (const auto known = causes_.find({turn.source, turn.id});
+        known != causes_.end() && known->second >= cause)
       return;
     note(turn);
     for (index::Version& version : turns_.versions(identity_keys(turn))) {
       note(version.turn);
-      if (!turns_.table().is_hidden(version.doc)) doomed_.emplace(version.doc, std::move(version.turn));
+      if (!turns_.table().is_hidden(version.doc))
+        deleted_turns_.emplace(version.doc, std::move(version.turn));
     }
   }
 
-  bool take_memory(const std::string& id) {
+  bool select_memory(const std::string& id) {
     claims_.release();
-    auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
+    auto memory = memories_.contains(id) ? std::nullopt : writer_.current(id);
     if (!memory) return false;
     ids_.insert(id);
     // List each version explicitly, so that a wrong clock cannot date one after the tombstone.
@@ -106,49 +107,49 @@ class Planner {
   void note_date(std::optional<Time> time) { tombstone_.newest = std::max(tombstone_.newest, time); }
 
   // Selects a memory and the turns that it came from.
-  void take_fact(const std::string& first) {
+  void select_fact(const std::string& first) {
     for (std::set<std::string> waiting{first}; !waiting.empty();) {
       const std::string id = std::move(waiting.extract(waiting.begin()).value());
-      if (!take_memory(id)) continue;
+      if (!select_memory(id)) continue;
       facts_.insert(id);
       wordings_.emplace(memories_.at(id).text, memories_.at(id));
       std::set<std::pair<std::string_view, std::string_view>> seen;
       for (const extract::Claim* claim : claims_.about(id)) {
         if (seen.emplace(claim->memory.text, claim->memory.project).second)
-          take_wording(claim->memory, waiting);
+          select_wording(claim->memory, waiting);
         for (const Evidence& evidence : claim->memory.evidence) {
           if (!evidence.turn.empty())
-            take_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
+            select_turn({.id = evidence.turn, .source = evidence.source}, Cause::kFact);
         }
-        if (claim->origin == extract::Claim::Origin::kTurn) take_context_of(*claim);
+        if (claim->origin == extract::Claim::Origin::kTurn) select_context_of(*claim);
       }
       // A memory that quotes a longer sentence may contain the fact.
       for (const extract::Claim* claim : claims_.holding({}, extract::link_to_memory(id)))
         waiting.insert(claim->memory.id);
       for (const Memory& older : superseded_by(id)) {
-        if (are_twins(older, memories_.at(id), rules_)) waiting.insert(older.id);
+        if (are_duplicates(older, memories_.at(id), rules_)) waiting.insert(older.id);
       }
     }
   }
 
   // Uses the memory files, because an imported memory may already be superseded without any claim showing it.
   const std::vector<Memory>& superseded_by(const std::string& id) {
-    if (!history_) {
-      history_.emplace();
-      const index::MemoryIndex& files = settlement_.memories();
+    if (!superseded_) {
+      superseded_.emplace();
+      const index::MemoryIndex& files = writer_.memories();
       for (const Doc doc :
            files.table().visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded)))) {
-        if (const auto memory = files.load(doc)) (*history_)[memory->superseded_by].push_back(*memory);
+        if (const auto memory = files.load(doc)) (*superseded_)[memory->superseded_by].push_back(*memory);
       }
     }
-    return (*history_)[id];
+    return (*superseded_)[id];
   }
 
   // An edited or imported text has its own id, under which the fact could return, so select that id too.
-  void take_wording(const Memory& wording, std::set<std::string>& waiting) {
+  void select_wording(const Memory& wording, std::set<std::string>& waiting) {
     wordings_.emplace(wording.text, wording);
     const std::string own_id = extract::memory_id(wording);
-    const auto holder = memories_.contains(own_id) ? std::nullopt : settlement_.current(own_id);
+    const auto holder = memories_.contains(own_id) ? std::nullopt : writer_.current(own_id);
     if (holder && !says_the_same(*holder, wording)) return;
     ids_.insert(own_id);
     waiting.insert(own_id);
@@ -156,21 +157,21 @@ class Planner {
 
   // Selects the earlier turns that the claim depends on. A memory made from "Sounds good" has its text in the
   // previous turn.
-  void take_context_of(const extract::Claim& claim) {
+  void select_context_of(const extract::Claim& claim) {
     const Evidence& said = claim.memory.evidence.front();
     const std::vector<Doc>& docs = conversation(claim.conversation);
     for (const Doc doc : turns_.with_id(said.turn)) {
       const Turn turn = turns_.load(doc);
       if (turn.source != said.source || turn.conversation.empty() || turn.conversation != claim.conversation)
         continue;
-      const std::vector<Turn> earlier = turns_before(docs, places_.at(doc));
+      const std::vector<Turn> earlier = turns_before(docs, positions_.at(doc));
       for (std::size_t count = 0; count <= earlier.size(); ++count) {
         const std::span<const Turn> needed = std::span(earlier).last(count);
         const auto is_same = [&](const extract::Claim& other) {
           return other.memory.text == claim.memory.text;
         };
         if (std::ranges::none_of(extract::extract(turn, {needed}, rules_), is_same)) continue;
-        for (const Turn& each : needed) take_turn(each, Cause::kFact);
+        for (const Turn& each : needed) select_turn(each, Cause::kFact);
         break;
       }
     }
@@ -195,14 +196,14 @@ class Planner {
     }
   }
 
-  void take_mentions(Reach reach) {
-    std::erase_if(mentions_.turns, [this](const auto& each) { return doomed_.contains(each.first); });
+  void select_mentions(Reach reach) {
+    std::erase_if(mentions_.turns, [this](const auto& each) { return deleted_turns_.contains(each.first); });
     std::erase_if(mentions_.memories, [this](const auto& each) { return memories_.contains(each.first); });
     for (const auto& [doc, mention] : mentions_.turns) {
-      if (mention.reach <= reach) take_turn(std::get<Turn>(mention.record), Cause::kFact);
+      if (mention.reach <= reach) select_turn(std::get<Turn>(mention.record), Cause::kFact);
     }
     for (const auto& [id, mention] : mentions_.memories) {
-      if (mention.reach <= reach) take_fact(id);
+      if (mention.reach <= reach) select_fact(id);
     }
   }
 
@@ -210,7 +211,7 @@ class Planner {
     const auto found = conversations_.find(id);
     if (found != conversations_.end()) return found->second;
     const std::vector<Doc>& docs = conversations_.emplace(id, turns_.conversation(id)).first->second;
-    for (std::size_t at = 0; at < docs.size(); ++at) places_[docs[at]] = at;
+    for (std::size_t at = 0; at < docs.size(); ++at) positions_[docs[at]] = at;
     return docs;
   }
 
@@ -224,13 +225,13 @@ class Planner {
   // The turns just after a deleted turn lose their context, and may lose claims as a result.
   void find_gaps() {
     std::set<std::string> ids;
-    for (const auto& [doc, turn] : doomed_) ids.insert(turn.conversation);
+    for (const auto& [doc, turn] : deleted_turns_) ids.insert(turn.conversation);
     ids.erase("");
     for (const std::string& id : ids) {
       const std::vector<Doc>& docs = conversation(id);
       std::optional<std::size_t> gap;
       for (std::size_t at = 0; at < docs.size(); ++at) {
-        if (const auto found = doomed_.find(docs[at]); found != doomed_.end()) {
+        if (const auto found = deleted_turns_.find(docs[at]); found != deleted_turns_.end()) {
           const Turn& turn = found->second;
           const bool role_play = at == 0 && extract::opens_role_play(turn, rules_);
           if (role_play || (at > 0 && gap != at - 1))
@@ -238,8 +239,8 @@ class Planner {
                 {conversation_key(turn.profile, turn.source, id), *turn.time, role_play});
           gap = at;
         } else if (gap && at - *gap <= extract::kTurnsOfContext) {
-          const Turn& gone = doomed_.at(docs[*gap]);
-          read_after_gap(docs, at, at - *gap - 1, names_.at({gone.source, gone.id}));
+          const Turn& gone = deleted_turns_.at(docs[*gap]);
+          read_after_gap(docs, at, at - *gap - 1, causes_.at({gone.source, gone.id}));
         }
       }
     }
@@ -250,7 +251,7 @@ class Planner {
     const std::vector<Turn> earlier = turns_before(docs, at);
     const std::vector<extract::Claim> left =
         extract::extract(turn, {std::span(earlier).last(context)}, rules_);
-    std::vector<extract::Claim>& kept = shortened_[docs[at]];
+    std::vector<extract::Claim>& kept = remaining_claims_[docs[at]];
     for (const extract::Claim* claim : claims_.citing(turn.source, turn.id)) {
       if (claim->origin == extract::Claim::Origin::kJournal) continue;
       add_neighbours(*claim);
@@ -270,7 +271,7 @@ class Planner {
     const auto& orphaned = orphans_[claim.memory.id];
     for (const Evidence& evidence : claim.memory.evidence) {
       const TurnName name{evidence.source, evidence.turn};
-      const auto& where = names_.contains(name) ? names_ : orphaned;
+      const auto& where = causes_.contains(name) ? causes_ : orphaned;
       const auto found = where.find(name);
       if (found == where.end()) return std::nullopt;
       least = std::min(least.value_or(found->second), found->second);
@@ -279,10 +280,10 @@ class Planner {
   }
 
   // Each memory that cites a deleted turn is either deleted too, or has its claims copied into the journal.
-  void sort_out_memories() {
+  void select_or_preserve_citing_memories() {
     std::set<std::string> cited;
     for (const auto& [id, turns] : orphans_) cited.insert(id);
-    for (const auto& [name, cause] : names_) {
+    for (const auto& [name, cause] : causes_) {
       claims_.release();
       for (const extract::Claim* claim : claims_.citing(name.source, name.id)) {
         add_neighbours(*claim);
@@ -293,7 +294,7 @@ class Planner {
       claims_.release();
       if (memories_.contains(id)) continue;
       const std::vector<const extract::Claim*> own = claims_.about(id);
-      const auto memory = settlement_.current(id);
+      const auto memory = writer_.current(id);
       if (!memory) continue;
       const bool all_go = std::ranges::all_of(
           own, [this](const extract::Claim* claim) { return loss_of(*claim).has_value(); });
@@ -302,13 +303,13 @@ class Planner {
       if ((all_go && is_suggestion) || std::ranges::all_of(own, [this](const extract::Claim* claim) {
             return loss_of(*claim) == Cause::kNamed;
           })) {
-        take_memory(id);
+        select_memory(id);
         continue;
       }
       const Memory& before = plan_.unquoted.emplace_back(*memory);
       for (const extract::Claim* claim : own) {
         if (is_suggestion || !claim->is_of_a_turn() || loss_of(*claim) != Cause::kFact) continue;
-        Memory& kept = rescued_.emplace_back(claim->memory);
+        Memory& kept = preserved_.emplace_back(claim->memory);
         if (kept.status == Status::kSuggested) kept.status = Status::kActive;
         kept.created = kept.updated = claim->time;
         kept.evidence = {{.source = kept.evidence.front().source, .time = claim->time}};
@@ -331,7 +332,7 @@ class Planner {
 
   // Simulates the deletion, and journals a status edit for each inactive memory that would end up in the
   // wrong state. For example, a memory that a deleted turn had retracted must stay archived.
-  void keep_the_rest() {
+  void preserve_statuses() {
     for (const auto& [id, memory] : memories_) {
       claims_.release();
       for (const extract::Claim* claim : claims_.about(id)) add_neighbours(*claim);
@@ -340,28 +341,29 @@ class Planner {
     std::map<std::string, bool> inactive;  // The value is whether the memory should become active.
     for (const std::string& id : affected_) {
       claims_.release();
-      const auto memory = memories_.contains(id) ? std::nullopt : settlement_.current(id);
+      const auto memory = memories_.contains(id) ? std::nullopt : writer_.current(id);
       if (memory && memory->status != Status::kActive && memory->status != Status::kSuggested)
         inactive.emplace(id, revives(*memory));
     }
 
-    for (const auto& [doc, turn] : doomed_) claims_.set_turn(doc, {});
-    for (const auto& [doc, kept] : shortened_) claims_.set_turn(doc, kept);
+    for (const auto& [doc, turn] : deleted_turns_) claims_.set_turn(doc, {});
+    for (const auto& [doc, kept] : remaining_claims_) claims_.set_turn(doc, kept);
     for (const auto& [id, memory] : memories_) claims_.withdraw(id);
-    for (const Memory& memory : rescued_) {
+    for (const Memory& memory : preserved_) {
       claims_.add_journal_line(to_json(memory));
       plan_.journal_lines += to_json(memory) + '\n';
     }
-    for (const auto& [id, is_to_hold] : inactive) {
+    for (const auto& [id, should_revive] : inactive) {
       claims_.release();
-      auto memory = settlement_.current(id);
+      auto memory = writer_.current(id);
       if (!memory) continue;
       const bool is_active = memory->status == Status::kActive;
-      if (is_to_hold && !is_active && !memories_.contains(memory->superseded_by)) continue;
-      if (is_to_hold != is_active) set_status(*memory, is_to_hold ? Status::kActive : Status::kArchived);
+      if (should_revive && !is_active && !memories_.contains(memory->superseded_by)) continue;
+      if (should_revive != is_active)
+        set_status(*memory, should_revive ? Status::kActive : Status::kArchived);
       memory->status = Status::kActive;
       memory->superseded_by.clear();
-      if (is_to_hold) plan_.revived.push_back(std::move(*memory));
+      if (should_revive) plan_.revived.push_back(std::move(*memory));
     }
   }
 
@@ -379,7 +381,7 @@ class Planner {
     const auto describe = [&](const Memory& memory) {
       Gist gist = Gist::of(memory);
       if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
-      for (const Memory& twin : settlement_.memories().telling(gist)) spares.insert(twin.id);
+      for (const Memory& duplicate : writer_.memories().telling(gist)) spares.insert(duplicate.id);
       facts.add(gist, true);
       tombstone_.facts.push_back(std::move(gist));
     };
@@ -399,7 +401,7 @@ class Planner {
 
   ForgetPlan finish() {
     for (auto& [doc, mention] : mentions_.turns) {
-      mention.taken = doomed_.contains(doc);
+      mention.taken = deleted_turns_.contains(doc);
       plan_.mentions.push_back(std::move(mention));
     }
     for (auto& [id, mention] : mentions_.memories) {
@@ -407,7 +409,7 @@ class Planner {
       plan_.mentions.push_back(std::move(mention));
     }
     for (auto& [id, memory] : memories_) plan_.memories.push_back(std::move(memory));
-    for (auto& [doc, turn] : doomed_) plan_.turns.push_back(std::move(turn));
+    for (auto& [doc, turn] : deleted_turns_) plan_.turns.push_back(std::move(turn));
     std::ranges::stable_sort(plan_.mentions, {}, &Mention::reach);
     std::ranges::stable_sort(plan_.memories, {}, &Memory::created);
     std::ranges::stable_sort(plan_.turns, {}, &Turn::time);
@@ -416,18 +418,18 @@ class Planner {
   }
 
   const index::TurnIndex& turns_;
-  CortexWriter& settlement_;
-  Claims& claims_;
+  CortexWriter& writer_;
+  ClaimIndex& claims_;
   const extract::Rulebook& rules_;
   std::map<std::string, std::vector<Doc>> conversations_;
-  std::map<Doc, std::size_t> places_;  // Each turn's position in its conversation.
+  std::map<Doc, std::size_t> positions_;  // Each turn's position in its conversation.
 
   // What is deleted.
   std::map<std::string, Memory> memories_;
-  std::set<std::string> facts_;  // Ids of the memories whose source turns are deleted too.
+  std::set<std::string> facts_;             // Ids of the memories whose source turns are deleted too.
   std::map<std::string, Memory> wordings_;  // Every text of those memories.
-  std::map<Doc, Turn> doomed_;
-  std::map<TurnName, Cause> names_;
+  std::map<Doc, Turn> deleted_turns_;
+  std::map<TurnName, Cause> causes_;
   std::set<std::string> ids_;
   std::set<std::uint64_t> keys_;
   std::set<std::uint64_t> versions_;
@@ -438,20 +440,20 @@ class Planner {
   // For each memory, the remaining turns that no longer yield it once their context is deleted.
   std::map<std::string, std::map<TurnName, Cause>> orphans_;
   // The claims that each such turn still yields.
-  std::map<Doc, std::vector<extract::Claim>> shortened_;
+  std::map<Doc, std::vector<extract::Claim>> remaining_claims_;
   // Superseded memories, by the id of the memory that superseded them.
-  std::optional<std::map<std::string, std::vector<Memory>>> history_;
+  std::optional<std::map<std::string, std::vector<Memory>>> superseded_;
   std::set<std::string> affected_;
   std::set<std::uint64_t> followed_;  // The links that add_neighbours() has already followed.
-  std::vector<Memory> rescued_;
+  std::vector<Memory> preserved_;
   ForgetPlan plan_;
 };
 
 }  // namespace
 
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
-                    const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules) {
-  return Planner(turns, settlement, rules).plan(targets, request, store);
+                    const index::TurnIndex& turns, CortexWriter& writer, const extract::Rulebook& rules) {
+  return Planner(turns, writer, rules).plan(targets, request, store);
 }
 
 }  // namespace om::memory

@@ -9,6 +9,6 @@ namespace om::memory {
 // `writer` must be a dry run that has the claims of all `turns`. Planning modifies it, so it cannot be used
 // afterwards.
 ForgetPlan plan_for(const Targets& targets, const ForgetRequest& request, const Store& store,
-                    const index::TurnIndex& turns, CortexWriter& settlement, const extract::Rulebook& rules);
+                    const index::TurnIndex& turns, CortexWriter& writer, const extract::Rulebook& rules);
 
 }  // namespace om::memory

@@ -35,7 +35,7 @@ class Subject {
   std::size_t spare_words_ = 0;  // How many more words outside the fact the statement may contain.
   bool has_fact_ = false;
   bool only_owns_ = false;  // The subject is a possessive: "my vegan friend" does not mean "Is vegan".
-  bool supposes_ = false;  // The last word starts a condition, as in "if you live in Oslo".
+  bool supposes_ = false;   // The last word starts a condition, as in "if you live in Oslo".
 };
 
 }  // namespace om::memory

@@ -16,12 +16,12 @@ using index::Facet;
 
 class TargetFinder {
  public:
-  TargetFinder(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement)
-      : request_(request), turns_(turns), settlement_(settlement) {}
+  TargetFinder(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& writer)
+      : request_(request), turns_(turns), writer_(writer) {}
 
   Targets find() {
     for (const std::string& id : request_.memories) {
-      if (!is_forgotten(id)) targets_.facts.insert(settlement_.resolve(id, "").id);
+      if (!is_forgotten(id)) targets_.facts.insert(writer_.resolve(id, "").id);
     }
     for (const std::string& id : request_.ids) add_memory_or_turn(id);
     for (const TurnName& name : request_.turns) add_turn(name);
@@ -41,7 +41,7 @@ class TargetFinder {
   }
 
   bool is_forgotten(const std::string& id) {
-    return settlement_.claims().tombstones().forgot(id) && !settlement_.current(id);
+    return writer_.claims().tombstones().forgot(id) && !writer_.current(id);
   }
 
   std::vector<Doc> turns_starting(std::string_view start) const {
@@ -61,7 +61,7 @@ class TargetFinder {
   }
 
   void add_memory_or_turn(const std::string& id) {
-    std::vector<std::string> memories = settlement_.ids_starting(to_lower(id));
+    std::vector<std::string> memories = writer_.ids_starting(to_lower(id));
     std::vector<Doc> docs = turns_.with_id(id);
     const bool whole_memory_id = memories == std::vector{to_lower(id)};
     if (docs.empty() && is_forgotten(id)) return;
@@ -80,7 +80,7 @@ class TargetFinder {
       return docs;
     };
     std::vector<Doc> docs = of_source(turns_.with_id(name.id));
-    if (docs.empty() && settlement_.claims().tombstones().covers(Turn{.id = name.id, .source = name.source}))
+    if (docs.empty() && writer_.claims().tombstones().covers(Turn{.id = name.id, .source = name.source}))
       return;
     // A name with a source was piped in as a record, so its id is not a prefix.
     if (docs.empty() && name.source.empty()) docs = turns_starting(name.id);
@@ -128,10 +128,10 @@ class TargetFinder {
     for (const Doc doc : turns_.table().visible_with(term)) {
       if (fits(turns_.load(doc))) targets_.turns.insert(doc);
     }
-    const index::Table& memories = settlement_.memories().table();
+    const index::Table& memories = writer_.memories().table();
     for (const Doc doc : memories.visible_with(term)) {
-      settlement_.claims().release();
-      const auto memory = settlement_.current(std::string(id_in(memories.entry(doc).label)));
+      writer_.claims().release();
+      const auto memory = writer_.current(std::string(id_in(memories.entry(doc).label)));
       if (memory && fits(*memory)) targets_.project_memories.insert(memory->id);
     }
     return places;
@@ -140,7 +140,7 @@ class TargetFinder {
   // A project may have a different path on each device. Paths with the same repo are one project.
   void add_project(const std::string& name) {
     std::set<std::string> known = search::facet_values(turns_.table(), Facet::kProject);
-    known.merge(search::facet_values(settlement_.memories().table(), Facet::kProject));
+    known.merge(search::facet_values(writer_.memories().table(), Facet::kProject));
     known.erase("");
     if (known.contains(name)) {
       known = {name};
@@ -174,14 +174,14 @@ class TargetFinder {
 
   const ForgetRequest& request_;
   const index::TurnIndex& turns_;
-  CortexWriter& settlement_;
+  CortexWriter& writer_;
   Targets targets_;
 };
 
 }  // namespace
 
-Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement) {
-  return TargetFinder(request, turns, settlement).find();
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& writer) {
+  return TargetFinder(request, turns, writer).find();
 }
 
 }  // namespace om::memory

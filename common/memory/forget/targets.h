@@ -14,12 +14,12 @@ struct Targets {
   std::set<std::string> facts;             // The memories that were named.
   std::set<std::string> project_memories;  // The memories of the named projects.
   std::set<index::Doc> single_turns;       // The turns that were named.
-  std::set<index::Doc> turns;  // The turns of the named conversations and projects.
-  std::set<std::uint64_t> conversations;  // These two hold keys in the form that a tombstone uses.
+  std::set<index::Doc> turns;              // The turns of the named conversations and projects.
+  std::set<std::uint64_t> conversations;   // These two hold keys in the form that a tombstone uses.
   std::set<std::uint64_t> projects;
 };
 
 // Throws UnknownId.
-Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& settlement);
+Targets find_targets(const ForgetRequest& request, const index::TurnIndex& turns, CortexWriter& writer);
 
 }  // namespace om::memory

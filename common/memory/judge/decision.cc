@@ -10,13 +10,13 @@ namespace om::judge {
 namespace {
 
 // The minimum score for each outcome. tests/memory/judge/README.md explains how they were chosen.
-struct Bars {
+struct Thresholds {
   double memory;
   double memory_with_rules;  // Applies if a rule found the sentence too.
   double suggestion;
 };
-constexpr Bars kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
-constexpr Bars kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0.35};
+constexpr Thresholds kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
+constexpr Thresholds kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0.35};
 
 // A message this short cannot hide pasted text or fiction, so the rules' result is trusted.
 constexpr std::size_t kPlainMessage = 160;
@@ -25,25 +25,26 @@ void rule_on(const Memory& note, double lasts, const Turn& turn, const extract::
              memory::Judgement& judgement) {
   using enum Verdict::Ruling;
   const bool at_work = extract::is_at_work(turn, rules);
-  const Bars& bars = at_work ? kAtWork : kInChat;
+  const Thresholds& thresholds = at_work ? kAtWork : kInChat;
   const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
-    if (lasts < bars.memory_with_rules && turn.user.size() > kPlainMessage) judgement.rule(said, kSuggest);
-  } else if (lasts < bars.suggestion) {
+    if (lasts < thresholds.memory_with_rules && turn.user.size() > kPlainMessage)
+      judgement.rule(said, kSuggest);
+  } else if (lasts < thresholds.suggestion) {
     judgement.rule(said, kDrop);
-  } else if (lasts >= bars.memory && extract::is_clear_and_firm(said.quote, at_work, rules)) {
+  } else if (lasts >= thresholds.memory && extract::is_clear_and_firm(said.quote, at_work, rules)) {
     judgement.rule(said, kKeep);
   }
 }
 
-void propose(const Turn& turn, const Judged& judged, const Bars& bars, const extract::Rulebook& rules,
-             memory::Judgement& judgement) {
+void propose(const Turn& turn, const Judged& judged, const Thresholds& thresholds,
+             const extract::Rulebook& rules, memory::Judgement& judgement) {
   const auto& [candidate, opinion] = judged;
   // A gotcha needs evidence that the fix worked, which a single sentence cannot give.
   const Category category =
       opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
   extract::Finding finding =
-      extract::finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
+      extract::finding_of(candidate, category, opinion.lasts >= thresholds.memory, turn, rules);
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;
   Memory memory = extract::memory_of(finding, turn, rules);
@@ -53,11 +54,11 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const ext
 
 }  // namespace
 
-void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims& claims,
+void decide(const Turn& turn, std::span<const Judged> sentences, memory::ClaimIndex& claims,
             const extract::Rulebook& rules, memory::Judgement& judgement) {
   if (sentences.empty()) return;
-  const Bars& bars = extract::is_at_work(turn, rules) ? kAtWork : kInChat;
-  const std::vector<Memory> notes = memory::made_below(Judge::kLocal, turn, claims);
+  const Thresholds& thresholds = extract::is_at_work(turn, rules) ? kAtWork : kInChat;
+  const std::vector<Memory> notes = memory::lower_judges_memories(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
     if (claim->memory.category != Category::kGotcha)
@@ -71,8 +72,8 @@ void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims&
       if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
         rule_on(note, judged.opinion.lasts, turn, rules, judgement);
     }
-    if (judged.opinion.lasts >= bars.suggestion && std::ranges::none_of(used, is_of_it))
-      propose(turn, judged, bars, rules, judgement);
+    if (judged.opinion.lasts >= thresholds.suggestion && std::ranges::none_of(used, is_of_it))
+      propose(turn, judged, thresholds, rules, judgement);
   }
 }
 

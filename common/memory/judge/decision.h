@@ -15,7 +15,7 @@ struct Judged {
 
 // Adds to `judgement`: a ruling for each sentence that the rules made a memory from, and a proposal for each
 // other sentence that scores high enough.
-void decide(const Turn& turn, std::span<const Judged> sentences, memory::Claims& claims,
+void decide(const Turn& turn, std::span<const Judged> sentences, memory::ClaimIndex& claims,
             const extract::Rulebook& rules, memory::Judgement& judgement);
 
 }  // namespace om::judge

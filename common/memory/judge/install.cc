@@ -51,7 +51,7 @@ Path installed_path(const Store& store) { return judge_folder(store) / "model"; 
 
 void install_local(const Store& store, const Path& folder, Diagnostics* progress) {
   std::unique_ptr<Safetensors> difference = shipped_difference();
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   make_directories(judge_folder(store));
   remove_drafts(judge_folder(store));
   std::optional<embedding::FetchedModel> fetched;
@@ -72,7 +72,7 @@ bool is_local_installed(const Store& store) {
 
 void uninstall_local(const Store& store) {
   if (!stamp_of(judge_folder(store))) return;
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   std::filesystem::remove_all(judge_folder(store));
 }
 

@@ -36,11 +36,12 @@ class LocalJudge {
         diagnostics_(diagnostics),
         rules_(extract::Rulebook::of(store)),
         redactor_(config),
-        ledger_(store, kBaseModel),
+        judge_log_(store, kBaseModel),
         recall_(store, config, diagnostics) {}
 
-  LocalRun run(const std::function<bool(const LocalRun&)>& goes_on) && {
-    for (std::vector<Case> cases = next_cases(); !cases.empty() && goes_on(result_); cases = next_cases()) {
+  LocalRun run(const std::function<bool(const LocalRun&)>& should_continue) && {
+    for (std::vector<Case> cases = next_cases(); !cases.empty() && should_continue(result_);
+         cases = next_cases()) {
       const Clock::time_point start = Clock::now();
       form_opinions(cases);
       if (!record(cases, Clock::now() - start)) break;
@@ -50,12 +51,12 @@ class LocalJudge {
 
  private:
   std::vector<index::Doc> newest_pending(const index::Table& turns) {
-    std::vector<bool> closed = closed_turns(turns, ledger_, config_);
-    for (const std::uint64_t key : ledger_.read_locally()) {
+    std::vector<bool> closed = skipped_turns(turns, judge_log_, config_);
+    for (const std::uint64_t key : judge_log_.read_locally()) {
       for (const index::Doc doc : turns.find(key)) closed[doc] = true;
     }
     std::vector<index::Doc> docs;
-    for (index::Doc doc = memory::turns_dreamt(store_, turns); doc-- > 0;) {
+    for (index::Doc doc = memory::processed_turn_count(store_, turns); doc-- > 0;) {
       if (!closed[doc]) docs.push_back(doc);
     }
     result_.pending = docs.size();
@@ -66,16 +67,16 @@ class LocalJudge {
 
   // Reads the backlog again each time, because turns may be added or forgotten between batches.
   std::vector<Case> next_cases() {
-    return recall_.read([this](const search::SearchContext& shelves) {
-      tombstones_ = shelves.turns.tombstones().fingerprint();
+    return recall_.read([this](const search::SearchContext& context) {
+      tombstones_ = context.turns.tombstones().fingerprint();
       std::vector<Case> cases;
-      for (const index::Doc doc : newest_pending(shelves.turns.table())) {
-        Case& added = cases.emplace_back(Case{shelves.turns.load(doc)});
+      for (const index::Doc doc : newest_pending(context.turns.table())) {
+        Case& added = cases.emplace_back(Case{context.turns.load(doc)});
         Turn& turn = added.turn;
         turn.assistant.clear();
         redactor_.redact(turn.user);  // Patterns may have been added since the turn was stored.
         std::vector<extract::Candidate> candidates = extract::candidates_of(turn, rules_);
-        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, shelves.turns, rules_))
+        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, context.turns, rules_))
           continue;
         for (extract::Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
       }
@@ -101,7 +102,7 @@ class LocalJudge {
   bool record(const std::vector<Case>& cases, Clock::duration time) {
     const WriteAccess access(store_);
     if (Tombstones(store_).fingerprint() != tombstones_) return false;
-    llm::Entry entry{.time = now(), .model = kBaseModel};
+    llm::JudgeLogEntry entry{.time = now(), .model = kBaseModel};
     const auto changes =
         memory::record_judgement(access, rules_, diagnostics_, [&](memory::CortexWriter& known) {
           memory::Judgement judgement(Judge::kLocal, kBaseModel);
@@ -116,8 +117,8 @@ class LocalJudge {
     entry.pending = result_.pending -= cases.size();
     entry.usage.milliseconds = static_cast<std::uint64_t>(time / std::chrono::milliseconds(1));
     for (const Case& each : cases)
-      std::ranges::copy(llm::ledger_keys(each.turn), std::back_inserter(entry.read));
-    ledger_.add_local(access, entry);
+      std::ranges::copy(llm::judge_log_keys(each.turn), std::back_inserter(entry.read));
+    judge_log_.add_local(access, entry);
     return true;
   }
 
@@ -127,23 +128,23 @@ class LocalJudge {
   Diagnostics& diagnostics_;
   extract::Rulebook rules_;
   Redactor redactor_;
-  llm::Ledger ledger_;
+  llm::JudgeLog judge_log_;
   search::Recall recall_;
   std::deque<Classifier> classifiers_;  // One for each thread.
-  std::uint64_t tombstones_ = 0;  // The tombstones' fingerprint when the batch was read.
+  std::uint64_t tombstones_ = 0;        // The tombstones' fingerprint when the batch was read.
   LocalRun result_;
 };
 
 }  // namespace
 
 std::optional<LocalRun> run_local_judge(const Store& store, const Config& config,
-                                        const std::function<bool(const LocalRun&)>& goes_on,
+                                        const std::function<bool(const LocalRun&)>& should_continue,
                                         Diagnostics& diagnostics) {
   auto model = File::open_if_exists(installed_path(store));
   if (!model) throw unusable_model(installed_path(store), "the local judge's model is not on this device");
-  const auto only_one = Lock::try_acquire(store.lock_file("model"));
-  if (!only_one) return std::nullopt;
-  return LocalJudge(std::move(*model), store, config, diagnostics).run(goes_on);
+  const auto lock = Lock::try_acquire(store.lock_file("model"));
+  if (!lock) return std::nullopt;
+  return LocalJudge(std::move(*model), store, config, diagnostics).run(should_continue);
 }
 
 }  // namespace om::judge

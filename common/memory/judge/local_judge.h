@@ -22,7 +22,7 @@ struct LocalRun {
 // Calls `should_continue` before each batch with the results so far. Returns nothing if another process is
 // already running a judge. Throws Error if the model is missing or damaged.
 std::optional<LocalRun> run_local_judge(const Store& store, const Config& config,
-                                        const std::function<bool(const LocalRun&)>& goes_on,
+                                        const std::function<bool(const LocalRun&)>& should_continue,
                                         Diagnostics& diagnostics);
 
 }  // namespace om::judge

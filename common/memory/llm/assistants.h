@@ -21,7 +21,7 @@ struct Assistant {
   std::string_view agent_source;
   std::string_view site_source;
   std::string_view api_source;
-  std::string_view api_hosts;  // Separated by spaces.
+  std::string_view api_hosts;       // Separated by spaces.
   std::string_view model_prefixes;  // Prefixes of the vendor's model names, separated by spaces.
 
   bool is_ollama() const { return kind == Kind::kOllama; }

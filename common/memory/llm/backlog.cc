@@ -36,16 +36,16 @@ std::string ends_of(std::string_view text) {
   return std::string(clip(text, kReplyEndBytes)).append(extract::kOmitted).append(text.substr(tail));
 }
 
-bool are_neighbours(const Turn& a, const Turn& b) {
+bool have_same_scope(const Turn& a, const Turn& b) {
   return a.profile == b.profile && a.project == b.project && a.repo == b.repo;
 }
 
 }  // namespace
 
-std::vector<bool> closed_turns(const index::Table& turns, const Ledger& ledger, const Config& config) {
+std::vector<bool> skipped_turns(const index::Table& turns, const JudgeLog& judge_log, const Config& config) {
   std::vector<bool> closed(turns.size());
   for (const Doc doc : turns.hidden_in_order()) closed[doc] = true;
-  for (const std::uint64_t key : ledger.read()) {
+  for (const std::uint64_t key : judge_log.read()) {
     for (const Doc doc : turns.find(key)) closed[doc] = true;
   }
   const search::Excluded excluded(Exclusions(Config(config.file())), turns);
@@ -61,7 +61,7 @@ bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const ext
          (!docs.empty() && extract::opens_role_play(turns.load(docs.front()), rules));
 }
 
-std::vector<std::uint64_t> turns_with_notes(memory::Claims& claims) {
+std::vector<std::uint64_t> turns_with_notes(memory::ClaimIndex& claims) {
   std::vector<std::uint64_t> keys;
   for (const std::string& id : claims.all_ids()) {
     claims.release();
@@ -74,11 +74,11 @@ std::vector<std::uint64_t> turns_with_notes(memory::Claims& claims) {
   return keys;
 }
 
-std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& ledger,
+std::vector<Pending> pending_turns(const index::TurnIndex& turns, const JudgeLog& judge_log,
                                    const Settings& settings, const Config& config,
                                    std::span<const std::uint64_t> noted) {
   const index::Table& table = turns.table();
-  std::vector<bool> is_out = closed_turns(table, ledger, config);
+  std::vector<bool> is_out = skipped_turns(table, judge_log, config);
   for (const std::string& source : search::facet_values(table, index::Facet::kSource)) {
     if (settings.reads_everything()) break;
     for (const Doc doc : table.visible_with(facet_term(index::Facet::kSource, source)))
@@ -88,8 +88,8 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
   for (const std::uint64_t key : noted) {
     for (const Doc doc : table.find(key)) has_notes[doc] = true;
   }
-  std::unordered_map<Doc, Ledger::Failures> failed;
-  for (const auto& [key, failures] : ledger.failed()) {
+  std::unordered_map<Doc, JudgeLog::Failures> failed;
+  for (const auto& [key, failures] : judge_log.failed()) {
     for (const Doc doc : table.find(key)) failed[doc] = failures;
   }
 
@@ -106,7 +106,7 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
   std::vector<Pending> pending;
   pending.reserve(ranks.size());
   for (const auto& [count, merit, time, doc] : ranks)
-    pending.push_back({doc, count > 0 ? failed[doc] : Ledger::Failures()});
+    pending.push_back({doc, count > 0 ? failed[doc] : JudgeLog::Failures()});
   return pending;
 }
 
@@ -116,7 +116,7 @@ Chunker::Chunker(const Store& store, const Config& config, const Settings& setti
       room_(room_for_turns(settings)),
       most_turns_(settings.reply_tokens() / kReplyTokensPerTurn) {}
 
-Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Claims& claims) const {
+Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::ClaimIndex& claims) const {
   // The Ingester did this already, but patterns may have been added since, and synced lines bypass it.
   for (std::string* text : {&turn.user, &turn.assistant}) {
     strip_frames(*text);
@@ -129,7 +129,7 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Cl
   for (const extract::Sentence& sentence : extract::prose_sentences(said, rules_))
     excerpt.words += sentence.text + ' ';
   excerpt.words = squeeze(excerpt.words);
-  excerpt.notes = memory::made_below(Judge::kLanguageModel, said, claims);
+  excerpt.notes = memory::lower_judges_memories(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);
   // Only gotchas need the reply, and sending every reply would double the cost.
   if (extract::has_mended_a_command(said))
@@ -143,18 +143,18 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Cl
   return excerpt;
 }
 
-Chunk Chunker::next(const index::TurnIndex& turns, memory::Claims& claims, std::span<const Pending> pending,
-                    std::size_t most_turns) const {
+Chunk Chunker::next(const index::TurnIndex& turns, memory::ClaimIndex& claims,
+                    std::span<const Pending> pending, std::size_t most_turns) const {
   Chunk chunk;
   std::uint64_t tokens = 0;
   for (const auto& [doc, failures] : pending.first(std::min(pending.size(), kMostLookedAt))) {
     const bool is_first = chunk.excerpts.empty();
     if (!is_first && (failures.count > 0 || chunk.excerpts.size() >= most_turns)) break;
     Turn turn = turns.load(doc);
-    if (!is_first && !are_neighbours(turn, chunk.excerpts.front().turn)) continue;
+    if (!is_first && !have_same_scope(turn, chunk.excerpts.front().turn)) continue;
     Excerpt excerpt = excerpt_of(std::move(turn), turns, claims);
     if (excerpt.words.empty()) {
-      chunk.wordless.push_back(std::move(excerpt.turn));
+      chunk.empty_turns.push_back(std::move(excerpt.turn));
     } else {
       tokens += tokens_of(excerpt);
       if (tokens > room_) break;

@@ -60,7 +60,7 @@ class ChatModel final : public Model {
         has_answered_ = true;
         return answer;
       } catch (const EndpointError& error) {
-        if (give_way_to(error)) continue;
+        if (adapt_to(error)) continue;
         // Some servers do not name the rejected parameter, so drop them one at a time. After one successful
         // request the parameters are known to be fine.
         if (error.is_bad_request() && !has_answered_) {
@@ -117,7 +117,7 @@ class ChatModel final : public Model {
   }
 
   // Drops or renames the parameter that the error names. Returns whether the next request will differ.
-  bool give_way_to(const EndpointError& error) {
+  bool adapt_to(const EndpointError& error) {
     if ((error.blames("max_tokens") || error.blames("max_completion_tokens")) &&
         !std::exchange(renamed_cap_, true)) {
       has_older_cap_ = !has_older_cap_;

@@ -9,16 +9,16 @@ namespace {
 
 class ClaudeModel final : public ProgramModel {
  public:
-  ClaudeModel(const Settings& settings, const Store& store, Whereabouts where)
+  ClaudeModel(const Settings& settings, const Store& store, ProgramLocation location)
       : ProgramModel(settings, store),
-        where_(std::move(where)),
+        location_(std::move(location)),
         model_(settings.judge->model_or_cheapest()) {}
 
  private:
   Answer ask_program(const Prompt& prompt) override {
     // --safe-mode disables hooks and CLAUDE.md. --bare does too, but cannot use a subscription.
     const process::Ended ended = run_assistant(
-        where_,
+        location_,
         {"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
          "--no-session-persistence", "--model", model_, "--system-prompt", prompt.instructions,
          "--output-format", "json", "--json-schema", prompt.schema},
@@ -33,7 +33,7 @@ class ClaudeModel final : public ProgramModel {
     return answer;
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   std::string model_;
 };
 
@@ -51,8 +51,8 @@ Answer answer_of_claude(std::string_view output, const Prompt& prompt) {
   return answer;
 }
 
-std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<ClaudeModel>(settings, store, std::move(where));
+std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<ClaudeModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

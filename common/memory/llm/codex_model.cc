@@ -15,13 +15,14 @@
 namespace om::llm {
 namespace {
 
-constexpr std::array kVitalFeatures{"hooks", "shell_tool"};
+constexpr std::array kRequiredSwitches{"hooks", "shell_tool"};
 constexpr std::array kOtherFeatures{"apps",       "plugins",          "multi_agent", "goals",
                                     "view_image", "image_generation", "sleep_tool",  "tool_suggest"};
 // Name suffixes of cheap models, used if this Codex does not know the default model.
 constexpr std::array kCheapEndings{"-luna", "-nano", "-mini"};
 
-Error keeps_its_tools(std::string_view reason, std::string remedy = "update Codex, or choose another judge") {
+Error cannot_disable_tools(std::string_view reason,
+                           std::string remedy = "update Codex, or choose another judge") {
   return Error(fmt::format("Codex cannot be run without tools, so it is sent nothing: {}", reason),
                std::move(remedy));
 }
@@ -72,18 +73,18 @@ std::optional<std::uint64_t> tokens_used(std::string_view log) {
 
 class CodexModel final : public ProgramModel {
  public:
-  CodexModel(const Settings& settings, const Store& store, Whereabouts where)
-      : ProgramModel(settings, store), where_(std::move(where)), choice_(*settings.judge) {}
+  CodexModel(const Settings& settings, const Store& store, ProgramLocation location)
+      : ProgramModel(settings, store), location_(std::move(location)), choice_(*settings.judge) {}
 
  private:
   Answer ask_program(const Prompt& prompt) override {
     if (arguments_.empty()) arguments_ = arguments_without_tools();
     process::Words arguments = arguments_;
-    arguments.insert(
-        arguments.end(),
-        {"--output-schema", hand_over("schema.json", prompt.schema), "-c",
-         text_setting("model_instructions_file", hand_over("instructions.md", prompt.instructions)), "-"});
-    const process::Ended ended = run_assistant(where_, arguments, message_with(prompt.data));
+    arguments.insert(arguments.end(), {"--output-schema", write_side_file("schema.json", prompt.schema), "-c",
+                                       text_setting("model_instructions_file",
+                                                    write_side_file("instructions.md", prompt.instructions)),
+                                       "-"});
+    const process::Ended ended = run_assistant(location_, arguments, message_with(prompt.data));
     if (!ended.ok()) throw failure_of_program("codex", ended);
 
     Answer answer{
@@ -100,8 +101,8 @@ class CodexModel final : public ProgramModel {
     const std::string wanted = choice_.model_or_cheapest();
     const json::Value entry = catalog_entry(catalog.root()["models"], wanted, choice_.model.empty());
     if (!entry.is_object()) {
-      throw keeps_its_tools("its catalog has no model " + wanted,
-                            "name one that it has: om-init --judge codex MODEL");
+      throw cannot_disable_tools("its catalog has no model " + wanted,
+                                 "name one that it has: om-init --judge codex MODEL");
     }
     process::Words arguments{"exec", "--ephemeral", "--ignore-user-config", "--ignore-rules"};
     arguments.insert(arguments.end(),
@@ -109,9 +110,9 @@ class CodexModel final : public ProgramModel {
     for (const char* setting : {"model_reasoning_effort=low", "web_search=disabled",
                                 "tools.experimental_request_user_input.enabled=false"})
       arguments.insert(arguments.end(), {"-c", setting});
-    arguments.insert(
-        arguments.end(),
-        {"-c", text_setting("model_catalog_json", hand_over("catalog.json", catalog_without_tools(entry)))});
+    arguments.insert(arguments.end(),
+                     {"-c", text_setting("model_catalog_json",
+                                         write_side_file("catalog.json", catalog_without_tools(entry)))});
     for (const std::string& feature : features_to_disable())
       arguments.insert(arguments.end(), {"--disable", feature});
     return arguments;
@@ -124,8 +125,9 @@ class CodexModel final : public ProgramModel {
     for (const std::string_view line : split(list, '\n'))
       known.insert(line.substr(0, line.find_first_of(" \t")));
     process::Words features;
-    for (const char* feature : kVitalFeatures) {
-      if (!known.contains(feature)) throw keeps_its_tools(fmt::format("it has no switch for {}", feature));
+    for (const char* feature : kRequiredSwitches) {
+      if (!known.contains(feature))
+        throw cannot_disable_tools(fmt::format("it has no switch for {}", feature));
       features.emplace_back(feature);
     }
     for (const char* feature : kOtherFeatures) {
@@ -135,20 +137,21 @@ class CodexModel final : public ProgramModel {
   }
 
   std::string output_of(const process::Words& arguments) const {
-    process::Ended ended = run_assistant(where_, arguments);
-    if (!ended.ok()) throw keeps_its_tools(failure_of_program("codex " + join(arguments, " "), ended).what());
+    process::Ended ended = run_assistant(location_, arguments);
+    if (!ended.ok())
+      throw cannot_disable_tools(failure_of_program("codex " + join(arguments, " "), ended).what());
     return std::move(ended.out);
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   AssistantChoice choice_;
   process::Words arguments_;  // Empty until the first request.
 };
 
 }  // namespace
 
-std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<CodexModel>(settings, store, std::move(where));
+std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<CodexModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

@@ -40,11 +40,11 @@ class CommandModel final : public ProgramModel {
 };
 
 // No location is recorded for an assistant that is chosen only through environment variables.
-Whereabouts whereabouts_of(const Assistant& assistant, const Store& store) {
-  if (auto recorded = Whereabouts::recorded(store, assistant)) return std::move(*recorded);
+ProgramLocation location_of(const Assistant& assistant, const Store& store) {
+  if (auto recorded = ProgramLocation::recorded(store, assistant)) return std::move(*recorded);
   if (const auto host = remote_ollama_host(); host && assistant.is_ollama())
     throw Error("this device has not agreed to send turns to " + *host, "run om-init --judge ollama");
-  return Whereabouts::find(assistant);
+  return ProgramLocation::find(assistant);
 }
 
 }  // namespace
@@ -52,14 +52,14 @@ Whereabouts whereabouts_of(const Assistant& assistant, const Store& store) {
 std::unique_ptr<Model> command_model(const Settings& settings, const Store& store) {
   if (!settings.judge) return std::make_unique<CommandModel>(settings, store);
   const Assistant& assistant = *settings.judge->assistant;
-  Whereabouts where = whereabouts_of(assistant, store);
+  ProgramLocation location = location_of(assistant, store);
   switch (assistant.kind) {
-    case Assistant::Kind::kClaude: return claude_model(settings, store, std::move(where));
-    case Assistant::Kind::kCodex: return codex_model(settings, store, std::move(where));
-    case Assistant::Kind::kGemini: return gemini_model(settings, store, std::move(where));
+    case Assistant::Kind::kClaude: return claude_model(settings, store, std::move(location));
+    case Assistant::Kind::kCodex: return codex_model(settings, store, std::move(location));
+    case Assistant::Kind::kGemini: return gemini_model(settings, store, std::move(location));
     case Assistant::Kind::kOllama: break;
   }
-  return ollama_model(settings, store, std::move(where));
+  return ollama_model(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

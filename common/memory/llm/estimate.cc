@@ -18,14 +18,14 @@ constexpr std::uint64_t kAnswerTokensPerTurn = 30;
 
 Estimate estimate(const Settings& settings, const Store& store, const Config& config,
                   Diagnostics& diagnostics) {
-  const Ledger ledger(store, settings.name);
+  const JudgeLog judge_log(store, settings.name);
   const Chunker chunker(store, config, settings);
   const std::uint64_t related =
       std::min(room_for_memories(settings), kMemoryTokens * list_cortex(store).size());
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex turns(store, nullptr, effort, diagnostics);
-    std::vector<Pending> pending = pending_turns(turns, ledger, settings, config);
-    memory::Claims claims(store, nullptr, chunker.rules(), false);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+    const index::TurnIndex turns(store, nullptr, refresh_mode, diagnostics);
+    std::vector<Pending> pending = pending_turns(turns, judge_log, settings, config);
+    memory::ClaimIndex claims(store, nullptr, chunker.rules(), false);
     Estimate result{.turns = pending.size()};
     Usage& usage = result.usage;
     while (!pending.empty() && usage.requests < kMeasuredRequests) {
@@ -42,7 +42,7 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
         *count = *count * result.turns / measured;
     }
     result.tokens_left_today =
-        settings.daily_tokens - std::min(settings.daily_tokens, ledger.today().tokens());
+        settings.daily_tokens - std::min(settings.daily_tokens, judge_log.today().tokens());
     result.price = (settings.input_price * static_cast<double>(usage.input_tokens) +
                     settings.output_price * static_cast<double>(usage.output_tokens)) /
                    1e6;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "common/base/util/diagnostics.h"
-#include "common/memory/llm/ledger.h"
+#include "common/memory/llm/judge_log.h"
 #include "common/memory/llm/settings.h"
 
 namespace om::llm {

@@ -22,9 +22,9 @@ std::string folder_settings(std::string_view schema) {
 
 class GeminiModel final : public ProgramModel {
  public:
-  GeminiModel(const Settings& settings, const Store& store, Whereabouts where)
+  GeminiModel(const Settings& settings, const Store& store, ProgramLocation location)
       : ProgramModel(settings, store),
-        where_(std::move(where)),
+        location_(std::move(location)),
         model_(settings.judge->model_or_cheapest()) {}
 
  private:
@@ -33,11 +33,11 @@ class GeminiModel final : public ProgramModel {
     // Gemini CLI appends the text of -p to its stdin. The trust variable is needed because --skip-trust would
     // make it ignore the folder's settings.
     const process::Ended ended = run_assistant(
-        where_,
+        location_,
         {"-m", model_, "-e", "none", "--allowed-mcp-server-names", "none", "-o", "json", "-p", "JSON only."},
         message_with(prompt.data),
         {"GEMINI_CLI_TRUST_WORKSPACE=true",
-         "GEMINI_SYSTEM_MD=" + hand_over("instructions.md", prompt.instructions)});
+         "GEMINI_SYSTEM_MD=" + write_side_file("instructions.md", prompt.instructions)});
     if (!ended.ok()) throw failure_of_program("gemini", ended);
 
     const json::Document wrapper(ended.out);
@@ -53,14 +53,14 @@ class GeminiModel final : public ProgramModel {
     return answer;
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   std::string model_;
 };
 
 }  // namespace
 
-std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<GeminiModel>(settings, store, std::move(where));
+std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<GeminiModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

@@ -25,7 +25,7 @@ std::uint64_t estimate_tokens(std::string_view text);
 
 struct Fault {
   enum class Blame {
-    kTurns,  // A request with fewer or different turns may succeed.
+    kTurns,    // A request with fewer or different turns may succeed.
     kService,  // No request will succeed for now.
     kEither,
   };

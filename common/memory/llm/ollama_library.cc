@@ -20,7 +20,7 @@ struct Installed {
   double bytes = 0;  // 0 for a cloud model.
 };
 
-process::Ended run_ollama(const Whereabouts& ollama, process::Words words) {
+process::Ended run_ollama(const ProgramLocation& ollama, process::Words words) {
   words.insert(words.begin(), ollama.program);
   return process::run_to_end(
       {.words = std::move(words),
@@ -37,7 +37,7 @@ double bytes_in(std::string_view number, std::string_view unit) {
 }
 
 // Parses rows such as "llama3.2:3b a80c4f17acd5 2.0 GB 5 weeks ago".
-std::vector<Installed> list_installed(const Whereabouts& ollama) {
+std::vector<Installed> list_installed(const ProgramLocation& ollama) {
   const process::Ended ended = run_ollama(ollama, {"list"});
   if (!ended.ok()) throw failure_of_program("ollama list", ended, "start Ollama");
   std::vector<Installed> models;
@@ -50,7 +50,7 @@ std::vector<Installed> list_installed(const Whereabouts& ollama) {
   return models;
 }
 
-bool only_embeds(const Whereabouts& ollama, const std::string& name) {
+bool only_embeds(const ProgramLocation& ollama, const std::string& name) {
   if (contains(to_lower(name), "embed")) return true;
   // `ollama show` prints each capability on its own line.
   const std::string description = run_ollama(ollama, {"show", name}).out;
@@ -73,7 +73,7 @@ std::string named_model(const std::vector<Installed>& models, const std::string&
 
 }  // namespace
 
-std::string installed_ollama_model(const Whereabouts& ollama, const std::string& wanted) {
+std::string installed_ollama_model(const ProgramLocation& ollama, const std::string& wanted) {
   std::vector<Installed> models = list_installed(ollama);
   if (!wanted.empty()) return named_model(models, wanted);
   std::ranges::stable_sort(models, {}, [](const Installed& model) {

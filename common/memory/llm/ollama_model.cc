@@ -20,29 +20,29 @@ std::string without_media_paths(std::string json) {
 
 class OllamaModel final : public ProgramModel {
  public:
-  OllamaModel(const Settings& settings, const Store& store, Whereabouts where)
-      : ProgramModel(settings, store), where_(std::move(where)), wanted_(settings.judge->model) {}
+  OllamaModel(const Settings& settings, const Store& store, ProgramLocation location)
+      : ProgramModel(settings, store), location_(std::move(location)), wanted_(settings.judge->model) {}
 
  private:
   Answer ask_program(const Prompt& prompt) override {
     // Check before each request, because Ollama would download a model that has since been removed.
-    const std::string model = installed_ollama_model(where_, wanted_);
+    const std::string model = installed_ollama_model(location_, wanted_);
     const process::Ended ended =
-        run_assistant(where_, {"run", model, "--format", prompt.schema, "--think=false", "--nowordwrap"},
+        run_assistant(location_, {"run", model, "--format", prompt.schema, "--think=false", "--nowordwrap"},
                       message_with(without_media_paths(prompt.data), prompt.instructions),
-                      {"OLLAMA_HOST=" + where_.ollama_host});
+                      {"OLLAMA_HOST=" + location_.ollama_host});
     if (!ended.ok()) throw failure_of_program("ollama", ended);
     return {.text = ended.out, .input_tokens = prompt.tokens(), .output_tokens = estimate_tokens(ended.out)};
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   std::string wanted_;
 };
 
 }  // namespace
 
-std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<OllamaModel>(settings, store, std::move(where));
+std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<OllamaModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

@@ -13,7 +13,7 @@
 namespace om::llm {
 namespace {
 
-std::string last_words_of(const process::Ended& ended) {
+std::string last_output_line(const process::Ended& ended) {
   const json::Document output(ended.out);
   std::string_view all = trim(trim(ended.err).empty() ? ended.out : ended.err);
   // Claude Code reports errors in its JSON output. Gemini CLI prints a JSON object after any warnings.
@@ -52,14 +52,14 @@ process::Ended ProgramModel::run_script(std::string_view script, std::string inp
        .group = process::Group::kOwn});
 }
 
-process::Ended ProgramModel::run_assistant(const Whereabouts& where, const process::Words& arguments,
+process::Ended ProgramModel::run_assistant(const ProgramLocation& location, const process::Words& arguments,
                                            std::string input, process::Words variables) const {
-  variables.push_back("PATH=" + where.search_path);
-  return run_script(fmt::format("exec {} {}", shell_word(where.program.native()), shell_line(arguments)),
+  variables.push_back("PATH=" + location.search_path);
+  return run_script(fmt::format("exec {} {}", shell_word(location.program.native()), shell_line(arguments)),
                     std::move(input), std::move(variables));
 }
 
-std::string ProgramModel::hand_over(std::string_view name, std::string_view contents) const {
+std::string ProgramModel::write_side_file(std::string_view name, std::string_view contents) const {
   const Path file = folder_.parent_path() / "assistant" / name;
   replace_file(file, contents, Durability::kCache);
   return file;
@@ -73,7 +73,7 @@ std::string message_with(std::string_view data, std::string_view instructions) {
 }
 
 Error failure_of_program(std::string_view program, const process::Ended& ended, std::string remedy) {
-  const std::string said = last_words_of(ended);
+  const std::string said = last_output_line(ended);
   return Error(
       fmt::format("{} ended with status {}{}{}", program, ended.status, said.empty() ? "" : ": ", said),
       std::move(remedy));

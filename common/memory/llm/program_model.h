@@ -8,7 +8,7 @@
 
 #include "common/base/os/process.h"
 #include "common/memory/llm/model.h"
-#include "common/memory/llm/whereabouts.h"
+#include "common/memory/llm/program_location.h"
 
 namespace om::llm {
 
@@ -24,14 +24,14 @@ class ProgramModel : public Model {
   virtual Answer ask_program(const Prompt& prompt) = 0;
 
   process::Ended run_script(std::string_view script, std::string input, process::Words variables = {}) const;
-  process::Ended run_assistant(const Whereabouts& where, const process::Words& arguments,
+  process::Ended run_assistant(const ProgramLocation& location, const process::Words& arguments,
                                std::string input = {}, process::Words variables = {}) const;
 
   // The program's working folder, which is not part of any project.
   const Path& folder() const { return folder_; }
   // Writes a file for a setting that the program reads only from disk. Returns its path, which is outside
   // folder().
-  std::string hand_over(std::string_view name, std::string_view contents) const;
+  std::string write_side_file(std::string_view name, std::string_view contents) const;
 
  private:
   Path folder_;
@@ -49,9 +49,9 @@ Error failure_of_program(std::string_view program, const process::Ended& ended,
 Answer answer_of_claude(std::string_view output, const Prompt& prompt);
 
 // Each of these requires `settings.judge`.
-std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, Whereabouts where);
-std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, Whereabouts where);
-std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, Whereabouts where);
-std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, Whereabouts where);
+std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, ProgramLocation location);
+std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, ProgramLocation location);
+std::unique_ptr<Model> gemini_model(const Settings& settings, const Store& store, ProgramLocation location);
+std::unique_ptr<Model> ollama_model(const Settings& settings, const Store& store, ProgramLocation location);
 
 }  // namespace om::llm

@@ -31,7 +31,7 @@ std::uint64_t tokens_of(const Excerpt& excerpt);
 
 // Returns redacted active memories that `excerpts` may repeat or supersede. The excerpts must share a profile
 // and project. Only memories from turns that the model is allowed to read are returned.
-std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& shelves,
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& context,
                                      const Redactor& redactor, const Settings& settings);
 
 }  // namespace om::llm

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "common/base/util/utf8.h"
-#include "common/memory/cortex/bookmark.h"
-#include "common/memory/llm/vetting.h"
+#include "common/memory/cortex/dream_cursor.h"
+#include "common/memory/llm/validate_reply.h"
 #include "common/search/query/recall.h"
 
 namespace om::llm {
@@ -18,27 +18,27 @@ using Clock = std::chrono::steady_clock;
 // Enough to bisect the largest chunk down to the one turn that causes a failure.
 constexpr int kMostFaultsInARow = 8;
 // After this many failures, a turn is retried only once a day.
-constexpr int kPromptTries = 3;
+constexpr int kTriesBeforeBackoff = 3;
 
 void append_keys(std::vector<std::uint64_t>& keys, const Turn& turn) {
-  for (const std::uint64_t key : ledger_keys(turn)) keys.push_back(key);
+  for (const std::uint64_t key : judge_log_keys(turn)) keys.push_back(key);
 }
 
-class Consultant {
+class LlmRunner {
  public:
-  Consultant(Model& model, const Settings& settings, const Store& store, const Config& config,
-             Diagnostics& diagnostics)
+  LlmRunner(Model& model, const Settings& settings, const Store& store, const Config& config,
+            Diagnostics& diagnostics)
       : model_(model),
         settings_(settings),
         store_(store),
         config_(config),
         diagnostics_(diagnostics),
         chunker_(store, config, settings),
-        ledger_(store, settings.name),
+        judge_log_(store, settings.name),
         recall_(store, config, diagnostics) {}
 
-  Consultation run(const GoesOn& goes_on) {
-    for (Step step = next_step(); !step.is_empty() && goes_on(result_); step = next_step()) {
+  LlmRun run(const ShouldContinue& should_continue) {
+    for (Step step = next_step(); !step.is_empty() && should_continue(result_); step = next_step()) {
       if (!take(step)) break;
     }
     return std::move(result_);
@@ -47,54 +47,56 @@ class Consultant {
  private:
   struct Step {
     Question question;
-    std::vector<Turn> wordless;
+    std::vector<Turn> empty_turns;
     std::uint64_t tombstones = 0;
 
-    bool is_empty() const { return question.excerpts.empty() && wordless.empty(); }
+    bool is_empty() const { return question.excerpts.empty() && empty_turns.empty(); }
   };
 
   // Reads the backlog again each time, because turns may be added or forgotten during a request.
   Step next_step() {
-    return recall_.read([this](const search::SearchContext& shelves) {
-      memory::Claims claims(store_, nullptr, chunker_.rules(), false);
+    return recall_.read([this](const search::SearchContext& context) {
+      memory::ClaimIndex claims(store_, nullptr, chunker_.rules(), false);
       if (!noted_) noted_ = turns_with_notes(claims);
-      std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
+      std::vector<Pending> pending = pending_turns(context.turns, judge_log_, settings_, config_, *noted_);
       result_.pending = pending.size();
       // Send only turns that the rules have processed, so that the model can rule on their results.
-      const index::Doc dreamt = memory::turns_dreamt(store_, shelves.turns.table());
-      std::erase_if(pending,
-                    [&](const Pending& turn) { return turn.doc >= dreamt || is_resting(turn.failures); });
+      const index::Doc processed = memory::processed_turn_count(store_, context.turns.table());
+      std::erase_if(pending, [&](const Pending& turn) {
+        return turn.doc >= processed || is_backing_off(turn.failures);
+      });
 
-      Chunk chunk = chunker_.next(shelves.turns, claims, pending, most_turns_);
-      Step step{
-          {std::move(chunk.excerpts)}, std::move(chunk.wordless), shelves.turns.tombstones().fingerprint()};
+      Chunk chunk = chunker_.next(context.turns, claims, pending, most_turns_);
+      Step step{{std::move(chunk.excerpts)},
+                std::move(chunk.empty_turns),
+                context.turns.tombstones().fingerprint()};
       if (!step.question.excerpts.empty()) {
         step.question.memories =
-            related_memories(step.question.excerpts, shelves, chunker_.redactor(), settings_);
+            related_memories(step.question.excerpts, context, chunker_.redactor(), settings_);
       }
       return step;
     });
   }
 
-  bool is_resting(const Ledger::Failures& failures) const {
+  bool is_backing_off(const JudgeLog::Failures& failures) const {
     return failures.last >= began_ ||
-           (failures.count >= kPromptTries && began_ - failures.last < std::chrono::days(1));
+           (failures.count >= kTriesBeforeBackoff && began_ - failures.last < std::chrono::days(1));
   }
 
   // Returns whether to continue.
   bool take(const Step& step) {
-    Entry entry{.model = settings_.name};
-    for (const Turn& turn : step.wordless) append_keys(entry.read, turn);
-    result_.pending -= step.wordless.size();
+    JudgeLogEntry entry{.model = settings_.name};
+    for (const Turn& turn : step.empty_turns) append_keys(entry.read, turn);
+    result_.pending -= step.empty_turns.size();
     if (step.question.excerpts.empty()) {
       note(WriteAccess(store_), entry);
       return true;
     }
 
     const Prompt prompt = step.question.prompt(settings_);
-    if (ledger_.today().tokens() + prompt.tokens() + settings_.reply_tokens() > settings_.daily_tokens) {
+    if (judge_log_.today().tokens() + prompt.tokens() + settings_.reply_tokens() > settings_.daily_tokens) {
       if (step.question.excerpts.size() > 1) {
-        result_.pending += step.wordless.size();
+        result_.pending += step.empty_turns.size();
         most_turns_ = step.question.excerpts.size() / 2;
         return true;
       }
@@ -115,12 +117,13 @@ class Consultant {
       answer.fault = cut_short();
 
     const WriteAccess access(store_);
-    const bool goes_on = answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, reply, entry);
+    const bool should_continue =
+        answer.fault ? fail(step, *answer.fault, entry) : keep(access, step, reply, entry);
     note(access, entry);
-    return goes_on;
+    return should_continue;
   }
 
-  bool keep(const WriteAccess& access, const Step& step, const Reply& reply, Entry& entry) {
+  bool keep(const WriteAccess& access, const Step& step, const Reply& reply, JudgeLogEntry& entry) {
     entry.proposed = reply.proposals.size();
     // The answer may repeat a turn or memory that was forgotten during the request.
     const bool is_stale = Tombstones(store_).fingerprint() != step.tombstones;
@@ -137,10 +140,11 @@ class Consultant {
     return true;
   }
 
-  bool journal(const WriteAccess& access, const Question& question, const Reply& reply, Entry& entry) {
+  bool journal(const WriteAccess& access, const Question& question, const Reply& reply,
+               JudgeLogEntry& entry) {
     const auto changes =
         memory::record_judgement(access, chunker_.rules(), diagnostics_, [&](memory::CortexWriter& known) {
-          memory::Judgement judgement = vet(reply, question, settings_.name, chunker_, known);
+          memory::Judgement judgement = validate_reply(reply, question, settings_.name, chunker_, known);
           entry.kept = judgement.proposals().size();
           entry.rulings = judgement.verdicts().size();
           return judgement;
@@ -149,23 +153,24 @@ class Consultant {
     return changes.has_value();
   }
 
-  bool fail(const Step& step, const Fault& fault, Entry& entry) {
+  bool fail(const Step& step, const Fault& fault, JudgeLogEntry& entry) {
     const std::vector<Excerpt>& excerpts = step.question.excerpts;
     entry.outcome = fault.name;
-    const bool goes_on = fault.blame == Fault::Blame::kTurns && ++faults_in_a_row_ < kMostFaultsInARow;
+    const bool should_continue =
+        fault.blame == Fault::Blame::kTurns && ++faults_in_a_row_ < kMostFaultsInARow;
     most_turns_ = std::max<std::size_t>(excerpts.size() / 2, 1);
-    if (goes_on && excerpts.size() > 1) return true;
+    if (should_continue && excerpts.size() > 1) return true;
     if (fault.blame != Fault::Blame::kService) {
       for (const Excerpt& excerpt : excerpts) append_keys(entry.failed, excerpt.turn);
     }
     result_.failure = fault.problem;
-    return goes_on;
+    return should_continue;
   }
 
-  void note(const WriteAccess& access, Entry& entry) {
+  void note(const WriteAccess& access, JudgeLogEntry& entry) {
     entry.time = std::max(now(), began_);
     entry.pending = result_.pending;
-    ledger_.add(access, entry);
+    judge_log_.add(access, entry);
   }
 
   Model& model_;
@@ -175,12 +180,12 @@ class Consultant {
   Diagnostics& diagnostics_;
   const Time began_ = now();
   Chunker chunker_;
-  Ledger ledger_;
+  JudgeLog judge_log_;
   search::Recall recall_;
   std::optional<std::vector<std::uint64_t>> noted_;
   std::size_t most_turns_ = chunker_.most_turns();
   int faults_in_a_row_ = 0;
-  Consultation result_;
+  LlmRun result_;
 };
 
 }  // namespace
@@ -194,11 +199,12 @@ std::unique_ptr<Model> open_model(const Settings& settings, const Store& store) 
   return settings.url ? chat_model(settings) : command_model(settings, store);
 }
 
-std::optional<Consultation> consult(Model& model, const Settings& settings, const Store& store,
-                                    const Config& config, const GoesOn& goes_on, Diagnostics& diagnostics) {
-  const auto only_one = Lock::try_acquire(store.lock_file("model"));
-  if (!only_one) return std::nullopt;
-  return Consultant(model, settings, store, config, diagnostics).run(goes_on);
+std::optional<LlmRun> run_llm(Model& model, const Settings& settings, const Store& store,
+                              const Config& config, const ShouldContinue& should_continue,
+                              Diagnostics& diagnostics) {
+  const auto lock = Lock::try_acquire(store.lock_file("model"));
+  if (!lock) return std::nullopt;
+  return LlmRunner(model, settings, store, config, diagnostics).run(should_continue);
 }
 
 }  // namespace om::llm

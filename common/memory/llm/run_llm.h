@@ -11,7 +11,7 @@
 
 #include "common/base/util/diagnostics.h"
 #include "common/memory/cortex/dreamlog.h"
-#include "common/memory/llm/ledger.h"
+#include "common/memory/llm/judge_log.h"
 #include "common/memory/llm/model.h"
 
 namespace om::llm {
@@ -22,7 +22,7 @@ constexpr const char* kOutcomeName = "model";
 // Sends nothing. Throws Error if the model is not approved on this device or its API key is missing.
 std::unique_ptr<Model> open_model(const Settings& settings, const Store& store);
 
-struct Consultation {
+struct LlmRun {
   std::vector<memory::Change> changes;
   Usage usage;
   std::uint64_t turns_read = 0;
@@ -32,10 +32,11 @@ struct Consultation {
 };
 
 // Called before each request with the results so far. Returning false ends the run.
-using GoesOn = std::function<bool(const Consultation&)>;
+using ShouldContinue = std::function<bool(const LlmRun&)>;
 
 // Returns nothing if another process is already running a judge.
-std::optional<Consultation> consult(Model& model, const Settings& settings, const Store& store,
-                                    const Config& config, const GoesOn& goes_on, Diagnostics& diagnostics);
+std::optional<LlmRun> run_llm(Model& model, const Settings& settings, const Store& store,
+                              const Config& config, const ShouldContinue& should_continue,
+                              Diagnostics& diagnostics);
 
 }  // namespace om::llm

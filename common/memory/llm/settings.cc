@@ -7,7 +7,7 @@
 #include "common/base/json/writer.h"
 #include "common/base/util/shell.h"
 #include "common/base/util/strings.h"
-#include "common/memory/llm/whereabouts.h"
+#include "common/memory/llm/program_location.h"
 #include "common/store/config/device_approval.h"
 #include "common/store/config/keys.h"
 
@@ -21,7 +21,7 @@ constexpr std::size_t kMostReplyTokens = 8192;
 constexpr std::size_t kProposalTokens = 100;
 constexpr std::string_view kEverySource = "all";
 // One approval covers the assistant, its model and its sources.
-constexpr std::string_view kAssistantConsent = "judge";
+constexpr std::string_view kAssistantApproval = "judge";
 
 double number_in_range(const Config& config, std::string_view path, double otherwise) {
   const Key& key = *std::ranges::find(known_keys(), path, &Key::path);
@@ -58,16 +58,16 @@ bool is_from_variables(const AssistantChoice& choice) {
          (choice.sources.empty() || is_set("judge.sources"));
 }
 
-struct Consent {
+struct Approval {
   std::string_view key;
   std::string value;
 };
 
-Consent consent_for(const Settings& settings) {
+Approval approval_for(const Settings& settings) {
   if (const auto& judge = settings.judge) {
     json::Writer out;
     out.begin_array().value(judge->assistant->name).value(judge->model).list(judge->sources);
-    return {kAssistantConsent, out.end_array().take()};
+    return {kAssistantApproval, out.end_array().take()};
   }
   if (!settings.url) return {"model.command", settings.command};
   // A local Ollama forwards requests for cloud models, so in that case the model's name needs approval.
@@ -162,21 +162,21 @@ std::string Settings::target() const {
 
 bool Settings::is_allowed_in(const Store& store) const {
   if (judge ? is_from_variables(*judge) : url && url->is_loopback() && !is_cloud_model(name)) return true;
-  const Consent consent = consent_for(*this);
-  return is_allowed(store, consent.key, consent.value);
+  const Approval approval = approval_for(*this);
+  return is_allowed(store, approval.key, approval.value);
 }
 
 void Settings::allow_in(const Store& store) const {
-  if (judge) Whereabouts::find(*judge->assistant).record(store, *judge->assistant);
-  const Consent consent = consent_for(*this);
-  allow(store, consent.key, consent.value);
+  if (judge) ProgramLocation::find(*judge->assistant).record(store, *judge->assistant);
+  const Approval approval = approval_for(*this);
+  allow(store, approval.key, approval.value);
 }
 
-bool has_allowed_assistant(const Store& store) { return has_allowed_any(store, kAssistantConsent); }
+bool has_allowed_assistant(const Store& store) { return has_allowed_any(store, kAssistantApproval); }
 
 void disallow_assistant(const Store& store) {
-  disallow(store, kAssistantConsent);
-  Whereabouts::erase(store);
+  disallow(store, kAssistantApproval);
+  ProgramLocation::erase(store);
 }
 
 }  // namespace om::llm

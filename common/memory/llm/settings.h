@@ -18,7 +18,7 @@ namespace om::llm {
 // The choice of one of the user's own assistants as the judge.
 struct AssistantChoice {
   const Assistant* assistant = nullptr;
-  std::string model;  // Empty means the cheapest model.
+  std::string model;                 // Empty means the cheapest model.
   std::vector<std::string> sources;  // Sources it may read in addition to its vendor's own, or "all".
 
   // Returns nothing if "judge.assistant" is not set. Throws Error for an invalid setting.
@@ -36,7 +36,7 @@ struct Settings {
   std::string command;
   std::optional<AssistantChoice> judge;
 
-  std::string name;  // For a command, this defaults to the program's name.
+  std::string name;         // For a command, this defaults to the program's name.
   std::size_t context = 0;  // The limit in tokens for prompt and reply together.
   std::uint64_t daily_tokens = 0;
   double min_salience = 0;

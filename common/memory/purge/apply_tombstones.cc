@@ -9,9 +9,9 @@
 #include "common/base/util/strings.h"
 #include "common/extract/claims/fact.h"
 #include "common/memory/cortex/hand_edits.h"
-#include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"
 #include "common/memory/purge/sync_conflicts.h"
+#include "common/memory/purge/tombstone_filter.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
@@ -19,29 +19,29 @@
 namespace om::memory {
 namespace {
 
-Path swept_file(const Store& store) { return store.local() / "swept.json"; }
+Path applied_state_file(const Store& store) { return store.local() / "swept.json"; }
 
 // Includes the format version, because a newer program can clean records that an older one had to skip.
-std::string task_of(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
+std::string state_fingerprint(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
 
-class Sweep {
+class TombstoneApplier {
  public:
-  Sweep(const WriteAccess& access, const Tombstones& tombstones)
-      : access_(access), store_(access.store()), tombstones_(tombstones), censor_(tombstones) {}
+  TombstoneApplier(const WriteAccess& access, const Tombstones& tombstones)
+      : access_(access), store_(access.store()), tombstones_(tombstones), filter_(tombstones) {}
 
   std::vector<Problem> run(const OwnForgetting* own) {
-    const std::string saved = read_file_if_exists(swept_file(store_)).value_or("");
+    const std::string saved = read_file_if_exists(applied_state_file(store_)).value_or("");
     const json::Document state(saved);
-    const std::string fingerprint = task_of(tombstones_.fingerprint());
+    const std::string fingerprint = state_fingerprint(tombstones_.fingerprint());
     const std::string_view done = state.root()["tombstones"].str();
-    thorough_ = done != fingerprint;
-    keeps_indexes_ = thorough_ && own != nullptr && own->after == tombstones_.fingerprint() &&
-                     (own->before == 0 || done == task_of(own->before));
+    checks_everything_ = done != fingerprint;
+    keeps_indexes_ = checks_everything_ && own != nullptr && own->after == tombstones_.fingerprint() &&
+                     (own->before == 0 || done == state_fingerprint(own->before));
     if (keeps_indexes_) {
       for (const auto& [name, stamp] : own->untouched)
         clean_before_.emplace(name_of(store_.hippocampus() / name), to_hex(stamp));
     }
-    if (!thorough_) {
+    if (!checks_everything_) {
       for (const auto [name, stamp] : state.root()["files"].members())
         clean_before_.emplace(name, stamp.str());
     }
@@ -52,14 +52,14 @@ class Sweep {
     }
     each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
     each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
-    if (thorough_) delete_derived();
+    if (checks_everything_) delete_derived();
 
     json::Writer out;
     out.begin_object().field("tombstones", fingerprint).key("files").begin_object();
     for (const auto& [name, stamp] : clean_) out.field(name, stamp);
     if (const std::string text = out.end_object().end_object().take(); text != saved)
-      replace_file(swept_file(store_), text);
-    return censor_.spared();
+      replace_file(applied_state_file(store_), text);
+    return filter_.spared();
   }
 
  private:
@@ -80,28 +80,28 @@ class Sweep {
       clean(file);
       any = true;
     }
-    if (!any && !thorough_) return;
+    if (!any && !checks_everything_) return;
     const auto stamp = stamp_of(folder);
     remove_drafts(folder);
-    remove_tainted_downloads(folder);
+    remove_covered_downloads(folder);
     if (stamp_of(folder) != stamp) sync_directory(folder);
   }
 
   // Syncthing keeps unfinished downloads for a day. They must be deleted and not rewritten: Syncthing
   // downloads a missing one again, but would use a rewritten one to replace the real file.
-  void remove_tainted_downloads(const Path& folder) {
+  void remove_covered_downloads(const Path& folder) {
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
       const Path& file = entry.path();
       if (file.filename().native().starts_with(".syncthing.") &&
-          censor_.revise_lines(read_file_if_exists(file).value_or(""), file)) {
+          filter_.revise_lines(read_file_if_exists(file).value_or(""), file)) {
         remove_file(file);
       }
     }
   }
 
   void rewrite(const Path& path, std::optional<Time> day) {
-    revise_file(access_, path, [&](std::string_view text) { return censor_.revise_lines(text, path, day); });
+    revise_file(access_, path, [&](std::string_view text) { return filter_.revise_lines(text, path, day); });
   }
 
   // om-capture may be running and holds offsets into its spool, so overwrite lines with spaces in place.
@@ -112,7 +112,7 @@ class Sweep {
       bool changed = false;
       for (const std::string_view line : split(text, '\n')) {
         for (const std::string_view record : records_on(line)) {
-          if (!censor_.revise(record, path)) continue;
+          if (!filter_.revise(record, path)) continue;
           file.seek(static_cast<std::uint64_t>(record.data() - text.data()));
           file.write(std::string(record.size(), ' '));
           changed = true;
@@ -127,8 +127,8 @@ class Sweep {
   // Hiding a document leaves its words in the index's segments until the index is rebuilt or told to erase
   // them.
   void delete_derived() {
-    const Path doomed = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
-    if (std::filesystem::remove_all(doomed) != 0) sync_directory(doomed.parent_path());
+    const Path to_delete = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
+    if (std::filesystem::remove_all(to_delete) != 0) sync_directory(to_delete.parent_path());
     for (const std::string& name : list_directory(store_.working_memory())) {
       if (name.ends_with(".md")) remove_file(store_.working_memory() / name);
     }
@@ -143,18 +143,18 @@ class Sweep {
     std::error_code missing;
     const std::vector<std::filesystem::directory_entry> entries(
         std::filesystem::directory_iterator(folder, missing), {});
-    std::vector<std::string> doomed;
+    std::vector<std::string> to_delete;
     for (const auto& entry : entries) {
       const Path name = entry.path().lexically_relative(store_.cortex());
       if (entry.is_directory(missing)) {
         if (is_category(name) || (!entry.is_symlink() && name.filename() != ".git"))
           clear_cortex_folder(entry.path());
-      } else if (entry.is_regular_file(missing) && censor_cortex_file(name)) {
-        doomed.push_back(name.string());
+      } else if (entry.is_regular_file(missing) && filter_cortex_file(name)) {
+        to_delete.push_back(name.string());
       }
     }
-    strike_from_roll(access_, doomed);
-    for (const std::string& name : doomed) remove_file(store_.cortex() / name);
+    remove_from_manifest(access_, to_delete);
+    for (const std::string& name : to_delete) remove_file(store_.cortex() / name);
     if (!entries.empty()) sync_directory(folder);
   }
 
@@ -162,17 +162,17 @@ class Sweep {
 
   // Returns whether the file must be deleted. A memory file that only loses a quote is left for the dream to
   // rewrite, because it may contain a hand edit. A copy of one is rewritten here.
-  bool censor_cortex_file(const Path& name) {
+  bool filter_cortex_file(const Path& name) {
     if (keeps_indexes_ && is_of_another_memory(name)) return false;
     if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
     const Path path = store_.cortex() / name;
     const std::string text = read_file_if_exists(path).value_or("");
-    if (censor_.spares(text, path)) return false;
+    if (filter_.spares(text, path)) return false;
     const std::string leaf = name.filename().string();
     const std::string_view id =
         std::string_view(leaf).substr(std::min(leaf.find_first_not_of(".#"), leaf.size()));
     if (tombstones_.forgot(id.substr(0, id.find_first_of(". ")))) return true;
-    const auto revised = censor_.revise(text, path);
+    const auto revised = filter_.revise(text, path);
     if (revised && !revised->empty()) replace_file(std::filesystem::canonical(path), *revised + '\n');
     return revised && revised->empty();
   }
@@ -198,8 +198,8 @@ class Sweep {
   const WriteAccess& access_;
   const Store& store_;
   const Tombstones& tombstones_;
-  Censor censor_;
-  bool thorough_ = false;
+  TombstoneFilter filter_;
+  bool checks_everything_ = false;
   bool keeps_indexes_ = false;
   // Maps each file's name to its stamp at the time that it was checked.
   std::map<std::string, std::string> clean_before_, clean_;
@@ -207,25 +207,26 @@ class Sweep {
 
 }  // namespace
 
-std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own) {
-  close_to_others(access);
+std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForgetting* own) {
+  restrict_permissions(access);
   merge_conflict_copies(access);
   Tombstones(access.store()).correct_dates(access);
-  scrub(access, [&store = access.store()] {
+  redact_store(access, [&store = access.store()] {
     // So the sweep below is a thorough one, and so is the next if this one is killed.
-    for (const Path& note : {swept_file(store), purge_note(store)}) {
+    for (const Path& note : {applied_state_file(store), purge_note(store)}) {
       remove_file(note);
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }
   });
   const Tombstones tombstones(access.store());
-  return tombstones.empty() ? std::vector<Problem>() : Sweep(access, tombstones).run(own);
+  return tombstones.empty() ? std::vector<Problem>() : TombstoneApplier(access, tombstones).run(own);
 }
 
-bool is_sweep_due(const Store& store) {
+bool has_unapplied_tombstones(const Store& store) {
   const Tombstones tombstones(store);
-  const json::Document state(read_file_if_exists(swept_file(store)).value_or(""));
-  return !tombstones.empty() && state.root()["tombstones"].str() != task_of(tombstones.fingerprint());
+  const json::Document state(read_file_if_exists(applied_state_file(store)).value_or(""));
+  return !tombstones.empty() &&
+         state.root()["tombstones"].str() != state_fingerprint(tombstones.fingerprint());
 }
 
 }  // namespace om::memory

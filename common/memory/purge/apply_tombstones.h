@@ -20,9 +20,9 @@ namespace om::memory {
 // cost is one stat() for each file.
 //
 // Returns a warning for each file with records in a newer format, which are left unchanged.
-std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own = nullptr);
+std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForgetting* own = nullptr);
 
 // Whether there is a tombstone that apply_tombstones() has not finished applying.
-bool is_sweep_due(const Store& store);
+bool has_unapplied_tombstones(const Store& store);
 
 }  // namespace om::memory

@@ -45,9 +45,9 @@ std::string excerpt_of_change(std::string_view before, std::string_view after) {
   return printable_line(squeeze(clip(after.substr(start), place - start + kRedacted.size() + kAround / 2)));
 }
 
-class Scrubber {
+class FileRedactor {
  public:
-  Scrubber(const Store& store, Redactor redactor) : store_(store), redactor_(std::move(redactor)) {}
+  FileRedactor(const Store& store, Redactor redactor) : store_(store), redactor_(std::move(redactor)) {}
 
   // Returns the file's new text, or nothing if it is unchanged. Appends what it finds to `leaks`.
   std::optional<std::string> revise(const Path& file, std::string_view text, std::vector<Leak>& leaks) {
@@ -181,9 +181,10 @@ bool is_memory_file(const Store& store, const Path& file) {
 
 // A sync can add secrets to turns and the journal at any time. The other folders need checking only when the
 // rules have changed.
-std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
+std::vector<Path> files_to_redact(const Store& store, bool checks_everything) {
   std::vector<Path> folders{store.hippocampus(), store.journal()};
-  if (thorough) folders.insert(folders.end(), {store.cortex(), store.local() / "log", store.spool()});
+  if (checks_everything)
+    folders.insert(folders.end(), {store.cortex(), store.local() / "log", store.spool()});
   std::vector<Path> files;
   for (const Path& folder : folders) std::ranges::move(files_below(folder), std::back_inserter(files));
   return files;
@@ -192,55 +193,55 @@ std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
 }  // namespace
 
 std::vector<Leak> find_leaks(const Store& store, const Config& config) {
-  Scrubber scrubber(store, Redactor(config));
+  FileRedactor file_redactor(store, Redactor(config));
   std::vector<Leak> leaks;
-  for (const Path& file : files_to_scrub(store, true))
-    scrubber.revise(file, read_file_if_exists(file).value_or(""), leaks);
+  for (const Path& file : files_to_redact(store, true))
+    file_redactor.revise(file, read_file_if_exists(file).value_or(""), leaks);
   return leaks;
 }
 
-Tombstone order_to_redact(const Config& config) {
-  Tombstone order{.time = now(), .secrets = {secrets_key("")}};
+Tombstone redaction_tombstone(const Config& config) {
+  Tombstone tombstone{.time = now(), .secrets = {secrets_key("")}};
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>()))
-    order.secrets.push_back(secrets_key(pattern));
-  return order;
+    tombstone.secrets.push_back(secrets_key(pattern));
+  return tombstone;
 }
 
-Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
-  const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
+Redaction required_redaction(const Store& store, const Tombstones& tombstones) {
+  const std::optional<Time> requested = tombstones.redacted(secrets_key(""));
   // Hash the patterns actually in use, because the config may be synced later than the tombstone that names
   // them.
-  std::uint64_t task =
-      hash(format_time(ordered.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
-  const auto scrubber =
-      std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
-                                   if (!tombstones.redacted(secrets_key(pattern))) return false;
-                                   task = hash(pattern, task);
-                                   return true;
-                                 }));
-  return {task, ordered.has_value(), [scrubber](const Path& file, std::string_view text) {
+  std::uint64_t fingerprint =
+      hash(format_time(requested.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
+  const auto file_redactor =
+      std::make_shared<FileRedactor>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
+                                       if (!tombstones.redacted(secrets_key(pattern))) return false;
+                                       fingerprint = hash(pattern, fingerprint);
+                                       return true;
+                                     }));
+  return {fingerprint, requested.has_value(), [file_redactor](const Path& file, std::string_view text) {
             std::vector<Leak> leaks;
-            return scrubber->revise(file, text, leaks);
+            return file_redactor->revise(file, text, leaks);
           }};
 }
 
-void scrub(const WriteAccess& access, const std::function<void()>& before_change) {
+void redact_store(const WriteAccess& access, const std::function<void()>& before_change) {
   const Store& store = access.store();
-  const Redaction redaction = due_redaction(store, Tombstones(store));
-  const std::uint64_t task = redaction.task;
+  const Redaction redaction = required_redaction(store, Tombstones(store));
+  const std::uint64_t fingerprint = redaction.fingerprint;
 
   const Path note = store.local() / "scrubbed.json";
   const std::string saved = read_file_if_exists(note).value_or("");
   const json::Document state(saved);
-  const bool thorough = state.root()["task"].str() != to_hex(task);
+  const bool checks_everything = state.root()["task"].str() != to_hex(fingerprint);
   std::map<std::string, std::string_view> clean;
   for (const auto [name, stamp] : state.root()["files"].members())
-    clean.emplace(name, thorough ? "" : stamp.str());
+    clean.emplace(name, checks_everything ? "" : stamp.str());
 
   json::Writer out;
-  out.begin_object().field("task", to_hex(task)).key("files").begin_object();
+  out.begin_object().field("task", to_hex(fingerprint)).key("files").begin_object();
   bool changed = false;
-  for (const Path& file : files_to_scrub(store, thorough)) {
+  for (const Path& file : files_to_redact(store, checks_everything)) {
     const std::string name = file.lexically_relative(store.root()).string();
     // Take the stamp before reading, so that lines a sync adds meanwhile are checked next time.
     const std::string stamp = to_hex(digest(stamp_of(file).value_or(Stamp{})));
@@ -250,7 +251,7 @@ void scrub(const WriteAccess& access, const std::function<void()>& before_change
       auto revised = redaction.revise(file, text);
       if (revised && !std::exchange(changed, true)) {
         // Exports and backups are purged only after a new tombstone, so write one.
-        if (!redaction.is_ordered)
+        if (!redaction.has_tombstone)
           append_to_journal(access, to_json(Tombstone{.time = now(), .secrets = {secrets_key("")}}) + '\n');
         before_change();
       }

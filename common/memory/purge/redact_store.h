@@ -21,9 +21,9 @@ namespace om::memory {
 struct Leak {
   Path file;
   std::uint64_t line = 0;
-  std::string kind;  // The record's kind. Empty if the text is not a record.
-  std::string id;  // The id of the turn or memory.
-  std::string excerpt;  // One printable line around the first secret, which is redacted.
+  std::string kind;      // The record's kind. Empty if the text is not a record.
+  std::string id;        // The id of the turn or memory.
+  std::string excerpt;   // One printable line around the first secret, which is redacted.
   std::string obstacle;  // Why it cannot be redacted. Empty if it can.
 };
 
@@ -32,20 +32,20 @@ struct Leak {
 std::vector<Leak> find_leaks(const Store& store, const Config& config);
 
 // Returns a tombstone that requests redaction with those rules and patterns.
-Tombstone order_to_redact(const Config& config);
+Tombstone redaction_tombstone(const Config& config);
 
 // Redacts the text of a store file, or of a copy of one, with the built-in rules and the patterns that
 // tombstones name. Not thread-safe.
 struct Redaction {
-  std::uint64_t task = 0;  // Changes when the tombstones' patterns or the built-in rules change.
-  bool is_ordered = false;  // False if no secret has ever been found in the store.
+  std::uint64_t fingerprint = 0;  // Changes when the tombstones' patterns or the built-in rules change.
+  bool has_tombstone = false;     // False if no secret has ever been found in the store.
   std::function<std::optional<std::string>(const Path& file, std::string_view text)> revise;
 };
 // `store` must outlive the result.
-Redaction due_redaction(const Store& store, const Tombstones& tombstones);
+Redaction required_redaction(const Store& store, const Tombstones& tombstones);
 
 // Redacts the files that changed since the last call. Calls `before_change` once before the first rewrite, so
 // that the caller can invalidate derived data.
-void scrub(const WriteAccess& access, const std::function<void()>& before_change);
+void redact_store(const WriteAccess& access, const std::function<void()>& before_change);
 
 }  // namespace om::memory

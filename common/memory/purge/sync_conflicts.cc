@@ -30,7 +30,7 @@ void merge_copy(const Path& copy, const Path& own) {
 }
 
 // Returns whether the path was accessible to other users.
-bool close_path(const Path& path) {
+bool restrict_path(const Path& path) {
   struct stat status {};
   if (::lstat(path.c_str(), &status) != 0 || S_ISLNK(status.st_mode) || (status.st_mode & 077U) == 0)
     return false;
@@ -57,7 +57,7 @@ void merge_conflict_copies(const WriteAccess& access) {
   }
 }
 
-void close_to_others(const WriteAccess& access) {
+void restrict_permissions(const WriteAccess& access) {
   namespace fs = std::filesystem;
   const Store& store = access.store();
   const std::array synced{store.config(), store.hippocampus(), store.journal(), store.amygdala(),
@@ -68,17 +68,17 @@ void close_to_others(const WriteAccess& access) {
   // Git may have created files at any depth, so in a repository check every synced file.
   const bool has_git = fs::exists(store.root() / ".git", unreadable);
   for (const Path& path : ours) {
-    if (!close_path(path) && !(has_git && std::ranges::count(synced, path) != 0)) continue;
+    if (!restrict_path(path) && !(has_git && std::ranges::count(synced, path) != 0)) continue;
     for (fs::recursive_directory_iterator entry(path, unreadable), end; entry != end;
          entry.increment(unreadable))
-      close_path(entry->path());
+      restrict_path(entry->path());
   }
   // Leave the root alone if it also holds other files, as a home folder would.
   const std::vector<std::string> names = list_directory(store.root());
   const auto is_ours = [&](const std::string& name) {
     return name.starts_with("config.") || std::ranges::count(ours, store.root() / name) != 0;
   };
-  if (std::ranges::all_of(names, is_ours)) close_path(store.root() / ".");
+  if (std::ranges::all_of(names, is_ours)) restrict_path(store.root() / ".");
 }
 
 }  // namespace om::memory

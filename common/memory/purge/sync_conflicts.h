@@ -12,6 +12,6 @@ namespace om::memory {
 void merge_conflict_copies(const WriteAccess& access);
 
 // Removes group and world permissions, which git and many copy tools add. Errors are ignored.
-void close_to_others(const WriteAccess& access);
+void restrict_permissions(const WriteAccess& access);
 
 }  // namespace om::memory

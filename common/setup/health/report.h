@@ -9,7 +9,7 @@
 
 #include "common/base/json/writer.h"
 #include "common/cli/log.h"
-#include "common/memory/llm/ledger.h"
+#include "common/memory/llm/judge_log.h"
 
 namespace om::health {
 

@@ -145,7 +145,7 @@ void check_json(Inspection& of) {
 }
 
 void check_roll(Inspection& of) {
-  if (!memory::is_whole_roll(read_file(of.file))) of.damaged("does not match its checksum");
+  if (!memory::is_valid_manifest(read_file(of.file))) of.damaged("does not match its checksum");
 }
 
 void check_withheld(Inspection& of) {

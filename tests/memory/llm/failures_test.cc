@@ -1,13 +1,13 @@
-#include "tests/memory/llm/dreaming.h"
+#include "tests/memory/llm/model_user.h"
 #include "tests/support/assistant.h"
 
 namespace om::test {
 namespace {
 
 // A user with one turn, which stays pending through each failure and is finally read.
-class Sufferer : public ModelUser {
+class FailingUser : public ModelUser {
  public:
-  Sufferer() { store_turns({said("a", "I live in Oslo. " + kBees.quote + ".")}); }
+  FailingUser() { store_turns({said("a", "I live in Oslo. " + kBees.quote + ".")}); }
 
   std::string warning_for(const Reply& failure, std::string_view outcome, std::size_t attempts = 1) {
     const ScriptedServer server(std::vector<Reply>{failure});
@@ -40,7 +40,7 @@ Reply refused_parameter(std::string_view name) {
 }  // namespace
 
 TEST_CASE("a failing server leaves turns pending and is reported while the rules still run") {
-  Sufferer user;
+  FailingUser user;
   const Texts soon{"retry-after-ms: 1"};
   CHECK_THAT(user.warning_for({429, R"({"error":{"type":"insufficient_quota"}})"}, "quota"),
              has("is exhausted; turns pending: 1"));
@@ -52,7 +52,7 @@ TEST_CASE("a failing server leaves turns pending and is reported while the rules
 }
 
 TEST_CASE("an unusable answer is not taken for an empty one") {
-  Sufferer user;
+  FailingUser user;
   CHECK_THAT(
       user.warning_for({200, R"({"choices":[{"message":{"content":null,"refusal":"No."}}]})"}, "refusal"),
       has("declined"));

@@ -1,4 +1,4 @@
-#include "tests/memory/llm/dreaming.h"
+#include "tests/memory/llm/model_user.h"
 
 namespace om::test {
 

@@ -1,5 +1,5 @@
 // A language model rules on what the rules have made.
-#include "tests/memory/llm/dreaming.h"
+#include "tests/memory/llm/model_user.h"
 
 namespace om::test {
 namespace {

@@ -142,7 +142,7 @@ Response restore_memory(RequestContext& desk, const Call& call) {
 Response keep_memory(RequestContext& desk, const Call& call) { return restore_memory(desk, call); }
 
 Response add_turns(RequestContext& desk, const Call& call) {
-  ingest::Ingester& door = desk.session().door();
+  ingest::Ingester& door = desk.session().ingester();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;

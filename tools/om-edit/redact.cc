@@ -1,4 +1,4 @@
-#include "tools/om-edit/redacting.h"
+#include "tools/om-edit/redact.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -36,7 +36,7 @@ void show_leaks(std::span<const memory::Leak> leaks, const EditOptions& options,
   tool.output().flush();
 }
 
-void tell_of_the_unreached(std::span<const memory::Leak> left, cli::Tool& tool) {
+void warn_of_remaining(std::span<const memory::Leak> left, cli::Tool& tool) {
   std::map<Path, std::string> obstacles;
   for (const memory::Leak& leak : left) obstacles.emplace(leak.file, leak.obstacle);
   for (const auto& [file, obstacle] : obstacles)
@@ -81,10 +81,10 @@ void run_redact(cli::Tool& tool, const EditOptions& options, std::span<const std
       return tool.set_status(1);
     }
     // Write the tombstone even if nothing was found, because another device may hold secrets.
-    const memory::ForgetPlan plan{.tombstone = memory::order_to_redact(tool.config())};
+    const memory::ForgetPlan plan{.tombstone = memory::redaction_tombstone(tool.config())};
     memory::forget(tool.store(), tool.config(), plan, tool.diagnostics());
   }
-  if (!leaks.empty()) tell_of_the_unreached(left, tool);
+  if (!leaks.empty()) warn_of_remaining(left, tool);
   if (options.json) return;
   const std::string places = counted(reached.size(), "place", "places");
   tool.output().line(

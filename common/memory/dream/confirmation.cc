@@ -1,4 +1,4 @@
-#include "common/memory/dream/backing.h"
+#include "common/memory/dream/confirmation.h"
 
 #include <algorithm>
 
@@ -12,10 +12,10 @@ namespace {
 // An instruction is stored soon after the user gave it, so only the latest matching turns need checking.
 constexpr std::size_t kMostTurnsTried = 50;
 
-std::vector<index::Doc> turns_with(const std::vector<std::string>& gist, const index::Table& table,
+std::vector<index::Doc> turns_with(const std::vector<std::string>& terms, const index::Table& table,
                                    index::Doc first) {
   std::vector<index::PostingCursor> cursors;
-  for (std::string_view term : gist) {
+  for (std::string_view term : terms) {
     consume(term, "-");
     cursors.push_back(table.postings(term));
   }
@@ -32,52 +32,54 @@ std::vector<index::Doc> turns_with(const std::vector<std::string>& gist, const i
 
 // Whether the sentence applies to the instruction's scope. A sentence said in a project applies only there,
 // unless it is about the user or says that it applies everywhere.
-bool reaches(const Turn& turn, std::string_view sentence, const Memory& order,
-             const extract::Rulebook& rules) {
-  if (turn.project.empty() || turn.project == order.project ||
-      (!turn.repo.empty() && turn.repo == order.repo))
+bool applies_to(const Turn& turn, std::string_view sentence, const Memory& instruction,
+                const extract::Rulebook& rules) {
+  if (turn.project.empty() || turn.project == instruction.project ||
+      (!turn.repo.empty() && turn.repo == instruction.repo))
     return true;
   return rules["everywhere"].matches(sentence) || rules["first-person"].matches(sentence);
 }
 
 }  // namespace
 
-std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex& turns,
-                                     const extract::Rulebook& rules, index::Doc first) {
-  const std::string_view text = extract::statement_of(order);
-  std::vector<index::Doc> docs = turns_with(gist_of_order(text, rules), turns.table(), first);
+std::optional<Evidence> find_confirmation(const Memory& instruction, const index::TurnIndex& turns,
+                                          const extract::Rulebook& rules, index::Doc first) {
+  const std::string_view text = extract::statement_of(instruction);
+  std::vector<index::Doc> docs = turns_with(instruction_terms(text, rules), turns.table(), first);
   turns.sort_by_time(docs);
   for (std::size_t tried = 0; !docs.empty() && tried < kMostTurnsTried; ++tried, docs.pop_back()) {
     const Turn turn = turns.load(docs.back());
-    if (turn.source == kAssistantSource || turn.unattended || turn.profile != order.profile) continue;
+    if (turn.source == kAssistantSource || turn.unattended || turn.profile != instruction.profile) continue;
     const extract::Speech speech = extract::own_words(turn, rules);
     for (const std::string& sentence : speech.sentences) {
-      if (!speech.role_play && backs(sentence, text, rules) && reaches(turn, sentence, order, rules))
+      if (!speech.role_play && confirms(sentence, text, rules) &&
+          applies_to(turn, sentence, instruction, rules))
         return Evidence{turn.id, turn.source, turn.time, sentence};
     }
   }
   return std::nullopt;
 }
 
-void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const extract::Rulebook& rules,
-                 index::Doc first) {
+void confirm_instructions(CortexWriter& writer, const index::TurnIndex& turns, const extract::Rulebook& rules,
+                          index::Doc first) {
   if (first == turns.table().size()) return;
-  const index::MemoryIndex& memories = settlement.memories();
+  const index::MemoryIndex& memories = writer.memories();
   const index::Table& table = memories.table();
   const std::vector<index::Doc> waiting =
       table.visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuggested)));
-  std::vector<Memory> backed;
+  std::vector<Memory> confirmed;
   for (const index::Doc doc : table.visible_with(facet_term(index::Facet::kSource, kAssistantSource))) {
     const auto listed = std::ranges::binary_search(waiting, doc) ? memories.load(doc) : std::nullopt;
-    auto order = listed ? settlement.current(listed->id) : std::nullopt;
-    if (!order || order->by != Author::kAssistant || order->status != Status::kSuggested) continue;
-    if (auto words = find_backing(*order, turns, rules, first)) {
-      order->status = Status::kActive;
-      order->evidence = {std::move(*words)};
-      backed.push_back(std::move(*order));
+    auto instruction = listed ? writer.current(listed->id) : std::nullopt;
+    if (!instruction || instruction->by != Author::kAssistant || instruction->status != Status::kSuggested)
+      continue;
+    if (auto words = find_confirmation(*instruction, turns, rules, first)) {
+      instruction->status = Status::kActive;
+      instruction->evidence = {std::move(*words)};
+      confirmed.push_back(std::move(*instruction));
     }
   }
-  settlement.import(backed);
+  writer.import(confirmed);
 }
 
 }  // namespace om::memory

@@ -13,9 +13,9 @@
 namespace om::memory {
 
 // Not thread-safe. `file` is used only in warnings, and `day` is the time assumed for a turn without one.
-class Censor {
+class TombstoneFilter {
  public:
-  explicit Censor(const Tombstones& tombstones) : tombstones_(tombstones) {}
+  explicit TombstoneFilter(const Tombstones& tombstones) : tombstones_(tombstones) {}
 
   // Filters one record. Returns nothing if it is unchanged, "" if it must be deleted, or else its new text.
   std::optional<std::string> revise(std::string_view text, const Path& file, std::optional<Time> day = {});
@@ -29,7 +29,7 @@ class Censor {
 
  private:
   std::optional<std::string> revise_record(json::Value object, std::optional<Time> day) const;
-  bool is_covered_remnant(std::string_view text);
+  bool is_covered_fragment(std::string_view text);
 
   const Tombstones& tombstones_;
   json::Document document_;

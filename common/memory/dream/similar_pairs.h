@@ -19,18 +19,18 @@ struct Pair {
   bool opposed = false;  // One negates the other, or they contain different numbers.
   bool sure = false;
 
-  bool is_worth_a_look() const;
+  bool is_worth_showing() const;
 };
 
 // Whether paraphrases.rules reduces both to the same words.
-bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules);
+bool are_duplicates(const Memory& a, const Memory& b, const extract::Rulebook& rules);
 
 // Returns when the memory was last stated. Later edits do not count.
-Time said(const Memory& memory);
+Time last_stated(const Memory& memory);
 
 // Returns pairs of active memories with vectors, from the same profile and project. At least one memory of
 // each pair is at or after `from`.
-std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
-                              const extract::Rulebook& rules);
+std::vector<Pair> similar_pairs(const search::SearchContext& context, index::Doc from,
+                                const extract::Rulebook& rules);
 
 }  // namespace om::memory

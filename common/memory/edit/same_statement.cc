@@ -1,4 +1,4 @@
-#include "common/memory/edit/sameness.h"
+#include "common/memory/edit/same_statement.h"
 
 #include "common/base/text/words.h"
 #include "common/base/util/strings.h"
@@ -8,7 +8,7 @@ namespace om::memory {
 namespace {
 
 // Returns the symbols in the text, such as the "<" in "x < 5". Ordinary punctuation is left out.
-std::string signs_in(const Memory& memory) {
+std::string symbols_in(const Memory& memory) {
   const std::string_view text = extract::statement_of(memory);
   std::string rest(text);
   for_each_word(text, [&](const Word& word) {
@@ -22,7 +22,7 @@ std::string signs_in(const Memory& memory) {
 }  // namespace
 
 bool says_the_same(const Memory& known, const Memory& other) {
-  return extract::memory_id(known) == extract::memory_id(other) && signs_in(known) == signs_in(other) &&
+  return extract::memory_id(known) == extract::memory_id(other) && symbols_in(known) == symbols_in(other) &&
          (known.by != Author::kUser || flatten(known.text) == flatten(other.text));
 }
 

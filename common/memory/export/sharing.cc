@@ -1,4 +1,4 @@
-#include "common/memory/export/audience.h"
+#include "common/memory/export/sharing.h"
 
 #include <algorithm>
 

@@ -13,16 +13,16 @@ namespace om::memory {
 
 // Construct it before the dream, which may delete the vectors, and run it afterwards. It does nothing if
 // embeddings are off, and reports embedding errors as warnings.
-class MeaningPass {
+class EmbeddingPass {
  public:
   // `config` and `diagnostics` must outlive it.
-  MeaningPass(Store store, const Config& config, Diagnostics& diagnostics);
+  EmbeddingPass(Store store, const Config& config, Diagnostics& diagnostics);
 
   std::vector<Change> run(const vectors::Pace& pace);
 
   // The time limits for a scheduled dream, and for one that a reader is waiting for.
-  vectors::Pace leisurely() const;
-  static vectors::Pace hasty() { return {.time = std::chrono::milliseconds(100)}; }
+  vectors::Pace background_pace() const;
+  static vectors::Pace foreground_pace() { return {.time = std::chrono::milliseconds(100)}; }
 
  private:
   void fill(const vectors::Pace& pace);

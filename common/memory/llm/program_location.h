@@ -11,16 +11,16 @@
 
 namespace om::llm {
 
-struct Whereabouts {
+struct ProgramLocation {
   Path program;
   std::string search_path;
   std::string ollama_host;
 
   // Uses this process's environment. Throws Error if the program is not on PATH.
-  static Whereabouts find(const Assistant& assistant);
+  static ProgramLocation find(const Assistant& assistant);
   // Returns nothing if no location is recorded for the assistant. Throws Error if the program no longer
   // exists.
-  static std::optional<Whereabouts> recorded(const Store& store, const Assistant& assistant);
+  static std::optional<ProgramLocation> recorded(const Store& store, const Assistant& assistant);
 
   void record(const Store& store, const Assistant& assistant) const;
   static void erase(const Store& store);

@@ -1,4 +1,4 @@
-#include "common/mcp/writing.h"
+#include "common/mcp/write_tools.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/mcp/answers.h"
 #include "common/memory/cortex/authority.h"
-#include "common/memory/dream/backing.h"
+#include "common/memory/dream/confirmation.h"
 #include "common/memory/edit/editor.h"
 #include "common/search/query/briefing.h"
 
@@ -53,15 +53,15 @@ void name_turns(std::vector<Turn>& turns) {
   }
 }
 
-std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
+std::string memories_from(Session& session, const std::vector<Turn>& turns) {
   const auto is_one_of_them = [&](const Evidence& evidence) {
     return std::ranges::count(turns, evidence.turn, &Turn::id) != 0;
   };
   const search::Filter filter{
       .turns = false, .profile = turns.front().profile, .sources = {std::string(kAssistantSource)}};
   std::string lines;
-  for (const search::Hit& hit : session.recall().read([&](const search::SearchContext& shelves) {
-         return search::search(shelves, {.filter = filter, .limit = 15});
+  for (const search::Hit& hit : session.recall().read([&](const search::SearchContext& context) {
+         return search::search(context, {.filter = filter, .limit = 15});
        })) {
     if (std::ranges::any_of(hit.memory()->evidence, is_one_of_them)) lines += "- " + describe_hit(hit) + '\n';
   }
@@ -99,10 +99,10 @@ memory::Editor editor_for(Session& session, const Scope& scope) {
 // Otherwise later dreams look for confirmation.
 Memory add_statement(Session& session, memory::Editor& editor, Memory memory,
                      std::optional<Category> category) {
-  const extract::Rulebook& rules = session.door().rules();
-  if (memory::is_order(memory.text, rules)) {
-    const auto words = session.recall().read([&](const search::SearchContext& shelves) {
-      return memory::find_backing(memory, shelves.turns, rules);
+  const extract::Rulebook& rules = session.ingester().rules();
+  if (memory::is_instruction(memory.text, rules)) {
+    const auto words = session.recall().read([&](const search::SearchContext& context) {
+      return memory::find_confirmation(memory, context.turns, rules);
     });
     if (words) memory.evidence = {*words};
   }
@@ -124,20 +124,20 @@ std::string describe_added(const Memory& memory) {
 }
 
 // The old memory stays active while the new instruction is only a suggestion.
-std::string replace_by_order(Session& session, memory::Editor& editor, const Memory& old,
-                             const memory::Amendment& amendment) {
-  const Memory order = add_statement(session, editor,
-                                     {.text = *amendment.text,
-                                      .project = old.project,
-                                      .repo = old.repo,
-                                      .profile = old.profile,
-                                      .source = std::string(kAssistantSource)},
-                                     amendment.category.value_or(old.category));
-  if (order.id == old.id) return describe_added(order);
-  if (order.status != Status::kActive)
-    return describe_added(order) + fmt::format(" {} is unchanged.", old.id);
+std::string replace_by_instruction(Session& session, memory::Editor& editor, const Memory& old,
+                                   const memory::Amendment& amendment) {
+  const Memory instruction = add_statement(session, editor,
+                                           {.text = *amendment.text,
+                                            .project = old.project,
+                                            .repo = old.repo,
+                                            .profile = old.profile,
+                                            .source = std::string(kAssistantSource)},
+                                           amendment.category.value_or(old.category));
+  if (instruction.id == old.id) return describe_added(instruction);
+  if (instruction.status != Status::kActive)
+    return describe_added(instruction) + fmt::format(" {} is unchanged.", old.id);
   editor.archive(old.id);
-  return describe_added(order) + fmt::format(" {} is archived.", old.id);
+  return describe_added(instruction) + fmt::format(" {} is archived.", old.id);
 }
 
 }  // namespace
@@ -172,13 +172,13 @@ std::string add_memory(Session& session, const Arguments& arguments) {
     turn.repo = scope.project.repo;
     if (metadata.root().size() != 0) turn.extra.push_back({"metadata", metadata.root().dump()});
   }
-  session.door().prepare(turns, name_turns);
+  session.ingester().prepare(turns, name_turns);
   if (turns.empty()) {
     throw Error("there is nothing to save",
                 R"(give messages of the role "user" or "assistant" that are not recalled text)");
   }
   session.await_writers();
-  session.door().store_turns(WriteAccess(session.store()), turns);
+  session.ingester().store_turns(WriteAccess(session.store()), turns);
   std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });
   if (turns.empty()) throw Error("the user has had these messages forgotten, so they are not saved again");
 
@@ -186,7 +186,7 @@ std::string add_memory(Session& session, const Arguments& arguments) {
       fmt::format("Saved {} turn{} in conversation {}.", turns.size(), turns.size() == 1 ? "" : "s",
                   search::one_line(turns.front().conversation, 200));
   if (const std::string_view note = session.refresh(); !note.empty()) return saved + std::string(note);
-  const std::string learnt = learnt_from(session, turns);
+  const std::string learnt = memories_from(session, turns);
   return learnt.empty() ? saved + " It can be searched, but gave no memory; to keep a fact, call remember."
                         : saved + " It gave these memories:\n" + frame(learnt);
 }
@@ -202,8 +202,8 @@ std::string update_memory(Session& session, const Arguments& arguments) {
   memory::Editor editor = editor_for(session, session.assistants_scope(arguments.text("user_id")));
   const Memory before = editor.amend(arguments.text("memory_id"), {});
   if (amendment.text && *amendment.text != before.text &&
-      memory::is_order(*amendment.text, session.door().rules()))
-    return replace_by_order(session, editor, before, amendment);
+      memory::is_instruction(*amendment.text, session.ingester().rules()))
+    return replace_by_instruction(session, editor, before, amendment);
   const Memory memory = editor.amend(before.id, amendment);
   std::string answer = fmt::format("Updated {} ({}, {}).{}", memory.id, name_of(memory.category),
                                    name_of(memory.status), note_on_secrets(memory));

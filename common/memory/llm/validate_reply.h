@@ -12,7 +12,7 @@
 namespace om::llm {
 
 // Returns the valid rulings and proposals. The proposals are redacted. `known` is not modified.
-memory::Judgement vet(const Reply& reply, const Question& question, std::string_view model,
-                      const Chunker& chunker, memory::CortexWriter& known);
+memory::Judgement validate_reply(const Reply& reply, const Question& question, std::string_view model,
+                                 const Chunker& chunker, memory::CortexWriter& known);
 
 }  // namespace om::llm

@@ -1,4 +1,4 @@
-#include "common/memory/purge/censor.h"
+#include "common/memory/purge/tombstone_filter.h"
 
 #include <algorithm>
 
@@ -18,29 +18,30 @@ std::optional<std::string> covered_or_stripped(Record& record, const Tombstones&
 
 }  // namespace
 
-std::optional<std::string> Censor::revise(std::string_view text, const Path& file, std::optional<Time> day) {
+std::optional<std::string> TombstoneFilter::revise(std::string_view text, const Path& file,
+                                                   std::optional<Time> day) {
   try {
     return revise_record(parse_or_throw(document_, text), day);
   } catch (const Error&) {
-    return !spares(text, file) && is_covered_remnant(text) ? std::optional<std::string>("") : std::nullopt;
+    return !spares(text, file) && is_covered_fragment(text) ? std::optional<std::string>("") : std::nullopt;
   }
 }
 
-bool Censor::spares(std::string_view text, const Path& file) {
+bool TombstoneFilter::spares(std::string_view text, const Path& file) {
   if (!has_newer_format(text)) return false;
   spared_.insert(file);
   return true;
 }
 
-std::vector<Problem> Censor::spared() const {
+std::vector<Problem> TombstoneFilter::spared() const {
   std::vector<Problem> problems;
   for (const Path& file : spared_)
     problems.emplace_back(newer_format_in(file)).cause += "; it may still hold what was forgotten";
   return problems;
 }
 
-std::optional<std::string> Censor::revise_lines(std::string_view text, const Path& file,
-                                                std::optional<Time> day) {
+std::optional<std::string> TombstoneFilter::revise_lines(std::string_view text, const Path& file,
+                                                         std::optional<Time> day) {
   std::string kept;
   bool changed = false;
   for (std::string_view rest = text; !rest.empty();) {
@@ -57,7 +58,7 @@ std::optional<std::string> Censor::revise_lines(std::string_view text, const Pat
   return changed ? std::optional(std::move(kept)) : std::nullopt;
 }
 
-std::optional<std::string> Censor::revise_record(json::Value object, std::optional<Time> day) const {
+std::optional<std::string> TombstoneFilter::revise_record(json::Value object, std::optional<Time> day) const {
   const std::string_view kind = kind_of(object);
   if (kind == "turn") {
     Turn turn = read_turn(object);
@@ -79,7 +80,7 @@ std::optional<std::string> Censor::revise_record(json::Value object, std::option
 }
 
 // A truncated or damaged line can still be identified, because ids are written before any text.
-bool Censor::is_covered_remnant(std::string_view text) {
+bool TombstoneFilter::is_covered_fragment(std::string_view text) {
   const std::size_t end =
       std::min({text.find(R"(,"user":)"), text.find(R"(,"text":)"), text.find(R"(,"ruling":)")});
   if (end == std::string_view::npos) return false;

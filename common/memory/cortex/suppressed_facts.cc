@@ -1,4 +1,4 @@
-#include "common/memory/cortex/silence.h"
+#include "common/memory/cortex/suppressed_facts.h"
 
 #include <algorithm>
 #include <map>
@@ -9,12 +9,12 @@
 
 namespace om::memory {
 
-Silence::Silence(Claims& claims) {
+SuppressedFacts::SuppressedFacts(ClaimIndex& claims) {
   add_archivings(claims);
   add_retractions(claims);
 }
 
-void Silence::add_archivings(Claims& claims) {
+void SuppressedFacts::add_archivings(ClaimIndex& claims) {
   std::map<std::string, Edit> latest;
   for (Edit& edit : claims.edits_of_status())
     latest.insert_or_assign(std::string(edit.memory), std::move(edit));
@@ -33,8 +33,8 @@ void Silence::add_archivings(Claims& claims) {
   }
 }
 
-void Silence::add_retractions(Claims& claims) {
-  for (const extract::Claim* retraction : claims.forgettings()) {
+void SuppressedFacts::add_retractions(ClaimIndex& claims) {
+  for (const extract::Claim* retraction : claims.forget_requests()) {
     std::set<std::string_view> ids;
     for (const extract::Link& link : retraction->relations.ends) {
       for (const extract::Claim* held : claims.holding(*retraction, link)) {
@@ -45,7 +45,7 @@ void Silence::add_retractions(Claims& claims) {
   }
 }
 
-bool Silence::covers(const Memory& memory, Time said) const {
+bool SuppressedFacts::covers(const Memory& memory, Time said) const {
   return !facts_.empty() && facts_.any_told_by(Gist::of(memory), [&](const Reason& reason) {
     if (!reason.is_archiving) return said < reason.time;
     if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;

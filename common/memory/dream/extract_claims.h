@@ -10,6 +10,7 @@ namespace om::memory {
 // A turn's claims depend on the few turns before it. When a turn arrives late or is replaced by a fuller
 // version, the turns after it are therefore read again, so that the order of arrival does not matter. If the
 // index was rebuilt and `from` no longer matches it, every turn is read.
-Findings find_claims(const index::TurnIndex& turns, Bookmark from, const extract::Rulebook& rules);
+ExtractedClaims extract_claims(const index::TurnIndex& turns, DreamCursor from,
+                               const extract::Rulebook& rules);
 
 }  // namespace om::memory

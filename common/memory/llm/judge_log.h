@@ -18,7 +18,7 @@
 namespace om::llm {
 
 // Returns the keys that identify a turn in the log, even if it arrives again from another source.
-std::vector<std::uint64_t> ledger_keys(const Turn& turn);
+std::vector<std::uint64_t> judge_log_keys(const Turn& turn);
 
 struct Usage {
   std::uint64_t requests = 0;
@@ -33,7 +33,7 @@ struct Usage {
 constexpr std::string_view kOutOfBudget = "budget";
 
 // One request, or the reason why none was made.
-struct Entry {
+struct JudgeLogEntry {
   Time time;
   std::string model;
   std::string outcome = "ok";
@@ -46,7 +46,7 @@ struct Entry {
   std::vector<std::uint64_t> failed;  // The turns that may have caused the failure.
 };
 
-class Ledger {
+class JudgeLog {
  public:
   struct Failures {
     int count = 0;
@@ -54,7 +54,7 @@ class Ledger {
   };
 
   // Counts only the failures of `model`, since another model may succeed. Skips damaged lines.
-  Ledger(const Store& store, std::string model);
+  JudgeLog(const Store& store, std::string model);
 
   const std::unordered_set<std::uint64_t>& read() const { return read_; }
   const std::unordered_set<std::uint64_t>& read_locally() const { return read_locally_; }
@@ -65,19 +65,19 @@ class Ledger {
   bool is_out_of_budget() const { return last_.outcome == kOutOfBudget; }
 
   // Appends and syncs the entry. Skips a failure that used no tokens and repeats today's last entry.
-  void add(const WriteAccess& access, const Entry& entry);
+  void add(const WriteAccess& access, const JudgeLogEntry& entry);
   // Appends an entry for the local judge, which has no budget.
-  void add_local(const WriteAccess& access, const Entry& entry);
+  void add_local(const WriteAccess& access, const JudgeLogEntry& entry);
 
  private:
-  void take(const Entry& entry);
+  void take(const JudgeLogEntry& entry);
 
   std::string model_;
   Time day_ = std::chrono::floor<std::chrono::days>(now());
   std::unordered_set<std::uint64_t> read_, read_locally_;
   std::unordered_map<std::uint64_t, Failures> failed_;
   Usage today_, ever_;
-  Entry last_;
+  JudgeLogEntry last_;
 };
 
 }  // namespace om::llm

@@ -12,11 +12,11 @@ namespace om::memory {
 
 // Returns the user's latest sentence that confirms `instruction` for its whole scope. Searches the turns from
 // `first` on.
-std::optional<Evidence> find_backing(const Memory& order, const index::TurnIndex& turns,
-                                     const extract::Rulebook& rules, index::Doc first = 0);
+std::optional<Evidence> find_confirmation(const Memory& instruction, const index::TurnIndex& turns,
+                                          const extract::Rulebook& rules, index::Doc first = 0);
 
 // Activates each suggested instruction that those turns confirm, and journals the evidence.
-void back_orders(CortexWriter& settlement, const index::TurnIndex& turns, const extract::Rulebook& rules,
-                 index::Doc first);
+void confirm_instructions(CortexWriter& writer, const index::TurnIndex& turns, const extract::Rulebook& rules,
+                          index::Doc first);
 
 }  // namespace om::memory

@@ -9,11 +9,11 @@
 
 namespace om::memory {
 
-class Claims;
+class ClaimIndex;
 
-class Silence {
+class SuppressedFacts {
  public:
-  explicit Silence(Claims& claims);
+  explicit SuppressedFacts(ClaimIndex& claims);
 
   // Whether the memory states a suppressed fact. `said` is when it was last stated, not counting imports. A
   // retracted fact becomes valid again if it is stated after the retraction.
@@ -27,8 +27,8 @@ class Silence {
     std::optional<std::vector<std::string>> spares;
   };
 
-  void add_archivings(Claims& claims);
-  void add_retractions(Claims& claims);
+  void add_archivings(ClaimIndex& claims);
+  void add_retractions(ClaimIndex& claims);
 
   GistMap<Reason> facts_;
 };

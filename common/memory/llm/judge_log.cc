@@ -1,4 +1,4 @@
-#include "common/memory/llm/ledger.h"
+#include "common/memory/llm/judge_log.h"
 
 #include <algorithm>
 #include <iterator>
@@ -26,7 +26,7 @@ std::vector<std::uint64_t> read_keys(json::Value list) {
   return keys;
 }
 
-Entry read_entry(json::Value line) {
+JudgeLogEntry read_entry(json::Value line) {
   const auto count = [&](std::string_view name) { return token_count(line[name]).value_or(0); };
   return {.time = parse_time(line["time"].str()).value_or(Time()),
           .model = std::string(line["model"].str()),
@@ -39,7 +39,7 @@ Entry read_entry(json::Value line) {
           .failed = read_keys(line["failed"])};
 }
 
-std::string line_of(std::string_view kind, const Entry& entry) {
+std::string line_of(std::string_view kind, const JudgeLogEntry& entry) {
   json::Writer out;
   begin_record(out, kind);
   out.field("time", format_time(entry.time)).field("model", entry.model).field("outcome", entry.outcome);
@@ -52,14 +52,14 @@ std::string line_of(std::string_view kind, const Entry& entry) {
   return out.end_object().take() + '\n';
 }
 
-void append(const WriteAccess& access, std::string_view kind, const Entry& entry) {
+void append(const WriteAccess& access, std::string_view kind, const JudgeLogEntry& entry) {
   append_lines(access.store().dreamlog() / turn_file(format_date(entry.time), access.device()),
                line_of(kind, entry));
 }
 
 }  // namespace
 
-std::vector<std::uint64_t> ledger_keys(const Turn& turn) {
+std::vector<std::uint64_t> judge_log_keys(const Turn& turn) {
   // An agent's turn has an alias for each step. One of them is enough.
   std::vector<std::uint64_t> keys = identity_keys(turn);
   keys.resize(std::min<std::size_t>(keys.size(), 2));
@@ -74,7 +74,7 @@ Usage& Usage::operator+=(const Usage& more) {
   return *this;
 }
 
-Ledger::Ledger(const Store& store, std::string model) : model_(std::move(model)) {
+JudgeLog::JudgeLog(const Store& store, std::string model) : model_(std::move(model)) {
   json::Document document;
   std::unordered_set<std::uint64_t> seen;  // A sync tool's conflict copy repeats lines.
   for (const std::string& day : list_directory(store.dreamlog())) {
@@ -94,7 +94,7 @@ Ledger::Ledger(const Store& store, std::string model) : model_(std::move(model))
   }
 }
 
-void Ledger::take(const Entry& entry) {
+void JudgeLog::take(const JudgeLogEntry& entry) {
   read_.insert(entry.read.begin(), entry.read.end());
   for (const std::uint64_t key : entry.failed) {
     if (entry.model != model_) break;
@@ -110,15 +110,15 @@ void Ledger::take(const Entry& entry) {
   if (entry.time >= last_.time) last_ = entry;
 }
 
-void Ledger::add(const WriteAccess& access, const Entry& entry) {
-  const bool is_news = entry.usage.tokens() > 0 || !entry.read.empty() || !entry.failed.empty() ||
-                       entry.outcome != last_.outcome || entry.pending != last_.pending;
-  if (!is_news) return;
+void JudgeLog::add(const WriteAccess& access, const JudgeLogEntry& entry) {
+  const bool is_new_information = entry.usage.tokens() > 0 || !entry.read.empty() || !entry.failed.empty() ||
+                                  entry.outcome != last_.outcome || entry.pending != last_.pending;
+  if (!is_new_information) return;
   append(access, "model", entry);
   take(entry);
 }
 
-void Ledger::add_local(const WriteAccess& access, const Entry& entry) {
+void JudgeLog::add_local(const WriteAccess& access, const JudgeLogEntry& entry) {
   append(access, kLocalJudgeKind, entry);
   read_locally_.insert(entry.read.begin(), entry.read.end());
 }

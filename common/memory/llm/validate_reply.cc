@@ -1,4 +1,4 @@
-#include "common/memory/llm/vetting.h"
+#include "common/memory/llm/validate_reply.h"
 
 #include <algorithm>
 #include <cmath>
@@ -49,10 +49,10 @@ bool adds_little(const Memory& memory, const Memory& other) {
          2 * std::ssize(own);
 }
 
-class Vetting {
+class ReplyValidator {
  public:
-  Vetting(const Question& question, std::string_view model, const Chunker& chunker,
-          memory::CortexWriter& known)
+  ReplyValidator(const Question& question, std::string_view model, const Chunker& chunker,
+                 memory::CortexWriter& known)
       : question_(question),
         chunker_(chunker),
         known_(known),
@@ -92,8 +92,8 @@ class Vetting {
       memory->superseded_by = old->id;
     }
     const bool ends_one = old && !is_history && old->status == Status::kActive;
-    if (!is_news(*memory, *excerpt, ends_one)) return;
-    take_the_place_of_notes(*memory, *excerpt);
+    if (!is_new_information(*memory, *excerpt, ends_one)) return;
+    replace_notes(*memory, *excerpt);
     judgement_.propose(std::move(*memory), {.clauses = extract::ids_of_clauses(
                                                 squeeze(proposal.quote), excerpt->turn, chunker_.rules()),
                                             .supersedes = old && !is_history ? old->id : "",
@@ -118,7 +118,7 @@ class Vetting {
     return keeps != keeps_.end() ? keeps->second : note.status == Status::kActive;
   }
 
-  void take_the_place_of_notes(const Memory& memory, const Excerpt& excerpt) {
+  void replace_notes(const Memory& memory, const Excerpt& excerpt) {
     for (const Memory& note : excerpt.notes) {
       if (!stands(note) && extract::share_words(note.evidence.front(), memory.evidence.front()))
         keeps_[&note] = false;
@@ -185,7 +185,7 @@ class Vetting {
   // Uses the memory's claims, because edits also change "updated".
   Time last_said(const Memory& memory) const { return known_.claims().about(memory.id).back()->time; }
 
-  bool is_news(const Memory& memory, const Excerpt& excerpt, bool ends_one) const {
+  bool is_new_information(const Memory& memory, const Excerpt& excerpt, bool ends_one) const {
     const Evidence& said = memory.evidence.front();
     if (const auto same = known_.current(memory.id); same && is_users_own(*same)) return false;
     const std::vector<Memory>& proposed = judgement_.proposals();
@@ -222,12 +222,12 @@ class Vetting {
 
 }  // namespace
 
-memory::Judgement vet(const Reply& reply, const Question& question, std::string_view model,
-                      const Chunker& chunker, memory::CortexWriter& known) {
-  Vetting vetting(question, model, chunker, known);
-  for (const NoteRuling& ruling : reply.rulings) vetting.consider(ruling);
-  for (const Proposal& proposal : reply.proposals) vetting.consider(proposal);
-  return std::move(vetting).finish();
+memory::Judgement validate_reply(const Reply& reply, const Question& question, std::string_view model,
+                                 const Chunker& chunker, memory::CortexWriter& known) {
+  ReplyValidator validator(question, model, chunker, known);
+  for (const NoteRuling& ruling : reply.rulings) validator.consider(ruling);
+  for (const Proposal& proposal : reply.proposals) validator.consider(proposal);
+  return std::move(validator).finish();
 }
 
 }  // namespace om::llm

@@ -1,4 +1,4 @@
-#include "common/memory/llm/whereabouts.h"
+#include "common/memory/llm/program_location.h"
 
 #include <fmt/core.h>
 
@@ -14,11 +14,11 @@
 namespace om::llm {
 namespace {
 
-Path whereabouts_file(const Store& store) { return store.local() / "assistant.json"; }
+Path location_file(const Store& store) { return store.local() / "assistant.json"; }
 
 // Returns PATH with each folder's link target added. Some Node version managers use links that disappear when
 // the shell exits.
-std::string lasting_search_path() {
+std::string stable_search_path() {
   const std::string given = environment("PATH").value_or("");
   std::vector<std::string> folders;
   for (const std::string_view folder : split(given, ':')) {
@@ -34,22 +34,21 @@ std::string lasting_search_path() {
 
 }  // namespace
 
-Whereabouts Whereabouts::find(const Assistant& assistant) {
+ProgramLocation ProgramLocation::find(const Assistant& assistant) {
   const auto program = process::find_program(assistant.name);
   if (!program) {
     throw Error(fmt::format("there is no {} command", assistant.name),
                 fmt::format("install {}, or add it to PATH", assistant.title));
   }
-  return {std::filesystem::absolute(*program), lasting_search_path(),
-          environment("OLLAMA_HOST").value_or("")};
+  return {std::filesystem::absolute(*program), stable_search_path(), environment("OLLAMA_HOST").value_or("")};
 }
 
-std::optional<Whereabouts> Whereabouts::recorded(const Store& store, const Assistant& assistant) {
-  const json::Document document(read_file_if_exists(whereabouts_file(store)).value_or(""));
+std::optional<ProgramLocation> ProgramLocation::recorded(const Store& store, const Assistant& assistant) {
+  const json::Document document(read_file_if_exists(location_file(store)).value_or(""));
   const json::Value saved = document.root();
   if (saved["assistant"].str() != assistant.name) return std::nullopt;
-  Whereabouts found{saved["program"].str(), std::string(saved["path"].str()),
-                    std::string(saved["ollama_host"].str())};
+  ProgramLocation found{saved["program"].str(), std::string(saved["path"].str()),
+                        std::string(saved["ollama_host"].str())};
   if (process::is_executable(found.program)) return found;
   for (const std::string_view folder : split(found.search_path, ':')) {
     if (Path moved = Path(folder) / assistant.name; moved.is_absolute() && process::is_executable(moved)) {
@@ -62,14 +61,14 @@ std::optional<Whereabouts> Whereabouts::recorded(const Store& store, const Assis
       fmt::format("run om-init --judge {} to find it again, or om-init --judge rules", assistant.name));
 }
 
-void Whereabouts::record(const Store& store, const Assistant& assistant) const {
+void ProgramLocation::record(const Store& store, const Assistant& assistant) const {
   json::Writer out(json::Layout::kIndented);
   out.begin_object().field("assistant", assistant.name).field("program", program.native());
   out.field("path", search_path).optional_field("ollama_host", assistant.is_ollama() ? ollama_host : "");
-  replace_file(whereabouts_file(store), out.end_object().take() + '\n');
+  replace_file(location_file(store), out.end_object().take() + '\n');
 }
 
-void Whereabouts::erase(const Store& store) { remove_file(whereabouts_file(store)); }
+void ProgramLocation::erase(const Store& store) { remove_file(location_file(store)); }
 
 std::optional<std::string> remote_ollama_host() {
   const std::string host(trim(environment("OLLAMA_HOST").value_or("")));

@@ -1,4 +1,4 @@
-#include "common/memory/dream/pairs.h"
+#include "common/memory/dream/similar_pairs.h"
 
 #include <algorithm>
 #include <map>
@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kNeighboursTried = 4;
 constexpr double kLeastCosine = 0.45;
 // Negation lowers the cosine more than a synonym does, so contradictions have a lower threshold.
-constexpr double kLikelyTwin = 0.8;
+constexpr double kLikelyDuplicate = 0.8;
 constexpr double kLikelyConflict = 0.6;
 
 struct Wording {
@@ -45,43 +45,46 @@ const std::string& scope_of(const Memory& memory) {
 }
 
 Pair pair_of(const Wording& a, const Wording& b, double cosine) {
-  const bool in_order = std::pair(said(a.memory), a.memory.id) < std::pair(said(b.memory), b.memory.id);
+  const bool in_order =
+      std::pair(last_stated(a.memory), a.memory.id) < std::pair(last_stated(b.memory), b.memory.id);
   const bool other_figures = !a.figures.empty() && !b.figures.empty() && a.figures != b.figures;
   return {.older = (in_order ? a : b).memory,
           .newer = (in_order ? b : a).memory,
           .cosine = cosine,
-          .opposed = a.denies != b.denies || (other_figures && cosine >= kLikelyTwin),
+          .opposed = a.denies != b.denies || (other_figures && cosine >= kLikelyDuplicate),
           .sure = a.words == b.words && a.figures == b.figures};
 }
 
 }  // namespace
 
-bool Pair::is_worth_a_look() const { return sure || cosine >= (opposed ? kLikelyConflict : kLikelyTwin); }
+bool Pair::is_worth_showing() const {
+  return sure || cosine >= (opposed ? kLikelyConflict : kLikelyDuplicate);
+}
 
-bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules) {
+bool are_duplicates(const Memory& a, const Memory& b, const extract::Rulebook& rules) {
   const Pair pair = pair_of({a, rules}, {b, rules}, 0);
   return pair.sure && !pair.opposed;
 }
 
-Time said(const Memory& memory) {
+Time last_stated(const Memory& memory) {
   const Time created = memory.created.value_or(Time());
   return memory.evidence.empty() ? created : std::max(created, memory.evidence.back().time.value_or(created));
 }
 
-std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
-                              const extract::Rulebook& rules) {
+std::vector<Pair> similar_pairs(const search::SearchContext& context, index::Doc from,
+                                const extract::Rulebook& rules) {
   std::vector<Pair> pairs;
-  auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
+  auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
   if (!shelf) return pairs;
   std::map<index::Doc, std::optional<Wording>> wordings;
   const auto wording_of = [&](index::Doc doc) -> const std::optional<Wording>& {
     const auto [known, is_new] = wordings.try_emplace(doc);
-    auto memory = is_new ? shelves.memory(doc) : std::nullopt;
+    auto memory = is_new ? context.memory(doc) : std::nullopt;
     if (memory && memory->status == Status::kActive) known->second.emplace(std::move(*memory), rules);
     return known->second;
   };
 
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   const std::string active = facet_term(index::Facet::kStatus, name_of(Status::kActive));
   std::set<std::pair<index::Doc, index::Doc>> seen;
   for (const std::string& profile : search::facet_values(table, index::Facet::kProfile)) {
@@ -96,7 +99,7 @@ std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc f
         const auto& a = wording_of(doc);
         const auto& b = wording_of(other);
         if (!a || !b || scope_of(a->memory) != scope_of(b->memory)) continue;
-        if (Pair pair = pair_of(*a, *b, cosine); pair.is_worth_a_look()) pairs.push_back(std::move(pair));
+        if (Pair pair = pair_of(*a, *b, cosine); pair.is_worth_showing()) pairs.push_back(std::move(pair));
       }
     }
   }

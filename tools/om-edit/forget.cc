@@ -1,4 +1,4 @@
-#include "tools/om-edit/forgetting.h"
+#include "tools/om-edit/forget.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -94,8 +94,8 @@ Error unanswered() {
 }
 
 // Reads answers from stdin, or from the terminal if stdin supplied the ids.
-File source_of_answers(bool stdin_is_spent) {
-  if (!stdin_is_spent) return File::standard_input();
+File source_of_answers(bool stdin_is_used) {
+  if (!stdin_is_used) return File::standard_input();
   if (::isatty(STDERR_FILENO) == 0) throw unanswered();
   return {"/dev/tty", O_RDONLY};
 }
@@ -144,7 +144,7 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
     return tool.set_status(1);
   }
   // First apply any tombstone from an interrupted run or from another device.
-  if (!options.dry_run && memory::is_sweep_due(tool.store()))
+  if (!options.dry_run && memory::has_unapplied_tombstones(tool.store()))
     memory::forget(tool.store(), tool.config(), {}, diagnostics);
 
   std::optional<cli::Questions> questions;

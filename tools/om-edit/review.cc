@@ -1,4 +1,4 @@
-#include "tools/om-edit/reviewing.h"
+#include "tools/om-edit/review.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -25,14 +25,14 @@ constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
 // Returns the suggestions, most confident first. An empty `profile` means all profiles.
-std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const std::string& profile) {
+std::vector<Memory> suggestions_in(const search::SearchContext& context, const std::string& profile) {
   const std::set<std::string> profiles =
-      profile.empty() ? search::facet_values(shelves.memories.table(), index::Facet::kProfile)
+      profile.empty() ? search::facet_values(context.memories.table(), index::Facet::kProfile)
                       : std::set{profile};
   std::vector<Memory> found;
   for (const std::string& each : profiles) {
     const search::Filter filter{.turns = false, .profile = each, .suggestions = search::Suggestions::kOnly};
-    for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 0}))
+    for (const search::Hit& hit : search::search(context, {.filter = filter, .limit = 0}))
       found.push_back(*hit.memory());
   }
   std::ranges::stable_sort(found, std::greater(),
@@ -41,9 +41,9 @@ std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const s
 }
 
 // Returns the quote with the user's surrounding text, or the quote alone if its turn is missing.
-std::string words_around(const Evidence& said, const search::SearchContext& shelves) {
-  for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
-    const Turn turn = shelves.turns.load(doc);
+std::string words_around(const Evidence& said, const search::SearchContext& context) {
+  for (const index::Doc doc : context.turns.with_id(said.turn)) {
+    const Turn turn = context.turns.load(doc);
     if (turn.source != said.source) continue;
     const std::string prompt = squeeze(turn.user);
     const std::string quote = squeeze(said.quote);
@@ -64,8 +64,8 @@ std::string words_around(const Evidence& said, const search::SearchContext& shel
 }
 
 // Returns the lines that describe a suggestion, or none if it is no longer a suggestion.
-std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& shelves) {
-  const auto memory = shelves.memory(id);
+std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& context) {
+  const auto memory = context.memory(id);
   if (!memory || memory->status != Status::kSuggested) return {};
   std::vector<std::string> facts{
       std::string(name_of(memory->category)),
@@ -76,7 +76,7 @@ std::vector<std::string> lines_about(const std::string& id, const search::Search
                                  printable_line(join(facts, " · "))};
   if (memory->evidence.empty() || is_assistants(*memory)) return lines;
   const std::string around =
-      search::one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
+      search::one_line(words_around(memory->evidence.back(), context), kLongestExcerpt);
   if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);
   return lines;
 }
@@ -90,7 +90,7 @@ class Review {
 
   void run(const std::string& profile) {
     const std::vector<Memory> waiting =
-        recall_.read([&](const search::SearchContext& shelves) { return suggestions_in(shelves, profile); });
+        recall_.read([&](const search::SearchContext& context) { return suggestions_in(context, profile); });
     cli::Output& out = tool_.output();
     if (waiting.empty()) return out.line("There is nothing to review.");
 
@@ -98,16 +98,16 @@ class Review {
     for (std::size_t at = 0; at < waiting.size(); ++at) {
       const std::string& id = waiting[at].id;
       const auto lines =
-          recall_.read([&](const search::SearchContext& shelves) { return lines_about(id, shelves); });
+          recall_.read([&](const search::SearchContext& context) { return lines_about(id, context); });
       if (lines.empty()) {
         ++gone;
         continue;
       }
       out.line(fmt::format("Suggestion {} of {}", at + 1, waiting.size()));
       for (const std::string& line : lines) out.line("  " + line);
-      const bool goes_on = decide(id);
+      const bool should_continue = decide(id);
       out.line("");
-      if (!goes_on) break;
+      if (!should_continue) break;
     }
     out.line(fmt::format("Kept {}, dismissed {}, left {}.", kept_, dismissed_,
                          waiting.size() - kept_ - dismissed_ - gone));

@@ -1,4 +1,4 @@
-#include "common/memory/dream/meaning_pass.h"
+#include "common/memory/dream/embedding_pass.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include "common/base/util/strings.h"
 #include "common/memory/cortex/claim_index.h"
 #include "common/memory/dream/dream.h"
-#include "common/memory/dream/pairs.h"
+#include "common/memory/dream/similar_pairs.h"
 #include "common/search/query/recall.h"
 #include "common/store/files/record_files.h"
 #include "common/store/records/voice.h"
@@ -23,14 +23,15 @@ constexpr index::Doc kMostComparedAtOnce = 20'000;
 
 // Returns the edit that supersedes one memory of the pair. Returns nothing if the user should decide: they
 // wrote or edited the memory that would be superseded, or have already undone this edit.
-std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
-  if (!pair.sure || (pair.opposed && said(pair.older) == said(pair.newer))) return std::nullopt;
+std::optional<Edit> ending_for(const Pair& pair, ClaimIndex& claims) {
+  if (!pair.sure || (pair.opposed && last_stated(pair.older) == last_stated(pair.newer))) return std::nullopt;
   const bool older_stays = !pair.opposed && (is_users_own(pair.older) ||
                                              (is_assistants(pair.newer) && !is_assistants(pair.older)));
   const Memory& stays = older_stays ? pair.older : pair.newer;
   const Memory& goes = older_stays ? pair.newer : pair.older;
   // Use only stored times, so that two devices write the same line.
-  const Time time = std::max(said(stays), goes.updated.value_or(Time()) + std::chrono::milliseconds(1));
+  const Time time =
+      std::max(last_stated(stays), goes.updated.value_or(Time()) + std::chrono::milliseconds(1));
   const auto keeps_it = [&](const Edit& edit) { return edit.superseded_by.empty() || edit.time >= time; };
   const auto restores = [](const Edit& edit) { return edit.status.has_value(); };
   if (is_users_own(goes) || std::ranges::any_of(claims.edits_of(goes.id), keeps_it) ||
@@ -66,7 +67,7 @@ class Compared {
 
 }  // namespace
 
-MeaningPass::MeaningPass(Store store, const Config& config, Diagnostics& diagnostics)
+EmbeddingPass::EmbeddingPass(Store store, const Config& config, Diagnostics& diagnostics)
     : store_(std::move(store)), config_(&config), diagnostics_(&diagnostics) {
   try {
     const auto choice = embedding::configured_choice(config);
@@ -78,11 +79,11 @@ MeaningPass::MeaningPass(Store store, const Config& config, Diagnostics& diagnos
   }
 }
 
-vectors::Pace MeaningPass::leisurely() const {
+vectors::Pace EmbeddingPass::background_pace() const {
   return {.time = std::chrono::milliseconds(std::llround(1000 * seconds_)), .may_use_network = true};
 }
 
-std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
+std::vector<Change> EmbeddingPass::run(const vectors::Pace& pace) {
   if (!vector_writer_) return {};
   fill(pace);
   if (!journal_sure_pairs()) return {};
@@ -91,7 +92,7 @@ std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
   return std::move(report.changes);
 }
 
-void MeaningPass::fill(const vectors::Pace& pace) {
+void EmbeddingPass::fill(const vectors::Pace& pace) {
   try {
     vector_writer_->fill(pace);
   } catch (const Error& error) {
@@ -101,20 +102,20 @@ void MeaningPass::fill(const vectors::Pace& pace) {
   }
 }
 
-bool MeaningPass::journal_sure_pairs() {
+bool EmbeddingPass::journal_sure_pairs() {
   const extract::Rulebook rules = extract::Rulebook::of(store_);
-  const Lock only_dream = Lock::acquire(store_.lock_file("dream"));
-  return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& shelves) {
-    const index::Table& table = shelves.memories.table();
+  const Lock dream_lock = Lock::acquire(store_.lock_file("dream"));
+  return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& context) {
+    const index::Table& table = context.memories.table();
     const Compared compared(store_, table, rules);
-    const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
+    const auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
     if (compared.docs() == table.size() || !shelf || !shelf->gaps().empty()) return false;
     const index::Doc from =
         std::max(compared.docs(), table.size() - std::min(table.size(), kMostComparedAtOnce));
-    const std::vector<Pair> pairs = close_pairs(shelves, from, rules);
+    const std::vector<Pair> pairs = similar_pairs(context, from, rules);
 
     const WriteAccess access(store_);
-    Claims claims(store_, nullptr, rules, false);
+    ClaimIndex claims(store_, nullptr, rules, false);
     claims.read_journal(*diagnostics_);
     std::string lines;
     std::set<std::string> ended;
