@@ -18,8 +18,6 @@
 namespace om::mcp {
 namespace {
 
-constexpr std::size_t kLongestContent = 2000;
-
 std::string_view note_on_secrets(const Memory& memory) {
   return contains(memory.text, kRedacted) ? " A secret in it was left out." : "";
 }
@@ -146,8 +144,8 @@ std::string remember(Session& session, const Arguments& arguments) {
   const Scope scope = scope_to_write(session, arguments.text("user_id"), arguments.text("project"));
   Memory memory{
       .text = arguments.text("content"), .profile = scope.profile, .source = std::string(kAssistantSource)};
-  if (count_characters(memory.text) > kLongestContent) {
-    throw Error(fmt::format("\"content\" is over {} characters", kLongestContent),
+  if (count_characters(memory.text) > memory::kLongestMemoryText) {
+    throw Error(fmt::format("\"content\" is over {} characters", memory::kLongestMemoryText),
                 "store one short statement at a time");
   }
   std::optional<Category> category;

@@ -18,11 +18,6 @@ void write_manifest(const WriteAccess& access, const std::string& names) {
   replace_file(manifest_file(access.store()), to_hex(hash(names)) + '\n' + names);
 }
 
-// The first release wrote manifests without a checksum.
-bool has_checksum(std::string_view manifest) {
-  return !manifest.empty() && !manifest.substr(0, manifest.find('\n')).ends_with(".json");
-}
-
 // A damaged manifest is ignored, because a corrupted name would look like a deleted file.
 std::optional<std::string> read_manifest(const Store& store) {
   auto manifest = read_file_if_exists(manifest_file(store));
@@ -79,7 +74,6 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
   const auto manifest = read_manifest(store);
   found.must_check_all = found.manifest_is_stale = !manifest;
   if (!manifest) return found;
-  found.manifest_is_stale = !has_checksum(*manifest);
   // The manifest and the listing are both sorted.
   auto file = listing.begin();
   for (const std::string_view name : split(*manifest, '\n')) {
@@ -104,9 +98,8 @@ HandEdits find_hand_edits(const Store& store, const CortexListing& listing,
 
 bool is_valid_manifest(std::string_view manifest) {
   const std::size_t newline = manifest.find('\n');
-  return !has_checksum(manifest) ||
-         (newline != std::string_view::npos &&
-          manifest.substr(0, newline) == to_hex(hash(manifest.substr(newline + 1))));
+  return newline != std::string_view::npos &&
+         manifest.substr(0, newline) == to_hex(hash(manifest.substr(newline + 1)));
 }
 
 void save_manifest(const WriteAccess& access, const CortexListing& listing) {

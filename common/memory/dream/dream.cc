@@ -7,6 +7,7 @@
 #include "common/memory/dream/confirmation.h"
 #include "common/memory/dream/extract_claims.h"
 #include "common/memory/export/exports.h"
+#include "common/memory/export/purge_exports.h"
 #include "common/memory/purge/apply_tombstones.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"

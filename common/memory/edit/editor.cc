@@ -11,14 +11,11 @@
 #include "common/memory/cortex/authority.h"
 #include "common/memory/dream/dream.h"
 #include "common/memory/edit/same_statement.h"
-#include "common/memory/export/exports.h"
+#include "common/memory/export/purge_exports.h"
 #include "common/search/query/fading.h"
 
 namespace om::memory {
 namespace {
-
-// A memory has to fit into a context window together with many others.
-constexpr std::size_t kLongestText = 2000;
 
 bool is_invisible(std::string_view text) {
   while (!text.empty()) {
@@ -83,8 +80,8 @@ Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagno
 void Editor::prepare(Memory& memory) const {
   if (is_invisible(memory.text)) throw Error("the text is empty", "give one short statement");
   if (contains(memory.text, {"\0", 1})) throw Error("the text has a NUL byte", "give it as UTF-8 text");
-  if (count_characters(memory.text) > kLongestText) {
-    throw Error(fmt::format("the text is over {} characters", kLongestText),
+  if (count_characters(memory.text) > kLongestMemoryText) {
+    throw Error(fmt::format("the text is over {} characters", kLongestMemoryText),
                 "store one short statement at a time");
   }
   memory.text = repair_utf8(memory.text);

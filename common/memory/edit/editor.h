@@ -14,6 +14,9 @@
 
 namespace om::memory {
 
+// In characters. A memory has to fit into a context window together with many others.
+constexpr std::size_t kLongestMemoryText = 2000;
+
 // Only the fields that are set are changed.
 struct Amendment {
   std::optional<std::string> text;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "common/base/util/diagnostics.h"
-#include "common/memory/cortex/dreamlog.h"
 #include "common/memory/export/instructions.h"
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
@@ -42,14 +41,5 @@ std::string profile_file_name(const std::string& profile);
 // memories are recorded as exported only after `show` has returned.
 void write_export(const Store& store, const Config& config, Export what, Diagnostics& diagnostics,
                   const std::function<void(const Exported&)>& show);
-
-// After a new tombstone, rewrites every export that still exists, and deletes unregistered exports inside the
-// store. Failures are reported, and retried on the next call.
-void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
-
-// Rewrites each block that contains a memory which `changes` made inactive. Assistants read blocks
-// automatically, so this cannot wait for the next export.
-void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,
-                  Diagnostics& diagnostics);
 
 }  // namespace om::memory

@@ -39,7 +39,8 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
     const ExtractedClaims extracted =
         extract_claims(turns, ClaimIndex(store, nullptr, rules, false).cursor, rules);
     CortexWriter writer(store, nullptr, rules, refresh_mode, diagnostics, &extracted);
-    return plan_for(find_targets(request, turns, writer), request, store, turns, writer, rules);
+    const Targets targets = find_targets(request, turns, writer);
+    return Planner(turns, writer, rules).plan(targets, request, store);
   });
 }
 

@@ -210,15 +210,17 @@ class TombstoneApplier {
 std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForgetting* own) {
   restrict_permissions(access);
   merge_conflict_copies(access);
-  Tombstones(access.store()).correct_dates(access);
-  redact_store(access, [&store = access.store()] {
-    // So the sweep below is a thorough one, and so is the next if this one is killed.
+  Tombstones tombstones(access.store());
+  tombstones.correct_dates(access);
+  redact_store(access, tombstones, [&store = access.store()] {
+    // Delete the saved progress, so that every file is checked below, or by the next run if this one is
+    // killed.
     for (const Path& note : {applied_state_file(store), purge_note(store)}) {
       remove_file(note);
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }
   });
-  const Tombstones tombstones(access.store());
+  tombstones.refresh();  // Redaction may have added one.
   return tombstones.empty() ? std::vector<Problem>() : TombstoneApplier(access, tombstones).run(own);
 }
 

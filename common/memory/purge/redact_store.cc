@@ -225,9 +225,10 @@ Redaction required_redaction(const Store& store, const Tombstones& tombstones) {
           }};
 }
 
-void redact_store(const WriteAccess& access, const std::function<void()>& before_change) {
+void redact_store(const WriteAccess& access, const Tombstones& tombstones,
+                  const std::function<void()>& before_change) {
   const Store& store = access.store();
-  const Redaction redaction = required_redaction(store, Tombstones(store));
+  const Redaction redaction = required_redaction(store, tombstones);
   const std::uint64_t fingerprint = redaction.fingerprint;
 
   const Path note = store.local() / "scrubbed.json";

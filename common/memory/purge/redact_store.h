@@ -46,6 +46,7 @@ Redaction required_redaction(const Store& store, const Tombstones& tombstones);
 
 // Redacts the files that changed since the last call. Calls `before_change` once before the first rewrite, so
 // that the caller can invalidate derived data.
-void redact_store(const WriteAccess& access, const std::function<void()>& before_change);
+void redact_store(const WriteAccess& access, const Tombstones& tombstones,
+                  const std::function<void()>& before_change);
 
 }  // namespace om::memory

@@ -32,4 +32,17 @@ TEST_CASE("an upgrade removes wrong memories and keeps the user's edits without 
   CHECK(user.memory_texts() == after);
 }
 
+TEST_CASE("an archiving by the first release holds when newer rules give the memory another id") {
+  const User user;
+  user.copy(source_directory() / "tests/memory/judge/released-store", ".onememory");
+  const Memory old = user.memories("--all branch").at(0);
+  REQUIRE(old.status == Status::kArchived);
+
+  // The edit's own anchor must be enough, so delete everything but the turns and the journal.
+  user.quietly("rm -r .onememory/cortex .onememory/local; om-dream");
+  const Memory reworded = user.memories("--all branch").at(0);
+  CHECK(reworded.id != old.id);
+  CHECK(reworded.status == Status::kArchived);
+}
+
 }  // namespace om::test

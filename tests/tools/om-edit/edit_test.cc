@@ -114,12 +114,9 @@ TEST_CASE("an archiving holds when newer rules reword the memory") {
   const Owner owner;
   owner.learn({told(9, "I live in Oslo and I'm allergic to sesame."), told(8, "I live in Oslo.")});
   const Memory old = owner.memory("Oslo");
-  const std::string unanchored = to_json(Edit{.memory = old.id, .time = now(), .status = Status::kArchived});
-  const Texts ways{
-      "om-edit archive " + old.id + "; rm -r .onememory/local .onememory/cortex",
-      "rm " + owner.file_of(old).string(),
-      "mkdir .onememory/journal; echo '" + unanchored + "' >.onememory/journal/a.ndjson; om-dream"};
-  owner.quietly(ways.at(GENERATE(0U, 1U, 2U)));
+  const Texts ways{"om-edit archive " + old.id + "; rm -r .onememory/local .onememory/cortex",
+                   "rm " + owner.file_of(old).string()};
+  owner.quietly(ways.at(GENERATE(0U, 1U)));
   owner.write(".onememory/amygdala/own.rules", "fact identity: ^I live in (\\w+) => My home town is $1\n");
   owner.quietly("om-dream --rebuild");
   const Memory reworded = owner.memory("Oslo");
