@@ -178,7 +178,8 @@ std::string add_memory(Session& session, const Arguments& arguments) {
   session.await_writers();
   session.ingester().store_turns(WriteAccess(session.store()), turns);
   std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });
-  if (turns.empty()) throw Error("the user has had these messages forgotten, so they are not saved again");
+  if (turns.empty())
+    throw Error("the user asked for these messages to be forgotten, so they are not saved again");
 
   const std::string saved =
       fmt::format("Saved {} turn{} in conversation {}.", turns.size(), turns.size() == 1 ? "" : "s",

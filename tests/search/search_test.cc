@@ -156,7 +156,7 @@ TEST_CASE("a model that cannot be had changes nothing") {
   user.store_turns({saying("diet", "I am vegetarian.")});
   const Result dream = user.run({"om-dream"});
   CHECK(dream.status == 0);
-  CHECK_THAT(dream.err, has("found by its words alone"));
+  CHECK_THAT(dream.err, has("found by their words alone"));
   CHECK_THAT(user.run({"om-grep", "vegetarian"}).out, has("Is vegetarian."));
 }
 

@@ -27,7 +27,7 @@ Judges::Judges(cli::Tool& tool, bool dry_run) : tool_(tool), dry_run_(dry_run) {
     if (settings_) model_ = open_model(*settings_, tool.store());
   } catch (const Error& error) {
     Problem problem = error.problem();
-    problem.cause += "; no model is asked";
+    problem.cause += "; the model is not used";
     report(std::move(problem));
   }
 }

@@ -91,9 +91,7 @@ void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, boo
 }  // namespace
 
 int main(int argc, char** argv) {
-  om::cli::Tool tool({.name = "om-dream",
-                      .summary = "Distil the turns that are not dreamt yet into memories.",
-                      .examples = R"(
+  om::cli::Tool tool({.name = "om-dream", .summary = "Extract memories from new turns.", .examples = R"(
 om-parse | om-score --quiet; om-dream
 om-dream --dry-run
 om-dream --reflect --since 30d)"});
@@ -108,7 +106,7 @@ om-dream --reflect --since 30d)"});
             options.dry_run);
   tool.flag("json", "Print each change, or insight, as a line of JSON", json);
   tool.flag("rebuild", "Derive every memory again; edits, pins and archivings are kept", options.rebuild);
-  tool.flag("no-model", "Ask no judge but the rules, and no server", no_model);
+  tool.flag("no-model", "Use only the rules, and contact no server", no_model);
   tool.flag("allow-model", "Instead of dreaming, let this device use the model that config.json names",
             allow);
   tool.flag("reflect", "Instead of dreaming, show what recurs and what is left open", reflect);
@@ -119,11 +117,12 @@ om-dream --reflect --since 30d)"});
 
   return tool.run(argc, argv, [&] {
     if (allow) {
-      if (options.dry_run) throw om::Error("--allow-model writes", "run it without --dry-run");
+      if (options.dry_run) throw om::Error("--allow-model cannot be a dry run", "run it without --dry-run");
       return om::allow_model(tool);
     }
     if (reflect) {
-      if (options.rebuild) throw om::Error("--reflect only reads", "run om-dream --rebuild by itself first");
+      if (options.rebuild)
+        throw om::Error("--reflect does not go with --rebuild", "run om-dream --rebuild by itself first");
       filter.profile =
           om::Profiles(tool.config(), profile).of(om::working_directory().native(), om::current_project());
       return print_reflection(tool, filter, json);

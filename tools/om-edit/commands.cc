@@ -39,7 +39,7 @@ void check_flags(std::string_view command, const EditOptions& options) {
 
 std::optional<Project> project_in(const EditOptions& options) {
   if (options.projects.size() + (options.global ? 1 : 0) > 1)
-    throw Error("a memory holds in one project, or in all", "give --project once, or --global");
+    throw Error("a memory applies to one project or to all", "give --project once, or --global");
   if (options.global) return Project();
   if (options.projects.empty()) return std::nullopt;
   std::error_code missing;
@@ -85,7 +85,7 @@ class Commands {
       throw Error("set needs an id, and then a text, --category, --project or --global",
                   "see om-edit --help");
     if (words.front() == "-" && amendment.text)
-      throw Error("one text is for one memory", "give its id in place of -");
+      throw Error("a new text can be set for only one memory", "give its id in place of -");
     amend(words.first(1), amendment);
   }
 

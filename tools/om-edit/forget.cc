@@ -62,11 +62,11 @@ void show_as_text(const memory::ForgetPlan& plan, bool whole, cli::Output& out) 
     if (shown < lines.size())
       out.line(fmt::format("  and {} more, which --dry-run lists", lines.size() - shown));
   };
-  section("Memories that go:", memories, true);
-  section("Turns that go:", turns, whole);
-  section("Other turns that go, as they mention it:", taken, whole);
+  section("Memories to delete:", memories, true);
+  section("Turns to delete:", turns, whole);
+  section("Other turns to delete, because they mention it:", taken, whole);
   section("Memories that stay, without their quotes from those turns:", unquoted, true);
-  section("Memories that hold again:", revived, true);
+  section("Memories that become active again:", revived, true);
   section("These may mention it too, and stay unless you choose all mentions:", left, whole);
 }
 
@@ -125,7 +125,7 @@ std::string project_named(const std::string& name) {
 
 void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std::string> words) {
   if (words.empty() && options.conversations.empty() && options.projects.empty())
-    throw Error("what to forget is missing",
+    throw Error("nothing to forget was given",
                 "give ids, - to read them from stdin, --conversation or --project");
   Diagnostics& diagnostics = tool.diagnostics();
   Operands operands = read_operands(words, diagnostics);

@@ -15,8 +15,8 @@ int main(int argc, char** argv) {
                     {"archive", "ID...", "Hide it from searches and assistants, or dismiss a suggestion"},
                     {"restore", "ID...", "Make it active again"},
                     {"forget", "[ID...]", "Destroy memories or turns, everywhere in the store"},
-                    {"redact", "", "Take the secrets out of all that is stored already"}},
-       .remark = "An ID may be cut short. For -, ids or the records of om-grep --json come from stdin.",
+                    {"redact", "", "Remove secrets from everything already stored"}},
+       .remark = "An ID may be a unique prefix. For -, ids or the records of om-grep --json come from stdin.",
        .examples = R"(
 om-edit add "Prefers tabs to spaces." --category preference
 om-edit set b71e "Uses pnpm 9, never npm."
@@ -29,15 +29,17 @@ om-edit redact --dry-run)"});
   tool.option("category", "NAME", "With add or set: identity, preference, knowledge, workflow, ...",
               [&](const std::string& name) { options.category = om::parse_category(name); })
       .suggest(om::kCategoryNames);
-  tool.option("project", "NAME", "With add or set: the folder where it holds. With forget: all of it",
+  tool.option("project", "NAME", "With add or set: the folder it applies to. With forget: the whole project",
               options.projects);
-  tool.flag("global", "With set: it holds in every project", options.global);
-  tool.option("conversation", "ID", "With forget: all of it, by its id or a turn's", options.conversations);
-  tool.option("mentions", "WHICH", "With forget: which other mentions go too: none, restating, all",
+  tool.flag("global", "With set: apply it to every project", options.global);
+  tool.option("conversation", "ID", "With forget: a whole conversation, by its id or a turn's",
+              options.conversations);
+  tool.option("mentions", "WHICH", "With forget: which mentions to delete too: none, restating, all",
               [&](const std::string& name) { options.reach = om::parse_reach(name); })
       .suggest({"none", "restating", "all"});
   tool.flag("y,yes", "With forget or redact: do not ask", options.yes);
-  tool.flag("n,dry-run", "With forget or redact: show what would go, and write nothing", options.dry_run);
+  tool.flag("n,dry-run", "With forget or redact: show what would be removed, and write nothing",
+            options.dry_run);
   tool.flag("json", "Print records, one a line", options.json);
   tool.option("profile", "NAME", "Add to this profile (the folder's), or review or forget only in it",
               options.profile);

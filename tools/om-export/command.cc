@@ -76,13 +76,13 @@ memory::Export export_of(cli::Tool& tool, const ExportOptions& options) {
   what.is_printed = options.directory.empty() && options.into.empty() && !options.quiet &&
                     (instructions || (what.format == Format::kJson && !cli::Output::is_terminal()));
   if (instructions && options.inactive_too)
-    throw Error("instructions hold only what is true now", "leave out --all");
+    throw Error("instructions contain only active memories", "leave out --all");
   if (!instructions && options.characters != memory::kInstructionCharacters)
     throw Error("--max-chars goes with --format instructions or --into", "see om-export --help");
   if (options.characters < kFewestCharacters)
     throw Error(fmt::format("--max-chars must be at least {}", kFewestCharacters), "ChatGPT takes 1500");
   if (options.only_new && options.quiet)
-    throw Error("--new prints, and --quiet forbids it", "leave one of them out");
+    throw Error("--new does not go with --quiet", "leave one of them out");
   return what;
 }
 
@@ -131,7 +131,7 @@ void run_export(cli::Tool& tool, const ExportOptions& options) {
         if (!cli::Output::is_terminal()) return;
         if (exported.memories.empty() && what.format == Format::kBlock) {
           tool.diagnostics().note(
-              "there is nothing for this file; one that git may commit gets only facts about its project");
+              "no memory suits this file; a file that git may commit gets only facts about its project");
         } else if (exported.memories.empty()) {
           tool.diagnostics().note(
               "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");

@@ -13,12 +13,12 @@ om-export --format instructions | pbcopy
 om-export --into ~/.codex/AGENTS.md
 om-export --backup)"});
   om::ExportOptions options;
-  tool.option("format", "NAME", "markdown (a file a category), json or instructions",
+  tool.option("format", "NAME", "markdown (one file for each category), json or instructions",
               [&](const std::string& name) { options.format = om::parse_format(name); })
       .suggest({"markdown", "json", "instructions"});
   tool.option("o,output-dir", "DIR", "Write there, and not into the store's export/", options.directory);
   tool.option("into", "FILE", "Keep one marked block of instructions current in this file", options.into);
-  tool.option("max-chars", "N", "The most characters of instructions (1500)", options.characters);
+  tool.option("max-chars", "N", "Limit instructions to this many characters (1500)", options.characters);
   tool.flag("all", "Superseded, archived and faded memories in Markdown too", options.inactive_too);
   tool.flag("new", "Print only what is new or changed since the last such export", options.only_new);
   tool.flag("backup", "Write a dated archive of the store, and delete old ones", options.backup);

@@ -50,7 +50,7 @@ void CortexWriter::postpone_damaged_files(std::set<std::string>& ids) {
     if (!problem) continue;
     const std::string id(id_in(name));
     if (const auto memory = current(id); memory && ids.contains(id) && is_cut_short(store_, name, *memory)) {
-      diagnostics_->warning({.file = problem->file, .cause = "was cut short, and is written anew"});
+      diagnostics_->warning({.file = problem->file, .cause = "was cut short, and has been written again"});
       continue;
     }
     if (extracted_ != nullptr) diagnostics_->error(*problem);

@@ -20,8 +20,9 @@ std::string described(std::string_view id) {
 }  // namespace
 
 UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t found)
-    : Error(found == 0 ? fmt::format("no {} has {}", what, described(id))
-                       : fmt::format("more than one {} has {}, or one that starts so", what, described(id)),
+    : Error(found == 0
+                ? fmt::format("no {} has {}", what, described(id))
+                : fmt::format("more than one {} has {}, or an id with that prefix", what, described(id)),
             found == 0 ? "om-grep --all --json WORDS shows the ids"
                        : "give more of the id, or pipe in its record") {}
 

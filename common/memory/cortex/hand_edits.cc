@@ -45,9 +45,11 @@ void find_edited_files(const Store& store, const index::MemoryIndex& memories, T
         memory.project = std::move(project->root);
         memory.repo = std::move(project->repo);
       } else {
-        diagnostics.warning({.file = (store.cortex() / table.entry(doc).label).string(),
-                             .cause = R"(its "project" names no one project, so no assistant is given it)",
-                             .remedy = "write the whole path of the project's folder"});
+        diagnostics.warning(
+            {.file = (store.cortex() / table.entry(doc).label).string(),
+             .cause =
+                 R"(its "project" does not match exactly one project, so no assistant is given the memory)",
+             .remedy = "write the whole path of the project's folder"});
       }
       edit.project = memory.project;
     }

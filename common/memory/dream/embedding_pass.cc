@@ -97,7 +97,7 @@ void EmbeddingPass::fill(const vectors::Pace& pace) {
     vector_writer_->fill(pace);
   } catch (const Error& error) {
     Problem problem = error.problem();
-    problem.cause += "; what is new is found by its words alone";
+    problem.cause += "; new records are found by their words alone";
     diagnostics_->warning(problem);
   }
 }

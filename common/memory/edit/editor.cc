@@ -53,14 +53,15 @@ Amendment with_implied_status(const Memory& memory, Amendment amendment) {
 }
 
 Error forgotten_error() {
-  return Error("the user has had that forgotten, so it is not saved", "only they can tell it again");
+  return Error("the user asked for that to be forgotten, so it is not saved",
+               "only the user can store it again");
 }
 
 void check_assistants_change(Memory memory, const Amendment& amendment, ClaimIndex& claims) {
   if (is_users_own(memory) || is_kept(claims.edits_of(memory.id))) {
     throw Error(fmt::format("the user {} {}, so only they can change or archive it",
                             is_users_own(memory) ? "wrote or pinned" : "chose to keep", memory.id),
-                "they can, with om-edit");
+                "ask the user to run om-edit");
   }
   if (!amendment.text || claims.states_forgotten_fact(memory, Time::min())) return;
   memory.text = *amendment.text;
@@ -85,7 +86,7 @@ void Editor::prepare(Memory& memory) const {
                 "store one short statement at a time");
   }
   memory.text = repair_utf8(memory.text);
-  if (!ingester_.prepare(memory)) throw Error("that is only recalled text, which is stored already");
+  if (!ingester_.prepare(memory)) throw Error("that is only recalled text, which is already stored");
 }
 
 Memory Editor::add(Memory memory, std::optional<Category> chosen) {
@@ -115,7 +116,7 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
     auto stored = writer.current(added.id);
     if (!stored && by_ != Author::kUser) throw forgotten_error();
     if (!stored)
-      throw Error("its project was forgotten at a time still to come", "check your devices' clocks");
+      throw Error("its project was forgotten with a date in the future", "check your devices' clocks");
     return std::move(*stored);
   });
 }
@@ -127,9 +128,9 @@ Memory Editor::amend(const std::string& id, const Amendment& amendment) {
 std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment amendment,
                                   const std::function<void(const Error&)>& refuse) {
   if (amendment.status == Status::kSuperseded)
-    throw Error("only a later fact supersedes a memory", "archive it instead");
+    throw Error("only a later fact can supersede a memory", "archive it instead");
   if (amendment.status == Status::kSuggested)
-    throw Error("only a dream suggests a memory", "archive it instead");
+    throw Error("only om-dream can make a memory a suggestion", "archive it instead");
   if (amendment.text) {
     Memory worded{.text = *amendment.text};
     prepare(worded);

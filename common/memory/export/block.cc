@@ -64,7 +64,8 @@ std::optional<Inside> find_block(std::string_view text, const Path& file) {
   }
   if (inside && inside->end == 0) refuse(opened_at, "the block that begins here has no end", pair);
   if (!inside && !fence.empty())
-    refuse(opened_at, "the code that begins here has no end, and would swallow the block", "close the fence");
+    refuse(opened_at, "the code fence that begins here is not closed, so the block would be inside it",
+           "close the fence");
   return inside;
 }
 
@@ -110,7 +111,8 @@ bool has_block(const Path& file) {
 
 bool write_block(const Path& file, std::string_view body) {
   if (std::filesystem::is_symlink(file) && !stamp_of(file))
-    throw Error({.file = file.string(), .cause = "the link leads nowhere", .remedy = "create its target"});
+    throw Error(
+        {.file = file.string(), .cause = "the link's target does not exist", .remedy = "create its target"});
   const Path target = std::filesystem::weakly_canonical(file);
   if (!stamp_of(target.parent_path()))
     throw Error({.file = file.string(), .cause = "its folder does not exist", .remedy = "check the path"});

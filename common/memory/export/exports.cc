@@ -16,9 +16,9 @@ void refuse_to_replace_another(const Export& what, const Exported& exported) {
     if (!is_ours(path)) continue;
     if (const std::string there = read_file(path); there.empty() || there == text) continue;
     throw Error({.file = path.string(),
-                 .cause = "this store has no note of writing this export, and will not replace it",
+                 .cause = "this store has no record of writing this export, and will not replace it",
                  .remedy = what.format == Export::Format::kJson
-                               ? "to take its memories in, pipe it into om-score; then move it away, or name "
+                               ? "to import its memories, pipe it into om-score; then move it away, or name "
                                  "another --output-dir"
                                : "move it away, or name another --output-dir"});
   }

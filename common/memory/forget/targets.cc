@@ -165,7 +165,7 @@ class TargetFinder {
       if (joined.size() != before) projects.push_back(start);
     }
     if (projects.empty()) {
-      throw UnknownId("nothing is stored of such a project", "give its name, its path or its repo");
+      throw UnknownId("the store has nothing from that project", "give its name, its path or its repo");
     }
     if (projects.size() > 1)
       throw UnknownId(fmt::format("{} projects have that name", projects.size()),

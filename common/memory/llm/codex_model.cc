@@ -127,7 +127,7 @@ class CodexModel final : public ProgramModel {
     process::Words features;
     for (const char* feature : kRequiredSwitches) {
       if (!known.contains(feature))
-        throw cannot_disable_tools(fmt::format("it has no switch for {}", feature));
+        throw cannot_disable_tools(fmt::format("it has no flag to disable {}", feature));
       features.emplace_back(feature);
     }
     for (const char* feature : kOtherFeatures) {

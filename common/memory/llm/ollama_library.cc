@@ -63,7 +63,7 @@ std::string named_model(const std::vector<Installed>& models, const std::string&
     if (model.name != wanted && model.name != wanted + ":latest") continue;
     // The user approved a name that looks local, so reject an alias for a cloud model.
     if (model.bytes == 0 && !is_cloud_model(wanted)) {
-      throw Error(fmt::format("{} stands for a model in Ollama's cloud", wanted),
+      throw Error(fmt::format("{} is an alias for a model in Ollama's cloud", wanted),
                   "to send your chats there, give that model's own name, which ends in \"cloud\"");
     }
     return model.name;

@@ -43,7 +43,7 @@ std::string message_with(std::string_view data, std::string_view instructions = 
 
 // Returns an Error with the program's exit status and its last line of output.
 Error failure_of_program(std::string_view program, const process::Ended& ended,
-                         std::string remedy = "run it by hand to see what it lacks");
+                         std::string remedy = "run it by hand to see what is wrong");
 
 // Parses the output of `claude -p --output-format json`. Any other output is used as the answer itself.
 Answer answer_of_claude(std::string_view output, const Prompt& prompt);

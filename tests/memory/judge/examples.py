@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CATEGORIES = ["identity", "preference", "knowledge", "learning", "project_context", "gotcha", "workflow"]
-# How far a borderline fact counts as one.
+# The training target for a borderline fact.
 BORDERLINE = 0.6
-# What a second reader's grade of a real sentence stands for.
+# The training target for each grade that the second model gave a real sentence.
 GRADES = {"0": 0.0, "1": 0.5, "2": 1.0}
 MARK = re.compile(r"\[\[(\??)(\w+): (.*?)\]\]")
 
@@ -43,7 +43,7 @@ class Example:
     context: str
     at_work: bool
     lasts: float
-    category: int  # Below 0 if it has none.
+    category: int  # Negative if it has none.
 
 
 def made_up_messages(path: Path) -> list[Message]:

@@ -1,7 +1,7 @@
 #!/bin/sh
 # shipped.sh BIN
-# Sets up the real local judge as a user would, in a scratch home folder, and holds it to sentences that it was not
-# trained on and that the rules pass over. Fetches the base model from the hub.
+# Sets up the real local judge as a user would, in a scratch home folder, and tests it on sentences that it was not
+# trained on and that the rules miss. Fetches the base model from the hub.
 set -eu
 
 bin=$(cd "$1" && pwd)

@@ -101,7 +101,7 @@ def difference(judge: Judge, base: Path) -> dict[str, torch.Tensor]:
     tensors = {f"head.{name}": weights for name, weights in judge.head.state_dict().items()}
     for name, weights in judge.encoder.encoder.state_dict(prefix="encoder.").items():
         change = (weights - before[name]).reshape(len(weights), -1)
-        # Fewer steps than eight bits allow lose nothing, and halve the packed size.
+        # Using fewer than 256 levels costs no accuracy, and halves the compressed size.
         units = change.abs().amax(1).clamp(min=1e-12) / 15
         tensors[name] = (change / units[:, None]).round().to(torch.int8)
         tensors[f"{name}.units"] = units

@@ -83,7 +83,7 @@ TEST_CASE("a project that is typed into a memory's file is found however it is w
   std::string text = read_file(file);
   owner.write(file, text.insert(text.find("\"pinned\""), R"("project": ")" + typed + "\", "));
   const Result result = owner.run({"om-dream"});
-  CHECK(contains(result.err, "names no one project") == (typed == "nowhere"));
+  CHECK(contains(result.err, "does not match exactly one project") == (typed == "nowhere"));
   CHECK(owner.memory("tea").project == (typed == "nowhere" ? typed : root));
 }
 

@@ -217,7 +217,7 @@ TEST_CASE("judge: ollama uses a fitting model that is installed") {
   CHECK_THAT(offered(small + others), has("model small:2b") && has("on this machine"));
   CHECK_THAT(offered(others), has("no chat model installed"));
   CHECK_THAT(offered(small, {"absent"}), has("has no model absent"));
-  CHECK_THAT(offered(others, {"alias"}), has("stands for a model in Ollama's cloud"));
+  CHECK_THAT(offered(others, {"alias"}), has("is an alias for a model in Ollama's cloud"));
   CHECK_THAT(offered(others, {"big:cloud"}), has("Ollama's cloud, off this machine"));
 
   machine.install_ollama(small + others +

@@ -1,4 +1,4 @@
-// The real om-mcp, driven by the official TypeScript clients of both eras.
+// Tests the real om-mcp with the official TypeScript clients, with and without the handshake.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -26,7 +26,7 @@ const clients = [
 const readers = ["get_context", "search_memory", "list_memories", "get_recent_conversations", "get_conversation", "analyze_conversations", "suggest_next_actions"];
 const writers = ["remember", "add_memory", "update_memory", "delete_memory"];
 
-// What Codex, Gemini and Cursor all accept.
+// The subset of tool definitions that Codex, Gemini and Cursor all accept.
 function checkSchema(schema) {
   const allowed = ["type", "description", "properties", "required", "items", "enum", "minimum", "maximum"];
   assert.deepEqual(Object.keys(schema).filter((key) => !allowed.includes(key)), []);
