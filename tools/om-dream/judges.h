@@ -1,5 +1,5 @@
-// The part of the local judge and the language model in a run of om-dream. Whatever goes wrong with them is a
-// warning: the turns stay pending, and the rules run all the same.
+// Runs the local judge and the language model for om-dream. Their failures are only warnings: the turns stay
+// pending, and the rules still run.
 #pragma once
 
 #include <chrono>
@@ -14,21 +14,21 @@ namespace om {
 
 class Judges {
  public:
-  // Names at once what keeps the model from being asked, such as a missing key.
+  // Immediately reports anything that prevents using the model, such as a missing API key.
   Judges(cli::Tool& tool, bool dry_run);
 
-  // The local judge goes first, so that the language model can rule on what it made.
+  // Runs the local judge first, so that the language model can rule on its results.
   std::vector<memory::Change> read();
   // Does nothing while no language model is set.
   void print_estimate(bool json);
 
-  // For a terminal: a line for each judge that read() asked.
+  // One line for each judge that read() ran, for display on a terminal.
   const std::vector<std::string>& summary() const { return summary_; }
 
  private:
   std::vector<memory::Change> read_locally();
   std::vector<memory::Change> ask_the_model();
-  bool goes_on(std::string_view judge, std::uint64_t pending);
+  bool should_continue(std::string_view judge, std::uint64_t pending);
   void report(Problem problem);
 
   cli::Tool& tool_;
@@ -37,10 +37,10 @@ class Judges {
   std::unique_ptr<llm::Model> model_;
   std::vector<std::string> summary_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::uint64_t told_pending_ = 0;
+  std::uint64_t reported_pending_ = 0;
 };
 
-// --allow-model
+// Implements --allow-model.
 void allow_model(cli::Tool& tool);
 
 }  // namespace om

@@ -9,7 +9,7 @@
 #include "common/cli/tool.h"
 #include "common/memory/backup/purge.h"
 #include "common/memory/dream/dream.h"
-#include "common/memory/dream/meaning_pass.h"
+#include "common/memory/dream/embedding_pass.h"
 #include "common/memory/dream/reflection.h"
 #include "common/search/query/recall.h"
 #include "common/store/project/profiles.h"
@@ -44,18 +44,19 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
     return om::memory::dream(tool.store(), tool.config(), options, tool.diagnostics());
   };
 
-  om::memory::MeaningPass meaning(tool.store(), tool.config(), tool.diagnostics());
+  om::memory::EmbeddingPass embeddings(tool.store(), tool.config(), tool.diagnostics());
   om::memory::DreamReport report = dream();
   if (judges && !options.dry_run) {
     std::vector<om::memory::Change> changes = judges->read();
-    // Once more, for the working memory.
+    // Dream again to update working memory.
     if (!changes.empty()) std::ranges::move(dream().changes, std::back_inserter(changes));
     std::ranges::move(changes, std::back_inserter(report.changes));
   }
   if (!options.dry_run) {
     om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    std::ranges::move(meaning.run(may_ask ? meaning.leisurely() : om::memory::MeaningPass::hasty()),
-                      std::back_inserter(report.changes));
+    std::ranges::move(
+        embeddings.run(may_ask ? embeddings.background_pace() : om::memory::EmbeddingPass::foreground_pace()),
+        std::back_inserter(report.changes));
   }
   if (json || options.dry_run || om::cli::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
@@ -69,9 +70,9 @@ void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, boo
   const om::extract::Rulebook rules = om::extract::Rulebook::of(tool.store());
   const auto insights =
       om::search::Recall(tool.store(), tool.config(), tool.diagnostics())
-          .read([&](const om::search::SearchContext& shelves) {
-            std::vector<om::memory::Insight> found = om::memory::reflect(shelves, filter, rules);
-            std::ranges::move(om::memory::doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
+          .read([&](const om::search::SearchContext& context) {
+            std::vector<om::memory::Insight> found = om::memory::reflect(context, filter, rules);
+            std::ranges::move(om::memory::uncertain_pairs(context, filter, rules), std::back_inserter(found));
             return found;
           });
   if (insights.empty() && !json) tool.diagnostics().note("nothing recurs or is left open in these turns");
@@ -90,9 +91,7 @@ void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, boo
 }  // namespace
 
 int main(int argc, char** argv) {
-  om::cli::Tool tool({.name = "om-dream",
-                      .summary = "Distil the turns that are not dreamt yet into memories.",
-                      .examples = R"(
+  om::cli::Tool tool({.name = "om-dream", .summary = "Extract memories from new turns.", .examples = R"(
 om-parse | om-score --quiet; om-dream
 om-dream --dry-run
 om-dream --reflect --since 30d)"});
@@ -107,7 +106,7 @@ om-dream --reflect --since 30d)"});
             options.dry_run);
   tool.flag("json", "Print each change, or insight, as a line of JSON", json);
   tool.flag("rebuild", "Derive every memory again; edits, pins and archivings are kept", options.rebuild);
-  tool.flag("no-model", "Ask no judge but the rules, and no server", no_model);
+  tool.flag("no-model", "Use only the rules, and contact no server", no_model);
   tool.flag("allow-model", "Instead of dreaming, let this device use the model that config.json names",
             allow);
   tool.flag("reflect", "Instead of dreaming, show what recurs and what is left open", reflect);
@@ -118,11 +117,12 @@ om-dream --reflect --since 30d)"});
 
   return tool.run(argc, argv, [&] {
     if (allow) {
-      if (options.dry_run) throw om::Error("--allow-model writes", "run it without --dry-run");
+      if (options.dry_run) throw om::Error("--allow-model cannot be a dry run", "run it without --dry-run");
       return om::allow_model(tool);
     }
     if (reflect) {
-      if (options.rebuild) throw om::Error("--reflect only reads", "run om-dream --rebuild by itself first");
+      if (options.rebuild)
+        throw om::Error("--reflect does not go with --rebuild", "run om-dream --rebuild by itself first");
       filter.profile =
           om::Profiles(tool.config(), profile).of(om::working_directory().native(), om::current_project());
       return print_reflection(tool, filter, json);

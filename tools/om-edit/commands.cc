@@ -9,17 +9,17 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/edit/editor.h"
 #include "common/store/project/profiles.h"
-#include "tools/om-edit/forgetting.h"
+#include "tools/om-edit/forget.h"
 #include "tools/om-edit/operands.h"
-#include "tools/om-edit/redacting.h"
-#include "tools/om-edit/reviewing.h"
+#include "tools/om-edit/redact.h"
+#include "tools/om-edit/review.h"
 
 namespace om {
 namespace {
 
 using Words = std::span<const std::string>;
 
-// A flag that is silently ignored, --dry-run above all, is a trap.
+// Rejects flags that the command would ignore. Silently ignoring --dry-run would be dangerous.
 void check_flags(std::string_view command, const EditOptions& options) {
   const auto only_with = [&](bool given, std::string_view flag, std::string_view commands) {
     if (given && std::ranges::count(split(commands, ' '), command) == 0) {
@@ -39,7 +39,7 @@ void check_flags(std::string_view command, const EditOptions& options) {
 
 std::optional<Project> project_in(const EditOptions& options) {
   if (options.projects.size() + (options.global ? 1 : 0) > 1)
-    throw Error("a memory holds in one project, or in all", "give --project once, or --global");
+    throw Error("a memory applies to one project or to all", "give --project once, or --global");
   if (options.global) return Project();
   if (options.projects.empty()) return std::nullopt;
   std::error_code missing;
@@ -85,7 +85,7 @@ class Commands {
       throw Error("set needs an id, and then a text, --category, --project or --global",
                   "see om-edit --help");
     if (words.front() == "-" && amendment.text)
-      throw Error("one text is for one memory", "give its id in place of -");
+      throw Error("a new text can be set for only one memory", "give its id in place of -");
     amend(words.first(1), amendment);
   }
 
@@ -95,7 +95,7 @@ class Commands {
     Operands operands = read_operands(words, tool_.diagnostics());
     std::vector<std::string>& ids = operands.ids;
     ids.insert(ids.end(), operands.memories.begin(), operands.memories.end());
-    // A search finds turns beside the memories, and only forget has a use for them.
+    // Piped search results may include turns, which only forget can use.
     if (ids.empty()) {
       tool_.diagnostics().note("no memory was named");
       return tool_.set_status(1);

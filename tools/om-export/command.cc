@@ -16,10 +16,10 @@ namespace {
 
 using Format = memory::Export::Format;
 
-// Our frame and one short memory.
+// Enough for the <onememory> tags and one short memory.
 constexpr std::size_t kFewestCharacters = 200;
 
-// When a backup was last due.
+// Returns the most recent time at which a backup was scheduled.
 Time last_backup_hour(const Config& config) {
   const Time present = now();
   const Time today = parse_period(format_day(present, Zone::kLocal), present, Zone::kLocal).begin +
@@ -44,7 +44,7 @@ void run_backup(cli::Tool& tool, const ExportOptions& options) {
   for (const Path& old : report.deleted) tool.output().line("Deleted " + printable_line(old.string()));
 }
 
-// A block is read by the assistants at work in its folder, wherever om-export runs.
+// With --into, uses the profile of the target file's folder, because assistants working there read the block.
 std::string profile_for(cli::Tool& tool, const ExportOptions& options) {
   const Profiles profiles(tool.config(), options.profile);
   if (options.into.empty()) return profiles.of(working_directory().native(), current_project());
@@ -76,13 +76,13 @@ memory::Export export_of(cli::Tool& tool, const ExportOptions& options) {
   what.is_printed = options.directory.empty() && options.into.empty() && !options.quiet &&
                     (instructions || (what.format == Format::kJson && !cli::Output::is_terminal()));
   if (instructions && options.inactive_too)
-    throw Error("instructions hold only what is true now", "leave out --all");
+    throw Error("instructions contain only active memories", "leave out --all");
   if (!instructions && options.characters != memory::kInstructionCharacters)
     throw Error("--max-chars goes with --format instructions or --into", "see om-export --help");
   if (options.characters < kFewestCharacters)
     throw Error(fmt::format("--max-chars must be at least {}", kFewestCharacters), "ChatGPT takes 1500");
   if (options.only_new && options.quiet)
-    throw Error("--new prints, and --quiet forbids it", "leave one of them out");
+    throw Error("--new does not go with --quiet", "leave one of them out");
   return what;
 }
 
@@ -92,14 +92,14 @@ bool print(const memory::Export& what, const memory::Exported& exported, const E
   const bool has_no_place = options.directory.empty() && options.into.empty();
   if (what.format == Format::kJson) {
     if (!options.only_new && (!has_no_place || cli::Output::is_terminal())) return false;
-    for (const Memory& memory : options.only_new ? exported.news : exported.memories)
+    for (const Memory& memory : options.only_new ? exported.new_memories : exported.memories)
       out.line(to_json(memory));
   } else if (what.format == Format::kMarkdown) {
     if (!options.only_new) return false;
     std::vector<std::string> lists;
     lists.reserve(kCategoryNames.size());
     for (const std::string_view name : kCategoryNames)
-      lists.push_back(memory::markdown_list(parse_category(name), exported.news));
+      lists.push_back(memory::markdown_list(parse_category(name), exported.new_memories));
     std::erase(lists, "");
     out.write(join(lists, "\n"));
   } else {
@@ -131,7 +131,7 @@ void run_export(cli::Tool& tool, const ExportOptions& options) {
         if (!cli::Output::is_terminal()) return;
         if (exported.memories.empty() && what.format == Format::kBlock) {
           tool.diagnostics().note(
-              "there is nothing for this file; one that git may commit gets only facts about its project");
+              "no memory suits this file; a file that git may commit gets only facts about its project");
         } else if (exported.memories.empty()) {
           tool.diagnostics().note(
               "there are no memories yet; make some with: om-parse | om-score --quiet; om-dream");

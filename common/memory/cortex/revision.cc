@@ -9,10 +9,10 @@
 namespace om::memory {
 namespace {
 
-// A few are enough to find it by, and junk may have been said a thousand times.
+// A few turns are enough to find a memory again, and an unwanted one may come from thousands.
 constexpr std::size_t kMostAnchoringTurns = 8;
 
-std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, Claims& claims) {
+std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, ClaimIndex& claims) {
   std::vector<const extract::Claim*> made = claims.citing(evidence.source, evidence.turn);
   std::erase_if(made, [](const extract::Claim* claim) { return !claim->is_of_a_turn(); });
   return made;
@@ -24,8 +24,9 @@ std::set<std::string> terms_after(std::string_view lead, std::string_view text) 
   return {terms.begin(), terms.end()};
 }
 
-// The share of the shorter wording that the longer has too, and 1 more for coming from the same words.
-double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
+// Returns the fraction of the shorter text's terms that both texts share, plus 1 if they come from the same
+// quote.
+double similarity(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
   const std::string lead = extract::project_lead(claim.memory);
   const std::set<std::string> now = terms_after(lead, claim.memory.text);
   const std::set<std::string> then = terms_after(lead, anchor.text);
@@ -37,24 +38,25 @@ double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_v
   return static_cast<double>(shared) / static_cast<double>(shorter) + (same_words ? 1 : 0);
 }
 
-// The claim that the rules now make of the words from which they made the memory of `edit`, if that is gone.
-const extract::Claim* heir_of(const Edit& edit, const Evidence& evidence, Claims& claims) {
-  constexpr double kLeastLikeness = 0.5;
-  const extract::Claim* heir = nullptr;
+// Returns the claim that the current rules make from the quote behind the edited memory. Returns null if the
+// edited memory is still made from that turn, or if no claim is similar enough.
+const extract::Claim* successor_of(const Edit& edit, const Evidence& evidence, ClaimIndex& claims) {
+  constexpr double kLeastSimilarity = 0.5;
+  const extract::Claim* successor = nullptr;
   double best = 0;
   for (const extract::Claim* claim : made_by_judges_from(evidence, claims)) {
     if (claim->memory.id == edit.memory) return nullptr;
     if (std::ranges::count(edit.anchor.beside, claim->memory.id) != 0) continue;
-    if (const double score = likeness(*claim, edit.anchor, evidence.quote); score > best) {
+    if (const double score = similarity(*claim, edit.anchor, evidence.quote); score > best) {
       best = score;
-      heir = claim;
+      successor = claim;
     }
   }
-  return best >= kLeastLikeness ? heir : nullptr;
+  return best >= kLeastSimilarity ? successor : nullptr;
 }
 
-// The edit that archived the memory, unless it was restored since.
-std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
+// Returns the edit that archived the memory, unless the memory was restored since.
+std::optional<Edit> archiving_of(std::string_view id, ClaimIndex& claims) {
   std::vector<Edit> edits = claims.edits_of(id);
   std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
   if (edits.empty() || edits.back().status != Status::kArchived) return std::nullopt;
@@ -63,7 +65,7 @@ std::optional<Edit> archiving_of(std::string_view id, Claims& claims) {
 
 }  // namespace
 
-Anchor anchor_of(const std::string& id, Claims& claims) {
+Anchor anchor_of(const std::string& id, ClaimIndex& claims) {
   Anchor anchor;
   std::set<std::string> beside;
   for (const extract::Claim* claim : claims.about(id)) {
@@ -79,10 +81,10 @@ Anchor anchor_of(const std::string& id, Claims& claims) {
   return anchor;
 }
 
-std::string line_that_keeps(Memory memory, Claims& claims) {
+std::string preserving_line(Memory memory, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(memory.id);
   if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
-  // It is as old as when it was last said, so that it supersedes nothing that was said since.
+  // Date it by its last evidence, so that it does not supersede anything said since.
   if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
   memory.status = Status::kActive;
   memory.superseded_by.clear();
@@ -90,7 +92,7 @@ std::string line_that_keeps(Memory memory, Claims& claims) {
   return to_json(memory) + '\n';
 }
 
-std::string journal_lines(Revision revision, Claims& claims) {
+std::string journal_lines(Revision revision, ClaimIndex& claims) {
   Edit& edit = revision.edit;
   if (revision.result) {
     edit.created = revision.result->created;
@@ -100,8 +102,8 @@ std::string journal_lines(Revision revision, Claims& claims) {
   if (edit.status && edit.anchor.evidence.empty()) edit.anchor = anchor_of(edit.memory, claims);
 
   std::string lines;
-  // What was written, moved or pinned must last even if tomorrow's rules no longer find it, so it goes in
-  // whole.
+  // A memory that was reworded, moved or pinned must survive even if future rules no longer extract it, so
+  // journal the whole memory.
   if (revision.result && (edit.text || edit.project || edit.pinned.value_or(false))) {
     Memory& whole = *revision.result;
     if (edit.text) whole.by = std::max(whole.by, edit.by);
@@ -109,12 +111,12 @@ std::string journal_lines(Revision revision, Claims& claims) {
     whole.updated = edit.time;
     lines = to_json(whole) + '\n';
   } else if (revision.result && edit.by == Author::kUser && edit.status == Status::kActive) {
-    lines = line_that_keeps(std::move(*revision.result), claims);
+    lines = preserving_line(std::move(*revision.result), claims);
   }
   return lines + to_json(edit) + '\n';
 }
 
-std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, Claims& claims) {
+std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, ClaimIndex& claims) {
   std::vector<Edit> inherited;
   for (const extract::Claim* claim : own) {
     if (!claim->is_of_a_turn()) continue;
@@ -125,7 +127,8 @@ std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own,
     const Evidence& said = claim->memory.evidence.front();
     for (const Edit& edit : claims.edits_anchored_in(said.source, said.turn)) {
       const bool inherits = std::ranges::any_of(edit.anchor.evidence, [&](const Evidence& then) {
-        return then.turn == said.turn && then.source == said.source && heir_of(edit, then, claims) == claim;
+        return then.turn == said.turn && then.source == said.source &&
+               successor_of(edit, then, claims) == claim;
       });
       if (inherits) inherited.push_back({claim->memory.id, edit.time, edit.by, {}, {}, edit.status});
     }
@@ -133,14 +136,15 @@ std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own,
   return inherited;
 }
 
-std::string replacement_of(std::string_view id, Claims& claims) {
+std::string replacement_of(std::string_view id, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(id);
   if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
   for (const extract::Claim* claim : own) {
     const Evidence& said = claim->memory.evidence.front();
     const std::vector<const extract::Claim*> of_turn = claims.citing(said.source, said.turn);
     for (const extract::Claim* saved : of_turn) {
-      // A memory that is still made of the turn stands beside this one. And a gotcha is not about its quote.
+      // A memory that is still extracted from this turn is a separate fact. So is a gotcha that shares its
+      // quote with another kind of memory, because a gotcha does not restate its quote.
       const auto is_still_made = [&](const extract::Claim* other) {
         return other->is_of_a_turn() && other->memory.id == saved->memory.id;
       };

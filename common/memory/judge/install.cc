@@ -26,7 +26,7 @@ std::unique_ptr<Safetensors> shipped_difference() {
 }
 
 std::string convert(const Path& folder, std::unique_ptr<Safetensors> difference) {
-  // Added to any other weights, the difference would give a model that runs and judges at random.
+  // With any other base weights, the model would run but give meaningless results.
   const Path weights = folder / embedding::kWeights;
   if (to_hex(hash(Mapping(File::open_to_read(weights)).bytes())) != difference->note("base_xxh3")) {
     throw Error({.file = weights,
@@ -51,7 +51,7 @@ Path installed_path(const Store& store) { return judge_folder(store) / "model"; 
 
 void install_local(const Store& store, const Path& folder, Diagnostics* progress) {
   std::unique_ptr<Safetensors> difference = shipped_difference();
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   make_directories(judge_folder(store));
   remove_drafts(judge_folder(store));
   std::optional<embedding::FetchedModel> fetched;
@@ -72,7 +72,7 @@ bool is_local_installed(const Store& store) {
 
 void uninstall_local(const Store& store) {
   if (!stamp_of(judge_folder(store))) return;
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   std::filesystem::remove_all(judge_folder(store));
 }
 

@@ -1,4 +1,4 @@
-// Claude Code as a plain model.
+// Runs Claude Code as a model without tools.
 #include "common/base/json/document.h"
 #include "common/base/util/strings.h"
 #include "common/memory/llm/program_model.h"
@@ -9,21 +9,22 @@ namespace {
 
 class ClaudeModel final : public ProgramModel {
  public:
-  ClaudeModel(const Settings& settings, const Store& store, Whereabouts where)
+  ClaudeModel(const Settings& settings, const Store& store, ProgramLocation location)
       : ProgramModel(settings, store),
-        where_(std::move(where)),
+        location_(std::move(location)),
         model_(settings.judge->model_or_cheapest()) {}
 
  private:
   Answer ask_program(const Prompt& prompt) override {
-    // --safe-mode leaves out hooks and CLAUDE.md. So would --bare, but that ignores a subscription.
+    // --safe-mode disables hooks and CLAUDE.md. --bare does too, but cannot use a subscription.
     const process::Ended ended = run_assistant(
-        where_,
+        location_,
         {"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
          "--no-session-persistence", "--model", model_, "--system-prompt", prompt.instructions,
          "--output-format", "json", "--json-schema", prompt.schema},
         message_with(prompt.data), {"CLAUDE_CODE_EFFORT_LEVEL=low", "ENABLE_TOOL_SEARCH=false"});
-    // It gives up when the model keeps missing the schema, which other turns may not cause.
+    // Claude Code exits with an error if the model repeatedly violates the schema. Other turns may succeed,
+    // so report a malformed answer and not a failed program.
     const bool missed_schema =
         contains(json::Document(ended.out).root()["subtype"].str(), "structured_output");
     if (!ended.ok() && !missed_schema) throw failure_of_program("claude", ended);
@@ -32,7 +33,7 @@ class ClaudeModel final : public ProgramModel {
     return answer;
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   std::string model_;
 };
 
@@ -50,8 +51,8 @@ Answer answer_of_claude(std::string_view output, const Prompt& prompt) {
   return answer;
 }
 
-std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<ClaudeModel>(settings, store, std::move(where));
+std::unique_ptr<Model> claude_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<ClaudeModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

@@ -1,5 +1,5 @@
-// Codex as a plain model. Flags alone leave it a tool that runs JavaScript: that one goes only with a catalog
-// in which the model has no tools.
+// Runs Codex as a model without tools. Flags cannot disable its JavaScript tool, so it is also given a model
+// catalog in which the model has no tools.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,18 +15,19 @@
 namespace om::llm {
 namespace {
 
-constexpr std::array kVitalFeatures{"hooks", "shell_tool"};
+constexpr std::array kRequiredSwitches{"hooks", "shell_tool"};
 constexpr std::array kOtherFeatures{"apps",       "plugins",          "multi_agent", "goals",
                                     "view_image", "image_generation", "sleep_tool",  "tool_suggest"};
-// How the names of the cheap models end, for a Codex that does not know the usual one.
+// Name suffixes of cheap models, used if this Codex does not know the default model.
 constexpr std::array kCheapEndings{"-luna", "-nano", "-mini"};
 
-Error keeps_its_tools(std::string_view reason, std::string remedy = "update Codex, or choose another judge") {
+Error cannot_disable_tools(std::string_view reason,
+                           std::string remedy = "update Codex, or choose another judge") {
   return Error(fmt::format("Codex cannot be run without tools, so it is sent nothing: {}", reason),
                std::move(remedy));
 }
 
-// Absent if there is none.
+// Returns an absent value if no model matches.
 json::Value catalog_entry(json::Value models, std::string_view name, bool any_cheap_one) {
   for (const json::Value model : models.items()) {
     if (model["slug"].str() == name) return model;
@@ -45,7 +46,7 @@ std::string catalog_without_tools(json::Value entry) {
       {"apply_patch_tool_type", "null"},
       {"experimental_supported_tools", "[]"},
       {"supports_search_tool", "false"},
-      {"default_service_tier", "null"}};  // Else the faster tier, which costs more.
+      {"default_service_tier", "null"}};  // The default is a faster tier, which costs more.
   json::Writer out;
   out.begin_object().key("models").begin_array().begin_object();
   for (const json::Member member : entry.members()) {
@@ -55,12 +56,12 @@ std::string catalog_without_tools(json::Value entry) {
   return out.end_object().end_array().end_object().take();
 }
 
-// A string of JSON is one of TOML too.
+// A JSON string is also a valid TOML string.
 std::string text_setting(std::string_view name, std::string_view text) {
   return fmt::format("{}={}", name, json::Writer().value(text).take());
 }
 
-// Its stderr ends in "tokens used", and their sum on the next line.
+// Codex ends its stderr with "tokens used", followed by the total on the next line.
 std::optional<std::uint64_t> tokens_used(std::string_view log) {
   constexpr std::string_view kHeading = "tokens used\n";
   const std::size_t at = log.rfind(kHeading);
@@ -72,18 +73,18 @@ std::optional<std::uint64_t> tokens_used(std::string_view log) {
 
 class CodexModel final : public ProgramModel {
  public:
-  CodexModel(const Settings& settings, const Store& store, Whereabouts where)
-      : ProgramModel(settings, store), where_(std::move(where)), choice_(*settings.judge) {}
+  CodexModel(const Settings& settings, const Store& store, ProgramLocation location)
+      : ProgramModel(settings, store), location_(std::move(location)), choice_(*settings.judge) {}
 
  private:
   Answer ask_program(const Prompt& prompt) override {
     if (arguments_.empty()) arguments_ = arguments_without_tools();
     process::Words arguments = arguments_;
-    arguments.insert(
-        arguments.end(),
-        {"--output-schema", hand_over("schema.json", prompt.schema), "-c",
-         text_setting("model_instructions_file", hand_over("instructions.md", prompt.instructions)), "-"});
-    const process::Ended ended = run_assistant(where_, arguments, message_with(prompt.data));
+    arguments.insert(arguments.end(), {"--output-schema", write_side_file("schema.json", prompt.schema), "-c",
+                                       text_setting("model_instructions_file",
+                                                    write_side_file("instructions.md", prompt.instructions)),
+                                       "-"});
+    const process::Ended ended = run_assistant(location_, arguments, message_with(prompt.data));
     if (!ended.ok()) throw failure_of_program("codex", ended);
 
     Answer answer{
@@ -100,8 +101,8 @@ class CodexModel final : public ProgramModel {
     const std::string wanted = choice_.model_or_cheapest();
     const json::Value entry = catalog_entry(catalog.root()["models"], wanted, choice_.model.empty());
     if (!entry.is_object()) {
-      throw keeps_its_tools("its catalog has no model " + wanted,
-                            "name one that it has: om-init --judge codex MODEL");
+      throw cannot_disable_tools("its catalog has no model " + wanted,
+                                 "name one that it has: om-init --judge codex MODEL");
     }
     process::Words arguments{"exec", "--ephemeral", "--ignore-user-config", "--ignore-rules"};
     arguments.insert(arguments.end(),
@@ -109,23 +110,24 @@ class CodexModel final : public ProgramModel {
     for (const char* setting : {"model_reasoning_effort=low", "web_search=disabled",
                                 "tools.experimental_request_user_input.enabled=false"})
       arguments.insert(arguments.end(), {"-c", setting});
-    arguments.insert(
-        arguments.end(),
-        {"-c", text_setting("model_catalog_json", hand_over("catalog.json", catalog_without_tools(entry)))});
+    arguments.insert(arguments.end(),
+                     {"-c", text_setting("model_catalog_json",
+                                         write_side_file("catalog.json", catalog_without_tools(entry)))});
     for (const std::string& feature : features_to_disable())
       arguments.insert(arguments.end(), {"--disable", feature});
     return arguments;
   }
 
-  // Only those that this version knows: any other name stops it.
+  // Returns only features that the installed version knows, because an unknown name is a fatal error.
   process::Words features_to_disable() const {
     const std::string list = output_of({"features", "list"});
     std::set<std::string_view> known;
     for (const std::string_view line : split(list, '\n'))
       known.insert(line.substr(0, line.find_first_of(" \t")));
     process::Words features;
-    for (const char* feature : kVitalFeatures) {
-      if (!known.contains(feature)) throw keeps_its_tools(fmt::format("it has no switch for {}", feature));
+    for (const char* feature : kRequiredSwitches) {
+      if (!known.contains(feature))
+        throw cannot_disable_tools(fmt::format("it has no flag to disable {}", feature));
       features.emplace_back(feature);
     }
     for (const char* feature : kOtherFeatures) {
@@ -135,20 +137,21 @@ class CodexModel final : public ProgramModel {
   }
 
   std::string output_of(const process::Words& arguments) const {
-    process::Ended ended = run_assistant(where_, arguments);
-    if (!ended.ok()) throw keeps_its_tools(failure_of_program("codex " + join(arguments, " "), ended).what());
+    process::Ended ended = run_assistant(location_, arguments);
+    if (!ended.ok())
+      throw cannot_disable_tools(failure_of_program("codex " + join(arguments, " "), ended).what());
     return std::move(ended.out);
   }
 
-  Whereabouts where_;
+  ProgramLocation location_;
   AssistantChoice choice_;
-  process::Words arguments_;  // Empty until the first question.
+  process::Words arguments_;  // Empty until the first request.
 };
 
 }  // namespace
 
-std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, Whereabouts where) {
-  return std::make_unique<CodexModel>(settings, store, std::move(where));
+std::unique_ptr<Model> codex_model(const Settings& settings, const Store& store, ProgramLocation location) {
+  return std::make_unique<CodexModel>(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

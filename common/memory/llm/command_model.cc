@@ -1,5 +1,5 @@
-// A model behind a command: one of the user's own that reads a prompt on stdin and prints the answer, or
-// that of an assistant.
+// A model that is run as a command: either the user's own, which reads a prompt on stdin and prints the
+// answer, or an assistant's program.
 #include <algorithm>
 
 #include "common/base/util/strings.h"
@@ -10,8 +10,8 @@ namespace {
 
 constexpr int kNoSuchCommand = 127;
 
-// An agent would otherwise read files and run commands on the say-so of a turn's text. Unlike --safe-mode,
-// these flags are known to older versions of Claude Code too.
+// Without these flags, text in a turn could make the agent read files or run commands. Unlike --safe-mode,
+// they also work in older versions of Claude Code.
 std::string without_tools_and_hooks(std::string command) {
   const std::size_t end = std::min(command.find(' '), command.size());
   if (Path(command.substr(0, end)).filename() != "claude") return command;
@@ -39,12 +39,12 @@ class CommandModel final : public ProgramModel {
   std::string command_;
 };
 
-// None are recorded for an assistant that only variables name.
-Whereabouts whereabouts_of(const Assistant& assistant, const Store& store) {
-  if (auto recorded = Whereabouts::recorded(store, assistant)) return std::move(*recorded);
+// No location is recorded for an assistant that is chosen only through environment variables.
+ProgramLocation location_of(const Assistant& assistant, const Store& store) {
+  if (auto recorded = ProgramLocation::recorded(store, assistant)) return std::move(*recorded);
   if (const auto host = remote_ollama_host(); host && assistant.is_ollama())
     throw Error("this device has not agreed to send turns to " + *host, "run om-init --judge ollama");
-  return Whereabouts::find(assistant);
+  return ProgramLocation::find(assistant);
 }
 
 }  // namespace
@@ -52,14 +52,14 @@ Whereabouts whereabouts_of(const Assistant& assistant, const Store& store) {
 std::unique_ptr<Model> command_model(const Settings& settings, const Store& store) {
   if (!settings.judge) return std::make_unique<CommandModel>(settings, store);
   const Assistant& assistant = *settings.judge->assistant;
-  Whereabouts where = whereabouts_of(assistant, store);
+  ProgramLocation location = location_of(assistant, store);
   switch (assistant.kind) {
-    case Assistant::Kind::kClaude: return claude_model(settings, store, std::move(where));
-    case Assistant::Kind::kCodex: return codex_model(settings, store, std::move(where));
-    case Assistant::Kind::kGemini: return gemini_model(settings, store, std::move(where));
+    case Assistant::Kind::kClaude: return claude_model(settings, store, std::move(location));
+    case Assistant::Kind::kCodex: return codex_model(settings, store, std::move(location));
+    case Assistant::Kind::kGemini: return gemini_model(settings, store, std::move(location));
     case Assistant::Kind::kOllama: break;
   }
-  return ollama_model(settings, store, std::move(where));
+  return ollama_model(settings, store, std::move(location));
 }
 
 }  // namespace om::llm

@@ -17,10 +17,10 @@ constexpr double kEnoughBytes = 2e9;
 
 struct Installed {
   std::string name;
-  double bytes = 0;  // A model in the cloud has none.
+  double bytes = 0;  // 0 for a cloud model.
 };
 
-process::Ended run_ollama(const Whereabouts& ollama, process::Words words) {
+process::Ended run_ollama(const ProgramLocation& ollama, process::Words words) {
   words.insert(words.begin(), ollama.program);
   return process::run_to_end(
       {.words = std::move(words),
@@ -36,8 +36,8 @@ double bytes_in(std::string_view number, std::string_view unit) {
   return 0;
 }
 
-// From rows such as "llama3.2:3b  a80c4f17acd5  2.0 GB  5 weeks ago".
-std::vector<Installed> list_installed(const Whereabouts& ollama) {
+// Parses rows such as "llama3.2:3b a80c4f17acd5 2.0 GB 5 weeks ago".
+std::vector<Installed> list_installed(const ProgramLocation& ollama) {
   const process::Ended ended = run_ollama(ollama, {"list"});
   if (!ended.ok()) throw failure_of_program("ollama list", ended, "start Ollama");
   std::vector<Installed> models;
@@ -50,9 +50,9 @@ std::vector<Installed> list_installed(const Whereabouts& ollama) {
   return models;
 }
 
-bool only_embeds(const Whereabouts& ollama, const std::string& name) {
+bool only_embeds(const ProgramLocation& ollama, const std::string& name) {
   if (contains(to_lower(name), "embed")) return true;
-  // Each of its capabilities has a line to itself.
+  // `ollama show` prints each capability on its own line.
   const std::string description = run_ollama(ollama, {"show", name}).out;
   return std::ranges::any_of(split(description, '\n'),
                              [](std::string_view line) { return trim(line) == "embedding"; });
@@ -61,9 +61,9 @@ bool only_embeds(const Whereabouts& ollama, const std::string& name) {
 std::string named_model(const std::vector<Installed>& models, const std::string& wanted) {
   for (const Installed& model : models) {
     if (model.name != wanted && model.name != wanted + ":latest") continue;
-    // The user was told by its name where turns would go.
+    // The user approved a name that looks local, so reject an alias for a cloud model.
     if (model.bytes == 0 && !is_cloud_model(wanted)) {
-      throw Error(fmt::format("{} stands for a model in Ollama's cloud", wanted),
+      throw Error(fmt::format("{} is an alias for a model in Ollama's cloud", wanted),
                   "to send your chats there, give that model's own name, which ends in \"cloud\"");
     }
     return model.name;
@@ -73,7 +73,7 @@ std::string named_model(const std::vector<Installed>& models, const std::string&
 
 }  // namespace
 
-std::string installed_ollama_model(const Whereabouts& ollama, const std::string& wanted) {
+std::string installed_ollama_model(const ProgramLocation& ollama, const std::string& wanted) {
   std::vector<Installed> models = list_installed(ollama);
   if (!wanted.empty()) return named_model(models, wanted);
   std::ranges::stable_sort(models, {}, [](const Installed& model) {

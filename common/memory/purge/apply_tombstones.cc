@@ -9,9 +9,9 @@
 #include "common/base/util/strings.h"
 #include "common/extract/claims/fact.h"
 #include "common/memory/cortex/hand_edits.h"
-#include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"
 #include "common/memory/purge/sync_conflicts.h"
+#include "common/memory/purge/tombstone_filter.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
@@ -19,29 +19,29 @@
 namespace om::memory {
 namespace {
 
-Path swept_file(const Store& store) { return store.local() / "swept.json"; }
+Path applied_state_file(const Store& store) { return store.local() / "swept.json"; }
 
-// A version that reads more formats than the one that swept last must sweep again.
-std::string task_of(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
+// Includes the format version, because a newer program can clean records that an older one had to skip.
+std::string state_fingerprint(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
 
-class Sweep {
+class TombstoneApplier {
  public:
-  Sweep(const WriteAccess& access, const Tombstones& tombstones)
-      : access_(access), store_(access.store()), tombstones_(tombstones), censor_(tombstones) {}
+  TombstoneApplier(const WriteAccess& access, const Tombstones& tombstones)
+      : access_(access), store_(access.store()), tombstones_(tombstones), filter_(tombstones) {}
 
   std::vector<Problem> run(const OwnForgetting* own) {
-    const std::string saved = read_file_if_exists(swept_file(store_)).value_or("");
+    const std::string saved = read_file_if_exists(applied_state_file(store_)).value_or("");
     const json::Document state(saved);
-    const std::string fingerprint = task_of(tombstones_.fingerprint());
+    const std::string fingerprint = state_fingerprint(tombstones_.fingerprint());
     const std::string_view done = state.root()["tombstones"].str();
-    thorough_ = done != fingerprint;
-    keeps_indexes_ = thorough_ && own != nullptr && own->after == tombstones_.fingerprint() &&
-                     (own->before == 0 || done == task_of(own->before));
+    checks_everything_ = done != fingerprint;
+    keeps_indexes_ = checks_everything_ && own != nullptr && own->after == tombstones_.fingerprint() &&
+                     (own->before == 0 || done == state_fingerprint(own->before));
     if (keeps_indexes_) {
       for (const auto& [name, stamp] : own->untouched)
         clean_before_.emplace(name_of(store_.hippocampus() / name), to_hex(stamp));
     }
-    if (!thorough_) {
+    if (!checks_everything_) {
       for (const auto [name, stamp] : state.root()["files"].members())
         clean_before_.emplace(name, stamp.str());
     }
@@ -52,27 +52,27 @@ class Sweep {
     }
     each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
     each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
-    if (thorough_) delete_derived();
+    if (checks_everything_) delete_derived();
 
     json::Writer out;
     out.begin_object().field("tombstones", fingerprint).key("files").begin_object();
     for (const auto& [name, stamp] : clean_) out.field(name, stamp);
     if (const std::string text = out.end_object().end_object().take(); text != saved)
-      replace_file(swept_file(store_), text);
-    return censor_.spared();
+      replace_file(applied_state_file(store_), text);
+    return filter_.spared();
   }
 
  private:
   std::string name_of(const Path& file) const { return file.lexically_relative(store_.root()).string(); }
 
-  // Every file counts, whatever its name: a torn line, a conflict copy, an editor's backup.
+  // Checks every file whatever its name, because conflict copies and editors' backups hold records too.
   template <typename Clean>
   void each_changed_file(const Path& folder, Clean clean) {
     bool any = false;
     for (const std::string& entry : list_directory(folder)) {
       const Path file = folder / entry;
       const std::string name = name_of(file);
-      // Taken before the file is read, so that what a sync adds meanwhile is looked at next time.
+      // Take the stamp before reading, so that lines a sync adds meanwhile are checked next time.
       const auto stamp = stamp_of(file);
       if (!stamp) continue;
       const std::string& mark = clean_[name] = to_hex(digest(*stamp));
@@ -80,31 +80,31 @@ class Sweep {
       clean(file);
       any = true;
     }
-    if (!any && !thorough_) return;
+    if (!any && !checks_everything_) return;
     const auto stamp = stamp_of(folder);
     remove_drafts(folder);
-    remove_tainted_downloads(folder);
+    remove_covered_downloads(folder);
     if (stamp_of(folder) != stamp) sync_directory(folder);
   }
 
-  // Syncthing keeps an unfinished download for a day. It fetches one anew that is gone, but would put one
-  // that was rewritten in place of the whole file.
-  void remove_tainted_downloads(const Path& folder) {
+  // Syncthing keeps unfinished downloads for a day. They must be deleted and not rewritten: Syncthing
+  // downloads a missing one again, but would use a rewritten one to replace the real file.
+  void remove_covered_downloads(const Path& folder) {
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
       const Path& file = entry.path();
       if (file.filename().native().starts_with(".syncthing.") &&
-          censor_.revise_lines(read_file_if_exists(file).value_or(""), file)) {
+          filter_.revise_lines(read_file_if_exists(file).value_or(""), file)) {
         remove_file(file);
       }
     }
   }
 
   void rewrite(const Path& path, std::optional<Time> day) {
-    revise_file(access_, path, [&](std::string_view text) { return censor_.revise_lines(text, path, day); });
+    revise_file(access_, path, [&](std::string_view text) { return filter_.revise_lines(text, path, day); });
   }
 
-  // om-capture may be running, and keeps offsets into its spool. So a line becomes blanks where it stands.
+  // om-capture may be running and holds offsets into its spool, so overwrite lines with spaces in place.
   void blank(const Path& path) {
     try {
       File file(path, O_RDWR);
@@ -112,7 +112,7 @@ class Sweep {
       bool changed = false;
       for (const std::string_view line : split(text, '\n')) {
         for (const std::string_view record : records_on(line)) {
-          if (!censor_.revise(record, path)) continue;
+          if (!filter_.revise(record, path)) continue;
           file.seek(static_cast<std::uint64_t>(record.data() - text.data()));
           file.write(std::string(record.size(), ' '));
           changed = true;
@@ -124,11 +124,11 @@ class Sweep {
     }
   }
 
-  // A table only hides documents, so their words stay in its segments until it is built anew or told to erase
+  // Hiding a document leaves its words in the index's segments until the index is rebuilt or told to erase
   // them.
   void delete_derived() {
-    const Path doomed = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
-    if (std::filesystem::remove_all(doomed) != 0) sync_directory(doomed.parent_path());
+    const Path to_delete = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
+    if (std::filesystem::remove_all(to_delete) != 0) sync_directory(to_delete.parent_path());
     for (const std::string& name : list_directory(store_.working_memory())) {
       if (name.ends_with(".md")) remove_file(store_.working_memory() / name);
     }
@@ -137,47 +137,48 @@ class Sweep {
     clear_cortex_folder(store_.cortex());
   }
 
-  // People copy and move these files, so every folder and every name counts.
+  // Users copy and move memory files, so check every folder and file name.
   void clear_cortex_folder(const Path& folder) {
     remove_drafts(folder);
     std::error_code missing;
     const std::vector<std::filesystem::directory_entry> entries(
         std::filesystem::directory_iterator(folder, missing), {});
-    std::vector<std::string> doomed;
+    std::vector<std::string> to_delete;
     for (const auto& entry : entries) {
       const Path name = entry.path().lexically_relative(store_.cortex());
       if (entry.is_directory(missing)) {
         if (is_category(name) || (!entry.is_symlink() && name.filename() != ".git"))
           clear_cortex_folder(entry.path());
-      } else if (entry.is_regular_file(missing) && censor_cortex_file(name)) {
-        doomed.push_back(name.string());
+      } else if (entry.is_regular_file(missing) && filter_cortex_file(name)) {
+        to_delete.push_back(name.string());
       }
     }
-    strike_from_roll(access_, doomed);
-    for (const std::string& name : doomed) remove_file(store_.cortex() / name);
+    remove_from_manifest(access_, to_delete);
+    for (const std::string& name : to_delete) remove_file(store_.cortex() / name);
     if (!entries.empty()) sync_directory(folder);
   }
 
   static bool is_category(const Path& name) { return std::ranges::count(kCategoryNames, name.native()) != 0; }
 
-  // Returns whether the file must go. A memory that only loses a quote keeps its file, which may hold an
-  // edit, for the dream to rewrite; a copy of it loses the quote here.
-  bool censor_cortex_file(const Path& name) {
+  // Returns whether the file must be deleted. A memory file that only loses a quote is left for the dream to
+  // rewrite, because it may contain a hand edit. A copy of one is rewritten here.
+  bool filter_cortex_file(const Path& name) {
     if (keeps_indexes_ && is_of_another_memory(name)) return false;
     if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
     const Path path = store_.cortex() / name;
     const std::string text = read_file_if_exists(path).value_or("");
-    if (censor_.spares(text, path)) return false;
+    if (filter_.spares(text, path)) return false;
     const std::string leaf = name.filename().string();
     const std::string_view id =
         std::string_view(leaf).substr(std::min(leaf.find_first_not_of(".#"), leaf.size()));
     if (tombstones_.forgot(id.substr(0, id.find_first_of(". ")))) return true;
-    const auto revised = censor_.revise(text, path);
+    const auto revised = filter_.revise(text, path);
     if (revised && !revised->empty()) replace_file(std::filesystem::canonical(path), *revised + '\n');
     return revised && revised->empty();
   }
 
-  // This device's own tombstone names each memory that it covers, so the other files need not be read.
+  // A tombstone that this device just wrote lists every memory it covers, so files with other ids need not be
+  // read.
   bool is_of_another_memory(const Path& name) const {
     const std::string id = name.stem().string();
     return is_category(name.parent_path()) && name.extension() == ".json" &&
@@ -197,34 +198,37 @@ class Sweep {
   const WriteAccess& access_;
   const Store& store_;
   const Tombstones& tombstones_;
-  Censor censor_;
-  bool thorough_ = false;
+  TombstoneFilter filter_;
+  bool checks_everything_ = false;
   bool keeps_indexes_ = false;
-  // From a file's name to the stamp that it had when it was looked at.
+  // Maps each file's name to its stamp at the time that it was checked.
   std::map<std::string, std::string> clean_before_, clean_;
 };
 
 }  // namespace
 
-std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own) {
-  close_to_others(access);
+std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForgetting* own) {
+  restrict_permissions(access);
   merge_conflict_copies(access);
-  Tombstones(access.store()).correct_dates(access);
-  scrub(access, [&store = access.store()] {
-    // So the sweep below is a thorough one, and so is the next if this one is killed.
-    for (const Path& note : {swept_file(store), purge_note(store)}) {
+  Tombstones tombstones(access.store());
+  tombstones.correct_dates(access);
+  redact_store(access, tombstones, [&store = access.store()] {
+    // Delete the saved progress, so that every file is checked below, or by the next run if this one is
+    // killed.
+    for (const Path& note : {applied_state_file(store), purge_note(store)}) {
       remove_file(note);
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }
   });
-  const Tombstones tombstones(access.store());
-  return tombstones.empty() ? std::vector<Problem>() : Sweep(access, tombstones).run(own);
+  tombstones.refresh();  // Redaction may have added one.
+  return tombstones.empty() ? std::vector<Problem>() : TombstoneApplier(access, tombstones).run(own);
 }
 
-bool is_sweep_due(const Store& store) {
+bool has_unapplied_tombstones(const Store& store) {
   const Tombstones tombstones(store);
-  const json::Document state(read_file_if_exists(swept_file(store)).value_or(""));
-  return !tombstones.empty() && state.root()["tombstones"].str() != task_of(tombstones.fingerprint());
+  const json::Document state(read_file_if_exists(applied_state_file(store)).value_or(""));
+  return !tombstones.empty() &&
+         state.root()["tombstones"].str() != state_fingerprint(tombstones.fingerprint());
 }
 
 }  // namespace om::memory

@@ -20,7 +20,8 @@
 namespace om::memory {
 namespace {
 
-// Hidden ones too, but for drafts, which a sweep deletes, and a sync tool's unfinished files.
+// Includes hidden files. Skips *.tmp: our own drafts, which apply_tombstones() deletes, and unfinished
+// downloads of sync tools.
 std::vector<Path> files_below(const Path& folder) {
   namespace fs = std::filesystem;
   std::vector<Path> files;
@@ -44,11 +45,11 @@ std::string excerpt_of_change(std::string_view before, std::string_view after) {
   return printable_line(squeeze(clip(after.substr(start), place - start + kRedacted.size() + kAround / 2)));
 }
 
-class Scrubber {
+class FileRedactor {
  public:
-  Scrubber(const Store& store, Redactor redactor) : store_(store), redactor_(std::move(redactor)) {}
+  FileRedactor(const Store& store, Redactor redactor) : store_(store), redactor_(std::move(redactor)) {}
 
-  // What the file should hold instead, if anything. Adds to `leaks`.
+  // Returns the file's new text, or nothing if it is unchanged. Appends what it finds to `leaks`.
   std::optional<std::string> revise(const Path& file, std::string_view text, std::vector<Leak>& leaks) {
     const std::string obstacle = obstacle_to(file, text);
     const std::size_t known = leaks.size();
@@ -56,7 +57,7 @@ class Scrubber {
       Leak leak{.file = file, .line = line, .obstacle = obstacle};
       if (obstacle.empty() && has_newer_format(piece))
         leak.obstacle = "it has a newer format: run this with that version";
-      // People edit the files of cortex/, so those keep their layout.
+      // Users edit the files in cortex/, so preserve their layout.
       const auto revised = line == 0 ? revise_strings(piece, leak) : revise_record(piece, leak);
       if (revised) leaks.push_back(leak);
       return revised && leak.obstacle.empty() ? *revised : std::string(piece);
@@ -95,7 +96,7 @@ class Scrubber {
       const json::Value object = parse_or_throw(document_, text);
       leak.kind = kind_of(object);
       if (leak.kind == "tombstone") return std::nullopt;
-      // An id that is missing is a hash of the text, so it is fixed before that changes.
+      // A missing id is derived from the text, so set it before the text changes.
       if (leak.kind == "turn") {
         Turn turn = read_turn(object);
         leak.id = turn.id = turn.id.empty() ? derive_id(turn) : turn.id;
@@ -129,8 +130,8 @@ class Scrubber {
     return after;
   }
 
-  // For JSON that is torn or damaged, and so may have lost a quote: whatever lies between two counts as a
-  // string.
+  // Redacts JSON that may be truncated or damaged. A quotation mark may be missing, so all text between two
+  // quotation marks is treated as a string.
   std::optional<std::string> revise_strings(std::string_view text, Leak& leak) {
     std::vector<std::string> pieces(1);
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -165,7 +166,8 @@ class Scrubber {
   json::Document document_;
 };
 
-// A dream writes these anew, and must first see from their seal whether someone has edited them.
+// Memory files are left for the dream to rewrite, because it needs their checksum intact to detect hand
+// edits.
 bool is_memory_file(const Store& store, const Path& file) {
   const Path name = file.lexically_relative(store.cortex());
   if (std::ranges::count(kCategoryNames, name.parent_path().native()) == 0 || name.extension() != ".json")
@@ -177,10 +179,12 @@ bool is_memory_file(const Store& store, const Path& file) {
   }
 }
 
-// Where a sync can bring a secret, and where one may lie from before the order.
-std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
+// A sync can add secrets to turns and the journal at any time. The other folders need checking only when the
+// rules have changed.
+std::vector<Path> files_to_redact(const Store& store, bool checks_everything) {
   std::vector<Path> folders{store.hippocampus(), store.journal()};
-  if (thorough) folders.insert(folders.end(), {store.cortex(), store.local() / "log", store.spool()});
+  if (checks_everything)
+    folders.insert(folders.end(), {store.cortex(), store.local() / "log", store.spool()});
   std::vector<Path> files;
   for (const Path& folder : folders) std::ranges::move(files_below(folder), std::back_inserter(files));
   return files;
@@ -189,64 +193,66 @@ std::vector<Path> files_to_scrub(const Store& store, bool thorough) {
 }  // namespace
 
 std::vector<Leak> find_leaks(const Store& store, const Config& config) {
-  Scrubber scrubber(store, Redactor(config));
+  FileRedactor file_redactor(store, Redactor(config));
   std::vector<Leak> leaks;
-  for (const Path& file : files_to_scrub(store, true))
-    scrubber.revise(file, read_file_if_exists(file).value_or(""), leaks);
+  for (const Path& file : files_to_redact(store, true))
+    file_redactor.revise(file, read_file_if_exists(file).value_or(""), leaks);
   return leaks;
 }
 
-Tombstone order_to_redact(const Config& config) {
-  Tombstone order{.time = now(), .secrets = {secrets_key("")}};
+Tombstone redaction_tombstone(const Config& config) {
+  Tombstone tombstone{.time = now(), .secrets = {secrets_key("")}};
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>()))
-    order.secrets.push_back(secrets_key(pattern));
-  return order;
+    tombstone.secrets.push_back(secrets_key(pattern));
+  return tombstone;
 }
 
-Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
-  const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
-  // The config may arrive later than the order that names its patterns.
-  std::uint64_t task =
-      hash(format_time(ordered.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
-  const auto scrubber =
-      std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
-                                   if (!tombstones.redacted(secrets_key(pattern))) return false;
-                                   task = hash(pattern, task);
-                                   return true;
-                                 }));
-  return {task, ordered.has_value(), [scrubber](const Path& file, std::string_view text) {
+Redaction required_redaction(const Store& store, const Tombstones& tombstones) {
+  const std::optional<Time> requested = tombstones.redacted(secrets_key(""));
+  // Hash the patterns actually in use, because the config may be synced later than the tombstone that names
+  // them.
+  std::uint64_t fingerprint =
+      hash(format_time(requested.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
+  const auto file_redactor =
+      std::make_shared<FileRedactor>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
+                                       if (!tombstones.redacted(secrets_key(pattern))) return false;
+                                       fingerprint = hash(pattern, fingerprint);
+                                       return true;
+                                     }));
+  return {fingerprint, requested.has_value(), [file_redactor](const Path& file, std::string_view text) {
             std::vector<Leak> leaks;
-            return scrubber->revise(file, text, leaks);
+            return file_redactor->revise(file, text, leaks);
           }};
 }
 
-void scrub(const WriteAccess& access, const std::function<void()>& before_change) {
+void redact_store(const WriteAccess& access, const Tombstones& tombstones,
+                  const std::function<void()>& before_change) {
   const Store& store = access.store();
-  const Redaction redaction = due_redaction(store, Tombstones(store));
-  const std::uint64_t task = redaction.task;
+  const Redaction redaction = required_redaction(store, tombstones);
+  const std::uint64_t fingerprint = redaction.fingerprint;
 
   const Path note = store.local() / "scrubbed.json";
   const std::string saved = read_file_if_exists(note).value_or("");
   const json::Document state(saved);
-  const bool thorough = state.root()["task"].str() != to_hex(task);
+  const bool checks_everything = state.root()["task"].str() != to_hex(fingerprint);
   std::map<std::string, std::string_view> clean;
   for (const auto [name, stamp] : state.root()["files"].members())
-    clean.emplace(name, thorough ? "" : stamp.str());
+    clean.emplace(name, checks_everything ? "" : stamp.str());
 
   json::Writer out;
-  out.begin_object().field("task", to_hex(task)).key("files").begin_object();
+  out.begin_object().field("task", to_hex(fingerprint)).key("files").begin_object();
   bool changed = false;
-  for (const Path& file : files_to_scrub(store, thorough)) {
+  for (const Path& file : files_to_redact(store, checks_everything)) {
     const std::string name = file.lexically_relative(store.root()).string();
-    // Taken before the file is read, so that what a sync adds meanwhile is looked at next time.
+    // Take the stamp before reading, so that lines a sync adds meanwhile are checked next time.
     const std::string stamp = to_hex(digest(stamp_of(file).value_or(Stamp{})));
     out.field(name, stamp);
     if (clean[name] == stamp) continue;
     revise_file(access, file, [&](std::string_view text) {
       auto revised = redaction.revise(file, text);
       if (revised && !std::exchange(changed, true)) {
-        // It is a tombstone that has the exports and the backups cleared.
-        if (!redaction.is_ordered)
+        // Exports and backups are purged only after a new tombstone, so write one.
+        if (!redaction.has_tombstone)
           append_to_journal(access, to_json(Tombstone{.time = now(), .secrets = {secrets_key("")}}) + '\n');
         before_change();
       }

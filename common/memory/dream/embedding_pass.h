@@ -1,0 +1,38 @@
+// The part of a dream that uses embeddings. It computes vectors for new records, and supersedes memories that
+// are certain duplicates or contradictions. Each result is journalled, so devices without embeddings get the
+// same memories.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/memory/cortex/dreamlog.h"
+#include "common/search/vectors/vector_writer.h"
+
+namespace om::memory {
+
+// Construct it before the dream, which may delete the vectors, and run it afterwards. It does nothing if
+// embeddings are off, and reports embedding errors as warnings.
+class EmbeddingPass {
+ public:
+  // `config` and `diagnostics` must outlive it.
+  EmbeddingPass(Store store, const Config& config, Diagnostics& diagnostics);
+
+  std::vector<Change> run(const vectors::Pace& pace);
+
+  // The time limits for a scheduled dream, and for one that a reader is waiting for.
+  vectors::Pace background_pace() const;
+  static vectors::Pace foreground_pace() { return {.time = std::chrono::milliseconds(100)}; }
+
+ private:
+  void fill(const vectors::Pace& pace);
+  bool journal_sure_pairs();
+
+  Store store_;
+  const Config* config_;
+  Diagnostics* diagnostics_;
+  std::optional<vectors::VectorWriter> vector_writer_;
+  double seconds_ = 0;
+};
+
+}  // namespace om::memory
