@@ -42,8 +42,8 @@ FormerIds::Names FormerIds::names_for(const std::string& id) const {
 
 void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const {
   if (std::ranges::all_of(turns, [this](const Turn& turn) { return names_for(turn.id).ids.empty(); })) return;
-  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex stored(access.store(), &access, effort, diagnostics);
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex stored(access.store(), &access, mode, diagnostics);
     const auto is_known = [&](const Turn& named) {
       return !stored.versions(identity_keys(named)).empty() || stored.tombstones().covers(named);
     };

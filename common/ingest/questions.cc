@@ -45,9 +45,9 @@ Asked asked_before(const Turn& turn, const index::TurnIndex& stored) {
 
 Asked StoredQuestions::before(const Turn& turn) {
   if (answer_in(turn.user, Asked::kPassphrase).empty()) return Asked::kNothing;
-  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
-    if (has_changed_.exchange(false) || !index_ || effort != index::RefreshMode::kAsSaved)
-      index_.emplace(store_, nullptr, effort, *diagnostics_);
+  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
+    if (has_changed_.exchange(false) || !index_ || mode != index::RefreshMode::kAsSaved)
+      index_.emplace(store_, nullptr, mode, *diagnostics_);
     return asked_before(turn, *index_);
   });
 }

@@ -111,10 +111,10 @@ void append_and_index(const Path& folder, std::span<const DayFile> files, index:
 
 std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<Turn> turns) {
   if (turns.empty()) return {};
-  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
+  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
     try {
       if (!index_ || !index_->table().is_current())
-        index_.emplace(access.store(), &access, effort, *diagnostics_);
+        index_.emplace(access.store(), &access, mode, *diagnostics_);
       index_->close_file();
       return append(access, turns);
     } catch (...) {

@@ -38,13 +38,13 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
 std::string show_hits(Session& session, search::SearchRequest request, const Page& blank,
                       std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
-  return session.recall().read([&](const search::SearchContext& shelves) {
+  return session.recall().read([&](const search::SearchContext& context) {
     Page page = blank;
     std::set<std::pair<bool, index::Doc>> seen;
     std::vector<search::Hit> shown;
     for (request.limit = is_ranked ? kFirstSearch : page.needed();; request.limit *= 3) {
       search::Search search(request);
-      search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
+      search.run(context, [&](search::Hit&& hit, const search::Query& query) {
         if (!seen.emplace(hit.turn() != nullptr, hit.doc).second) return;
         if (page.add([&] { return describe_hit(hit, query); })) shown.push_back(std::move(hit));
       });
@@ -56,12 +56,12 @@ std::string show_hits(Session& session, search::SearchRequest request, const Pag
 }
 
 // A turn that belongs to no conversation is one by itself.
-std::vector<index::Doc> turns_of(const search::SearchContext& shelves, const std::string& id,
+std::vector<index::Doc> turns_of(const search::SearchContext& context, const std::string& id,
                                  const search::Filter& filter) {
-  const std::string conversation = search::resolve_conversation(shelves, id);
+  const std::string conversation = search::resolve_conversation(context, id);
   std::vector<index::Doc> docs =
-      conversation.empty() ? shelves.turns.with_id(id) : shelves.turns.conversation(conversation);
-  const search::Selection selection = search::Selection::of_turns(shelves, filter);
+      conversation.empty() ? context.turns.with_id(id) : context.turns.conversation(conversation);
+  const search::Selection selection = search::Selection::of_turns(context, filter);
   std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
   return docs;
 }
@@ -74,9 +74,9 @@ std::string describe_insight(const memory::Insight& insight) {
 }
 
 // How many turns each source has, and over which days. Empty without any.
-std::string overview(const search::SearchContext& shelves, const search::Filter& filter) {
-  const index::Table& table = shelves.turns.table();
-  const search::Selection selection = search::Selection::of_turns(shelves, filter);
+std::string overview(const search::SearchContext& context, const search::Filter& filter) {
+  const index::Table& table = context.turns.table();
+  const search::Selection selection = search::Selection::of_turns(context, filter);
   if (selection.is_empty()) return {};
   std::vector<std::string> counts;
   Time first = Time::max();
@@ -101,11 +101,11 @@ enum class Wanted { kPatterns, kActions };
 std::string show_insights(Session& session, const Arguments& arguments, Wanted wanted,
                           std::string_view if_none) {
   const search::Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const search::SearchContext& shelves) {
+  return session.recall().read([&](const search::SearchContext& context) {
     Page page(arguments, 50);
-    std::string counts = wanted == Wanted::kPatterns ? overview(shelves, filter) : "";
+    std::string counts = wanted == Wanted::kPatterns ? overview(context, filter) : "";
     if (!counts.empty()) page.add([&] { return counts; });
-    for (const memory::Insight& insight : memory::reflect(shelves, filter, session.door().rules())) {
+    for (const memory::Insight& insight : memory::reflect(context, filter, session.door().rules())) {
       const bool is_action = insight.type == "next_action";
       if (is_action == (wanted == Wanted::kActions)) page.add([&] { return describe_insight(insight); });
     }
@@ -122,7 +122,7 @@ std::string get_context(Session& session, const Arguments& arguments) {
   const std::size_t budget = search::configured_budget(session.config());
   const std::string_view note = session.refresh();
   search::Briefing briefing = session.recall().read(
-      [&](const search::SearchContext& shelves) { return search::brief(shelves, request, budget); });
+      [&](const search::SearchContext& context) { return search::brief(context, request, budget); });
   search::note_recalled(session.store(), briefing.recalled);
   if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
   return briefing.text.append(note);
@@ -147,8 +147,8 @@ std::string get_recent_conversations(Session& session, const Arguments& argument
   const search::Filter filter = request_from(session, arguments).filter;
   Page page(arguments, 5);
   for (const search::Conversation& conversation :
-       session.recall().read([&](const search::SearchContext& shelves) {
-         return search::quotable_conversations(shelves, filter, page.needed());
+       session.recall().read([&](const search::SearchContext& context) {
+         return search::quotable_conversations(context, filter, page.needed());
        })) {
     page.add([&] { return describe_conversation(conversation); });
   }
@@ -157,8 +157,8 @@ std::string get_recent_conversations(Session& session, const Arguments& argument
 
 std::string get_conversation(Session& session, const Arguments& arguments) {
   const search::Filter filter = request_from(session, arguments).filter;
-  return session.recall().read([&](const search::SearchContext& shelves) {
-    const std::vector<index::Doc> docs = turns_of(shelves, arguments.text("conversation_id"), filter);
+  return session.recall().read([&](const search::SearchContext& context) {
+    const std::vector<index::Doc> docs = turns_of(context, arguments.text("conversation_id"), filter);
     if (docs.empty())
       throw Error("there is no such conversation", "search_memory and get_recent_conversations give ids");
     Page page(arguments, 20);
@@ -166,7 +166,7 @@ std::string get_conversation(Session& session, const Arguments& arguments) {
     for (std::size_t at = 0; at < docs.size(); ++at) {
       page.add([&] {
         return fmt::format("Turn {} of {}, {}", at + 1, docs.size(),
-                           describe_whole(shelves.turns.load(docs[at]), share));
+                           describe_whole(context.turns.load(docs[at]), share));
       });
     }
     return page.text("");

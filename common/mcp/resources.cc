@@ -15,14 +15,14 @@ constexpr std::string_view kRecent = "memory://recent";
 constexpr std::string_view kAboutProfile = "Who the user is, how they like things, and their projects.";
 constexpr std::size_t kProfileBudget = 2000;
 
-std::string recent_text(const search::SearchContext& shelves, const std::string& profile) {
+std::string recent_text(const search::SearchContext& context, const std::string& profile) {
   std::string memories;
   std::string conversations;
   for (const search::Hit& hit :
-       search::search(shelves, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
+       search::search(context, {.filter = {.turns = false, .profile = profile}, .limit = 10}))
     memories += "- " + describe_hit(hit) + '\n';
   for (const search::Conversation& conversation :
-       search::quotable_conversations(shelves, {.profile = profile}, 5))
+       search::quotable_conversations(context, {.profile = profile}, 5))
     conversations += "- " + describe_conversation(conversation) + '\n';
   const std::string body = (memories.empty() ? "" : "Latest memories:\n" + memories + '\n') +
                            (conversations.empty() ? "" : "Latest conversations:\n" + conversations);
@@ -45,9 +45,9 @@ std::optional<std::string> resource_text(Session& session, std::string_view uri)
   const std::string profile = is_recent ? own : percent_decode(uri);
   if (!session.serves(profile)) return std::nullopt;
   const std::string_view note = session.refresh();
-  std::string text = session.recall().read([&](const search::SearchContext& shelves) {
-    return is_recent ? recent_text(shelves, profile)
-                     : search::brief(shelves, {.filter = {.profile = profile}}, kProfileBudget).text;
+  std::string text = session.recall().read([&](const search::SearchContext& context) {
+    return is_recent ? recent_text(context, profile)
+                     : search::brief(context, {.filter = {.profile = profile}}, kProfileBudget).text;
   });
   if (text.empty() && profile != own) return std::nullopt;
   if (text.empty()) text = "Nothing is known about the user yet.";

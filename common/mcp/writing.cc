@@ -60,8 +60,8 @@ std::string learnt_from(Session& session, const std::vector<Turn>& turns) {
   const search::Filter filter{
       .turns = false, .profile = turns.front().profile, .sources = {std::string(kAssistantSource)}};
   std::string lines;
-  for (const search::Hit& hit : session.recall().read([&](const search::SearchContext& shelves) {
-         return search::search(shelves, {.filter = filter, .limit = 15});
+  for (const search::Hit& hit : session.recall().read([&](const search::SearchContext& context) {
+         return search::search(context, {.filter = filter, .limit = 15});
        })) {
     if (std::ranges::any_of(hit.memory()->evidence, is_one_of_them)) lines += "- " + describe_hit(hit) + '\n';
   }
@@ -99,8 +99,8 @@ Memory add_statement(Session& session, memory::Editor& editor, Memory memory,
                      std::optional<Category> category) {
   const extract::Rulebook& rules = session.door().rules();
   if (memory::is_order(memory.text, rules)) {
-    const auto words = session.recall().read([&](const search::SearchContext& shelves) {
-      return memory::find_backing(memory, shelves.turns, rules);
+    const auto words = session.recall().read([&](const search::SearchContext& context) {
+      return memory::find_backing(memory, context.turns, rules);
     });
     if (words) memory.evidence = {*words};
   }

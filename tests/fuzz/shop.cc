@@ -52,9 +52,9 @@ Shop::Shop(std::string_view folder) : store(emptied_store(folder)), config(store
   require(!memory::dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
 }
 
-void search_and_show(const search::SearchContext& shelves, const search::SearchRequest& request) {
+void search_and_show(const search::SearchContext& context, const search::SearchRequest& request) {
   std::set<std::string> seen;
-  search::Search(request).run(shelves, [&](search::Hit&& hit, const search::Query& query) {
+  search::Search(request).run(context, [&](search::Hit&& hit, const search::Query& query) {
     require(std::isfinite(hit.score), "a score is a number");
     require(seen.insert(hit.turn() != nullptr ? hit.turn()->id : hit.memory()->id).second,
             "no hit comes twice");

@@ -18,6 +18,6 @@ struct Shop {
 };
 
 // Searches, and shows the hits in each way that the tools do.
-void search_and_show(const search::SearchContext& shelves, const search::SearchRequest& request);
+void search_and_show(const search::SearchContext& context, const search::SearchRequest& request);
 
 }  // namespace om::fuzz

@@ -69,9 +69,9 @@ void print_reflection(om::cli::Tool& tool, const om::search::Filter& filter, boo
   const om::extract::Rulebook rules = om::extract::Rulebook::of(tool.store());
   const auto insights =
       om::search::Recall(tool.store(), tool.config(), tool.diagnostics())
-          .read([&](const om::search::SearchContext& shelves) {
-            std::vector<om::memory::Insight> found = om::memory::reflect(shelves, filter, rules);
-            std::ranges::move(om::memory::doubtful_pairs(shelves, filter, rules), std::back_inserter(found));
+          .read([&](const om::search::SearchContext& context) {
+            std::vector<om::memory::Insight> found = om::memory::reflect(context, filter, rules);
+            std::ranges::move(om::memory::doubtful_pairs(context, filter, rules), std::back_inserter(found));
             return found;
           });
   if (insights.empty() && !json) tool.diagnostics().note("nothing recurs or is left open in these turns");

@@ -25,14 +25,14 @@ constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
 // Likeliest first. Of every profile, unless one is named.
-std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const std::string& profile) {
+std::vector<Memory> suggestions_in(const search::SearchContext& context, const std::string& profile) {
   const std::set<std::string> profiles =
-      profile.empty() ? search::facet_values(shelves.memories.table(), index::Facet::kProfile)
+      profile.empty() ? search::facet_values(context.memories.table(), index::Facet::kProfile)
                       : std::set{profile};
   std::vector<Memory> found;
   for (const std::string& each : profiles) {
     const search::Filter filter{.turns = false, .profile = each, .suggestions = search::Suggestions::kOnly};
-    for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 0}))
+    for (const search::Hit& hit : search::search(context, {.filter = filter, .limit = 0}))
       found.push_back(*hit.memory());
   }
   std::ranges::stable_sort(found, std::greater(),
@@ -41,9 +41,9 @@ std::vector<Memory> suggestions_in(const search::SearchContext& shelves, const s
 }
 
 // The quote with what the user wrote before and after it, or the quote alone if its turn is not there.
-std::string words_around(const Evidence& said, const search::SearchContext& shelves) {
-  for (const index::Doc doc : shelves.turns.with_id(said.turn)) {
-    const Turn turn = shelves.turns.load(doc);
+std::string words_around(const Evidence& said, const search::SearchContext& context) {
+  for (const index::Doc doc : context.turns.with_id(said.turn)) {
+    const Turn turn = context.turns.load(doc);
     if (turn.source != said.source) continue;
     const std::string prompt = squeeze(turn.user);
     const std::string quote = squeeze(said.quote);
@@ -64,8 +64,8 @@ std::string words_around(const Evidence& said, const search::SearchContext& shel
 }
 
 // What is shown of a suggestion. Nothing if it has stopped being one since the review began.
-std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& shelves) {
-  const auto memory = shelves.memory(id);
+std::vector<std::string> lines_about(const std::string& id, const search::SearchContext& context) {
+  const auto memory = context.memory(id);
   if (!memory || memory->status != Status::kSuggested) return {};
   std::vector<std::string> facts{
       std::string(name_of(memory->category)),
@@ -76,7 +76,7 @@ std::vector<std::string> lines_about(const std::string& id, const search::Search
                                  printable_line(join(facts, " · "))};
   if (memory->evidence.empty() || is_assistants(*memory)) return lines;
   const std::string around =
-      search::one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
+      search::one_line(words_around(memory->evidence.back(), context), kLongestExcerpt);
   if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);
   return lines;
 }
@@ -90,7 +90,7 @@ class Review {
 
   void run(const std::string& profile) {
     const std::vector<Memory> waiting =
-        recall_.read([&](const search::SearchContext& shelves) { return suggestions_in(shelves, profile); });
+        recall_.read([&](const search::SearchContext& context) { return suggestions_in(context, profile); });
     cli::Output& out = tool_.output();
     if (waiting.empty()) return out.line("There is nothing to review.");
 
@@ -98,7 +98,7 @@ class Review {
     for (std::size_t at = 0; at < waiting.size(); ++at) {
       const std::string& id = waiting[at].id;
       const auto lines =
-          recall_.read([&](const search::SearchContext& shelves) { return lines_about(id, shelves); });
+          recall_.read([&](const search::SearchContext& context) { return lines_about(id, context); });
       if (lines.empty()) {
         ++gone;
         continue;

@@ -15,10 +15,10 @@ namespace om {
 namespace {
 
 // To name one of our own is no mistake, even if the store has nothing from it yet.
-void check_sources(const search::SearchContext& shelves, const std::vector<std::string>& sources) {
+void check_sources(const search::SearchContext& context, const std::vector<std::string>& sources) {
   if (sources.empty()) return;
-  std::set<std::string> known = search::facet_values(shelves.turns.table(), index::Facet::kSource);
-  known.merge(search::facet_values(shelves.memories.table(), index::Facet::kSource));
+  std::set<std::string> known = search::facet_values(context.turns.table(), index::Facet::kSource);
+  known.merge(search::facet_values(context.memories.table(), index::Facet::kSource));
   known.erase("");
   for (const std::string& source : sources) {
     if (known.contains(source) || std::ranges::count(kOwnSources, source) != 0) continue;
@@ -38,11 +38,11 @@ class Grep {
         printer_(tool.output(), options.json) {}
 
   bool run() {
-    read([this](const search::SearchContext& shelves) {
-      check_sources(shelves, request_.filter.sources);
-      store_is_empty_ = shelves.turns.table().size() == 0 && shelves.memories.table().size() == 0;
+    read([this](const search::SearchContext& context) {
+      check_sources(context, request_.filter.sources);
+      store_is_empty_ = context.turns.table().size() == 0 && context.memories.table().size() == 0;
       if (request_.filter.conversation.empty()) return;
-      if (std::string id = search::resolve_conversation(shelves, request_.filter.conversation); !id.empty()) {
+      if (std::string id = search::resolve_conversation(context, request_.filter.conversation); !id.empty()) {
         request_.filter.conversation = std::move(id);
       }
     });
@@ -70,14 +70,14 @@ class Grep {
     search::Search search(request_);
     std::vector<search::Hit> recalled;
     std::set<std::string> shown;
-    read([&](const search::SearchContext& shelves) {
-      search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
+    read([&](const search::SearchContext& context) {
+      search.run(context, [&](search::Hit&& hit, const search::Query& query) {
         if (hit.memory() || options_.neighbours == 0) {
           printer_.hit(hit, query);
           if (hit.memory() && hit.score > 0 && !request_.filter.as_of) recalled.push_back(std::move(hit));
           return;
         }
-        std::vector<search::Hit> group = search::with_neighbours(shelves, hit, options_.neighbours);
+        std::vector<search::Hit> group = search::with_neighbours(context, hit, options_.neighbours);
         const bool is_first = shown.empty();
         std::erase_if(group, [&](const search::Hit& each) {
           return !shown.insert(each.turn()->source + '\n' + each.turn()->id).second;
@@ -92,7 +92,7 @@ class Grep {
 
   bool show_conversation() {
     std::vector<search::Hit> turns =
-        read([this](const search::SearchContext& shelves) { return search::search(shelves, request_); });
+        read([this](const search::SearchContext& context) { return search::search(context, request_); });
     std::ranges::reverse(turns);
     for (const search::Hit& turn : turns) printer_.hit(turn, {}, Printer::Extent::kWhole);
     return !turns.empty();
@@ -101,7 +101,7 @@ class Grep {
   bool show_context() {
     const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
     const search::Briefing briefing =
-        read([&](const search::SearchContext& shelves) { return search::brief(shelves, request_, budget); });
+        read([&](const search::SearchContext& context) { return search::brief(context, request_, budget); });
     if (briefing.text.empty()) return false;
     search::note_recalled(tool_.store(), briefing.recalled);
     if (options_.json) {
@@ -118,16 +118,16 @@ class Grep {
   }
 
   bool show_history() {
-    return read([this](const search::SearchContext& shelves) {
-      const auto memory = search::resolve_memory(shelves, options_.why);
-      if (memory) printer_.history(*memory, search::predecessors(shelves, *memory), shelves);
+    return read([this](const search::SearchContext& context) {
+      const auto memory = search::resolve_memory(context, options_.why);
+      if (memory) printer_.history(*memory, search::predecessors(context, *memory), context);
       return memory.has_value();
     });
   }
 
   bool show_related() {
-    const search::Neighbourhood around = read([this](const search::SearchContext& shelves) {
-      return search::related(shelves, options_.related, request_.filter, request_.limit);
+    const search::Neighbourhood around = read([this](const search::SearchContext& context) {
+      return search::related(context, options_.related, request_.filter, request_.limit);
     });
     for (const search::Hit& hit : around.memories) printer_.hit(hit, {});
     if (!around.entities.empty() && cli::Output::is_terminal())

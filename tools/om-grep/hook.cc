@@ -68,12 +68,12 @@ class Hook {
 
     if (opens && event_.cause != "resume") ledger_.start_over();
     await_dream();
-    return recall_.read([&](const search::SearchContext& shelves) {
-      shelves.meanings.hurry(kMostForEmbeddings);
+    return recall_.read([&](const search::SearchContext& context) {
+      context.meanings.hurry(kMostForEmbeddings);
       search::Told told = ledger_.told();
-      const std::string briefing = opens ? brief_into(told, shelves) : "";
+      const std::string briefing = opens ? brief_into(told, context) : "";
       const std::vector<search::Hit> hits =
-          is_prompt ? bearing(told, shelves, kMostBytes - briefing.size()) : std::vector<search::Hit>();
+          is_prompt ? bearing(told, context, kMostBytes - briefing.size()) : std::vector<search::Hit>();
       if (!opens && hits.empty()) return std::string();
       // What cannot be noted would come again with every prompt.
       if (!ledger_.save(told) && is_prompt) return std::string();
@@ -91,11 +91,11 @@ class Hook {
     if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
   }
 
-  std::string brief_into(search::Told& told, const search::SearchContext& shelves) const {
+  std::string brief_into(search::Told& told, const search::SearchContext& context) const {
     std::size_t budget =
         std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMostBytes / 3);
     for (;;) {
-      const search::Briefing briefing = search::brief(shelves, request_, budget, told);
+      const search::Briefing briefing = search::brief(context, request_, budget, told);
       std::string text = without_inner_end_tags(briefing.text);
       if (text.size() <= kMostBytes) {
         told.memories.insert(briefing.memories.begin(), briefing.memories.end());
@@ -105,13 +105,13 @@ class Hook {
     }
   }
 
-  std::vector<search::Hit> bearing(search::Told& told, const search::SearchContext& shelves,
+  std::vector<search::Hit> bearing(search::Told& told, const search::SearchContext& context,
                                    std::size_t room) const {
     const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
     std::vector<search::Hit> hits =
-        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, shelves, request_);
+        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, context, request_);
     // The best are taken first, so a prompt that is sent again does not bring the next best.
-    std::erase_if(hits, [&](const search::Hit& hit) { return was_said_here(*hit.memory(), shelves); });
+    std::erase_if(hits, [&](const search::Hit& hit) { return was_said_here(*hit.memory(), context); });
     hits.resize(std::min(hits.size(), most));
     std::erase_if(hits, [&](const search::Hit& hit) { return told.memories.contains(hit.memory()->id); });
     while (describe(hits).size() > room) hits.pop_back();
@@ -119,9 +119,9 @@ class Hook {
     return hits;
   }
 
-  bool was_said_here(const Memory& memory, const search::SearchContext& shelves) const {
+  bool was_said_here(const Memory& memory, const search::SearchContext& context) const {
     return !event_.session.empty() && !memory.evidence.empty() &&
-           search::resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
+           search::resolve_conversation(context, memory.evidence.back().turn) == event_.session;
   }
 
   static std::string describe(const std::vector<search::Hit>& hits) {

@@ -125,7 +125,7 @@ std::string Printer::styled(std::string_view code, std::string_view text) const 
 }
 
 void Printer::history(const Memory& memory, const std::vector<Memory>& predecessors,
-                      const search::SearchContext& shelves) {
+                      const search::SearchContext& context) {
   hit({memory}, {});
   if (json_) {
     for (const Memory& old : predecessors) as_json({old});
@@ -144,14 +144,14 @@ void Printer::history(const Memory& memory, const std::vector<Memory>& predecess
   if (memory.evidence.empty())
     events.emplace_back(memory.created, "stored from " + search::sources_of(memory));
   for (const Ending& ending : memory.ended) {
-    const auto successor = shelves.memory(ending.by);
+    const auto successor = context.memory(ending.by);
     events.emplace_back(ending.time, ending.by.empty() ? "taken back"
                                                        : fmt::format("superseded by {}: {}", ending.by,
                                                                      successor ? successor->text : ""));
   }
   for (const Memory& old : predecessors)
     events.emplace_back(old.created, fmt::format("before it, {}: {}", old.id, old.text));
-  if (const auto use = shelves.fading.use_of(memory.id)) {
+  if (const auto use = context.fading.use_of(memory.id)) {
     events.emplace_back(use->last, fmt::format("last recalled, of {} times", use->count));
   }
   std::ranges::stable_sort(events, {}, [](const auto& event) { return event.first; });

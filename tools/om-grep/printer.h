@@ -18,7 +18,7 @@ class Printer {
 
   // A memory with its evidence, what ended it, and what it has superseded.
   void history(const Memory& memory, const std::vector<Memory>& predecessors,
-               const search::SearchContext& shelves);
+               const search::SearchContext& context);
 
   // Text between hits, which JSON leaves out.
   void remark(std::string_view text);

@@ -90,8 +90,8 @@ std::vector<std::string_view> likely_typed(std::string_view prompt) {
 
 class Judge {
  public:
-  Judge(const search::SearchContext& shelves, const std::vector<std::string_view>& passages)
-      : turns_(shelves.turns.table()) {
+  Judge(const search::SearchContext& context, const std::vector<std::string_view>& passages)
+      : turns_(context.turns.table()) {
     const auto add_dull = [this](std::string_view words) {
       for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
     };
@@ -153,7 +153,7 @@ class Judge {
 };
 
 // A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
-std::vector<search::Hit> candidates_for(std::string words, const search::SearchContext& shelves,
+std::vector<search::Hit> candidates_for(std::string words, const search::SearchContext& context,
                                         search::SearchRequest request) {
   std::ranges::replace(words, '*', ' ');
   request.words = words + " ?";
@@ -165,12 +165,12 @@ std::vector<search::Hit> candidates_for(std::string words, const search::SearchC
   }
   request.filter.projects.emplace_back();
   request.limit = kCandidates;
-  return search::search(shelves, std::move(request));
+  return search::search(context, std::move(request));
 }
 
 }  // namespace
 
-std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& shelves,
+std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& context,
                                     const search::SearchRequest& request) {
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
@@ -178,14 +178,14 @@ std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchCont
 
   std::vector<std::string_view> passages = likely_typed(prompt);
   std::vector<search::Hit> hits =
-      passages.empty() ? std::vector<search::Hit>() : candidates_for(join(passages, "\n"), shelves, request);
+      passages.empty() ? std::vector<search::Hit>() : candidates_for(join(passages, "\n"), context, request);
   passages.push_back(clip(prompt, kLongestPrompt));
-  for (search::Hit& hit : candidates_for(std::string(passages.back()), shelves, request)) {
+  for (search::Hit& hit : candidates_for(std::string(passages.back()), context, request)) {
     if (std::ranges::count(hits, hit.doc, &search::Hit::doc) == 0) hits.push_back(std::move(hit));
   }
   if (hits.empty()) return hits;
 
-  Judge judge(shelves, passages);
+  Judge judge(context, passages);
   for (search::Hit& hit : hits) {
     const double by_meaning = hit.likeness >= kAlike ? kClose * hit.likeness / kAlike : 0;
     hit.score = std::max(judge.closeness(*hit.memory()), by_meaning);

@@ -10,7 +10,7 @@
 namespace om {
 
 // The closest first. They hold everywhere, or in the project `request.here`.
-std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& shelves,
+std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& context,
                                     const search::SearchRequest& request);
 
 }  // namespace om

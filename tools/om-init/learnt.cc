@@ -22,8 +22,8 @@ std::vector<Memory> best_memories(cli::Tool& tool) {
   constexpr std::size_t kMost = 10;
   std::vector<search::Hit> hits =
       search::Recall(tool.store(), tool.config(), tool.diagnostics())
-          .read([&](const search::SearchContext& shelves) {
-            return search::search(shelves,
+          .read([&](const search::SearchContext& context) {
+            return search::search(context,
                                   {.filter = {.turns = false, .profile = tool.profile()}, .limit = 0});
           });
   std::erase_if(hits, [](const search::Hit& hit) { return hit.memory()->status != Status::kActive; });

@@ -78,8 +78,8 @@ Offer offer_of(cli::Tool& tool, const Config& config, const llm::Assistant& assi
   const llm::AssistantChoice& choice = *offer.settings.judge;
   offer.model =
       assistant.is_ollama() ? installed_ollama_model(where, choice.model) : choice.model_or_cheapest();
-  search::Recall(tool.store(), config, tool.diagnostics()).read([&](const search::SearchContext& shelves) {
-    count_turns(offer, shelves.turns);
+  search::Recall(tool.store(), config, tool.diagnostics()).read([&](const search::SearchContext& context) {
+    count_turns(offer, context.turns);
   });
   return offer;
 }

@@ -21,8 +21,8 @@ namespace {
 // Beyond this many files, one sync of the file system is quicker than one for each.
 constexpr std::size_t kMostSingleSyncs = 32;
 
-bool starts_afresh(index::RefreshMode effort, const Findings* findings) {
-  return effort == index::RefreshMode::kRebuild || (findings != nullptr && findings->from == Bookmark{});
+bool starts_afresh(index::RefreshMode mode, const Findings* findings) {
+  return mode == index::RefreshMode::kRebuild || (findings != nullptr && findings->from == Bookmark{});
 }
 
 // People also give a memory's words for its id, and messages end up in logs.
@@ -58,16 +58,16 @@ UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t fou
                        : "give more of the id, or pipe in its record") {}
 
 CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-                           index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings)
+                           index::RefreshMode mode, Diagnostics& diagnostics, const Findings* findings)
     : store_(store),
       access_(access),
       rules_(&rules),
       diagnostics_(&diagnostics),
       findings_(findings),
-      claims_(store, access, rules, starts_afresh(effort, findings),
+      claims_(store, access, rules, starts_afresh(mode, findings),
               findings != nullptr ? findings->forgetting : nullptr),
       listing_(list_cortex(store)),
-      memories_(store, access, std::max(effort, index::RefreshMode::kCatchUp)),
+      memories_(store, access, std::max(mode, index::RefreshMode::kCatchUp)),
       skipped_(memories_.catch_up(listing_)),
       hand_edits_(find_hand_edits(store, listing_, memories_, now(), diagnostics)) {
   if (findings != nullptr && findings->from != claims_.bookmark) throw index::Unusable();
@@ -407,8 +407,8 @@ void CortexWriter::save_progress() {
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide) {
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    CortexWriter settlement(access.store(), &access, rules, effort, diagnostics);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    CortexWriter settlement(access.store(), &access, rules, mode, diagnostics);
     if (!settlement.is_complete()) return std::optional<std::vector<Change>>();
     settlement.record(decide(settlement));
     return std::optional(settlement.finish());

@@ -46,7 +46,7 @@ class CortexWriter {
   // Without `access` it is a dry run, which writes nothing. `findings` come from a dream; without them the
   // turns that are not dreamt yet stay so.
   CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-               index::RefreshMode effort, Diagnostics& diagnostics, const Findings* findings = nullptr);
+               index::RefreshMode mode, Diagnostics& diagnostics, const Findings* findings = nullptr);
 
   // Whether the claims of the turns are at hand. After a change of rules or tombstones, or the loss of the
   // index, that takes a dream.

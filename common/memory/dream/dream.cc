@@ -17,13 +17,13 @@ namespace {
 using index::RefreshMode;
 
 void write_working_memory(const Store& store, const Config& config, Diagnostics& diagnostics) {
-  auto texts = search::Recall(store, config, diagnostics).read([&](const search::SearchContext& shelves) {
-    std::set<std::string> profiles = search::facet_values(shelves.turns.table(), index::Facet::kProfile);
-    profiles.merge(search::facet_values(shelves.memories.table(), index::Facet::kProfile));
+  auto texts = search::Recall(store, config, diagnostics).read([&](const search::SearchContext& context) {
+    std::set<std::string> profiles = search::facet_values(context.turns.table(), index::Facet::kProfile);
+    profiles.merge(search::facet_values(context.memories.table(), index::Facet::kProfile));
     std::map<std::string, std::string> by_name;
     for (const std::string& profile : profiles) {
       const std::string text =
-          search::brief(shelves, {.filter = {.profile = profile}}, search::configured_budget(config)).text;
+          search::brief(context, {.filter = {.profile = profile}}, search::configured_budget(config)).text;
       if (!text.empty()) by_name[profile_file_name(profile) + ".md"] = text + '\n';
     }
     return by_name;
@@ -64,16 +64,16 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   }
 
   DreamReport report = index::retry_until_usable(
-      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode effort) {
+      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode mode) {
         const index::TurnIndex turns = with_access(
-            [&](const WriteAccess* access) { return index::TurnIndex(store, access, effort, diagnostics); });
+            [&](const WriteAccess* access) { return index::TurnIndex(store, access, mode, diagnostics); });
         Findings findings =
             find_claims(turns, Claims(store, nullptr, rules, false, options.forgetting).bookmark, rules);
         findings.forgetting = options.forgetting;
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
-          CortexWriter settlement(store, access, rules, effort, diagnostics, &findings);
+          CortexWriter settlement(store, access, rules, mode, diagnostics, &findings);
           back_orders(settlement, turns, rules, findings.from.docs);
           return DreamReport{findings.turns_read, settlement.finish()};
         });

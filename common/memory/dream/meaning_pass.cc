@@ -104,14 +104,14 @@ void MeaningPass::fill(const vectors::Pace& pace) {
 bool MeaningPass::journal_sure_pairs() {
   const extract::Rulebook rules = extract::Rulebook::of(store_);
   const Lock only_dream = Lock::acquire(store_.lock_file("dream"));
-  return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& shelves) {
-    const index::Table& table = shelves.memories.table();
+  return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& context) {
+    const index::Table& table = context.memories.table();
     const Compared compared(store_, table, rules);
-    const auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
+    const auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
     if (compared.docs() == table.size() || !shelf || !shelf->gaps().empty()) return false;
     const index::Doc from =
         std::max(compared.docs(), table.size() - std::min(table.size(), kMostComparedAtOnce));
-    const std::vector<Pair> pairs = close_pairs(shelves, from, rules);
+    const std::vector<Pair> pairs = close_pairs(context, from, rules);
 
     const WriteAccess access(store_);
     Claims claims(store_, nullptr, rules, false);

@@ -68,20 +68,20 @@ Time said(const Memory& memory) {
   return memory.evidence.empty() ? created : std::max(created, memory.evidence.back().time.value_or(created));
 }
 
-std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
+std::vector<Pair> close_pairs(const search::SearchContext& context, index::Doc from,
                               const extract::Rulebook& rules) {
   std::vector<Pair> pairs;
-  auto shelf = shelves.meanings.shelf(vectors::Documents(shelves.memories, shelves.excluded));
+  auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
   if (!shelf) return pairs;
   std::map<index::Doc, std::optional<Wording>> wordings;
   const auto wording_of = [&](index::Doc doc) -> const std::optional<Wording>& {
     const auto [known, is_new] = wordings.try_emplace(doc);
-    auto memory = is_new ? shelves.memory(doc) : std::nullopt;
+    auto memory = is_new ? context.memory(doc) : std::nullopt;
     if (memory && memory->status == Status::kActive) known->second.emplace(std::move(*memory), rules);
     return known->second;
   };
 
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   const std::string active = facet_term(index::Facet::kStatus, name_of(Status::kActive));
   std::set<std::pair<index::Doc, index::Doc>> seen;
   for (const std::string& profile : search::facet_values(table, index::Facet::kProfile)) {

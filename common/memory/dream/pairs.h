@@ -29,7 +29,7 @@ bool are_twins(const Memory& a, const Memory& b, const extract::Rulebook& rules)
 Time said(const Memory& memory);
 
 // Of active memories of one profile and project that have vectors, one of them at or after `from`.
-std::vector<Pair> close_pairs(const search::SearchContext& shelves, index::Doc from,
+std::vector<Pair> close_pairs(const search::SearchContext& context, index::Doc from,
                               const extract::Rulebook& rules);
 
 }  // namespace om::memory

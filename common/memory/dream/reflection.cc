@@ -171,20 +171,20 @@ class Reflector {
 
 }  // namespace
 
-std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+std::vector<Insight> reflect(const search::SearchContext& context, search::Filter filter,
                              const extract::Rulebook& rules) {
   filter.memories = false;
   Reflector reflector(rules);
   search::Search({.filter = std::move(filter), .limit = kMostTurns})
-      .run(shelves, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
+      .run(context, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
   return reflector.finish();
 }
 
-std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
+std::vector<Insight> doubtful_pairs(const search::SearchContext& context, const search::Filter& filter,
                                     const extract::Rulebook& rules) {
   constexpr index::Doc kMostMemories = 2000;
-  const index::Doc all = shelves.memories.table().size();
-  std::vector<Pair> pairs = close_pairs(shelves, all - std::min(all, kMostMemories), rules);
+  const index::Doc all = context.memories.table().size();
+  std::vector<Pair> pairs = close_pairs(context, all - std::min(all, kMostMemories), rules);
   std::ranges::stable_sort(pairs, std::greater(), &Pair::cosine);
   std::vector<Insight> insights;
   for (const auto& [type, opposed] : {std::pair("conflict", true), std::pair("twin", false)}) {

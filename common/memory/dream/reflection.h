@@ -23,12 +23,12 @@ struct Insight {
 };
 
 // Over the latest turns that `filter` lets through. With too little to go on, there are none.
-std::vector<Insight> reflect(const search::SearchContext& shelves, search::Filter filter,
+std::vector<Insight> reflect(const search::SearchContext& context, search::Filter filter,
                              const extract::Rulebook& rules);
 
 // The active memories that are close in meaning, and that no dream was sure enough to settle. None without
 // embeddings.
-std::vector<Insight> doubtful_pairs(const search::SearchContext& shelves, const search::Filter& filter,
+std::vector<Insight> doubtful_pairs(const search::SearchContext& context, const search::Filter& filter,
                                     const extract::Rulebook& rules);
 
 void write_json(json::Writer& out, const Insight& insight);

@@ -102,9 +102,9 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
                .pinned = memory.pinned,
                .evidence = std::move(memory.evidence)};
   prepare(fresh);
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
     const WriteAccess access(store_);
-    CortexWriter settlement(store_, &access, ingester_.rules(), effort, *diagnostics_);
+    CortexWriter settlement(store_, &access, ingester_.rules(), mode, *diagnostics_);
     Memory added = fresh;
     added.id = id_to_add_under(fresh, settlement);
     if (auto known = settlement.current(added.id)) {
@@ -208,9 +208,9 @@ std::vector<Memory> Editor::settle(const std::function<std::vector<std::string>(
   // Without the claims of the turns, a memory that rules made would seem not to exist. A dream brings them.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
-    auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
+    auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
       const WriteAccess access(store_);
-      CortexWriter settlement(store_, &access, rules, effort, *diagnostics_);
+      CortexWriter settlement(store_, &access, rules, mode, *diagnostics_);
       std::optional<std::vector<Memory>> settled;
       if (!settlement.is_complete()) return settled;
       const std::vector<std::string> ids = work(settlement);

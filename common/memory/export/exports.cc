@@ -80,17 +80,17 @@ using Gists = std::unordered_set<std::string>;
 
 // Those that are `spared` stay although they are excluded.
 std::vector<Memory> memories_for(const Export& what, search::Recall& recall, const Gists& spared) {
-  std::vector<Memory> memories = recall.read([&](const search::SearchContext& shelves) {
+  std::vector<Memory> memories = recall.read([&](const search::SearchContext& context) {
     std::vector<Memory> found;
     for (const index::Doc doc :
-         shelves.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
-      auto memory = shelves.memories.load(doc);
+         context.memories.table().visible_with(facet_term(index::Facet::kProfile, what.profile))) {
+      auto memory = context.memories.load(doc);
       if (!memory) continue;
       // JSON has every memory as it is stored: fading, written down, would become an archiving.
       if (what.format != Format::kJson) {
         if (memory->status == Status::kSuggested) continue;
-        shelves.fading.apply(*memory);
-        if (shelves.excluded.has(*memory) && !spared.contains(gist_of(*memory)))
+        context.fading.apply(*memory);
+        if (context.excluded.has(*memory) && !spared.contains(gist_of(*memory)))
           memory->status = Status::kArchived;
         if (!what.inactive_too && memory->status != Status::kActive) continue;
       }

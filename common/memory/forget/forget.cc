@@ -17,8 +17,8 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
   Tombstones all(access.store());
   all.correct_dates(access);
   OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
-  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex turns(access.store(), &access, mode, diagnostics);
     // Of a conversation or a project, turns may have come since the plan was made.
     if (tombstone.conversations.empty() && tombstone.projects.empty())
       own.untouched = turns.files_without(tombstone.turns);
@@ -34,10 +34,10 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const extract::Rulebook rules = extract::Rulebook::of(store);
   // A dry run of a dream gives all that is known, in memory, where the planner may try things out.
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex turns(store, nullptr, effort, diagnostics);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex turns(store, nullptr, mode, diagnostics);
     const Findings findings = find_claims(turns, Claims(store, nullptr, rules, false).bookmark, rules);
-    CortexWriter settlement(store, nullptr, rules, effort, diagnostics, &findings);
+    CortexWriter settlement(store, nullptr, rules, mode, diagnostics, &findings);
     return plan_for(find_targets(request, turns, settlement), request, store, turns, settlement, rules);
   });
 }

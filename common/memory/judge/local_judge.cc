@@ -66,16 +66,16 @@ class LocalJudge {
 
   // Anew each time: meanwhile turns come and are forgotten.
   std::vector<Case> next_cases() {
-    return recall_.read([this](const search::SearchContext& shelves) {
-      tombstones_ = shelves.turns.tombstones().fingerprint();
+    return recall_.read([this](const search::SearchContext& context) {
+      tombstones_ = context.turns.tombstones().fingerprint();
       std::vector<Case> cases;
-      for (const index::Doc doc : newest_pending(shelves.turns.table())) {
-        Case& added = cases.emplace_back(Case{shelves.turns.load(doc)});
+      for (const index::Doc doc : newest_pending(context.turns.table())) {
+        Case& added = cases.emplace_back(Case{context.turns.load(doc)});
         Turn& turn = added.turn;
         turn.assistant.clear();
         redactor_.redact(turn.user);  // By patterns that came after it was stored, too.
         std::vector<extract::Candidate> candidates = extract::candidates_of(turn, rules_);
-        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, shelves.turns, rules_))
+        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, context.turns, rules_))
           continue;
         for (extract::Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
       }

@@ -79,11 +79,11 @@ std::string as_query(std::string words) {
 }
 
 // A memory repeats the words of its turn, so it goes only where that may go.
-bool may_be_shown(const Memory& memory, const search::SearchContext& shelves, const Settings& settings) {
+bool may_be_shown(const Memory& memory, const search::SearchContext& context, const Settings& settings) {
   if (settings.reads_everything()) return true;
   return std::ranges::any_of(memory.evidence, [&](const Evidence& said) {
-    return std::ranges::any_of(shelves.turns.with_id(said.turn), [&](index::Doc doc) {
-      const Turn turn = shelves.turns.load(doc);
+    return std::ranges::any_of(context.turns.with_id(said.turn), [&](index::Doc doc) {
+      const Turn turn = context.turns.load(doc);
       return turn.source == said.source && settings.reads(turn);
     });
   });
@@ -138,7 +138,7 @@ const Memory* Question::note(std::string_view label) const {
   return found != nullptr ? *found : nullptr;
 }
 
-std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& shelves,
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& context,
                                      const Redactor& redactor, const Settings& settings) {
   std::uint64_t room = room_for_memories(settings);
   const Turn& turn = excerpts.front().turn;
@@ -146,7 +146,7 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const se
   std::vector<std::vector<search::Hit>> found;
   for (const Excerpt& excerpt : excerpts)
     found.push_back(search::search(
-        shelves, {.words = as_query(excerpt.words), .filter = filter, .limit = kMemoriesPerTurn}));
+        context, {.words = as_query(excerpt.words), .filter = filter, .limit = kMemoriesPerTurn}));
 
   std::vector<Memory> related;
   const auto offer = [&](Memory memory) {
@@ -154,7 +154,7 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const se
       return std::ranges::count(excerpt.notes, memory.id, &Memory::id) > 0;
     };
     if (std::ranges::count(related, memory.id, &Memory::id) > 0 ||
-        std::ranges::any_of(excerpts, has_as_note) || !may_be_shown(memory, shelves, settings)) {
+        std::ranges::any_of(excerpts, has_as_note) || !may_be_shown(memory, context, settings)) {
       return;
     }
     redactor.redact(memory);
@@ -170,7 +170,7 @@ std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const se
   }
   // "We moved to Rome" shares no word with "Lives in Oslo", so what room is left goes to the newest.
   filter.categories = {Category::kIdentity, Category::kPreference, Category::kWorkflow};
-  for (const search::Hit& hit : search::search(shelves, {.filter = filter, .limit = 20}))
+  for (const search::Hit& hit : search::search(context, {.filter = filter, .limit = 20}))
     offer(*hit.memory());
   return related;
 }

@@ -30,7 +30,7 @@ std::uint64_t tokens_of(const Excerpt& excerpt);
 
 // The active memories that `excerpts`, of one profile and project, may repeat or outdate, redacted. Each was
 // made of turns that the model may read.
-std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& shelves,
+std::vector<Memory> related_memories(std::span<const Excerpt> excerpts, const search::SearchContext& context,
                                      const Redactor& redactor, const Settings& settings);
 
 }  // namespace om::llm

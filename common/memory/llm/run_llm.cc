@@ -55,22 +55,22 @@ class Consultant {
 
   // Anew each time: while the model thinks, turns come and are forgotten.
   Step next_step() {
-    return recall_.read([this](const search::SearchContext& shelves) {
+    return recall_.read([this](const search::SearchContext& context) {
       memory::Claims claims(store_, nullptr, chunker_.rules(), false);
       if (!noted_) noted_ = turns_with_notes(claims);
-      std::vector<Pending> pending = pending_turns(shelves.turns, ledger_, settings_, config_, *noted_);
+      std::vector<Pending> pending = pending_turns(context.turns, ledger_, settings_, config_, *noted_);
       result_.pending = pending.size();
       // The rules go first, so that the model is shown what they have found.
-      const index::Doc dreamt = memory::turns_dreamt(store_, shelves.turns.table());
+      const index::Doc dreamt = memory::turns_dreamt(store_, context.turns.table());
       std::erase_if(pending,
                     [&](const Pending& turn) { return turn.doc >= dreamt || is_resting(turn.failures); });
 
-      Chunk chunk = chunker_.next(shelves.turns, claims, pending, most_turns_);
+      Chunk chunk = chunker_.next(context.turns, claims, pending, most_turns_);
       Step step{
-          {std::move(chunk.excerpts)}, std::move(chunk.wordless), shelves.turns.tombstones().fingerprint()};
+          {std::move(chunk.excerpts)}, std::move(chunk.wordless), context.turns.tombstones().fingerprint()};
       if (!step.question.excerpts.empty()) {
         step.question.memories =
-            related_memories(step.question.excerpts, shelves, chunker_.redactor(), settings_);
+            related_memories(step.question.excerpts, context, chunker_.redactor(), settings_);
       }
       return step;
     });

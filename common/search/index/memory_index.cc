@@ -11,17 +11,17 @@
 namespace om::index {
 namespace {
 
-Table memory_table(const Store& store, RefreshMode effort) {
+Table memory_table(const Store& store, RefreshMode mode) {
   const Path folder = store.index() / "memories";
-  if (effort == RefreshMode::kRebuild) return Table(folder);
+  if (mode == RefreshMode::kRebuild) return Table(folder);
   try {
     Table table = Table::open(folder);
     // Each change to a memory leaves a hidden document behind.
     const bool mostly_hidden = table.hidden_in_order().size() > 1000 + table.size() / 2;
-    if (effort == RefreshMode::kAsSaved || !mostly_hidden) return table;
+    if (mode == RefreshMode::kAsSaved || !mostly_hidden) return table;
   } catch (const Unusable&) {
     // Rising effort would rebuild the far larger index of turns with this one.
-    if (effort == RefreshMode::kAsSaved) throw;
+    if (mode == RefreshMode::kAsSaved) throw;
   }
   return Table(folder);
 }
@@ -44,11 +44,11 @@ void withhold_secrets(const Redactor& redactor, MemoryFile& file) {
 
 }  // namespace
 
-MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode effort)
+MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode)
     : store_(store),
       tombstones_(store),
-      table_(memory_table(store, effort)),
-      trusted_(effort == RefreshMode::kAsSaved) {
+      table_(memory_table(store, mode)),
+      trusted_(mode == RefreshMode::kAsSaved) {
   if (access == nullptr) table_.detach();
 }
 

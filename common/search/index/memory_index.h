@@ -22,7 +22,7 @@ class MemoryIndex {
  public:
   // Unless it is taken as saved, catch_up() must follow. With `access`, what that reads is saved. Without, it
   // stays in memory and nothing is written.
-  MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode effort);
+  MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode);
 
   const Table& table() const { return table_; }
 

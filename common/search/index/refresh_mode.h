@@ -13,13 +13,13 @@ enum class RefreshMode {
 
 // Calls `work(effort)`, and again with more effort for as long as it throws Unusable.
 template <typename Work>
-auto retry_until_usable(RefreshMode effort, Work work) {
+auto retry_until_usable(RefreshMode mode, Work work) {
   for (;;) {
     try {
-      return work(effort);
+      return work(mode);
     } catch (const Unusable&) {
-      if (effort == RefreshMode::kRebuild) throw;
-      effort = effort == RefreshMode::kAsSaved ? RefreshMode::kCatchUp : RefreshMode::kRebuild;
+      if (mode == RefreshMode::kRebuild) throw;
+      mode = mode == RefreshMode::kAsSaved ? RefreshMode::kCatchUp : RefreshMode::kRebuild;
     }
   }
 }

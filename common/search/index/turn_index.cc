@@ -37,9 +37,9 @@ bool ends_on_question(const Turn& turn) {
   return (stop != std::string_view::npos && last[stop] == '?') || last.ends_with("？");
 }
 
-Table turn_table(const Store& store, RefreshMode effort) {
+Table turn_table(const Store& store, RefreshMode mode) {
   const Path folder = store.index() / "turns";
-  return effort == RefreshMode::kRebuild ? Table(folder) : Table::open(folder);
+  return mode == RefreshMode::kRebuild ? Table(folder) : Table::open(folder);
 }
 
 }  // namespace
@@ -62,11 +62,11 @@ std::uint64_t prompt_key(const Turn& turn) {
   return hash_fields({"prompt", turn.source, turn.id, turn.user});
 }
 
-TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, RefreshMode effort,
+TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, RefreshMode mode,
                      Diagnostics& diagnostics)
-    : store_(store), diagnostics_(&diagnostics), tombstones_(store), table_(turn_table(store, effort)) {
+    : store_(store), diagnostics_(&diagnostics), tombstones_(store), table_(turn_table(store, mode)) {
   if (access == nullptr) table_.detach();
-  if (effort == RefreshMode::kAsSaved) return;
+  if (mode == RefreshMode::kAsSaved) return;
   read_all(turn_files(store_), "");
   commit();
 }

@@ -37,7 +37,7 @@ std::uint64_t prompt_key(const Turn& turn);
 class TurnIndex {
  public:
   // With `access`, what had to be read is saved. Without, it stays in memory and nothing is written.
-  TurnIndex(const Store& store, const WriteAccess* access, RefreshMode effort, Diagnostics& diagnostics);
+  TurnIndex(const Store& store, const WriteAccess* access, RefreshMode mode, Diagnostics& diagnostics);
 
   const Table& table() const { return table_; }
 

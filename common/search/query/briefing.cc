@@ -39,8 +39,8 @@ struct Section {
 
 class Briefer {
  public:
-  Briefer(const SearchContext& shelves, const SearchRequest& request, std::size_t budget, const Told& told)
-      : shelves_(shelves), request_(request), budget_(budget), told_(told) {
+  Briefer(const SearchContext& context, const SearchRequest& request, std::size_t budget, const Told& told)
+      : context_(context), request_(request), budget_(budget), told_(told) {
     if (!request.here.root.empty()) here_.push_back(request.here.root);
     if (!request.here.repo.empty()) here_.push_back(request.here.repo);
     if (!request.filter.projects.empty()) here_ = request.filter.projects;
@@ -70,8 +70,8 @@ class Briefer {
     SearchRequest request = request_;
     request.limit = kRelevantHits;
     Section& section = sections_.emplace_back(Section{"Related to the request", kRelevantHits});
-    HiddenFacts hidden(shelves_);
-    Search(request).run(shelves_, [&](Hit&& hit, const Query& query) {
+    HiddenFacts hidden(context_);
+    Search(request).run(context_, [&](Hit&& hit, const Query& query) {
       TermFinder finder(query);
       std::string line = describe_for_model(hit, finder, 200);
       if (hit.turn() && hidden.show_in(*hit.turn(), line)) return;
@@ -99,7 +99,7 @@ class Briefer {
     for (std::size_t tokens = 0; !docs.empty() && tokens < budget_; docs.pop_back()) {
       std::ranges::pop_heap(docs);
       const Doc doc = docs.back().second;
-      const auto memory = shown_.contains(doc) ? std::nullopt : shelves_.memory(doc);
+      const auto memory = shown_.contains(doc) ? std::nullopt : context_.memory(doc);
       if (!memory || !passes(*memory, filter)) continue;
       shown_.insert(doc);
       Item item{one_line(memory->text, kLongestMemory).append(quotation_note(*memory)), memory->id};
@@ -110,7 +110,7 @@ class Briefer {
 
   // Pinned ones first; then by confidence, of which a year of silence takes a fifth.
   std::vector<std::pair<double, Doc>> by_importance(const Filter& filter) const {
-    const index::Table& table = shelves_.memories.table();
+    const index::Table& table = context_.memories.table();
     Selection selection(table, Selection::Of::kMemories, filter);
     if (!filter.inactive_too && !filter.as_of)
       selection.require_any({facet_term(index::Facet::kStatus, name_of(Status::kActive))});
@@ -118,7 +118,7 @@ class Briefer {
     std::vector<std::pair<double, Doc>> docs;
     for (Doc doc = 0; doc < table.size() && !selection.is_empty(); ++doc) {
       if (!selection.allows(doc)) continue;
-      const std::chrono::duration<double, std::chrono::years::period> age = shelves_.today - table.time(doc);
+      const std::chrono::duration<double, std::chrono::years::period> age = context_.today - table.time(doc);
       docs.emplace_back((std::ranges::binary_search(pinned, doc) ? 1e6 : 0) + table.brief(doc).merit -
                             20 * std::abs(age.count()),
                         doc);
@@ -130,7 +130,7 @@ class Briefer {
     Filter filter = request_.filter;
     filter.projects = here_;
     Section& section = sections_.emplace_back(Section{"What they were last doing", 1});
-    for (const Conversation& conversation : quotable_conversations(shelves_, filter, kRecentConversations)) {
+    for (const Conversation& conversation : quotable_conversations(context_, filter, kRecentConversations)) {
       const Turn& first = conversation.first;
       if (first.unattended || first.user.empty() || first.source == kAssistantSource) continue;
       if (!told_.conversation.empty() && first.conversation == told_.conversation) continue;
@@ -167,7 +167,7 @@ class Briefer {
     return body.empty() ? "" : frame(body);
   }
 
-  const SearchContext& shelves_;
+  const SearchContext& context_;
   const SearchRequest& request_;
   std::size_t budget_;
   const Told& told_;
@@ -179,11 +179,11 @@ class Briefer {
 
 }  // namespace
 
-Briefing brief(const SearchContext& shelves, const SearchRequest& request, std::size_t budget,
+Briefing brief(const SearchContext& context, const SearchRequest& request, std::size_t budget,
                const Told& told) {
   SearchRequest for_assistant = request;
   for_assistant.filter.suggestions = Suggestions::kNone;
-  return Briefer(shelves, for_assistant, budget, told).write();
+  return Briefer(context, for_assistant, budget, told).write();
 }
 
 std::size_t configured_budget(const Config& config) {

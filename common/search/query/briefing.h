@@ -27,7 +27,7 @@ struct Told {
 // What bears on the request's words, if it has any; who the user is; how they like things; the rules and
 // gotchas of the project `request.here`; and what they were last doing. In the home folder, which is no
 // project, those of all, unless the filter names some. It never holds a suggestion, whatever the filter says.
-Briefing brief(const SearchContext& shelves, const SearchRequest& request, std::size_t budget,
+Briefing brief(const SearchContext& context, const SearchRequest& request, std::size_t budget,
                const Told& told = {});
 
 // "context_budget", or its default.

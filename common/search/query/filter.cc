@@ -64,9 +64,9 @@ Selection::Selection(const index::Table& table, Of kind, const Filter& filter)
   if (filter.suggestions == Suggestions::kNone) leave_out(suggested);
 }
 
-Selection Selection::of_turns(const SearchContext& shelves, const Filter& filter) {
-  Selection selection(shelves.turns.table(), Of::kTurns, filter);
-  if (!filter.inactive_too) selection.excluded_ = &shelves.excluded;
+Selection Selection::of_turns(const SearchContext& context, const Filter& filter) {
+  Selection selection(context.turns.table(), Of::kTurns, filter);
+  if (!filter.inactive_too) selection.excluded_ = &context.excluded;
   return selection;
 }
 

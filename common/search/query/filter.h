@@ -45,8 +45,8 @@ class Selection {
 
   // `table` must outlive the selection.
   Selection(const index::Table& table, Of kind, const Filter& filter);
-  // The same for the turns of `shelves`, less those that are excluded.
-  static Selection of_turns(const SearchContext& shelves, const Filter& filter);
+  // The same for the turns of `context`, less those that are excluded.
+  static Selection of_turns(const SearchContext& context, const Filter& filter);
 
   // Narrows it to the documents with any of these terms.
   void require_any(const std::vector<std::string>& terms);

@@ -53,30 +53,30 @@ class QuotedTerms {
   std::set<std::uint64_t> rare_;
 };
 
-std::vector<Doc> memories_that_are(Status status, const SearchContext& shelves) {
-  return shelves.memories.table().visible_with(facet_term(index::Facet::kStatus, name_of(status)));
+std::vector<Doc> memories_that_are(Status status, const SearchContext& context) {
+  return context.memories.table().visible_with(facet_term(index::Facet::kStatus, name_of(status)));
 }
 
 }  // namespace
 
-HiddenFacts::HiddenFacts(const SearchContext& shelves)
-    : shelves_(shelves),
-      forgotten_(shelves.turns.tombstones().facts()),
-      archived_(memories_that_are(Status::kArchived, shelves)),
-      superseded_(memories_that_are(Status::kSuperseded, shelves)) {}
+HiddenFacts::HiddenFacts(const SearchContext& context)
+    : context_(context),
+      forgotten_(context.turns.tombstones().facts()),
+      archived_(memories_that_are(Status::kArchived, context)),
+      superseded_(memories_that_are(Status::kSuperseded, context)) {}
 
 bool HiddenFacts::show_in(const Turn& turn, std::string_view quote) {
-  const QuotedTerms terms(quote, shelves_.turns.table());
+  const QuotedTerms terms(quote, context_.turns.table());
   const auto is_told = [&](const Gist& fact) {
     return fact.profile == hash(turn.profile) && terms.tell(fact);
   };
   if (std::ranges::any_of(forgotten_, is_told)) return true;
 
-  for (const auto& [doc, overlap] : shelves_.memories.overlapping(terms.all())) {
+  for (const auto& [doc, overlap] : context_.memories.overlapping(terms.all())) {
     const bool is_archived = std::ranges::binary_search(archived_, doc);
     if (!(is_archived || std::ranges::binary_search(superseded_, doc)) || !terms.tell(overlap, true))
       continue;
-    const auto memory = shelves_.memories.load(doc);
+    const auto memory = context_.memories.load(doc);
     if (!memory || memory->profile != turn.profile) continue;
     // What was only overtaken is no secret, but the turn that said it would mislead.
     if (std::ranges::count(memory->evidence, turn.id, &Evidence::turn) != 0 ||
@@ -104,18 +104,18 @@ bool HiddenFacts::takes_back(const Turn& turn) {
 
 bool HiddenFacts::is_taken_back(const Turn& turn) {
   if (turn.conversation.empty()) return false;
-  const index::TurnIndex& turns = shelves_.turns;
+  const index::TurnIndex& turns = context_.turns;
   const std::vector<Doc> docs = turns.conversation(turn.conversation);
   const auto at = std::ranges::find_first_of(docs, turns.with_id(turn.id));
   return docs.end() - at > 1 && takes_back(turns.load(at[1]));
 }
 
-std::vector<Conversation> quotable_conversations(const SearchContext& shelves, const Filter& filter,
+std::vector<Conversation> quotable_conversations(const SearchContext& context, const Filter& filter,
                                                  std::size_t limit) {
-  HiddenFacts hidden(shelves);
+  HiddenFacts hidden(context);
   std::vector<Conversation> quotable;
   for (std::size_t seen = 0, wanted = limit; quotable.size() < limit; wanted += limit + kMostLeftOut / 4) {
-    std::vector<Conversation> recent = recent_conversations(shelves, filter, wanted);
+    std::vector<Conversation> recent = recent_conversations(context, filter, wanted);
     for (; seen < recent.size() && quotable.size() < limit; ++seen) {
       auto& [first, last, turns] = recent[seen];
       if (hidden.show_in(first, first.user)) continue;

@@ -13,7 +13,7 @@ namespace om::search {
 // For one reading of the store.
 class HiddenFacts {
  public:
-  explicit HiddenFacts(const SearchContext& shelves);
+  explicit HiddenFacts(const SearchContext& context);
 
   // Whether `quote`, which is of `turn`, may give one away.
   bool show_in(const Turn& turn, std::string_view quote);
@@ -22,7 +22,7 @@ class HiddenFacts {
   bool takes_back(const Turn& turn);
   bool is_taken_back(const Turn& turn);
 
-  const SearchContext& shelves_;
+  const SearchContext& context_;
   std::vector<Gist> forgotten_;
   std::vector<index::Doc> archived_;
   std::vector<index::Doc> superseded_;
@@ -31,7 +31,7 @@ class HiddenFacts {
 
 // Like recent_conversations(), without those that open on a hidden fact, and with blanks for the other texts
 // that have one.
-std::vector<Conversation> quotable_conversations(const SearchContext& shelves, const Filter& filter,
+std::vector<Conversation> quotable_conversations(const SearchContext& context, const Filter& filter,
                                                  std::size_t limit);
 
 }  // namespace om::search

@@ -16,31 +16,31 @@ namespace om::search {
 using index::Doc;
 using index::Facet;
 
-std::string resolve_conversation(const SearchContext& shelves, std::string_view id) {
-  if (shelves.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
-  const std::vector<Doc> turns = shelves.turns.with_id(id);
-  return turns.empty() ? "" : shelves.turns.load(turns.back()).conversation;
+std::string resolve_conversation(const SearchContext& context, std::string_view id) {
+  if (context.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
+  const std::vector<Doc> turns = context.turns.with_id(id);
+  return turns.empty() ? "" : context.turns.load(turns.back()).conversation;
 }
 
-std::vector<Hit> with_neighbours(const SearchContext& shelves, const Hit& hit, std::size_t count) {
+std::vector<Hit> with_neighbours(const SearchContext& context, const Hit& hit, std::size_t count) {
   const Turn& turn = *hit.turn();
-  const std::vector<Doc> docs = shelves.turns.conversation(turn.conversation);
+  const std::vector<Doc> docs = context.turns.conversation(turn.conversation);
   const auto at = static_cast<std::size_t>(std::ranges::find(docs, hit.doc) - docs.begin());
   if (at == docs.size()) return {hit};
   std::vector<Hit> hits;
   for (std::size_t next = at - std::min(at, count); next < docs.size() && (next <= at || next - at <= count);
        ++next) {
-    if (shelves.excluded.has_turn(docs[next]) && !shelves.excluded.has_turn(hit.doc)) continue;
-    Hit other = next == at ? hit : Hit{shelves.turns.load(docs[next]), 0, docs[next]};
+    if (context.excluded.has_turn(docs[next]) && !context.excluded.has_turn(hit.doc)) continue;
+    Hit other = next == at ? hit : Hit{context.turns.load(docs[next]), 0, docs[next]};
     if (other.turn()->profile == turn.profile) hits.push_back(std::move(other));
   }
   return hits;
 }
 
-std::vector<Conversation> recent_conversations(const SearchContext& shelves, const Filter& filter,
+std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit) {
-  const index::Table& table = shelves.turns.table();
-  const Selection selection = Selection::of_turns(shelves, filter);
+  const index::Table& table = context.turns.table();
+  const Selection selection = Selection::of_turns(context, filter);
   // The latest turn of each of the latest conversations. A turn outside any is one of its own.
   std::vector<std::pair<Time, Doc>> latest;
   const Time limit_of_time = horizon();
@@ -60,18 +60,18 @@ std::vector<Conversation> recent_conversations(const SearchContext& shelves, con
 
   std::vector<Conversation> conversations;
   for (const auto& [time, doc] : latest) {
-    Turn last = shelves.turns.load(doc);
-    std::vector<Doc> docs = shelves.turns.conversation(last.conversation);
+    Turn last = context.turns.load(doc);
+    std::vector<Doc> docs = context.turns.conversation(last.conversation);
     std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });
-    Turn first = docs.empty() ? last : shelves.turns.load(docs.front());
+    Turn first = docs.empty() ? last : context.turns.load(docs.front());
     conversations.push_back({std::move(first), std::move(last), std::max<std::size_t>(docs.size(), 1)});
   }
   return conversations;
 }
 
-std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_view id) {
-  if (auto exact = shelves.memory(id)) return exact;
-  const index::Table& table = shelves.memories.table();
+std::optional<Memory> resolve_memory(const SearchContext& context, std::string_view id) {
+  if (auto exact = context.memory(id)) return exact;
+  const index::Table& table = context.memories.table();
   std::set<std::string_view> ids;
   for (Doc doc = 0; doc < table.size(); ++doc) {
     if (table.is_hidden(doc)) continue;
@@ -80,14 +80,14 @@ std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_v
   }
   if (ids.size() > 1)
     throw Error(fmt::format("{} memories have an id that starts so", ids.size()), "give more of the id");
-  return ids.empty() ? std::nullopt : shelves.memory(*ids.begin());
+  return ids.empty() ? std::nullopt : context.memory(*ids.begin());
 }
 
-std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& memory) {
+std::vector<Memory> predecessors(const SearchContext& context, const Memory& memory) {
   std::multimap<std::string, Memory> by_successor;
   for (const Doc doc :
-       shelves.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
-    if (auto old = shelves.memory(doc))
+       context.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
+    if (auto old = context.memory(doc))
       by_successor.emplace(std::string(old->superseded_by), std::move(*old));
   }
   std::vector<Memory> found;
@@ -104,9 +104,9 @@ std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& mem
   return found;
 }
 
-Neighbourhood related(const SearchContext& shelves, std::string_view entity, const Filter& filter,
+Neighbourhood related(const SearchContext& context, std::string_view entity, const Filter& filter,
                       std::size_t limit) {
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   const Selection selection(table, Selection::Of::kMemories, filter);
   if (limit == 0) limit = std::numeric_limits<std::size_t>::max();
   Neighbourhood around;
@@ -121,7 +121,7 @@ Neighbourhood related(const SearchContext& shelves, std::string_view entity, con
     for (const Doc doc : docs) {
       if (around.memories.size() == limit || selection.is_empty()) return;
       if (!selection.allows(doc) || !seen.insert(doc).second) continue;
-      if (auto memory = shelves.memory(doc); memory && passes(*memory, filter)) {
+      if (auto memory = context.memory(doc); memory && passes(*memory, filter)) {
         around.memories.push_back({std::move(*memory), score, doc});
       }
     }

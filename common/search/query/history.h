@@ -12,10 +12,10 @@
 namespace om::search {
 
 // The conversation that `id` names: itself, or that of the turn with this id. Empty if neither is known.
-std::string resolve_conversation(const SearchContext& shelves, std::string_view id);
+std::string resolve_conversation(const SearchContext& context, std::string_view id);
 
 // The turn of `hit` with up to `count` turns of its conversation on each side, oldest first.
-std::vector<Hit> with_neighbours(const SearchContext& shelves, const Hit& hit, std::size_t count);
+std::vector<Hit> with_neighbours(const SearchContext& context, const Hit& hit, std::size_t count);
 
 struct Conversation {
   Turn first;
@@ -24,21 +24,21 @@ struct Conversation {
 };
 
 // The latest that have a turn which `filter` lets through, newest first.
-std::vector<Conversation> recent_conversations(const SearchContext& shelves, const Filter& filter,
+std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit);
 
 // Takes any start of an id that only one memory has. Throws Error if several do.
-std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_view id);
+std::optional<Memory> resolve_memory(const SearchContext& context, std::string_view id);
 
 // The memories that `memory` has superseded, however indirectly, newest first.
-std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& memory);
+std::vector<Memory> predecessors(const SearchContext& context, const Memory& memory);
 
 struct Neighbourhood {
   std::vector<Hit> memories;  // With score 1 those that name the entity; with less, those one step on.
   std::vector<std::string> entities;  // That stand beside it, the commonest first.
 };
 
-Neighbourhood related(const SearchContext& shelves, std::string_view entity, const Filter& filter,
+Neighbourhood related(const SearchContext& context, std::string_view entity, const Filter& filter,
                       std::size_t limit);
 
 }  // namespace om::search

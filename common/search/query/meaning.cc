@@ -42,18 +42,18 @@ double worth_of_words(const Query& query) {
 
 }  // namespace
 
-Meaning::Both Meaning::of(const Query& query, const SearchContext& shelves, const Selection& turns,
+Meaning::Both Meaning::of(const Query& query, const SearchContext& context, const Selection& turns,
                           const Selection& memories) {
   Both both;
-  if (query.words == 0 || !shelves.meanings.is_on()) return both;
+  if (query.words == 0 || !context.meanings.is_on()) return both;
   std::vector<vectors::Documents> tables;
-  if (!memories.is_empty()) tables.emplace_back(shelves.memories, shelves.excluded);
-  if (!turns.is_empty()) tables.emplace_back(shelves.turns, shelves.excluded);
+  if (!memories.is_empty()) tables.emplace_back(context.memories, context.excluded);
+  if (!turns.is_empty()) tables.emplace_back(context.turns, context.excluded);
   std::vector<std::string> wordings{query.text};
-  if (std::string bare = without_habits(query, shelves.turns.table()); bare != query.text)
+  if (std::string bare = without_habits(query, context.turns.table()); bare != query.text)
     wordings.push_back(std::move(bare));
 
-  std::vector<vectors::Nearness> found = shelves.meanings.compare(wordings, tables);
+  std::vector<vectors::Nearness> found = context.meanings.compare(wordings, tables);
   for (std::size_t at = 0; at < found.size(); ++at) {
     Meaning& meaning = tables[at].are_turns() ? both.turns : both.memories;
     meaning.nearness_.emplace(std::move(found[at]));

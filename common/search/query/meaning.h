@@ -19,7 +19,7 @@ class Meaning {
 
   struct Both;
   // Asks the model once for both tables; not for one of which nothing is selected.
-  static Both of(const Query& query, const SearchContext& shelves, const Selection& turns,
+  static Both of(const Query& query, const SearchContext& context, const Selection& turns,
                  const Selection& memories);
 
   explicit operator bool() const { return nearness_.has_value(); }

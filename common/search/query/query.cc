@@ -56,13 +56,13 @@ std::set<std::string> one_edit_from(const std::string& word) {
 
 class QueryParser {
  public:
-  explicit QueryParser(const SearchContext& shelves) : shelves_(shelves) {}
+  explicit QueryParser(const SearchContext& context) : context_(context) {}
 
   Query parse(std::string text) {
     query_.text = text;
     // In a question, quotes mark a title or a name, which the answer need not repeat.
     if (!trim(text).ends_with('?')) take_phrases(text);
-    if (query_.phrases.empty()) query_.date = find_date(text, shelves_.today, Zone::kLocal);
+    if (query_.phrases.empty()) query_.date = find_date(text, context_.today, Zone::kLocal);
     // A date is no word to look for; but a month's name may be more than a date.
     for (std::size_t at = query_.date ? query_.date->begin : 0; query_.date && at < query_.date->end; ++at) {
       const bool in_number = is_digit(text[at]) || (at > 0 && text[at - 1] == '.' && is_alpha(text[at]));
@@ -92,7 +92,7 @@ class QueryParser {
 
  private:
   std::uint32_t count(std::string_view term) const {
-    return shelves_.turns.table().count(term) + shelves_.memories.table().count(term);
+    return context_.turns.table().count(term) + context_.memories.table().count(term);
   }
 
   void take_phrases(std::string& text) {
@@ -122,7 +122,7 @@ class QueryParser {
   }
 
   double rarity_of(std::uint32_t holders) const {
-    const double all = static_cast<double>(shelves_.turns.table().size()) + shelves_.memories.table().size();
+    const double all = static_cast<double>(context_.turns.table().size()) + context_.memories.table().size();
     return std::log(1 + (std::max<double>(all - holders, 0) + 0.5) / (holders + 0.5));
   }
 
@@ -159,7 +159,7 @@ class QueryParser {
       return text.size() >= kShortestKin && std::ranges::all_of(text, is_lower);
     };
     if (term.weight < 1 || !is_word(term.text)) return;
-    const index::Table& table = shelves_.turns.table();
+    const index::Table& table = context_.turns.table();
     std::set<std::string> kin;
     table.for_each_term(term.text, [&](const std::string& longer, std::uint32_t) {
       if (longer.size() <= term.text.size() + kLongestAffix && is_word(longer)) kin.insert(longer);
@@ -175,7 +175,7 @@ class QueryParser {
 
   bool add_completions(const std::string& prefix) {
     std::map<std::string, std::uint32_t> found;
-    for (const index::Table* table : {&shelves_.turns.table(), &shelves_.memories.table()}) {
+    for (const index::Table* table : {&context_.turns.table(), &context_.memories.table()}) {
       table->for_each_term(prefix,
                            [&](const std::string& term, std::uint32_t holders) { found[term] += holders; });
     }
@@ -201,7 +201,7 @@ class QueryParser {
     return !terms.empty();
   }
 
-  const SearchContext& shelves_;
+  const SearchContext& context_;
   Stemmer stemmer_;
   Query query_;
   std::size_t guessed_ = 0;
@@ -209,8 +209,8 @@ class QueryParser {
 
 }  // namespace
 
-Query parse_query(std::string_view text, const SearchContext& shelves) {
-  return QueryParser(shelves).parse(repair_utf8(clip(text, 8 * kKiB)));
+Query parse_query(std::string_view text, const SearchContext& context) {
+  return QueryParser(context).parse(repair_utf8(clip(text, 8 * kKiB)));
 }
 
 std::vector<TermFinder::Found> TermFinder::find(std::string_view text) {

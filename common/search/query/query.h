@@ -38,7 +38,7 @@ struct Query {
 
 // A word that no record has is tried as the start of a word, and then as a typo. "word*" asks for the first.
 // Words that are all too common to index are taken as a phrase.
-Query parse_query(std::string_view text, const SearchContext& shelves);
+Query parse_query(std::string_view text, const SearchContext& context);
 
 // Where the query's terms stand in texts. For one thread.
 class TermFinder {

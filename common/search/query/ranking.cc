@@ -135,12 +135,12 @@ double priors(const index::Table& table, Doc doc, const Query& query, Time today
 
 class TurnScorer {
  public:
-  TurnScorer(const SearchContext& shelves, const Query& query, const Selection& selection, Meaning& meaning)
-      : table_(shelves.turns.table()),
+  TurnScorer(const SearchContext& context, const Query& query, const Selection& selection, Meaning& meaning)
+      : table_(context.turns.table()),
         query_(query),
         selection_(selection),
         meaning_(meaning),
-        today_(shelves.today),
+        today_(context.today),
         bm25_(table_) {
     for (std::size_t term = 0; term < query.terms.size(); ++term) all_worth_ += worth(term);
   }
@@ -228,9 +228,9 @@ double nearness(std::string_view text, const Query& query, TermFinder& finder) {
 
 }  // namespace
 
-std::vector<Scored> rank_turns(const SearchContext& shelves, const Query& query, const Selection& selection,
+std::vector<Scored> rank_turns(const SearchContext& context, const Query& query, const Selection& selection,
                                Meaning& meaning, std::size_t count) {
-  const index::Table& table = shelves.turns.table();
+  const index::Table& table = context.turns.table();
   std::vector<Scored> seeds = best_by_bm25(table, query, selection, std::max(count, kSeeds));
   if (query.date && seeds.size() >= kSeeds) {
     Selection then = selection;
@@ -240,23 +240,23 @@ std::vector<Scored> rank_turns(const SearchContext& shelves, const Query& query,
   for (const Doc doc : meaning.seeds(selection, count)) seeds.push_back({doc, 0});
   const std::vector<Stretch> stretches = stretches_around(table, seeds);
   const Weights weights(table, query, stretches);
-  TurnScorer scorer(shelves, query, selection, meaning);
+  TurnScorer scorer(context, query, selection, meaning);
   std::vector<Scored> scored;
   for (const Stretch& stretch : stretches) scorer.score(stretch, weights, scored);
   sort_best_first(scored);
   return scored;
 }
 
-std::vector<Scored> rank_memories(const SearchContext& shelves, const Query& query,
+std::vector<Scored> rank_memories(const SearchContext& context, const Query& query,
                                   const Selection& selection, Meaning& meaning, std::size_t count) {
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   std::vector<Scored> scored = best_by_bm25(table, query, selection, std::max(count, kSeeds));
   for (const Doc doc : meaning.seeds(selection, count)) {
     if (std::ranges::count(scored, doc, &Scored::doc) == 0) scored.push_back({doc, 0});
   }
   for (Scored& memory : scored) {
     memory.score += meaning.worth(meaning.standing(memory.doc));
-    memory.score *= kMemory * priors(table, memory.doc, query, shelves.today);
+    memory.score *= kMemory * priors(table, memory.doc, query, context.today);
   }
   sort_best_first(scored);
   return scored;

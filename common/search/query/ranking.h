@@ -12,9 +12,9 @@ namespace om::search {
 
 // From the index alone: at least the `count` best, best first. Each has a term of the query itself, or is
 // near it in meaning.
-std::vector<Scored> rank_turns(const SearchContext& shelves, const Query& query, const Selection& selection,
+std::vector<Scored> rank_turns(const SearchContext& context, const Query& query, const Selection& selection,
                                Meaning& meaning, std::size_t count);
-std::vector<Scored> rank_memories(const SearchContext& shelves, const Query& query,
+std::vector<Scored> rank_memories(const SearchContext& context, const Query& query,
                                   const Selection& selection, Meaning& meaning, std::size_t count);
 
 // What only the record shows: how near the query's words stand, and whether it is of the project `here`.

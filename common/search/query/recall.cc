@@ -12,26 +12,26 @@ void Recall::open(index::RefreshMode least) {
   const auto open_one = [&](auto& held, const auto& make) {
     if (least == RefreshMode::kAsSaved && held && held->table().is_current()) return;
     held.reset();
-    index::retry_until_usable(least, [&](RefreshMode effort) {
-      if (effort != RefreshMode::kAsSaved && !access &&
+    index::retry_until_usable(least, [&](RefreshMode mode) {
+      if (mode != RefreshMode::kAsSaved && !access &&
           (stamp_of(store_.hippocampus()) || stamp_of(store_.cortex()))) {
         access = WriteAccess::if_free(store_);
       }
       try {
-        make(access ? &*access : nullptr, effort);
+        make(access ? &*access : nullptr, mode);
       } catch (const SystemError&) {
         if (!access) throw;
-        make(nullptr, effort);  // A full disk must not stop a search.
+        make(nullptr, mode);  // A full disk must not stop a search.
       }
     });
   };
-  open_one(turns_, [&](const WriteAccess* right, RefreshMode effort) {
-    turns_.emplace(store_, right, effort, *diagnostics_);
+  open_one(turns_, [&](const WriteAccess* right, RefreshMode mode) {
+    turns_.emplace(store_, right, mode, *diagnostics_);
   });
   turns_->close_file();
-  open_one(memories_, [&](const WriteAccess* right, RefreshMode effort) {
-    memories_.emplace(store_, right, effort);
-    if (effort != RefreshMode::kAsSaved) memories_->catch_up(list_cortex(store_));
+  open_one(memories_, [&](const WriteAccess* right, RefreshMode mode) {
+    memories_.emplace(store_, right, mode);
+    if (mode != RefreshMode::kAsSaved) memories_->catch_up(list_cortex(store_));
   });
   memories_->refresh();
 }

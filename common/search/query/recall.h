@@ -22,12 +22,12 @@ class Recall {
         diagnostics_(&diagnostics),
         vector_search_(store_, config, diagnostics) {}
 
-  // Returns `work(shelves)`. If the index proves stale or damaged on the way, `work` is called again from the
+  // Returns `work(context)`. If the index proves stale or damaged on the way, `work` is called again from the
   // start. Memories have faded as far as they had by `as_of`.
   template <typename Work>
   auto read(Work work, Time as_of = Time::max()) {
-    return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
-      open(effort);
+    return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
+      open(mode);
       const Time today = now();
       const Fading fading(store_, *config_, std::min(as_of, today));
       const Excluded excluded(exclusions(), turns_->table());

@@ -38,21 +38,21 @@ std::uint64_t identity(const Hit& hit) {
 
 class Search::Run {
  public:
-  Run(Search& search, const SearchContext& shelves, const Take& take)
+  Run(Search& search, const SearchContext& context, const Take& take)
       : request_(search.request_),
         given_(search.given_),
-        shelves_(shelves),
+        context_(context),
         take_(take),
-        query_(parse_query(request_.words, shelves)),
-        turns_(Selection::of_turns(shelves, request_.filter)),
-        memories_(shelves.memories.table(), Selection::Of::kMemories, request_.filter) {
+        query_(parse_query(request_.words, context)),
+        turns_(Selection::of_turns(context, request_.filter)),
+        memories_(context.memories.table(), Selection::Of::kMemories, request_.filter) {
     for (Selection* selection : {&turns_, &memories_}) {
       for (const std::string& term : query_.required) selection->require_any({term});
       if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
     }
     // A model would be sent the query.
-    if (shelves.meanings.is_on() && shelves.excluded.exclusions().covers("", request_.here)) return;
-    meaning_ = Meaning::of(query_, shelves, turns_, memories_);
+    if (context.meanings.is_on() && context.excluded.exclusions().covers("", request_.here)) return;
+    meaning_ = Meaning::of(query_, context, turns_, memories_);
   }
 
   // Each round asks the index for more, since what only the files show may rule any number out.
@@ -87,9 +87,9 @@ class Search::Run {
 
   std::vector<Candidate> best(std::size_t count) {
     std::vector<Candidate> all;
-    for (const Scored& turn : rank_turns(shelves_, query_, turns_, meaning_.turns, count))
+    for (const Scored& turn : rank_turns(context_, query_, turns_, meaning_.turns, count))
       all.push_back({false, turn.doc, turn.score});
-    for (const Scored& memory : rank_memories(shelves_, query_, memories_, meaning_.memories, count))
+    for (const Scored& memory : rank_memories(context_, query_, memories_, meaning_.memories, count))
       all.push_back({true, memory.doc, memory.score});
     std::ranges::sort(all, goes_first);
     return all;
@@ -114,16 +114,16 @@ class Search::Run {
         std::ranges::push_heap(heap, goes_first);
       }
     };
-    gather(shelves_.turns.table(), turns_, false);
-    gather(shelves_.memories.table(), memories_, true);
+    gather(context_.turns.table(), turns_, false);
+    gather(context_.memories.table(), memories_, true);
     std::ranges::sort_heap(heap, goes_first);
     return heap;
   }
 
   std::optional<Hit> load(const Candidate& candidate, bool ranked) const {
     const double score = ranked ? candidate.key : 0;
-    if (!candidate.is_memory) return Hit{shelves_.turns.load(candidate.doc), score, candidate.doc};
-    auto memory = shelves_.memory(candidate.doc);
+    if (!candidate.is_memory) return Hit{context_.turns.load(candidate.doc), score, candidate.doc};
+    auto memory = context_.memory(candidate.doc);
     return memory ? std::optional(Hit{std::move(*memory), score, candidate.doc}) : std::nullopt;
   }
 
@@ -194,9 +194,9 @@ class Search::Run {
 
   std::optional<Hit> successor_of(Memory memory) const {
     for (int step = 0; step < 16; ++step) {
-      const auto docs = shelves_.memories.table().find_visible(hash(memory.superseded_by));
+      const auto docs = context_.memories.table().find_visible(hash(memory.superseded_by));
       auto next =
-          docs.empty() || !memories_.allows(docs.front()) ? std::nullopt : shelves_.memory(docs.front());
+          docs.empty() || !memories_.allows(docs.front()) ? std::nullopt : context_.memory(docs.front());
       if (!next) break;
       if (next->status == Status::kActive) return Hit{std::move(*next), 0, docs.front()};
       memory = std::move(*next);
@@ -206,7 +206,7 @@ class Search::Run {
 
   const SearchRequest& request_;
   std::unordered_set<std::uint64_t>& given_;
-  const SearchContext& shelves_;
+  const SearchContext& context_;
   const Take& take_;
   Query query_;
   Selection turns_;
@@ -214,11 +214,11 @@ class Search::Run {
   Meaning::Both meaning_;
 };
 
-void Search::run(const SearchContext& shelves, const Take& take) { Run(*this, shelves, take).run(); }
+void Search::run(const SearchContext& context, const Take& take) { Run(*this, context, take).run(); }
 
-std::vector<Hit> search(const SearchContext& shelves, SearchRequest request) {
+std::vector<Hit> search(const SearchContext& context, SearchRequest request) {
   std::vector<Hit> hits;
-  Search(std::move(request)).run(shelves, [&](Hit&& hit, const Query&) { hits.push_back(std::move(hit)); });
+  Search(std::move(request)).run(context, [&](Hit&& hit, const Query&) { hits.push_back(std::move(hit)); });
   return hits;
 }
 

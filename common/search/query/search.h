@@ -28,7 +28,7 @@ class Search {
 
   explicit Search(SearchRequest request) : request_(std::move(request)) {}
 
-  void run(const SearchContext& shelves, const Take& take);
+  void run(const SearchContext& context, const Take& take);
   std::size_t found() const { return given_.size(); }
 
  private:
@@ -38,7 +38,7 @@ class Search {
   std::unordered_set<std::uint64_t> given_;
 };
 
-std::vector<Hit> search(const SearchContext& shelves, SearchRequest request);
+std::vector<Hit> search(const SearchContext& context, SearchRequest request);
 
 // Keeps the active memories among `hits` from fading.
 void note_recalled(const Store& store, const std::vector<Hit>& hits);

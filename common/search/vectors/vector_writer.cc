@@ -252,11 +252,11 @@ void VectorWriter::fill(const Pace& pace) {
       frame_->save(access);
       remove_drafts(folder_of(store_));
     }
-    index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode effort) {
+    index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
       std::optional<WriteAccess> access;
-      if (effort != index::RefreshMode::kAsSaved) access.emplace(store_);
-      const index::TurnIndex turns(store_, access ? &*access : nullptr, effort, *diagnostics_);
-      index::MemoryIndex memories(store_, access ? &*access : nullptr, effort);
+      if (mode != index::RefreshMode::kAsSaved) access.emplace(store_);
+      const index::TurnIndex turns(store_, access ? &*access : nullptr, mode, *diagnostics_);
+      index::MemoryIndex memories(store_, access ? &*access : nullptr, mode);
       if (access) memories.catch_up(list_cortex(store_));
       access.reset();
       const search::Excluded excluded(exclusions, turns.table());

@@ -60,16 +60,16 @@ void count_turns(Examination& exam, const index::Table& table) {
 }
 
 // Reads the file only of a memory that is old enough to have faded.
-bool has_faded(const search::SearchContext& shelves, Doc doc, Status stored, Category category = {}) {
-  Memory unused{.category = category, .status = stored, .updated = shelves.memories.table().time(doc)};
-  shelves.fading.apply(unused);
+bool has_faded(const search::SearchContext& context, Doc doc, Status stored, Category category = {}) {
+  Memory unused{.category = category, .status = stored, .updated = context.memories.table().time(doc)};
+  context.fading.apply(unused);
   if (unused.status == stored) return false;
-  const auto memory = shelves.memory(doc);
+  const auto memory = context.memory(doc);
   return !memory || memory->status != stored;
 }
 
-void count_memories(Report& report, const search::SearchContext& shelves) {
-  const index::Table& table = shelves.memories.table();
+void count_memories(Report& report, const search::SearchContext& context) {
+  const index::Table& table = context.memories.table();
   std::vector<bool> is_active(table.size());
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kActive))) is_active[doc] = true;
   for (const Status status : {Status::kSuperseded, Status::kArchived}) {
@@ -78,11 +78,11 @@ void count_memories(Report& report, const search::SearchContext& shelves) {
   }
   report.memories_by_status["suggested"] = 0;
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kSuggested)))
-    ++report.memories_by_status[has_faded(shelves, doc, Status::kSuggested) ? "archived" : "suggested"];
+    ++report.memories_by_status[has_faded(context, doc, Status::kSuggested) ? "archived" : "suggested"];
   for (const std::string_view category : kCategoryNames) {
     for (const Doc doc : docs_with(table, Facet::kCategory, category)) {
       if (!is_active[doc]) continue;
-      is_active[doc] = !has_faded(shelves, doc, Status::kActive, parse_category(category));
+      is_active[doc] = !has_faded(context, doc, Status::kActive, parse_category(category));
       ++(is_active[doc] ? report.memories_by_category[std::string(category)]
                         : report.memories_by_status["archived"]);
     }
@@ -157,7 +157,7 @@ std::uint64_t bytes_below(const Path& path) {
   return bytes;
 }
 
-// Calls `work(shelves)`, and notes the damage that is met on the way.
+// Calls `work(context)`, and notes the damage that is met on the way.
 template <typename Work>
 void read_shelves(Examination& exam, const Work& work) {
   Diagnostics diagnostics("", [](std::string_view) {});
@@ -170,11 +170,11 @@ void read_shelves(Examination& exam, const Work& work) {
 }  // namespace
 
 void count_records(Examination& exam) {
-  read_shelves(exam, [&](const search::SearchContext& shelves) {
+  read_shelves(exam, [&](const search::SearchContext& context) {
     exam.report.sources.clear();  // A reading may start over.
     exam.report.memories_by_category.clear();
-    count_turns(exam, shelves.turns.table());
-    count_memories(exam.report, shelves);
+    count_turns(exam, context.turns.table());
+    count_memories(exam.report, context);
   });
 }
 
@@ -207,8 +207,8 @@ void examine_dream(Examination& exam) {
 
   const extract::Rulebook rules = extract::Rulebook::of(exam.store);
   Time waiting_since = report.time;
-  read_shelves(exam, [&](const search::SearchContext& shelves) {
-    const index::Table& table = shelves.turns.table();
+  read_shelves(exam, [&](const search::SearchContext& context) {
+    const index::Table& table = context.turns.table();
     const memory::Bookmark dreamt = memory::Claims(exam.store, nullptr, rules, false).bookmark;
     report.undreamt = 0;
     for (Doc doc = dreamt.epoch == table.epoch() ? dreamt.docs : 0; doc < table.size(); ++doc) {

@@ -33,12 +33,12 @@ void examine_embeddings(Examination& exam) {
   }
 
   Diagnostics told_elsewhere("", [](std::string_view) {});
-  search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
+  search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& context) {
     report = {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
-    for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),
-                                  vectors::Documents(shelves.memories, shelves.excluded)})
-      count_vectors(documents.table(), is_of_this_model ? shelves.meanings.shelf(documents) : std::nullopt,
+    for (const auto& documents : {vectors::Documents(context.turns, context.excluded),
+                                  vectors::Documents(context.memories, context.excluded)})
+      count_vectors(documents.table(), is_of_this_model ? context.meanings.shelf(documents) : std::nullopt,
                     report);
   });
   if (const auto trouble = vectors::last_trouble(exam.store)) {

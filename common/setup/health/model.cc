@@ -40,8 +40,8 @@ void examine_model(Examination& exam) {
             .outcome = cli::read_outcome(exam.store, llm::kOutcomeName)};
   Diagnostics told_elsewhere("", [](std::string_view) {});
   const auto pending =
-      search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
-        return pending_turns(shelves.turns, ledger, *settings, exam.config);
+      search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& context) {
+        return pending_turns(context.turns, ledger, *settings, exam.config);
       });
   report.pending = pending.size();
   for (const llm::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;

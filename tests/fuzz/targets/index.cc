@@ -77,10 +77,10 @@ void use_as_reader(Shop& shop) {
   const search::Fading fading(shop.store, shop.config, today);
   vectors::VectorSearch meanings(shop.store, shop.config, shop.diagnostics);
   const search::Excluded excluded{Exclusions(shop.config), turns.table()};
-  const search::SearchContext shelves{turns, memories, fading, today, meanings, excluded};
-  search::search(shelves, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
-  search::search(shelves, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
-  search::brief(shelves, {.here = {.root = "/work/shop"}}, search::kDefaultBudget);
+  const search::SearchContext context{turns, memories, fading, today, meanings, excluded};
+  search::search(context, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
+  search::search(context, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
+  search::brief(context, {.here = {.root = "/work/shop"}}, search::kDefaultBudget);
   turns.conversation("chat1");
   turns.with_id("3");
 }

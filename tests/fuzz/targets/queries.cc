@@ -13,8 +13,8 @@ namespace {
 void run_queries(std::string_view input) {
   static Shop shop("queries");
   static search::Recall recall(shop.store, shop.config, shop.diagnostics);
-  recall.read([&](const search::SearchContext& shelves) {
-    search_and_show(shelves, {.words = std::string(input), .limit = 3});
+  recall.read([&](const search::SearchContext& context) {
+    search_and_show(context, {.words = std::string(input), .limit = 3});
   });
 
   for_each_word(input, [&](const Word& word) {

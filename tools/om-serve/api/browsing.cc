@@ -12,12 +12,12 @@ namespace om::serve {
 namespace {
 
 // Newest first.
-std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue& catalogue,
+std::vector<Memory> earlier_than(const search::SearchContext& context, Catalogue& catalogue,
                                  const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found{memory};
   for (std::size_t at = 0; at < found.size(); ++at) {
-    for (Memory& old : catalogue.replaced_by(shelves, found[at].id)) {
+    for (Memory& old : catalogue.replaced_by(context, found[at].id)) {
       if (seen.insert(old.id).second) found.push_back(std::move(old));
     }
   }
@@ -27,11 +27,11 @@ std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue
 }
 
 // Newest first.
-std::vector<Memory> later_than(const search::SearchContext& shelves, const Memory& memory) {
+std::vector<Memory> later_than(const search::SearchContext& context, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found;
   for (std::string id = memory.superseded_by; !id.empty() && seen.insert(id).second;) {
-    auto next = shelves.memory(id);
+    auto next = context.memory(id);
     if (!next) break;
     id = next->superseded_by;
     found.insert(found.begin(), std::move(*next));
@@ -47,8 +47,8 @@ Response list_memories(RequestContext& desk, const Call& call) {
   filter.suggestions = search::Suggestions::kToo;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
-  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
-    const index::Table& table = shelves.memories.table();
+  return desk.browse([&](const search::SearchContext& context, const Catalogue& catalogue) {
+    const index::Table& table = context.memories.table();
     search::Selection selection(table, search::Selection::Of::kMemories, filter);
     if (const std::string entity = call.text("entity"); !entity.empty())
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
@@ -67,7 +67,7 @@ Response list_memories(RequestContext& desk, const Call& call) {
     json::Writer out;
     out.begin_object().field("total", docs.size()).key("memories").begin_array();
     for (std::size_t at = slice.begin; at < end; ++at) {
-      if (const auto memory = shelves.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
+      if (const auto memory = context.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
     }
     slice.write_next(out.end_array(), docs.size());
     return reply_with(out);
@@ -80,8 +80,8 @@ Response get_memory(RequestContext& desk, const Call& call) {
 
 Response get_history(RequestContext& desk, const Call& call) {
   const Memory memory = desk.memory(call);
-  const auto [earlier, later] = desk.browse([&](const search::SearchContext& shelves, Catalogue& catalogue) {
-    return std::pair(earlier_than(shelves, catalogue, memory), later_than(shelves, memory));
+  const auto [earlier, later] = desk.browse([&](const search::SearchContext& context, Catalogue& catalogue) {
+    return std::pair(earlier_than(context, catalogue, memory), later_than(context, memory));
   });
   json::Writer out;
   out.begin_object().key("memory").raw(to_json(memory));

@@ -15,16 +15,16 @@ namespace om::serve {
 class Catalogue {
  public:
   // Catches up with the index. Call it first in each reading.
-  void update(const search::SearchContext& shelves);
+  void update(const search::SearchContext& context);
 
   // With fading applied.
   Status status(index::Doc doc) const { return statuses_[doc]; }
   // Those with this facet's value that `selection` allows and that are active, in the index's order.
-  std::vector<index::Doc> active_with(const search::SearchContext& shelves,
+  std::vector<index::Doc> active_with(const search::SearchContext& context,
                                       const search::Selection& selection, index::Facet facet,
                                       std::string_view value) const;
   // The memories that this one has superseded directly.
-  std::vector<Memory> replaced_by(const search::SearchContext& shelves, const std::string& id);
+  std::vector<Memory> replaced_by(const search::SearchContext& context, const std::string& id);
 
  private:
   std::uint64_t epoch_ = 0;

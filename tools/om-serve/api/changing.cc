@@ -22,7 +22,7 @@ memory::Editor editor_for(RequestContext& desk, const Call& call) {
 
 // Those of the profile that `name` may mean, as a path, a repo or the last part of either. Each is under its
 // repo if it has one, since that makes two folders one project.
-std::map<std::string, Project> projects_called(const search::SearchContext& shelves,
+std::map<std::string, Project> projects_called(const search::SearchContext& context,
                                                const std::string& profile, const std::string& name) {
   std::map<std::string, Project> found;
   const auto gather = [&](const index::Table& table, search::Selection::Of kind, const auto& load) {
@@ -38,10 +38,10 @@ std::map<std::string, Project> projects_called(const search::SearchContext& shel
       if (project.root != name) project = {record.project, record.repo};
     }
   };
-  gather(shelves.turns.table(), search::Selection::Of::kTurns,
-         [&](index::Doc doc) { return shelves.turns.load(doc); });
-  gather(shelves.memories.table(), search::Selection::Of::kMemories,
-         [&](index::Doc doc) { return shelves.memory(doc).value_or(Memory()); });
+  gather(context.turns.table(), search::Selection::Of::kTurns,
+         [&](index::Doc doc) { return context.turns.load(doc); });
+  gather(context.memories.table(), search::Selection::Of::kMemories,
+         [&](index::Doc doc) { return context.memory(doc).value_or(Memory()); });
   found.erase("");
   return found;
 }
@@ -50,8 +50,8 @@ std::map<std::string, Project> projects_called(const search::SearchContext& shel
 Project project_named(RequestContext& desk, const Call& call, const std::string& name) {
   if (name.empty()) return {};
   if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
-  const auto known = desk.recall().read([&](const search::SearchContext& shelves) {
-    return projects_called(shelves, desk.profile(call), name);
+  const auto known = desk.recall().read([&](const search::SearchContext& context) {
+    return projects_called(context, desk.profile(call), name);
   });
   std::vector<std::string> roots;
   for (const auto& [key, project] : known) {

@@ -60,7 +60,7 @@ Response get_context(RequestContext& desk, const Call& call) {
       call.count("budget") != 0 ? call.count("budget") : search::configured_budget(session.config());
   session.refresh();
   const search::Briefing briefing = desk.recall().read(
-      [&](const search::SearchContext& shelves) { return search::brief(shelves, request, budget); });
+      [&](const search::SearchContext& context) { return search::brief(context, request, budget); });
   search::note_recalled(desk.store(), briefing.recalled);
   json::Writer out;
   out.begin_object().field("context", briefing.text);
@@ -79,8 +79,8 @@ Response search_store(RequestContext& desk, const Call& call) {
   out.begin_object().key("results").begin_array();
   std::vector<search::Hit> recalled;
   search::Search search(request);
-  desk.recall().read([&](const search::SearchContext& shelves) {
-    search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
+  desk.recall().read([&](const search::SearchContext& context) {
+    search.run(context, [&](search::Hit&& hit, const search::Query& query) {
       if (search.found() <= slice.begin || search.found() > slice.end) return;
       if (hit.memory() && !preview) recalled.push_back(hit);
       out.raw(result_of(std::move(hit), query, preview));
@@ -95,8 +95,8 @@ Response list_conversations(RequestContext& desk, const Call& call) {
   const Slice slice(call);
   const search::Filter filter = desk.filter(call);
   const std::vector<search::Conversation> latest =
-      desk.recall().read([&](const search::SearchContext& shelves) {
-        return search::recent_conversations(shelves, filter, slice.end + 1);
+      desk.recall().read([&](const search::SearchContext& context) {
+        return search::recent_conversations(context, filter, slice.end + 1);
       });
   const auto shown = [&](const Turn& turn) {
     return to_json(call.flag("preview") ? preview_of(turn) : turn);
@@ -113,17 +113,17 @@ Response list_conversations(RequestContext& desk, const Call& call) {
 
 Response get_conversation(RequestContext& desk, const Call& call) {
   const search::Filter filter = desk.filter(call);
-  return desk.recall().read([&](const search::SearchContext& shelves) {
-    const search::Selection selection = search::Selection::of_turns(shelves, filter);
+  return desk.recall().read([&](const search::SearchContext& context) {
+    const search::Selection selection = search::Selection::of_turns(context, filter);
     const auto allowed = [&](std::vector<index::Doc> docs) {
       std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
       return docs;
     };
-    const std::vector<index::Doc> named = allowed(shelves.turns.with_id(call.text("turn")));
+    const std::vector<index::Doc> named = allowed(context.turns.with_id(call.text("turn")));
     if (named.empty()) throw Refusal(404, "no turn of this profile has that id");
-    const std::string conversation = shelves.turns.load(named.back()).conversation;
+    const std::string conversation = context.turns.load(named.back()).conversation;
     const std::vector<index::Doc> docs =
-        conversation.empty() ? std::vector{named.back()} : allowed(shelves.turns.conversation(conversation));
+        conversation.empty() ? std::vector{named.back()} : allowed(context.turns.conversation(conversation));
 
     Slice slice(call);
     if (!call.request().parameter("offset")) {
@@ -134,7 +134,7 @@ Response get_conversation(RequestContext& desk, const Call& call) {
     json::Writer out;
     out.begin_object().field("total", docs.size()).field("offset", slice.begin).key("turns").begin_array();
     for (std::size_t at = slice.begin; at < std::min(slice.end, docs.size()); ++at)
-      write_json(out, shelves.turns.load(docs[at]));
+      write_json(out, context.turns.load(docs[at]));
     slice.write_next(out.end_array(), docs.size());
     return reply_with(out);
   });

@@ -22,12 +22,12 @@ class RequestContext {
   search::Recall& recall() { return session_.recall(); }
   ReviewList& review() { return review_; }
 
-  // Like Recall::read(), for `work(shelves, catalogue)`.
+  // Like Recall::read(), for `work(context, catalogue)`.
   template <typename Work>
   auto browse(Work work) {
-    return recall().read([&](const search::SearchContext& shelves) {
-      catalogue_.update(shelves);
-      return work(shelves, catalogue_);
+    return recall().read([&](const search::SearchContext& context) {
+      catalogue_.update(context);
+      return work(context, catalogue_);
     });
   }
 

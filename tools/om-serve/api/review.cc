@@ -8,17 +8,17 @@ namespace om::serve {
 
 Response list_changes(RequestContext& desk, const Call& call) {
   const Slice slice(call);
-  return desk.browse([&](const search::SearchContext& shelves, Catalogue& catalogue) {
-    const std::vector<Pending>& pending = desk.review().update(shelves, catalogue, desk.profile(call));
+  return desk.browse([&](const search::SearchContext& context, Catalogue& catalogue) {
+    const std::vector<Pending>& pending = desk.review().update(context, catalogue, desk.profile(call));
     json::Writer out;
     out.begin_object().field("total", pending.size()).key("changes").begin_array();
     for (std::size_t at = slice.begin; at < std::min(slice.end, pending.size()); ++at) {
       const Pending& change = pending[at];
-      const auto memory = shelves.memory(change.doc);
+      const auto memory = context.memory(change.doc);
       if (!memory) continue;
       out.begin_object().field("action", change.action).field("time", format_time(change.time));
       write_records(out.key("memory").raw(to_json(*memory)), "replaces",
-                    catalogue.replaced_by(shelves, change.id));
+                    catalogue.replaced_by(context, change.id));
       out.end_object();
     }
     slice.write_next(out.end_array(), pending.size());
@@ -33,8 +33,8 @@ Response keep_changes(RequestContext& desk, const Call& call) {
   const std::optional<Time> last = parse_time(until);
   if (!until.empty() && !last) throw Refusal(400, "\"until\" must be an RFC 3339 time");
 
-  desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
-    desk.review().update(shelves, catalogue, desk.profile(call));
+  desk.browse([&](const search::SearchContext& context, const Catalogue& catalogue) {
+    desk.review().update(context, catalogue, desk.profile(call));
   });
   const std::size_t kept = desk.review().keep(
       [&](const Pending& change) { return named.contains(change.id) || change.time <= last; });

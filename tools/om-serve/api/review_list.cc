@@ -82,12 +82,12 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
 
 }  // namespace
 
-const std::vector<Pending>& ReviewList::update(const search::SearchContext& shelves,
+const std::vector<Pending>& ReviewList::update(const search::SearchContext& context,
                                                const Catalogue& catalogue, const std::string& profile) {
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   const std::vector<Path> logs = recent_logs(store_);
   const std::optional<Stamp> reviewed = stamp_of(reviewed_file(store_));
-  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(shelves.today), table.epoch(),
+  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(context.today), table.epoch(),
                                     table.size(), table.hidden_in_order().size());
   for (const Path& log : logs) sources += to_hex(digest(stamp_of(log).value_or(Stamp())));
   if (sources == made_from_ && reviewed == reviewed_) return pending_;

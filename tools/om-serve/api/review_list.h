@@ -26,7 +26,7 @@ class ReviewList {
   explicit ReviewList(Store store) : store_(std::move(store)) {}
 
   // Newest first. A superseded memory is shown with its successor, so it is not among them.
-  const std::vector<Pending>& update(const search::SearchContext& shelves, const Catalogue& catalogue,
+  const std::vector<Pending>& update(const search::SearchContext& context, const Catalogue& catalogue,
                                      const std::string& profile);
 
   // Takes those that `is_kept` off the list as it was last updated, and returns how many.
