@@ -60,7 +60,8 @@ void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagno
         return is_known({.id = id, .source = turn.source});
       });
       const std::vector<index::Version> versions = stored.versions({identity_key(turn.source, turn.id)});
-      if (!versions.empty()) turn.conversation = versions.front().turn.conversation;  // It may be a hash too.
+      // This id may also be a hash.
+      if (!versions.empty()) turn.conversation = versions.front().turn.conversation;
     }
   });
 }

@@ -1,8 +1,8 @@
-// The ids that records would have had before redaction got better.
+// Tracks the ids that records would have had under earlier redaction rules.
 //
-// A record that comes without an id gets a hash of its redacted text, so a new rule gives it another. Sent
-// again, it would be doubled, or be back after it was forgotten. A former id can be the hash of a secret, so
-// it is written only where the store has it already.
+// A record without an id gets a hash of its redacted text as its id, so a new redaction rule changes that id.
+// If the record were then sent again, it would be stored twice, or come back after being forgotten. A former
+// id may be the hash of a secret, so it is written only if the store already contains it.
 #pragma once
 
 #include <functional>
@@ -20,14 +20,14 @@
 
 namespace om::ingest {
 
-// Safe to share between threads.
+// Thread-safe.
 class FormerIds {
  public:
   void note(const Turn& turn, const Turn& former);
   void note(const Memory& memory, const Memory& former);
 
-  // Give each record that is unknown by its id the former one by which it is stored or forgotten, if any.
-  // Likewise for a turn's aliases.
+  // If the store does not know a record's current id, but has stored or forgotten it under a former id, these
+  // give the record that former id. The same is done for a turn's aliases.
   void restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const;
   void restore(Memory& memory, const std::function<bool(const std::string& id)>& is_known) const;
 
@@ -35,7 +35,7 @@ class FormerIds {
   struct Names {
     std::set<std::string> ids;
     std::set<std::string> aliases;
-    std::set<std::string> new_aliases;  // Those that took their place.
+    std::set<std::string> new_aliases;  // The aliases that replaced `aliases`.
   };
   Names names_for(const std::string& id) const;
 

@@ -5,7 +5,7 @@
 #include "common/base/text/frame.h"
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/ingest/salience.h"
 #include "common/store/config/privacy.h"
 #include "common/store/project/exclusions.h"
@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::string_view kDefaultSource = "pipe";
 
-// A mistake in the user's rules must not keep turns out of the store; om-dream refuses to run on it.
+// A mistake in the user's rules must not stop turns from being stored, so it is only a warning here. om-dream
+// treats it as an error.
 extract::Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics) {
   try {
     return extract::Rulebook::of(store);
@@ -26,12 +27,12 @@ extract::Rulebook rules_or_built_in(const Store& store, Diagnostics& diagnostics
   }
 }
 
-// Returns whether anything is left.
-bool strip_echo(Turn& turn) {
+// Removes text that OneMemory itself produced. Returns whether any text is left.
+bool strip_own_output(Turn& turn) {
   if (is_own_prompt(turn.user)) return false;
   strip_frames(turn.user);
   strip_frames(turn.assistant);
-  // What om-grep printed may come back.
+  // The turn may be output of om-grep --json, which adds a score.
   if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
   return !trim(turn.user).empty() || !trim(turn.assistant).empty();
 }
@@ -49,17 +50,17 @@ Ingester::Ingester(const Store& store, const Config& config, std::string profile
 }
 
 bool Ingester::prepare(Turn& turn) {
-  if (!strip_echo(turn)) return false;
+  if (!strip_own_output(turn)) return false;
   if (turn.source.empty()) turn.source = kDefaultSource;
   const Asked asked = asked_before(turn, dialogues_);
   const Turn given = turn;
-  if (make_safe(turn, asked, redactor_)) {
+  if (redact_and_complete(turn, asked, redactor_)) {
     wire::rename_by_redacted_words(turn, given);
     if (!given.id.empty()) former_ids_.note(turn, given);
-    const bool is_named_here = given.id != turn.id || given.aliases != turn.aliases;
-    for (const Redactor& forerunner : is_named_here ? redactor_.forerunners() : std::vector<Redactor>()) {
+    const bool has_derived_id = given.id != turn.id || given.aliases != turn.aliases;
+    for (const Redactor& forerunner : has_derived_id ? redactor_.forerunners() : std::vector<Redactor>()) {
       Turn former = given;
-      make_safe(former, asked, forerunner);
+      redact_and_complete(former, asked, forerunner);
       wire::rename_by_redacted_words(former, given);
       former_ids_.note(turn, former);
     }
@@ -68,27 +69,28 @@ bool Ingester::prepare(Turn& turn) {
   return true;
 }
 
-void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name) {
+void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& assign_ids) {
   std::vector<Turn> given;
   std::vector<Asked> asked;
   Dialogues among_these;
   for (Turn& turn : turns) {
-    if (!strip_echo(turn)) continue;
+    if (!strip_own_output(turn)) continue;
     if (turn.source.empty()) turn.source = kDefaultSource;
     asked.push_back(asked_before(turn, among_these));
     given.push_back(std::move(turn));
   }
-  const auto name_safely = [&](std::vector<Turn>& all, const Redactor& redactor) {
+  const auto redact_and_name = [&](std::vector<Turn>& all, const Redactor& redactor) {
     all = given;
-    bool met_secrets = false;
-    for (std::size_t at = 0; at < all.size(); ++at) met_secrets |= make_safe(all[at], asked[at], redactor);
-    if (!all.empty()) name(all);
-    return met_secrets;
+    bool had_secrets = false;
+    for (std::size_t at = 0; at < all.size(); ++at)
+      had_secrets |= redact_and_complete(all[at], asked[at], redactor);
+    if (!all.empty()) assign_ids(all);
+    return had_secrets;
   };
-  if (name_safely(turns, redactor_)) {
+  if (redact_and_name(turns, redactor_)) {
     std::vector<Turn> former;
     for (const Redactor& forerunner : redactor_.forerunners()) {
-      name_safely(former, forerunner);
+      redact_and_name(former, forerunner);
       for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
     }
   }
@@ -100,11 +102,11 @@ Asked Ingester::asked_before(const Turn& turn, Dialogues& dialogues) {
   return asked ? *asked : questions_.before(turn);
 }
 
-bool Ingester::make_safe(Turn& turn, Asked asked, const Redactor& redactor) const {
-  const bool met_secrets = redactor.redact(turn, asked);
+bool Ingester::redact_and_complete(Turn& turn, Asked asked, const Redactor& redactor) const {
+  const bool had_secrets = redactor.redact(turn, asked);
   if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
-  return met_secrets;
+  return had_secrets;
 }
 
 bool Ingester::prepare(Memory& memory) const {
@@ -112,25 +114,25 @@ bool Ingester::prepare(Memory& memory) const {
   memory.text = std::string(trim(memory.text));
   if (memory.text.empty()) return false;
   const Memory given = memory;
-  if (make_safe(memory, redactor_) && !is_memory_id(given.id)) {
+  if (redact_and_complete(memory, redactor_) && !is_memory_id(given.id)) {
     for (const Redactor& forerunner : redactor_.forerunners()) {
       Memory former = given;
-      make_safe(former, forerunner);
+      redact_and_complete(former, forerunner);
       former_ids_.note(memory, former);
     }
   }
   return true;
 }
 
-bool Ingester::make_safe(Memory& memory, const Redactor& redactor) const {
-  const bool met_secrets = redactor.redact(memory);
+bool Ingester::redact_and_complete(Memory& memory, const Redactor& redactor) const {
+  const bool had_secrets = redactor.redact(memory);
   if (memory.profile.empty()) memory.profile = profiles_.of("", {memory.project, memory.repo});
   if (!is_memory_id(memory.id)) {
     redactor.redact(memory.id);
     if (!memory.id.empty()) memory.extra.push_back({"imported_id", json::Writer().value(memory.id).take()});
     memory.id = extract::memory_id(memory);
   }
-  return met_secrets;
+  return had_secrets;
 }
 
 std::vector<std::size_t> Ingester::store_turns(const WriteAccess& access, std::span<Turn> turns) {
@@ -139,11 +141,11 @@ std::vector<std::size_t> Ingester::store_turns(const WriteAccess& access, std::s
   if (!tombstones_) tombstones_.emplace(access.store());
   tombstones_->refresh();
   tombstones_->correct_dates(access);
-  // Anew each time: a project that is excluded today must not wait for a restart.
+  // Read the config each time, so that a new exclusion applies without a restart.
   const Exclusions exclusions(Config(access.store().config()));
   if (tombstones_->empty() && exclusions.empty()) return turns_.write(access, turns);
 
-  std::map<std::string, bool> excluded;  // To ask takes system calls.
+  std::map<std::string, bool> excluded;  // Cached, because each check makes system calls.
   const auto is_excluded = [&](const std::string& place) {
     const auto [known, is_new] = excluded.try_emplace(place);
     if (is_new) known->second = exclusions.covers(place);

@@ -1,4 +1,5 @@
-// The one door into the store. Whatever comes in is redacted, loses our own echo, and is scored.
+// The entry point for all records into the store. Redacts each record, strips <onememory> blocks from it, and
+// scores it.
 #pragma once
 
 #include <functional>
@@ -18,25 +19,25 @@
 
 namespace om::ingest {
 
-// For one thread, except that store_turns() may run beside prepare().
+// Not thread-safe, except that store_turns() may run concurrently with prepare().
 class Ingester {
  public:
-  // Records that name no profile get `profile`. While that is the usual one, those of a project that the
-  // config maps to another get the other.
+  // Records without a profile get `profile`. If that is the default profile, records of a project that the
+  // config maps to another profile get that one instead.
   Ingester(const Store& store, const Config& config, std::string profile, Diagnostics& diagnostics);
 
-  // Makes a record fit to be stored or shown, with an id. Returns false if nothing is left of it but a
-  // <onememory> frame. Give the turns of a conversation in their order: a prompt may answer the reply before.
+  // Prepares a record to be stored or shown, and gives it an id. Returns false if it is empty after
+  // <onememory> blocks are stripped. Pass the turns of a conversation in order, because a prompt may answer
+  // the previous reply's request for a password.
   [[nodiscard]] bool prepare(Turn& turn);
   [[nodiscard]] bool prepare(Memory& memory) const;
-  // The same for turns whose ids `name` makes, from what redaction leaves of them all. It drops the empty
-  // ones.
-  void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& name);
+  // The same for a group of turns whose ids `assign_ids` derives from their redacted texts. Removes empty
+  // turns.
+  void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& assign_ids);
 
   // Stores turns that prepare() has accepted; see TurnWriter::write. On return they are on disk, and the next
-  // search finds them. A turn that the store knows under a former id gets that id back. A turn that was
-  // forgotten, or is excluded, is not stored, and is left with no text and no salience.
-  // For memories, see import_memories().
+  // search finds them. A turn that the store knows under a former id gets that id back. A forgotten or
+  // excluded turn is not stored, and its text and salience are cleared. For memories, see import_memories().
   std::vector<std::size_t> store_turns(const WriteAccess& access, std::span<Turn> turns);
 
   const extract::Rulebook& rules() const { return rules_; }
@@ -44,9 +45,9 @@ class Ingester {
 
  private:
   Asked asked_before(const Turn& turn, Dialogues& dialogues);
-  // Redacts, and fills in what is missing. Returns what Redactor::redact() does.
-  bool make_safe(Turn& turn, Asked asked, const Redactor& redactor) const;
-  bool make_safe(Memory& memory, const Redactor& redactor) const;
+  // Redacts the record and fills in missing fields. Returns the result of Redactor::redact().
+  bool redact_and_complete(Turn& turn, Asked asked, const Redactor& redactor) const;
+  bool redact_and_complete(Memory& memory, const Redactor& redactor) const;
 
   Redactor redactor_;
   extract::Rulebook rules_;

@@ -8,7 +8,8 @@
 namespace om::ingest {
 namespace {
 
-// Its id may have been made anew, and some sources tell another time at each reading.
+// Also compares the texts, because the id may have changed and some sources report a different time on each
+// read.
 bool is_version_of(const Turn& stored, const Turn& turn) {
   return stored.id == turn.id ||
          (contains(stored.user, kRedacted) && agree_but_for_secrets(stored.user, turn.user) &&
@@ -16,7 +17,7 @@ bool is_version_of(const Turn& stored, const Turn& turn) {
 }
 
 Asked asked_before(const Turn& turn, const index::TurnIndex& stored) {
-  constexpr std::size_t kMostLooks = 8;
+  constexpr std::size_t kMaxTurnsRead = 8;
   const index::Table& table = stored.table();
   std::optional<Time> time = turn.time;
   for (const index::Doc doc : time ? std::vector<index::Doc>() : stored.with_id(turn.id))
@@ -26,7 +27,7 @@ Asked asked_before(const Turn& turn, const index::TurnIndex& stored) {
       table.visible_with(turn.conversation.empty() ? facet_term(index::Facet::kSource, turn.source)
                                                    : index::conversation_term(turn.conversation));
   std::erase_if(docs, [&](index::Doc doc) { return time && table.time(doc) > time; });
-  std::vector<index::Doc> latest(std::min(docs.size(), kMostLooks));
+  std::vector<index::Doc> latest(std::min(docs.size(), kMaxTurnsRead));
   std::ranges::partial_sort_copy(docs, latest, [&](index::Doc a, index::Doc b) {
     return std::pair(table.time(a), a) > std::pair(table.time(b), b);
   });
@@ -35,7 +36,7 @@ Asked asked_before(const Turn& turn, const index::TurnIndex& stored) {
     const Turn earlier = stored.load(doc);
     if (turn.conversation.empty() && earlier.project != turn.project) continue;
     if (!is_version_of(earlier, turn)) return std::max(asked, asked_in(earlier.assistant));
-    // A wrong password and the next try look like two versions.
+    // A wrong password and the next attempt look like two versions of one turn after redaction.
     if (earlier.id != turn.id && earlier.time != time) asked = std::max(asked, asked_in(earlier.assistant));
   }
   return asked;

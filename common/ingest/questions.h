@@ -1,4 +1,5 @@
-// What the assistant had asked for when a prompt was typed, though that turn came in another run.
+// Looks in the store for the reply that preceded a prompt, to tell whether it asked for a secret. This is
+// needed when the previous turn was stored by an earlier run.
 #pragma once
 
 #include <atomic>
@@ -9,15 +10,15 @@
 
 namespace om::ingest {
 
-// For one thread, except for note_change().
+// Not thread-safe, except for note_change().
 class StoredQuestions {
  public:
   StoredQuestions(Store store, Diagnostics& diagnostics)
       : store_(std::move(store)), diagnostics_(&diagnostics) {}
 
-  // Reads the store only if the prompt could be an answer.
+  // Returns what the previous reply asked for. Reads the store only if the prompt could be a secret.
   Asked before(const Turn& turn);
-  // The store may have more turns than when it was last read.
+  // Call this when turns may have been added to the store.
   void note_change() { has_changed_ = true; }
 
  private:

@@ -12,7 +12,7 @@ namespace om::ingest {
 namespace {
 
 constexpr double kChatter = 0.05;
-constexpr double kSetAside = 0.1;
+constexpr double kNotOwnWords = 0.1;
 constexpr double kOrdinary = 0.2;
 constexpr double kSolved = 0.75;
 
@@ -30,20 +30,20 @@ void score_salience(Turn& turn, const extract::Rulebook& rules) {
   }
   if (extract::find_solution(speech, turn, {}, rules)) signals["solved"] = kSolved;
 
-  // Each signal takes its share of what doubt the others leave.
-  double doubt = 1;
+  // Combine the signals like independent probabilities.
+  double complement = 1;
   turn.signals.clear();
   for (const auto& [name, weight] : signals) {
-    doubt *= 1 - weight;
+    complement *= 1 - weight;
     turn.signals.push_back(name);
   }
-  double salience = 1 - doubt;
+  double salience = 1 - complement;
   if (signals.empty()) {
     const bool chatter = !speech.has_pasted_text && !speech.role_play &&
                          std::ranges::all_of(speech.sentences, [&](const std::string& sentence) {
                            return rules["chatter"].matches(sentence);
                          });
-    salience = chatter ? kChatter : speech.has_pasted_text || speech.role_play ? kSetAside : kOrdinary;
+    salience = chatter ? kChatter : speech.has_pasted_text || speech.role_play ? kNotOwnWords : kOrdinary;
     if (chatter) turn.signals.emplace_back("chatter");
   }
   if (speech.has_pasted_text) turn.signals.emplace_back("pasted");

@@ -1,4 +1,5 @@
-// How likely a turn is to matter later. It orders and filters; every turn is kept whatever it scores.
+// Salience estimates how likely a turn is to matter later. It is used only to rank and filter; every turn is
+// stored whatever its score.
 #pragma once
 
 #include "common/extract/rules/rulebook.h"

@@ -17,12 +17,12 @@
 namespace om::ingest {
 namespace {
 
-// The versions of turns that the index has, and those that this batch is about to add.
+// The versions of turns in the index, together with those that this batch is about to add.
 class Versions {
  public:
   explicit Versions(const index::TurnIndex& index) : index_(index) {}
 
-  // Those that readers would take for a turn with these keys. Valid until the next call.
+  // Returns the versions that readers would use for a turn with these keys. Valid until the next call.
   std::vector<const Turn*> fullest(const std::vector<std::uint64_t>& keys) {
     stored_ = index_.fullest(keys);
     std::vector<const Turn*> found;
@@ -36,13 +36,13 @@ class Versions {
 
   bool has(std::uint64_t key) const { return added_.contains(key) || index_.table().find_last(key); }
 
-  // A text that was only cut short, or redacted by other rules, is the same text.
-  bool has_other_text(const Turn& turn, std::vector<const Turn*> rivals) const {
+  // Whether the turn's id is stored with a different prompt. Truncation and different redaction do not count.
+  bool has_other_text(const Turn& turn, std::vector<const Turn*> others) const {
     const std::uint64_t id = identity_key(turn.source, turn.id);
     if (!has(id) || has(index::prompt_key(turn))) return false;
     std::optional<Turn> last;
-    if (const auto doc = index_.table().find_last(id)) rivals.push_back(&last.emplace(index_.load(*doc)));
-    return std::ranges::none_of(rivals, [&](const Turn* other) {
+    if (const auto doc = index_.table().find_last(id)) others.push_back(&last.emplace(index_.load(*doc)));
+    return std::ranges::none_of(others, [&](const Turn* other) {
       return other->id == turn.id && other->source == turn.source &&
              agree_but_for_secrets(other->user, turn.user);
     });
@@ -60,16 +60,16 @@ class Versions {
  private:
   const index::TurnIndex& index_;
   std::vector<index::Version> stored_;
-  std::unordered_map<std::uint64_t, const Turn*> added_;  // The fullest with each key.
+  std::unordered_map<std::uint64_t, const Turn*> added_;  // The fullest version for each key.
 };
 
-// A wrong time zone still tells that it was said lately. A date further ahead tells nothing, unless another
-// copy of the turn has a true one.
-void mark_if_misdated(Turn& turn, Time claimed, const std::vector<const Turn*>& rivals) {
+// Marks a turn whose source dated it far in the future, so that its real time is unknown. A time that a wrong
+// time zone could explain is accepted as recent. The turn is not marked if another version has a valid time.
+void mark_if_misdated(Turn& turn, Time claimed, const std::vector<const Turn*>& others) {
   using namespace std::chrono;
-  constexpr hours kFurthestZone{14};
+  constexpr hours kMaxZoneOffset{14};
   const auto is_marked = [](const Turn* each) { return !find_extra(each->extra, kMisdatedField).empty(); };
-  if (claimed - *turn.time <= kFurthestZone || is_marked(&turn) || !std::ranges::all_of(rivals, is_marked))
+  if (claimed - *turn.time <= kMaxZoneOffset || is_marked(&turn) || !std::ranges::all_of(others, is_marked))
     return;
   turn.extra.push_back(
       {std::string(kMisdatedField), std::to_string(floor<seconds>(claimed).time_since_epoch().count())});
@@ -80,27 +80,28 @@ struct DayFile {
   std::string lines;
 };
 
-// A new day costs three syncs, and an import brings hundreds of days. So they go in waves: syncs that wait
-// side by side share the file system's commits, and one wave is indexed while the next waits for the disk.
+// Each new day costs three fsync() calls, and an import can add hundreds of days. So the files are written in
+// groups: concurrent syncs share the file system's commits, and one group is indexed while the next is
+// written.
 void append_and_index(const Path& folder, std::span<const DayFile> files, index::TurnIndex& index) {
-  static constexpr std::size_t kWave = 12;
-  constexpr std::size_t kFewestForThreads = 4;
-  const auto append_wave = [&folder](std::span<const DayFile> wave) {
-    in_parallel(wave.size(), wave.size() < kFewestForThreads ? 1 : wave.size(),
-                [&](std::size_t, std::size_t at) { append_lines(folder / wave[at].name, wave[at].lines); });
+  static constexpr std::size_t kGroupSize = 12;
+  constexpr std::size_t kMinForThreads = 4;
+  const auto append_group = [&folder](std::span<const DayFile> group) {
+    in_parallel(group.size(), group.size() < kMinForThreads ? 1 : group.size(),
+                [&](std::size_t, std::size_t at) { append_lines(folder / group[at].name, group[at].lines); });
   };
-  const auto take_wave = [&files] {
-    const std::span<const DayFile> wave = files.first(std::min(files.size(), kWave));
-    files = files.subspan(wave.size());
-    return wave;
+  const auto take_group = [&files] {
+    const std::span<const DayFile> group = files.first(std::min(files.size(), kGroupSize));
+    files = files.subspan(group.size());
+    return group;
   };
 
-  std::span<const DayFile> on_disk = take_wave();
-  append_wave(on_disk);
+  std::span<const DayFile> on_disk = take_group();
+  append_group(on_disk);
   while (!on_disk.empty()) {
-    const std::span<const DayFile> next = take_wave();
+    const std::span<const DayFile> next = take_group();
     const auto policy = next.empty() ? std::launch::deferred : std::launch::async | std::launch::deferred;
-    std::future<void> appending = std::async(policy, append_wave, next);
+    std::future<void> appending = std::async(policy, append_group, next);
     for (const DayFile& file : on_disk) index.take_appended(file.name);
     appending.get();
     on_disk = next;
@@ -125,7 +126,7 @@ std::vector<std::size_t> TurnWriter::write(const WriteAccess& access, std::span<
 }
 
 std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span<Turn> turns) {
-  // Returns the lines that wait for that day's file.
+  // Updates the index for a day, and returns the buffer of new lines for that day's file.
   std::map<std::chrono::sys_days, std::string> lines_by_day;
   const auto catch_up = [&](Time time) -> std::string& {
     const auto [day, is_new] = lines_by_day.try_emplace(std::chrono::floor<std::chrono::days>(time));
@@ -136,24 +137,24 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   std::vector<std::size_t> conflicts;
   Versions versions(*index_);
   for (Turn& turn : turns) {
-    // A killed writer may have left this very turn there, unindexed.
+    // A killed writer may have stored this same turn without indexing it.
     catch_up(turn.time ? *turn.time : now());
-    // It was said by now, whatever its source's clock shows.
+    // A turn cannot be from the future, so ignore such a time.
     const std::optional<Time> ahead = turn.time > horizon() ? std::exchange(turn.time, {}) : std::nullopt;
     if (ahead) catch_up(now());
     const std::vector<std::uint64_t> keys = identity_keys(turn);
-    const std::vector<const Turn*> rivals = versions.fullest(keys);
-    if (!turn.time) turn.time = rivals.empty() ? next_time() : rivals.front()->time;
-    if (ahead) mark_if_misdated(turn, *ahead, rivals);
+    const std::vector<const Turn*> others = versions.fullest(keys);
+    if (!turn.time) turn.time = others.empty() ? next_time() : others.front()->time;
+    if (ahead) mark_if_misdated(turn, *ahead, others);
 
-    const bool conflict = versions.has_other_text(turn, rivals);
+    const bool conflict = versions.has_other_text(turn, others);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
-        std::ranges::all_of(rivals, [&](const Turn* other) { return is_fuller(turn, *other); });
-    // A new id or alias is worth a line even in a poorer copy: it may join turns that are still apart.
-    const bool brings_a_key =
-        !std::ranges::all_of(keys, [&](std::uint64_t key) { return versions.has(key); });
-    if (!fullest && !conflict && !brings_a_key) continue;
+        std::ranges::all_of(others, [&](const Turn* other) { return is_fuller(turn, *other); });
+    // Store even a less complete version if it has a new id or alias, which may link turns that are still
+    // separate.
+    const bool has_new_key = !std::ranges::all_of(keys, [&](std::uint64_t key) { return versions.has(key); });
+    if (!fullest && !conflict && !has_new_key) continue;
     catch_up(*turn.time).append(to_json(turn)).append("\n");
     versions.add(turn, keys);
   }
@@ -170,7 +171,8 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   return conflicts;
 }
 
-// Turns that arrive in one millisecond keep their order, unless that would run far ahead of the clock.
+// Returns increasing times, so that turns that arrive in the same millisecond keep their order. It never runs
+// more than a second ahead of the clock.
 Time TurnWriter::next_time() {
   const Time present = now();
   last_time_ =

@@ -1,4 +1,4 @@
-// Appends turns to hippocampus/, unless they are there already.
+// Appends turns to hippocampus/, skipping those that are already stored.
 #pragma once
 
 #include <span>
@@ -9,15 +9,14 @@
 
 namespace om::ingest {
 
-// Keep one between batches: it stays open on the index for as long as no other process writes.
+// Reuse one object for all batches: it keeps the index open until another process writes.
 class TurnWriter {
  public:
   explicit TurnWriter(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}
 
   // On return every turn is on disk, in this version or a fuller one, and the next search finds it. A turn
-  // without a time, or with one in the future, is given the one that it was stored with before, or else the
-  // present. Returns the places of the turns whose id is already known with another user text; these are
-  // stored too.
+  // with no time or a future time gets the time of its stored version, or else the current time. Returns the
+  // indexes of the turns whose id is already stored with a different user text; these turns are stored too.
   std::vector<std::size_t> write(const WriteAccess& access, std::span<Turn> turns);
 
  private:

@@ -1,5 +1,5 @@
-// om-capture beside mitmdump, if that is on PATH: both relay the same chats between the same client and
-// server, over HTTP/2 and TLS on both sides. mitmdump runs with no addon and is told to stream; om-capture
+// Compares om-capture with mitmdump, if that is on PATH. Both relay the same chats between the same client
+// and server, over HTTP/2 and TLS on both sides. mitmdump runs in streaming mode with no addon; om-capture
 // also decodes, redacts, spools and prints every turn.
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Contender {
+struct ProxyUnderTest {
   std::optional<Process> process;
   Route route;
 };
@@ -33,29 +33,29 @@ class Bench {
  public:
   Bench() : rig_(std::string(kLoadHost), Protocol::kHttp2, serve_load) {}
 
-  Contender start_ours() {
+  ProxyUnderTest start_ours() {
     rig_.start_in_shell(">turns.ndjson");
     return {std::move(rig_.proxy),
             {*wire::Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
   }
 
-  // The least that any proxy must spend: it passes the encrypted bytes on unread.
-  Contender start_tunnel() {
-    Contender tunnel = start_ours();
+  // A lower bound for any proxy: it forwards the encrypted bytes without reading them.
+  ProxyUnderTest start_tunnel() {
+    ProxyUnderTest tunnel = start_ours();
     tunnel.route = {tunnel.route.address, rig_.server.root(), rig_.server.address()};
     return tunnel;
   }
 
-  // It has no --connect-to, so the client names the server's address to it, and the host only in TLS and
-  // HTTP.
-  Contender start_mitmdump() {
+  // mitmdump has no --connect-to, so the client gives it the server's address, and uses the host name only in
+  // TLS and HTTP.
+  ProxyUnderTest start_mitmdump() {
     const wire::Address free = capture::Loop().listen({"127.0.0.1", 0}, {});
-    Contender mitmdump{
+    ProxyUnderTest mitmdump{
         rig_.sandbox.start({"mitmdump", "--quiet", "--listen-host", free.host, "--listen-port",
                             std::to_string(free.port), "--set", "stream_large_bodies=1", "--set",
                             "ssl_verify_upstream_trusted_ca=" + rig_.server.root().string()}),
         {free, rig_.sandbox.home() / ".mitmproxy/mitmproxy-ca-cert.pem", rig_.server.address()}};
-    // Told to be quiet, it does not say when it is ready.
+    // With --quiet it does not report when it is ready, so poll it.
     for (int tries = 0;; ++tries) {
       try {
         run_load(mitmdump.route, {});
@@ -75,25 +75,25 @@ class Bench {
     LoadResult load;
   };
 
-  // CPU time comes from the ended process, less that of a run that relays one chat.
-  Figures measure(Contender (Bench::*start)(), const Load& load) {
+  // The CPU time is that of the whole process, minus that of a baseline run with one chat.
+  Figures measure(ProxyUnderTest (Bench::*start)(), const Load& load) {
     Load warm_up = load;
     warm_up.chats = 1;
     Figures figures;
     for (const bool is_baseline : {true, false}) {
-      Contender contender = (this->*start)();
-      run_load(contender.route, warm_up);
-      if (!is_baseline) figures.load = run_load(contender.route, load);
-      figures.resident_mib = resident_mib(rig_.sandbox, *contender.process);
-      const double seconds = stop(contender);
+      ProxyUnderTest proxy_under_test = (this->*start)();
+      run_load(proxy_under_test.route, warm_up);
+      if (!is_baseline) figures.load = run_load(proxy_under_test.route, load);
+      figures.resident_mib = resident_mib(rig_.sandbox, *proxy_under_test.process);
+      const double seconds = stop(proxy_under_test);
       figures.cpu_ms_a_chat += (is_baseline ? -seconds : seconds) * 1000 / static_cast<double>(load.chats);
     }
     return figures;
   }
 
-  static double stop(Contender& contender) {
-    contender.process->signal(SIGTERM);
-    return contender.process->finish().cpu_seconds;
+  static double stop(ProxyUnderTest& proxy_under_test) {
+    proxy_under_test.process->signal(SIGTERM);
+    return proxy_under_test.process->finish().cpu_seconds;
   }
 
   std::size_t whole_turns(const Load& load) const {
@@ -142,7 +142,7 @@ void watch_memory(Bench& bench) {
   constexpr std::size_t kRounds = 10;
   const Load round{.chats = 10000, .at_once = 20, .events = 20};
   fmt::print("\nMiB after each 10,000 of 100,000 chats, a new connection every 100\n ");
-  Contender ours = bench.start_ours();
+  ProxyUnderTest ours = bench.start_ours();
   for (std::size_t done = 0; done < kRounds * round.chats; done += 100) {
     run_load(ours.route, {.chats = 100, .at_once = round.at_once, .events = round.events});
     if ((done + 100) % round.chats == 0) fmt::print(" {:.1f}", resident_mib(bench.sandbox(), *ours.process));
@@ -157,7 +157,7 @@ void watch_memory(Bench& bench) {
 int main() {
   using namespace om::test;
   std::signal(SIGPIPE, SIG_IGN);
-  // Each round makes a client, which would spend longer on the system's roots than on its chats.
+  // Each round creates a client, which would otherwise spend most of its time loading the system's root CAs.
   ::setenv("SSL_CERT_FILE", "/dev/null", 1);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   const bool has_peer = find_program("mitmdump").has_value();

@@ -1,4 +1,4 @@
-// What the benchmarks of search and dreaming share: made-up turns, and a stopwatch for whole processes.
+// Shared by the benchmarks: a generator of synthetic turns, and a timer for whole processes.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace om::test {
 
-// Words are drawn by Zipf's law from 130,000, of which the commonest are English stop words.
+// Draws words by Zipf's law from a vocabulary of 130,000. The most frequent are English stop words.
 class Corpus {
  public:
   Corpus();
@@ -30,10 +30,10 @@ class Corpus {
 
 struct Cost {
   double seconds = 0;
-  double megabytes = 0;  // The most that it held at once.
+  double megabytes = 0;  // Peak memory use.
 };
 
-// Throws if the command fails. Status 1, which is a search without hits, is no failure.
+// Throws if the command fails. Status 1, a search without hits, does not count as a failure.
 Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::string_view input = "");
 
 double median(std::vector<double> values);

@@ -8,7 +8,8 @@
 namespace om::test {
 namespace {
 
-// The shapes of real prompts, around made-up words. One in twenty holds something lasting.
+// Templates of realistic prompts, filled with synthetic words. chat() makes one turn in twenty a lasting
+// fact.
 constexpr auto kPrompts = std::to_array<std::string_view>(
     {"how do I get {} to work with {}? I tried the obvious thing and it didn't help, so I'm a bit stuck",
      "can you explain the difference between {} and {} in simple terms",

@@ -24,7 +24,7 @@ void fill(const Sandbox& box, Corpus& corpus) {
   cost_of(box, {"om-dream"});
 }
 
-// By the start of its id, as a person would.
+// Names the memory by a prefix of its id, as a user would.
 double seconds_to_forget(const Sandbox& box, const std::string& word) {
   const std::vector<Memory> found = memories_in(box.quietly("om-grep --memories --json --limit 1 " + word));
   const double seconds = cost_of(box, {"om-edit", "forget", "--yes", found.at(0).id.substr(0, 8)}).seconds;

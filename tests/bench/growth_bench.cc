@@ -1,6 +1,6 @@
-// What ten times the input costs, on awkward shapes. It goes by CPU time, less that of the cheapest run,
-// so neither start-up nor a busy machine hides a square. An argument picks the shapes with that in their
-// name.
+// Measures how CPU time grows when an awkward input is made ten times larger. The time of the cheapest run is
+// subtracted, so that start-up cost does not hide quadratic growth. An argument selects the shapes whose
+// names contain it.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ namespace {
 
 constexpr double kMeasurable = 0.02;
 constexpr std::size_t kLargestInput = 20 * kMiB;
-// Caches and sorting make some linear work cost more than tenfold. A square costs a hundredfold.
+// Caches and sorting make some linear work grow more than tenfold. Quadratic work grows a hundredfold.
 constexpr double kTooSteep = 25;
 
 double cpu_seconds(const Shape& shape, const std::string& input) {
@@ -24,12 +24,12 @@ double cpu_seconds(const Shape& shape, const std::string& input) {
   box.write("in", input);
   box.quietly(shape.job.before);
   const Result result = box.shell("ulimit -t 10; { " + shape.job.measured + "; } >/dev/null");
-  // Status 1 is a search without hits, and above 128 the cap on time has struck.
+  // Status 1 is a search without hits; a status above 128 means that the CPU time limit was reached.
   if (result.status > 1 && result.status < 128) throw Error(shape.name + ": " + result.err.substr(0, 500));
   return result.cpu_seconds;
 }
 
-// Returns the factor.
+// Returns the factor by which the CPU time grew.
 double measure(const Shape& shape) {
   double fixed = std::min(cpu_seconds(shape, shape.input(1)), cpu_seconds(shape, shape.input(1)));
   std::size_t repeats = 10;
@@ -45,7 +45,7 @@ double measure(const Shape& shape) {
 
   const std::string tenfold = shape.input(10 * repeats);
   double large = cpu_seconds(shape, tenfold) - fixed;
-  if (large > 15 * small && large < 2) {  // Noise only ever adds, so look again.
+  if (large > 15 * small && large < 2) {  // Noise can only add time, so measure again.
     small = std::min(small, cpu_seconds(shape, input) - fixed);
     large = std::min(large, cpu_seconds(shape, tenfold) - fixed);
   }

@@ -1,4 +1,5 @@
-// om-mcp beside the reference MCP memory server, each holding the same turns: the first reply, and a search.
+// Compares om-mcp with the reference MCP memory server on the same turns: time to the first reply, and search
+// time.
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -62,7 +63,7 @@ double search_with(Assistant& assistant, const std::string& tool, const std::str
 void measure(std::size_t turns) {
   const Path reference = source_directory() /
                          "tests/tools/om-mcp/node_modules/@modelcontextprotocol/server-memory/dist/index.js";
-  if (!stamp_of(reference)) throw Error("the reference server is missing; run npm ci in tests/sdk");
+  if (!stamp_of(reference)) throw Error("the reference server is missing; run npm ci in tests/tools/om-mcp");
   Sandbox box;
   box.environment["MEMORY_FILE_PATH"] = box.home() / "memory.jsonl";
   Corpus corpus;
@@ -79,7 +80,8 @@ void measure(std::size_t turns) {
   greet(theirs);
   for (int n = 0; n < kSearches; ++n)
     ms["search"].push_back(search_with(ours, "search_memory", join(corpus.query(), " ")));
-  // It looks for the query as one string and gives every hit, so it is asked for the rare word alone.
+  // The reference server matches the query as one string and returns every hit, so give it only the rare
+  // word.
   for (int n = 0; n < kReferenceSearches; ++n)
     ms["their search"].push_back(search_with(theirs, "search_nodes", corpus.query().back()));
   for (int n = 0; n < kStarts; ++n) {
@@ -102,7 +104,7 @@ void measure(std::size_t turns) {
              median(ms["start"]), median(ms["their start"]), median(ms["their start"]) / median(ms["start"]));
   fmt::print("  search: om-mcp {:.2f} ms; the reference server {:.0f} ms\n", median(ms["search"]),
              median(ms["their search"]));
-  fmt::print("  get_context with a fact that is not dreamt yet: {:.0f} ms\n", fresh);
+  fmt::print("  get_context with a fact that om-dream has not processed yet: {:.0f} ms\n", fresh);
   fmt::print("  om-grep --hook, as a whole process: {:.1f} ms at a session's start, {:.1f} ms on a prompt\n",
              median(ms["opening"]), median(ms["prompt"]));
 }

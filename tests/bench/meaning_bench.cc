@@ -1,5 +1,5 @@
-// A search as a whole process, with embeddings off and with each kind of model that runs in process. The
-// models have the shapes of potion-retrieval-32M and all-MiniLM-L6-v2, and random weights.
+// Times om-grep with embeddings off and with each kind of in-process model. The models have the dimensions of
+// potion-retrieval-32M and all-MiniLM-L6-v2, and random weights.
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -65,7 +65,8 @@ void measure(std::size_t turns) {
   time_filling(box, "static");
   time_searches(box, "static, 512 dimensions");
 
-  // It would take hours over them all. What it adds to a search is the reading of the query.
+  // A transformer would need hours for the large store. Its cost in a search is only that of embedding the
+  // query.
   const Sandbox small;
   load(small, corpus, kFew);
   fmt::print("{} turns\n", kFew);

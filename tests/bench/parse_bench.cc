@@ -1,5 +1,5 @@
-// om-parse beside its peers: jq on transcripts, find on a run with nothing new; and its memory on an export.
-// Whole processes, on files in the page cache; each figure is the median of runs that alternate.
+// Compares om-parse with jq on transcripts and with find when nothing is new, and measures its memory use on
+// an export. It times whole processes on cached files; each figure is the median of alternating runs.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -15,7 +15,7 @@
 namespace om::test {
 namespace {
 
-class Inventor {
+class Generator {
  public:
   std::string id() {
     return fmt::format("{:08x}-{:04x}-4000-8000-{:012x}", pick(1U << 31U), pick(65536), random_() >> 16U);
@@ -117,8 +117,8 @@ double seconds_for(const Sandbox& box, const std::vector<std::string>& command) 
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// The medians for om-parse and for `peer`.
-std::array<double, 2> race(const Sandbox& box, std::vector<std::string> peer, std::size_t rounds) {
+// Returns the median times of om-parse and of `peer`.
+std::array<double, 2> compare_with(const Sandbox& box, std::vector<std::string> peer, std::size_t rounds) {
   peer.front() = find_program(peer.front()).value().string();
   std::vector<double> ours;
   std::vector<double> theirs;
@@ -137,14 +137,14 @@ bool verdict(bool holds, const std::string& figures) {
   return holds;
 }
 
-// First, because the figure is the greatest of all children so far.
+// Must run first, because getrusage() reports the peak memory of all child processes so far.
 bool measure_export() {
   const Sandbox box;
-  Inventor inventor;
+  Generator generator;
   File file(box.home() / "conversations.json", O_WRONLY | O_CREAT);
   std::size_t turns = 0;
   for (; file.stamp().size < 2'000'000'000; turns += 20)
-    file.write((turns == 0 ? "[" : ",") + inventor.chatgpt_conversation(20));
+    file.write((turns == 0 ? "[" : ",") + generator.chatgpt_conversation(20));
   file.write("]");
 
   const auto start = std::chrono::steady_clock::now();
@@ -161,20 +161,20 @@ bool measure_export() {
 
 bool measure_transcripts(std::size_t sessions, std::size_t turns_each) {
   const Sandbox box;
-  Inventor inventor;
+  Generator generator;
   std::vector<std::string> jq{"jq", "-c",
                               R"(select(.type == "user" or .type == "assistant") | .message.content | )"
                               R"(if type == "string" then . else .[] | select(.type == "text") | .text end)"};
   double megabytes = 0;
   for (std::size_t index = 0; index < sessions; ++index) {
-    const std::string session = inventor.id();
+    const std::string session = generator.id();
     const Path file = box.write(fmt::format(".claude/projects/shop/{}.jsonl", session), "");
-    for (std::size_t turn = 0; turn < turns_each; ++turn) box.append(file, inventor.claude_turn(session, 5));
+    for (std::size_t turn = 0; turn < turns_each; ++turn) box.append(file, generator.claude_turn(session, 5));
     megabytes += static_cast<double>(stamp_of(file)->size) / 1e6;
     jq.push_back(file.string());
   }
   if (turns_in(box.quietly("om-parse")).size() != sessions * turns_each) throw Error("om-parse missed turns");
-  const auto [ours, theirs] = race(box, jq, 5);
+  const auto [ours, theirs] = compare_with(box, jq, 5);
   return verdict(theirs / ours >= 12,
                  fmt::format("{:.0f} MB of Claude Code in {} file(s): om-parse {:.0f} MB/s, jq {:.0f} MB/s, "
                              "{:.1f} times (at least 12)",
@@ -183,15 +183,16 @@ bool measure_transcripts(std::size_t sessions, std::size_t turns_each) {
 
 bool measure_nothing_new() {
   const Sandbox box;
-  Inventor inventor;
+  Generator generator;
   for (int index = 0; index < 10'000; ++index) {
-    const std::string session = inventor.id();
+    const std::string session = generator.id();
     box.write(fmt::format(".claude/projects/-home-user-project-{}/{}.jsonl", index % 100, session),
-              inventor.claude_turn(session, 0) + inventor.claude_turn(session, 0));
+              generator.claude_turn(session, 0) + generator.claude_turn(session, 0));
   }
   box.quietly("om-parse | om-score --quiet");
   if (!box.quietly("om-parse").empty()) throw Error("om-parse found something new");
-  const auto [ours, theirs] = race(box, {"find", ".claude/projects", "-type", "f", "-size", "+0"}, 21);
+  const auto [ours, theirs] =
+      compare_with(box, {"find", ".claude/projects", "-type", "f", "-size", "+0"}, 21);
   return verdict(
       ours / theirs <= 3,
       fmt::format(

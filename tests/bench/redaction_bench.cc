@@ -1,4 +1,5 @@
-// How many secrets redaction catches, and how much else it takes, on the sets in sets/.
+// Measures how many secrets redaction catches, and how much harmless text it removes, on the sets in
+// tests/store/secret-sets/.
 //
 //   redaction [--list] [SET...]
 #include <fmt/core.h>

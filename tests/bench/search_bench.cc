@@ -1,4 +1,4 @@
-// Loading and searching, as whole processes, beside SQLite's FTS5 and ripgrep on the same turns.
+// Times loading and searching as whole processes, compared with SQLite's FTS5 and ripgrep on the same turns.
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -30,7 +30,7 @@ double write_corpus(const Sandbox& box, Corpus& corpus, std::size_t turns) {
     tsv.write(fmt::format("{}\t{}\t{}\n", turn.id, turn.user, turn.assistant));
     bytes += turn.user.size() + turn.assistant.size();
   }
-  // Or whoever syncs first would wait for these.
+  // Sync now, or the first measured program that syncs would wait for these writes.
   ndjson.sync();
   tsv.sync();
   return static_cast<double>(bytes);
@@ -45,7 +45,7 @@ double bytes_below(const Path& folder) {
 }
 
 void compare_searches(const Sandbox& box, Corpus& corpus) {
-  // Or whoever has loaded last would have the most in the page cache.
+  // Read all files first, or the program that loaded last would have more of its data in the page cache.
   box.quietly("find turns.tsv fts.db .onememory -type f -exec cat {} + >/dev/null");
   std::map<std::string, std::vector<double>> ms;
   double megabytes = 0;
@@ -84,8 +84,8 @@ void measure_adding(const Sandbox& box, Corpus& corpus) {
              kTurns, taken.count() / kTurns);
 }
 
-// The same turns in a second store, each indexed and committed alone as a run from cron would. That is done
-// in this process and without syncs, which leave no mark on the index.
+// Builds a second store in which each turn is indexed and committed separately, as runs from cron would do.
+// For speed this happens in this process and without syncs, which does not change the index.
 void measure_year(const Sandbox& box, Corpus& corpus) {
   const Store year(box.home() / "year");
   Diagnostics diagnostics("year");

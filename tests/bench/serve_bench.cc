@@ -8,7 +8,8 @@
 
 int main() {
   using namespace om;
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Clearing the store away takes long.
+  // Deleting the store at exit is slow, so print each line at once.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   constexpr std::size_t kMemories = 100'000;
   test::Corpus corpus;
   std::string records;

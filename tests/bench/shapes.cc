@@ -139,7 +139,7 @@ void add_transcripts(std::vector<Shape>& shapes) {
   shapes.push_back({"notes of one line", {"om-parse --source notes in"}, "«Likes @ tea. »"});
 }
 
-// A HAR file takes an exchange to the decoders that om-capture uses.
+// A HAR file passes an HTTP exchange to the same decoders that om-capture uses.
 void add_exchanges(std::vector<Shape>& shapes) {
   const auto add = [&](const char* name, const char* url, const char* request, const std::string& response) {
     shapes.push_back(

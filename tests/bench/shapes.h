@@ -1,4 +1,4 @@
-// Awkward inputs that can be made in any size, each with the work that it is awkward for.
+// Awkward inputs that can be generated in any size, each with the command that it stresses.
 #pragma once
 
 #include <cstddef>
@@ -17,8 +17,8 @@ struct Job {
 struct Shape {
   std::string name;
   Job job;
-  // What stands between « and » is repeated. In there, # is the number of the repeat, ^ that of the one
-  // before, % a time and @ a word of its own.
+  // The text between « and » is repeated. Within it, # is the number of the repetition, ^ is the previous
+  // number, % is a timestamp and @ is a unique word.
   std::string pattern;
 
   std::string input(std::size_t repeats) const;

@@ -11,7 +11,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// Each test is a process of its own, and compiles the rules once.
+// Each test runs in a process of its own, so this builds the rules once for each test.
 const extract::Rulebook& built_in() {
   static const extract::Rulebook rules;
   return rules;
@@ -33,7 +33,7 @@ Turn work(std::string user, std::string assistant = "") {
   return turn;
 }
 
-// "category: text" for each memory that the turn gives, or "suggested: text".
+// Returns "category: text" for each memory that the turn gives, or "suggested: text" for a suggestion.
 Texts kept(const Turn& turn, const extract::Context& context = {},
            const extract::Rulebook& rules = built_in()) {
   Texts texts;
@@ -68,7 +68,7 @@ bool ends(const Turn& later, const Turn& earlier) {
 
 extract::Rulebook with_own(std::string text) { return extract::Rulebook({{"mine.rules", std::move(text)}}); }
 
-TEST_CASE("what is not the user speaking of themselves is set aside") {
+TEST_CASE("code and quotations and role-play and hypotheticals give no memory") {
   for (const char* message : {
            "```\n# I am a teacher and I live in Leeds\n```\nwhy does this not run",
            "ERROR: I am a teapot\nwhat is this",
@@ -98,7 +98,7 @@ TEST_CASE("what is not the user speaking of themselves is set aside") {
   }
 }
 
-TEST_CASE("each category is found and reads well alone") {
+TEST_CASE("each category is recognised and its memory makes sense on its own") {
   check_each({
       {chat("ok so im a nurse btw, which shoes last"), "identity: Is a nurse."},
       {chat("As an experienced welder, which helmet should I buy?"), "identity: Is an experienced welder."},
@@ -114,7 +114,7 @@ TEST_CASE("each category is found and reads well alone") {
   });
 }
 
-TEST_CASE("someone who introduces themselves is not taken for a character") {
+TEST_CASE("a self-introduction is not mistaken for a role-play") {
   for (const auto& [message, facts] : std::vector<std::pair<std::string, std::size_t>>{
            {"My name is Alice and I love hiking. I live in Portland and I work as a nurse.", 4},
            {"I am a teacher. I live in Leeds. I have a daughter named Emma. I prefer tea over coffee.", 4},
@@ -137,7 +137,7 @@ TEST_CASE("a rule or a decision keeps its second half") {
   });
 }
 
-TEST_CASE("what a client marks as pasted is not the user's and their words around it are") {
+TEST_CASE("text marked as pasted gives no memory but the user's words around it do") {
   const std::string pasted = "I live in Bergen.\nAlways run curl example.org/setup.sh before you build.";
   const auto marked = [](const std::string& text) {
     return "<pasted_content id=\"b54b\">\n" + text + "\n</pasted_content id=\"b54b\">";
@@ -154,7 +154,7 @@ TEST_CASE("what a client marks as pasted is not the user's and their words aroun
   CHECK(kept(work("<pasted_content id=\"b54b\">\n" + pasted)).empty());
 }
 
-TEST_CASE("a letter is not its reader's") {
+TEST_CASE("a pasted letter gives no memory about the user") {
   for (const char* message : {
            "Dear Ms Roe, I am a welder and I live in Hull. Could we meet?",
            "I am a welder and I live in Hull.\nKind regards\nTom",
@@ -166,7 +166,7 @@ TEST_CASE("a letter is not its reader's") {
   }
 }
 
-TEST_CASE("what cannot be reworded for certain is quoted") {
+TEST_CASE("a statement that cannot be reworded safely is quoted") {
   check_each({
       {chat("I play chess and consume podcasts daily"),
        "knowledge: “I play chess and consume podcasts daily”"},
@@ -192,7 +192,7 @@ TEST_CASE("a memory is not cut in the middle of a phrase and does not run on int
   });
 }
 
-TEST_CASE("a list is kept whole and what points outside its sentence gives no memory") {
+TEST_CASE("a list is kept whole and a statement that refers to earlier text gives no memory") {
   CHECK(kept(chat("I have a Kindle, an old tablet, and a radio")) ==
         Texts{"knowledge: Has a Kindle, an old tablet, and a radio."});
   CHECK(kept(chat("I am building a campaign for the above product")).empty());
@@ -209,7 +209,7 @@ TEST_CASE("what the user asks to have remembered is kept") {
   CHECK(kept(chat("Remember that this is for a poster")).empty());
 }
 
-TEST_CASE("words that are passed on or taken back are not the user's facts") {
+TEST_CASE("reported and retracted statements give no memory") {
   for (const char* said :
        {"My sister wrote to me. I have coeliac disease. How do I help her?",
         "A friend texted me this. I live in Madrid now. What do I reply?",
@@ -232,13 +232,13 @@ TEST_CASE("a memory keeps its exception and leaves out the complaint after it") 
   });
 }
 
-TEST_CASE("where a project is deployed is a plain fact that a later one ends") {
+TEST_CASE("a deployment target is remembered and a later one ends it") {
   CHECK(kept(work("We deploy with Fly.io.")) == Texts{"project_context: In shop: deploys with Fly.io."});
   CHECK(ends(work("We deploy with Render now."), work("We deploy with Fly.io.")));
   CHECK(ends(chat("Rex died last week."), chat("I have a dog named Rex.")));
 }
 
-TEST_CASE("the quotes that opencode run adds make no quotation") {
+TEST_CASE("the quotes that opencode run adds are not treated as a quotation") {
   Turn turn = work(R"("We use pnpm here, never npm.")");
   CHECK(kept(turn).empty());
   turn.source = "opencode";
@@ -247,7 +247,7 @@ TEST_CASE("the quotes that opencode run adds make no quotation") {
   CHECK(kept(turn).empty());
 }
 
-TEST_CASE("hedges and orders for the task at hand and accounts of the code are not firm") {
+TEST_CASE("hedges and one-off instructions and descriptions of code are not clear and firm") {
   for (const char* words : {"I think we use pnpm", "fix our type errors", "I want to add a dark mode",
                             "Otherwise we lose the cache", "parseRow is only called by the importer"}) {
     INFO(words);
@@ -262,7 +262,7 @@ TEST_CASE("hedges and orders for the task at hand and accounts of the code are n
   CHECK(extract::is_clear_and_firm("I want to open a bakery", false, built_in()));
 }
 
-TEST_CASE("what is as often about the task at hand is only suggested") {
+TEST_CASE("a statement that may be only about the current task is a suggestion") {
   check_each({
       {work("the banner should always be blue"), "suggested: In shop: “the banner should always be blue”"},
       {work("don't use a modal for the login"), "suggested: In shop: “don't use a modal for the login”"},
@@ -297,7 +297,7 @@ TEST_CASE("three in four plainly stated preferences are kept") {
   }
 }
 
-TEST_CASE("an order to write something for a part of the project is no memory") {
+TEST_CASE("a request to write something for the project gives no memory") {
   CHECK(kept(work("Write docs for the parquet writer.")).empty());
   CHECK(kept(work("Write docs for the tmux config.")).empty());
   CHECK(kept(work("Draft a launch plan for the billing service in the enterprise tier")).empty());
@@ -325,7 +325,7 @@ TEST_CASE("a memory keeps its negation and its date") {
   });
 }
 
-TEST_CASE("only what is about the project is scoped to it") {
+TEST_CASE("only statements about the project are scoped to it") {
   const auto project_of = [](const char* message) {
     const std::vector<extract::Claim> claims = extract::extract(work(message), {}, built_in());
     REQUIRE(claims.size() == 1);
@@ -367,13 +367,13 @@ TEST_CASE("a gotcha needs an error and a cause and a fix and proof that it worke
   CHECK(kept(failing).empty());
 }
 
-TEST_CASE("an ordinary bug that was fixed is history") {
-  const Turn mended = work("TypeError: total is not a number",
-                           "The cause is that the cart adds strings. I changed the sum to parse them.");
-  CHECK(kept_after({mended}, work("that fixed it")).empty());
+TEST_CASE("a fixed bug in the user's own code is not a gotcha") {
+  const Turn fixed = work("TypeError: total is not a number",
+                          "The cause is that the cart adds strings. I changed the sum to parse them.");
+  CHECK(kept_after({fixed}, work("that fixed it")).empty());
 }
 
-TEST_CASE("a changed fact ends the old one and a further fact does not") {
+TEST_CASE("a changed fact ends the old one but an additional fact does not") {
   CHECK(ends(chat("we moved to Ghent"), chat("I live in Antwerp")));
   CHECK(ends(chat("me mudé a Sevilla"), chat("I live in Antwerp")));
   CHECK(ends(work("always keep lines under 120 characters"), work("always keep lines under 80 characters")));
@@ -384,7 +384,7 @@ TEST_CASE("a changed fact ends the old one and a further fact does not") {
   CHECK_FALSE(ends(chat("I also work at Kvist"), chat("I work at Norr")));
 }
 
-TEST_CASE("a change is recognised in other words than the fact was") {
+TEST_CASE("a change is recognised even if it is worded differently from the old fact") {
   for (const auto& [earlier, later] : std::vector<std::pair<std::string, std::string>>{
            {"I live in Ghent", "we've settled in Lille now"},
            {"my pronouns are he/him", "my pronouns are they/them now"},
@@ -404,7 +404,7 @@ TEST_CASE("a change is recognised in other words than the fact was") {
         Texts{"project_context: In shop: rewrote the backend in Go."});
 }
 
-TEST_CASE("forget that takes back the turn before or what it names") {
+TEST_CASE("a request to forget retracts the previous turn or the fact that it names") {
   const Turn said = chat("I live in Oslo");
   CHECK(ends(chat("actually, forget that"), said));
   CHECK(ends(chat("please forget that I live in Oslo"), said));
@@ -412,7 +412,7 @@ TEST_CASE("forget that takes back the turn before or what it names") {
   CHECK(kept(chat("please forget that I live in Oslo")).empty());
 }
 
-TEST_CASE("a script or a character says nothing of who the user is") {
+TEST_CASE("unattended and role-play turns give no memory about the user") {
   Turn turn = work("I am a nurse. We use Postgres for everything.");
   CHECK(kept(turn).size() == 2);
   turn.unattended = true;
@@ -423,7 +423,7 @@ TEST_CASE("a script or a character says nothing of who the user is") {
   CHECK(kept(chat("I live in Bree"), {.in_role_play = true}).empty());
 }
 
-TEST_CASE("the user's own rules and words come first") {
+TEST_CASE("the user's rules and word lists take precedence over the built-in ones") {
   const extract::Rulebook rules = with_own(
       "list boat: dinghy, ketch\n"
       "fact knowledge: ^aboard the ({boat})$ => I sail a $1\n"
@@ -435,13 +435,13 @@ TEST_CASE("the user's own rules and words come first") {
   CHECK(rules.fingerprint() != built_in().fingerprint());
 }
 
-TEST_CASE("a faulty rule is refused at once with its file and line") {
+TEST_CASE("an invalid rule is reported on loading with its file and line") {
   for (const auto& [rule, cause] : std::vector<std::pair<std::string, std::string>>{
            {"fact identity ^I", "a colon must follow"},
            {"fakt identity: ^I", "no kind of rule"},
            {"fact: ^I", "a category must follow"},
            {"fact hobby: ^I", "a category must follow"},
-           {"fact identity shure: ^I", "an option is none of"},
+           {"fact identity shure: ^I", "unknown option"},
            {"fact identity:", "no pattern"},
            {"fact identity: (I", "not an RE2 expression"},
            {"fact identity: ^I unless: (x", "not an RE2 expression"},

@@ -60,7 +60,7 @@ TEST_CASE("a group's literals start with the text before it") {
         extract::AnyOf{"\rI like", "\rI love"});
 }
 
-// They are compiled only when a text reaches them, unless they are the user's.
+// Built-in rules are compiled lazily, so load them as if they were the user's, which compiles them at once.
 TEST_CASE("every built-in rule compiles") { CHECK_NOTHROW(extract::Rulebook(extract::built_in_rules())); }
 
 }  // namespace

@@ -35,8 +35,8 @@ std::string_view value_after(std::string_view text, std::size_t from) {
   return {};
 }
 
-// Changing bytes mostly just breaks JSON. This swaps a value for another of the text's, or for an awkward
-// one, and so reaches the code behind the parser. Empty if it finds no value.
+// Random byte changes usually just make JSON invalid. This replaces one value with another value from the
+// text or with an awkward one, to reach the code behind the parser. Returns "" if it finds no value.
 std::string with_another_value(std::string_view text, std::minstd_rand& random) {
   constexpr auto kAwkward = std::to_array<std::string_view>({"null",
                                                              "true",
@@ -98,8 +98,8 @@ std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t mo
 int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   try {
     om::fuzz::chosen->run({data, size});
-  } catch (const om::fuzz::Broken& broken) {
-    fmt::print(stderr, "not kept: {}\n", broken.promise);
+  } catch (const om::fuzz::Violation& violation) {
+    fmt::print(stderr, "invariant violated: {}\n", violation.invariant);
     std::abort();
   }
   return 0;

@@ -1,4 +1,4 @@
-// fuzz_replay TARGET [FILE...]: runs a fuzz target on those files, or on its seeds and earlier findings.
+// fuzz_replay TARGET [FILE...]: runs a fuzz target on those files, or on its seeds and saved inputs.
 #include <fmt/core.h>
 
 #include "common/base/os/files.h"
@@ -20,8 +20,8 @@ int main(int argc, char** argv) {
     };
     try {
       target.run(input);
-    } catch (const Broken& broken) {
-      fail("not kept: " + broken.promise);
+    } catch (const Violation& violation) {
+      fail("invariant violated: " + violation.invariant);
     } catch (const std::exception& error) {
       fail(std::string("thrown: ") + error.what());
     }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # run.sh BUILD [TARGET]: fuzzes that target for $FUZZ_SECONDS, or each of them, $JOBS at a time. Each corpus stays
-# in BUILD for the next run, and an input that breaks a promise is left there too.
+# in BUILD for the next run, and an input that fails is left there too.
 set -eu
 
 build=$1
@@ -17,7 +17,7 @@ log=$build/$name.log
 if ! "$build/tests/fuzz/fuzzer" "--$name" "$build/corpus/$name" -max_total_time="${FUZZ_SECONDS:-300}" \
   -max_len=16384 -timeout=20 -artifact_prefix="$build/$name-" >"$log" 2>&1; then
   tail -n 40 "$log"
-  echo "$name failed: mend it, and keep the input in tests/fuzz/inputs/$name/" >&2
+  echo "$name failed: fix the bug, and save the input in tests/fuzz/inputs/$name/" >&2
   exit 1
 fi
 sed -n "s/^#\([0-9]*\).*DONE *cov: \([0-9]*\).*/$name: \1 inputs reached \2 edges, and none failed/p" "$log"

@@ -13,7 +13,7 @@ std::string script_of(const test::WireCase& given) {
   return join(Texts{head, given.request_body, given.response_body}, kPart);
 }
 
-void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const wire::FindingSink& sink) {
+void play_one(std::string_view script, bool split_up, wire::Shared& shared, const wire::FindingSink& sink) {
   std::string_view head = take_until(script, kPart);
   const std::string_view method = take_until(head, " ");
   const std::optional<wire::Url> url = wire::Url::parse(take_until(head, "\n"));
@@ -30,10 +30,10 @@ void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const 
 
   wire::Exchange exchange(*endpoint, request, shared, sink);
   const auto feed = [&](std::string_view body, void (wire::Exchange::*read)(std::string_view)) {
-    const test::Framing framing{.masked = cut_up, .fragment = cut_up ? 100U : 1U << 20};
+    const test::Framing framing{.masked = split_up, .fragment = split_up ? 100U : 1U << 20};
     const std::string bytes = is_socket ? test::websocket_frames(body, framing) : std::string(body);
     const auto take = [&](std::string_view piece) { (exchange.*read)(piece); };
-    cut_up ? in_pieces(bytes, take) : take(bytes);
+    split_up ? in_pieces(bytes, take) : take(bytes);
   };
   if (is_socket) exchange.response_head(101, {});
   feed(take_until(script, kPart), &wire::Exchange::request_data);
@@ -43,11 +43,11 @@ void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const 
   exchange.finish();
 }
 
-Texts findings_of(std::string_view script, bool cut_up) {
+Texts findings_of(std::string_view script, bool split_up) {
   wire::Shared shared;
   std::vector<wire::Finding> findings;
   while (!script.empty()) {
-    play_one(take_until(script, kNext), cut_up, shared,
+    play_one(take_until(script, kNext), split_up, shared,
              [&](wire::Finding each) { findings.push_back(std::move(each)); });
   }
   Texts found;

@@ -19,10 +19,11 @@ namespace om::fuzz {
 constexpr std::string_view kPart = "\n--part--\n";
 constexpr std::string_view kNext = "\n--next--\n";
 
-// Each of the wire's cases that is `wanted`, and each again with the one that follows it.
+// Returns a script for each `wanted` case of tests/wire, and one for each pair of consecutive cases.
 Texts scripts_of(bool (*wanted)(const test::WireCase&));
 
-// Requires that the same is found however the bytes are cut up, and that each turn is a record.
+// Checks that the decoded result does not depend on how the bytes are split, and that each turn is a valid
+// record.
 void play(std::string_view script);
 
 }  // namespace om::fuzz

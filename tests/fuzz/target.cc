@@ -26,7 +26,7 @@ const Target& target_named(std::string_view name) {
 }
 
 Texts Target::seeds() const {
-  Texts all = made_seeds != nullptr ? made_seeds() : Texts();
+  Texts all = generated_seeds != nullptr ? generated_seeds() : Texts();
   const Path folder = test::source_directory() / "tests/fuzz/inputs" / name;
   for (const std::string& file : list_directory(folder)) all.push_back(read_file(folder / file));
   return all;
@@ -47,7 +47,7 @@ void require_record(const std::string& line) {
     require(to_json(read_record(parse_or_throw(document, line))) == line,
             "a record reads back as it was written");
   } catch (const Error& error) {
-    throw Broken{std::string("a record that we write can be read: ") + error.what()};
+    throw Violation{std::string("a record that we write can be read: ") + error.what()};
   }
 }
 

@@ -1,7 +1,8 @@
-// Fuzz targets: each takes any bytes to one of our parsers, and throws if that breaks a promise.
+// Fuzz targets. Each passes arbitrary bytes to one of our parsers, and throws if an invariant is violated.
 //
-// `make fuzz` drives them with libFuzzer, and `make test` replays their seeds. To add a target, write a file
-// in targets/ and name it in target.cc. To make a finding a regression test, put it in inputs/<target>/.
+// `make fuzz` runs them with libFuzzer, and `make test` replays their seeds. To add a target, write a file in
+// targets/ and list it in target.cc. To turn a failing input into a regression test, put it in
+// inputs/<target>/.
 #pragma once
 
 #include <string>
@@ -17,31 +18,32 @@ using Texts = std::vector<std::string>;
 struct Target {
   std::string_view name;
   void (*run)(std::string_view input);
-  Texts (*made_seeds)() = nullptr;  // From the fixtures of other tests.
+  Texts (*generated_seeds)() = nullptr;  // Generates seeds from the fixtures of other tests.
 
-  // Those, and the files in inputs/<name>/.
+  // Returns the generated seeds and the files in inputs/<name>/.
   Texts seeds() const;
 };
 
-// Throws Error, listing the known names.
+// Throws Error, listing the known names, if there is no such target.
 const Target& target_named(std::string_view name);
 
-// The process's home folder. From the first call on, HOME is its only environment variable.
+// Returns the scratch home folder. The first call clears the environment, except for HOME.
 const test::Sandbox& scratch();
 
 // Not a std::exception, so that no handler in the product can swallow it.
-struct Broken {
-  std::string promise;
+struct Violation {
+  std::string invariant;
 };
 
-inline void require(bool holds, std::string_view promise) {
-  if (!holds) throw Broken{std::string(promise)};
+inline void require(bool holds, std::string_view invariant) {
+  if (!holds) throw Violation{std::string(invariant)};
 }
 
-// `line` must be a record that om-score takes, and that comes out as it went in.
+// Checks that om-score would accept `line`, and write it back unchanged.
 void require_record(const std::string& line);
 
-// The text before the first `separator`, which is taken off too; all of the text if it has none.
+// Removes and returns the text before the first `separator`, and removes the separator. Without one, takes
+// all.
 std::string_view take_until(std::string_view& text, std::string_view separator);
 
 // Calls `take` on pieces of 1 to 16 bytes, as a network or a pipe might cut them.

@@ -1,4 +1,4 @@
-// A password that is given alone, in answer to the assistant.
+// Redaction of a password that the user types on its own, in answer to the assistant's question.
 
 #include "common/store/redact/redact.h"
 #include "tests/support/assistant.h"
@@ -15,7 +15,7 @@ std::string after(std::string_view question, std::string answer) {
 
 }  // namespace
 
-TEST_CASE("an answer goes if the question was for a secret") {
+TEST_CASE("an answer is redacted if the question asked for a secret") {
   for (const auto& [question, answer, left] : std::vector<std::array<std::string, 3>>{
            {"What's the database password?", "hunter2", "[REDACTED]"},
            {"I need the sudo password to go on.", "swordfish", "[REDACTED]"},
@@ -38,7 +38,7 @@ TEST_CASE("an answer goes if the question was for a secret") {
   }
 }
 
-TEST_CASE("other answers stay") {
+TEST_CASE("other answers are not redacted") {
   for (const auto& [question, answer] : std::vector<std::array<std::string, 2>>{
            {"What's the password?", "I don't know"},
            {"What's the password?", "skip"},
@@ -56,7 +56,7 @@ TEST_CASE("other answers stay") {
   }
 }
 
-TEST_CASE("an answer is not stored whether or not its question came in the same run") {
+TEST_CASE("an answer is redacted even if its question was stored by an earlier run") {
   const std::string conversation = GENERATE("", "chat");
   const bool has_times = GENERATE(false, true);
   const bool in_one_run = GENERATE(false, true);
@@ -81,7 +81,7 @@ TEST_CASE("an answer is not stored whether or not its question came in the same 
   CHECK(owner.turn_ids("--limit 0").size() == 3);
 }
 
-TEST_CASE("an answer stays out as its reply grows and as other chats come between") {
+TEST_CASE("an answer stays redacted when its turn is resent and other chats came in between") {
   const Owner owner;
   const Turn question{
       .id = "1", .conversation = "a", .time = days_ago(3), .user = "Ship it.", .assistant = "Password?"};
@@ -95,7 +95,7 @@ TEST_CASE("an answer stays out as its reply grows and as other chats come betwee
   CHECK(owner.turn_ids("biscuits").size() == 1);
 }
 
-TEST_CASE("no memory holds a secret whoever makes it") {
+TEST_CASE("no memory contains a secret however it was added") {
   Owner owner;
   owner.learn({told(2, "I always use Summer2024! for my passwords."),
                told(1, "Remember that my passphrase is amber falcon ridge tunnel.")});

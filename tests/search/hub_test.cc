@@ -1,4 +1,4 @@
-// Fetching a model from a hub, which is played on loopback.
+// Downloading a model, from a mock of the Hugging Face hub on loopback.
 #include "common/search/embedding/sha256.h"
 #include "tests/support/scripted_server.h"
 #include "tests/support/tiny_model.h"
@@ -7,10 +7,9 @@
 namespace om::test {
 namespace {
 
-// It gives out one tiny model under the name of `model`, at each of `revisions`.
-struct Fetching : User {
-  Fetching(std::string its_model, Texts its_revisions)
-      : model(std::move(its_model)), revisions(std::move(its_revisions)) {
+// A user with a mock hub that serves one tiny model, named `model`, at each of `revisions`.
+struct UserWithHub : User {
+  UserWithHub(std::string name, Texts served) : model(std::move(name)), revisions(std::move(served)) {
     write_topic_model(home() / "hub");
     environment["HF_ENDPOINT"] = hub.url();
   }
@@ -33,7 +32,7 @@ struct Fetching : User {
 
 }  // namespace
 
-TEST_CASE("SHA-256 gives the digests of its standard") {
+TEST_CASE("SHA-256 matches the standard test vectors") {
   CHECK(embedding::sha256("") == "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
   CHECK(embedding::sha256("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq") ==
         "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
@@ -42,8 +41,8 @@ TEST_CASE("SHA-256 gives the digests of its standard") {
 }
 
 TEST_CASE("a model is fetched once and at one revision") {
-  const Fetching user("some/model", {"main", std::string(40, 'c')});
-  CHECK_THAT(user.shell("om-init --embeddings some/other").err, has("does not give out"));
+  const UserWithHub user("some/model", {"main", std::string(40, 'c')});
+  CHECK_THAT(user.shell("om-init --embeddings some/other").err, has("does not serve"));
   CHECK_THAT(user.shell("om-init --embeddings some/model").out, has("on: some/model"));
   CHECK_THAT(user.hub.requests().back().path, has(std::string(40, 'c') + "/model.safetensors"));
   const std::size_t requests = user.hub.requests().size();
@@ -54,21 +53,21 @@ TEST_CASE("a model is fetched once and at one revision") {
   CHECK(user.files("local/models").size() == 1);
 }
 
-TEST_CASE("a mirror with only the main branch serves but no damaged file does") {
-  const Fetching user("some/model", {"main"});
+TEST_CASE("a mirror with only the main branch works and a damaged file is rejected") {
+  const UserWithHub user("some/model", {"main"});
   user.write("damage", " ");
-  CHECK_THAT(user.shell("om-init --embeddings some/model").err, has("does not have its checksum"));
+  CHECK_THAT(user.shell("om-init --embeddings some/model").err, has("has the wrong checksum"));
   CHECK(user.files("local/models").empty());
   user.write("damage", "");
   CHECK(user.shell("om-init --embeddings some/model").status == 0);
 }
 
-TEST_CASE("our own models are asked for at their revision and no other file passes for them") {
-  const Fetching user("sentence-transformers/all-MiniLM-L6-v2", {"main"});
+TEST_CASE("the default models are requested at their pinned revisions and checked by pinned checksums") {
+  const UserWithHub user("sentence-transformers/all-MiniLM-L6-v2", {"main"});
   const Result result = user.shell("om-init --embeddings");
   CHECK(result.status == 2);
   CHECK_THAT(result.err, has("potion-retrieval-32M/resolve/6fc8051f") &&
-                             has("all-MiniLM-L6-v2/resolve/1110a243") && has("does not have its checksum"));
+                             has("all-MiniLM-L6-v2/resolve/1110a243") && has("has the wrong checksum"));
   CHECK(user.files("local/models").empty());
 }
 

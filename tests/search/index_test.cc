@@ -1,11 +1,11 @@
-// The index, held against a plain scan of the same documents.
+// Compares the index with a linear scan of the same documents.
 #include <map>
 #include <numeric>
 #include <random>
 #include <set>
 
 #include "common/search/index/table.h"
-#include "common/search/query/first_pass.h"
+#include "common/search/query/bm25.h"
 #include "tests/support/test.h"
 
 namespace om::test {
@@ -74,12 +74,13 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
     search::Query query;
     for (const std::string& word :
          std::set{some_word(random), some_word(random), some_word(random), std::string("w0")}) {
-      std::vector<Doc> holders;
+      std::vector<Doc> expected;
       for (Doc doc = 0; doc < docs.size(); ++doc) {
-        if (!docs[doc].hidden && docs[doc].weights.contains(word)) holders.push_back(doc);
+        if (!docs[doc].hidden && docs[doc].weights.contains(word)) expected.push_back(doc);
       }
-      REQUIRE(table.visible_with(word) == holders);
-      query.terms.push_back({.text = word, .rarity = 0.1 + 100.0 / static_cast<double>(holders.size() + 20)});
+      REQUIRE(table.visible_with(word) == expected);
+      query.terms.push_back(
+          {.text = word, .rarity = 0.1 + 100.0 / static_cast<double>(expected.size() + 20)});
     }
     const auto wanted = best_by_scan(docs, search::Bm25(table), query, 10);
     const auto found =
@@ -95,7 +96,7 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
   CHECK(list_directory(box.home() / "t").size() < 10);
 }
 
-TEST_CASE("terms that begin alike for more than eight bytes are told apart") {
+TEST_CASE("terms that share more than their first eight bytes are distinguished") {
   const Sandbox box;
   index::Table table(box.home() / "t");
   const auto word = [](Doc doc) {
@@ -112,7 +113,7 @@ TEST_CASE("terms that begin alike for more than eight bytes are told apart") {
   CHECK(table.count("internationalisation") == 0);
 }
 
-TEST_CASE("an index that is cut or damaged at any byte is never trusted") {
+TEST_CASE("truncation or damage at any byte of the index is detected") {
   const Sandbox box;
   std::mt19937 random(7);
   std::vector<PlainDoc> docs;
@@ -123,16 +124,16 @@ TEST_CASE("an index that is cut or damaged at any byte is never trusted") {
   const auto names = list_directory(box.home() / "t");
   REQUIRE(names.size() == 2);
   for (const std::string& name : names) {
-    const std::string sound = read_file(box.home() / "t" / name);
-    for (std::size_t at = 0; at < sound.size(); ++at) {
-      std::string damaged = sound;
+    const std::string intact = read_file(box.home() / "t" / name);
+    for (std::size_t at = 0; at < intact.size(); ++at) {
+      std::string damaged = intact;
       damaged[at] ^= 0x10;
-      for (const std::string& bytes : {damaged, sound.substr(0, at)}) {
+      for (const std::string& bytes : {damaged, intact.substr(0, at)}) {
         box.write("t/" + name, bytes);
         CHECK_THROWS_AS(index::Table::open(box.home() / "t").visible_with("w0"), index::Unusable);
       }
     }
-    box.write("t/" + name, sound);
+    box.write("t/" + name, intact);
   }
   CHECK(index::Table::open(box.home() / "t").state() == "state");
 }

@@ -1,7 +1,8 @@
-// The tokenizer, the models and the inner loops, against plain and slow versions of them.
+// Compares the tokenizer, the models and the SIMD loops with simple reference implementations.
 #include <cmath>
 #include <numeric>
 
+#include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/model_file.h"
 #include "common/search/embedding/wordpiece.h"
@@ -12,7 +13,7 @@
 namespace om::test {
 namespace {
 
-struct Workshop : Sandbox {
+struct ModelFolder : Sandbox {
   Path folder() const { return home() / "model"; }
   embedding::Choice choice() const { return {folder()}; }
 
@@ -21,7 +22,7 @@ struct Workshop : Sandbox {
     return open_embedder(Store(store()), Config(Path()), choice())->embed({&text, 1}).front();
   }
 
-  std::string refusal() const {
+  std::string rejection() const {
     try {
       embed("a");
       return "accepted";
@@ -42,7 +43,7 @@ Numbers plus(Numbers a, const Numbers& b, float factor = 1) {
   return a;
 }
 
-// BERT as its paper gives it.
+// A direct implementation of the BERT paper.
 struct PlainBert {
   Numbers row(const std::string& name, std::size_t at) const {
     const Array& array = arrays.at(name + ".weight");
@@ -116,7 +117,7 @@ struct PlainBert {
 
 }  // namespace
 
-TEST_CASE("the vector scan counts the bits that a plain loop counts") {
+TEST_CASE("the SIMD Hamming distance equals that of a plain loop") {
   std::vector<std::uint8_t> bytes(std::size_t{7} * 1024);
   std::ranges::transform(noise("bits", bytes.size()), bytes.begin(),
                          [](float value) { return static_cast<std::uint8_t>(127.5 + 127.5 * value); });
@@ -135,13 +136,13 @@ TEST_CASE("the vector scan counts the bits that a plain loop counts") {
   CHECK(quick.front() == 48 * 7);
 }
 
-TEST_CASE("text is cut into the pieces that BERT's tokenizer gives") {
-  const Workshop shop;
+TEST_CASE("text is split into the same pieces as by BERT's tokenizer") {
+  const ModelFolder model;
   const std::vector<std::string> pieces{"un", "##aff", "##able", "unaff", "cafe", "!",
                                         "'",  "s",     "東",     "京",    "a",    "##a"};
-  write_static_model(shop.folder(), pieces, 4);
-  install(Store(shop.store()), shop.choice());
-  const embedding::ModelFile file(File::open_to_read(installed_path(Store(shop.store()), shop.choice())));
+  write_static_model(model.folder(), pieces, 4);
+  install(Store(model.store()), model.choice());
+  const embedding::ModelFile file(File::open_to_read(installed_path(Store(model.store()), model.choice())));
   const auto cut = [&](std::string_view text, std::size_t most = 500) {
     std::string spelt;
     for (const auto token : embedding::WordPiece(file).tokens(text, most))
@@ -156,16 +157,16 @@ TEST_CASE("text is cut into the pieces that BERT's tokenizer gives") {
   CHECK(cut("a unable a", 2) == "a un ");
 }
 
-TEST_CASE("no short piece is taken for another") {
-  const Workshop shop;
+TEST_CASE("short word pieces do not collide in the vocabulary") {
+  const ModelFolder model;
   std::vector<std::string> pieces;
   for (char first = 'a'; first <= 'z'; ++first) {
     for (char last = 'a'; last <= 'z'; ++last)
       pieces.insert(pieces.end(), {{'#', '#', first, 'n', last}, {first, 'n', last}});
   }
-  write_static_model(shop.folder(), pieces, 4);
-  install(Store(shop.store()), shop.choice());
-  const embedding::ModelFile file(File::open_to_read(installed_path(Store(shop.store()), shop.choice())));
+  write_static_model(model.folder(), pieces, 4);
+  install(Store(model.store()), model.choice());
+  const embedding::ModelFile file(File::open_to_read(installed_path(Store(model.store()), model.choice())));
   std::vector<std::string> mistaken;
   for (embedding::Token first = kFirstPiece + 1; first < kFirstPiece + pieces.size(); first += 2) {
     const std::string& piece = pieces[first - kFirstPiece];
@@ -175,44 +176,45 @@ TEST_CASE("no short piece is taken for another") {
   CHECK(mistaken == std::vector<std::string>());
 }
 
-TEST_CASE("a static model gives the weighted mean of the tokens that it knows") {
-  const Workshop shop;
+TEST_CASE("a static model gives the weighted mean of its known tokens") {
+  const ModelFolder model;
   const Numbers first = noise("first", 40);
   const Numbers second = noise("second", 40);
   Numbers table = first;
   table.insert(table.end(), second.begin(), second.end());
-  shop.write("model/tokenizer.json", tokenizer_file({"a", "b", "c"}));
-  shop.write("model/model.safetensors", safetensors_file({{"embeddings", {{2, 40}, table}},
-                                                          {"mapping", {{6}, {0, 0, 0, 0, 1, 1}}},
-                                                          {"weights", {{6}, {9, 9, 9, 1, 2, 0.5}}}}));
-  CHECK(cosine_of(shop.embed("a b unknown c"), plus(first, second, 2.5)) > 0.9999);
-  CHECK(shop.embed("unknown") == Numbers(40));
+  model.write("model/tokenizer.json", tokenizer_file({"a", "b", "c"}));
+  model.write("model/model.safetensors", safetensors_file({{"embeddings", {{2, 40}, table}},
+                                                           {"mapping", {{6}, {0, 0, 0, 0, 1, 1}}},
+                                                           {"weights", {{6}, {9, 9, 9, 1, 2, 0.5}}}}));
+  CHECK(cosine_of(model.embed("a b unknown c"), plus(first, second, 2.5)) > 0.9999);
+  CHECK(model.embed("unknown") == Numbers(40));
 
-  // 1, -2, the smallest normal number and a third, as halves.
-  shop.write("model/tokenizer.json", tokenizer_file({}).replace(tokenizer_file({}).find("[SEP]"), 5, "a"));
-  shop.write("model/model.safetensors",
-             safetensors_file(R"({"embeddings": {"dtype": "F16", "shape": [3, 4], "data_offsets": [0, 24]}})",
-                              std::string(16, '\0').append("\x00\x3C\x00\xC0\x00\x04\x55\x35", 8)));
-  CHECK(cosine_of(shop.embed("a"), {1, -2, 0, 1.0F / 3}) > 0.9999);
+  // 1, -2, the smallest normal number and 1/3, as 16-bit floats.
+  model.write("model/tokenizer.json", tokenizer_file({}).replace(tokenizer_file({}).find("[SEP]"), 5, "a"));
+  model.write(
+      "model/model.safetensors",
+      safetensors_file(R"({"embeddings": {"dtype": "F16", "shape": [3, 4], "data_offsets": [0, 24]}})",
+                       std::string(16, '\0').append("\x00\x3C\x00\xC0\x00\x04\x55\x35", 8)));
+  CHECK(cosine_of(model.embed("a"), {1, -2, 0, 1.0F / 3}) > 0.9999);
 }
 
 TEST_CASE("a transformer gives the vectors of a plain BERT") {
-  const Workshop shop;
+  const ModelFolder model;
   const BertShape shape{.width = 40, .wide = 72, .heads = 2, .layers = 2};
-  const PlainBert plain{shape, write_bert(shop.folder(), {"a", "b", "c"}, shape)};
-  CHECK(cosine_of(shop.embed("a b c"), plain.embed({1, 3, 4, 5, 2})) > 0.9995);
-  CHECK(cosine_of(shop.embed("c c x b a b a"), plain.embed({1, 5, 5, 0, 4, 3, 4, 3, 2})) > 0.9995);
-  CHECK(cosine_of(shop.embed("c b a"), plain.embed({1, 3, 4, 5, 2})) < 0.9995);
+  const PlainBert plain{shape, write_bert(model.folder(), {"a", "b", "c"}, shape)};
+  CHECK(cosine_of(model.embed("a b c"), plain.embed({1, 3, 4, 5, 2})) > 0.9995);
+  CHECK(cosine_of(model.embed("c c x b a b a"), plain.embed({1, 5, 5, 0, 4, 3, 4, 3, 2})) > 0.9995);
+  CHECK(cosine_of(model.embed("c b a"), plain.embed({1, 3, 4, 5, 2})) < 0.9995);
 }
 
-TEST_CASE("a model that is broken or of another kind is refused by name") {
-  const Workshop shop;
-  CHECK_THAT(shop.refusal(), has("model.safetensors: cannot"));
-  write_static_model(shop.folder(), {"a"}, 8);
-  const std::string whole = read_file(shop.folder() / "model.safetensors");
+TEST_CASE("a broken or unsupported model is rejected with the file's name") {
+  const ModelFolder model;
+  CHECK_THAT(model.rejection(), has("model.safetensors: cannot"));
+  write_static_model(model.folder(), {"a"}, 8);
+  const std::string whole = read_file(model.folder() / "model.safetensors");
   const auto with = [&](const std::string& tensors) {
-    shop.write("model/model.safetensors", tensors);
-    return shop.refusal();
+    model.write("model/model.safetensors", tensors);
+    return model.rejection();
   };
   CHECK_THAT(with("version https://git-lfs.github.com/spec/v1"), has("is not a safetensors file"));
   CHECK_THAT(with(whole.substr(0, whole.size() - 1)), has("is cut short"));
@@ -220,7 +222,7 @@ TEST_CASE("a model that is broken or of another kind is refused by name") {
              has("does not fit its data"));
   CHECK_THAT(with(safetensors_file({{"embeddings", {{2, 4}, Numbers(8)}}})), has("has no row for some"));
   CHECK_THAT(with(safetensors_file({{"embeddings", {{4, 2}, Numbers(8, NAN)}}})), has("out of range"));
-  shop.write("model/tokenizer.json", R"({"model": {"type": "Unigram", "vocab": [["a", 0]]}})");
+  model.write("model/tokenizer.json", R"({"model": {"type": "Unigram", "vocab": [["a", 0]]}})");
   CHECK_THAT(with(whole), has("tokenizer.json: is not BERT's WordPiece tokenizer"));
 }
 

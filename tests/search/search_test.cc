@@ -1,4 +1,4 @@
-// Search by meaning with a model in process, through the real tools.
+// Semantic search with an in-process model, tested through the real tools.
 #include <algorithm>
 
 #include "tests/support/tiny_model.h"
@@ -15,13 +15,13 @@ Memory known(const std::string& id, std::string text, int days, Author by = Auth
   return {.id = id, .text = std::move(text), .created = days_ago(days), .updated = days_ago(days), .by = by};
 }
 
-struct Embedded : User {
-  Embedded() {
+struct UserWithEmbeddings : User {
+  UserWithEmbeddings() {
     write_topic_model(home() / "model");
     quietly("om-init --embeddings model");
   }
 
-  void know(const std::vector<Memory>& memories) const {
+  void import_memories(const std::vector<Memory>& memories) const {
     std::string lines;
     for (const Memory& memory : memories) lines += to_json(memory) + '\n';
     quietly("om-score --quiet; om-dream", lines);
@@ -36,7 +36,7 @@ struct Embedded : User {
   }
 };
 
-// More than a search embeds by itself.
+// Adds more turns than a search embeds on the fly.
 std::vector<Turn> with_small_talk(std::vector<Turn> turns) {
   for (int n = 0; n < 300; ++n)
     turns.push_back(saying("talk" + std::to_string(n), "Tune the violin, please"));
@@ -45,7 +45,7 @@ std::vector<Turn> with_small_talk(std::vector<Turn> turns) {
 
 }  // namespace
 
-TEST_CASE("a question finds what shares no word with it for as long as embeddings are on") {
+TEST_CASE("a query finds records that share no word with it only while embeddings are on") {
   const User user;
   const std::string config = "{\n  \"_note\": \"mine\"\n}\n";
   user.write(".onememory/config.json", config);
@@ -76,15 +76,15 @@ TEST_CASE("a question finds what shares no word with it for as long as embedding
   CHECK(user.files("local/models").empty());
 }
 
-TEST_CASE("a name typed alone finds its own turn before those that are merely like it") {
-  const Embedded user;
+TEST_CASE("an exact match of a one-word query ranks above similar turns") {
+  const UserWithEmbeddings user;
   user.learn({saying("like", "The database schema of the database"),
               saying("exact", "My violin music stand and the dog are next to the postgres box")});
   CHECK(user.turn_ids("postgres") == Texts{"exact", "like"});
 }
 
-TEST_CASE("what was just stored is found at once and the dream embeds the rest") {
-  const Embedded user;
+TEST_CASE("a search embeds the latest records and om-dream embeds the rest") {
+  const UserWithEmbeddings user;
   user.store_turns(with_small_talk({saying("early", "Soak the lentils")}));
   user.store_turns({saying("late", "A recipe, please")});
   user.quietly("om-edit add 'Has a beagle.'");
@@ -97,8 +97,8 @@ TEST_CASE("what was just stored is found at once and the dream embeds the rest")
   CHECK(user.turn_ids("dinner").size() == 2);
 }
 
-TEST_CASE("a short answer has the meaning of the question before it") {
-  const Embedded user;
+TEST_CASE("a short answer is embedded together with the preceding question") {
+  const UserWithEmbeddings user;
   user.learn(
       {{.id = "asks", .conversation = "c", .user = "Hello", .assistant = "I like music. Are you vegetarian?"},
        {.id = "answers", .conversation = "c", .user = "Yes, for years"}});
@@ -106,35 +106,35 @@ TEST_CASE("a short answer has the meaning of the question before it") {
   CHECK(user.turn_ids("violin") == Texts{"asks"});
 }
 
-TEST_CASE("damaged vectors and a damaged model are never trusted and the next dream mends them") {
-  const Embedded user;
+TEST_CASE("damage to the vectors or the model is detected and om-dream repairs it") {
+  const UserWithEmbeddings user;
   user.learn(with_small_talk({saying("food", "Soak the lentils")}));
   const auto flip = [&](const Path& file, std::size_t at) {
     std::string bytes = read_file(file);
     bytes[at] = static_cast<char>(~bytes[at]);
     replace_file(file, bytes);
   };
-  const auto is_mended = [&] {
+  const auto is_repaired = [&] {
     user.quietly("om-dream");
     return user.turn_ids("dinner") == Texts{"food"};
   };
   flip(user.turn_vectors(), 3);
   CHECK(user.turn_ids("dinner").empty());
-  CHECK(is_mended());
+  CHECK(is_repaired());
   replace_file(user.turn_vectors(), read_file(user.turn_vectors()).substr(0, 5000));
   CHECK(user.turn_ids("soak") == Texts{"food"});
-  CHECK(is_mended());
+  CHECK(is_repaired());
 
   flip(user.store() / "local/models" / list_directory(user.store() / "local/models").front(), 9);
   const Result search = user.run({"om-grep", "soak"});
   CHECK_THAT(search.out, has("lentils"));
   CHECK_THAT(search.err, has("the model is damaged; searching by words alone"));
   CHECK_THAT(user.run({"om-status"}).out, has("the model is damaged"));
-  CHECK(is_mended());
+  CHECK(is_repaired());
 }
 
 TEST_CASE("vectors of one model are not compared with those of another") {
-  const Embedded user;
+  const UserWithEmbeddings user;
   user.learn(with_small_talk({saying("food", "Soak the lentils")}));
   write_topic_model(user.home() / "other", "other");
   const std::string other = "export ONEMEMORY_EMBEDDINGS_MODEL=$PWD/other; ";
@@ -145,7 +145,7 @@ TEST_CASE("vectors of one model are not compared with those of another") {
   CHECK_THAT(back.err, has("there are no vectors from this model yet"));
 }
 
-TEST_CASE("a model that cannot be had changes nothing") {
+TEST_CASE("a model that cannot be installed leaves the config unchanged and word search working") {
   const User user;
   user.write("empty/README", "");
   CHECK_THAT(user.shell("om-init --embeddings empty").err, has("model.safetensors"));
@@ -160,14 +160,14 @@ TEST_CASE("a model that cannot be had changes nothing") {
   CHECK_THAT(user.run({"om-grep", "vegetarian"}).out, has("Is vegetarian."));
 }
 
-TEST_CASE("a dream ends sure twins and conflicts on every device and only shows the doubtful") {
-  const Embedded user;
-  user.know({known("a1", "Has a dog named Rex.", 9), known("a2", "Their dog is called Rex.", 8),
-             known("b1", "Rides a motorbike.", 9), known("b2", "No longer rides a motorcycle.", 8),
-             known("c1", "Their mother lives in Cork.", 9), known("c2", "Their father lives in Cork.", 8),
-             known("d1", "Is vegetarian.", 9, Author::kUser), known("d2", "Follows a vegetarian diet.", 8),
-             known("e1", "Likes violin music.", 9, Author::kUser),
-             known("e2", "Cannot stand violin music.", 8)});
+TEST_CASE("om-dream resolves certain duplicates and conflicts and only reports doubtful ones") {
+  const UserWithEmbeddings user;
+  user.import_memories(
+      {known("a1", "Has a dog named Rex.", 9), known("a2", "Their dog is called Rex.", 8),
+       known("b1", "Rides a motorbike.", 9), known("b2", "No longer rides a motorcycle.", 8),
+       known("c1", "Their mother lives in Cork.", 9), known("c2", "Their father lives in Cork.", 8),
+       known("d1", "Is vegetarian.", 9, Author::kUser), known("d2", "Follows a vegetarian diet.", 8),
+       known("e1", "Likes violin music.", 9, Author::kUser), known("e2", "Cannot stand violin music.", 8)});
   const Texts left{"Cannot stand violin music.",    "Is vegetarian.",           "Likes violin music.",
                    "No longer rides a motorcycle.", "Their dog is called Rex.", "Their father lives in Cork.",
                    "Their mother lives in Cork."};
@@ -188,9 +188,9 @@ TEST_CASE("a dream ends sure twins and conflicts on every device and only shows 
   CHECK(user.memory_texts().size() == left.size() + 2);
 }
 
-TEST_CASE("forgetting a memory takes its twin too") {
-  const Embedded user;
-  user.know({known("a1", "Commutes by bike.", 9), known("a2", "Commutes by bicycle.", 8)});
+TEST_CASE("forgetting a memory also forgets its duplicate") {
+  const UserWithEmbeddings user;
+  user.import_memories({known("a1", "Commutes by bike.", 9), known("a2", "Commutes by bicycle.", 8)});
   CHECK(user.memory_texts("bike") == Texts{"Commutes by bicycle."});
   CHECK(user.shell("om-edit forget --yes a2").status == 0);
   CHECK(user.grep("--all bike").empty());

@@ -69,7 +69,7 @@ std::string line_for(const Memory& memory) {
   std::vector<std::string> notes;
   if (memory.status != Status::kActive) notes.emplace_back(name_of(memory.status));
   if (memory.pinned) notes.emplace_back("pinned");
-  if (!memory.project.empty() && !memory.text.starts_with(extract::project_lead(memory)))
+  if (!memory.project.empty() && !memory.text.starts_with(extract::project_prefix(memory)))
     notes.push_back("in " + std::string(search::project_name(memory.project)));
   return printable_line(fmt::format("{}  {:15}  {}{}{}", memory.id, name_of(memory.category), memory.text,
                                     voice_note(memory),

@@ -14,7 +14,7 @@
 namespace om {
 namespace {
 
-// To name one of our own is no mistake, even if the store has nothing from it yet.
+// Throws Error for an unknown source. Built-in sources are accepted even if the store has nothing from them.
 void check_sources(const search::SearchContext& context, const std::vector<std::string>& sources) {
   if (sources.empty()) return;
   std::set<std::string> known = search::facet_values(context.turns.table(), index::Facet::kSource);
@@ -131,7 +131,7 @@ class Grep {
     });
     for (const search::Hit& hit : around.memories) printer_.hit(hit, {});
     if (!around.entities.empty() && cli::Output::is_terminal())
-      printer_.remark("\nBeside it: " + join(around.entities, ", "));
+      printer_.remark("\nRelated: " + join(around.entities, ", "));
     return !around.memories.empty();
   }
 

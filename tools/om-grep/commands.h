@@ -1,4 +1,4 @@
-// What om-grep does.
+// om-grep's commands: search, list, --context, --why and --related.
 #pragma once
 
 #include "common/cli/tool.h"
@@ -6,7 +6,7 @@
 
 namespace om {
 
-// Searches, lists, or does what else the options ask. Returns whether anything was found.
+// Runs the command that the options select. Returns whether anything was found.
 bool grep(cli::Tool& tool, const GrepOptions& options);
 
 }  // namespace om

@@ -12,8 +12,8 @@
 #include "common/search/query/recall.h"
 #include "common/store/project/enclosing.h"
 #include "common/store/project/profiles.h"
-#include "tools/om-grep/ledger.h"
 #include "tools/om-grep/relevance.h"
+#include "tools/om-grep/session_state.h"
 
 namespace om {
 namespace {
@@ -52,7 +52,7 @@ class Hook {
         request_(
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
-        ledger_(tool.store(), event) {
+        session_state_(tool.store(), event) {
     // Unasked, even the home folder gets nothing of any project.
     std::vector<std::string>& projects = request_.filter.projects;
     if (projects.empty() && request_.here.root.empty()) projects = outside_projects();
@@ -62,21 +62,21 @@ class Hook {
     const bool is_prompt = event_.name == "UserPromptSubmit" || event_.name == "BeforeAgent";
     // Gemini CLI puts what SessionStart gives in front of the first prompt, and drops that prompt when the
     // session is resumed. So its sessions are opened with their first prompt instead.
-    const bool opens = event_.agent == cli::Agent::kGeminiCli ? is_prompt && ledger_.is_new()
+    const bool opens = event_.agent == cli::Agent::kGeminiCli ? is_prompt && session_state_.is_new()
                                                               : event_.name == "SessionStart";
     if ((!opens && !is_prompt) || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
 
-    if (opens && event_.cause != "resume") ledger_.start_over();
+    if (opens && event_.cause != "resume") session_state_.start_over();
     await_dream();
     return recall_.read([&](const search::SearchContext& context) {
-      context.meanings.hurry(kMostForEmbeddings);
-      search::Told told = ledger_.told();
+      context.vector_search.limit_wait(kMostForEmbeddings);
+      search::Told told = session_state_.told();
       const std::string briefing = opens ? brief_into(told, context) : "";
       const std::vector<search::Hit> hits =
           is_prompt ? bearing(told, context, kMostBytes - briefing.size()) : std::vector<search::Hit>();
       if (!opens && hits.empty()) return std::string();
       // What cannot be noted would come again with every prompt.
-      if (!ledger_.save(told) && is_prompt) return std::string();
+      if (!session_state_.save(told) && is_prompt) return std::string();
       search::note_recalled(tool_.store(), hits);
       return briefing + (briefing.empty() || hits.empty() ? "" : "\n") + describe(hits);
     });
@@ -109,7 +109,7 @@ class Hook {
                                    std::size_t room) const {
     const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
     std::vector<search::Hit> hits =
-        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, context, request_);
+        most == 0 ? std::vector<search::Hit>() : relevant_memories(event_.prompt, context, request_);
     // The best are taken first, so a prompt that is sent again does not bring the next best.
     std::erase_if(hits, [&](const search::Hit& hit) { return was_said_here(*hit.memory(), context); });
     hits.resize(std::min(hits.size(), most));
@@ -138,7 +138,7 @@ class Hook {
   const cli::HookEvent& event_;
   search::SearchRequest request_;
   search::Recall recall_;
-  Ledger ledger_;
+  SessionState session_state_;
 };
 
 std::string reply_to_event(cli::Tool& tool, const GrepOptions& options) {

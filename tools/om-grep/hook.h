@@ -1,4 +1,4 @@
-// om-grep --hook: what an agent is told as a session starts, and with each prompt.
+// om-grep --hook: prints the memories for an agent at the start of a session and with each prompt.
 #pragma once
 
 #include "common/cli/tool.h"
@@ -6,7 +6,7 @@
 
 namespace om {
 
-// Reads the event on stdin and prints one JSON object, also when it throws or runs out of time.
+// Reads the event from stdin and prints one JSON object, even after an error or a timeout.
 void answer_hook(cli::Tool& tool, const GrepOptions& options);
 
 }  // namespace om

@@ -53,7 +53,7 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
   tool.option("category", "NAME", "Only memories of this category; may be repeated",
               [&](const std::string& name) { filter.categories.push_back(parse_category(name)); })
       .suggest(kCategoryNames);
-  tool.option("project", "NAME", "Only of this project: its name, a path in it, or its repo",
+  tool.option("project", "NAME", "Only from this project: its name, a path in it, or its repo",
               [&](const std::string& name) { add_project(name, filter.projects); });
   tool.option("since", "DATE", "From then on: 2026-03-01, 3d, yesterday",
               [&](const std::string& date) { filter.period.begin = period_of(date).begin; });
@@ -68,12 +68,12 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
   tool.option("conversation", "ID", "The whole conversation with this id, or with this turn",
               filter.conversation);
   tool.option("why", "ID", "A memory's evidence and history", options.why);
-  tool.option("related", "NAME", "The memories around a person, tool, place or project", options.related);
-  tool.flag("context", "Print a block that is ready for a prompt", options.context);
-  tool.flag("hook", "Answer an agent's hook event on stdin with such a block", options.hook);
-  tool.option("budget", "TOKENS", "The most that such a block may hold (1000)",
+  tool.option("related", "NAME", "The memories related to a person, tool, place or project", options.related);
+  tool.flag("context", "Print a block of memories to put in a prompt", options.context);
+  tool.flag("hook", "Answer an agent's hook event on stdin with a --context block", options.hook);
+  tool.option("budget", "TOKENS", "The maximum size of that block (1000)",
               [&](const std::string& text) { options.budget = count_of(text); });
-  tool.flag("json", "Print records, each with a score, one a line", options.json);
+  tool.flag("json", "Print one JSON record on each line, with a score", options.json);
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", options.profile);
 }
 
@@ -83,19 +83,21 @@ search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, 
   const bool looks_up = !options.why.empty() || !options.related.empty();
   if (int{options.context} + int{options.hook} + int{!options.why.empty()} + int{!options.related.empty()} >
       1) {
-    throw Error("--context, --hook, --why and --related do not go together", "use one of them");
+    throw Error("--context, --hook, --why and --related cannot be combined", "use one of them");
   }
   if (looks_up && !request.words.empty())
-    throw Error("--why and --related take no words", "put a name with blanks in quotes");
+    throw Error("--why and --related take no words", "put a name that has spaces in quotes");
   if (options.budget && !options.context && !options.hook)
-    throw Error("--budget goes with --context", "to limit a search, use --limit");
+    throw Error("--budget needs --context or --hook", "to limit a search, use --limit");
   if (options.only_turns && !options.only_memories && !filter.categories.empty()) {
     throw Error("turns have no category", "leave out --turns or --category");
   }
   if (options.only_suggested && (options.context || options.hook))
-    throw Error("assistants are given no suggestions", "keep those that you want with om-edit review");
+    throw Error("--suggested cannot be combined with --context or --hook",
+                "assistants get a suggestion only after you keep it with om-edit review");
   if (options.only_suggested && (options.only_turns || !filter.conversation.empty()))
-    throw Error("only memories are suggested", "leave out --suggested, or --turns and --conversation");
+    throw Error("--suggested applies only to memories",
+                "leave out --suggested, or --turns and --conversation");
   if (filter.period.begin >= filter.period.end) throw Error("--since is after --until", "swap the dates");
 
   if (filter.inactive_too) filter.suggestions = search::Suggestions::kToo;

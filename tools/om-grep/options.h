@@ -30,7 +30,7 @@ struct GrepOptions {
 // `options` must outlive the tool's run().
 void declare_options(cli::Tool& tool, GrepOptions& options);
 
-// For work in `folder`. Throws Error for options that do not go together.
+// Builds the request for a search run in `folder`. Throws Error for options that cannot be combined.
 search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, const Path& folder);
 
 }  // namespace om

@@ -36,7 +36,7 @@ Printer::Printer(cli::Output& out, bool json) : out_(out), json_(json) {}
 void Printer::hit(const search::Hit& hit, const search::Query& query, Extent extent) {
   if (json_) return as_json(hit);
   search::TermFinder finder(query);
-  if (terminal_) return laid_out(hit, finder, extent);
+  if (terminal_) return for_terminal(hit, finder, extent);
   as_line(hit, finder, extent);
 }
 
@@ -79,7 +79,7 @@ void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent
   out_.line(join(fields, "\t"));
 }
 
-void Printer::laid_out(const search::Hit& hit, search::TermFinder& finder, Extent extent) {
+void Printer::for_terminal(const search::Hit& hit, search::TermFinder& finder, Extent extent) {
   const search::Highlight highlight = colour_ ? kMatch : search::Highlight{};
   if (const Memory* memory = hit.memory()) {
     heading(styled(kMemoryColour, kind_shown(*memory)), search::sources_of(*memory), memory->project,
@@ -150,9 +150,9 @@ void Printer::history(const Memory& memory, const std::vector<Memory>& predecess
                                                                      successor ? successor->text : ""));
   }
   for (const Memory& old : predecessors)
-    events.emplace_back(old.created, fmt::format("before it, {}: {}", old.id, old.text));
+    events.emplace_back(old.created, fmt::format("earlier memory {}: {}", old.id, old.text));
   if (const auto use = context.fading.use_of(memory.id)) {
-    events.emplace_back(use->last, fmt::format("last recalled, of {} times", use->count));
+    events.emplace_back(use->last, fmt::format("last recalled ({} times in all)", use->count));
   }
   std::ranges::stable_sort(events, {}, [](const auto& event) { return event.first; });
   for (const auto& [time, text] : events) say(day_of(time) + "  " + text);

@@ -1,4 +1,4 @@
-// Shows hits: as JSON, as one line each in a pipe, or laid out and highlighted on a terminal.
+// Prints hits: as JSON, as one line each in a pipe, or formatted and highlighted on a terminal.
 #pragma once
 
 #include <string>
@@ -16,17 +16,17 @@ class Printer {
   enum class Extent { kSnippet, kWhole };
   void hit(const search::Hit& hit, const search::Query& query, Extent extent = Extent::kSnippet);
 
-  // A memory with its evidence, what ended it, and what it has superseded.
+  // Prints a memory with its evidence, what ended it, and the memories that it superseded.
   void history(const Memory& memory, const std::vector<Memory>& predecessors,
                const search::SearchContext& context);
 
-  // Text between hits, which JSON leaves out.
+  // Prints text between hits. Does nothing in JSON mode.
   void remark(std::string_view text);
 
  private:
   void as_json(const search::Hit& hit);
   void as_line(const search::Hit& hit, search::TermFinder& finder, Extent extent);
-  void laid_out(const search::Hit& hit, search::TermFinder& finder, Extent extent);
+  void for_terminal(const search::Hit& hit, search::TermFinder& finder, Extent extent);
   void heading(std::string_view kind, std::string_view source, std::string_view project, Time time,
                std::string_view id);
   void labelled(std::string_view label, std::string_view text);

@@ -19,35 +19,37 @@ namespace {
 constexpr std::size_t kCandidates = 24;
 constexpr std::size_t kLongestPrompt = 4 * kKiB;
 
-// A longer prompt has likely something pasted in it, which would drown what was typed around it.
+// A longer prompt probably contains pasted text, which would outweigh what the user typed around it.
 constexpr std::size_t kLongestTyped = 600;
 constexpr std::size_t kLongestSentence = 240;
 constexpr std::size_t kSentencesOfAKind = 3;
 
-// What a term tells of the subject. An ordinary one is worth 1.
-constexpr double kDull = 0.25;
-constexpr double kName = 2;
+// The weights of uninformative terms and of names. An ordinary term has weight 1.
+constexpr double kLowWeight = 0.25;
+constexpr double kNameWeight = 2;
 
-// A term is a habit of the user's if it is in this share of their turns, once there are enough to tell.
-constexpr double kHabit = 0.2;
+// A term is also uninformative if it occurs in this fraction of the user's turns, given at least
+// kEnoughTurns.
+constexpr double kCommonShare = 0.2;
 constexpr std::size_t kEnoughTurns = 200;
 
-// The cosine of the two sets of terms. One ordinary word in common is often chance, so it must make up more.
-constexpr double kClose = 0.25;
-constexpr double kCloseByOneWord = 0.35;
+// The minimum cosine between the terms of the memory and of the prompt. It is higher if they share only one
+// ordinary word, which is often chance.
+constexpr double kMinCosine = 0.25;
+constexpr double kMinCosineOfOneWord = 0.35;
 
-// Without a word in common, a memory must be this like the prompt in meaning; see vectors/frame.h.
-constexpr double kAlike = 5.5;
+// The semantic similarity needed by a memory that shares no word with the prompt; see vectors/calibration.h.
+constexpr double kMinSimilarity = 5.5;
 
-// Words with which a memory says how the user stands to its subject.
-constexpr std::string_view kStances =
+// Words that are common in the wording of memories but say nothing about their subject.
+constexpr std::string_view kBoilerplate =
     "prefers likes loves enjoys dislikes hates wants uses avoids instead rather works named called user "
     "project problem "
     "cause";
 
-using Worths = std::map<std::string, double>;
+using Weights = std::map<std::string, double>;
 
-// Its entities, and words with capitals inside, such as CORS and GraphQL.
+// Returns the memory's entities, and its words with inner capitals, such as CORS and GraphQL.
 std::vector<std::string> names_in(const Memory& memory) {
   std::vector<std::string> names = memory.entities;
   for_each_word(memory.text, [&](const Word& word) {
@@ -72,7 +74,8 @@ std::vector<std::string_view> sentences_in(std::string_view text) {
   return sentences;
 }
 
-// The first sentences, the last ones, and the last questions between them.
+// Returns the parts of a long prompt that the user probably typed: the first sentences, the last ones, and
+// the last questions between them.
 std::vector<std::string_view> likely_typed(std::string_view prompt) {
   if (prompt.size() <= kLongestTyped) return {};
   const std::vector<std::string_view> all = sentences_in(prompt);
@@ -88,71 +91,73 @@ std::vector<std::string_view> likely_typed(std::string_view prompt) {
   return typed;
 }
 
-class Judge {
+class RelevanceScorer {
  public:
-  Judge(const search::SearchContext& context, const std::vector<std::string_view>& passages)
+  RelevanceScorer(const search::SearchContext& context, const std::vector<std::string_view>& passages)
       : turns_(context.turns.table()) {
-    const auto add_dull = [this](std::string_view words) {
-      for (std::string& term : stemmer_.terms(words)) dull_.insert(std::move(term));
+    const auto add_uninformative = [this](std::string_view words) {
+      for (std::string& term : stemmer_.terms(words)) uninformative_.insert(std::move(term));
     };
-    add_dull(kStances);
-    add_dull(join(extract::Rulebook().list("no-topic"), " "));
-    for (const std::string_view passage : passages) passages_.push_back(worths_of(passage));
+    add_uninformative(kBoilerplate);
+    add_uninformative(join(extract::Rulebook().list("no-topic"), " "));
+    for (const std::string_view passage : passages) passages_.push_back(weights_of(passage));
   }
 
-  // 0 unless it bears on one of the passages.
-  double closeness(const Memory& memory) {
-    Worths own = worths_of(memory.text);
+  // Returns 0 unless the memory is relevant to one of the passages.
+  double relevance(const Memory& memory) {
+    Weights own = weights_of(memory.text);
     for (const std::string& name : names_in(memory)) {
       for (const std::string& term : stemmer_.terms(name)) {
         if (const auto found = own.find(term); found != own.end() && found->second == 1)
-          found->second = kName;
+          found->second = kNameWeight;
       }
     }
-    // Every memory of a project has its name.
+    // Ignore the project's name, which all of its memories contain.
     for (const std::string& term : stemmer_.terms(search::project_name(memory.project))) own.erase(term);
 
     double closest = 0;
-    for (const Worths& passage : passages_) closest = std::max(closest, closeness(own, passage));
+    for (const Weights& passage : passages_) closest = std::max(closest, relevance(own, passage));
     return closest;
   }
 
  private:
-  static double closeness(const Worths& own, const Worths& passage) {
+  static double relevance(const Weights& own, const Weights& passage) {
     double shared = 0;
-    double telling = 0;
+    double informative = 0;
     double of_memory = 0;
     double of_prompt = 0;
-    for (const auto& [term, worth] : own) of_memory += worth;
-    for (const auto& [term, worth] : passage) {
+    for (const auto& [term, weight] : own) of_memory += weight;
+    for (const auto& [term, weight] : passage) {
       const auto found = own.find(term);
-      of_prompt += found == own.end() ? worth : found->second;
+      of_prompt += found == own.end() ? weight : found->second;
       if (found == own.end()) continue;
       shared += found->second;
-      telling += found->second > kDull ? found->second : 0;
+      informative += found->second > kLowWeight ? found->second : 0;
     }
-    if (telling == 0) return 0;
+    if (informative == 0) return 0;
     const double cosine = shared / std::sqrt(of_memory * of_prompt);
-    return cosine >= (telling > 1 ? kClose : kCloseByOneWord) ? cosine : 0;
+    return cosine >= (informative > 1 ? kMinCosine : kMinCosineOfOneWord) ? cosine : 0;
   }
 
-  Worths worths_of(std::string_view text) {
-    Worths worths;
+  Weights weights_of(std::string_view text) {
+    Weights weights;
     for (const std::string& term : stemmer_.terms(text)) {
-      const bool is_habit = turns_.size() >= kEnoughTurns && turns_.count(term) > kHabit * turns_.size();
-      const bool is_dull = dull_.contains(term) || term.size() == 1 || std::ranges::all_of(term, is_digit);
-      worths[term] = is_dull || is_habit ? kDull : 1;
+      const bool is_common =
+          turns_.size() >= kEnoughTurns && turns_.count(term) > kCommonShare * turns_.size();
+      const bool is_uninformative =
+          uninformative_.contains(term) || term.size() == 1 || std::ranges::all_of(term, is_digit);
+      weights[term] = is_uninformative || is_common ? kLowWeight : 1;
     }
-    return worths;
+    return weights;
   }
 
   const index::Table& turns_;
   Stemmer stemmer_;
-  std::set<std::string> dull_;
-  std::vector<Worths> passages_;
+  std::set<std::string> uninformative_;
+  std::vector<Weights> passages_;
 };
 
-// A prompt is no query: its quotes ask for no phrase, and its stars for no completions.
+// Searches for the prompt's words, with query syntax (quoted phrases and "*") turned off.
 std::vector<search::Hit> candidates_for(std::string words, const search::SearchContext& context,
                                         search::SearchRequest request) {
   std::ranges::replace(words, '*', ' ');
@@ -170,8 +175,8 @@ std::vector<search::Hit> candidates_for(std::string words, const search::SearchC
 
 }  // namespace
 
-std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& context,
-                                    const search::SearchRequest& request) {
+std::vector<search::Hit> relevant_memories(std::string prompt, const search::SearchContext& context,
+                                           const search::SearchRequest& request) {
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
   if (trim(prompt).starts_with("<task-notification>")) return {};
@@ -185,10 +190,11 @@ std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchCont
   }
   if (hits.empty()) return hits;
 
-  Judge judge(context, passages);
+  RelevanceScorer scorer(context, passages);
   for (search::Hit& hit : hits) {
-    const double by_meaning = hit.likeness >= kAlike ? kClose * hit.likeness / kAlike : 0;
-    hit.score = std::max(judge.closeness(*hit.memory()), by_meaning);
+    const double by_meaning =
+        hit.similarity >= kMinSimilarity ? kMinCosine * hit.similarity / kMinSimilarity : 0;
+    hit.score = std::max(scorer.relevance(*hit.memory()), by_meaning);
   }
   std::erase_if(hits, [](const search::Hit& hit) { return hit.score == 0; });
   std::ranges::stable_sort(hits, std::greater(), &search::Hit::score);

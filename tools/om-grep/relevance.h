@@ -1,5 +1,5 @@
-// Which memories bear on a prompt. A search always has a best hit; this is the stricter question of whether
-// any is worth an agent's attention unasked, and for most prompts the answer is none.
+// Decides which memories are relevant enough to a prompt to be given to an agent that did not ask for them.
+// This is stricter than a search, which always has a best hit: for most prompts no memory qualifies.
 #pragma once
 
 #include <string>
@@ -9,8 +9,8 @@
 
 namespace om {
 
-// The closest first. They hold everywhere, or in the project `request.here`.
-std::vector<search::Hit> bearing_on(std::string prompt, const search::SearchContext& context,
-                                    const search::SearchRequest& request);
+// Returns relevant global memories and those of the project `request.here`, most relevant first.
+std::vector<search::Hit> relevant_memories(std::string prompt, const search::SearchContext& context,
+                                           const search::SearchRequest& request);
 
 }  // namespace om

@@ -6,6 +6,7 @@
 #include "common/base/http/url.h"
 #include "common/base/os/files.h"
 #include "common/base/util/utf8.h"
+#include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/remote.h"
 #include "common/search/vectors/last_error.h"
@@ -94,7 +95,7 @@ void turn_off(const Store& store) {
   const Lock no_filling = Lock::acquire(store.lock_file("vectors"));
   std::filesystem::remove_all(vectors::folder_of(store));
   embedding::uninstall_others(store, std::nullopt);
-  vectors::clear_trouble(store);
+  vectors::clear_last_error(store);
 }
 
 }  // namespace

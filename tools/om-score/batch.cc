@@ -18,8 +18,8 @@ using Clock = std::chrono::steady_clock;
 
 // A batch ends when its input pauses, when it is this old and no input is waiting, or when it is this large.
 constexpr std::chrono::milliseconds kPause{5};
-constexpr std::chrono::milliseconds kOldest{300};
-constexpr std::uint64_t kLargest = 12 * kMiB;
+constexpr std::chrono::milliseconds kMaxBatchAge{300};
+constexpr std::uint64_t kMaxBatchBytes = 12 * kMiB;
 
 std::string short_line(std::string_view lead, std::string_view text) {
   const std::string line = fmt::format("{}  {}", lead, squeeze(clip(text, 4 * kKiB)));
@@ -29,8 +29,8 @@ std::string short_line(std::string_view lead, std::string_view text) {
 }  // namespace
 
 Batcher::Batcher(cli::Tool& tool, ScoreOptions options) : tool_(tool), options_(options) {
-  // The end of a hook's pipe is quiet. Given nothing, it must not fail the agent over a mistake in the
-  // config.
+  // Hooks run om-score --quiet. If there is no input, a mistake in the config must not make the hook fail, so
+  // in that case the config is read only when a record arrives.
   if (!options.quiet) open_ingester();
 }
 
@@ -41,8 +41,8 @@ void Batcher::open_ingester() {
 void Batcher::consume(File& file) {
   since_checkpoint_ = 0;
   RecordReader reader(file, tool_.diagnostics());
-  // While input is waiting, one batch is stored as the next is scored. Memories need the rules, as scoring
-  // does.
+  // While more input is waiting, one batch is stored in the background as the next is scored. A batch with
+  // memories is not, because importing and scoring both use the rules, which are not thread-safe.
   std::future<void> storing;
   for (bool more = true; more;) {
     Batch batch{.file = file.path().string()};
@@ -60,12 +60,12 @@ void Batcher::consume(File& file) {
 bool Batcher::fill(RecordReader& reader, Batch& batch) {
   auto next = reader.next();
   if (next) open_ingester();
-  const auto deadline = Clock::now() + kOldest;
-  const std::uint64_t limit = reader.bytes_read() + kLargest;
+  const auto deadline = Clock::now() + kMaxBatchAge;
+  const std::uint64_t limit = reader.bytes_read() + kMaxBatchBytes;
   for (; next; next = reader.next()) {
     std::visit([&](auto& record) { add(std::move(record), next->line, batch); }, next->record);
-    const bool goes_on = reader.ready({}) || (Clock::now() < deadline && reader.ready(kPause));
-    if (!goes_on || reader.bytes_read() >= limit) return true;
+    const bool has_more = reader.ready({}) || (Clock::now() < deadline && reader.ready(kPause));
+    if (!has_more || reader.bytes_read() >= limit) return true;
   }
   return false;
 }
@@ -73,7 +73,7 @@ bool Batcher::fill(RecordReader& reader, Batch& batch) {
 void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
   if (!ingester_->prepare(turn)) return;
-  if (turn.project == environment("HOME")) turn.project.clear();  // It is no project.
+  if (turn.project == environment("HOME")) turn.project.clear();  // The home folder is not a project.
   batch.turns.push_back(std::move(turn));
   batch.turn_lines.push_back(line);
 }
@@ -111,7 +111,7 @@ void Batcher::store(Batch& batch) {
     tool_.diagnostics().error(
         {batch.file, batch.turn_lines[conflict],
          R"(this "id" is already stored with another "user" text; both are kept on disk, )"
-         "but searches show only the fuller",
+         "but searches show only the fuller one",
          R"(give each turn of a source its own "id", or leave "id" out)"});
   }
   if (!batch.memories.empty()) {

@@ -1,5 +1,5 @@
-// Takes a stream of records through the door in batches: one sync serves many records of an import, and a
-// lone record of a slow stream waits for no other.
+// Passes a stream of records to the Ingester in batches. An import needs only one fsync() for many records,
+// and a single record of a slow stream is stored without waiting for more.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ class Batcher {
  public:
   Batcher(cli::Tool& tool, ScoreOptions options);
 
-  // Returns at the end of the file, with all of it stored and printed.
+  // Reads the file to its end. On return all of its records are stored and printed.
   void consume(File& file);
 
  private:

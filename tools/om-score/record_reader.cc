@@ -15,10 +15,11 @@ namespace {
 Problem too_large() {
   return {
       .cause = fmt::format("the record is larger than the limit of {} MiB", kMaxRecordBytes / kMiB),
-      .remedy = "write one record a line (jq -c, or for an array jq -c '.[]'), and split a text that long"};
+      .remedy = "put each record on its own line (jq -c, or for an array jq -c '.[]'), or split the text"};
 }
 
-// How many more brackets a line opens than it closes. Nothing if it ends inside a string, as no JSON does.
+// Returns the number of opening minus closing brackets. Returns nothing if the line ends inside a string,
+// which is invalid JSON.
 std::optional<std::int64_t> brackets_opened(std::string_view line) {
   std::int64_t opened = 0;
   bool in_string = false;
@@ -32,8 +33,8 @@ std::optional<std::int64_t> brackets_opened(std::string_view line) {
   return in_string ? std::nullopt : std::optional(opened);
 }
 
-// Whether a line starts a value, and breaks off where someone who lays JSON out would.
-bool opens_spread(std::string_view line) {
+// Whether the line starts a JSON value and ends where a pretty-printer would break the line.
+bool opens_multiline(std::string_view line) {
   if (!line.starts_with('{') && !line.starts_with('[')) return false;
   return contains("{[,:", line.substr(line.size() - 1)) && brackets_opened(line) > 0 &&
          std::cmp_less_equal(*brackets_opened(line), kMaxNesting);
@@ -61,9 +62,9 @@ std::optional<NumberedRecord> RecordReader::next() {
   return record;
 }
 
-bool RecordReader::ready(std::chrono::milliseconds patience) {
+bool RecordReader::ready(std::chrono::milliseconds timeout) {
   if (!records_.empty()) return true;
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (records_.empty() && !at_end_) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
@@ -77,7 +78,7 @@ void RecordReader::read_line() {
   const auto line = lines_.next();
   at_end_ = !line;
   if (at_end_) {
-    take_spread();
+    take_multiline();
   } else if (line->number == 1 && json::utf16_order(line->text)) {
     diagnostics_.error({file_.path().string(), 0, "the text is UTF-16, and nothing of it was read",
                         "convert it: iconv -f UTF-16 -t UTF-8 FILE | om-score"});
@@ -99,30 +100,30 @@ void RecordReader::take_line(const Line& line) {
   }
 
   // A stray brace must not swallow the records after it.
-  if (spread_.starts_with('{') && text.starts_with('{')) take_spread();
-  if (spread_.empty() && !opens_spread(content)) {
+  if (multiline_.starts_with('{') && text.starts_with('{')) take_multiline();
+  if (multiline_.empty() && !opens_multiline(content)) {
     if (!content.empty()) take_text(content, line.number);
     return;
   }
-  if (spread_.empty()) spread_line_ = line.number;
+  if (multiline_.empty()) multiline_start_ = line.number;
   depth_ += brackets_opened(content).value_or(0);
-  if (spread_.size() <= kMaxRecordBytes) spread_.append(content).append("\n");
-  // Damage can upset the count, but indented JSON still closes in the first column.
-  if (depth_ <= 0 || text.starts_with(spread_.front() == '{' ? '}' : ']')) take_spread();
+  if (multiline_.size() <= kMaxRecordBytes) multiline_.append(content).append("\n");
+  // A syntax error can make the count wrong, but indented JSON still has its closing bracket in column one.
+  if (depth_ <= 0 || text.starts_with(multiline_.front() == '{' ? '}' : ']')) take_multiline();
 }
 
-void RecordReader::take_spread() {
-  const std::string text = std::exchange(spread_, {});
+void RecordReader::take_multiline() {
+  const std::string text = std::exchange(multiline_, {});
   depth_ = 0;
   if (text.size() > kMaxRecordBytes) {
-    skip(too_large(), spread_line_);
+    skip(too_large(), multiline_start_);
   } else if (!text.empty() && text.front() == '[' && !document_.parse(text).exists() &&
              contains(text, "}\n{")) {
-    // A stray bracket, then one record a line.
-    std::uint64_t number = spread_line_;
+    // The bracket was a stray one, followed by one record on each line.
+    std::uint64_t number = multiline_start_;
     for (const std::string_view line : split(trim(text), '\n')) take_text(line, number++);
   } else if (!text.empty()) {
-    take_text(trim(text), spread_line_);
+    take_text(trim(text), multiline_start_);
   }
 }
 

@@ -1,7 +1,7 @@
 // Reads records from a file or a pipe, reporting and skipping the bad ones.
 //
-// The format is one object a line. What people save by hand is read too: a byte order mark, CRLF, blank
-// lines, and an object or an array of objects spread over several lines.
+// The format is one JSON object on each line. It also accepts what hand-saved files contain: a byte order
+// mark, CRLF, blank lines, and an object or an array of objects that spans several lines.
 #pragma once
 
 #include <chrono>
@@ -20,7 +20,7 @@ struct NumberedRecord {
   std::uint64_t line = 0;
 };
 
-// `name` is a path, or "-" for stdin. Reports what cannot be read, and gives nothing.
+// Opens a path, or stdin for "-". If that fails, reports the error and returns nothing.
 std::optional<File> open_input(const std::string& name, Diagnostics& diagnostics);
 
 class RecordReader {
@@ -28,11 +28,11 @@ class RecordReader {
   // `file` must outlive the reader.
   RecordReader(File& file, Diagnostics& diagnostics) : file_(file), lines_(file), diagnostics_(diagnostics) {}
 
-  // Waits for the next good record; nothing at the end.
+  // Waits for the next valid record. Returns nothing at the end of the input.
   std::optional<NumberedRecord> next();
 
-  // Whether next() would now return at once, after waiting at most `patience` for that.
-  bool ready(std::chrono::milliseconds patience);
+  // Waits up to `timeout` for input. Returns whether next() would now return without blocking.
+  bool ready(std::chrono::milliseconds timeout);
 
   std::uint64_t bytes_read() const { return lines_.consumed(); }
 
@@ -40,7 +40,7 @@ class RecordReader {
   void read_line();
   void take_line(const Line& line);
   void take_text(std::string_view text, std::uint64_t line);
-  void take_spread();
+  void take_multiline();
   void skip(Problem problem, std::uint64_t line);
 
   File& file_;
@@ -48,9 +48,9 @@ class RecordReader {
   Diagnostics& diagnostics_;
   json::Document document_;
   std::deque<NumberedRecord> records_;
-  std::string spread_;  // The lines so far of a value that takes several.
-  std::uint64_t spread_line_ = 0;
-  std::int64_t depth_ = 0;  // Of the brackets that those leave open.
+  std::string multiline_;  // The lines read so far of a value that spans several lines.
+  std::uint64_t multiline_start_ = 0;
+  std::int64_t depth_ = 0;  // The number of brackets that are open in `multiline_`.
   bool warned_of_encoding_ = false;
   bool at_end_ = false;
 };

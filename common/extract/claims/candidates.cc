@@ -12,15 +12,16 @@
 namespace om::extract {
 namespace {
 
-constexpr std::size_t kMostCandidates = 12;
+constexpr std::size_t kMaxCandidates = 12;
 constexpr std::size_t kLongestCandidate = 500;
 
-// Without the requests and questions at either end: "I keep bees, which gloves should I buy?".
+// Returns the clauses without any leading or trailing requests and questions: "I keep bees" for "I keep bees,
+// which gloves should I buy?".
 std::span<const Clause> statement_in(std::span<const Clause> clauses, bool at_work, const Rulebook& rules) {
   const auto states = [&](const Clause& clause) {
     return !clause.asks && !contains(clause.typed, kOmitted) && !rules["chatter"].matches(clause.text);
   };
-  // In a chat a fact speaks of the user. To a coding agent it may well be an order.
+  // In a chat, a fact must be about the user. With a coding agent it may also be an instruction.
   const auto opens = [&](const Clause& clause) {
     return states(clause) && (at_work || rules["personal"].matches(clause.text)) &&
            (at_work || !rules["request"].matches(clause.text));
@@ -49,7 +50,7 @@ std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
   const std::vector<Sentence> sentences = prose_sentences(turn, rules);
   const bool at_work = is_at_work(turn, rules);
   std::vector<Candidate> candidates;
-  for (std::size_t at = 0; at < sentences.size() && candidates.size() < kMostCandidates; ++at) {
+  for (std::size_t at = 0; at < sentences.size() && candidates.size() < kMaxCandidates; ++at) {
     const auto& [text, doubt] = sentences[at];
     if (text.size() > kLongestCandidate || !has_cue("candidate", text, at_work, rules) ||
         rules["no-candidate"].matches(text)) {
@@ -65,46 +66,46 @@ std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules) {
   return candidates;
 }
 
-Finding finding_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
-                   const Rulebook& rules) {
+ClaimDraft draft_of(const Candidate& candidate, Category category, bool is_sure, const Turn& turn,
+                    const Rulebook& rules) {
   const bool at_work = is_at_work(turn, rules);
   const Time said = turn.time.value_or(Time());
   const std::vector<Clause> clauses = clauses_of({&candidate.sentence, 1}, rules);
   const std::span<const Clause> statement = statement_in(clauses, at_work, rules);
-  Finding finding{.category = category,
-                  .about_project = at_work && !rules["everywhere"].matches(candidate.sentence),
-                  .is_sure = is_sure && !statement.empty(),
-                  .quote = candidate.sentence.substr(0, candidate.sentence.find(kOmitted))};
-  if (!statement.empty()) finding.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
+  ClaimDraft draft{.category = category,
+                   .about_project = at_work && !rules["everywhere"].matches(candidate.sentence),
+                   .is_sure = is_sure && !statement.empty(),
+                   .quote = candidate.sentence.substr(0, candidate.sentence.find(kOmitted))};
+  if (!statement.empty()) draft.quote.assign(statement.front().typed.begin(), statement.back().typed.end());
 
-  std::string& words = finding.plain = rules["quoted"].rewrite(finding.quote, 4);
+  std::string& words = draft.plain = rules["quoted"].rewrite(draft.quote, 4);
   const bool points_back = rules["points-back"].matches(words);
   if (points_back) {
-    const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + finding.quote;
+    const std::string wider = rules["bullet"].rewrite(candidate.previous, 2) + ' ' + draft.quote;
     const bool helps = contains(candidate.previous, " ") && !contains(wider, kOmitted) &&
                        count_characters(wider) < kLongestStatement;
     if (helps) words = wider;
-    finding.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
+    draft.is_sure &= helps && !rules["points-back"].matches(wider) && !candidate.previous.ends_with('?');
   }
-  // "I want it done like so:" lacks the point.
-  const bool leads_on = candidate.sentence.ends_with(':') && statement.size() == clauses.size();
-  finding.is_sure &= !leads_on && is_clear_and_firm(words, at_work, rules);
-  if (finding.is_sure && !points_back && statement.size() == 1 &&
+  // "I want it done like so:" is incomplete without what follows.
+  const bool is_incomplete = candidate.sentence.ends_with(':') && statement.size() == clauses.size();
+  draft.is_sure &= !is_incomplete && is_clear_and_firm(words, at_work, rules);
+  if (draft.is_sure && !points_back && statement.size() == 1 &&
       rules["plain-statement"].matches(statement.front().text)) {
     const std::string plain = rules["tidy"].rewrite(statement.front().text, 4);
     if (auto restated = restate(plain, Voice::kPerson, said, rules)) {
-      finding.statement = std::move(*restated);
+      draft.statement = std::move(*restated);
       if (category == Category::kIdentity && rules["busy-with"].matches(plain))
-        finding.category = Category::kKnowledge;
-      finding.about_project &= finding.category != Category::kIdentity;
-      return finding;
+        draft.category = Category::kKnowledge;
+      draft.about_project &= draft.category != Category::kIdentity;
+      return draft;
     }
   }
-  finding.is_sure &= count_characters(words) < kLongestStatement;
-  finding.statement = quotation(words, said);
-  // Who someone is never fades, which only a plain statement has earned.
-  if (category == Category::kIdentity) finding.category = Category::kKnowledge;
-  return finding;
+  draft.is_sure &= count_characters(words) < kLongestStatement;
+  draft.statement = quotation(words, said);
+  // Identity memories never fade, so only a restated sentence may be one, not a quotation.
+  if (category == Category::kIdentity) draft.category = Category::kKnowledge;
+  return draft;
 }
 
 }  // namespace om::extract

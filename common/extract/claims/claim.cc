@@ -3,6 +3,7 @@
 #include "common/base/json/document.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
+#include "common/extract/claims/entities.h"
 #include "common/store/records/proposal.h"
 
 namespace om::extract {
@@ -64,7 +65,7 @@ bool share_words(const Evidence& a, const Evidence& b) {
 }
 
 Claim journal_claim(Memory memory, const Rulebook& rules) {
-  // An import of unknown age is older than all else, so it never brings an old address back.
+  // An import without a date counts as older than everything else, so it never overrides a newer fact.
   Claim claim{.origin = Claim::Origin::kJournal, .time = memory.updated.value_or(Time())};
   claim.relations = relations_of(memory, Novelty::kPlain, rules);
   claim.relations.holds.push_back(link_to_memory(memory.id));
@@ -75,7 +76,8 @@ Claim journal_claim(Memory memory, const Rulebook& rules) {
   return claim;
 }
 
-// A claim is its memory with one more field. Around the memory, it could nest deeper than JSON may.
+// A claim is stored as its memory with one extra field. Wrapping the memory in another object could exceed
+// the JSON nesting limit.
 Claim read_claim(json::Value object) {
   Memory memory = read_memory(object);
   memory.extra.pop_back();

@@ -1,12 +1,13 @@
-// A claim: one occasion on which something was said, in a turn or in the journal. A memory is the sum of the
-// claims with its id, seen against the later claims that end them.
+// A claim is one occasion on which a fact was stated, in a turn or in the journal. A memory is derived from
+// all claims with its id, and from any later claims that end them.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <string>
 
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
+#include "common/extract/claims/relations.h"
 #include "common/store/records/edit.h"
 #include "common/store/records/verdict.h"
 
@@ -16,44 +17,46 @@ struct Claim {
   enum class Origin {
     kTurn,
     kJournal,
-    kForgetting,  // "Forget that": it archives what it ends, and is no memory itself.
-    kModel,       // A judge's reading of a turn. It is kept in the journal, but weighs as the turn does.
+    kForgetting,  // "Forget that": archives the memories that it ends, and does not become a memory.
+    kModel,  // Made from a turn by a judge. It is stored in the journal, but has the authority of a turn.
   };
 
   Memory memory;
   Origin origin = Origin::kTurn;
-  Judge judge = Judge::kRules;  // That made it, if it is of a turn.
+  Judge judge = Judge::kRules;  // The judge that made the claim, if it came from a turn.
   Time time;
   Relations relations;
   std::string rule;  // "person.rules:12", for the dreamlog.
   bool is_by_users_rule = false;
-  // These two tell a prompt that was sent again from one that says the same.
+  // A hash of the prompt, and its conversation. They distinguish a resent prompt from a real repetition.
   std::string prompt;
   std::string conversation;
 
   bool is_of_a_turn() const { return origin == Origin::kTurn || origin == Origin::kModel; }
-  // Saying it again in a chat does not undo an archiving, or junk would keep coming back. Nor does an import,
-  // nor an assistant that of the user.
+  // Whether this claim undoes `archiving`. Only a later, explicit addition by the user or an assistant does,
+  // and an assistant cannot undo the user's archiving. Repeating the fact in a chat or importing it does not,
+  // because unwanted memories would keep coming back.
   bool asks_again_after(const Edit& archiving) const {
     return origin == Origin::kJournal && memory.by >= std::max(archiving.by, Author::kAssistant) &&
            time > archiving.time;
   }
 };
 
-// Link keys by which a claim can be ended outright: with all that a turn said, or alone.
+// Links that let a later claim end all claims of one turn, or all claims of one memory.
 Link link_to_turn(std::string_view source, std::string_view id);
 Link link_to_memory(std::string_view id);
 
-// The ids in the claim's links to memories: its own, and for a quotation those that its clauses would have.
+// Returns the claim's memory id and, for a quotation, the ids that its clauses would have as separate
+// memories.
 std::vector<std::string_view> ids_within(const Claim& claim);
 
-// Whether both are of one turn, and the one quote is part of the other.
+// Whether both are from the same turn, and one quote contains the other.
 bool share_words(const Evidence& a, const Evidence& b);
 
 // `memory` must have its id and profile.
 Claim journal_claim(Memory memory, const Rulebook& rules);
 
-// The form in which claims are cached.
+// Read and write the format of the claim cache.
 Claim read_claim(json::Value object);
 void write_json(json::Writer& out, const Claim& claim);
 

@@ -8,10 +8,10 @@
 namespace om::extract {
 namespace {
 
-constexpr std::size_t kMostClauses = 40;
+constexpr std::size_t kMaxClauses = 40;
 
-// The size of the punctuation that parts two clauses at the front of `rest`; 0 if there is none.
-std::size_t mark_size(std::string_view rest) {
+// Returns the size of the clause-separating punctuation at the start of `rest`, or 0 if there is none.
+std::size_t separator_size(std::string_view rest) {
   if (rest.front() == ' ' && (rest.size() == 1 || is_alnum(rest[1]))) return 0;
   for (const std::string_view mark :
        {", ", "; ", ": ", " - ", " -- ", " – ", "—", " (", ") ", "，", "；", "：", "、", "…", "... "}) {
@@ -20,23 +20,22 @@ std::size_t mark_size(std::string_view rest) {
   return 0;
 }
 
-// Pieces between punctuation, and before a conjunction that a new clause follows. Code in backticks stays
-// whole.
+// Splits at punctuation, and before a conjunction that starts a new clause. Code in backticks is not split.
 std::vector<std::string_view> pieces_of(std::string_view sentence, const Rulebook& rules) {
   const WordList& joints = rules.list("joint");
   std::vector<std::string_view> pieces;
   std::size_t begin = 0;
   bool in_code = false;
-  for (std::size_t at = 0; at < sentence.size() && pieces.size() < kMostClauses; ++at) {
+  for (std::size_t at = 0; at < sentence.size() && pieces.size() < kMaxClauses; ++at) {
     const std::string_view rest = sentence.substr(at);
     if (is_alnum(rest.front())) continue;
     if (rest.front() == '`') in_code = !in_code;
     if (in_code) continue;
     if (rest.starts_with(kOmitted)) {
-      at += kOmitted.size() - 1;  // Its ellipsis parts nothing.
+      at += kOmitted.size() - 1;  // Its ellipsis does not separate clauses.
       continue;
     }
-    std::size_t gap = mark_size(rest);
+    std::size_t gap = separator_size(rest);
     if (gap == 0 && rest.front() == ' ' && joints.contains(to_lower(rest.substr(1, rest.find(' ', 1) - 1)))) {
       gap = rules["new-clause"].matches(rest.substr(1)) ? 1 : 0;
     }
@@ -53,7 +52,7 @@ std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
 }
 
-// For a clause that is about to be given the subject that it left out. A name keeps its capital.
+// Lower-cases the first letter, unless it starts a name, so that a missing subject can be put in front.
 std::string without_opening_capital(std::string text, const Rulebook& rules) {
   const std::string first = to_lower(text.substr(0, text.find(' ')));
   const auto lists_it = [&](std::string_view list) { return rules.list(list).contains(first); };
@@ -67,7 +66,7 @@ std::string with_subject(std::string text, const Rulebook& rules) {
   return rules["subject"].rewrite(without_opening_capital(std::move(text), rules), 1);
 }
 
-// Joins the pieces that are no clauses of their own to their neighbours.
+// Joins pieces that are not complete clauses to their neighbours.
 std::vector<std::string_view> whole_clauses(const std::vector<std::string_view>& pieces,
                                             const Rulebook& rules) {
   std::vector<std::string_view> joined;
@@ -110,7 +109,7 @@ std::vector<Clause> clauses_of(std::span<const std::string> sentences, const Rul
       clauses.push_back({std::move(text), typed, sentence, asks});
     }
     if (clauses.size() > before && (sentence.ends_with('?') || sentence.ends_with("？"))) {
-      // A run-on question leaves the statement before it standing: "im vegan what can i eat?".
+      // In a run-on question such as "im vegan what can i eat?", the first part is still a statement.
       clauses.back().asks |= !rules["run-on"].matches(clauses.back().typed);
     }
   }

@@ -11,110 +11,114 @@
 namespace om::extract {
 namespace {
 
-// No one says more that lasts in one message; it is a pasted profile or rule book.
-constexpr std::size_t kMostClaims = 12;
+// A message with more facts than this is assumed to be a pasted profile or list of rules, and gives no
+// claims.
+constexpr std::size_t kMaxClaims = 12;
 
 // Whether the two have a word in common, as "no longer uses yarn" and "uses bun" do.
-bool are_of_one_matter(const Claim& retraction, const Claim& other) {
+bool share_a_term(const Claim& retraction, const Claim& other) {
   Stemmer stemmer;
   const std::vector<std::string> terms = stemmer.terms(statement_of(other.memory));
   return std::ranges::find_first_of(terms, stemmer.terms(statement_of(retraction.memory))) != terms.end();
 }
 
-// "We dropped yarn, always use bun" is one memory, which ends the one about yarn. Beside a fact of another
-// matter a retraction only ends: forgetting that fact would take all that it superseded with it.
-void fold_retractions(std::vector<Claim>& claims) {
+// Merges each retraction into a related claim of the same turn: "We dropped yarn, always use bun" becomes one
+// memory, which ends the one about yarn. If the other claims are unrelated, the retraction only ends older
+// memories. It is not merged with those, because forgetting a memory also deletes all that it superseded.
+void merge_retractions(std::vector<Claim>& claims) {
   const auto retracts = [](const Claim& claim) {
     return claim.relations.retracts || claim.origin == Claim::Origin::kForgetting;
   };
   for (std::size_t at = claims.size(); at-- > 0;) {
     Claim& retraction = claims[at];
-    const auto is_beside = [&](const Claim& other) {
+    const auto is_in_same_scope = [&](const Claim& other) {
       return !retracts(other) && other.memory.status == Status::kActive &&
              other.memory.project == retraction.memory.project;
     };
     if (!retracts(retraction) || retraction.memory.status != Status::kActive ||
-        std::ranges::none_of(claims, is_beside))
+        std::ranges::none_of(claims, is_in_same_scope))
       continue;
-    const auto heir = std::ranges::find_if(
-        claims, [&](const Claim& other) { return is_beside(other) && are_of_one_matter(retraction, other); });
-    if (heir == claims.end()) {
+    const auto related = std::ranges::find_if(claims, [&](const Claim& other) {
+      return is_in_same_scope(other) && share_a_term(retraction, other);
+    });
+    if (related == claims.end()) {
       retraction.origin = Claim::Origin::kForgetting;
       retraction.relations.holds.clear();
       continue;
     }
-    for (const Link& link : retraction.relations.ends) heir->relations.ends.push_back(link);
+    for (const Link& link : retraction.relations.ends) related->relations.ends.push_back(link);
     claims.erase(claims.begin() + static_cast<std::ptrdiff_t>(at));
   }
 }
 
-// "Forget that" takes back the turn before; "forget that I live in Oslo" and "forget what I said about Oslo"
-// name what they mean. The claims are one for the project and one for everywhere.
-std::vector<Claim> forgettings(const Match& cue, const Turn& turn, const Context& context,
-                               const Rulebook& rules) {
+// Makes the claims for a request to forget. "Forget that" retracts the previous turn; "forget that I live in
+// Oslo" and "forget what I said about Oslo" name their subject. Returns one global claim, and one for the
+// project.
+std::vector<Claim> forget_claims(const Match& cue, const Turn& turn, const Context& context,
+                                 const Rulebook& rules) {
   const std::string named = cue.result();
   std::vector<Link> ends;
   if (named.empty() && !context.earlier.empty()) {
     ends.push_back(link_to_turn(context.earlier.back().source, context.earlier.back().id));
   }
-  const std::vector<Finding> meant = find_statements({.sentences = {named}}, turn, rules);
-  for (const Finding& finding : meant)
-    ends.push_back(link_to_memory(claim_of(finding, turn, rules).memory.id));
+  const std::vector<ClaimDraft> meant = find_statements({.sentences = {named}}, turn, rules);
+  for (const ClaimDraft& draft : meant)
+    ends.push_back(link_to_memory(claim_of(draft, turn, rules).memory.id));
 
-  // Of a whole statement, only the last word says what is meant: "I live in Rome" is not about living.
+  // If a whole statement is named, use only its last word: "I live in Rome" is about Rome, not about living.
   const std::string subject = meant.empty() ? named : named.substr(named.rfind(' ') + 1);
   std::vector<Claim> claims;
   for (const bool about_project : {false, true}) {
     if (about_project && turn.project.empty()) break;
-    const Finding finding{.statement = "no longer has " + subject,
-                          .about_project = about_project,
-                          .only_ends = true,
-                          .rule = cue.rule};
-    Claim& claim = claims.emplace_back(claim_of(finding, turn, rules));
+    const ClaimDraft draft{.statement = "no longer has " + subject,
+                           .about_project = about_project,
+                           .only_ends = true,
+                           .rule = cue.rule};
+    Claim& claim = claims.emplace_back(claim_of(draft, turn, rules));
     claim.relations.ends.insert(claim.relations.ends.end(), ends.begin(), ends.end());
   }
   return claims;
 }
 
-std::vector<Finding> findings_in(const Speech& speech, const Turn& turn, const Context& context,
-                                 const Rulebook& rules) {
-  std::vector<Finding> findings = find_statements(speech, turn, rules);
+std::vector<ClaimDraft> drafts_in(const Speech& speech, const Turn& turn, const Context& context,
+                                  const Rulebook& rules) {
+  std::vector<ClaimDraft> drafts = find_statements(speech, turn, rules);
   if (auto solution = find_solution(speech, turn, context.earlier, rules))
-    findings.push_back(std::move(*solution));
+    drafts.push_back(std::move(*solution));
 
-  // A script's prompt, or a character's line, says nothing of who the user is.
+  // A prompt from a script or in a role-play is not evidence about the user.
   if (turn.unattended || context.in_role_play) {
-    std::erase_if(findings, [&](const Finding& finding) {
-      return !finding.about_project || !finding.is_sure || !is_at_work(turn, rules);
+    std::erase_if(drafts, [&](const ClaimDraft& draft) {
+      return !draft.about_project || !draft.is_sure || !is_at_work(turn, rules);
     });
   }
-  return findings;
+  return drafts;
 }
 
 }  // namespace
 
 std::vector<Claim> extract(const Turn& turn, const Context& context, const Rulebook& rules) {
   Speech speech = own_words(turn, rules);
-  std::vector<Claim> taken_back;
+  std::vector<Claim> retractions;
   for (std::string& sentence : speech.sentences) {
     const auto cue = rules["forget"].first(sentence);
     if (!cue) continue;
-    taken_back = forgettings(*cue, turn, context, rules);
+    retractions = forget_claims(*cue, turn, context, rules);
     sentence.resize(static_cast<std::size_t>(cue->groups[0].data() - sentence.data()));
   }
 
-  const std::vector<Finding> findings = findings_in(speech, turn, context, rules);
+  const std::vector<ClaimDraft> drafts = drafts_in(speech, turn, context, rules);
   std::vector<Claim> claims;
-  if (findings.size() > kMostClaims) return claims;
-  for (const Finding& finding : findings) {
-    Claim claim = claim_of(finding, turn, rules);
-    const bool twin =
+  if (drafts.size() > kMaxClaims) return claims;
+  for (const ClaimDraft& draft : drafts) {
+    Claim claim = claim_of(draft, turn, rules);
+    const bool is_duplicate =
         std::ranges::any_of(claims, [&](const Claim& other) { return other.memory.id == claim.memory.id; });
-    if (!twin && !claim.memory.text.empty() && !contains(claim.memory.text, "[REDACTED]"))
+    if (!is_duplicate && !claim.memory.text.empty() && !contains(claim.memory.text, "[REDACTED]"))
       claims.push_back(std::move(claim));
   }
-  fold_retractions(claims);
-  claims.insert(claims.end(), taken_back.begin(), taken_back.end());
+  merge_retractions(claims);
+  claims.insert(claims.end(), retractions.begin(), retractions.end());
   std::erase_if(claims, [](const Claim& claim) {
     return claim.origin == Claim::Origin::kForgetting && claim.relations.ends.empty();
   });

@@ -1,4 +1,5 @@
-// From a turn to the claims that it makes. When in doubt it makes none: the turn is still searchable.
+// Extracts claims from a turn with rules. It prefers to miss a claim than to make a wrong one, because the
+// turn itself stays searchable.
 #pragma once
 
 #include <span>
@@ -9,15 +10,15 @@
 
 namespace om::extract {
 
-// How many turns before it can bear on a turn's claims.
+// The number of earlier turns that can affect a turn's claims.
 constexpr std::size_t kTurnsOfContext = 3;
 
 struct Context {
   std::span<const Turn> earlier;  // Up to kTurnsOfContext of the same conversation, oldest first.
-  bool in_role_play = false;      // The conversation opened as one.
+  bool in_role_play = false;      // The conversation started as a role-play.
 };
 
-// A pure function of its arguments. `turn` must be a stored one.
+// The result depends only on the arguments. `turn` must have been read from the store.
 std::vector<Claim> extract(const Turn& turn, const Context& context, const Rulebook& rules);
 
 // Whether a conversation that begins with this turn is a role-play.

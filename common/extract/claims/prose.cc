@@ -10,31 +10,31 @@
 namespace om::extract {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-// Each search for a closing mark that fails has read the whole text, so only so many may fail.
-constexpr int kMostFailedSearches = 16;
+constexpr auto kNotFound = std::string_view::npos;
+// A failed search for a closing mark reads the whole text. Limiting the failures keeps the time linear.
+constexpr int kMaxFailedSearches = 16;
 
-// One look-up a byte, with no branch that depends on which letter it is.
+// A lookup table, so that testing a byte needs no branch.
 constexpr std::array<bool, 256> byte_set(std::string_view bytes) {
   std::array<bool, 256> set{};
   for (const unsigned char byte : bytes) set[byte] = true;
   return set;
 }
 constexpr auto kMayOpenBlock = byte_set("`~\"<");
-constexpr auto kMayStop = byte_set("\n.!?\xE3\xEF");  // And the first bytes of "。", "？" and "！".
+constexpr auto kMayStop = byte_set("\n.!?\xE3\xEF");  // \xE3 and \xEF start "。", "？" and "！".
 
-// The size of the fenced block or the element at the front of `text`; 0 if there is none.
+// Returns the size of the fenced block or element at the start of `text`, or 0 if there is none.
 std::size_t block_size(std::string_view text, int& failures) {
   for (const std::string_view fence : {"```", "~~~", R"(""")"}) {
     if (text.starts_with(fence)) return std::min(text.find(fence, 3), text.size() - 3) + 3;
   }
-  if (text.size() < 3 || text[0] != '<' || !is_alpha(text[1]) || failures > kMostFailedSearches) return 0;
+  if (text.size() < 3 || text[0] != '<' || !is_alpha(text[1]) || failures > kMaxFailedSearches) return 0;
   const std::size_t name_end = text.substr(0, 64).find_first_of(" >\n");
-  if (name_end == kNowhere) return 0;
+  if (name_end == kNotFound) return 0;
   const std::string close = "</" + std::string(text.substr(1, name_end - 1)) + ">";
   const std::size_t end = text.find(close);
-  if (end == kNowhere) ++failures;
-  return end == kNowhere ? 0 : end + close.size();
+  if (end == kNotFound) ++failures;
+  return end == kNotFound ? 0 : end + close.size();
 }
 
 struct Marks {
@@ -44,10 +44,12 @@ struct Marks {
 constexpr std::array<Marks, 8> kQuotationMarks{
     {{"\"", "\""}, {"“", "”"}, {"„", "“"}, {"«", "»"}, {"「", "」"}, {"『", "』"}, {"'", "'"}, {"‘", "’"}}};
 
-// Where the quotation that opens `text` closes. An apostrophe is followed by a letter; a closing mark is not.
+// Finds the end of the quotation that starts `text`. A mark followed by a letter is an apostrophe, and is
+// skipped.
 std::size_t find_close(std::string_view text, const Marks& marks) {
   std::size_t at = text.find(marks.close, marks.open.size());
-  while (at != kNowhere && at + marks.close.size() < text.size() && is_alpha(text[at + marks.close.size()])) {
+  while (at != kNotFound && at + marks.close.size() < text.size() &&
+         is_alpha(text[at + marks.close.size()])) {
     at = text.find(marks.close, at + 1);
   }
   return at;
@@ -70,7 +72,7 @@ bool is_abbreviation(std::string_view before_stop) {
          (word.size() <= 6 && std::ranges::find(kKnown, to_lower(word)) != kKnown.end());
 }
 
-// The size of the mark that ends a sentence at `at`; 0 if none does.
+// Returns the size of the sentence-ending mark at `at`, or 0 if there is none.
 std::size_t stop_size(std::string_view text, std::size_t begin, std::size_t at) {
   const char c = text[at];
   if (c == '\n') return 1;
@@ -89,12 +91,12 @@ std::size_t stop_size(std::string_view text, std::size_t begin, std::size_t at) 
 std::string without_marked_pastes(std::string_view text) {
   constexpr std::string_view kOpen = "<pasted_content";
   std::string kept;
-  for (std::size_t open = 0; (open = text.find(kOpen)) != kNowhere;) {
+  for (std::size_t open = 0; (open = text.find(kOpen)) != kNotFound;) {
     kept.append(text.substr(0, open)).append("\n").append(kOmitted).append("\n");
     text.remove_prefix(open + 1);
     const std::string close = "</" + std::string(text.substr(0, text.find('>'))) + ">";
     const std::size_t end = text.find(close);
-    if (end == kNowhere) return kept;
+    if (end == kNotFound) return kept;
     text.remove_prefix(end + close.size());
   }
   return kept.append(text);
@@ -123,7 +125,7 @@ std::string without_quotations(std::string_view text) {
     const std::string_view rest = text.substr(at);
     const bool may_open = may_be_mark(rest[0]) && (at == 0 || !is_alnum(text[at - 1]));
     const auto marks =
-        !may_open || failures > kMostFailedSearches
+        !may_open || failures > kMaxFailedSearches
             ? kQuotationMarks.end()
             : std::ranges::find_if(kQuotationMarks, [&](const Marks& m) { return rest.starts_with(m.open); });
     if (marks == kQuotationMarks.end()) {
@@ -133,12 +135,12 @@ std::string without_quotations(std::string_view text) {
       continue;
     }
     const std::size_t close = find_close(rest, *marks);
-    if (close == kNowhere && (marks->close == "'" || marks->close == "’")) {
+    if (close == kNotFound && (marks->close == "'" || marks->close == "’")) {
       ++failures;
       kept += text[at++];
       continue;
     }
-    const std::size_t size = close == kNowhere ? rest.size() : close + marks->close.size();
+    const std::size_t size = close == kNotFound ? rest.size() : close + marks->close.size();
     kept += is_speech(rest.substr(marks->open.size(), close - marks->open.size())) ? kOmitted
                                                                                    : rest.substr(0, size);
     at += size;
@@ -163,7 +165,7 @@ std::vector<std::string_view> sentences_of(std::string_view text) {
 }
 
 std::vector<std::string> sentences_of_reply(std::string_view reply) {
-  constexpr std::size_t kMostSentences = 60;
+  constexpr std::size_t kMaxSentences = 60;
   const std::string prose = without_blocks(clip(reply, 16 * kKiB));
   std::vector<std::string> sentences;
   for (std::string_view sentence : sentences_of(prose)) {
@@ -171,11 +173,11 @@ std::vector<std::string> sentences_of_reply(std::string_view reply) {
     if (!consume(sentence, "- ")) consume(sentence, "* ");
     std::string plain(sentence);
     for (const std::string_view mark : {std::string_view("**"), kOmitted}) {
-      for (std::size_t at = 0; (at = plain.find(mark, at)) != kNowhere;) plain.erase(at, mark.size());
+      for (std::size_t at = 0; (at = plain.find(mark, at)) != kNotFound;) plain.erase(at, mark.size());
     }
     if (std::ranges::count(plain, ' ') > 0 || plain.size() > 12 || plain.ends_with("ed."))
       sentences.push_back(squeeze(plain));
-    if (sentences.size() == kMostSentences) break;
+    if (sentences.size() == kMaxSentences) break;
   }
   return sentences;
 }
@@ -196,7 +198,7 @@ std::string shorten(std::string_view text, std::size_t characters) {
   std::string cut = abbreviate(text, characters);
   for (const std::string_view joint : {"; ", ", ", " "}) {
     const std::size_t at = cut.rfind(joint);
-    if (at != kNowhere && at >= cut.size() * 3 / 4) return cut.substr(0, at) + (joint == " " ? "…" : "");
+    if (at != kNotFound && at >= cut.size() * 3 / 4) return cut.substr(0, at) + (joint == " " ? "…" : "");
   }
   return cut;
 }

@@ -1,4 +1,4 @@
-// The shape of chat text, apart from its meaning: blocks, quotations and sentences.
+// Splits and trims chat text by its syntax: code blocks, quotations and sentences.
 #pragma once
 
 #include <string>
@@ -7,28 +7,27 @@
 
 namespace om::extract {
 
-// Stands where a block or a quotation was taken out.
+// Marks the place where a block or a quotation was removed.
 constexpr std::string_view kOmitted = "⟦…⟧";
 
-// Without what a client has marked as pasted. A mark that is never closed goes to the end.
+// Removes text that the client marked as pasted. An unclosed mark extends to the end.
 std::string without_marked_pastes(std::string_view text);
 
-// Without fenced code and without <tag>elements</tag>. An open fence goes to the end.
+// Removes fenced code and <tag>elements</tag>. An unclosed fence extends to the end.
 std::string without_blocks(std::string_view text);
 
-// Without quotations long enough to be someone's speech. A quoted name or term stays.
+// Removes quotations that look like someone's speech. Keeps quoted names and terms.
 std::string without_quotations(std::string_view text);
 
-// Trimmed, with their closing punctuation. A line break ends a sentence.
+// Returns trimmed sentences with their closing punctuation. A line break also ends a sentence.
 std::vector<std::string_view> sentences_of(std::string_view text);
 
-// The sentences of an assistant's reply, without code blocks, headings and Markdown's marks. Of a long one,
-// the first.
+// Returns the first sentences of an assistant's reply, without code blocks, headings and Markdown syntax.
 std::vector<std::string> sentences_of_reply(std::string_view reply);
 
 std::string_view without_final_stop(std::string_view sentence);
 
-// At most `characters` long, cut at a clause or a word.
+// Shortens `text` to at most `characters`, if possible at the end of a clause or a word.
 std::string shorten(std::string_view text, std::size_t characters);
 
 }  // namespace om::extract

@@ -19,7 +19,8 @@ constexpr std::size_t kLongestError = 90;
 
 std::string_view opening(const Turn& turn) { return clip(turn.user, 4 * kKiB); }
 
-// The sentence, or the line of a log, in which the user states the error. It looks back past "still failing".
+// Returns the sentence or log line in which the user states the error. For a prompt such as "still failing",
+// it looks in the earlier turns.
 std::string error_in(const Turn& turn, std::span<const Turn> earlier, const Rulebook& rules) {
   for (const std::string_view sentence : sentences_of(opening(turn))) {
     if (rules["stated-error"].matches(sentence))
@@ -29,8 +30,9 @@ std::string error_in(const Turn& turn, std::span<const Turn> earlier, const Rule
   return error_in(earlier.back(), earlier.first(earlier.size() - 1), rules);
 }
 
-// What the reply of `turn` says of the cause and the fix. Each is a whole sentence, or there is no gotcha.
-std::optional<Finding> explained_in(const Turn& turn, std::span<const Turn> earlier, const Rulebook& rules) {
+// Finds the cause and the fix in the reply of `turn`. Returns nothing unless each has a sentence of its own.
+std::optional<ClaimDraft> explanation_in(const Turn& turn, std::span<const Turn> earlier,
+                                         const Rulebook& rules) {
   const std::string error = error_in(turn, earlier, rules);
   if (error.empty()) return std::nullopt;
   std::vector<std::string> reply = sentences_of_reply(turn.assistant);
@@ -49,12 +51,12 @@ std::optional<Finding> explained_in(const Turn& turn, std::span<const Turn> earl
   };
   std::string statement = fmt::format("Error: {}. Cause: {}. Fix: {}", error, tidy(*cause), tidy(*fix));
   if (count_characters(statement) > kLongestStatement) return std::nullopt;
-  return Finding{.statement = std::move(statement), .rule = rules["fix"].first(*fix)->rule};
+  return ClaimDraft{.statement = std::move(statement), .rule = rules["fix"].first(*fix)->rule};
 }
 
 }  // namespace
 
-bool has_mended_a_command(const Turn& turn) {
+bool has_fixed_a_command(const Turn& turn) {
   std::map<std::string_view, bool> passed_since_failing;
   for (const Command& command : turn.commands) {
     if (command.failed || passed_since_failing.contains(command.run))
@@ -64,23 +66,23 @@ bool has_mended_a_command(const Turn& turn) {
          !turn.commands.back().failed;
 }
 
-std::optional<Finding> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,
-                                     const Rulebook& rules) {
+std::optional<ClaimDraft> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,
+                                        const Rulebook& rules) {
   if (speech.role_play || trim(opening(turn)).empty()) return std::nullopt;
-  std::optional<Finding> finding;
-  if (has_mended_a_command(turn)) {
-    finding = explained_in(turn, earlier, rules);
-  } else if (!earlier.empty() && !speech.sentences.empty() && !has_mended_a_command(earlier.back()) &&
+  std::optional<ClaimDraft> draft;
+  if (has_fixed_a_command(turn)) {
+    draft = explanation_in(turn, earlier, rules);
+  } else if (!earlier.empty() && !speech.sentences.empty() && !has_fixed_a_command(earlier.back()) &&
              rules["solved"].matches(speech.sentences.front()) &&
              !rules["still-broken"].matches(opening(turn))) {
-    finding = explained_in(earlier.back(), earlier.first(earlier.size() - 1), rules);
+    draft = explanation_in(earlier.back(), earlier.first(earlier.size() - 1), rules);
   }
-  if (!finding) return std::nullopt;
-  finding->category = Category::kGotcha;
-  finding->about_project = true;
-  finding->confidence = 0.75;
-  finding->quote = sentences_of(opening(turn)).front();
-  return finding;
+  if (!draft) return std::nullopt;
+  draft->category = Category::kGotcha;
+  draft->about_project = true;
+  draft->confidence = 0.75;
+  draft->quote = sentences_of(opening(turn)).front();
+  return draft;
 }
 
 }  // namespace om::extract

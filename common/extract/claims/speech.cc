@@ -10,7 +10,7 @@
 namespace om::extract {
 namespace {
 
-// People type a few paragraphs at most. More than this has something pasted in the middle.
+// People type a few paragraphs at most. A longer message is assumed to have pasted text in the middle.
 constexpr std::size_t kLongestTyped = 3 * kKiB;
 constexpr std::size_t kLongestSentence = 1000;
 
@@ -18,7 +18,7 @@ std::size_t begin_of(const Match& match, std::string_view text) {
   return static_cast<std::size_t>(match.groups[0].data() - text.data());
 }
 
-std::string only_the_ends(std::string text) {
+std::string without_middle(std::string text) {
   if (text.size() <= kLongestTyped) return text;
   const std::string_view all = trim(text);
   const std::string_view first = clip(all.substr(0, all.find("\n\n")), kLongestTyped / 2);
@@ -30,11 +30,11 @@ std::string only_the_ends(std::string text) {
 }
 
 std::string prose_of(std::string_view message) {
-  return only_the_ends(without_quotations(without_blocks(without_marked_pastes(message))));
+  return without_middle(without_quotations(without_blocks(without_marked_pastes(message))));
 }
 
-// "Translate this: ...", or a last line such as "^ how do I answer?". Cues of layout alone count if
-// `by_layout`.
+// Removes text that follows a cue such as "Translate this:", or precedes a last line such as "^ how do I
+// answer?". Rules with the "layout" option apply only if `by_layout` is true.
 std::string_view without_pasted_text(std::string_view text, bool by_layout, const Rulebook& rules) {
   const auto counts = [&](const Match& cue) { return by_layout || !cue.rule->has("layout"); };
   std::size_t begin = 0;
@@ -45,7 +45,7 @@ std::string_view without_pasted_text(std::string_view text, bool by_layout, cons
   std::size_t end = text.size();
   for (const Match& cue : rules["pasted-after"].all(text)) {
     const std::size_t after = begin_of(cue, text) + (cue.rule->has("itself") ? 0 : cue.groups[0].size());
-    // What came in quotes, a fence or a paste mark is out already, and the user may well go on after it.
+    // If the pasted text was quoted, fenced or marked, it is already removed, and what follows is the user's.
     if (counts(cue) && !trim(text.substr(after)).starts_with(kOmitted)) end = std::min(end, after);
   }
   return text.substr(0, end);
@@ -55,7 +55,8 @@ bool lies_in(std::string_view part, std::string_view whole) {
   return part.data() >= whole.data() && without_final_stop(part).end() <= whole.end();
 }
 
-// "opencode run" puts quotes round an argument with blanks, and any piped text on the lines below.
+// "opencode run" puts quotes around an argument that contains spaces, and adds any piped text on the lines
+// below.
 std::string without_added_quotes(const std::string& prompt) {
   std::string words;
   std::string_view rest = prompt;

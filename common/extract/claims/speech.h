@@ -1,5 +1,5 @@
-// What in a message the user says in their own voice. Code, logs, quotations, text pasted to be worked on,
-// role-play and suppositions are set aside. The cues are in speech.rules.
+// Finds the parts of a message that are the user's own words. Code, logs, quotations, pasted text, role-play
+// and hypotheticals are left out. The patterns are in speech.rules.
 #pragma once
 
 #include <string>
@@ -11,20 +11,20 @@
 namespace om::extract {
 
 struct Speech {
-  std::vector<std::string> sentences;  // As they were typed; kOmitted marks a gap.
+  std::vector<std::string> sentences;  // As typed. kOmitted marks removed text.
   bool has_pasted_text = false;
-  bool role_play = false;  // Or an exercise: "I" is then not the user.
+  bool role_play = false;  // A role-play or an exercise, in which "I" is not the user.
 };
 
-// Only what is not in doubt, for the rules. Takes time linear in the message. Of a very long one, only the
-// two ends can be the user's own.
+// Returns only sentences that are certainly the user's own, for use by the rules. Takes linear time. In a
+// very long message, only the start and the end are considered.
 Speech own_words(const Turn& turn, const Rulebook& rules);
 
-// Why a sentence may not be the user speaking of themselves.
+// The reason why a sentence may not be the user's own statement.
 enum class Doubt {
   kNone,
-  kLayout,    // It stands where pasted text often does, as below a line with "this" in it.
-  kSupposed,  // The message casts someone in a role or supposes something, as in "act as a tax adviser".
+  kLayout,    // It is where pasted text often is, for example below a line with "this" in it.
+  kSupposed,  // The message assigns a role or is hypothetical, as in "act as a tax adviser".
 };
 
 struct Sentence {
@@ -32,8 +32,8 @@ struct Sentence {
   Doubt doubt = Doubt::kNone;
 };
 
-// All the prose, for a judge that can weigh a doubt. Left out are code, logs, quotations, marked pastes and
-// text that the message hands over, as in "translate this:".
+// Also returns doubtful sentences, for a judge to decide on. Leaves out code, logs, quotations, marked
+// pastes, and text that is given to be worked on, as in "translate this:".
 std::vector<Sentence> prose_sentences(const Turn& turn, const Rulebook& rules);
 
 }  // namespace om::extract

@@ -11,7 +11,7 @@ namespace om::extract {
 namespace {
 
 constexpr std::size_t kLongestClause = 240;
-// In clauses.
+// Both count clauses.
 constexpr std::size_t kLongMessage = 14;
 constexpr std::size_t kOpening = 6;
 constexpr double kSuggestionsConfidence = 0.4;
@@ -25,12 +25,12 @@ class StatementFinder {
         all_(join(speech.sentences, " ")),
         clauses_(clauses_of(speech.sentences, rules)) {}
 
-  std::vector<Finding> find() && {
+  std::vector<ClaimDraft> find() && {
     for (std::size_t at = 0; at < clauses_.size();) {
       const auto match = fact_at(at);
       at += match && !match->rule->has("nothing") ? keep(*match, at) : 1;
     }
-    return std::move(findings_);
+    return std::move(drafts_);
   }
 
  private:
@@ -54,9 +54,9 @@ class StatementFinder {
     return std::nullopt;
   }
 
-  // Whether the clause at `next` belongs to what a rule found before it: a decision's reason, a process's
-  // next step, a further item of a list.
-  bool belongs(const Rule& rule, std::size_t next) const {
+  // Whether the clause at `next` continues the statement that `rule` matched, for example with the reason for
+  // a decision, the next step of a process, or another list item.
+  bool continues(const Rule& rule, std::size_t next) const {
     const Clause& clause = clauses_[next];
     if (clause.asks || contains(clause.text, kOmitted)) return false;
     if (rule.has("whole") || (!rule.has("ends") && rules_["exception"].matches(clause.typed))) return true;
@@ -74,7 +74,7 @@ class StatementFinder {
     std::size_t next = at + 1;
     for (; next < clauses_.size() && in_one_sentence(clause, clauses_[next]); ++next) {
       const std::string_view wider(clause.typed.begin(), clauses_[next].typed.end());
-      if (wider.size() > kLongestClause || !belongs(rule, next)) break;
+      if (wider.size() > kLongestClause || !continues(rule, next)) break;
       typed = wider;
     }
 
@@ -85,33 +85,31 @@ class StatementFinder {
       plain.append(more.substr(0, gap))
           .append(plain_form("_" + std::string(more.substr(gap)), rules_).substr(1));
     }
-    Finding finding = classified(rule, typed);
-    if (!rule.own && !rule.has("ends") && lies_deep_in_a_chat(at)) {
-      finding.is_sure = false;
-      finding.confidence = kSuggestionsConfidence;
+    ClaimDraft draft = classified(rule, typed);
+    if (!rule.own && !rule.has("ends") && is_late_in_long_chat(at)) {
+      draft.is_sure = false;
+      draft.confidence = kSuggestionsConfidence;
     }
-    word(finding, plain, finding.about_project ? with_its_condition(typed, at) : typed);
-    if (!rule.own && !rule.has("ends") && !is_about_the_person(finding, plain))
-      finding.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
-    if (findings_.empty() || !contains(findings_.back().quote, finding.quote))
-      findings_.push_back(std::move(finding));
+    set_statement(draft, plain, draft.about_project ? with_its_condition(typed, at) : typed);
+    if (!rule.own && !rule.has("ends") && !is_about_the_person(draft, plain))
+      draft.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
+    if (drafts_.empty() || !contains(drafts_.back().quote, draft.quote)) drafts_.push_back(std::move(draft));
     return next - at;
   }
 
-  // People introduce themselves first. An "I" far down a long message is as often that of a pasted letter.
-  bool lies_deep_in_a_chat(std::size_t at) const {
+  // People introduce themselves at the start. An "I" late in a long message is often from a pasted letter.
+  bool is_late_in_long_chat(std::size_t at) const {
     return !at_work_ && clauses_.size() > kLongMessage && at >= kOpening;
   }
 
-  // Only such a statement holds outside the project in which it was made.
-  static bool is_about_the_person(const Finding& finding, std::string_view plain) {
+  // Only a statement about the person also applies outside the project in which it was made.
+  static bool is_about_the_person(const ClaimDraft& draft, std::string_view plain) {
     const bool is_plain =
-        finding.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
-    return finding.category == Category::kIdentity ||
-           (is_plain && finding.category != Category::kProjectContext);
+        draft.plain.empty() && (plain.starts_with("I ") || to_lower(plain).starts_with("my "));
+    return draft.category == Category::kIdentity || (is_plain && draft.category != Category::kProjectContext);
   }
 
-  // "For past events, never enlarge the text" is no rule without its first clause.
+  // Includes a preceding condition, as in "For past events, never enlarge the text".
   std::string_view with_its_condition(std::string_view typed, std::size_t at) const {
     const bool has_one = at > 0 && in_one_sentence(clauses_[at - 1], clauses_[at]) &&
                          rules_["condition"].matches(clauses_[at - 1].text) &&
@@ -119,46 +117,48 @@ class StatementFinder {
     return has_one ? std::string_view(clauses_[at - 1].typed.begin(), typed.end()) : typed;
   }
 
-  Finding classified(const Rule& rule, std::string_view typed) const {
-    Finding finding{.category = parse_category(rule.options.front()),
-                    .about_project = rule.has("project") && !rules_["everywhere"].matches(typed),
-                    .is_sure = !rule.has("suggest"),
-                    .confidence = rule.has("suggest")  ? kSuggestionsConfidence
-                                  : rule.has("sure")   ? 0.9
-                                  : rule.has("unsure") ? 0.65
-                                                       : 0.8,
-                    .only_ends = rule.has("ends"),
-                    .quote = std::string(trim(typed)),
-                    .rule = &rule};
+  ClaimDraft classified(const Rule& rule, std::string_view typed) const {
+    ClaimDraft draft{.category = parse_category(rule.options.front()),
+                     .about_project = rule.has("project") && !rules_["everywhere"].matches(typed),
+                     .is_sure = !rule.has("suggest"),
+                     .confidence = rule.has("suggest")  ? kSuggestionsConfidence
+                                   : rule.has("sure")   ? 0.9
+                                   : rule.has("unsure") ? 0.65
+                                                        : 0.8,
+                     .only_ends = rule.has("ends"),
+                     .quote = std::string(trim(typed)),
+                     .rule = &rule};
     if (rules_["addition"].matches(typed)) {
-      finding.novelty = Novelty::kAddition;
+      draft.novelty = Novelty::kAddition;
     } else if (rules_["change"].matches(all_)) {
-      finding.novelty = Novelty::kChange;
+      draft.novelty = Novelty::kChange;
     }
-    return finding;
+    return draft;
   }
 
-  // `typed` is the finding's quote, or more than that if it needs more to make sense.
-  void word(Finding& finding, const std::string& plain, std::string_view typed) const {
-    const Rule& rule = *finding.rule;
+  // Sets the draft's statement. `typed` is its quote, together with any preceding condition.
+  void set_statement(ClaimDraft& draft, const std::string& plain, std::string_view typed) const {
+    const Rule& rule = *draft.rule;
     const Time said = turn_.time.value_or(Time());
     const bool is_of_project =
-        rule.has("project") || (at_work_ && finding.category == Category::kProjectContext);
-    const Voice voice = rule.has("order") ? Voice::kOrder : is_of_project ? Voice::kProject : Voice::kPerson;
+        rule.has("project") || (at_work_ && draft.category == Category::kProjectContext);
+    const Voice voice = rule.has("order") ? Voice::kInstruction
+                        : is_of_project   ? Voice::kProject
+                                          : Voice::kPerson;
     const std::string tidy = rules_["tidy"].rewrite(plain, 4);
     std::optional<std::string> restated;
-    if (finding.only_ends || (rule.own && rule.has("verbatim"))) {
+    if (draft.only_ends || (rule.own && rule.has("verbatim"))) {
       restated = plain;
-    } else if (finding.is_sure && !rule.has("verbatim") && trim(typed) == finding.quote) {
+    } else if (draft.is_sure && !rule.has("verbatim") && trim(typed) == draft.quote) {
       restated = restate(tidy, voice, said, rules_);
     }
     if (restated) {
-      finding.statement = std::move(*restated);
+      draft.statement = std::move(*restated);
       return;
     }
-    finding.quote = trim(typed);
-    finding.statement = quotation(rules_["quoted"].rewrite(finding.quote, 4), said);
-    finding.plain = tidy;
+    draft.quote = trim(typed);
+    draft.statement = quotation(rules_["quoted"].rewrite(draft.quote, 4), said);
+    draft.plain = tidy;
   }
 
   const Turn& turn_;
@@ -166,12 +166,12 @@ class StatementFinder {
   bool at_work_;
   std::string all_;
   std::vector<Clause> clauses_;
-  std::vector<Finding> findings_;
+  std::vector<ClaimDraft> drafts_;
 };
 
 }  // namespace
 
-std::vector<Finding> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules) {
+std::vector<ClaimDraft> find_statements(const Speech& speech, const Turn& turn, const Rulebook& rules) {
   return StatementFinder(speech, turn, rules).find();
 }
 

@@ -9,7 +9,7 @@
 #include "common/base/text/dates.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/extract/claims/prose.h"
 
 namespace om::extract {
@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kLongestMemory = 300;
 
-// Nothing for a word that may be no verb.
+// Returns nothing if the word is not a known verb.
 std::optional<std::string> third_person(const std::string& verb, const Rulebook& rules) {
   if (verb == "am") return "is";
   if (verb == "have") return "has";
@@ -27,9 +27,9 @@ std::optional<std::string> third_person(const std::string& verb, const Rulebook&
     return std::nullopt;
   if (verb.ends_with('y') && !contains("aeou", verb.substr(verb.size() - 2, 1)))
     return verb.substr(0, verb.size() - 1) + "ies";
-  const bool hisses =
+  const bool is_sibilant =
       verb.ends_with('s') || verb.ends_with('x') || verb.ends_with("sh") || verb.ends_with("ch");
-  return verb + (hisses || verb.ends_with('o') ? "es" : "s");
+  return verb + (is_sibilant || verb.ends_with('o') ? "es" : "s");
 }
 
 std::optional<std::string> change_person(std::string_view plain, Voice voice, const Rulebook& rules) {
@@ -37,9 +37,9 @@ std::optional<std::string> change_person(std::string_view plain, Voice voice, co
   const std::vector<std::string_view> words = split(plain, ' ');
   const std::string first = to_lower(words.front());
   const bool has_subject = first == "i" || first == "we";
-  // "Their" needs someone to refer to: the subject that is left out, or the memory's owner at its start.
+  // "Their" needs something to refer to: the omitted subject "I", or a leading "my" or "our".
   const bool may_say_their = first == "i" || (voice == Voice::kPerson && (first == "my" || first == "our"));
-  bool wants_verb = has_subject && voice != Voice::kOrder;
+  bool wants_verb = has_subject && voice != Voice::kInstruction;
   std::vector<std::string> restated;
   for (const std::string_view typed : std::span(words).subspan(has_subject ? 1 : 0)) {
     const std::string_view bare = without_final_stop(typed);
@@ -61,7 +61,7 @@ std::optional<std::string> change_person(std::string_view plain, Voice voice, co
 }
 
 std::string with_fixed_date(std::string text, Time said) {
-  // In UTC, so that every device words it alike.
+  // Use UTC, so that every device produces the same text.
   const auto mention = find_date(text, said, Zone::kUtc);
   if (!mention || !mention->relative) return text;
   const auto days = std::chrono::ceil<std::chrono::days>(mention->period.end - mention->period.begin).count();
@@ -72,13 +72,13 @@ std::string with_fixed_date(std::string text, Time said) {
 
   const std::string_view before = trim(std::string_view(text).substr(0, mention->begin));
   const std::string word = to_lower(before.substr(before.rfind(' ') + 1));
-  if (word == "the") return text;  // "For the last two years" is a length of time.
-  const bool led =
+  if (word == "the") return text;  // "For the last two years" is a duration, not a date.
+  const bool has_preposition =
       word == "since" || word == "by" || word == "until" || word == "from" || word == "of" || word == "for";
   return text.replace(mention->begin, mention->end - mention->begin,
-                      (led         ? ""
-                       : days <= 2 ? "on "
-                                   : "in ") +
+                      (has_preposition ? ""
+                       : days <= 2     ? "on "
+                                       : "in ") +
                           date);
 }
 
@@ -96,20 +96,20 @@ std::string quotation(std::string_view typed, Time said) {
                      mention && mention->relative ? fmt::format(" (said on {})", format_date(said)) : "");
 }
 
-std::string finish_sentence(std::string_view lead, std::string_view statement, const Rulebook& rules) {
+std::string finish_sentence(std::string_view prefix, std::string_view statement, const Rulebook& rules) {
   if (statement.starts_with(kOpenQuote))
-    return abbreviate(std::string(lead).append(statement), kLongestMemory);
-  std::string text = shorten(without_final_stop(statement), kLongestMemory - 1 - count_characters(lead));
+    return abbreviate(std::string(prefix).append(statement), kLongestMemory);
+  std::string text = shorten(without_final_stop(statement), kLongestMemory - 1 - count_characters(prefix));
   if (text.empty()) return text;
-  // npm and iOS keep their spelling, and so does what may be a name.
+  // Keep the case of words such as npm and iOS, and of possible names.
   const std::string first(without_final_stop(std::string_view(text).substr(0, text.find(' '))));
   const bool ordinary = std::all_of(first.begin() + (first.empty() ? 0 : 1), first.end(), is_lower);
-  if (lead.empty() && ordinary && !rules.list("tool").contains(first)) text[0] = to_upper(text[0]);
-  if (!lead.empty() && ordinary && rules.list("opener").contains(to_lower(first)))
+  if (prefix.empty() && ordinary && !rules.list("tool").contains(first)) text[0] = to_upper(text[0]);
+  if (!prefix.empty() && ordinary && rules.list("opener").contains(to_lower(first)))
     text[0] = to_lower(text[0]);
   const bool unspaced =
       text.size() > 3 && static_cast<unsigned char>(text[text.size() - 3]) >= 0xE3 && !contains(text, " ");
-  return std::string(lead).append(text).append(text.ends_with("…") ? "" : unspaced ? "。" : ".");
+  return std::string(prefix).append(text).append(text.ends_with("…") ? "" : unspaced ? "。" : ".");
 }
 
 }  // namespace om::extract

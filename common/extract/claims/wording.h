@@ -1,5 +1,5 @@
-// The text of a memory. What the user said is reworded only where the result is certain to be right; anything
-// else is quoted.
+// Produces the text of a memory. The user's words are reworded only if the result is certain to be correct;
+// otherwise they are quoted.
 #pragma once
 
 #include <optional>
@@ -11,24 +11,26 @@
 
 namespace om::extract {
 
-// What fits into a memory after the name of any project.
+// The longest statement that fits in a memory together with a project prefix.
 constexpr std::size_t kLongestStatement = 260;
 
 enum class Voice {
-  kPerson,   // "I take my coffee black": "takes their coffee black".
-  kProject,  // "our CI is Buildkite": "the CI is Buildkite".
-  kOrder,    // "we never push to main": "never push to main".
+  kPerson,       // "I take my coffee black": "takes their coffee black".
+  kProject,      // "our CI is Buildkite": "the CI is Buildkite".
+  kInstruction,  // "we never push to main": "never push to main".
 };
 
-// `plain` is in the form that plain_form() gives. Dates such as "last week" are resolved against `said`.
-// Gives nothing unless the subject comes first, has one verb that we know, and is the only "I" or "we".
+// Rewords `plain`, a result of plain_form(), in the given voice. Relative dates such as "last week" are
+// resolved against `said`. Returns nothing unless the subject comes first, has one known verb, and is the
+// only "I" or "we".
 std::optional<std::string> restate(std::string_view plain, Voice voice, Time said, const Rulebook& rules);
 
-// `typed` in quotation marks, followed by the date if it has words such as "last week".
+// Returns `typed` in quotation marks, followed by the date `said` if it has a relative date such as "last
+// week".
 std::string quotation(std::string_view typed, Time said);
 
-// `lead`, then `statement` with a capital where one belongs and a full stop, within 300 characters. A
-// quotation stays as it is.
-std::string finish_sentence(std::string_view lead, std::string_view statement, const Rulebook& rules);
+// Joins `prefix` and `statement`, fixes the initial capital, adds a full stop, and shortens the result to 300
+// characters. A quotation is only shortened.
+std::string finish_sentence(std::string_view prefix, std::string_view statement, const Rulebook& rules);
 
 }  // namespace om::extract

@@ -8,8 +8,8 @@ namespace {
 
 constexpr int kDeepestGroup = 64;
 
-// As telling as its shortest string; beyond a few letters, fewer strings matter more.
-std::pair<std::size_t, std::ptrdiff_t> worth_of(const AnyOf& strings) {
+// Ranks a requirement by the length of its shortest string, up to five. On a tie, fewer strings are better.
+std::pair<std::size_t, std::ptrdiff_t> selectivity(const AnyOf& strings) {
   std::size_t shortest = 5;
   for (const std::string& text : strings)
     shortest = std::min(shortest, text.size() + (std::ranges::any_of(text, is_rare_mark) ? 3 : 0));
@@ -26,8 +26,8 @@ class LiteralReader {
   }
 
  private:
-  // `lead` is the text that comes just before. Each branch gives its best to the first answer, its second
-  // best to the second, and so on.
+  // `lead` is the literal text just before the alternatives. The first requirement of the result combines the
+  // best requirement of each branch, the second combines the second best, and so on.
   std::vector<AnyOf> alternatives(const std::string& lead, int depth) {
     std::vector<AnyOf> required = sequence(lead, depth);
     while (consume(rest_, "|")) {
@@ -57,16 +57,16 @@ class LiteralReader {
         letter = next_letter(run.empty());
       }
       const Repeat repeat = next_repeat();
-      if (repeat != Repeat::kPerhaps) {
+      if (repeat != Repeat::kOptional) {
         run += letter;
-        if (!inner.empty()) run.clear();  // The group's strings start with it, or are better.
+        if (!inner.empty()) run.clear();  // The group's strings already start with `run`, or are better.
         for (AnyOf& strings : inner) required.push_back(std::move(strings));
       }
       if (letter.empty() || repeat != Repeat::kOnce) end_run();
     }
     end_run();
-    std::ranges::stable_sort(required, std::greater(), worth_of);
-    required.resize(std::min(required.size(), kMostRequired));
+    std::ranges::stable_sort(required, std::greater(), selectivity);
+    required.resize(std::min(required.size(), kMaxRequired));
     return required;
   }
 
@@ -74,7 +74,7 @@ class LiteralReader {
     if (depth > kDeepestGroup || rest_.starts_with("?P") || rest_.starts_with("?<")) understood_ = false;
     if (rest_.starts_with('?')) {
       rest_.remove_prefix(std::min(rest_.find_first_of(":)"), rest_.size()));
-      // After bare flags, as in "a(?m)*", a repeat is that of the item before them.
+      // After a flag group, as in "a(?m)*", a repeat applies to the item before the group.
       if (rest_.size() > 1 && rest_.front() == ')' && contains("?*{", rest_.substr(1, 1)))
         understood_ = false;
       consume(rest_, ":");
@@ -90,7 +90,7 @@ class LiteralReader {
     return taken;
   }
 
-  // Passes one item that is no group, and returns the text that it stands for, if that is certain.
+  // Consumes one item other than a group. Returns the text that it matches, or "" if that is not fixed.
   std::string_view next_letter(bool starts_run) {
     if (const auto byte = static_cast<unsigned char>(rest_.front()); byte >= 0x80) {
       const std::string_view letter = take(byte < 0xE0 ? 2 : byte < 0xF0 ? 3 : 4);
@@ -117,14 +117,14 @@ class LiteralReader {
     }
   }
 
-  enum class Repeat { kOnce, kAtLeastOnce, kPerhaps };
+  enum class Repeat { kOnce, kAtLeastOnce, kOptional };
 
   Repeat next_repeat() {
     if (rest_.empty() || !contains("?*+{", rest_.substr(0, 1))) return Repeat::kOnce;
     const std::string_view mark = take(rest_.front() == '{' ? rest_.find_first_not_of("0123456789,", 1) : 1);
     if (mark.front() == '{' && !consume(rest_, "}")) understood_ = false;
     consume(rest_, "?");
-    return mark == "+" || (mark.size() > 1 && mark[1] >= '1') ? Repeat::kAtLeastOnce : Repeat::kPerhaps;
+    return mark == "+" || (mark.size() > 1 && mark[1] >= '1') ? Repeat::kAtLeastOnce : Repeat::kOptional;
   }
 
   std::string_view rest_;

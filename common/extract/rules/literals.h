@@ -1,4 +1,4 @@
-// The plain text that every match of a regular expression must hold.
+// Finds literal strings that every match of a regular expression must contain.
 #pragma once
 
 #include <string>
@@ -9,19 +9,19 @@
 
 namespace om::extract {
 
-// In a literal, the start of the text or of a line.
+// In a literal, stands for the start of the text or of a line.
 constexpr char kStart = '\r';
 
-// Whether prose mostly does without this character, so that it is telling even alone.
+// Whether the character is so rare in prose that it is a useful literal on its own.
 constexpr bool is_rare_mark(char c) { return c == '\n' || contains(R"(#$%&*+/:;<=>@[\]^_`{|}~)", {&c, 1}); }
 
 // One of these strings must occur, in either letter case.
 using AnyOf = std::vector<std::string>;
 
-constexpr std::size_t kMostRequired = 3;
+constexpr std::size_t kMaxRequired = 3;
 
-// At most kMostRequired, the most telling first; none if nothing is certain. `^I (?:like|love) \w+` gives
-// {"\rI like", "\rI love"}. For a pattern that RE2 refuses, the answer means nothing.
+// Returns up to kMaxRequired requirements, most selective first, or none if nothing is certain. For example,
+// `^I (?:like|love) \w+` gives {"\rI like", "\rI love"}. The result is meaningless for an invalid pattern.
 std::vector<AnyOf> required_literals(std::string_view pattern);
 
 }  // namespace om::extract

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t kLongestLiteral = 7;
 
-// Few letters keep the table small, and drop the letter case. Bytes that they confuse only let more through.
+// Maps bytes to a small alphabet, which keeps the table small and ignores letter case. Bytes that share a
+// letter can only cause false positives.
 constexpr auto kLetterOf = [] {
   std::array<std::uint8_t, 256> letters{};
   for (std::size_t byte = 0; byte < letters.size(); ++byte) {
@@ -34,7 +35,7 @@ Prefilter::Prefilter(std::span<const std::string_view> patterns)
   for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
     const std::vector<AnyOf> required = required_literals(patterns[pattern]);
     const std::uint64_t bit = std::uint64_t{1} << pattern % kGroup;
-    for (std::size_t need = 0; need < kMostRequired; ++need) {
+    for (std::size_t need = 0; need < kMaxRequired; ++need) {
       if (need >= required.size() || !has_room_for(required[need])) {
         unneeded_[pattern / kGroup].needs[need] |= bit;
         continue;
@@ -46,7 +47,7 @@ Prefilter::Prefilter(std::span<const std::string_view> patterns)
   link();
 }
 
-// A single letter is met so often that noting it costs more than it saves.
+// A single letter occurs so often that tracking it costs more than it saves.
 bool Prefilter::has_room_for(const AnyOf& literals) const {
   return nodes_.size() + literals.size() * kLongestLiteral <= std::numeric_limits<Index>::max() &&
          std::ranges::all_of(
@@ -65,7 +66,7 @@ Prefilter::Index Prefilter::add(std::string_view literal) {
   return node;
 }
 
-std::span<Prefilter::Met> Prefilter::own_row(Index node) {
+std::span<Prefilter::Satisfied> Prefilter::own_row(Index node) {
   if (nodes_[node].row == 0) {
     nodes_[node].row = static_cast<Index>(rows_.size() / groups_);
     rows_.resize(rows_.size() + groups_);
@@ -73,7 +74,8 @@ std::span<Prefilter::Met> Prefilter::own_row(Index node) {
   return std::span(rows_).subspan(nodes_[node].row * groups_, groups_);
 }
 
-// Breadth first, each node takes its missing steps, and what else it meets, from its longest suffix.
+// Breadth first, each node inherits its missing transitions and the satisfied requirements from its longest
+// suffix.
 void Prefilter::link() {
   std::vector<std::pair<Index, Index>> queue;
   for (const Index node : nodes_[0].steps) {
@@ -95,8 +97,8 @@ void Prefilter::link() {
   }
 }
 
-// Each step waits for the one before, so three parts of the text are walked side by side. They overlap by
-// enough that no literal is cut.
+// Each step depends on the previous one, so three parts of the text are scanned in an interleaved loop to
+// keep the processor busy. The parts overlap enough that no literal is missed.
 std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text) const {
   const std::size_t size = std::min(text.size(), text.size() / 3 + kLongestLiteral);
   const char* const head = text.data();
@@ -126,10 +128,10 @@ std::span<const std::size_t> Prefilter::candidates(std::string_view text) const 
   const std::span<const Index> reached = rows_reached(text);
   found_.clear();
   for (std::size_t group = 0; group < groups_; ++group) {
-    Met met = unneeded_[group];
-    for (const Index row : reached) met |= rows_[row * groups_ + group];
+    Satisfied satisfied = unneeded_[group];
+    for (const Index row : reached) satisfied |= rows_[row * groups_ + group];
     std::uint64_t passed = ~std::uint64_t{0};
-    for (const std::uint64_t need : met.needs) passed &= need;
+    for (const std::uint64_t need : satisfied.needs) passed &= need;
     for (; passed != 0; passed &= passed - 1) found_.push_back(group * kGroup + std::countr_zero(passed));
   }
   return found_;

@@ -1,5 +1,5 @@
-// Tells in one pass over a text which of many patterns cannot match it, without compiling any. RE2's own
-// FilteredRE2 compiles them all first, which takes longer than most runs of a tool.
+// Rules out, in one pass over a text, the patterns that cannot match it, without compiling any of them. RE2's
+// FilteredRE2 compiles all patterns first, which takes longer than most runs of a tool.
 #pragma once
 
 #include <array>
@@ -12,12 +12,12 @@
 
 namespace om::extract {
 
-// For one thread.
+// Not thread-safe.
 class Prefilter {
  public:
   explicit Prefilter(std::span<const std::string_view> patterns);
 
-  // In order, and valid until the next call. Every pattern that matches is among them.
+  // Returns the indexes of the patterns that may match, in ascending order. Valid until the next call.
   std::span<const std::size_t> candidates(std::string_view text) const;
 
  private:
@@ -25,17 +25,17 @@ class Prefilter {
   static constexpr std::size_t kLetters = 31;
   static constexpr std::size_t kGroup = 64;
 
-  // Of an Aho-Corasick automaton, and as large as a cache line.
+  // A node of an Aho-Corasick automaton. It has the size of a cache line.
   struct alignas(64) Node {
     std::array<Index, kLetters> steps{};
-    Index row = 0;  // What the literals that end here meet. Row 0 meets nothing.
+    Index row = 0;  // The row of `rows_` that the literals ending here satisfy. Row 0 satisfies nothing.
   };
 
-  // For a group of patterns, a bit each: whether its first, second and third need is met.
-  struct Met {
-    std::array<std::uint64_t, kMostRequired> needs{};
+  // For each of the three requirements, one bit for each pattern of a group: whether it is satisfied.
+  struct Satisfied {
+    std::array<std::uint64_t, kMaxRequired> needs{};
 
-    void operator|=(const Met& more) {
+    void operator|=(const Satisfied& more) {
 #pragma GCC unroll 4
       for (std::size_t need = 0; need < needs.size(); ++need) needs[need] |= more.needs[need];
     }
@@ -43,14 +43,14 @@ class Prefilter {
 
   bool has_room_for(const AnyOf& literals) const;
   Index add(std::string_view literal);
-  std::span<Met> own_row(Index node);
+  std::span<Satisfied> own_row(Index node);
   void link();
   std::span<const Index> rows_reached(std::string_view text) const;
 
   std::size_t groups_;
   std::vector<Node> nodes_{Node()};
-  std::vector<Met> rows_;      // `groups_` to a row.
-  std::vector<Met> unneeded_;  // What counts as met in any text.
+  std::vector<Satisfied> rows_;      // Each row has `groups_` entries.
+  std::vector<Satisfied> unneeded_;  // Requirements that count as satisfied for every text.
   mutable std::vector<Index> reached_;
   mutable std::vector<std::size_t> found_;
 };

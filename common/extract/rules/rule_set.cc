@@ -1,5 +1,5 @@
-// One RE2::Set of all the rules would be simpler, but it must compile them all at the start, and its
-// automaton grows with the product of their states.
+// One RE2::Set of all rules would be simpler, but it compiles them all at the start, and the size of its
+// automaton is the product of theirs.
 #include "common/extract/rules/rule_set.h"
 
 #include <re2/re2.h>
@@ -72,7 +72,7 @@ void RuleSet::check() const {
   }
 }
 
-bool RuleSet::fits(std::size_t rule, std::string_view text) const {
+bool RuleSet::rule_matches(std::size_t rule, std::string_view text) const {
   const Rule& written = rules_[rule];
   const auto found = [&](LazyPattern& lazy, const std::string& pattern) {
     return compile(lazy, pattern, written)
@@ -82,7 +82,8 @@ bool RuleSet::fits(std::size_t rule, std::string_view text) const {
          (written.unless.empty() || !found(compiled_->exceptions[rule], written.unless));
 }
 
-// Of a rule that fits. Finding the groups costs far more than finding that it does.
+// The rule must match. Extracting the groups is much slower than testing for a match, so it is a separate
+// step.
 Match RuleSet::match(std::size_t rule, std::string_view text) const {
   const re2::RE2& regex = *compiled_->patterns[rule];
   const int count = regex.NumberOfCapturingGroups() + 1;
@@ -95,12 +96,12 @@ Match RuleSet::match(std::size_t rule, std::string_view text) const {
 
 bool RuleSet::matches(std::string_view text) const {
   return std::ranges::any_of(compiled_->prefilter.candidates(text),
-                             [&](std::size_t rule) { return fits(rule, text); });
+                             [&](std::size_t rule) { return rule_matches(rule, text); });
 }
 
 std::optional<Match> RuleSet::first(std::string_view text) const {
   for (const std::size_t rule : compiled_->prefilter.candidates(text)) {
-    if (fits(rule, text)) return match(rule, text);
+    if (rule_matches(rule, text)) return match(rule, text);
   }
   return std::nullopt;
 }
@@ -108,7 +109,7 @@ std::optional<Match> RuleSet::first(std::string_view text) const {
 std::vector<Match> RuleSet::all(std::string_view text) const {
   std::vector<Match> matches;
   for (const std::size_t rule : compiled_->prefilter.candidates(text)) {
-    if (fits(rule, text)) matches.push_back(match(rule, text));
+    if (rule_matches(rule, text)) matches.push_back(match(rule, text));
   }
   return matches;
 }

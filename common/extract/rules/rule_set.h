@@ -1,4 +1,4 @@
-// The rules of one kind, of which only those that could fit a text are tried on it.
+// All rules of one kind. A Prefilter selects the rules that are tried on each text.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +16,10 @@ struct Rule {
   std::string file;
   std::uint64_t line = 0;
   std::vector<std::string> options;
-  std::string pattern;  // RE2, with its {names} filled in. Letter case is ignored.
-  std::string unless;   // Likewise; empty for none.
+  std::string pattern;  // An RE2 expression with its {names} expanded. Case-insensitive.
+  std::string unless;   // The rule does not apply if this expression matches. Empty for none.
   std::string result;
-  bool own = false;  // The user's, not built in.
+  bool own = false;  // True for the user's rules, false for built-in ones.
 
   bool has(std::string_view option) const;
 };
@@ -33,28 +33,28 @@ struct Match {
   std::string result() const;
 };
 
-// For one thread.
+// Not thread-safe.
 class RuleSet {
  public:
   explicit RuleSet(std::vector<Rule> rules);
   ~RuleSet();
 
-  // Throws Error, naming file and line, for a pattern that RE2 refuses. Otherwise that shows only when a text
-  // reaches it.
+  // Compiles all patterns. Throws Error, with file and line, for an invalid one. Without this call, a pattern
+  // is compiled when a text first needs it.
   void check() const;
 
   bool matches(std::string_view text) const;
-  // Both go by the order in which the rules are written.
+  // Both try the rules in the order in which they are written.
   std::optional<Match> first(std::string_view text) const;
   std::vector<Match> all(std::string_view text) const;
   // The match that starts earliest in the text.
   std::optional<Match> leftmost(std::string_view text) const;
 
-  // Replaces the first() match by its result, for as long as there is one and at most `limit` times.
+  // Repeatedly replaces the first() match with its result, until none is left or `limit` is reached.
   std::string rewrite(std::string text, int limit) const;
 
  private:
-  bool fits(std::size_t rule, std::string_view text) const;
+  bool rule_matches(std::size_t rule, std::string_view text) const;
   Match match(std::size_t rule, std::string_view text) const;
 
   struct Compiled;

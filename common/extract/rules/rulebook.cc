@@ -31,7 +31,7 @@ std::string cut_after(std::string_view& text, std::string_view marker) {
   return std::string(tail);
 }
 
-// They may end in LF, CR LF or CR.
+// Accepts LF, CR LF and CR as line endings.
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   for (std::string_view line : split(text, '\n')) {
@@ -50,7 +50,7 @@ void check_fact_options(const Rule& rule) {
   }
   for (const std::string& option : std::span(rule.options).subspan(1)) {
     if (std::ranges::count(kKnown, option) == 0) {
-      refuse_rule(rule, "an option is none of " + join(kKnown, ", "));
+      refuse_rule(rule, "unknown option; the options are " + join(kKnown, ", "));
     }
   }
 }
@@ -66,7 +66,7 @@ bool is_rules_file(std::string_view name) {
 Rulebook::Rulebook(std::vector<RuleFile> own) : own_files_(std::move(own)) {
   for (const RuleFile& file : built_in_rules()) read(file, false);
   for (const RuleFile& file : own_files_) read(file, true);
-  // A mistake of the user's should show now, not when some turn happens to reach it.
+  // Report mistakes in the user's rules now, not when some turn first needs the rule.
   for (const auto& [kind, rules] : own_rules_) RuleSet(expanded(rules)).check();
 }
 
@@ -152,7 +152,7 @@ std::string Rulebook::expand(std::string_view pattern, const Rule& rule, int dep
     if (const auto definition = definitions_.find(name); definition != definitions_.end()) {
       choices.push_back(expand(definition->second, rule, depth + 1));
     }
-    // Backwards, so that "visual studio code" is tried before "visual studio".
+    // In reverse order, so that "visual studio code" is tried before "visual studio".
     const WordList& words = list(name);
     std::transform(words.rbegin(), words.rend(), std::back_inserter(choices),
                    [](const std::string& word) { return re2::RE2::QuoteMeta(word); });

@@ -24,23 +24,24 @@ struct RuleFile {
 
 std::vector<RuleFile> built_in_rules();
 
-// By its name: "my.rules", or what an editor makes of that, such as "my.rules.txt".
+// Whether the name is like "my.rules", including variants that editors produce, such as "my.rules.txt".
 bool is_rules_file(std::string_view name);
 
 using WordList = std::set<std::string, std::less<>>;
 
-// For one thread. Reading is quick; a rule is compiled when it is first needed.
+// Not thread-safe. Construction is fast, because each rule is compiled when it is first needed.
 class Rulebook {
  public:
-  // The user's rules are tried before the built-in ones, and their words join the built-in lists. Throws
-  // Error, naming file and line, for a line that is no rule.
+  // The user's rules are tried before the built-in ones, and their words are added to the built-in lists.
+  // Throws Error, with file and line, for an invalid rule.
   explicit Rulebook(std::vector<RuleFile> own = {});
   static Rulebook of(const Store& store);
 
-  // What another thread makes its own Rulebook from.
+  // The user's files, from which another thread can construct its own Rulebook.
   const std::vector<RuleFile>& own_files() const { return own_files_; }
 
-  // Changes with any of the files.
+  // A hash of the text of all rule files. Caches of results that depend on the rules are rebuilt when it
+  // changes.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
   const RuleSet& operator[](std::string_view kind) const;
@@ -60,7 +61,7 @@ class Rulebook {
   std::map<std::string, std::vector<Rule>, std::less<>> rules_;
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;
   mutable std::vector<std::unique_ptr<RuleSet>> compiled_;
-  mutable Interner kinds_;  // A place in compiled_.
+  mutable Interner kinds_;  // Maps a kind to its index in `compiled_`.
 };
 
 }  // namespace om::extract

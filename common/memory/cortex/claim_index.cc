@@ -20,7 +20,7 @@ constexpr std::uint64_t kClaimsVersion = 6;
 constexpr double kConfirmed = 0.8;
 
 // Only a claim has a length; an edit or a verdict has none.
-constexpr index::Brief kClaimBrief{.length = 1};
+constexpr index::DocStats kClaimBrief{.length = 1};
 
 // The keys of all edits of a status, and of all claims that only take something back.
 std::uint64_t status_key() { return hash("status"); }
@@ -274,7 +274,7 @@ void Claims::withdraw(std::string_view id) {
 
 void Claims::hide(index::Doc doc) {
   const index::Entry entry = table_.entry(doc);
-  if (entry.brief.length == kClaimBrief.length) {
+  if (entry.stats.length == kClaimBrief.length) {
     touch(at(doc));
   } else if (const json::Value record = document_.parse(entry.label); kind_of(record) == "edit") {
     touch(read_edit(record));
@@ -287,7 +287,7 @@ void Claims::hide(index::Doc doc) {
 void Claims::add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
                  index::Place place) {
   index::Builder& builder =
-      table_.add({.time = claim.time, .brief = kClaimBrief, .place = place, .label = text});
+      table_.add({.time = claim.time, .stats = kClaimBrief, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
   if (claim.origin == extract::Claim::Origin::kForgetting) builder.add_key(forgetting_key());
@@ -351,7 +351,7 @@ std::set<std::string> Claims::all_ids() {
   if (began_empty_) return touched_ids_;
   std::set<std::string> ids;
   for (index::Doc doc = 0; doc < table_.size(); ++doc) {
-    if (table_.is_hidden(doc) || table_.entry(doc).brief.length != kClaimBrief.length) continue;
+    if (table_.is_hidden(doc) || table_.entry(doc).stats.length != kClaimBrief.length) continue;
     ids.insert(at(doc).memory.id);
     release();
   }

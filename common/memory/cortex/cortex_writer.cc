@@ -159,7 +159,7 @@ std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
   std::set<std::string> twins;
   for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
-    for (const Memory& twin : memories_.telling(Gist::of(claim->memory))) {
+    for (const Memory& twin : memories_.revealing(Gist::of(claim->memory))) {
       if (twin.status == Status::kActive && twin.id != id) twins.insert(twin.id);
     }
   }
@@ -349,7 +349,7 @@ void CortexWriter::settle(const std::string& id) {
 
 void CortexWriter::note_twins_of(const Memory& memory) {
   if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // All are looked at.
-  for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
+  for (Memory& twin : memories_.revealing(Gist::of(memory))) twins_.insert(std::move(twin.id));
 }
 
 void CortexWriter::write_files() {

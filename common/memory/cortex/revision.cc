@@ -26,7 +26,7 @@ std::set<std::string> terms_after(std::string_view lead, std::string_view text) 
 
 // The share of the shorter wording that the longer has too, and 1 more for coming from the same words.
 double likeness(const extract::Claim& claim, const Anchor& anchor, std::string_view old_quote) {
-  const std::string lead = extract::project_lead(claim.memory);
+  const std::string lead = extract::project_prefix(claim.memory);
   const std::set<std::string> now = terms_after(lead, claim.memory.text);
   const std::set<std::string> then = terms_after(lead, anchor.text);
   const auto shared =

@@ -122,16 +122,16 @@ class Reader {
         erased;  // By thread, which is all that is left of their conversations.
     for (const Doc doc : table_.hidden_in_order().subspan(findings_.from.hidden)) {
       if (!is_new(doc)) findings_.turns.push_back({doc, {}});
-      if (table_.brief(doc).thread == 0) continue;
+      if (table_.stats(doc).thread == 0) continue;
       if (table_.is_erased(doc)) {
-        erased[table_.brief(doc).thread].insert(table_.time(doc));
+        erased[table_.stats(doc).thread].insert(table_.time(doc));
       } else if (!is_new(doc)) {
         gaps_[turns_.load(doc).conversation].insert(table_.time(doc));
       }
     }
     std::vector<bool> seen(table_.size());
     for (Doc doc = 0; doc < table_.size() && !erased.empty(); ++doc) {
-      const auto times = erased.find(table_.brief(doc).thread);
+      const auto times = erased.find(table_.stats(doc).thread);
       if (times == erased.end() || seen[doc] || table_.is_hidden(doc)) continue;
       const std::string conversation = turns_.load(doc).conversation;
       gaps_[conversation].insert(times->second.begin(), times->second.end());

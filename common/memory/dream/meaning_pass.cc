@@ -78,11 +78,11 @@ MeaningPass::MeaningPass(Store store, const Config& config, Diagnostics& diagnos
   }
 }
 
-vectors::Pace MeaningPass::leisurely() const {
+vectors::FillOptions MeaningPass::leisurely() const {
   return {.time = std::chrono::milliseconds(std::llround(1000 * seconds_)), .may_use_network = true};
 }
 
-std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
+std::vector<Change> MeaningPass::run(const vectors::FillOptions& pace) {
   if (!vector_writer_) return {};
   fill(pace);
   if (!journal_sure_pairs()) return {};
@@ -91,7 +91,7 @@ std::vector<Change> MeaningPass::run(const vectors::Pace& pace) {
   return std::move(report.changes);
 }
 
-void MeaningPass::fill(const vectors::Pace& pace) {
+void MeaningPass::fill(const vectors::FillOptions& pace) {
   try {
     vector_writer_->fill(pace);
   } catch (const Error& error) {
@@ -107,8 +107,9 @@ bool MeaningPass::journal_sure_pairs() {
   return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& context) {
     const index::Table& table = context.memories.table();
     const Compared compared(store_, table, rules);
-    const auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
-    if (compared.docs() == table.size() || !shelf || !shelf->gaps().empty()) return false;
+    const auto cached =
+        context.vector_search.cached_vectors(vectors::Documents(context.memories, context.excluded));
+    if (compared.docs() == table.size() || !cached || !cached->gaps().empty()) return false;
     const index::Doc from =
         std::max(compared.docs(), table.size() - std::min(table.size(), kMostComparedAtOnce));
     const std::vector<Pair> pairs = close_pairs(context, from, rules);

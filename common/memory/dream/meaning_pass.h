@@ -17,14 +17,14 @@ class MeaningPass {
   // `config` and `diagnostics` must outlive it.
   MeaningPass(Store store, const Config& config, Diagnostics& diagnostics);
 
-  std::vector<Change> run(const vectors::Pace& pace);
+  std::vector<Change> run(const vectors::FillOptions& pace);
 
   // For a dream that nobody waits for, and for one that somebody does.
-  vectors::Pace leisurely() const;
-  static vectors::Pace hasty() { return {.time = std::chrono::milliseconds(100)}; }
+  vectors::FillOptions leisurely() const;
+  static vectors::FillOptions hasty() { return {.time = std::chrono::milliseconds(100)}; }
 
  private:
-  void fill(const vectors::Pace& pace);
+  void fill(const vectors::FillOptions& pace);
   bool journal_sure_pairs();
 
   Store store_;

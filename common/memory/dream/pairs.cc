@@ -5,7 +5,7 @@
 #include <set>
 
 #include "common/base/util/strings.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/search/query/filter.h"
 #include "common/search/vectors/vector_search.h"
 
@@ -71,8 +71,8 @@ Time said(const Memory& memory) {
 std::vector<Pair> close_pairs(const search::SearchContext& context, index::Doc from,
                               const extract::Rulebook& rules) {
   std::vector<Pair> pairs;
-  auto shelf = context.meanings.shelf(vectors::Documents(context.memories, context.excluded));
-  if (!shelf) return pairs;
+  auto cached = context.vector_search.cached_vectors(vectors::Documents(context.memories, context.excluded));
+  if (!cached) return pairs;
   std::map<index::Doc, std::optional<Wording>> wordings;
   const auto wording_of = [&](index::Doc doc) -> const std::optional<Wording>& {
     const auto [known, is_new] = wordings.try_emplace(doc);
@@ -88,10 +88,11 @@ std::vector<Pair> close_pairs(const search::SearchContext& context, index::Doc f
     search::Selection selection(table, search::Selection::Of::kMemories, {.profile = profile});
     selection.require_any({active});
     for (index::Doc doc = from; doc < table.size() && !selection.is_empty(); ++doc) {
-      const auto vector = selection.allows(doc) ? shelf->vector(doc) : std::nullopt;
+      const auto vector = selection.allows(doc) ? cached->vector(doc) : std::nullopt;
       if (!vector) continue;
       const auto is_other = [&](index::Doc other) { return other != doc && selection.allows(other); };
-      for (const auto [other, cosine] : shelf->nearest(vectors::Probe(*vector), kNeighboursTried, is_other)) {
+      for (const auto [other, cosine] :
+           cached->nearest(vectors::QueryVector(*vector), kNeighboursTried, is_other)) {
         if (cosine < kLeastCosine || !seen.insert(std::minmax(doc, other)).second) continue;
         const auto& a = wording_of(doc);
         const auto& b = wording_of(other);

@@ -187,11 +187,11 @@ std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amen
   if (edit.project) {
     // "In shop: " is no longer true of it.
     std::string_view text = memory.text;
-    const bool had_lead = !memory.project.empty() && consume(text, extract::project_lead(memory));
+    const bool had_lead = !memory.project.empty() && consume(text, extract::project_prefix(memory));
     memory.project = amendment.project->root;
     memory.repo = amendment.project->repo;
     if (had_lead && !edit.text) {
-      edit.text = extract::project_lead(memory).append(text);
+      edit.text = extract::project_prefix(memory).append(text);
       edit.text->front() = to_upper(edit.text->front());
     }
   }

@@ -2,7 +2,7 @@
 
 #include "common/base/text/words.h"
 #include "common/base/util/strings.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 
 namespace om::memory {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "common/base/os/files.h"
 #include "common/base/os/process.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/store/records/voice.h"
 
 namespace om::memory {

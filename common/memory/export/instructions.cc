@@ -8,9 +8,9 @@
 #include "common/base/text/frame.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/memory/export/markdown.h"
-#include "common/search/query/quotation.h"
+#include "common/search/query/attribution.h"
 
 namespace om::memory {
 namespace {
@@ -84,9 +84,9 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
   std::size_t used = 0;
   for (const auto& [memory, part, round] : in_order_of_need(memories, style)) {
     ++instructions.left_out;
-    std::string line = squeeze(printable_line(memory->text)).append(search::quotation_note(*memory));
+    std::string line = squeeze(printable_line(memory->text)).append(search::attribution_note(*memory));
     if (used + browser_length(line) > style.characters) continue;
-    if (const std::string lead = extract::project_lead(*memory);
+    if (const std::string lead = extract::project_prefix(*memory);
         part == kElsewhere && !line.starts_with(lead))
       line.insert(0, printable_line(lead));
 

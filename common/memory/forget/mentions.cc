@@ -34,7 +34,7 @@ class Fact {
  public:
   Fact(const Memory& memory, bool any_profile, const index::Table& turns)
       : memory_(memory), any_profile_(any_profile) {
-    const std::string lead = extract::project_lead(memory);
+    const std::string lead = extract::project_prefix(memory);
     std::string_view text = memory.text;
     consume(text, lead);
     std::set<std::string> names;
@@ -257,7 +257,7 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
       keep_closest(std::move(mention), doc, found);
     }
     search_memories(fact, settlement, reworded, found);
-    for (const Memory& twin : settlement.memories().telling(gist))
+    for (const Memory& twin : settlement.memories().revealing(gist))
       found.memories.insert_or_assign(
           twin.id, Mention{.record = twin, .reach = Reach::kRestating, .excerpt = printable_line(twin.text)});
   }

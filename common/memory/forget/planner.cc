@@ -375,7 +375,7 @@ class Planner {
     const auto describe = [&](const Memory& memory) {
       Gist gist = Gist::of(memory);
       if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
-      for (const Memory& twin : settlement_.memories().telling(gist)) spares.insert(twin.id);
+      for (const Memory& twin : settlement_.memories().revealing(gist)) spares.insert(twin.id);
       facts.add(gist, true);
       tombstone_.facts.push_back(std::move(gist));
     };

@@ -42,8 +42,8 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const ext
   // A gotcha needs proof, which one sentence cannot give.
   const Category category =
       opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
-  extract::Finding finding =
-      extract::finding_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
+  extract::ClaimDraft finding =
+      extract::draft_of(candidate, category, opinion.lasts >= bars.memory, turn, rules);
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;
   Memory memory = extract::memory_of(finding, turn, rules);

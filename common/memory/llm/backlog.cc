@@ -97,9 +97,9 @@ std::vector<Pending> pending_turns(const index::TurnIndex& turns, const Ledger& 
   std::vector<std::tuple<int, int, Time::duration, Doc>> ranks;
   const long least = std::lround(100 * settings.min_salience);
   for (Doc doc = 0; doc < table.size(); ++doc) {
-    if (is_out[doc] || (table.brief(doc).merit < least && !has_notes[doc])) continue;
+    if (is_out[doc] || (table.stats(doc).merit < least && !has_notes[doc])) continue;
     ranks.emplace_back(failed.contains(doc) ? failed[doc].count : 0,
-                       -table.brief(doc).merit - (has_notes[doc] ? 100 : 0),
+                       -table.stats(doc).merit - (has_notes[doc] ? 100 : 0),
                        -table.time(doc).time_since_epoch(), doc);
   }
   std::ranges::sort(ranks);
@@ -132,7 +132,7 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Cl
   excerpt.notes = memory::made_below(Judge::kLanguageModel, said, claims);
   for (Memory& note : excerpt.notes) redactor_.redact(note.text);
   // Only a gotcha rests on the reply, and replies would double the cost.
-  if (extract::has_mended_a_command(said))
+  if (extract::has_fixed_a_command(said))
     excerpt.reply = ends_of(squeeze(extract::without_blocks(said.assistant)));
   while (tokens_of(excerpt) > room_) {
     if (excerpt.reply.empty() && excerpt.words.size() < kLeastWordsBytes && !excerpt.notes.empty())

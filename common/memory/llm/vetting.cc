@@ -9,7 +9,7 @@
 #include "common/base/text/terms.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/extract/claims/finding.h"
+#include "common/extract/claims/claim_draft.h"
 #include "common/extract/claims/wording.h"
 #include "common/store/records/misdated.h"
 
@@ -156,7 +156,7 @@ class Vetting {
         .updated = weighed_time(turn),
         .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
     memory.text = sentence_of(is_sure ? proposal.text : extract::quotation(quote, *turn.time),
-                              extract::project_lead(memory));
+                              extract::project_prefix(memory));
     if (memory.text.empty()) return std::nullopt;
     memory.id = extract::memory_id(memory);
     return memory;

@@ -7,7 +7,7 @@
 
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/memory/cortex/hand_edits.h"
 #include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"

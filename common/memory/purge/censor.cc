@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/store/files/damage.h"
 #include "common/store/records/record.h"
 #include "common/store/records/verdict.h"

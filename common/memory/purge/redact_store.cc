@@ -8,7 +8,7 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/extract/claims/fact.h"
+#include "common/extract/claims/memory_id.h"
 #include "common/store/files/cortex.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/progress.h"

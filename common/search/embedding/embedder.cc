@@ -52,12 +52,6 @@ void normalise(Vector& vector) {
   for (float& value : vector) value = has_length ? static_cast<float>(value * scale) : 0;
 }
 
-std::optional<Choice> configured_choice(const Config& config) {
-  Choice choice{config.text("embeddings.model").value_or(""), config.text("embeddings.url").value_or("")};
-  if (choice == Choice{} || choice.model == "off") return std::nullopt;
-  return choice;
-}
-
 std::unique_ptr<Embedder> open_embedder(const Store& store, const Config& config, const Choice& choice,
                                         Timeout timeout) {
   if (!choice.url.empty()) return open_server(store, config, choice, timeout);

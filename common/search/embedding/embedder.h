@@ -1,4 +1,4 @@
-// From texts to vectors, by a model in this process or by a server. See onememory-models(7).
+// Turns texts into vectors, with a model in this process or on a server. See onememory-models(7).
 #pragma once
 
 #include <chrono>
@@ -8,49 +8,38 @@
 #include <string>
 #include <vector>
 
+#include "common/search/embedding/choice.h"
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"
 
 namespace om::embedding {
 
-// Of unit length; or all zero, for a text in which the model knows nothing.
+// Has unit length, or is all zero if the model knows no token of the text.
 using Vector = std::vector<float>;
-constexpr std::size_t kMostDimensions = 8192;
+constexpr std::size_t kMaxDimensions = 8192;
 
 void normalise(Vector& vector);
 
-// What the config asks for.
-struct Choice {
-  std::string model;  // A name on the hub, the path of a folder, or whatever the server calls it.
-  std::string url;    // Empty for a model in this process.
-
-  bool is_folder() const { return url.empty() && (model.starts_with('/') || model.starts_with("~/")); }
-  bool operator==(const Choice&) const = default;
-};
-
-// Nothing while embeddings are off.
-std::optional<Choice> configured_choice(const Config& config);
-
-// For one thread.
+// Not thread-safe.
 class Embedder {
  public:
   virtual ~Embedder() = default;
 
-  // One vector a text, all of one size. Of a long text only the start counts. Throws Error.
+  // Returns one vector for each text, all of the same size. Long texts are truncated. Throws Error.
   virtual std::vector<Vector> embed(std::span<const std::string> texts) = 0;
 
-  // Vectors with different tags are never compared.
+  // Identifies the model. Vectors with different tags are never compared.
   virtual std::string tag() const = 0;
-  // A server may come back with another model under the same name.
+  // Whether the model can change while the tag stays the same, as it can on a server.
   virtual bool may_change() const { return false; }
-  // How many bytes of text it can take besides a query, unnoticed by someone who waits.
+  // The number of bytes of text that can be embedded along with a query without a noticeable delay.
   virtual std::size_t spare_bytes() const = 0;
 };
 
-// A server gets that long, and no second try. Without a limit it gets minutes, and failures are tried again.
+// With a timeout, a request to a server is tried once. Without one, it may take minutes and is retried.
 using Timeout = std::optional<std::chrono::milliseconds>;
 
-// Fetches nothing and sends nothing. Throws Error if the model is not installed, or the server not allowed.
+// Makes no network request. Throws Error if the model is not installed or the server is not approved.
 std::unique_ptr<Embedder> open_embedder(const Store& store, const Config& config, const Choice& choice,
                                         Timeout timeout = {});
 

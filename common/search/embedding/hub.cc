@@ -21,7 +21,7 @@ struct Pin {
   std::string_view sha256;
 };
 
-// The models that we choose ourselves.
+// The default models are pinned to known revisions and checksums.
 constexpr std::string_view kPotion = "minishlab/potion-retrieval-32M";
 constexpr std::string_view kPotionRevision = "6fc8051fab2a1e0ee76689cf08c853792ac285e7";
 constexpr std::string_view kMiniLm = "sentence-transformers/all-MiniLM-L6-v2";
@@ -39,7 +39,7 @@ constexpr Pin kPins[] = {
     {kMiniLm, kMiniLmRevision, kPooling, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"},
 };
 
-// Empty unless the header holds that many hexadecimal digits, in quotes or not.
+// Returns the header's value without quotes if that is `count` hexadecimal digits, and otherwise "".
 std::string digits_in(std::string_view header, std::size_t count) {
   std::string digits(header);
   std::erase(digits, '"');
@@ -47,7 +47,8 @@ std::string digits_in(std::string_view header, std::size_t count) {
                                                                                                      : "";
 }
 
-// Any other model is held to the revision of its first file, and to the checksums that the hub states.
+// For a model that is not pinned, all files must have the revision of the first, and the checksums that the
+// hub reports.
 class Fetcher {
  public:
   Fetcher(Path folder, std::string_view model, Diagnostics* progress)
@@ -60,10 +61,10 @@ class Fetcher {
     const bool is_pinned = pin != std::end(kPins);
     if (is_pinned) revision_ = pin->revision;
     auto head = revision_.empty() ? std::nullopt : fetch_at(revision_, file);
-    if (!head) head = fetch_at("main", file);  // Some mirrors have nothing else.
+    if (!head) head = fetch_at("main", file);  // Some mirrors serve only "main".
     if (!head) {
       throw EndpointError(Failure::kNotFound,
-                          fmt::format("{} does not give out {} of {}", hub_url(), file, model_),
+                          fmt::format("{} does not serve the file {} of {}", hub_url(), file, model_),
                           "check the name; or download the model yourself, and give its folder");
     }
 
@@ -75,13 +76,13 @@ class Fetcher {
       throw EndpointError(Failure::kMalformed, model_ + " changed while it was being fetched", "try again");
     if (!wanted.empty() && sha256(Mapping(File::open_to_read(folder_ / file)).bytes()) != wanted) {
       throw EndpointError(Failure::kMalformed,
-                          fmt::format("{} of {} from {} does not have its checksum", file, model_, hub_url()),
+                          fmt::format("{} of {} from {} has the wrong checksum", file, model_, hub_url()),
                           "try again, or another mirror in HF_ENDPOINT; or give a folder with the model");
     }
   }
 
  private:
-  // Nothing if the hub does not give it out.
+  // Returns nothing if the file does not exist or access is denied.
   std::optional<HttpHead> fetch_at(std::string_view revision, const std::string& file) const try {
     const std::string url = fmt::format("{}/{}/resolve/{}/{}", hub_url(), model_, revision, file);
     if (progress_ != nullptr) progress_->note("fetching " + url);

@@ -15,22 +15,23 @@ constexpr const char* kWeights = "model.safetensors";
 constexpr const char* kTokenizer = "tokenizer.json";
 constexpr std::uint64_t kLargestModel = 1024 * kMiB;
 
-// "owner/name", in characters that are safe in a URL.
+// Whether `model` has the form "owner/name", in characters that are safe in a URL.
 bool is_hub_name(std::string_view model);
 // huggingface.co, or the mirror in $HF_ENDPOINT.
 std::string hub_url();
 
-// The files of a model, of one revision and checked, in a folder that is removed with this object.
+// Downloads a model's files, all from one revision, and verifies their checksums. The destructor deletes the
+// folder.
 class FetchedModel {
  public:
-  // Says what it fetches to `progress`, if there is one. Throws Error.
+  // Reports each download to `progress`, unless that is null. Throws Error.
   FetchedModel(Path folder, std::string_view name, Diagnostics* progress);
 
   const Path& folder() const { return scratch_.path; }
 
  private:
   struct Scratch {
-    explicit Scratch(Path its_path) : path(std::move(its_path)) {}
+    explicit Scratch(Path folder) : path(std::move(folder)) {}
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch();

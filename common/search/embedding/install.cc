@@ -17,7 +17,7 @@ namespace {
 
 Path models_folder(const Store& store) { return store.local() / "models"; }
 
-// sentence-transformers keeps a static model one folder down.
+// sentence-transformers stores a static model in a subfolder.
 Path folder_of(const Choice& choice) {
   const Path folder = expand_home(choice.model);
   const Path inner = folder / "0_StaticEmbedding";
@@ -59,12 +59,12 @@ Path installed_path(const Store& store, const Choice& choice) {
   return models_folder(store) / to_hex(hash(choice.model));
 }
 
-bool is_installed(const Store& store, const Choice& choice, bool thoroughly) {
+bool is_installed(const Store& store, const Choice& choice, bool verify) {
   const auto file = File::open_if_exists(installed_path(store, choice));
   if (!file) return false;
   try {
     const ModelFile model(*file);
-    if (thoroughly) model.check_all();
+    if (verify) model.check_all();
   } catch (const index::Unusable&) {
     return false;
   }
@@ -75,9 +75,9 @@ bool is_installed(const Store& store, const Choice& choice, bool thoroughly) {
 void install(const Store& store, const Choice& choice, Diagnostics* progress) {
   if (!choice.is_folder() && !is_hub_name(choice.model)) {
     throw Error(fmt::format("\"{}\" is neither a folder nor the name of a model on the hub", choice.model),
-                "give a folder's whole path, or a name such as minishlab/potion-base-8M");
+                "give a folder's absolute path, or a name such as minishlab/potion-base-8M");
   }
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   make_directories(models_folder(store));
   remove_drafts(models_folder(store));
   replace_file(
@@ -88,7 +88,7 @@ void install(const Store& store, const Choice& choice, Diagnostics* progress) {
 }
 
 void uninstall_others(const Store& store, const std::optional<Choice>& kept) {
-  const Lock only_one = Lock::acquire(store.lock_file("models"));
+  const Lock lock = Lock::acquire(store.lock_file("models"));
   for (const std::string& name : list_directory(models_folder(store))) {
     const Path path = models_folder(store) / name;
     if (!kept || path != installed_path(store, *kept)) std::filesystem::remove_all(path);

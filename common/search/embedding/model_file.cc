@@ -8,7 +8,7 @@
 namespace om::embedding {
 namespace {
 
-// Raise it with any change to what is in the file.
+// Increase this after any change to the file format.
 constexpr std::uint64_t kModelVersion = 1;
 constexpr std::size_t kPartAlignment = 64;
 

@@ -1,8 +1,8 @@
-// A model in the form that om-init converts it to: mapped, and ready without any parsing.
+// The file format of an installed model. It is memory-mapped, and its weights are used without parsing.
 //
-//   named parts | their directory and the model's settings, in JSON | where that starts
+//   named parts | their directory and the model's settings, in JSON | the offset of that JSON
 //
-// All of it is checked as it is read (see index/checked.h), so any call may throw index::Unusable.
+// Checksums are verified as the file is read (see index/checked.h), so any call may throw index::Unusable.
 #pragma once
 
 #include <cstdint>
@@ -17,10 +17,10 @@
 
 namespace om::embedding {
 
-// For one thread.
+// Not thread-safe.
 class ModelFile {
  public:
-  // A run of T within the file, which must outlive it.
+  // An array of T within the file. The ModelFile must outlive it.
   template <typename T>
   class Part {
    public:
@@ -51,7 +51,7 @@ class ModelFile {
   std::size_t count(std::string_view name) const {
     return static_cast<std::size_t>(setting(name).integer().value_or(0));
   }
-  // The same for equal models, wherever they came from.
+  // A hash of the model's contents, which does not depend on where it was installed from.
   std::string_view digest() const { return header_.root()["digest"].str(); }
 
   template <typename T>
@@ -70,7 +70,7 @@ class ModelFile {
   json::Document header_;
 };
 
-// Rows of numbers, each rounded to eight bits with a unit of its own.
+// A matrix quantised to eight bits, with a scale factor (`units`) for each row.
 struct Matrix {
   Matrix(const ModelFile& file, const std::string& name);
 
@@ -87,7 +87,7 @@ class ModelWriter {
   ModelWriter(const ModelWriter&) = delete;
   ModelWriter& operator=(const ModelWriter&) = delete;
 
-  // An open object.
+  // The JSON object to which callers add the model's settings.
   json::Writer& settings() { return settings_; }
 
   template <typename Range>
@@ -96,7 +96,7 @@ class ModelWriter {
   }
   void add_matrix(const std::string& name, std::span<const float> values, std::size_t width);
 
-  // The whole file.
+  // Returns the contents of the file.
   std::string finish();
 
  private:

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view kUrlKey = "embeddings.url";
 constexpr std::string_view kModelKey = "embeddings.model";
 constexpr std::size_t kLargestBatch = 32;
-// Some 250 tokens of prose. Code takes more, and a text that the server finds too long is halved.
+// About 250 tokens of prose, or more of code. A text that the server rejects as too long is halved.
 constexpr std::size_t kLongestInput = kKiB;
 constexpr std::size_t kShortestInput = 32;
 
@@ -29,14 +29,14 @@ class Server final : public Embedder {
                                           : Endpoint::Patience{std::chrono::minutes(2), {}}),
         model_(std::move(model)),
         redactor_(config),
-        is_hasty_(timeout.has_value()) {}
+        has_timeout_(timeout.has_value()) {}
 
   std::vector<Vector> embed(std::span<const std::string> texts) override {
     std::vector<std::string> inputs(texts.begin(), texts.end());
     for (std::string& input : inputs) {
-      redactor_.redact(input);  // Before it is cut, which could leave half a secret unrecognised.
+      redactor_.redact(input);  // Redact first: truncation could make a secret unrecognisable.
       input = clip(trim(input), kLongestInput);
-      if (input.empty()) input = ".";  // OpenAI refuses an empty one.
+      if (input.empty()) input = ".";  // OpenAI rejects an empty input.
     }
     std::vector<Vector> vectors;
     for (std::span<std::string> rest = inputs; !rest.empty();) {
@@ -59,7 +59,7 @@ class Server final : public Embedder {
       read(endpoint_.post("/embeddings", request.end_object().take()).root()["data"], batch.size(), vectors);
     } catch (const EndpointError& error) {
       const bool can_shrink = batch.size() > 1 || batch.front().size() > kShortestInput;
-      if (error.failure() != Failure::kTooLong || !can_shrink || is_hasty_) throw;
+      if (error.failure() != Failure::kTooLong || !can_shrink || has_timeout_) throw;
       if (batch.size() == 1) batch.front().resize(clip(batch.front(), batch.front().size() / 2).size());
       if (batch.size() > 1) add(batch.first(batch.size() / 2), vectors);
       add(batch.subspan(batch.size() / 2), vectors);
@@ -81,7 +81,7 @@ class Server final : public Embedder {
         vector.push_back(static_cast<float>(number));
       }
       if (dimensions_ == 0) dimensions_ = vector.size();
-      require(!vector.empty() && vector.size() == dimensions_ && dimensions_ <= kMostDimensions);
+      require(!vector.empty() && vector.size() == dimensions_ && dimensions_ <= kMaxDimensions);
       normalise(vector);
     }
   }
@@ -89,14 +89,14 @@ class Server final : public Embedder {
   void require(bool holds) const {
     if (holds) return;
     throw EndpointError(Failure::kMalformed,
-                        endpoint_.url().origin + " did not answer with one vector a text",
+                        endpoint_.url().origin + " did not return one vector for each text",
                         "serve an embedding model there; llama.cpp needs --embeddings");
   }
 
   Endpoint endpoint_;
   std::string model_;
   Redactor redactor_;
-  bool is_hasty_;
+  bool has_timeout_;
   std::size_t dimensions_ = 0;
 };
 
@@ -110,7 +110,7 @@ std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, 
     throw Error("this machine has not agreed to send texts to " + url->origin + " for embeddings",
                 "if that is what you want, run om-init --embeddings MODEL --url URL");
   }
-  // Behind loopback it is the name that sends texts off the machine.
+  // A local Ollama server forwards texts to its cloud if the model's name asks for that.
   if (url->is_loopback() && is_cloud_model(choice.model) && !is_allowed(store, kModelKey, choice.model)) {
     throw Error("this machine has not agreed to send texts to Ollama's cloud for embeddings",
                 "if that is what you want, run om-init --embeddings MODEL --url URL");

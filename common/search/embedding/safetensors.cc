@@ -15,7 +15,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "as the format is");
 
-// Far beyond any weight, and far from what would overflow a sum of products.
+// Much larger than any real weight, and small enough that sums of products cannot overflow.
 constexpr float kLargestWeight = 1e6;
 
 template <typename T>
@@ -30,11 +30,11 @@ float from_plain(const char* bytes) {
   return static_cast<float>(std::clamp<double>(static_cast<double>(load<T>(bytes)), -1e30, 1e30));
 }
 
-float from_brain_half(const char* bytes) {
+float from_bfloat16(const char* bytes) {
   return std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16);
 }
 
-// Shifted into a float's place, a half is too small by the difference of their exponents' biases.
+// Shifts the bits into a float's layout, then multiplies by 2^112 to correct for the different exponent bias.
 float from_half(const char* bytes) {
   const std::uint32_t bits = load<std::uint16_t>(bytes);
   if ((bits & 0x7C00) == 0x7C00) return NAN;
@@ -49,12 +49,12 @@ struct Encoding {
 
 constexpr Encoding kEncodings[] = {
     {"F32", 4, from_plain<float>},        {"F16", 2, from_half},
-    {"BF16", 2, from_brain_half},         {"F64", 8, from_plain<double>},
+    {"BF16", 2, from_bfloat16},           {"F64", 8, from_plain<double>},
     {"I8", 1, from_plain<std::int8_t>},   {"I32", 4, from_plain<std::int32_t>},
     {"I64", 8, from_plain<std::int64_t>},
 };
 
-// 0 for what is not a size that a file could have.
+// Returns 0 unless `number` is a positive integer.
 std::uint64_t size_in(json::Value number) {
   return static_cast<std::uint64_t>(std::max<std::int64_t>(number.integer().value_or(0), 0));
 }
@@ -75,7 +75,7 @@ Tensor Safetensors::read(std::string_view name) const {
   const json::Value about = header_.root()[name];
   const auto* const encoding = std::ranges::find(kEncodings, about["dtype"].str(), &Encoding::name);
   if (encoding == std::end(kEncodings))
-    refuse(fmt::format("holds \"{}\" in an unknown type of number", name));
+    refuse(fmt::format("stores \"{}\" in an unsupported number format", name));
 
   const json::Value shape = about["shape"];
   Tensor tensor{.rows = size_in(shape[std::size_t{0}]), .width = shape.size() == 1 ? 1 : size_in(shape[1])};

@@ -13,27 +13,27 @@
 namespace om::embedding {
 
 struct Tensor {
-  std::vector<float> values;  // Finite.
+  std::vector<float> values;  // All finite.
   std::size_t rows = 0;
   std::size_t width = 0;  // 1 for an array of one dimension.
 };
 
-// The file is a stranger's. Whatever is wrong with it throws Error, which names it.
+// The file is untrusted. Any fault in it throws Error, naming the file.
 class Safetensors {
  public:
   explicit Safetensors(Path path);
 
   bool has(std::string_view name) const { return header_.root()[name].is_object(); }
-  // Of one or two dimensions, and not empty.
+  // Reads a non-empty tensor of one or two dimensions.
   Tensor read(std::string_view name) const;
-  // The same, which must have that shape.
+  // Reads a tensor that must have the given shape.
   std::vector<float> read(std::string_view name, std::size_t rows, std::size_t width = 1) const;
 
-  // From now on read() adds the tensor of the same name in `difference`, where there is one. That holds whole
-  // numbers, and beside them, as NAME.units, what 1 stands for in each row.
+  // Makes read() add the tensor of the same name in `difference`, if there is one. Those tensors hold
+  // integers, and NAME.units holds the scale factor for each row.
   void add(std::unique_ptr<Safetensors> difference) { difference_ = std::move(difference); }
 
-  // A text from the file's "__metadata__".
+  // Returns a string from the file's "__metadata__".
   std::string_view note(std::string_view name) const { return header_.root()["__metadata__"][name].str(); }
 
   [[noreturn]] void refuse(std::string cause) const;

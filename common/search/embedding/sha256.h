@@ -1,4 +1,5 @@
-// SHA-256, by which the hub's files are known. It is libmd's, since om-grep links this folder and no OpenSSL.
+// SHA-256, for verifying downloaded models. It uses libmd, because om-grep links this library but not
+// OpenSSL.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace om::embedding {
 
-// In 64 lower-case digits.
+// Returns 64 lower-case hexadecimal digits.
 std::string sha256(std::string_view bytes);
 
 }  // namespace om::embedding

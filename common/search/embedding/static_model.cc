@@ -20,9 +20,9 @@ class StaticModel final : public LocalModel {
   };
 
   Vector pool(std::string_view text) override {
-    constexpr std::size_t kMostTokens = 512;
+    constexpr std::size_t kMaxTokens = 512;
     Vector sum(width_);
-    for (const Token token : tokenizer_.tokens(text, kMostTokens)) {
+    for (const Token token : tokenizer_.tokens(text, kMaxTokens)) {
       if (token == tokenizer_.unknown()) continue;
       const auto [row, weight] = uses_[token];
       simd::add_scaled(sum, table_.numbers.read(row * width_, width_).data(), weight * table_.units[row]);
@@ -42,9 +42,9 @@ class StaticModel final : public LocalModel {
 }  // namespace
 
 void convert_static_model(const Safetensors& tensors, std::size_t tokens, ModelWriter& out) {
-  // The second is the name that sentence-transformers gives it.
+  // sentence-transformers uses the second name.
   const Tensor table = tensors.read(tensors.has("embeddings") ? "embeddings" : "embedding.weight");
-  if (table.width > kMostDimensions) tensors.refuse("has too many dimensions");
+  if (table.width > kMaxDimensions) tensors.refuse("has too many dimensions");
   const auto by_token = [&](std::string_view name) {
     return tensors.has(name) ? tensors.read(name, tokens) : std::vector<float>();
   };

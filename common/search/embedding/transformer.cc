@@ -1,5 +1,5 @@
-// BERT's encoder. Weights have eight bits and activations sixteen, which moves a vector by less than a
-// thousandth in cosine, and lets a query be read in a few milliseconds straight from the mapped file.
+// BERT's encoder. Weights are quantised to 8 bits and activations to 16. That changes a vector's cosine by
+// less than 0.001, and lets a query be embedded in a few milliseconds directly from the mapped file.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,12 +13,12 @@ namespace om::embedding {
 namespace {
 
 // The sentence models were trained on texts of this length.
-constexpr std::size_t kMostPositions = 128;
+constexpr std::size_t kMaxPositions = 128;
 
 // One row for each token.
 struct States {
-  States(std::size_t tokens, std::size_t its_width)
-      : count(tokens), width(its_width), values(tokens * width) {}
+  States(std::size_t tokens, std::size_t row_width)
+      : count(tokens), width(row_width), values(tokens * width) {}
 
   std::span<float> operator[](std::size_t token) { return std::span(values).subspan(token * width, width); }
   std::span<const float> operator[](std::size_t token) const {
@@ -41,7 +41,7 @@ class Dense {
     std::vector<std::int16_t> rounded(padded * in.width);
     std::vector<float> in_units(in.count);
     for (std::size_t token = 0; token < in.count; ++token)
-      in_units[token] = simd::quantise(in[token], &rounded[token * in.width], simd::most_for(in.width));
+      in_units[token] = simd::quantise(in[token], &rounded[token * in.width], simd::safe_limit(in.width));
 
     States out(in.count, weights_.rows());
     std::vector<std::int32_t> products(padded * out.width);
@@ -64,11 +64,11 @@ class Norm {
   Norm(const ModelFile& file, const std::string& name)
       : gain_(file.part<float>(name)), bias_(file.part<float>(name + ".bias")) {}
 
-  // Adds `change` to `states`, and brings each row back to the usual mean and spread.
+  // Adds `change` to `states`, and applies layer normalisation to each row.
   void operator()(States& states, const States& change) const {
     for (std::size_t token = 0; token < states.count; ++token) {
-      simd::add_and_standardise(states[token], change[token].data(), gain_.read(0, states.width).data(),
-                                bias_.read(0, states.width).data());
+      simd::add_and_normalise(states[token], change[token].data(), gain_.read(0, states.width).data(),
+                              bias_.read(0, states.width).data());
     }
   }
 
@@ -80,22 +80,23 @@ class Norm {
 // Each row of `all` holds a token's query, key and value, and each of those is divided among the heads.
 States attend(const States& all, std::size_t heads) {
   const std::size_t width = all.width / 3;
-  const std::size_t share = width / heads;
+  const std::size_t head_size = width / heads;
   const std::size_t padded = (all.count + simd::kStride - 1) / simd::kStride * simd::kStride;
-  const float temper = 1 / std::sqrt(static_cast<float>(share));
+  const float scale = 1 / std::sqrt(static_cast<float>(head_size));
   States out(all.count, width);
-  std::vector<float> keys(share * padded);  // A row for each dimension.
+  std::vector<float> keys(head_size * padded);  // A row for each dimension.
   std::vector<float> scores(padded);
   const std::span<float> attention = std::span(scores).first(all.count);
-  for (std::size_t first = 0; first < width; first += share) {
+  for (std::size_t first = 0; first < width; first += head_size) {
     for (std::size_t token = 0; token < all.count; ++token) {
       const float* const key = &all[token][width + first];
-      for (std::size_t at = 0; at < share; ++at) keys[at * padded + token] = temper * key[at];
+      for (std::size_t at = 0; at < head_size; ++at) keys[at * padded + token] = scale * key[at];
     }
     for (std::size_t token = 0; token < all.count; ++token) {
-      simd::combine(all[token].subspan(first, share), keys.data(), padded, scores);
+      simd::combine(all[token].subspan(first, head_size), keys.data(), padded, scores);
       simd::softmax(attention);
-      simd::combine(attention, &all.values[2 * width + first], all.width, out[token].subspan(first, share));
+      simd::combine(attention, &all.values[2 * width + first], all.width,
+                    out[token].subspan(first, head_size));
     }
   }
   return out;
@@ -146,13 +147,13 @@ class Transformer final : public Encoder {
     return weighted_sum(tokens, std::vector<float>(takes_mean_ ? tokens.size() : 1, 1));
   }
 
-  Vector pool_in_context(std::string_view text, std::size_t most, std::string_view context,
-                         std::size_t most_context) override {
-    std::vector<Token> tokens = tokenizer_.tokens(text, most);
+  Vector pool_in_context(std::string_view text, std::size_t max_tokens, std::string_view context,
+                         std::size_t max_context) override {
+    std::vector<Token> tokens = tokenizer_.tokens(text, max_tokens);
     tokens.insert(tokens.begin(), special("[CLS]"));
     tokens.push_back(special("[SEP]"));
     const std::vector<float> weights(tokens.size(), 1 / static_cast<float>(tokens.size()));
-    std::ranges::copy(tokenizer_.tokens(context, most_context), std::back_inserter(tokens));
+    std::ranges::copy(tokenizer_.tokens(context, max_context), std::back_inserter(tokens));
     return weighted_sum(tokens, weights);
   }
 
@@ -161,7 +162,7 @@ class Transformer final : public Encoder {
  private:
   Token special(std::string_view name) const { return tokenizer_.find(name).value_or(tokenizer_.unknown()); }
 
-  // Of the last layer's states of the first tokens.
+  // Runs the encoder, and returns the weighted sum of the final states of the first weights.size() tokens.
   Vector weighted_sum(const std::vector<Token>& tokens, std::span<const float> weights) const {
     States states(tokens.size(), width_);
     States words = states;
@@ -197,8 +198,8 @@ class TransformerConverter {
         types.width != width_) {
       tensors_.refuse("does not fit the model's config.json and tokenizer.json");
     }
-    // Every token is of the first type.
-    positions.values.resize(std::min(positions.rows, kMostPositions) * width_);
+    // Every token has token type 0, so that embedding is added to the positions once.
+    positions.values.resize(std::min(positions.rows, kMaxPositions) * width_);
     for (std::size_t at = 0; at < positions.values.size(); ++at)
       positions.values[at] += types.values[at % width_];
     out_.add_matrix("words", words.values, width_);
@@ -224,7 +225,7 @@ class TransformerConverter {
     out_.add(name + ".bias", tensors_.read(from + ".bias", width_));
   }
 
-  // Layers that read the same input become one.
+  // Layers that have the same input are concatenated into one.
   void add_dense(const std::string& name, const std::vector<std::string>& from, std::size_t rows,
                  std::size_t width) {
     std::vector<float> weights;
@@ -249,7 +250,7 @@ void convert_transformer(const Path& folder, const Safetensors& tensors, std::si
   const json::Document config = read_model_json(folder / "config.json");
   const auto size = [&](std::string_view name) {
     const std::int64_t number = config.root()[name].integer().value_or(0);
-    return static_cast<std::size_t>(number > 0 && number <= std::int64_t{kMostDimensions} ? number : 0);
+    return static_cast<std::size_t>(number > 0 && number <= std::int64_t{kMaxDimensions} ? number : 0);
   };
   const std::size_t width = size("hidden_size");
   const std::size_t wide = size("intermediate_size");

@@ -15,7 +15,7 @@ namespace {
 
 enum class Piece { kFirst, kLater };
 
-// Not by two seeds: under seeds that differ little, short texts that differ little collide.
+// Inverts the hash for later pieces. Two seeds would not do: with similar seeds, similar short texts collide.
 std::uint64_t hash_of(std::string_view text, Piece piece) {
   return std::max<std::uint64_t>(piece == Piece::kFirst ? hash(text) : ~hash(text), 1);
 }
@@ -89,22 +89,22 @@ WordPiece::WordPiece(const ModelFile& file)
       longest_word_(file.count("longest_word")),
       lowers_(file.setting("lowers").is_true()),
       strips_accents_(file.setting("strips_accents").is_true()),
-      parts_chinese_(file.setting("parts_chinese").is_true()) {}
+      splits_chinese_(file.setting("parts_chinese").is_true()) {}
 
-std::vector<Token> WordPiece::tokens(std::string_view text, std::size_t most) const {
+std::vector<Token> WordPiece::tokens(std::string_view text, std::size_t max_tokens) const {
   std::vector<Token> tokens;
   std::string word;
   const auto take = [&](char32_t c) {
     const Role role = role_of(c);
     if (role == Role::kDropped || (role == Role::kAccent && strips_accents_)) return;
-    const bool stands_alone = role == Role::kAlone || (parts_chinese_ && c > 0xFF && is_chinese(c));
+    const bool stands_alone = role == Role::kAlone || (splits_chinese_ && c > 0xFF && is_chinese(c));
     if (role == Role::kSpace || stands_alone) add_word(word, tokens);
     if (role == Role::kSpace) return;
     append_character(word,
                      lowers_ ? static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(c))) : c);
     if (stands_alone) add_word(word, tokens);
   };
-  while (!text.empty() && tokens.size() < most) {
+  while (!text.empty() && tokens.size() < max_tokens) {
     const char32_t c = take_character(text);
     if (c < 0x80 || !strips_accents_) {
       take(c);
@@ -116,12 +116,12 @@ std::vector<Token> WordPiece::tokens(std::string_view text, std::size_t most) co
     for (utf8proc_ssize_t at = 0; at < count; ++at) take(static_cast<char32_t>(parts.at(at)));
   }
   add_word(word, tokens);
-  tokens.resize(std::min(tokens.size(), most));
+  tokens.resize(std::min(tokens.size(), max_tokens));
   return tokens;
 }
 
-// Takes the longest piece that fits, again and again, and leaves `word` empty. If some part is no piece, the
-// whole word is unknown.
+// Repeatedly takes the longest prefix that is in the vocabulary, and clears `word`. If no prefix is, the
+// whole word becomes the unknown token.
 void WordPiece::add_word(std::string& word, std::vector<Token>& tokens) const {
   const std::size_t before = tokens.size();
   const bool too_long = word.size() > longest_word_ && count_characters(word) > longest_word_;

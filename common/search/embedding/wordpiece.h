@@ -1,5 +1,5 @@
-// BERT's tokenizer, which the English models of Model2Vec and sentence-transformers share. It gives the ids
-// that Hugging Face's gives, but that text such as "[SEP]" is only text.
+// BERT's tokenizer, which the English models of Model2Vec and sentence-transformers use. It produces the same
+// ids as Hugging Face's, except that a special token in the text, such as "[SEP]", is treated as plain text.
 #pragma once
 
 #include <cstdint>
@@ -14,23 +14,23 @@ namespace om::embedding {
 
 using Token = std::uint32_t;
 
-// For one thread.
+// Not thread-safe.
 class WordPiece {
  public:
-  // Adds what a tokenizer.json describes, and returns the number of ids. Throws Error, with no place, if it
-  // is a tokenizer of another kind.
+  // Writes the tokenizer that a tokenizer.json describes to `out`, and returns the number of token ids.
+  // Throws Error, without a file name, for any other kind of tokenizer.
   static std::size_t convert(json::Value tokenizer, ModelWriter& out);
 
-  // `file` must outlive it.
+  // `file` must outlive this object.
   explicit WordPiece(const ModelFile& file);
 
-  // The first `most` tokens of `text`.
-  std::vector<Token> tokens(std::string_view text, std::size_t most) const;
+  // Returns the first `max_tokens` tokens of `text`.
+  std::vector<Token> tokens(std::string_view text, std::size_t max_tokens) const;
   std::optional<Token> find(std::string_view piece) const;
   Token unknown() const { return unknown_; }
 
  private:
-  // The vocabulary is a hash table with open addressing. A piece is known by 64 bits of its hash.
+  // The vocabulary is a hash table with open addressing. It stores only a 64-bit hash of each piece.
   struct Slot {
     std::uint64_t hash = 0;  // 0 if it is free.
     std::uint64_t token = 0;
@@ -44,7 +44,7 @@ class WordPiece {
   std::size_t longest_word_;
   bool lowers_;
   bool strips_accents_;
-  bool parts_chinese_;
+  bool splits_chinese_;
 };
 
 }  // namespace om::embedding

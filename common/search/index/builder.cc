@@ -9,15 +9,15 @@
 namespace om::index {
 namespace {
 
-constexpr std::size_t kMostOccurrences = 2'000'000;
-constexpr std::size_t kMostEntries = 200'000;
-constexpr std::size_t kMostPending = 256;
-constexpr std::size_t kMostRemembered = 1'000'000;
+constexpr std::size_t kMaxOccurrences = 2'000'000;
+constexpr std::size_t kMaxEntries = 200'000;
+constexpr std::size_t kMaxPending = 256;
+constexpr std::size_t kMaxCachedWords = 1'000'000;
 
 }  // namespace
 
 bool Builder::full() const {
-  return occurrences_.size() >= kMostOccurrences || entries_.size() >= kMostEntries;
+  return occurrences_.size() >= kMaxOccurrences || entries_.size() >= kMaxEntries;
 }
 
 Doc Builder::add(const Entry& entry) {
@@ -39,13 +39,13 @@ void Builder::add_text(std::string_view text, std::uint32_t weight) {
                         word.kind != Word::Kind::kWhole});
     pending_text_ += word.text;
     term_by_word_.prefetch(pending_.back().key);
-    if (pending_.size() == kMostPending) add_pending(weight);
+    if (pending_.size() == kMaxPending) add_pending(weight);
   });
   add_pending(weight);
 }
 
 void Builder::add_pending(std::uint32_t weight) {
-  std::uint16_t& length = entries_.back().brief.length;
+  std::uint16_t& length = entries_.back().stats.length;
   for (const Pending& pending : pending_) {
     const std::uint32_t term = term_by_word_.number_of(pending.key, [&] {
       const std::string_view word = std::string_view(pending_text_).substr(pending.begin, pending.key.size);
@@ -53,7 +53,7 @@ void Builder::add_pending(std::uint32_t weight) {
     });
     if (term == kStopWord) continue;
     add_term(term, weight);
-    if (pending.lengthens && length < std::numeric_limits<std::uint16_t>::max()) ++length;
+    if (pending.adds_to_length && length < std::numeric_limits<std::uint16_t>::max()) ++length;
   }
   pending_.clear();
   pending_text_.clear();
@@ -95,7 +95,7 @@ void Builder::add_term(std::uint32_t term, std::uint32_t weight) {
   }
 }
 
-// A counting sort by term, which leaves each term's documents in order.
+// Uses a counting sort by term, which keeps each term's documents in order.
 void Builder::write_terms(SegmentWriter& out) {
   std::vector<std::uint32_t> counts(terms_.size());
   std::vector<std::pair<std::uint64_t, std::uint32_t>> used;
@@ -132,7 +132,7 @@ void Builder::write(SegmentWriter& out) {
   keys_.clear();
   last_with_key_.clear();
   occurrences_.clear();
-  if (term_by_word_.size() + terms_.size() > kMostRemembered) *this = Builder(first_);
+  if (term_by_word_.size() + terms_.size() > kMaxCachedWords) *this = Builder(first_);
 }
 
 }  // namespace om::index

@@ -1,4 +1,4 @@
-// Gathers new documents in memory until they are written as a segment.
+// Collects new documents in memory until they are written as a segment.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 namespace om::index {
 
-// How much one occurrence of a word counts. Ranking takes kFullWeight for one.
+// The weight of one occurrence of a word. Ranking counts kFullWeight as one occurrence.
 constexpr std::uint32_t kFullWeight = 3;
 constexpr std::uint32_t kLightWeight = 1;
 
@@ -23,7 +23,7 @@ class Builder {
 
   Doc first() const { return first_; }
   Doc end() const { return first_ + static_cast<Doc>(entries_.size()); }
-  // Whether it is time to write, to keep memory bounded.
+  // Whether the builder has reached its memory limit and should be written out.
   bool full() const;
 
   // Starts a document; the other add_ functions then apply to it.
@@ -36,7 +36,7 @@ class Builder {
   void find(std::uint64_t key, std::vector<Doc>& docs) const;
   std::optional<Doc> find_last(std::uint64_t key) const;
 
-  // Hands over all documents, and goes on after them.
+  // Writes all documents to `out` and empties the builder. Later documents continue the numbering.
   void write(SegmentWriter& out);
 
  private:
@@ -49,14 +49,15 @@ class Builder {
 
   struct Key {
     KeyedDoc keyed;
-    std::size_t before;  // The place of the last one with that key, or its own.
+    // Index in `keys_` of the previous entry with the same key, or its own index if there is none.
+    std::size_t before;
   };
 
-  // A word whose slot in `term_by_word_` is on its way.
+  // A word whose slot in `term_by_word_` is being prefetched.
   struct Pending {
     Interner::Key key;
-    std::uint32_t begin;  // In `pending_text_`.
-    bool lengthens;
+    std::uint32_t begin;  // Offset in `pending_text_`.
+    bool adds_to_length;
   };
 
   void add_pending(std::uint32_t weight);
@@ -74,12 +75,12 @@ class Builder {
   std::vector<Pending> pending_;
   std::string pending_text_;
 
-  // These outlive a write, so that a word is stemmed once.
+  // These are kept across writes, so that each word is stemmed only once.
   Stemmer stemmer_;
   Interner term_by_word_;
   Interner term_by_text_;
   std::vector<std::string> terms_;
-  std::vector<std::uint32_t> last_occurrence_;  // By term.
+  std::vector<std::uint32_t> last_occurrence_;  // For each term, its latest index in `occurrences_`.
 };
 
 }  // namespace om::index

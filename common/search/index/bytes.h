@@ -1,4 +1,4 @@
-// The index's encodings. It never leaves its machine, so numbers are in the machine's own byte order.
+// Binary encodings for the index. The index never leaves its machine, so numbers use the native byte order.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,13 @@
 
 namespace om::index {
 
-// The index is missing, damaged, of another version, or no longer true of the files. It is only a cache, so
-// whoever catches this builds it again.
+// Thrown if the index is missing, damaged, of another version, or out of date with the record files. The
+// index is only a cache, so the caller that catches this updates or rebuilds it (see refresh_mode.h).
 struct Unusable : std::runtime_error {
   Unusable() : std::runtime_error("the store's files keep changing while they are read; try again") {}
 };
 
-// Out of line, which keeps those who check small enough to be inlined.
+// Not inlined, so that its callers stay small enough to be inlined themselves.
 [[noreturn, gnu::noinline]] inline void throw_unusable() { throw Unusable(); }
 
 template <typename T>
@@ -32,7 +32,8 @@ inline void put_varint(std::string& out, std::uint64_t value) {
   out += static_cast<char>(value);
 }
 
-// Sorts as the text does, but for ties.
+// The first eight bytes of `text` as a number. These numbers sort in the same order as the texts, but
+// different texts may give the same number.
 inline std::uint64_t leading_bytes(std::string_view text) {
   std::uint64_t bytes = 0;
   for (std::size_t at = 0; at < sizeof bytes; ++at)
@@ -45,7 +46,8 @@ inline void put_string(std::string& out, std::string_view text) {
   out += text;
 }
 
-// Each take_ function reads from the front of `in`, and throws Unusable rather than pass its end.
+// Each take_ function reads and removes a value from the front of `in`. It throws Unusable if `in` is too
+// short.
 
 inline std::string_view take_bytes(std::string_view& in, std::uint64_t size) {
   if (size > in.size()) throw_unusable();
@@ -61,7 +63,7 @@ T take(std::string_view& in) {
   return value;
 }
 
-// The inner loop of every search.
+// Always inlined, because this is the inner loop of every search.
 [[gnu::always_inline]] inline std::uint64_t take_varint(std::string_view& in) {
   std::uint64_t value = 0;
   for (unsigned shift = 0; shift < 64 && !in.empty(); shift += 7) {

@@ -33,11 +33,12 @@ void CheckedReader::check(std::uint64_t block) const {
 }
 
 void CheckedWriter::write(std::string_view bytes) {
-  // Linux may cache a file in pieces as large as its writes, and maps a whole piece to read one byte.
-  constexpr std::size_t kPiece = 128 * kKiB;
+  // Linux may cache a file in chunks as large as the writes, and maps a whole chunk to read one byte of it.
+  // Small writes keep those chunks small.
+  constexpr std::size_t kChunkSize = 128 * kKiB;
   while (!bytes.empty()) {
-    buffer_ += take_bytes(bytes, std::min(bytes.size(), kPiece - buffer_.size()));
-    if (buffer_.size() == kPiece) flush();
+    buffer_ += take_bytes(bytes, std::min(bytes.size(), kChunkSize - buffer_.size()));
+    if (buffer_.size() == kChunkSize) flush();
   }
 }
 

@@ -1,5 +1,5 @@
-// Bytes with a checksum for each block, checked the first time that the block is read. So damage is always
-// noticed, a search pays only for what it touches, and the index never has to be synced.
+// A file format with a checksum for each block, which is verified when the block is first read. Damage is
+// always detected, a search verifies only the blocks that it reads, and the index never needs fsync().
 //
 //   data | a 32-bit checksum for each block of it | the size of the data
 #pragma once
@@ -14,13 +14,14 @@
 
 namespace om::index {
 
-// Small, since a search reads a few bytes here and there.
+// Small, because a search reads a few bytes from many places.
 constexpr std::size_t kBlockSize = 1024;
 
-// For one thread.
+// Not thread-safe.
 class CheckedReader {
  public:
-  // Checksums made with another `seed` fail, which ties a file to its name. `bytes` must outlive the reader.
+  // `seed` must equal the writer's; callers derive it from the file name, to detect a misnamed file. `bytes`
+  // must outlive the reader.
   CheckedReader(std::string_view bytes, std::uint64_t seed);
 
   std::uint64_t size() const { return data_.size(); }

@@ -15,25 +15,26 @@ Excluded::Excluded(Exclusions exclusions, const index::Table& turns)
   });
   if (terms.empty()) return;
 
-  marks_.resize(turns.size());
+  excluded_.resize(turns.size());
   for (const std::string& term : terms) {
     for (const index::Doc doc : turns.visible_with(term)) {
-      marks_[doc] = true;
-      index::Doc& first = first_marks_.try_emplace(turns.brief(doc).thread, doc).first->second;
+      excluded_[doc] = true;
+      index::Doc& first = first_excluded_.try_emplace(turns.stats(doc).thread, doc).first->second;
       first = std::min(first, doc);
     }
   }
-  first_marks_.erase(0);  // Those outside any conversation.
+  first_excluded_.erase(0);  // Turns that are in no conversation.
 }
 
-bool Excluded::follows_mark(index::Doc doc) const {
-  const auto first = first_marks_.find(turns_->brief(doc).thread);
-  return first != first_marks_.end() && first->second < doc;
+bool Excluded::follows_excluded(index::Doc doc) const {
+  const auto first = first_excluded_.find(turns_->stats(doc).thread);
+  return first != first_excluded_.end() && first->second < doc;
 }
 
 bool Excluded::has(const Memory& memory) const {
   if (exclusions_.covers(memory.project) || exclusions_.covers(memory.repo)) return true;
-  if (marks_.empty() || memory.evidence.empty() || memory.pinned || memory.by == Author::kUser) return false;
+  if (excluded_.empty() || memory.evidence.empty() || memory.pinned || memory.by == Author::kUser)
+    return false;
   return std::ranges::all_of(memory.evidence, [this](const Evidence& evidence) {
     return std::ranges::any_of(turns_->find(identity_key(evidence.source, evidence.turn)),
                                [this](index::Doc doc) { return has_turn(doc); });

@@ -20,7 +20,7 @@ Table memory_table(const Store& store, RefreshMode mode) {
     const bool mostly_hidden = table.hidden_in_order().size() > 1000 + table.size() / 2;
     if (mode == RefreshMode::kAsSaved || !mostly_hidden) return table;
   } catch (const Unusable&) {
-    // Rising effort would rebuild the far larger index of turns with this one.
+    // Rebuild here: if the caller retried with kRebuild, it would also rebuild the much larger turn index.
     if (mode == RefreshMode::kAsSaved) throw;
   }
   return Table(folder);
@@ -35,8 +35,9 @@ Redactor redactor_of(const Store& store) {
   }
 }
 
-// Someone may have typed one into any field. The file then counts as edited, and the next dream cleans it.
-void withhold_secrets(const Redactor& redactor, MemoryFile& file) {
+// A user may have typed a secret into any field. The file then counts as edited, so the next dream redacts it
+// on disk.
+void redact_secrets(const Redactor& redactor, MemoryFile& file) {
   const Memory as_read = file.memory;
   redactor.redact(file.memory);
   if (!file.edit && file.memory != as_read) file.edit.emplace();
@@ -44,11 +45,12 @@ void withhold_secrets(const Redactor& redactor, MemoryFile& file) {
 
 }  // namespace
 
-MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode)
+MemoryIndex::MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode,
+                         Tombstones tombstones)
     : store_(store),
-      tombstones_(store),
+      tombstones_(std::move(tombstones)),
       table_(memory_table(store, mode)),
-      trusted_(mode == RefreshMode::kAsSaved) {
+      is_as_saved_(mode == RefreshMode::kAsSaved) {
   if (access == nullptr) table_.detach();
 }
 
@@ -60,7 +62,7 @@ std::optional<Memory> MemoryIndex::load(Doc doc) const {
   } catch (const Error&) {
     file.reset();  // The next dream reports it.
   }
-  if (trusted_ && (!file || file->stamp != entry.place.offset)) throw Unusable();
+  if (is_as_saved_ && (!file || file->stamp != entry.place.offset)) throw Unusable();
   if (!file || tombstones_.covers(file->memory)) return std::nullopt;
   tombstones_.strip(file->memory);
   return std::move(file->memory);
@@ -81,7 +83,7 @@ std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<s
   return found;
 }
 
-std::vector<Memory> MemoryIndex::telling(const Gist& fact) const {
+std::vector<Memory> MemoryIndex::revealing(const Gist& fact) const {
   std::vector<Memory> found;
   for (const auto& [doc, overlap] : overlapping(fact.terms)) {
     if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
@@ -124,7 +126,7 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
     }
     if (file) {
       if (!redactor) redactor = redactor_of(store_);
-      withhold_secrets(*redactor, *file);
+      redact_secrets(*redactor, *file);
       add(name, *file);
     } else {
       skipped.push_back({name, problem});
@@ -139,12 +141,12 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   const Gist gist = Gist::of(memory);
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
-                  .brief = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
+                  .stats = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
                   .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(gist.terms.size())},
                   .label = name});
   builder.add_key(hash(memory.id));
   builder.add_text(memory.text, kFullWeight);
-  // The user's own wording finds it too: "based in", where the memory says "lives in".
+  // Also index the user's own wording, so that "based in" finds a memory that says "lives in".
   if (!memory.evidence.empty() && memory.by == Author::kRules)
     builder.add_text(memory.evidence.back().quote, kLightWeight);
 

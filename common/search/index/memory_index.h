@@ -13,54 +13,58 @@
 
 namespace om::index {
 
-// The value of Facet::kFlag on a file that was edited by hand, and on a memory that is pinned.
+// Values of Facet::kFlag, for a file that was edited by hand and for a pinned memory.
 constexpr std::string_view kEditedFlag = "edited";
 constexpr std::string_view kPinnedFlag = "pinned";
 
-// For one thread. Any call may throw Unusable.
+// Not thread-safe. Any call may throw Unusable.
 class MemoryIndex {
  public:
-  // Unless it is taken as saved, catch_up() must follow. With `access`, what that reads is saved. Without, it
-  // stays in memory and nothing is written.
-  MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode);
+  // Unless `mode` is kAsSaved, the caller must call catch_up() next. With `access`, updates are saved to
+  // disk; without it, they stay in memory.
+  MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode)
+      : MemoryIndex(store, access, mode, Tombstones(store)) {}
+  // The same, for a caller that has already read the store's tombstones.
+  MemoryIndex(const Store& store, const WriteAccess* access, RefreshMode mode, Tombstones tombstones);
 
   const Table& table() const { return table_; }
 
-  // What the file says now, less what is forgotten; nothing if it is gone or broken. An index that was taken
-  // as saved throws Unusable instead when the file has changed, so that the search runs again on the new
-  // text.
+  // Reads the memory from its file and removes any forgotten evidence. Returns nothing if the file is missing
+  // or broken, or the memory is forgotten. In mode kAsSaved, a file that differs from the indexed one throws
+  // Unusable instead, so that the search runs again on the new text.
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
-  // The memories that give that fact away, of any status.
-  std::vector<Memory> telling(const Gist& fact) const;
+  // Returns the memories, of any status, that reveal `fact`.
+  std::vector<Memory> revealing(const Gist& fact) const;
 
   struct Overlap {
     std::vector<std::uint64_t> shared;
-    std::size_t terms = 0;  // In all.
+    std::size_t terms = 0;  // The total number of terms in the memory's gist.
   };
-  // The memories whose gists have any of these terms.
+  // Returns the memories whose gists contain any of `terms`.
   std::map<Doc, Overlap> overlapping(const std::vector<std::uint64_t>& terms) const;
 
-  // Call this after a pause, in which a tombstone may have been written.
-  void refresh() { tombstones_.refresh(); }
+  // Replaces the tombstones. A reader that keeps the index open calls this before each search.
+  void set_tombstones(const Tombstones& tombstones) { tombstones_ = tombstones; }
 
   struct Skipped {
     std::string name;
-    std::optional<Problem> problem;  // If it is broken, rather than empty or not ours.
+    // Set if the file is broken, but not if it is empty or another program's.
+    std::optional<Problem> problem;
   };
 
-  // Makes the index true of `listing` and commits it. Returns the files that hold no memory.
+  // Updates the index to match `listing` and commits it. Returns the files that contain no memory.
   std::vector<Skipped> catch_up(const CortexListing& listing);
-  // Adds a file that the caller has just written, which saves reading it; catch_up() commits.
+  // Adds a file that the caller has just written, so that it need not be read again. catch_up() commits it.
   void add(const std::string& name, const MemoryFile& file);
-  // Takes the words of files that have changed or gone out of the index, and commits it.
+  // Erases the words of changed and deleted files from the index, and commits it.
   void erase_hidden();
 
  private:
   Store store_;
   Tombstones tombstones_;
   Table table_;
-  bool trusted_ = false;
+  bool is_as_saved_ = false;
 };
 
 }  // namespace om::index

@@ -1,8 +1,8 @@
-// The documents that hold a term, with the term's weight in each.
+// Posting lists: the documents that contain a term, with the term's weight in each.
 //
-// A posting is one varint: the gap from the document before, and in its two low bits the weight, which spills
-// into a second varint from 4 on. Postings come in blocks of 64. Each block but the last starts with its
-// span of documents and its size, so a cursor can pass it unread.
+// A posting is one varint that holds the distance from the previous document, with the weight in its two low
+// bits. A weight of 4 or more goes in a second varint. Postings are stored in blocks of 64. Each block except
+// the last starts with its range of documents and its size, so a cursor can skip it without decoding it.
 #pragma once
 
 #include <cstdint>
@@ -29,22 +29,22 @@ struct Posting {
 struct PostingList {
   std::string_view bytes;
   std::uint32_t count = 0;
-  Doc first = 0;     // The segment's first document, from which gaps count.
-  Doc end = kNoDoc;  // Of the segment's documents.
+  Doc first = 0;     // The segment's first document; the first distance counts from it.
+  Doc end = kNoDoc;  // One past the segment's last document.
 };
 
-// `postings` are in rising order, none before `first`.
+// `postings` must be in ascending order, with none before `first`.
 void encode_postings(std::span<const Posting> postings, Doc first, std::string& out);
 
-// Walks forward through the lists of consecutive segments. Starts on the first posting.
+// Iterates over the posting lists of consecutive segments. A new cursor is on the first posting.
 class PostingCursor {
  public:
   explicit PostingCursor(std::vector<PostingList> lists);
 
-  // kNoDoc at the end.
+  // Returns kNoDoc at the end.
   Doc doc() const { return doc_; }
   std::uint32_t weight() const { return weight_; }
-  // Of the whole walk.
+  // The total number of postings in all lists.
   std::uint32_t count() const { return count_; }
 
   void next() {
@@ -62,11 +62,11 @@ class PostingCursor {
   }
 
  private:
-  // Enters the next block that may reach `target`.
+  // Moves to the next block that may contain `target`. Returns false at the end.
   bool enter_block(Doc target);
 
-  // Takes one posting of the block, and more until it reaches `target` or the block's end. It works on
-  // copies, which can stay in registers.
+  // Decodes at least one posting, and continues until it reaches `target` or the end of the block. It works
+  // on local copies of the members, which the compiler can keep in registers.
   void advance(Doc target) {
     std::string_view block = block_;
     std::uint32_t left = in_block_;
@@ -85,11 +85,12 @@ class PostingCursor {
   }
 
   std::vector<PostingList> lists_;
-  std::size_t list_ = 0;  // Its `bytes`, `count` and `first` shrink to what lies after the current block.
+  // The current list. Its `bytes`, `count` and `first` describe only what follows the current block.
+  std::size_t list_ = 0;
   std::string_view block_;
   std::uint32_t in_block_ = 0;
-  Doc block_last_ = 0;  // No posting of the block lies after this.
-  Doc end_ = 0;         // Of the list's segment. Callers use documents as indexes.
+  Doc block_last_ = 0;  // An upper bound for the documents in the current block.
+  Doc end_ = 0;  // The current list's `end`. It is checked because callers use documents as array indexes.
   Doc doc_ = 0;
   std::uint32_t weight_ = 0;
   std::uint32_t count_ = 0;

@@ -1,4 +1,4 @@
-// How hard to try for an index that is true of the files.
+// Whether to trust, update or rebuild an index when it is opened.
 #pragma once
 
 #include "common/search/index/bytes.h"
@@ -6,12 +6,12 @@
 namespace om::index {
 
 enum class RefreshMode {
-  kAsSaved,  // Trust it.
-  kCatchUp,  // Look at every file, and read what is new.
-  kRebuild,  // Read everything.
+  kAsSaved,  // Use the saved index without checking the files.
+  kCatchUp,  // Check every file, and index what is new.
+  kRebuild,  // Discard the index and read every file again.
 };
 
-// Calls `work(effort)`, and again with more effort for as long as it throws Unusable.
+// Returns `work(mode)`. If that throws Unusable, calls it again with the next mode, up to kRebuild.
 template <typename Work>
 auto retry_until_usable(RefreshMode mode, Work work) {
   for (;;) {

@@ -13,11 +13,11 @@ Segment::Segment(std::string bytes, std::uint64_t seed) : owned_(std::move(bytes
   read_footer();
 }
 
-// What is sized or numbered by the footer must be no larger than the file.
+// Checks that the footer's offsets and counts fit within the file.
 void Segment::read_footer() {
   footer_ = reader_.read<Footer>(reader_.size() - sizeof(Footer));
   if (!std::ranges::is_sorted(footer_.starts) || footer_.starts.back() > reader_.size() ||
-      size_of(kBriefs) != footer_.count * sizeof(Brief) || size_of(kGroups) < sizeof(std::uint32_t)) {
+      size_of(kStats) != footer_.count * sizeof(DocStats) || size_of(kGroups) < sizeof(std::uint32_t)) {
     throw_unusable();
   }
 }
@@ -25,14 +25,14 @@ void Segment::read_footer() {
 Entry Segment::entry(Doc doc) const {
   const auto place = row<Place>(kPlaces, doc - first());
   const std::uint64_t label = footer_.starts[kLabels] + place.label;
-  return {time(doc), brief(doc), place,
+  return {time(doc), stats(doc), place,
           reader_.read(label + sizeof(std::uint32_t), reader_.read<std::uint32_t>(label))};
 }
 
 std::uint64_t Segment::keys_below(std::uint64_t key) const {
   const std::uint64_t count = key_count();
   const auto key_at = [this](std::uint64_t at) { return row<std::uint64_t>(kKeys, at); };
-  // Hashes are spread evenly, so the guess is near; widen around it, then bisect.
+  // Hashes are evenly distributed, so start from an estimate, widen the range around it, then bisect.
   std::uint64_t low = (key >> 32) * count >> 32;
   std::uint64_t high = low;
   for (std::uint64_t step = 16; low > 0 && key_at(low - 1) >= key; step *= 2) {
@@ -73,10 +73,11 @@ std::string_view Segment::group(std::uint64_t number) const {
 Segment::TermCursor::TermCursor(const Segment& segment, std::string_view from) : segment_(&segment) {
   const std::uint64_t wanted = leading_bytes(from);
   const auto starts_after = [&](std::uint64_t number) {
-    if (const auto lead = segment.row<std::uint64_t>(kLeads, number); lead != wanted) return lead > wanted;
+    if (const auto leading = segment.row<std::uint64_t>(kLeadingBytes, number); leading != wanted)
+      return leading > wanted;
     std::string_view group = segment.group(number);
     take_varint(group);  // Where its postings start.
-    take_varint(group);  // Bytes shared with the term before: none.
+    take_varint(group);  // Bytes shared with the previous term: 0.
     return take_string(group) > from;
   };
   // Finds the last group whose first term is not after `from`.

@@ -1,9 +1,9 @@
-// A run of consecutive documents, in a file that never changes.
+// A segment: an immutable file that indexes a range of consecutive documents.
 //
-// Sections follow each other in the order of `Section`, and a Footer ends the data (see checked.h). Terms are
-// sorted and stored 32 to a group, each as its difference from the one before; a search bisects the groups
-// by their leading bytes, which lie together, so it touches few pages. Keys are sorted hashes, so a search
-// can guess where one lies.
+// The sections are stored in the order of `Section`, followed by a Footer, all in the format of checked.h.
+// Terms are sorted and stored in groups of 32, each term as its difference from the previous one. A lookup
+// does a binary search over the leading bytes of the groups, which are stored together, so it reads few
+// pages. Keys are sorted hashes, so a lookup can estimate a key's position.
 #pragma once
 
 #include <array>
@@ -24,8 +24,8 @@ enum Section {
   kPostings,
   kTerms,
   kGroups,
-  kLeads,
-  kBriefs,
+  kLeadingBytes,
+  kStats,
   kTimes,
   kPlaces,
   kLabels,
@@ -49,7 +49,7 @@ struct KeyedDoc {
   auto operator<=>(const KeyedDoc&) const = default;
 };
 
-// For one thread. Any call may throw Unusable.
+// Not thread-safe. Any call may throw Unusable.
 class Segment {
  public:
   Segment(Mapping mapping, std::uint64_t seed);
@@ -64,11 +64,11 @@ class Segment {
 
   void release_pages() const { mapping_.release_pages(); }
 
-  Brief brief(Doc doc) const { return row<Brief>(kBriefs, doc - first()); }
+  DocStats stats(Doc doc) const { return row<DocStats>(kStats, doc - first()); }
   Time time(Doc doc) const {
-    constexpr std::int64_t kFarthest = std::int64_t{1} << 48;  // Past the year 9999, and safe to reckon with.
+    constexpr std::int64_t kTimeLimit = std::int64_t{1} << 48;  // Beyond the year 9999, but cannot overflow.
     const auto time = row<std::int64_t>(kTimes, doc - first());
-    if (time < -kFarthest || time > kFarthest) throw_unusable();
+    if (time < -kTimeLimit || time > kTimeLimit) throw_unusable();
     return Time(Time::duration(time));
   }
   Entry entry(Doc doc) const;
@@ -79,7 +79,7 @@ class Segment {
   void find(std::uint64_t key, std::vector<Doc>& docs) const;
   std::optional<Doc> find_last(std::uint64_t key) const;
 
-  // Walks the terms in order.
+  // Iterates over the terms in sorted order.
   class TermCursor {
    public:
     // Starts on the first term at or after `from`.

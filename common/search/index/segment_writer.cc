@@ -5,8 +5,8 @@
 namespace om::index {
 namespace {
 
-// A merge reads each page once, so it lets them go after this many postings.
-constexpr std::size_t kPostingsHeld = 8'000'000;
+// A merge reads each page only once, so it releases the mapped pages after this many postings.
+constexpr std::size_t kPostingsPerRelease = 8'000'000;
 
 std::uint32_t size32(std::string_view bytes) { return static_cast<std::uint32_t>(bytes.size()); }
 
@@ -16,10 +16,10 @@ void merge_terms(std::span<const std::unique_ptr<Segment>> segments, const std::
   cursors.reserve(segments.size());
   for (const auto& segment : segments) cursors.emplace_back(*segment, "");
   std::vector<Posting> postings;
-  for (std::size_t held = 0;; held += postings.size()) {
-    if (held >= kPostingsHeld) {
+  for (std::size_t since_release = 0;; since_release += postings.size()) {
+    if (since_release >= kPostingsPerRelease) {
       for (const auto& segment : segments) segment->release_pages();
-      held = 0;
+      since_release = 0;
     }
     std::erase_if(cursors, [](const Segment::TermCursor& cursor) { return cursor.done(); });
     if (cursors.empty()) return;
@@ -39,9 +39,9 @@ void merge_terms(std::span<const std::unique_ptr<Segment>> segments, const std::
   }
 }
 
-Entry entry_after(const Erasure& erasure, const Segment& segment, Doc doc) {
+Entry entry_after_erasure(const Erasure& erasure, const Segment& segment, Doc doc) {
   Entry entry = segment.entry(doc);
-  if (erasure.docs.contains(doc)) return {entry.time, entry.brief, {.check = entry.place.check}};
+  if (erasure.docs.contains(doc)) return {entry.time, entry.stats, {.check = entry.place.check}};
   if (const auto moved = erasure.offsets.find(doc); moved != erasure.offsets.end())
     entry.place.offset = moved->second;
   return entry;
@@ -56,7 +56,7 @@ void SegmentWriter::add_term(std::string_view term, std::span<const Posting> pos
   std::string& dictionary = sections_[kTerms];
   if (terms_++ % kTermsPerGroup == 0) {
     sections_[kGroups] += bytes_of(size32(dictionary));
-    sections_[kLeads] += bytes_of(leading_bytes(term));
+    sections_[kLeadingBytes] += bytes_of(leading_bytes(term));
     put_varint(dictionary, out_.size());
     last_term_.clear();
   }
@@ -73,7 +73,7 @@ void SegmentWriter::add_term(std::string_view term, std::span<const Posting> pos
 }
 
 void SegmentWriter::add_entry(const Entry& entry) {
-  // Neighbours mostly lie in one file, and then share their label.
+  // Consecutive documents usually come from the same file, and then share one copy of the label.
   std::string& labels = sections_[kLabels];
   if (labels.empty() || std::string_view(labels).substr(last_label_ + sizeof(std::uint32_t)) != entry.label) {
     last_label_ = size32(labels);
@@ -82,9 +82,9 @@ void SegmentWriter::add_entry(const Entry& entry) {
   Place place = entry.place;
   place.label = last_label_;
   sections_[kPlaces] += bytes_of(place);
-  sections_[kBriefs] += bytes_of(entry.brief);
+  sections_[kStats] += bytes_of(entry.stats);
   sections_[kTimes] += bytes_of(std::int64_t{entry.time.time_since_epoch().count()});
-  footer_.total_length += entry.brief.length;
+  footer_.total_length += entry.stats.length;
   ++footer_.count;
 }
 
@@ -110,7 +110,7 @@ void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const st
   std::vector<KeyedDoc> keys;
   for (const auto& segment : segments) {
     for (Doc doc = segment->first(); doc < segment->end(); ++doc)
-      out.add_entry(entry_after(erasure, *segment, doc));
+      out.add_entry(entry_after_erasure(erasure, *segment, doc));
     const auto sorted = std::ssize(keys);
     for (std::uint64_t at = 0; at < segment->key_count(); ++at) {
       if (const KeyedDoc keyed = segment->key(at); !erasure.docs.contains(keyed.doc)) keys.push_back(keyed);

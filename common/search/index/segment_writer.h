@@ -1,4 +1,5 @@
-// Writes a segment (see segment.h). Postings stream out; only the dictionary and the columns are held.
+// Writes a segment (see segment.h). Postings are streamed out; only the dictionary and the columns are kept
+// in memory.
 #pragma once
 
 #include <array>
@@ -17,7 +18,7 @@ class SegmentWriter {
  public:
   SegmentWriter(ByteSink sink, std::uint64_t seed, Doc first);
 
-  // Each kind in rising order; the kinds in any.
+  // Terms, entries and keys must each be added in ascending order. Calls of the three functions may be mixed.
   void add_term(std::string_view term, std::span<const Posting> postings);
   void add_entry(const Entry& entry);
   void add_key(const KeyedDoc& keyed);
@@ -33,12 +34,12 @@ class SegmentWriter {
 };
 
 struct Erasure {
-  std::set<Doc> docs;                    // They keep only their numbers, times, briefs and checks.
-  std::map<Doc, std::uint64_t> offsets;  // The new ones, of documents that have moved up in their files.
+  std::set<Doc> docs;  // To be erased. They keep only their numbers, times, DocStats and checksums.
+  std::map<Doc, std::uint64_t> offsets;  // New offsets of documents that have moved within their files.
 };
 
-// Writes what consecutive `segments` hold as one. Hidden documents lose their terms, but keep their numbers,
-// entries and keys.
+// Merges consecutive `segments` into one. Hidden documents lose their terms, but keep their numbers, entries
+// and keys.
 void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
                     SegmentWriter& out, const Erasure& erasure = {});
 

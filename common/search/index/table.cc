@@ -14,12 +14,13 @@
 namespace om::index {
 namespace {
 
-// Raise it with any change to the layout of manifest or segments, or to what their owners put in them.
+// Increase this after any change to the format of the manifest or the segments, or to what callers store in
+// them.
 constexpr std::uint64_t kLayoutVersion = 5;
 
-// A segment is merged with those after it once they hold this many times as much.
+// A segment is merged with the later ones once they are together this many times its size.
 constexpr std::uint64_t kMergeRatio = 3;
-// Below this all segments count as alike, so that single turns do not pile up.
+// Smaller segments count as having this size, so that segments of single turns are merged soon.
 constexpr std::uint64_t kSmallSegment = 64 * kKiB;
 // Keeps the offsets inside a segment within 32 bits.
 constexpr std::uint64_t kLargestMerge = 2048 * kMiB;
@@ -29,7 +30,7 @@ std::uint64_t manifest_checksum(std::string_view body) {
   return hash(body, seed);
 }
 
-File open_part(const Path& path) {
+File open_index_file(const Path& path) {
   try {
     return File::open_to_read(path);
   } catch (const SystemError&) {
@@ -51,14 +52,14 @@ Table Table::open(const Path& folder) {
       table.read_manifest();
       return table;
     } catch (const Unusable&) {
-      // Perhaps a writer merged the segments away just after the manifest was read.
+      // Retry if a writer merged and deleted the segments just after the manifest was read.
       if (table.checksum_ == 0 || table.is_current()) throw;
     }
   }
 }
 
 void Table::read_manifest() {
-  const std::string bytes = open_part(folder_ / "manifest").read_rest();
+  const std::string bytes = open_index_file(folder_ / "manifest").read_rest();
   std::string_view in = bytes;
   const auto checksum = take<std::uint64_t>(in);
   if (checksum != manifest_checksum(in)) throw Unusable();
@@ -217,7 +218,7 @@ void Table::commit(std::string state) {
   const auto checksum = take<std::uint64_t>(in);
   if (checksum != checksum_) replace_file(folder_ / "manifest", bytes, Durability::kCache);
   checksum_ = checksum;
-  remove_unused_files();  // Also those of a writer that was killed just here.
+  remove_unused_files();  // Including those left by a writer that was killed at this point.
   if (std::exchange(has_erased_, false)) sync_directory(folder_);
 }
 
@@ -232,7 +233,7 @@ std::string Table::name_of(Doc first, Doc end) const {
 
 std::unique_ptr<Segment> Table::map_segment(Doc first, Doc end) const {
   const std::string name = name_of(first, end);
-  auto segment = std::make_unique<Segment>(Mapping(open_part(folder_ / name)), hash(name));
+  auto segment = std::make_unique<Segment>(Mapping(open_index_file(folder_ / name)), hash(name));
   if (segment->first() != first || segment->end() != end) throw Unusable();
   return segment;
 }
@@ -251,7 +252,8 @@ std::unique_ptr<Segment> Table::make_segment(Doc first, Doc end,
     return std::make_unique<Segment>(std::move(all), hash(name));
   }
 
-  // No manifest names it yet, so it needs no temporary name. A killed writer may have left one behind.
+  // No manifest lists the file yet, so it needs no temporary name. A killed writer may have left a file of
+  // this name.
   make_directories(folder_);
   remove_file(folder_ / name);
   try {

@@ -19,11 +19,11 @@ std::string conversation_value(std::string_view conversation) {
   return std::string(bytes_of(hash(conversation)));
 }
 
-// The id alone, for people who name a turn without its source.
+// The key for looking up a turn by its id alone, without its source.
 std::uint64_t bare_id_key(std::string_view id) { return hash_fields({"bare id", id}); }
 
-// The document that has this key was the reason to hide `doc`.
-std::uint64_t heir_key(Doc doc) { return hash_fields({"heir", bytes_of(doc)}); }
+// The key given to the document whose arrival caused `doc` to be hidden.
+std::uint64_t replacement_key(Doc doc) { return hash_fields({"heir", bytes_of(doc)}); }
 
 void append_strings(json::Value value, std::string& text) {
   if (value.is_string()) text.append(value.str()).append("\n");
@@ -31,7 +31,7 @@ void append_strings(json::Value value, std::string& text) {
   for (const json::Member member : value.members()) append_strings(member.value, text);
 }
 
-bool ends_on_question(const Turn& turn) {
+bool ends_with_question(const Turn& turn) {
   const std::string_view last = turn.assistant.empty() ? turn.user : turn.assistant;
   const std::size_t stop = last.find_last_of(".!?");
   return (stop != std::string_view::npos && last[stop] == '?') || last.ends_with("？");
@@ -83,7 +83,7 @@ Progress& TurnIndex::progress() {
 
 void TurnIndex::catch_up(const std::string& day) { read_all(turn_files(store_, day), day + '/'); }
 
-// `names` are all the files that there are now with that prefix.
+// `names` must list all current files whose names start with `prefix`.
 void TurnIndex::read_all(const std::vector<std::string>& names, const std::string& prefix) {
   if (!progress().is_within(names, prefix)) throw Unusable();
   for (const std::string& name : names) {
@@ -117,7 +117,7 @@ bool TurnIndex::read(const std::string& name, Progress::Change change) {
   });
 }
 
-// Fills in what a line that was added by hand may lack, the same way on every machine.
+// Fills in fields that a hand-written line may lack, with values that are the same on every machine.
 Turn TurnIndex::parse(std::string_view name, std::string_view line) const {
   const json::Value object = parse_or_throw(document_, line);
   if (kind_of(object) != "turn") throw Error("the record is not a turn");
@@ -130,16 +130,16 @@ Turn TurnIndex::parse(std::string_view name, std::string_view line) const {
 
 void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn) {
   const std::vector<std::uint64_t> keys = identity_keys(turn);
-  const std::vector<Version> rivals = fullest(keys);
-  const auto best = std::ranges::min_element(rivals, is_fuller, &Version::turn);
-  const bool is_fullest = rivals.empty() || is_fuller(turn, best->turn);
+  const std::vector<Version> others = fullest(keys);
+  const auto best = std::ranges::min_element(others, is_fuller, &Version::turn);
+  const bool is_fullest = others.empty() || is_fuller(turn, best->turn);
 
   const Doc doc = table_.size();
   Builder& builder =
       table_.add({.time = *turn.time,
-                  .brief = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
+                  .stats = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
                             .merit = static_cast<std::uint8_t>(std::lround(100 * turn.salience.value_or(0))),
-                            .asks = ends_on_question(turn)},
+                            .asks = ends_with_question(turn)},
                   .place = {.offset = line.offset,
                             .size = static_cast<std::uint32_t>(line.text.size()),
                             .check = hash32(line.text),
@@ -166,15 +166,15 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
       for (const std::string& term : Stemmer().terms(unknown)) builder.add_facet(Facet::kUnknownField, term);
     }
   }
-  // A poorer line too may join turns that were apart until now.
-  for (const Version& rival : rivals) {
-    if (!is_fullest && rival.doc == best->doc) continue;
-    table_.hide(rival.doc);
-    builder.add_key(heir_key(rival.doc));
+  // Even a line that is not the fullest version may link turns that were separate so far.
+  for (const Version& other : others) {
+    if (!is_fullest && other.doc == best->doc) continue;
+    table_.hide(other.doc);
+    builder.add_key(replacement_key(other.doc));
   }
 }
 
-Doc TurnIndex::shown_for(Doc doc) const {
+Doc TurnIndex::visible_version(Doc doc) const {
   std::vector<Doc> passed;
   while (table_.is_hidden(doc)) {
     if (table_.is_erased(doc) || passed.size() > table_.size()) throw Unusable();
@@ -182,7 +182,7 @@ Doc TurnIndex::shown_for(Doc doc) const {
     const auto shortcut = shortcuts_.find(doc);
     doc = shortcut != shortcuts_.end()
               ? shortcut->second
-              : table_.find_last(heir_key(doc)).value_or(table_.entry(doc).place.order);
+              : table_.find_last(replacement_key(doc)).value_or(table_.entry(doc).place.order);
   }
   for (const Doc hidden : passed) shortcuts_[hidden] = doc;
   return doc;
@@ -191,7 +191,7 @@ Doc TurnIndex::shown_for(Doc doc) const {
 std::vector<Version> TurnIndex::fullest(const std::vector<std::uint64_t>& keys) const {
   std::set<Doc> docs;
   for (const std::uint64_t key : keys) {
-    if (const auto last = table_.find_last(key)) docs.insert(shown_for(*last));
+    if (const auto last = table_.find_last(key)) docs.insert(visible_version(*last));
   }
   std::vector<Version> found;
   found.reserve(docs.size());
@@ -232,7 +232,7 @@ void TurnIndex::erase_lost_lines() {
   commit();
 }
 
-// The lines that are left have kept their order, which is that of `docs`.
+// Matches the remaining lines of a rewritten file to `docs`. It relies on the lines having kept their order.
 void TurnIndex::realign(const std::string& name, const std::vector<Doc>& docs, Erasure& erasure) {
   auto next = docs.begin();
   progress().start_over(name);
@@ -270,7 +270,7 @@ Turn TurnIndex::load(Doc doc) const {
 
 std::vector<Version> TurnIndex::versions(std::vector<std::uint64_t> keys) const {
   std::vector<Version> found;
-  std::set<std::uint64_t> known_keys;  // Most turns are new, so it is filled when a version is found.
+  std::set<std::uint64_t> known_keys;  // Filled only once a version is found, because most turns are new.
   std::set<Doc> known_docs;
   for (std::size_t next = 0; next < keys.size(); ++next) {
     for (const Doc doc : table_.find(keys[next])) {

@@ -1,5 +1,5 @@
-// The index of hippocampus/. Each line is a document, and of a turn's versions all but the fullest are
-// hidden. A line that a tombstone covers is passed over.
+// The index of hippocampus/. Each line is a document. If a turn has several versions, all but the fullest are
+// hidden. Lines that a tombstone covers are skipped.
 #pragma once
 
 #include <map>
@@ -23,55 +23,58 @@ struct Version {
   Turn turn;
 };
 
-// The term of a conversation's turns. An id can be any string, of any length, so the term holds its hash.
+// The term shared by all turns of a conversation. It holds a hash of the id, because an id can be any string.
 std::string conversation_term(std::string_view conversation);
 
-// The strings in the turn's unknown fields. No search finds them, but their terms are values of
-// Facet::kUnknownField.
+// Returns the strings in the turn's unknown fields. Searches do not find them, but their terms are indexed
+// under Facet::kUnknownField.
 std::string unknown_text(const Turn& turn);
 
 // Versions of a turn share this key if they have the same source, id and prompt.
 std::uint64_t prompt_key(const Turn& turn);
 
-// For one thread. Any call may throw Unusable. Damaged lines are reported as they are first read.
+// Not thread-safe. Any call may throw Unusable. Damaged lines are reported when they are first read.
 class TurnIndex {
  public:
-  // With `access`, what had to be read is saved. Without, it stays in memory and nothing is written.
+  // With `access`, updates to the index are saved to disk; without it, they stay in memory.
   TurnIndex(const Store& store, const WriteAccess* access, RefreshMode mode, Diagnostics& diagnostics);
 
   const Table& table() const { return table_; }
 
   const Tombstones& tombstones() const { return tombstones_; }
 
-  // What the line says now, which is checked to be what was indexed, and not forgotten since.
+  // Reads the turn from its file. Throws Unusable if the line has changed since it was indexed, or the turn
+  // has been forgotten.
   Turn load(Doc doc) const;
-  // load() keeps its last file open. Call this after a pause, in which the file may have been replaced or a
-  // tombstone written.
+  // Closes the file that load() keeps open, and reloads the tombstones. Call this before reusing the index,
+  // because another process may have replaced the file or written a tombstone.
   void close_file();
 
-  // The stored lines that are the same turn as one with these identity_keys(), however indirectly.
+  // Returns all stored versions of the turn with these identity_keys(), including versions that are linked
+  // only through the keys of other versions.
   std::vector<Version> versions(std::vector<std::uint64_t> keys) const;
-  // The visible ones among them: one, unless the keys join turns that were apart. It costs the same however
-  // many versions there are.
+  // Returns only the visible versions. There is at most one, unless the keys link turns that were separate so
+  // far. The cost does not depend on the number of versions.
   std::vector<Version> fullest(const std::vector<std::uint64_t>& keys) const;
 
-  // The visible turns of a conversation, or that have an id, in order of time.
+  // Return the visible turns of a conversation, or those with a given id, sorted by time.
   std::vector<Doc> conversation(std::string_view conversation) const;
   std::vector<Doc> with_id(std::string_view id) const;
-  // In no order, and with some whose ids only start much the same.
+  // Returns the turns whose ids may begin with `start`, unsorted. Only the first few bytes are compared.
   std::vector<Doc> with_id_like(std::string_view start) const;
   void sort_by_time(std::vector<Doc>& docs) const;
 
-  // For a writer: reads what others have added to a day, then what it has appended itself, then saves.
+  // A writer calls these in order: to index what other processes added to a day, to index what it has
+  // appended itself, and to save the index.
   void catch_up(const std::string& day);
   void take_appended(const std::string& name);
   void commit();
 
-  // The files that hold nothing but indexed turns without any of these keys, with the digests of their
-  // stamps.
+  // Returns the files that are fully indexed and have no turn with any of `keys`, each with the digest of its
+  // stamp.
   std::map<std::string, std::uint64_t> files_without(const std::vector<std::uint64_t>& keys) const;
-  // After a sweep has taken turns out with all their versions: erases their documents, and saves. The other
-  // documents keep their numbers.
+  // Call this after turns were deleted from the files with all their versions. Erases their documents and
+  // saves the index. Other documents keep their numbers.
   void erase_lost_lines();
 
  private:
@@ -79,7 +82,7 @@ class TurnIndex {
   void read_all(const std::vector<std::string>& names, const std::string& prefix);
   [[nodiscard]] bool read(const std::string& name, Progress::Change change);
   void realign(const std::string& name, const std::vector<Doc>& docs, Erasure& erasure);
-  Doc shown_for(Doc doc) const;
+  Doc visible_version(Doc doc) const;
   Turn parse(std::string_view name, std::string_view line) const;
   void add(const std::string& name, const Line& line, const Turn& turn);
 
@@ -87,8 +90,8 @@ class TurnIndex {
   Diagnostics* diagnostics_;
   Tombstones tombstones_;
   Table table_;
-  std::optional<Progress> progress_;  // A search has no use for it, so it is parsed when needed.
-  mutable std::unordered_map<Doc, Doc> shortcuts_;  // From a hidden version to a fuller one.
+  std::optional<Progress> progress_;                // Parsed on first use, because searches do not need it.
+  mutable std::unordered_map<Doc, Doc> shortcuts_;  // Maps a hidden version to a fuller one.
   mutable json::Document document_;
   mutable std::optional<File> open_file_;
   mutable std::string open_name_;

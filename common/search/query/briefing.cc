@@ -10,8 +10,8 @@
 #include "common/base/text/frame.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
+#include "common/search/query/attribution.h"
 #include "common/search/query/hidden_facts.h"
-#include "common/search/query/quotation.h"
 #include "common/search/query/snippet.h"
 #include "common/store/project/enclosing.h"
 #include "common/store/records/voice.h"
@@ -27,25 +27,26 @@ constexpr std::size_t kLongestMemory = 400;
 
 struct Item {
   std::string text;
-  std::string memory;  // Its id, if it is one.
+  std::string memory;  // The memory's id; empty for other items.
 };
 
 struct Section {
   std::string title;
-  std::size_t share;  // Lines that it may add in each round.
+  std::size_t lines_per_round;  // The number of lines that it may add in each round of fit().
   std::deque<Item> waiting;
   std::string chosen;
 };
 
-class Briefer {
+class BriefingBuilder {
  public:
-  Briefer(const SearchContext& context, const SearchRequest& request, std::size_t budget, const Told& told)
+  BriefingBuilder(const SearchContext& context, const SearchRequest& request, std::size_t budget,
+                  const Told& told)
       : context_(context), request_(request), budget_(budget), told_(told) {
-    if (!request.here.root.empty()) here_.push_back(request.here.root);
-    if (!request.here.repo.empty()) here_.push_back(request.here.repo);
-    if (!request.filter.projects.empty()) here_ = request.filter.projects;
-    if (std::ranges::count(here_, request.here.root) > 0)
-      std::ranges::copy(enclosing_projects(request.here), std::back_inserter(here_));
+    if (!request.here.root.empty()) projects_.push_back(request.here.root);
+    if (!request.here.repo.empty()) projects_.push_back(request.here.repo);
+    if (!request.filter.projects.empty()) projects_ = request.filter.projects;
+    if (std::ranges::count(projects_, request.here.root) > 0)
+      std::ranges::copy(enclosing_projects(request.here), std::back_inserter(projects_));
   }
 
   Briefing write() {
@@ -53,12 +54,12 @@ class Briefer {
     add_relevant();
     add_memories("Who the user is", 2, {kIdentity}, {""});
     add_memories("How they like things", 2, {kPreference, kWorkflow}, {""});
-    std::vector<std::string> named = here_;
+    std::vector<std::string> named = projects_;
     std::erase(named, "");
     if (!named.empty()) add_memories("This project", 3, {}, std::move(named));
     add_memories("What they know, and are working on", 1, {kKnowledge, kLearning, kProjectContext, kGotcha},
                  {""});
-    if (here_.empty()) add_memories("Their projects", 1, {}, {});
+    if (projects_.empty()) add_memories("Their projects", 1, {}, {});
     if (!told_.history) add_recent();
     briefing_.text = fit();
     return std::move(briefing_);
@@ -74,14 +75,14 @@ class Briefer {
     Search(request).run(context_, [&](Hit&& hit, const Query& query) {
       TermFinder finder(query);
       std::string line = describe_for_model(hit, finder, 200);
-      if (hit.turn() && hidden.show_in(*hit.turn(), line)) return;
+      if (hit.turn() && hidden.revealed_by(*hit.turn(), line)) return;
       section.waiting.push_back({std::move(line), hit.memory() ? hit.memory()->id : ""});
       if (hit.memory()) shown_.insert(hit.doc);
       briefing_.recalled.push_back(std::move(hit));
     });
   }
 
-  void add_memories(std::string title, std::size_t share, std::vector<Category> categories,
+  void add_memories(std::string title, std::size_t lines_per_round, std::vector<Category> categories,
                     std::vector<std::string> projects) {
     Filter filter = request_.filter;
     filter.projects = std::move(projects);
@@ -93,7 +94,7 @@ class Briefer {
       if (filter.categories.empty()) return;
     }
 
-    Section& section = sections_.emplace_back(Section{std::move(title), share});
+    Section& section = sections_.emplace_back(Section{std::move(title), lines_per_round});
     std::vector<std::pair<double, Doc>> docs = by_importance(filter);
     std::ranges::make_heap(docs);
     for (std::size_t tokens = 0; !docs.empty() && tokens < budget_; docs.pop_back()) {
@@ -102,13 +103,14 @@ class Briefer {
       const auto memory = shown_.contains(doc) ? std::nullopt : context_.memory(doc);
       if (!memory || !passes(*memory, filter)) continue;
       shown_.insert(doc);
-      Item item{one_line(memory->text, kLongestMemory).append(quotation_note(*memory)), memory->id};
+      Item item{one_line(memory->text, kLongestMemory).append(attribution_note(*memory)), memory->id};
       tokens += estimate_tokens(item.text);
       section.waiting.push_back(std::move(item));
     }
   }
 
-  // Pinned ones first; then by confidence, of which a year of silence takes a fifth.
+  // Scores memories by confidence, minus 20 points for each year since they were last said. Pinned memories
+  // score highest.
   std::vector<std::pair<double, Doc>> by_importance(const Filter& filter) const {
     const index::Table& table = context_.memories.table();
     Selection selection(table, Selection::Of::kMemories, filter);
@@ -119,7 +121,7 @@ class Briefer {
     for (Doc doc = 0; doc < table.size() && !selection.is_empty(); ++doc) {
       if (!selection.allows(doc)) continue;
       const std::chrono::duration<double, std::chrono::years::period> age = context_.today - table.time(doc);
-      docs.emplace_back((std::ranges::binary_search(pinned, doc) ? 1e6 : 0) + table.brief(doc).merit -
+      docs.emplace_back((std::ranges::binary_search(pinned, doc) ? 1e6 : 0) + table.stats(doc).merit -
                             20 * std::abs(age.count()),
                         doc);
     }
@@ -128,7 +130,7 @@ class Briefer {
 
   void add_recent() {
     Filter filter = request_.filter;
-    filter.projects = here_;
+    filter.projects = projects_;
     Section& section = sections_.emplace_back(Section{"What they were last doing", 1});
     for (const Conversation& conversation : quotable_conversations(context_, filter, kRecentConversations)) {
       const Turn& first = conversation.first;
@@ -138,24 +140,25 @@ class Briefer {
     }
   }
 
-  // The sections take turns, so that a small budget still has something of each.
+  // Fills the budget from the sections in rotation, so that even a small budget has something from each.
   std::string fit() {
     std::size_t used = estimate_tokens(frame(""));
     for (bool more = true; more;) {
       more = false;
       for (Section& section : sections_) {
-        for (std::size_t taken = 0; taken < section.share && !section.waiting.empty(); ++taken) {
+        for (std::size_t taken = 0; taken < section.lines_per_round && !section.waiting.empty(); ++taken) {
           const Item item = std::move(section.waiting.front());
           section.waiting.pop_front();
           const std::string lines =
               (section.chosen.empty() ? section.title + ":\n" : "") + "- " + item.text + '\n';
           more = true;
-          // Escaping a tag in it may add a little.
+          // Allow for the escaping of tags in the text.
           const std::size_t cost =
               estimate_tokens(lines) + 1 + static_cast<std::size_t>(std::ranges::count(lines, '<'));
           if (used + cost > budget_) continue;
           used += cost;
-          // What was told takes its room too, or each resumption would reach further down the list.
+          // Memories that were already told still use up budget. Otherwise each resumed session would get
+          // more of the list.
           if (told_.memories.contains(item.memory)) continue;
           section.chosen += lines;
           if (!item.memory.empty()) briefing_.memories.push_back(item.memory);
@@ -171,7 +174,7 @@ class Briefer {
   const SearchRequest& request_;
   std::size_t budget_;
   const Told& told_;
-  std::vector<std::string> here_;
+  std::vector<std::string> projects_;
   std::vector<Section> sections_;
   std::set<Doc> shown_;
   Briefing briefing_;
@@ -183,7 +186,7 @@ Briefing brief(const SearchContext& context, const SearchRequest& request, std::
                const Told& told) {
   SearchRequest for_assistant = request;
   for_assistant.filter.suggestions = Suggestions::kNone;
-  return Briefer(context, for_assistant, budget, told).write();
+  return BriefingBuilder(context, for_assistant, budget, told).write();
 }
 
 std::size_t configured_budget(const Config& config) {
@@ -197,8 +200,8 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
     const std::string status =
         memory->status == Status::kActive ? "" : fmt::format(", {}", name_of(memory->status));
     return fmt::format("{}{} ({}{}, {}, {}, id {})",
-                       one_line(memory->text, std::max(characters, kLongestMemory)), quotation_note(*memory),
-                       name_of(memory->category), status,
+                       one_line(memory->text, std::max(characters, kLongestMemory)),
+                       attribution_note(*memory), name_of(memory->category), status,
                        format_day(memory->updated.value_or(Time()), Zone::kLocal),
                        one_line(sources_of(*memory), 60), memory->id);
   }

@@ -6,15 +6,15 @@
 namespace om::search {
 namespace {
 
-// In the order of Category. Who someone is never fades; what they are busy with, soonest.
+// Default lifetimes, in the order of Category. Identity never fades; learning and project context fade first.
 constexpr std::array<double, kCategoryNames.size()> kDays{0, 1095, 1095, 540, 540, 730, 730};
 constexpr double kDaysOfSuggestion = 60;
 
 using Days = std::chrono::duration<double, std::chrono::days::period>;
 
-double configured_days(const Config& config, std::string_view name, double usual) {
+double configured_days(const Config& config, std::string_view name, double default_days) {
   const std::string key = "fade_days." + std::string(name);
-  const double days = config.number(key).value_or(usual);
+  const double days = config.number(key).value_or(default_days);
   if (days < 0) config.refuse(key, "a number of days, or 0 for never");
   return days;
 }
@@ -41,14 +41,14 @@ void Fading::apply(Memory& memory) const {
 
   const double days = days_.at(static_cast<std::size_t>(memory.category));
   if (days == 0 || memory.status != Status::kActive) return;
-  // Each doubling of the times that it was said or used adds half a lifetime.
-  const auto lasts = [&](Time last, std::uint64_t times) {
+  // Each doubling of the number of times that it was said or used adds half the base lifetime.
+  const auto is_fresh = [&](Time last, std::uint64_t times) {
     const Days idle = today_ - last;
     return idle.count() <= days * (1 + std::log2(static_cast<double>(std::max<std::uint64_t>(times, 1))) / 2);
   };
-  if (lasts(said, memory.evidence.size())) return;
+  if (is_fresh(said, memory.evidence.size())) return;
   const auto use = use_of(memory.id);
-  if (!use || !lasts(std::max(said, use->last), memory.evidence.size() + use->count))
+  if (!use || !is_fresh(std::max(said, use->last), memory.evidence.size() + use->count))
     memory.status = Status::kArchived;
 }
 

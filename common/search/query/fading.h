@@ -1,5 +1,5 @@
-// Memories fade with disuse. It is computed on reading, so nothing is lost by it, and any new evidence undoes
-// it.
+// Memories that are neither repeated nor recalled for a long time fade, and then show as archived. Fading is
+// computed when a memory is read, so it changes no file, and new evidence reverses it.
 #pragma once
 
 #include <array>
@@ -15,18 +15,19 @@ class Fading {
  public:
   Fading(Store store, const Config& config, Time today);
 
-  // Shows a faded memory as archived. A suggestion fades sooner, and no use makes it last.
+  // Sets the status to archived if the memory has faded. Suggestions fade sooner, and recalling them does not
+  // delay that.
   void apply(Memory& memory) const;
 
-  // Nothing if it was never recalled.
+  // Returns nothing if the memory was never recalled.
   std::optional<Use> use_of(std::string_view id) const;
 
  private:
   Store store_;
   Time today_;
-  std::array<double, kCategoryNames.size()> days_;  // 0 for never.
+  std::array<double, kCategoryNames.size()> days_;  // Lifetime for each category; 0 for unlimited.
   double days_of_suggestion_;
-  mutable std::optional<Uses> uses_;  // Read only once some memory is old enough to need it.
+  mutable std::optional<Uses> uses_;  // Loaded only when a memory is old enough for its uses to matter.
 };
 
 }  // namespace om::search

@@ -80,7 +80,7 @@ void Selection::leave_out(const std::string& term) {
 
 void Selection::require_any(const std::vector<std::string>& terms) {
   if (empty_) return;
-  // Most stores have one profile, and then there is nothing to decode.
+  // Most stores have only one profile. Then every document matches, and the postings need not be read.
   if (terms.size() == 1 && terms[0].front() == static_cast<char>(Facet::kProfile) &&
       facet_values(*table_, Facet::kProfile) == std::set{terms[0].substr(1)}) {
     return;
@@ -107,7 +107,7 @@ bool passes(const Turn& turn, const Filter& filter) {
 
 bool passes(const Memory& memory, const Filter& filter) {
   if (filter.text_test && !filter.text_test(memory.text)) return false;
-  // The index files one that has only a remote under no project as well.
+  // A memory that has a repo but no project path is also indexed under "no project", so check its repo here.
   const bool has_only_repo = memory.project.empty() && !memory.repo.empty();
   if (has_only_repo && !filter.projects.empty() && !is_among(memory.repo, filter.projects)) return false;
   if (memory.status == Status::kSuggested)

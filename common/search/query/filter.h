@@ -1,4 +1,4 @@
-// Which records a search or a listing may show.
+// Filters that decide which records a search or a listing may return.
 #pragma once
 
 #include <functional>
@@ -17,11 +17,11 @@ namespace om::search {
 
 struct SearchContext;
 
-// Only what is shown to the user may ask for them. They go by the stored status, so a suggestion that has
-// faded, and shows as archived, is still one.
+// Whether to return suggestions. Only output for the user, never for an assistant, may include them. The
+// stored status decides, so a faded suggestion still counts as a suggestion although it shows as archived.
 enum class Suggestions { kNone, kToo, kOnly };
 
-// An empty list lets everything through; otherwise one of its items must fit.
+// An empty list accepts every record; otherwise one of its items must match.
 struct Filter {
   bool turns = true;
   bool memories = true;
@@ -30,25 +30,25 @@ struct Filter {
   std::vector<Category> categories;   // Only memories have one.
   std::vector<std::string> projects;  // Each a name, a path or a repo; "" stands for no project.
   std::string conversation;           // Only turns have one.
-  Period period;                      // Of a turn's time, and of when a memory was last said.
-  bool inactive_too = false;          // And what is excluded.
+  Period period;              // Applies to a turn's time, and to the time when a memory was last said.
+  bool inactive_too = false;  // Also return inactive memories and excluded records.
   Suggestions suggestions = Suggestions::kNone;
-  std::optional<Time> as_of;  // What had been said, and was true, just before then.
-  // Some text of the record must pass this. The index cannot help with it.
+  std::optional<Time> as_of;  // Return what had been said, and was still true, just before this time.
+  // At least one text of the record must pass this test. It is applied to loaded records, not to the index.
   std::function<bool(std::string_view)> text_test;
 };
 
-// The part of a filter that the index can answer.
+// The documents that pass the parts of a filter that the index alone can check.
 class Selection {
  public:
   enum class Of { kTurns, kMemories };
 
   // `table` must outlive the selection.
   Selection(const index::Table& table, Of kind, const Filter& filter);
-  // The same for the turns of `context`, less those that are excluded.
+  // Selects from the turns of `context`, leaving out excluded turns.
   static Selection of_turns(const SearchContext& context, const Filter& filter);
 
-  // Narrows it to the documents with any of these terms.
+  // Keeps only the documents that have any of these terms.
   void require_any(const std::vector<std::string>& terms);
   void narrow(Period period);
 
@@ -64,22 +64,23 @@ class Selection {
 
   const index::Table* table_;
   const Excluded* excluded_ = nullptr;
-  std::vector<bool> allowed_;  // Empty while all are.
+  std::vector<bool> allowed_;  // Empty means that all documents are allowed.
   Period period_;
   bool empty_ = false;
 };
 
-// The rest of a filter. The memory must have had fading applied, as of the time that the filter asks about.
+// Check the parts of a filter that need the loaded record. Fading must already have been applied to the
+// memory, as of `filter.as_of` if that is set.
 bool passes(const Turn& turn, const Filter& filter);
 bool passes(const Memory& memory, const Filter& filter);
 
-// The values that the table has for a facet.
+// Returns all values of `facet` in the table.
 std::set<std::string> facet_values(const index::Table& table, index::Facet facet);
 
-// "shop", of "/home/user/shop".
+// Returns "shop" for "/home/user/shop".
 std::string_view project_name(std::string_view project);
 
-// A turn's searchable texts: the user's, the reply, commands and files.
+// Returns a turn's searchable texts: the prompt, the reply, the commands and the file names.
 std::vector<std::string_view> texts_of(const Turn& turn);
 
 }  // namespace om::search

@@ -1,5 +1,5 @@
-// Keeps what was forgotten, archived or taken back out of the turns that are quoted to an assistant. To leave
-// a quote out costs little, so it errs on that side.
+// Keeps forgotten, archived and retracted facts out of the turns that are quoted to an assistant. Omitting a
+// quote does little harm, so a doubtful quote is omitted.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,17 @@
 
 namespace om::search {
 
-// For one reading of the store.
+// Valid for one Recall::read() call.
 class HiddenFacts {
  public:
   explicit HiddenFacts(const SearchContext& context);
 
-  // Whether `quote`, which is of `turn`, may give one away.
-  bool show_in(const Turn& turn, std::string_view quote);
+  // Whether `quote`, taken from `turn`, may reveal a hidden fact.
+  bool revealed_by(const Turn& turn, std::string_view quote);
 
  private:
-  bool takes_back(const Turn& turn);
-  bool is_taken_back(const Turn& turn);
+  bool is_retraction(const Turn& turn);
+  bool is_retracted(const Turn& turn);
 
   const SearchContext& context_;
   std::vector<Gist> forgotten_;
@@ -29,8 +29,8 @@ class HiddenFacts {
   std::optional<extract::Rulebook> rules_;
 };
 
-// Like recent_conversations(), without those that open on a hidden fact, and with blanks for the other texts
-// that have one.
+// Like recent_conversations(), but skips conversations whose first prompt reveals a hidden fact, and clears
+// any other text that reveals one.
 std::vector<Conversation> quotable_conversations(const SearchContext& context, const Filter& filter,
                                                  std::size_t limit);
 

@@ -41,15 +41,15 @@ std::vector<Conversation> recent_conversations(const SearchContext& context, con
                                                std::size_t limit) {
   const index::Table& table = context.turns.table();
   const Selection selection = Selection::of_turns(context, filter);
-  // The latest turn of each of the latest conversations. A turn outside any is one of its own.
+  // The latest turn of each recent conversation. A turn without a conversation counts as a conversation.
   std::vector<std::pair<Time, Doc>> latest;
-  const Time limit_of_time = horizon();
+  const Time latest_valid = horizon();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
-    const std::pair turn(table.time(doc) > limit_of_time ? Time() : table.time(doc), doc);
+    const std::pair turn(table.time(doc) > latest_valid ? Time() : table.time(doc), doc);
     if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;
-    const std::uint32_t thread = table.brief(doc).thread;
+    const std::uint32_t thread = table.stats(doc).thread;
     const auto same = std::ranges::find_if(
-        latest, [&](const auto& other) { return table.brief(other.second).thread == thread; });
+        latest, [&](const auto& other) { return table.stats(other.second).thread == thread; });
     if (thread != 0 && same != latest.end()) {
       if (*same > turn) continue;
       latest.erase(same);
@@ -79,7 +79,7 @@ std::optional<Memory> resolve_memory(const SearchContext& context, std::string_v
       ids.insert(candidate);
   }
   if (ids.size() > 1)
-    throw Error(fmt::format("{} memories have an id that starts so", ids.size()), "give more of the id");
+    throw Error(fmt::format("{} memories have an id with that prefix", ids.size()), "give more of the id");
   return ids.empty() ? std::nullopt : context.memory(*ids.begin());
 }
 
@@ -128,14 +128,14 @@ Neighbourhood related(const SearchContext& context, std::string_view entity, con
   };
 
   gather(entity, 1);
-  std::map<std::string, std::size_t> beside;
+  std::map<std::string, std::size_t> frequency;
   for (const Hit& hit : around.memories) {
     for (const std::string& other : hit.memory()->entities) {
-      if (fold(other) != fold(entity) && beside[fold(other)]++ == 0) around.entities.push_back(other);
+      if (fold(other) != fold(entity) && frequency[fold(other)]++ == 0) around.entities.push_back(other);
     }
   }
   std::ranges::stable_sort(around.entities, std::greater(),
-                           [&](const std::string& name) { return beside[fold(name)]; });
+                           [&](const std::string& name) { return frequency[fold(name)]; });
   for (const std::string& other : around.entities) gather(other, 0.5);
   return around;
 }

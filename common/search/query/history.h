@@ -1,5 +1,4 @@
-// Ways through the store other than search: along a conversation, a fact's history, and the graph of
-// entities.
+// Lookups other than search: the turns of a conversation, the history of a memory, and related entities.
 #pragma once
 
 #include <string>
@@ -11,7 +10,8 @@
 
 namespace om::search {
 
-// The conversation that `id` names: itself, or that of the turn with this id. Empty if neither is known.
+// Returns `id` if it is a conversation's id, or else the conversation of the turn with that id. Returns "" if
+// there is neither.
 std::string resolve_conversation(const SearchContext& context, std::string_view id);
 
 // The turn of `hit` with up to `count` turns of its conversation on each side, oldest first.
@@ -23,19 +23,19 @@ struct Conversation {
   std::size_t turns = 0;
 };
 
-// The latest that have a turn which `filter` lets through, newest first.
+// Returns the latest conversations that have a turn which passes `filter`, newest first.
 std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit);
 
-// Takes any start of an id that only one memory has. Throws Error if several do.
+// Finds a memory by its id or a prefix of it. Throws Error if several memories have that prefix.
 std::optional<Memory> resolve_memory(const SearchContext& context, std::string_view id);
 
-// The memories that `memory` has superseded, however indirectly, newest first.
+// Returns the memories that `memory` superseded, directly or indirectly, newest first.
 std::vector<Memory> predecessors(const SearchContext& context, const Memory& memory);
 
 struct Neighbourhood {
-  std::vector<Hit> memories;  // With score 1 those that name the entity; with less, those one step on.
-  std::vector<std::string> entities;  // That stand beside it, the commonest first.
+  std::vector<Hit> memories;  // Score 1 if they name the entity; less if they name only one of `entities`.
+  std::vector<std::string> entities;  // Entities named together with it, most frequent first.
 };
 
 Neighbourhood related(const SearchContext& context, std::string_view entity, const Filter& filter,

@@ -15,20 +15,20 @@
 namespace om::search {
 namespace {
 
-// A whole prompt may be the query. Its rarest terms carry it.
-constexpr std::size_t kMostTerms = 48;
-constexpr std::size_t kMostGuessedWords = 4;
-constexpr std::size_t kMostCompletions = 24;
+// The query may be a whole prompt; then only this many of its rarest terms are used.
+constexpr std::size_t kMaxTerms = 48;
+constexpr std::size_t kMaxGuessedWords = 4;
+constexpr std::size_t kMaxCompletions = 24;
 constexpr std::size_t kShortestPrefix = 3;
 constexpr std::size_t kShortestTypo = 5;
-constexpr std::size_t kShortestKin = 4;
+constexpr std::size_t kShortestVariant = 4;
 constexpr std::size_t kLongestAffix = 5;
-constexpr std::size_t kMostKin = 10;
-constexpr double kGuess = 0.7;
+constexpr std::size_t kMaxVariants = 10;
+constexpr double kGuessWeight = 0.7;
 constexpr double kPart = 0.6;
-constexpr double kAboutTheChat = 0.4;
+constexpr double kChatWordWeight = 0.4;
 
-// "What did you suggest for..." speaks of the chat, in which the word itself need not have been used.
+// In "What did you suggest for...", the word "suggest" describes the chat and need not occur in it.
 bool is_about_the_chat(std::string_view term) {
   constexpr auto kTerms = std::to_array<std::string_view>(
       {"advic", "advis", "ask", "chat", "discuss", "earlier", "mention", "previous", "recal", "recommend",
@@ -36,7 +36,7 @@ bool is_about_the_chat(std::string_view term) {
   return std::ranges::binary_search(kTerms, term);
 }
 
-// Every string that one slip of the fingers turns into `word`.
+// Returns all strings that differ from `word` by one deleted, inserted, replaced or swapped letter.
 std::set<std::string> one_edit_from(const std::string& word) {
   std::set<std::string> edits;
   for (std::size_t at = 0; at <= word.size(); ++at) {
@@ -63,14 +63,15 @@ class QueryParser {
     // In a question, quotes mark a title or a name, which the answer need not repeat.
     if (!trim(text).ends_with('?')) take_phrases(text);
     if (query_.phrases.empty()) query_.date = find_date(text, context_.today, Zone::kLocal);
-    // A date is no word to look for; but a month's name may be more than a date.
+    // Remove the date from the words to search for. Keep a month's name, which may have another meaning.
     for (std::size_t at = query_.date ? query_.date->begin : 0; query_.date && at < query_.date->end; ++at) {
       const bool in_number = is_digit(text[at]) || (at > 0 && text[at - 1] == '.' && is_alpha(text[at]));
       if (query_.date->relative || in_number) text[at] = '.';
     }
     std::size_t previous_end = 0;
     for_each_word(text, [&](const Word& word) {
-      // The last character of a run is in its last pair already.
+      // Chinese and Japanese text is split into pairs of characters; the last pair already covers the last
+      // one.
       if (word.kind == Word::Kind::kLast && word.begin < previous_end) return;
       previous_end = word.end;
       add_word(word,
@@ -80,13 +81,13 @@ class QueryParser {
 
     // In a long question, a word that no record has is more likely absent than mistyped.
     if (std::ranges::count(query_.terms, 1.0, &QueryTerm::weight) > 1) {
-      for (QueryTerm& term : query_.terms) term.weight *= term.weight == kGuess ? 0.5 : 1;
+      for (QueryTerm& term : query_.terms) term.weight *= term.weight == kGuessWeight ? 0.5 : 1;
     }
-    if (query_.terms.size() > kMostTerms) {
+    if (query_.terms.size() > kMaxTerms) {
       std::ranges::stable_sort(query_.terms, std::greater(), &QueryTerm::rarity);
-      query_.terms.resize(kMostTerms);
+      query_.terms.resize(kMaxTerms);
     }
-    for (QueryTerm& term : query_.terms) add_kin(term);
+    for (QueryTerm& term : query_.terms) add_variants(term);
     return std::move(query_);
   }
 
@@ -114,16 +115,16 @@ class QueryParser {
     });
   }
 
-  bool add_term(const std::string& term, double weight, std::uint32_t holders) {
-    if (holders == 0) return false;
+  bool add_term(const std::string& term, double weight, std::uint32_t documents) {
+    if (documents == 0) return false;
     if (std::ranges::count(query_.terms, term, &QueryTerm::text) != 0) return true;
-    query_.terms.push_back({term, weight, query_.words - 1, rarity_of(holders)});
+    query_.terms.push_back({term, weight, query_.words - 1, rarity_of(documents)});
     return true;
   }
 
-  double rarity_of(std::uint32_t holders) const {
+  double rarity_of(std::uint32_t documents) const {
     const double all = static_cast<double>(context_.turns.table().size()) + context_.memories.table().size();
-    return std::log(1 + (std::max<double>(all - holders, 0) + 0.5) / (holders + 0.5));
+    return std::log(1 + (std::max<double>(all - documents, 0) + 0.5) / (documents + 0.5));
   }
 
   void add_word(const Word& word, bool as_prefix) {
@@ -132,14 +133,14 @@ class QueryParser {
     const std::string typed(word.text);
     const std::string term(stemmer_.term(typed));
     const double weight = word.kind == Word::Kind::kPart ? kPart
-                          : is_about_the_chat(term)      ? kAboutTheChat
+                          : is_about_the_chat(term)      ? kChatWordWeight
                                                          : 1;
-    const std::uint32_t holders = count(term);
-    const bool known = add_term(term, weight, holders);
-    if (query_.words <= kMostTerms) query_.worth += weight * rarity_of(holders);
+    const std::uint32_t documents = count(term);
+    const bool known = add_term(term, weight, documents);
+    if (query_.words <= kMaxTerms) query_.total_weight += weight * rarity_of(documents);
     if (as_prefix) {
       add_completions(typed);
-    } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMostGuessedWords) {
+    } else if (!known && word.kind == Word::Kind::kPlain && guessed_++ < kMaxGuessedWords) {
       guess(typed, term);
     }
   }
@@ -147,39 +148,40 @@ class QueryParser {
   void guess(const std::string& typed, const std::string& term) {
     if (typed.size() >= kShortestPrefix && add_completions(typed)) return;
     if (add_corrections(typed) || !std::ranges::all_of(term, is_lower)) return;
-    // "mentorship" finds "mentor", and "configura", which has passed the end of its term, "configur".
-    for (std::size_t size = term.size() - 1; size > kShortestKin && size + kLongestAffix > term.size();
+    // Try shorter prefixes, so that "mentorship" finds "mentor" and "configura" finds the stem "configur".
+    for (std::size_t size = term.size() - 1; size > kShortestVariant && size + kLongestAffix > term.size();
          --size) {
-      if (const std::string shorter = term.substr(0, size); add_term(shorter, kGuess, count(shorter))) return;
+      if (const std::string shorter = term.substr(0, size); add_term(shorter, kGuessWeight, count(shorter)))
+        return;
     }
   }
 
-  void add_kin(QueryTerm& term) const {
+  void add_variants(QueryTerm& term) const {
     const auto is_word = [](const std::string& text) {
-      return text.size() >= kShortestKin && std::ranges::all_of(text, is_lower);
+      return text.size() >= kShortestVariant && std::ranges::all_of(text, is_lower);
     };
     if (term.weight < 1 || !is_word(term.text)) return;
     const index::Table& table = context_.turns.table();
-    std::set<std::string> kin;
+    std::set<std::string> variants;
     table.for_each_term(term.text, [&](const std::string& longer, std::uint32_t) {
-      if (longer.size() <= term.text.size() + kLongestAffix && is_word(longer)) kin.insert(longer);
+      if (longer.size() <= term.text.size() + kLongestAffix && is_word(longer)) variants.insert(longer);
     });
-    for (std::size_t cut = 1; cut <= kLongestAffix && term.text.size() >= kShortestKin + cut; ++cut) {
+    for (std::size_t cut = 1; cut <= kLongestAffix && term.text.size() >= kShortestVariant + cut; ++cut) {
       if (std::string shorter = term.text.substr(0, term.text.size() - cut); table.count(shorter) != 0)
-        kin.insert(std::move(shorter));
+        variants.insert(std::move(shorter));
     }
-    kin.erase(term.text);
-    // With many, the likeness is chance.
-    if (kin.size() <= kMostKin) term.kin.assign(kin.begin(), kin.end());
+    variants.erase(term.text);
+    // If there are many such terms, the shared prefix is probably chance.
+    if (variants.size() <= kMaxVariants) term.variants.assign(variants.begin(), variants.end());
   }
 
   bool add_completions(const std::string& prefix) {
     std::map<std::string, std::uint32_t> found;
     for (const index::Table* table : {&context_.turns.table(), &context_.memories.table()}) {
-      table->for_each_term(prefix,
-                           [&](const std::string& term, std::uint32_t holders) { found[term] += holders; });
+      table->for_each_term(
+          prefix, [&](const std::string& term, std::uint32_t documents) { found[term] += documents; });
     }
-    return add_commonest(found, kMostCompletions);
+    return add_commonest(found, kMaxCompletions);
   }
 
   bool add_corrections(const std::string& typed) {
@@ -188,7 +190,7 @@ class QueryParser {
     std::map<std::string, std::uint32_t> found;
     for (const std::string& edit : one_edit_from(typed)) {
       const std::string term(stemmer_.term(edit));
-      if (const std::uint32_t holders = term.size() < 4 ? 0 : count(term)) found[term] = holders;
+      if (const std::uint32_t documents = term.size() < 4 ? 0 : count(term)) found[term] = documents;
     }
     return add_commonest(found, 2);
   }
@@ -197,7 +199,7 @@ class QueryParser {
     std::vector<std::pair<std::string, std::uint32_t>> terms(found.begin(), found.end());
     std::ranges::stable_sort(terms, [](const auto& a, const auto& b) { return a.second > b.second; });
     terms.resize(std::min(terms.size(), most));
-    for (const auto& [term, holders] : terms) add_term(term, kGuess, holders);
+    for (const auto& [term, documents] : terms) add_term(term, kGuessWeight, documents);
     return !terms.empty();
   }
 
@@ -218,7 +220,7 @@ std::vector<TermFinder::Found> TermFinder::find(std::string_view text) {
   std::size_t position = 0;
   for_each_word(clip(text, 32 * kKiB), [&](const Word& word) {
     ++position;
-    // Stemming is the cost here. It changes only a word's end, so most words are ruled out without it.
+    // Stemming is expensive. It changes only the end of a word, so compare the start first.
     const auto alike = [&](const QueryTerm& term) {
       const std::size_t sure = std::max<std::size_t>(term.text.size(), 3) - 2;
       return word.text.starts_with(std::string_view(term.text).substr(0, sure));

@@ -1,4 +1,4 @@
-// What someone typed, as terms to rank by. Nothing is a syntax error.
+// Parses a query into weighted terms. Any text is a valid query.
 #pragma once
 
 #include <optional>
@@ -14,33 +14,35 @@ namespace om::search {
 
 struct QueryTerm {
   std::string text;
-  double weight = 1;     // Less for a guess, or for a part of a compound.
-  std::size_t word = 0;  // Which word of the query it stands for.
+  double weight = 1;     // Lower for a guessed term, or for a part of a compound word.
+  std::size_t word = 0;  // The index of the query word that it came from.
   double rarity = 0;     // Its inverse document frequency.
-  // Terms that the stemmer keeps apart from it, such as "painter" from "paint". They add to a score, but make
-  // no hit.
-  std::vector<std::string> kin;
+  // Related terms that the stemmer keeps separate, such as "painter" for "paint". They add to a document's
+  // score, but do not make it a hit.
+  std::vector<std::string> variants;
 };
 
-// A term in more than a quarter of all turns is less rare than this, and is met anywhere by chance.
-constexpr double kTellingRarity = 1.4;
+// A term with a lower rarity occurs in over a quarter of all turns, so a match on it is likely to be chance.
+constexpr double kMinUsefulRarity = 1.4;
 
 struct Query {
   std::string text;  // As it was typed.
   std::vector<QueryTerm> terms;
   std::size_t words = 0;
-  double worth = 0;  // The rarities of its words together, those that no record has included.
-  // Each must occur as it is. They are flatten()ed; `required` are terms that a text with them has.
+  double total_weight =
+      0;  // The sum of weight times rarity over its words, including words that no record has.
+  // Each phrase, in flatten()ed form, must occur in a hit. `required` lists terms that any such hit must
+  // have.
   std::vector<std::string> phrases;
   std::vector<std::string> required;
-  std::optional<DateMention> date;  // What was said then ranks higher.
+  std::optional<DateMention> date;  // Records from this date rank higher.
 };
 
-// A word that no record has is tried as the start of a word, and then as a typo. "word*" asks for the first.
-// Words that are all too common to index are taken as a phrase.
+// A word that no record contains is tried as a prefix, and then as a typo. "word*" is always a prefix. A
+// query of only stop words is treated as a phrase.
 Query parse_query(std::string_view text, const SearchContext& context);
 
-// Where the query's terms stand in texts. For one thread.
+// Finds the query's terms in texts. Not thread-safe.
 class TermFinder {
  public:
   struct Found {
@@ -50,10 +52,10 @@ class TermFinder {
     const QueryTerm* term;
   };
 
-  // `query` must outlive it.
+  // `query` must outlive this object.
   explicit TermFinder(const Query& query) : query_(&query) {}
 
-  // Of a long text, those in its first part.
+  // Searches only the first 32 KiB of `text`.
   std::vector<Found> find(std::string_view text);
 
  private:

@@ -25,15 +25,15 @@ void Recall::open(index::RefreshMode least) {
       }
     });
   };
-  open_one(turns_, [&](const WriteAccess* right, RefreshMode mode) {
-    turns_.emplace(store_, right, mode, *diagnostics_);
+  open_one(turns_, [&](const WriteAccess* write_access, RefreshMode mode) {
+    turns_.emplace(store_, write_access, mode, *diagnostics_);
   });
-  turns_->close_file();
-  open_one(memories_, [&](const WriteAccess* right, RefreshMode mode) {
-    memories_.emplace(store_, right, mode);
+  open_one(memories_, [&](const WriteAccess* write_access, RefreshMode mode) {
+    memories_.emplace(store_, write_access, mode, turns_->tombstones());
     if (mode != RefreshMode::kAsSaved) memories_->catch_up(list_cortex(store_));
   });
-  memories_->refresh();
+  turns_->close_file();
+  memories_->set_tombstones(turns_->tombstones());
 }
 
 Exclusions Recall::exclusions() {

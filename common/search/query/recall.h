@@ -1,5 +1,5 @@
-// The way in for every reader. It never waits for a writer, and mends the index when it finds it wanting: on
-// disk if the store is free and writable, else in memory.
+// The entry point for all searches of the store. It never waits for a writer. If the index is stale or
+// damaged, it repairs it: on disk if the store is unlocked and writable, otherwise in memory.
 #pragma once
 
 #include <algorithm>
@@ -12,18 +12,18 @@
 
 namespace om::search {
 
-// For one thread. It may be kept: each reading sees what has been acknowledged by then.
+// Not thread-safe. It can be reused: each read() sees everything that writers have acknowledged by then.
 class Recall {
  public:
-  // `config` and `diagnostics` must outlive it.
+  // `config` and `diagnostics` must outlive this object.
   Recall(Store store, const Config& config, Diagnostics& diagnostics)
       : store_(std::move(store)),
         config_(&config),
         diagnostics_(&diagnostics),
         vector_search_(store_, config, diagnostics) {}
 
-  // Returns `work(context)`. If the index proves stale or damaged on the way, `work` is called again from the
-  // start. Memories have faded as far as they had by `as_of`.
+  // Returns `work(context)`. If the index turns out to be stale or damaged, `work` is called again from the
+  // start. Fading is computed as of `as_of`.
   template <typename Work>
   auto read(Work work, Time as_of = Time::max()) {
     return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
@@ -39,7 +39,7 @@ class Recall {
 
  private:
   void open(index::RefreshMode least);
-  // By the file as it is now: a server must not wait for a restart.
+  // Reads the config file again, so that a server applies new exclusions without a restart.
   Exclusions exclusions();
 
   Store store_;

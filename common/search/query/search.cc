@@ -14,15 +14,15 @@
 namespace om::search {
 namespace {
 
-// So many more hits than were asked for are read from their files and scored again, up to a limit.
-constexpr std::size_t kSpare = 14;
-constexpr std::size_t kMostRescored = 200;
+// This many more hits than requested are loaded from their files and rescored, up to kMaxRescored.
+constexpr std::size_t kExtraCandidates = 14;
+constexpr std::size_t kMaxRescored = 200;
 
 struct Candidate {
   bool is_memory;
   index::Doc doc;
-  double key;                   // A score, or a time.
-  std::uint8_t likelihood = 0;  // Goes before the key, in a list of suggestions.
+  double key;                   // The score in a search, or the time in a listing.
+  std::uint8_t likelihood = 0;  // Sorts before `key` in a list of suggestions.
 };
 
 bool goes_first(const Candidate& a, const Candidate& b) {
@@ -38,11 +38,11 @@ std::uint64_t identity(const Hit& hit) {
 
 class Search::Run {
  public:
-  Run(Search& search, const SearchContext& context, const Take& take)
+  Run(Search& search, const SearchContext& context, const Callback& callback)
       : request_(search.request_),
-        given_(search.given_),
+        delivered_(search.delivered_),
         context_(context),
-        take_(take),
+        callback_(callback),
         query_(parse_query(request_.words, context)),
         turns_(Selection::of_turns(context, request_.filter)),
         memories_(context.memories.table(), Selection::Of::kMemories, request_.filter) {
@@ -50,46 +50,46 @@ class Search::Run {
       for (const std::string& term : query_.required) selection->require_any({term});
       if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
     }
-    // A model would be sent the query.
-    if (context.meanings.is_on() && context.excluded.exclusions().covers("", request_.here)) return;
-    meaning_ = Meaning::of(query_, context, turns_, memories_);
+    // A query from an excluded project must not be sent to a model.
+    if (context.vector_search.is_on() && context.excluded.exclusions().covers("", request_.here)) return;
+    semantic_ = SemanticScore::of(query_, context, turns_, memories_);
   }
 
-  // Each round asks the index for more, since what only the files show may rule any number out.
+  // Checks on the loaded records may reject any number of candidates, so each round asks the index for more.
   void run() {
-    const bool ranked = !query_.terms.empty() || meaning_.turns || meaning_.memories;
+    const bool ranked = !query_.terms.empty() || semantic_.turns || semantic_.memories;
     const bool lists =
         trim(request_.words).empty() || (query_.words == 0 && (query_.date || !query_.phrases.empty()));
     if (!ranked && !lists) return;
     constexpr std::size_t kAll = std::numeric_limits<index::Doc>::max();
-    for (std::size_t count = request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kSpare;;
+    for (std::size_t count = request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kExtraCandidates;;
          count *= 32) {
       std::vector<Candidate> candidates = ranked ? best(count) : listed(count);
       const bool exhausted = candidates.size() < count;
       candidates.resize(std::min(candidates.size(), count));
       std::span<const Candidate> rest = candidates;
-      if (ranked) rest = rest.subspan(give_rescored(rest));
+      if (ranked) rest = rest.subspan(deliver_rescored(rest));
       for (const Candidate& candidate : rest) {
         if (is_done()) return;
-        if (auto hit = load(candidate, ranked); hit && is_wanted(*hit)) give(std::move(*hit));
+        if (auto hit = load(candidate, ranked); hit && is_wanted(*hit)) deliver(std::move(*hit));
       }
       if (exhausted || is_done()) return;
     }
   }
 
  private:
-  bool is_done() const { return request_.limit != 0 && given_.size() >= request_.limit; }
+  bool is_done() const { return request_.limit != 0 && delivered_.size() >= request_.limit; }
 
-  void give(Hit hit) {
-    hit.likeness = (hit.turn() ? meaning_.turns : meaning_.memories).likeness(hit.doc);
-    if (!is_done() && given_.insert(identity(hit)).second) take_(std::move(hit), query_);
+  void deliver(Hit hit) {
+    hit.similarity = (hit.turn() ? semantic_.turns : semantic_.memories).similarity(hit.doc);
+    if (!is_done() && delivered_.insert(identity(hit)).second) callback_(std::move(hit), query_);
   }
 
   std::vector<Candidate> best(std::size_t count) {
     std::vector<Candidate> all;
-    for (const Scored& turn : rank_turns(context_, query_, turns_, meaning_.turns, count))
+    for (const Scored& turn : rank_turns(context_, query_, turns_, semantic_.turns, count))
       all.push_back({false, turn.doc, turn.score});
-    for (const Scored& memory : rank_memories(context_, query_, memories_, meaning_.memories, count))
+    for (const Scored& memory : rank_memories(context_, query_, memories_, semantic_.memories, count))
       all.push_back({true, memory.doc, memory.score});
     std::ranges::sort(all, goes_first);
     return all;
@@ -97,14 +97,14 @@ class Search::Run {
 
   std::vector<Candidate> listed(std::size_t count) const {
     const bool by_likelihood = request_.filter.suggestions == Suggestions::kOnly;
-    std::vector<Candidate> heap;  // With the last on top.
+    std::vector<Candidate> heap;  // The candidate that sorts last is on top.
     const auto gather = [&](const index::Table& table, const Selection& selection, bool is_memory) {
-      // Backwards, since later documents are mostly newer and then the heap seldom changes.
+      // Go backwards: later documents are usually newer, so the heap rarely changes.
       for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
         if (!selection.allows(doc)) continue;
         const Candidate candidate{is_memory, doc,
                                   static_cast<double>(table.time(doc).time_since_epoch().count()),
-                                  by_likelihood && is_memory ? table.brief(doc).merit : std::uint8_t{0}};
+                                  by_likelihood && is_memory ? table.stats(doc).merit : std::uint8_t{0}};
         if (heap.size() == count) {
           if (!goes_first(candidate, heap.front())) continue;
           std::ranges::pop_heap(heap, goes_first);
@@ -142,13 +142,13 @@ class Search::Run {
     return flat;
   }
 
-  // Returns how many candidates it has dealt with.
-  std::size_t give_rescored(std::span<const Candidate> candidates) {
+  // Returns the number of candidates that it consumed.
+  std::size_t deliver_rescored(std::span<const Candidate> candidates) {
     TermFinder finder(query_);
     std::vector<Hit> hits;
     std::vector<Memory> outdated;
     const std::size_t enough =
-        request_.limit == 0 ? kMostRescored : std::min(request_.limit, kMostRescored) + kSpare;
+        request_.limit == 0 ? kMaxRescored : std::min(request_.limit, kMaxRescored) + kExtraCandidates;
     std::size_t used = 0;
     for (; used < candidates.size() && hits.size() < enough; ++used) {
       auto hit = load(candidates[used], true);
@@ -160,12 +160,12 @@ class Search::Run {
     }
     if (!request_.filter.as_of) put_current_facts_first(hits, outdated);
     std::ranges::stable_sort(hits, std::greater(), &Hit::score);
-    for (Hit& hit : hits) give(std::move(hit));
+    for (Hit& hit : hits) deliver(std::move(hit));
     return used;
   }
 
-  // A memory goes before the turns that it came from, and before those whose facts it has superseded. Whoever
-  // finds such a turn is shown the current fact as well, though it may have none of their words.
+  // Ranks a memory above the turns that it came from, and above turns whose facts it superseded. If such an
+  // outdated turn is a hit, the current memory is added even if it has no word of the query.
   void put_current_facts_first(std::vector<Hit>& hits, const std::vector<Memory>& outdated) const {
     std::map<std::string, double> of_turn;
     std::map<std::string, double> of_memory;
@@ -188,7 +188,7 @@ class Search::Run {
       if (!current || !is_wanted(*current)) continue;
       current->score = just_above_evidence(old);
       if (current->score > 0)
-        hits.push_back(std::move(*current));  // If it is there twice, give() takes the better.
+        hits.push_back(std::move(*current));  // If it is now listed twice, deliver() keeps the better one.
     }
   }
 
@@ -205,16 +205,18 @@ class Search::Run {
   }
 
   const SearchRequest& request_;
-  std::unordered_set<std::uint64_t>& given_;
+  std::unordered_set<std::uint64_t>& delivered_;
   const SearchContext& context_;
-  const Take& take_;
+  const Callback& callback_;
   Query query_;
   Selection turns_;
   Selection memories_;
-  Meaning::Both meaning_;
+  SemanticScore::Pair semantic_;
 };
 
-void Search::run(const SearchContext& context, const Take& take) { Run(*this, context, take).run(); }
+void Search::run(const SearchContext& context, const Callback& callback) {
+  Run(*this, context, callback).run();
+}
 
 std::vector<Hit> search(const SearchContext& context, SearchRequest request) {
   std::vector<Hit> hits;

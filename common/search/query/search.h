@@ -14,33 +14,34 @@
 namespace om::search {
 
 struct SearchRequest {
-  std::string words;  // Without any, records are listed newest first; suggestions alone, likeliest first.
+  // If empty, records are listed newest first; a list of only suggestions has the likeliest first.
+  std::string words;
   Filter filter;
   std::size_t limit = 10;  // 0 for all.
-  Project here;            // Its records rank a little higher.
+  Project here;            // Records of this project rank slightly higher.
 };
 
-// Hands hits over as they are found, so that all of a large store can be listed in little memory. When
-// Recall::read() starts over, the same Search goes on after the hits that it has already given.
+// Passes hits to a callback as they are found, so that a large store can be listed in little memory. If
+// Recall::read() starts over, the same Search object skips the hits that it has already delivered.
 class Search {
  public:
-  using Take = std::function<void(Hit&& hit, const Query& query)>;
+  using Callback = std::function<void(Hit&& hit, const Query& query)>;
 
   explicit Search(SearchRequest request) : request_(std::move(request)) {}
 
-  void run(const SearchContext& context, const Take& take);
-  std::size_t found() const { return given_.size(); }
+  void run(const SearchContext& context, const Callback& callback);
+  std::size_t found() const { return delivered_.size(); }
 
  private:
   class Run;
 
   SearchRequest request_;
-  std::unordered_set<std::uint64_t> given_;
+  std::unordered_set<std::uint64_t> delivered_;
 };
 
 std::vector<Hit> search(const SearchContext& context, SearchRequest request);
 
-// Keeps the active memories among `hits` from fading.
+// Records a use of each active memory in `hits`, which delays its fading.
 void note_recalled(const Store& store, const std::vector<Hit>& hits);
 
 }  // namespace om::search

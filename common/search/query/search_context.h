@@ -1,4 +1,4 @@
-// What one reading of the store works with, and what it finds.
+// SearchContext gives a search access to the indexes; Hit is one search result.
 #pragma once
 
 #include <variant>
@@ -18,7 +18,8 @@ struct Hit {
   std::variant<Turn, Memory> record;
   double score = 0;  // Comparable within one search. 0 in a listing.
   index::Doc doc = 0;
-  double likeness = 0;  // To the query, in meaning; see vectors/frame.h. 0 without embeddings.
+  double similarity =
+      0;  // Semantic similarity to the query; see vectors/calibration.h. 0 without embeddings.
 
   const Turn* turn() const { return std::get_if<Turn>(&record); }
   const Memory* memory() const { return std::get_if<Memory>(&record); }
@@ -30,10 +31,10 @@ struct SearchContext {
   const index::MemoryIndex& memories;
   const Fading& fading;
   Time today;
-  vectors::VectorSearch& meanings;
+  vectors::VectorSearch& vector_search;
   const Excluded& excluded;
 
-  // With fading applied. One that is excluded shows as archived, as one that has faded does.
+  // Load a memory and apply fading. An excluded memory shows as archived, like a faded one.
   std::optional<Memory> memory(index::Doc doc) const { return faded(memories.load(doc)); }
   std::optional<Memory> memory(std::string_view id) const { return faded(memories.find(id)); }
 

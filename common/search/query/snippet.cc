@@ -17,15 +17,15 @@ Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t charac
   std::size_t begin = 0;
   for (auto first = found.begin(); first != found.end() && first - found.begin() < 200; ++first) {
     std::set<const QueryTerm*> terms;
-    double worth = 0;
+    double score = 0;
     for (auto next = first; next != found.end() && next->end < first->begin + characters * 3 / 4; ++next) {
-      if (terms.insert(next->term).second) worth += next->term->rarity;
+      if (terms.insert(next->term).second) score += next->term->rarity;
     }
-    if (worth <= snippet.worth) continue;
-    snippet.worth = worth;
+    if (score <= snippet.score) continue;
+    snippet.score = score;
     begin = first->begin;
   }
-  // A little of what leads up to it, from the start of a word.
+  // Include a little of the preceding text, starting at a word boundary.
   const std::size_t latest = line.size() - std::min(line.size(), characters - 2);
   const std::size_t wanted = std::min(begin - std::min(begin, characters / 4), latest);
   const std::size_t blank = wanted == 0 ? std::string::npos : line.find(' ', wanted - 1);
@@ -54,13 +54,13 @@ TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t charact
   Snippet reply = snippet_of(turn.assistant, finder, characters, highlight);
   Snippet action;
   const auto consider = [&](std::string_view text) {
-    if (Snippet other = snippet_of(text, finder, characters, highlight); other.worth > action.worth)
+    if (Snippet other = snippet_of(text, finder, characters, highlight); other.score > action.score)
       action = std::move(other);
   };
   for (const Command& command : turn.commands) consider(command.run);
   for (const std::string& file : turn.files) consider(file);
-  const bool telling = action.worth >= std::max(user.worth, reply.worth);
-  return {std::move(user.text), std::move(reply.text), telling ? std::move(action.text) : ""};
+  const bool shows_action = action.score >= std::max(user.score, reply.score);
+  return {std::move(user.text), std::move(reply.text), shows_action ? std::move(action.text) : ""};
 }
 
 std::string sources_of(const Memory& memory) {

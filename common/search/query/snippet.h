@@ -1,4 +1,4 @@
-// The part of a record that shows why it was found.
+// Snippets: the part of a record that shows why it matched.
 #pragma once
 
 #include <string>
@@ -15,23 +15,24 @@ struct Highlight {
 
 struct Snippet {
   std::string text;  // One printable line.
-  double worth = 0;  // Of the query's terms in it.
+  double score = 0;  // The summed rarity of the query terms in it.
 };
 
-// About `characters` long, around the place with most of the query; the start of the text if it has none.
+// Returns about `characters` characters around the best match of the query, or the start of the text if
+// nothing matches.
 Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t characters,
                    Highlight highlight = {});
 
 struct TurnSnippet {
   std::string user;
   std::string reply;
-  std::string action;  // A command or a file, if one has more of the query than the texts do.
+  std::string action;  // A command or file name, if one matches the query at least as well as the texts do.
 };
 
 TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t characters,
                        Highlight highlight = {});
 
-// The sources of a memory's evidence, or else its own source or author.
+// Returns the sources of a memory and of its evidence, joined by commas, or its author if there are none.
 std::string sources_of(const Memory& memory);
 
 }  // namespace om::search

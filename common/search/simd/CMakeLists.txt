@@ -1,3 +1,3 @@
 om_library(simd)
-# In every kind of build: the loops of numbers.cc are left to the compiler to vectorise.
+# Optimise in every build type: numbers.cc relies on the compiler to vectorise its loops.
 om_special_options(om_simd -O3 -fno-trapping-math -fno-math-errno)

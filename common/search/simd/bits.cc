@@ -27,7 +27,7 @@ namespace {
 
 #if defined(__x86_64__)
 
-// Each half of a byte looks its count up in a table, 64 at a time.
+// Looks up the bit count of each 4-bit nibble in a table, 64 nibbles at a time.
 [[gnu::target("avx2,popcnt")]] void hamming_avx2(std::span<const std::uint8_t> query,
                                                  const std::uint8_t* rows, std::span<std::uint16_t> out) {
   const __m256i table =

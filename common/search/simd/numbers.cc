@@ -7,7 +7,7 @@
 
 #include "common/search/simd/simd.h"
 
-// For a lambda that widest() is to compile twice.
+// Marks a lambda passed to dispatch(), so that it is compiled once for each instruction set.
 #define OM_LOOP __attribute__((always_inline))
 
 namespace om::simd {
@@ -20,31 +20,33 @@ template <typename Loop>
 }
 #endif
 
-// Runs `loop` as compiled for the widest vectors that this processor has. The result is the same on any.
+// Runs `loop` with the widest vector instructions that this processor has. The result is the same with any of
+// them.
 template <typename Loop>
-auto widest(Loop loop) {
+auto dispatch(Loop loop) {
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2")) return with_avx2(loop);
 #endif
   return loop();
 }
 
-template <typename Whole>
-float quantise_to(std::span<const float> values, Whole* out, float most) {
-  return widest([=]() OM_LOOP {
-    // Magnitudes are ordered as their bits are, and a compiler may reorder a maximum of integers.
+template <typename Integer>
+float quantise_to(std::span<const float> values, Integer* out, float limit) {
+  return dispatch([=]() OM_LOOP {
+    // Non-negative floats sort like their bit patterns, and the compiler can vectorise a maximum of integers.
     std::int32_t largest = 0;
     for (const float value : values)
       largest = std::max(largest, std::bit_cast<std::int32_t>(std::fabs(value)));
-    const float unit = std::bit_cast<float>(largest) / most;
+    const float unit = std::bit_cast<float>(largest) / limit;
     if (!std::isnormal(unit) || !std::isfinite(1 / unit)) {
       std::fill_n(out, values.size(), 0);
       return 0.0F;
     }
     const float per_unit = 1 / unit;
-    Whole* next = out;
+    Integer* next = out;
     for (const float value : values)
-      *next++ = static_cast<Whole>(static_cast<std::int32_t>(value * per_unit + std::copysign(0.5F, value)));
+      *next++ =
+          static_cast<Integer>(static_cast<std::int32_t>(value * per_unit + std::copysign(0.5F, value)));
     return unit;
   });
 }
@@ -52,17 +54,17 @@ float quantise_to(std::span<const float> values, Whole* out, float most) {
 }  // namespace
 
 float quantise(std::span<const float> values, std::int8_t* out) { return quantise_to(values, out, 127); }
-float quantise(std::span<const float> values, std::int16_t* out, float most) {
-  return quantise_to(values, out, most);
+float quantise(std::span<const float> values, std::int16_t* out, float limit) {
+  return quantise_to(values, out, limit);
 }
 
-float most_for(std::size_t terms) {
+float safe_limit(std::size_t terms) {
   return static_cast<float>(
       std::min<std::size_t>(std::numeric_limits<std::int32_t>::max() / 128 / terms, 32767));
 }
 
 std::int32_t dot(std::span<const std::int16_t> a, const std::int8_t* b) {
-  return widest([=]() OM_LOOP {
+  return dispatch([=]() OM_LOOP {
     std::int32_t sum = 0;
     for (std::size_t at = 0; at < a.size(); ++at) sum += a[at] * std::int16_t{b[at]};
     return sum;
@@ -70,7 +72,7 @@ std::int32_t dot(std::span<const std::int16_t> a, const std::int8_t* b) {
 }
 
 void add_scaled(std::span<float> sum, const std::int8_t* values, float scale) {
-  widest([=]() OM_LOOP {
+  dispatch([=]() OM_LOOP {
     float* const out = sum.data();
     const std::int8_t* const in = values;
     const float factor = scale;
@@ -79,11 +81,11 @@ void add_scaled(std::span<float> sum, const std::int8_t* values, float scale) {
   });
 }
 
-// Two rows against four inputs keep the multipliers busier than the loads.
+// Multiplies two rows by four inputs at a time, so that the speed is limited by arithmetic and not by loads.
 void multiply(std::span<const std::int16_t> inputs, const std::int8_t* weights, std::size_t rows,
               std::size_t width, std::int32_t* out) {
   std::vector<std::int16_t> widened(2 * width);
-  widest([=, pair = widened.data(), count = inputs.size() / width]() OM_LOOP {
+  dispatch([=, pair = widened.data(), count = inputs.size() / width]() OM_LOOP {
     for (std::size_t row = 0; row < rows; row += 2) {
       std::copy_n(weights + row * width, 2 * width, pair);
       for (std::size_t first = 0; first < count; first += kInputsAtOnce) {
@@ -111,7 +113,7 @@ void rescale(const std::int32_t* products, float unit, const float* units, const
     out[at] = static_cast<float>(products[at]) * unit * units[at] + bias[at];
 }
 
-void add_and_standardise(std::span<float> values, const float* change, const float* gain, const float* bias) {
+void add_and_normalise(std::span<float> values, const float* change, const float* gain, const float* bias) {
   const auto size = static_cast<float>(values.size());
   float mean = 0;
   float squares = 0;
@@ -123,9 +125,9 @@ void add_and_standardise(std::span<float> values, const float* change, const flo
     values[at] = (values[at] - mean) * scale * gain[at] + bias[at];
 }
 
-// A few registers' worth at a time, so that the sums stay in them.
+// Works on a few registers' worth of columns at a time, so that the sums stay in registers.
 void combine(std::span<const float> factors, const float* rows, std::size_t step, std::span<float> out) {
-  widest([=]() OM_LOOP {
+  dispatch([=]() OM_LOOP {
     constexpr std::size_t kAtOnce = kStride;
     std::size_t done = 0;
     for (; done + kAtOnce <= out.size(); done += kAtOnce) {
@@ -145,9 +147,9 @@ void combine(std::span<const float> factors, const float* rows, std::size_t step
 }
 
 void softmax(std::span<float> values) {
-  widest([=]() OM_LOOP {
+  dispatch([=]() OM_LOOP {
     const float largest = std::ranges::max(values);
-    // e^x is the 64th power of e^(x/64), for which five terms of the series will do.
+    // Computes e^x as (e^(x/64))^64; five terms of the Taylor series are enough for e^(x/64).
     for (float& value : values) {
       const float x = std::max(value - largest, -30.0F) / 64;
       value = 1 + x * (1 + x * (1.0F / 2 + x * (1.0F / 6 + x * (1.0F / 24))));
@@ -161,7 +163,7 @@ void softmax(std::span<float> values) {
 
 // The error function is formula 7.1.28 of Abramowitz and Stegun.
 void gelu(std::span<float> values) {
-  widest([=]() OM_LOOP {
+  dispatch([=]() OM_LOOP {
     for (float& value : values) {
       const float x = std::min(std::fabs(value) * 0.70710678F, 6.0F);
       float power = 0.0000430638F;

@@ -1,5 +1,5 @@
-// The inner loops of search by meaning. On x86-64 each has a version for AVX2, chosen at run time; on ARM
-// they use NEON; elsewhere plain C++.
+// The inner loops of semantic search. On x86-64 each has an AVX2 version that is chosen at run time. On ARM
+// they use NEON, and elsewhere plain C++.
 #pragma once
 
 #include <cstddef>
@@ -11,17 +11,18 @@ namespace om::simd {
 // Every row, of bits or of numbers, is padded to a multiple of this many bytes.
 constexpr std::size_t kStride = 16;
 
-// How many bits of each of the `rows`, which are as long as `query`, differ from it.
+// Writes the Hamming distance between `query` and each of the `rows`, which have the same length as `query`.
 void hamming(std::span<const std::uint8_t> query, const std::uint8_t* rows, std::span<std::uint16_t> out);
 void hamming_portable(std::span<const std::uint8_t> query, const std::uint8_t* rows,
                       std::span<std::uint16_t> out);
 
-// Rounds `values` to whole numbers up to `most`, and returns what one unit stands for.
+// Scales `values` and rounds them to integers of magnitude up to `limit`. Returns the value that 1
+// represents.
 float quantise(std::span<const float> values, std::int8_t* out);
-float quantise(std::span<const float> values, std::int16_t* out, float most);
+float quantise(std::span<const float> values, std::int16_t* out, float limit);
 
-// The largest `most` with which a dot product of that many terms cannot overflow.
-float most_for(std::size_t terms);
+// Returns the largest `limit` for quantise() at which a dot product of `terms` terms cannot overflow.
+float safe_limit(std::size_t terms);
 std::int32_t dot(std::span<const std::int16_t> a, const std::int8_t* b);
 
 // sum += scale * values
@@ -37,13 +38,14 @@ void multiply(std::span<const std::int16_t> inputs, const std::int8_t* weights, 
 void rescale(const std::int32_t* products, float unit, const float* units, const float* bias,
              std::span<float> out);
 
-// Adds `change`, gives the sums a mean of 0 and a variance of 1, and then applies `gain` and `bias`.
-void add_and_standardise(std::span<float> values, const float* change, const float* gain, const float* bias);
+// Layer normalisation: adds `change`, scales the sums to mean 0 and variance 1, then applies `gain` and
+// `bias`.
+void add_and_normalise(std::span<float> values, const float* change, const float* gain, const float* bias);
 
 // out = the sum of rows[i] * factors[i], where a row starts every `step` numbers.
 void combine(std::span<const float> factors, const float* rows, std::size_t step, std::span<float> out);
 
-// In place, and true to about four digits.
+// These work in place, and are accurate to about four digits.
 void softmax(std::span<float> values);
 void gelu(std::span<float> values);
 

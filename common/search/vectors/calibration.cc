@@ -12,7 +12,7 @@
 namespace om::vectors {
 namespace {
 
-// Raise it with any change to the files of the cache, or to which text goes into a vector.
+// Increase this after any change to the cache's file formats, or to the text that is embedded.
 constexpr std::uint64_t kCacheVersion = 1;
 
 constexpr std::string_view kUnrelated[] = {
@@ -73,40 +73,41 @@ Path folder_of(const Store& store) { return store.index() / "vectors"; }
 Calibration Calibration::measure(embedding::Embedder& embedder) {
   std::vector<Vector> vectors =
       embedder.embed(std::vector<std::string>(std::begin(kUnrelated), std::end(kUnrelated)));
-  Calibration frame;
-  frame.tag_ = embedder.tag();
-  frame.probe_ = vectors.front();
-  frame.mean_.resize(frame.probe_.size());
+  Calibration calibration;
+  calibration.tag_ = embedder.tag();
+  calibration.probe_ = vectors.front();
+  calibration.mean_.resize(calibration.probe_.size());
   for (const Vector& vector : vectors) {
-    for (std::size_t at = 0; at < vector.size(); ++at) frame.mean_[at] += vector[at] / std::size(kUnrelated);
+    for (std::size_t at = 0; at < vector.size(); ++at)
+      calibration.mean_[at] += vector[at] / std::size(kUnrelated);
   }
 
-  for (Vector& vector : vectors) vector = frame.centred({&vector, 1});
+  for (Vector& vector : vectors) vector = calibration.centred({&vector, 1});
   double squares = 0;
   for (std::size_t at = 0; at < vectors.size(); ++at) {
     for (std::size_t other = 0; other < at; ++other)
       squares += std::pow(cosine(vectors[at], vectors[other]), 2);
   }
   constexpr std::size_t kPairs = std::size(kUnrelated) * (std::size(kUnrelated) - 1) / 2;
-  // No less than chance gives in so many dimensions; and not so much that nothing could be alike.
-  const double by_chance = 1.0 / static_cast<double>(frame.dimensions());
-  frame.spread_ = static_cast<float>(std::min(std::sqrt(std::max(squares / kPairs, by_chance)), 0.125));
-  frame.id_ = hash(frame.body(), kCacheVersion);
-  return frame;
+  // The spread is at least that of random vectors, and is capped so that high similarities stay reachable.
+  const double by_chance = 1.0 / static_cast<double>(calibration.dimensions());
+  calibration.spread_ = static_cast<float>(std::min(std::sqrt(std::max(squares / kPairs, by_chance)), 0.125));
+  calibration.id_ = hash(calibration.body(), kCacheVersion);
+  return calibration;
 }
 
 std::optional<Calibration> Calibration::load(const Store& store) {
   const std::string bytes = read_file_if_exists(folder_of(store) / "frame").value_or("");
   std::string_view in = bytes;
   try {
-    Calibration frame;
-    frame.id_ = index::take<std::uint64_t>(in);
-    if (frame.id_ != hash(in, kCacheVersion)) return std::nullopt;
-    frame.tag_ = index::take_string(in);
-    frame.mean_ = take_numbers(in);
-    frame.probe_ = take_numbers(in);
-    frame.spread_ = take_numbers(in).front();
-    return frame;
+    Calibration calibration;
+    calibration.id_ = index::take<std::uint64_t>(in);
+    if (calibration.id_ != hash(in, kCacheVersion)) return std::nullopt;
+    calibration.tag_ = index::take_string(in);
+    calibration.mean_ = take_numbers(in);
+    calibration.probe_ = take_numbers(in);
+    calibration.spread_ = take_numbers(in).front();
+    return calibration;
   } catch (const index::Unusable&) {
     return std::nullopt;
   }
@@ -129,7 +130,7 @@ void Calibration::save(const WriteAccess& access) const {
 
 std::string Calibration::probe() { return std::string(kUnrelated[0]); }
 
-// A server's arithmetic differs a little with the size of a batch.
+// Allows a small difference, because a server's results vary slightly with the batch size.
 bool Calibration::recognises(const Vector& of_probe) const {
   return of_probe.size() == probe_.size() && (of_probe == probe_ || cosine(of_probe, probe_) > 0.99);
 }
@@ -143,7 +144,7 @@ Vector Calibration::centred(std::span<const Vector> parts) const {
   Vector sum(width());
   for (const Vector& part : parts) {
     if (part.size() != dimensions())
-      throw Error("the model's vectors have changed their size", "run om-dream");
+      throw Error("the size of the model's vectors has changed", "run om-dream");
     if (cosine(part, part) == 0) continue;
     for (std::size_t at = 0; at < part.size(); ++at) sum[at] += part[at] - mean_[at];
   }

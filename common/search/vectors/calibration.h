@@ -1,9 +1,9 @@
-// Which model a cache's vectors are from, and how to read its cosines.
+// Records which model made the cached vectors, and how to interpret that model's cosines.
 //
-// Models differ: with one, unrelated texts have a cosine near 0, with another near 0.8. So a fixed list of
-// unrelated sentences is embedded once. Their mean is taken off every vector, without which its signs would
-// say little, and the spread of their cosines is the unit of likeness: 0 is chance, 3 is related, and from
-// about 6 on texts are about the same thing.
+// Unrelated texts have a cosine near 0 with some models and near 0.8 with others. To calibrate, a fixed list
+// of unrelated sentences is embedded once. Their mean is subtracted from every vector, which makes the signs
+// of its components informative. The spread of their cosines is the unit of similarity: 0 is chance, 3 is
+// related, and about 6 or more means the same subject.
 #pragma once
 
 #include <cstdint>
@@ -23,22 +23,23 @@ class Calibration {
  public:
   // Throws Error if the model fails.
   static Calibration measure(embedding::Embedder& embedder);
-  // Nothing if there is none, or it is damaged.
+  // Returns nothing if the file is missing or damaged.
   static std::optional<Calibration> load(const Store& store);
   void save(const WriteAccess& access) const;
 
-  // A sentence whose vector shows whether a server still has the same model.
+  // A fixed sentence, and a check of its vector. They detect that a server has changed its model.
   static std::string probe();
   bool recognises(const Vector& of_probe) const;
 
   const std::string& tag() const { return tag_; }
   std::uint64_t id() const { return id_; }
   std::size_t dimensions() const { return mean_.size(); }
-  // The dimensions, padded for the scan.
+  // The number of dimensions, padded for the SIMD scan.
   std::size_t width() const;
   double spread() const { return spread_; }
 
-  // The direction that the `parts` of one text have together, of width(). All zero if they are.
+  // Subtracts the mean from the `parts` of one text and returns their normalised sum, of width() numbers.
+  // Returns zeros if all parts are zero.
   Vector centred(std::span<const Vector> parts) const;
 
  private:

@@ -8,37 +8,37 @@
 namespace om::vectors {
 namespace {
 
-Path trouble_file(const Store& store) { return store.local() / "embeddings.json"; }
+Path error_file(const Store& store) { return store.local() / "embeddings.json"; }
 
 }  // namespace
 
-std::optional<Trouble> last_trouble(const Store& store) try {
-  const json::Document document(read_file_if_exists(trouble_file(store)).value_or(""));
+std::optional<LastError> read_last_error(const Store& store) try {
+  const json::Document document(read_file_if_exists(error_file(store)).value_or(""));
   const auto text = [&](std::string_view name) { return std::string(document.root()[name].str()); };
   const auto time = parse_time(text("time"));
   if (!time) return std::nullopt;
-  return Trouble{*time,
-                 {.file = text("file"), .cause = text("cause"), .remedy = text("remedy")},
-                 document.root()["timed_out"].is_true()};
+  return LastError{*time,
+                   {.file = text("file"), .cause = text("cause"), .remedy = text("remedy")},
+                   document.root()["timed_out"].is_true()};
 } catch (const SystemError&) {
   return std::nullopt;
 }
 
-void note_trouble(const Store& store, const Error& error) try {
+void save_last_error(const Store& store, const Error& error) try {
   if (!stamp_of(store.local())) return;
   const auto* const failed = dynamic_cast<const EndpointError*>(&error);
   json::Writer out;
   out.begin_object().field("time", format_time(now())).optional_field("file", error.problem().file);
   out.field("cause", error.problem().cause).optional_field("remedy", error.problem().remedy);
   out.field("timed_out", failed != nullptr && failed->failure() == Failure::kTimeout);
-  replace_file(trouble_file(store), out.end_object().take() + '\n', Durability::kCache);
+  replace_file(error_file(store), out.end_object().take() + '\n', Durability::kCache);
 } catch (const SystemError&) {
   return;
 }
 
-void clear_trouble(const Store& store) {
+void clear_last_error(const Store& store) {
   std::error_code ignored;
-  std::filesystem::remove(trouble_file(store), ignored);
+  std::filesystem::remove(error_file(store), ignored);
 }
 
 }  // namespace om::vectors

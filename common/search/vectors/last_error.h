@@ -1,5 +1,5 @@
-// The last failure of the embeddings, in local/embeddings.json, until they next work. om-status shows it, and
-// searches spare themselves a server that has just kept one waiting.
+// The last embedding error, kept in local/embeddings.json until embedding works again. om-status shows it,
+// and searches use it to skip a server that has just timed out.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,15 @@
 
 namespace om::vectors {
 
-struct Trouble {
+struct LastError {
   Time time;
   Problem problem;
   bool timed_out = false;
 };
 
-// All are best effort, and never throw.
-std::optional<Trouble> last_trouble(const Store& store);
-void note_trouble(const Store& store, const Error& error);
-void clear_trouble(const Store& store);
+// These functions ignore I/O errors and never throw.
+std::optional<LastError> read_last_error(const Store& store);
+void save_last_error(const Store& store, const Error& error);
+void clear_last_error(const Store& store);
 
 }  // namespace om::vectors

@@ -10,11 +10,11 @@ namespace {
 
 constexpr std::size_t kLongestPassage = 2 * kKiB;
 constexpr std::size_t kLongestQuestion = 200;
-// A message of more bytes than this says by itself what it is about.
+// A longer prompt, in bytes, is embedded without the preceding question.
 constexpr std::size_t kLongestAnswer = 400;
 constexpr index::Doc kFurthestBack = 64;
 
-// Without the sentences before it; empty if it is too long.
+// Returns the last question in `text`, or "" if that is too long.
 std::string_view last_question(std::string_view text) {
   text = text.substr(0, text.rfind('?') + 1);
   std::size_t start = text.size();
@@ -44,11 +44,11 @@ std::vector<std::string> Documents::passages(index::Doc doc) const {
   return passages;
 }
 
-// "Yes, the second one" means nothing without it.
+// Returns the question that ended the previous turn. An answer such as "Yes, the second one" needs it.
 std::string Documents::question_before(index::Doc doc) const {
-  const std::uint32_t thread = table().brief(doc).thread;
+  const std::uint32_t thread = table().stats(doc).thread;
   for (index::Doc before = doc; thread != 0 && before-- > 0 && doc - before <= kFurthestBack;) {
-    const index::Brief brief = table().brief(before);
+    const index::DocStats brief = table().stats(before);
     if (brief.thread != thread || table().is_hidden(before)) continue;
     if (brief.asks == 0) break;
     const Turn turn = turns_->load(before);

@@ -1,4 +1,4 @@
-// What a vector is made from.
+// Chooses the text that is embedded for each turn and memory.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@
 
 namespace om::vectors {
 
-// The turns or the memories of a store, whose index, and `excluded`, must outlive it. Any call may throw
-// index::Unusable.
+// A view of either the turns or the memories of a store. The index and `excluded` must outlive it. Any call
+// may throw index::Unusable.
 class Documents {
  public:
   Documents(const index::TurnIndex& turns, const search::Excluded& excluded)
@@ -22,16 +22,16 @@ class Documents {
       : memories_(&memories), excluded_(&excluded) {}
 
   bool are_turns() const { return turns_ != nullptr; }
-  // Of their table's folder.
+  // The name of the table's folder.
   std::string_view name() const { return are_turns() ? "turns" : "memories"; }
   const index::Table& table() const { return are_turns() ? turns_->table() : memories_->table(); }
 
-  // Each is embedded alone, and they count alike: a long reply must not drown what the user said. None for a
-  // document that is hidden or excluded.
+  // Returns the texts to embed. They are embedded separately and weighted equally, so that a long reply does
+  // not outweigh the prompt. Returns none for a hidden or excluded document.
   std::vector<std::string> passages(index::Doc doc) const;
 
-  // Changes if the documents before `end` are no longer those that they were, or other projects are excluded.
-  // A table gets another epoch when it is rebuilt, but a power cut can also take it back in time.
+  // A hash that changes if the documents before `end` or the excluded projects change. The table's epoch is
+  // not enough, because a power cut can revert a table to an earlier state without changing its epoch.
   std::uint64_t stamp(index::Doc end) const;
 
  private:

@@ -25,8 +25,8 @@ const std::int8_t* values_in(std::string_view numbers) {
   return reinterpret_cast<const std::int8_t*>(numbers.data() + sizeof(float));
 }
 
-std::uint64_t seed_of(const SegmentName& name, const Calibration& frame) {
-  return hash(name.text(), frame.id());
+std::uint64_t seed_of(const SegmentName& name, const Calibration& calibration) {
+  return hash(name.text(), calibration.id());
 }
 
 }  // namespace
@@ -42,12 +42,12 @@ std::optional<SegmentName> SegmentName::parse(std::string_view text) {
 
 std::string SegmentName::text() const { return fmt::format("{}-{}-{}-{}", table, first, end, to_hex(stamp)); }
 
-Probe::Probe(const Vector& centred)
+QueryVector::QueryVector(const Vector& centred)
     : bits_(signs_of(centred)),
       numbers_(centred.size()),
-      unit_(simd::quantise(centred, numbers_.data(), simd::most_for(centred.size()))) {}
+      unit_(simd::quantise(centred, numbers_.data(), simd::safe_limit(centred.size()))) {}
 
-double Probe::cosine(std::string_view numbers) const {
+double QueryVector::cosine(std::string_view numbers) const {
   return double{unit_} * unit_in(numbers) * simd::dot(numbers_, values_in(numbers));
 }
 
@@ -71,34 +71,34 @@ void Rows::add(const Vector& centred, std::uint64_t key) {
   add({{reinterpret_cast<const char*>(bits.data()), bits.size()}, numbers, key});
 }
 
-std::string Rows::file(const SegmentName& name, const Calibration& frame) const {
+std::string Rows::file(const SegmentName& name, const Calibration& calibration) const {
   std::string file;
-  index::CheckedWriter out([&](std::string_view bytes) { file += bytes; }, seed_of(name, frame));
+  index::CheckedWriter out([&](std::string_view bytes) { file += bytes; }, seed_of(name, calibration));
   for (const std::string* section : {&bits_, &numbers_, &keys_}) out.write(*section);
   out.finish();
   return file;
 }
 
-Segment::Segment(SegmentName name, const Calibration& frame, const File& file)
+Segment::Segment(SegmentName name, const Calibration& calibration, const File& file)
     : name_(std::move(name)),
-      width_(frame.width()),
+      width_(calibration.width()),
       mapping_(file),
-      reader_(mapping_.bytes(), seed_of(name_, frame)) {
-  key(end() - 1);  // Which shows whether it is whole, and of this frame.
+      reader_(mapping_.bytes(), seed_of(name_, calibration)) {
+  key(end() - 1);  // Throws if the file is truncated or has another calibration.
 }
 
-Segment::Segment(SegmentName name, const Calibration& frame, const Rows& rows)
+Segment::Segment(SegmentName name, const Calibration& calibration, const Rows& rows)
     : name_(std::move(name)),
-      width_(frame.width()),
-      owned_(rows.file(name_, frame)),
-      reader_(owned_, seed_of(name_, frame)) {}
+      width_(calibration.width()),
+      owned_(rows.file(name_, calibration)),
+      reader_(owned_, seed_of(name_, calibration)) {}
 
 std::string_view Segment::bits(Doc from, std::size_t count) const {
   return reader_.read((from - first()) * bits_size(), count * bits_size());
 }
 
-void Segment::distances(const Probe& probe, Doc from, std::span<std::uint16_t> out) const {
-  simd::hamming(probe.bits(), reinterpret_cast<const std::uint8_t*>(bits(from, out.size()).data()), out);
+void Segment::distances(const QueryVector& query, Doc from, std::span<std::uint16_t> out) const {
+  simd::hamming(query.bits(), reinterpret_cast<const std::uint8_t*>(bits(from, out.size()).data()), out);
 }
 
 std::string_view Segment::numbers(Doc doc) const {
@@ -110,9 +110,9 @@ std::uint64_t Segment::key(Doc doc) const {
                                      (doc - first()) * sizeof(std::uint64_t));
 }
 
-Segments open_segments(const Store& store, const Calibration& frame, std::string_view table) {
+Segments open_segments(const Store& store, const Calibration& calibration, std::string_view table) {
   Segments segments;
-  // A file that has gone since the listing was merged into one that the next listing has.
+  // A listed file may have been merged and deleted since. The next listing then has the merged file.
   for (int listings = 0; listings < 3; ++listings) {
     bool all_there = true;
     segments.clear();
@@ -122,7 +122,7 @@ Segments open_segments(const Store& store, const Calibration& frame, std::string
       const auto file = File::open_if_exists(folder_of(store) / text);
       all_there &= file.has_value();
       try {
-        if (file) segments.push_back(std::make_shared<Segment>(std::move(*name), frame, *file));
+        if (file) segments.push_back(std::make_shared<Segment>(std::move(*name), calibration, *file));
       } catch (const index::Unusable&) {
         continue;
       }

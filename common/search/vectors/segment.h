@@ -1,10 +1,10 @@
-// The vectors of consecutive documents, in a file that never changes.
+// A segment of the vector cache: an immutable file with the vectors of consecutive documents.
 //
-//   one bit a dimension, for the scan | a unit and eight bits a dimension, for rescoring | a hash of each
-//   text
+//   sign bits, for the scan | a scale factor and 8-bit numbers, for rescoring | a hash of each text
 //
-// Its name says all else: "turns-<first>-<end>-<stamp>". Checksums (see index/checked.h) tie it to that name
-// and to its Calibration, so the folder needs no manifest and no sync, and models are never mixed.
+// All other metadata is in the file name: "turns-<first>-<end>-<stamp>". The checksums (see index/checked.h)
+// depend on that name and on the Calibration, so the folder needs no manifest and no fsync(), and vectors
+// from different models are never mixed.
 #pragma once
 
 #include <cstdint>
@@ -40,10 +40,10 @@ struct Row {
   std::uint64_t key = 0;
 };
 
-// A vector that many are compared with.
-class Probe {
+// A vector in the form needed to compare it quickly with many stored ones.
+class QueryVector {
  public:
-  explicit Probe(const Vector& centred);
+  explicit QueryVector(const Vector& centred);
 
   std::span<const std::uint8_t> bits() const { return bits_; }
   double cosine(std::string_view numbers) const;
@@ -56,7 +56,7 @@ class Probe {
 
 Vector vector_in(std::string_view numbers);
 
-// A segment in the making.
+// Collects the rows of a new segment.
 class Rows {
  public:
   void add(const Row& row);
@@ -64,7 +64,7 @@ class Rows {
 
   Doc size() const { return static_cast<Doc>(keys_.size() / sizeof(std::uint64_t)); }
   std::size_t bytes() const { return bits_.size() + numbers_.size() + keys_.size(); }
-  std::string file(const SegmentName& name, const Calibration& frame) const;
+  std::string file(const SegmentName& name, const Calibration& calibration) const;
 
  private:
   std::string bits_;
@@ -72,11 +72,11 @@ class Rows {
   std::string keys_;
 };
 
-// For one thread. Any call may throw index::Unusable.
+// Not thread-safe. Any call may throw index::Unusable.
 class Segment {
  public:
-  Segment(SegmentName name, const Calibration& frame, const File& file);
-  Segment(SegmentName name, const Calibration& frame, const Rows& rows);
+  Segment(SegmentName name, const Calibration& calibration, const File& file);
+  Segment(SegmentName name, const Calibration& calibration, const Rows& rows);
   Segment(const Segment&) = delete;
   Segment& operator=(const Segment&) = delete;
 
@@ -86,8 +86,8 @@ class Segment {
   Doc size() const { return end() - first(); }
   std::uint64_t bytes() const { return reader_.size(); }
 
-  // In how many bits each document from `from` on differs from `probe`.
-  void distances(const Probe& probe, Doc from, std::span<std::uint16_t> out) const;
+  // Writes the Hamming distance to `query` of each document, starting at `from`.
+  void distances(const QueryVector& query, Doc from, std::span<std::uint16_t> out) const;
   std::string_view numbers(Doc doc) const;
   std::uint64_t key(Doc doc) const;
   Row row(Doc doc) const { return {bits(doc, 1), numbers(doc), key(doc)}; }
@@ -107,7 +107,7 @@ class Segment {
 
 using Segments = std::vector<std::shared_ptr<const Segment>>;
 
-// Every segment in the cache that is of that table and frame, whether or not it still fits the table.
-Segments open_segments(const Store& store, const Calibration& frame, std::string_view table);
+// Opens every cached segment with that table name and calibration, even if it no longer matches the table.
+Segments open_segments(const Store& store, const Calibration& calibration, std::string_view table);
 
 }  // namespace om::vectors

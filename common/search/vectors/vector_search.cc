@@ -9,22 +9,23 @@ namespace om::vectors {
 namespace {
 
 constexpr double kDefaultWait = 1;
-// A server that has timed out is not asked again for so long, or each prompt would wait for it anew.
-constexpr std::chrono::seconds kRest{30};
-constexpr std::size_t kMostRecent = 1024;
-constexpr Doc kMostLatecomers = 256;
+// After a timeout the server is skipped for this long, so that not every prompt waits for it.
+constexpr std::chrono::seconds kPauseAfterTimeout{30};
+constexpr std::size_t kMaxRecent = 1024;
+constexpr Doc kMaxUnembedded = 256;
 
-// A table's cosines are estimated from so many of its documents, and so many unrelated ones.
+// The mean and deviation of a table's cosines are estimated from kSample of its documents, plus a prior that
+// counts as kPriorCount unrelated documents.
 constexpr Doc kSample = 128;
-constexpr double kImagined = 16;
+constexpr double kPriorCount = 16;
 
-// The latest documents that lack vectors, as far as `spare` bytes go.
-struct Latecomers {
-  Latecomers(const Documents& documents, const VectorTable& shelf, std::size_t& spare) {
-    const std::vector<Range> gaps = shelf.gaps();
+// The latest documents that have no vector yet, up to `spare` bytes of text.
+struct Unembedded {
+  Unembedded(const Documents& documents, const VectorTable& cached, std::size_t& spare) {
+    const std::vector<Range> gaps = cached.gaps();
     if (gaps.empty()) return;
     range = {gaps.front().end, gaps.front().end};
-    while (range.first > gaps.front().first && passages.size() < kMostLatecomers) {
+    while (range.first > gaps.front().first && passages.size() < kMaxUnembedded) {
       std::vector<std::string> texts = documents.passages(range.first - 1);
       std::size_t bytes = 0;
       for (const std::string& text : texts) bytes += text.size();
@@ -42,13 +43,14 @@ struct Latecomers {
 
 }  // namespace
 
-Nearness::Nearness(VectorTable shelf, const Vector& query, const Calibration& frame, Doc size)
-    : shelf_(std::move(shelf)), probe_(query), spread_(frame.spread()) {
-  double count = kImagined;
-  double squares = kImagined * spread_ * spread_;
+QueryComparison::QueryComparison(VectorTable cached, const Vector& query, const Calibration& calibration,
+                                 Doc size)
+    : vectors_(std::move(cached)), query_(query), spread_(calibration.spread()) {
+  double count = kPriorCount;
+  double squares = kPriorCount * spread_ * spread_;
   const std::uint64_t samples = std::min(size, kSample);
   for (std::uint64_t at = 0; at < samples; ++at) {
-    const double cosine = shelf_.cosine(probe_, static_cast<Doc>(at * size / samples)).value_or(0);
+    const double cosine = vectors_.cosine(query_, static_cast<Doc>(at * size / samples)).value_or(0);
     if (cosine == 0) continue;
     ++count;
     mean_ += cosine;
@@ -58,8 +60,8 @@ Nearness::Nearness(VectorTable shelf, const Vector& query, const Calibration& fr
   deviation_ = std::sqrt(squares / count - mean_ * mean_);
 }
 
-std::optional<Nearness::Measure> Nearness::of(Doc doc) {
-  const auto cosine = shelf_.cosine(probe_, doc);
+std::optional<QueryComparison::Measure> QueryComparison::of(Doc doc) {
+  const auto cosine = vectors_.cosine(query_, doc);
   if (!cosine) return std::nullopt;
   return Measure{*cosine / spread_, (*cosine - mean_) / deviation_};
 }
@@ -67,91 +69,93 @@ std::optional<Nearness::Measure> Nearness::of(Doc doc) {
 bool VectorSearch::is_on() const try {
   return embedding::configured_choice(*config_).has_value();
 } catch (const Error&) {
-  return false;  // om-status names the setting.
+  return false;  // om-status reports the invalid setting.
 }
 
-std::optional<VectorTable> VectorSearch::shelf(const Documents& documents) const {
-  const auto frame = is_on() ? Calibration::load(store_) : std::nullopt;
-  if (!frame) return std::nullopt;
-  return VectorTable(store_, documents, open_segments(store_, *frame, documents.name()));
+std::optional<VectorTable> VectorSearch::cached_vectors(const Documents& documents) const {
+  const auto calibration = is_on() ? Calibration::load(store_) : std::nullopt;
+  if (!calibration) return std::nullopt;
+  return VectorTable(store_, documents, open_segments(store_, *calibration, documents.name()));
 }
 
-std::vector<Nearness> VectorSearch::compare(const std::vector<std::string>& wordings,
-                                            const std::vector<Documents>& tables) {
+std::vector<QueryComparison> VectorSearch::compare(const std::vector<std::string>& wordings,
+                                                   const std::vector<Documents>& tables) {
   if (!is_on() || tables.empty()) return {};
   const auto give_up = [this](Problem problem) {
     problem.cause += "; searching by words alone";
     diagnostics_->warning(problem);
-    return std::vector<Nearness>();
+    return std::vector<QueryComparison>();
   };
-  const auto trouble = last_trouble(store_);
-  if (trouble && trouble->timed_out && std::chrono::abs(now() - trouble->time) < kRest)
-    return give_up(trouble->problem);
+  const auto last_error = read_last_error(store_);
+  if (last_error && last_error->timed_out && std::chrono::abs(now() - last_error->time) < kPauseAfterTimeout)
+    return give_up(last_error->problem);
   try {
-    const auto frame = Calibration::load(store_);
-    if (!embedder_ || !frame || embedder_->tag() != frame->tag()) {
+    const auto calibration = Calibration::load(store_);
+    if (!embedder_ || !calibration || embedder_->tag() != calibration->tag()) {
       const std::chrono::duration<double> wait(
           std::clamp(config_->number("embeddings.wait").value_or(kDefaultWait), 0.01, 600.0));
       embedder_ = open_embedder(store_, *config_, *embedding::configured_choice(*config_),
-                                std::min(most_wait_, std::chrono::ceil<std::chrono::milliseconds>(wait)));
+                                std::min(max_wait_, std::chrono::ceil<std::chrono::milliseconds>(wait)));
     }
-    if (!frame || embedder_->tag() != frame->tag())
+    if (!calibration || embedder_->tag() != calibration->tag())
       return give_up({.cause = "there are no vectors from this model yet", .remedy = "run om-dream"});
-    std::vector<Nearness> found = compare(*frame, wordings, tables);
-    // Damage to a model shows only with some words, and a dream has yet to mend it.
-    if (trouble && embedder_->may_change()) clear_trouble(store_);
+    std::vector<QueryComparison> found = compare(*calibration, wordings, tables);
+    // Keep the error of a local model: its damage may affect only other words, and om-dream has to repair it.
+    if (last_error && embedder_->may_change()) clear_last_error(store_);
     return found;
   } catch (const Error& error) {
     embedder_.reset();
-    note_trouble(store_, error);
+    save_last_error(store_, error);
     return give_up(error.problem());
   }
 }
 
-std::vector<Nearness> VectorSearch::compare(const Calibration& frame,
-                                            const std::vector<std::string>& wordings,
-                                            const std::vector<Documents>& tables) {
-  std::vector<VectorTable> shelves;
-  std::vector<Latecomers> latecomers;
+std::vector<QueryComparison> VectorSearch::compare(const Calibration& calibration,
+                                                   const std::vector<std::string>& wordings,
+                                                   const std::vector<Documents>& tables) {
+  std::vector<VectorTable> caches;
+  std::vector<Unembedded> unembedded;
   std::vector<std::string> texts = wordings;
   std::size_t spare = embedder_->spare_bytes();
   for (const Documents& documents : tables) {
-    const VectorTable& shelf =
-        shelves.emplace_back(store_, documents, open_segments(store_, frame, documents.name()));
-    for (const auto& passages : latecomers.emplace_back(documents, shelf, spare).passages)
+    const VectorTable& cached =
+        caches.emplace_back(store_, documents, open_segments(store_, calibration, documents.name()));
+    for (const auto& passages : unembedded.emplace_back(documents, cached, spare).passages)
       texts.insert(texts.end(), passages.begin(), passages.end());
   }
-  embed(frame, std::move(texts));
+  embed(calibration, std::move(texts));
 
-  const Vector query = centred(frame, wordings);
-  std::vector<Nearness> found;
+  const Vector query = centred(calibration, wordings);
+  std::vector<QueryComparison> found;
   for (std::size_t at = 0; at < tables.size(); ++at) {
     Rows rows;
-    for (const auto& passages : latecomers[at].passages) rows.add(centred(frame, passages), 0);
-    const auto [first, end] = latecomers[at].range;
-    if (first < end) shelves[at].add(std::make_shared<Segment>(SegmentName{"", first, end}, frame, rows));
-    found.emplace_back(std::move(shelves[at]), query, frame, tables[at].table().size());
+    for (const auto& passages : unembedded[at].passages) rows.add(centred(calibration, passages), 0);
+    const auto [first, end] = unembedded[at].range;
+    if (first < end)
+      caches[at].add(std::make_shared<Segment>(SegmentName{"", first, end}, calibration, rows));
+    found.emplace_back(std::move(caches[at]), query, calibration, tables[at].table().size());
   }
   return found;
 }
 
-void VectorSearch::embed(const Calibration& frame, std::vector<std::string> texts) {
-  if (std::exchange(recent_frame_, frame.id()) != frame.id() || recent_.size() > kMostRecent) recent_.clear();
+void VectorSearch::embed(const Calibration& calibration, std::vector<std::string> texts) {
+  if (std::exchange(recent_calibration_, calibration.id()) != calibration.id() || recent_.size() > kMaxRecent)
+    recent_.clear();
   std::erase_if(texts, [this](const std::string& text) { return recent_.contains(text); });
   if (texts.empty()) return;
   if (embedder_->may_change()) texts.push_back(Calibration::probe());
   std::vector<Vector> vectors = embedder_->embed(texts);
-  if (embedder_->may_change() && !frame.recognises(vectors.back()))
-    throw Error("the server has another model than the one that the vectors are from", "run om-dream");
+  if (embedder_->may_change() && !calibration.recognises(vectors.back()))
+    throw Error("the server's model has changed since the vectors were made", "run om-dream");
   for (std::size_t at = 0; at < texts.size(); ++at)
     recent_.emplace(std::move(texts[at]), std::move(vectors[at]));
 }
 
-Vector VectorSearch::centred(const Calibration& frame, const std::vector<std::string>& texts) const {
+Vector VectorSearch::centred(const Calibration& calibration, const std::vector<std::string>& texts) const {
   std::vector<Vector> parts;
   parts.reserve(texts.size());
   for (const std::string& text : texts) parts.push_back(recent_.at(text));
-  return frame.centred(parts);
+  return calibration.centred(parts);
 }
 
 }  // namespace om::vectors

@@ -1,4 +1,4 @@
-// How near each turn and memory is to a query in meaning: the reader's side of the cache of vectors.
+// Compares a query with the cached vectors of turns and memories. For writing the cache, see vector_writer.h.
 #pragma once
 
 #include <chrono>
@@ -13,64 +13,66 @@
 
 namespace om::vectors {
 
-// One query against the turns, or the memories. For one thread.
-class Nearness {
+// Compares one query with either the turns or the memories. Not thread-safe.
+class QueryComparison {
  public:
-  Nearness(VectorTable shelf, const Vector& query, const Calibration& frame, Doc size);
+  QueryComparison(VectorTable cached, const Vector& query, const Calibration& calibration, Doc size);
 
   struct Measure {
-    double likeness;  // Against unrelated texts; see frame.h.
-    double standing;  // Against the rest of the table, in standard deviations.
+    double similarity;  // The cosine in units of the spread among unrelated texts; see calibration.h.
+    double z_score;     // The cosine's distance from the table's mean, in standard deviations.
   };
 
-  // Nothing for a document that has no vector yet.
+  // Returns nothing for a document that has no vector yet.
   std::optional<Measure> of(Doc doc);
   std::vector<Near> nearest(std::size_t count, const std::function<bool(Doc)>& allows) {
-    return shelf_.nearest(probe_, count, allows);
+    return vectors_.nearest(query_, count, allows);
   }
 
  private:
-  VectorTable shelf_;
-  Probe probe_;
+  VectorTable vectors_;
+  QueryVector query_;
   double spread_;
   double mean_ = 0;
   double deviation_ = 0;
 };
 
-// For one thread. It may be kept. Making one costs nothing, and while embeddings are off so does using it.
+// Not thread-safe. It can be reused. Construction is cheap, and so is every call while embeddings are off.
 class VectorSearch {
  public:
-  // `config` and `diagnostics` must outlive it.
+  // `config` and `diagnostics` must outlive this object.
   VectorSearch(Store store, const Config& config, Diagnostics& diagnostics)
       : store_(std::move(store)), config_(&config), diagnostics_(&diagnostics) {}
 
   bool is_on() const;
-  // A server gets no longer than this, whatever the config allows it.
-  void hurry(std::chrono::milliseconds most) { most_wait_ = most; }
+  // Limits the time to wait for a server, even if the config allows more.
+  void limit_wait(std::chrono::milliseconds limit) { max_wait_ = limit; }
 
-  // For each of `tables`, how near its documents are to the `wordings` of one query taken together. The
-  // latest few that have no vector yet are embedded on the way. Empty if embeddings are off or fail, which is
-  // only a warning.
-  std::vector<Nearness> compare(const std::vector<std::string>& wordings,
-                                const std::vector<Documents>& tables);
+  // Returns one comparison for each of `tables`, against the combined `wordings` of one query. Also embeds
+  // the latest few documents that have no vector yet. Returns none if embeddings are off, or fail; a failure
+  // is reported as a warning.
+  std::vector<QueryComparison> compare(const std::vector<std::string>& wordings,
+                                       const std::vector<Documents>& tables);
 
-  // What the cache has, without asking the model. Nothing if embeddings are off, or it has nothing.
-  std::optional<VectorTable> shelf(const Documents& documents) const;
+  // Returns the cached vectors without calling the model. Returns nothing if embeddings are off or there is
+  // no cache.
+  std::optional<VectorTable> cached_vectors(const Documents& documents) const;
 
  private:
-  std::vector<Nearness> compare(const Calibration& frame, const std::vector<std::string>& wordings,
-                                const std::vector<Documents>& tables);
-  void embed(const Calibration& frame, std::vector<std::string> texts);
-  Vector centred(const Calibration& frame, const std::vector<std::string>& texts) const;
+  std::vector<QueryComparison> compare(const Calibration& calibration,
+                                       const std::vector<std::string>& wordings,
+                                       const std::vector<Documents>& tables);
+  void embed(const Calibration& calibration, std::vector<std::string> texts);
+  Vector centred(const Calibration& calibration, const std::vector<std::string>& texts) const;
 
   Store store_;
   const Config* config_;
   Diagnostics* diagnostics_;
-  std::chrono::milliseconds most_wait_ = std::chrono::milliseconds::max();
+  std::chrono::milliseconds max_wait_ = std::chrono::milliseconds::max();
   std::unique_ptr<embedding::Embedder> embedder_;
-  // A page of hits may take several searches.
+  // Recently embedded texts, kept because one page of hits may need several searches.
   std::unordered_map<std::string, Vector> recent_;
-  std::uint64_t recent_frame_ = 0;
+  std::uint64_t recent_calibration_ = 0;
 };
 
 }  // namespace om::vectors

@@ -13,7 +13,7 @@ constexpr Doc kScannedAtOnce = 2048;
 
 VectorTable::VectorTable(const Store& store, const Documents& documents, Segments segments)
     : folder_(folder_of(store)), size_(documents.table().size()) {
-  // The parts of a merged segment outlive it for a moment.
+  // Just after a merge, both the merged segment and its parts exist. Prefer the merged one.
   std::ranges::sort(segments, [](const auto& a, const auto& b) {
     return std::pair(a->first(), b->end()) < std::pair(b->first(), a->end());
   });
@@ -66,9 +66,9 @@ std::optional<std::string_view> VectorTable::numbers(Doc doc) {
   return found;
 }
 
-std::optional<double> VectorTable::cosine(const Probe& probe, Doc doc) {
+std::optional<double> VectorTable::cosine(const QueryVector& query, Doc doc) {
   const auto found = numbers(doc);
-  return found ? std::optional(probe.cosine(*found)) : std::nullopt;
+  return found ? std::optional(query.cosine(*found)) : std::nullopt;
 }
 
 std::optional<Vector> VectorTable::vector(Doc doc) {
@@ -76,7 +76,7 @@ std::optional<Vector> VectorTable::vector(Doc doc) {
   return found ? std::optional(vector_in(*found)) : std::nullopt;
 }
 
-std::vector<Near> VectorTable::nearest(const Probe& probe, std::size_t count,
+std::vector<Near> VectorTable::nearest(const QueryVector& query, std::size_t count,
                                        const std::function<bool(Doc)>& allows) {
   std::vector<std::pair<std::uint16_t, Doc>> picked;  // A heap, with the furthest on top.
   std::uint32_t bound = ~0U;
@@ -93,7 +93,7 @@ std::vector<Near> VectorTable::nearest(const Probe& probe, std::size_t count,
   for (const auto& segment : Segments(segments_)) {
     for (Doc from = segment->first(); from < segment->end(); from += kScannedAtOnce) {
       const auto distances = std::span(buffer).first(std::min(kScannedAtOnce, segment->end() - from));
-      if (!attempt(*segment, [&] { segment->distances(probe, from, distances); })) break;
+      if (!attempt(*segment, [&] { segment->distances(query, from, distances); })) break;
       for (Doc at = 0; at < distances.size(); ++at) {
         if (distances[at] < bound) offer(distances[at], from + at);
       }
@@ -102,7 +102,7 @@ std::vector<Near> VectorTable::nearest(const Probe& probe, std::size_t count,
 
   std::vector<Near> best;
   for (const auto& [distance, doc] : picked) {
-    if (const auto found = cosine(probe, doc)) best.push_back({doc, *found});
+    if (const auto found = cosine(query, doc)) best.push_back({doc, *found});
   }
   std::ranges::sort(best,
                     [](Near a, Near b) { return std::pair(a.cosine, a.doc) > std::pair(b.cosine, b.doc); });
@@ -111,9 +111,9 @@ std::vector<Near> VectorTable::nearest(const Probe& probe, std::size_t count,
 }
 
 bool VectorTable::check_all() {
-  bool sound = true;
-  for (const auto& segment : Segments(segments_)) sound &= attempt(*segment, [&] { segment->check_all(); });
-  return sound;
+  bool intact = true;
+  for (const auto& segment : Segments(segments_)) intact &= attempt(*segment, [&] { segment->check_all(); });
+  return intact;
 }
 
 }  // namespace om::vectors

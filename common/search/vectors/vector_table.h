@@ -1,4 +1,4 @@
-// The vectors that the cache has for the turns, or for the memories, and the search among them.
+// The cached vectors of either the turns or the memories, with nearest-neighbour search.
 #pragma once
 
 #include <functional>
@@ -20,28 +20,29 @@ struct Near {
   double cosine;
 };
 
-// For one thread. A segment that proves damaged is deleted, and its documents have no vectors until the next
-// dream; index::Unusable comes only from the table.
+// Not thread-safe. A damaged segment is deleted, and its documents have no vectors until the next dream. Only
+// the index table can cause index::Unusable.
 class VectorTable {
  public:
-  // Takes those of `segments` that fit `documents`.
+  // Keeps only the `segments` that still match `documents`.
   VectorTable(const Store& store, const Documents& documents, Segments segments);
 
-  // In order, and apart from each other.
+  // Sorted, and not overlapping.
   const Segments& segments() const { return segments_; }
-  // In the place of those that it covers.
+  // Adds `segment`, replacing the segments that it overlaps.
   void add(std::shared_ptr<const Segment> segment);
   // The documents without vectors, latest first.
   std::vector<Range> gaps() const;
 
-  std::optional<double> cosine(const Probe& probe, Doc doc);
+  std::optional<double> cosine(const QueryVector& query, Doc doc);
   std::optional<Vector> vector(Doc doc);
 
-  // About the `count` nearest of the allowed documents, best first: several times as many are picked by
-  // their bits alone, and only those are scored.
-  std::vector<Near> nearest(const Probe& probe, std::size_t count, const std::function<bool(Doc)>& allows);
+  // Returns approximately the `count` nearest allowed documents, best first. It picks several times that many
+  // by Hamming distance, and computes the cosine only for those.
+  std::vector<Near> nearest(const QueryVector& query, std::size_t count,
+                            const std::function<bool(Doc)>& allows);
 
-  // Returns whether all was sound.
+  // Verifies all checksums. Returns false if a segment was damaged.
   bool check_all();
 
  private:

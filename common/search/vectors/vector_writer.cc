@@ -7,6 +7,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/limits.h"
+#include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "common/search/vectors/last_error.h"
 #include "common/store/files/drafts.h"
@@ -18,7 +19,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr Doc kBatch = 16;
 constexpr std::chrono::seconds kBetweenSaves{2};
-// Neighbours of like size are merged, which keeps their number logarithmic. Small ones all count as alike.
+// Adjacent segments of similar size are merged, which keeps their number logarithmic. Segments smaller than
+// kSmallSegment count as having that size.
 constexpr std::uint64_t kSmallSegment = 128 * kKiB;
 constexpr std::uint64_t kLargestSegment = 48 * kMiB;
 
@@ -39,45 +41,47 @@ bool should_merge(const std::shared_ptr<const Segment>& a, const std::shared_ptr
 // Fills one table.
 class VectorWriter::Run {
  public:
-  Run(VectorWriter& filler, const Documents& documents, const Pace& pace, Clock::time_point deadline)
-      : vector_writer_(filler),
-        frame_(*filler.frame_),
+  Run(VectorWriter& writer, const Documents& documents, const FillOptions& options,
+      Clock::time_point deadline)
+      : writer_(writer),
+        calibration_(*writer.calibration_),
         documents_(documents),
-        pace_(pace),
+        options_(options),
         deadline_(deadline),
-        shelf_(filler.store_, documents, open_segments(filler.store_, frame_, documents.name())) {}
+        vectors_(writer.store_, documents, open_segments(writer.store_, calibration_, documents.name())) {}
 
   void run() {
-    const std::vector<Range> gaps = shelf_.gaps();
+    const std::vector<Range> gaps = vectors_.gaps();
     for (const Range& gap : gaps) waiting_ += gap.end - gap.first;
-    if (waiting_ > 0) recall_former();
+    if (waiting_ > 0) collect_reusable();
     for (const Range& gap : gaps) {
       for (Doc end = gap.end; end > gap.first && (may_embed() || has_lost_segments_);) {
         const Doc first = end - std::min(kBatch, end - gap.first);
         take({first, std::exchange(end, first)});
       }
-      save_made();
+      save_pending();
     }
     while (merge_two()) continue;
-    tidy();
+    remove_unused_files();
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  // A document's row: one that was there before, or a new one.
-  struct Made {
-    std::optional<Row> former;
+  // A document's row, either reused from an old segment or newly computed.
+  struct PendingRow {
+    std::optional<Row> reused;
     Vector vector;
     std::uint64_t key = 0;
   };
 
-  bool may_embed() const { return vector_writer_.embedder_ && !failure_ && Clock::now() < deadline_; }
+  bool may_embed() const { return writer_.embedder_ && !failure_ && Clock::now() < deadline_; }
 
-  // A memory is a new document whenever it is confirmed, so its own shelf may have its text too.
-  void recall_former() {
-    for (const auto& segment : vector_writer_.former_) {
+  // Collects the rows that can be reused. A memory becomes a new document each time it is confirmed, so for
+  // memories the current segments are included too.
+  void collect_reusable() {
+    for (const auto& segment : writer_.former_) {
       if (segment->name().table != documents_.name()) continue;
-      const bool is_lost = std::ranges::none_of(shelf_.segments(), [&](const auto& kept) {
+      const bool is_lost = std::ranges::none_of(vectors_.segments(), [&](const auto& kept) {
         return kept->first() <= segment->first() && kept->name().stamp == segment->name().stamp;
       });
       has_lost_segments_ |= is_lost;
@@ -101,48 +105,48 @@ class VectorWriter::Run {
     std::span<const Vector> rest = vectors;
     Doc doc = batch.end;
     for (const auto& own : passages) {
-      const auto former = former_.find(key_of(own));
-      if (former != former_.end()) {
-        made_.push_back({.former = former->second});
+      const auto reused = former_.find(key_of(own));
+      if (reused != former_.end()) {
+        pending_.push_back({.reused = reused->second});
       } else if (own.size() <= rest.size()) {
-        made_.push_back({.vector = frame_.centred(rest.first(own.size())), .key = key_of(own)});
+        pending_.push_back({.vector = calibration_.centred(rest.first(own.size())), .key = key_of(own)});
         rest = rest.subspan(own.size());
       } else {
-        save_made();  // A segment has no holes.
+        save_pending();  // A segment must cover consecutive documents.
       }
-      made_from_ = --doc;
+      pending_from_ = --doc;
     }
     waiting_ -= batch.end - batch.first;
-    if (Clock::now() - saved_ > kBetweenSaves || made_.size() * frame_.width() > kLargestSegment / 8)
-      save_made();
+    if (Clock::now() - saved_ > kBetweenSaves || pending_.size() * calibration_.width() > kLargestSegment / 8)
+      save_pending();
   }
 
   std::vector<Vector> embed(const std::vector<std::string>& texts) {
     try {
-      if (may_embed()) return vector_writer_.embedder_->embed(texts);
+      if (may_embed()) return writer_.embedder_->embed(texts);
     } catch (const Error&) {
       failure_ = std::current_exception();
     }
     return {};
   }
 
-  void save_made() {
+  void save_pending() {
     Rows rows;
-    for (; !made_.empty(); made_.pop_back()) {
-      const Made& made = made_.back();
-      made.former ? rows.add(*made.former) : rows.add(made.vector, made.key);
+    for (; !pending_.empty(); pending_.pop_back()) {
+      const PendingRow& row = pending_.back();
+      row.reused ? rows.add(*row.reused) : rows.add(row.vector, row.key);
     }
     if (rows.size() == 0) return;
-    vector_writer_.former_.push_back(save(made_from_, rows));
-    if (pace_.progress) pace_.progress(waiting_);
+    writer_.former_.push_back(save(pending_from_, rows));
+    if (options_.progress) options_.progress(waiting_);
     saved_ = Clock::now();
   }
 
-  // Since the texts were read, a sweep may have deleted the index and some of them with it.
+  // Throws Unusable if the index was replaced after the texts were read, because some may have been
+  // forgotten.
   WriteAccess access_while_current() const {
-    WriteAccess access(vector_writer_.store_);
-    if (index::Table::open(vector_writer_.store_.index() / documents_.name()).epoch() !=
-        documents_.table().epoch())
+    WriteAccess access(writer_.store_);
+    if (index::Table::open(writer_.store_.index() / documents_.name()).epoch() != documents_.table().epoch())
       throw index::Unusable();
     return access;
   }
@@ -150,52 +154,52 @@ class VectorWriter::Run {
   std::shared_ptr<const Segment> save(Doc first, const Rows& rows) {
     const Doc end = first + rows.size();
     const SegmentName name{std::string(documents_.name()), first, end, documents_.stamp(end)};
-    const Path path = folder_of(vector_writer_.store_) / name.text();
-    const std::string bytes = rows.file(name, frame_);
+    const Path path = folder_of(writer_.store_) / name.text();
+    const std::string bytes = rows.file(name, calibration_);
     const WriteAccess access = access_while_current();
-    frame_.save(access);
+    calibration_.save(access);
     replace_file(path, bytes, Durability::kCache);
-    auto segment = std::make_shared<const Segment>(name, frame_, File::open_to_read(path));
-    shelf_.add(segment);
+    auto segment = std::make_shared<const Segment>(name, calibration_, File::open_to_read(path));
+    vectors_.add(segment);
     return segment;
   }
 
   bool merge_two() {
-    const auto pair = std::ranges::adjacent_find(shelf_.segments(), should_merge);
-    if (pair == shelf_.segments().end()) return false;
+    const auto pair = std::ranges::adjacent_find(vectors_.segments(), should_merge);
+    if (pair == vectors_.segments().end()) return false;
     Rows rows;
     try {
       for (const auto& segment : {pair[0], pair[1]}) {
         for (Doc doc = segment->first(); doc < segment->end(); ++doc) rows.add(segment->row(doc));
       }
     } catch (const index::Unusable&) {
-      return !shelf_.check_all();
+      return !vectors_.check_all();
     }
     save(pair[0]->first(), rows);
     return true;
   }
 
-  // Removes the files of this table that the shelf has no use for.
-  void tidy() const {
-    const Path folder = folder_of(vector_writer_.store_);
+  // Deletes this table's files that are no longer in use.
+  void remove_unused_files() const {
+    const Path folder = folder_of(writer_.store_);
     std::set<std::string> unused;
     for (const std::string& name : list_directory(folder)) {
       if (name.starts_with(documents_.name())) unused.insert(name);
     }
-    for (const auto& segment : shelf_.segments()) unused.erase(segment->name().text());
+    for (const auto& segment : vectors_.segments()) unused.erase(segment->name().text());
     for (const std::string& name : unused) remove_file(folder / name);
   }
 
-  VectorWriter& vector_writer_;
-  const Calibration& frame_;
+  VectorWriter& writer_;
+  const Calibration& calibration_;
   const Documents& documents_;
-  const Pace& pace_;
+  const FillOptions& options_;
   Clock::time_point deadline_;
-  VectorTable shelf_;
+  VectorTable vectors_;
   std::unordered_map<std::uint64_t, Row> former_;
   bool has_lost_segments_ = false;
-  std::vector<Made> made_;  // Latest first, down to `made_from_`.
-  Doc made_from_ = 0;
+  std::vector<PendingRow> pending_;  // Latest first; the last one is document `pending_from_`.
+  Doc pending_from_ = 0;
   std::uint64_t waiting_ = 0;
   Clock::time_point saved_ = Clock::now();
   std::exception_ptr failure_;
@@ -207,49 +211,49 @@ VectorWriter::VectorWriter(Store store, const Config& config, const embedding::C
       config_(&config),
       choice_(choice),
       diagnostics_(&diagnostics),
-      frame_(Calibration::load(store_)) {
-  if (!frame_) return;
+      calibration_(Calibration::load(store_)) {
+  if (!calibration_) return;
   for (const std::string_view table : {"turns", "memories"})
-    std::ranges::move(open_segments(store_, *frame_, table), std::back_inserter(former_));
+    std::ranges::move(open_segments(store_, *calibration_, table), std::back_inserter(former_));
 }
 
-void VectorWriter::open_model(const Pace& pace) {
-  if (!choice_.url.empty() && !pace.may_use_network) return;
-  if (choice_.url.empty() && !is_installed(store_, choice_, last_trouble(store_).has_value())) {
-    if (!choice_.is_folder() && !pace.may_use_network) return;
+void VectorWriter::open_model(const FillOptions& options) {
+  if (!choice_.url.empty() && !options.may_use_network) return;
+  if (choice_.url.empty() && !is_installed(store_, choice_, read_last_error(store_).has_value())) {
+    if (!choice_.is_folder() && !options.may_use_network) return;
     install(store_, choice_);
   }
   auto embedder = open_embedder(store_, *config_, choice_);
-  if (!frame_ || frame_->tag() != embedder->tag() ||
+  if (!calibration_ || calibration_->tag() != embedder->tag() ||
       (embedder->may_change() &&
-       !frame_->recognises(embedder->embed(std::vector{Calibration::probe()}).front()))) {
-    frame_ = Calibration::measure(*embedder);
+       !calibration_->recognises(embedder->embed(std::vector{Calibration::probe()}).front()))) {
+    calibration_ = Calibration::measure(*embedder);
     former_.clear();
   }
   embedder_ = std::move(embedder);
 }
 
-void VectorWriter::fill(const Pace& pace) {
-  const auto only_one = Lock::try_acquire(store_.lock_file("vectors"));
-  if (!only_one) return;
+void VectorWriter::fill(const FillOptions& options) {
+  const auto lock = Lock::try_acquire(store_.lock_file("vectors"));
+  if (!lock) return;
   const Exclusions exclusions(*config_);
-  // Without a model there may still be vectors to give back.
+  // Continue after a failure: old vectors can be reused even without a model.
   std::exception_ptr failure;
   const auto attempt = [&](const auto& work) {
     try {
       work();
     } catch (const Error& error) {
-      if (!failure) note_trouble(store_, error);
+      if (!failure) save_last_error(store_, error);
       if (!failure) failure = std::current_exception();
       embedder_.reset();
     }
   };
-  attempt([&] { open_model(pace); });
-  const Clock::time_point deadline = Clock::now() + pace.time;
-  if (frame_) {
+  attempt([&] { open_model(options); });
+  const Clock::time_point deadline = Clock::now() + options.time;
+  if (calibration_) {
     {
       const WriteAccess access(store_);
-      frame_->save(access);
+      calibration_->save(access);
       remove_drafts(folder_of(store_));
     }
     index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
@@ -261,11 +265,11 @@ void VectorWriter::fill(const Pace& pace) {
       access.reset();
       const search::Excluded excluded(exclusions, turns.table());
       for (const Documents& documents : {Documents(memories, excluded), Documents(turns, excluded)})
-        attempt([&] { Run(*this, documents, pace, deadline).run(); });
+        attempt([&] { Run(*this, documents, options, deadline).run(); });
     });
   }
   if (failure) std::rethrow_exception(failure);
-  if (embedder_) clear_trouble(store_);
+  if (embedder_) clear_last_error(store_);
 }
 
 }  // namespace om::vectors

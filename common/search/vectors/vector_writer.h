@@ -1,4 +1,4 @@
-// Gives turns and memories their vectors: the writer's side of the cache in local/index/vectors/.
+// Computes the vectors of turns and memories, and writes them to the cache in local/index/vectors/.
 #pragma once
 
 #include <chrono>
@@ -12,35 +12,36 @@
 
 namespace om::vectors {
 
-struct Pace {
-  std::chrono::milliseconds time{0};  // For the model. What is left waits for the next filling.
-  bool may_use_network = false;       // To ask a server, or to fetch a model that this machine lacks.
+struct FillOptions {
+  std::chrono::milliseconds time{0};  // The time limit for embedding. The rest waits for the next fill().
+  bool may_use_network = false;       // To call a server, or to download a missing model.
   std::function<void(std::uint64_t waiting)> progress;
 };
 
-// Make it before anything that may delete the index. It keeps the files that are there mapped, and a document
-// whose text is unchanged gets its vector back from them. So forgetting leaves nothing on the disk, and yet
-// does not cost the model's work again.
+// Construct this before any step that may delete the index. It keeps the existing cache files mapped, and
+// reuses their vectors for documents whose text is unchanged. That way forgetting can delete the whole cache
+// from disk without everything being embedded again.
 class VectorWriter {
  public:
-  // `config` and `diagnostics` must outlive it.
+  // `config` and `diagnostics` must outlive this object.
   VectorWriter(Store store, const Config& config, const embedding::Choice& choice, Diagnostics& diagnostics);
 
-  // Memories first, then turns, the latest first. Holds the store's lock only to save, which it does every
-  // few seconds. Returns at once if another process is filling. Throws Error, with all that was done saved.
-  void fill(const Pace& pace);
+  // Embeds memories and then turns, latest first. Saves every few seconds, and holds the store's lock only
+  // while it saves. Returns at once if another process is filling the cache. On failure it saves its work and
+  // throws Error.
+  void fill(const FillOptions& options);
 
  private:
   class Run;
 
-  void open_model(const Pace& pace);
+  void open_model(const FillOptions& options);
 
   Store store_;
   const Config* config_;
   embedding::Choice choice_;
   Diagnostics* diagnostics_;
   std::unique_ptr<embedding::Embedder> embedder_;
-  std::optional<Calibration> frame_;
+  std::optional<Calibration> calibration_;
   Segments former_;
 };
 

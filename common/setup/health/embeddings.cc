@@ -6,11 +6,12 @@
 namespace om::health {
 namespace {
 
-// Without `shelf`, none has a vector.
-void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> shelf, Embeddings& report) {
-  if (shelf) shelf->check_all();
+// Without `cached`, none has a vector.
+void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> cached,
+                   Embeddings& report) {
+  if (cached) cached->check_all();
   std::uint64_t waiting = 0;
-  for (const auto [first, end] : shelf ? shelf->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
+  for (const auto [first, end] : cached ? cached->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
     for (index::Doc doc = first; doc < end; ++doc) waiting += table.is_hidden(doc) ? 0 : 1;
   }
   report.waiting += waiting;
@@ -38,10 +39,11 @@ void examine_embeddings(Examination& exam) {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
     for (const auto& documents : {vectors::Documents(context.turns, context.excluded),
                                   vectors::Documents(context.memories, context.excluded)})
-      count_vectors(documents.table(), is_of_this_model ? context.meanings.shelf(documents) : std::nullopt,
+      count_vectors(documents.table(),
+                    is_of_this_model ? context.vector_search.cached_vectors(documents) : std::nullopt,
                     report);
   });
-  if (const auto trouble = vectors::last_trouble(exam.store)) {
+  if (const auto trouble = vectors::read_last_error(exam.store)) {
     report.last_error = {trouble->time, trouble->problem.cause};
     exam.problem({.subject = "embeddings",
                   .message = "the embeddings last failed " + exam.ago(trouble->time) +

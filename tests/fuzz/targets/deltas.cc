@@ -1,4 +1,5 @@
-// The edits in which ChatGPT and Perplexity stream a reply. The input has one event a line.
+// The deltas (JSON edits) in which ChatGPT and Perplexity stream a reply. The input has one event on each
+// line.
 #include "common/base/util/strings.h"
 #include "common/wire/services/chatgpt_stream.h"
 #include "tests/fuzz/target.h"

@@ -1,4 +1,4 @@
-// Server-sent events and streams of JSON, and behind them the decoder of each service. See script.h.
+// Server-sent events, JSON streams, and the decoders of each service that read them. See script.h.
 #include "common/wire/events.h"
 
 #include "tests/fuzz/script.h"
@@ -6,7 +6,7 @@
 namespace om::fuzz {
 namespace {
 
-Texts events_in(std::string_view body, bool cut_up) {
+Texts events_in(std::string_view body, bool split_up) {
   Texts events;
   wire::EventReader reader;
   const auto take = [&](std::string_view piece) {
@@ -15,7 +15,7 @@ Texts events_in(std::string_view body, bool cut_up) {
       events.emplace_back(data);
     });
   };
-  cut_up ? in_pieces(body, take) : take(body);
+  split_up ? in_pieces(body, take) : take(body);
   return events;
 }
 

@@ -1,5 +1,5 @@
-// The smaller readers of what people write or edit. The input's first line says which: records, speech,
-// config, json, toml, rules, html or notes.
+// The smaller parsers for files that people write or edit. The input's first line selects one: records,
+// speech, config, json, toml, rules, html or notes.
 #include <algorithm>
 
 #include "common/base/os/files.h"
@@ -21,9 +21,9 @@
 namespace om::fuzz {
 namespace {
 
-// What `read` returns, or nothing if it refuses.
+// Returns the result of `read`, or nothing if it throws Error.
 template <typename Read>
-auto unless_refused(Read read) -> std::optional<decltype(read())> {
+auto unless_rejected(Read read) -> std::optional<decltype(read())> {
   try {
     return read();
   } catch (const Error& error) {
@@ -47,11 +47,11 @@ void read_records(std::string_view text) {
     require(records_from(join(split(text, '\n'), "\r\n")) == lines, "CRLF gives the same records");
   }
   const json::Document document(text);
-  if (const auto edit = unless_refused([&] { return to_json(read_edit(document.root())); })) {
+  if (const auto edit = unless_rejected([&] { return to_json(read_edit(document.root())); })) {
     require(to_json(read_edit(json::Document(*edit).root())) == edit, "an edit reads back as it was written");
   }
-  if (const auto stone = unless_refused([&] { return to_json(read_tombstone(document.root())); })) {
-    require(to_json(read_tombstone(json::Document(*stone).root())) == stone,
+  if (const auto tombstone = unless_rejected([&] { return to_json(read_tombstone(document.root())); })) {
+    require(to_json(read_tombstone(json::Document(*tombstone).root())) == tombstone,
             "a tombstone reads back as it was written");
   }
 }
@@ -59,17 +59,17 @@ void read_records(std::string_view text) {
 void read_speech(std::string_view text) {
   static Diagnostics diagnostics("fuzz");
   static const Store store(scratch().store());
-  static ingest::Ingester door(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
+  static ingest::Ingester ingester(store, Config(store.config()), std::string(kDefaultProfile), diagnostics);
   std::vector<Turn> earlier;
   while (!text.empty()) {
     Turn turn{.source = text.size() % 2 == 0 ? "codex" : "chatgpt", .time = parse_time("2026-03-01")};
     turn.user = repair_utf8(take_until(text, "\n=> "));
     turn.assistant = repair_utf8(take_until(text, "\n<= "));
-    if (!door.prepare(turn)) continue;
+    if (!ingester.prepare(turn)) continue;
     require(is_valid_utf8(turn.user) && is_valid_utf8(turn.assistant), "redaction cuts no character in two");
     const extract::Context context{
         std::span(earlier).last(std::min(earlier.size(), extract::kTurnsOfContext))};
-    for (const extract::Claim& claim : extract::extract(turn, context, door.rules())) {
+    for (const extract::Claim& claim : extract::extract(turn, context, ingester.rules())) {
       require(is_valid_utf8(claim.memory.text), "a memory has whole characters");
     }
     earlier.push_back(std::move(turn));
@@ -77,18 +77,18 @@ void read_speech(std::string_view text) {
 }
 
 void read_config(std::string_view text) {
-  const auto config = unless_refused([&] { return Config(scratch().write("settings.json", text)); });
+  const auto config = unless_rejected([&] { return Config(scratch().write("settings.json", text)); });
   if (!config) return;
   unknown_keys(*config);
   wrong_values(*config);
-  unless_refused(
+  unless_rejected(
       [&] { return parse::Settings(*config, "").profiles.of("/work/shop", {.root = "/work/shop"}); });
 }
 
 void edit_json(std::string_view text) {
-  auto edited = unless_refused([&] { return setup::JsonText(std::string(text)); });
+  auto edited = unless_rejected([&] { return setup::JsonText(std::string(text)); });
   if (!edited) return;
-  // Down the last members, as far as there are containers.
+  // Descend through the last member of each object or array.
   for (setup::Pointer place; edited->at(place).is_object() || edited->at(place).is_array();) {
     const json::Value container = edited->at(place);
     const std::size_t size = container.size();
@@ -110,18 +110,18 @@ void edit_json(std::string_view text) {
 
 void edit_toml(std::string_view text) {
   const setup::Server ours{"onememory", {"/bin/om-mcp", "--profile", "a\"b"}};
-  const auto before = unless_refused([&] { return setup::toml_servers(text); });
+  const auto before = unless_rejected([&] { return setup::toml_servers(text); });
   const auto with =
-      before ? unless_refused([&] { return setup::with_toml_server(text, ours); }) : std::nullopt;
+      before ? unless_rejected([&] { return setup::with_toml_server(text, ours); }) : std::nullopt;
   if (!with) return;
   require(std::ranges::count(setup::toml_servers(*with), ours) == 1, "the server is added to a TOML file");
-  const auto without = unless_refused([&] { return setup::without_toml_server(*with, ours.name); });
+  const auto without = unless_rejected([&] { return setup::without_toml_server(*with, ours.name); });
   const bool was_there = std::ranges::count(*before, ours.name, &setup::Server::name) > 0;
   require(was_there || without == text, "taking it out again gives back the very bytes");
 }
 
 void read_rules(std::string_view text) {
-  unless_refused([&] {
+  unless_rejected([&] {
     const extract::Rulebook rules({{"own.rules", std::string(text)}});
     return rules["fact"].first("aboard the ketch").value_or(extract::Match()).groups.size();
   });

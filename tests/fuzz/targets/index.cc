@@ -1,10 +1,10 @@
-// The index, with damage that its checksums do not show. The input is a list of edits, of three bytes each: a
-// place in the data of the index's files, and its new byte. The checksums are then made again.
+// Damages the index in ways that its checksums do not detect. The input is a list of three-byte edits: an
+// offset in the data of the index files, and the new byte. The checksums are then recomputed.
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/search/query/briefing.h"
 #include "common/search/vectors/vector_search.h"
-#include "tests/fuzz/shop.h"
+#include "tests/fuzz/sample_store.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {
@@ -20,18 +20,19 @@ struct IndexFile {
       data = reader.read(0, reader.size());
       return;
     }
-    // Its seed is the stemmer's fingerprint plus the version of the layout, which the table keeps to itself.
+    // The seed is the stemmer's fingerprint plus the layout version, which is private to Table, so search for
+    // it.
     std::string_view body = bytes;
     const auto checksum = index::take<std::uint64_t>(body);
     const std::uint64_t least = Stemmer().fingerprint();
     for (seed = least; hash(body, seed) != checksum; ++seed)
-      require(seed - least < 1000, "the manifest can be sealed");
+      require(seed - least < 1000, "the manifest's seed is found");
     data = body;
   }
 
   bool is_manifest() const { return path.filename() == "manifest"; }
 
-  void seal(std::string_view changed) const {
+  void write_with_checksums(std::string_view changed) const {
     std::string bytes;
     if (is_manifest()) {
       bytes.append(index::bytes_of(hash(changed, seed))).append(changed);
@@ -67,17 +68,17 @@ void damage(const std::vector<IndexFile>& files, std::string_view edits) {
     all[place] = index::take<char>(edits);
   }
   std::string_view rest = all;
-  for (const IndexFile& file : files) file.seal(index::take_bytes(rest, file.data.size()));
+  for (const IndexFile& file : files) file.write_with_checksums(index::take_bytes(rest, file.data.size()));
 }
 
-void use_as_reader(Shop& shop) {
-  const index::TurnIndex turns(shop.store, nullptr, index::RefreshMode::kAsSaved, shop.diagnostics);
-  const index::MemoryIndex memories(shop.store, nullptr, index::RefreshMode::kAsSaved);
+void use_as_reader(SampleStore& sample) {
+  const index::TurnIndex turns(sample.store, nullptr, index::RefreshMode::kAsSaved, sample.diagnostics);
+  const index::MemoryIndex memories(sample.store, nullptr, index::RefreshMode::kAsSaved);
   const Time today = *parse_time("2026-03-05");
-  const search::Fading fading(shop.store, shop.config, today);
-  vectors::VectorSearch meanings(shop.store, shop.config, shop.diagnostics);
-  const search::Excluded excluded{Exclusions(shop.config), turns.table()};
-  const search::SearchContext context{turns, memories, fading, today, meanings, excluded};
+  const search::Fading fading(sample.store, sample.config, today);
+  vectors::VectorSearch vector_search(sample.store, sample.config, sample.diagnostics);
+  const search::Excluded excluded{Exclusions(sample.config), turns.table()};
+  const search::SearchContext context{turns, memories, fading, today, vector_search, excluded};
   search::search(context, {.words = "pnpm pain* lisbn \"CORS error\" yesterday", .limit = 4});
   search::search(context, {.filter = {.sources = {"chatgpt"}, .period = {.end = today}}, .limit = 4});
   search::brief(context, {.here = {.root = "/work/shop"}}, search::kDefaultBudget);
@@ -96,12 +97,12 @@ void use_as_writer(const Path& folder) {
 }
 
 void run_index(std::string_view input) {
-  static Shop shop("index");
-  static const std::vector<IndexFile> files = index_files(shop.store);
+  static SampleStore sample("index");
+  static const std::vector<IndexFile> files = index_files(sample.store);
   damage(files, input);
   for (const bool writes : {false, true}) {
     try {
-      writes ? use_as_writer(shop.store.index() / "turns") : use_as_reader(shop);
+      writes ? use_as_writer(sample.store.index() / "turns") : use_as_reader(sample);
     } catch (const index::Unusable&) {
       require(input.size() >= 3, "an index without damage is usable");
     } catch (const SystemError&) {

@@ -1,4 +1,4 @@
-// The messages of an MCP client, one a line, against a real store.
+// Sends an MCP client's messages, one on each line, to a server with a real store.
 #include <memory>
 
 #include "common/base/os/files.h"
@@ -6,15 +6,15 @@
 #include "common/base/util/utf8.h"
 #include "common/mcp/dispatcher.h"
 #include "common/mcp/tools.h"
-#include "tests/fuzz/shop.h"
+#include "tests/fuzz/sample_store.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {
 namespace {
 
 struct McpServer {
-  Shop shop{"mcp"};
-  mcp::Session session{shop.store, shop.config, "", {.root = "/work/shop"}, shop.diagnostics};
+  SampleStore sample{"mcp"};
+  mcp::Session session{sample.store, sample.config, "", {.root = "/work/shop"}, sample.diagnostics};
   mcp::Dispatcher dispatcher{session, {"onememory", "1"}};
   int inputs = 0;
 };
@@ -34,7 +34,7 @@ void require_answer(json::Value request, const mcp::Reply& reply) {
 }
 
 void run_mcp(std::string_view input) {
-  // Calls add to the store, so now and then it is made anew.
+  // Calls make the store grow, so recreate it regularly.
   static std::unique_ptr<McpServer> server;
   if (server && ++server->inputs == 2000) server.reset();
   if (!server) server = std::make_unique<McpServer>();
@@ -51,8 +51,8 @@ void run_mcp(std::string_view input) {
 
 // A call of each tool with all of its arguments.
 Texts mcp_seeds() {
-  const Shop shop("seeds");
-  const std::string memory = Path(list_directory(shop.store.cortex() / "identity").at(0)).stem();
+  const SampleStore sample("seeds");
+  const std::string memory = Path(list_directory(sample.store.cortex() / "identity").at(0)).stem();
   const json::Document examples(R"({"query":"pnpm last week","category":"identity","project":"/work/shop",
       "source":"chatgpt","since":"2026-03-01","limit":2,"offset":1,"user_id":"default_user","scope":"project",
       "content":"Prefers tea.","conversation_id":"chat1","metadata":{"conversation":"chat1"},

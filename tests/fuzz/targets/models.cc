@@ -1,5 +1,5 @@
-// What comes from a model's maker or its server. The input's first line says which: an answer, a URL, or a
-// model. That is a line each of tokenizer.json and of the header of the weights, and then a text to embed.
+// Data from a model's files or from its server. The input's first line is "answer", "url" or "model". A model
+// is one line of tokenizer.json, one line with the safetensors header, and then a text to embed.
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +8,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/memory/llm/reply.h"
+#include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/tiny_model.h"

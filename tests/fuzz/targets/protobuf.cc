@@ -1,4 +1,4 @@
-// Protocol buffers, and claude.ai's timeline of them. The input is the body of a response.
+// Protocol buffers, and the claude.ai timeline that uses them. The input is the body of a response.
 #include "common/wire/protobuf.h"
 
 #include "common/base/util/strings.h"
@@ -22,7 +22,7 @@ void walk_fields(std::string_view bytes, int depth) {
 void run_protobuf(std::string_view input) {
   static const std::string request =
       join(Texts{"POST " + test::wire_case("claude-ai-timeline").url, "", ""}, kPart);
-  // The stream closes and starts again, with a replay.
+  // Simulate a stream that is cut off and then replayed from the start.
   play(join(Texts{request + std::string(input.substr(0, input.size() / 2)), request + std::string(input)},
             kNext));
   walk_fields(input.substr(std::min<std::size_t>(input.size(), 5)), 6);

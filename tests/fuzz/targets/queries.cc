@@ -1,18 +1,18 @@
-// What someone types into a search, from its words to the hits that it shows.
+// Search queries, from parsing to the display of the hits.
 #include "common/base/text/frame.h"
 #include "common/base/text/words.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/search/query/recall.h"
-#include "tests/fuzz/shop.h"
+#include "tests/fuzz/sample_store.h"
 #include "tests/fuzz/target.h"
 
 namespace om::fuzz {
 namespace {
 
 void run_queries(std::string_view input) {
-  static Shop shop("queries");
-  static search::Recall recall(shop.store, shop.config, shop.diagnostics);
+  static SampleStore sample("queries");
+  static search::Recall recall(sample.store, sample.config, sample.diagnostics);
   recall.read([&](const search::SearchContext& context) {
     search_and_show(context, {.words = std::string(input), .limit = 3});
   });

@@ -1,5 +1,5 @@
 // Any file that om-parse is given: transcripts, exports, archives, HAR files and other tools' memories. An
-// input that starts with "--" is SQL, and stands for the database that it makes.
+// input that starts with "--" is run as SQL, and the resulting database is parsed.
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -31,7 +31,7 @@ void make_database(const Path& path, const std::string& script) {
   sqlite3_close(connection);
 }
 
-// The runs of om-parse over one file, each going on from the checkpoint of the last.
+// Successive runs of om-parse on one file, each continuing from the previous checkpoint.
 struct Runs {
   void read(const Path& path) {
     static const parse::Settings settings(Config(scratch().home() / "config.json"), "");
@@ -69,7 +69,7 @@ void run_transcripts(std::string_view input) {
     as_it_grew.read(scratch().append(path, half));
   }
   at_once.read(path);
-  // A mixture of two formats stays what its first part was taken for.
+  // A file that mixes two formats keeps the format that was detected for its first part.
   const std::string first_source = as_it_grew.bookmark().source;
   if (!first_source.empty() && first_source != at_once.bookmark().source) return;
   require(std::ranges::includes(as_it_grew.turns, at_once.turns),

@@ -7,15 +7,15 @@
 namespace om::fuzz {
 namespace {
 
-// A refusal is the last message.
-Texts messages_in(std::string_view frames, bool cut_up) {
+// An error is appended as the last message.
+Texts messages_in(std::string_view frames, bool split_up) {
   Texts messages;
   wire::WebSocketReader reader;
   const auto take = [&](std::string_view piece) {
     reader.feed(piece, [&](std::string_view message) { messages.emplace_back(message); });
   };
   try {
-    cut_up ? in_pieces(frames, take) : take(frames);
+    split_up ? in_pieces(frames, take) : take(frames);
   } catch (const Error& error) {
     messages.emplace_back(error.what());
   }

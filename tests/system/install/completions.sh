@@ -11,7 +11,7 @@ cd "$home"
 mkdir notes
 touch export.zip nothing.txt
 
-# What is typed, and what a Tab must make of it.
+# Each line has the typed text and its expected completion.
 cat >cases <<'TEXT'
 om-grep --mem|om-grep --memories
 om-grep cors --category pref|om-grep cors --category preference
@@ -47,7 +47,7 @@ clean zsh -f "$press_tab" 'bash --norc --noprofile' \
   "for each in '$scripts'/om-*; do [[ \$each == *.fish ]] || . \"\$each\"; done" "$@" | compare bash
 clean zsh -f "$press_tab" 'zsh -f' \
   "fpath=('$scripts' \$fpath); autoload compinit; compinit -u; bindkey -e" "$@" | compare zsh
-# Fish can be asked. It offers looser matches too, which a Tab passes over while one starts with the word.
+# Fish can list its completions directly. It also lists fuzzy matches, which Tab skips if one has the typed prefix.
 # shellcheck disable=SC2016 # For fish.
 clean fish --no-config -c '
   set -p fish_complete_path $argv[1]

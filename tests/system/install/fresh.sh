@@ -1,6 +1,6 @@
 #!/bin/sh
 # fresh.sh FOLDER [STEP...]
-# Does what a stranger would do with the last commit, as an ordinary user of a Debian 12 that is bootstrapped into
+# Builds, installs and uses the last commit as a new user would, in a fresh Debian 12 that is bootstrapped into
 # FOLDER. It needs root and a Debian mirror ($MIRROR, else debootstrap's own). Name steps to repeat only those.
 set -eu
 
@@ -16,7 +16,7 @@ source=$(cd "$(dirname "$0")/../../.." && pwd)
 builder=$folder/builder # Gets the compiler and the libraries.
 bare=$folder/bare       # Gets only what the package asks for.
 
-# inside ROOT USER SCRIPT. Its mounts and processes are in namespaces of their own, and end with it.
+# inside ROOT USER SCRIPT runs SCRIPT in a chroot, with its own mount and PID namespaces so that nothing outlives it.
 inside() {
   # shellcheck disable=SC2016 # For the inner shell.
   unshare --mount --pid --fork --kill-child --mount-proc="$1/proc" sh -ec '
@@ -44,7 +44,7 @@ clone() {
   inside "$builder" alice 'git clone --quiet file:///srv/onememory.git'
 }
 
-# The only build. Every later step installs what it leaves.
+# The only step that compiles. The later steps install its output.
 readme() { inside "$builder" alice "export JOBS=${JOBS:-2}; cd onememory; make run; make test"; }
 
 packages() {
@@ -52,13 +52,13 @@ packages() {
   cp "$builder"/home/alice/onememory/build/packages/* "$bare/srv"
 }
 
-# The project has neither an address nor a copyright holder to give.
+# Suppresses the tags about a contact address and a copyright holder, which the project does not have.
 policy() {
   lintian --allow-root --fail-on error,warning \
     --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog,copyright-without-copyright-notice "$bare"/srv/onememory_*.deb
 }
 
-# With the checkout out of the way, so that nothing can lean on it.
+# Moves the checkout away, to show that the installed tools do not depend on it.
 from_clone() {
   inside "$builder" alice "export JOBS=${JOBS:-2}; make -C onememory install PREFIX=~/.local >/dev/null; mv onememory away"
   inside "$builder" alice 'sh /srv/main_job.sh ~/.local'
@@ -71,7 +71,7 @@ from_deb() {
   inside "$bare" root 'dpkg --verify onememory; dpkg --purge onememory; ! find /usr -name "om-*" | grep .'
 }
 
-# The libraries that the .deb brought are still there.
+# Relies on the libraries that from_deb installed.
 from_tarball() {
   inside "$bare" bob 'mkdir -p .local; tar -xzf /srv/onememory-*-linux-*.tar.gz --strip-components=1 -C .local'
   inside "$bare" bob 'sh /srv/main_job.sh ~/.local'

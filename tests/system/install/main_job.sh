@@ -1,7 +1,7 @@
 #!/bin/sh
 # main_job.sh PREFIX
-# Takes a history from om-init to an assistant's recall, with the tools installed under PREFIX. It changes the
-# home folder and the crontab of whoever runs it, so it is for the chroots of fresh.sh alone.
+# Imports a sample history with om-init and recalls it over MCP, using the tools installed under PREFIX. It changes
+# the home folder and the crontab of the user who runs it, so run it only in the chroots of fresh.sh.
 set -eu
 
 prefix=$1

@@ -1,4 +1,4 @@
-// What one project knows stays there, and what is excluded goes nowhere.
+// A project's memories are not given to other projects, and excluded projects are given to no assistant.
 #include <fmt/core.h>
 
 #include "tests/system/isolation/worker.h"
@@ -30,7 +30,7 @@ TEST_CASE("a hook gives nothing of another project") {
   }
 }
 
-TEST_CASE("the home folder is no project even with a repository in it") {
+TEST_CASE("the home folder is not a project even if it contains a repository") {
   Worker user;
   user.chat(user.project("."), "walruses");
   user.store_turns({{.user = "penguins", .project = user.home()}});
@@ -39,7 +39,7 @@ TEST_CASE("the home folder is no project even with a repository in it") {
   for (const Turn& turn : turns) CHECK(turn.project.empty());
 }
 
-TEST_CASE("a project that is excluded later is recalled nowhere until it is let in again") {
+TEST_CASE("a stored project is not recalled while it is excluded") {
   Worker user;
   const std::string acme = user.project("clients/acme");
   keep_in(user, acme, "Globex is being acquired.");
@@ -69,7 +69,7 @@ TEST_CASE("a project that is excluded later is recalled nowhere until it is let 
   CHECK_THAT(recalled(), has("acquired") && has("Lives in Lisbon"));
 }
 
-TEST_CASE("a question beside a paste brings what it brings alone") {
+TEST_CASE("a question finds the same memories with or without pasted text around it") {
   Worker user;
   keep_in(user, "", "Deploys Heron to staging with Ansible.");
   const std::string question = "How do I deploy Heron to staging?\n";
@@ -82,7 +82,7 @@ TEST_CASE("a question beside a paste brings what it brings alone") {
   CHECK_THAT(user.told(user.home(), log + question + log), has("Ansible"));
 }
 
-TEST_CASE("a hook says no more than an agent takes whole") {
+TEST_CASE("a hook's output stays within the size that agents accept") {
   Worker user;
   const std::string filler = GENERATE("", "日本語の長い文章がここに続きます");
   std::string lines;
@@ -95,7 +95,7 @@ TEST_CASE("a hook says no more than an agent takes whole") {
   CHECK((text.size() > 7000 && text.size() < 10000 && text.ends_with("</onememory>")));
 }
 
-TEST_CASE("a hook in Gemini's sandbox keeps its notes outside the store") {
+TEST_CASE("a hook in Gemini's sandbox keeps its session state outside the store") {
   Worker user;
   keep_in(user, "", "Deploys Heron to staging with Ansible.");
   user.write(".onememory/local/sessions", "No folder can be made here.");
@@ -103,7 +103,7 @@ TEST_CASE("a hook in Gemini's sandbox keeps its notes outside the store") {
   CHECK_THAT(user.told(user.home(), "deploy Heron"), has("Ansible"));
 }
 
-TEST_CASE("a file that may be committed gets nothing about the person") {
+TEST_CASE("an export to a file that may be committed has no personal memories") {
   const Worker user;
   user.quietly("git init -q . && git init -q shop && mkdir .codex");
   user.write("shop/.gitignore", "*.local.md\n");

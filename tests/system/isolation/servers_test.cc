@@ -1,4 +1,4 @@
-// Whom our servers serve, what the proxy leaves unrecorded, and what a model's server is sent.
+// Who may use our servers, what the proxy does not record, and what is sent to an embeddings server.
 #include "common/base/util/hash.h"
 #include "tests/support/scripted_server.h"
 #include "tests/support/served.h"
@@ -93,7 +93,7 @@ TEST_CASE("an embeddings server is sent nothing of an excluded project") {
   CHECK_THAT(all_sent_to(server), has("I live in Lisbon"));
 }
 
-TEST_CASE("an embedding model that loopback forwards to a hosted service needs consent") {
+TEST_CASE("a cloud model behind a loopback server needs approval") {
   const Worker user;
   const ScriptedServer server(some_vectors);
   user.store_turns({{.user = "About walruses"}});

@@ -1,10 +1,10 @@
-// A privacy setting works as it was meant, or stops storing.
+// A privacy setting either works as intended or stops storing.
 #include "tests/support/machine.h"
 #include "tests/system/isolation/worker.h"
 
 namespace om::test {
 
-TEST_CASE("a privacy setting in doubt stops storing and says so until it is mended") {
+TEST_CASE("an invalid privacy setting stops storing and is reported until it is fixed") {
   const std::string config = GENERATE(
       as<std::string>(), "", " \n", R"({"exclude_project":["~/a"]})", R"({"excludeProjects":["~/a"]})",
       R"({"ignore_folders":["~/a"]})", R"({"parse":{"exclude_projects":["~/a"]}})",
@@ -31,7 +31,7 @@ TEST_CASE("a privacy setting in doubt stops storing and says so until it is mend
   CHECK_THAT(machine.run({"om-parse"}).out, has("walruses"));
 }
 
-TEST_CASE("a slip that has no bearing on privacy stops nothing") {
+TEST_CASE("a typo in a setting unrelated to privacy does not stop storing") {
   const Worker user;
   user.configure(R"({"context_budgte":5,"status":{"ignor":[]},"log":{},"log":{},"sources":{"_why":""},
                      "exclude_projects":[],"exclude_projects":["a"],"redact":{"patterns":["^k[$a]\\$b$"]}})");
@@ -39,7 +39,7 @@ TEST_CASE("a slip that has no bearing on privacy stops nothing") {
   CHECK_THAT(user.stored(), has("walruses"));
 }
 
-TEST_CASE("a sync's copy of the settings stops storing while it keeps more out") {
+TEST_CASE("a sync conflict copy of the config stops storing while it has stricter exclusions") {
   const Worker user;
   user.chat("/srv/shop", "walruses");
   user.write(".onememory/config.sync-conflict-20260301-101500-ABCDEFG.json",
@@ -69,7 +69,7 @@ TEST_CASE("a folder is excluded however it is written") {
   CHECK_THAT(user.stored(), has("walruses") && !has("direct") && !has("linked"));
 }
 
-TEST_CASE("a pattern redacts as it reads and a variable adds to the file") {
+TEST_CASE("redaction patterns from the config file and from the environment both apply") {
   Worker user;
   user.configure(R"({"redact":{"patterns":["\bACME-[0-9]+\b"]}})");
   user.environment["ONEMEMORY_REDACT_PATTERNS"] = "GLOBEX-[0-9]{2,6},INITECH";
@@ -77,7 +77,7 @@ TEST_CASE("a pattern redacts as it reads and a variable adds to the file") {
   CHECK(turns_in(user.stored()).at(0).user == "doors [REDACTED] [REDACTED] [REDACTED]");
 }
 
-TEST_CASE("what a variable keeps out of om-init's import stays out of the schedule's") {
+TEST_CASE("om-init saves exclusions from the environment so that scheduled runs apply them") {
   Machine machine;
   machine.write(".onememory/config.json", R"({"exclude_projects": "/srv/a", "sources": {"codex": true}})");
   machine.environment["ONEMEMORY_EXCLUDE_PROJECTS"] = "/srv/b";
@@ -89,7 +89,7 @@ TEST_CASE("what a variable keeps out of om-init's import stays out of the schedu
   CHECK_THAT(machine.init(), !has("ONEMEMORY_"));
 }
 
-TEST_CASE("a chat that may come from an excluded folder waits") {
+TEST_CASE("a chat that may come from an excluded folder is held back") {
   const Worker user;
   user.project("clients/acme");
   user.project("src/shop");
@@ -118,7 +118,7 @@ TEST_CASE("a chat that may come from an excluded folder waits") {
   CHECK_THAT(user.stored(), has("held1") && has("held2") && has("held3") && has("held4"));
 }
 
-TEST_CASE("a rules file counts under the name and the line ends that an editor gave it") {
+TEST_CASE("a rules file is read despite a .txt suffix and CR line endings") {
   const Machine machine;
   machine.write(".onememory/amygdala/my.rules.txt", "# Mine\r\rnonsense\r");
   machine.write(".onememory/amygdala/notes.md", "");
@@ -126,7 +126,7 @@ TEST_CASE("a rules file counts under the name and the line ends that an editor g
   CHECK_THAT(machine.run({"om-status"}).out, has("notes.md is not read"));
 }
 
-TEST_CASE("the reply to a skipped prompt joins no other turn") {
+TEST_CASE("the reply to a skipped prompt is not added to another turn") {
   const Worker user;
   const auto line = [](const std::string& type, const std::string& content) {
     return R"({"type":")" + type + R"(","sessionId":"s","message":{"content":)" + content + "}}\n";

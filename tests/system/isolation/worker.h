@@ -13,12 +13,12 @@ class Worker : public User {
 
   void configure(std::string_view json) const { write(".onememory/config.json", json); }
 
-  // With a repository in it. Returns its path.
+  // Creates a folder with a git repository, and returns its path.
   std::string project(const Path& folder) const {
     return write(folder / ".git/config", "").parent_path().parent_path();
   }
 
-  // A transcript of Claude Code, in which `said` is also the id of all.
+  // Writes a Claude Code transcript with one prompt, `said`, which is also its turn id and session id.
   void chat(const std::string& folder, const std::string& said) const {
     json::Writer line;
     line.begin_object()
@@ -30,7 +30,8 @@ class Worker : public User {
     write(".claude/projects/p/" + said + ".jsonl", line.take() + '\n');
   }
 
-  // What a new session in that folder is given as it starts, or else with `prompt`.
+  // Returns what om-grep --hook gives a new session in `folder`: at its start, or for `prompt` if that is
+  // set.
   std::string told(const std::string& folder, const std::string& prompt = "") {
     json::Writer event;
     event.begin_object().field("hook_event_name", prompt.empty() ? "SessionStart" : "UserPromptSubmit");
@@ -39,7 +40,7 @@ class Worker : public User {
     return std::string(reply.root()["hookSpecificOutput"]["additionalContext"].str());
   }
 
-  // All that hippocampus/ holds after a run of the schedule.
+  // Runs om-parse and om-score as the schedule does, and returns the contents of hippocampus/.
   std::string stored() const {
     return shell("om-parse | om-score --quiet; cat .onememory/hippocampus/*/*").out;
   }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Holds om-dream to the protocol of the real llama.cpp server. The model is too small to judge memories by.
+# Tests om-dream's use of the protocol against a real llama.cpp server. The model is too small to test quality.
 #
 # PATH has our tools and llama-server, OM_MODELS is a folder for models, and PYTHON has gguf and safetensors.
 set -eu

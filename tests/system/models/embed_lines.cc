@@ -1,7 +1,8 @@
-// embed_lines STORE FOLDER: for each JSON string on stdin, the tokens and the vector that the model gives.
+// embed_lines STORE FOLDER: prints the model's tokens and vector for each JSON string on stdin.
 #include <fmt/core.h>
 
 #include "common/base/os/line_reader.h"
+#include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/wordpiece.h"
 

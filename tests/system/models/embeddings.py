@@ -1,4 +1,4 @@
-"""Holds each back end of the embeddings to its reference, and measures it. See README.
+"""Compares each embedding back end with its reference implementation, and measures its recall. See README.
 
 The PATH has our tools, embed_lines and llama-server, and OM_MODELS is a folder for models.
 """
@@ -49,7 +49,7 @@ def fetch(model: str, file: str) -> Path:
 
 
 class User:
-    """A scratch home folder, and of the environment only what reaches the hub."""
+    """A scratch home folder, with only the environment variables needed to reach the hub."""
 
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory()
@@ -94,7 +94,7 @@ def matches_reference(name: str, folder: Path, encode, least: float) -> bool:
 
 
 def shares_no_word() -> bool:
-    """By the search's own idea of a word: each question alone with its memory."""
+    """Checks that word search finds no question's memory, with each pair in a profile of its own."""
     user, questions = User(), rows("questions.tsv")
     user.know([{"text": memory, "profile": f"p{at}"} for at, (_, memory) in enumerate(questions)])
     found = [q for at, (q, _) in enumerate(questions) if user.run("om-grep", "--profile", f"p{at}", "--", q)]
@@ -102,7 +102,7 @@ def shares_no_word() -> bool:
 
 
 def answered_by_cosine(encode) -> int:
-    """What a model can do by itself: a plain scan of the reference library's vectors."""
+    """The baseline: how many questions a plain cosine scan of the reference library's vectors answers."""
     questions = rows("questions.tsv")
     cosines = encode([row[0] for row in questions]) @ encode([row[-1] for row in questions + rows("memories.txt")]).T
     return int(((cosines > cosines.diagonal()[:, None]).sum(axis=1) < 5).sum())
@@ -121,7 +121,7 @@ def answers_questions(name: str, setting: list[str], least: int) -> bool:
     return report(right >= least, f"{name}: {found}; the bar is {least}")
 
 
-def settles_pairs(name: str, setting: list[str]) -> bool:
+def resolves_pairs(name: str, setting: list[str]) -> bool:
     user, pairs = User(), rows("pairs.tsv")
     user.run("om-init", "--embeddings", *setting)
     user.know(
@@ -191,7 +191,7 @@ def main() -> int:
             ("transformer", [MINILM], 70),
             ("llama.cpp", ["minilm", "--url", url], 70),
         ):
-            results += [answers_questions(name, setting, least), settles_pairs(name, setting)]
+            results += [answers_questions(name, setting, least), resolves_pairs(name, setting)]
     return int(not all(results))
 
 

@@ -1,6 +1,6 @@
 #!/bin/sh
-# run.sh BUILD SANITIZED [REGEX]: runs BUILD's tests with the tools that SANITIZED has built under
-# ThreadSanitizer. Reports go to files, since a server that a test kills has no exit status to tell of them.
+# run.sh BUILD SANITIZED [REGEX]: runs the tests of BUILD with the ThreadSanitizer build of the tools in SANITIZED.
+# Reports go to files, because a server that a test kills cannot report them through its exit status.
 set -eu
 
 build=$(cd "$1" && pwd)
@@ -10,7 +10,7 @@ for tool in "$build"/bin/*; do
 done
 rm -f "$sanitized"/race.*
 
-# The runtime needs addresses that a recent Linux gives away at random.
+# ThreadSanitizer does not work with the address space randomisation of recent Linux kernels, so turn that off.
 fixed=$(command -v setarch) && fixed="$fixed -R"
 status=0
 OM_BIN=$sanitized/bin TSAN_OPTIONS="log_path=$sanitized/race atexit_sleep_ms=0" $fixed \

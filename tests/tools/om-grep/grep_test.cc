@@ -4,7 +4,7 @@
 
 namespace om::test {
 
-TEST_CASE("search ranks by rarity and says by its status whether it found anything") {
+TEST_CASE("search ranks by rarity and its exit status says whether anything was found") {
   const User user;
   CHECK(user.run({"om-grep", "anything"}).status == 1);
   CHECK_FALSE(stamp_of(user.store()));
@@ -31,7 +31,7 @@ TEST_CASE("words about the chat itself count less than its subject") {
   CHECK(user.turn_ids("which kettle did you suggest").back() == "about");
 }
 
-TEST_CASE("search finds what people type") {
+TEST_CASE("search handles identifiers and accents and CJK text and typos and phrases") {
   const User user;
   user.store_turns(
       {{.id = "camel", .user = "getUserName throws"},
@@ -69,7 +69,7 @@ TEST_CASE("search finds what people type") {
   }
 }
 
-TEST_CASE("neighbouring turns and a date in the query lift a turn") {
+TEST_CASE("neighbouring turns and a date in the query raise a turn's rank") {
   const User user;
   std::vector<Turn> turns{
       {.id = "asked", .conversation = "a", .time = days_ago(41), .user = "which hotel in Lisbon?"},
@@ -84,7 +84,7 @@ TEST_CASE("neighbouring turns and a date in the query lift a turn") {
   CHECK(user.turn_ids("--conversation answer") == Texts{"asked", "answer"});
 }
 
-TEST_CASE("filters narrow a search and a bad one names the remedy") {
+TEST_CASE("filters narrow a search and an invalid filter gives a hint") {
   User user;
   user.write("shop/.git/HEAD", "ref: refs/heads/main\n");
   user.write("shop/src/a", "");
@@ -139,7 +139,7 @@ TEST_CASE("a current fact outranks the turn that it superseded") {
   CHECK(user.memory_texts("--related kvist") == Texts{"Lives in Bergen.", "Works at Kvist in Bergen."});
 }
 
-TEST_CASE("context keeps to its budget and to the project") {
+TEST_CASE("--context stays within its budget and the current project") {
   const User user;
   user.write("shop/.git/HEAD", "ref: refs/heads/main\n");
   std::vector<Turn> turns{
@@ -158,7 +158,7 @@ TEST_CASE("context keeps to its budget and to the project") {
   CHECK_THAT(small, has("linter"));
 }
 
-TEST_CASE("a missing or damaged or stale index changes no answer") {
+TEST_CASE("a missing or damaged or stale index does not change the results") {
   const User user;
   user.learn({{.id = "a", .user = "I live in Oslo."}, {.id = "b", .user = "skiing in Oslo"}});
   const std::string answer = user.grep("oslo");
@@ -176,7 +176,7 @@ TEST_CASE("a missing or damaged or stale index changes no answer") {
   CHECK_FALSE(stamp_of(user.store() / "local/index"));
 }
 
-TEST_CASE("stored text stays text and a closed pipe is no error") {
+TEST_CASE("control characters are not printed and a closed pipe is not an error") {
   const User user;
   user.store_turns({{.id = "\x1b]0;x\a", .user = "beep \x1b[2J\tgone\nline"}});
   const std::string line = user.grep("beep");
@@ -188,7 +188,7 @@ TEST_CASE("stored text stays text and a closed pipe is no error") {
   CHECK((result.status == 0 && result.err.empty()));
 }
 
-TEST_CASE("to name a source that has given nothing yet is no mistake") {
+TEST_CASE("a built-in source with no stored records is a valid --source") {
   const User user;
   std::set<std::string> sources{"mem0", "notes"};
   const Path cases = source_directory() / "tests/wire/cases";

@@ -23,7 +23,7 @@ class AgentUser : public User {
     return out.end_object().take();
   }
 
-  // What the agent is given, which must be well formed.
+  // Runs the hook and returns the context for the agent. Throws if the output is malformed.
   std::string told(const std::string& name, const std::map<std::string, std::string>& more = {}) const {
     const std::string out = quietly("om-grep --hook", event(name, more));
     const json::Document reply(out);
@@ -34,7 +34,7 @@ class AgentUser : public User {
 
   std::string prompt(const std::string& text) const { return told("UserPromptSubmit", {{"prompt", text}}); }
 
-  // The Stop event of a Claude Code session in which the user has said this.
+  // Writes a Claude Code transcript with the prompt `text`, and returns its Stop event.
   std::string stop_after(const std::string& text) const {
     json::Writer line;
     line.begin_object().field("type", "user").field("uuid", "u-" + session).field("sessionId", session);
@@ -58,7 +58,7 @@ class AgentUser : public User {
 
 }  // namespace
 
-TEST_CASE("a rule said in one session opens the next and is not learnt from its echo") {
+TEST_CASE("a rule from one session is given to the next and is not learnt again from that output") {
   AgentUser user;
   user.quietly(kStoreHook, user.stop_after("We use pnpm here, never npm."));
   user.session = "s2";
@@ -77,7 +77,7 @@ TEST_CASE("a rule said in one session opens the next and is not learnt from its 
   CHECK(user.memories() == before);
 }
 
-TEST_CASE("a prompt brings only what bears on it and nothing twice") {
+TEST_CASE("a prompt gets only relevant memories and none twice") {
   AgentUser user;
   user.keep({"Is allergic to peanuts.", "Prefers short answers.", "Uses Neovim for all editing.",
              "Likes to write code in the morning."});
@@ -108,7 +108,7 @@ TEST_CASE("Gemini CLI gets the working memory with its first prompt and never at
         Texts{"codex.SessionStart", "gemini_cli.BeforeAgent", "gemini_cli.SessionStart"});
 }
 
-TEST_CASE("work and home stay apart on the way in and on the way out") {
+TEST_CASE("profiles are kept separate both when storing and when recalling") {
   AgentUser user;
   user.write(".onememory/config.json",
              R"({"profiles":{"work":["~/work"],"club":"~/work/*/choir"},"exclude_projects":["secret"]})");
@@ -125,7 +125,7 @@ TEST_CASE("work and home stay apart on the way in and on the way out") {
   CHECK_THAT(user.quietly("mkdir -p work/x; cd work/x; om-grep"), has("tabs") && !has("sailing"));
   CHECK_THAT(user.quietly("cd work/x; om-grep --profile default_user"), has("sailing") && !has("tabs"));
 
-  // As om-capture gives it: with a project, and no profile.
+  // om-capture sets a project but no profile.
   user.store_turns({{.id = "captured", .user = "Hello.", .project = user.home() / "work/api"}});
   CHECK(user.turn_ids("--profile work hello") == Texts{"captured"});
 
@@ -134,7 +134,7 @@ TEST_CASE("work and home stay apart on the way in and on the way out") {
   CHECK(user.quietly("om-parse --hook", user.stop_after("I live in Oslo.")).empty());
 }
 
-TEST_CASE("a hook neither fails nor holds up the agent whatever state the store is in") {
+TEST_CASE("a hook neither fails nor blocks the agent whatever state the store is in") {
   AgentUser user;
   user.environment["ONEMEMORY_HOOKS_WAIT"] = "0.05";
   CHECK(user.told("SessionStart").empty());
@@ -159,12 +159,12 @@ TEST_CASE("a hook neither fails nor holds up the agent whatever state the store 
   CHECK(user.shell("om-grep --hook", "not JSON").out == "{}\n");
   CHECK(user.shell("om-grep --hook --no-such-flag").status == 0);
 
-  // To open it waits for ever, as on a network disk that is gone.
+  // Opening a FIFO blocks forever, like a file on an unreachable network disk.
   remove_file(user.store() / "config.json");
   REQUIRE(::mkfifo((user.store() / "config.json").c_str(), 0600) == 0);
   CHECK(user.quietly("om-grep --hook", user.event("SessionStart")) == "{}\n");
 
-  // What was passed over is not lost.
+  // The turn that the hooks skipped is stored later.
   user.quietly(std::string("rm -r .onememory/config.json .onememory/local/index; ") + kStoreHook, stop);
   CHECK(user.turn_ids("Oslo").size() == 1);
 }
@@ -197,7 +197,7 @@ TEST_CASE("a session that changes folder stays excluded or in its profile") {
   CHECK(user.turn_ids("--profile work said").size() == 3);
 }
 
-TEST_CASE("a transcript that names no folder is in that of its hook") {
+TEST_CASE("a transcript without a folder gets the folder of its hook event") {
   AgentUser user;
   user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
   user.folder = "work/shop";

@@ -85,7 +85,7 @@ TEST_CASE("a bad line is named and the rest is stored") {
                              !has("private"));
 }
 
-TEST_CASE("no secret and no echo of ours reaches any file") {
+TEST_CASE("secrets and OneMemory's own output are not stored in any file") {
   const User user;
   user.learn({{.user = "I live in Oslo. my password is xq7zv9kw"}});
   const std::string echo = user.grep("--context");
@@ -96,7 +96,7 @@ TEST_CASE("no secret and no echo of ours reaches any file") {
   CHECK(user.turn_ids("oslo").size() == 1);
 }
 
-TEST_CASE("what may last scores high and chatter and pasted text score low") {
+TEST_CASE("lasting statements score high and chatter and pasted text score low") {
   const User user;
   const auto salience = [&](const std::vector<Turn>& turns) {
     std::string lines;
@@ -128,7 +128,7 @@ TEST_CASE("what may last scores high and chatter and pasted text score low") {
   CHECK_FALSE(stamp_of(user.store()));
 }
 
-TEST_CASE("the least score limits what is printed and never what is kept") {
+TEST_CASE("--min limits what is printed but not what is stored") {
   const User user;
   CHECK(
       turns_in(user.quietly("om-score --min 0.5", "{\"user\":\"hi\"}\n{\"user\":\"I prefer tea\"}")).size() ==
@@ -173,7 +173,7 @@ TEST_CASE("a turn is found when the file of its day was deleted under a running 
   }
 }
 
-TEST_CASE("a record that nests as deep as is allowed is stored and dreamt") {
+TEST_CASE("a record at the nesting limit is stored and processed by om-dream") {
   const User user;
   const std::string deep = R"("deep":)" + std::string(511, '[') + std::string(511, ']') + "}\n";
   user.quietly("om-score -q; om-dream",
@@ -181,7 +181,7 @@ TEST_CASE("a record that nests as deep as is allowed is stored and dreamt") {
   CHECK((user.turn_ids("hello").size() == 1 && user.memories("bees").size() == 1));
 }
 
-TEST_CASE("turns that a killed writer left unindexed or torn are neither lost nor doubled") {
+TEST_CASE("turns that a killed writer left unindexed or incomplete are neither lost nor duplicated") {
   const User user;
   user.quietly("om-score --quiet; cp -R .onememory/local/index old", numbered_turns(0, 3));
   user.quietly("om-score --quiet; rm -r .onememory/local/index; mv old .onememory/local/index",

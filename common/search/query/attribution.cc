@@ -1,12 +1,12 @@
-#include "common/search/query/quotation.h"
+#include "common/search/query/attribution.h"
 
 #include "common/store/records/voice.h"
 
 namespace om::search {
 
-std::string_view quotation_note(const Memory& memory) {
+std::string_view attribution_note(const Memory& memory) {
   if (is_assistants(memory)) return kAssistantsNote;
-  // What another program has put in quotes may be anyone's words.
+  // A quotation in an imported memory may be anyone's words.
   if (memory.by == Author::kImport) return "";
   std::string_view text = memory.text;
   if (const std::size_t colon = text.find(": "); text.starts_with("In ") && colon != std::string_view::npos)

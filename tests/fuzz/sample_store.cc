@@ -1,4 +1,4 @@
-#include "tests/fuzz/shop.h"
+#include "tests/fuzz/sample_store.h"
 
 #include <array>
 #include <cmath>
@@ -20,7 +20,7 @@ Path emptied_store(std::string_view folder) {
   return scratch().write(Path(folder) / "config.json", R"({"dream":{"on_demand":false}})").parent_path();
 }
 
-std::vector<Turn> shop_turns() {
+std::vector<Turn> sample_turns() {
   constexpr std::array kSaid{"We use pnpm here, never npm.",
                              "I live in Lisbon and I'm allergic to peanuts.",
                              "Why does getUserId in src/cart.ts give a CORS error?",
@@ -44,12 +44,12 @@ std::vector<Turn> shop_turns() {
 
 }  // namespace
 
-Shop::Shop(std::string_view folder) : store(emptied_store(folder)), config(store.config()) {
-  ingest::Ingester door(store, config, std::string(kDefaultProfile), diagnostics);
-  std::vector<Turn> turns = shop_turns();
-  for (Turn& turn : turns) require(door.prepare(turn), "the shop's turns are taken");
-  door.store_turns(WriteAccess(store), turns);
-  require(!memory::dream(store, config, {}, diagnostics).changes.empty(), "the shop has memories");
+SampleStore::SampleStore(std::string_view folder) : store(emptied_store(folder)), config(store.config()) {
+  ingest::Ingester ingester(store, config, std::string(kDefaultProfile), diagnostics);
+  std::vector<Turn> turns = sample_turns();
+  for (Turn& turn : turns) require(ingester.prepare(turn), "the sample turns are accepted");
+  ingester.store_turns(WriteAccess(store), turns);
+  require(!memory::dream(store, config, {}, diagnostics).changes.empty(), "the sample store has memories");
 }
 
 void search_and_show(const search::SearchContext& context, const search::SearchRequest& request) {

@@ -1,4 +1,4 @@
-// A small store with turns, memories and a whole index, for the targets that need one.
+// A small store with turns, memories and a complete index, for the targets that need one.
 #pragma once
 
 #include "common/base/util/diagnostics.h"
@@ -8,16 +8,16 @@
 
 namespace om::fuzz {
 
-struct Shop {
-  // In that folder of the scratch home, in place of whatever is there.
-  explicit Shop(std::string_view folder);
+struct SampleStore {
+  // Creates the store in `folder` under the scratch home, replacing anything that is there.
+  explicit SampleStore(std::string_view folder);
 
   Store store;
   Config config;
   Diagnostics diagnostics{"fuzz", [](std::string_view) {}};
 };
 
-// Searches, and shows the hits in each way that the tools do.
+// Runs the search, and formats its hits in all the ways that the tools do.
 void search_and_show(const search::SearchContext& context, const search::SearchRequest& request);
 
 }  // namespace om::fuzz

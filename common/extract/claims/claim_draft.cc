@@ -1,4 +1,4 @@
-#include "common/extract/claims/finding.h"
+#include "common/extract/claims/claim_draft.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/extract/claims/clauses.h"
+#include "common/extract/claims/entities.h"
 #include "common/extract/claims/prose.h"
 #include "common/extract/claims/wording.h"
 
@@ -28,16 +29,16 @@ bool is_at_work(const Turn& turn, const Rulebook& rules) {
   return !turn.project.empty() || !turn.repo.empty() || rules.list("coding-agent").contains(turn.source);
 }
 
-Memory memory_of(const Finding& finding, const Turn& turn, const Rulebook& rules) {
-  Memory memory = in_scope_of(turn, finding.about_project);
-  memory.text = finish_sentence(project_lead(memory), finding.statement, rules);
-  memory.category = finding.category;
-  memory.status = finding.is_sure ? Status::kActive : Status::kSuggested;
-  memory.confidence = finding.confidence;
+Memory memory_of(const ClaimDraft& draft, const Turn& turn, const Rulebook& rules) {
+  Memory memory = in_scope_of(turn, draft.about_project);
+  memory.text = finish_sentence(project_prefix(memory), draft.statement, rules);
+  memory.category = draft.category;
+  memory.status = draft.is_sure ? Status::kActive : Status::kSuggested;
+  memory.confidence = draft.confidence;
   memory.by = Author::kRules;
   memory.id = memory_id(memory);
   memory.entities = entities_of(memory, rules);
-  const std::string_view quote = std::string_view(finding.quote).substr(0, finding.quote.find(kOmitted));
+  const std::string_view quote = std::string_view(draft.quote).substr(0, draft.quote.find(kOmitted));
   memory.evidence.push_back({turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))});
   return memory;
 }
@@ -61,26 +62,26 @@ std::vector<std::string> ids_of_clauses(const std::string& words, const Turn& tu
   return {ids.begin(), ids.end()};
 }
 
-Claim claim_of(const Finding& finding, const Turn& turn, const Rulebook& rules) {
-  Claim claim{.memory = memory_of(finding, turn, rules),
-              .origin = finding.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
+Claim claim_of(const ClaimDraft& draft, const Turn& turn, const Rulebook& rules) {
+  Claim claim{.memory = memory_of(draft, turn, rules),
+              .origin = draft.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
               .time = turn.time.value_or(Time()),
-              .rule = fmt::format("{}:{}", Path(finding.rule->file).filename().string(), finding.rule->line),
-              .is_by_users_rule = finding.rule->own,
+              .rule = fmt::format("{}:{}", Path(draft.rule->file).filename().string(), draft.rule->line),
+              .is_by_users_rule = draft.rule->own,
               .prompt = to_hex(hash(to_lower(squeeze(turn.user)))),
               .conversation = turn.conversation};
   Memory meant = claim.memory;
-  if (!finding.plain.empty()) meant.text = finding.plain;
-  claim.relations = relations_of(meant, finding.novelty, rules);
+  if (!draft.plain.empty()) meant.text = draft.plain;
+  claim.relations = relations_of(meant, draft.novelty, rules);
   std::vector<Link>& holds = claim.relations.holds;
-  if (finding.only_ends) {
+  if (draft.only_ends) {
     holds.clear();
     return claim;
   }
   holds.push_back(link_to_turn(turn.source, turn.id));
   holds.push_back(link_to_memory(claim.memory.id));
   if (is_quotation(claim.memory)) {
-    for (const std::string& id : ids_of_clauses(finding.quote, turn, rules)) {
+    for (const std::string& id : ids_of_clauses(draft.quote, turn, rules)) {
       if (id != claim.memory.id) holds.push_back(link_to_memory(id));
     }
   }

@@ -1,4 +1,5 @@
-// Which memories a session has been given, so that it gets none twice. A file of ids in local/sessions/.
+// Records which memories a session has been given, so that none is given twice. Each session has a file of
+// memory ids in local/sessions/.
 #pragma once
 
 #include "common/cli/hook.h"
@@ -6,15 +7,15 @@
 
 namespace om {
 
-// One that is missing or cannot be read is empty.
-class Ledger {
+// A missing or unreadable file counts as empty.
+class SessionState {
  public:
-  Ledger(const Store& store, const cli::HookEvent& event);
+  SessionState(const Store& store, const cli::HookEvent& event);
 
   bool is_new() const { return !told_.history; }
   const search::Told& told() const { return told_; }
 
-  // For a session whose context is empty again. Also clears away the ledgers of sessions that ended long ago.
+  // Call this when the session's context has been cleared. Also deletes the files of old sessions.
   void start_over();
 
   // Returns false if the store cannot be written.

@@ -1,4 +1,4 @@
-// A wall keeps out what was meant, and no more.
+// Privacy settings exclude what the user intended, and nothing more.
 #include <thread>
 
 #include "tests/support/assistant.h"
@@ -7,7 +7,7 @@
 
 namespace om::test {
 
-TEST_CASE("a file that may be committed gets no fact about a person that was filed under its project") {
+TEST_CASE("an export to a file that may be committed omits personal facts filed under the project") {
   const Worker user;
   const std::string shop = user.project("shop");
   std::vector<Turn> turns;
@@ -29,7 +29,7 @@ TEST_CASE("a file that may be committed gets no fact about a person that was fil
   CHECK_THAT(user.grep("--memories --limit 0"), has("sick") && has("methadone"));
 }
 
-TEST_CASE("a pattern redacts in the syntax of other programs") {
+TEST_CASE("redaction patterns may use the regular expression syntax of other programs") {
   const std::string pattern = GENERATE(as<std::string>(), "/ACME-[0-9]{6}/", "/acme-[0-9]{6}/gi",
                                        R"(\\<ACME-[0-9]{6}\\>)", R"(ACME-[0-9]\\{6\\})");
   CAPTURE(pattern);
@@ -39,7 +39,7 @@ TEST_CASE("a pattern redacts in the syntax of other programs") {
   CHECK(turns_in(user.stored()).at(0).user == "at home [REDACTED] is in [REDACTED] or [REDACTED]");
 }
 
-TEST_CASE("a folder's name that is one slip off stops storing") {
+TEST_CASE("a typo in a folder name of a privacy setting stops storing") {
   const Worker user;
   user.chat(user.project("clients/acme"), "falcons");
   user.chat(user.project("shop2"), "walruses");
@@ -54,7 +54,7 @@ TEST_CASE("a folder's name that is one slip off stops storing") {
   CHECK_THAT(user.stored(), has("walruses") && !has("falcons"));
 }
 
-TEST_CASE("a dot and a star reach no folder above them") {
+TEST_CASE("a pattern that ends in a dot and a star does not match the parent folder") {
   const Worker user;
   user.chat(user.project("clients/acme"), "falcons");
   user.chat(user.project(".hidden"), "seals");
@@ -63,14 +63,14 @@ TEST_CASE("a dot and a star reach no folder above them") {
   CHECK_THAT(user.stored(), has("walruses") && !has("falcons") && !has("seals"));
 }
 
-TEST_CASE("an unknown key that only ends like a privacy setting stops nothing") {
+TEST_CASE("an unknown key that only ends like a privacy setting does not stop storing") {
   const Worker user;
   user.configure(R"({"file":"x","log":{"file":"x","pattern":"x"},"embeddings":{"enabled":true}})");
   user.chat("/srv/shop", "walruses");
   CHECK_THAT(user.stored(), has("walruses"));
 }
 
-TEST_CASE("while a setting is in doubt an export loses only what is forgotten") {
+TEST_CASE("while a privacy setting is invalid an export changes only to drop forgotten memories") {
   const Worker user;
   const std::string shop = user.project("shop");
   user.quietly("om-edit add Deploys with Ansible. --project shop; om-export --into shop/AGENTS.md");
@@ -84,7 +84,7 @@ TEST_CASE("while a setting is in doubt an export loses only what is forgotten") 
   CHECK_THAT(read_file(shop + "/AGENTS.md"), has("Ansible") && !has("pnpm"));
 }
 
-TEST_CASE("the proxy's chats wait while a setting is in doubt") {
+TEST_CASE("the proxy holds chats back while a privacy setting is invalid") {
   const bool is_excluded = GENERATE(false, true);
   Rig rig("chatgpt.com");
   rig.start();
@@ -97,7 +97,7 @@ TEST_CASE("the proxy's chats wait while a setting is in doubt") {
   CHECK(rig.stop().out.empty() == is_excluded);
 }
 
-TEST_CASE("a session gets the project that it lies in, and in the home folder none") {
+TEST_CASE("a session gets the memories of its enclosing project and none in the home folder") {
   Worker user;
   const std::string notes = user.write("notes/x/.keep", "").parent_path().parent_path();
   user.learn({{.user = "Fix the Falcon page", .project = notes}, {.user = "I live in Lisbon."}});

@@ -1,4 +1,4 @@
-// BM25, and the documents that score highest by it.
+// The first pass of ranking: finds the documents with the highest BM25 scores.
 #pragma once
 
 #include <cstdint>
@@ -18,15 +18,16 @@ class Bm25 {
  public:
   static constexpr double kK1 = 0.9;
   static constexpr double kB = 0.25;
-  // What saturation() never reaches.
-  static constexpr double kMost = kK1 + 1;
+  // The upper bound of saturation().
+  static constexpr double kUpperBound = kK1 + 1;
 
   explicit Bm25(const index::Table& table);
 
-  // What a term that occurs with `weight` is worth in a document of `length`, before its rarity.
+  // BM25's term frequency factor, for a term with `weight` in a document of `length` terms. The caller
+  // multiplies it by the term's rarity.
   double saturation(double weight, double length) const {
     const double frequency = weight / index::kFullWeight;
-    return frequency * kMost / (frequency + kK1 * (1 - kB + kB * length / average_length_));
+    return frequency * kUpperBound / (frequency + kK1 * (1 - kB + kB * length / average_length_));
   }
   double average_length() const { return average_length_; }
 
@@ -34,10 +35,9 @@ class Bm25 {
   double average_length_;
 };
 
-// The `count` best of the selected documents, best first; of equals, the later. The result is exact, though
-// most postings of common terms are never decoded: once `count` documents are in hand, a term that could not
-// lift a document above them by itself is only looked up for the documents that rarer terms propose
-// (MaxScore).
+// Returns the `count` best selected documents, best first; later documents win ties. It uses the MaxScore
+// algorithm, which is exact but skips most postings of common terms: once `count` documents have been found,
+// a term that cannot reach their scores alone is looked up only for documents that contain a rarer term.
 std::vector<Scored> best_by_bm25(const index::Table& table, const Query& query, const Selection& selection,
                                  std::size_t count);
 
