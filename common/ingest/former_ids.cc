@@ -42,8 +42,8 @@ FormerIds::Names FormerIds::names_for(const std::string& id) const {
 
 void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagnostics& diagnostics) const {
   if (std::ranges::all_of(turns, [this](const Turn& turn) { return names_for(turn.id).ids.empty(); })) return;
-  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
-    const index::TurnIndex stored(access.store(), &access, effort, diagnostics);
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex stored(access.store(), &access, mode, diagnostics);
     const auto is_known = [&](const Turn& named) {
       return !stored.versions(identity_keys(named)).empty() || stored.tombstones().covers(named);
     };
@@ -60,7 +60,8 @@ void FormerIds::restore(const WriteAccess& access, std::span<Turn> turns, Diagno
         return is_known({.id = id, .source = turn.source});
       });
       const std::vector<index::Version> versions = stored.versions({identity_key(turn.source, turn.id)});
-      if (!versions.empty()) turn.conversation = versions.front().turn.conversation;  // It may be a hash too.
+      // This id may also be a hash.
+      if (!versions.empty()) turn.conversation = versions.front().turn.conversation;
     }
   });
 }

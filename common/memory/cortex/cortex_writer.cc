@@ -111,7 +111,7 @@ void CortexWriter::update_memory(const std::string& id) {
 
 void CortexWriter::note_duplicates_of(const Memory& memory) {
   if (extracted_ != nullptr && extracted_->from == DreamCursor{}) return;  // Every memory is derived anyway.
-  for (Memory& duplicate : memories_.telling(Gist::of(memory))) duplicates_.insert(std::move(duplicate.id));
+  for (Memory& duplicate : memories_.revealing(Gist::of(memory))) duplicates_.insert(std::move(duplicate.id));
 }
 
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,

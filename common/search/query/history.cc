@@ -16,40 +16,40 @@ namespace om::search {
 using index::Doc;
 using index::Facet;
 
-std::string resolve_conversation(const SearchContext& shelves, std::string_view id) {
-  if (shelves.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
-  const std::vector<Doc> turns = shelves.turns.with_id(id);
-  return turns.empty() ? "" : shelves.turns.load(turns.back()).conversation;
+std::string resolve_conversation(const SearchContext& context, std::string_view id) {
+  if (context.turns.table().count(index::conversation_term(id)) != 0) return std::string(id);
+  const std::vector<Doc> turns = context.turns.with_id(id);
+  return turns.empty() ? "" : context.turns.load(turns.back()).conversation;
 }
 
-std::vector<Hit> with_neighbours(const SearchContext& shelves, const Hit& hit, std::size_t count) {
+std::vector<Hit> with_neighbours(const SearchContext& context, const Hit& hit, std::size_t count) {
   const Turn& turn = *hit.turn();
-  const std::vector<Doc> docs = shelves.turns.conversation(turn.conversation);
+  const std::vector<Doc> docs = context.turns.conversation(turn.conversation);
   const auto at = static_cast<std::size_t>(std::ranges::find(docs, hit.doc) - docs.begin());
   if (at == docs.size()) return {hit};
   std::vector<Hit> hits;
   for (std::size_t next = at - std::min(at, count); next < docs.size() && (next <= at || next - at <= count);
        ++next) {
-    if (shelves.excluded.has_turn(docs[next]) && !shelves.excluded.has_turn(hit.doc)) continue;
-    Hit other = next == at ? hit : Hit{shelves.turns.load(docs[next]), 0, docs[next]};
+    if (context.excluded.has_turn(docs[next]) && !context.excluded.has_turn(hit.doc)) continue;
+    Hit other = next == at ? hit : Hit{context.turns.load(docs[next]), 0, docs[next]};
     if (other.turn()->profile == turn.profile) hits.push_back(std::move(other));
   }
   return hits;
 }
 
-std::vector<Conversation> recent_conversations(const SearchContext& shelves, const Filter& filter,
+std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit) {
-  const index::Table& table = shelves.turns.table();
-  const Selection selection = Selection::of_turns(shelves, filter);
-  // The latest turn of each of the latest conversations. A turn outside any is one of its own.
+  const index::Table& table = context.turns.table();
+  const Selection selection = Selection::of_turns(context, filter);
+  // The latest turn of each recent conversation. A turn without a conversation counts as a conversation.
   std::vector<std::pair<Time, Doc>> latest;
-  const Time limit_of_time = horizon();
+  const Time latest_valid = horizon();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
-    const std::pair turn(table.time(doc) > limit_of_time ? Time() : table.time(doc), doc);
+    const std::pair turn(table.time(doc) > latest_valid ? Time() : table.time(doc), doc);
     if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;
-    const std::uint32_t thread = table.brief(doc).thread;
+    const std::uint32_t thread = table.stats(doc).thread;
     const auto same = std::ranges::find_if(
-        latest, [&](const auto& other) { return table.brief(other.second).thread == thread; });
+        latest, [&](const auto& other) { return table.stats(other.second).thread == thread; });
     if (thread != 0 && same != latest.end()) {
       if (*same > turn) continue;
       latest.erase(same);
@@ -60,18 +60,18 @@ std::vector<Conversation> recent_conversations(const SearchContext& shelves, con
 
   std::vector<Conversation> conversations;
   for (const auto& [time, doc] : latest) {
-    Turn last = shelves.turns.load(doc);
-    std::vector<Doc> docs = shelves.turns.conversation(last.conversation);
+    Turn last = context.turns.load(doc);
+    std::vector<Doc> docs = context.turns.conversation(last.conversation);
     std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });
-    Turn first = docs.empty() ? last : shelves.turns.load(docs.front());
+    Turn first = docs.empty() ? last : context.turns.load(docs.front());
     conversations.push_back({std::move(first), std::move(last), std::max<std::size_t>(docs.size(), 1)});
   }
   return conversations;
 }
 
-std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_view id) {
-  if (auto exact = shelves.memory(id)) return exact;
-  const index::Table& table = shelves.memories.table();
+std::optional<Memory> resolve_memory(const SearchContext& context, std::string_view id) {
+  if (auto exact = context.memory(id)) return exact;
+  const index::Table& table = context.memories.table();
   std::set<std::string_view> ids;
   for (Doc doc = 0; doc < table.size(); ++doc) {
     if (table.is_hidden(doc)) continue;
@@ -79,15 +79,15 @@ std::optional<Memory> resolve_memory(const SearchContext& shelves, std::string_v
       ids.insert(candidate);
   }
   if (ids.size() > 1)
-    throw Error(fmt::format("{} memories have an id that starts so", ids.size()), "give more of the id");
-  return ids.empty() ? std::nullopt : shelves.memory(*ids.begin());
+    throw Error(fmt::format("{} memories have an id with that prefix", ids.size()), "give more of the id");
+  return ids.empty() ? std::nullopt : context.memory(*ids.begin());
 }
 
-std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& memory) {
+std::vector<Memory> predecessors(const SearchContext& context, const Memory& memory) {
   std::multimap<std::string, Memory> by_successor;
   for (const Doc doc :
-       shelves.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
-    if (auto old = shelves.memory(doc))
+       context.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
+    if (auto old = context.memory(doc))
       by_successor.emplace(std::string(old->superseded_by), std::move(*old));
   }
   std::vector<Memory> found;
@@ -104,9 +104,9 @@ std::vector<Memory> predecessors(const SearchContext& shelves, const Memory& mem
   return found;
 }
 
-Neighbourhood related(const SearchContext& shelves, std::string_view entity, const Filter& filter,
+Neighbourhood related(const SearchContext& context, std::string_view entity, const Filter& filter,
                       std::size_t limit) {
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = context.memories.table();
   const Selection selection(table, Selection::Of::kMemories, filter);
   if (limit == 0) limit = std::numeric_limits<std::size_t>::max();
   Neighbourhood around;
@@ -121,21 +121,21 @@ Neighbourhood related(const SearchContext& shelves, std::string_view entity, con
     for (const Doc doc : docs) {
       if (around.memories.size() == limit || selection.is_empty()) return;
       if (!selection.allows(doc) || !seen.insert(doc).second) continue;
-      if (auto memory = shelves.memory(doc); memory && passes(*memory, filter)) {
+      if (auto memory = context.memory(doc); memory && passes(*memory, filter)) {
         around.memories.push_back({std::move(*memory), score, doc});
       }
     }
   };
 
   gather(entity, 1);
-  std::map<std::string, std::size_t> beside;
+  std::map<std::string, std::size_t> frequency;
   for (const Hit& hit : around.memories) {
     for (const std::string& other : hit.memory()->entities) {
-      if (fold(other) != fold(entity) && beside[fold(other)]++ == 0) around.entities.push_back(other);
+      if (fold(other) != fold(entity) && frequency[fold(other)]++ == 0) around.entities.push_back(other);
     }
   }
   std::ranges::stable_sort(around.entities, std::greater(),
-                           [&](const std::string& name) { return beside[fold(name)]; });
+                           [&](const std::string& name) { return frequency[fold(name)]; });
   for (const std::string& other : around.entities) gather(other, 0.5);
   return around;
 }
