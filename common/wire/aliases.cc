@@ -28,10 +28,7 @@ std::string qualified_id(std::string_view id, std::string_view conversation) {
 }
 
 std::string without_secrets(std::string_view text) {
-  const Redactor redactor(Edition::kFirst);
-  std::string safe(text);
-  redactor.redact(safe);
-  return safe;
+  return mask_for_id(text);
 }
 
 std::string digest_of(std::string_view text) { return to_hex(hash(without_secrets(trim(text)))); }

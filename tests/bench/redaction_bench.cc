@@ -1,4 +1,4 @@
-// How many secrets redaction catches, and how much else it takes, on the sets in sets/.
+// How many secrets redaction catches, and how much else it takes, on the sets in tests/store/secret-sets.
 //
 //   redaction [--list] [SET...]
 #include <fmt/core.h>
@@ -13,16 +13,12 @@ namespace {
 
 struct Tally {
   int cases = 0;
-  int met = 0;
-  int met_by_first = 0;
+  int passed = 0;
 };
 
 void print_row(std::string_view name, const Tally& tally, bool counts_failures) {
-  const auto share = [&](int met) {
-    return 100.0 * (counts_failures ? tally.cases - met : met) / tally.cases;
-  };
-  fmt::print("  {:<22}{:>6}{:>9.1f}%{:>12.1f}%\n", name, tally.cases, share(tally.met),
-             share(tally.met_by_first));
+  const int counted = counts_failures ? tally.cases - tally.passed : tally.passed;
+  fmt::print("  {:<22}{:>6}{:>9.1f}%\n", name, tally.cases, 100.0 * counted / tally.cases);
 }
 
 void measure(const std::string& set, bool lists) {
@@ -34,14 +30,12 @@ void measure(const std::string& set, bool lists) {
     Tally all;
     for (const SecretCase& each : cases) {
       if (each.secrets.empty() != harmless) continue;
-      const bool met = each.is_met_by(Redactor());
-      const bool met_by_first = each.is_met_by(Redactor(Edition::kFirst));
+      const bool passed = each.is_met_by(Redactor());
       for (Tally* tally : {&kinds[each.kind], &all})
-        *tally = {tally->cases + 1, tally->met + (met ? 1 : 0), tally->met_by_first + (met_by_first ? 1 : 0)};
-      if (lists && !met) ++failures[each.form];
+        *tally = {tally->cases + 1, tally->passed + (passed ? 1 : 0)};
+      if (lists && !passed) ++failures[each.form];
     }
-    fmt::print("{:<24}{:>6}{:>10}{:>13}\n", harmless ? "False alarms" : "Caught", "cases", "all rules",
-               "first rules");
+    fmt::print("{:<24}{:>6}{:>10}\n", harmless ? "False alarms" : "Caught", "cases", "rate");
     for (const auto& [kind, tally] : kinds) print_row(kind, tally, harmless);
     print_row("all", all, harmless);
     for (const auto& [form, count] : failures) fmt::print("    {:>2} x {}\n", count, form);

@@ -207,7 +207,7 @@ Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
   const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
   // The config may arrive later than the order that names its patterns.
   std::uint64_t task =
-      hash(format_time(ordered.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
+      hash(format_time(ordered.value_or(Time())), kSecretRulesVersion);
   const auto scrubber =
       std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
                                    if (!tombstones.redacted(secrets_key(pattern))) return false;

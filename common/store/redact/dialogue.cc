@@ -4,32 +4,32 @@
 
 #include "common/base/util/hash.h"
 #include "common/base/util/utf8.h"
-#include "common/store/redact/passwords.h"
-#include "common/store/redact/secrets.h"
+#include "common/store/redact/password_context.h"
+#include "common/store/redact/rules.h"
 
 namespace om {
 
 Asked asked_in(std::string_view reply) {
   // What is said earlier in a long reply is not what the next words answer.
   constexpr std::size_t kEnd = 700;
-  static const re2::RE2 cue(
+  static const re2::RE2 keyword(
       R"((?i:pass[ wpce]|pw|token|secret|credential|key\b|\bpin\b|otp|phrase|mnemonic|words|code\W*(?:\?|from|you|that|sent)|)"
       R"(kennwort|wachtwoord|contrase|senha|code\W*$)|ароль|密码|密碼|パスワード|비밀번호)",
       re2::RE2::Latin1);
   reply.remove_prefix(clip(reply, reply.size() - std::min(reply.size(), kEnd)).size());
-  if (!finds(reply, cue)) return Asked::kNothing;
-  const std::vector<guess::Word> words = guess::words_of(reply);
+  if (!finds(reply, keyword)) return Asked::kNothing;
+  const std::vector<heuristic::Word> words = heuristic::words_of(reply);
   Asked asked = Asked::kNothing;
-  for (guess::Words rest = words; !rest.empty();)
-    asked = std::max(asked, guess::asked_in(guess::take_sentence(rest)));
+  for (heuristic::Words rest = words; !rest.empty();)
+    asked = std::max(asked, heuristic::asked_in(heuristic::take_sentence(rest)));
   return asked;
 }
 
 std::vector<std::string_view> answer_in(std::string_view prompt, Asked asked) {
   constexpr std::size_t kStart = 200;
   if (asked == Asked::kNothing) return {};
-  return guess::answer_in(
-      guess::words_of(clip(prompt, std::min(prompt.find_first_of(" \n", kStart), 2 * kStart))), asked);
+  return heuristic::answer_in(
+      heuristic::words_of(clip(prompt, std::min(prompt.find_first_of(" \n", kStart), 2 * kStart))), asked);
 }
 
 std::optional<Asked> Dialogues::follow(const Turn& turn) {

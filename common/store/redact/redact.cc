@@ -1,4 +1,4 @@
-// Which fields of a record hold what. The rules are in secrets.h.
+// Which fields of a record hold what. The rules are in rules.h.
 #include "common/store/redact/redact.h"
 
 #include <re2/re2.h>
@@ -11,7 +11,7 @@
 #include "common/store/config/expressions.h"
 #include "common/store/records/edit.h"
 #include "common/store/redact/scanner.h"
-#include "common/store/redact/shapes.h"
+#include "common/store/redact/value_checks.h"
 
 namespace om {
 namespace {
@@ -21,33 +21,33 @@ struct JsonText {
 };
 
 // A reply can say what was private in any words, so no search for them would do.
-void withhold_reply(Turn& turn) {
+void redact_whole_reply(Turn& turn) {
   if (!turn.assistant.empty()) turn.assistant = kRedacted;
   turn.commands.clear();
   turn.files.clear();
 }
 
 // Takes a scanner through all the texts of a record.
-class FieldWalk {
+class RecordRedactor {
  public:
-  FieldWalk(Edition edition, std::span<const OwnPattern> own, Asked asked = Asked::kNothing)
-      : is_later_(edition != Edition::kFirst), asked_(asked), scanner_(edition, own) {}
+  RecordRedactor(RuleSet rules, std::span<const UserPattern> user_patterns, Asked asked = Asked::kNothing)
+      : asked_(asked), scanner_(rules, user_patterns) {}
 
   template <typename Record>
   bool redact(Record& record) {
     visit(record);
-    for_echoes_ = scanner_.has_echoes();
-    if (for_echoes_) visit(record);
-    return scanner_.has_met_any() || renamed_;
+    in_repeat_pass_ = scanner_.has_remembered_secrets();
+    if (in_repeat_pass_) visit(record);
+    return scanner_.has_matched() || renamed_;
   }
 
  private:
-  void visit(std::string& text) { for_echoes_ ? scanner_.redact_echoes(text) : scanner_.redact(text); }
+  void visit(std::string& text) { in_repeat_pass_ ? scanner_.redact_repeats(text) : scanner_.redact(text); }
 
   // A random word alone in a field is an id, unless the field's name says otherwise.
   void visit_field(std::string& text) {
-    if (for_echoes_ || std::ranges::any_of(text, is_space)) return visit(text);
-    scanner_.redact(text, Scanner::Guess::kNever);
+    if (in_repeat_pass_ || std::ranges::any_of(text, is_space)) return visit(text);
+    scanner_.redact(text, Scanner::Heuristics::kOff);
   }
 
   template <typename Item>
@@ -57,12 +57,12 @@ class FieldWalk {
 
   void visit(Turn& turn) {
     visit(turn.user);
-    if (!for_echoes_) scanner_.redact_answer(turn.user, asked_);
-    if (!for_echoes_ && scanner_.has_met_private_words()) withhold_reply(turn);
+    if (!in_repeat_pass_) scanner_.redact_answer(turn.user, asked_);
+    if (!in_repeat_pass_ && scanner_.has_private_words()) redact_whole_reply(turn);
     visit(turn.assistant);
     visit_field(turn.model);
     visit_field(turn.origin);
-    visit_places(turn.project, turn.repo);
+    visit_project(turn.project, turn.repo);
     visit_name(turn.source);
     visit_name(turn.conversation);
     for (std::string& alias : turn.aliases) visit_name(alias);
@@ -78,7 +78,7 @@ class FieldWalk {
 
   void visit(Memory& memory) {
     visit(memory.text);
-    visit_places(memory.project, memory.repo);
+    visit_project(memory.project, memory.repo);
     visit_name(memory.source);
     visit_name(memory.superseded_by);
     for (Ending& ending : memory.ended) visit_name(ending.by);
@@ -101,18 +101,16 @@ class FieldWalk {
   }
 
   // A database is often named for its project, and so is its password. The project must stay findable.
-  void visit_places(std::string& project, std::string& repo) {
-    if (for_echoes_) return;
-    scanner_.redact(project, Scanner::Guess::kNever);
-    scanner_.redact(repo, Scanner::Guess::kNever);
+  void visit_project(std::string& project, std::string& repo) {
+    if (in_repeat_pass_) return;
+    scanner_.redact(project, Scanner::Heuristics::kOff);
+    scanner_.redact(repo, Scanner::Heuristics::kOff);
   }
 
   // Names that differ must stay apart, so one that holds a key becomes its hash.
   void visit_name(std::string& name) {
-    if (!is_later_ || for_echoes_ || !shape::may_hold_key(name)) return;
-    std::string rest = name;
-    Scanner(Edition::kFirst, {}).redact(rest);
-    if (rest == name) return;
+    if (in_repeat_pass_ || !check::may_hold_key(name)) return;
+    if (mask_for_id(name) == name) return;
     name = "redacted-" + to_hex(hash(name));
     renamed_ = true;
   }
@@ -120,25 +118,25 @@ class FieldWalk {
   void visit(ExtraField& field) {
     json::Writer out;
     copy(field.name, json::Document(field.json).root(), out);
-    field.json = out.take();
+    field.json = out.redact_whole();
     visit_field(field.name);
   }
 
   void visit(JsonText& json) {
     json::Writer out;
     copy("", json::Document(json.text).root(), out);
-    json.text = out.take();
+    json.text = out.redact_whole();
   }
 
   void copy(std::string_view name, json::Value value, json::Writer& out) {
     if (value.is_array()) return copy_items(name, value, out);
     if (value.is_object()) return copy_members(name, value, out);
     // A short number is a count or a status, whatever its name.
-    const bool is_long_number = is_later_ && value.numeral().size() >= 4;
+    const bool is_long_number = value.numeral().size() >= 4;
     if (!value.is_string() && !is_long_number) return void(out.value(value));
     std::string text(value.is_string() ? value.str() : value.numeral());
-    if (!for_echoes_ && !text.empty() && text != kRedacted && is_secret_field(name, text))
-      scanner_.take(text);
+    if (!in_repeat_pass_ && !text.empty() && text != kRedacted && is_secret_field(name, text))
+      scanner_.redact_whole(text);
     if (value.is_string()) visit_field(text);
     value.is_string() || text == kRedacted ? out.value(text) : out.value(value);
   }
@@ -149,8 +147,8 @@ class FieldWalk {
     std::string_view previous;
     for (const json::Value item : list.items()) {
       const bool is_named =
-          is_later_ && !contains(previous, " ") && shape::may_name_secret(previous) &&
-          (previous.starts_with('-') || (list.size() == 2 && shape::is_distinctive(item.str())));
+          !contains(previous, " ") && check::may_name_secret(previous) &&
+          (previous.starts_with('-') || (list.size() == 2 && check::is_distinctive(item.str())));
       copy(is_named ? previous : name, item, out);
       previous = item.str();
     }
@@ -159,7 +157,7 @@ class FieldWalk {
 
   // The "value" of {"name": "API_KEY", "value": "x"} and of "password": {"value": "x"} goes by that name.
   void copy_members(std::string_view name, json::Value object, json::Writer& out) {
-    const std::string_view label = is_later_ ? object["name"].str(object["key"].str(name)) : "value";
+    const std::string_view label = object["name"].str(object["key"].str(name));
     out.begin_object();
     for (const json::Member member : object.members()) {
       std::string key(member.name);
@@ -169,15 +167,14 @@ class FieldWalk {
     out.end_object();
   }
 
-  bool is_secret_field(std::string_view name, std::string_view value) const {
-    if (!shape::may_name_secret(name)) return false;
-    return names_a_secret(name) || (is_later_ && shape::is_secret_by_name(name, value));
+  static bool is_secret_field(std::string_view name, std::string_view value) {
+    if (!check::may_name_secret(name)) return false;
+    return secret::names_a_secret(name) || check::is_secret_by_name(name, value);
   }
 
-  bool is_later_;
   Asked asked_;
   Scanner scanner_;
-  bool for_echoes_ = false;
+  bool in_repeat_pass_ = false;
   bool renamed_ = false;
 };
 
@@ -188,7 +185,8 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
   for (const std::string& pattern : config.texts("redact.patterns").value_or(std::vector<std::string>())) {
     ++number;
     if (chosen && !chosen(pattern)) continue;
-    if (!own_.emplace_back(std::make_shared<re2::RE2>(in_re2_syntax(pattern), re2::RE2::Quiet))->ok()) {
+    if (!user_patterns_.emplace_back(std::make_shared<re2::RE2>(in_re2_syntax(pattern), re2::RE2::Quiet))
+             ->ok()) {
       // The pattern itself may spell a secret out.
       config.refuse("redact.patterns",
                     "a list of RE2 expressions, and number " + std::to_string(number) + " is not one");
@@ -196,42 +194,49 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
   }
 }
 
-bool Redactor::redact(std::string& text) const { return FieldWalk(edition_, own_).redact(text); }
-bool Redactor::redact(Turn& turn, Asked asked) const { return FieldWalk(edition_, own_, asked).redact(turn); }
-bool Redactor::redact(Memory& memory) const { return FieldWalk(edition_, own_).redact(memory); }
-bool Redactor::redact(Edit& edit) const { return FieldWalk(edition_, own_).redact(edit); }
+bool Redactor::redact(std::string& text) const { return RecordRedactor(rules_, user_patterns_).redact(text); }
+bool Redactor::redact(Turn& turn, Asked asked) const {
+  return RecordRedactor(rules_, user_patterns_, asked).redact(turn);
+}
+bool Redactor::redact(Memory& memory) const { return RecordRedactor(rules_, user_patterns_).redact(memory); }
+bool Redactor::redact(Edit& edit) const { return RecordRedactor(rules_, user_patterns_).redact(edit); }
 
 bool Redactor::redact_json(std::string& json) const {
   JsonText whole{json};
-  return FieldWalk(edition_, own_).redact(whole);
+  return RecordRedactor(rules_, user_patterns_).redact(whole);
 }
 
 // People add patterns at either end of the list, or one anywhere.
 std::vector<Redactor> Redactor::forerunners() const {
-  std::set<std::vector<OwnPattern>> lists{own_};
-  for (auto cut = own_.begin(); cut != own_.end(); ++cut) {
-    std::vector<OwnPattern> fewer(own_.begin(), cut);
+  std::set<std::vector<UserPattern>> lists{user_patterns_};
+  for (auto cut = user_patterns_.begin(); cut != user_patterns_.end(); ++cut) {
+    std::vector<UserPattern> fewer(user_patterns_.begin(), cut);
     lists.insert(fewer);
-    lists.emplace(cut, own_.end());
-    fewer.insert(fewer.end(), cut + 1, own_.end());
+    lists.emplace(cut, user_patterns_.end());
+    fewer.insert(fewer.end(), cut + 1, user_patterns_.end());
     lists.insert(fewer);
   }
   std::vector<Redactor> all;
-  for (const std::vector<OwnPattern>& list : lists) {
-    all.emplace_back(Edition::kFirst).own_ = list;
-    all.emplace_back(Edition::kSecond).own_ = list;
-    if (list != own_) all.emplace_back(Edition::kCurrent).own_ = list;
+  for (const std::vector<UserPattern>& list : lists) {
+    all.emplace_back(RuleSet::kFrozen).user_patterns_ = list;
+    if (list != user_patterns_) all.emplace_back(RuleSet::kAll).user_patterns_ = list;
   }
   return all;
 }
 
+std::string mask_for_id(std::string_view text) {
+  std::string masked(text);
+  Scanner(RuleSet::kIdMask, {}).redact(masked);
+  return masked;
+}
+
 bool agree_but_for_secrets(std::string_view a, std::string_view b) {
-  constexpr std::size_t kLandmark = 12;
+  constexpr std::size_t kContextBytes = 12;
   while (!a.empty() && !b.empty()) {
     if (b.starts_with(kRedacted)) std::swap(a, b);
     if (consume(a, kRedacted)) {
       // `b` goes on where the words after the secret are.
-      const std::size_t place = b.find(a.substr(0, std::min(kLandmark, a.find(kRedacted))));
+      const std::size_t place = b.find(a.substr(0, std::min(kContextBytes, a.find(kRedacted))));
       if (place == std::string_view::npos) return contains(b, kRedacted);
       b.remove_prefix(place);
     } else if (consume(b, a.substr(0, 1))) {

@@ -1,6 +1,7 @@
 // Takes secrets out of text before it is written anywhere. See om-score(1) for what counts as one.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -22,17 +23,24 @@ struct Edit;
 
 constexpr std::string_view kRedacted = "[REDACTED]";
 
-// Of the built-in rules. The earlier ones never change, so the ids that were made from what they left can be
-// made again.
-enum class Edition { kFirst, kSecond, kCurrent };
+// Which built-in rules to apply. Each set includes the one before it. Stored ids are hashes of redacted text,
+// so the two smaller sets must always give the same output.
+enum class RuleSet {
+  kIdMask,  // For mask_for_id().
+  kFrozen,  // For recomputing the ids that the first release gave to records. See ingest/former_ids.h.
+  kAll,
+};
 
-using OwnPattern = std::shared_ptr<const re2::RE2>;
+// Raise it when RuleSet::kAll catches more: the next dream then redacts the stored records again.
+constexpr std::uint64_t kSecretRulesVersion = 2;
+
+using UserPattern = std::shared_ptr<const re2::RE2>;
 
 // Cheap to make and to copy, and safe to share between threads. Its time is linear in the text, and redacting
 // twice gives the same as once.
 class Redactor {
  public:
-  explicit Redactor(Edition edition = Edition::kCurrent) : edition_(edition) {}
+  explicit Redactor(RuleSet rules = RuleSet::kAll) : rules_(rules) {}
   // Adds the user's own "redact.patterns": all, or the `chosen`. Throws Error for one that RE2 refuses.
   explicit Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen = {});
 
@@ -51,9 +59,13 @@ class Redactor {
   std::vector<Redactor> forerunners() const;
 
  private:
-  Edition edition_ = Edition::kCurrent;
-  std::vector<OwnPattern> own_;
+  RuleSet rules_ = RuleSet::kAll;
+  std::vector<UserPattern> user_patterns_;
 };
+
+// Returns `text` with the common kinds of secret redacted, so that an id or alias can be hashed from it
+// without depending on them. The result for a given text never changes.
+std::string mask_for_id(std::string_view text);
 
 // Whether two texts can be one, redacted by other rules or cut short.
 bool agree_but_for_secrets(std::string_view a, std::string_view b);

@@ -10,20 +10,14 @@
 
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
-#include "common/store/redact/cues.h"
-#include "common/store/redact/shapes.h"
+#include "common/store/redact/keyword_matcher.h"
+#include "common/store/redact/value_checks.h"
 
 namespace om {
 namespace {
 
 // What one rule takes can uncover a secret for a rule before it.
 constexpr int kMostPasses = 4;
-
-std::vector<SecretRule> all_rules() {
-  std::vector<SecretRule> rules = later_rules();
-  for (SecretRule& rule : latest_rules()) rules.emplace_back(std::move(rule)).since = Edition::kCurrent;
-  return rules;
-}
 
 class BuiltInRules {
  public:
@@ -44,17 +38,17 @@ class BuiltInRules {
   }
 
   // More cues would move the bounds within which an earlier edition looks.
-  const Cues& cues(Edition edition) const {
-    if (edition == Edition::kCurrent) {
-      static const Cues all(rules);
+  const KeywordMatcher& keywords(RuleSet set) const {
+    if (set == RuleSet::kAll) {
+      static const KeywordMatcher all(rules);
       return all;
     }
-    static const Cues earlier(
-        {rules.begin(), std::ranges::find(rules, Edition::kCurrent, &SecretRule::since)});
-    return earlier;
+    static const KeywordMatcher frozen(
+        {rules.begin(), std::ranges::find(rules, RuleSet::kAll, &SecretRule::smallest_set)});
+    return frozen;
   }
 
-  const std::vector<SecretRule> rules = all_rules();
+  const std::vector<SecretRule> rules = secret::all_rules();
 
  private:
   struct Lazy {
@@ -64,24 +58,25 @@ class BuiltInRules {
   mutable std::vector<Lazy> patterns_ = std::vector<Lazy>(rules.size());
 };
 
-Cues::Rules rules_among(std::span<const Cues::Hit> hits) {
-  Cues::Rules rules;
-  for (const Cues::Hit& hit : hits) rules |= hit.rules;
+KeywordMatcher::Rules rules_among(std::span<const KeywordMatcher::Hit> hits) {
+  KeywordMatcher::Rules rules;
+  for (const KeywordMatcher::Hit& hit : hits) rules |= hit.rules;
   return rules;
 }
 
 // The parts of `text` in which a match of that rule can lie. They do not overlap.
-std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::size_t rule,
+std::vector<std::string_view> parts_near(std::span<const KeywordMatcher::Hit> hits, std::size_t rule,
                                          SecretRule::Reach reach, std::string_view text) {
-  constexpr std::size_t kBeforeCue = 64;
+  constexpr std::size_t kBeforeKeyword = 64;
   const auto end_of_line = [&](std::size_t from) { return std::min(text.find('\n', from), text.size()); };
   std::vector<std::string_view> parts;
   std::size_t begin = 0;
   std::size_t line_end = 0;
   std::size_t end = 0;
-  for (const Cues::Hit& hit : hits) {
+  for (const KeywordMatcher::Hit& hit : hits) {
     if (!hit.rules[rule] || hit.last <= line_end) continue;
-    if (const std::size_t start = hit.first - std::min(hit.first, kBeforeCue); parts.empty() || start > end) {
+    if (const std::size_t start = hit.first - std::min(hit.first, kBeforeKeyword);
+        parts.empty() || start > end) {
       begin = start;
       parts.emplace_back();
     }
@@ -93,14 +88,14 @@ std::vector<std::string_view> parts_near(std::span<const Cues::Hit> hits, std::s
 }
 
 // The same for SecretRule::Reach::kAround. No word is cut.
-std::vector<std::string_view> parts_around(std::span<const Cues::Hit> hits, std::size_t rule,
+std::vector<std::string_view> parts_around(std::span<const KeywordMatcher::Hit> hits, std::size_t rule,
                                            std::string_view text) {
   constexpr std::size_t kBefore = 120;
   constexpr std::size_t kAfter = 240;
   std::vector<std::string_view> parts;
   std::size_t begin = 0;
   std::size_t end = 0;
-  for (const Cues::Hit& hit : hits) {
+  for (const KeywordMatcher::Hit& hit : hits) {
     if (!hit.rules[rule]) continue;
     if (std::size_t start = hit.first - std::min(hit.first, kBefore); parts.empty() || start > end) {
       while (start > end && !is_space(text[start - 1])) --start;
@@ -127,52 +122,52 @@ std::string_view private_part(std::string_view secret) {
   return trim(secret.substr(0, secret.rfind("</")));
 }
 
-bool is_no_part_of_marker(const Suspect& suspect) { return !contains(kRedacted, suspect.secret); }
+bool is_outside_marker(const SecretCandidate& candidate) { return !contains(kRedacted, candidate.secret); }
 
 }  // namespace
 
-void Scanner::redact(std::string& text, Guess guess) {
+void Scanner::redact(std::string& text, Heuristics heuristics) {
   if (text.empty()) return;
-  for (int pass = 0; pass < (edition_ == Edition::kFirst ? 1 : kMostPasses); ++pass) {
-    bool changed = apply_built_in(text, guess);
-    for (const OwnPattern& pattern : own_) {
+  for (int pass = 0; pass < (set_ == RuleSet::kIdMask ? 1 : kMostPasses); ++pass) {
+    bool changed = apply_built_in(text, heuristics);
+    for (const UserPattern& pattern : user_patterns_) {
       const std::string_view whole = text;
-      if (pass == 0) changed |= apply(*pattern, {.confirms = is_no_part_of_marker}, {&whole, 1}, text);
+      if (pass == 0) changed |= apply(*pattern, {.confirms = is_outside_marker}, {&whole, 1}, text);
     }
     if (!changed) return;
   }
 }
 
 void Scanner::redact_answer(std::string& prompt, Asked asked) {
-  if (edition_ != Edition::kCurrent) return;
-  for (int pass = 0; pass < kMostPasses && take_parts(answer_in(prompt, asked), prompt); ++pass)
+  if (set_ != RuleSet::kAll) return;
+  for (int pass = 0; pass < kMostPasses && redact_parts(answer_in(prompt, asked), prompt); ++pass)
     redact(prompt);
 }
 
-bool Scanner::apply_built_in(std::string& text, Guess guess) {
+bool Scanner::apply_built_in(std::string& text, Heuristics heuristics) {
   const BuiltInRules& table = BuiltInRules::get();
-  std::vector<Cues::Hit> hits = table.cues(edition_).find(text);
-  Cues::Rules cued = rules_among(hits);
+  std::vector<KeywordMatcher::Hit> hits = table.keywords(set_).find(text);
+  KeywordMatcher::Rules triggered = rules_among(hits);
   bool changed = false;
   for (std::size_t at = 0; at < table.rules.size(); ++at) {
     const SecretRule& rule = table.rules[at];
-    if ((!cued[at] && !rule.cues.empty()) || rule.since > edition_) continue;
-    const std::vector<std::string_view> parts = rule.cues.empty() ? std::vector<std::string_view>{text}
+    if ((!triggered[at] && !rule.keywords.empty()) || rule.smallest_set > set_) continue;
+    const std::vector<std::string_view> parts = rule.keywords.empty() ? std::vector<std::string_view>{text}
                                                 : rule.reach == SecretRule::Reach::kAround
                                                     ? parts_around(hits, at, text)
                                                     : parts_near(hits, at, rule.reach, text);
     if (rule.search == nullptr ? !apply(table.pattern(at), rule, parts, text)
-                               : guess == Guess::kNever || !take_parts(search(rule, parts), text)) {
+                               : heuristics == Heuristics::kOff || !redact_parts(search(rule, parts), text)) {
       continue;
     }
     changed = true;
-    hits = table.cues(edition_).find(text);
-    cued = rules_among(hits);
+    hits = table.keywords(set_).find(text);
+    triggered = rules_among(hits);
   }
   return changed;
 }
 
-bool Scanner::take_parts(std::vector<std::string_view> secrets, std::string& text) {
+bool Scanner::redact_parts(std::vector<std::string_view> secrets, std::string& text) {
   std::erase_if(secrets, [](std::string_view secret) { return contains(kRedacted, secret); });
   if (secrets.empty()) return false;
   std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
@@ -182,10 +177,10 @@ bool Scanner::take_parts(std::vector<std::string_view> secrets, std::string& tex
     const auto begin = static_cast<std::size_t>(secret.data() - text.data());
     if (begin >= copied) result.append(text, copied, begin - copied).append(kRedacted);
     copied = std::max(copied, begin + secret.size());
-    note(secret, true);
+    remember(secret, true);
   }
   text = result.append(text, copied);
-  has_met_any_ = true;
+  has_matched_ = true;
   return true;
 }
 
@@ -207,13 +202,14 @@ bool Scanner::apply(const re2::RE2& pattern, const SecretRule& rule, std::span<c
                                        [](re2::StringPiece piece) { return piece.data() != nullptr; });
       const std::string_view secret = view(group == groups.data() + count ? groups[0] : *group);
       const std::size_t begin = offset(secret);
-      const Suspect suspect{secret, view(groups[0]), std::string_view(text).substr(0, begin)};
+      const SecretCandidate candidate{secret, view(groups[0]), std::string_view(text).substr(0, begin)};
       from = std::max(from + 1, begin + secret.size());
-      if (secret.empty() || (rule.confirms != nullptr && !rule.confirms(suspect))) continue;
-      has_met_any_ = true;
-      if (edition_ != Edition::kFirst && rule.spares != nullptr && rule.spares(suspect)) continue;
-      if (edition_ == Edition::kCurrent && !rule.cues.empty() && is_false_alarm(suspect)) continue;
-      note(secret, suspect.before.substr(0, suspect.before.find_last_not_of(" \"'`") + 1).ends_with(" is"));
+      if (secret.empty() || (rule.confirms != nullptr && !rule.confirms(candidate))) continue;
+      has_matched_ = true;
+      if (set_ != RuleSet::kIdMask && rule.rejects != nullptr && rule.rejects(candidate)) continue;
+      if (set_ == RuleSet::kAll && !rule.keywords.empty() && secret::is_false_alarm(candidate)) continue;
+      remember(secret,
+               candidate.before.substr(0, candidate.before.find_last_not_of(" \"'`") + 1).ends_with(" is"));
       result.append(text, copied, begin - copied).append(kRedacted);
       copied = begin + secret.size();
     }
@@ -223,30 +219,31 @@ bool Scanner::apply(const re2::RE2& pattern, const SecretRule& rule, std::span<c
   return true;
 }
 
-void Scanner::take(std::string& text) {
-  has_met_any_ = true;
-  note(text);
+void Scanner::redact_whole(std::string& text) {
+  has_matched_ = true;
+  remember(text);
   text = kRedacted;
 }
 
 // A plain word in a setting is often the name of something else too; one that was said to be a password is
 // not.
-void Scanner::note(std::string_view secret, bool was_said) {
-  constexpr std::size_t kMostEchoes = 32;  // Each costs a pass over the record.
-  if (edition_ == Edition::kFirst) return;
-  const bool is_current = edition_ == Edition::kCurrent;
-  if (const std::string_view inner = private_part(secret); is_current && !inner.empty()) {
-    has_met_private_words_ |= !shape::is_distinctive(inner) || std::ranges::none_of(inner, is_alpha);
+void Scanner::remember(std::string_view secret, bool was_stated) {
+  constexpr std::size_t kMostRemembered = 32;  // Each costs a pass over the record.
+  if (set_ == RuleSet::kIdMask) return;
+  const bool uses_all_rules = set_ == RuleSet::kAll;
+  if (const std::string_view inner = private_part(secret); uses_all_rules && !inner.empty()) {
+    has_private_words_ |= !check::is_distinctive(inner) || std::ranges::none_of(inner, is_alpha);
     secret = inner;
   }
-  const bool is_telling = is_current && was_said && secret.size() >= 4 && !contains(secret, kRedacted);
-  if (found_.size() < kMostEchoes && (is_telling || shape::is_distinctive(secret)) &&
+  const bool is_stated_password =
+      uses_all_rules && was_stated && secret.size() >= 4 && !contains(secret, kRedacted);
+  if (found_.size() < kMostRemembered && (is_stated_password || check::is_distinctive(secret)) &&
       std::ranges::count(found_, secret) == 0) {
     found_.emplace_back(secret);
   }
 }
 
-void Scanner::redact_echoes(std::string& text) const {
+void Scanner::redact_repeats(std::string& text) const {
   for (const std::string& secret : found_) {
     std::string result;
     std::size_t copied = 0;

@@ -1,14 +1,14 @@
-#include "common/store/redact/passwords.h"
+#include "common/store/redact/password_context.h"
 
 #include <algorithm>
 
 #include "common/base/util/strings.h"
-#include "common/store/redact/looks.h"
-#include "common/store/redact/phrases.h"
-#include "common/store/redact/secrets.h"
-#include "common/store/redact/shapes.h"
+#include "common/store/redact/passphrases.h"
+#include "common/store/redact/password_likeness.h"
+#include "common/store/redact/rules.h"
+#include "common/store/redact/value_checks.h"
 
-namespace om::guess {
+namespace om::heuristic {
 namespace {
 
 using enum Word::End;
@@ -31,19 +31,19 @@ Asked kind_named(Words sentence, std::size_t at) {
     return Asked::kPassphrase;
   static const WordSet of_clave("mi la tu");
   if (word.lower == "clave" && of_clave.has(before) && at + 2 < sentence.size() &&
-      sentence[at + 1].lower == "es" && look_of(sentence[at + 2].text) != Look::kNone)
+      sentence[at + 1].lower == "es" && likeness_of(sentence[at + 2].text) != Likeness::kNone)
     return Asked::kPassword;
   if (names_password(word)) {
     const bool is_frase = at > 1 && sentence[at - 2].lower.ends_with("rase");  // "Frase de contraseña".
     return word.lower.ends_with("rase") || contains(word.lower, "phrase") ||
-                   is_slip_of(word.lower, "passphrase") || before == "master" || is_frase
+                   is_typo_of(word.lower, "passphrase") || before == "master" || is_frase
                ? Asked::kPassphrase
                : Asked::kPassword;
   }
   const bool is_pass =
       word.lower == "pass" && (of_pass.has(before) || (at == 0 && word.introduces && word.text != "PASS") ||
                                (at > 0 && at + 1 < sentence.size() && sentence[at - 1].end != kNone &&
-                                look_of(sentence[at + 1].text) != Look::kNone));
+                                likeness_of(sentence[at + 1].text) != Likeness::kNone));
   return is_pass || (word.lower == "answer" && before == "security") ? Asked::kPassword : Asked::kNothing;
 }
 
@@ -53,7 +53,8 @@ bool starts_compound(Words sentence, std::size_t at) {
       "reset resets change changes strength complexity hashing validation generator recovery expiry rotation "
       "limit limits count usage budget storage format scheme flow logic check checker entry protected");
   return at + 1 < sentence.size() && sentence[at].end == kNone &&
-         (heads.has(sentence[at + 1]) || (is_topic(sentence[at + 1]) && sentence[at + 1].lower != "phrase"));
+         (heads.has(sentence[at + 1]) ||
+          (is_password_term(sentence[at + 1]) && sentence[at + 1].lower != "phrase"));
 }
 
 // "The password for the NAS is ...", "I changed my passphrase to ...", "passphrase: ...".
@@ -71,17 +72,17 @@ Words value_after(Words sentence, std::size_t name, Asked kind) {
   const bool is_general = !lead.empty() && general.has(lead.back());
   const bool is_set = std::ranges::any_of(lead, [](const Word& word) { return setting.has(word); });
   // In "with the passphrase ..." a noun could follow as well, as in "with the password helper".
-  static const WordSet handing("with using use uses try tried");
+  static const WordSet giving_verbs("with using use uses try tried");
   if (name + 1 < sentence.size() && sentence[name].end == kNone) {
     const Words next =
         value_in(sentence.subspan(name + 1), sentence[name + 1].opens_quote ? kind : Asked::kPassword);
-    const bool is_handed =
-        std::ranges::any_of(lead, [](const Word& word) { return handing.has(word); }) && !is_general;
+    const bool is_supplied =
+        std::ranges::any_of(lead, [](const Word& word) { return giving_verbs.has(word); }) && !is_general;
     const bool follows_user =
-        lead.size() >= 2 && lead.end()[-2].lower.starts_with("user") && !is_talk(lead.back());
-    if (!next.empty() && !is_talk(next.front()) &&
+        lead.size() >= 2 && lead.end()[-2].lower.starts_with("user") && !is_remark_word(lead.back());
+    if (!next.empty() && !is_remark_word(next.front()) &&
         (next.front().opens_quote || is_joined_phrase(next.front().text) || follows_user ||
-         (is_handed && next.size() >= 3))) {
+         (is_supplied && next.size() >= 3))) {
       return next;
     }
   }
@@ -133,12 +134,13 @@ Words value_before(Words sentence, std::size_t name, Asked kind) {
     --first;
   }
   const Words words = sentence.subspan(first, link - first);
-  const bool is_given =
-      words.size() == 1
-          ? is_joined_phrase(words.front().text) ||
-                (!is_talk(words.front()) && is_plain(words.front()) && words.front().text.size() >= 6 &&
-                 sentence[link].lower != "for" && sentence[link + 1].lower == "my")
-          : (words.size() >= 3 && is_drawn(words)) || (words.front().opens_quote && is_saying(words));
+  const bool is_given = words.size() == 1
+                            ? is_joined_phrase(words.front().text) ||
+                                  (!is_remark_word(words.front()) && is_plain(words.front()) &&
+                                   words.front().text.size() >= 6 && sentence[link].lower != "for" &&
+                                   sentence[link + 1].lower == "my")
+                            : (words.size() >= 3 && are_random_words(words)) ||
+                                  (words.front().opens_quote && is_sentence_passphrase(words));
   return is_given ? words : Words();
 }
 
@@ -156,7 +158,7 @@ Words value_that_unlocks(Words sentence) {
     return {};
   const Words value = value_in({with + 1, sentence.end()}, Asked::kPassphrase);
   if (value.empty() || finds(text_of(value), means)) return {};
-  return value.front().opens_quote || (value.size() >= 4 && !is_talk(value.front())) ? value : Words();
+  return value.front().opens_quote || (value.size() >= 4 && !is_remark_word(value.front())) ? value : Words();
 }
 
 bool follows_other_label(Words words, std::size_t at) {
@@ -172,14 +174,14 @@ bool stands_as_value(Words sentence, std::size_t at) {
   static const WordSet leads(
       "is was it's its be to use used using uses try tried trying type typed typing enter entered with "
       "like or of and either maybe probably always still now just than ist es est c'est é è lautet era");
-  static const WordSet sequels("is was as for");
+  static const WordSet followers("is was as for");
   const Word& word = sentence[at];
   if (follows_other_label(sentence, at)) return false;
-  const bool is_last = word.end != kNone || !is_topic(sentence[at + 1]);
-  if (at == 0) return sentence.size() == 1 || sequels.has(sentence[1]);
+  const bool is_last = word.end != kNone || !is_password_term(sentence[at + 1]);
+  if (at == 0) return sentence.size() == 1 || followers.has(sentence[1]);
   const Word& before = sentence[at - 1];
   static const re2::RE2 word_and_number(R"(^[A-Za-z]{4,}[-_]?\d{2,4}!?$)");
-  if (is_last && (!is_grammar(before) || before.lower == "from") && finds(word.text, word_and_number))
+  if (is_last && (!is_function_word(before) || before.lower == "from") && finds(word.text, word_and_number))
     return true;
   return is_last &&
          (leads.has(before) || before.introduces || names_password(before) || !is_ascii(before.text.back()));
@@ -195,10 +197,10 @@ bool speaks_of_logging_in(Words sentence) {
 // "Login: bob / hunter22", "log in as bob with hunter22", "unlock it with hunter22".
 bool follows_user(Words sentence, std::size_t at) {
   static const WordSet links("with and key using");
-  const bool is_last = sentence[at].end != kNone || is_grammar(sentence[at + 1]);
+  const bool is_last = sentence[at].end != kNone || is_function_word(sentence[at + 1]);
   static const re2::RE2 word_and_number(R"([a-z]{3}[-_]?\d{2,4}!?$|[A-Za-z]\d[a-z].*\d)");
   return at > 0 && is_last &&
-         (finds(sentence[at].text, word_and_number) || look_of(sentence[at].text) == Look::kStrong) &&
+         (finds(sentence[at].text, word_and_number) || likeness_of(sentence[at].text) == Likeness::kStrong) &&
          (links.has(sentence[at - 1]) ||
           (at > 1 && sentence[at - 2].introduces && sentence[at - 1].end == kClause) ||
           contains(text_of(sentence.subspan(at - 1, 2)), " / "));
@@ -222,14 +224,14 @@ bool search_sentence(Words sentence, bool follows_name, Secrets& found) {
     add(value_before(sentence, at, kind), found);
   }
   add(value_that_unlocks(sentence), found);
-  if (is_of_phrase) add_drawn_words(sentence, found);
+  if (is_of_phrase) add_random_words(sentence, found);
   const bool is_of_login = !is_named && speaks_of_logging_in(sentence);
   for (std::size_t at = 0; at < sentence.size() && (is_named || follows_name || is_of_login); ++at) {
-    const Look look = look_of(sentence[at].text);
-    if (look == Look::kNone || follows_other_label(sentence, at)) continue;
+    const Likeness likeness = likeness_of(sentence[at].text);
+    if (likeness == Likeness::kNone || follows_other_label(sentence, at)) continue;
     // "I forgot my password. It may be hunter22."
-    const bool is_meant = is_named || (follows_name && (at <= 5 || look == Look::kStrong));
-    if (is_meant ? (look == Look::kStrong && is_named) || stands_as_value(sentence, at)
+    const bool is_meant = is_named || (follows_name && (at <= 5 || likeness == Likeness::kStrong));
+    if (is_meant ? (likeness == Likeness::kStrong && is_named) || stands_as_value(sentence, at)
                  : is_of_login && follows_user(sentence, at)) {
       found.push_back(sentence[at].text);
     }
@@ -239,7 +241,7 @@ bool search_sentence(Words sentence, bool follows_name, Secrets& found) {
 
 }  // namespace
 
-Secrets said_passwords(std::string_view text) {
+Secrets passwords_in_prose(std::string_view text) {
   static const WordSet speakers("user me you human a answer");
   const std::vector<Word> words = words_of(text);
   Secrets found;
@@ -250,7 +252,7 @@ Secrets said_passwords(std::string_view text) {
     const Words sentence = take_sentence(rest);
     const bool has_speaker = sentence.front().introduces && speakers.has(sentence.front());
     // With no speaker, a whole sentence is the writer's own next one.
-    if (has_speaker || sentence.size() == 1 || std::ranges::none_of(sentence.subspan(1), is_grammar) ||
+    if (has_speaker || sentence.size() == 1 || std::ranges::none_of(sentence.subspan(1), is_function_word) ||
         sentence.front().lower == "it's")
       std::ranges::copy(answer_in(sentence.subspan(has_speaker ? 1 : 0), asked), std::back_inserter(found));
     follows_name = search_sentence(sentence, follows_name, found);
@@ -321,23 +323,24 @@ Secrets answer_in(Words words, Asked asked) {
   // Whatever its signs or its digits, but for a place where the secret is kept.
   static const re2::RE2 reference(R"(^[/~.]|^[A-Z]+(?:_[A-Z]+)+$|\.[a-z]{2,4}$|://|^\d{1,3}$)",
                                   re2::RE2::Latin1);
-  const bool is_odd = std::ranges::any_of(first.lower, [](char c) { return is_digit(c) || is_sign(c); });
+  const bool is_odd = std::ranges::any_of(first.lower, [](char c) { return is_digit(c) || is_symbol(c); });
   // "Lightning" and "secret" would be talk in a sentence.
   const bool is_lone_word = asked >= Asked::kPassword && words.size() == 1 && !first.asks &&
                             is_plain(first) && !is_common(first) && !first.lower.ends_with("ed");
   if (asked >= Asked::kKey && stands_alone && (is_odd || is_lone_word) && first.text.size() >= 3 &&
-      !finds(first.text, reference) && !shape::is_stand_in(first.text)) {
+      !finds(first.text, reference) && !check::is_placeholder(first.text)) {
     found.push_back(first.text);
   }
   static const re2::RE2 digits(R"(^\d[\d ]{3,}$)");
   if (asked >= Asked::kKey && finds(text_of(rest), digits)) add(rest, found);
   for (std::size_t at = 0; at < words.size(); ++at) {
-    const Look look = look_of(words[at].text);
-    if (look == Look::kNone) continue;
+    const Likeness likeness = likeness_of(words[at].text);
+    if (likeness == Likeness::kNone) continue;
     const bool is_placed = &words[at] == &first || (asked > Asked::kPerhaps && stands_as_value(words, at));
-    if (look == Look::kStrong ? !follows_other_label(words, at) : is_placed) found.push_back(words[at].text);
+    if (likeness == Likeness::kStrong ? !follows_other_label(words, at) : is_placed)
+      found.push_back(words[at].text);
   }
   return found;
 }
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "common/store/redact/secrets.h"
+#include "common/store/redact/rules.h"
 
 namespace om {
 
 // An Aho-Corasick automaton over the cues of the rules. Safe to share between threads.
-class Cues {
+class KeywordMatcher {
  public:
   using Rules = std::bitset<128>;
 
@@ -24,7 +24,7 @@ class Cues {
     Rules rules;
   };
 
-  explicit Cues(std::span<const SecretRule> rules);
+  explicit KeywordMatcher(std::span<const SecretRule> rules);
 
   // In the order of the text.
   std::vector<Hit> find(std::string_view text) const;
@@ -32,7 +32,7 @@ class Cues {
  private:
   static constexpr std::size_t kLetters = 64;
 
-  void add(std::string_view cue, std::size_t rule);
+  void add(std::string_view keyword, std::size_t rule);
   void link();
 
   std::array<std::uint8_t, 256> letters_{};  // 0 for a byte that no cue has.

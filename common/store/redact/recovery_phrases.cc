@@ -1,12 +1,12 @@
-#include "common/store/redact/wallets.h"
+#include "common/store/redact/recovery_phrases.h"
 
 #include <algorithm>
 #include <array>
 
 #include "common/base/util/strings.h"
-#include "common/store/redact/secrets.h"
+#include "common/store/redact/rules.h"
 
-namespace om::guess {
+namespace om::heuristic {
 namespace {
 
 constexpr std::size_t kShortestRun = 11;  // People ask for help when they have lost one.
@@ -64,9 +64,9 @@ bool has_repeats(Words words) {
       words, [&](const Word& word) { return std::ranges::count(words, word.lower, &Word::lower) > 2; });
 }
 
-enum class Said { kList, kNothing, kWallet, kPhrase };
+enum class Context { kList, kNothing, kWallet, kPhrase };
 
-Said said_in(std::string_view text) {
+Context context_in(std::string_view text) {
   static const re2::RE2 phrase(
       R"((?i:(?:se+d|rec\w{4,6}|secret|backup|wallet|\d\d.word)[ _-]?(?:ph?r\w{3,4}|words)|mne?u?m[oe]ni|nemonic|bip.?39|)"
       R"(from_?(?:phrase|seed)|(?:my|wallet)[ _]seed\b|my (?:\d\d|twelve) words|)"
@@ -84,17 +84,19 @@ Said said_in(std::string_view text) {
       re2::RE2::Latin1);
   static const re2::RE2 memory_aid(
       R"((?i)mnemonics? (?:device|to (?:remember|help|learn|memori))|\ba mnemonic for)", re2::RE2::Latin1);
-  if (finds(text, memory_aid)) return Said::kList;
-  if (finds(text, phrase)) return Said::kPhrase;
-  if (finds(text, list)) return Said::kList;
-  return finds(text, wallet) ? Said::kWallet : Said::kNothing;
+  if (finds(text, memory_aid)) return Context::kList;
+  if (finds(text, phrase)) return Context::kPhrase;
+  if (finds(text, list)) return Context::kList;
+  return finds(text, wallet) ? Context::kWallet : Context::kNothing;
 }
 
 // Without the words of the sentence that runs into them.
-Words without_talk(Words words) {
-  static const WordSet cues(
+Words without_surrounding_words(Words words) {
+  static const WordSet keywords(
       "seed recovery mnemonic wallet metamask trezor ledger backup says shows reads install");
-  const auto is_beside = [](const Word& word) { return is_common(word) || is_topic(word) || cues.has(word); };
+  const auto is_beside = [](const Word& word) {
+    return is_common(word) || is_password_term(word) || keywords.has(word);
+  };
   const auto has_spare = [&] { return words.size() > 12 && words.size() != 24; };
   while (has_spare() && is_beside(words.front())) words = words.subspan(1);
   while (has_spare() && is_beside(words.back())) words = words.first(words.size() - 1);
@@ -104,11 +106,12 @@ Words without_talk(Words words) {
 // Adds the phrase, if `run` is one. Both are parts of `text`.
 bool add_phrase(Words run, std::string_view text, Secrets& found) {
   constexpr std::size_t kAround = 160;
-  const Words words = without_talk(run);
+  const Words words = without_surrounding_words(run);
   const auto count = [&](bool (*test)(const Word&)) { return std::ranges::count_if(words, test); };
   const auto size = std::ssize(words);
   // A few of a wallet's words are such as "about" and "into".
-  if (words.size() < kShortestRun || words.size() > kLongestRun || 4 * count(is_grammar) > size) return false;
+  if (words.size() < kShortestRun || words.size() > kLongestRun || 4 * count(is_function_word) > size)
+    return false;
 
   const std::string_view phrase = text_of(words);
   // A list has a comma after every word or after none.
@@ -117,20 +120,20 @@ bool add_phrase(Words run, std::string_view text, Secrets& found) {
   const auto begin = static_cast<std::size_t>(phrase.data() - text.data());
   const std::string_view before = text.substr(0, begin).substr(begin - std::min(begin, kAround));
   const std::string_view after = text.substr(begin + phrase.size(), kAround);
-  const Said said = said_in(std::string(before).append("\n").append(after));
-  const bool is_unrelated =
-      6 * count(is_grammar) <= size && 4 * count(is_talk) <= size && !has_theme(words) && !has_repeats(words);
+  const Context context = context_in(std::string(before).append("\n").append(after));
+  const bool is_unrelated = 6 * count(is_function_word) <= size && 4 * count(is_remark_word) <= size &&
+                            !has_theme(words) && !has_repeats(words);
   const bool is_row = phrase.find_first_of(",\n") == std::string_view::npos;
   bool is_phrase = false;
-  if (said == Said::kPhrase) {
-    is_phrase = 4 * count(is_inflected) <= size && 2 * count(is_talk) < size;
-  } else if (said == Said::kWallet) {
+  if (context == Context::kPhrase) {
+    is_phrase = 4 * count(is_inflected) <= size && 2 * count(is_remark_word) < size;
+  } else if (context == Context::kWallet) {
     is_phrase = is_unrelated && size >= 12 && (is_row || size % 3 == 0) && 6 * count(is_inflected) <= size;
-  } else if (said == Said::kNothing) {
+  } else if (context == Context::kNothing) {
     const bool is_alone = std::ranges::none_of(before, is_alpha) && std::ranges::none_of(after, is_alpha);
     is_phrase = is_unrelated && size >= 12 && size <= 24 && size % 3 == 0 && (size % 12 == 0 || is_alone) &&
                 12 * count(is_inflected) <= size && std::ranges::none_of(phrase.substr(1), is_upper) &&
-                said_in(phrase) != Said::kList && (is_row || (is_alone && !contains(phrase, ",")));
+                context_in(phrase) != Context::kList && (is_row || (is_alone && !contains(phrase, ",")));
   }
   if (is_phrase) found.push_back(phrase);
   return is_phrase;
@@ -138,12 +141,12 @@ bool add_phrase(Words run, std::string_view text, Secrets& found) {
 
 // A line that is a phrase of its own leaves the lines around it alone.
 void search_run(std::span<const std::string_view> run, std::string_view text, Secrets& found) {
-  static const WordSet joints("the and for with are was but not from your has its");
+  static const WordSet connectives("the and for with are was but not from your has its");
   std::vector<Word> words;
   for (const std::string_view word : run) words.push_back({.text = word, .lower = to_lower(word)});
   for (Words rest = words; !rest.empty();) {
     const Words part(rest.begin(),
-                     std::ranges::find_if(rest, [](const Word& word) { return joints.has(word); }));
+                     std::ranges::find_if(rest, [](const Word& word) { return connectives.has(word); }));
     rest = rest.subspan(std::min(rest.size(), part.size() + 1));
     bool has_line = false;
     for (std::size_t first = 0, end = 1; end <= part.size(); ++end) {
@@ -184,4 +187,4 @@ Secrets recovery_phrases(std::string_view text) {
   return found;
 }
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -1,4 +1,4 @@
-#include "common/store/redact/words.h"
+#include "common/store/redact/prose_words.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include "common/base/util/strings.h"
 
-namespace om::guess {
+namespace om::heuristic {
 namespace {
 
 using enum Word::End;
@@ -43,7 +43,7 @@ std::string_view take_piece(std::string_view& text) {
   return piece;
 }
 
-std::size_t outline_of(std::string_view word) {
+std::size_t prefilter_slot(std::string_view word) {
   return static_cast<std::size_t>(word.front() & 63) * 16 + word.size() % 16;
 }
 
@@ -127,15 +127,15 @@ Words take_sentence(Words& words) {
 WordSet::WordSet(std::string_view words) {
   for (const std::string_view word : split(words, ' ')) {
     words_.insert(word);
-    outlines_.set(outline_of(word));
+    prefilter_.set(prefilter_slot(word));
   }
 }
 
 bool WordSet::has(std::string_view word) const {
-  return !word.empty() && outlines_[outline_of(word)] && words_.contains(word);
+  return !word.empty() && prefilter_[prefilter_slot(word)] && words_.contains(word);
 }
 
-bool is_slip_of(std::string_view typed, std::string_view word) {
+bool is_typo_of(std::string_view typed, std::string_view word) {
   const auto [mine, theirs] = std::ranges::mismatch(typed, word);
   if (mine == typed.begin()) return false;
   const std::string_view rest(mine, typed.end());
@@ -154,12 +154,12 @@ bool names_password(const Word& word) {
       "lösenord şifre şifrem пароль Пароль пароля паролем");
   constexpr auto kParts = std::to_array<std::string_view>({"密码", "密碼", "口令", "パスワード", "비밀번호"});
   const auto has_part = [&](std::string_view part) { return contains(word.lower, part); };
-  return names.has(word) || is_slip_of(word.lower, "password") || is_slip_of(word.lower, "passphrase") ||
+  return names.has(word) || is_typo_of(word.lower, "password") || is_typo_of(word.lower, "passphrase") ||
          word.lower.ends_with("passwort") ||
          (starts_wide(word.text) && std::ranges::any_of(kParts, has_part));
 }
 
-bool is_grammar(const Word& word) {
+bool is_function_word(const Word& word) {
   static const WordSet words(
       "a about above after again all already also always am an and another any anything anyway are aren't "
       "as at be because been before being below between both btw but by can can't cannot cant could "
@@ -178,7 +178,7 @@ bool is_grammar(const Word& word) {
   return words.has(word);
 }
 
-bool is_topic(const Word& word) {
+bool is_password_term(const Word& word) {
   static const WordSet words(
       "account argon argument attack attempt auth authentication base bcrypt bit bitwarden box byte "
       "character char chars code column combination config credential dashlane database default dialog "
@@ -217,18 +217,18 @@ bool is_common(const Word& word) {
       "success sure tell test thank thanks think thx traceback try undo unsure update use wait want "
       "welcome work works write yeah yep yes yup ja nein danke sí si gracias oui non merci нет да used "
       "using");
-  return words.has(word) || is_grammar(word);
+  return words.has(word) || is_function_word(word);
 }
 
-bool is_talk(const Word& word) {
+bool is_remark_word(const Word& word) {
   const std::string_view lower = word.lower;
   const auto ends_in = [&](std::string_view end) {
     return lower.size() >= end.size() + 4 && lower.ends_with(end);
   };
-  return is_common(word) || is_topic(word) ||
+  return is_common(word) || is_password_term(word) ||
          (std::ranges::none_of(lower, is_digit) &&
           ((ends_in("ed") && !ends_in("eed")) || ends_in("ing") || (ends_in("ly") && !ends_in("fly")) ||
            ends_in("able") || ends_in("ible") || ends_in("less")));
 }
 
-}  // namespace om::guess
+}  // namespace om::heuristic

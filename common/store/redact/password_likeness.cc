@@ -1,19 +1,19 @@
-#include "common/store/redact/looks.h"
+#include "common/store/redact/password_likeness.h"
 
 #include <algorithm>
 
 #include "common/base/util/strings.h"
-#include "common/store/redact/secrets.h"
-#include "common/store/redact/shapes.h"
-#include "common/store/redact/tokens.h"
+#include "common/store/redact/bare_tokens.h"
+#include "common/store/redact/rules.h"
+#include "common/store/redact/value_checks.h"
 
-namespace om::guess {
+namespace om::heuristic {
 
-Look look_of(std::string_view word) {
-  const bool has_sign = std::ranges::any_of(word.substr(0, word.size() - 1), is_sign);
+Likeness likeness_of(std::string_view word) {
+  const bool has_symbol = std::ranges::any_of(word.substr(0, word.size() - 1), is_symbol);
   const bool has_digit = std::ranges::any_of(word, is_digit);
-  if (word.size() < 6 || word.size() > 64 || std::ranges::none_of(word, is_alpha)) return Look::kNone;
-  if (!has_sign && !has_digit && (word.size() < 10 || oddness(word) < 55)) return Look::kNone;
+  if (word.size() < 6 || word.size() > 64 || std::ranges::none_of(word, is_alpha)) return Likeness::kNone;
+  if (!has_symbol && !has_digit && (word.size() < 10 || randomness(word) < 55)) return Likeness::kNone;
   static const re2::RE2 other(
       // Code, a path, a file, an address, a version, a variable, a format.
       R"([][(){}<>"'`\\/=|,;:]|\.[A-Za-z]{1,5}$|\w\.\w+\.|^--|\*\*|&&|##|%s|UTF-8|!important|)"
@@ -24,13 +24,13 @@ Look look_of(std::string_view word) {
       // A ticket, a measure, a user.
       R"(^[A-Z]{2,}(?:-\d+)+$|^(?i:pkcs|issue|pr|bug|ticket|order|case)#|^\d+(?:-?[a-z]+)+$|^user\d+$)",
       re2::RE2::Latin1);
-  if (finds(word, other) || is_product(word) || is_hexadecimal(word) || shape::is_stand_in(word))
-    return Look::kNone;
+  if (finds(word, other) || is_product(word) || is_hexadecimal(word) || check::is_placeholder(word))
+    return Likeness::kNone;
   const bool has_both_cases = std::ranges::any_of(word, is_upper) && std::ranges::any_of(word, is_lower);
-  const bool is_mixed = (has_sign || is_sign(word.back())) && (has_digit || has_both_cases);
-  if (word.size() >= 8 && (is_mixed || (has_both_cases && oddness(word) >= 55 && !contains(word, "_"))))
-    return Look::kStrong;
-  return has_sign || shape::is_password(word) ? Look::kWeak : Look::kNone;
+  const bool is_mixed = (has_symbol || is_symbol(word.back())) && (has_digit || has_both_cases);
+  if (word.size() >= 8 && (is_mixed || (has_both_cases && randomness(word) >= 55 && !contains(word, "_"))))
+    return Likeness::kStrong;
+  return has_symbol || check::looks_like_password(word) ? Likeness::kWeak : Likeness::kNone;
 }
 
 bool is_product(std::string_view word) {
@@ -46,17 +46,17 @@ bool is_product(std::string_view word) {
 Secrets strong_passwords(std::string_view text) {
   constexpr std::size_t kAround = 100;
   Secrets found;
-  for (auto sign = text.begin(); (sign = std::find_if(sign, text.end(), is_sign)) != text.end();) {
-    const auto first = std::find_if(std::make_reverse_iterator(sign), text.rend(), is_space).base();
-    sign = std::find_if(sign, text.end(), is_space);
-    const std::string_view piece(first, sign);
+  for (auto symbol = text.begin(); (symbol = std::find_if(symbol, text.end(), is_symbol)) != text.end();) {
+    const auto first = std::find_if(std::make_reverse_iterator(symbol), text.rend(), is_space).base();
+    symbol = std::find_if(symbol, text.end(), is_space);
+    const std::string_view piece(first, symbol);
     if (piece.size() < 8 || piece.size() > 48 || piece.starts_with("**") ||
         std::ranges::none_of(piece, is_upper) ||
-        (std::ranges::none_of(piece, is_digit) && oddness(piece) < 45)) {
+        (std::ranges::none_of(piece, is_digit) && randomness(piece) < 45)) {
       continue;
     }
     for (const Word& word : words_of(piece)) {
-      if (std::ranges::none_of(word.text, is_sign) || look_of(word.text) != Look::kStrong) {
+      if (std::ranges::none_of(word.text, is_symbol) || likeness_of(word.text) != Likeness::kStrong) {
         continue;
       }
       static const re2::RE2 access(
@@ -67,7 +67,7 @@ Secrets strong_passwords(std::string_view text) {
           R"(^[A-Za-z_.]+[@$#][0-9a-f]{7,}$|^[A-Za-z_$]+\$\d$|^[$%@][A-Za-z]\w*$|^[^a-z]*$)");
       const auto place = static_cast<std::size_t>(first - text.begin());
       const std::string_view around = text.substr(place - std::min(place, kAround), 2 * kAround);
-      const bool is_random = word.text.size() >= 10 && oddness(word.text) >= 55;
+      const bool is_random = word.text.size() >= 10 && randomness(word.text) >= 55;
       if (!finds(word.text, code) && (is_random || piece == trim(text) || finds(around, access)))
         found.push_back(word.text);
     }
@@ -75,4 +75,4 @@ Secrets strong_passwords(std::string_view text) {
   return found;
 }
 
-}  // namespace om::guess
+}  // namespace om::heuristic

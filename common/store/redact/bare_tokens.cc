@@ -1,13 +1,13 @@
-#include "common/store/redact/tokens.h"
+#include "common/store/redact/bare_tokens.h"
 
 #include <algorithm>
 #include <array>
 
 #include "common/base/util/strings.h"
-#include "common/store/redact/secrets.h"
-#include "common/store/redact/shapes.h"
+#include "common/store/redact/rules.h"
+#include "common/store/redact/value_checks.h"
 
-namespace om::guess {
+namespace om::heuristic {
 namespace {
 
 constexpr std::size_t kShortest = 16;
@@ -52,7 +52,7 @@ constexpr auto kInToken = [] {
 bool is_in_token(char c) { return kInToken[static_cast<unsigned char>(c)]; }
 
 // A run of such characters, and the text on either side.
-struct Place {
+struct TokenInText {
   std::string_view before;
   std::string_view run;
   std::string_view after;
@@ -82,7 +82,7 @@ bool is_random(std::string_view core) {
       static_cast<std::size_t>(std::ranges::count(core, '_') + std::ranges::count(core, '-')) + 1;
   return core.size() >= kShortest && longest >= (has_both_cases ? 9 : kShortest) && letters >= 6 &&
          (parts < 3 || core.size() >= 6 * parts) && (has_digits || has_both_cases) &&
-         oddness(core) >= (has_digits ? 44 : 48);
+         randomness(core) >= (has_digits ? 44 : 48);
 }
 
 // Ids, addresses and public keys that say what they are.
@@ -97,17 +97,17 @@ bool has_public_form(std::string_view run) {
   return finds(run, form);
 }
 
-bool is_in_path_or_code(const Place& place) {
+bool is_in_path_or_code(const TokenInText& place) {
   static const re2::RE2 path(R"(^/?[a-z_.-]{2,}/|/[a-z_.-]{4,}(?:/|$)|/[a-z]{3}/|^/[A-Z][a-z]{3,}/)");
   static const re2::RE2 lead(
       R"((?:(?:\b[a-z_]{4,}|[~/.])\.|[\\%$@#&~]|::|[a-z]\d?\||base64,|\bh1:|(?:://|www\.)[^\s"'`<>]*)$)",
       re2::RE2::Latin1);
-  static const re2::RE2 sequel(R"(^(?:\.(?:\w{1,7}|[a-z_-]+)\b|[(\\@%[]|::))", re2::RE2::Latin1);
-  return finds(place.run, path) || finds(place.before, lead) || finds(place.after, sequel);
+  static const re2::RE2 follower(R"(^(?:\.(?:\w{1,7}|[a-z_-]+)\b|[(\\@%[]|::))", re2::RE2::Latin1);
+  return finds(place.run, path) || finds(place.before, lead) || finds(place.after, follower);
 }
 
 // A line of a certificate, or of other data that was wrapped.
-bool is_in_block(const Place& place) {
+bool is_in_block(const TokenInText& place) {
   static const re2::RE2 above(R"((?:[\w+/]{56}|-----)(?:\s|\\n)+$)", re2::RE2::Latin1);
   static const re2::RE2 below(R"(^\s*\n\s*[A-Za-z0-9+/]{16})", re2::RE2::Latin1);
   return finds(place.before, above) || (place.run.size() >= 60 && finds(place.after, below));
@@ -160,7 +160,7 @@ Label label_before(std::string_view before) {
       "device object item row post spreadsheet challenge salt model table queue tag");
   static const WordSet link("is was s it here this the my our new now one be should value use try");
 
-  static const WordSet handing(
+  static const WordSet giving_verbs(
       "api gave sent use using try here hardcode paste put new rotated regenerated code");
   static const re2::RE2 speaker(R"((?i)\n\W*(?:user|me|human)\W+$)", re2::RE2::Latin1);
 
@@ -171,7 +171,7 @@ Label label_before(std::string_view before) {
   bool is_next = true;
   for (std::size_t back = 1; back <= std::min<std::size_t>(labels.size(), 12); ++back) {
     const std::size_t at = labels.size() - back;
-    if (secret.has(labels[at]) || is_slip_of(labels[at], "token") || is_slip_of(labels[at], "secret")) {
+    if (secret.has(labels[at]) || is_typo_of(labels[at], "token") || is_typo_of(labels[at], "secret")) {
       if ((at > 1 && labels[at - 2] == "public" && labels[at - 1] == "key") ||
           (at > 0 && other_key.has(labels[at - 1])) ||
           (at > 2 && names_id.has(labels[at - 3]) && labels[at - 2] == "of"))
@@ -179,20 +179,20 @@ Label label_before(std::string_view before) {
       const bool says_for_what = back > 2 && labels[at + 1] == "for" && link.has(labels.back());
       // In "the token fix:" it is the fix that is announced.
       const bool is_subject = is_announced && back > 1 &&
-                              (is_grammar({.lower = labels[at + 1]}) || labels[at + 1] == "don" ||
+                              (is_function_word({.lower = labels[at + 1]}) || labels[at + 1] == "don" ||
                                labels[at + 1].ends_with("ed"));
       return is_next || says_for_what || is_subject ? Label::kSecret : Label::kSecretNearby;
     }
     if ((back <= 4 && names_id.has(labels[at])) || (back == 1 && has_id.has(labels[at])))
       return Label::kPublic;
     if (names_id.has(labels[at])) label = Label::kNone;
-    if (back <= 3 && handing.has(labels[at])) label = Label::kSecretNearby;
+    if (back <= 3 && giving_verbs.has(labels[at])) label = Label::kSecretNearby;
     is_next = is_next && link.has(labels[at]);
   }
   return label;
 }
 
-Label label_of(const Place& place) {
+Label label_of(const TokenInText& place) {
   static const re2::RE2 as_secret(
       R"((?i)^\W{1,5}(?:(?:is|as|that's|thats) (?:\w+ ){0,3}(?:token|secret|(?:api|access|my|licen[cs]e) key|password)\b|)"
       R"((?:to|for|when) (?:auth|log ?in|sign in|(?:\w+ ){1,4}api\b)))",
@@ -220,7 +220,7 @@ Label label_of(const Place& place) {
 }
 
 // Hashes and UUIDs are everywhere, so these need to be called a secret.
-bool is_hexadecimal_secret(const Place& place, Label label) {
+bool is_hexadecimal_secret(const TokenInText& place, Label label) {
   const bool is_of_git = place.run.size() == 40 || place.run.size() == 64;
   const bool is_plain =
       place.run.size() >= 32 && !is_of_git && !contains(place.run, "-") && !contains(place.run, "x");
@@ -233,19 +233,19 @@ bool is_hexadecimal_secret(const Place& place, Label label) {
 }
 
 // Five groups of five, and the like.
-bool is_licence_key(const Place& place) {
+bool is_licence_key(const TokenInText& place) {
   static const re2::RE2 groups(
       R"(^(?:[A-Z0-9]{4,8}(?:-[A-Z0-9]{4,8}){3,}|[a-z0-9]{5,8}(?:-[a-z0-9]{5,8}){3,})$)");
-  return finds(place.run, groups) && oddness(place.run) >= 44 && label_of(place) >= Label::kSecretNearby;
+  return finds(place.run, groups) && randomness(place.run) >= 44 && label_of(place) >= Label::kSecretNearby;
 }
 
 // Stops and colons join the parts of some tokens, of which the others may be too short to be noticed.
-std::string_view with_its_parts(const Place& place) {
+std::string_view with_adjoining_parts(const TokenInText& place) {
   static const re2::RE2 last(R"(([\w-]{6,}[.:~])$)", re2::RE2::Latin1);
   static const re2::RE2 next(R"(^([.:~][\w-]{6,}))", re2::RE2::Latin1);
   const auto random_size = [](std::string_view text, const re2::RE2& pattern) -> std::size_t {
     std::string part;
-    return re2::RE2::PartialMatch({text.data(), text.size()}, pattern, &part) && oddness(part) >= 44
+    return re2::RE2::PartialMatch({text.data(), text.size()}, pattern, &part) && randomness(part) >= 44
                ? part.size()
                : 0;
   };
@@ -253,13 +253,13 @@ std::string_view with_its_parts(const Place& place) {
           place.after.data() + random_size(place.after, next)};
 }
 
-bool is_secret(const Place& place) {
+bool is_secret(const TokenInText& place) {
   const std::string_view bare = place.run.substr(0, place.run.find('='));
   const bool is_hex = is_hexadecimal(bare);
   if (is_hex ? bare.size() < kShortestUnnamed || std::ranges::none_of(bare, is_alpha)
              : !is_random(core_of(bare)))
     return contains(bare, "-") && is_licence_key(place);
-  if (is_in_path_or_code(place) || is_in_block(place) || shape::is_stand_in(bare)) return false;
+  if (is_in_path_or_code(place) || is_in_block(place) || check::is_placeholder(bare)) return false;
   const Label label = label_of(place);
   if (is_hex) return is_hexadecimal_secret(place, label);
   if (label == Label::kPublic || has_public_form(bare)) return false;
@@ -271,7 +271,7 @@ bool is_secret(const Place& place) {
 
 }  // namespace
 
-int oddness(std::string_view value) {
+int randomness(std::string_view value) {
   int odd = 0;
   int pairs = 0;
   for (std::size_t at = 1; at < value.size(); ++at) {
@@ -310,12 +310,12 @@ Secrets bare_tokens(std::string_view text) {
     const std::size_t padded = end + (text.substr(end, 2) == "==" ? 2 : text.substr(end, 1) == "=" ? 1 : 0);
     if (padded == text.size() || !is_in_token(text[padded])) end = padded;
     const std::size_t lead = std::min(start, kBefore);
-    const Place place{text.substr(start - lead, lead), text.substr(start, end - start),
-                      text.substr(end, kAfter)};
-    if (is_secret(place)) found.push_back(with_its_parts(place));
+    const TokenInText place{text.substr(start - lead, lead), text.substr(start, end - start),
+                            text.substr(end, kAfter)};
+    if (is_secret(place)) found.push_back(with_adjoining_parts(place));
     start = end + 1;
   }
   return found;
 }
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -8,7 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
-namespace om::guess {
+namespace om::heuristic {
 
 // Parts of the text that was searched, in any order. They may overlap.
 using Secrets = std::vector<std::string_view>;
@@ -41,20 +41,20 @@ class WordSet {
 
  private:
   std::unordered_set<std::string_view> words_;
-  std::bitset<1024> outlines_;  // Of first letter and length: most words are turned away unhashed.
+  std::bitset<1024> prefilter_;  // Of first letter and length: most words are turned away unhashed.
 };
 
 // With a letter left out or doubled, or two swapped.
-bool is_slip_of(std::string_view typed, std::string_view word);
+bool is_typo_of(std::string_view typed, std::string_view word);
 // "Password", "pw", "Passwort", "密码".
 bool names_password(const Word& word);
 // "The", "is", "with": what holds a sentence together.
-bool is_grammar(const Word& word);
+bool is_function_word(const Word& word);
 // "Characters", "vault", "same": what people name when they speak of a password and do not give it.
-bool is_topic(const Word& word);
+bool is_password_term(const Word& word);
 // Grammar, or "wrong", "skip", "thanks".
 bool is_common(const Word& word);
 // Any of those, or "hashed", "failing".
-bool is_talk(const Word& word);
+bool is_remark_word(const Word& word);
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -1,4 +1,4 @@
-#include "common/store/redact/cues.h"
+#include "common/store/redact/keyword_matcher.h"
 
 #include <stdexcept>
 
@@ -6,7 +6,7 @@
 
 namespace om {
 
-Cues::Cues(std::span<const SecretRule> rules) {
+KeywordMatcher::KeywordMatcher(std::span<const SecretRule> rules) {
   if (rules.size() > Rules().size()) throw std::logic_error("too many rules for secrets");
   // Bytes may share a letter: that only makes a cue turn up where it is not.
   std::uint8_t next = 1;
@@ -19,15 +19,15 @@ Cues::Cues(std::span<const SecretRule> rules) {
 
   steps_.reserve(2048 * kLetters);
   for (std::size_t at = 0; at < rules.size(); ++at) {
-    if (rules[at].cues.empty()) continue;
-    for (const std::string_view cue : split(rules[at].cues, '|')) add(cue, at);
+    if (rules[at].keywords.empty()) continue;
+    for (const std::string_view keyword : split(rules[at].keywords, '|')) add(keyword, at);
   }
   link();
 }
 
-void Cues::add(std::string_view cue, std::size_t rule) {
+void KeywordMatcher::add(std::string_view keyword, std::size_t rule) {
   std::size_t row = 0;
-  for (const char c : cue) {
+  for (const char c : keyword) {
     const std::size_t step = row + letters_[static_cast<unsigned char>(c)];
     if (steps_[step] == 0) {
       steps_[step] = static_cast<std::int32_t>(steps_.size());
@@ -40,7 +40,7 @@ void Cues::add(std::string_view cue, std::size_t rule) {
 }
 
 // Breadth first, so that the row of a node's longest proper suffix is complete before its own.
-void Cues::link() {
+void KeywordMatcher::link() {
   struct Node {
     std::size_t row;
     std::size_t suffix;
@@ -64,7 +64,7 @@ void Cues::link() {
   }
 }
 
-std::vector<Cues::Hit> Cues::find(std::string_view text) const {
+std::vector<KeywordMatcher::Hit> KeywordMatcher::find(std::string_view text) const {
   constexpr std::size_t kClose = 32;
   std::vector<Hit> hits;
   const std::int32_t* const steps = steps_.data();

@@ -4,18 +4,18 @@
 #include <string_view>
 
 #include "common/store/redact/dialogue.h"
-#include "common/store/redact/words.h"
+#include "common/store/redact/prose_words.h"
 
-namespace om::guess {
+namespace om::heuristic {
 
 // Letters and digits alone, or what was redacted.
 bool is_plain(const Word& word);
 // "correct-horse-battery-staple", "PurpleMonkeyDishwasher".
 bool is_joined_phrase(std::string_view word);
 // Words drawn by lot. One in three may happen to be such as "correct".
-bool is_drawn(Words words);
+bool are_random_words(Words words);
 // A sentence of the person's own, which is not about passwords.
-bool is_saying(Words words);
+bool is_sentence_passphrase(Words words);
 
 // The words that `rest` starts with, if they are a secret of that kind.
 Words value_in(Words rest, Asked kind);
@@ -23,6 +23,6 @@ Words value_in(Words rest, Asked kind);
 // Adds the words as one secret, if there are any.
 void add(Words value, Secrets& found);
 // Adds runs of drawn words, wherever they stand in a sentence about a passphrase.
-void add_drawn_words(Words sentence, Secrets& found);
+void add_random_words(Words sentence, Secrets& found);
 
-}  // namespace om::guess
+}  // namespace om::heuristic

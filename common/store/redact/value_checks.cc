@@ -1,4 +1,4 @@
-#include "common/store/redact/shapes.h"
+#include "common/store/redact/value_checks.h"
 
 #include <re2/re2.h>
 
@@ -8,9 +8,9 @@
 
 #include "common/base/util/strings.h"
 #include "common/store/redact/redact.h"
-#include "common/store/redact/secrets.h"
+#include "common/store/redact/rules.h"
 
-namespace om::shape {
+namespace om::check {
 namespace {
 
 bool is_whole_match(std::string_view text, const re2::RE2& pattern) {
@@ -21,8 +21,8 @@ int kind_of_character(char c) { return is_digit(c) ? 1 : is_upper(c) ? 2 : is_lo
 
 }  // namespace
 
-bool is_generated(std::string_view value) {
-  if (value.size() < 16 || contains(value, " ") || is_stand_in(value)) return false;
+bool looks_generated(std::string_view value) {
+  if (value.size() < 16 || contains(value, " ") || is_placeholder(value)) return false;
   std::size_t changes = 0;
   for (std::size_t at = 1; at < value.size(); ++at) {
     const int before = kind_of_character(value[at - 1]);
@@ -36,13 +36,13 @@ bool is_generated(std::string_view value) {
   return 100 * changes >= least * value.size();
 }
 
-bool is_password(std::string_view value) {
+bool looks_like_password(std::string_view value) {
   static const re2::RE2 ordinary(
       R"((?i:v?\d+(?:\.\w+)+|\d+[a-z]{1,5}|\d+[-+]\S*|base64\S*|1password|)"
       R"((?:aes|rsa|sha|md|hs|rs|es|argon|pbkdf|oauth|ed|x|u?int|utf|ipv|ntlmv|scram-sha)-?\d+(?:[a-z]{0,2}|\W.*))|)"
       R"([A-Za-z\x80-\xff'*_/.:,()|-]+[!?]?|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|.*(?:://|=\S).*|(?:[\w.-]+/[\w.-]+)?#\d+)",
       re2::RE2::Latin1);
-  if (value.size() < 6 || is_stand_in(value)) return false;
+  if (value.size() < 6 || is_placeholder(value)) return false;
   if (!std::ranges::any_of(value, is_alpha)) return std::ranges::all_of(value, is_digit);
   if (std::ranges::all_of(value, is_alpha)) {
     const auto capitals = static_cast<std::size_t>(std::ranges::count_if(value, is_upper));
@@ -51,7 +51,7 @@ bool is_password(std::string_view value) {
   return !is_whole_match(value, ordinary);
 }
 
-bool is_strong(std::string_view value) {
+bool is_strong_password(std::string_view value) {
   // Words in camelCase or with hyphens, an address, a pattern, a format, code.
   static const re2::RE2 made_of_words(
       R"(^(?:[A-Z]*\d*[A-Z]?[a-z]{3,}\d*[_.:/-]?)+[A-Z]*\d*$|@\w+\.[a-z]|\[\w-\w|^%|\\|[a-z]{3}\{[a-z]{3})",
@@ -64,10 +64,18 @@ bool is_strong(std::string_view value) {
 
 bool is_distinctive(std::string_view value) {
   if (value.size() > 256 || std::ranges::any_of(value, is_space) || contains(value, kRedacted)) return false;
-  return is_password(value) || is_generated(value);
+  return looks_like_password(value) || looks_generated(value);
 }
 
-bool is_stand_in(std::string_view value) {
+bool is_simple_placeholder(std::string_view value) {
+  static const re2::RE2 pattern(
+      R"(\$[{(].*|\$[A-Za-z_]+|\$[A-Z0-9_]+|[<{].*|%.*|\[REDACTED.*|[*xX.•…_-]+|)"
+      R"((?i:(?:your|my|the|insert)[_ -].*(?:key|token|secret|password|here)|null|nil|none|true|false|undefined|)"
+      R"(str|string|bearer|basic|password|secret|token|required|optional|include|same-origin|omit))");
+  return re2::RE2::FullMatch({value.data(), value.size()}, pattern);
+}
+
+bool is_placeholder(std::string_view value) {
   static const re2::RE2 pattern(
       // What is filled in later.
       R"(#\{.*|\$[a-z]+:\w+|\$[A-Za-z_]+(?:->|[][{\\]).*|\\[$%@].*|[@:][a-z_]+|\$\d|!(?:Ref|Sub|vault|secret|env)\b.*|)"
@@ -86,7 +94,7 @@ bool is_stand_in(std::string_view value) {
       re2::RE2::Latin1);
   static const re2::RE2 format(R"(%\w+%|%[(<{].*|%-?[\d.]*[a-z](?:[%\\].*|\W*))", re2::RE2::Latin1);
   if (value.starts_with('%')) return is_whole_match(value, format);
-  return first::is_placeholder(value) || is_whole_match(value, pattern);
+  return is_simple_placeholder(value) || is_whole_match(value, pattern);
 }
 
 bool is_description(std::string_view word) {
@@ -130,8 +138,8 @@ bool is_secret_by_name(std::string_view name, std::string_view value) {
   static const re2::RE2 number(R"((?i)(?:^|[_.-])(?:pin|pin_?code|cv[vc]2?|card_?(?:number|no)?)$)");
   if (finds(name, harmless)) return false;
   if (finds(name, number)) return value.size() >= 3 && std::ranges::all_of(value, is_digit);
-  if (finds(name, password)) return is_password(value) || is_generated(value);
-  return finds(name, key) && is_generated(value);
+  if (finds(name, password)) return looks_like_password(value) || looks_generated(value);
+  return finds(name, key) && looks_generated(value);
 }
 
 bool may_hold_key(std::string_view name) {
@@ -140,4 +148,4 @@ bool may_hold_key(std::string_view name) {
          });
 }
 
-}  // namespace om::shape
+}  // namespace om::check

@@ -4,15 +4,15 @@
 #include <string_view>
 
 #include "common/store/redact/dialogue.h"
-#include "common/store/redact/words.h"
+#include "common/store/redact/prose_words.h"
 
-namespace om::guess {
+namespace om::heuristic {
 
 // For a text in which passwords or logging in are spoken of.
-Secrets said_passwords(std::string_view text);
+Secrets passwords_in_prose(std::string_view text);
 
 Asked asked_in(Words sentence);
 // What `words` give in answer to that.
 Secrets answer_in(Words words, Asked asked);
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -4,10 +4,10 @@
 
 #include <string_view>
 
-#include "common/store/redact/words.h"
+#include "common/store/redact/prose_words.h"
 
-namespace om::guess {
+namespace om::heuristic {
 
 Secrets recovery_phrases(std::string_view text);
 
-}  // namespace om::guess
+}  // namespace om::heuristic

@@ -4,16 +4,16 @@
 
 #include <string_view>
 
-#include "common/store/redact/words.h"
+#include "common/store/redact/prose_words.h"
 
-namespace om::guess {
+namespace om::heuristic {
 
 Secrets bare_tokens(std::string_view text);
 
 // Of a hundred neighbouring characters, how many are seldom neighbours in a word or a name. About 70 in a
 // random string, and under 30 in an identifier.
-int oddness(std::string_view value);
+int randomness(std::string_view value);
 // With dashes or "0x", too.
 bool is_hexadecimal(std::string_view value);
 
-}  // namespace om::guess
+}  // namespace om::heuristic
