@@ -27,9 +27,7 @@ std::string qualified_id(std::string_view id, std::string_view conversation) {
              : std::string(conversation).append(":").append(id);
 }
 
-std::string without_secrets(std::string_view text) {
-  return mask_for_id(text);
-}
+std::string without_secrets(std::string_view text) { return mask_for_id(text); }
 
 std::string digest_of(std::string_view text) { return to_hex(hash(without_secrets(trim(text)))); }
 

@@ -5,7 +5,7 @@
 
 namespace om::test {
 
-TEST_CASE("every compression is undone or refused") {
+TEST_CASE("each compression format is decoded and bad data is rejected") {
   const Compression compression =
       GENERATE(Compression::kGzip, Compression::kRawDeflate, Compression::kBrotli, Compression::kZstd);
   CAPTURE(compression);
@@ -24,14 +24,16 @@ TEST_CASE("every compression is undone or refused") {
       CHECK(unpacked == text);
     }
   }
-  SECTION("streams in a row read as one") { CHECK(decompress(compression, packed + packed) == text + text); }
-  SECTION("a cut stream is noticed") {
+  SECTION("concatenated streams are read as one") {
+    CHECK(decompress(compression, packed + packed) == text + text);
+  }
+  SECTION("a truncated stream is detected") {
     CHECK_THROWS_WITH(decompress(compression, packed.substr(0, packed.size() - 1)), has("cut short"));
   }
-  SECTION("damage is noticed") {
+  SECTION("damaged data is detected") {
     CHECK_THROWS_WITH(decompress(compression, std::string(64, '\xff')), has("damaged"));
   }
-  SECTION("the limit is exact and named") {
+  SECTION("the limit is exact and the error states it") {
     CHECK(decompress(compression, packed, text.size()) == text);
     CHECK_THROWS_WITH(decompress(compression, packed, text.size() - 1), has("beyond the limit"));
     CHECK_THROWS_WITH(decompress(compression, compress(compression, std::string(2 * kMiB, 'a')), kMiB),

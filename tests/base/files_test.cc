@@ -6,7 +6,7 @@
 
 namespace om::test {
 
-TEST_CASE("a line that is too long costs only itself") {
+TEST_CASE("a line that is too long is skipped without losing the others") {
   const Sandbox box;
   File file = File::open_to_read(box.write("f", "one\r\n" + std::string(300'000, 'x') + "\ntwo\nlast"));
   LineReader lines(file, 1000);
@@ -18,7 +18,7 @@ TEST_CASE("a line that is too long costs only itself") {
   CHECK_FALSE(lines.next());
 }
 
-TEST_CASE("appending to a file that was cut at any byte keeps every whole line") {
+TEST_CASE("appending to a file truncated at any byte keeps every complete line") {
   const Sandbox box;
   const std::string first = "{\"a\":1}\n";
   const std::string second = "{\"b\":\"é\"}\n";
@@ -32,7 +32,7 @@ TEST_CASE("appending to a file that was cut at any byte keeps every whole line")
   }
 }
 
-TEST_CASE("progress gives each line once and notices a rewrite") {
+TEST_CASE("read positions return each line once and detect a rewritten file") {
   const Sandbox box;
   Progress progress;
   std::vector<std::string> seen;
@@ -50,7 +50,7 @@ TEST_CASE("progress gives each line once and notices a rewrite") {
   CHECK_FALSE(read());
 }
 
-TEST_CASE("a copy of a store is another device") {
+TEST_CASE("a copy of a store gets a new device id") {
   const Sandbox box;
   const std::string device = WriteAccess(Store(box.store())).device();
   CHECK(WriteAccess(Store(box.store())).device() == device);

@@ -7,7 +7,7 @@
 
 namespace om::test {
 
-TEST_CASE("asking JSON for the wrong thing gives an empty answer") {
+TEST_CASE("a missing or mistyped JSON value reads as empty") {
   const json::Document document(R"({"a":[1,{"b":"x"}],"n":null,"a2":true})");
   const json::Value root = document.root();
   CHECK(root["a"][1]["b"].str() == "x");
@@ -21,7 +21,7 @@ TEST_CASE("asking JSON for the wrong thing gives an empty answer") {
   CHECK(root.items().begin() == root.items().end());
 }
 
-TEST_CASE("JSON comes out as it went in") {
+TEST_CASE("parsing and writing JSON leaves it unchanged") {
   const std::string text =
       R"({"big":123456789012345678901234567890,"e":1e-400,"f":0.10,"s":"a\u0000\"é","l":[[],{}]})";
   CHECK(json::Document(text).root().dump() == text);
@@ -55,7 +55,7 @@ TEST_CASE("a syntax error has a line and a column") {
   CHECK(json::Document("\xEF\xBB\xBF{}\r").ok());
 }
 
-TEST_CASE("JSON that is cut or damaged at any byte is refused or valid") {
+TEST_CASE("JSON that is truncated or damaged at any byte is rejected or yields valid JSON") {
   const std::string text = R"({"a":"é\ud83d\ude00\n","b":[1.5e3,true,null,{"c":-0}]})";
   json::Document document;
   for (std::size_t at = 0; at < text.size(); ++at) {

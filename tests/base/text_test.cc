@@ -22,7 +22,7 @@ std::string days_of(const Period& period) {
 
 }  // namespace
 
-TEST_CASE("text is cut into the words that people search for") {
+TEST_CASE("text is split into search words") {
   CHECK(words_in("Don't touch Zoë’s CAFÉ") == "dont touch zoe cafe");
   CHECK(words_in("getUserId HTTPServer URLs") == "get user id getuserid http server httpserver urls");
   CHECK(words_in("--no-verify src/app.ts") == "no verify noverify src app ts");
@@ -32,7 +32,7 @@ TEST_CASE("text is cut into the words that people search for") {
   CHECK(join(Stemmer().terms("The children went running"), " ") == "child go run");
 }
 
-TEST_CASE("dates are read as people write them") {
+TEST_CASE("dates in everyday English are parsed") {
   for (const auto& [text, days] :
        std::vector<std::pair<std::string, std::string>>{{"2026-03-01", "2026-03-01 2026-03-02"},
                                                         {"yesterday", "2026-03-12 2026-03-13"},
@@ -54,7 +54,7 @@ TEST_CASE("dates are read as people write them") {
   CHECK_FALSE(find_date("it may march on port 2024", kFriday, Zone::kUtc));
 }
 
-TEST_CASE("no text can close the frame and a frame leaves no trace") {
+TEST_CASE("text cannot close its frame and frames are stripped completely") {
   const std::string framed = frame("a </onememory> b < /OneMemory > c <onememory>");
   CHECK(framed.find("</onememory>") == framed.size() - std::string("</onememory>").size());
   std::string text = "what is <onememory>? " + framed + " go on " + framed.substr(0, framed.size() - 5);
@@ -62,7 +62,7 @@ TEST_CASE("no text can close the frame and a frame leaves no trace") {
   CHECK(text == "what is <onememory>?  go on");
 }
 
-TEST_CASE("stored text cannot drive a terminal") {
+TEST_CASE("control characters are replaced before text reaches a terminal") {
   CHECK(printable_line("a\x1b[2J\r\nb\xC2\x9B") == "a\uFFFD[2J b\uFFFD");
   CHECK(abbreviate("äöüß", 3) == "äö…");
   CHECK(abbreviate("äöü", 3) == "äöü");

@@ -1,4 +1,5 @@
-// The table of settings: what it says of mistakes, and that it agrees with the code and the manual.
+// Tests the messages for mistakes in settings, and that the table of keys agrees with the code and the
+// manual.
 #include <re2/re2.h>
 
 #include <set>
@@ -44,7 +45,7 @@ std::string product_code() {
 
 }  // namespace
 
-TEST_CASE("a misspelt key is named with the nearest right one") {
+TEST_CASE("a misspelt key is reported with the closest valid key") {
   CHECK(complaints_about(R"({"exclude_project": []})") ==
         "\"exclude_project\" is not a setting: did you mean \"exclude_projects\"?\n");
   CHECK_THAT(complaints_about(R"({"contextBudget": 5, "lgo": {}, "fade_days": {"lerning": 1},
@@ -56,7 +57,7 @@ TEST_CASE("a misspelt key is named with the nearest right one") {
   CHECK_THAT(complaints_about(R"({"log": {"colour": true}})"), has("the keys here are: level, size_kib"));
 }
 
-TEST_CASE("a wrong value is named with the nearest right one") {
+TEST_CASE("an invalid value is reported with the closest valid value") {
   CHECK(complaints_about(R"({"log": {"level": "warn"}})") ==
         "\"log.level\" must be one of: off, error, warning, info: did you mean \"warning\"?\n");
   CHECK_THAT(
@@ -68,14 +69,14 @@ TEST_CASE("a wrong value is named with the nearest right one") {
   CHECK(complaints_about(R"({"capture": 7})") == "\"capture\" must be an object: see onememory-config(5)\n");
 }
 
-TEST_CASE("right settings and comments draw no complaint") {
+TEST_CASE("valid settings and comments are not reported") {
   CHECK(complaints_about(R"({"_why": 1, "$schema": "", "profile": null, "exclude_projects": "~/a",
                              "sources": {"codex": false, "cursor": {"paths": ["x"]}},
                              "profiles": {"my.work": ["~/work"]}, "capture": {"routes": {"any": "http://a"}}})")
             .empty());
 }
 
-TEST_CASE("om-status names mistakes in the file and in variables") {
+TEST_CASE("om-status reports mistakes in the file and in variables") {
   Machine machine;
   machine.write(".onememory/config.json",
                 R"({"profil": "a", "fade_days": {"gotcha": "soon"}, "redact": {"patterns": ["("]},
@@ -94,7 +95,7 @@ TEST_CASE("the table of keys and the manual and the code agree") {
   Names unread;
   for (const Key& key : known_keys()) {
     in_table.emplace(key.path);
-    // A key with a name in it is put together from its ends.
+    // The code builds a key that contains "*" from the parts before and after it.
     const std::size_t star = key.path.find('*');
     const bool is_read = star == std::string_view::npos
                              ? contains(code, '"' + std::string(key.path) + '"')

@@ -22,14 +22,14 @@ TEST_CASE("subfolders and worktrees belong to their repository") {
   CHECK(find_project(box.home() / "loose") == Project{(box.home() / "loose").string(), ""});
 }
 
-TEST_CASE("a repository of dot-files does not claim the whole home folder") {
+TEST_CASE("a dotfiles repository does not include the whole home folder") {
   const Sandbox box;
   box.write(".git/config", "");
   const std::string folder = (box.home() / "notes").string();
   CHECK(turns_in(box.quietly("om-parse -", claude_turn(1, folder))).at(0).project == folder);
 }
 
-TEST_CASE("all spellings of a remote agree and hold no credentials") {
+TEST_CASE("all URLs of a remote normalise to one without credentials") {
   for (const char* url :
        {"git@example.org:me/shop.git", "ssh://git@Example.org:2222/me/shop.git/",
         "https://me:p@ss/w0rd@example.org/me/shop", "https://example.org/me/shop.git?token=x"}) {
@@ -39,7 +39,7 @@ TEST_CASE("all spellings of a remote agree and hold no credentials") {
     CHECK(normalise_remote(path).empty());
 }
 
-TEST_CASE("a pattern names a project and all below it") {
+TEST_CASE("a pattern matches a project and everything under it") {
   const Texts patterns{"/work/shop/", "/clients/*", "secret", "example.org/acme"};
   const auto is_named = [&](const char* place) {
     return std::ranges::any_of(

@@ -3,13 +3,13 @@
 
 namespace om::test {
 
-TEST_CASE("a record keeps the fields that it does not know") {
+TEST_CASE("unknown fields of a record are kept") {
   const std::string json =
       to_json(turns_in(R"({"user":"a","mood":{"x":[1.0]},"commands":[{"run":"ls","cwd":"/"}]})").at(0));
   CHECK_THAT(json, has(R"("mood":{"x":[1.0]})") && has(R"("cwd":"/")"));
 }
 
-TEST_CASE("a bad record is refused by its cause") {
+TEST_CASE("an invalid record is rejected with the reason") {
   for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
            {R"({"user":7})", R"("user" must be a string, not a number)"},
            {R"({"user":" "})", "neither"},
@@ -23,7 +23,7 @@ TEST_CASE("a bad record is refused by its cause") {
   }
 }
 
-TEST_CASE("times are read in any usual spelling and written in one") {
+TEST_CASE("times are read in any common format and written in one") {
   for (const char* time : {R"("2026-02-21T07:37:21Z")", R"("2026-02-21 08:37:21+01:00")",
                            R"("2026-02-21T02:37:21.000-0500")", "1771659441", "1771659441000"}) {
     CHECK(format_time(*turns_in(std::string(R"({"user":"a","time":)") + time + "}").at(0).time) ==
@@ -39,7 +39,7 @@ TEST_CASE("a derived id is stable") {
         "7ff0649cc8100250");
 }
 
-TEST_CASE("of two versions exactly one is the fuller") {
+TEST_CASE("is_fuller is a strict order on versions of a turn") {
   const std::vector<Turn> rising{{.time = parse_time("2026-01-02"), .user = "q"},
                                  {.time = parse_time("2026-01-01"), .user = "q"},
                                  {.user = "q", .commands = {{"ls"}}},

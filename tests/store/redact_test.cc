@@ -1,4 +1,5 @@
-// Every secret here is made up, and tokens are put together at run time so that no scanner finds one.
+// Every secret here is made up. Tokens are assembled at run time, so that secret scanners do not flag this
+// file.
 #include "common/store/redact/redact.h"
 
 #include "tests/support/test.h"
@@ -14,7 +15,7 @@ std::string redacted(std::string text) {
 
 }  // namespace
 
-TEST_CASE("providers' tokens are redacted wherever they stand") {
+TEST_CASE("providers' tokens are redacted in any context") {
   const std::string tail = "Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd4Jf6Gs0Ya3Ue9";
   for (const std::string& token :
        {"sk-" + tail, "sk-ant-api03-" + tail, "ghp_" + tail, "github_pat_" + tail, "glpat-" + tail,
@@ -26,7 +27,7 @@ TEST_CASE("providers' tokens are redacted wherever they stand") {
   }
 }
 
-TEST_CASE("a secret goes and its surroundings stay") {
+TEST_CASE("a secret is redacted and the text around it is kept") {
   for (const auto& [before, secret, after] : std::vector<std::array<std::string, 3>>{
            {"postgres://app:", "p@ss:w0rd", "@db.example.org/shop"},
            {"export DB_PASSWORD=", "swordfish", " && make"},
@@ -61,7 +62,7 @@ TEST_CASE("a secret goes and its surroundings stay") {
   }
 }
 
-TEST_CASE("hashes and ordinary code and prose are spared") {
+TEST_CASE("hashes and ordinary code and prose are not redacted") {
   for (const char* text :
        {"commit 9f2c41d07be3a6559f2c41d07be3a6559f2c41d0", "id 36420371-e30e-400e-81c6-a06fdc705ba1",
         "token = lexer.next();", "max_tokens=4096", "password: string;",
@@ -92,7 +93,7 @@ TEST_CASE("the user's own patterns are redacted and a bad one is refused") {
   Redactor(Config(box.write("a.json", R"({"redact":{"patterns":["ACME-\\d+"]}})"))).redact(text);
   CHECK(text == "badge [REDACTED] works");
   CHECK_THROWS_WITH(Redactor(Config(box.write("b.json", R"({"redact":{"patterns":["a","("]}})"))),
-                    has("number 2"));
+                    has("entry 2"));
 }
 
 }  // namespace om::test

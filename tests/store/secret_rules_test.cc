@@ -14,31 +14,39 @@ std::string redacted_by(const Redactor& redactor, std::string text) {
 
 }  // namespace
 
-TEST_CASE(
-    "each case of the sets for development is met nine times in ten and redacting it again changes nothing") {
+TEST_CASE("the rules miss only the known cases of the development sets") {
   std::map<std::string, int> failures;
-  std::string faults;
-  for (const SecretCase& each : secret_cases(GENERATE("development", "conversational"))) {
-    if (!each.is_met_by(Redactor()) && ++failures[each.form] == 2) faults += each.form + '\n';
-    const std::string once = redacted_by(Redactor(), each.text);
-    if (redacted_by(Redactor(), once) != once) faults += "unsettled: " + once + '\n';
+  for (const char* set : {"development", "conversational"}) {
+    for (const SecretCase& each : secret_cases(set)) {
+      if (!each.is_met_by(Redactor())) ++failures[each.form];
+    }
   }
-  CHECK_THAT(faults, !has("\n"));
+  std::string misses;
+  for (const auto& [form, count] : failures) misses += fmt::format("{} of 10: {}\n", count, form);
+  CHECK(misses == read_file(source_directory() / "tests/store/secret-sets/known-misses"));
 }
 
-// Stored ids are hashes of what they leave. The number is that of the first release's om-score on these
-// cases, so after a change to the set, take it anew with the first rules untouched.
-TEST_CASE("the first rules take what they always did") {
+TEST_CASE("redacting twice gives the same text as redacting once") {
+  std::string unstable;
+  for (const SecretCase& each : secret_cases(GENERATE("development", "conversational"))) {
+    const std::string once = redacted_by(Redactor(), each.text);
+    if (redacted_by(Redactor(), once) != once) unstable += once + '\n';
+  }
+  CHECK(unstable == "");
+}
+
+// Stored ids are hashes of the output of these two rule sets, so it must never change. If development.txt is
+// edited, recompute both hashes without touching the rules.
+TEST_CASE("the output of mask_for_id has not changed") {
   std::string all;
-  for (const SecretCase& each : secret_cases("development"))
-    all += redacted_by(Redactor(Edition::kFirst), each.text) + '\n';
+  for (const SecretCase& each : secret_cases("development")) all += mask_for_id(each.text) + '\n';
   CHECK(to_hex(hash(all)) == "32fee33cc2eb0c4d");
 }
 
-TEST_CASE("the second edition takes what it always did") {
+TEST_CASE("the output of the frozen rules has not changed") {
   std::string all;
   for (const SecretCase& each : secret_cases("development"))
-    all += redacted_by(Redactor(Edition::kSecond), each.text) + '\n';
+    all += redacted_by(Redactor(RuleSet::kFrozen), each.text) + '\n';
   CHECK(to_hex(hash(all)) == "491b798c837aeda8");
 }
 
@@ -57,7 +65,7 @@ TEST_CASE("a random word is a secret in a text and an id in a field") {
   CHECK(turn.user == kRedacted);
 }
 
-TEST_CASE("the reply to private words is not kept and that to a private key word is") {
+TEST_CASE("the reply to a private span is removed unless the span is only a password") {
   Turn turn{.user = "<private>I am pregnant</private> what can I eat?",
             .assistant = "While expecting, avoid raw fish.",
             .commands = {{.run = "grep trimester notes"}},
@@ -70,14 +78,14 @@ TEST_CASE("the reply to private words is not kept and that to a private key word
   CHECK(turn.assistant == "Deployed with [REDACTED].");
 }
 
-TEST_CASE("a passphrase or a plain password goes from the reply that repeats it") {
+TEST_CASE("a passphrase or plain password is redacted where the reply repeats it") {
   const std::string secret = GENERATE("correct horse battery staple", "sunflower");
   Turn turn{.user = "my passphrase is " + secret, .assistant = "Do not reuse " + secret + " elsewhere."};
   Redactor().redact(turn);
   CHECK(turn.assistant == "Do not reuse [REDACTED] elsewhere.");
 }
 
-TEST_CASE("a secret goes from names and numbers and pairs and from the reply that repeats it") {
+TEST_CASE("secrets are redacted in names and numbers and name-value pairs and the reply") {
   const std::string key = "ghp_" + std::string("Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd4Jf6Gs0Ya3Ue9");
   Turn turn =
       turns_in(R"({"user":"my password is Blue-Heron-42","assistant":"I put Blue-Heron-42 in .env",)"
@@ -93,7 +101,7 @@ TEST_CASE("a secret goes from names and numbers and pairs and from the reply tha
   CHECK(turn.aliases[0] != turn.aliases[1]);
 }
 
-TEST_CASE("texts agree if only their secrets differ") {
+TEST_CASE("texts compare equal if only their secrets differ") {
   CHECK(agree_but_for_secrets("pw: hunter2, and a key", "pw: [REDACTED], and a key"));
   CHECK(agree_but_for_secrets("a [REDACTED] b c2 d", "a x1 b [REDACTED] d"));
   CHECK(agree_but_for_secrets("cut sh", "cut short"));

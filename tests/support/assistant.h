@@ -1,4 +1,4 @@
-// A client of the real om-mcp.
+// An MCP client that talks to the real om-mcp.
 #pragma once
 
 #include <string>
@@ -25,7 +25,7 @@ class Assistant {
     return send(R"({"jsonrpc":"2.0","id":"x","method":")" + method + R"(","params":)" + params + "}");
   }
 
-  // The text of the answer, after "error: " if it is one.
+  // Calls a tool and returns the text of the result, prefixed with "error: " if the call failed.
   std::string call(const std::string& tool, const std::string& arguments = "{}") {
     const json::Value result =
         request("tools/call", R"({"name":")" + tool + R"(","arguments":)" + arguments + "}")["result"];
@@ -39,7 +39,7 @@ class Assistant {
   json::Document reply_;
 };
 
-// The command for an om-mcp that starts in a folder of the sandbox.
+// Returns a command that starts om-mcp in a folder of the sandbox.
 inline std::vector<std::string> mcp_in(const std::string& folder) {
   return {"/bin/sh", "-c", R"(cd "$1" && exec "$0")", bin_directory() / "om-mcp", folder};
 }

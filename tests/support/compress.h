@@ -1,4 +1,4 @@
-// The other direction, which only tests need.
+// Compression, which only tests need.
 #pragma once
 
 #include <string>

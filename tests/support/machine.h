@@ -1,6 +1,6 @@
-// A scratch home folder whose PATH holds only stand-ins for the system's commands. A scratch home does not
-// shield the real crontab, services or trust stores, so om-init and om-status must run through this alone,
-// and never through Sandbox::shell(), which has the real PATH.
+// A sandbox whose PATH holds only fake versions of the system's commands. A scratch home does not protect the
+// real crontab, services or trust stores, so always run om-init and om-status through this class, and never
+// through Sandbox::shell(), which uses the real PATH.
 #pragma once
 
 #include <map>
@@ -19,26 +19,28 @@ class Machine : public Sandbox {
 
   explicit Machine(System system = System::kLinux);
 
-  // Each call is added to calls() before `script` runs. It keeps what it needs in the folder $state.
+  // Installs a fake program that logs its arguments to calls() and then runs `script`. The script can keep
+  // files in the folder $state.
   void stand_in(const std::string& program, const std::string& script = "") const;
   std::string calls() const { return read("system/calls"); }
   std::string crontab() const { return read("system/crontab"); }
 
-  // Empty if there is no such file.
+  // Returns "" if there is no such file.
   std::string read(const Path& path) const;
-  // All outside the store, the stand-ins and the backups, by their paths from home(). A folder's ends in "/".
+  // Returns every file except the store, the fake programs and backups, keyed by its path from home(). Folder
+  // names end in "/".
   Files files() const;
   std::vector<std::string> backups() const;
 
-  // om-init --yes and the arguments. Returns stdout, and throws unless the status is 0.
+  // Runs om-init --yes with the arguments. Returns stdout, and throws unless the status is 0.
   std::string init(const std::vector<std::string>& arguments = {"--skip", "import"}) const;
   json::Document status() const;
-  // Of om-status --json, each as "subject: message (hint) $ command".
+  // Returns the problems from om-status --json, one on each line, as "subject: message (hint) $ command".
   std::string problems() const;
 
-  // A transcript of Claude Code with one turn. Both the turn and the file are `hours_ago` old.
+  // Writes a Claude Code transcript with one turn. Both the turn and the file are `hours_ago` old.
   Path chat(const std::string& session, const std::string& said, int hours_ago = 0) const;
-  // Links to the tools in a folder of that name. Returns the path of om-init there.
+  // Creates links to the tools in `folder`, and returns the path of om-init there.
   std::string install_in(const Path& folder) const;
 };
 

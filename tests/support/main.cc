@@ -1,3 +1,3 @@
-// For a Catch2 2 that came without its prebuilt main().
+// Provides main() for a Catch2 version 2 that was installed without a prebuilt one.
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>

@@ -1,4 +1,4 @@
-// A user who looks after their store.
+// A User with helpers for editing, forgetting and syncing.
 #pragma once
 
 #include "tests/support/user.h"
@@ -14,7 +14,7 @@ inline Turn told(int days, const std::string& text, const std::string& conversat
 
 class Owner : public User {
  public:
-  // Of the one memory with that text in it, active or not.
+  // Returns the memory, active or not, whose text contains `part`. Throws unless there is exactly one.
   Memory memory(std::string_view part) const {
     std::vector<Memory> found = memories("--all");
     std::erase_if(found, [&](const Memory& each) { return !contains(each.text, part); });
@@ -25,7 +25,7 @@ class Owner : public User {
 
   std::string edit(const std::string& arguments) const { return quietly("om-edit " + arguments); }
 
-  // The files anywhere in the home folder, hidden ones too, that have those bytes in any letter case.
+  // Lists, one on each line, all files under the home folder that contain that text in any letter case.
   std::string holders_of(std::string_view lower_case) const {
     Texts names;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(home())) {
@@ -35,7 +35,8 @@ class Owner : public User {
     return join(names, "\n");
   }
 
-  // As a sync tool does: what is only there comes here, and what differs comes as a conflict copy.
+  // Imitates a sync tool: copies the record files that only `other` has, and makes a conflict copy of each
+  // one that differs.
   void pull(const Owner& other) const {
     for (const std::string folder : {"hippocampus", "journal"}) {
       if (!stamp_of(other.store() / folder)) continue;

@@ -76,7 +76,7 @@ Process::Process(const std::vector<std::string>& command, const Environment& env
   Pipe out = make_pipe();
   Pipe err = make_pipe();
 
-  // Not fork(), whose cost grows with this process and would count in every benchmark.
+  // Avoid fork(), whose cost grows with the size of this process and would distort every benchmark.
   Spawning spawning;
   sigset_t usual;
   sigemptyset(&usual);

@@ -22,11 +22,11 @@ struct Result {
   std::string out;
   std::string err;
   double cpu_seconds = 0;
-  double peak_megabytes = 0;  // Resident. Never less than this process held when it started the child.
+  double peak_megabytes = 0;  // Resident size. At least this process's size when it started the child.
 };
 
-// No call hangs: after `patience` without what it waits for, it throws with all that the child has said.
-// The destructor kills a child that is still running, with its process group.
+// No call hangs: after waiting for `patience`, it throws an error that includes the child's output. The
+// destructor kills a child that is still running, and its process group.
 class Process {
  public:
   // command[0] is a path. The child gets `environment` and nothing else.
@@ -38,13 +38,13 @@ class Process {
   void write(std::string_view input);
   void signal(int number) const;
 
-  // The next line of stdout or stderr, without its newline.
+  // Each returns the next line of stdout or stderr, without its newline.
   std::string read_line();
   std::string read_error_line();
-  // As when the reader of a pipe exits.
+  // Closes our end of the child's stdout, as when the reader of a pipe exits.
   void close_output() { out_.reset(); }
 
-  // Closes stdin and waits for the end. The result holds what was not read yet.
+  // Closes stdin and waits for the child to exit. The result holds the output that has not been read yet.
   Result finish();
 
   std::chrono::seconds patience{120};

@@ -12,18 +12,18 @@
 namespace om::test {
 
 Path source_directory();
-// That of this build, unless $OM_BIN names another.
+// Returns $OM_BIN if it is set, and otherwise this build's folder of executables.
 Path bin_directory();
-// A library that om_preload() has built, for LD_PRELOAD.
+// Returns the path of a library built by om_preload(), for LD_PRELOAD.
 Path preload_library(const std::string& name);
 // Whether this build's tools run under a sanitizer, which needs far more memory.
 bool tools_are_sanitized();
 
-// A folder of more samples with right answers, if $OM_SAMPLES names one. The tests that read it are tagged
-// [.samples], so they run only when asked for.
+// Returns $OM_SAMPLES, a folder of extra samples with expected results. Tests that use it are tagged
+// [.samples], so they run only on request.
 Path samples_directory();
 
-// Where a command is on this process's PATH.
+// Looks a command up on this process's PATH.
 std::optional<Path> find_program(std::string_view name);
 
 class Sandbox {
@@ -50,14 +50,14 @@ class Sandbox {
   // Like shell(), but returns stdout, and throws unless the status is 0 and stderr is empty.
   std::string quietly(const std::string& script, std::string_view input = "") const;
 
-  // Holds HOME, and any options for ThreadSanitizer, until a test adds to it.
+  // The environment of every command. Initially it holds only HOME and any TSAN_OPTIONS.
   Environment environment;
 
  private:
   Path home_;
 };
 
-// The records of that kind in NDJSON. Throws if a line is no record.
+// Each returns the records of one kind in NDJSON text, and throws if a line is not a valid record.
 std::vector<Turn> turns_in(std::string_view ndjson);
 std::vector<Memory> memories_in(std::string_view ndjson);
 

@@ -85,7 +85,8 @@ std::vector<ScriptedServer::Request> ScriptedServer::requests() const {
 void ScriptedServer::await(std::size_t count) const {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (requests().size() < count) {
-    if (std::chrono::steady_clock::now() > deadline) throw Error("the server waited in vain");
+    if (std::chrono::steady_clock::now() > deadline)
+      throw Error("the expected requests did not arrive within a minute");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
 }

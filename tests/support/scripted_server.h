@@ -1,4 +1,4 @@
-// A plain HTTP server on loopback that answers as a test tells it to, and remembers what it was asked.
+// A plain HTTP server on loopback that gives scripted replies and records the requests.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,7 @@
 
 namespace om::test {
 
-// Takes one request at a time, on a thread of its own.
+// Serves one request at a time, on its own thread.
 class ScriptedServer {
  public:
   struct Request {
@@ -37,14 +37,14 @@ class ScriptedServer {
   using Script = std::function<Reply(const Request&)>;
 
   explicit ScriptedServer(Script script);
-  // Gives these in order, and the last one for ever.
+  // Sends these replies in order, and then repeats the last one.
   explicit ScriptedServer(std::vector<Reply> replies);
   ~ScriptedServer();
 
   // "http://127.0.0.1:PORT"
   const std::string& url() const { return url_; }
   std::vector<Request> requests() const;
-  // Throws if that many have not arrived within a minute.
+  // Waits until `count` requests have arrived. Throws after a minute.
   void await(std::size_t count) const;
   void release() { released_ = true; }
 

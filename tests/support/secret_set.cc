@@ -12,15 +12,15 @@
 namespace om::test {
 namespace {
 
-class Forger {
+class SecretGenerator {
  public:
-  explicit Forger(std::uint64_t seed) : random_(seed) {}
+  explicit SecretGenerator(std::uint64_t seed) : random_(seed) {}
 
-  std::string make(std::string_view order) {
-    if (order.empty()) return {};
-    if (order == "g") return uuid();
-    if (consume(order, "k")) return card(std::string(order));
-    return draw(order.substr(0, 1), parse_integer<std::size_t>(order.substr(1)).value());
+  std::string make(std::string_view spec) {
+    if (spec.empty()) return {};
+    if (spec == "g") return uuid();
+    if (consume(spec, "k")) return card(std::string(spec));
+    return draw(spec.substr(0, 1), parse_integer<std::size_t>(spec.substr(1)).value());
   }
 
  private:
@@ -66,8 +66,8 @@ class Forger {
   std::mt19937_64 random_;
 };
 
-SecretCase forge(const std::string& kind, std::string_view form, std::uint64_t variant) {
-  Forger forger(hash(form, variant));
+SecretCase make_case(const std::string& kind, std::string_view form, std::uint64_t variant) {
+  SecretGenerator generator(hash(form, variant));
   SecretCase made{kind, std::string(form)};
   bool in_secret = false;
   while (!form.empty()) {
@@ -80,7 +80,7 @@ SecretCase forge(const std::string& kind, std::string_view form, std::uint64_t v
     } else if (consume(form, "⏎")) {
       piece = "\n";
     } else if (consume(form, "‹")) {
-      piece = forger.make(form.substr(0, form.find("›")));
+      piece = generator.make(form.substr(0, form.find("›")));
       form.remove_prefix(form.find("›") + std::string_view("›").size());
     } else {
       piece = form.substr(0, 1);
@@ -118,7 +118,7 @@ std::vector<SecretCase> secret_cases(const std::string& set) {
       continue;
     }
     for (std::uint64_t variant = 0; variant < kVariants; ++variant)
-      cases.push_back(forge(kind, line, variant));
+      cases.push_back(make_case(kind, line, variant));
   }
   return cases;
 }

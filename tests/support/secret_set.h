@@ -1,4 +1,5 @@
-// Cases for redaction, with made-up secrets that exist only at run time. See sets/README.md.
+// Test cases for redaction, with made-up secrets that are generated at run time. See
+// tests/store/secret-sets/README.md.
 #pragma once
 
 #include <string>
@@ -10,16 +11,17 @@ namespace om::test {
 
 struct SecretCase {
   std::string kind;
-  std::string form;  // Its line in the set.
+  std::string form;  // The line of the set that it was generated from.
   std::string text;
   std::vector<std::string> secrets;
-  std::string surroundings;  // The text without them.
+  std::string surroundings;  // The text without the secrets.
 
-  // No five bytes in a row are left of any secret; or there was none, and nothing has changed.
+  // True if redaction leaves no five consecutive bytes of any secret, or if there is no secret and the text
+  // is unchanged.
   bool is_met_by(const Redactor& redactor) const;
 };
 
-// The same for every run.
+// Returns ten variants of each line of the set. They are the same in every run.
 std::vector<SecretCase> secret_cases(const std::string& set);
 
 }  // namespace om::test

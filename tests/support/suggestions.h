@@ -1,4 +1,4 @@
-// Suggestions for tests, as a dream would make them.
+// Builds suggestions like those that a dream makes.
 #pragma once
 
 #include "tests/support/user.h"

@@ -1,4 +1,4 @@
-// Made-up models in the hub's formats, so that no test or benchmark downloads one.
+// Writes small made-up models in Hugging Face's formats, so that no test or benchmark has to download one.
 #pragma once
 
 #include <map>
@@ -18,7 +18,7 @@ struct Array {
 };
 using Arrays = std::map<std::string, Array>;
 
-// Between -`size` and `size`, and the same for the same `seed`.
+// Returns pseudo-random numbers between -`size` and `size`, determined by `seed`.
 Numbers noise(std::string_view seed, std::size_t count, float size = 1);
 
 // `header` describes `data`.
@@ -29,7 +29,8 @@ std::string safetensors_file(const Arrays& arrays);
 constexpr std::size_t kFirstPiece = 3;
 std::string tokenizer_file(const std::vector<std::string>& pieces);
 
-// The words of a topic, such as "cook" and "vegetarian", are near each other. Other words count for nothing.
+// A toy embedding in which words of one topic, such as "cook" and "vegetarian", are close together, and all
+// other words are ignored.
 constexpr std::size_t kTopicDimensions = 96;
 Numbers topic_vector(std::string_view text, std::string_view model = "");
 void write_topic_model(const Path& folder, std::string_view model = "");
@@ -39,7 +40,7 @@ void write_static_model(const Path& folder, const std::vector<std::string>& piec
 struct BertShape {
   std::size_t width, wide, heads, layers;
 };
-// With random weights, which it returns.
+// Writes a BERT model with random weights, and returns the weights.
 Arrays write_bert(const Path& folder, const std::vector<std::string>& pieces, BertShape shape);
 
 }  // namespace om::test

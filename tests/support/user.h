@@ -1,4 +1,4 @@
-// A person with a store of their own, and the short words for what tests do with it.
+// A Sandbox with helpers for storing turns, dreaming and searching.
 #pragma once
 
 #include <unistd.h>
@@ -30,7 +30,7 @@ class User : public Sandbox {
     quietly("om-dream");
   }
 
-  // om-grep's output. Finding nothing is no failure.
+  // Returns om-grep's output. Finding nothing is not an error.
   std::string grep(const std::string& arguments) const {
     return quietly("om-grep " + arguments + " || [ $? = 1 ]");
   }
@@ -46,14 +46,14 @@ class User : public Sandbox {
     return texts;
   }
 
-  // In the order in which they are found.
+  // Returns the ids in the order in which om-grep prints them.
   Texts turn_ids(const std::string& arguments) const {
     Texts ids;
     for (const Turn& turn : turns_in(grep("--turns --json " + arguments))) ids.push_back(turn.id);
     return ids;
   }
 
-  // By name, below a folder of the store.
+  // Returns the contents of every file under a folder of the store, keyed by its path in the store.
   std::map<std::string, std::string> files(const std::string& folder = "") const {
     std::map<std::string, std::string> found;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(store() / folder)) {
@@ -67,7 +67,7 @@ class User : public Sandbox {
     return store() / "cortex" / name_of(memory.category) / (memory.id + ".json");
   }
 
-  // The command for a tool that file modes bind, even when the tests run as root.
+  // Returns a command that runs `tool` with file permissions enforced, even when the tests run as root.
   static std::string bound_by_modes(const std::string& tool) {
     return ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override \"$(command -v " + tool + ")\"" : tool;
   }

@@ -125,7 +125,8 @@ Decompressor& Decompressor::operator=(Decompressor&&) noexcept = default;
 Decompressor::~Decompressor() = default;
 
 std::size_t Decompressor::read(std::string_view& input, std::span<char> output) {
-  // An unfinished stream is asked even without input: it may hold output for which there was no room.
+  // Call the codec even without input while a stream is unfinished: it may have output that did not fit last
+  // time.
   while (!input.empty() || !complete_) {
     std::span<char> room = output;
     complete_ = codec_->step(input, room);

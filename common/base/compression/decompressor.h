@@ -1,4 +1,4 @@
-// Decompression of data that arrives in pieces of any size, with a cap on what comes out.
+// Streaming decompression with a limit on the size of the output.
 #pragma once
 
 #include <cstdint>
@@ -14,14 +14,14 @@
 namespace om {
 
 enum class Compression : std::uint8_t {
-  kGzip,  // Or a zlib stream; the header tells which.
+  kGzip,  // Also accepts zlib; the header says which it is.
   kRawDeflate,
   kBrotli,
   kZstd,
 };
 
-// Streams that follow each other, as after `cat a.gz b.gz`, read as one. Damaged input, and output beyond
-// the limit, throw Error with no place; the object is then of no further use.
+// Concatenated streams, as made by `cat a.gz b.gz`, are read as one. Damaged input, or output beyond the
+// limit, throws an Error without a file name; the object is unusable afterwards.
 class Decompressor {
  public:
   static constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
@@ -31,14 +31,15 @@ class Decompressor {
   Decompressor& operator=(Decompressor&&) noexcept;
   ~Decompressor();
 
-  // Takes bytes off the front of `input` and returns how many it put in `output`, which must not be empty.
-  // Zero means that `input` is used up and more is needed.
+  // Consumes bytes from the front of `input` and returns the number of bytes written to `output`, which must
+  // not be empty. Zero means that `input` is used up and more is needed.
   std::size_t read(std::string_view& input, std::span<char> output);
 
-  // Hands `sink` all that `input` yields, a few kilobytes at a time.
+  // Decompresses `input` and passes the result to `sink`, a few kilobytes at a time.
   void feed(std::string_view input, const std::function<void(std::string_view)>& sink);
 
-  // Whether the input so far ends where a stream does. If not, and no more comes, it was cut short.
+  // Whether the input so far ends at the end of a stream. If this is false after the last input, the data is
+  // truncated.
   bool complete() const { return complete_; }
 
   class Codec;
@@ -50,7 +51,7 @@ class Decompressor {
   bool complete_ = false;
 };
 
-// All of `input` at once. Also throws if it was cut short.
+// Decompresses all of `input` at once. Also throws if it is truncated.
 std::string decompress(Compression compression, std::string_view input,
                        std::uint64_t limit = kMaxRecordBytes);
 

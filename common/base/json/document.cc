@@ -1,5 +1,5 @@
-// Nearly all input is sound, so it is parsed as it is, and its strings are checked on the way. Only when
-// that fails is the text mended and parsed again.
+// Nearly all input is valid, so it is first parsed unchanged while its strings are checked. Only if that
+// fails is the text repaired and parsed again.
 #include "common/base/json/document.h"
 
 #include <fmt/core.h>
@@ -59,7 +59,7 @@ class NodeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, NodeB
 };
 // NOLINTEND(readability-identifier-naming,bugprone-derived-*)
 
-// The UTF-16 unit of a \uXXXX at the front of `text`, or 0.
+// Returns the UTF-16 code unit of a \uXXXX at the front of `text`, or 0.
 unsigned escaped_unit(std::string_view text) {
   if (text.size() < 6 || !text.starts_with("\\u")) return 0;
   return parse_integer<unsigned>(text.substr(2, 4), 16).value_or(0);
@@ -77,8 +77,9 @@ void replace_lone_surrogates(std::string& text) {
   }
 }
 
-// What people do to JSON by hand, in words that they know. Empty for anything else.
-std::string_view usual_slip(std::string_view before, std::string_view after, rapidjson::ParseErrorCode code) {
+// Describes a mistake that is common in hand-written JSON. Returns "" for any other error.
+std::string_view common_mistake(std::string_view before, std::string_view after,
+                                rapidjson::ParseErrorCode code) {
   if (code == rapidjson::kParseErrorStringEscapeInvalid) return "a backslash that is not doubled";
   if (after.starts_with("//") || after.starts_with("/*") || after.starts_with('#')) return "a comment";
   if (after.starts_with("```")) return "a Markdown fence";
@@ -107,22 +108,23 @@ Value Document::parse(std::string_view text) {
   if (text.size() >= std::numeric_limits<std::uint32_t>::max() / 4) {
     nodes_.clear();
     problem_ = {.cause = "a JSON value is larger than 1 GiB"};
-  } else if (!parse_as_it_is(text) && open_.size() <= kMaxNesting && !utf16_order(text)) {
-    std::string mended = repair_utf8(text);
-    replace_lone_surrogates(mended);
-    if (mended != text) parse_as_it_is(mended);
+  } else if (!try_parse(text) && open_.size() <= kMaxNesting && !utf16_order(text)) {
+    std::string repaired = repair_utf8(text);
+    replace_lone_surrogates(repaired);
+    if (repaired != text) try_parse(repaired);
   }
   return root();
 }
 
-bool Document::parse_as_it_is(std::string_view text) {
+bool Document::try_parse(std::string_view text) {
   if (text_.size() < text.size() + kPadding) text_.resize(text.size() + kPadding);
   text.copy(text_.data(), text.size());
   std::memset(text_.data() + text.size(), 0, kPadding);
   nodes_.clear();
   open_.clear();
 
-  // Numbers stay text: they come out as they went in, and RapidJSON's conversion is never trusted.
+  // Numbers are kept as text, so that they are written back unchanged and never pass through RapidJSON's
+  // conversion.
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::InsituStringStream stream(text_.data());
   NodeBuilder builder(nodes_, open_);
@@ -139,8 +141,9 @@ bool Document::parse_as_it_is(std::string_view text) {
     problem_ = syntax_problem(text, stream.Tell(), "a NUL byte");
   } else {
     const std::size_t at = std::min(result.Offset(), text.size());
-    const std::string_view slip = usual_slip(text.substr(0, at), text.substr(at), result.Code());
-    problem_ = syntax_problem(text, at, slip.empty() ? rapidjson::GetParseError_En(result.Code()) : slip);
+    const std::string_view mistake = common_mistake(text.substr(0, at), text.substr(at), result.Code());
+    problem_ =
+        syntax_problem(text, at, mistake.empty() ? rapidjson::GetParseError_En(result.Code()) : mistake);
   }
   return false;
 }

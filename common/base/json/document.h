@@ -1,5 +1,5 @@
-// The one place where JSON is parsed. No input can crash it or come out as invalid UTF-8: bad bytes and
-// lone surrogates become U+FFFD, a byte order mark is skipped, and nesting is limited to kMaxNesting.
+// The JSON parser. No input can crash it or produce invalid UTF-8: bad bytes and lone surrogates become
+// U+FFFD, a byte order mark is skipped, and nesting is limited to kMaxNesting.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace om::json {
 
-// Owns a copy of the text. Reuse one for a stream of records, and it stops allocating. Moving it keeps
+// Owns a copy of the text. Reuse one Document for a stream of records to avoid allocations. Moving it keeps
 // its Values valid.
 class Document {
  public:
@@ -21,20 +21,20 @@ class Document {
   Document(Document&&) = default;
   Document& operator=(Document&&) = default;
 
-  // Returns root(). Values from the last parse become invalid, though `text` may be one of their strings
-  // only if it comes from another Document.
+  // Returns root(), and invalidates the Values of the previous parse. `text` must not point into this
+  // Document.
   Value parse(std::string_view text);
 
   bool ok() const { return !nodes_.empty(); }
 
-  // Absent unless ok().
+  // Returns an absent Value unless ok().
   Value root() const { return ok() ? Value(nodes_.data()) : Value(); }
 
-  // Why the last parse failed, with the line within the text; it quotes none of it.
+  // Why the last parse failed, and on which line. The message never quotes the text.
   const Problem& problem() const { return problem_; }
 
  private:
-  bool parse_as_it_is(std::string_view text);
+  bool try_parse(std::string_view text);
 
   std::vector<char> text_;
   std::vector<Node> nodes_;

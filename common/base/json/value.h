@@ -1,5 +1,5 @@
-// A read-only view of parsed JSON that cannot be misused: asking for what is not there, or for the
-// wrong type, gives an empty answer. So `line["message"]["content"][0]["text"].str()` needs no checks.
+// A read-only view of parsed JSON. Asking for a missing member or for the wrong type returns an empty value,
+// so `line["message"]["content"][0]["text"].str()` needs no checks.
 #pragma once
 
 #include <cstddef>
@@ -17,9 +17,9 @@ enum class Type : std::uint8_t { kAbsent, kNull, kFalse, kTrue, kNumber, kString
 // A document is one flat array of nodes, in the order of its text: each container is followed by its
 // contents, and each member is a string followed by a value.
 struct Node {
-  const char* text = nullptr;  // Of a string, or of a number as it was written.
-  std::uint32_t size = 0;      // Bytes of text; or a container's elements or members.
-  std::uint32_t span = 1;      // Nodes from this one to its next sibling.
+  const char* text = nullptr;  // A string's contents, or a number as written.
+  std::uint32_t size = 0;      // Bytes in `text`, or the number of children.
+  std::uint32_t span = 1;      // Distance in nodes to the next sibling.
   Type type = Type::kAbsent;
 };
 
@@ -27,14 +27,14 @@ struct Member;
 template <typename Element>
 class Children;
 
-// Valid, like the strings it returns, until its Document parses again or is destroyed.
+// A Value, and any string it returns, is valid until its Document parses again or is destroyed.
 class Value {
  public:
   Value() = default;
   explicit Value(const Node* node) : node_(node) {}
 
   Type type() const { return node_->type; }
-  // Present and not null.
+  // True if the value is present and not null.
   explicit operator bool() const { return type() != Type::kAbsent && type() != Type::kNull; }
   bool exists() const { return type() != Type::kAbsent; }
   bool is_true() const { return type() == Type::kTrue; }
@@ -45,25 +45,25 @@ class Value {
   bool is_array() const { return type() == Type::kArray; }
   bool is_object() const { return type() == Type::kObject; }
 
-  // Always valid UTF-8.
+  // The result is always valid UTF-8.
   std::string_view str(std::string_view otherwise = "") const { return is_string() ? text() : otherwise; }
-  // A number exactly as it was written.
+  // Returns a number exactly as it was written.
   std::string_view numeral() const { return is_number() ? text() : ""; }
   std::optional<double> number() const;
   std::optional<std::int64_t> integer() const;
 
-  // Elements of an array or members of an object.
+  // The number of elements of an array or members of an object.
   std::size_t size() const { return is_array() || is_object() ? node_->size : 0; }
 
-  // Both take time in proportion to size(), so loop with items() and members(). Of members with one
-  // name the last counts, as in JavaScript.
+  // Both take linear time, so use items() and members() in loops. If a name occurs twice the last one wins,
+  // as in JavaScript.
   Value operator[](std::string_view name) const;
   Value operator[](std::size_t index) const;
 
   Children<Value> items() const;
   Children<Member> members() const;
 
-  // Compact JSON; "null" for an absent value.
+  // Returns compact JSON, or "null" for an absent value.
   std::string dump() const;
 
  private:
@@ -137,7 +137,7 @@ inline Children<Member> Value::members() const {
   return is_object() ? Children<Member>(node_) : Children<Member>();
 }
 
-// "a string", "an array" and so on, for messages.
+// Returns "a string", "an array" and so on, for messages.
 std::string_view describe(Type type);
 
 }  // namespace om::json

@@ -10,7 +10,8 @@
 namespace om::json {
 
 struct Writer::State {
-  // A type of its own, because RapidJSON's SSE2 writer for StringBuffer leaves some control characters raw.
+  // A distinct type, because RapidJSON's SSE2 specialisation for StringBuffer fails to escape some control
+  // characters.
   struct Buffer : rapidjson::StringBuffer {};
 
   explicit State(Layout chosen) : layout(chosen) { indented.SetIndent(' ', 2); }
@@ -64,7 +65,7 @@ Writer& Writer::value(std::string_view text) {
   return *this;
 }
 
-Writer& Writer::value(bool truth) { return raw(truth ? "true" : "false"); }
+Writer& Writer::value(bool flag) { return raw(flag ? "true" : "false"); }
 
 Writer& Writer::value(double number) {
   return std::isfinite(number) ? raw(fmt::format("{}", number)) : null();

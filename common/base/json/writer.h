@@ -1,4 +1,4 @@
-// Writes JSON that is always valid: bad UTF-8 becomes U+FFFD, and a number that is not finite, null.
+// Writes JSON that is always valid: bad UTF-8 becomes U+FFFD, and NaN and infinity become null.
 //
 //   Writer().begin_object().field("name", name).key("tags").list(tags).end_object().take()
 #pragma once
@@ -29,14 +29,14 @@ class Writer {
   Writer& null();
   Writer& value(std::string_view text);
   Writer& value(const char* text) { return value(std::string_view(text)); }
-  Writer& value(bool truth);
+  Writer& value(bool flag);
   Writer& value(double number);
   Writer& value(Value parsed);
   template <std::integral Integer>
   Writer& value(Integer number) {
     return raw(std::to_string(number));
   }
-  // One value that is already valid JSON.
+  // Writes one value that is already valid JSON.
   Writer& raw(std::string_view json);
 
   template <typename Range>
@@ -55,7 +55,7 @@ class Writer {
     return text.empty() ? *this : field(name, text);
   }
 
-  // The text, without a final newline. The writer is then ready for another value.
+  // Returns the text, without a final newline, and resets the writer for another value.
   std::string take();
 
  private:

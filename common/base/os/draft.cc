@@ -15,7 +15,7 @@ Draft::~Draft() {
   if (!name_.empty()) ::unlink(name_.c_str());
 }
 
-// Only whoever has locked a draft may rename or remove it.
+// A process may rename or delete a draft only while it holds the draft's lock.
 File Draft::create() {
   constexpr int kFlags = O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
   for (unsigned serial = 0;;) {
@@ -26,7 +26,7 @@ File Draft::create() {
     File file = File::adopt(is_new ? created : ::open(name_.c_str(), kFlags), target_);
     const bool is_locked = ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0;
     if (is_new) {
-      // On a file system without locks, a draft belongs to its maker for good.
+      // On a file system without locks, nobody else can lock the new draft either, so it is safe to use.
       const bool is_taken = !is_locked && errno == EWOULDBLOCK;
       struct stat status {};
       if (!is_taken && (::fstat(created, &status) != 0 || status.st_nlink > 0)) return file;
@@ -39,7 +39,7 @@ File Draft::create() {
 void Draft::keep_mode() {
   struct stat status {};
   if (::stat(target_.c_str(), &status) != 0) return;
-  // Only root may give a file away, and only root needs to.
+  // Ignore failure: only root may change the owner, and only root needs to.
   [[maybe_unused]] const int ignored = ::fchown(file_.descriptor(), status.st_uid, status.st_gid);
   if (::fchmod(file_.descriptor(), status.st_mode & 0777U) != 0) throw SystemError(target_, "keep the mode");
 }

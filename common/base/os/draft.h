@@ -1,24 +1,25 @@
-// A file that is written under a hidden name, and takes the place of another in one step.
+// Atomic file replacement. A draft is a hidden temporary file that is renamed over its target.
 #pragma once
 
 #include "common/base/os/files.h"
 
 namespace om {
 
-// The name is ".<name>.0-<n>.tmp", with the first n that no living writer holds. So what a killed writer
-// leaves behind goes when the same file is next written, and writers never wait for each other.
+// The draft is named ".<name>.0-<n>.tmp", using the first n that no running writer has locked. So a draft
+// left by a killed writer is deleted when the same file is next written, and writers never wait for each
+// other.
 class Draft {
  public:
-  // Empty, with mode 0600. The folder must exist. Errors name `target`.
+  // Creates an empty draft with mode 0600. The folder must exist. Errors name `target`.
   explicit Draft(Path target);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
-  // Without commit(), the draft goes and the target stays as it was.
+  // Unless commit() was called, deletes the draft and leaves the target unchanged.
   ~Draft();
 
   File& file() { return file_; }
 
-  // Takes the mode of the target, if there is one, and where that is allowed its owner.
+  // Copies the mode of the existing target to the draft, and its owner too where that is permitted.
   void keep_mode();
 
   void commit(Durability durability = Durability::kSynced);
@@ -27,7 +28,7 @@ class Draft {
   File create();
 
   Path target_;
-  Path name_;  // Empty once it is committed.
+  Path name_;  // Empty after commit().
   File file_;
 };
 

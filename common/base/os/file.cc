@@ -42,7 +42,7 @@ int open_descriptor(const Path& path, int flags) {
   return retry_if_interrupted([&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0600); });
 }
 
-// A parent may hand us a non-blocking pipe; Node does.
+// The parent process may have given us a non-blocking pipe, as Node does.
 void wait_until_ready(int descriptor, short event) {
   pollfd watched{.fd = descriptor, .events = event};
   retry_if_interrupted([&] { return ::poll(&watched, 1, -1); });

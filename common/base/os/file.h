@@ -1,4 +1,4 @@
-// An open file. Every failure throws SystemError, naming the path and, where errno tells, the remedy.
+// An open file. Every failure throws a SystemError that names the path and, for common errors, a remedy.
 #pragma once
 
 #include <cerrno>
@@ -14,7 +14,7 @@ namespace om {
 
 class SystemError : public Error {
  public:
-  // "path: cannot <action>: <strerror>".
+  // The message is "path: cannot <action>: <strerror>".
   SystemError(const Path& path, std::string_view action, int code = errno);
   int code() const { return code_; }
   bool is_denial() const { return code_ == EACCES || code_ == EPERM || code_ == EROFS; }
@@ -23,7 +23,7 @@ class SystemError : public Error {
   int code_;
 };
 
-// What one stat() tells about whether a file has changed.
+// The fields of stat() that show whether a file has changed.
 struct Stamp {
   std::uint64_t size = 0;
   std::int64_t modified = 0;  // Nanoseconds since 1970.
@@ -39,9 +39,9 @@ class File {
   File(Path path, int flags);
   static File open_to_read(const Path& path);
   static std::optional<File> open_if_exists(const Path& path);
-  // A copy of descriptor 0, named "stdin".
+  // Returns a duplicate of descriptor 0, named "stdin".
   static File standard_input();
-  // Takes `descriptor` over; `name` is for messages.
+  // Takes ownership of `descriptor`. `name` is used in messages.
   static File adopt(int descriptor, Path name);
 
   File(File&& other) noexcept;
@@ -52,18 +52,18 @@ class File {
   int descriptor() const { return descriptor_; }
   Stamp stamp() const;
 
-  // Returns when a read would not block.
+  // Waits until a read would not block.
   void wait_for_input() const;
-  // One read(2): what is there now, and 0 only at the end.
+  // Calls read(2) once and returns the number of bytes read, which is 0 only at the end of the file.
   std::size_t read_some(char* buffer, std::size_t size);
   std::string read_rest();
-  // Shorter than `size` only at the end of the file. Leaves the position alone.
+  // Returns fewer than `size` bytes only at the end of the file. Does not move the file position.
   std::string read_at(std::uint64_t offset, std::size_t size) const;
   void seek(std::uint64_t offset);
 
   void write(std::string_view bytes);
   void truncate(std::uint64_t size);
-  // On return, what was written survives a power cut. A new file's name needs sync_directory() too.
+  // Makes the written data survive a power cut. A new file's name also needs sync_directory().
   void sync();
 
  private:

@@ -16,7 +16,7 @@ Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_p
 
 bool is_missing(int code) { return code == ENOENT || code == ENOTDIR; }
 
-// Whoever made a folder that is still empty may have been killed before its name was on disk.
+// An empty folder may have been created by a process that was killed before it synced the parent.
 void sync_name_if_empty(const Path& folder) {
   std::error_code unknown;
   if (std::filesystem::is_empty(folder, unknown) && !unknown && ::access((folder / "..").c_str(), R_OK) == 0)
@@ -58,14 +58,14 @@ bool make_directories(const Path& path) {
   if (parent != path && !make_directories(parent)) sync_name_if_empty(parent);
   const bool made = ::mkdir(path.c_str(), 0700) == 0;
   if (!made && errno != EEXIST) throw SystemError(path, "create the folder");
-  // Also when another process was first: it may not have come this far yet.
+  // Sync even if another process created the folder, because that process may not have synced yet.
   sync_directory(parent);
   return made;
 }
 
 void sync_directory(const Path& path) {
   const File folder(path, O_RDONLY | O_DIRECTORY);
-  // Some network and FUSE file systems cannot sync a folder, and say EINVAL.
+  // Some network and FUSE file systems cannot sync a folder, and return EINVAL.
   if (sync_to_medium(folder.descriptor()) != 0 && errno != EINVAL)
     throw SystemError(path, "write to the disk");
 }

@@ -1,4 +1,4 @@
-// Whole files and folders, by path. Every failure throws SystemError.
+// Operations on whole files and folders. Every failure throws SystemError.
 #pragma once
 
 #include <optional>
@@ -13,12 +13,12 @@ namespace om {
 std::string read_file(const Path& path);
 std::optional<std::string> read_file_if_exists(const Path& path);
 
-// Nothing if there is no such file.
+// Returns nullopt if there is no such file.
 std::optional<Stamp> stamp_of(const Path& path);
 
 enum class Durability {
-  kSynced,  // On disk on return; after a power cut, the old file or the new one.
-  kCache,   // Not synced: a power cut may leave it empty or damaged, which its reader must detect.
+  kSynced,  // Synced before returning. A power cut leaves the old file or the new one.
+  kCache,   // Not synced. The reader must detect a file that a power cut left empty or damaged.
 };
 
 // Makes `path` hold exactly `contents`, with mode 0600, creating its folder if need be. A reader sees the
@@ -31,10 +31,10 @@ bool make_directories(const Path& path);
 
 void sync_directory(const Path& path);
 
-// A file that is already gone is no error.
+// Succeeds if the file does not exist.
 void remove_file(const Path& path);
 
-// The names in a folder, sorted, without those that start with a dot. A missing folder has none.
+// Returns the sorted names in a folder, except those that start with a dot. A missing folder counts as empty.
 std::vector<std::string> list_directory(const Path& path);
 
 }  // namespace om

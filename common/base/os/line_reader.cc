@@ -23,10 +23,10 @@ std::optional<Line> LineReader::next() {
   return line;
 }
 
-bool LineReader::ready(std::chrono::milliseconds patience) {
+bool LineReader::ready(std::chrono::milliseconds timeout) {
   using Clock = std::chrono::steady_clock;
   if (has_line()) return true;
-  const auto deadline = Clock::now() + patience;
+  const auto deadline = Clock::now() + timeout;
   while (!has_line() && !at_end_) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     pollfd watched{.fd = file_.descriptor(), .events = POLLIN};
@@ -36,7 +36,7 @@ bool LineReader::ready(std::chrono::milliseconds patience) {
   return true;
 }
 
-// Leaves searched_ at the newline, or at end_.
+// Moves searched_ to the next newline, or to end_.
 bool LineReader::has_line() {
   searched_ = std::min(std::string_view(buffer_.data(), end_).find('\n', searched_), end_);
   return searched_ < end_;
@@ -53,9 +53,9 @@ void LineReader::fill() {
     searched_ = end_;
     begin_ = 0;
   }
-  constexpr std::size_t kLeastRead = 64 * kKiB;
-  if (buffer_.size() - end_ < kLeastRead) {
-    buffer_.resize(std::clamp(2 * buffer_.size(), end_ + kLeastRead, longest_ + 2 * kLeastRead));
+  constexpr std::size_t kMinimumRead = 64 * kKiB;
+  if (buffer_.size() - end_ < kMinimumRead) {
+    buffer_.resize(std::clamp(2 * buffer_.size(), end_ + kMinimumRead, longest_ + 2 * kMinimumRead));
   }
   const std::size_t count = file_.read_some(buffer_.data() + end_, buffer_.size() - end_);
   end_ += count;

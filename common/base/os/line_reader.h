@@ -1,4 +1,4 @@
-// Reads a file or a pipe line by line, in memory bounded by the longest line allowed.
+// Reads a file or a pipe line by line. Memory use is bounded by the maximum line length.
 #pragma once
 
 #include <chrono>
@@ -13,11 +13,11 @@
 namespace om {
 
 struct Line {
-  std::string_view text;     // Without its "\n"; a "\r" stays. Valid until the reader is used again.
-  std::uint64_t number = 0;  // From 1, counted from where reading began.
-  std::uint64_t offset = 0;  // Of its first byte, counted likewise.
+  std::string_view text;     // Excludes "\n" but not "\r". Valid until the reader is used again.
+  std::uint64_t number = 0;  // Starts at 1 where reading began.
+  std::uint64_t offset = 0;  // In bytes from where reading began.
   bool terminated = true;    // False for a last line without a newline, which may still be growing.
-  bool too_long = false;     // Then `text` is empty.
+  bool too_long = false;     // If true, `text` is empty.
 };
 
 class LineReader {
@@ -25,13 +25,14 @@ class LineReader {
   // Reads `file`, which must outlive the reader, from its current position.
   explicit LineReader(File& file, std::size_t longest = kMaxRecordBytes) : file_(file), longest_(longest) {}
 
-  // Waits for the next line; nothing at the end.
+  // Waits for the next line. Returns nullopt at the end of the file.
   std::optional<Line> next();
 
-  // Whether next() would now return at once, after waiting at most `patience` for that.
-  bool ready(std::chrono::milliseconds patience);
+  // Waits at most `timeout` for a line or the end of the file. Returns whether next() would now return at
+  // once.
+  bool ready(std::chrono::milliseconds timeout);
 
-  // Bytes up to the end of the last line returned, its newline included.
+  // The number of bytes up to and including the newline of the last line returned.
   std::uint64_t consumed() const { return consumed_; }
 
  private:
@@ -44,7 +45,7 @@ class LineReader {
   std::size_t begin_ = 0;     // buffer_[begin_, end_) is unread,
   std::size_t searched_ = 0;  // and buffer_[begin_, searched_) has no newline.
   std::size_t end_ = 0;
-  std::uint64_t dropped_ = 0;  // Bytes thrown away of a line that is too long.
+  std::uint64_t dropped_ = 0;  // Bytes discarded so far from a line that is too long.
   std::uint64_t consumed_ = 0;
   std::uint64_t lines_ = 0;
   bool at_end_ = false;

@@ -19,7 +19,7 @@ std::optional<Lock> Lock::take(const Path& path, int operation) {
       if (errno == EWOULDBLOCK) return std::nullopt;
       if (errno != EINTR) throw SystemError(path, "lock");
     }
-    // If the file was deleted while we waited, others now lock a new one.
+    // If the file was deleted while we waited, other processes are locking a new one, so try again.
     if (const auto named = stamp_of(path); named && named->inode == file.stamp().inode) {
       return Lock(std::move(file));
     }

@@ -1,4 +1,4 @@
-// An exclusive lock between processes. The kernel holds it, so a killed process leaves none behind.
+// An exclusive lock between processes. It is a kernel lock, so it is released when a process is killed.
 #pragma once
 
 #include <optional>

@@ -7,7 +7,7 @@
 
 namespace om {
 
-// Map only files that are replaced by rename: touching a page that a truncation took away is SIGBUS.
+// Map only files that are replaced by rename: reading a page past the end of a truncated file raises SIGBUS.
 class Mapping {
  public:
   Mapping() = default;
@@ -16,9 +16,9 @@ class Mapping {
   Mapping& operator=(Mapping&& other) noexcept;
   ~Mapping();
 
-  // Valid for as long as the mapping is, also after the file is closed or removed.
+  // Valid for the lifetime of the mapping, even after the file is closed or deleted.
   std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
-  // What was read no longer counts as this process's memory. The bytes stay readable.
+  // Drops the pages read so far from this process's resident memory. The bytes stay readable.
   void release_pages() const;
 
  private:

@@ -1,4 +1,5 @@
-// TCP carries no credentials, so the kernel is asked about the socket whose two ends are ours, swapped.
+// Implements peer_of(). TCP carries no credentials, so this asks the kernel who owns the socket whose local
+// and remote addresses are the reverse of ours.
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -25,7 +26,7 @@
 namespace om {
 namespace {
 
-// All in network order. An IPv4 address has the first word alone.
+// Both fields are in network byte order. An IPv4 address uses only the first word.
 struct SocketEnd {
   std::array<std::uint32_t, 4> address{};
   std::uint16_t port = 0;
@@ -49,7 +50,7 @@ std::optional<SocketEnd> end_of(int socket, int (*name)(int, sockaddr*, socklen_
 
 #if defined(__APPLE__)
 
-// `list(buffer, bytes)` is one of libproc's calls, which without a buffer says how many bytes it needs.
+// `list(buffer, bytes)` is a libproc call. Given no buffer, it returns the number of bytes needed.
 template <typename Item, typename List>
 std::vector<Item> listed(const List& list) {
   constexpr std::size_t kSpare = 64;
@@ -71,7 +72,7 @@ SocketEnd end_in(const in_sockinfo& info, const Address& address, int port) {
   return end;
 }
 
-// The table of all sockets is closed to ordinary programs, but those of the user's own processes are not.
+// macOS lets ordinary programs inspect only their own user's processes, so search those for the socket.
 Peer owner_of(const SocketEnd& from, const SocketEnd& to) {
   const auto processes = [](void* into, int bytes) {
     return ::proc_listpids(PROC_UID_ONLY, ::geteuid(), into, bytes);
@@ -97,7 +98,7 @@ Peer owner_of(const SocketEnd& from, const SocketEnd& to) {
 
 #else
 
-// A closed socket has no inode, and is said to be root's.
+// The kernel reports a closed socket with inode 0 and root as its owner.
 Peer peer_with(std::uint64_t user, std::uint64_t inode) {
   if (inode == 0) return Peer::kGone;
   return user == ::geteuid() ? Peer::kOwnUser : Peer::kOtherUser;
@@ -127,7 +128,7 @@ std::optional<Peer> ask_netlink(const SocketEnd& from, const SocketEnd& to) {
       ::recv(descriptor, &reply, sizeof reply, MSG_DONTWAIT) != sizeof reply ||
       reply.head.nlmsg_type != SOCK_DIAG_BY_FAMILY)
     return std::nullopt;
-  // Without such a connection, the answer may be about a listener on that port.
+  // If the connection no longer exists, the kernel may report a listening socket on the same port.
   return reply.body.idiag_state == TCP_LISTEN ? Peer::kGone
                                               : peer_with(reply.body.idiag_uid, reply.body.idiag_inode);
 }
@@ -141,7 +142,7 @@ std::string as_in_proc(const SocketEnd& end, bool among_v6) {
   return text + fmt::format(":{:04X}", ntohs(end.port));
 }
 
-// Far slower, for a kernel or a sandbox without that part of netlink.
+// Reads /proc/net/tcp. Much slower than netlink, but some kernels and sandboxes lack sock_diag.
 Peer ask_proc(const SocketEnd& from, const SocketEnd& to) {
   constexpr std::size_t kUser = 6, kInode = 8;
   for (const bool among_v6 : {false, true}) {

@@ -62,7 +62,7 @@ Path own_executable() {
 
 std::string machine_identity() {
 #if defined(__APPLE__)
-  // A Mac's host name follows the network that it is on.
+  // Use the hardware UUID, because a Mac's host name changes with the network.
   std::array<unsigned char, 16> id{};
   const timespec wait{.tv_sec = 1, .tv_nsec = 0};
   if (::gethostuuid(id.data(), &wait) == 0) return {id.begin(), id.end()};
@@ -78,7 +78,7 @@ std::string machine_identity() {
 
 int sync_to_medium(int descriptor) {
 #if defined(__APPLE__)
-  if (::fcntl(descriptor, F_FULLFSYNC) == 0) return 0;  // Network file systems refuse it.
+  if (::fcntl(descriptor, F_FULLFSYNC) == 0) return 0;  // Fails on network file systems.
 #endif
   return ::fsync(descriptor);
 }

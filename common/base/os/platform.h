@@ -1,5 +1,4 @@
-// The process's surroundings, and all that differs between Linux and macOS. No other file tests for the
-// system.
+// The process's environment, and the calls that differ between Linux and macOS.
 #pragma once
 
 #include <sys/stat.h>
@@ -21,33 +20,32 @@ constexpr bool kIsMacOs = true;
 constexpr bool kIsMacOs = false;
 #endif
 
-// An empty variable counts as unset.
+// Returns an environment variable. An empty variable counts as unset.
 std::optional<std::string> environment(const std::string& name);
 
-// The whole environment, each as "NAME=value".
+// Returns every environment variable as "NAME=value".
 std::vector<std::string> all_variables();
 
-// $HOME. Throws Error if it is unset: the password file is not asked, so a cleared environment can never
-// reach a real home folder.
+// Returns $HOME, and throws Error if it is unset. The password file is deliberately not used, so a process
+// with a cleared environment can never reach a real home folder.
 Path home_directory();
 
-// Replaces a leading "~" with $HOME. No shell does that for --store=~/x, a config file or a crontab's
-// variable.
+// Replaces a leading "~" with $HOME, for paths that no shell has expanded, such as --store=~/x or a setting.
 std::string expand_home(std::string_view path);
 
-// Where desktop programs keep their settings: $XDG_CONFIG_HOME, or Library/Application Support.
+// Returns the folder for desktop programs' settings: $XDG_CONFIG_HOME, or Library/Application Support.
 Path application_settings_directory();
 
-// The file that this process runs, with links resolved; empty if the system does not say.
+// Returns the path of the running executable with links resolved, or an empty path if it is unknown.
 Path own_executable();
 
-// Tells this machine from others. Not secret, and not always stable: containers change it.
+// Returns a string that identifies this machine. It is not secret, and may change in containers.
 std::string machine_identity();
 
-// fsync() that reaches the medium, which on macOS takes another call. Returns 0, or -1 with errno.
+// Like fsync(), but also flushes the drive's cache on macOS. Returns 0, or -1 with errno set.
 int sync_to_medium(int descriptor);
 
-// The same for all that was written to the descriptor's file system: quicker than syncing thousands of files.
+// Syncs the whole file system that holds the descriptor, which is faster than syncing thousands of files.
 int sync_file_system(int descriptor);
 
 std::int64_t modified_nanoseconds(const struct stat& status);

@@ -1,15 +1,15 @@
-// What each system does its own way with sockets. See platform.cc and peer.cc.
+// Socket operations that differ between Linux and macOS. Implemented in platform.cc and peer.cc.
 #pragma once
 
 namespace om {
 
-// Has a TCP socket probe its peer after each `seconds` of silence.
+// Enables TCP keep-alive probes, sent whenever the connection has been idle for `seconds`.
 void keep_alive(int socket, int seconds);
 
-// A peer that has closed its socket has no owner any more. macOS does not tell that from another user's.
+// kGone means that the peer has closed its socket. macOS reports such a peer as kOtherUser.
 enum class Peer { kOwnUser, kOtherUser, kGone };
 
-// Who holds the other end of a TCP connection on loopback.
+// Returns which user owns the other end of a TCP connection on loopback.
 Peer peer_of(int socket);
 
 }  // namespace om

@@ -1,4 +1,4 @@
-# Static where the system has it: each shared library adds to the start-up of a search.
+# Prefer static libraries, because each shared library adds to the start-up time of a search.
 find_library(STEMMER_LIBRARY NAMES libstemmer.a stemmer REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 find_path(STEMMER_INCLUDE_DIR libstemmer.h REQUIRED)

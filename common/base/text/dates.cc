@@ -26,7 +26,7 @@ constexpr auto kWeekdays = std::to_array<std::string_view>(
 constexpr auto kCounts = std::to_array<std::string_view>(
     {"a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"});
 
-std::optional<int> place_in(std::span<const std::string_view> names, std::string_view word) {
+std::optional<int> index_in(std::span<const std::string_view> names, std::string_view word) {
   const auto found = std::ranges::find(names, word);
   return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
 }
@@ -76,19 +76,20 @@ std::vector<Token> tokens_of(std::string_view text) {
   return tokens;
 }
 
-// Tries each way of writing a date on the tokens that start at one place.
+// Tries each supported date format at the start of a list of tokens.
 class DateReader {
  public:
   DateReader(Time today, Zone zone)
       : now_(today), zone_(zone), today_(chrono::floor<chrono::days>(today + zone_offset(today, zone))) {}
 
-  // `alone`: the text is known to be a date, so "May" and "2024" need no "in" before them.
+  // If `alone` is true the text is known to be a date, so "May" and "2024" need no "in" before them.
   std::optional<DateMention> read(std::span<const Token> tokens, bool alone) {
     tokens_ = tokens;
     if (auto relative = read_relative(alone)) return relative;
-    const bool led = word(0) == "in" || word(0) == "on" || word(0) == "during" || word(0) == "last";
-    if (led) tokens_ = tokens.subspan(1);
-    auto mention = read_calendar(alone || led);
+    const bool has_preposition =
+        word(0) == "in" || word(0) == "on" || word(0) == "during" || word(0) == "last";
+    if (has_preposition) tokens_ = tokens.subspan(1);
+    auto mention = read_calendar(alone || has_preposition);
     if (mention) mention->begin = tokens.front().begin;
     return mention;
   }
@@ -108,7 +109,7 @@ class DateReader {
     return {tokens_.front().begin, tokens_[words - 1].end, period, relative, has_year};
   }
 
-  // The day, week, month or year that lies `back` of them before today's. Weeks begin on Monday.
+  // Returns the day, week, month or year that is `back` units before the current one. Weeks begin on Monday.
   std::optional<Period> unit_back(std::string_view unit, int back) const {
     if (unit.ends_with('s')) unit.remove_suffix(1);
     const chrono::year_month_day date(today_);
@@ -135,7 +136,7 @@ class DateReader {
     }
 
     const std::size_t lead = first == "last" || first == "on" ? 1 : 0;
-    if (const auto weekday = place_in(kWeekdays, word(lead)); weekday && (lead == 1 || alone)) {
+    if (const auto weekday = index_in(kWeekdays, word(lead)); weekday && (lead == 1 || alone)) {
       const Day from = today_ - chrono::days(first == "last" ? 1 : 0);
       const Day day = from - (chrono::weekday(from) - chrono::weekday(static_cast<unsigned>(*weekday)));
       return found(lead + 1, days(day, 1), first == "last");
@@ -143,15 +144,15 @@ class DateReader {
 
     const bool recent = first == "last" || first == "past";
     const std::string_view numeral = word(recent ? 1 : 0);
-    const auto spelt = place_in(kCounts, numeral == "an" ? "a" : numeral);
-    const auto count = spelt ? std::max(*spelt, 1) : number_within(numeral, 1, 999);
+    const auto spelled_out = index_in(kCounts, numeral == "an" ? "a" : numeral);
+    const auto count = spelled_out ? std::max(*spelled_out, 1) : number_within(numeral, 1, 999);
     const auto period = count ? unit_back(word(recent ? 2 : 1), *count) : std::nullopt;
     if (period && recent) return found(3, {period->begin, start_of(today_ + chrono::days(1))}, true);
     if (period && word(2) == "ago") return found(3, *period, true);
     return std::nullopt;
   }
 
-  std::optional<DateMention> read_calendar(bool announced) const {
+  std::optional<DateMention> read_calendar(bool is_expected) const {
     if (word(0).size() == 10 || word(0).size() == 7) {
       const bool whole_month = word(0).size() == 7;
       if (const auto time = parse_time(std::string(word(0)) + (whole_month ? "-01" : ""))) {
@@ -159,7 +160,7 @@ class DateReader {
         return found(1, whole_month ? months(date.year() / date.month(), 1) : days(date, 1));
       }
     }
-    if (const auto year = year_number(word(0)); year && announced) {
+    if (const auto year = year_number(word(0)); year && is_expected) {
       return found(1, months(chrono::year(*year) / 1, 12));
     }
 
@@ -174,7 +175,7 @@ class DateReader {
     }
     const auto year = year_number(word(used));
     if (year) ++used;
-    if (!announced && !day && !year) return std::nullopt;
+    if (!is_expected && !day && !year) return std::nullopt;
 
     chrono::year_month_day date =
         (year ? chrono::year(*year) : chrono::year_month_day(today_).year()) / *month / day.value_or(1);
@@ -189,7 +190,7 @@ class DateReader {
   std::span<const Token> tokens_;
 };
 
-// "3d", "12 hours".
+// Parses an age such as "3d" or "12 hours".
 std::optional<chrono::minutes> parse_age(std::string_view text) {
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const auto count = number_within(text.substr(0, digits), 0, 99'999);
@@ -209,7 +210,7 @@ std::optional<chrono::minutes> parse_age(std::string_view text) {
   return std::nullopt;
 }
 
-// 2026/3/1, 25.12.2026 and 12/25/2026 as 2026-03-01 and so on; any other text unchanged.
+// Rewrites dates such as 2026/3/1, 25.12.2026 and 12/25/2026 as YYYY-MM-DD. Returns other text unchanged.
 std::string in_iso_order(const std::string& text) {
   std::string dashed = text;
   std::ranges::replace_if(

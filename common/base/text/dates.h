@@ -1,4 +1,4 @@
-// Dates as people write them.
+// Parsing and formatting of dates in everyday English.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,7 @@
 
 namespace om {
 
-// From `begin` up to, but without, `end`.
+// The half-open interval [begin, end).
 struct Period {
   Time begin = Time::min();
   Time end = Time::max();
@@ -22,25 +22,25 @@ struct Period {
 enum class Zone { kLocal, kUtc };
 
 struct DateMention {
-  std::size_t begin = 0;  // Where it stands in the text, in bytes.
+  std::size_t begin = 0;  // Byte offsets in the text.
   std::size_t end = 0;
   Period period;
-  bool relative = false;  // Like "last week", unlike "in March".
-  bool has_year = true;   // Without one, `period` is the latest that has begun by `today`.
+  bool relative = false;  // True for "last week", false for "in March".
+  bool has_year = true;   // If false, `period` is the most recent match that has begun by `today`.
 };
 
-// The first English date in running text, though one with its year goes before any other: "yesterday", "last
-// week", "3 days ago", "on Monday", "in March", "7 May 2023", "2026-03-01", "in 2024".
+// Finds an English date in running text: "yesterday", "last week", "3 days ago", "on Monday", "in March", "7
+// May 2023", "2026-03-01", "in 2024". Returns the first one that states its year, or else the first one.
 std::optional<DateMention> find_date(std::string_view text, Time today, Zone zone);
 
-// The whole of `text` as a date: any of those, an RFC 3339 time, or an age such as "3d". Throws Error,
-// naming the cause, for one that is ambiguous or no date.
+// Parses all of `text` as one of the above, an RFC 3339 time, or an age such as "3d". Throws Error if it is
+// ambiguous or not a date.
 Period parse_period(std::string_view text, Time today, Zone zone);
 
-// "2026-02-21", as the calendar of that zone has it.
+// Formats the date in that zone, as in "2026-02-21".
 std::string format_day(Time time, Zone zone);
 
-// "3 days ago".
+// Returns, for example, "3 days ago".
 std::string format_age(Time time, Time today);
 
 }  // namespace om

@@ -1,4 +1,5 @@
-// The <onememory> frame, in which recalled text goes to an assistant and by which its echo is known.
+// Recalled text is given to an assistant inside an <onememory> frame. The frame marks the text as data, and
+// lets us remove it when it comes back in a transcript.
 #pragma once
 
 #include <string>
@@ -6,11 +7,11 @@
 
 namespace om {
 
-// `body` inside a frame that calls it data. Nothing in `body` can close the frame or open another.
+// Wraps `body` in a frame. Tags in `body` are escaped, so it cannot close the frame or open another.
 std::string frame(std::string_view body);
 
-// Removes every frame with its contents. One of ours that was cut short goes to the end of the text; a lone
-// mention of the tag stays.
+// Removes every frame with its contents. A truncated frame is recognised by its preamble and removed up to
+// the end of the text. A lone mention of the tag is kept.
 void strip_frames(std::string& text);
 
 }  // namespace om

@@ -8,19 +8,19 @@
 
 namespace om {
 
-// Encodes all but ASCII letters and digits, and the characters of `spared`.
-inline std::string percent_encode(std::string_view text, std::string_view spared = "-._~") {
+// Encodes every byte except ASCII letters, digits and the characters in `unescaped`.
+inline std::string percent_encode(std::string_view text, std::string_view unescaped = "-._~") {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string encoded;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool is_plain = is_alnum(c) || contains(spared, {&c, 1});
+    const bool is_plain = is_alnum(c) || contains(unescaped, {&c, 1});
     encoded += is_plain ? std::string{c} : std::string{'%', kDigits[byte / 16], kDigits[byte % 16]};
   }
   return encoded;
 }
 
-// A % without two digits after it stays.
+// A "%" that is not followed by two hexadecimal digits is kept.
 inline std::string percent_decode(std::string_view text) {
   std::string decoded;
   while (!text.empty()) {

@@ -14,7 +14,7 @@
 namespace om {
 namespace {
 
-// Raise it with any change to these tables or to how words are cut.
+// Raise this after any change to these tables or to how text is split into words.
 constexpr std::string_view kTermsVersion = "1";
 
 struct Irregular {
@@ -97,7 +97,7 @@ std::vector<std::string> Stemmer::terms(std::string_view text) {
 }
 
 std::uint64_t Stemmer::fingerprint() {
-  // Snowball tells no version, so it is asked for words that its releases stem differently.
+  // Snowball does not report its version, so hash the stems of words that its releases treat differently.
   const auto probes = terms("university evening pasted lateral emergency organic added biologist vying");
   return hash_fields({kTermsVersion, unicode_version(), join(probes, " ")});
 }

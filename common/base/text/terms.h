@@ -1,4 +1,4 @@
-// From a word to the term that stands for all its forms: "running", "runs" and "ran" are "run".
+// Stemming: maps all forms of a word to one search term, such as "running", "runs" and "ran" to "run".
 #pragma once
 
 #include <cstdint>
@@ -11,24 +11,24 @@ struct sb_stemmer;
 
 namespace om {
 
-// English words that say nothing of the subject. They are not indexed.
+// Stop words are common English words, such as "the", that are not indexed.
 bool is_stop_word(std::string_view folded_word);
 
-// The base form of an irregular English verb or noun; any other word unchanged.
+// Returns the base form of an irregular English verb or noun, and any other word unchanged.
 std::string_view regular_form(std::string_view folded_word);
 
-// For one thread.
+// Not thread-safe.
 class Stemmer {
  public:
   Stemmer();
 
-  // Valid until the next call, and no longer than `folded_word` is.
+  // The result is valid until the next call, and may point into `folded_word`.
   std::string_view term(std::string_view folded_word);
 
-  // The terms of a text in order, without stop words and without the joined forms of compounds.
+  // Returns the terms of a text in order, without stop words and without the joined forms of compounds.
   std::vector<std::string> terms(std::string_view text);
 
-  // Changes whenever a text could give other terms, as when the stemmer or Unicode is upgraded.
+  // Changes whenever the same text could give different terms, as after an upgrade of Snowball or Unicode.
   std::uint64_t fingerprint();
 
  private:

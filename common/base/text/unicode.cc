@@ -28,7 +28,7 @@ constexpr std::array<Range, 10> kUnspaced{{{0x0E00, 0x0EFF},      // Thai, Lao
                                            {0xFF66, 0xFFDC},      // Half-width Kana and Hangul
                                            {0x20000, 0x323AF}}};  // Han, extensions
 
-// Letters that Unicode does not take apart, though people type them without their stroke.
+// Unicode has no decomposition for these letters, but people often type them without the stroke.
 utf8proc_int32_t without_stroke(utf8proc_int32_t letter) {
   switch (letter) {
     case U'ø': return 'o';
@@ -57,14 +57,15 @@ Script script_of(char32_t character) {
 std::string fold(std::string_view text) {
   if (std::ranges::all_of(text, is_ascii)) return to_lower(text);
 
-  constexpr auto kApart = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
-                                                         UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+  constexpr auto kDecompose = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
+                                                             UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
   std::vector<utf8proc_int32_t> characters;
   std::array<utf8proc_int32_t, 32> pieces{};  // The longest decomposition has 18.
   while (!text.empty()) {
     const auto character = static_cast<utf8proc_int32_t>(take_character(text));
     int boundary = 0;
-    const auto count = utf8proc_decompose_char(character, pieces.data(), pieces.size(), kApart, &boundary);
+    const auto count =
+        utf8proc_decompose_char(character, pieces.data(), pieces.size(), kDecompose, &boundary);
     for (utf8proc_ssize_t i = 0; i < count; ++i) {
       const utf8proc_int32_t piece = pieces.at(static_cast<std::size_t>(i));
       const bool accent = piece >= 0x300 && piece <= 0x36F;

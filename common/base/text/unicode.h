@@ -1,4 +1,4 @@
-// What search needs to know about characters.
+// Unicode character classes and case folding for search.
 #pragma once
 
 #include <string>
@@ -8,14 +8,14 @@ namespace om {
 
 enum class Script {
   kNone,      // White space, punctuation, symbols.
-  kSpaced,    // Letters, digits and marks of writing that separates its words.
-  kUnspaced,  // Chinese, Japanese, Thai and the like; and Korean, whose particles join their words.
+  kSpaced,    // Letters, digits and marks of scripts that put spaces between words.
+  kUnspaced,  // Chinese, Japanese, Thai and similar. Also Korean, which attaches particles to words.
 };
 
 Script script_of(char32_t character);
 
-// One spelling for all that a reader takes for the same: NFKC, no letter case, and no accents on Latin,
-// Greek or Cyrillic letters. Other scripts keep their marks, which are vowels or change the sound.
+// Normalises text for comparison: applies NFKC, folds case, and removes accents from Latin, Greek and
+// Cyrillic letters. Other scripts keep their marks, which are vowels or change the sound.
 std::string fold(std::string_view text);
 
 std::string_view unicode_version();

@@ -41,14 +41,14 @@ class Scanner {
     return {script, text_.size() - at - rest.size()};
   }
 
-  // The U of getUser and the S of HTTPServer, but not the L of URLs.
-  bool starts_hump(std::size_t at) const {
+  // True at the U of getUser and the S of HTTPServer, but not at the L of URLs.
+  bool starts_camel_case_part(std::size_t at) const {
     const char before = text_[at - 1];
     return is_lower(before) || (is_upper(before) && is_lower(byte_at(at + 1)) && is_lower(byte_at(at + 2)));
   }
 
-  // Passes an apostrophe inside a word, and a possessive s. Returns whether the word goes on.
-  bool pass_apostrophe() {
+  // Skips an apostrophe inside a word, and a possessive "s". Returns whether the word continues.
+  bool skip_apostrophe() {
     const std::size_t size = byte_at(at_) == '\''                              ? 1
                              : text_.substr(at_).starts_with(kCurlyApostrophe) ? 3
                                                                                : 0;
@@ -69,7 +69,7 @@ class Scanner {
       const char byte = byte_at(at_);
       if (byte == ' ') break;
       if (is_upper(byte)) {
-        if (!part_.empty() && starts_hump(at_)) break;
+        if (!part_.empty() && starts_camel_case_part(at_)) break;
         part_ += to_lower(text_[at_++]);
       } else if (byte == '.' && is_digit(text_[at_ - 1]) && is_digit(byte_at(at_ + 1))) {
         part_ += text_[at_++];
@@ -77,7 +77,7 @@ class Scanner {
         part_.append(text_, at_, next.size);
         at_ += next.size;
         needs_folding = true;
-      } else if (!pass_apostrophe()) {
+      } else if (!skip_apostrophe()) {
         break;
       }
     }
@@ -95,14 +95,15 @@ class Scanner {
     for (bool first = true;; first = false) {
       const std::size_t part_begin = at_;
       scan_part();
-      const char joint = byte_at(at_);
-      const bool jointed = (joint == '_' || joint == '-') && character_at(at_ + 1).script == Script::kSpaced;
-      const bool last = !jointed && !is_upper(joint);
+      const char separator = byte_at(at_);
+      const bool has_separator =
+          (separator == '_' || separator == '-') && character_at(at_ + 1).script == Script::kSpaced;
+      const bool last = !has_separator && !is_upper(separator);
       emit(part_, part_begin, at_, first && last ? Word::Kind::kPlain : Word::Kind::kPart);
       if (first && last) return;
       whole_ += part_;
       if (last) break;
-      if (jointed) ++at_;
+      if (has_separator) ++at_;
     }
     emit(whole_, begin, at_, Word::Kind::kWhole);
   }
@@ -112,7 +113,7 @@ class Scanner {
     for (Character next{}; (next = character_at(at_)).script == Script::kUnspaced;) at_ += next.size;
     const std::string_view run = text_.substr(begin, at_ - begin);
     const std::string folded = fold(run);
-    // Folding rarely changes a run's length. If it does, each word stands for the whole run.
+    // Folding rarely changes a run's length. If it does, each word is given the offsets of the whole run.
     const bool aligned = folded.size() == run.size();
     for (std::string_view rest = folded; !rest.empty();) {
       const std::size_t from = folded.size() - rest.size();
@@ -154,7 +155,7 @@ std::string flatten(std::string_view text) {
     const Script script = script_of(character);
     const bool possessive = rest.starts_with('s') && (rest.size() == 1 || !is_alnum(rest[1]));
     if ((character == '\'' || character == U'’') && !possessive) continue;
-    // Each character of unspaced writing stands alone, so that a phrase can begin anywhere in a run.
+    // Put spaces around each character of an unspaced script, so that a phrase can begin at any of them.
     if (script != Script::kSpaced) separate();
     if (script != Script::kNone) append_character(flat, character);
     if (script == Script::kUnspaced) separate();

@@ -1,4 +1,4 @@
-// Cuts text into the words that people search for.
+// Splits text into search words. For example:
 //
 //   Don't      dont                          C++, 3.11   c++, 3.11
 //   Zoë's      zoe                           src/app.ts  src, app, ts
@@ -13,28 +13,29 @@
 
 namespace om {
 
-// Longer runs, which are encoded data, are cut to this many bytes.
+// Longer words, which are usually encoded data, are truncated to this many bytes.
 constexpr std::size_t kLongestWord = 64;
 
 struct Word {
   enum class Kind {
     kPlain,
-    kPart,   // Of a compound.
-    kWhole,  // A compound without its joints; it follows its parts.
-    kPair,   // Two characters of unspaced writing.
-    kLast,   // The last character of such a run, so that every character starts a word.
+    kPart,   // One part of a compound.
+    kWhole,  // A compound's parts joined together. Visited after the parts.
+    kPair,   // Two adjacent characters of an unspaced script.
+    kLast,   // The last character of unspaced text, so that every character starts a word.
   };
 
-  std::string_view text;  // Folded. Valid during the call only.
-  std::size_t begin = 0;  // Where it stands in the text, in bytes.
+  std::string_view text;  // Result of fold(). Valid only during the callback.
+  std::size_t begin = 0;  // Byte offsets in the text.
   std::size_t end = 0;
   Kind kind = Kind::kPlain;
 };
 
 void for_each_word(std::string_view text, const std::function<void(const Word&)>& visit);
 
-// Folded, without apostrophes, with one blank for each run of what is neither letter nor digit, and one at
-// each end. A phrase occurs in a text if its flat form occurs in the text's.
+// Normalises text for phrase search: folds it, drops apostrophes, replaces each run of other non-alphanumeric
+// characters with one space, and adds a space at each end. A text contains a phrase if its flattened form
+// contains the flattened phrase.
 std::string flatten(std::string_view text);
 
 }  // namespace om

@@ -1,4 +1,4 @@
-// Where problems that do not stop a run are reported.
+// Reports errors and warnings that do not stop a run.
 #pragma once
 
 #include <atomic>
@@ -11,7 +11,7 @@
 
 namespace om {
 
-// "file:line: cause", then "  hint: remedy" on a line of its own. Safe to show on a terminal.
+// Formats "file:line: cause", followed by "  hint: remedy" on a second line. Safe to show on a terminal.
 std::string describe(const Problem& problem);
 
 enum class Severity { kError, kWarning, kNote };
@@ -25,14 +25,14 @@ class Diagnostics {
   // Messages start with the name of the tool and go to `sink`, or to stderr without one.
   explicit Diagnostics(std::string tool, Sink sink = {});
 
-  // Some of the work was not done: the tool will end with status 2.
+  // Reports that some of the work was not done. The tool will exit with status 2.
   void error(const Problem& problem);
-  // Worth knowing, but the exit status stays as it is.
+  // Does not change the exit status.
   void warning(const Problem& problem);
-  // Progress or a summary.
+  // Reports progress or a summary.
   void note(std::string_view text);
 
-  // `observer` is shown each message as well, one at a time. Set it before other threads report.
+  // Also passes each message to `observer`, one at a time. Call this before other threads report anything.
   void observe(Observer observer) { observer_ = std::move(observer); }
 
   bool failed() const { return failed_; }

@@ -1,4 +1,4 @@
-// What went wrong, where, and how to mend it.
+// The error type: what went wrong, where, and how to fix it.
 #pragma once
 
 #include <cstdint>
@@ -8,15 +8,16 @@
 
 namespace om {
 
-// A problem points at private text by file and line, and never quotes it.
+// A Problem refers to private text by file and line, and never quotes it.
 struct Problem {
-  std::string file;        // Empty when no file is to blame.
-  std::uint64_t line = 0;  // From 1; 0 when the whole file is meant.
+  std::string file;        // Empty if the problem is not about a file.
+  std::uint64_t line = 0;  // Starts at 1. 0 means the whole file.
   std::string cause;
   std::string remedy;
 };
 
-// Thrown for what stops the work in hand. Whoever knows the place catches it and adds file and line.
+// Thrown when the current operation cannot continue. Code that does not know the file and line leaves them
+// empty, and a caller that does adds them with at().
 class Error : public std::runtime_error {
  public:
   explicit Error(Problem problem) : std::runtime_error(problem.cause), problem_(std::move(problem)) {}

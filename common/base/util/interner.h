@@ -1,5 +1,5 @@
-// Numbers for strings. Every word of every turn is looked up in one, which is why it is not a
-// std::unordered_map: a look-up here touches one slot and no other memory.
+// A hash table from strings to numbers. Every word of every turn is looked up in one, so unlike
+// std::unordered_map it stores no strings, and a look-up usually touches a single slot.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace om {
 
 class Interner {
  public:
-  // Strings are told apart by their length and 64-bit hash, as the index's keys are.
+  // Strings are identified by their length and 64-bit hash, like the keys of the index.
   struct Key {
     explicit Key(std::string_view text) : hashed(hash(text)), size(static_cast<std::uint32_t>(text.size())) {}
 
@@ -24,18 +24,18 @@ class Interner {
 
   std::size_t size() const { return size_; }
 
-  // A large table is slow to reach. Asking for several slots ahead of need overlaps the waits.
+  // Look-ups in a large table miss the cache. Prefetching several keys ahead overlaps those misses.
   void prefetch(Key key) const { __builtin_prefetch(&slots_[key.hashed & (slots_.size() - 1)]); }
 
   std::optional<std::uint32_t> find(Key key) const {
-    const Slot& slot = slots_[place_of(key.hashed, key.size)];
+    const Slot& slot = slots_[slot_index(key.hashed, key.size)];
     return slot.size == kEmpty ? std::nullopt : std::optional(slot.number);
   }
 
-  // `make()` gives the number the first time.
+  // Returns the key's number. For a new key, calls `make()` to get one.
   template <typename Make>
   std::uint32_t number_of(Key key, Make make) {
-    Slot& slot = slots_[place_of(key.hashed, key.size)];
+    Slot& slot = slots_[slot_index(key.hashed, key.size)];
     if (slot.size != kEmpty) return slot.number;
     const std::uint32_t number = make();
     slot = {key.hashed, key.size, number};
@@ -52,17 +52,17 @@ class Interner {
     std::uint32_t number = 0;
   };
 
-  std::size_t place_of(std::uint64_t hashed, std::uint32_t size) const {
+  std::size_t slot_index(std::uint64_t hashed, std::uint32_t size) const {
     for (std::size_t at = hashed;; ++at) {
-      const std::size_t place = at & (slots_.size() - 1);
-      const Slot& slot = slots_[place];
-      if (slot.size == kEmpty || (slot.hashed == hashed && slot.size == size)) return place;
+      const std::size_t index = at & (slots_.size() - 1);
+      const Slot& slot = slots_[index];
+      if (slot.size == kEmpty || (slot.hashed == hashed && slot.size == size)) return index;
     }
   }
 
   void grow() {
     for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-      if (slot.size != kEmpty) slots_[place_of(slot.hashed, slot.size)] = slot;
+      if (slot.size != kEmpty) slots_[slot_index(slot.hashed, slot.size)] = slot;
     }
   }
 

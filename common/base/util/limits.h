@@ -1,4 +1,4 @@
-// The limits on input, as onememory-records(5) gives them.
+// The limits on input that onememory-records(5) documents.
 #pragma once
 
 #include <cstddef>

@@ -9,7 +9,7 @@
 namespace om {
 
 std::size_t threads_for(std::size_t items, std::size_t per_thread) {
-  // Work in the background should leave some of a large machine to its user.
+  // Background work should not occupy every core of a large machine.
   constexpr std::size_t kMost = 6;
   if (items < 2 * per_thread) return 1;
   return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, std::min(items / per_thread, kMost));
@@ -26,7 +26,8 @@ void in_parallel(std::size_t items, std::size_t threads,
       throw;
     }
   };
-  // A future waits for its thread as it dies. One that could get no thread runs in get(), with nothing left.
+  // A future's destructor joins its thread. If no thread can be started, the deferred task runs in get() and
+  // finds no items left.
   std::vector<std::future<void>> others;
   for (std::size_t thread = 1; thread < threads; ++thread)
     others.push_back(std::async(std::launch::async | std::launch::deferred, take_items, thread));

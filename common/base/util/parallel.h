@@ -1,4 +1,4 @@
-// Spreading independent pieces of work over the machine's cores.
+// Runs independent pieces of work on several threads.
 #pragma once
 
 #include <cstddef>
@@ -6,12 +6,12 @@
 
 namespace om {
 
-// How many threads `items` are worth, if a thread must get `per_thread` of them to repay its start. At
-// least 1.
+// Returns how many threads to use for `items`, given that a thread is worth starting only for at least
+// `per_thread` items. The result is at least 1.
 std::size_t threads_for(std::size_t items, std::size_t per_thread);
 
-// Calls `work(thread, item)` once for each item below `items`, in no order. The caller is thread 0 of
-// `threads`. If a call throws, the others stop soon and the exception comes out here.
+// Calls `work(thread, item)` once for each item in [0, items), in any order. The calling thread is thread 0.
+// If a call throws, no new items are started and the exception is rethrown here.
 void in_parallel(std::size_t items, std::size_t threads,
                  const std::function<void(std::size_t thread, std::size_t item)>& work);
 

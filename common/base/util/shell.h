@@ -1,4 +1,4 @@
-// Command lines as a POSIX shell reads them.
+// Quoting and splitting of POSIX shell command lines.
 #pragma once
 
 #include <string>
@@ -7,11 +7,11 @@
 
 namespace om {
 
-// One word, whatever `text` holds. It is quoted only if it must be.
+// Returns `text` as a single shell word, quoted only if necessary.
 std::string shell_word(std::string_view text);
 std::string shell_line(const std::vector<std::string>& words);
 
-// The words of a script, without their quotes and without the operators between them. Nothing is expanded.
+// Splits a script into words, removing quotes and operators. Variables and globs are not expanded.
 std::vector<std::string> shell_words(std::string_view script);
 
 }  // namespace om

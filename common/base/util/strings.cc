@@ -21,7 +21,7 @@ std::string squeeze(std::string_view text) {
   std::string result(trim(text));
   char* end = result.data();
   bool after_space = false;
-  // Without a branch: where the next blank falls cannot be foretold.
+  // Branch-free, because the positions of spaces are unpredictable.
   for (const char c : result) {
     const bool space = is_space(c);
     *end = space ? ' ' : c;
@@ -42,13 +42,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
-// Apple's library has no from_chars for doubles. No tool sets a locale, so strtod reads a point.
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   std::string text = std::to_string(count) + ' ';
   if (count != 1 && !many.empty()) return text.append(many);
   return text.append(one).append(count == 1 ? "" : "s");
 }
 
+// Apple's library has no from_chars for doubles. No tool sets a locale, so strtod expects a decimal point.
 std::optional<double> parse_double(std::string_view text) {
   const std::string copy(text);
   char* end = nullptr;

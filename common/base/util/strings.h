@@ -34,7 +34,7 @@ constexpr bool consume(std::string_view& text, std::string_view prefix) {
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 
-// Trims, and makes each run of white space one blank.
+// Trims the text and replaces each run of white space with one space.
 std::string squeeze(std::string_view text);
 
 // Keeps empty pieces: there is always one more piece than there are separators.
@@ -51,10 +51,10 @@ std::string join(const Range& pieces, std::string_view separator) {
   return text;
 }
 
-// "1 turn", "2 turns"; `many` is for other plurals.
+// Returns "1 turn" or "2 turns". Pass `many` for an irregular plural.
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many = "");
 
-// The whole of `text` as a number, or nothing.
+// Parses all of `text` as a number. Returns nullopt on failure.
 template <typename Integer>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
   Integer value{};

@@ -38,8 +38,8 @@ std::optional<chrono::milliseconds> take_clock(std::string_view& text) {
   if (!hours || !minutes || !seconds) return std::nullopt;
   chrono::milliseconds clock = chrono::hours(*hours) + chrono::minutes(*minutes) + chrono::seconds(*seconds);
   if (consume(text, ".") || consume(text, ",")) {
-    for (int worth = 100; !text.empty() && is_digit(text.front()); worth /= 10, text.remove_prefix(1)) {
-      clock += chrono::milliseconds(worth * (text.front() - '0'));
+    for (int unit = 100; !text.empty() && is_digit(text.front()); unit /= 10, text.remove_prefix(1)) {
+      clock += chrono::milliseconds(unit * (text.front() - '0'));
     }
   }
   return clock;

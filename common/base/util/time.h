@@ -1,4 +1,4 @@
-// Instants, to the millisecond, in the years 1 to 9999.
+// Points in time with millisecond precision, in the years 1 to 9999.
 #pragma once
 
 #include <chrono>
@@ -12,18 +12,18 @@ using Time = std::chrono::sys_time<std::chrono::milliseconds>;
 
 Time now();
 
-// RFC 3339, and its usual loose forms: a blank for the T, no seconds, an offset without its colon, a
-// date alone. Without a zone the time is UTC.
+// Parses RFC 3339 and its common variants: a space for the T, no seconds, an offset without a colon, or only
+// a date. A time without a zone is UTC.
 std::optional<Time> parse_time(std::string_view text);
 
-// Unix time. Sources disagree on the unit, but no chat was held before 1973 or after 5138, so the size
-// of the number tells seconds from milliseconds.
+// Converts Unix time in seconds or milliseconds. The magnitude decides the unit, which is correct for any
+// date from 1973 to 5138.
 std::optional<Time> from_unix_time(double seconds_or_milliseconds);
 
-// "2026-02-21T07:37:21Z", with milliseconds only if there are any.
+// Returns, for example, "2026-02-21T07:37:21Z". Milliseconds are included only if they are not zero.
 std::string format_time(Time time);
 
-// "2026-02-21", in UTC.
+// Returns the date in UTC, as in "2026-02-21".
 std::string format_date(Time time);
 
 }  // namespace om

@@ -206,8 +206,7 @@ Tombstone order_to_redact(const Config& config) {
 Redaction due_redaction(const Store& store, const Tombstones& tombstones) {
   const std::optional<Time> ordered = tombstones.redacted(secrets_key(""));
   // The config may arrive later than the order that names its patterns.
-  std::uint64_t task =
-      hash(format_time(ordered.value_or(Time())), kSecretRulesVersion);
+  std::uint64_t task = hash(format_time(ordered.value_or(Time())), kSecretRulesVersion);
   const auto scrubber =
       std::make_shared<Scrubber>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
                                    if (!tombstones.redacted(secrets_key(pattern))) return false;

@@ -14,7 +14,7 @@
 namespace om {
 namespace {
 
-// The table with each "*" spelled out: by its names, or else by those that the file uses.
+// Returns the known keys with each "*" expanded: to Key::names, or else to the names that the file uses.
 std::map<std::string, const Key*> keys_by_path(const Config& config) {
   std::map<std::string, const Key*> keys;
   for (const Key& key : known_keys()) {
@@ -36,7 +36,7 @@ std::map<std::string, const Key*> keys_by_path(const Config& config) {
   return keys;
 }
 
-// What the table allows in the object at `prefix`, which is empty or ends in a dot. "*" is any name.
+// Returns the names allowed in the object at `prefix`, which is empty or ends in a dot. "*" means any name.
 std::vector<std::string_view> names_below(std::string_view prefix) {
   std::vector<std::string_view> names;
   const std::vector<std::string_view> outer = split(prefix, '.');
@@ -71,7 +71,7 @@ UnknownKey unknown_key(const Config& config, const std::string& prefix, std::str
   if (near && !contains(name, "."))
     return advise(fmt::format("did you mean \"{}{}\"?", prefix, *near), prefix + *near);
 
-  // Then it may be a right key in a wrong place.
+  // It may be a valid key in the wrong section.
   const auto keys = keys_by_path(config);
   std::vector<std::string_view> paths;
   paths.reserve(keys.size());
@@ -83,7 +83,7 @@ UnknownKey unknown_key(const Config& config, const std::string& prefix, std::str
   return advise("the keys here are: " + join(names_below(prefix), ", "), "");
 }
 
-// Goes no deeper than the table does.
+// Recurses only as deep as the known keys go.
 void find_unknown(const Config& config, json::Value object, const std::string& prefix,
                   std::vector<UnknownKey>& problems) {
   const std::vector<std::string_view> names = names_below(prefix);
@@ -100,13 +100,13 @@ void find_unknown(const Config& config, json::Value object, const std::string& p
   }
 }
 
-// Other programs may have variables of this kind, so only a near miss counts.
+// Other programs may use variables with this prefix, so report only names that are close to one of ours.
 void find_unknown_variables(const Config& config, std::vector<UnknownKey>& problems) {
   constexpr std::string_view kPrefix = "ONEMEMORY_";
   for (const std::string& variable : all_variables()) {
     std::string_view name = std::string_view(variable).substr(0, variable.find('='));
     if (!consume(name, kPrefix) || name == "HOME") continue;
-    std::map<std::string, std::string> paths{{"HOME", ""}};  // By variable.
+    std::map<std::string, std::string> paths{{"HOME", ""}};  // From variable to key.
     for (const auto& [path, key] : keys_by_path(config))
       paths.emplace(variable_for(path).substr(kPrefix.size()), path);
     std::vector<std::string_view> known;
@@ -126,7 +126,7 @@ std::string wanted_number(const Key& key) {
                               : fmt::format("{} from {} to {:.0f}", kind, key.least, key.most);
 }
 
-// Throws the Error that a tool would.
+// Throws the same Error as a tool that reads this setting.
 void check_value(const Config& config, const std::string& path, const Key& key) {
   switch (key.type) {
     case Key::Type::kTexts: config.texts(path); return;
@@ -148,7 +148,7 @@ void check_value(const Config& config, const std::string& path, const Key& key) 
   }
 }
 
-// The value, as JSON, that is nearest to a wrong one.
+// Returns the valid value that is closest to `given`, as JSON.
 std::optional<std::string> nearest_value(std::string_view given, const Key& key) {
   if (key.type == Key::Type::kFlag) {
     const auto word =
@@ -173,8 +173,8 @@ json::Value value_at(const Config& config, std::string_view path) {
 }
 
 // A key such as "sources.codex" is either a flag or an object of further keys.
-bool is_other_form(const Config& config, const std::string& path,
-                   const std::map<std::string, const Key*>& keys) {
+bool uses_alternative_form(const Config& config, const std::string& path,
+                           const std::map<std::string, const Key*>& keys) {
   const std::string parent = path.substr(0, path.rfind('.'));
   if (parent != path && keys.contains(parent) && !value_at(config, parent).is_object()) return true;
   return value_at(config, path).is_object() && !names_below(path + '.').empty();
@@ -195,7 +195,7 @@ std::vector<Problem> wrong_values(const Config& config) {
     try {
       check();
     } catch (const Error& error) {
-      // Each key below an object that is none says the same.
+      // If a section is not an object, every key in it gives the same error. Report it once.
       if (std::ranges::count(problems, error.problem().cause, &Problem::cause) > 0) return;
       problems.push_back(error.problem());
       if (meant) problems.back().remedy = fmt::format("did you mean {}?", *meant);
@@ -203,14 +203,14 @@ std::vector<Problem> wrong_values(const Config& config) {
   };
   const auto keys = keys_by_path(config);
   for (const auto& [path, key] : keys) {
-    if (is_other_form(config, path, keys)) continue;
+    if (uses_alternative_form(config, path, keys)) continue;
     const json::Value value = value_at(config, path);
     const std::string given =
         environment(variable_for(path)).value_or(std::string(value.str(value.numeral())));
     attempt([&, at = path, of = key] { check_value(config, at, *of); }, nearest_value(given, *key));
   }
   for (const Key& key : known_keys()) {
-    if (key.path.ends_with('*')) attempt([&] { config.at(key.path); }, {});  // Its parent must be an object.
+    if (key.path.ends_with('*')) attempt([&] { config.at(key.path); }, {});  // Parent must be an object.
   }
   return problems;
 }

@@ -1,4 +1,4 @@
-// Finds what is misspelt, misplaced or of the wrong value in the settings.
+// Checks the settings for unknown keys and invalid values.
 #pragma once
 
 #include <string>
@@ -10,16 +10,17 @@
 namespace om {
 
 struct UnknownKey : Problem {
-  std::string meant;  // The dotted path of the key that it is nearest to, if it is near one.
-  std::string path;   // Its own, and what it holds. A variable has neither.
+  std::string meant;  // The dotted path of the most similar known key, if there is one.
+  std::string path;   // This key's dotted path. It and `value` are empty for a variable.
   json::Value value;
 };
 
-// Keys and ONEMEMORY_ variables that no tool reads, each with the nearest that one does. A key that starts
-// with "_", "$" or "//" is a comment.
+// Returns the keys and ONEMEMORY_ variables that no tool reads. Keys that start with "_", "$" or "//" are
+// comments, and are ignored.
 std::vector<UnknownKey> unknown_keys(const Config& config);
 
-// Values that their key does not take, in the file or in a variable. None is quoted: it may be a secret.
+// Returns a Problem for each invalid value in the file or in a variable. Values are never quoted, because
+// they may be secret.
 std::vector<Problem> wrong_values(const Config& config);
 
 }  // namespace om

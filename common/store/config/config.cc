@@ -16,14 +16,14 @@ namespace {
 
 constexpr const char* kConfigHint = "see onememory-config(5)";
 
-// A name that lost a letter to another encoding would match nothing, and so exclude or redact nothing.
-std::string whole_text(const Config& config, std::string_view key, json::Value value) {
+// Rejects text that was not valid UTF-8: a damaged name would silently exclude or redact nothing.
+std::string checked_text(const Config& config, std::string_view key, json::Value value) {
   if (contains(value.str(), "\uFFFD")) config.refuse(key, "saved as UTF-8");
-  // JSON reads "\b" as a backspace, which no setting has a use for.
+  // JSON reads "\b" as a backspace. In a setting it can only mean the regular expression's word boundary.
   return join(split(value.str(), '\b'), "\\b");
 }
 
-// A comma in brackets, as in "[0-9]{4,6}", parts nothing.
+// Splits a list at commas, except for those inside brackets, as in "[0-9]{4,6}".
 std::vector<std::string> items_in(std::string_view list) {
   std::vector<std::string> items(1);
   int depth = 0;
@@ -43,7 +43,7 @@ std::vector<std::string> items_in(std::string_view list) {
   return items;
 }
 
-bool adds_up(std::string_view path) {
+bool variable_adds_to_file(std::string_view path) {
   return std::ranges::any_of(known_keys(),
                              [&](const Key& key) { return key.is_private && key.path == path; });
 }
@@ -65,10 +65,11 @@ Config::Config(Path file) : file_(std::move(file)) {
   const std::optional<std::string> saved = read_file_if_exists(file_);
   if (!saved && !std::filesystem::is_symlink(file_)) return;
   const std::string text = saved.value_or("");
-  // As a crash, a full disk or a sync may leave it. The defaults would keep nothing out.
+  // A crash, a full disk or a sync can empty the file. Using the defaults would then drop the privacy
+  // settings.
   if (trim(text).empty() || trim(text) == kByteOrderMark) {
     throw Error({.file = file_.string(),
-                 .cause = saved ? "is empty" : "is a link that leads nowhere",
+                 .cause = saved ? "is empty" : "is a broken symbolic link",
                  .remedy = "restore it from a backup, or delete it to use the defaults"});
   }
   if (document_.parse(text).is_object()) return;
@@ -77,7 +78,7 @@ Config::Config(Path file) : file_(std::move(file)) {
   problem.remedy =
       json::utf16_order(text)
           ? "save it as UTF-8"
-          : "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
+          : "fix the file (JSON has no comments or trailing commas), or move it away to use the defaults";
   throw Error(problem);
 }
 
@@ -97,7 +98,7 @@ std::optional<std::string> Config::text(std::string_view key) const {
   const json::Value value = at(key);
   if (!value) return std::nullopt;
   if (!value.is_string()) refuse(key, "a string");
-  return whole_text(*this, key, value);
+  return checked_text(*this, key, value);
 }
 
 std::optional<double> Config::number(std::string_view key) const {
@@ -123,16 +124,16 @@ std::optional<bool> Config::flag(std::string_view key) const {
 
 std::optional<std::vector<std::string>> Config::texts(std::string_view key) const {
   const auto variable = environment(variable_for(key));
-  if (variable && !adds_up(key)) return items_in(*variable);
+  if (variable && !variable_adds_to_file(key)) return items_in(*variable);
   const json::Value value = at(key);
   if (!value && !variable) return std::nullopt;
   if (value && !value.is_string() && !value.is_array()) refuse(key, "a list of strings");
 
   std::vector<std::string> texts;
-  if (value.is_string()) texts.push_back(whole_text(*this, key, value));
+  if (value.is_string()) texts.push_back(checked_text(*this, key, value));
   for (const json::Value item : value.items()) {
     if (!item.is_string()) refuse(key, "a list of strings");
-    texts.push_back(whole_text(*this, key, item));
+    texts.push_back(checked_text(*this, key, item));
   }
   for (std::string& item : items_in(variable.value_or(""))) {
     if (std::ranges::count(texts, item) == 0) texts.push_back(std::move(item));

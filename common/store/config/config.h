@@ -11,30 +11,30 @@
 
 namespace om {
 
-// "ONEMEMORY_CAPTURE_LISTEN", for "capture.listen".
+// Returns a key's environment variable: "ONEMEMORY_CAPTURE_LISTEN" for "capture.listen".
 std::string variable_for(std::string_view key);
 
 // A key is a dotted path into the file, such as "capture.listen". Its variable, ONEMEMORY_CAPTURE_LISTEN,
-// beats the file. Getters return nothing for an unset key, and throw Error, naming the key and where it
-// was set, for a value of the wrong type.
+// overrides the file. Getters return nullopt for an unset key. For a value of the wrong type they throw an
+// Error that names the key and where it was set.
 class Config {
  public:
-  // A missing file sets nothing. Throws Error if it is not a JSON object, as a blank one is not.
+  // A missing file means no settings. Throws Error if the file is empty or is not a JSON object.
   explicit Config(Path file);
 
   std::optional<std::string> text(std::string_view key) const;
   std::optional<double> number(std::string_view key) const;
   std::optional<bool> flag(std::string_view key) const;
-  // In a variable, commas separate the items. A lone string in the file is a list of one. The variable of
-  // a privacy setting adds to the file's list.
+  // In a variable, commas separate the items. A single string in the file is a list of one. For a privacy
+  // setting, the variable adds to the file's list instead of overriding it.
   std::optional<std::vector<std::string>> texts(std::string_view key) const;
 
-  // What the file holds at `key`, for settings with a structure of their own.
+  // Returns the file's JSON value at `key`, ignoring variables. For settings that have their own structure.
   json::Value at(std::string_view key) const;
   json::Value root() const { return document_.root(); }
   const Path& file() const { return file_; }
 
-  // Throws the Error for a key whose value is not `wanted`, as in "must be <wanted>".
+  // Throws an Error that says "<key> must be <wanted>".
   [[noreturn]] void refuse(std::string_view key, std::string_view wanted) const;
 
  private:

@@ -1,6 +1,7 @@
-// config.json travels with a synced store, so whoever can write to any copy of it can change it. A setting
-// that runs a command, or sends text off the machine, therefore counts only once this device has agreed to
-// its value.
+// Records which sensitive settings the user has approved on this device.
+//
+// config.json is synced, so anyone who can write to one copy of the store can change it. A setting that runs
+// a command or sends text off the machine therefore takes effect only after its value is approved here.
 #pragma once
 
 #include <string_view>
@@ -10,16 +11,18 @@
 
 namespace om {
 
-// A value that comes from the key's variable needs no agreement: the environment is this device's own.
+// Whether `value` is approved for `key`. A value from the key's environment variable needs no approval,
+// because the environment is not synced.
 bool is_allowed(const Store& store, std::string_view key, std::string_view value);
 
-// Takes the place of any earlier value of that key.
+// Approves `value`, replacing any value that was approved for `key` before.
 void allow(const Store& store, std::string_view key, std::string_view value);
 
 bool has_allowed_any(const Store& store, std::string_view key);
 void disallow(const Store& store, std::string_view key);
 
-// By its name, one that Ollama does not run itself but forwards to its hosted service.
+// Whether the name is that of a model which Ollama forwards to its hosted service instead of running it
+// locally.
 bool is_cloud_model(std::string_view name);
 
 }  // namespace om

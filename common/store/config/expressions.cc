@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-// The next of `marks`, from `at` on, that is neither escaped nor in square brackets.
-std::size_t find_bare(std::string_view pattern, std::string_view marks, std::size_t at) {
+// Finds the first of `marks` at or after `at` that is neither escaped nor inside square brackets.
+std::size_t find_unescaped(std::string_view pattern, std::string_view marks, std::size_t at) {
   for (bool in_class = false; at < pattern.size(); ++at) {
     const char c = pattern[at];
     if (!in_class && contains(marks, {&c, 1})) return at;
@@ -20,9 +20,9 @@ std::size_t find_bare(std::string_view pattern, std::string_view marks, std::siz
   return kNowhere;
 }
 
-// A path, such as /home/gus or /srv/acme/, stays one.
+// Converts /body/flags to (?flags)body. A path such as /home/gus or /srv/acme/ is left unchanged.
 std::string without_slashes(std::string_view pattern) {
-  const std::size_t end = pattern.starts_with('/') ? find_bare(pattern, "/", 1) : kNowhere;
+  const std::size_t end = pattern.starts_with('/') ? find_unescaped(pattern, "/", 1) : kNowhere;
   if (end == kNowhere || end == 1) return std::string(pattern);
   const std::string_view body = pattern.substr(1, end - 1);
   const std::string_view flags = pattern.substr(end + 1);
@@ -45,7 +45,8 @@ std::string in_re2_syntax(std::string_view pattern) {
   std::string text = without_slashes(pattern);
   if (contains(text, "\\Q")) return text;
   const bool has_tags = is_about_tags(text);
-  for (std::size_t at = 0; (at = find_bare(text, "\\", at)) != kNowhere && at + 1 < text.size(); at += 2) {
+  for (std::size_t at = 0; (at = find_unescaped(text, "\\", at)) != kNowhere && at + 1 < text.size();
+       at += 2) {
     const char mark = text[at + 1];
     const std::size_t after_count = text.find_first_not_of("0123456789,", at + 2);
     if ((mark == '<' || mark == '>') && !has_tags) {

@@ -1,4 +1,4 @@
-// People write regular expressions as the program that they know best takes them.
+// Accepts regular expressions in the syntax of other common tools.
 #pragma once
 
 #include <string>
@@ -6,8 +6,8 @@
 
 namespace om {
 
-// What `pattern` means, for RE2: JavaScript's and Perl's /x/i, and grep's \<x\> and x\{6\}, would otherwise
-// ask for those very marks.
+// Translates JavaScript's and Perl's /x/i, and grep's \<x\> and x\{6\}, which RE2 would otherwise match
+// literally.
 std::string in_re2_syntax(std::string_view pattern);
 
 }  // namespace om

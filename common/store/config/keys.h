@@ -1,5 +1,5 @@
-// The table of settings, and the check of a config against it. onememory-config(5) lists the same keys, and a
-// test keeps the table, the manual and the code that reads them in step.
+// The table of all settings. A test checks that it agrees with onememory-config(5) and with the code that
+// reads the settings.
 #pragma once
 
 #include <limits>
@@ -12,19 +12,19 @@ namespace om {
 struct Key {
   enum class Type { kText, kTexts, kFlag, kNumber, kCount };
 
-  // Dotted. One part may be "*": any of `names`, or any name at all if there are none.
+  // A dotted path. One part may be "*", which stands for one of `names`, or for any name if `names` is empty.
   std::string_view path;
   Type type = Type::kText;
-  bool is_private = false;  // It keeps something out of the store, or apart in it. See privacy.h.
-  double least = 0;         // Of a number.
+  bool is_private = false;  // Whether it is a privacy setting. See privacy.h.
+  double least = 0;         // The range of a number.
   double most = std::numeric_limits<double>::infinity();
-  std::string_view choices;  // The texts that it may be, parted by blanks. Empty for any.
-  std::string_view names;    // Likewise.
+  std::string_view choices;  // The allowed values, separated by spaces. Empty allows any.
+  std::string_view names;    // The names that "*" stands for, separated by spaces.
 };
 
 std::span<const Key> known_keys();
 
-// The words of Key::choices or Key::names.
+// Splits Key::choices or Key::names into words.
 std::vector<std::string_view> words_in(std::string_view list);
 
 }  // namespace om

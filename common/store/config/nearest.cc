@@ -8,14 +8,14 @@
 namespace om {
 namespace {
 
-std::string bare_letters(std::string_view word) {
+std::string normalised_name(std::string_view word) {
   std::string letters = to_lower(word.substr(0, 100));
   std::erase_if(letters, [](char c) { return c == '_' || c == '-' || c == ' '; });
   return letters;
 }
 
-// Letters added, dropped or changed, and neighbours swapped.
-std::size_t slips_between(std::string_view a, std::string_view b) {
+// Counts insertions, deletions, substitutions and swaps of adjacent letters.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> above(b.size() + 1);
   std::vector<std::size_t> row(b.size() + 1);
@@ -34,10 +34,11 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-// "projects" ends "exclude_projects", but "file" does not end "profile".
+// Whether `letters` spells the last whole words of `name`. True for "projects" in "exclude_projects", but not
+// for "file" in "profile".
 bool ends_in_words(std::string_view name, std::string_view letters) {
   for (std::size_t at = 0; at < name.size(); ++at) {
-    if (!is_alnum(name[at]) && bare_letters(name.substr(at + 1)) == letters) return true;
+    if (!is_alnum(name[at]) && normalised_name(name.substr(at + 1)) == letters) return true;
   }
   return false;
 }
@@ -45,32 +46,32 @@ bool ends_in_words(std::string_view name, std::string_view letters) {
 }  // namespace
 
 std::optional<std::string> nearest(std::string_view given, const std::vector<std::string_view>& candidates) {
-  const std::string typed = bare_letters(given);
+  const std::string typed = normalised_name(given);
   std::optional<std::string> best;
   std::size_t fewest = std::string::npos;
   for (const std::string_view candidate : candidates) {
-    const std::string meant = bare_letters(candidate);
-    const std::size_t slips = slips_between(typed, meant);
+    const std::string meant = normalised_name(candidate);
+    const std::size_t distance = edit_distance(typed, meant);
     const bool is_part =
         std::min(typed.size(), meant.size()) >= 3 &&
         (meant.starts_with(typed) || ends_in_words(candidate, typed) || typed.starts_with(meant));
-    if (slips < fewest && (is_part || slips <= std::max(typed.size(), meant.size()) / 3)) {
-      fewest = slips;
+    if (distance < fewest && (is_part || distance <= std::max(typed.size(), meant.size()) / 3)) {
+      fewest = distance;
       best = candidate;
     }
   }
   return best;
 }
 
-bool is_slip_for(std::string_view given, std::string_view meant) {
+bool is_typo_for(std::string_view given, std::string_view meant) {
   const auto digits = [](std::string name) {
     std::erase_if(name, [](char c) { return !is_digit(c); });
     return name;
   };
-  const std::string a = bare_letters(given);
-  const std::string b = bare_letters(meant);
+  const std::string a = normalised_name(given);
+  const std::string b = normalised_name(meant);
   const std::size_t longer = std::max(a.size(), b.size());
-  return longer >= 4 && digits(a) == digits(b) && slips_between(a, b) <= (longer >= 12 ? 2U : 1U);
+  return longer >= 4 && digits(a) == digits(b) && edit_distance(a, b) <= (longer >= 12 ? 2U : 1U);
 }
 
 std::string suggestion(std::string_view given, const std::vector<std::string_view>& candidates) {

@@ -1,4 +1,4 @@
-// What someone who made a slip of the keyboard probably meant.
+// Spelling suggestions for mistyped names.
 #pragma once
 
 #include <optional>
@@ -8,14 +8,15 @@
 
 namespace om {
 
-// The candidate that is the fewest slips away, if it is close, or else one that starts with `given`, or whose
-// last words it is. Letter case, and the choice between "_", "-" and nothing, count for no slip.
+// Returns the candidate with the smallest edit distance, among those that are close to `given`, share a
+// prefix with it, or end in its words. Letter case, "_" and "-" are ignored.
 std::optional<std::string> nearest(std::string_view given, const std::vector<std::string_view>& candidates);
 
-// Whether the two differ as by one slip, or two in a long name. Another number is another name.
-bool is_slip_for(std::string_view given, std::string_view meant);
+// Whether the names differ by at most one typo, or two in a long name. Names with different digits never
+// match.
+bool is_typo_for(std::string_view given, std::string_view meant);
 
-// `did you mean "x"?`, or without a near one, `use one of: x, y`.
+// Returns `did you mean "x"?`, or `use one of: x, y` if no candidate is close.
 std::string suggestion(std::string_view given, const std::vector<std::string_view>& candidates);
 
 }  // namespace om

@@ -1,5 +1,5 @@
-// A setting that keeps something out of the store, or apart in it, is never ignored. While one may not do
-// what its author meant, nothing is stored.
+// Validates the privacy settings: those that keep data out of the store or separate it into profiles. They
+// are never ignored, so nothing is stored while one of them is invalid.
 #pragma once
 
 #include <vector>
@@ -9,14 +9,14 @@
 
 namespace om {
 
-// Ends the cause of each such fault.
-constexpr const char* kUntilMended = "; until that is mended nothing is stored, and no project is recalled";
+// Appended to the message of each such problem.
+constexpr const char* kUntilFixed = "; until this is fixed nothing is stored, and no project is recalled";
 
-// Such settings that are misspelt or misplaced, that a second key of the same name overrides, that a sync has
-// set aside in a copy of the file, or that can redact nothing.
+// Returns a Problem for each privacy setting that is misspelt, misplaced, overridden by a duplicate key or
+// left behind in a sync conflict copy, and for each pattern that can never match.
 std::vector<Problem> privacy_faults(const Config& config);
 
-// Throws the first of them.
+// Throws the first of those problems, if there is one.
 void require_sound_privacy(const Config& config);
 
 }  // namespace om

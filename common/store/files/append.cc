@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kAppend = O_RDWR | O_CREAT | O_APPEND;
 
-// The offset just past the last newline.
+// Returns the offset just past the last newline.
 std::uint64_t end_of_whole_lines(const File& file, std::uint64_t size) {
   for (std::uint64_t end = size, step = 1; end > 0; step = 64 * kKiB) {
     const std::uint64_t begin = end - std::min(end, step);
@@ -26,7 +26,7 @@ std::uint64_t end_of_whole_lines(const File& file, std::uint64_t size) {
   return 0;
 }
 
-void mend_last_line(File& file) {
+void repair_last_line(File& file) {
   const std::uint64_t size = file.stamp().size;
   const std::uint64_t whole = end_of_whole_lines(file, size);
   if (whole == size) return;
@@ -36,7 +36,7 @@ void mend_last_line(File& file) {
     return;
   }
   File torn(file.path().string() + ".torn", kAppend);
-  // A mending that was itself cut short must not run into this one.
+  // If an earlier repair was interrupted, start a new line after its partial output.
   const std::uint64_t saved = torn.stamp().size;
   torn.write((end_of_whole_lines(torn, saved) == saved ? "" : "\n") + tail + "\n");
   torn.sync();
@@ -49,10 +49,10 @@ void mend_last_line(File& file) {
 void append_lines(const Path& path, std::string_view lines) {
   const bool made_folder = make_directories(path.parent_path());
   File file(path, kAppend);
-  mend_last_line(file);
+  repair_last_line(file);
   const std::uint64_t size = file.stamp().size;
-  // Before the first line, so that whoever finds lines in a file knows that its name is on disk. That
-  // of its folder too, whose maker may have been killed.
+  // Sync the file's name before writing its first line, so that a non-empty file always has a durable name.
+  // Sync the folder's name too, in case the process that created it was killed.
   if (size == 0) {
     sync_directory(path.parent_path());
     if (!made_folder) sync_directory(path.parent_path().parent_path());
@@ -61,7 +61,7 @@ void append_lines(const Path& path, std::string_view lines) {
     file.write(lines);
     file.sync();
   } catch (const SystemError&) {
-    // If this fails too, the next append mends the tail.
+    // If this fails too, the next append repairs the last line.
     [[maybe_unused]] const int ignored = ::ftruncate(file.descriptor(), static_cast<off_t>(size));
     throw;
   }

@@ -1,4 +1,4 @@
-// Adding lines to a file so that a crash or a full disk costs no line that was acknowledged.
+// Appends lines to a file so that a crash or a full disk never loses an acknowledged line.
 #pragma once
 
 #include <string_view>
@@ -7,14 +7,14 @@
 
 namespace om {
 
-// Appends `lines`, each ending in a newline, creating the file and its folder if need be. On return they
-// are on disk. If it throws, the file is cut back to what it held.
+// Appends `lines`, each ending in a newline, creating the file and its folder if necessary. They are on disk
+// on return. On failure the file is truncated to its previous size.
 //
-// A last line without its newline is mended first. One that is whole JSON, or of a newer format, gets the
-// newline. One that a killed writer tore is moved to "<file>.torn": it was never acknowledged, but it may be
-// someone's text.
+// An unterminated last line is repaired first. If it is complete JSON or has a newer format, it gets a
+// newline. Otherwise a killed writer left it, and it is moved to "<file>.torn": it was never acknowledged,
+// but it may still hold the user's text.
 //
-// The caller must hold a lock that keeps other writers off the file.
+// The caller must hold a lock that excludes other writers.
 void append_lines(const Path& path, std::string_view lines);
 
 }  // namespace om

@@ -1,4 +1,4 @@
-// om-capture's files, all in the part of the store that is never synced.
+// The paths of om-capture's files. All are under local/, which is never synced.
 #pragma once
 
 #include <string>
@@ -14,12 +14,12 @@ inline Path capture_directory(const Store& store) { return store.local() / "capt
 inline Path ca_certificate_path(const Store& store) { return capture_directory(store) / "ca.pem"; }
 inline Path ca_key_path(const Store& store) { return capture_directory(store) / "ca.key"; }
 inline Path bundle_path(const Store& store) { return capture_directory(store) / "bundle.pem"; }
-// Where the proxy listens. It speaks for a running proxy only while the lock "capture" is held.
+// Holds the proxy's listening address. It is valid only while the lock "capture" is held.
 inline Path address_path(const Store& store) { return capture_directory(store) / "address"; }
 inline Path pauses_path(const Store& store) { return capture_directory(store) / "pauses.json"; }
-inline Path withheld_path(const Store& store) { return capture_directory(store) / "withheld"; }
+inline Path unrecorded_chats_path(const Store& store) { return capture_directory(store) / "withheld"; }
 
-// "ADDR:PORT" of this store's proxy, or empty if none is running.
+// Returns "ADDR:PORT" of this store's proxy, or "" if none is running.
 inline std::string running_address(const Store& store) {
   const auto address = read_file_if_exists(address_path(store));
   if (!address || Lock::try_acquire(store.lock_file("capture"))) return "";

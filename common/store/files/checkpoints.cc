@@ -43,7 +43,7 @@ void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> che
   const std::uint64_t size = stamp_of(file).value_or(Stamp{}).size;
   append_lines(file, lines);
 
-  // Each time the log passes a power of two, which keeps it within twice its useful size.
+  // Compact the log each time its size passes a power of two, which keeps it within twice its useful size.
   if (size < 64 * kKiB || std::bit_width(size) == std::bit_width(size + lines.size())) return;
   lines.clear();
   const std::string log = read_file(file);

@@ -1,5 +1,5 @@
-// The saved checkpoints, in local/checkpoints.ndjson: a log in which the last line for a path counts.
-// Losing any of it is harmless: the transcripts are read again, and their turns are recognised.
+// Saves checkpoints in local/checkpoints.ndjson, a log in which the last line for each path wins. Losing it
+// is harmless: the transcripts are read again, and turns that are already stored are recognised.
 #pragma once
 
 #include <functional>
@@ -14,15 +14,15 @@ namespace om {
 
 Path checkpoints_file(const Store& store);
 
-// Each line and what it holds, oldest first, without building a Checkpoint. Takes no lock, and passes over
-// damaged lines and those of a newer format.
+// Calls `take` with the text and JSON of each line, oldest first. Takes no lock, and skips lines that are
+// damaged or have a newer format.
 void scan_checkpoints(const Store& store, const std::function<void(std::string_view, json::Value)>& take);
 
-// The ones that count, by path.
+// Returns the latest checkpoint for each path.
 std::map<std::string, Checkpoint> load_checkpoints(const Store& store);
 
-// Call only once the turns that they cover are on disk. Now and then it compacts the log, and drops
-// the checkpoints of files that are gone.
+// Call this only after the turns that the checkpoints cover are on disk. It occasionally compacts the log,
+// dropping the checkpoints of deleted files.
 void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> checkpoints);
 
 }  // namespace om

@@ -13,22 +13,23 @@ namespace om {
 namespace {
 
 constexpr std::string_view kExtension = ".json";
-constexpr std::size_t kSealDigits = 6;  // For each field.
+constexpr std::size_t kChecksumDigits = 6;  // For each field.
 
-std::string seal_of(const Memory& memory) {
+std::string checksum_of(const Memory& memory) {
   const std::array<std::string_view, 5> fields{memory.text, name_of(memory.category), name_of(memory.status),
                                                memory.pinned ? "pinned" : "", memory.project};
-  std::string seal;
-  for (const std::string_view field : fields) seal += to_hex(hash(field)).substr(0, kSealDigits);
-  return seal;
+  std::string checksum;
+  for (const std::string_view field : fields) checksum += to_hex(hash(field)).substr(0, kChecksumDigits);
+  return checksum;
 }
 
-std::optional<Edit> edit_since(std::string_view old_seal, const Memory& memory) {
-  const std::string seal = seal_of(memory);
-  if (old_seal == seal) return std::nullopt;
+std::optional<Edit> edit_since(std::string_view old_checksum, const Memory& memory) {
+  const std::string checksum = checksum_of(memory);
+  if (old_checksum == checksum) return std::nullopt;
   const auto changed = [&](std::size_t field) {
-    return old_seal.size() != seal.size() ||
-           old_seal.substr(field * kSealDigits, kSealDigits) != seal.substr(field * kSealDigits, kSealDigits);
+    return old_checksum.size() != checksum.size() ||
+           old_checksum.substr(field * kChecksumDigits, kChecksumDigits) !=
+               checksum.substr(field * kChecksumDigits, kChecksumDigits);
   };
   Edit edit{.memory = memory.id};
   if (changed(0)) edit.text = memory.text;
@@ -39,8 +40,8 @@ std::optional<Edit> edit_since(std::string_view old_seal, const Memory& memory) 
   return edit;
 }
 
-std::string sealed_text(Memory memory) {
-  memory.extra.push_back({"seal", fmt::format("\"{}\"", seal_of(memory))});
+std::string text_with_checksum(Memory memory) {
+  memory.extra.push_back({"seal", fmt::format("\"{}\"", checksum_of(memory))});
   return to_json(memory, json::Layout::kIndented) + '\n';
 }
 
@@ -94,7 +95,7 @@ std::optional<MemoryFile> read_memory_file(const Store& store, const std::string
   } catch (const Error& error) {
     Problem problem = error.at(file->path().string(), error.problem().line);
     problem.remedy += problem.remedy.empty() ? "" : "; ";
-    problem.remedy += "the file is left as it is until you mend it, or empty it to have it written anew";
+    problem.remedy += "fix the file, or empty it to have om-dream rewrite it";
     throw Error(problem);
   }
 }
@@ -102,12 +103,12 @@ std::optional<MemoryFile> read_memory_file(const Store& store, const std::string
 bool is_cut_short(const Store& store, const std::string& name, const Memory& memory) {
   std::string text = read_file_if_exists(store.cortex() / name).value_or("");
   text.erase(text.find_last_not_of('\0') + 1);
-  return name == cortex_name(memory.category, memory.id) && sealed_text(memory).starts_with(text);
+  return name == cortex_name(memory.category, memory.id) && text_with_checksum(memory).starts_with(text);
 }
 
 std::uint64_t write_memory_file(const WriteAccess& access, const Memory& memory, Durability durability) {
   const Path path = access.store().cortex() / cortex_name(memory.category, memory.id);
-  replace_file(path, sealed_text(memory), durability);
+  replace_file(path, text_with_checksum(memory), durability);
   return digest(stamp_of(path).value_or(Stamp{}));
 }
 

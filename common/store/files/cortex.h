@@ -1,7 +1,7 @@
-// The files of cortex/: one memory each, for people to read and edit.
+// Reads and writes the files of cortex/. Each holds one memory, which the user may edit by hand.
 //
-// Each file has a seal, a short hash of every field that may be edited. So a file shows by itself whether it
-// was edited, and where, whatever else was lost or interrupted.
+// A file's "seal" field holds a short checksum of each editable field. So the file alone shows whether it was
+// edited and in which fields, even if all other state was lost.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +15,10 @@
 
 namespace om {
 
-// From "<category>/<id>.json" to the digest of the file's stamp.
+// Maps "<category>/<id>.json" to the digest of that file's Stamp.
 using CortexListing = std::map<std::string, std::uint64_t>;
 
-// Costs one stat() a file.
+// Costs one stat() for each file.
 CortexListing list_cortex(const Store& store);
 
 std::string cortex_name(Category category, std::string_view id);
@@ -27,14 +27,14 @@ std::string_view id_in(std::string_view cortex_name);
 struct MemoryFile {
   Memory memory;
   std::uint64_t stamp = 0;
-  std::optional<Edit> edit;  // What someone has changed since it was written. Its time is not set.
+  std::optional<Edit> edit;  // The user's changes since we wrote the file. Its time is not set.
 };
 
-// Nothing if the file is missing, belongs to an earlier OneMemory, or was left empty by a power cut. Throws
-// Error, naming the file, if it is broken.
+// Returns nullopt if the file is missing, belongs to the older OneMemory program (it has no "v"), or was
+// emptied by a power cut. Throws an Error that names the file if it is invalid.
 std::optional<MemoryFile> read_memory_file(const Store& store, const std::string& name);
 
-// Whether the file holds only the start of what would be written for `memory`, and so nobody's edit.
+// Whether the file is a truncated copy of what would be written for `memory`, and so contains no edit.
 bool is_cut_short(const Store& store, const std::string& name, const Memory& memory);
 
 // Writes the memory under its cortex_name(), and returns the digest of the new stamp.

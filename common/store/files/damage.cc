@@ -7,7 +7,8 @@
 namespace om {
 namespace {
 
-// A string cannot hold this, as its quotes would be escaped. A field that holds a record can.
+// Finds where the next record starts. A string cannot contain the opening, because its quotes would be
+// escaped. A nested record can, and is skipped.
 std::size_t next_record(std::string_view line) {
   constexpr std::string_view kOpening = R"({"v":)";
   std::size_t at = line.find(kOpening, 1);
@@ -32,7 +33,7 @@ std::vector<std::string_view> records_on(std::string_view line) {
 
 bool has_newer_format(std::string_view record) {
   if (const json::Document whole(record); whole.ok()) return whole.root()["v"].integer() > kFormatVersion;
-  // The version comes first.
+  // The record is truncated, but "v" is always its first field.
   const json::Document head(std::string(record.substr(0, record.find(','))) + '}');
   return head.root()["v"].integer() > kFormatVersion;
 }

@@ -1,4 +1,4 @@
-// What can still be told of stored text that this version cannot read as it stands.
+// Helpers for stored lines that are damaged or have a newer format.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,14 @@
 
 namespace om {
 
-// Just `line`, unless damage has taken a newline away: then its pieces, each from the start of a record to
-// the start of the next. So the record after a damaged one is not lost with it.
+// Normally returns just `line`. If damage has removed a newline, splits the line where each record starts, so
+// that the record after a damaged one is not lost.
 std::vector<std::string_view> records_on(std::string_view line);
 
-// Whether a record, whole or torn, says that it has a later format than this version knows. No writer may
-// change or remove such a one.
+// Whether a record, even a truncated one, has a newer format than this version knows. Writers must not change
+// or delete such a record.
 bool has_newer_format(std::string_view record);
-// What to tell the user of it.
+// Returns the message for such a record.
 Problem newer_format_in(const Path& file, std::uint64_t line = 0);
 
 }  // namespace om

@@ -8,7 +8,8 @@
 namespace om {
 namespace {
 
-// ".<name>.<number>-<number>.tmp". A sync tool's temporary files are named much alike, and must stay.
+// Matches ".<name>.<number>-<number>.tmp" exactly, because sync tools use similar names for files that we
+// must not delete.
 bool is_draft_of(std::string_view file, std::string_view name) {
   constexpr std::string_view kEnding = ".tmp";
   if (!consume(file, ".") || !file.starts_with(name) || !file.ends_with(kEnding)) return false;

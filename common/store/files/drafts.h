@@ -1,5 +1,4 @@
-// The hidden files that a Draft leaves behind when its writer is killed. They hold whatever was being
-// written.
+// Deletes the temporary files that a Draft leaves when its writer is killed. They may contain private text.
 #pragma once
 
 #include <string_view>
@@ -8,8 +7,8 @@
 
 namespace om {
 
-// Removes the drafts in `folder`: of the file `name`, or of any. The caller must hold a lock that keeps their
-// writers off.
+// Deletes the drafts of the file `name` in `folder`, or all drafts there if `name` is empty. The caller must
+// hold a lock that excludes their writers.
 void remove_drafts(const Path& folder, std::string_view name = "");
 
 }  // namespace om

@@ -1,6 +1,9 @@
-// Syncthing takes no lock. It replaces a file that another machine has rewritten an instant after it has seen
-// that the file is unchanged here, and lines that are appended in that instant would go with the old file. So
-// a writer first gives the file a second name, in local/held/, where a dream finds them.
+// Protects appended lines from a race with Syncthing.
+//
+// Syncthing ignores our locks. When another machine has rewritten a file, Syncthing checks that the local
+// copy is unchanged and then replaces it, and lines appended between those two steps would be lost. So a
+// writer first makes a hard link to the file in local/held/, and the next dream recovers any lost lines from
+// it.
 #pragma once
 
 #include <vector>
@@ -9,14 +12,14 @@
 
 namespace om {
 
-// Best effort, and only in a store that Syncthing carries.
+// Makes the link, if Syncthing manages the store. A failure to link is ignored.
 void hold_against_sync(const WriteAccess& access, const Path& file);
 
-struct HeldFile {
+struct SyncLink {
   Path link;
   Path original;
 };
 
-std::vector<HeldFile> held_files(const Store& store);
+std::vector<SyncLink> held_files(const Store& store);
 
 }  // namespace om

@@ -1,4 +1,4 @@
-// Reading the whole journal, of all devices.
+// Iterates over the journal files of all devices.
 #pragma once
 
 #include <string>

@@ -27,48 +27,48 @@ std::uint64_t digest(const Stamp& stamp) {
 }
 
 Progress::Progress(json::Value saved) {
-  for (const auto [name, mark] : saved.members()) {
-    marks_.emplace_hint(
-        marks_.end(), name,
-        Mark{unsigned_at(mark, 0), unsigned_at(mark, 1), unsigned_at(mark, 2), unsigned_at(mark, 3)});
+  for (const auto [name, position] : saved.members()) {
+    positions_.emplace_hint(positions_.end(), name,
+                            Position{unsigned_at(position, 0), unsigned_at(position, 1),
+                                     unsigned_at(position, 2), unsigned_at(position, 3)});
   }
 }
 
 void Progress::write(json::Writer& out) const {
   out.begin_object();
-  for (const auto& [name, mark] : marks_) {
-    out.key(name).list(std::array{mark.stamp, mark.offset, mark.lines, mark.fingerprint});
+  for (const auto& [name, position] : positions_) {
+    out.key(name).list(std::array{position.stamp, position.offset, position.lines, position.fingerprint});
   }
   out.end_object();
 }
 
-bool Progress::still_holds(File& file, const Mark& mark) {
+bool Progress::is_unchanged(File& file, const Position& position) {
   LineReader lines(file, kLongestStoredLine);
   std::uint64_t fingerprint = 0;
-  while (lines.consumed() < mark.offset) {
+  while (lines.consumed() < position.offset) {
     const auto line = lines.next();
     if (!line) return false;
     fingerprint = chain(fingerprint, *line);
   }
-  return fingerprint == mark.fingerprint;
+  return fingerprint == position.fingerprint;
 }
 
 bool Progress::read_new(const Path& folder, const std::string& name, Change change,
                         const std::function<void(const Line&)>& visit) {
   const Path path = folder / name;
   const auto stamp = stamp_of(path);
-  if (!stamp) return !marks_.contains(name);
-  Mark& mark = marks_[name];
-  if (mark.stamp == digest(*stamp)) return true;
+  if (!stamp) return !positions_.contains(name);
+  Position& position = positions_[name];
+  if (position.stamp == digest(*stamp)) return true;
 
   File file = File::open_to_read(path);
   if (change == Change::kUnknown) {
-    if (!still_holds(file, mark)) return false;
-    // A writer that was killed before its sync leaves lines that a power cut can still take away. Whoever
-    // finds them may go on to acknowledge them. This fails only where nothing can be written either.
+    if (!is_unchanged(file, position)) return false;
+    // A writer that was killed before syncing leaves lines that a power cut could still lose, and our caller
+    // may acknowledge them. So sync them now. This fails only on a file system that cannot be written either.
     sync_to_medium(file.descriptor());
   }
-  const Mark start = mark;
+  const Position start = position;
   file.seek(start.offset);
   LineReader lines(file, kLongestStoredLine);
   while (auto line = lines.next()) {
@@ -82,19 +82,19 @@ bool Progress::read_new(const Path& folder, const std::string& name, Change chan
       piece.offset += static_cast<std::uint64_t>(record.data() - line->text.data());
       visit(piece);
     }
-    mark.fingerprint = chain(mark.fingerprint, *line);
-    mark.offset = start.offset + lines.consumed();
-    if (line->terminated) mark.lines = line->number;
+    position.fingerprint = chain(position.fingerprint, *line);
+    position.offset = start.offset + lines.consumed();
+    if (line->terminated) position.lines = line->number;
   }
-  mark.stamp = digest(*stamp);
+  position.stamp = digest(*stamp);
   return true;
 }
 
 bool Progress::is_within(std::vector<std::string> names, const std::string& prefix) const {
   std::ranges::sort(names);
-  for (auto mark = marks_.lower_bound(prefix); mark != marks_.end() && mark->first.starts_with(prefix);
-       ++mark) {
-    if (!std::ranges::binary_search(names, mark->first)) return false;
+  for (auto position = positions_.lower_bound(prefix);
+       position != positions_.end() && position->first.starts_with(prefix); ++position) {
+    if (!std::ranges::binary_search(names, position->first)) return false;
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// How far each of a folder's files of lines has been read, with a fingerprint of what was read.
+// Tracks how far each NDJSON file in a folder has been read, and detects when a file was rewritten.
 #pragma once
 
 #include <cstdint>
@@ -13,47 +13,49 @@
 
 namespace om {
 
-// Mending and redacting can lengthen a record that was within the limit when it came.
+// Repairing UTF-8 and redacting can make a stored record longer than the limit on input.
 constexpr std::size_t kLongestStoredLine = 16 * kMaxRecordBytes;
 
 class Progress {
  public:
   enum class Change {
-    kUnknown,   // What was read before is checked against its fingerprint.
-    kAppended,  // The caller, holding the lock since it last read the file, has only appended.
+    kUnknown,   // Check the part already read against its fingerprint.
+    kAppended,  // Skip that check: the caller has held the lock since reading, and only appended.
   };
 
   Progress() = default;
   explicit Progress(json::Value saved);
   void write(json::Writer& out) const;
 
-  // Visits the records_on() the new lines that are not blank; numbers and offsets count from the start of the
-  // file. A last line without a newline is new once it is whole JSON. Costs one stat() if nothing has
-  // changed. Returns false, having visited nothing, if the file was rewritten: then all that was learnt from
-  // it is in doubt.
+  // Calls `visit` for each new, non-blank record in the file. Line numbers and offsets count from the start
+  // of the file. An unterminated last line is visited once it is complete JSON. Costs one stat() if nothing
+  // has changed.
+  //
+  // Returns false, and visits nothing, if the file was rewritten. The caller must then discard everything it
+  // derived from the file.
   [[nodiscard]] bool read_new(const Path& folder, const std::string& name, Change change,
                               const std::function<void(const Line&)>& visit);
 
-  // The next read_new() takes the file from its start.
-  void start_over(const std::string& name) { marks_.erase(name); }
+  // Makes the next read_new() read the file from its start.
+  void start_over(const std::string& name) { positions_.erase(name); }
 
-  // Whether no file that was read from, and whose name starts with `prefix`, is missing from `names`.
+  // Whether `names` includes every file that was read before and whose name starts with `prefix`.
   bool is_within(std::vector<std::string> names, const std::string& prefix = "") const;
 
  private:
-  struct Mark {
+  struct Position {
     std::uint64_t stamp = 0;
     std::uint64_t offset = 0;
     std::uint64_t lines = 0;        // Newlines before `offset`.
-    std::uint64_t fingerprint = 0;  // Chained over the lines, so that it grows with them.
+    std::uint64_t fingerprint = 0;  // A running hash of the lines before `offset`.
   };
 
-  static bool still_holds(File& file, const Mark& mark);
+  static bool is_unchanged(File& file, const Position& position);
 
-  std::map<std::string, Mark> marks_;
+  std::map<std::string, Position> positions_;
 };
 
-// One number that changes when the file does.
+// Hashes a Stamp into one number that changes when the file does.
 std::uint64_t digest(const Stamp& stamp);
 
 }  // namespace om

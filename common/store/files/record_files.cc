@@ -12,7 +12,7 @@
 namespace om {
 namespace {
 
-std::vector<std::string> files_of_lines(const Path& folder) {
+std::vector<std::string> ndjson_files(const Path& folder) {
   std::vector<std::string> names = list_directory(folder);
   std::erase_if(names, [](const std::string& name) { return !name.ends_with(".ndjson"); });
   return names;
@@ -49,7 +49,7 @@ constexpr std::string_view kSyncthingIgnore =
 (?d).*.tmp
 (?d).DS_Store)";
 
-// A line that the user has turned round, as in "!/cortex", counts as there.
+// A line that the user has negated, as in "!/cortex", counts as present.
 bool has_line(std::string_view text, std::string_view wanted) {
   return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
     line = trim(line);
@@ -58,7 +58,7 @@ bool has_line(std::string_view text, std::string_view wanted) {
   });
 }
 
-// `lines` start with a comment, which only a file that lacks some of the rest gets.
+// The first of `lines` is a comment, which is added only together with some other missing line.
 void add_missing_lines(const Path& path, std::string_view lines) {
   const std::string before = read_file_if_exists(path).value_or("");
   if (contains(before, lines)) return;
@@ -82,7 +82,7 @@ std::vector<std::string> turn_files(const Store& store) {
 }
 
 std::vector<std::string> turn_files(const Store& store, const std::string& day) {
-  std::vector<std::string> names = files_of_lines(store.hippocampus() / day);
+  std::vector<std::string> names = ndjson_files(store.hippocampus() / day);
   for (std::string& name : names) name.insert(0, day + '/');
   return names;
 }
@@ -91,7 +91,7 @@ std::string turn_file(std::string_view day, std::string_view device) {
   return fmt::format("{}/{}.ndjson", day, device);
 }
 
-std::vector<std::string> journal_files(const Store& store) { return files_of_lines(store.journal()); }
+std::vector<std::string> journal_files(const Store& store) { return ndjson_files(store.journal()); }
 
 void append_to_journal(const WriteAccess& access, std::string_view lines) {
   if (lines.empty()) return;
@@ -109,7 +109,7 @@ void revise_file(const WriteAccess& /*access*/, const Path& path,
     const Path target = std::filesystem::weakly_canonical(path);
     Draft draft(target);
     draft.file().write(*revised);
-    // Now, so that no sync lies between the last look and the rename.
+    // Sync now, so that as little time as possible passes between the check below and the rename.
     draft.file().sync();
     if (stamp_of(target) != stamp) continue;
     draft.commit(Durability::kCache);
@@ -123,7 +123,7 @@ void write_ignore_files(const Store& store) {
     add_missing_lines(store.root() / ".gitattributes", kGitAttributes);
     add_missing_lines(store.root() / ".stignore", kSyncthingIgnore);
   } catch (const SystemError&) {
-    return;  // It must keep no turn out of the store. The next writer tries again.
+    return;  // This failure must not prevent storing turns. The next writer tries again.
   }
 }
 

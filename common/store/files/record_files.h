@@ -1,5 +1,6 @@
-// The files that hold the truth: turns in hippocampus/, and all else in journal/. Names are relative to those
-// folders. A sync tool's conflict copy is one more such file.
+// The record files are the NDJSON files from which everything else is derived: turns in hippocampus/, and all
+// other records in journal/. Names are relative to those folders. A sync tool's conflict copy is treated as
+// one more record file.
 #pragma once
 
 #include <functional>
@@ -13,25 +14,24 @@
 
 namespace om {
 
-// "2026-02-21/<device>.ndjson", in order of date.
+// Returns names such as "2026-02-21/<device>.ndjson", in order of date.
 std::vector<std::string> turn_files(const Store& store);
 std::vector<std::string> turn_files(const Store& store, const std::string& day);
 std::string turn_file(std::string_view day, std::string_view device);
 
 std::vector<std::string> journal_files(const Store& store);
 
-// `lines` are on disk on return.
+// Appends to this device's journal file. The lines are on disk on return.
 void append_to_journal(const WriteAccess& access, std::string_view lines);
 
-// Replaces a file's text with what `revise` makes of it, if anything, and through a link if it is one. The
-// lock does not keep a sync tool off, so if the file changes meanwhile it is read again. One that ends up
-// empty stays: against lines that its device has added since, a deletion would be a conflict.
+// Replaces a file's text with the result of `revise`, unless that is nullopt. Symbolic links are followed.
+// Sync tools ignore our lock, so if the file changes meanwhile, `revise` is called again. A file that becomes
+// empty is kept, because deleting it would conflict with lines that its device has added since.
 void revise_file(const WriteAccess& access, const Path& path,
                  const std::function<std::optional<std::string>(std::string_view)>& revise);
 
-// Gives an existing store the files that tell git and Syncthing what to leave behind and how to merge. Files
-// that are there keep their lines, and gain the missing ones. Best effort. WriteAccess calls it; so must
-// whoever else puts a secret in local/.
+// Adds any missing lines to the store's .gitignore, .gitattributes and .stignore. Errors are ignored.
+// WriteAccess calls this, and so must any other code that puts a secret in local/.
 void write_ignore_files(const Store& store);
 
 }  // namespace om

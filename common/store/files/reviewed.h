@@ -4,7 +4,7 @@
 
 namespace om {
 
-// The changes to memories that the user has kept on the page: a line each, with "memory" and "time".
+// Lists the changes that the user has accepted on om-serve's page. Each line has a "memory" and a "time".
 inline Path reviewed_file(const Store& store) { return store.local() / "reviewed.ndjson"; }
 
 }  // namespace om

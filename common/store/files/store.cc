@@ -54,8 +54,8 @@ std::string WriteAccess::device() const {
       to_hex(hash_fields({machine_identity(), std::filesystem::canonical(store_.root()).string()}));
   const json::Document saved(read_file_if_exists(file).value_or(""));
   const std::string_view saved_id = saved.root()["id"].str();
-  const bool sound = saved_id.size() == kDeviceDigits && parse_integer<std::uint64_t>(saved_id, 16);
-  if (sound && saved.root()["place"].str() == place) return std::string(saved_id);
+  const bool is_valid = saved_id.size() == kDeviceDigits && parse_integer<std::uint64_t>(saved_id, 16);
+  if (is_valid && saved.root()["place"].str() == place) return std::string(saved_id);
 
   std::random_device random;
   std::string id = to_hex(std::uint64_t{random()} << 32U | random()).substr(0, kDeviceDigits);

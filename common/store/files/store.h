@@ -1,4 +1,4 @@
-// Where things are in a store. See onememory-store(5).
+// The paths within a store, and the lock for writing to it. See onememory-store(5).
 #pragma once
 
 #include <string>
@@ -10,12 +10,12 @@
 
 namespace om {
 
-// Only names: making one touches no file, and to a reader a missing store is an empty one.
+// Only computes paths, and touches no file. Readers treat a missing store as an empty one.
 class Store {
  public:
   explicit Store(Path root) : root_(std::move(root)) {}
 
-  // `chosen` if it is not empty, else $ONEMEMORY_HOME, else ~/.onememory.
+  // Returns the store at `chosen` if that is not empty, else at $ONEMEMORY_HOME, else at ~/.onememory.
   static Store locate(const std::string& chosen);
 
   const Path& root() const { return root_; }
@@ -31,27 +31,30 @@ class Store {
   Path spool() const { return local() / "spool"; }
   Path index() const { return local() / "index"; }
 
-  // The file to Lock for the job of that name.
+  // Returns the path of the lock with that name.
   Path lock_file(std::string_view name) const { return local() / "locks" / name; }
 
  private:
   Path root_;
 };
 
-// The right to change a store's turns, journal, memories, index and checkpoints, which one process has at a
-// time. Functions that take one rely on it. Hold it for a batch, never while waiting for input.
+// Holds the store's write lock, which covers turns, journal, memories, index and checkpoints. A function that
+// takes a WriteAccess assumes that no other process is writing. Hold it for one batch, and never while
+// waiting for input.
 class WriteAccess {
  public:
   // Waits for other writers, and creates the store if need be.
   explicit WriteAccess(const Store& store);
 
-  // For a reader that would like to mend the index: nothing if the store is busy, missing or read-only.
+  // For a reader that wants to update the index. Returns nullopt if the store is locked, missing or
+  // read-only.
   static std::optional<WriteAccess> if_free(const Store& store);
 
   const Store& store() const { return store_; }
 
-  // Names the files that this machine appends to. Random, and renewed when the store turns up on another
-  // machine or path, so that two copies never append to one file.
+  // Returns the device id, which names the files that this machine appends to. It is random, and is replaced
+  // when the store is found on another machine or at another path, so that two copies never append to the
+  // same file.
   std::string device() const;
 
  private:

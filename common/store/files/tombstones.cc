@@ -17,18 +17,18 @@
 namespace om {
 namespace {
 
-// Raise it with any change to the marks that a tombstone gives.
-constexpr std::uint64_t kMarksVersion = 1;
+// Raise this after any change to the entries that add() makes from a tombstone.
+constexpr std::uint64_t kCacheVersion = 1;
 
-// Each tombstone has the first, and the second if it has facts.
-constexpr std::uint64_t kTimeMark = 0;
-constexpr std::uint64_t kFactsMark = 1;
+// Every tombstone adds an entry with the first key, and one with the second if it has facts.
+constexpr std::uint64_t kTimeKey = 0;
+constexpr std::uint64_t kFactsKey = 1;
 
 Path tombstone_cache(const Store& store) { return store.local() / "tombstones"; }
 
-std::uint64_t memory_mark(std::string_view id) { return hash_fields({"memory", id}); }
-std::uint64_t gap_mark(std::uint64_t conversation) { return hash("gap", conversation); }
-std::uint64_t role_play_mark(std::uint64_t conversation) { return hash("role-play", conversation); }
+std::uint64_t memory_key(std::string_view id) { return hash_fields({"memory", id}); }
+std::uint64_t gap_key(std::uint64_t conversation) { return hash("gap", conversation); }
+std::uint64_t role_play_key(std::uint64_t conversation) { return hash("role-play", conversation); }
 
 std::uint64_t conversation_of(const Turn& turn) {
   return conversation_key(turn.profile, turn.source, turn.conversation);
@@ -39,7 +39,8 @@ std::string_view raw_bytes(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-// A correction may be corrected in its turn.
+// Moves back the times of tombstones that were dated in the future. A correction may itself have been
+// corrected.
 void apply_corrections(std::vector<Tombstone>& tombstones) {
   std::map<Time, Time> noticed;
   for (const Tombstone& each : tombstones) {
@@ -53,7 +54,8 @@ void apply_corrections(std::vector<Tombstone>& tombstones) {
       if (each.newest && each.newest <= found->second) {
         each.time = *each.newest;
       } else {
-        // There is no telling which of their turns came before it, so only those that it names stay away.
+        // We cannot tell which turns of its conversations and projects came before it, so it covers only the
+        // turns that it lists.
         each.time = found->second;
         each.conversations.clear();
         each.projects.clear();
@@ -68,7 +70,7 @@ std::vector<Tombstone> read_tombstones(const Store& store) {
   std::vector<Tombstone> tombstones;
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
-    if (!contains(line, R"(bstone")")) return;  // The rarest letter first makes it quick.
+    if (!contains(line, R"(bstone")")) return;  // Starts at the rare "b", for speed.
     for (const std::string_view record : records_on(line)) {
       try {
         const json::Value object = parse_or_throw(document, record);
@@ -86,12 +88,12 @@ Tombstones::Tombstones(Store store) : store_(std::move(store)) { refresh(); }
 
 void Tombstones::refresh() {
   const std::vector<std::string> names = journal_files(store_);
-  std::uint64_t journal = names.empty() ? 0 : kMarksVersion;
+  std::uint64_t journal = names.empty() ? 0 : kCacheVersion;
   for (const std::string& name : names)
     journal = hash(name, journal + digest(stamp_of(store_.journal() / name).value_or(Stamp{})));
   if (journal == journal_) return;
-  marks_.clear();
-  journal_ = 0;  // Until the marks are whole again: reading may throw.
+  entries_.clear();
+  journal_ = 0;  // Stays invalid if reading throws.
   cached_ = read_cache(journal);
   if (!cached_) {
     for (const Tombstone& tombstone : read_tombstones(store_)) add(tombstone);
@@ -100,19 +102,19 @@ void Tombstones::refresh() {
   journal_ = journal;
 }
 
-// The cache is a checksum, which has the journal's digest for its seed, and then the marks.
+// The cache file holds a checksum, seeded with the journal's digest, followed by the entries.
 bool Tombstones::read_cache(std::uint64_t journal) {
   const std::string file = read_file_if_exists(tombstone_cache(store_)).value_or("");
   const std::string_view body = std::string_view(file).substr(std::min(file.size(), to_hex(0).size()));
-  if (body.size() % sizeof(Mark) != 0 || !file.starts_with(to_hex(hash(body, journal)))) return false;
-  marks_.resize(body.size() / sizeof(Mark));
-  if (!body.empty()) std::memcpy(static_cast<void*>(marks_.data()), body.data(), body.size());
+  if (body.size() % sizeof(Entry) != 0 || !file.starts_with(to_hex(hash(body, journal)))) return false;
+  entries_.resize(body.size() / sizeof(Entry));
+  if (!body.empty()) std::memcpy(static_cast<void*>(entries_.data()), body.data(), body.size());
   return true;
 }
 
 void Tombstones::cache(const WriteAccess& access) {
   if (cached_) return;
-  const std::string_view body = raw_bytes(marks_);
+  const std::string_view body = raw_bytes(entries_);
   replace_file(tombstone_cache(access.store()), to_hex(hash(body, journal_)).append(body),
                Durability::kCache);
   cached_ = true;
@@ -120,7 +122,7 @@ void Tombstones::cache(const WriteAccess& access) {
 
 void Tombstones::correct_dates(const WriteAccess& access) {
   const Time limit = horizon();
-  if (latest(kTimeMark) <= limit) return;
+  if (latest(kTimeKey) <= limit) return;
   std::string lines;
   for (const Tombstone& tombstone : read_tombstones(store_)) {
     if (tombstone.time > limit) lines += to_json(Tombstone{.time = now(), .corrects = tombstone.time}) + '\n';
@@ -132,37 +134,37 @@ void Tombstones::correct_dates(const WriteAccess& access) {
 void Tombstones::suppose(const Tombstone& tombstone) {
   add(tombstone);
   sort();
-  cached_ = true;  // The journal does not say this, so it must never be saved.
+  cached_ = true;  // This tombstone is not in the journal, so cache() must never save it.
 }
 
 void Tombstones::add(const Tombstone& tombstone) {
-  marks_.push_back({kTimeMark, tombstone.time});
-  if (!tombstone.facts.empty()) marks_.push_back({kFactsMark, tombstone.time});
-  for (const std::string& id : tombstone.memories) marks_.push_back({memory_mark(id), tombstone.time});
+  entries_.push_back({kTimeKey, tombstone.time});
+  if (!tombstone.facts.empty()) entries_.push_back({kFactsKey, tombstone.time});
+  for (const std::string& id : tombstone.memories) entries_.push_back({memory_key(id), tombstone.time});
   for (const auto* keys : {&tombstone.turns, &tombstone.conversations, &tombstone.projects,
                            &tombstone.secrets, &tombstone.versions}) {
-    for (const std::uint64_t key : *keys) marks_.push_back({key, tombstone.time});
+    for (const std::uint64_t key : *keys) entries_.push_back({key, tombstone.time});
   }
   for (const Gap& gap : tombstone.gaps) {
-    marks_.push_back({gap_mark(gap.conversation), gap.time});
-    if (gap.role_play) marks_.push_back({role_play_mark(gap.conversation), gap.time});
+    entries_.push_back({gap_key(gap.conversation), gap.time});
+    if (gap.role_play) entries_.push_back({role_play_key(gap.conversation), gap.time});
   }
 }
 
 void Tombstones::sort() {
-  std::ranges::sort(marks_);
-  marks_.erase(std::unique(marks_.begin(), marks_.end()), marks_.end());
+  std::ranges::sort(entries_);
+  entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());
 }
 
-std::uint64_t Tombstones::fingerprint() const { return empty() ? 0 : hash(raw_bytes(marks_)); }
+std::uint64_t Tombstones::fingerprint() const { return empty() ? 0 : hash(raw_bytes(entries_)); }
 
 std::optional<Time> Tombstones::latest(std::uint64_t key, Time until) const {
-  const auto after = std::ranges::upper_bound(marks_, Mark{key, until});
-  if (after == marks_.begin() || std::prev(after)->key != key) return std::nullopt;
+  const auto after = std::ranges::upper_bound(entries_, Entry{key, until});
+  if (after == entries_.begin() || std::prev(after)->key != key) return std::nullopt;
   return std::prev(after)->time;
 }
 
-bool Tombstones::has_facts() const { return latest(kFactsMark).has_value(); }
+bool Tombstones::has_facts() const { return latest(kFactsKey).has_value(); }
 
 std::vector<Gist> Tombstones::facts() const {
   std::vector<Gist> all;
@@ -173,7 +175,7 @@ std::vector<Gist> Tombstones::facts() const {
 }
 
 std::optional<Time> Tombstones::forgot(std::string_view memory) const {
-  return empty() ? std::nullopt : latest(memory_mark(memory));
+  return empty() ? std::nullopt : latest(memory_key(memory));
 }
 
 bool Tombstones::covers_project(std::string_view profile, std::string_view project, Time time) const {
@@ -191,10 +193,11 @@ bool Tombstones::covers(const Turn& turn) const {
 
 bool Tombstones::covers(const Memory& memory) const {
   if (empty()) return false;
-  // Another device's model may have made it before the tombstone got there, which then does not name it.
+  // A model on another device may have proposed this memory before the tombstone was synced there, in which
+  // case the tombstone does not list its id.
   if (is_proposal(memory) && covers(memory.evidence.front())) return true;
   const Time created = memory.created.value_or(memory.updated.value_or(Time()));
-  // An import is the same old fact, whatever date its file has by now.
+  // A forgotten memory stays forgotten when it is imported again, even if the file now has a later date.
   const bool is_import = memory.by == Author::kImport || !memory.updated;
   return forgot(memory.id) >= (is_import ? Time::min() : created) ||
          latest(version_key(memory.id, created)) || covers_project(memory.profile, memory.project, created) ||
@@ -229,13 +232,13 @@ bool Tombstones::strip(Edit& edit) const {
 
 std::span<const Turn> Tombstones::unbroken(std::span<const Turn> earlier, const Turn& turn) const {
   if (empty() || !turn.time) return earlier;
-  const auto gap = latest(gap_mark(conversation_of(turn)), *turn.time);
+  const auto gap = latest(gap_key(conversation_of(turn)), *turn.time);
   while (gap && !earlier.empty() && earlier.front().time <= gap) earlier = earlier.subspan(1);
   return earlier;
 }
 
 bool Tombstones::opened_role_play(const Turn& turn) const {
-  return !empty() && latest(role_play_mark(conversation_of(turn)));
+  return !empty() && latest(role_play_key(conversation_of(turn)));
 }
 
 }  // namespace om

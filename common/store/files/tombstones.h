@@ -1,5 +1,5 @@
-// All that was forgotten, on any device. Readers and writers ask it about each record, so a tombstone holds
-// from the moment that it is in the journal, whether or not the lines that it covers are gone yet.
+// Looks up whether a record was forgotten, on any device. Readers and writers check every record here, so a
+// tombstone takes effect as soon as it is in the journal, even before the lines that it covers are deleted.
 #pragma once
 
 #include <cstdint>
@@ -16,81 +16,83 @@
 
 namespace om {
 
-// Notes the tombstones that every export has been cleared of. Without it, the next dream clears them again.
+// This file records which tombstones have been applied to all exports. If it is missing, the next dream
+// applies them again.
 inline Path purge_note(const Store& store) { return store.local() / "exports/purged"; }
 
-// A tombstone that this device has just written. With it a dream mends its caches, where any other tombstone
-// has them built anew.
+// Describes a tombstone that this device has just written, so that a dream can update its caches in place.
+// Any other new tombstone makes a dream rebuild them.
 struct OwnForgetting {
-  std::uint64_t before = 0;  // The fingerprints of the tombstones without it, and with it.
+  std::uint64_t before = 0;  // Tombstones::fingerprint() before and after adding it.
   std::uint64_t after = 0;
   std::vector<std::string> memories;
-  // Files of hippocampus/ that hold nothing which it covers, with the digests of their stamps.
+  // The files of hippocampus/ that it does not affect, with the digests of their Stamps.
   std::map<std::string, std::uint64_t> untouched;
 };
 
-// Those in the journal, corrected. Passes over damaged lines, which a dream reports.
+// Returns the journal's tombstones with date corrections applied. Skips damaged lines, which a dream reports.
 std::vector<Tombstone> read_tombstones(const Store& store);
 
 // Its const members may be called from several threads.
 class Tombstones {
  public:
-  // As the journal has them now. Takes no lock, and passes over damaged lines, which a dream reports.
+  // Loads the current tombstones. Takes no lock, and skips damaged lines.
   explicit Tombstones(Store store);
 
-  // Costs one stat() for each file of the journal if nothing has changed.
+  // Reloads them if the journal has changed. Otherwise costs one stat() for each journal file.
   void refresh();
-  // Saves the next reader the search through the journal.
+  // Saves them in local/, so that the next reader need not scan the journal.
   void cache(const WriteAccess& access);
-  // A tombstone from a clock that ran ahead would cover all that is said until then. This journals a
-  // correction, by which it reaches no further than the newest record that it took.
+  // A tombstone written by a clock that ran ahead would cover everything said until that future time. This
+  // appends a correction to the journal, which limits it to the newest record that it deleted.
   void correct_dates(const WriteAccess& access);
-  // As if it were in the journal: for working out what it would do.
+  // Adds a tombstone to this object only, to find out what it would cover.
   void suppose(const Tombstone& tombstone);
 
-  bool empty() const { return marks_.empty(); }
-  // Depends on what is forgotten alone; 0 for nothing.
+  bool empty() const { return entries_.empty(); }
+  // A hash that depends only on what is forgotten. It is 0 if nothing is.
   std::uint64_t fingerprint() const;
 
-  // Whether the record is forgotten. It must have its id.
+  // Whether the record is forgotten. Its id must be set.
   bool covers(const Turn& turn) const;
   bool covers(const Memory& memory) const;
   bool covers(const Edit& edit) const;
   bool covers(const Evidence& evidence) const;
   bool has_facts() const;
-  // Reads the journal, if there are any.
+  // Returns the signatures of all forgotten facts. Reads the journal if has_facts().
   std::vector<Gist> facts() const;
-  // When the memory was last forgotten.
+  // Returns when the memory was last forgotten.
   std::optional<Time> forgot(std::string_view memory) const;
-  // When the store was last told to redact what has that secrets_key().
+  // Returns when `om-edit redact` or a dream last requested redaction for that secrets_key().
   std::optional<Time> redacted(std::uint64_t secrets) const { return latest(secrets); }
 
-  // Takes out what a record quotes of forgotten turns. Returns whether there was any.
+  // Removes a record's quotes of forgotten turns. Returns whether there were any.
   bool strip(Memory& memory) const;
   bool strip(Edit& edit) const;
 
-  // Those of the turns just before `turn` that no forgotten one parts from it.
+  // `earlier` holds the turns just before `turn`. Returns those that come after the last forgotten turn among
+  // them.
   std::span<const Turn> unbroken(std::span<const Turn> earlier, const Turn& turn) const;
-  // Whether a forgotten turn had made the conversation of `turn` a role-play.
+  // Whether a turn that is now forgotten had started a role-play in the conversation of `turn`.
   bool opened_role_play(const Turn& turn) const;
 
  private:
-  struct Mark {
+  struct Entry {
     std::uint64_t key;
     Time time;
-    auto operator<=>(const Mark&) const = default;
+    auto operator<=>(const Entry&) const = default;
   };
 
   bool read_cache(std::uint64_t journal);
   void add(const Tombstone& tombstone);
   void sort();
-  // The latest time, up to `until`, that `key` has.
+  // Returns the latest time of an entry with `key` that is not after `until`.
   std::optional<Time> latest(std::uint64_t key, Time until = Time::max()) const;
   bool covers_project(std::string_view profile, std::string_view project, Time time) const;
 
   Store store_;
-  std::vector<Mark> marks_;    // Sorted.
-  std::uint64_t journal_ = 0;  // A digest of the stamps of the files that the marks are true of.
+  std::vector<Entry> entries_;  // Sorted.
+  std::uint64_t journal_ = 0;   // A digest of the journal files' Stamps when entries_ was loaded.
   bool cached_ = true;
 };
 

@@ -24,7 +24,7 @@ std::uint64_t conversation_key(const Turn& turn) {
 
 }  // namespace
 
-UnrecordedChats::UnrecordedChats(const Store& store) : path_(capture::withheld_path(store)) {
+UnrecordedChats::UnrecordedChats(const Store& store) : path_(capture::unrecorded_chats_path(store)) {
   const std::string lines = read_file_if_exists(path_).value_or("");
   for (const std::string_view line : split(lines, '\n')) {
     if (const auto key = parse_integer<std::uint64_t>(line, 16)) keys_.insert(*key);
@@ -52,7 +52,7 @@ void UnrecordedChats::add(const std::vector<std::uint64_t>& keys) {
     if (keys_.insert(key).second) lines += "\n" + to_hex(key);
   }
   if (lines.empty()) return;
-  // Each key follows its newline, so one that a crash tore does not spoil the next.
+  // The newline comes before each key, so that a key truncated by a crash cannot damage the next.
   make_directories(path_.parent_path());
   File file(path_, O_WRONLY | O_CREAT | O_APPEND);
   if (file.stamp().size == 0) sync_directory(path_.parent_path());

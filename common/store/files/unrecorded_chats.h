@@ -1,5 +1,5 @@
-// The chats that om-capture was told not to record, so that they are known when they come back in a site's
-// history, a HAR file or an export. It keeps hashes of their ids, and no text.
+// Remembers the chats that om-capture was told not to record, so that they are also skipped when they appear
+// in a site's history, a HAR file or an export. Only hashes of their ids are stored.
 #pragma once
 
 #include <cstdint>
@@ -13,15 +13,15 @@ namespace om {
 
 class UnrecordedChats {
  public:
-  // Empty, and only for asking.
+  // Makes an empty set that cannot be added to.
   UnrecordedChats() = default;
-  // As the store has them now.
+  // Loads the store's set.
   explicit UnrecordedChats(const Store& store);
 
   bool has_turn(const Turn& turn) const;
   bool has_conversation_of(const Turn& turn) const;
 
-  // On disk on return. Without an id for the conversation, the turn alone is noted.
+  // Both sync the file before returning. If the turn has no conversation id, only the turn is added.
   void add_turn(const Turn& turn);
   void add_conversation_of(const Turn& turn);
 

@@ -14,7 +14,7 @@
 namespace om {
 namespace {
 
-Path noted_file(const Store& store) { return store.local() / "uses"; }
+Path pending_uses_file(const Store& store) { return store.local() / "uses"; }
 Path uses_folder(const Store& store) { return store.amygdala() / "uses"; }
 
 bool add_use(Uses& uses, std::string_view id, std::int64_t count, std::optional<Time> last) {
@@ -25,15 +25,15 @@ bool add_use(Uses& uses, std::string_view id, std::int64_t count, std::optional<
   return true;
 }
 
-// Returns whether all were sound.
+// Returns whether all members were valid.
 bool add_members(Uses& uses, json::Value object) {
-  bool sound = object.is_object();
+  bool is_valid = object.is_object();
   for (const auto [id, use] : object.members())
-    sound &= add_use(uses, id, use["count"].integer().value_or(0), parse_time(use["last"].str()));
-  return sound;
+    is_valid &= add_use(uses, id, use["count"].integer().value_or(0), parse_time(use["last"].str()));
+  return is_valid;
 }
 
-// Returns whether the text was sound. Of one that is not, each entry is read alone.
+// Returns whether `text` was valid. If it was not, recovers the entries that can be parsed one by one.
 bool add_saved(Uses& uses, std::string_view text) {
   json::Document document(text);
   if (const json::Value all = document.root()["uses"]; all.is_object()) return add_members(uses, all);
@@ -45,8 +45,9 @@ bool add_saved(Uses& uses, std::string_view text) {
   return false;
 }
 
-// What is no later than `saved` has it was counted by a dream that was killed before it removed the notes.
-void add_noted(Uses& uses, std::string_view noted, const Uses& saved = {}) {
+// Skips uses that are not newer than `saved`: they were counted by a dream that was killed before it deleted
+// local/uses.
+void add_pending(Uses& uses, std::string_view noted, const Uses& saved = {}) {
   for (const std::string_view line : split(noted, '\n')) {
     const auto words = split(line, ' ');
     if (words.size() != 2) continue;
@@ -61,10 +62,10 @@ void add_noted(Uses& uses, std::string_view noted, const Uses& saved = {}) {
 void note_uses(const Store& store, std::span<const std::string> ids, Time time) {
   if (ids.empty()) return;
   std::string lines;
-  // Each note follows its newline, so one that a crash tore does not spoil the next.
+  // The newline comes before each entry, so that an entry truncated by a crash cannot damage the next.
   for (const std::string& id : ids) lines += fmt::format("\n{} {}", id, format_time(time));
   try {
-    File(noted_file(store), O_WRONLY | O_CREAT | O_APPEND).write(lines);
+    File(pending_uses_file(store), O_WRONLY | O_CREAT | O_APPEND).write(lines);
   } catch (const SystemError&) {
     return;
   }
@@ -76,7 +77,7 @@ Uses load_uses(const Store& store) {
     const std::string text = read_file_if_exists(uses_folder(store) / name).value_or("");
     if (!has_newer_format(text)) add_saved(uses, text);
   }
-  add_noted(uses, read_file_if_exists(noted_file(store)).value_or(""));
+  add_pending(uses, read_file_if_exists(pending_uses_file(store)).value_or(""));
   return uses;
 }
 
@@ -86,15 +87,15 @@ bool are_sound_uses(std::string_view text) {
 }
 
 std::optional<Problem> save_noted_uses(const WriteAccess& access) {
-  const auto noted = read_file_if_exists(noted_file(access.store()));
+  const auto noted = read_file_if_exists(pending_uses_file(access.store()));
   if (!noted) return std::nullopt;
   const Path file = uses_folder(access.store()) / (access.device() + ".json");
   const auto text = read_file_if_exists(file);
   if (text && has_newer_format(*text)) return newer_format_in(file);
   Uses saved;
-  const bool was_sound = !text || add_saved(saved, *text);
+  const bool was_valid = !text || add_saved(saved, *text);
   Uses uses = saved;
-  add_noted(uses, *noted, saved);
+  add_pending(uses, *noted, saved);
 
   json::Writer out;
   out.begin_object().field("v", kFormatVersion).key("uses").begin_object();
@@ -102,9 +103,10 @@ std::optional<Problem> save_noted_uses(const WriteAccess& access) {
     out.key(id).begin_object().field("count", use.count).field("last", format_time(use.last)).end_object();
   }
   replace_file(file, out.end_object().end_object().take() + '\n');
-  remove_file(noted_file(access.store()));
-  if (was_sound) return std::nullopt;
-  return Problem{.file = file, .cause = "was damaged; it is written anew with the counts that could be read"};
+  remove_file(pending_uses_file(access.store()));
+  if (was_valid) return std::nullopt;
+  return Problem{.file = file,
+                 .cause = "was damaged; it has been rewritten with the counts that could be read"};
 }
 
 }  // namespace om

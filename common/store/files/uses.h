@@ -1,7 +1,7 @@
-// When each memory was last recalled, which keeps it from fading.
+// Records how often and when each memory was recalled, which keeps it from fading.
 //
-// Readers append to local/uses, without lock or sync. A dream moves that into amygdala/uses/<device>.json,
-// which travels with the store.
+// Readers append to local/uses without locking or syncing. A dream moves those entries into
+// amygdala/uses/<device>.json, which is synced with the store.
 #pragma once
 
 #include <cstdint>
@@ -22,16 +22,17 @@ struct Use {
 };
 using Uses = std::map<std::string, Use, std::less<>>;
 
-// Best effort: it never waits and never fails.
+// Records a use of each memory. Never waits, and ignores errors.
 void note_uses(const Store& store, std::span<const std::string> ids, Time time);
 
-// Of all devices. A damaged entry is passed over, as is a file of a newer format.
+// Returns the totals for all devices. Skips damaged entries, and files of a newer format.
 Uses load_uses(const Store& store);
 
-// Whether `text`, that of a file in amygdala/uses/, can be read whole.
+// Whether `text` is a valid file for amygdala/uses/.
 bool are_sound_uses(std::string_view text);
 
-// Returns what was wrong with this device's file. One of a newer format is left alone, and the notes wait.
+// Moves local/uses into this device's file, and returns any problem with that file. If it has a newer format,
+// both files are left unchanged.
 std::optional<Problem> save_noted_uses(const WriteAccess& access);
 
 }  // namespace om

@@ -11,7 +11,7 @@ std::vector<std::string> enclosing_projects(const Project& project) {
     return {};
   const std::string home = real_path(environment("HOME").value_or("/")) + '/';
   std::vector<std::string> folders;
-  for (Path at = upper_part(root).parent_path();
+  for (Path at = limit_depth(root).parent_path();
        at.parent_path().has_filename() && !home.starts_with(real_path(at.native()) + '/');
        at = at.parent_path()) {
     folders.push_back(at);

@@ -1,4 +1,4 @@
-// Whose records a session is given unasked, where no repository marks its project.
+// Decides which projects' records are recalled automatically in a folder that is not in a git repository.
 #pragma once
 
 #include <string>
@@ -8,11 +8,12 @@
 
 namespace om {
 
-// The folders above a project without git, of which it may be a part. Not the home folder, nor those above it
-// or right below "/", which hold anything.
+// Returns the parent folders of a project without git, since it may be part of one of them. Leaves out the
+// home folder, its parents and the folders directly under "/", which hold unrelated work.
 std::vector<std::string> enclosing_projects(const Project& project);
 
-// The names under which records of no project are filed. Earlier versions used that of the home folder.
+// Returns the values of "project" that mean no project. Stores from the first release also use the home
+// folder for this.
 inline std::vector<std::string> outside_projects() { return {"", environment("HOME").value_or("")}; }
 
 }  // namespace om

@@ -24,7 +24,8 @@ std::string with_variables(std::string_view text) {
     text.remove_prefix(name.size());
     const auto value = environment(name);
     if (!value || (has_braces && !consume(text, "}")))
-      throw Error("has a variable that is not set here", "write the path out; the schedule knows only $HOME");
+      throw Error("has a variable that is not set here",
+                  "write the path out; scheduled runs have no variable but $HOME");
     expanded += *value;
   }
   return expanded += text;
@@ -38,7 +39,7 @@ std::vector<std::string> names_in(const Path& folder) {
   }
 }
 
-// The folders that exist, and whose names are those of `path` or slips for them. Letter case is no slip.
+// Returns the existing folders whose path equals `path` except for letter case and typos.
 std::vector<Path> folders_like(const Path& path) {
   std::error_code missing;
   if (std::filesystem::exists(path, missing) || !path.has_filename()) return {path};
@@ -46,7 +47,7 @@ std::vector<Path> folders_like(const Path& path) {
   const std::string wanted = to_lower(path.filename().native());
   for (const Path& parent : folders_like(path.parent_path())) {
     for (const std::string& name : names_in(parent)) {
-      if ((to_lower(name) == wanted || is_slip_for(wanted, name)) &&
+      if ((to_lower(name) == wanted || is_typo_for(wanted, name)) &&
           std::filesystem::is_directory(parent / name, missing))
         found.push_back(parent / name);
     }
@@ -62,19 +63,19 @@ std::string expand_entry(std::string_view entry) {
   return expand_home(with_variables(entry));
 }
 
-void refuse_near_miss(std::string_view entry, const std::function<bool(std::string_view)>& is_named) {
+void refuse_misspelt_folder(std::string_view entry, const std::function<bool(std::string_view)>& is_named) {
   std::string text = expand_entry(entry);
   if (!text.starts_with('/')) return;
   if (const std::size_t wild = text.find_first_of(kWildcards); wild != std::string::npos)
     text.resize(text.rfind('/', wild) + 1);
-  const Path named = upper_part(tidy(text));
+  const Path named = limit_depth(normalise_path(text));
   const std::vector<Path> near = folders_like(named);
   const auto is_meant = [&](const Path& folder) {
     return to_lower(folder.native()) == to_lower(named.native()) || is_named(folder.native());
   };
   if (near.empty() || std::ranges::any_of(near, is_meant)) return;
   throw Error("names a folder that does not exist",
-              "did you mean \"" + near.front().string() + "\"? If not, make the folder that it names");
+              "did you mean \"" + near.front().string() + "\"? If not, create the folder");
 }
 
 }  // namespace om

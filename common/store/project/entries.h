@@ -1,4 +1,4 @@
-// The text of an entry of "exclude_projects" or "profiles", before it becomes a PlacePattern.
+// Expands and checks an entry of "exclude_projects" or "profiles" before it becomes a PlacePattern.
 #pragma once
 
 #include <functional>
@@ -9,11 +9,11 @@ namespace om {
 
 constexpr std::string_view kWildcards = "*?[";
 
-// With "~" and variables filled in. Throws Error as PlacePattern does.
+// Expands "~" and environment variables. Throws Error in the same form as PlacePattern.
 std::string expand_entry(std::string_view entry);
 
-// Throws likewise if the entry names a folder that does not exist, and is a slip of the keyboard away from
-// one that does, unless that `is_named` by another entry.
-void refuse_near_miss(std::string_view entry, const std::function<bool(std::string_view)>& is_named);
+// Throws Error if the entry names a missing folder that looks like a typo for an existing one, unless
+// `is_named` says that another entry covers the existing one.
+void refuse_misspelt_folder(std::string_view entry, const std::function<bool(std::string_view)>& is_named);
 
 }  // namespace om

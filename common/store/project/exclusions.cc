@@ -12,8 +12,9 @@
 namespace om {
 namespace {
 
-// Empty unless it lies in a folder that is a home on Linux or macOS.
-std::string in_our_home(std::string_view place) {
+// Maps a path under /home/<user>/ or /Users/<user>/ to the same path under our home. Returns "" for any other
+// path.
+std::string in_local_home(std::string_view place) {
   const auto home = environment("HOME");
   if (!home || !(consume(place, "/home/") || consume(place, "/Users/")) || !contains(place, "/")) return {};
   return std::string(*home).append(place.substr(place.find('/')));
@@ -32,11 +33,11 @@ Exclusions::Exclusions(const Config& config) {
       fingerprint_ = hash(entries[at], fingerprint_);
     }
     for (at = 0; at < entries.size(); ++at)
-      refuse_near_miss(entries[at], [this](std::string_view folder) { return covers(folder); });
+      refuse_misspelt_folder(entries[at], [this](std::string_view folder) { return covers(folder); });
   } catch (const Error& error) {
     throw Error(
         {.file = config.file().string(),
-         .cause = fmt::format(R"(number {} of "exclude_projects" {}{})", at + 1, error.what(), kUntilMended),
+         .cause = fmt::format(R"(entry {} of "exclude_projects" {}{})", at + 1, error.what(), kUntilFixed),
          .remedy = error.problem().remedy});
   }
 }
@@ -55,7 +56,7 @@ bool Exclusions::covers(std::string_view place) const {
                                [&](const PlacePattern& each) { return each.matched_length(path) != 0; });
   };
   const auto is_named_as = [&](const std::string& other) { return other != place && is_named(other); };
-  return is_named(place) || is_named_as(real_path(place)) || is_named_as(in_our_home(place));
+  return is_named(place) || is_named_as(real_path(place)) || is_named_as(in_local_home(place));
 }
 
 bool Exclusions::covers(std::string_view folder, const Project& project) const {

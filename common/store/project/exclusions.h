@@ -1,4 +1,4 @@
-// The projects that the user keeps out, by "exclude_projects". Whatever stores, recalls or sends asks here.
+// The projects listed in "exclude_projects". All code that stores, recalls or sends text checks here.
 #pragma once
 
 #include <cstdint>
@@ -14,22 +14,23 @@ namespace om {
 
 class Exclusions {
  public:
-  // Throws Error while any privacy setting is at fault; see config/privacy.h.
+  // Throws Error if any privacy setting is invalid; see config/privacy.h.
   explicit Exclusions(const Config& config);
 
-  // For a reader that cannot tell which are meant.
+  // Excludes every project. A reader uses this when the settings are invalid.
   static Exclusions of_every_project();
 
   bool empty() const { return patterns_.empty(); }
-  // Changes with the entries; 0 without any.
+  // A hash of the entries, or 0 if there are none.
   std::uint64_t fingerprint() const { return fingerprint_; }
   const std::vector<PlacePattern>& patterns() const { return patterns_; }
 
-  // A folder or a remote. A folder in another machine's home counts as the same one in ours.
+  // Whether a folder or git remote is excluded. A folder in another machine's home counts as the same folder
+  // in ours.
   bool covers(std::string_view place) const;
-  // Work in `folder`, which lies in `project`; either may be empty.
+  // Whether work in `folder`, which is in `project`, is excluded. Either may be empty.
   bool covers(std::string_view folder, const Project& project) const;
-  // Work in a folder of which only the slug is known.
+  // Whether a folder that is known only by its slug_of() might be excluded.
   bool may_cover_slug(std::string_view slug) const;
 
  private:

@@ -1,5 +1,5 @@
-// An entry of "exclude_projects" or "profiles": some folders or remotes, however a person would write them.
-// See onememory-config(5).
+// Matches folders and git remotes against one entry of "exclude_projects" or "profiles". See
+// onememory-config(5) for the syntax.
 #pragma once
 
 #include <cstddef>
@@ -11,35 +11,37 @@ namespace om {
 
 class PlacePattern {
  public:
-  // Follows the links that it names, as they are now. Throws Error, whose cause completes a sentence about
-  // the entry and does not quote it, if it can name nothing.
+  // Symbolic links are resolved once, here. Throws Error if the entry is invalid. The error's cause is a
+  // phrase such as "is empty", which the caller completes; it does not quote the entry.
   explicit PlacePattern(std::string_view entry);
 
-  // How much of `place`, a folder or a remote, it names at most: that itself, or something that holds it. 0
-  // for none.
+  // Returns the length of the longest matching prefix of `place`, a folder or a remote, or 0 if neither it
+  // nor a parent matches.
   std::size_t matched_length(std::string_view place) const;
 
-  // Whether it may name a folder that is known only by its slug.
+  // Whether it might match a folder that is known only by its slug_of().
   bool may_match_slug(std::string_view slug) const;
 
-  // The folders on this machine that it names, by each of their paths.
+  // The matching folders on this machine, both with and without links resolved.
   const std::vector<std::string>& folders() const { return folders_; }
-  // Of the entry. The longer is taken for the more exact.
+  // The length of the entry. A longer entry is assumed to be more specific.
   std::size_t size() const { return size_; }
 
  private:
-  void add(std::string form);
-  void add_rooted(const std::string& form);
+  void add(std::string pattern);
+  void add_rooted(const std::string& pattern);
 
-  std::vector<std::string> forms_;  // For fnmatch(), in lower case.
+  std::vector<std::string> patterns_;  // For fnmatch(), in lower case.
   std::vector<std::string> folders_;
   std::size_t size_;
 };
 
-// A path with one dash for each run of anything but letters, digits and what is `kept`, and none at the ends.
+// Replaces each run of characters other than letters, digits and `kept` with one dash, and trims dashes from
+// the ends.
 std::string slug_of(std::string_view path, std::string_view kept = "");
 
-// With its links followed, as far as it exists. Anything but an absolute path stays as it is.
+// Resolves symbolic links in the part of the path that exists. Returns anything but an absolute path
+// unchanged.
 std::string real_path(std::string_view place);
 
 }  // namespace om

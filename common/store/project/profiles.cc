@@ -18,7 +18,7 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
                   R"(an object that gives each profile its folders, as {"work": ["~/work"]} does)");
   };
   if (map && !map.is_object()) refuse();
-  std::vector<std::pair<std::string_view, std::string_view>> entries;  // Each with its profile.
+  std::vector<std::pair<std::string_view, std::string_view>> entries;  // (entry, profile)
   for (const json::Member profile : map.members()) {
     const auto add = [&](json::Value entry) {
       if (entry.str().empty() || profile.name.empty()) refuse();
@@ -30,7 +30,8 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
   try {
     for (const auto& [entry, profile] : entries) patterns_.emplace_back(PlacePattern(entry), profile);
     for (const auto& [entry, profile] : entries)
-      refuse_near_miss(entry, [this](std::string_view folder) { return !claiming(folder, {}).empty(); });
+      refuse_misspelt_folder(entry,
+                             [this](std::string_view folder) { return !claiming(folder, {}).empty(); });
   } catch (const Error& error) {
     throw Error({.file = config.file().string(),
                  .cause = std::string(R"(an entry of "profiles" )") + error.what(),
@@ -41,7 +42,7 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
 std::string Profiles::claiming(std::string_view folder, const Project& project) const {
   if (patterns_.empty()) return {};
   for (const std::string& place : {std::string(folder), real_path(folder), project.root, project.repo}) {
-    // A wildcard reaches as far as the name that it stands for, so a longer pattern breaks the tie.
+    // A wildcard can match as much of the path as a literal name, so ties go to the longer pattern.
     std::pair<std::size_t, std::size_t> nearest;
     const std::string* owner = nullptr;
     for (const auto& [pattern, profile] : patterns_) {

@@ -1,5 +1,4 @@
-// What the config says of a folder: whose profile it is, and whether it is excluded. Writers and readers both
-// ask here, so they agree.
+// Maps a folder to its profile. Writers and readers both use this, so they always agree.
 #pragma once
 
 #include <string>
@@ -14,26 +13,28 @@ namespace om {
 
 class Profiles {
  public:
-  // `chosen` is what a flag said, if anything. It, or else $ONEMEMORY_PROFILE, beats the file's map of
-  // folders. Throws Error for a setting of the wrong type.
+  // `chosen` is the value of --profile, if any. It, or else $ONEMEMORY_PROFILE, overrides the "profiles"
+  // setting. Throws Error for an invalid setting.
   explicit Profiles(const Config& config, std::string chosen = {});
 
-  // The profile that claims work in `folder`, which lies in `project`; either may be empty. The folder counts
-  // before the project's root, and that before its remote. Of two patterns the nearer counts. Empty for none.
+  // Returns the profile that "profiles" assigns to work in `folder`, which is in `project`, or "" if there is
+  // none. Either argument may be empty. The folder is tried first, then the project's root, then its remote;
+  // the most specific pattern wins.
   std::string claiming(std::string_view folder, const Project& project) const;
 
-  // The same, but the usual profile where none claims it.
+  // Like the above, but returns usual() if no profile is assigned.
   std::string of(std::string_view folder, const Project& project) const;
 
-  // The chosen profile, else the config's, else the default.
+  // The chosen profile, else the "profile" setting, else kDefaultProfile.
   const std::string& usual() const { return usual_; }
 
  private:
   std::string usual_;
-  std::vector<std::pair<PlacePattern, std::string>> patterns_;  // Each with its profile.
+  std::vector<std::pair<PlacePattern, std::string>> patterns_;  // (pattern, profile)
 };
 
-// By the file as it is now, which may have changed since `config` was read. Throws what Exclusions does.
+// Reads the config file again, since it may have changed after `config` was loaded. Throws the same errors as
+// Exclusions.
 bool is_excluded(const Config& config, std::string_view folder, const Project& project);
 
 }  // namespace om

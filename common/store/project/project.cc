@@ -10,12 +10,12 @@ namespace om {
 namespace {
 
 bool is_home(const Path& folder) {
-  const Path home = tidy(environment("HOME").value_or("/"));
+  const Path home = normalise_path(environment("HOME").value_or("/"));
   std::error_code missing;
   return folder == home || std::filesystem::equivalent(folder, home, missing);
 }
 
-// Empty unless it is a readable, regular file.
+// Returns "" unless `path` is a readable regular file.
 std::string contents_of(const Path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return {};
@@ -26,7 +26,7 @@ std::string contents_of(const Path& path) {
   }
 }
 
-// The URL of "origin", else of the first remote.
+// Returns the normalised URL of "origin", or else of the first remote.
 std::string remote_in(const Path& git) {
   const std::string config = contents_of(git / "config");
   std::string_view section;
@@ -52,8 +52,9 @@ std::optional<Project> repository_at(const Path& folder) {
   const std::string link = contents_of(dot_git);
   std::string_view target = link;
   if (!consume(target, "gitdir:")) return std::nullopt;
-  const Path git = tidy(folder / trim(target));
-  // A worktree's files lie in <shared>/worktrees/<name>. Any other link is a submodule: its own project.
+  const Path git = normalise_path(folder / trim(target));
+  // A worktree's .git points to <shared>/worktrees/<name>. Anything else is a submodule, which is a separate
+  // project.
   if (git.parent_path().filename() != "worktrees") return Project{folder.string(), remote_in(git)};
   const Path shared = git.parent_path().parent_path();
   const bool hidden = shared.filename().string().starts_with('.');
@@ -62,12 +63,12 @@ std::optional<Project> repository_at(const Path& folder) {
 
 }  // namespace
 
-Path tidy(const Path& path) {
+Path normalise_path(const Path& path) {
   const Path normal = path.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
-Path upper_part(const Path& path) {
+Path limit_depth(const Path& path) {
   constexpr int kDeepest = 100;
   std::size_t end = 0;
   for (int depth = 0; depth < kDeepest && end != std::string::npos; ++depth)
@@ -77,8 +78,8 @@ Path upper_part(const Path& path) {
 
 Project find_project(const Path& folder) {
   if (!folder.is_absolute()) return {.root = folder.string()};
-  const Path start = tidy(folder);
-  for (Path at = upper_part(start); at.has_filename() && (at == start || !is_home(at));
+  const Path start = normalise_path(folder);
+  for (Path at = limit_depth(start); at.has_filename() && (at == start || !is_home(at));
        at = at.parent_path()) {
     if (auto project = repository_at(at)) return *project;
   }
@@ -86,7 +87,7 @@ Project find_project(const Path& folder) {
 }
 
 Project project_at(const Path& folder) {
-  const Path place = tidy(folder);
+  const Path place = normalise_path(folder);
   return !place.has_filename() || is_home(place) ? Project{} : find_project(place);
 }
 
@@ -115,7 +116,7 @@ std::string normalise_remote(std::string_view url) {
   const std::size_t scheme = url.find("://");
   const bool is_url = scheme != std::string_view::npos;
   if (is_url) url.remove_prefix(scheme + 3);
-  // The last "@", because a password may hold a "/" or an "@" of its own.
+  // Use the last "@", because a password may itself contain "/" or "@".
   if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) url.remove_prefix(at + 1);
   url = url.substr(0, url.find_first_of("?#"));
 

@@ -1,4 +1,4 @@
-// Which project a folder belongs to. Reads git's files, and never runs git.
+// Finds the project that a folder belongs to. Reads git's files, and never runs git.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ struct Project {
   std::string root;  // The same for a repository's subfolders and worktrees.
   std::string repo;  // Its remote, as "example.org/me/shop"; empty if it has none.
 
-  // Whether a turn or memory is of this project, on this machine or another.
+  // Whether a turn or memory belongs to this project, on this machine or another.
   template <typename Record>
   bool owns(const Record& record) const {
     return (!root.empty() && record.project == root) || (!repo.empty() && record.repo == repo);
@@ -21,31 +21,32 @@ struct Project {
   bool operator==(const Project&) const = default;
 };
 
-// The repository that holds `folder`, which must be absolute but need not exist any more. Outside any, the
-// folder is its own project. A repository of dot-files in $HOME does not claim the folders below it. What
-// cannot be read counts as missing.
+// Returns the repository that contains `folder`, which must be absolute but need not exist. A folder outside
+// any repository is its own project. A dotfiles repository in $HOME does not include the folders below it.
+// Unreadable files count as missing.
 Project find_project(const Path& folder);
 
-// That of work done in `folder`. None in $HOME or "/", where people ask about anything, and where desktop
-// programs start their helpers.
+// Like find_project(), but returns no project for $HOME and "/", where people ask about anything and where
+// desktop programs start their subprocesses.
 Project project_at(const Path& folder);
 
-// Empty if it is gone.
+// Returns an empty path if the working directory has been deleted.
 Path working_directory();
 Project current_project();
 
-// The names under which records may know the project that someone calls `name`. A folder stands for the
-// project that it lies in, by its path and by its remote.
+// Returns the values of "project" or "repo" to search for when the user names a project. If `name` is a
+// folder, these include the root and remote of its project.
 std::vector<std::string> project_names(const std::string& name);
 
-// A git URL without scheme, credentials, port and ".git", so that all ways to reach one repository agree.
-// Empty for a local path.
+// Strips the scheme, credentials, port and ".git" from a git URL, so that all URLs of one repository compare
+// equal. Returns "" for a local path.
 std::string normalise_remote(std::string_view url);
 
-// Without ".", ".." and a last slash.
-Path tidy(const Path& path);
+// Removes "." and ".." parts and a trailing slash.
+Path normalise_path(const Path& path);
 
-// Where a walk up from `path` starts. It takes time by the square of the depth, and no project lies deeper.
-Path upper_part(const Path& path);
+// Returns the first 100 parts of `path`. Walking up a path takes quadratic time, and no real project is
+// deeper.
+Path limit_depth(const Path& path);
 
 }  // namespace om

@@ -8,17 +8,17 @@
 
 namespace om {
 
-// om-score needs only the first two fields. It saves the rest unread and unredacted, so no field may hold
-// text from a chat.
+// om-score uses only the first two fields. It saves the rest without redacting it, so no field may hold text
+// from a chat.
 struct Checkpoint {
   std::string path;
-  std::uint64_t turns = 0;  // Turns and memories that were sent since the checkpoint before.
-  ExtraFields extra;        // The reader's own: offset, fingerprint, parser version and state, any error.
+  std::uint64_t turns = 0;  // The number of turns and memories sent since the previous checkpoint.
+  ExtraFields extra;        // om-parse's fields: offset, fingerprint, parser version, state and error.
 
   bool operator==(const Checkpoint&) const = default;
 };
 
-// Throws Error, with no place, if "path" or "turns" is missing or wrong.
+// Throws Error if "path" or "turns" is missing or invalid.
 Checkpoint read_checkpoint(json::Value object);
 void write_json(json::Writer& out, const Checkpoint& checkpoint);
 

@@ -1,4 +1,4 @@
-// An edit: a change that someone made to a memory. It lives in the journal; see onememory-store(5).
+// An edit: a change that someone made to a memory. It is stored in the journal; see onememory-store(5).
 #pragma once
 
 #include <optional>
@@ -9,15 +9,15 @@
 
 namespace om {
 
-// What the rules had made of which words. By it, an edit finds its memory when other rules give that another
-// id.
+// The text of a rule-made memory and the quotes that it came from. An edit uses these to find its memory
+// again when newer rules give the memory a different id.
 struct Anchor {
   std::string text;
   std::vector<Evidence> evidence;
-  std::vector<std::string> beside;  // The other memories from those turns.
+  std::vector<std::string> beside;  // Ids of the other memories made from the same turns.
 };
 
-// Only the fields that are set were changed. Of several edits to one field, the latest counts.
+// Only the fields that are set were changed. If several edits change one field, the latest wins.
 struct Edit {
   std::string memory;
   Time time;
@@ -27,16 +27,17 @@ struct Edit {
   std::optional<Status> status;
   std::optional<bool> pinned;
   std::optional<std::string> project;
-  // Alone, from a dream's embeddings: the memory that says the same or the opposite, and holds from `time`
-  // on.
+  // Set only by a dream, in an edit with no other change, when embeddings show that a newer memory repeats or
+  // contradicts this one. That memory replaces it from `time` on.
   std::string superseded_by;
-  std::optional<Time> created;  // The memory's, which tells one that was forgotten from one learnt anew.
+  std::optional<Time> created;  // When the memory was created. Identifies it if its id is reused.
   Anchor anchor;
-  // Of an archiving: the memories that told the same fact in other words, and that the user left active.
+  // When archiving: the ids of memories that state the same fact in other words and that the user left
+  // active.
   std::optional<std::vector<std::string>> spares;
 };
 
-// Throws Error, with no place, if a field is missing or wrong.
+// Throws Error if a field is missing or invalid.
 Edit read_edit(json::Value object);
 void write_json(json::Writer& out, const Edit& edit);
 

@@ -22,7 +22,7 @@ json::Children<json::Value> items_of(const json::Member& member, json::Type type
   return member.value.items();
 }
 
-// 20260221 or 20260221073721, which as Unix time would be in 1970 or in 2612.
+// Detects numbers such as 20260221 and 20260221073721, which would be misread as Unix times in 1970 and 2612.
 bool spells_a_date(std::string_view numeral) {
   return (numeral.size() == 8 || numeral.size() == 14) && numeral.starts_with("20") &&
          parse_time(

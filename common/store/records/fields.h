@@ -1,4 +1,4 @@
-// What all records share: the format version, checked fields, and the fields that we do not know.
+// Code shared by all kinds of record: the format version, type-checked fields and unknown fields.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,7 @@ constexpr int kFormatVersion = 1;
 constexpr std::string_view kDefaultProfile = "default_user";
 constexpr std::string_view kRecordsHint = "see onememory-records(5) for the fields of a record";
 
-// A field that this version has no name for. It is kept, and written out again.
+// A field that the record's struct has no member for. It is kept and written back unchanged.
 struct ExtraField {
   std::string name;
   std::string json;
@@ -24,10 +24,11 @@ struct ExtraField {
 };
 using ExtraFields = std::vector<ExtraField>;
 
-// The JSON of the field with that name, or "".
+// Returns the JSON of the field with that name, or "".
 std::string_view find_extra(const ExtraFields& fields, std::string_view name);
 
-// Each takes null for a missing field, and throws Error, naming the field, for a value of another type.
+// Readers for typed fields. Each treats null as missing, and throws an Error that names the field if the
+// value has the wrong type.
 namespace field {
 std::string text(const json::Member& member);
 std::string identifier(const json::Member& member);  // A string, or a number as it was written.
@@ -44,11 +45,11 @@ void keep(const json::Member& member, ExtraFields& fields);
 void begin_record(json::Writer& out, std::string_view kind);
 void write_time(json::Writer& out, std::string_view name, std::optional<Time> time);
 void write_texts(json::Writer& out, std::string_view name, const std::vector<std::string>& texts);
-// In hexadecimal.
+// Writes the keys as hexadecimal strings.
 void write_keys(json::Writer& out, std::string_view name, const std::vector<std::uint64_t>& keys);
 void write_extra(json::Writer& out, const ExtraFields& fields);
 
-// A turn, memory or other record as one line of JSON, without the newline.
+// Serialises any record. The default layout is one line, without the newline.
 template <typename T>
 std::string to_json(const T& record, json::Layout layout = json::Layout::kCompact) {
   json::Writer out(layout);

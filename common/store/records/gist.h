@@ -1,5 +1,5 @@
-// What a fact is about, whatever its wording: "Is allergic to peanuts" and "Has a peanut allergy" have one
-// gist. It holds hashes and no text, so a tombstone may keep it.
+// A signature of a fact that does not depend on its wording: "Is allergic to peanuts" and "Has a peanut
+// allergy" have the same one. It holds hashes and no text, so a tombstone can store it.
 #pragma once
 
 #include <cstdint>
@@ -13,46 +13,47 @@
 namespace om {
 
 struct Gist {
-  // How the user stands to the subject. These are stored, so they keep their numbers.
-  enum class Stance { kUnsaid, kTaste, kHome, kWork, kOrigin, kStudy, kTravel };
+  // The user's relation to the subject. The numbers are stored (as "stance"), so they must not change.
+  enum class Relation { kNone, kPreference, kHome, kWork, kOrigin, kStudy, kTravel };
 
   std::uint64_t profile = 0;
-  std::uint64_t project = 0;  // 0 if it holds everywhere.
-  std::uint64_t whose = 0;    // The relative or friend that it is about; 0 for the user.
-  Stance stance = Stance::kUnsaid;
-  bool denies = false;
+  std::uint64_t project = 0;  // 0 if the fact applies everywhere.
+  std::uint64_t person = 0;   // Hash of the relative or friend that it is about; 0 for the user.
+  Relation relation = Relation::kNone;
+  bool is_negative = false;
   std::vector<std::uint64_t> terms;  // The hashes of its subject_terms(), sorted.
-  // Two by two, the terms that name one thing together: "New York", and "data engineer".
+  // Flat lists of pairs of terms that together name one thing. Capitalised pairs such as "New York" are
+  // names, and others such as "data engineer" are compounds.
   std::vector<std::uint64_t> names;
   std::vector<std::uint64_t> compounds;
 
   static Gist of(const Memory& memory);
 
-  // Whether `other` gives this fact away: it says the same, or that and more, or most of it. Part of a
-  // name is not that name: "York" is not "New York", though "Lisbon" is "Lisbon, Portugal".
+  // Whether `other` reveals this fact, by stating all of it or most of it. Part of a name does not count:
+  // "York" is not "New York", though "Lisbon" matches "Lisbon, Portugal".
   bool is_told_by(const Gist& other) const;
 
   bool operator==(const Gist&) const = default;
 };
 
-// The terms of a text that can be the subject of a fact.
+// Returns the terms of a text that can be the subject of a fact.
 std::vector<std::string> subject_terms(std::string_view text);
 
-Gist read_gist(json::Value object);
-void write_json(json::Writer& out, const Gist& gist);
+Gist read_signature(json::Value object);
+void write_json(json::Writer& out, const Gist& signature);
 
-// Gists, each with a note, that are found without comparing them all.
+// A collection of signatures, each with an attached value, indexed by term for fast matching.
 template <typename Note>
 class GistMap {
  public:
   bool empty() const { return notes_.empty(); }
 
-  void add(Gist gist, Note note) {
-    for (const std::uint64_t term : gist.terms) by_term_[term].push_back(notes_.size());
-    notes_.emplace_back(std::move(gist), std::move(note));
+  void add(Gist signature, Note note) {
+    for (const std::uint64_t term : signature.terms) by_term_[term].push_back(notes_.size());
+    notes_.emplace_back(std::move(signature), std::move(note));
   }
 
-  // Whether `other` tells a gist whose note passes `test`.
+  // Whether `other` reveals a stored fact whose value passes `test`.
   template <typename Test>
   bool any_told_by(const Gist& other, Test test) const {
     for (const std::uint64_t term : other.terms) {

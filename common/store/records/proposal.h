@@ -1,4 +1,5 @@
-// A proposal: a memory in the journal that a judge made of one turn. See onememory-store(5).
+// A proposal: a memory that a judge derived from one turn. It is stored in the journal; see
+// onememory-store(5).
 #pragma once
 
 #include <string_view>
@@ -7,8 +8,11 @@
 
 namespace om {
 
-// Holds an object. "judge" and "model" say who made it, "supersedes" may name a memory, "retracts" says that
-// this one does no more than end that, and "clauses" lists the ids that the clauses of its quote would have.
+// This field marks a proposal, and holds an object with these members:
+//   judge, model  who made the proposal
+//   supersedes    the id of a memory that it replaces
+//   retracts      true if it only ends that memory, and states nothing new
+//   clauses       the ids that the clauses of its quote would have as memories
 constexpr std::string_view kProposalField = "proposal";
 
 inline bool is_proposal(const Memory& memory) {

@@ -37,7 +37,7 @@ json::Value parse_or_throw(json::Document& document, std::string_view text) {
 }
 
 void write_json(json::Writer& out, const Record& record) {
-  std::visit([&](const auto& held) { write_json(out, held); }, record);
+  std::visit([&](const auto& each) { write_json(out, each); }, record);
 }
 
 }  // namespace om

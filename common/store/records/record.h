@@ -1,4 +1,4 @@
-// Any record that travels in a pipe.
+// The records that tools pass to each other through pipes.
 #pragma once
 
 #include <string_view>
@@ -13,11 +13,11 @@ namespace om {
 
 using Record = std::variant<Turn, Memory, Checkpoint>;
 
-// The "kind" of a record, "turn" if it names none. Throws Error, with no place, for what is not an object
-// or has a newer format version.
+// Returns a record's "kind", which defaults to "turn". Throws Error if the value is not an object or has a
+// newer format.
 std::string_view kind_of(json::Value object);
 
-// Throws Error, with no place, saying why this is no record.
+// Throws an Error that says why the value is not a valid record. The caller adds the file and line.
 Record read_record(json::Value object);
 
 // Parses `text` into `document` and returns the root. Throws Error if it is not JSON.

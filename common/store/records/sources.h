@@ -1,10 +1,11 @@
-// The names of the sources that OneMemory itself gives to records.
+// The values of "source" that OneMemory's own tools give to records.
 #pragma once
 
 #include <array>
 #include <string_view>
 
-// The table of what om-parse reads. Each name is a file in tools/om-parse/sources/ that defines kSource in a
+// The sources that om-parse reads. Each is a file in tools/om-parse/sources/ that defines kSource in a
+// namespace of the same name. If two of them recognise a file, the first one reads it.
 // namespace of that name. Where two recognise a file, the first has it.
 // clang-format off
 #define OM_PARSED_SOURCES(SOURCE) \
@@ -28,8 +29,8 @@
 
 namespace om {
 
-// Those, then the services that only om-capture knows, then the tools' own. A test holds the services to
-// this.
+// The sources above, the services that only om-capture records, and the sources of om-mcp and om-score. A
+// test checks the services against this list.
 #define OM_SOURCE_NAME(name) #name,
 constexpr auto kOwnSources =
     std::to_array<std::string_view>({OM_PARSED_SOURCES(OM_SOURCE_NAME) "anthropic_api", "gemini_api", "grok",

@@ -55,7 +55,7 @@ Tombstone read_tombstone(json::Value object) {
                       .newest = field::time({"newest", object["newest"]}),
                       .corrects = field::time({"corrects", object["corrects"]})};
   for (const json::Value fact : field::objects({"facts", object["facts"]}))
-    tombstone.facts.push_back(read_gist(fact));
+    tombstone.facts.push_back(read_signature(fact));
   for (const json::Value gap : field::objects({"gaps", object["gaps"]})) {
     tombstone.gaps.push_back(
         {read_key(gap["conversation"].str()), required_time(gap), gap["role_play"].is_true()});

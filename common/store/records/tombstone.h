@@ -1,4 +1,4 @@
-// A tombstone: what the user had forgotten, named by ids and hashes alone. It lives in the journal; see
+// A tombstone: a journal record that lists, by ids and hashes only, what the user asked to forget. See
 // onememory-store(5).
 #pragma once
 
@@ -11,16 +11,17 @@
 
 namespace om {
 
-// Where a conversation has lost a turn. "Forget that" or "sounds good" after it must not reach across.
+// The position of a forgotten turn in its conversation. A later "forget that" or "sounds good" must not be
+// taken to refer to a turn before the gap.
 struct Gap {
-  std::uint64_t conversation = 0;  // Its conversation_key().
+  std::uint64_t conversation = 0;  // A conversation_key().
   Time time;
-  bool role_play = false;  // The lost turn made the conversation one.
+  bool role_play = false;  // Whether the forgotten turn started a role-play.
   auto operator<=>(const Gap&) const = default;
 };
 
-// A turn is gone for ever. Of a memory, a conversation or a project, what dates from after `time` is new, and
-// is kept.
+// Listed turns are forgotten permanently. For a listed memory, conversation or project, only records dated up
+// to `time` are forgotten.
 struct Tombstone {
   Time time;
   std::vector<std::string> memories;
@@ -28,23 +29,24 @@ struct Tombstone {
   std::vector<std::uint64_t> conversations;
   std::vector<std::uint64_t> projects;
   std::vector<Gap> gaps;
-  std::vector<std::uint64_t> secrets;   // Kinds that are redacted in every line, whatever its date.
-  std::vector<std::uint64_t> versions;  // Of the journal's memories, which it covers whatever their dates.
-  std::vector<Gist> facts;              // Of the memories, so that they are known in other words.
-  std::vector<std::string> spares;      // Memories that tell one of those facts, and that the user kept.
-  std::optional<Time> newest;           // Of all that it took.
-  // Alone: the time of tombstones that were found to lie in the future, at `time`.
+  std::vector<std::uint64_t> secrets;   // secrets_key()s to redact in all records, whatever their date.
+  std::vector<std::uint64_t> versions;  // version_key()s of journal memories, covered whatever their date.
+  std::vector<Gist> facts;              // Recognise the forgotten memories in other wordings.
+  std::vector<std::string> spares;      // Ids of memories that match `facts` but that the user kept.
+  std::optional<Time> newest;           // The time of the newest record that it deleted.
+  // If set, this tombstone only corrects others: at `time`, those dated `corrects` were found to be in the
+  // future.
   std::optional<Time> corrects;
 };
 
-// These are stored, so they never change. `project` is a path or a repo.
+// These hashes are stored, so they must never change. `project` is a path or a git remote.
 std::uint64_t conversation_key(std::string_view profile, std::string_view source, std::string_view id);
 std::uint64_t project_key(std::string_view profile, std::string_view project);
-// Of one of the user's patterns; for an empty one, of the built-in rules.
+// Identifies one of the user's patterns, or the built-in rules if `pattern` is empty.
 std::uint64_t secrets_key(std::string_view pattern);
 std::uint64_t version_key(std::string_view memory, Time created);
 
-// Throws Error, with no place, if a field is missing or wrong.
+// Throws Error if a field is missing or invalid.
 Tombstone read_tombstone(json::Value object);
 void write_json(json::Writer& out, const Tombstone& tombstone);
 

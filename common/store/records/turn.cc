@@ -50,7 +50,7 @@ auto fullness(const Turn& turn) {
                     turn.extra.size());
 }
 
-// Where a turn was read and how it scored are left out: a transcript that moved has not changed.
+// Leaves out the origin and the score, so that moving a transcript does not change its turns.
 auto content(const Turn& turn) {
   return std::tie(turn.time, turn.source, turn.id, turn.conversation, turn.user, turn.assistant, turn.model,
                   turn.project, turn.repo, turn.profile, turn.aliases, turn.files);
@@ -109,7 +109,7 @@ void write_json(json::Writer& out, const Turn& turn) {
 
 std::string derive_id(const Turn& turn) {
   const std::string time = turn.time ? format_time(*turn.time) : "";
-  // The same words in another project or profile are another turn.
+  // The same text in another project or profile is a different turn.
   return to_hex(hash_fields({turn.source, turn.conversation, time, turn.user, turn.assistant,
                              turn.repo.empty() ? turn.project : turn.repo,
                              turn.profile.empty() ? kDefaultProfile : turn.profile}));
@@ -132,7 +132,7 @@ Time weighed_time(const Turn& turn) {
 
 bool is_fuller(const Turn& a, const Turn& b) {
   if (fullness(a) != fullness(b)) return fullness(a) > fullness(b);
-  // Of two that hold as much, the earlier is the original and the later a copy.
+  // Break ties by time first, because the earlier version is the original and the later one a copy.
   return content(a) < content(b);
 }
 

@@ -17,7 +17,8 @@ struct Command {
   bool operator==(const Command&) const = default;
 };
 
-// An empty string is a missing field. A stored turn always has id, source, time, profile and salience.
+// An empty string means that the field is missing. A stored turn always has id, source, time, profile and
+// salience.
 struct Turn {
   std::string id;
   std::string source;
@@ -33,8 +34,7 @@ struct Turn {
   std::string profile;
   std::vector<Command> commands;
   std::vector<std::string> files;
-  bool unattended =
-      false;  // A script sent the prompt (`claude -p`, `codex exec`), perhaps with no one there.
+  bool unattended = false;  // A script such as `claude -p` or `codex exec` sent the prompt.
   std::optional<double> salience;
   std::vector<std::string> signals;
   ExtraFields extra;
@@ -42,19 +42,20 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
-// Throws Error, with no place, if a field has the wrong type or there is no text at all.
+// Throws Error if a field has the wrong type, or if both texts are empty.
 Turn read_turn(json::Value object);
 void write_json(json::Writer& out, const Turn& turn);
 
-// The id of a turn that came without one. Call it after redaction and before a missing time is filled in.
+// Computes an id for a turn that has none. Call it after redaction and before a missing time is filled in.
 std::string derive_id(const Turn& turn);
 
-// Turns that share any of these keys are versions of one turn. The first stands for source and id, the
-// others for the aliases, which hold across sources.
+// Turns that share any of these keys are versions of the same turn. The first key is a hash of source and id.
+// The others are hashes of the aliases, which match across sources.
 std::vector<std::uint64_t> identity_keys(const Turn& turn);
 std::uint64_t identity_key(std::string_view source, std::string_view id);
 
-// Which of two versions readers take. A strict order on content alone, so arrival order never matters.
+// Whether readers should prefer version `a` of a turn to `b`. This is a strict order on content alone, so the
+// order of arrival never matters.
 bool is_fuller(const Turn& a, const Turn& b);
 
 }  // namespace om

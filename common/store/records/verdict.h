@@ -1,5 +1,5 @@
-// A verdict: what a judge has ruled on a memory that a lesser one made of a turn. It lives in the journal;
-// see onememory-store(5).
+// A verdict: a judge's ruling on a memory that a lower-ranked judge derived from a turn. It is stored in the
+// journal; see onememory-store(5).
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace om {
 
-// In rising order: each rules on what those before it have made.
+// Ordered by rank. Each judge may overrule those before it.
 enum class Judge { kRules, kLocal, kLanguageModel };
 
 std::string_view name_of(Judge judge);
@@ -21,12 +21,13 @@ struct Verdict {
   Judge judge = Judge::kLocal;
   std::string model;
   Time time;
-  // The words, not the memory's id, so that the verdict holds when other rules word the memory otherwise.
+  // Identifies the memory by its quote and not its id, so that the verdict still applies if newer rules
+  // reword the memory.
   Evidence about;
   Ruling ruling = Ruling::kKeep;
 };
 
-// Throws Error, with no place, if a field is missing or wrong.
+// Throws Error if a field is missing or invalid.
 Verdict read_verdict(json::Value object);
 void write_json(json::Writer& out, const Verdict& verdict);
 

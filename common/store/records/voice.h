@@ -1,4 +1,4 @@
-// Whose words a memory is: the user's, or an assistant's. See onememory-records(5).
+// Tells memories that an assistant wrote from those that the user wrote. See onememory-records(5).
 #pragma once
 
 #include <string_view>
@@ -7,10 +7,10 @@
 
 namespace om {
 
-// Of what came through MCP. Even the "user" of such a turn was typed by an assistant.
+// The source of records that came through MCP. An assistant wrote all of such a turn, even its "user" text.
 constexpr std::string_view kAssistantSource = "mcp";
 
-// Marks a memory that a dream drew from an assistant's words, such as a reply.
+// This field marks a memory that a dream derived from an assistant's words, such as a reply.
 constexpr std::string_view kVoiceField = "voice";
 
 inline bool is_assistants(const Memory& memory) {
@@ -18,7 +18,7 @@ inline bool is_assistants(const Memory& memory) {
          (memory.by != Author::kUser && !find_extra(memory.extra, kVoiceField).empty());
 }
 
-// Follows the text of such a memory wherever that is shown.
+// Appended to the text of such a memory wherever it is shown.
 constexpr std::string_view kAssistantsNote = " (written by an assistant)";
 
 inline std::string_view voice_note(const Memory& memory) {

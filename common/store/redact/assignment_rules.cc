@@ -9,7 +9,8 @@
 namespace om::secret {
 namespace {
 
-// The ends of kSecretName. Before a value, one is followed by a blank, a quote, a bracket or the sign itself.
+// Returns the keywords for kSecretName. Short names count only when followed by a character that can start an
+// assignment.
 std::string secret_name_keywords() {
   std::string keywords =
       "passw|passphrase|passcode|secret|credential|authorization|_auth|contrase|senha|de passe";
@@ -22,11 +23,11 @@ std::string secret_name_keywords() {
 
 constexpr const char* kNameKeywords = "passw|passphrase|_pass|pwd|secret|token|_key|-key|apikey|credential";
 
-// Between quotes a secret can be has_any word, but a sentence is a label or a message.
+// A quoted secret can be any word, but a quoted sentence is a label or a message.
 bool is_quoted_secret(const SecretCandidate& candidate) {
   const std::string_view value = candidate.secret;
   const bool sentence = contains(value, " ") && is_upper(value.front()) && !has_any(value, is_digit);
-  // In a lexer or a parser, token = "word".
+  // As in a lexer or parser: token = "word".
   const bool lexeme =
       to_lower(candidate.match).starts_with("token") && value.size() < 16 && !has_any(value, is_digit);
   return !sentence && !lexeme && !check::is_simple_placeholder(value);
@@ -54,9 +55,9 @@ bool is_named_secret(const SecretCandidate& candidate) {
                               : check::is_secret_by_name(name, candidate.secret);
 }
 
-// Where nothing but a secret can follow its name, a plain word is a password too.
+// For syntax in which only a secret can follow the name, so that even a plain word counts as a password.
 bool is_named_value(const SecretCandidate& candidate) {
-  // The next in a list of names is no value.
+  // In a list of names, the next name is not a value.
   static const re2::RE2 listed(R"(["'], *["'][\w.-]+["'], *["']$)");
   if (finds(last_bytes(candidate.before, 80), listed)) return false;
   const bool is_word = is_not_placeholder(candidate) && !contains(candidate.secret, " ") &&
@@ -76,18 +77,20 @@ bool is_strong_literal(const SecretCandidate& candidate) {
 
 }  // namespace
 
-RuleGroups assignment_rules(const Fragments& p) {
+RuleGroups assignment_rules(const Fragments& parts) {
   using enum SecretRule::Reach;
   const std::string name(kSecretName);
   const std::string bare = R"(([^\s"'`,;<\\]{2,}[^\s"'`,;<\\.)}]))";
   RuleGroups rules;
   rules.id_mask = {
       {secret_name_keywords(),
-       name + R"(\\?["']?\]?(?:: *\w+)?[ \t]*(?::=|=>|[:=])[ \t]*(?:)" + p.quoted + ")", is_quoted_secret},
+       name + R"(\\?["']?\]?(?:: *\w+)?[ \t]*(?::=|=>|[:=])[ \t]*(?:)" + parts.quoted + ")",
+       is_quoted_secret},
       {secret_name_keywords(), name + R"([ \t]*[:=][ \t]*([^\s"'`,;]{3,}[^\s"'`,;.)}]))", is_bare_secret},
   };
   rules.frozen = {
-      // Any name with a telling part, also in Markdown and in JSON within a string.
+      // Any name that contains a word such as "pass" or "key", including in Markdown and in JSON inside a
+      // string.
       {std::string(kNameKeywords) + "|key:|key=|key =|key\"|auth\"|auth:|auth=|_pat|salt|psk|signing|hmac",
        R"((?i:pass|pwd|secret|token|key|credential|auth|_pat|salt|psk|signing|hmac)[\w.-]*[\\"'`*\]]* *(?:[:=]|=>|:=|\?=|\| ))"
        R"([ *]*(?:[bru]?[\\"'`]+)?)" +
@@ -95,25 +98,29 @@ RuleGroups assignment_rules(const Fragments& p) {
        is_named_secret},
       // <password>, <add key= value=>, define("PASSWORD", ...), a default of getenv(), and name: with value:.
       {kNameKeywords,
-       p.name + R"((?:>([^\s<]{3,})</|["']?,?\s+(?:- )?["']?[Vv]alue["']?[ \t]*[:=] *)" + p.argument +
-           R"(|["'](?:, *|\)? *(?:\|\||\?\?|or) )(?:)" + p.quoted + R"()|\((?:)" + p.quoted + R"()\)))",
+       parts.name + R"((?:>([^\s<]{3,})</|["']?,?\s+(?:- )?["']?[Vv]alue["']?[ \t]*[:=] *)" + parts.argument +
+           R"(|["'](?:, *|\)? *(?:\|\||\?\?|or) )(?:)" + parts.quoted + R"()|\((?:)" + parts.quoted +
+           R"()\)))",
        is_named_value, kNextLine},
-      // Whatever the syntax: #define, a default on the next line, what a test types into a field.
+      // A strong literal near the name in any syntax: #define, a default on the next line, a test that fills
+      // in a field.
       {"passw|_pass|secret|token|_key|apikey",
-       p.name + R"([^\n]{0,24}?(?:\n[^\n"']{0,16})?[ (>]["']?([^\s"'<>]{8,64})["'<])", is_strong_literal,
+       parts.name + R"([^\n]{0,24}?(?:\n[^\n"']{0,16})?[ (>]["']?([^\s"'<>]{8,64})["'<])", is_strong_literal,
        kNextLine},
-      {"passw|secret|token|_key", p.name + R"( +(?:\|\||\?\?) +(?:)" + p.quoted + ")", is_named_value},
+      {"passw|secret|token|_key", parts.name + R"( +(?:\|\||\?\?) +(?:)" + parts.quoted + ")",
+       is_named_value},
       {"auth=(|auth(|login(|credential(|credentials(",
-       R"((?i:auth=?|login|credentials?)\((?:"[^"\n]*"|'[^'\n]*'|\w+), *(?:)" + p.quoted + ")",
+       R"((?i:auth=?|login|credentials?)\((?:"[^"\n]*"|'[^'\n]*'|\w+), *(?:)" + parts.quoted + ")",
        is_plain_password},
-      // A blank for the sign: ENV, setx, aws configure set, gh secret set, and many a .conf.
+      // A space instead of "=": ENV, setx, aws configure set, gh secret set, and many .conf files.
       {"env |set |setx |set -|setenv ",
-       R"(\b(?:ENV|setx|setenv|set(?: -\w+)*) +\S*)" + p.name + " +(?:--body |--value )?" + p.argument,
+       R"(\b(?:ENV|setx|setenv|set(?: -\w+)*) +\S*)" + parts.name + " +(?:--body |--value )?" +
+           parts.argument,
        is_named_value},
       {"requirepass|masterauth|login |rootpw|bindpw|auth_pass",
        R"((?m:(?:^[ \t]*(?:requirepass|masterauth|rootpw|bindpw|auth_pass)|--requirepass|)"
        R"((?:machine \S+\s+|^[ \t]*)login \S+\s+password) +))" +
-           p.argument,
+           parts.argument,
        is_plain_password, kNextLine},
   };
   rules.editable = {

@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kShortest = 16;
 constexpr std::size_t kShortestUnnamed = 20;
-constexpr std::size_t kLongestUnnamed = 200;  // Beyond it, data.
+constexpr std::size_t kLongestUnnamed = 200;  // Anything longer is assumed to be data.
 
-// For each letter, those that often follow it in English and in code.
+// For each letter from a to z, the letters that often follow it in English and in code.
 constexpr auto kFollowers = std::to_array<std::string_view>({"bcdfgiklmnprstuvwxy",
                                                              "aeijlorsuy",
                                                              "acehiklortu",
@@ -51,14 +51,14 @@ constexpr auto kInToken = [] {
 
 bool is_in_token(char c) { return kInToken[static_cast<unsigned char>(c)]; }
 
-// A run of such characters, and the text on either side.
+// A run of token characters, with the text on either side.
 struct TokenInText {
   std::string_view before;
   std::string_view run;
   std::string_view after;
 };
 
-// The run without the words that may lead it, as in "acme_live_".
+// Removes lower-case prefixes such as "acme_live_".
 std::string_view core_of(std::string_view run) {
   for (;;) {
     const auto lead = static_cast<std::size_t>(std::ranges::find_if_not(run, is_lower) - run.begin());
@@ -68,7 +68,7 @@ std::string_view core_of(std::string_view run) {
 }
 
 bool is_random(std::string_view core) {
-  std::size_t longest = 0;  // Of its parts that are no hash and no number.
+  std::size_t longest = 0;  // The longest part that is not hexadecimal.
   for (std::string_view rest = core; !rest.empty();) {
     const std::string_view part = rest.substr(0, rest.find_first_of("_-+/"));
     if (!is_hexadecimal(part)) longest = std::max(longest, part.size());
@@ -77,7 +77,7 @@ bool is_random(std::string_view core) {
   const bool has_digits = std::ranges::any_of(core, is_digit);
   const bool has_both_cases = std::ranges::any_of(core, is_upper) && std::ranges::any_of(core, is_lower);
   const auto letters = std::ranges::count_if(core, is_alpha);
-  // A name of many short parts can be odd too: NID_X9_62_c2pnb163v1.
+  // An identifier made of many short parts, such as NID_X9_62_c2pnb163v1, can also score as random.
   const auto parts =
       static_cast<std::size_t>(std::ranges::count(core, '_') + std::ranges::count(core, '-')) + 1;
   return core.size() >= kShortest && longest >= (has_both_cases ? 9 : kShortest) && letters >= 6 &&
@@ -85,7 +85,7 @@ bool is_random(std::string_view core) {
          randomness(core) >= (has_digits ? 44 : 48);
 }
 
-// Ids, addresses and public keys that say what they are.
+// Recognises ids, addresses and public keys by their prefix or format.
 bool has_public_form(std::string_view run) {
   static const re2::RE2 form(
       R"(^(?:(?:msg|toolu|srvtoolu|call|req|resp|rs|fc|asst|thread|run|step|file|batch|ftjob|chatcmpl|cmpl|org|proj|)"
@@ -106,14 +106,14 @@ bool is_in_path_or_code(const TokenInText& place) {
   return finds(place.run, path) || finds(place.before, lead) || finds(place.after, follower);
 }
 
-// A line of a certificate, or of other data that was wrapped.
+// Whether the run is one line of a certificate or of other wrapped data.
 bool is_in_block(const TokenInText& place) {
   static const re2::RE2 above(R"((?:[\w+/]{56}|-----)(?:\s|\\n)+$)", re2::RE2::Latin1);
   static const re2::RE2 below(R"(^\s*\n\s*[A-Za-z0-9+/]{16})", re2::RE2::Latin1);
   return finds(place.before, above) || (place.run.size() >= 60 && finds(place.after, below));
 }
 
-// "Decode this": base64 of a sentence, or of JSON.
+// Whether the run is base64 for a sentence or for JSON, as when the user asks to decode something.
 bool encodes_prose(std::string_view run) {
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
@@ -126,7 +126,8 @@ bool encodes_prose(std::string_view run) {
          (contains(text, " ") || text.starts_with('{'));
 }
 
-// The words of a sentence or a name, in lower case: "X-Api-Key" and "apiKey" both end in "api" and "key".
+// Splits text into lower-case words, including at case changes: "X-Api-Key" and "apiKey" both end in "api"
+// and "key".
 std::vector<std::string> labels_in(std::string_view text) {
   std::vector<std::string> labels;
   char before = ' ';
@@ -140,7 +141,7 @@ std::vector<std::string> labels_in(std::string_view text) {
 
 enum class Label { kNone, kPublic, kSecretNearby, kSecret };
 
-// What the words before it call it. The nearest that says anything counts.
+// Classifies a token by the words before it. The nearest informative word decides.
 Label label_before(std::string_view before) {
   static const WordSet secret(
       "token secret key keys apikey password bearer credential credentials creds auth authenticate "
@@ -177,7 +178,7 @@ Label label_before(std::string_view before) {
           (at > 2 && names_id.has(labels[at - 3]) && labels[at - 2] == "of"))
         return Label::kPublic;
       const bool says_for_what = back > 2 && labels[at + 1] == "for" && link.has(labels.back());
-      // In "the token fix:" it is the fix that is announced.
+      // In "the token fix:" the colon introduces the fix, not a token.
       const bool is_subject = is_announced && back > 1 &&
                               (is_function_word({.lower = labels[at + 1]}) || labels[at + 1] == "don" ||
                                labels[at + 1].ends_with("ed"));
@@ -205,7 +206,7 @@ Label label_of(const TokenInText& place) {
   const Label label = label_before(place.before);
   if (label == Label::kPublic || label == Label::kSecret) return label;
   if (finds(place.after, as_id)) return Label::kPublic;
-  // In other languages. A mere "key" may be that of a table.
+  // The same in other languages. "Key" alone is weaker evidence, because it may mean a database key.
   static const re2::RE2 foreign_secret(
       R"((?:(?i:jeton|secreto|segredo|segreto|geheimnis|api.?(?:schlüssel|ключ|キー)|(?:clave|clé|chave|chiave) (?:de |d')?api)|)"
       R"(окен|密钥|秘钥|密鑰|令牌|トークン|シークレット|토큰)(?: (?:ist|lautet|es|est))?[^\w\n]{0,12}$)",
@@ -219,27 +220,29 @@ Label label_of(const TokenInText& place) {
   return finds(place.after, of_access) || finds(place.before, refused) ? Label::kSecretNearby : label;
 }
 
-// Hashes and UUIDs are everywhere, so these need to be called a secret.
+// Hashes and UUIDs are very common, so a hexadecimal string usually counts only if the text calls it a
+// secret.
 bool is_hexadecimal_secret(const TokenInText& place, Label label) {
   const bool is_of_git = place.run.size() == 40 || place.run.size() == 64;
   const bool is_plain =
       place.run.size() >= 32 && !is_of_git && !contains(place.run, "-") && !contains(place.run, "x");
   if (is_plain && trim(place.before).empty() && trim(place.after).empty()) return true;
-  // "The key" alone may be that of a table.
+  // "The key" alone may mean a database key.
   static const re2::RE2 mere_key(R"((?i)(?:^|\W\s|\n|\b(?:the|with|by|for|of) )\W*key[^\w\n]+(?:is\W+)?$)",
                                  re2::RE2::Latin1);
   if (label == Label::kSecret) return is_plain || !finds(place.before, mere_key);
   return is_plain && label == Label::kSecretNearby;
 }
 
-// Five groups of five, and the like.
+// Matches groups joined by dashes, such as five groups of five characters.
 bool is_licence_key(const TokenInText& place) {
   static const re2::RE2 groups(
       R"(^(?:[A-Z0-9]{4,8}(?:-[A-Z0-9]{4,8}){3,}|[a-z0-9]{5,8}(?:-[a-z0-9]{5,8}){3,})$)");
   return finds(place.run, groups) && randomness(place.run) >= 44 && label_of(place) >= Label::kSecretNearby;
 }
 
-// Stops and colons join the parts of some tokens, of which the others may be too short to be noticed.
+// Extends a token across ".", ":" or "~" to a random part on either side, which may be too short to be found
+// by itself.
 std::string_view with_adjoining_parts(const TokenInText& place) {
   static const re2::RE2 last(R"(([\w-]{6,}[.:~])$)", re2::RE2::Latin1);
   static const re2::RE2 next(R"(^([.:~][\w-]{6,}))", re2::RE2::Latin1);
@@ -296,8 +299,8 @@ Secrets bare_tokens(std::string_view text) {
   constexpr std::size_t kBefore = 120;
   constexpr std::size_t kAfter = 60;
   Secrets found;
-  // All that is stored passes through here. It looks back from where a token would end at the soonest, and so
-  // skips most of each word.
+  // This loop runs over all stored text. It jumps to the earliest position where a token could end and scans
+  // backwards, so it skips most bytes.
   for (std::size_t start = 0; start + kShortest <= text.size();) {
     std::size_t end = start + kShortest;
     std::size_t first = end;

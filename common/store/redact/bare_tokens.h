@@ -1,5 +1,5 @@
-// Random strings with no prefix that says what they are. One is a secret unless something says that it is
-// not: its form, the path or address that it is part of, or the words beside it.
+// Finds random strings that have no known prefix. Such a string counts as a secret unless its format, a path
+// or URL around it, or the words next to it show that it is not one.
 #pragma once
 
 #include <string_view>
@@ -10,10 +10,10 @@ namespace om::heuristic {
 
 Secrets bare_tokens(std::string_view text);
 
-// Of a hundred neighbouring characters, how many are seldom neighbours in a word or a name. About 70 in a
-// random string, and under 30 in an identifier.
+// Returns the percentage of adjacent character pairs that are rare in words and names. This is about 70 for a
+// random string, and under 30 for an identifier.
 int randomness(std::string_view value);
-// With dashes or "0x", too.
+// Allows dashes and a leading "0x".
 bool is_hexadecimal(std::string_view value);
 
 }  // namespace om::heuristic

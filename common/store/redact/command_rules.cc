@@ -12,24 +12,25 @@ bool resembles_password(const SecretCandidate& candidate) {
 
 }  // namespace
 
-RuleGroups command_rules(const Fragments& p) {
+RuleGroups command_rules(const Fragments& parts) {
   using enum SecretRule::Reach;
   // Each pattern that skips over other arguments is a separate rule. As one alternative of a larger pattern,
   // it would scan to the end of the line again for every match of another alternative.
   const auto after_others = [&](const char* keywords, const std::string& command, const char* flag) {
-    return SecretRule{keywords, R"(\b(?:)" + command + R"()\b[^\n|;]*?)" + flag + p.argument,
+    return SecretRule{keywords, R"(\b(?:)" + command + R"()\b[^\n|;]*?)" + flag + parts.argument,
                       is_not_placeholder};
   };
   RuleGroups rules;
   rules.id_mask = {
       {"-pass|-token |-apikey |-api-key |-secret ",
-       R"(--(?:[a-z]+-)*(?:password|passphrase|pass|token|api-?key|secret) +)" + p.argument,
+       R"(--(?:[a-z]+-)*(?:password|passphrase|pass|token|api-?key|secret) +)" + parts.argument,
        is_not_ordinary_word},
-      {"mysql|mariadb", R"(\b(?:mysql\w*|mariadb)\b[^\n|;]*? -p)" + p.argument, is_not_simple_placeholder},
-      {"sshpass|docker login|mongo",
-       R"(\b(?:sshpass|docker login[^\n|;]*?|mongo(?:sh)? [^\n|;]*?) -p ?)" + p.argument,
+      {"mysql|mariadb", R"(\b(?:mysql\w*|mariadb)\b[^\n|;]*? -p)" + parts.argument,
        is_not_simple_placeholder},
-      {"redis-cli", R"(\bredis-cli\b[^\n|;]*? -a )" + p.argument, is_not_simple_placeholder},
+      {"sshpass|docker login|mongo",
+       R"(\b(?:sshpass|docker login[^\n|;]*?|mongo(?:sh)? [^\n|;]*?) -p ?)" + parts.argument,
+       is_not_simple_placeholder},
+      {"redis-cli", R"(\bredis-cli\b[^\n|;]*? -a )" + parts.argument, is_not_simple_placeholder},
       {"curl", R"(\bcurl\b[^|;]*? (?:-u ?|--user[ =])["']?[^\s:"']+:([^\s"']+))", is_not_simple_placeholder,
        kText},
       {"identified |password '",
@@ -50,7 +51,7 @@ RuleGroups command_rules(const Fragments& p) {
        R"((?:-(?:\w*storepass|keypass) |-pass(?:in|out|word)? pass:|\bhtpasswd -\w*b\w* \S+ \S+ |)"
        R"(\bwpa_passphrase (?:"[^"\n]*"|\S+) |ConvertTo-SecureString (?:-String )?|)"
        R"(rabbitmqctl add_user \S+ |\bnet user \w+ |add-authtoken |--cookie ))" +
-           p.argument,
+           parts.argument,
        is_not_placeholder},
       {"echo |printf ",
        R"(\b(?:echo|printf)(?: -n)? +["']?(?:[\w.-]+:)?([^\s"'|]{3,})["']? *\| *)"
@@ -58,11 +59,11 @@ RuleGroups command_rules(const Fragments& p) {
        is_not_placeholder},
       {"-password |-pass |-token |-secret |-key |vault login",
        R"((?: --?[A-Za-z-]*(?i:password|pass|token|secret|(?:api|access|account|auth|private)-?key)|vault login) +)" +
-           p.argument,
+           parts.argument,
        is_distinctive_password},
   };
   rules.editable = {
-      // What follows the user's name in a call or on a command line.
+      // The argument after a user name, in a call or on a command line.
       {"connect(|connection(|pdo(|mysqli(|wifi.begin(|credential(|authenticate(|signin(",
        R"((?i:connect|connection|pdo|mysqli|wifi\.begin|credential|authenticate|signin)\((?:[^()\n,]*, *)??["'][^"'\n]*["'], *)"
        R"((?:["'][a-z_]*["'], *)?["']([^"'\s]+)["'])",

@@ -10,7 +10,7 @@
 namespace om {
 
 Asked asked_in(std::string_view reply) {
-  // What is said earlier in a long reply is not what the next words answer.
+  // Only the end of a long reply is examined, because that is what the next prompt answers.
   constexpr std::size_t kEnd = 700;
   static const re2::RE2 keyword(
       R"((?i:pass[ wpce]|pw|token|secret|credential|key\b|\bpin\b|otp|phrase|mnemonic|words|code\W*(?:\?|from|you|that|sent)|)"
@@ -37,7 +37,8 @@ std::optional<Asked> Dialogues::follow(const Turn& turn) {
   std::vector<Step>& steps = conversations_[hash_fields(
       {turn.source, turn.conversation.empty() ? turn.project : turn.conversation})];
   const Step step{hash(turn.id.empty() ? turn.user : turn.id), turn.time, asked_in(turn.assistant)};
-  // Its own earlier versions do not count, nor does what came after them.
+  // Find the turn's position. Earlier versions of the same turn, and the turns after them, do not count as
+  // coming before it.
   const auto own = std::ranges::find(steps, step.turn, &Step::turn);
   const auto place =
       !turn.id.empty() && own != steps.end() ? own : std::ranges::find_if(steps, [&](const Step& other) {

@@ -1,4 +1,4 @@
-// A password that is given alone is known only by the question before it, which is in another turn.
+// Finds a secret that the user gives on its own, in answer to a question in the previous reply.
 #pragma once
 
 #include <cstdint>
@@ -11,18 +11,21 @@
 
 namespace om {
 
-// What a reply asks for. The later in this list, the plainer the words that can be the secret.
+// The kind of secret that a reply asks for. Later values allow more ordinary-looking words to count as the
+// secret.
 enum class Asked { kNothing, kPerhaps, kKey, kPassword, kPassphrase };
 
 Asked asked_in(std::string_view reply);
 
-// The parts of `prompt` that give what was asked for.
+// Returns the parts of `prompt` that give the requested secret.
 std::vector<std::string_view> answer_in(std::string_view prompt, Asked asked);
 
-// Follows the conversations in a stream of turns. Turns that name none are one for each source and project.
+// Tracks what each conversation in a stream of turns last asked for. Turns without a conversation id are
+// grouped by source and project.
 class Dialogues {
  public:
-  // What the turn before this one asked for; nothing, if none before it has come by.
+  // Records the turn, and returns what the turn before it asked for, or nullopt if no earlier turn has been
+  // seen.
   std::optional<Asked> follow(const Turn& turn);
 
  private:
@@ -31,7 +34,7 @@ class Dialogues {
     std::optional<Time> time;
     Asked asked;
   };
-  // Of each, the first turn, those that ask, and the one after each of those.
+  // For each conversation: its first turn, the turns that ask for a secret, and the turn after each of those.
   std::unordered_map<std::uint64_t, std::vector<Step>> conversations_;
 };
 

@@ -31,10 +31,10 @@ bool is_code_or_example(const SecretCandidate& candidate) {
 
 bool is_false_alarm(const SecretCandidate& candidate) {
   static const re2::RE2 harmless(
-      // A version, the rules of a validator, a file, an example.
+      // A version, validation rules or a file name.
       R"(^(?:(?:[\^~]|[<>]=?)\d+(?:\.[\dx]+)+|(?:required|sometimes|nullable|string)\|.*|)"
       R"((?:[\w.~-]*/)*[\w.-]*\.(?:env|envrc|local|secrets|json|ya?ml|toml|ini|conf|txt|md|[jt]sx?|py|sh|pem)|)"
-      // A label of a form, and the name of an argument.
+      // A form label, the name of an argument, or an example.
       R"((?:Passwort|Kennwort|Contraseña|Senha|Mot de passe|Wachtwoord|Hasło|Lösenord|Пароль|密码|パスワード|비밀번호):?|)"
       R"((?:PASS(?:WORD|PHRASE)?|TOKEN|SECRET|KEY)\]?|)"
       R"((?i:\[your.*|your|the)|(?:[a-z]+[_-])+\.*)$)",

@@ -8,7 +8,7 @@ namespace om {
 
 KeywordMatcher::KeywordMatcher(std::span<const SecretRule> rules) {
   if (rules.size() > Rules().size()) throw std::logic_error("too many rules for secrets");
-  // Bytes may share a letter: that only makes a cue turn up where it is not.
+  // Several bytes may map to one letter. That only causes extra hits, which the patterns then reject.
   std::uint8_t next = 1;
   for (const char c : std::string_view("abcdefghijklmnopqrstuvwxyz0 \t\"'\\/-_.:=<>]*|(@"))
     letters_.at(c) = next++;
@@ -75,7 +75,7 @@ std::vector<KeywordMatcher::Hit> KeywordMatcher::find(std::string_view text) con
     return (row = steps[row + letters_[static_cast<unsigned char>(*next++)]]) >= 0;
   };
   while (next != end) {
-    // All that is stored passes through this loop, so it takes four steps for one look at the end.
+    // This loop runs over all stored text, so it checks for the end only once in four steps.
     // NOLINTNEXTLINE(misc-redundant-expression)
     if (end - next >= 4 ? advance() && advance() && advance() && advance() : advance()) continue;
     row = ~row;

@@ -1,4 +1,4 @@
-// Finds, in one quick pass, the few places of a text where a rule for secrets is worth trying.
+// Finds, in one pass, the few places in a text where a rule's pattern is worth trying.
 #pragma once
 
 #include <array>
@@ -12,21 +12,21 @@
 
 namespace om {
 
-// An Aho-Corasick automaton over the cues of the rules. Safe to share between threads.
+// An Aho-Corasick automaton over the keywords of the rules. Safe to share between threads.
 class KeywordMatcher {
  public:
   using Rules = std::bitset<128>;
 
-  // Cues that lie close together.
+  // A group of keywords that are close together.
   struct Hit {
-    std::size_t first;  // Where the first one ends, and where the last.
+    std::size_t first;  // The end offsets of the first and last keyword.
     std::size_t last;
     Rules rules;
   };
 
   explicit KeywordMatcher(std::span<const SecretRule> rules);
 
-  // In the order of the text.
+  // Returns the hits in the order of the text.
   std::vector<Hit> find(std::string_view text) const;
 
  private:
@@ -35,10 +35,11 @@ class KeywordMatcher {
   void add(std::string_view keyword, std::size_t rule);
   void link();
 
-  std::array<std::uint8_t, 256> letters_{};  // 0 for a byte that no cue has.
-  // A row for each node. A step is the start of the next row, with its bits inverted if a cue ends there.
+  std::array<std::uint8_t, 256> letters_{};  // Maps bytes to letters; 0 if in no keyword.
+  // The transition table, with one row for each node. An entry is the offset of the next row, with its bits
+  // inverted if a keyword ends there.
   std::vector<std::int32_t> steps_ = std::vector<std::int32_t>(kLetters);
-  std::vector<Rules> rules_ = std::vector<Rules>(1);  // By node.
+  std::vector<Rules> rules_ = std::vector<Rules>(1);  // For each node.
 };
 
 }  // namespace om

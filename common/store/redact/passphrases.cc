@@ -29,7 +29,7 @@ Words clause_of(Words rest) {
 }  // namespace
 
 bool is_plain(const Word& word) {
-  // A whole clause of Chinese is one word.
+  // Chinese has no spaces, so one Word may be a whole clause.
   if (static_cast<unsigned char>(word.text.front()) >= 0xe0) return false;
   return word.text == kRedacted ||
          std::ranges::all_of(word.lower, [](char c) { return is_alnum(c) || c == '\'' || !is_ascii(c); });

@@ -1,4 +1,4 @@
-// Passwords that are made of ordinary words, and how they differ from a remark on one.
+// Tells a password that is made of ordinary words from a remark about a password.
 #pragma once
 
 #include <string_view>
@@ -8,21 +8,21 @@
 
 namespace om::heuristic {
 
-// Letters and digits alone, or what was redacted.
+// Whether the word has only letters and digits, or is kRedacted.
 bool is_plain(const Word& word);
-// "correct-horse-battery-staple", "PurpleMonkeyDishwasher".
+// Matches words such as "correct-horse-battery-staple" and "PurpleMonkeyDishwasher".
 bool is_joined_phrase(std::string_view word);
-// Words drawn by lot. One in three may happen to be such as "correct".
+// Whether the words look randomly chosen. Up to a third may be common words such as "correct".
 bool are_random_words(Words words);
-// A sentence of the person's own, which is not about passwords.
+// Whether the words could be a sentence used as a passphrase, as opposed to a sentence about passwords.
 bool is_sentence_passphrase(Words words);
 
-// The words that `rest` starts with, if they are a secret of that kind.
+// Returns the words at the start of `rest` that form a secret of that kind, or none.
 Words value_in(Words rest, Asked kind);
 
 // Adds the words as one secret, if there are any.
 void add(Words value, Secrets& found);
-// Adds runs of drawn words, wherever they stand in a sentence about a passphrase.
+// Adds every run of random words in a sentence that is about a passphrase.
 void add_random_words(Words sentence, Secrets& found);
 
 }  // namespace om::heuristic

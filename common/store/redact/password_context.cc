@@ -13,7 +13,8 @@ namespace {
 
 using enum Word::End;
 
-// What the word at `at` names: "passphrase", "pass phrase", "recovery words".
+// Returns the kind of secret that the word at `at` refers to, as in "passphrase", "pass phrase" or "recovery
+// words".
 Asked kind_named(Words sentence, std::size_t at) {
   static const WordSet phrases("phrase words");
   static const WordSet of_phrase("word pass secret seed recovery backup wallet unlock security");
@@ -47,7 +48,7 @@ Asked kind_named(Words sentence, std::size_t at) {
   return is_pass || (word.lower == "answer" && before == "security") ? Asked::kPassword : Asked::kNothing;
 }
 
-// "Password manager" and "token limit" are neither.
+// Whether the word starts a compound such as "password manager" or "token limit", which is not a secret.
 bool starts_compound(Words sentence, std::size_t at) {
   static const WordSet heads(
       "reset resets change changes strength complexity hashing validation generator recovery expiry rotation "
@@ -57,7 +58,8 @@ bool starts_compound(Words sentence, std::size_t at) {
           (is_password_term(sentence[at + 1]) && sentence[at + 1].lower != "phrase"));
 }
 
-// "The password for the NAS is ...", "I changed my passphrase to ...", "passphrase: ...".
+// Returns the secret that follows its name: "The password for the NAS is ...", "I changed my passphrase to
+// ...", "passphrase: ...".
 Words value_after(Words sentence, std::size_t name, Asked kind) {
   constexpr std::size_t kFarthest = 9;
   static const WordSet links("is was it's its be lautet");
@@ -71,7 +73,7 @@ Words value_after(Words sentence, std::size_t name, Asked kind) {
   const Words lead = sentence.first(name).last(std::min<std::size_t>(name, 4));
   const bool is_general = !lead.empty() && general.has(lead.back());
   const bool is_set = std::ranges::any_of(lead, [](const Word& word) { return setting.has(word); });
-  // In "with the passphrase ..." a noun could follow as well, as in "with the password helper".
+  // After "with the passphrase" the next word may be the secret, or a noun as in "with the password helper".
   static const WordSet giving_verbs("with using use uses try tried");
   if (name + 1 < sentence.size() && sentence[name].end == kNone) {
     const Words next =
@@ -97,7 +99,7 @@ Words value_after(Words sentence, std::size_t name, Asked kind) {
       while (rest.size() > 1 && (fillers.has(rest.front()) || rest.front().lower == "set" ||
                                  (rest.data() != &word + 1 && rest.front().lower == "to")))
         rest = rest.subspan(1);
-      // What is typed at "Enter passphrase:" is not shown, so the next line is a remark.
+      // A terminal does not show what is typed at "Enter passphrase:", so the next line is probably a remark.
       const bool is_prompt = word.end == kLine && !lead.empty() && lead.back().lower == "enter";
       const Words value = value_in(rest, is_prompt ? Asked::kPassword : kind);
       const bool is_mere_word = value.size() == 1 && is_plain(value.front());
@@ -111,7 +113,7 @@ Words value_after(Words sentence, std::size_t name, Asked kind) {
   return {};
 }
 
-// "... is my password", "I use ... as my passphrase".
+// Returns the secret that precedes its name: "... is my password", "I use ... as my passphrase".
 Words value_before(Words sentence, std::size_t name, Asked kind) {
   static const WordSet owners("my our the");
   static const WordSet links("is was as for");
@@ -144,7 +146,7 @@ Words value_before(Words sentence, std::size_t name, Asked kind) {
   return is_given ? words : Words();
 }
 
-// "The disk unlocks with ...".
+// Returns the secret in a sentence such as "The disk unlocks with ...".
 Words value_that_unlocks(Words sentence) {
   static const WordSet verbs("unlock unlocks unlocked decrypt decrypts decrypted opens");
   static const re2::RE2 locked(
@@ -169,7 +171,7 @@ bool follows_other_label(Words words, std::size_t at) {
   return is_label(1) || (at > 0 && words[at - 1].lower == "is" && is_label(2));
 }
 
-// "Hunter2" may be a host or a user too, so it must stand where a password would.
+// Whether the word is positioned like a password. A word such as "hunter2" could also be a host or user name.
 bool stands_as_value(Words sentence, std::size_t at) {
   static const WordSet leads(
       "is was it's its be to use used using uses try tried trying type typed typing enter entered with "
@@ -194,7 +196,8 @@ bool speaks_of_logging_in(Words sentence) {
   return finds(text_of(sentence), words);
 }
 
-// "Login: bob / hunter22", "log in as bob with hunter22", "unlock it with hunter22".
+// Matches the password in "Login: bob / hunter22", "log in as bob with hunter22" and "unlock it with
+// hunter22".
 bool follows_user(Words sentence, std::size_t at) {
   static const WordSet links("with and key using");
   const bool is_last = sentence[at].end != kNone || is_function_word(sentence[at + 1]);
@@ -206,7 +209,7 @@ bool follows_user(Words sentence, std::size_t at) {
           contains(text_of(sentence.subspan(at - 1, 2)), " / "));
 }
 
-// Returns whether the sentence names a password.
+// Adds the sentence's secrets to `found`. Returns whether the sentence mentions a password.
 bool search_sentence(Words sentence, bool follows_name, Secrets& found) {
   bool is_named = false;
   bool is_of_phrase = false;
@@ -251,12 +254,12 @@ Secrets passwords_in_prose(std::string_view text) {
   for (Words rest = words; !rest.empty();) {
     const Words sentence = take_sentence(rest);
     const bool has_speaker = sentence.front().introduces && speakers.has(sentence.front());
-    // With no speaker, a whole sentence is the writer's own next one.
+    // Without a speaker label, a full sentence is probably the same writer continuing, and not an answer.
     if (has_speaker || sentence.size() == 1 || std::ranges::none_of(sentence.subspan(1), is_function_word) ||
         sentence.front().lower == "it's")
       std::ranges::copy(answer_in(sentence.subspan(has_speaker ? 1 : 0), asked), std::back_inserter(found));
     follows_name = search_sentence(sentence, follows_name, found);
-    // Within one text, only a question is answered, or what was said to someone else.
+    // Within one text, expect an answer only after a question or when another speaker follows.
     const bool awaits =
         sentence.back().asks || (!rest.empty() && rest.front().introduces && speakers.has(rest.front()));
     const Asked now = asked_in(sentence);
@@ -279,7 +282,7 @@ Asked asked_in(Words sentence) {
   Asked asked = Asked::kNothing;
   static const WordSet yes_or_no("should shall is was are do does did can will");
   const Word& opening =
-      sentence[sentence.size() > 1 && sentence.front().introduces ? 1 : 0];  // After a speaker.
+      sentence[sentence.size() > 1 && sentence.front().introduces ? 1 : 0];  // Skips a speaker label.
   bool is_request =
       sentence.size() <= 6 && !yes_or_no.has(opening) && (sentence.back().asks || sentence.back().introduces);
   for (std::size_t at = 0; at < sentence.size(); ++at) {
@@ -320,11 +323,13 @@ Secrets answer_in(Words words, Asked asked) {
         (value.size() > 1 || stands_alone || rest.data() != words.data()))
       add(value, found);
   }
-  // Whatever its signs or its digits, but for a place where the secret is kept.
+  // Accept any lone word with digits or symbols, unless it is a path, variable or URL that says where the
+  // secret is.
   static const re2::RE2 reference(R"(^[/~.]|^[A-Z]+(?:_[A-Z]+)+$|\.[a-z]{2,4}$|://|^\d{1,3}$)",
                                   re2::RE2::Latin1);
   const bool is_odd = std::ranges::any_of(first.lower, [](char c) { return is_digit(c) || is_symbol(c); });
-  // "Lightning" and "secret" would be talk in a sentence.
+  // A word such as "lightning" or "secret" would be a remark within a sentence, but on its own it is the
+  // answer.
   const bool is_lone_word = asked >= Asked::kPassword && words.size() == 1 && !first.asks &&
                             is_plain(first) && !is_common(first) && !first.lower.ends_with("ed");
   if (asked >= Asked::kKey && stands_alone && (is_odd || is_lone_word) && first.text.size() >= 3 &&

@@ -1,4 +1,4 @@
-// Passwords and passphrases that are known by the words around them.
+// Finds passwords and passphrases by the words around them.
 #pragma once
 
 #include <string_view>
@@ -8,11 +8,11 @@
 
 namespace om::heuristic {
 
-// For a text in which passwords or logging in are spoken of.
+// Returns the secrets in a text that mentions passwords or logging in.
 Secrets passwords_in_prose(std::string_view text);
 
 Asked asked_in(Words sentence);
-// What `words` give in answer to that.
+// Returns the parts of `words` that answer a request for that kind of secret.
 Secrets answer_in(Words words, Asked asked);
 
 }  // namespace om::heuristic

@@ -21,7 +21,7 @@ Likeness likeness_of(std::string_view word) {
       R"(^(?:[a-z]+\d?_)+[a-z]+\d?$|^[A-Z\d]+(?:_[A-Z\d]+)+$|![A-Z]{1,2}\d+$|)"
       R"(^[@#$%*&^-]+(?:[A-Za-z]+|[A-Z\d_]+|[a-z]+_\w+)$|)"
       R"(^[@#%$][A-Za-z][a-z]+(?:\d?[A-Z][A-Za-z]+|\d[a-z]+|\d|[._][a-z_.]+)$|)"
-      // A ticket, a measure, a user.
+      // A ticket number, a measurement, a user name.
       R"(^[A-Z]{2,}(?:-\d+)+$|^(?i:pkcs|issue|pr|bug|ticket|order|case)#|^\d+(?:-?[a-z]+)+$|^user\d+$)",
       re2::RE2::Latin1);
   if (finds(word, other) || is_product(word) || is_hexadecimal(word) || check::is_placeholder(word))

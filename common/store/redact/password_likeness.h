@@ -1,4 +1,4 @@
-// What a single word looks like: a password, or a name or a piece of code.
+// Judges whether a single word looks like a password, or like a name or a piece of code.
 #pragma once
 
 #include <string_view>
@@ -16,10 +16,11 @@ enum class Likeness { kNone, kWeak, kStrong };
 
 Likeness likeness_of(std::string_view word);
 
-// "Windows11", "OAuth2".
+// Matches product names such as "Windows11" and "OAuth2".
 bool is_product(std::string_view word);
 
-// Those that mix letters, digits and signs as little else does, in a text that need not name a password.
+// Finds words with a mix of letters, digits and symbols that is typical of passwords. The text need not
+// mention a password.
 Secrets strong_passwords(std::string_view text);
 
 }  // namespace om::heuristic

@@ -11,7 +11,7 @@
 namespace om::secret {
 namespace {
 
-// "The key" may be that of a cache or a table, and those are hashes and UUIDs.
+// "The key" may mean a cache or database key, which is often a hash or a UUID.
 bool is_key_in_prose(const SecretCandidate& candidate) {
   static const re2::RE2 other(
       R"((?i)commit|sha|hash|digest|checksum|\bid\b|_id|uuid|public|cache|idempot|primary|foreign|finger|ssh-|)"
@@ -19,7 +19,7 @@ bool is_key_in_prose(const SecretCandidate& candidate) {
   static const re2::RE2 sure(
       R"((?i)(?:api|access|secret|private|auth|license|bot)[ _-]?(?:key|token)|secret|)"
       R"((?:token|\b(?:my|our) (?:\S+ ){0,2}key|\.(?:ai|io|com) key)\W+(?:is\W+)?$)");
-  // A cache's key may be words before a hash.
+  // A cache key may be some words followed by a hash.
   static const re2::RE2 labelled_hash(R"(^(?:[a-zA-Z]+-){2,}[0-9a-f]+$)");
   const std::string_view lead = last_bytes(candidate.before, match_before_secret(candidate).size() + 28);
   const bool is_hex =
@@ -62,9 +62,9 @@ bool is_other_number(const SecretCandidate& candidate) {
 
 }  // namespace
 
-RuleGroups prose_rules(const Fragments& p) {
+RuleGroups prose_rules(const Fragments& parts) {
   using enum SecretRule::Reach;
-  // Stops short of the punctuation that ends a sentence or a list.
+  // Excludes the punctuation that ends a sentence or a list.
   const std::string any_word = R"(([^\s"'`]{3,}[^\s"'`.,;:)\]}?]))";
   const std::string password_name =
       "(?i:pass(?:word|phrase|code|wort)|\\bpw|\\bpin(?: code)?|api key|access token|"
@@ -73,7 +73,7 @@ RuleGroups prose_rules(const Fragments& p) {
                                   R"((?: (?:is|was|ist|lautet|es|est|é|to)(?: now| still| just)?|'s):? +))";
   const std::string password_is_keywords =
       "passwor|passphrase|passcode|pw |pw'|pin |pin'|api key|access token|secret key|contrase|senha|de passe";
-  // One with a digit, a sign or a capital within. It stops short of the punctuation that ends a sentence.
+  // A word that contains a digit, a symbol or an inner capital, without the punctuation that ends a sentence.
   const std::string word =
       R"([*"'`]*((?:(?:[^\s"'`*][^\s"'`]*)?[\d!@#$%&^]|[A-Za-z]*[a-z][A-Z])(?:[^\s"'`]*[^\s"'`*.,;:)\]}?])?))";
   const std::string password =
@@ -90,7 +90,7 @@ RuleGroups prose_rules(const Fragments& p) {
 
   RuleGroups rules;
   rules.id_mask = {
-      {password_is_keywords, password_is + "(?:" + p.quoted + ")", is_not_simple_placeholder},
+      {password_is_keywords, password_is + "(?:" + parts.quoted + ")", is_not_simple_placeholder},
       {password_is_keywords, password_is + any_word, is_not_ordinary_word},
       {"密码|密碼|パスワード", R"((?:密码|密碼|パスワード)(?:是|为|は|：|:) *([!-~]{4,}))",
        is_not_simple_placeholder},
@@ -99,7 +99,7 @@ RuleGroups prose_rules(const Fragments& p) {
        is_card_number, kLine, is_other_number},
   };
   rules.frozen = {
-      // "password Tr0ub4dor", "the password should be ...", and the same on a line of its own.
+      // "password Tr0ub4dor" or "the password should be ...", also with the secret on the next line.
       {password_keywords, password + R"((?:는|은)?[*:=,-]*\s+)" + word, is_distinctive_password, kNextLine},
       {password_keywords,
        password +
@@ -108,7 +108,7 @@ RuleGroups prose_rules(const Fragments& p) {
        is_distinctive_password, kNextLine},
       {"passw", word + R"((?i: (?:is|as|for) (?:my|the|our|a) (?:[\w-]+ ){0,2}password\b))",
        is_distinctive_password},
-      // One that nothing else looks like, anywhere in the sentence or after an address.
+      // A strong password anywhere in the sentence, or after an e-mail address and a slash.
       {password_keywords + "| / ",
        R"((?:^|\s)["'`]?(\S*[!@#$%&*]\S*[^\s"'`.,;:)?])\S*(?: \S+){0,8}? )" + password + "|" + password +
            R"((?: [^\s!@#$%&*]+){0,12} ["'`]?(\S*[!@#$%&*]\S*[^\s"'`.,;:)?])|@[\w.-]+ / (\S*[^\s.,;:)?]))",
@@ -134,7 +134,7 @@ RuleGroups prose_rules(const Fragments& p) {
        R"((?i:app password)[^\n:]{0,24}(?::| is) +(\w{4}(?: \w{4}){3})(?m:[.,]|$)|)"
        R"((?i:seed phrase|recovery phrase|mnemonic|seed words)(?: is:?|"? *[:=])\s*["']?((?:[a-z]{3,8},? ){11,23}[a-z]{3,8})\b)",
        nullptr, kNextLine},
-      // Diners, JCB, UnionPay and Maestro, and groups that are parted otherwise.
+      // Diners, JCB, UnionPay and Maestro, and then any grouping of digits after the word "card".
       {"00000000|0000 0000|0000-0000",
        R"((?:^|[^\w.-])((?:35|62|64|50|5[6-8]|67)\d\d(?:[ -]\d{4}){3}(?:[ -]\d{3}\b)?|3[0689]\d\d[ -]\d{6}[ -]\d{4})\b)",
        is_card_number},

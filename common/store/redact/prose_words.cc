@@ -13,7 +13,8 @@ using enum Word::End;
 
 constexpr std::string_view kApostrophe = "’";
 
-// Chinese, Japanese and typographic marks: they need no blank beside them.
+// Whether the text starts with a character of three or more bytes, such as Chinese or a typographic mark.
+// These need no space before or after them.
 bool starts_wide(std::string_view text) { return static_cast<unsigned char>(text.front()) >= 0xe0; }
 
 bool starts_mark(std::string_view text) {
@@ -114,7 +115,7 @@ std::string_view text_of(Words words) {
   return {words.front().text.data(), words.back().text.data() + words.back().text.size()};
 }
 
-// What a colon announces belongs to it, also on the next line.
+// A colon does not end the sentence, even at the end of a line.
 Words take_sentence(Words& words) {
   const auto last = std::ranges::find_if(words, [](const Word& word) {
     return word.end >= kSentence && !word.introduces && word.lower != "is";
@@ -172,7 +173,7 @@ bool is_function_word(const Word& word) {
       "there's these they this those though through to too under unless until up us very via was wasn't "
       "way we were what what's whatever when where whether which while who why will with within without "
       "won't would yet you you're your yours "
-      // Enough of other languages to tell a sentence.
+      // The most common function words of a few other languages.
       "der die das den auf sie ein eine und nicht zu sehr ist ich mein meine el la los una que de muy es "
       "mi y le les un une pas trop est et je mon ma du não muito um uma é");
   return words.has(word);
@@ -195,7 +196,7 @@ bool is_password_term(const Word& word) {
 
 bool is_common(const Word& word) {
   static const WordSet words(
-      // Of a password.
+      // Words that describe a password.
       "absent active alright alphanumeric ambiguous automatic awful bad best better blank bogus broken "
       "built case case-sensitive chosen clear cleartext common complex confidential constant correct crap "
       "critical crucial current dead different difficult due dumb dynamic easy empty enough equal "
@@ -206,9 +207,9 @@ bool is_common(const Word& word) {
       "reset right robust safe secure sensitive sent set short shorter shown silly similar simple solid "
       "stale static stolen strong stronger stupid sufficient super taken temporary terrible tricky true "
       "unique unknown unnecessary unsafe unset valid weak weaker worse written wrong "
-      // Of a field.
+      // Types of a field.
       "bool boolean bytes int integer object str text undefined varchar "
-      // What else is answered to a question.
+      // Common replies to a question.
       "abort actually add ah ahead ask bye cancel change check commit confirm connect continue create "
       "delete deploy done dunno enter exit explain find first fix forget generate get give go got guess "
       "hang hello help hey hi hm hmm hold huh idk ignore install keep know later leave lol look make mind "

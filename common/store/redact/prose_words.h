@@ -1,4 +1,5 @@
-// A piece of prose as words, and the English that tells a password from what is said about one.
+// Splits prose into words and sentences, and classifies the words that people use when talking about
+// passwords.
 #pragma once
 
 #include <bitset>
@@ -10,51 +11,53 @@
 
 namespace om::heuristic {
 
-// Parts of the text that was searched, in any order. They may overlap.
+// Substrings of the text that was searched, in any order. They may overlap.
 using Secrets = std::vector<std::string_view>;
 
 struct Word {
   enum class End { kNone, kClause, kSentence, kLine };
 
   std::string_view text;  // Without the quotes, brackets and punctuation around it.
-  std::string lower;      // Nor with a last "!", which may belong to a password.
+  std::string lower;      // In lower case and without a final "!", which `text` keeps.
   End end = End::kNone;
   bool opens_quote = false;
   bool closes_quote = false;
-  bool introduces = false;  // A colon follows, or a dash, a slash, an arrow or "=" on its own.
+  bool introduces = false;  // Followed by a colon, or by a separate dash, slash, arrow or "=".
   bool asks = false;
 };
 using Words = std::span<const Word>;
 
 std::vector<Word> words_of(std::string_view text);
-// The text from the first to the last. There must be one.
+// Returns the text from the first word to the last. `words` must not be empty.
 std::string_view text_of(Words words);
 // Removes the first sentence from `words`, and returns it.
 Words take_sentence(Words& words);
 
 class WordSet {
  public:
-  // `words` are parted by blanks, and must outlive it.
+  // `words` is separated by spaces, and must outlive the set.
   explicit WordSet(std::string_view words);
   bool has(std::string_view word) const;
   bool has(const Word& word) const { return has(word.lower); }
 
  private:
   std::unordered_set<std::string_view> words_;
-  std::bitset<1024> prefilter_;  // Of first letter and length: most words are turned away unhashed.
+  std::bitset<1024> prefilter_;  // By first letter and length. Rejects most words without hashing.
 };
 
-// With a letter left out or doubled, or two swapped.
+// Whether `typed` is `word` with one letter omitted or doubled, or with two letters swapped.
 bool is_typo_of(std::string_view typed, std::string_view word);
-// "Password", "pw", "Passwort", "密码".
+// Matches "password", "pw", "Passwort", "密码" and so on.
 bool names_password(const Word& word);
-// "The", "is", "with": what holds a sentence together.
+// Matches words such as "the", "is" and "with".
 bool is_function_word(const Word& word);
-// "Characters", "vault", "same": what people name when they speak of a password and do not give it.
+// Matches words such as "characters", "vault" and "same", which people use when they discuss a password
+// without giving it.
 bool is_password_term(const Word& word);
-// Grammar, or "wrong", "skip", "thanks".
+// Matches function words, and everyday words such as "wrong", "skip" and "thanks".
 bool is_common(const Word& word);
-// Any of those, or "hashed", "failing".
+// Whether the word is more likely part of a remark than of a secret: any of the above, or an inflected word
+// such as "hashed" or "failing".
 bool is_remark_word(const Word& word);
 
 }  // namespace om::heuristic

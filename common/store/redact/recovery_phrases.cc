@@ -9,13 +9,13 @@
 namespace om::heuristic {
 namespace {
 
-constexpr std::size_t kShortestRun = 11;  // People ask for help when they have lost one.
+constexpr std::size_t kShortestRun = 11;  // People ask for help when one of 12 words is missing.
 constexpr std::size_t kLongestRun = 36;
 
-// With the accented letters of Spanish and French.
+// Includes the accented letters of Spanish and French.
 bool is_wallet_letter(char c) { return is_alpha(c) || c == '\xc3'; }
 
-// Blanks, commas, bullets, numbers, and the quotes between the items of an array.
+// Whether the gap between two words holds only spaces, commas, bullets, numbering or an array's quotes.
 bool is_mere_gap(std::string_view gap) {
   if (gap == " ") return true;
   if (gap.size() > 20 || !contains(" ,\"'\t\r\n", gap.substr(0, 1))) return false;
@@ -31,7 +31,7 @@ bool is_inflected(const Word& word) {
          (lower.size() > 6 && (lower.ends_with("ing") || lower.ends_with("ed")));
 }
 
-// Words drawn by lot have no theme. These are the themes of most short lists.
+// Randomly chosen words share no theme, but most ordinary lists have one of these.
 bool has_theme(Words words) {
   static const std::array themes{
       WordSet(
@@ -90,7 +90,7 @@ Context context_in(std::string_view text) {
   return finds(text, wallet) ? Context::kWallet : Context::kNothing;
 }
 
-// Without the words of the sentence that runs into them.
+// Trims words of the surrounding sentence from both ends.
 Words without_surrounding_words(Words words) {
   static const WordSet keywords(
       "seed recovery mnemonic wallet metamask trezor ledger backup says shows reads install");
@@ -103,13 +103,13 @@ Words without_surrounding_words(Words words) {
   return words;
 }
 
-// Adds the phrase, if `run` is one. Both are parts of `text`.
+// Adds `run`, which is part of `text`, to `found` if it is a recovery phrase. Returns whether it is.
 bool add_phrase(Words run, std::string_view text, Secrets& found) {
   constexpr std::size_t kAround = 160;
   const Words words = without_surrounding_words(run);
   const auto count = [&](bool (*test)(const Word&)) { return std::ranges::count_if(words, test); };
   const auto size = std::ssize(words);
-  // A few of a wallet's words are such as "about" and "into".
+  // Wallet word lists include a few function words, such as "about" and "into".
   if (words.size() < kShortestRun || words.size() > kLongestRun || 4 * count(is_function_word) > size)
     return false;
 
@@ -139,7 +139,7 @@ bool add_phrase(Words run, std::string_view text, Secrets& found) {
   return is_phrase;
 }
 
-// A line that is a phrase of its own leaves the lines around it alone.
+// Tries each line alone first, so that a phrase on one line does not take the neighbouring lines with it.
 void search_run(std::span<const std::string_view> run, std::string_view text, Secrets& found) {
   static const WordSet connectives("the and for with are was but not from your has its");
   std::vector<Word> words;
@@ -163,7 +163,7 @@ void search_run(std::span<const std::string_view> run, std::string_view text, Se
 Secrets recovery_phrases(std::string_view text) {
   Secrets found;
   std::vector<std::string_view> run;
-  // Gaps are dear to check, and few runs are long enough to need it.
+  // Checking gaps is expensive, so it is done only for the few runs that are long enough.
   const auto close_run = [&] {
     for (std::size_t first = 0, end = 1; run.size() >= kShortestRun && end <= run.size(); ++end) {
       if (end < run.size() && is_mere_gap({run[end - 1].data() + run[end - 1].size(), run[end].data()}))

@@ -1,5 +1,5 @@
-// The words that restore a wallet, told from other lists by their number, their form and what is said of
-// them.
+// Finds the recovery phrases of crypto wallets, and tells them from other word lists by their length, form
+// and context.
 #pragma once
 
 #include <string_view>

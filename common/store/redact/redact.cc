@@ -1,4 +1,4 @@
-// Which fields of a record hold what. The rules are in rules.h.
+// Applies redaction to each field of a record. The rules are in rules.h.
 #include "common/store/redact/redact.h"
 
 #include <re2/re2.h>
@@ -20,14 +20,15 @@ struct JsonText {
   std::string& text;
 };
 
-// A reply can say what was private in any words, so no search for them would do.
+// A reply can repeat private text in other words, which no search would find, so all of it is removed.
 void redact_whole_reply(Turn& turn) {
   if (!turn.assistant.empty()) turn.assistant = kRedacted;
   turn.commands.clear();
   turn.files.clear();
 }
 
-// Takes a scanner through all the texts of a record.
+// Runs a Scanner over every text of a record, and then a second time to remove repeats of the secrets it
+// found.
 class RecordRedactor {
  public:
   RecordRedactor(RuleSet rules, std::span<const UserPattern> user_patterns, Asked asked = Asked::kNothing)
@@ -44,7 +45,7 @@ class RecordRedactor {
  private:
   void visit(std::string& text) { in_repeat_pass_ ? scanner_.redact_repeats(text) : scanner_.redact(text); }
 
-  // A random word alone in a field is an id, unless the field's name says otherwise.
+  // A random string that fills a whole field is usually an id, so the heuristics are not applied to it.
   void visit_field(std::string& text) {
     if (in_repeat_pass_ || std::ranges::any_of(text, is_space)) return visit(text);
     scanner_.redact(text, Scanner::Heuristics::kOff);
@@ -100,14 +101,15 @@ class RecordRedactor {
     visit(edit.anchor.evidence);
   }
 
-  // A database is often named for its project, and so is its password. The project must stay findable.
+  // A database password is often the project's name. Do not redact it as a repeat here, or the project could
+  // no longer be found.
   void visit_project(std::string& project, std::string& repo) {
     if (in_repeat_pass_) return;
     scanner_.redact(project, Scanner::Heuristics::kOff);
     scanner_.redact(repo, Scanner::Heuristics::kOff);
   }
 
-  // Names that differ must stay apart, so one that holds a key becomes its hash.
+  // A name that contains a key is replaced by its hash, so that different names stay different.
   void visit_name(std::string& name) {
     if (in_repeat_pass_ || !check::may_hold_key(name)) return;
     if (mask_for_id(name) == name) return;
@@ -155,7 +157,8 @@ class RecordRedactor {
     out.end_array();
   }
 
-  // The "value" of {"name": "API_KEY", "value": "x"} and of "password": {"value": "x"} goes by that name.
+  // In {"name": "API_KEY", "value": "x"} and "password": {"value": "x"}, treat "value" as a field of that
+  // name.
   void copy_members(std::string_view name, json::Value object, json::Writer& out) {
     const std::string_view label = object["name"].str(object["key"].str(name));
     out.begin_object();
@@ -187,9 +190,9 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
     if (chosen && !chosen(pattern)) continue;
     if (!user_patterns_.emplace_back(std::make_shared<re2::RE2>(in_re2_syntax(pattern), re2::RE2::Quiet))
              ->ok()) {
-      // The pattern itself may spell a secret out.
+      // Do not quote the pattern, because it may contain a secret.
       config.refuse("redact.patterns",
-                    "a list of RE2 expressions, and number " + std::to_string(number) + " is not one");
+                    "a list of RE2 expressions, and entry " + std::to_string(number) + " is not valid");
     }
   }
 }
@@ -206,7 +209,7 @@ bool Redactor::redact_json(std::string& json) const {
   return RecordRedactor(rules_, user_patterns_).redact(whole);
 }
 
-// People add patterns at either end of the list, or one anywhere.
+// Assumes that patterns were added at either end of the list, or that a single one was added anywhere.
 std::vector<Redactor> Redactor::forerunners() const {
   std::set<std::vector<UserPattern>> lists{user_patterns_};
   for (auto cut = user_patterns_.begin(); cut != user_patterns_.end(); ++cut) {
@@ -235,7 +238,7 @@ bool agree_but_for_secrets(std::string_view a, std::string_view b) {
   while (!a.empty() && !b.empty()) {
     if (b.starts_with(kRedacted)) std::swap(a, b);
     if (consume(a, kRedacted)) {
-      // `b` goes on where the words after the secret are.
+      // Skip `b` ahead to the text that follows the secret.
       const std::size_t place = b.find(a.substr(0, std::min(kContextBytes, a.find(kRedacted))));
       if (place == std::string_view::npos) return contains(b, kRedacted);
       b.remove_prefix(place);

@@ -1,4 +1,4 @@
-// Takes secrets out of text before it is written anywhere. See om-score(1) for what counts as one.
+// Removes secrets from text before it is written anywhere. See om-score(1) for what counts as a secret.
 #pragma once
 
 #include <cstdint>
@@ -36,26 +36,28 @@ constexpr std::uint64_t kSecretRulesVersion = 2;
 
 using UserPattern = std::shared_ptr<const re2::RE2>;
 
-// Cheap to make and to copy, and safe to share between threads. Its time is linear in the text, and redacting
-// twice gives the same as once.
+// Cheap to construct and copy, and safe to share between threads. It runs in linear time, and redacting twice
+// gives the same result as redacting once.
 class Redactor {
  public:
   explicit Redactor(RuleSet rules = RuleSet::kAll) : rules_(rules) {}
-  // Adds the user's own "redact.patterns": all, or the `chosen`. Throws Error for one that RE2 refuses.
+  // Also applies the user's "redact.patterns", or only those for which `chosen` returns true. Throws Error if
+  // one is not a valid pattern.
   explicit Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen = {});
 
-  // Each replaces every secret with kRedacted, also where it is repeated. If one returns false, it has
-  // changed nothing, and none of the forerunners() would.
+  // Each overload replaces every secret, and every repeat of it, with kRedacted. A result of false means that
+  // nothing changed, and that none of the forerunners() would change anything either.
   bool redact(std::string& text) const;
-  // In every field, unknown ones included, but for the id and the profile. `asked` is of the turn before.
+  // Redacts every field, including unknown ones, except the id and the profile. `asked` is what the previous
+  // reply asked for.
   bool redact(Turn& turn, Asked asked = Asked::kNothing) const;
   bool redact(Memory& memory) const;
   bool redact(Edit& edit) const;
-  // `json` must be valid. It comes out compact.
+  // `json` must be valid, and is rewritten in compact form.
   bool redact_json(std::string& json) const;
 
-  // Those that may have been at work on a store before this one: the earlier editions, and fewer of the
-  // user's patterns.
+  // Returns the redactors that may have been used on the store before this one: those with RuleSet::kFrozen,
+  // or with fewer of the user's patterns.
   std::vector<Redactor> forerunners() const;
 
  private:
@@ -67,7 +69,7 @@ class Redactor {
 // without depending on them. The result for a given text never changes.
 std::string mask_for_id(std::string_view text);
 
-// Whether two texts can be one, redacted by other rules or cut short.
+// Whether two texts could be the same text, redacted by different rules or truncated.
 bool agree_but_for_secrets(std::string_view a, std::string_view b);
 
 }  // namespace om

@@ -60,9 +60,9 @@ struct RuleGroups {
 
 struct Fragments;
 RuleGroups token_rules();
-RuleGroups assignment_rules(const Fragments& p);
-RuleGroups command_rules(const Fragments& p);
-RuleGroups prose_rules(const Fragments& p);
+RuleGroups assignment_rules(const Fragments& parts);
+RuleGroups command_rules(const Fragments& parts);
+RuleGroups prose_rules(const Fragments& parts);
 // Frozen rules that run first, because other rules would redact only part of these keys, or their context.
 std::vector<SecretRule> whole_key_rules();
 

@@ -1,4 +1,5 @@
-// Most text has no cue, and is done after one pass. A pattern is compiled when its cue first turns up.
+// Most text contains no keyword, and needs only one pass. Each pattern is compiled when its keyword is first
+// seen.
 #include "common/store/redact/scanner.h"
 
 #include <re2/re2.h>
@@ -16,7 +17,7 @@
 namespace om {
 namespace {
 
-// What one rule takes can uncover a secret for a rule before it.
+// Redacting one secret can make another match an earlier rule, so the rules are applied repeatedly.
 constexpr int kMostPasses = 4;
 
 class BuiltInRules {
@@ -37,7 +38,8 @@ class BuiltInRules {
     return *lazy.compiled;
   }
 
-  // More cues would move the bounds within which an earlier edition looks.
+  // The frozen sets have their own matcher, because new keywords would change which parts of a text they
+  // search.
   const KeywordMatcher& keywords(RuleSet set) const {
     if (set == RuleSet::kAll) {
       static const KeywordMatcher all(rules);
@@ -64,7 +66,7 @@ KeywordMatcher::Rules rules_among(std::span<const KeywordMatcher::Hit> hits) {
   return rules;
 }
 
-// The parts of `text` in which a match of that rule can lie. They do not overlap.
+// Returns the non-overlapping parts of `text` in which the rule could match.
 std::vector<std::string_view> parts_near(std::span<const KeywordMatcher::Hit> hits, std::size_t rule,
                                          SecretRule::Reach reach, std::string_view text) {
   constexpr std::size_t kBeforeKeyword = 64;
@@ -87,7 +89,7 @@ std::vector<std::string_view> parts_near(std::span<const KeywordMatcher::Hit> hi
   return parts;
 }
 
-// The same for SecretRule::Reach::kAround. No word is cut.
+// The same for SecretRule::Reach::kAround. The parts start and end at white space.
 std::vector<std::string_view> parts_around(std::span<const KeywordMatcher::Hit> hits, std::size_t rule,
                                            std::string_view text) {
   constexpr std::size_t kBefore = 120;
@@ -115,7 +117,7 @@ std::vector<std::string_view> search(const SecretRule& rule, std::span<const std
   return secrets;
 }
 
-// What is between the tags, if `secret` is such a span.
+// Returns the text between the tags if `secret` is a <private> span, and "" otherwise.
 std::string_view private_part(std::string_view secret) {
   if (!secret.starts_with('<') || !to_lower(secret.substr(0, 8)).starts_with("<private")) return {};
   secret.remove_prefix(secret.find('>') + 1);
@@ -225,8 +227,8 @@ void Scanner::redact_whole(std::string& text) {
   text = kRedacted;
 }
 
-// A plain word in a setting is often the name of something else too; one that was said to be a password is
-// not.
+// Remembers a secret for redact_repeats(). A plain word is remembered only if the text stated that it is a
+// password, because a plain value in a config file often names other things too.
 void Scanner::remember(std::string_view secret, bool was_stated) {
   constexpr std::size_t kMostRemembered = 32;  // Each costs a pass over the record.
   if (set_ == RuleSet::kIdMask) return;

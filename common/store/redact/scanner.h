@@ -1,4 +1,4 @@
-// Applies the rules for secrets to the texts of one record.
+// Applies the redaction rules to the texts of one record.
 #pragma once
 
 #include <memory>
@@ -13,26 +13,26 @@ namespace om {
 
 class Scanner {
  public:
-  // `own` must outlive it.
+  // `user_patterns` must outlive the scanner.
   Scanner(RuleSet set, std::span<const UserPattern> user_patterns)
       : set_(set), user_patterns_(user_patterns) {}
 
-  // Whether to take what only looks like a secret.
+  // Whether to run the rules that have a search function instead of a pattern.
   enum class Heuristics { kOff, kOn };
 
   void redact(std::string& text, Heuristics heuristics = Heuristics::kOn);
   void redact_answer(std::string& prompt, Asked asked);
-  // `text` is a secret as a whole.
+  // Redacts all of `text`, which is known to be a secret.
   void redact_whole(std::string& text);
 
-  // A reply repeats a password without the words that gave it away. These take what was found so far out of
-  // any text.
+  // A reply may repeat a password without the context that identified it. redact_repeats() removes the
+  // secrets found so far from any text.
   bool has_remembered_secrets() const { return !found_.empty(); }
   void redact_repeats(std::string& text) const;
 
-  // Whether it has taken anything, or spared what an earlier edition takes.
+  // Whether any rule has matched, even if the match was then rejected as a false alarm.
   bool has_matched() const { return has_matched_; }
-  // Whether a <private> span has held more than a password or a key.
+  // Whether a <private> span contained something other than a single password or key.
   bool has_private_words() const { return has_private_words_; }
 
  private:

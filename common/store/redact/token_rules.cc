@@ -11,7 +11,7 @@
 namespace om::secret {
 namespace {
 
-// Tokens that say what they are.
+// Tokens with a recognisable prefix or format.
 constexpr std::array kProviderTokens = std::to_array<std::string_view>({
     R"(sk-[A-Za-z0-9_-]{20,})",                              // OpenAI, Anthropic, OpenRouter, DeepSeek
     R"((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})",     // Stripe
@@ -59,7 +59,7 @@ constexpr auto kMoreProviderTokens = std::to_array<TokenFormat>({
 });
 // clang-format on
 
-// Not a word or a lower-case name like sk-learn-pipeline-tutorial.
+// Rejects lower-case names such as sk-learn-pipeline-tutorial.
 bool has_digit_or_capital(const SecretCandidate& candidate) {
   const std::string_view value = candidate.secret;
   return !check::is_simple_placeholder(value) &&
@@ -80,7 +80,7 @@ bool is_mostly_base64(const SecretCandidate& candidate) {
   return 3 * in_runs > candidate.secret.size();
 }
 
-// Rust's PKey<Private>, which would take the rest of the text along.
+// Recognises Rust's PKey<Private>, which would otherwise open a span that runs to the end of the text.
 bool is_type_argument(const SecretCandidate& candidate) {
   return !candidate.before.empty() && is_alnum(candidate.before.back()) &&
          candidate.secret.starts_with("<Private>") && !contains(candidate.secret, "<private>") &&
@@ -96,7 +96,8 @@ bool is_header_alone(const SecretCandidate& candidate) {
 std::vector<SecretRule> whole_key_rules() {
   using enum SecretRule::Reach;
   return {
-      // Quoted in a mail, in a diff or in a string of code.
+      // A private key with extra characters on each line, as when quoted in an e-mail, a diff or a string
+      // literal.
       {"private key",
        R"((?s)(-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-{4,5}.*?-{4,5} ?END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-{4,5}))",
        is_mostly_base64, kText},
@@ -118,7 +119,7 @@ RuleGroups token_rules() {
   RuleGroups rules;
   rules.id_mask = {
       {"<private>", R"((?is)(<private>.*?(?:</private>|$)))", nullptr, kText, is_type_argument},
-      // A key that was pasted without its end goes as far as its base64 does.
+      // If the END line is missing, the key extends to the end of its base64.
       {"private key",
        R"((-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\n)+[A-Z][\w-]+: [^\n\\]*)*)"
        R"((?:(?:\s|\\[nr])*[A-Za-z0-9+/=]{16,})*(?:[\s\\A-Za-z0-9+/=]{0,64}-----END [A-Z0-9 ]*-----)?))",
@@ -136,7 +137,7 @@ RuleGroups token_rules() {
       {"cookie:", R"((?i:cookie): *([\w.-]+=[^\n"']{8,}))"},
   };
   rules.frozen = {
-      // What is left of spans within a span.
+      // The rest of an outer <private> span, after a nested span has been redacted.
       {"[redacted]", R"((?is)(\[REDACTED\].*</private>))", nullptr, kText},
       {"<private ", R"((?is)(<private [^<>]*>.*?</private>))", nullptr, kText},
       {"private-lines:", R"(Private-Lines: \d+\s+((?:[\w+/=]+\r?\n)*[\w+/=]+)(?m:\r?$))", nullptr, kText},
@@ -147,19 +148,20 @@ RuleGroups token_rules() {
        is_not_placeholder},
       {"appid=|apikey=|sas=|jwt=|sessionid=|access_key=",
        R"((?i)[?&;](?:appid|\w*apikey|sas|jwt|j?sessionid|access_key)=([\w%.~+/-]{16,}))", is_generated_key},
-      // Without a scheme, or with a slash in the password.
+      // Connection strings without a scheme, or with a slash in the password.
       {"@tcp(|thin:|sqlplus ", R"(\w:([^\s:@"']+)@tcp\(|(?:oracle:thin:|sqlplus (?:-\w )?)\w+/([^\s@]+))",
        is_not_placeholder},
       {"sql://|gres://|db://|srv://|redis://|amqp://|amqps://|smtp://|ftp://",
        R"((?:sql|gres|db|srv|redis|amqps?|smtp|ftp)://[\w.-]*:([^\s@\d]\S*|\d+[^\s@\d/]\S*)@[\w.-]+)",
        is_not_placeholder},
-      // The last two are the private part of a JSON Web Key, and the accounts that deploy a contract.
+      // Basic authentication, the private part of a JSON Web Key, and the account keys in a contract's
+      // deployment config.
       {"basic |\"d\":|accounts:",
        R"re(\bBasic ([A-Za-z0-9+/]{14,}={0,2})|"d": ?"([\w-]{43,})"|\baccounts: *\[["'](0x[0-9a-fA-F]{64})\b)re",
        is_generated_key},
   };
   rules.editable = {
-      // Whoever has the address can post to it.
+      // A webhook URL is a secret, because anyone who has it can post to it.
       {"hook/|hooks/|/hooks.", R"((?i:https?://[^\s"']*hook)[^\s"'?]*/([\w-]{20,})(?:[^\w./-]|\.?$))",
        is_generated_but_not_hex},
       // Twilio's token follows the account's id.

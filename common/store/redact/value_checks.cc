@@ -29,8 +29,9 @@ bool looks_generated(std::string_view value) {
     const int here = kind_of_character(value[at]);
     if (before != 0 && here != 0 && before != here) ++changes;
   }
-  // Of random letters and digits, 40 to 60 in 100 differ in kind from the one before; in camelCase, 30.
-  // Digits, most of hexadecimal, run on; and names have few.
+  // In a random string, 40 to 60% of characters differ in class from the previous one; in camelCase, about
+  // 30%. Hexadecimal has long runs of digits, and identifiers have few digits, so the threshold depends on
+  // their number.
   const auto digits = std::ranges::count_if(value, is_digit);
   const std::size_t least = digits >= 16 ? 12 : digits >= 2 ? 22 : 42;
   return 100 * changes >= least * value.size();
@@ -77,15 +78,15 @@ bool is_simple_placeholder(std::string_view value) {
 
 bool is_placeholder(std::string_view value) {
   static const re2::RE2 pattern(
-      // What is filled in later.
+      // Templates and variables.
       R"(#\{.*|\$[a-z]+:\w+|\$[A-Za-z_]+(?:->|[][{\\]).*|\\[$%@].*|[@:][a-z_]+|\$\d|!(?:Ref|Sub|vault|secret|env)\b.*|)"
       // Code.
       R"((?:[A-Za-z_]+|\w+[._]\w+)(?:[?!]?\.[A-Za-z_]\w*)*(?:!?[(\[].*|\)[:,]?)|:[A-Z][a-z]+(?:\W.*|[A-Z][a-z].*)?|)"
       R"([a-z]\w*\.[A-Z][a-z](?:\w{1,20}|[A-Za-z]+)\W*|_[A-Z_]+|["']?[ ,].*[+ ]["']?|#[0-9a-fA-F]{6}|)"
       R"((?:process|self|this|os|env|req|config|settings|args|var|secrets|data|user)\??\.[\w.?!]+|)"
-      // Where the secret is kept.
+      // Paths and URLs that say where the secret is kept.
       R"((?:~|\.{1,2})?(?:/[a-z_.-][\w.-]*){2,}/?|(?:op|file|vault|https?)://[^@]*|//\w+\.\w.*|arn:aws:.*|)"
-      // A tokenizer's.
+      // A tokenizer's special token.
       R"(\[[A-Z_]+\]|)"
       // An example.
       R"((?:[\w-]{0,14}[_-])?(?:[xX*]{4,}[xX*_-]*|\.{3})|)"

@@ -1,33 +1,36 @@
-// What a value looks like, for the later rules: a key, a password, or something that only stands where one
-// might.
+// Classifies a value as a key, a password or a placeholder. Frozen rules use these checks, so their behaviour
+// must not change; see rules.h.
 #pragma once
 
 #include <string_view>
 
 namespace om::check {
 
-// Sixteen characters or more, in which letters and digits alternate as in no name that a person chose.
+// True for 16 or more characters in which letters and digits alternate more often than in a name that a
+// person chose.
 bool looks_generated(std::string_view value);
-// Six or more with a letter, and a digit or a sign, that are no name, version, path or code.
+// True for 6 or more characters that look like a password and not like a name, version, path or code.
 bool looks_like_password(std::string_view value);
-// A password that needs little context: it mixes kinds of characters, and is not made of words.
+// True for a password that is recognisable without much context: it mixes character classes, and is not made
+// of words.
 bool is_strong_password(std::string_view value);
-// Unlikely to turn up in a text by chance.
+// Whether the value is unlikely to occur in a text by chance.
 bool is_distinctive(std::string_view value);
 
-// $TOKEN, <your key>, {{ secret }}, xxxx or [REDACTED].
+// Matches $TOKEN, <your key>, {{ secret }}, xxxx, [REDACTED] and the like.
 bool is_simple_placeholder(std::string_view value);
-// A variable, an expression, a type, a path or an example: it stands for a secret, and is none.
+// Also matches an expression, a type, a path or an example that stands in place of a secret.
 bool is_placeholder(std::string_view value);
-// A word that is said of a password rather than one: "wrong", "hashed", "required".
+// Matches words that describe a password, such as "wrong", "hashed" and "required".
 bool is_description(std::string_view word);
 bool is_uuid(std::string_view value);
 
-// Quick, and true of every name for which names_a_secret() or the next is.
+// A fast prefilter. It is true for every name that names_a_secret() or is_secret_by_name() accepts.
 bool may_name_secret(std::string_view name);
-// For names that make a value only suspect: STRIPE_KEY, password_prod, pin.
+// For names such as STRIPE_KEY, password_prod and pin, which hold a secret only if the value also looks like
+// one.
 bool is_secret_by_name(std::string_view name, std::string_view value);
-// Quick, and false of the ids that chat services make.
+// A fast prefilter. It is false for the ids that chat services generate.
 bool may_hold_key(std::string_view name);
 
 }  // namespace om::check

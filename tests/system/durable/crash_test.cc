@@ -1,4 +1,4 @@
-// Each writer, killed at each step and on a full disk. trial.h says what must then hold.
+// Kills each writer at each step, and runs it on a full disk. trial.h lists what is checked afterwards.
 #include <fmt/core.h>
 
 #include <csignal>
@@ -7,7 +7,7 @@
 #include "tests/support/machine.h"
 #include "tests/support/served.h"
 #include "tests/support/tiny_model.h"
-#include "tests/system/durable/chats.h"
+#include "tests/system/durable/proxied_chat.h"
 #include "tests/system/durable/trial.h"
 
 namespace om::test {
@@ -28,9 +28,9 @@ std::string as_lines(const std::vector<Turn>& turns) {
   return lines;
 }
 
-// Someone with a few turns and memories.
-struct Veteran : Served {
-  Veteran() {
+// A user who already has a few turns and memories.
+struct UserWithMemories : Served {
+  UserWithMemories() {
     learn({said_ago(9, "t1", "I live in Oslo."), said_ago(9, "t2", "I have a cat named Noor. I am vegan."),
            said_ago(8, "t3", "I prefer tabs over spaces.")});
   }
@@ -75,11 +75,13 @@ struct Veteran : Served {
   }
 };
 
-// A memory whose tombstone is written has no id to be forgotten by again. The next dream finishes the work.
-Scenario forgetting(Veteran& user, const std::function<Scenario(const std::string& id)>& way) {
+// Once the tombstone is written, the id is unknown and the command cannot be repeated. The next dream
+// finishes the work.
+Scenario forgetting(UserWithMemories& user,
+                    const std::function<Scenario(const std::string& id)>& make_scenario) {
   user.quietly("om-export -q; om-export -q --into AGENTS.md");
   const std::string id = user.memory_of("Noor").id;
-  Scenario scenario = way(id);
+  Scenario scenario = make_scenario(id);
   scenario.rerun = user.running("om-edit forget --yes " + id + " || om-dream").write;
   scenario.forgotten = "noor";
   return scenario;
@@ -101,8 +103,8 @@ Scenario initialising(const Machine& machine, const Texts& arguments) {
 
 }  // namespace
 
-TEST_CASE("the crash proof fails when the sync of a file or of its folder is missing") {
-  Veteran user;
+TEST_CASE("the crash tests fail when the sync of a file or of its folder is missing") {
+  UserWithMemories user;
   Scenario scenario = user.running("om-score", as_lines({said_ago(5, "n1", "I play the cello.")}));
   scenario.ignored_syncs = GENERATE(".ndjson", "/hippocampus");
   CHECK_THAT(failures_of(user, scenario), has("acknowledged and lost the turn n1"));
@@ -114,8 +116,8 @@ TEST_CASE("om-score survives any crash as it creates a store") {
   CHECK(failures_of(user, {.write = [&] { return attempt_of(user.run({"om-score"}, input)); }}) == "");
 }
 
-TEST_CASE("om-score survives any crash as it adds turns and memories and mends a torn line") {
-  Veteran user;
+TEST_CASE("om-score survives any crash as it adds records and repairs a truncated line") {
+  UserWithMemories user;
   user.append(".onememory/" + user.files("hippocampus").begin()->first,
               R"({"v":1,"kind":"turn","id":"torn","us)");
   const std::string input = as_lines({said_ago(9, "n1", "I play the cello."), said_ago(9, "n2", "Hello."),
@@ -132,14 +134,14 @@ TEST_CASE("om-score survives any crash as it loads many days") {
   CHECK(failures_of(user, {.write = [&] { return attempt_of(user.run({"om-score"}, input)); }}) == "");
 }
 
-TEST_CASE("no crash lets a checkpoint pass a turn that is not stored") {
-  Veteran user;
+TEST_CASE("no crash leaves a checkpoint ahead of the stored turns") {
+  UserWithMemories user;
   user.copy(source_directory() / "examples/home/.codex", ".codex");
   CHECK(failures_of(user, user.running("om-parse | om-score")) == "");
 }
 
-TEST_CASE("om-dream survives any crash as it learns and takes in edits by hand") {
-  Veteran user;
+TEST_CASE("om-dream survives any crash as it processes turns and hand edits") {
+  UserWithMemories user;
   user.quietly("om-grep --context");
   std::string edited = read_file(user.file_of(user.memory_of("tabs")));
   edited.replace(edited.find("tabs"), 4, "wide tabs").replace(edited.find("preference"), 10, "workflow");
@@ -151,7 +153,7 @@ TEST_CASE("om-dream survives any crash as it learns and takes in edits by hand")
 }
 
 TEST_CASE("om-dream survives any crash as it writes many memories with one sync") {
-  Veteran user;
+  UserWithMemories user;
   std::string lines;
   for (int number = 0; number < 33; ++number) {
     lines += to_json(Memory{.id = fmt::format("m{}", number),
@@ -165,7 +167,7 @@ TEST_CASE("om-dream survives any crash as it writes many memories with one sync"
 }
 
 TEST_CASE("om-edit survives any crash") {
-  Veteran user;
+  UserWithMemories user;
   const std::string id = user.memory_of("tabs").id;
   const std::string command = GENERATE("add 'Keeps bees.'", "set $id 'Likes tabs.' --category workflow",
                                        "pin $id", "unpin $id", "archive $id", "restore $id");
@@ -176,13 +178,15 @@ TEST_CASE("om-edit survives any crash") {
 }
 
 TEST_CASE("om-edit forget survives any crash") {
-  Veteran user;
-  const auto way = [&](const std::string& id) { return user.running("om-edit forget --yes " + id); };
-  CHECK(failures_of(user, forgetting(user, way)) == "");
+  UserWithMemories user;
+  const auto make_scenario = [&](const std::string& id) {
+    return user.running("om-edit forget --yes " + id);
+  };
+  CHECK(failures_of(user, forgetting(user, make_scenario)) == "");
 }
 
 TEST_CASE("om-edit redact survives any crash") {
-  Veteran user;
+  UserWithMemories user;
   user.quietly("om-export -q; om-export -q --into AGENTS.md");
   user.environment["ONEMEMORY_REDACT_PATTERNS"] = "Noor";
   Scenario scenario = user.running("om-edit redact --yes");
@@ -190,8 +194,8 @@ TEST_CASE("om-edit redact survives any crash") {
   CHECK(failures_of(user, scenario) == "");
 }
 
-TEST_CASE("om-dream survives any crash as it embeds and settles twins") {
-  Veteran user;
+TEST_CASE("om-dream survives any crash as it embeds memories and merges duplicates") {
+  UserWithMemories user;
   write_topic_model(user.home() / "system/model");
   user.quietly("om-init --embeddings system/model");
   const auto known = [](const char* id, const char* text, int days) {
@@ -217,7 +221,7 @@ TEST_CASE("om-dream survives any crash as it journals what a model proposes") {
 }
 
 TEST_CASE("the writing tools of om-mcp survive any crash") {
-  Veteran user;
+  UserWithMemories user;
   const std::string tool = GENERATE("remember", "add_memory", "update_memory", "delete_memory");
   const std::string id = fmt::format(R"("memory_id":"{}")", user.memory_of("tabs").id);
   const std::map<std::string, std::string> arguments{
@@ -230,7 +234,7 @@ TEST_CASE("the writing tools of om-mcp survive any crash") {
 }
 
 TEST_CASE("the writing routes of om-serve survive any crash") {
-  Veteran user;
+  UserWithMemories user;
   const std::string route =
       GENERATE("POST /api/turns", "POST /api/memories", "PATCH /api/memories/", "POST /api/review");
   const std::string id = user.memory_of("tabs").id;
@@ -244,13 +248,13 @@ TEST_CASE("the writing routes of om-serve survive any crash") {
 }
 
 TEST_CASE("forgetting through om-serve survives any crash") {
-  Veteran user;
-  const auto way = [&](const std::string& id) { return user.asking("DELETE /api/memories/" + id); };
-  CHECK(failures_of(user, forgetting(user, way)) == "");
+  UserWithMemories user;
+  const auto make_scenario = [&](const std::string& id) { return user.asking("DELETE /api/memories/" + id); };
+  CHECK(failures_of(user, forgetting(user, make_scenario)) == "");
 }
 
 TEST_CASE("om-export survives any crash") {
-  Veteran user;
+  UserWithMemories user;
   std::filesystem::permissions(user.write("AGENTS.md", "# Mine\n"), std::filesystem::perms::group_read,
                                std::filesystem::perm_options::add);
   const std::string flags = GENERATE("-o notes", "--into AGENTS.md", "--backup");
@@ -261,32 +265,32 @@ TEST_CASE("om-export survives any crash") {
 }
 
 TEST_CASE("the spool of om-capture survives any crash") {
-  Veteran user;
-  Chats chats(user);
+  UserWithMemories user;
+  ProxiedChat chat(user);
   user.quietly("om-capture --ca-path");
   const auto record = [&] {
-    Process proxy = user.start(Chats::proxy_command());
+    Process proxy = user.start(ProxiedChat::proxy_command());
     Attempt attempt;
     try {
-      chats.connect_to(proxy);
+      chat.connect_to(proxy);
       for (const std::string words : {"I play the cello.", "I am allergic to peanuts."}) {
-        chats.say(words);
+        chat.say(words);
         std::string line;
         while (!contains(line, words)) line = proxy.read_line();
         attempt.turn_ids.push_back(turns_in(line).at(0).id);
       }
       proxy.signal(SIGKILL);
     } catch (const std::runtime_error&) {
-      attempt.complaints = "it ended early\n";
+      attempt.errors = "it ended early\n";
     }
     const Result result = proxy.finish();
-    attempt.complaints += chats.complaints + result.err;
-    // Without room it prints the turns all the same, and says that they are not spooled.
+    attempt.errors += chat.errors + result.err;
+    // On a full disk the proxy still prints the turns, and warns that they are not spooled.
     if (contains(result.err, "without being spooled")) attempt.turn_ids.clear();
-    return Attempt{attempt.turn_ids.size() == 2, attempt.complaints, attempt.turn_ids, result.status};
+    return Attempt{attempt.turn_ids.size() == 2, attempt.errors, attempt.turn_ids, result.status};
   };
   CHECK(failures_of(user, {.write = record, .follow = [&] {
-                             user.quietly("om-score -q; om-dream", chats.drain_spool());
+                             user.quietly("om-score -q; om-dream", chat.drain_spool());
                            }}) == "");
 }
 

@@ -1,4 +1,4 @@
-// Each kind of file in the store, cut or damaged.
+// Truncates or corrupts each kind of file in the store.
 #include <fmt/core.h>
 
 #include <random>
@@ -6,8 +6,8 @@
 #include "common/store/files/progress.h"
 #include "common/store/files/uses.h"
 #include "tests/support/machine.h"
-#include "tests/system/durable/effort.h"
 #include "tests/system/durable/released_store.h"
+#include "tests/system/durable/sampling.h"
 #include "tests/system/durable/tree.h"
 
 namespace om::test {
@@ -15,12 +15,12 @@ namespace {
 
 using Records = std::set<std::string>;
 
-// A cut, or a byte in the place of another.
-struct Harm {
+// Truncation at `at`, or replacement of the byte there.
+struct Damage {
   std::size_t at;
   std::optional<char> byte;
 
-  std::string done_to(std::string text) const {
+  std::string applied_to(std::string text) const {
     return byte ? text.replace(at, 1, 1, *byte) : text.substr(0, at);
   }
   std::string name() const {
@@ -28,70 +28,72 @@ struct Harm {
   }
 };
 
-// At every byte, or at the ends of lines and a sample of the rest.
-std::vector<Harm> harms_to(std::string_view text) {
-  std::minstd_rand chance(chosen_seed());
-  std::vector<Harm> harms;
+// Damages every byte in a thorough run, and otherwise each newline and a sample of the other bytes.
+std::vector<Damage> damages_to(std::string_view text) {
+  std::minstd_rand random(chosen_seed());
+  std::vector<Damage> damages;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!is_thorough() && text[at] != '\n' && chance() % 40 != 0) continue;
-    harms.insert(harms.end(), {{at, {}}, {at, '\0'}, {at, '\xFF'}});
+    if (!is_thorough() && text[at] != '\n' && random() % 40 != 0) continue;
+    damages.insert(damages.end(), {{at, {}}, {at, '\0'}, {at, '\xFF'}});
   }
-  return harms;
+  return damages;
 }
 
-// The file alone in a store, and not new enough to be taken for one that is being written.
-struct LoneFile : Sandbox {
-  LoneFile(std::string_view start, std::string_view end) {
+// A store with a single file, dated an hour ago so that it is not mistaken for one that is being written.
+struct SingleFileStore : Sandbox {
+  SingleFileStore(std::string_view start, std::string_view end) {
     const WithReleasedStore<Sandbox> released;
     name = released.file_like(start, end).lexically_relative(released.store());
     whole = read_file(released.store() / name);
   }
 
-  void suffer(const Harm& harm) const { make_older(write(store() / name, harm.done_to(whole)), 1); }
-  bool is_reported() const { return contains(flaws_in(store()), name); }
+  void apply(const Damage& damage) const { make_older(write(store() / name, damage.applied_to(whole)), 1); }
+  bool is_reported() const { return contains(problems_in(store()), name); }
 
   std::string name;
   std::string whole;
 };
 
-std::string faults_in_reading_lines(const LoneFile& file) {
-  for (const Harm& harm : harms_to(file.whole)) {
-    file.suffer(harm);
+std::string check_reading_lines(const SingleFileStore& file) {
+  for (const Damage& damage : damages_to(file.whole)) {
+    file.apply(damage);
     Records read;
     if (!Progress().read_new(file.store(), file.name, Progress::Change::kAppended,
                              [&](const Line& line) { read.emplace(line.text); })) {
-      return "unread: " + harm.name();
+      return "unread: " + damage.name();
     }
-    bool leaves_a_part = harm.byte.has_value();
+    bool leaves_a_part = damage.byte.has_value();
     for (const std::string_view line : split(trim(file.whole), '\n')) {
       const auto begin = static_cast<std::size_t>(line.data() - file.whole.data());
       const std::size_t end = begin + line.size();
-      const bool is_spared = harm.byte ? harm.at < begin || harm.at > end : harm.at >= end;
-      if (is_spared && !read.contains(std::string(line))) return "a sound record is lost: " + harm.name();
-      leaves_a_part |= harm.at > begin && harm.at < end;
+      const bool survives = damage.byte ? damage.at < begin || damage.at > end : damage.at >= end;
+      if (survives && !read.contains(std::string(line)))
+        return "an undamaged record is lost: " + damage.name();
+      leaves_a_part |= damage.at > begin && damage.at < end;
     }
-    if (leaves_a_part != file.is_reported()) return "wrongly reported: " + harm.name();
+    if (leaves_a_part != file.is_reported()) return "wrongly reported: " + damage.name();
   }
   return "";
 }
 
-// `is_spared` tells whether what the harm has not touched can still be read.
-std::string faults_in_reading_json(const LoneFile& file, const std::function<bool(const Harm&)>& is_spared) {
-  for (const Harm& harm : harms_to(trim(file.whole))) {
-    file.suffer(harm);
-    if (!file.is_reported()) return "not reported: " + harm.name();
-    if (!is_spared(harm)) return "too much is lost: " + harm.name();
+// `survives` checks that the undamaged part can still be read.
+std::string check_reading_json(const SingleFileStore& file,
+                               const std::function<bool(const Damage&)>& survives) {
+  for (const Damage& damage : damages_to(trim(file.whole))) {
+    file.apply(damage);
+    if (!file.is_reported()) return "not reported: " + damage.name();
+    if (!survives(damage)) return "too much is lost: " + damage.name();
   }
   return "";
 }
 
-struct Victim {
+struct Target {
   const char* start;
   const char* end;
-  std::size_t may_cost = 0;  // Turns, and memories that rest on none of those.
+  std::size_t max_lost = 0;  // How many records may be lost; see count_lost().
 };
 
-// Of what om-grep listed, how much it no longer does.
+// Counts the turns that om-grep no longer lists, and the missing memories that did not come from those turns.
 std::size_t count_lost(const std::string& before, const std::string& after) {
   const auto is_gone = [&](const std::string& id) {
     return !contains(after, fmt::format(R"("id":"{}")", id));
@@ -104,78 +106,79 @@ std::size_t count_lost(const std::string& before, const std::string& after) {
   return static_cast<std::size_t>(turns + memories);
 }
 
-std::string faults_in_working_on(const WithReleasedStore<>& user, const std::vector<Victim>& victims) {
+std::string check_tools_with_damage(const WithReleasedStore<>& user, const std::vector<Target>& targets) {
   const Texts list{"om-grep", "--all", "--json", "--limit", "0"};
   const std::string before = user.run(list).out;
-  const Tree sound = read_tree(user.store());
-  std::minstd_rand chance(chosen_seed());
+  const Tree intact = read_tree(user.store());
+  std::minstd_rand random(chosen_seed());
   std::string faults;
-  for (std::size_t round = 0; round < victims.size() * (is_thorough() ? 8 : 1); ++round) {
-    const Victim& victim = victims[round % victims.size()];
-    plant(sound, user.store());
-    const Path file = user.file_like(victim.start, victim.end);
+  for (std::size_t round = 0; round < targets.size() * (is_thorough() ? 8 : 1); ++round) {
+    const Target& target = targets[round % targets.size()];
+    write_tree(intact, user.store());
+    const Path file = user.file_like(target.start, target.end);
     const std::string whole = read_file(file);
-    // A cut goes into the last record, since any after it would be gone in their own right.
-    const Harm harm =
-        chance() % 2 == 0 ? Harm{whole.size() - 2 - chance() % 12} : Harm{chance() % whole.size(), '\xFF'};
-    user.write(file, harm.done_to(whole));
+    // Truncate only within the last record, because truncating earlier would lose the later records too.
+    const Damage damage = random() % 2 == 0 ? Damage{whole.size() - 2 - random() % 12}
+                                            : Damage{random() % whole.size(), '\xFF'};
+    user.write(file, damage.applied_to(whole));
 
     const auto fault = [&](std::string_view what) {
-      faults += fmt::format("{}, {}: {}\n", file.string(), harm.name(), what);
+      faults += fmt::format("{}, {}: {}\n", file.string(), damage.name(), what);
     };
-    const std::string named = contains(victim.start, "index") ? file.parent_path() : file;
-    if (!contains(flaws_in(user.store()), named)) fault("not reported");
+    const std::string named = contains(target.start, "index") ? file.parent_path() : file;
+    if (!contains(problems_in(user.store()), named)) fault("not reported");
     const Result dream = user.run({"om-dream"});
     if (dream.status != 0 && !contains(dream.err, named)) fault(dream.err);
-    if (count_lost(before, user.run(list).out) > victim.may_cost) fault("too much is lost");
+    if (count_lost(before, user.run(list).out) > target.max_lost) fault("too much is lost");
   }
   return faults;
 }
 
 }  // namespace
 
-TEST_CASE("a file of lines that is cut or damaged at any byte costs that record and is reported") {
+TEST_CASE("an NDJSON file damaged at any byte loses only that record and is reported") {
   const std::string folder = GENERATE("hippocampus/2026-03-02", "journal", "dreamlog", "local/checkpoints");
-  CHECK(faults_in_reading_lines(LoneFile(folder, ".ndjson")) == "");
+  CHECK(check_reading_lines(SingleFileStore(folder, ".ndjson")) == "");
 }
 
-TEST_CASE("the file of a memory that is cut or damaged at any byte is reported") {
-  CHECK(faults_in_reading_json(LoneFile("cortex/workflow", ".json"), [](const Harm&) { return true; }) == "");
+TEST_CASE("a memory file damaged at any byte is reported") {
+  CHECK(check_reading_json(SingleFileStore("cortex/workflow", ".json"), [](const Damage&) { return true; }) ==
+        "");
 }
 
-TEST_CASE("use counts that are cut or damaged at any byte cost one count and are reported") {
-  const LoneFile file("amygdala/uses", ".json");
+TEST_CASE("use counts damaged at any byte lose at most one count and are reported") {
+  const SingleFileStore file("amygdala/uses", ".json");
   const std::size_t all = json::Document(file.whole).root()["uses"].size();
-  const auto is_spared = [&](const Harm& harm) {
-    const auto closed = static_cast<std::size_t>(std::ranges::count(file.whole.substr(0, harm.at), '}'));
-    return load_uses(Store(file.store())).size() >= (harm.byte ? all - 1 : std::min(closed, all));
+  const auto survives = [&](const Damage& damage) {
+    const auto closed = static_cast<std::size_t>(std::ranges::count(file.whole.substr(0, damage.at), '}'));
+    return load_uses(Store(file.store())).size() >= (damage.byte ? all - 1 : std::min(closed, all));
   };
   REQUIRE(all > 2);
-  CHECK(faults_in_reading_json(file, is_spared) == "");
+  CHECK(check_reading_json(file, survives) == "");
 }
 
-TEST_CASE("the tools work on with any kind of file damaged") {
+TEST_CASE("the tools keep working with any kind of file damaged") {
   const WithReleasedStore user;
   user.quietly("om-dream; om-export -q; om-export -q --backup; om-capture --ca-path");
-  CHECK(faults_in_working_on(user, {{"hippocampus/2026-03-02", ".ndjson", 1},
-                                    {"journal", ".ndjson", 1},
-                                    {"cortex/identity", ".json", 1},
-                                    {"dreamlog", ".ndjson"},
-                                    {"amygdala/uses", ".json"},
-                                    {"export/backups", ".tar.gz"},
-                                    {"local/index/turns/manifest", ""},
-                                    {"local/index/turns/", ""},
-                                    {"local/index/claims/", ""},
-                                    {"local/index/memories/", ""},
-                                    {"local/cortex.roll", ""},
-                                    {"local/device.json", ""},
-                                    {"local/swept.json", ""},
-                                    {"local/checkpoints.ndjson", ""},
-                                    {"local/exports", ".json"},
-                                    {"local/capture/ca.pem", ""}}) == "");
+  CHECK(check_tools_with_damage(user, {{"hippocampus/2026-03-02", ".ndjson", 1},
+                                       {"journal", ".ndjson", 1},
+                                       {"cortex/identity", ".json", 1},
+                                       {"dreamlog", ".ndjson"},
+                                       {"amygdala/uses", ".json"},
+                                       {"export/backups", ".tar.gz"},
+                                       {"local/index/turns/manifest", ""},
+                                       {"local/index/turns/", ""},
+                                       {"local/index/claims/", ""},
+                                       {"local/index/memories/", ""},
+                                       {"local/cortex.roll", ""},
+                                       {"local/device.json", ""},
+                                       {"local/swept.json", ""},
+                                       {"local/checkpoints.ndjson", ""},
+                                       {"local/exports", ".json"},
+                                       {"local/capture/ca.pem", ""}}) == "");
 }
 
-TEST_CASE("a memory whose file is cut short is written anew") {
+TEST_CASE("a truncated memory file is rewritten") {
   const WithReleasedStore user;
   user.quietly("om-dream");
   const Path file = user.file_like("cortex/workflow");
@@ -187,7 +190,7 @@ TEST_CASE("a memory whose file is cut short is written anew") {
   CHECK(read_file(file) == whole);
 }
 
-TEST_CASE("a turn that a damaged one has run into is found and can be forgotten alone") {
+TEST_CASE("a turn on the same line as a damaged one is found and can be forgotten alone") {
   const WithReleasedStore user;
   const Path file = user.file_like("hippocampus/2026-03-02");
   std::string text = read_file(file);
@@ -199,11 +202,11 @@ TEST_CASE("a turn that a damaged one has run into is found and can be forgotten 
   CHECK(read_file(file).starts_with(text.substr(0, newline + 1) + '\n'));
 }
 
-TEST_CASE("om-status --verify names what is damaged and changes nothing") {
+TEST_CASE("om-status --verify reports damage and changes nothing") {
   const WithReleasedStore<Machine> machine;
-  const Result sound = machine.run({"om-status", "--verify"});
-  CHECK(sound.status == 0);
-  CHECK_THAT(sound.out, has("no problem"));
+  const Result intact = machine.run({"om-status", "--verify"});
+  CHECK(intact.status == 0);
+  CHECK_THAT(intact.out, has("no problem"));
 
   const Path journal = machine.append(machine.file_like("journal"), "{\"private words\n");
   machine.append(".onememory/config.json", ",");

@@ -11,7 +11,7 @@ namespace om::test {
 namespace {
 
 using shim::Action;
-using shim::Order;
+using shim::Reply;
 
 File listen_at(const std::string& name) {
   File listener = File::adopt(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0), name);
@@ -45,7 +45,7 @@ void Disk::start_from(const Tree& tree) {
   reboot();
   const std::lock_guard lock(mutex_);
   inodes_.clear();
-  plant(tree, box_.home());
+  write_tree(tree, box_.home());
   sync(box_.home(), true);
 }
 
@@ -58,13 +58,13 @@ void Disk::reboot() {
 
 void Disk::cut_power(Loss loss, unsigned seed) {
   reboot();
-  Tree remains;
+  Tree survivors;
   {
     const std::lock_guard lock(mutex_);
-    chance_.seed(seed);
-    add_remains(pin(box_.home()), "", loss, remains);
+    random_.seed(seed);
+    add_surviving_files(pin(box_.home()), "", loss, survivors);
   }
-  start_from(remains);
+  start_from(survivors);
 }
 
 void Disk::fail(Fault fault, std::size_t step) {
@@ -90,38 +90,38 @@ void Disk::serve() {
     shim::Call call{};
     if (::recv(accepted, &call, sizeof call, 0) != sizeof call) continue;
     const std::lock_guard lock(mutex_);
-    Order order = answer(call);
-    ::send(accepted, &order, sizeof order, MSG_NOSIGNAL);
-    ::recv(accepted, &order, sizeof order, 0);
+    Reply reply = answer(call);
+    ::send(accepted, &reply, sizeof reply, MSG_NOSIGNAL);
+    ::recv(accepted, &reply, sizeof reply, 0);
   }
 }
 
-Order Disk::answer(const shim::Call& call) {
-  if (call.boot != boot_) return Order::kDie;
+Reply Disk::answer(const shim::Call& call) {
+  if (call.boot != boot_) return Reply::kDie;
   const Step& step = steps_.emplace_back(Step{call.action, call.path.data()});
   if (fault_ && steps_.size() > failing_step_) {
-    if (const Order order = strike(step, steps_.size() == failing_step_ + 1); order != Order::kProceed)
-      return order;
+    if (const Reply reply = inject_fault(step, steps_.size() == failing_step_ + 1); reply != Reply::kProceed)
+      return reply;
   }
-  if (!step.is_sync()) return Order::kProceed;
-  if (ignored_ && step.path.ends_with(*ignored_)) return Order::kPretend;
+  if (!step.is_sync()) return Reply::kProceed;
+  if (ignored_ && step.path.ends_with(*ignored_)) return Reply::kPretend;
   try {
     const bool all = step.action == Action::kSyncAll;
     sync(all ? box_.home() : Path(fmt::format("/proc/{}/fd/{}", call.process, call.descriptor)), all);
-    return Order::kPretend;
+    return Reply::kPretend;
   } catch (const SystemError&) {
-    return Order::kDie;  // It has been killed while it waited.
+    return Reply::kDie;  // The process was killed while it waited.
   }
 }
 
-Order Disk::strike(const Step& step, bool is_first) {
+Reply Disk::inject_fault(const Step& step, bool is_first) {
   const bool tears = is_first && step.action == Action::kWrite;
   if (fault_ == Fault::kKill || fault_ == Fault::kTear)
-    return fault_ == Fault::kTear && tears ? Order::kWriteHalfAndDie : Order::kDie;
-  if (!step.needs_room()) return Order::kProceed;
-  if (tears) return Order::kWriteHalf;
+    return fault_ == Fault::kTear && tears ? Reply::kWriteHalfAndDie : Reply::kDie;
+  if (!step.needs_room()) return Reply::kProceed;
+  if (tears) return Reply::kWriteHalf;
   if (fault_ == Fault::kFullOnce) fault_.reset();
-  return Order::kRefuse;
+  return Reply::kRefuse;
 }
 
 ino_t Disk::pin(const Path& path) {
@@ -150,28 +150,28 @@ void Disk::sync(const Path& path, bool all_below) {
   for (const auto& [name, number] : inode.names) sync(path / name, true);
 }
 
-void Disk::add_remains(ino_t folder, const std::string& prefix, Loss loss, Tree& tree) {
-  const bool keeps_names = loss == Loss::kData || (loss == Loss::kSome && chance_() % 2 == 0);
+void Disk::add_surviving_files(ino_t folder, const std::string& prefix, Loss loss, Tree& tree) {
+  const bool keeps_names = loss == Loss::kData || (loss == Loss::kSome && random_() % 2 == 0);
   for (const auto& [name, number] :
        keeps_names ? names_in(path_to(inodes_.at(folder).pin)) : inodes_.at(folder).names) {
     const Inode& inode = inodes_.at(number);
     const auto status = std::filesystem::status(path_to(inode.pin));
     if (std::filesystem::is_directory(status)) {
       tree[prefix + name + '/'] = {status.permissions()};
-      add_remains(number, prefix + name + '/', loss, tree);
+      add_surviving_files(number, prefix + name + '/', loss, tree);
     } else {
       tree[prefix + name] = {
           status.permissions(),
-          loss == Loss::kSome ? remains_of(inode.bytes, read_file(path_to(inode.pin))) : inode.bytes};
+          loss == Loss::kSome ? surviving_bytes(inode.bytes, read_file(path_to(inode.pin))) : inode.bytes};
     }
   }
 }
 
-std::string Disk::remains_of(const std::string& synced, const std::string& written) {
-  const auto fate = chance_() % 4;
+std::string Disk::surviving_bytes(const std::string& synced, const std::string& written) {
+  const auto fate = random_() % 4;
   if (fate == 0) return synced;
   if (fate == 1 || !written.starts_with(synced)) return written;
-  std::string torn = written.substr(0, synced.size() + chance_() % (written.size() - synced.size() + 1));
+  std::string torn = written.substr(0, synced.size() + random_() % (written.size() - synced.size() + 1));
   if (fate == 2) torn.resize(written.size(), '\0');
   return torn;
 }

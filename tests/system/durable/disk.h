@@ -1,9 +1,8 @@
-// A disk that fails on demand, under the real executables.
+// A simulated disk that fails on demand, for testing the real executables.
 //
-// The tools work on real files in a sandbox. Through the shim the Disk sees each step that they take, and
-// keeps beside the files what a power cut would leave: of a file the bytes that it had when it was last
-// synced, and of a folder the names that it had when it was last synced. Syncing a file does not save its
-// name.
+// The tools work on real files in a sandbox, and the shim reports each change to the Disk. The Disk tracks
+// what would survive a power cut: each file's bytes and each folder's names as of its last sync. Syncing a
+// file does not save its name.
 #pragma once
 
 #include <map>
@@ -29,53 +28,54 @@ struct Step {
 };
 
 enum class Fault {
-  kKill,      // Before the step. Any other process dies at its next.
-  kTear,      // The same, halfway through a write.
-  kFull,      // From this step on, nothing that needs room succeeds.
-  kFullOnce,  // Room is found again at once.
+  kKill,      // Kill the process before the step, and any other process at its next step.
+  kTear,      // The same, but halfway through a write.
+  kFull,      // From this step on, every step that needs space fails.
+  kFullOnce,  // Only this step fails for lack of space.
 };
 
-// Of what was not synced.
+// How much of the unsynced state a power cut loses.
 enum class Loss {
   kAll,
   kData,  // Names are kept, so a renamed file may be empty.
-  kSome,  // By chance for each file and folder. New bytes are also cut short, or end in zeros.
+  kSome,  // Random for each file and folder. New bytes may also be truncated or end in zeros.
 };
 
-// While it lives, it is under every tool that `box` starts.
+// While a Disk exists, it intercepts every tool that `box` starts.
 class Disk {
  public:
   explicit Disk(Sandbox& box);
   ~Disk();
 
-  // Makes the sandbox hold `tree`, all of it safe.
+  // Replaces the sandbox's contents with `tree`, and treats all of it as synced.
   void start_from(const Tree& tree);
-  // Ends any fault and any process that is left, and counts steps from 0 again. What is not synced stays so.
+  // Clears any fault, makes leftover processes die at their next step, and restarts the step count. Unsynced
+  // data stays unsynced.
   void reboot();
   void cut_power(Loss loss, unsigned seed = 0);
 
   void fail(Fault fault, std::size_t step);
-  // Since the last reboot.
+  // Returns the steps since the last reboot.
   std::vector<Step> steps() const;
 
-  // From now on, syncs of a path that ends so do nothing: as if the call were missing from the tool.
+  // Ignores syncs of paths that end in `ending`, as if the tool had omitted the call.
   void ignore_syncs_of(std::string ending);
 
  private:
   struct Inode {
-    File pin;  // Keeps the number from being used again, and the file readable when its name is gone.
+    File pin;  // Prevents reuse of the inode number, and keeps a deleted file readable.
     std::string bytes;
     std::map<std::string, ino_t> names;
   };
 
   void serve();
-  shim::Order answer(const shim::Call& call);
-  shim::Order strike(const Step& step, bool is_first);
+  shim::Reply answer(const shim::Call& call);
+  shim::Reply inject_fault(const Step& step, bool is_first);
   ino_t pin(const Path& path);
   std::map<std::string, ino_t> names_in(const Path& folder);
   void sync(const Path& path, bool all_below);
-  void add_remains(ino_t folder, const std::string& prefix, Loss loss, Tree& tree);
-  std::string remains_of(const std::string& synced, const std::string& written);
+  void add_surviving_files(ino_t folder, const std::string& prefix, Loss loss, Tree& tree);
+  std::string surviving_bytes(const std::string& synced, const std::string& written);
 
   Sandbox& box_;
   File listener_;
@@ -86,7 +86,7 @@ class Disk {
   std::optional<Fault> fault_;
   std::size_t failing_step_ = 0;
   std::optional<std::string> ignored_;
-  std::minstd_rand chance_;
+  std::minstd_rand random_;
   std::thread server_;
 };
 

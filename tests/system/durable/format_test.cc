@@ -1,7 +1,8 @@
-// What an earlier version wrote opens whole, and what a later one wrote is left alone.
+// Tests that a store from the first release opens completely, and that records of a newer format are left
+// unchanged.
 #include <fmt/core.h>
 
-#include "tests/system/durable/chats.h"
+#include "tests/system/durable/proxied_chat.h"
 #include "tests/system/durable/released_store.h"
 
 namespace om::test {
@@ -14,7 +15,8 @@ std::vector<Turn> by_id(std::vector<Turn> turns) {
   return turns;
 }
 
-// Those that rules made, later rules may word otherwise.
+// Returns the memories that must not change. Those made by rules are left out, because newer rules may reword
+// them.
 std::set<std::string> journalled(const std::string& ndjson) {
   std::set<std::string> memories;
   for (Memory& memory : memories_in(ndjson)) {
@@ -35,16 +37,16 @@ Texts files_that_lack_their_text(const std::map<Path, std::string>& texts) {
 
 }  // namespace
 
-TEST_CASE("a store of format 1 opens whole") {
+TEST_CASE("a store from the first release opens with nothing lost") {
   const WithReleasedStore user;
-  CHECK(flaws_in(user.store()) == "");
+  CHECK(problems_in(user.store()) == "");
   if (GENERATE(false, true)) user.quietly("rm -r .onememory/cortex .onememory/local");
-  const auto truth = std::pair(user.files("hippocampus"), user.files("journal"));
+  const auto record_files = std::pair(user.files("hippocampus"), user.files("journal"));
   user.quietly("om-dream");
   user.quietly("om-score -q", R"({"id":"a2","source":"chatgpt","user":"I have a cat named Noor."}
     {"source":"claude_ai","conversation":"c6","time":"2026-03-02T14:00:00Z","user":"Noor"}
     {"project":"/home/user/secret","time":"2026-03-02T15:00:00Z","user":"Noor"})");
-  CHECK(truth == std::pair(user.files("hippocampus"), user.files("journal")));
+  CHECK(record_files == std::pair(user.files("hippocampus"), user.files("journal")));
 
   CHECK(by_id(turns_in(user.grep("--turns --json --limit 0"))) ==
         by_id(turns_in(read_file(format_1() / "turns.ndjson"))));
@@ -56,14 +58,15 @@ TEST_CASE("a store of format 1 opens whole") {
   CHECK_THAT(user.quietly("om-score --no-store", R"({"user":"ACME-654321"})"), has("REDACTED"));
 }
 
-TEST_CASE("what has a newer format is named and left alone by every writer") {
+TEST_CASE("every writer reports records of a newer format and leaves them unchanged") {
   const WithReleasedStore user;
   user.quietly("om-score -q; om-edit add 'Owns a canoe.'; om-grep canoe; om-dream",
                R"({"id":"n1","source":"chatgpt","time":"2026-03-01T12:00:00Z","user":"Hello."})");
   const Memory canoe = user.memories("canoe").at(0);
   const std::string device(json::Document(read_file(user.store() / "local/device.json")).root()["id"].str());
 
-  // Each is recognisably of what will be forgotten. The first two end in a torn line.
+  // Each newer record has the id of something that is forgotten below. The first two files end in a truncated
+  // line.
   const std::string turn = R"({"v":2,"kind":"turn","id":"n1","source":"chatgpt","user":"Later words.")";
   const std::string memory =
       fmt::format(R"({{"v":2,"kind":"memory","id":"{}","text":"Later words.")", canoe.id);
@@ -81,7 +84,7 @@ TEST_CASE("what has a newer format is named and left alone by every writer") {
       user.run({"om-score", "-q"}, turn + "}\n" + R"({"time":"2026-03-01T13:00:00Z","user":"Hi."})");
   CHECK(scored.status == 2);
   CHECK_THAT(scored.err, has("stdin:1: the record has format 2"));
-  // Enough to have the log of checkpoints compacted.
+  // Large enough to trigger compaction of the checkpoint log.
   const std::string checkpoint =
       fmt::format(R"({{"kind":"checkpoint","path":"/","turns":0,"x":"{:70000}"}})", "");
   user.run({"om-score"}, checkpoint);
@@ -92,14 +95,14 @@ TEST_CASE("what has a newer format is named and left alone by every writer") {
              has(device + ".ndjson: has a newer format than this version reads, and is left as it is; "
                           "it may still hold what was forgotten"));
   CHECK_THAT(forgot.err, has(device + ".json: has a newer format"));
-  Chats chats(user);
-  CHECK(chats.drain_spool().empty());
-  CHECK_THAT(chats.complaints, has("1.ndjson: has a newer format"));
+  ProxiedChat chat(user);
+  CHECK(chat.drain_spool().empty());
+  CHECK_THAT(chat.errors, has("1.ndjson: has a newer format"));
   user.run({"om-dream", "--rebuild"});
 
   CHECK(files_that_lack_their_text(newer) == Texts());
   CHECK(user.shell("om-grep --all -e 'Later words|canoe|Hello'").out.empty());
-  const std::string flaws = flaws_in(user.store());
+  const std::string flaws = problems_in(user.store());
   CHECK(std::ranges::all_of(
       newer, [&](const auto& each) { return contains(flaws, "newer " + each.first.string()); }));
 }

@@ -1,4 +1,4 @@
-// A user whose store is a copy of the one that the first release wrote.
+// A sandbox with a copy of the store that the first release wrote.
 #pragma once
 
 #include <set>
@@ -15,7 +15,7 @@ template <typename Box = User>
 struct WithReleasedStore : Box {
   WithReleasedStore() { this->copy(format_1() / "store", ".onememory"); }
 
-  // The first file of the store whose name starts and ends so.
+  // Returns the first file in the store whose name has that prefix and suffix.
   Path file_like(std::string_view start, std::string_view end = "") const {
     std::set<std::string> names;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(this->store())) {
@@ -27,8 +27,8 @@ struct WithReleasedStore : Box {
   }
 };
 
-// Problems and notes, a line each: "subject file:line: cause".
-inline std::string flaws_in(const Path& store) {
+// Verifies the store and returns its problems and notes, one on each line, as "subject file:line: cause".
+inline std::string problems_in(const Path& store) {
   const verify::Verdict verdict = verify::verify(Store(store));
   std::string lines;
   for (const auto* flaws : {&verdict.problems, &verdict.notes}) {

@@ -1,4 +1,5 @@
-// Stands between a tool and the C library, and asks the test's Disk before each change below $HOME.
+// A preloaded library that intercepts a tool's file calls, and asks the test's Disk before each change under
+// $HOME.
 #include "tests/system/durable/shim.h"
 
 #include <fcntl.h>
@@ -26,26 +27,26 @@ bool is_watched(const Call& call) {
          (is_relative || path.starts_with(home));
 }
 
-// `perform(divisor)` makes the real call, with that fraction of any bytes.
+// `perform(divisor)` makes the real call. A write is shortened to 1/divisor of its bytes.
 template <typename Perform>
-long obey(Call call, Perform perform) {
+long intercept(Call call, Perform perform) {
   if (!is_watched(call)) return perform(1);
   call.boot = static_cast<int>(std::strtol(std::getenv(kBootVariable), nullptr, 10));
   call.process = ::getpid();
   sockaddr_un address{.sun_family = AF_UNIX};
   std::strncpy(address.sun_path + 1, std::getenv(kSocketVariable), sizeof address.sun_path - 2);
   const int disk = ::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-  Order order = Order::kDie;
+  Reply reply = Reply::kDie;
   if (::connect(disk, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0) {
     ::send(disk, &call, sizeof call, MSG_NOSIGNAL);
-    while (::recv(disk, &order, sizeof order, 0) < 0 && errno == EINTR) continue;
+    while (::recv(disk, &reply, sizeof reply, 0) < 0 && errno == EINTR) continue;
   }
 
-  long result = order == Order::kRefuse ? -1 : 0;
+  long result = reply == Reply::kRefuse ? -1 : 0;
   errno = ENOSPC;
-  if (order == Order::kProceed) result = perform(1);
-  if (order == Order::kWriteHalf || order == Order::kWriteHalfAndDie) result = perform(2);
-  if (order == Order::kDie || order == Order::kWriteHalfAndDie) ::raise(SIGKILL);
+  if (reply == Reply::kProceed) result = perform(1);
+  if (reply == Reply::kWriteHalf || reply == Reply::kWriteHalfAndDie) result = perform(2);
+  if (reply == Reply::kDie || reply == Reply::kWriteHalfAndDie) ::raise(SIGKILL);
   const int reason = errno;
   ::shutdown(disk, SHUT_RDWR);  // A child that another thread has just forked may hold a copy.
   ::close(disk);
@@ -69,12 +70,13 @@ Call on_name(Action action, const char* path) {
 
 template <typename... Arguments>
 int ask(const Call& call, long number, Arguments... arguments) {
-  return static_cast<int>(obey(call, [&](std::size_t) { return ::syscall(number, arguments...); }));
+  return static_cast<int>(intercept(call, [&](std::size_t) { return ::syscall(number, arguments...); }));
 }
 
 }  // namespace
 
-// Each has the C library's name only for the linker, so that it need not match the headers' declaration.
+// The asm labels give these the C library's names at link time, so they need not match the headers'
+// declarations.
 int open_file(const char* path, int flags, ...) __asm__("open");
 long write_bytes(int descriptor, const void* bytes, std::size_t size) __asm__("write");
 long write_bytes_at(int descriptor, const void* bytes, std::size_t size, off_t offset) __asm__("pwrite");
@@ -102,12 +104,13 @@ int open_file(const char* path, int flags, ...) {
 }
 
 long write_bytes(int descriptor, const void* bytes, std::size_t size) {
-  return obey(on_descriptor(Action::kWrite, descriptor),
-              [&](std::size_t divisor) { return ::syscall(SYS_write, descriptor, bytes, size / divisor); });
+  return intercept(on_descriptor(Action::kWrite, descriptor), [&](std::size_t divisor) {
+    return ::syscall(SYS_write, descriptor, bytes, size / divisor);
+  });
 }
 
 long write_bytes_at(int descriptor, const void* bytes, std::size_t size, off_t offset) {
-  return obey(on_descriptor(Action::kWrite, descriptor), [&](std::size_t divisor) {
+  return intercept(on_descriptor(Action::kWrite, descriptor), [&](std::size_t divisor) {
     return ::syscall(SYS_pwrite64, descriptor, bytes, size / divisor, offset);
   });
 }

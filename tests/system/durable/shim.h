@@ -1,8 +1,8 @@
-// What the shim, which is preloaded into the tools, and the Disk in the test say to each other.
+// The protocol between the shim, which is preloaded into the tools, and the Disk in the test.
 //
-// For each call that would change a file, the shim connects, sends a Call and gets an Order. It closes the
-// connection when it has obeyed. The Disk serves one at a time, so all threads and processes are in one
-// order.
+// For each call that would change a file, the shim connects, sends a Call, receives a Reply, acts on it and
+// closes the connection. The Disk serves one connection at a time, which puts the calls of all threads and
+// processes in a single order.
 #pragma once
 
 #include <array>
@@ -16,17 +16,17 @@ enum class Action { kCreate, kWrite, kTruncate, kRename, kRemove, kSync, kSyncAl
 
 struct Call {
   Action action;
-  int boot;  // A process from before the last crash must not live on.
+  int boot;  // Lets the Disk kill processes that started before the last crash.
   int process;
-  int descriptor;  // -1 for a call by name.
+  int descriptor;  // -1 for a call that takes a path.
   std::array<char, 1024> path;
 };
 
-enum class Order : char {
+enum class Reply : char {
   kProceed,
   kPretend,    // Do nothing, and report success.
-  kRefuse,     // With ENOSPC.
-  kWriteHalf,  // And report that much.
+  kRefuse,     // Fail with ENOSPC.
+  kWriteHalf,  // Write half, and return that count.
   kWriteHalfAndDie,
   kDie,
 };

@@ -17,7 +17,7 @@ Tree read_tree(const Path& folder) {
   return tree;
 }
 
-void plant(const Tree& tree, const Path& folder) {
+void write_tree(const Tree& tree, const Path& folder) {
   const Tree there = read_tree(folder);
   for (const auto& [name, node] : there) {
     if (!tree.contains(name)) std::filesystem::remove_all(folder / name);

@@ -1,4 +1,4 @@
-// A folder with all below it, in memory.
+// An in-memory copy of a folder and everything under it.
 #pragma once
 
 #include <filesystem>
@@ -15,12 +15,12 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
-// By path from the folder. That of a folder ends in "/".
+// Keyed by relative path. Folder names end in "/".
 using Tree = std::map<std::string, Node>;
 
 Tree read_tree(const Path& folder);
 
-// Makes `folder` hold just that. What is right already is not touched, and keeps its stamp.
-void plant(const Tree& tree, const Path& folder);
+// Makes `folder` match `tree`. Files that already match are not touched, and so keep their Stamp.
+void write_tree(const Tree& tree, const Path& folder);
 
 }  // namespace om::test

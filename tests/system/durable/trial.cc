@@ -8,21 +8,21 @@
 #include "common/base/util/diagnostics.h"
 #include "common/setup/verify/verify.h"
 #include "tests/system/durable/disk.h"
-#include "tests/system/durable/effort.h"
-#include "tests/system/durable/essence.h"
+#include "tests/system/durable/sampling.h"
+#include "tests/system/durable/snapshot.h"
 
 namespace om::test {
 namespace {
 
-struct Ordeal {
+struct Failure {
   const char* name;
   Fault fault;
   std::optional<Loss> loss;
-  bool (*suits)(const Step&);
+  bool (*applies_to)(const Step&);
 };
 
 constexpr auto kAnyStep = [](const Step&) { return true; };
-constexpr Ordeal kOrdeals[] = {
+constexpr Failure kFailures[] = {
     {"a power cut", Fault::kKill, Loss::kAll, kAnyStep},
     {"a power cut that spares names", Fault::kKill, Loss::kData,
      [](const Step& step) { return step.is_sync(); }},
@@ -40,36 +40,36 @@ constexpr Ordeal kOrdeals[] = {
 };
 
 struct Trial {
-  const Ordeal* ordeal;
+  const Failure* failure;
   std::size_t step;
 };
 
-// The power cuts that come when the writer is done are always among them, and first.
+// The list always starts with a power cut after the writer has finished.
 std::vector<Trial> trials_for(const std::vector<Step>& steps) {
   constexpr std::size_t kSample = 4;
   constexpr std::size_t kNever = 1'000'000;
   std::vector<Trial> trials;
   for (std::size_t at = 0; at < steps.size(); ++at) {
-    for (const Ordeal& ordeal : kOrdeals) {
-      if (ordeal.suits(steps[at])) trials.push_back({&ordeal, at});
+    for (const Failure& failure : kFailures) {
+      if (failure.applies_to(steps[at])) trials.push_back({&failure, at});
     }
   }
   if (!is_thorough()) {
     std::ranges::shuffle(trials, std::mt19937(chosen_seed()));
     trials.resize(std::min(trials.size(), kSample));
   }
-  if (is_thorough()) trials.insert(trials.begin(), {{&kOrdeals[1], kNever}, {&kOrdeals[2], kNever}});
-  trials.insert(trials.begin(), {&kOrdeals[0], kNever});
+  if (is_thorough()) trials.insert(trials.begin(), {{&kFailures[1], kNever}, {&kFailures[2], kNever}});
+  trials.insert(trials.begin(), {&kFailures[0], kNever});
   return trials;
 }
 
-class Proof {
+class TrialRunner {
  public:
-  Proof(Sandbox& box, const Scenario& scenario)
+  TrialRunner(Sandbox& box, const Scenario& scenario)
       : box_(box), scenario_(scenario), start_(read_tree(box.home())), disk_(box) {
     disk_.start_from(start_);
     if (const Attempt attempt = scenario_.write(); !attempt.succeeded)
-      throw Error("undisturbed, the writer fails: " + attempt.complaints);
+      throw Error("undisturbed, the writer fails: " + attempt.errors);
     steps_ = disk_.steps();
     if (std::ranges::none_of(steps_, &Step::is_sync)) throw Error("the disk has seen no sync");
     expected_ = outcome();
@@ -82,9 +82,9 @@ class Proof {
     int left = scenario_.ignored_syncs.empty() ? 3 : 1;
     for (auto trial = trials.begin(); trial != trials.end() && left > 0; ++trial) {
       try {
-        undergo(*trial);
+        run_trial(*trial);
       } catch (const std::runtime_error& error) {
-        failures += fmt::format("After {} {}: {}\n", trial->ordeal->name, moment_, error.what());
+        failures += fmt::format("After {} {}: {}\n", trial->failure->name, moment_, error.what());
         --left;
       }
     }
@@ -93,29 +93,30 @@ class Proof {
   }
 
  private:
-  void undergo(const Trial& trial) {
-    const Ordeal& ordeal = *trial.ordeal;
+  void run_trial(const Trial& trial) {
+    const Failure& failure = *trial.failure;
     disk_.start_from(start_);
-    disk_.fail(ordeal.fault, trial.step);
+    disk_.fail(failure.fault, trial.step);
     const Attempt first = scenario_.write();
     const std::vector<Step> taken = disk_.steps();
     moment_ = trial.step < taken.size() ? fmt::format("at step {} ({})", trial.step, taken[trial.step].path)
                                         : "at the end";
 
     if (first.status != 0 && first.status != 2 && first.status != 128 + SIGKILL)
-      throw Error(fmt::format("status {}: {}", first.status, first.complaints));
-    const bool was_full = ordeal.fault == Fault::kFull || ordeal.fault == Fault::kFullOnce;
-    if (was_full && !first.succeeded && !contains(first.complaints, "No space left"))
-      throw Error("it does not say why it failed: " + first.complaints);
+      throw Error(fmt::format("status {}: {}", first.status, first.errors));
+    const bool was_full = failure.fault == Fault::kFull || failure.fault == Fault::kFullOnce;
+    if (was_full && !first.succeeded && !contains(first.errors, "No space left"))
+      throw Error("it does not say why it failed: " + first.errors);
     disk_.reboot();
-    if (ordeal.loss) disk_.cut_power(*ordeal.loss, chosen_seed() * 7919 + static_cast<unsigned>(trial.step));
+    if (failure.loss)
+      disk_.cut_power(*failure.loss, chosen_seed() * 7919 + static_cast<unsigned>(trial.step));
     check_kept(first.turn_ids);
 
     if (!first.succeeded) {
       const Attempt second = scenario_.rerun ? scenario_.rerun() : scenario_.write();
-      if (!second.succeeded) throw Error("the rerun fails: " + second.complaints);
+      if (!second.succeeded) throw Error("the rerun fails: " + second.errors);
     }
-    // What the first run left unsynced, the second must not have relied on.
+    // Checks that the second run did not rely on data that the first left unsynced.
     if (!scenario_.only_copies) disk_.cut_power(Loss::kAll);
     if (const std::string found = differences(expected_, outcome()); !found.empty()) throw Error(found);
   }
@@ -132,7 +133,7 @@ class Proof {
     }
   }
 
-  Essence outcome() {
+  Snapshot outcome() {
     disk_.reboot();
     if (scenario_.follow) {
       scenario_.follow();
@@ -145,7 +146,7 @@ class Proof {
       if (contains(to_lower(node.bytes), scenario_.forgotten))
         throw Error(name + " holds what was forgotten");
     }
-    return essence_of(box_, began_);
+    return snapshot_of(box_, began_);
   }
 
   Sandbox& box_;
@@ -154,14 +155,14 @@ class Proof {
   Tree start_;
   Disk disk_;
   std::vector<Step> steps_;
-  Essence expected_;
+  Snapshot expected_;
   std::string moment_;
 };
 
 }  // namespace
 
 Attempt attempt_of(const Result& result) {
-  Attempt attempt{.succeeded = result.status == 0, .complaints = result.err, .status = result.status};
+  Attempt attempt{.succeeded = result.status == 0, .errors = result.err, .status = result.status};
   for (const std::string_view line : split(result.out, '\n')) {
     const json::Document record(line);
     if (record.root()["kind"].str() == "turn" && record.root()["salience"] && !record.root()["action"])
@@ -170,6 +171,6 @@ Attempt attempt_of(const Result& result) {
   return attempt;
 }
 
-std::string failures_of(Sandbox& box, const Scenario& scenario) { return Proof(box, scenario).run(); }
+std::string failures_of(Sandbox& box, const Scenario& scenario) { return TrialRunner(box, scenario).run(); }
 
 }  // namespace om::test

@@ -1,4 +1,5 @@
-// Puts a writer through a fault at each of its steps. To add a writer, add a test to crash_test.cc.
+// Runs a writer with a fault injected at each of its steps. To cover a new writer, add a test to
+// crash_test.cc.
 #pragma once
 
 #include <functional>
@@ -10,39 +11,38 @@
 namespace om::test {
 
 struct Attempt {
-  bool succeeded = false;             // It told its user that all is done.
-  std::string complaints;             // What it said was wrong.
-  std::vector<std::string> turn_ids;  // Those that it acknowledged one by one.
+  bool succeeded = false;             // The writer reported success.
+  std::string errors;                 // Its error messages.
+  std::vector<std::string> turn_ids;  // The turns that it acknowledged individually.
   int status = 0;
 };
 
-// Of a command that succeeds by its status, and prints nothing but records.
+// For a command that reports success by its exit status and prints only records.
 Attempt attempt_of(const Result& result);
 
 struct Scenario {
-  // It must not throw if the tool dies.
+  // Runs the writer. Must not throw if the tool dies.
   std::function<Attempt()> write;
-  // What the user does if that did not succeed, where it is not the same again.
+  // What the user runs after a failure. Defaults to `write`.
   std::function<Attempt()> rerun;
-  // What would happen next in any case, where it is not a dream.
+  // What runs next in any case. Defaults to om-dream.
   std::function<void()> follow;
-  // It is in no file at the end.
+  // Lower-case text that no file may contain at the end.
   std::string forgotten;
-  // It writes copies, which it need not sync if it finds them right.
+  // The writer only writes copies, which it need not sync again if they are already correct.
   bool only_copies = false;
-  // To show that the proof can fail: see Disk::ignore_syncs_of().
+  // For showing that these tests can fail; see Disk::ignore_syncs_of().
   std::string ignored_syncs;
 };
 
-// Each trial starts from what `box` holds now. The writer meets one fault: it is killed, with or without a
-// power cut, or the disk is full. Then:
+// Each trial starts from the current contents of `box` and injects one fault: a kill, with or without a power
+// cut, or a full disk. It then checks that:
 //
-//   - every turn that it acknowledged must be there, and a full disk must have been named;
-//   - unless it claimed success, it is run again, which must succeed, and the power is cut once more;
-//   - after what follows, the home folder must have the essence of an undisturbed one, and the store must
-//   verify.
+//   - every acknowledged turn is stored, and a full disk was reported as such;
+//   - if the writer did not report success, a rerun succeeds, after which the power is cut again;
+//   - after `follow`, the Snapshot equals that of an undisturbed run, and the store verifies.
 //
-// Returns the first few trials that failed, in words; or nothing.
+// Returns a description of the first few failed trials, or "" if all passed.
 std::string failures_of(Sandbox& box, const Scenario& scenario);
 
 }  // namespace om::test

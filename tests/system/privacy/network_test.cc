@@ -11,7 +11,7 @@
 namespace om::test {
 namespace {
 
-void cut_off(Sandbox& box) {
+void block_network(Sandbox& box) {
   box.environment.insert({{"LD_PRELOAD", preload_library("no_network")},
                           {"OM_ATTEMPTS", box.write("attempts", "")},
                           {"ASAN_OPTIONS", "verify_asan_link_order=0"}});
@@ -24,8 +24,8 @@ std::string attempts(const Sandbox& box) { return read_file(box.home() / "attemp
 TEST_CASE("with the default config no tool but om-capture opens a connection") {
   Machine machine;
   machine.copy(source_directory() / "examples/home");
-  cut_off(machine);
-  // A key that happens to be set turns nothing on.
+  block_network(machine);
+  // An API key that happens to be in the environment must not enable anything.
   machine.environment["OPENAI_API_KEY"] = "dummy";
 
   std::set<std::string> tools{"om-capture", "om-init", "om-mcp", "om-serve"};
@@ -65,9 +65,9 @@ TEST_CASE("with the default config no tool but om-capture opens a connection") {
   CHECK_THAT(attempts(machine), !has(" "));
 }
 
-TEST_CASE("the watch on connections sees that of om-capture") {
+TEST_CASE("the network blocker detects a connection from om-capture") {
   Rig rig("api.openai.com");
-  cut_off(rig.sandbox);
+  block_network(rig.sandbox);
   rig.start();
   CHECK(attempts(rig.sandbox).empty());
   rig.sandbox.environment.erase("LD_PRELOAD");

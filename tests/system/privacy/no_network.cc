@@ -1,5 +1,5 @@
-// Preloaded into a tool and its children: refuses every way out to the network, and notes each attempt in the
-// file $OM_ATTEMPTS. Listening is left alone.
+// A library preloaded into a tool and its children. It blocks all outgoing network access, and logs each
+// attempt to the file $OM_ATTEMPTS. Listening is allowed.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <netdb.h>
@@ -36,13 +36,13 @@ int connect(int /*socket*/, const sockaddr* /*address*/, socklen_t /*size*/) { r
 
 // A datagram needs no connect().
 int socket(int family, int type, int protocol) noexcept {
-  // It leads only to the kernel. Without it, our servers must still tell whose a connection is.
+  // Netlink only reaches the kernel, so it is not logged. Blocking it tests the fallback in peer_of().
   if (family == AF_NETLINK) return -1;
   if (family != AF_UNIX && (type & ~(SOCK_CLOEXEC | SOCK_NONBLOCK)) != SOCK_STREAM) return refuse("socket");
   return real<int(int, int, int)>("socket")(family, type, protocol);
 }
 
-// The resolver sends from inside the C library, where the two above do not see it.
+// The resolver sends from inside the C library, which bypasses the two functions above.
 int getaddrinfo(const char* host, const char* port, const addrinfo* hints, addrinfo** found) {
   addrinfo numeric = hints != nullptr ? *hints : addrinfo{};
   numeric.ai_flags = (numeric.ai_flags | AI_NUMERICHOST) & ~AI_ADDRCONFIG;

@@ -1,4 +1,4 @@
-// A secret is sent in by every way there is, and then all that the tools wrote is searched for it.
+// Sends secrets in through every input, and then searches everything that the tools wrote for them.
 #include <fmt/core.h>
 
 #include <csignal>
@@ -10,19 +10,19 @@
 namespace om::test {
 namespace {
 
-// The index keeps a word in lower case, and leaves out the start that it shares with the one before. So the
-// telling part of each secret is its end.
-constexpr std::string_view kTell = "q7zx9w";
+// Every secret ends in this marker. It is at the end because the index drops the prefix that a word shares
+// with the previous word.
+constexpr std::string_view kMarker = "q7zx9w";
 
-// One for the first rules, one for the later, one of the user's own, and a private span.
+// Appends a provider's token, a password in prose, a match of the user's pattern and a private span.
 std::string with_secrets(std::string_view text) {
   return fmt::format(
       "{0} Used gh{1}_Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd{2} with password Heron4{2} at ACME-{2} "
       "<private>ill{2}</private>",
-      text, 'p', kTell);
+      text, 'p', kMarker);
 }
 
-// `form` with a text in the place of each @.
+// Replaces each "@" in `form` with the secrets.
 std::string filled(std::string_view form) { return join(split(form, '@'), with_secrets("")); }
 
 void add_own_pattern(const Sandbox& box) {
@@ -31,7 +31,7 @@ void add_own_pattern(const Sandbox& box) {
 
 }  // namespace
 
-TEST_CASE("no secret reaches the store or the index or the log by any way in") {
+TEST_CASE("no secret reaches the store or the index or the log through any input") {
   Owner owner;
   add_own_pattern(owner);
   owner.environment["ONEMEMORY_MCP_WAIT"] = "100";
@@ -44,9 +44,9 @@ TEST_CASE("no secret reaches the store or the index or the log by any way in") {
           "\n"
           R"({"kind":"memory","id":"@","text":"Imported. @","project":"@","repo":"@","entities":["@"],"note":"@",)"
           R"("evidence":[{"quote":"@","more":"@"}]})"));
-  CHECK_THAT(scored, has("Imported") && !has(kTell));
+  CHECK_THAT(scored, has("Imported") && !has(kMarker));
 
-  // An export and a hook's transcript, which then go, as they are not ours.
+  // An export and a hook's transcript. Both are deleted afterwards, because our tools did not write them.
   const Path notes = owner.write("notes.md", filled("- Noted. @\n"));
   owner.quietly("om-parse --source notes notes.md | om-score --quiet");
   const Path transcript = owner.write(
@@ -100,10 +100,10 @@ TEST_CASE("no secret reaches the store or the index or the log by any way in") {
   edit_by_hand("Lisbon", R"("quote": ")", "@ ");
   edit_by_hand("Noted", "{", R"("note": "@",)");
   owner.quietly("om-dream");
-  CHECK(owner.holders_of(kTell).empty());
+  CHECK(owner.holders_of(kMarker).empty());
   edit_by_hand("Added", R"("text": ")", "Typed. @ ");
   owner.grep("Typed Added");
-  CHECK_THAT(owner.holders_of(kTell), has("cortex/") && !has("index"));
+  CHECK_THAT(owner.holders_of(kMarker), has("cortex/") && !has("index"));
 
   owner.shell(filled("om-score 'missing @'; om-edit pin '@'; echo '{\"user\":@' | om-score"));
   owner.quietly("om-dream && om-export --format json >/dev/null");
@@ -112,11 +112,11 @@ TEST_CASE("no secret reaches the store or the index or the log by any way in") {
                                                  has("Posted") && has("Reworded") && has("Typed") &&
                                                  has("Noted"));
   CHECK_THAT(read_file(owner.store() / "local/log/messages.ndjson"), has("missing") && has("[REDACTED]"));
-  CHECK_THAT(owner.holders_of(kTell), !has("/"));
+  CHECK_THAT(owner.holders_of(kMarker), !has("/"));
 
-  // The search sees into the index.
-  owner.store_turns({told(1, fmt::format("Plain{}", kTell))});
-  CHECK_THAT(owner.holders_of(kTell), has("hippocampus/") && has("local/index/"));
+  // Check that the search can find text in the index at all.
+  owner.store_turns({told(1, fmt::format("Plain{}", kMarker))});
+  CHECK_THAT(owner.holders_of(kMarker), has("hippocampus/") && has("local/index/"));
 }
 
 TEST_CASE("no secret reaches the spool or the output of the proxy") {
@@ -124,11 +124,11 @@ TEST_CASE("no secret reaches the spool or the output of the proxy") {
   add_own_pattern(rig.sandbox);
   rig.start({"--verbose"});
   rig.chat(with_text(wire_case("openai-chat-json"), R"("content":")", filled(R"("content":"Relayed. @ )")),
-           {"-H", fmt::format("X-Secret: {}", kTell)});
-  CHECK_THAT(to_json(rig.next_turn()), has("Relayed") && !has(kTell));
-  CHECK_THAT(rig.stop(SIGKILL).err, !has(kTell));
+           {"-H", fmt::format("X-Secret: {}", kMarker)});
+  CHECK_THAT(to_json(rig.next_turn()), has("Relayed") && !has(kMarker));
+  CHECK_THAT(rig.stop(SIGKILL).err, !has(kMarker));
   CHECK_THAT(rig.sandbox.quietly("grep -rl Relayed .onememory"), has("local/spool/"));
-  CHECK(rig.sandbox.shell(fmt::format("grep -rl {} .onememory", kTell)).status == 1);
+  CHECK(rig.sandbox.shell(fmt::format("grep -rl {} .onememory", kMarker)).status == 1);
 }
 
 }  // namespace om::test

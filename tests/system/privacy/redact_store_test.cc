@@ -1,4 +1,4 @@
-// Stores that hold secrets from before the rules knew them.
+// Tests stores that contain secrets which the rules did not recognise when they were stored.
 #include "tests/support/assistant.h"
 #include "tests/support/owner.h"
 
@@ -7,8 +7,9 @@ namespace {
 
 constexpr const char* kOwnPattern = R"({"redact":{"patterns":["ACME-\\w+"]}})";
 
-// As the first release stored a turn without an id. Its rules miss a password that only a blank follows.
-Turn stored_long_ago(const Owner& owner, int days, const std::string& text, const std::string& reply = "") {
+// Stores `text` unchanged under a derived id, as the first release did when its rules missed a secret.
+Turn stored_by_first_release(const Owner& owner, int days, const std::string& text,
+                             const std::string& reply = "") {
   Turn turn{.source = "pipe",
             .time = days_ago(days),
             .user = text,
@@ -27,11 +28,12 @@ Turn without_id(Turn turn) {
 
 }  // namespace
 
-TEST_CASE("better redaction neither doubles what is sent again nor brings back what was forgotten") {
+TEST_CASE("newer redaction rules neither duplicate resent records nor restore forgotten ones") {
   const Owner owner;
-  const Turn kept = stored_long_ago(owner, 3, "user bob, password Heron-42x, and it fails");
-  const Turn forgotten = stored_long_ago(owner, 2, "user eve, password Crane-42x, and it works");
-  const Turn spared = without_id(stored_long_ago(owner, 4, "def read(self, pwd=[REDACTED] pass"));
+  const Turn kept = stored_by_first_release(owner, 3, "user bob, Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hd4Jf6G, and it fails");
+  const Turn forgotten =
+      stored_by_first_release(owner, 2, "user eve, Lp7Rt5Vb8Nc1Hd4Jf6GZk3Qm9Xw2, and it works");
+  const Turn false_alarm = without_id(stored_by_first_release(owner, 4, "password: [REDACTED]"));
   const Turn badge{.time = days_ago(1), .user = "My badge is ACME-123."};
   const std::string memory = R"({"kind":"memory","text":"Has the badge ACME-123."})";
   const std::string chat =
@@ -50,7 +52,7 @@ TEST_CASE("better redaction neither doubles what is sent again nor brings back w
                        without_id(forgotten),
                        badge,
                        told(5, "It is ACME-123, thanks"),
-                       {.time = spared.time, .user = "def read(self, pwd=None): pass"}});
+                       {.time = false_alarm.time, .user = "password: required|min:8"}});
     owner.quietly("om-score --quiet", memory);
     Assistant(owner).call("add_memory", chat);
   };
@@ -61,23 +63,23 @@ TEST_CASE("better redaction neither doubles what is sent again nor brings back w
   send_again();
   CHECK(owner.turn_ids("--limit 0") == before);
 
-  // Where the old id is not known, the new one tells nothing of the secret.
+  // In a store that does not have the old id, the new id must not depend on the secret.
   const Owner other;
-  other.store_turns(
-      {without_id(kept), {.time = kept.time, .user = "user bob, password Other-99y, and it fails"}});
+  other.store_turns({without_id(kept),
+                     {.time = kept.time, .user = "user bob, Vb8Nc1Hd4Jf6GZk3Qm9Xw2Lp7Rt5, and it fails"}});
   CHECK(other.turn_ids("--limit 0").size() == 1);
   CHECK(other.holders_of(kept.id).empty());
 }
 
-TEST_CASE("the first dream takes out what an earlier version missed and nothing is doubled after it") {
+TEST_CASE("the first dream redacts what an earlier version missed without causing duplicates") {
   const Owner owner;
   const std::vector<Turn> turns{
-      stored_long_ago(owner, 5, "I live in Lisbon."),
-      stored_long_ago(owner, 4, "I always use Summerq7zx9w24! for my passwords."),
-      stored_long_ago(owner, 3, "Deploy it.", "What is the password of the server?"),
-      stored_long_ago(owner, 2, "heronq7zx9w"),
-      // That version knew the first of these two.
-      stored_long_ago(owner, 1, "password [REDACTED], and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w")};
+      stored_by_first_release(owner, 5, "I live in Lisbon."),
+      stored_by_first_release(owner, 4, "I always use Summerq7zx9w24! for my passwords."),
+      stored_by_first_release(owner, 3, "Deploy it.", "What is the password of the server?"),
+      stored_by_first_release(owner, 2, "heronq7zx9w"),
+      // That release redacted the first of these two secrets.
+      stored_by_first_release(owner, 1, "password [REDACTED], and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w")};
   owner.append(
       owner.store() / "journal/0123456789ab.ndjson",
       R"({"v":1,"kind":"memory","id":"abcdef123456","text":"Logs in with Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w.",)"
@@ -97,15 +99,15 @@ TEST_CASE("the first dream takes out what an earlier version missed and nothing 
   CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
 }
 
-TEST_CASE("a dream that finds no secret orders no redaction") {
+TEST_CASE("a dream that finds no secret writes no tombstone") {
   const Owner owner;
   owner.learn({told(1, "I live in Lisbon. My passphrase is amber falcon ridge tunnel.")});
   CHECK(owner.holders_of("tombstone").empty());
 }
 
-TEST_CASE("redact takes secrets out of every kind of file and memories keep their edits and pins") {
+TEST_CASE("om-edit redact cleans every kind of file and keeps edits and pins") {
   const Owner owner;
-  const Turn turn = stored_long_ago(owner, 3, "I live in Lisbon. The router is ACME-q7zx9w now.");
+  const Turn turn = stored_by_first_release(owner, 3, "I live in Lisbon. The router is ACME-q7zx9w now.");
   owner.learn({told(2, "I use ACME-q7zx9w for billing."), told(1, "I am vegetarian. See ACME-q7zx9w")});
   const std::string home = owner.memory("Lisbon").id;
   const std::string billing = owner.memory("billing").id;
@@ -140,7 +142,7 @@ TEST_CASE("redact takes secrets out of every kind of file and memories keep thei
   CHECK(owner.edit("redact") == "Found no secret.\n");
 }
 
-TEST_CASE("a secret that a sync brings back goes with the next dream and on the other device too") {
+TEST_CASE("a secret restored by a sync is redacted by the next dream on both devices") {
   const Owner laptop;
   const Owner desktop;
   laptop.learn({told(2, "I use ACME-q7zx9w for billing.")});
@@ -157,7 +159,7 @@ TEST_CASE("a secret that a sync brings back goes with the next dream and on the 
   laptop.quietly("om-dream");
   CHECK_THAT(laptop.holders_of("q7zx9w"), !has("."));
 
-  // The config comes last, and with a pattern that no one has ordered.
+  // The config arrives last, and includes a pattern for which nobody has run `om-edit redact`.
   desktop.pull(laptop);
   desktop.quietly("om-dream");
   desktop.write(".onememory/config.json", R"({"redact":{"patterns":["ACME-\\w+","billing"]}})");
@@ -166,9 +168,10 @@ TEST_CASE("a secret that a sync brings back goes with the next dream and on the 
   CHECK(desktop.turn_ids("billing") == Texts{"turn-2"});
 }
 
-TEST_CASE("redact names what it cannot reach and a dream finishes one that has failed") {
+TEST_CASE("om-edit redact reports files that it cannot change and a dream finishes a failed run") {
   const Owner owner;
-  const Turn turn = stored_long_ago(owner, 1, "user bob, badge ACME-q7zx9w, and so" + std::string(9000, 'o'));
+  const Turn turn =
+      stored_by_first_release(owner, 1, "user bob, badge ACME-q7zx9w, and so" + std::string(9000, 'o'));
   owner.quietly("om-dream && om-export --backup >/dev/null && mkdir .onememory/.git");
   owner.write(".onememory/config.json", kOwnPattern);
   const std::string line = R"({"v":2,"user":"password Crane4q7zx9w"})";
@@ -177,7 +180,7 @@ TEST_CASE("redact names what it cannot reach and a dream finishes one that has f
   const Result found = owner.run({"om-edit", "redact", "--dry-run"});
   CHECK_THAT(found.err, has("spool/1.ndjson") && has("earlier.json") && has(".git keeps old versions"));
 
-  // There is room for the order in the journal, and none for the file of turns.
+  // The limit lets the journal record be written, but not the file of turns.
   CHECK(owner.shell("trap '' XFSZ; ulimit -f 4; om-edit redact --yes").status == 2);
   CHECK_THAT(owner.holders_of("q7zx9w"), has("0123456789ab"));
   const Path day = owner.store() / "hippocampus" / format_date(*turn.time);

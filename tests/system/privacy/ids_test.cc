@@ -1,4 +1,4 @@
-// Ids and aliases that om-parse makes from the words of a prompt.
+// Tests the ids and aliases that om-parse derives from the text of a prompt.
 #include <fmt/core.h>
 
 #include "tests/support/owner.h"
@@ -24,7 +24,7 @@ void write_chat(const Owner& owner, std::string_view prompt, std::string_view re
           event(40, "user_message", prompt) + event(41, "agent_message", reply));
 }
 
-Texts names_in(const Owner& owner) {
+Texts ids_and_aliases_in(const Owner& owner) {
   Texts names;
   for (const Turn& turn : turns_in(owner.grep("--turns --json --limit 0"))) {
     names.push_back(turn.id);
@@ -45,21 +45,21 @@ TEST_CASE("no id or alias depends on a password") {
     write_chat(owner, lead + password, "That worked. It is deployed.");
     owner.quietly(kImport);
     CHECK(owner.turn_ids("--limit 0").size() == 2);
-    return names_in(owner);
+    return ids_and_aliases_in(owner);
   };
   CHECK(names_with("heron42") == names_with("crane77"));
 }
 
-TEST_CASE("a turn that is stored or forgotten under such names is known by them still") {
+TEST_CASE("a turn stored or forgotten under an id derived from a password is still recognised") {
   const Owner owner;
   write_chat(owner, "heron42");
-  // As an earlier version stored it.
+  // Store the turns unredacted, as a version that missed this password did.
   owner.quietly(
       "mkdir -p .onememory/hippocampus/2026-02-21 && om-parse chat.jsonl "
       ">.onememory/hippocampus/2026-02-21/0123456789ab.ndjson && om-dream");
-  const Texts names = names_in(owner);
+  const Texts names = ids_and_aliases_in(owner);
   owner.quietly(kImport);
-  CHECK(names_in(owner) == names);
+  CHECK(ids_and_aliases_in(owner) == names);
   CHECK_THAT(owner.holders_of("heron42"), !has("onememory"));
 
   owner.edit("forget --yes " + owner.turn_ids("worked").at(0));

@@ -1,4 +1,5 @@
-// How much of each proof is run. `make test` takes a seeded sample; `make test-durable` sets $OM_THOROUGH.
+// Controls how many cases the durability tests run. `make test` runs a seeded sample, and `make test-durable`
+// sets $OM_THOROUGH to run them all.
 #pragma once
 
 #include "common/base/os/platform.h"
@@ -8,7 +9,7 @@ namespace om::test {
 
 inline bool is_thorough() { return environment("OM_THOROUGH").has_value(); }
 
-// $OM_SEED gives other samples, power cuts and moments to kill.
+// Set $OM_SEED to vary the samples, the power cuts and the times of kills.
 inline unsigned chosen_seed() {
   return parse_integer<unsigned>(environment("OM_SEED").value_or("1")).value();
 }

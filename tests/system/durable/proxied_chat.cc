@@ -1,4 +1,4 @@
-#include "tests/system/durable/chats.h"
+#include "tests/system/durable/proxied_chat.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -18,8 +18,8 @@ namespace {
 File adopt_socket(int descriptor) {
   if (descriptor < 0) throw SystemError("a socket", "open");
   ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  const timeval patience{.tv_sec = 60};
-  ::setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  const timeval timeout{.tv_sec = 60};
+  ::setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
   return File::adopt(descriptor, "a socket");
 }
 
@@ -42,7 +42,7 @@ std::string http_message(std::string_view first_line, const std::string& body) {
       first_line, body.size() + 1, body);
 }
 
-// Up to the end of the body, or of the connection.
+// Reads to the end of the body or of the connection.
 std::string read_message(const File& socket) {
   std::string text;
   std::array<char, 4096> piece{};
@@ -56,7 +56,7 @@ std::string read_message(const File& socket) {
 
 }  // namespace
 
-Chats::Chats(const Sandbox& box) : box_(box), service_(socket_at(0, ::bind)) {
+ProxiedChat::ProxiedChat(const Sandbox& box) : box_(box), service_(socket_at(0, ::bind)) {
   sockaddr_in address{};
   socklen_t size = sizeof address;
   ::listen(service_.descriptor(), SOMAXCONN);
@@ -66,19 +66,19 @@ Chats::Chats(const Sandbox& box) : box_(box), service_(socket_at(0, ::bind)) {
                         ntohs(address.sin_port)));
 }
 
-void Chats::connect_to(Process& proxy) {
-  complaints.clear();
+void ProxiedChat::connect_to(Process& proxy) {
+  errors.clear();
   std::string line;
-  while (!contains(line = proxy.read_error_line(), "listening on ")) complaints += line + '\n';
+  while (!contains(line = proxy.read_error_line(), "listening on ")) errors += line + '\n';
   proxy_port_ = parse_integer<std::uint16_t>(line.substr(line.rfind(':') + 1)).value();
 }
 
-void Chats::say(const std::string& words) const {
+void ProxiedChat::say(const std::string& words) const {
   File client = socket_at(proxy_port_, ::connect);
   client.write(
       http_message("POST /local/v1/chat/completions HTTP/1.1",
                    fmt::format(R"({{"model":"m","messages":[{{"role":"user","content":"{}"}}]}})", words)));
-  // A proxy that was killed may have left its connection waiting.
+  // Skip stale connections from a proxy that was killed.
   for (;;) {
     std::array<pollfd, 2> ends{{{service_.descriptor(), POLLIN, 0}, {client.descriptor(), POLLIN, 0}}};
     ::poll(ends.data(), ends.size(), 60'000);
@@ -95,7 +95,7 @@ void Chats::say(const std::string& words) const {
   }
 }
 
-std::string Chats::drain_spool() {
+std::string ProxiedChat::drain_spool() {
   Process proxy = box_.start(proxy_command());
   connect_to(proxy);
   proxy.signal(SIGTERM);
