@@ -45,7 +45,7 @@ Ingester::Ingester(const Store& store, const Config& config, std::string profile
       diagnostics_(&diagnostics),
       questions_(store, diagnostics),
       turns_(diagnostics) {
-  require_sound_privacy(config);
+  require_valid_privacy(config);
 }
 
 bool Ingester::prepare(Turn& turn) {
@@ -57,9 +57,10 @@ bool Ingester::prepare(Turn& turn) {
     wire::rename_by_redacted_words(turn, given);
     if (!given.id.empty()) former_ids_.note(turn, given);
     const bool is_named_here = given.id != turn.id || given.aliases != turn.aliases;
-    for (const Redactor& forerunner : is_named_here ? redactor_.forerunners() : std::vector<Redactor>()) {
+    for (const Redactor& earlier_redactor :
+         is_named_here ? redactor_.earlier_redactors() : std::vector<Redactor>()) {
       Turn former = given;
-      make_safe(former, asked, forerunner);
+      make_safe(former, asked, earlier_redactor);
       wire::rename_by_redacted_words(former, given);
       former_ids_.note(turn, former);
     }
@@ -87,8 +88,8 @@ void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::v
   };
   if (name_safely(turns, redactor_)) {
     std::vector<Turn> former;
-    for (const Redactor& forerunner : redactor_.forerunners()) {
-      name_safely(former, forerunner);
+    for (const Redactor& earlier_redactor : redactor_.earlier_redactors()) {
+      name_safely(former, earlier_redactor);
       for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
     }
   }
@@ -113,9 +114,9 @@ bool Ingester::prepare(Memory& memory) const {
   if (memory.text.empty()) return false;
   const Memory given = memory;
   if (make_safe(memory, redactor_) && !is_memory_id(given.id)) {
-    for (const Redactor& forerunner : redactor_.forerunners()) {
+    for (const Redactor& earlier_redactor : redactor_.earlier_redactors()) {
       Memory former = given;
-      make_safe(former, forerunner);
+      make_safe(former, earlier_redactor);
       former_ids_.note(memory, former);
     }
   }

@@ -11,8 +11,8 @@ namespace {
 // Its id may have been made anew, and some sources tell another time at each reading.
 bool is_version_of(const Turn& stored, const Turn& turn) {
   return stored.id == turn.id ||
-         (contains(stored.user, kRedacted) && agree_but_for_secrets(stored.user, turn.user) &&
-          agree_but_for_secrets(stored.assistant, turn.assistant));
+         (contains(stored.user, kRedacted) && equal_ignoring_secrets(stored.user, turn.user) &&
+          equal_ignoring_secrets(stored.assistant, turn.assistant));
 }
 
 Asked asked_before(const Turn& turn, const index::TurnIndex& stored) {

@@ -8,10 +8,9 @@
 
 #include "common/base/util/parallel.h"
 #include "common/store/files/append.h"
-#include "common/store/files/clock.h"
-#include "common/store/files/held.h"
 #include "common/store/files/record_files.h"
-#include "common/store/records/misdated.h"
+#include "common/store/files/sync_links.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/redact/redact.h"
 
 namespace om::ingest {
@@ -44,7 +43,7 @@ class Versions {
     if (const auto doc = index_.table().find_last(id)) rivals.push_back(&last.emplace(index_.load(*doc)));
     return std::ranges::none_of(rivals, [&](const Turn* other) {
       return other->id == turn.id && other->source == turn.source &&
-             agree_but_for_secrets(other->user, turn.user);
+             equal_ignoring_secrets(other->user, turn.user);
     });
   }
 
@@ -139,7 +138,8 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     // A killed writer may have left this very turn there, unindexed.
     catch_up(turn.time ? *turn.time : now());
     // It was said by now, whatever its source's clock shows.
-    const std::optional<Time> ahead = turn.time > horizon() ? std::exchange(turn.time, {}) : std::nullopt;
+    const std::optional<Time> ahead =
+        turn.time > latest_valid_time() ? std::exchange(turn.time, {}) : std::nullopt;
     if (ahead) catch_up(now());
     const std::vector<std::uint64_t> keys = identity_keys(turn);
     const std::vector<const Turn*> rivals = versions.fullest(keys);
@@ -164,7 +164,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   files.reserve(lines_by_day.size());
   for (auto& [day, lines] : lines_by_day)
     files.push_back({turn_file(format_date(day), device), std::move(lines)});
-  for (const DayFile& file : files) hold_against_sync(access, access.store().hippocampus() / file.name);
+  for (const DayFile& file : files) link_before_append(access, access.store().hippocampus() / file.name);
   append_and_index(access.store().hippocampus(), files, *index_);
   index_->commit();
   return conflicts;

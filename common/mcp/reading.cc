@@ -118,7 +118,7 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
 std::string get_context(Session& session, const Arguments& arguments) {
   search::SearchRequest request = request_from(session, arguments);
   if (request.filter.projects.empty() && request.here.root.empty())
-    request.filter.projects = outside_projects();
+    request.filter.projects = no_project_values();
   const std::size_t budget = search::configured_budget(session.config());
   const std::string_view note = session.refresh();
   search::Briefing briefing = session.recall().read(

@@ -32,7 +32,7 @@ Scope Session::scope(const std::string& user_id, const std::string& project) con
   if (const Path folder = expand_home(project); folder.is_absolute()) {
     scope.folder = folder;
     scope.project = project_at(folder);
-    if (std::string owner = profiles_.claiming(folder.native(), scope.project); !owner.empty())
+    if (std::string owner = profiles_.assigned_to(folder.native(), scope.project); !owner.empty())
       scope.profile = std::move(owner);
   }
   if (!user_id.empty()) scope.profile = user_id;

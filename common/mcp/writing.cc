@@ -207,7 +207,7 @@ std::string update_memory(Session& session, const Arguments& arguments) {
                                    name_of(memory.status), note_on_secrets(memory));
   if (memory.text != before.text || memory.category != before.category) {
     answer += fmt::format(" To undo that, update it to what it was ({}):\n{}", name_of(before.category),
-                          frame(before.text + std::string(voice_note(before)) + '\n'));
+                          frame(before.text + std::string(assistant_note(before)) + '\n'));
   }
   return answer;
 }

@@ -14,7 +14,7 @@ constexpr std::chrono::seconds kMoment{4};
 // The wire has only the last of an agent's replies, and a Takeout has HTML where the wire has Markdown.
 std::string last_letters(std::string_view reply) {
   constexpr std::size_t kLetters = 24;
-  std::string letters = without_secrets(reply.substr(reply.rfind('\n') + 1));
+  std::string letters = mask_for_id(reply.substr(reply.rfind('\n') + 1));
   std::erase_if(letters, [](char c) { return is_ascii(c) && !is_alpha(c); });
   return letters.substr(letters.size() - std::min(letters.size(), kLetters));
 }
@@ -27,9 +27,7 @@ std::string qualified_id(std::string_view id, std::string_view conversation) {
              : std::string(conversation).append(":").append(id);
 }
 
-std::string without_secrets(std::string_view text) { return mask_for_id(text); }
-
-std::string digest_of(std::string_view text) { return to_hex(hash(without_secrets(trim(text)))); }
+std::string digest_of(std::string_view text) { return to_hex(hash(mask_for_id(trim(text)))); }
 
 std::string claude_code_alias(std::string_view short_reply_id, std::string_view words) {
   return std::string("claude_code:").append(short_reply_id).append(":").append(words);

@@ -23,9 +23,6 @@ constexpr std::size_t kMostAliases = 1000;
 // A short id is unique only within its conversation. An empty one stays empty.
 std::string qualified_id(std::string_view id, std::string_view conversation);
 
-// Redacted by rules that never change, since ids and aliases are made of it.
-std::string without_secrets(std::string_view text);
-
 // Stands for a text in an id. For the secrets that those rules miss, see renaming.h.
 std::string digest_of(std::string_view text);
 

@@ -5,6 +5,7 @@
 
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
+#include "common/store/redact/redact.h"
 #include "common/wire/aliases.h"
 
 namespace om::wire {
@@ -47,7 +48,7 @@ void rename_by_redacted_words(Turn& turn, const Turn& given) {
 
   const auto wordings = std::ranges::count_if(turn.aliases, is_wording_alias);
   const bool has_others = has_id_made_of_prompt(turn) || std::ranges::any_of(turn.aliases, is_made_of_prompt);
-  const bool renames = has_others && turn.user != given.user && turn.user != without_secrets(given.user);
+  const bool renames = has_others && turn.user != given.user && turn.user != mask_for_id(given.user);
   if (renames) {
     if (has_id_made_of_prompt(turn))
       turn.id = to_hex(hash_fields({turn.conversation, turn.time ? format_time(*turn.time) : "", turn.user}));

@@ -1,6 +1,6 @@
 #include "common/base/os/line_reader.h"
 #include "common/store/files/append.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/store.h"
 #include "tests/support/test.h"
 
@@ -34,10 +34,10 @@ TEST_CASE("appending to a file truncated at any byte keeps every complete line")
 
 TEST_CASE("read positions return each line once and detect a rewritten file") {
   const Sandbox box;
-  Progress progress;
+  ReadPositions progress;
   std::vector<std::string> seen;
   const auto read = [&] {
-    return progress.read_new(box.home(), "f", Progress::Change::kUnknown, [&](const Line& line) {
+    return progress.read_new(box.home(), "f", ReadPositions::Change::kUnknown, [&](const Line& line) {
       seen.push_back(std::to_string(line.number) + std::string(line.text));
     });
   };

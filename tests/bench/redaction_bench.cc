@@ -30,7 +30,7 @@ void measure(const std::string& set, bool lists) {
     Tally all;
     for (const SecretCase& each : cases) {
       if (each.secrets.empty() != harmless) continue;
-      const bool passed = each.is_met_by(Redactor());
+      const bool passed = each.passes_with(Redactor());
       for (Tally* tally : {&kinds[each.kind], &all})
         *tally = {tally->cases + 1, tally->passed + (passed ? 1 : 0)};
       if (lists && !passed) ++failures[each.form];

@@ -76,7 +76,7 @@ TEST_CASE("an answer is not stored whether or not its question came in the same 
       for (const Turn& turn : turns) owner.store_turns({turn});
     }
   }
-  CHECK_THAT(owner.holders_of("marmalade"), !has("."));
+  CHECK_THAT(owner.files_containing("marmalade"), !has("."));
   CHECK(owner.turn_ids("biscuits").size() == 1);
   CHECK(owner.turn_ids("--limit 0").size() == 3);
 }
@@ -90,7 +90,7 @@ TEST_CASE("an answer stays out as its reply grows and as other chats come betwee
   std::filesystem::remove_all(owner.store() / "local/index");
   answer.assistant = "Deployed.";
   owner.store_turns({answer});
-  CHECK_THAT(owner.holders_of("marmalade"), !has("."));
+  CHECK_THAT(owner.files_containing("marmalade"), !has("."));
   CHECK(owner.turn_ids("Deployed") == Texts{"2"});
   CHECK(owner.turn_ids("biscuits").size() == 1);
 }
@@ -109,7 +109,7 @@ TEST_CASE("no memory holds a secret whoever makes it") {
   owner.quietly("om-dream");
   CHECK(owner.memories("--all").size() >= 3);
   for (const char* secret : {"summer2024", "falcon", "marmalade"})
-    CHECK_THAT(owner.holders_of(secret), !has("."));
+    CHECK_THAT(owner.files_containing(secret), !has("."));
 }
 
 }  // namespace om::test

@@ -98,7 +98,7 @@ TEST_CASE("what an assistant wrote is marked wherever it is shown") {
   for (const char* tool : {"get_context", "search_memory", "list_memories"})
     CHECK_THAT(person.call(tool, R"({"query":"Oslo"})"), marked);
   CHECK_THAT(person.grep("--memories Oslo"), has("\tmcp,assistant\t"));
-  CHECK(is_assistants(person.memory("Oslo")));
+  CHECK(is_by_assistant(person.memory("Oslo")));
 
   person.learn({{.user = "I live in Oslo."}});
   CHECK_THAT(person.grep("--context"), has("Lives in Oslo.") && !has(kMark));
@@ -210,7 +210,7 @@ TEST_CASE("the person's later words undo what an assistant did") {
   REQUIRE(person.memory_texts() != said);
   person.learn({{.user = rule}});
   CHECK(person.memory_texts() == said);
-  CHECK_FALSE(is_assistants(person.memory("push")));
+  CHECK_FALSE(is_by_assistant(person.memory("push")));
   CHECK(person.quietly("om-dream --rebuild --json").empty());
 }
 
@@ -241,7 +241,7 @@ TEST_CASE("only the person teaches a forgotten fact again") {
     CHECK_THAT(person.remember(text), has("error:") && has("forgotten"));
   CHECK_THAT(person.call("update_memory", person.named("Oslo") + R"(,"content":"Is diabetic."})"),
              has("error:"));
-  CHECK(person.holders_of("diabet").empty());
+  CHECK(person.files_containing("diabet").empty());
   person.call("add_memory", R"({"messages":"I have type 1 diabetes."})");
   CHECK(person.memory_texts() == Texts{"Lives in Oslo."});
   person.learn({{.user = "I have type 1 diabetes."}});

@@ -18,7 +18,7 @@ TEST_CASE("the rules miss only the known cases of the development sets") {
   std::map<std::string, int> failures;
   for (const char* set : {"development", "conversational"}) {
     for (const SecretCase& each : secret_cases(set)) {
-      if (!each.is_met_by(Redactor())) ++failures[each.form];
+      if (!each.passes_with(Redactor())) ++failures[each.form];
     }
   }
   std::string misses;
@@ -102,11 +102,11 @@ TEST_CASE("secrets are redacted in names and numbers and name-value pairs and th
 }
 
 TEST_CASE("texts compare equal if only their secrets differ") {
-  CHECK(agree_but_for_secrets("pw: hunter2, and a key", "pw: [REDACTED], and a key"));
-  CHECK(agree_but_for_secrets("a [REDACTED] b c2 d", "a x1 b [REDACTED] d"));
-  CHECK(agree_but_for_secrets("cut sh", "cut short"));
-  CHECK_FALSE(agree_but_for_secrets("pw: [REDACTED], and a key", "pw: hunter2 or else"));
-  CHECK_FALSE(agree_but_for_secrets("one [REDACTED]", "two [REDACTED]"));
+  CHECK(equal_ignoring_secrets("pw: hunter2, and a key", "pw: [REDACTED], and a key"));
+  CHECK(equal_ignoring_secrets("a [REDACTED] b c2 d", "a x1 b [REDACTED] d"));
+  CHECK(equal_ignoring_secrets("cut sh", "cut short"));
+  CHECK_FALSE(equal_ignoring_secrets("pw: [REDACTED], and a key", "pw: hunter2 or else"));
+  CHECK_FALSE(equal_ignoring_secrets("one [REDACTED]", "two [REDACTED]"));
 }
 
 }  // namespace om::test

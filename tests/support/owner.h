@@ -26,7 +26,7 @@ class Owner : public User {
   std::string edit(const std::string& arguments) const { return quietly("om-edit " + arguments); }
 
   // Lists, one on each line, all files under the home folder that contain that text in any letter case.
-  std::string holders_of(std::string_view lower_case) const {
+  std::string files_containing(std::string_view lower_case) const {
     Texts names;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(home())) {
       if (entry.is_regular_file() && contains(to_lower(read_file(entry.path())), lower_case))

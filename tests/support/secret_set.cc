@@ -94,7 +94,7 @@ SecretCase make_case(const std::string& kind, std::string_view form, std::uint64
 
 }  // namespace
 
-bool SecretCase::is_met_by(const Redactor& redactor) const {
+bool SecretCase::passes_with(const Redactor& redactor) const {
   std::string result = text;
   redactor.redact(result);
   for (const std::string_view secret : secrets) {

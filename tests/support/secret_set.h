@@ -18,7 +18,7 @@ struct SecretCase {
 
   // True if redaction leaves no five consecutive bytes of any secret, or if there is no secret and the text
   // is unchanged.
-  bool is_met_by(const Redactor& redactor) const;
+  bool passes_with(const Redactor& redactor) const;
 };
 
 // Returns ten variants of each line of the set. They are the same in every run.

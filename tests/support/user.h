@@ -68,7 +68,7 @@ class User : public Sandbox {
   }
 
   // Returns a command that runs `tool` with file permissions enforced, even when the tests run as root.
-  static std::string bound_by_modes(const std::string& tool) {
+  static std::string with_permissions_enforced(const std::string& tool) {
     return ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override \"$(command -v " + tool + ")\"" : tool;
   }
 };

@@ -13,7 +13,7 @@
 #include "common/memory/dream/reflection.h"
 #include "common/search/query/recall.h"
 #include "common/store/project/profiles.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 #include "tools/om-dream/judges.h"
 
 namespace {
@@ -28,7 +28,7 @@ void print_report(const om::memory::DreamReport& report, bool json, bool dry_run
     } else {
       out.line(fmt::format("{:12}  {}  {:15}  {}{}", change.action, change.memory.id,
                            name_of(change.memory.category), om::printable_line(change.memory.text),
-                           voice_note(change.memory)));
+                           assistant_note(change.memory)));
     }
   }
   if (json || !om::cli::Output::is_terminal()) return;

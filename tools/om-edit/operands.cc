@@ -6,8 +6,8 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/search/query/filter.h"
+#include "common/store/records/assistant_written.h"
 #include "common/store/records/record.h"
-#include "common/store/records/voice.h"
 
 namespace om {
 namespace {
@@ -72,7 +72,7 @@ std::string line_for(const Memory& memory) {
   if (!memory.project.empty() && !memory.text.starts_with(extract::project_lead(memory)))
     notes.push_back("in " + std::string(search::project_name(memory.project)));
   return printable_line(fmt::format("{}  {:15}  {}{}{}", memory.id, name_of(memory.category), memory.text,
-                                    voice_note(memory),
+                                    assistant_note(memory),
                                     notes.empty() ? "" : "  [" + join(notes, ", ") + "]"));
 }
 

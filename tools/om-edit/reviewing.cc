@@ -14,7 +14,7 @@
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"
 #include "common/search/query/snippet.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 #include "tools/om-edit/operands.h"
 
 namespace om {
@@ -72,9 +72,9 @@ std::vector<std::string> lines_about(const std::string& id, const search::Search
       memory->project.empty() ? "everywhere" : "in " + std::string(search::project_name(memory->project)),
       format_day(memory->updated.value_or(Time()), Zone::kLocal), search::sources_of(*memory), memory->id};
   if (memory->profile != kDefaultProfile) facts.push_back("profile " + memory->profile);
-  std::vector<std::string> lines{printable_line(memory->text).append(voice_note(*memory)),
+  std::vector<std::string> lines{printable_line(memory->text).append(assistant_note(*memory)),
                                  printable_line(join(facts, " · "))};
-  if (memory->evidence.empty() || is_assistants(*memory)) return lines;
+  if (memory->evidence.empty() || is_by_assistant(*memory)) return lines;
   const std::string around =
       search::one_line(words_around(memory->evidence.back(), shelves), kLongestExcerpt);
   if (!contains(memory->text, around)) lines.push_back("You wrote: " + around);

@@ -55,7 +55,7 @@ class Hook {
         ledger_(tool.store(), event) {
     // Unasked, even the home folder gets nothing of any project.
     std::vector<std::string>& projects = request_.filter.projects;
-    if (projects.empty() && request_.here.root.empty()) projects = outside_projects();
+    if (projects.empty() && request_.here.root.empty()) projects = no_project_values();
   }
 
   std::string context() {

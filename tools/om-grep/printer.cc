@@ -9,7 +9,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/search/query/filter.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om {
 namespace {
@@ -60,7 +60,7 @@ void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent
     fields = {memory->id,
               day_of(memory->updated),
               kind_shown(*memory),
-              search::sources_of(*memory) + (is_assistants(*memory) ? ",assistant" : ""),
+              search::sources_of(*memory) + (is_by_assistant(*memory) ? ",assistant" : ""),
               std::string(search::project_name(memory->project)),
               memory->text};
   } else {
@@ -85,7 +85,7 @@ void Printer::laid_out(const search::Hit& hit, search::TermFinder& finder, Exten
     heading(styled(kMemoryColour, kind_shown(*memory)), search::sources_of(*memory), memory->project,
             memory->updated.value_or(now()), memory->id);
     out_.line("  " + search::snippet_of(memory->text, finder, 600, highlight).text +
-              styled(kDim, voice_note(*memory)));
+              styled(kDim, assistant_note(*memory)));
     return;
   }
   const Turn& turn = *hit.turn();

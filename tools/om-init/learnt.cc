@@ -10,7 +10,7 @@
 #include "common/search/query/recall.h"
 #include "common/search/query/search.h"
 #include "common/setup/health/health.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 #include "tools/om-init/plan.h"
 
 namespace om::init {
@@ -70,7 +70,7 @@ void print_what_was_learnt(cli::Tool& tool, const setup::Installation& installat
                                              best.empty() ? "." : ":")));
   for (const Memory& memory : best)
     out.line(fmt::format("  {:15}  {}{}", name_of(memory.category), printable_line(memory.text),
-                         voice_note(memory)));
+                         assistant_note(memory)));
   if (memories > best.size()) {
     out.line(printable_line("  ... and the rest: " +
                             installation.advice("om-grep", {"--memories", "--limit", "0"})));

@@ -161,10 +161,10 @@ void Outbox::add(Turn turn, std::string folder) {
   turn.origin = reading_.origin_;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;
-  turn.profile = settings.profile.empty() ? settings.profiles.claiming(folder, {turn.project, turn.repo})
+  turn.profile = settings.profile.empty() ? settings.profiles.assigned_to(folder, {turn.project, turn.repo})
                                           : settings.profile;
   if (turn.profile.empty() && folder != first_folder_)
-    turn.profile = settings.profiles.claiming(first_folder_, start.project);
+    turn.profile = settings.profiles.assigned_to(first_folder_, start.project);
   make_relative(turn.files, turn.project);
   if (reading_.source_->goes_by_wording && turn.time && !turn.assistant.empty()) {
     // The same words twice are two turns, however close their times.

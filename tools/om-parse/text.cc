@@ -3,6 +3,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/utf8.h"
+#include "common/store/redact/redact.h"
 
 namespace om::parse {
 
@@ -22,7 +23,7 @@ std::string read_sidecar(const Path& path) {
 
 std::string cut_safely(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  const std::string safe = wire::without_secrets(clip(text, 8 * bytes));
+  const std::string safe = mask_for_id(clip(text, 8 * bytes));
   std::string_view kept = clip(safe, bytes);
   // The user's own patterns are applied later, and must see whole words.
   const std::size_t blank = kept.find_last_of(" \t\n");

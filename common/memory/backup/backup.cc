@@ -9,9 +9,9 @@
 #include "common/memory/backup/purge.h"
 #include "common/memory/backup/tar.h"
 #include "common/memory/export/backups.h"
-#include "common/store/files/clock.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::memory {
 namespace {
@@ -52,7 +52,7 @@ class Packer {
 // One that a clock in the future has named is not the newest, and is not deleted either.
 std::vector<Backup> past_backups(const Path& folder) {
   std::vector<Backup> backups = list_backups(folder);
-  std::erase_if(backups, [](const Backup& backup) { return backup.time > horizon(); });
+  std::erase_if(backups, [](const Backup& backup) { return backup.time > latest_valid_time(); });
   return backups;
 }
 

@@ -15,7 +15,7 @@
 #include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"
 #include "common/store/files/drafts.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
 #include "common/store/records/record.h"
 

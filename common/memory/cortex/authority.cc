@@ -7,7 +7,7 @@
 #include "common/base/text/unicode.h"
 #include "common/base/text/words.h"
 #include "common/base/util/strings.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::memory {
 namespace {
@@ -47,8 +47,8 @@ bool came_through_mcp(const extract::Claim& claim) {
 
 }  // namespace
 
-bool is_assistants(const extract::Claim& claim) {
-  return is_assistants(claim.memory) || came_through_mcp(claim) || is_from_a_reply(claim);
+bool is_by_assistant(const extract::Claim& claim) {
+  return is_by_assistant(claim.memory) || came_through_mcp(claim) || is_from_a_reply(claim);
 }
 
 bool is_saved_by_assistant(const extract::Claim& claim) {
@@ -56,7 +56,8 @@ bool is_saved_by_assistant(const extract::Claim& claim) {
 }
 
 bool is_said_after(const extract::Claim& claim, Time time) {
-  return claim.is_of_a_turn() && !is_assistants(claim) && claim.time > time && claim.time <= horizon();
+  return claim.is_of_a_turn() && !is_by_assistant(claim) && claim.time > time &&
+         claim.time <= latest_valid_time();
 }
 
 bool undoes(const extract::Claim& claim, const Edit& archiving) {
@@ -66,7 +67,7 @@ bool undoes(const extract::Claim& claim, const Edit& archiving) {
 
 void mark_voice(Memory& memory, const extract::Claim& lead) {
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kVoiceField; });
-  if (memory.by < Author::kAssistant && is_assistants(lead))
+  if (memory.by < Author::kAssistant && is_by_assistant(lead))
     memory.extra.push_back({std::string(kVoiceField), R"("assistant")"});
 }
 
@@ -115,7 +116,7 @@ bool is_kept(std::span<const Edit> edits) {
 
 bool is_unbacked_order(const Memory& memory, std::span<const extract::Claim* const> own,
                        std::span<const Edit> edits, const extract::Rulebook& rules) {
-  if (!is_assistants(memory) || memory.pinned || is_kept(edits)) return false;
+  if (!is_by_assistant(memory) || memory.pinned || is_kept(edits)) return false;
   const std::string_view text = extract::statement_of(memory);
   const auto is_a_fix = [&](const extract::Claim* claim) {
     return is_from_a_reply(*claim) && !came_through_mcp(*claim) && claim->memory.text == memory.text;

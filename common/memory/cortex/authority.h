@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "common/extract/claims/claim.h"
+#include "common/store/records/assistant_written.h"
 #include "common/store/records/edit.h"
-#include "common/store/records/voice.h"
 
 namespace om::memory {
 
 // Whether an assistant wrote it, or the words that it was drawn from.
-bool is_assistants(const extract::Claim& claim);
+bool is_by_assistant(const extract::Claim& claim);
 
 // Whether an assistant saved it on purpose, which a reply is not.
 bool is_saved_by_assistant(const extract::Claim& claim);

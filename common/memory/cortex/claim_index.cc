@@ -78,7 +78,7 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 }  // namespace
 
 Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
-               const OwnForgetting* own)
+               const LocalTombstone* own)
     : store_(store),
       rules_(&rules),
       tombstones_(tombstones_of(store, access)),
@@ -93,7 +93,7 @@ Claims::Claims(const Store& store, const WriteAccess* access, const extract::Rul
   const json::Value state = document_.parse(table_.state());
   bookmark = read_bookmark(state);
   for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
-  journal_ = Progress(state["journal"]);
+  journal_ = ReadPositions(state["journal"]);
   if (own == nullptr || bookmark == Bookmark{}) return;
   is_forgetting_ = true;
   for (const std::string& id : own->memories) {
@@ -141,10 +141,10 @@ void Claims::read_journal(Diagnostics& diagnostics) {
 
 void Claims::read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known) {
   const std::vector<std::string> names = journal_files(store_);
-  if (!journal_.is_within(names)) throw index::Unusable();
+  if (!journal_.has_no_missing_files(names)) throw index::Unusable();
   for (const std::string& name : names) {
     const bool only_grew =
-        journal_.read_new(store_.journal(), name, Progress::Change::kUnknown, [&](const Line& line) {
+        journal_.read_new(store_.journal(), name, ReadPositions::Change::kUnknown, [&](const Line& line) {
           try {
             if (!is_known(line.text)) add_journal_line(line.text);
           } catch (const SystemError&) {
@@ -244,10 +244,11 @@ bool Claims::tells_forgotten_fact(const Memory& memory, Time said) const {
   if (!forgotten_) {
     forgotten_.emplace();
     for (Tombstone& tombstone : read_tombstones(store_)) {
-      for (Gist& fact : tombstone.facts) forgotten_->add(std::move(fact), {tombstone.time, tombstone.spares});
+      for (FactSignature& fact : tombstone.facts)
+        forgotten_->add(std::move(fact), {tombstone.time, tombstone.spares});
     }
   }
-  return forgotten_->any_told_by(Gist::of(memory), [&](const Forgotten& fact) {
+  return forgotten_->any_revealed_by(FactSignature::of(memory), [&](const Forgotten& fact) {
     return fact.time >= said && std::ranges::count(fact.spares, memory.id) == 0;
   });
 }
@@ -335,7 +336,7 @@ std::set<std::string> Claims::touched() {
   // A suggestion that is now kept ends what it contradicts.
   for (const std::string& id : touched_ids_) {
     for (const extract::Claim* claim : about(id)) {
-      if (claim->memory.status == Status::kSuggested || is_assistants(*claim)) touch_neighbours(*claim);
+      if (claim->memory.status == Status::kSuggested || is_by_assistant(*claim)) touch_neighbours(*claim);
     }
     release();
   }

@@ -17,7 +17,7 @@
 #include "common/memory/cortex/silence.h"
 #include "common/search/index/refresh_mode.h"
 #include "common/search/index/table.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/tombstones.h"
 #include "common/store/records/edit.h"
 
@@ -30,7 +30,7 @@ class Claims {
   // is forgotten never gets in. Without `access` nothing is written. What was saved just before `own` is
   // kept, less what that forgets; the journal must have been swept.
   Claims(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
-         const OwnForgetting* own = nullptr);
+         const LocalTombstone* own = nullptr);
   // What was saved, whichever rules it comes from, only to be read. Throws index::Unusable if there is none.
   static Claims as_saved(const Store& store, const extract::Rulebook& rules);
 
@@ -103,7 +103,7 @@ class Claims {
   Tombstones tombstones_;
   std::uint64_t version_;
   index::Table table_;
-  Progress journal_;
+  ReadPositions journal_;
   json::Document document_;
   std::unordered_map<index::Doc, extract::Claim> decoded_;
   std::unordered_map<std::uint64_t, std::vector<const extract::Claim*>> by_link_;
@@ -111,7 +111,7 @@ class Claims {
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
   std::vector<std::uint64_t> touched_turns_;  // All their claims count as touched, also the dropped ones.
-  mutable std::optional<GistMap<Forgotten>> forgotten_;  // Read when it is first needed, as is the next.
+  mutable std::optional<SignatureMap<Forgotten>> forgotten_;  // Read when it is first needed, as is the next.
   std::optional<Silence> silence_;
   bool began_empty_ = false;
   bool is_forgetting_ = false;  // What it hides must leave no trace.

@@ -8,12 +8,12 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/store/files/clock.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
 #include "common/store/files/reviewed.h"
+#include "common/store/records/assistant_written.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
-#include "common/store/records/voice.h"
 
 namespace om::memory {
 namespace {
@@ -159,7 +159,7 @@ std::vector<std::string> CortexWriter::active_twins_of(const std::string& id) {
   std::set<std::string> twins;
   for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
-    for (const Memory& twin : memories_.telling(Gist::of(claim->memory))) {
+    for (const Memory& twin : memories_.telling(FactSignature::of(claim->memory))) {
       if (twin.status == Status::kActive && twin.id != id) twins.insert(twin.id);
     }
   }
@@ -318,7 +318,7 @@ void CortexWriter::settle(const std::string& id) {
   std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
 
-  if (after && after->memory.updated > horizon()) claims_.postponed.insert(id);
+  if (after && after->memory.updated > latest_valid_time()) claims_.postponed.insert(id);
   const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
   if (after &&
       (after->memory.status == Status::kArchived || std::ranges::any_of(claims_.edits_of(id), sets_status)))
@@ -349,7 +349,7 @@ void CortexWriter::settle(const std::string& id) {
 
 void CortexWriter::note_twins_of(const Memory& memory) {
   if (findings_ != nullptr && findings_->from == Bookmark{}) return;  // All are looked at.
-  for (Memory& twin : memories_.telling(Gist::of(memory))) twins_.insert(std::move(twin.id));
+  for (Memory& twin : memories_.telling(FactSignature::of(memory))) twins_.insert(std::move(twin.id));
 }
 
 void CortexWriter::write_files() {

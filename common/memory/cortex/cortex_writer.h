@@ -29,7 +29,7 @@ struct Findings {
   Bookmark to;
   std::uint64_t turns_read = 0;
   std::vector<OfTurn> turns;  // Those that have claims, or may have had some.
-  const OwnForgetting* forgetting = nullptr;
+  const LocalTombstone* forgetting = nullptr;
 };
 
 // An id, or the start of one, that names nothing or more than one thing.

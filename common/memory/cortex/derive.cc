@@ -9,7 +9,7 @@
 
 #include "common/memory/cortex/authority.h"
 #include "common/memory/cortex/revision.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
 
 namespace om::memory {
@@ -36,11 +36,12 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
   const auto is_said = [](const extract::Claim* claim) {
-    return claim->is_of_a_turn() && !is_assistants(*claim);
+    return claim->is_of_a_turn() && !is_by_assistant(*claim);
   };
   const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const extract::Claim* again) {
-    return is_said(again) && again->time <= horizon() && again->time - (*first)->time >= kOvernight &&
+    return is_said(again) && again->time <= latest_valid_time() &&
+           again->time - (*first)->time >= kOvernight &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
@@ -80,7 +81,7 @@ bool may_end(const extract::Claim& claim, const extract::Claim& other, Rivals& r
   // An assistant may bring news of what the user has kept, but not just take it away.
   if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
-  if (is_assistants(claim) && is_order(extract::statement_of(claim.memory), claims.rules()))
+  if (is_by_assistant(claim) && is_order(extract::statement_of(claim.memory), claims.rules()))
     return is_kept(claims.edits_of(claim.memory.id));  // Words that back it do their own ending.
   return !is_suggestion(&claim) || rivals.standing_of(claim.memory.id, claims).is_accepted;
 }
@@ -106,7 +107,7 @@ bool contradicts(const extract::Claim& later, const extract::Claim& earlier, con
 // same breath, and it alone may end from the future what is of the past.
 const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, Rivals& rivals,
                                   Claims& claims) {
-  const Time limit = time > horizon() ? Time::max() : horizon();
+  const Time limit = time > latest_valid_time() ? Time::max() : latest_valid_time();
   const auto rank = [](const extract::Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts,
                       claim->origin != extract::Claim::Origin::kForgetting,
@@ -172,7 +173,7 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
 // back what they no longer held.
 ClaimList with_a_say(const ClaimList& own, const std::vector<Edit>& edits, Claims& claims) {
   ClaimList users = own;
-  std::erase_if(users, [](const extract::Claim* claim) { return is_assistants(*claim); });
+  std::erase_if(users, [](const extract::Claim* claim) { return is_by_assistant(*claim); });
   const auto rewords = [](const Edit& edit) { return edit.text || edit.project; };
   if (users.empty() || users.size() == own.size() || std::ranges::any_of(edits, rewords)) return own;
   const auto came_between = [&](const Ending& ending) {
@@ -253,7 +254,7 @@ void apply_fields(const Edit& edit, Memory& memory) {
 // A date in the future says nothing of when a thing was said, so such claims count only where there is no
 // other.
 ClaimList soundly_dated(const ClaimList& own) {
-  const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &extract::Claim::time);
+  const auto ahead = std::ranges::upper_bound(own, latest_valid_time(), {}, &extract::Claim::time);
   return {own.begin(), ahead == own.begin() ? own.end() : ahead};
 }
 
@@ -263,7 +264,7 @@ bool is_silenced(const ClaimList& own, const std::vector<Edit>& edits, Claims& c
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
   Time said = Time::min();
   for (const extract::Claim* claim : own) {
-    if (claim->memory.by != Author::kImport && claim->time <= horizon()) said = claim->time;
+    if (claim->memory.by != Author::kImport && claim->time <= latest_valid_time()) said = claim->time;
   }
   return claims.silence().covers(memory, said);
 }
@@ -291,9 +292,10 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, Claims&
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
-    } else if (const extract::Claim* ender = last.time > horizon() && !restored
-                                                 ? first_ender(own, Time::min(), horizon(), rivals, claims)
-                                                 : nullptr) {
+    } else if (const extract::Claim* ender =
+                   last.time > latest_valid_time() && !restored
+                       ? first_ender(own, Time::min(), latest_valid_time(), rivals, claims)
+                       : nullptr) {
       // Whatever contradicts it under a true date goes before it.
       memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;

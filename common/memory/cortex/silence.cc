@@ -28,7 +28,7 @@ void Silence::add_archivings(Claims& claims) {
     std::set<std::string_view> wordings;
     for (const extract::Claim* claim : own) {
       if (claim->origin != extract::Claim::Origin::kForgetting && wordings.insert(claim->memory.text).second)
-        facts_.add(Gist::of(claim->memory), {edit.time, true, edit.by, edit.spares});
+        facts_.add(FactSignature::of(claim->memory), {edit.time, true, edit.by, edit.spares});
     }
   }
 }
@@ -39,14 +39,14 @@ void Silence::add_retractions(Claims& claims) {
     for (const extract::Link& link : retraction->relations.ends) {
       for (const extract::Claim* held : claims.holding(*retraction, link)) {
         if (link.value.empty() && held->time < retraction->time && ids.insert(held->memory.id).second)
-          facts_.add(Gist::of(held->memory), {retraction->time});
+          facts_.add(FactSignature::of(held->memory), {retraction->time});
       }
     }
   }
 }
 
 bool Silence::covers(const Memory& memory, Time said) const {
-  return !facts_.empty() && facts_.any_told_by(Gist::of(memory), [&](const Reason& reason) {
+  return !facts_.empty() && facts_.any_revealed_by(FactSignature::of(memory), [&](const Reason& reason) {
     if (!reason.is_archiving) return said < reason.time;
     if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;
     // An archiving from an earlier version names none, and spares what is older.

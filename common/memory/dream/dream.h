@@ -13,7 +13,7 @@ namespace om::memory {
 struct DreamOptions {
   bool dry_run = false;  // Writes nothing at all.
   bool rebuild = false;  // Trusts no cache.
-  const OwnForgetting* forgetting = nullptr;
+  const LocalTombstone* forgetting = nullptr;
 };
 
 struct DreamReport {

@@ -10,7 +10,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/parallel.h"
 #include "common/extract/claims/extract.h"
-#include "common/store/records/misdated.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::memory {
 namespace {
@@ -30,7 +30,7 @@ Bookmark bookmark_at(const index::Table& table, Doc docs, std::uint64_t hidden) 
 void weigh(std::vector<extract::Claim>& claims, const Turn& turn) {
   for (extract::Claim& claim : claims) {
     if (!claim.memory.created) claim.memory.created = turn.time;
-    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = weighed_time(turn);
+    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = ordering_time(turn);
   }
 }
 
@@ -50,7 +50,7 @@ class Batch {
     std::span<const Turn> context = std::span(turns_).last(earlier + 1).first(earlier);
     // Two profiles may use one name for their conversations.
     if (std::ranges::count(context, turn.profile, &Turn::profile) != std::ssize(context)) context = {};
-    questions_.push_back({doc, turns_.size() - 1, gone.unbroken(context, turn).size(),
+    questions_.push_back({doc, turns_.size() - 1, gone.turns_since_gap(context, turn).size(),
                           in_role_play || gone.opened_role_play(turn)});
   }
 

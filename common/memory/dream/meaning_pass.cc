@@ -12,7 +12,7 @@
 #include "common/memory/dream/pairs.h"
 #include "common/search/query/recall.h"
 #include "common/store/files/record_files.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::memory {
 namespace {
@@ -26,7 +26,7 @@ constexpr index::Doc kMostComparedAtOnce = 20'000;
 std::optional<Edit> ending_for(const Pair& pair, Claims& claims) {
   if (!pair.sure || (pair.opposed && said(pair.older) == said(pair.newer))) return std::nullopt;
   const bool older_stays = !pair.opposed && (is_users_own(pair.older) ||
-                                             (is_assistants(pair.newer) && !is_assistants(pair.older)));
+                                             (is_by_assistant(pair.newer) && !is_by_assistant(pair.older)));
   const Memory& stays = older_stays ? pair.older : pair.newer;
   const Memory& goes = older_stays ? pair.newer : pair.older;
   // From the truth alone, so that two devices write the same line.

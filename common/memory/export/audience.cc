@@ -5,7 +5,7 @@
 #include "common/base/os/files.h"
 #include "common/base/os/process.h"
 #include "common/extract/claims/fact.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::memory {
 namespace {
@@ -47,7 +47,7 @@ bool is_personal(const Memory& memory, const extract::Rulebook& rules) {
   };
   if (memory.category == Category::kIdentity || tells(extract::statement_of(memory))) return true;
   // Rewording drops the "I". That of a reply or of a report of an error tells of no one.
-  if (memory.by == Author::kUser || is_assistants(memory) || memory.category == Category::kGotcha)
+  if (memory.by == Author::kUser || is_by_assistant(memory) || memory.category == Category::kGotcha)
     return false;
   return std::ranges::any_of(memory.evidence, tells, &Evidence::quote);
 }

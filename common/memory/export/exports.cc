@@ -329,7 +329,7 @@ void write_export(const Store& store, const Config& config, Export what, Diagnos
 
 void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
   const Tombstones tombstones(store);
-  const Path done = purge_note(store);
+  const Path done = purged_exports_file(store);
   const std::string fingerprint = to_hex(tombstones.fingerprint());
   if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
 

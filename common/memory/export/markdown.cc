@@ -8,7 +8,7 @@
 #include "common/base/util/utf8.h"
 #include "common/search/query/filter.h"
 #include "common/search/query/snippet.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::memory {
 namespace {
@@ -34,7 +34,8 @@ std::string list_item(const Memory& memory) {
       format_date(memory.updated.value_or(Time())) + ", " + markdown_text(search::sources_of(memory));
   if (memory.pinned) notes += ", pinned";
   if (memory.status != Status::kActive) notes.append(", ").append(name_of(memory.status));
-  return fmt::format("- {}{} ({}, `{}`)\n", markdown_text(memory.text), voice_note(memory), notes, memory.id);
+  return fmt::format("- {}{} ({}, `{}`)\n", markdown_text(memory.text), assistant_note(memory), notes,
+                     memory.id);
 }
 
 }  // namespace

@@ -11,12 +11,12 @@ namespace om::memory {
 namespace {
 
 // Gives nothing for an order to redact, which may change any line.
-std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& access,
-                                     Diagnostics& diagnostics) {
+std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess& access,
+                                      Diagnostics& diagnostics) {
   const Tombstone& tombstone = plan.tombstone;
   Tombstones all(access.store());
   all.correct_dates(access);
-  OwnForgetting own{.before = all.fingerprint(), .memories = tombstone.memories};
+  LocalTombstone own{.before = all.fingerprint(), .memories = tombstone.memories};
   index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode effort) {
     const index::TurnIndex turns(access.store(), &access, effort, diagnostics);
     // Of a conversation or a project, turns may have come since the plan was made.
@@ -24,7 +24,7 @@ std::optional<OwnForgetting> journal(const ForgetPlan& plan, const WriteAccess& 
       own.untouched = turns.files_without(tombstone.turns);
   });
   append_to_journal(access, plan.journal_lines + to_json(tombstone) + '\n');
-  all.suppose(tombstone);
+  all.add_unsaved(tombstone);
   own.after = all.fingerprint();
   return tombstone.secrets.empty() ? std::optional(std::move(own)) : std::nullopt;
 }
@@ -43,7 +43,7 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Dia
 }
 
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics) {
-  const std::optional<OwnForgetting> own =
+  const std::optional<LocalTombstone> own =
       plan.empty() ? std::nullopt : journal(plan, WriteAccess(store), diagnostics);
   MeaningPass meaning(store, config, diagnostics);
   dream(store, config, {.forgetting = own ? &*own : nullptr}, diagnostics);

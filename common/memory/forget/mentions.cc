@@ -207,14 +207,14 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
 }
 
 // Whether the turn only seems to restate the fact, as "I live in New York" does "Lives in York".
-bool names_another(const Turn& turn, const Gist& fact, Claims& claims) {
+bool names_another(const Turn& turn, const FactSignature& fact, Claims& claims) {
   bool found = false;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
-    Gist said = Gist::of(claim->memory);
-    if (fact.is_told_by(said)) return false;
+    FactSignature said = FactSignature::of(claim->memory);
+    if (fact.is_revealed_by(said)) return false;
     said.names.clear();
     said.compounds.clear();
-    found |= fact.is_told_by(said);
+    found |= fact.is_revealed_by(said);
   }
   return found;
 }
@@ -247,7 +247,7 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
   const auto reworded = rewordings(store);
   for (const auto& [text, memory] : wordings) {
     Fact fact(memory, any_profile, turns.table());
-    const Gist gist = Gist::of(memory);
+    const FactSignature gist = FactSignature::of(memory);
     Mentions own;
     search_turns(fact, turns, own);
     for (auto& [doc, mention] : own.turns) {

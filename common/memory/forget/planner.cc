@@ -370,10 +370,10 @@ class Planner {
   // So that the facts are known in other words. The memories that tell one and stay are named.
   void describe_facts() {
     std::set<std::string> spares;
-    GistMap<bool> facts;
+    SignatureMap<bool> facts;
     std::set<std::string> described;
     const auto describe = [&](const Memory& memory) {
-      Gist gist = Gist::of(memory);
+      FactSignature gist = FactSignature::of(memory);
       if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
       for (const Memory& twin : settlement_.memories().telling(gist)) spares.insert(twin.id);
       facts.add(gist, true);
@@ -385,7 +385,7 @@ class Planner {
     for (const std::string& id : claims_.touched()) {
       claims_.release();
       const auto tells = [&](const extract::Claim* claim) {
-        return facts.any_told_by(Gist::of(claim->memory), std::identity());
+        return facts.any_revealed_by(FactSignature::of(claim->memory), std::identity());
       };
       if (std::ranges::any_of(claims_.about(id), tells)) spares.insert(id);
     }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/base/util/strings.h"
-#include "common/store/records/misdated.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::judge {
 namespace {
@@ -47,7 +47,7 @@ void propose(const Turn& turn, const Judged& judged, const Bars& bars, const ext
   finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
   if (trim(finding.quote).empty()) return;
   Memory memory = extract::memory_of(finding, turn, rules);
-  memory.updated = weighed_time(turn);
+  memory.updated = ordering_time(turn);
   judgement.propose(std::move(memory), {.clauses = extract::ids_of_clauses(finding.plain, turn, rules)});
 }
 

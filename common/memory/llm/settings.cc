@@ -172,7 +172,7 @@ void Settings::allow_in(const Store& store) const {
   allow(store, consent.key, consent.value);
 }
 
-bool has_allowed_assistant(const Store& store) { return has_allowed_any(store, kAssistantConsent); }
+bool has_allowed_assistant(const Store& store) { return has_allowed_value(store, kAssistantConsent); }
 
 void disallow_assistant(const Store& store) {
   disallow(store, kAssistantConsent);

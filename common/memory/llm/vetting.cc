@@ -11,7 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/extract/claims/finding.h"
 #include "common/extract/claims/wording.h"
-#include "common/store/records/misdated.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::llm {
 namespace {
@@ -153,7 +153,7 @@ class Vetting {
         .project = in_project ? turn.project : "",
         .repo = in_project ? turn.repo : "",
         .profile = turn.profile,
-        .updated = weighed_time(turn),
+        .updated = ordering_time(turn),
         .evidence = {{turn.id, turn.source, turn.time, std::string(trim(clip(quote, kLongestQuote)))}}};
     memory.text = sentence_of(is_sure ? proposal.text : extract::quotation(quote, *turn.time),
                               extract::project_lead(memory));

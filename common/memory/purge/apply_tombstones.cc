@@ -29,7 +29,7 @@ class Sweep {
   Sweep(const WriteAccess& access, const Tombstones& tombstones)
       : access_(access), store_(access.store()), tombstones_(tombstones), censor_(tombstones) {}
 
-  std::vector<Problem> run(const OwnForgetting* own) {
+  std::vector<Problem> run(const LocalTombstone* own) {
     const std::string saved = read_file_if_exists(swept_file(store_)).value_or("");
     const json::Document state(saved);
     const std::string fingerprint = task_of(tombstones_.fingerprint());
@@ -111,7 +111,7 @@ class Sweep {
       const std::string text = file.read_rest();
       bool changed = false;
       for (const std::string_view line : split(text, '\n')) {
-        for (const std::string_view record : records_on(line)) {
+        for (const std::string_view record : split_records(line)) {
           if (!censor_.revise(record, path)) continue;
           file.seek(static_cast<std::uint64_t>(record.data() - text.data()));
           file.write(std::string(record.size(), ' '));
@@ -206,13 +206,13 @@ class Sweep {
 
 }  // namespace
 
-std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own) {
+std::vector<Problem> sweep(const WriteAccess& access, const LocalTombstone* own) {
   close_to_others(access);
   merge_conflict_copies(access);
   Tombstones(access.store()).correct_dates(access);
   scrub(access, [&store = access.store()] {
     // So the sweep below is a thorough one, and so is the next if this one is killed.
-    for (const Path& note : {swept_file(store), purge_note(store)}) {
+    for (const Path& note : {swept_file(store), purged_exports_file(store)}) {
       remove_file(note);
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }

@@ -19,7 +19,7 @@ namespace om::memory {
 // it costs one stat() a file.
 //
 // Returns the files with records of a newer format, which stay as they are.
-std::vector<Problem> sweep(const WriteAccess& access, const OwnForgetting* own = nullptr);
+std::vector<Problem> sweep(const WriteAccess& access, const LocalTombstone* own = nullptr);
 
 // Whether there is a tombstone that no sweep has seen through.
 bool is_sweep_due(const Store& store);

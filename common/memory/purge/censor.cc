@@ -46,7 +46,7 @@ std::optional<std::string> Censor::revise_lines(std::string_view text, const Pat
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
     rest.remove_prefix(line.size());
-    for (const std::string_view record : records_on(line)) {
+    for (const std::string_view record : split_records(line)) {
       const auto revised = revise(record, file, day);
       changed |= revised.has_value();
       if (revised && revised->empty()) continue;

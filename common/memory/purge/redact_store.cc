@@ -11,7 +11,7 @@
 #include "common/extract/claims/fact.h"
 #include "common/store/files/cortex.h"
 #include "common/store/files/damage.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
 #include "common/store/files/tombstones.h"
 #include "common/store/records/record.h"
@@ -68,7 +68,7 @@ class Scrubber {
       std::uint64_t number = 0;
       for (const std::string_view line : split(text, '\n')) {
         if (number++ > 0) result += '\n';
-        for (const std::string_view record : records_on(line)) result += revise_piece(record, number);
+        for (const std::string_view record : split_records(line)) result += revise_piece(record, number);
       }
     }
     return leaks.size() == known || result == text ? std::nullopt : std::optional(std::move(result));

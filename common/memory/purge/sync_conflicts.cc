@@ -9,8 +9,8 @@
 #include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 #include "common/store/files/append.h"
-#include "common/store/files/held.h"
 #include "common/store/files/record_files.h"
+#include "common/store/files/sync_links.h"
 
 namespace om::memory {
 namespace {
@@ -52,7 +52,7 @@ void merge_conflict_copies(const WriteAccess& access) {
   };
   merge_among(store.hippocampus(), turn_files(store));
   merge_among(store.journal(), journal_files(store));
-  for (const auto& [link, original] : held_files(store)) {
+  for (const auto& [link, original] : sync_links(store)) {
     stamp_of(link) == stamp_of(original) ? remove_file(link) : merge_copy(link, original);
   }
 }

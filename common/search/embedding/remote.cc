@@ -115,7 +115,7 @@ std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, 
     throw Error("this machine has not agreed to send texts to Ollama's cloud for embeddings",
                 "if that is what you want, run om-init --embeddings MODEL --url URL");
   }
-  require_sound_privacy(config);
+  require_valid_privacy(config);
   return std::make_unique<Server>(std::move(*url), choice.model, config, timeout);
 }
 

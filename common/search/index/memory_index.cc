@@ -81,11 +81,11 @@ std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<s
   return found;
 }
 
-std::vector<Memory> MemoryIndex::telling(const Gist& fact) const {
+std::vector<Memory> MemoryIndex::telling(const FactSignature& fact) const {
   std::vector<Memory> found;
   for (const auto& [doc, overlap] : overlapping(fact.terms)) {
     if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
-    if (auto memory = load(doc); memory && fact.is_told_by(Gist::of(*memory)))
+    if (auto memory = load(doc); memory && fact.is_revealed_by(FactSignature::of(*memory)))
       found.push_back(std::move(*memory));
   }
   return found;
@@ -136,7 +136,7 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
 
 void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   const Memory& memory = file.memory;
-  const Gist gist = Gist::of(memory);
+  const FactSignature gist = FactSignature::of(memory);
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
                   .brief = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},

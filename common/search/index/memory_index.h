@@ -32,7 +32,7 @@ class MemoryIndex {
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
   // The memories that give that fact away, of any status.
-  std::vector<Memory> telling(const Gist& fact) const;
+  std::vector<Memory> telling(const FactSignature& fact) const;
 
   struct Overlap {
     std::vector<std::uint64_t> shared;

@@ -76,7 +76,7 @@ void TurnIndex::close_file() {
   tombstones_.refresh();
 }
 
-Progress& TurnIndex::progress() {
+ReadPositions& TurnIndex::progress() {
   if (!progress_) progress_.emplace(json::Document(table_.state()).root());
   return *progress_;
 }
@@ -85,9 +85,9 @@ void TurnIndex::catch_up(const std::string& day) { read_all(turn_files(store_, d
 
 // `names` are all the files that there are now with that prefix.
 void TurnIndex::read_all(const std::vector<std::string>& names, const std::string& prefix) {
-  if (!progress().is_within(names, prefix)) throw Unusable();
+  if (!progress().has_no_missing_files(names, prefix)) throw Unusable();
   for (const std::string& name : names) {
-    if (!read(name, Progress::Change::kUnknown)) throw Unusable();
+    if (!read(name, ReadPositions::Change::kUnknown)) throw Unusable();
   }
 }
 
@@ -98,11 +98,11 @@ void TurnIndex::commit() {
 }
 
 void TurnIndex::take_appended(const std::string& name) {
-  if (!read(name, Progress::Change::kAppended)) throw Unusable();
+  if (!read(name, ReadPositions::Change::kAppended)) throw Unusable();
 }
 
 // Returns false if the file was rewritten.
-bool TurnIndex::read(const std::string& name, Progress::Change change) {
+bool TurnIndex::read(const std::string& name, ReadPositions::Change change) {
   return progress().read_new(store_.hippocampus(), name, change, [&](const Line& line) {
     std::optional<Turn> turn;
     try {
@@ -220,7 +220,7 @@ std::map<std::string, std::uint64_t> TurnIndex::files_without(const std::vector<
 void TurnIndex::erase_lost_lines() {
   std::map<std::string, std::vector<Doc>, std::less<>> rewritten;
   for (const std::string& name : turn_files(store_)) {
-    if (!read(name, Progress::Change::kUnknown)) rewritten.try_emplace(name);
+    if (!read(name, ReadPositions::Change::kUnknown)) rewritten.try_emplace(name);
   }
   for (Doc doc = 0; doc < table_.size() && !rewritten.empty(); ++doc) {
     if (const auto file = rewritten.find(table_.entry(doc).label); file != rewritten.end())
@@ -236,18 +236,19 @@ void TurnIndex::erase_lost_lines() {
 void TurnIndex::realign(const std::string& name, const std::vector<Doc>& docs, Erasure& erasure) {
   auto next = docs.begin();
   progress().start_over(name);
-  const bool was_read =
-      progress().read_new(store_.hippocampus(), name, Progress::Change::kAppended, [&](const Line& line) {
-        const std::uint32_t check = hash32(line.text);
-        const auto same = std::find_if(next, docs.end(), [&](Doc doc) {
-          const Place place = table_.entry(doc).place;
-          return place.check == check && place.size == line.text.size();
-        });
-        if (same == docs.end()) throw Unusable();
-        erasure.docs.insert(next, same);
-        if (table_.entry(*same).place.offset != line.offset) erasure.offsets.emplace(*same, line.offset);
-        next = same + 1;
-      });
+  const bool was_read = progress().read_new(store_.hippocampus(), name, ReadPositions::Change::kAppended,
+                                            [&](const Line& line) {
+                                              const std::uint32_t check = hash32(line.text);
+                                              const auto same = std::find_if(next, docs.end(), [&](Doc doc) {
+                                                const Place place = table_.entry(doc).place;
+                                                return place.check == check && place.size == line.text.size();
+                                              });
+                                              if (same == docs.end()) throw Unusable();
+                                              erasure.docs.insert(next, same);
+                                              if (table_.entry(*same).place.offset != line.offset)
+                                                erasure.offsets.emplace(*same, line.offset);
+                                              next = same + 1;
+                                            });
   if (!was_read) throw Unusable();
   erasure.docs.insert(next, docs.end());
 }

@@ -11,7 +11,7 @@
 #include "common/base/util/diagnostics.h"
 #include "common/search/index/refresh_mode.h"
 #include "common/search/index/table.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/store.h"
 #include "common/store/files/tombstones.h"
 #include "common/store/records/record.h"
@@ -75,9 +75,9 @@ class TurnIndex {
   void erase_lost_lines();
 
  private:
-  Progress& progress();
+  ReadPositions& progress();
   void read_all(const std::vector<std::string>& names, const std::string& prefix);
-  [[nodiscard]] bool read(const std::string& name, Progress::Change change);
+  [[nodiscard]] bool read(const std::string& name, ReadPositions::Change change);
   void realign(const std::string& name, const std::vector<Doc>& docs, Erasure& erasure);
   Doc shown_for(Doc doc) const;
   Turn parse(std::string_view name, std::string_view line) const;
@@ -87,7 +87,7 @@ class TurnIndex {
   Diagnostics* diagnostics_;
   Tombstones tombstones_;
   Table table_;
-  std::optional<Progress> progress_;  // A search has no use for it, so it is parsed when needed.
+  std::optional<ReadPositions> progress_;  // A search has no use for it, so it is parsed when needed.
   mutable std::unordered_map<Doc, Doc> shortcuts_;  // From a hidden version to a fuller one.
   mutable json::Document document_;
   mutable std::optional<File> open_file_;

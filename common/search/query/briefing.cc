@@ -14,7 +14,7 @@
 #include "common/search/query/quotation.h"
 #include "common/search/query/snippet.h"
 #include "common/store/project/enclosing.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::search {
 namespace {

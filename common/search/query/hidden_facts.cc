@@ -42,7 +42,7 @@ class QuotedTerms {
            std::ranges::any_of(shared, [this](std::uint64_t term) { return rare_.contains(term); });
   }
 
-  bool tell(const Gist& fact) const {
+  bool tell(const FactSignature& fact) const {
     index::MemoryIndex::Overlap overlap{.terms = fact.terms.size()};
     std::ranges::set_intersection(fact.terms, all_, std::back_inserter(overlap.shared));
     return !overlap.shared.empty() && tell(overlap, fact.project == 0);
@@ -67,7 +67,7 @@ HiddenFacts::HiddenFacts(const SearchContext& shelves)
 
 bool HiddenFacts::show_in(const Turn& turn, std::string_view quote) {
   const QuotedTerms terms(quote, shelves_.turns.table());
-  const auto is_told = [&](const Gist& fact) {
+  const auto is_told = [&](const FactSignature& fact) {
     return fact.profile == hash(turn.profile) && terms.tell(fact);
   };
   if (std::ranges::any_of(forgotten_, is_told)) return true;

@@ -23,7 +23,7 @@ class HiddenFacts {
   bool is_taken_back(const Turn& turn);
 
   const SearchContext& shelves_;
-  std::vector<Gist> forgotten_;
+  std::vector<FactSignature> forgotten_;
   std::vector<index::Doc> archived_;
   std::vector<index::Doc> superseded_;
   std::optional<extract::Rulebook> rules_;

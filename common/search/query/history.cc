@@ -9,7 +9,7 @@
 
 #include "common/base/text/unicode.h"
 #include "common/base/util/strings.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::search {
 
@@ -43,7 +43,7 @@ std::vector<Conversation> recent_conversations(const SearchContext& shelves, con
   const Selection selection = Selection::of_turns(shelves, filter);
   // The latest turn of each of the latest conversations. A turn outside any is one of its own.
   std::vector<std::pair<Time, Doc>> latest;
-  const Time limit_of_time = horizon();
+  const Time limit_of_time = latest_valid_time();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
     const std::pair turn(table.time(doc) > limit_of_time ? Time() : table.time(doc), doc);
     if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;

@@ -1,11 +1,11 @@
 #include "common/search/query/quotation.h"
 
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::search {
 
 std::string_view quotation_note(const Memory& memory) {
-  if (is_assistants(memory)) return kAssistantsNote;
+  if (is_by_assistant(memory)) return kAssistantNote;
   // What another program has put in quotes may be anyone's words.
   if (memory.by == Author::kImport) return "";
   std::string_view text = memory.text;

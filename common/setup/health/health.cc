@@ -30,7 +30,7 @@ void examine_config(Examination& exam) {
 void examine_patterns(Examination& exam) { const Redactor accepts_them(exam.config); }
 
 void examine_privacy(Examination& exam) {
-  for (const Problem& problem : privacy_faults(exam.config)) exam.problem_in_file("config", problem);
+  for (const Problem& problem : privacy_problems(exam.config)) exam.problem_in_file("config", problem);
 }
 
 void examine_exclusions(Examination& exam) { const Exclusions accepts_them(exam.config); }

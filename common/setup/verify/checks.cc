@@ -12,7 +12,7 @@
 #include "common/search/index/table.h"
 #include "common/store/config/config.h"
 #include "common/store/files/damage.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/uses.h"
 #include "common/store/records/record.h"
 #include "common/store/records/verdict.h"
@@ -36,7 +36,7 @@ std::uint64_t check_lines(Inspection& of, void (*read)(json::Value)) {
   json::Document document;
   std::uint64_t sound = 0;
   while (const auto line = lines.next()) {
-    for (const std::string_view record : records_on(line->text)) {
+    for (const std::string_view record : split_records(line->text)) {
       if (!line->too_long && trim(record).empty()) continue;
       try {
         read(parse_or_throw(document, record));
@@ -125,7 +125,8 @@ void check_memory(Inspection& of) {
 }
 
 void check_uses(Inspection& of) {
-  if (const auto text = text_of(of); text && !are_sound_uses(*text)) of.damaged("not all of it can be read");
+  if (const auto text = text_of(of); text && !is_valid_uses_file(*text))
+    of.damaged("not all of it can be read");
 }
 
 // All are read, since one file may use what another defines.

@@ -27,7 +27,7 @@ void allow(const Store& store, std::string_view key, std::string_view value) {
   replace_file(approval_file(store, key), approval_text(value));
 }
 
-bool has_allowed_any(const Store& store, std::string_view key) {
+bool has_allowed_value(const Store& store, std::string_view key) {
   return stamp_of(approval_file(store, key)).has_value();
 }
 

@@ -18,7 +18,7 @@ bool is_allowed(const Store& store, std::string_view key, std::string_view value
 // Approves `value`, replacing any value that was approved for `key` before.
 void allow(const Store& store, std::string_view key, std::string_view value);
 
-bool has_allowed_any(const Store& store, std::string_view key);
+bool has_allowed_value(const Store& store, std::string_view key);
 void disallow(const Store& store, std::string_view key);
 
 // Whether the name is that of a model which Ollama forwards to its hosted service instead of running it

@@ -126,7 +126,7 @@ void find_patterns_that_never_match(const Config& config, std::vector<Problem>& 
 
 }  // namespace
 
-std::vector<Problem> privacy_faults(const Config& config) {
+std::vector<Problem> privacy_problems(const Config& config) {
   std::vector<Problem> problems;
   for (const UnknownKey& unknown : unknown_keys(config)) {
     if (may_be_privacy_setting(unknown)) problems.push_back(unknown);
@@ -142,8 +142,8 @@ std::vector<Problem> privacy_faults(const Config& config) {
   return problems;
 }
 
-void require_sound_privacy(const Config& config) {
-  if (const std::vector<Problem> problems = privacy_faults(config); !problems.empty())
+void require_valid_privacy(const Config& config) {
+  if (const std::vector<Problem> problems = privacy_problems(config); !problems.empty())
     throw Error(problems.front());
 }
 

@@ -14,9 +14,9 @@ constexpr const char* kUntilFixed = "; until this is fixed nothing is stored, an
 
 // Returns a Problem for each privacy setting that is misspelt, misplaced, overridden by a duplicate key or
 // left behind in a sync conflict copy, and for each pattern that can never match.
-std::vector<Problem> privacy_faults(const Config& config);
+std::vector<Problem> privacy_problems(const Config& config);
 
 // Throws the first of those problems, if there is one.
-void require_sound_privacy(const Config& config);
+void require_valid_privacy(const Config& config);
 
 }  // namespace om

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/base/util/hash.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/records/record.h"
 
 namespace om {

@@ -19,7 +19,7 @@ std::size_t next_record(std::string_view line) {
 
 }  // namespace
 
-std::vector<std::string_view> records_on(std::string_view line) {
+std::vector<std::string_view> split_records(std::string_view line) {
   std::size_t next = next_record(line);
   if (next == std::string_view::npos || json::Document(line).ok()) return {line};
   std::vector<std::string_view> records;

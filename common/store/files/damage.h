@@ -12,7 +12,7 @@ namespace om {
 
 // Normally returns just `line`. If damage has removed a newline, splits the line where each record starts, so
 // that the record after a damaged one is not lost.
-std::vector<std::string_view> records_on(std::string_view line);
+std::vector<std::string_view> split_records(std::string_view line);
 
 // Whether a record, even a truncated one, has a newer format than this version knows. Writers must not change
 // or delete such a record.

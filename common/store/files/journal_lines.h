@@ -4,7 +4,7 @@
 #include <string>
 
 #include "common/base/os/line_reader.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
 
 namespace om {

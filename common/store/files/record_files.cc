@@ -7,7 +7,7 @@
 #include "common/base/os/draft.h"
 #include "common/base/util/strings.h"
 #include "common/store/files/append.h"
-#include "common/store/files/held.h"
+#include "common/store/files/sync_links.h"
 
 namespace om {
 namespace {
@@ -96,7 +96,7 @@ std::vector<std::string> journal_files(const Store& store) { return ndjson_files
 void append_to_journal(const WriteAccess& access, std::string_view lines) {
   if (lines.empty()) return;
   const Path file = access.store().journal() / (access.device() + ".ndjson");
-  hold_against_sync(access, file);
+  link_before_append(access, file);
   append_lines(file, lines);
 }
 

@@ -6,11 +6,11 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
-#include "common/store/files/clock.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/journal_lines.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
 #include "common/store/records/record.h"
 
@@ -71,7 +71,7 @@ std::vector<Tombstone> read_tombstones(const Store& store) {
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
     if (!contains(line, R"(bstone")")) return;  // Starts at the rare "b", for speed.
-    for (const std::string_view record : records_on(line)) {
+    for (const std::string_view record : split_records(line)) {
       try {
         const json::Value object = parse_or_throw(document, record);
         if (kind_of(object) == "tombstone") tombstones.push_back(read_tombstone(object));
@@ -121,7 +121,7 @@ void Tombstones::cache(const WriteAccess& access) {
 }
 
 void Tombstones::correct_dates(const WriteAccess& access) {
-  const Time limit = horizon();
+  const Time limit = latest_valid_time();
   if (latest(kTimeKey) <= limit) return;
   std::string lines;
   for (const Tombstone& tombstone : read_tombstones(store_)) {
@@ -131,7 +131,7 @@ void Tombstones::correct_dates(const WriteAccess& access) {
   refresh();
 }
 
-void Tombstones::suppose(const Tombstone& tombstone) {
+void Tombstones::add_unsaved(const Tombstone& tombstone) {
   add(tombstone);
   sort();
   cached_ = true;  // This tombstone is not in the journal, so cache() must never save it.
@@ -166,8 +166,8 @@ std::optional<Time> Tombstones::latest(std::uint64_t key, Time until) const {
 
 bool Tombstones::has_facts() const { return latest(kFactsKey).has_value(); }
 
-std::vector<Gist> Tombstones::facts() const {
-  std::vector<Gist> all;
+std::vector<FactSignature> Tombstones::facts() const {
+  std::vector<FactSignature> all;
   if (!has_facts()) return all;
   for (Tombstone& tombstone : read_tombstones(store_))
     std::ranges::move(tombstone.facts, std::back_inserter(all));
@@ -230,7 +230,7 @@ bool Tombstones::strip(Edit& edit) const {
   return true;
 }
 
-std::span<const Turn> Tombstones::unbroken(std::span<const Turn> earlier, const Turn& turn) const {
+std::span<const Turn> Tombstones::turns_since_gap(std::span<const Turn> earlier, const Turn& turn) const {
   if (empty() || !turn.time) return earlier;
   const auto gap = latest(gap_key(conversation_of(turn)), *turn.time);
   while (gap && !earlier.empty() && earlier.front().time <= gap) earlier = earlier.subspan(1);

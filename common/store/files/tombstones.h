@@ -18,11 +18,11 @@ namespace om {
 
 // This file records which tombstones have been applied to all exports. If it is missing, the next dream
 // applies them again.
-inline Path purge_note(const Store& store) { return store.local() / "exports/purged"; }
+inline Path purged_exports_file(const Store& store) { return store.local() / "exports/purged"; }
 
 // Describes a tombstone that this device has just written, so that a dream can update its caches in place.
 // Any other new tombstone makes a dream rebuild them.
-struct OwnForgetting {
+struct LocalTombstone {
   std::uint64_t before = 0;  // Tombstones::fingerprint() before and after adding it.
   std::uint64_t after = 0;
   std::vector<std::string> memories;
@@ -47,7 +47,7 @@ class Tombstones {
   // appends a correction to the journal, which limits it to the newest record that it deleted.
   void correct_dates(const WriteAccess& access);
   // Adds a tombstone to this object only, to find out what it would cover.
-  void suppose(const Tombstone& tombstone);
+  void add_unsaved(const Tombstone& tombstone);
 
   bool empty() const { return entries_.empty(); }
   // A hash that depends only on what is forgotten. It is 0 if nothing is.
@@ -60,7 +60,7 @@ class Tombstones {
   bool covers(const Evidence& evidence) const;
   bool has_facts() const;
   // Returns the signatures of all forgotten facts. Reads the journal if has_facts().
-  std::vector<Gist> facts() const;
+  std::vector<FactSignature> facts() const;
   // Returns when the memory was last forgotten.
   std::optional<Time> forgot(std::string_view memory) const;
   // Returns when `om-edit redact` or a dream last requested redaction for that secrets_key().
@@ -72,7 +72,7 @@ class Tombstones {
 
   // `earlier` holds the turns just before `turn`. Returns those that come after the last forgotten turn among
   // them.
-  std::span<const Turn> unbroken(std::span<const Turn> earlier, const Turn& turn) const;
+  std::span<const Turn> turns_since_gap(std::span<const Turn> earlier, const Turn& turn) const;
   // Whether a turn that is now forgotten had started a role-play in the conversation of `turn`.
   bool opened_role_play(const Turn& turn) const;
 

@@ -81,7 +81,7 @@ Uses load_uses(const Store& store) {
   return uses;
 }
 
-bool are_sound_uses(std::string_view text) {
+bool is_valid_uses_file(std::string_view text) {
   Uses uses;
   return add_saved(uses, text);
 }

@@ -29,7 +29,7 @@ void note_uses(const Store& store, std::span<const std::string> ids, Time time);
 Uses load_uses(const Store& store);
 
 // Whether `text` is a valid file for amygdala/uses/.
-bool are_sound_uses(std::string_view text);
+bool is_valid_uses_file(std::string_view text);
 
 // Moves local/uses into this device's file, and returns any problem with that file. If it has a newer format,
 // both files are left unchanged.

@@ -14,6 +14,6 @@ std::vector<std::string> enclosing_projects(const Project& project);
 
 // Returns the values of "project" that mean no project. Stores from the first release also use the home
 // folder for this.
-inline std::vector<std::string> outside_projects() { return {"", environment("HOME").value_or("")}; }
+inline std::vector<std::string> no_project_values() { return {"", environment("HOME").value_or("")}; }
 
 }  // namespace om

@@ -23,7 +23,7 @@ std::string in_local_home(std::string_view place) {
 }  // namespace
 
 Exclusions::Exclusions(const Config& config) {
-  require_sound_privacy(config);
+  require_valid_privacy(config);
   const std::vector<std::string> entries =
       config.texts("exclude_projects").value_or(std::vector<std::string>());
   std::size_t at = 0;

@@ -31,7 +31,7 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
     for (const auto& [entry, profile] : entries) patterns_.emplace_back(PlacePattern(entry), profile);
     for (const auto& [entry, profile] : entries)
       refuse_misspelt_folder(entry,
-                             [this](std::string_view folder) { return !claiming(folder, {}).empty(); });
+                             [this](std::string_view folder) { return !assigned_to(folder, {}).empty(); });
   } catch (const Error& error) {
     throw Error({.file = config.file().string(),
                  .cause = std::string(R"(an entry of "profiles" )") + error.what(),
@@ -39,7 +39,7 @@ Profiles::Profiles(const Config& config, std::string chosen) : usual_(std::move(
   }
 }
 
-std::string Profiles::claiming(std::string_view folder, const Project& project) const {
+std::string Profiles::assigned_to(std::string_view folder, const Project& project) const {
   if (patterns_.empty()) return {};
   for (const std::string& place : {std::string(folder), real_path(folder), project.root, project.repo}) {
     // A wildcard can match as much of the path as a literal name, so ties go to the longer pattern.
@@ -57,7 +57,7 @@ std::string Profiles::claiming(std::string_view folder, const Project& project) 
 }
 
 std::string Profiles::of(std::string_view folder, const Project& project) const {
-  std::string profile = claiming(folder, project);
+  std::string profile = assigned_to(folder, project);
   return profile.empty() ? usual_ : profile;
 }
 

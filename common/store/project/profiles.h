@@ -20,7 +20,7 @@ class Profiles {
   // Returns the profile that "profiles" assigns to work in `folder`, which is in `project`, or "" if there is
   // none. Either argument may be empty. The folder is tried first, then the project's root, then its remote;
   // the most specific pattern wins.
-  std::string claiming(std::string_view folder, const Project& project) const;
+  std::string assigned_to(std::string_view folder, const Project& project) const;
 
   // Like the above, but returns usual() if no profile is assigned.
   std::string of(std::string_view folder, const Project& project) const;

@@ -77,7 +77,7 @@ void write_json(json::Writer& out, const Tombstone& tombstone) {
   write_time(out, "corrects", tombstone.corrects);
   if (!tombstone.facts.empty()) {
     out.key("facts").begin_array();
-    for (const Gist& fact : tombstone.facts) write_json(out, fact);
+    for (const FactSignature& fact : tombstone.facts) write_json(out, fact);
     out.end_array();
   }
   if (!tombstone.gaps.empty()) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/store/records/gist.h"
+#include "common/store/records/fact_signature.h"
 
 namespace om {
 
@@ -31,7 +31,7 @@ struct Tombstone {
   std::vector<Gap> gaps;
   std::vector<std::uint64_t> secrets;   // secrets_key()s to redact in all records, whatever their date.
   std::vector<std::uint64_t> versions;  // version_key()s of journal memories, covered whatever their date.
-  std::vector<Gist> facts;              // Recognise the forgotten memories in other wordings.
+  std::vector<FactSignature> facts;     // Recognise the forgotten memories in other wordings.
   std::vector<std::string> spares;      // Ids of memories that match `facts` but that the user kept.
   std::optional<Time> newest;           // The time of the newest record that it deleted.
   // If set, this tombstone only corrects others: at `time`, those dated `corrects` were found to be in the

@@ -8,7 +8,6 @@
 #include "common/base/util/error.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
-#include "common/store/records/misdated.h"
 
 namespace om {
 namespace {
@@ -123,11 +122,6 @@ std::vector<std::uint64_t> identity_keys(const Turn& turn) {
   std::vector<std::uint64_t> keys{identity_key(turn.source, turn.id)};
   for (const std::string& alias : turn.aliases) keys.push_back(hash_fields({"alias", alias}));
   return keys;
-}
-
-Time weighed_time(const Turn& turn) {
-  const auto seconds = parse_integer<std::int64_t>(find_extra(turn.extra, kMisdatedField));
-  return seconds ? Time(std::chrono::milliseconds(*seconds)) : turn.time.value_or(Time());
 }
 
 bool is_fuller(const Turn& a, const Turn& b) {

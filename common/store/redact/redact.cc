@@ -210,7 +210,7 @@ bool Redactor::redact_json(std::string& json) const {
 }
 
 // Assumes that patterns were added at either end of the list, or that a single one was added anywhere.
-std::vector<Redactor> Redactor::forerunners() const {
+std::vector<Redactor> Redactor::earlier_redactors() const {
   std::set<std::vector<UserPattern>> lists{user_patterns_};
   for (auto cut = user_patterns_.begin(); cut != user_patterns_.end(); ++cut) {
     std::vector<UserPattern> fewer(user_patterns_.begin(), cut);
@@ -233,7 +233,7 @@ std::string mask_for_id(std::string_view text) {
   return masked;
 }
 
-bool agree_but_for_secrets(std::string_view a, std::string_view b) {
+bool equal_ignoring_secrets(std::string_view a, std::string_view b) {
   constexpr std::size_t kContextBytes = 12;
   while (!a.empty() && !b.empty()) {
     if (b.starts_with(kRedacted)) std::swap(a, b);

@@ -46,7 +46,7 @@ class Redactor {
   explicit Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen = {});
 
   // Each overload replaces every secret, and every repeat of it, with kRedacted. A result of false means that
-  // nothing changed, and that none of the forerunners() would change anything either.
+  // nothing changed, and that none of the earlier_redactors() would change anything either.
   bool redact(std::string& text) const;
   // Redacts every field, including unknown ones, except the id and the profile. `asked` is what the previous
   // reply asked for.
@@ -58,7 +58,7 @@ class Redactor {
 
   // Returns the redactors that may have been used on the store before this one: those with RuleSet::kFrozen,
   // or with fewer of the user's patterns.
-  std::vector<Redactor> forerunners() const;
+  std::vector<Redactor> earlier_redactors() const;
 
  private:
   RuleSet rules_ = RuleSet::kAll;
@@ -70,6 +70,6 @@ class Redactor {
 std::string mask_for_id(std::string_view text);
 
 // Whether two texts could be the same text, redacted by different rules or truncated.
-bool agree_but_for_secrets(std::string_view a, std::string_view b);
+bool equal_ignoring_secrets(std::string_view a, std::string_view b);
 
 }  // namespace om

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/uses.h"
 #include "tests/support/machine.h"
 #include "tests/system/durable/released_store.h"
@@ -58,8 +58,8 @@ std::string check_reading_lines(const SingleFileStore& file) {
   for (const Damage& damage : damages_to(file.whole)) {
     file.apply(damage);
     Records read;
-    if (!Progress().read_new(file.store(), file.name, Progress::Change::kAppended,
-                             [&](const Line& line) { read.emplace(line.text); })) {
+    if (!ReadPositions().read_new(file.store(), file.name, ReadPositions::Change::kAppended,
+                                  [&](const Line& line) { read.emplace(line.text); })) {
       return "unread: " + damage.name();
     }
     bool leaves_a_part = damage.byte.has_value();

@@ -81,7 +81,7 @@ TEST_CASE("a store that is read-only still gives its memories as JSON") {
   const Owner owner;
   owner.learn({told(9, "I am vegan.")});
   owner.quietly("chmod -R a-w .onememory");
-  const Result result = owner.shell(Owner::bound_by_modes("om-export") + " --format json");
+  const Result result = owner.shell(Owner::with_permissions_enforced("om-export") + " --format json");
   owner.quietly("chmod -R u+w .onememory");
   CHECK((result.status == 0 && memories_in(result.out).size() == 1));
 }

@@ -27,7 +27,8 @@ TEST_CASE("forgetting keeps the indexes and leaves what a rebuild would") {
   for (const std::string& id : {owner.memory("Qzxvik").id, std::string("t4"), owner.memory("Wrexy").id})
     owner.edit("forget --yes " + id);
   CHECK(Texts{epoch_of(owner, "turns"), epoch_of(owner, "claims"), epoch_of(owner, "memories")} == epochs);
-  CHECK(owner.holders_of("zxvik") + owner.holders_of("volna") + owner.holders_of("rexy") == "");
+  CHECK(owner.files_containing("zxvik") + owner.files_containing("volna") + owner.files_containing("rexy") ==
+        "");
   CHECK(owner.turn_ids("") == Texts{"t5", "t3", "t1", "t0"});
   CHECK(owner.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan.", "Lives in Oslo.", "Uses Vim."});
   const auto files = owner.files("cortex");
@@ -54,7 +55,7 @@ TEST_CASE("the fullest of many versions is shown whichever way they are joined")
   CHECK(owner.files("hippocampus") == files);
   CHECK(owner.turn_ids("") == Texts{"5"});
   owner.edit("forget --yes 5");
-  CHECK(owner.holders_of("hello").empty());
+  CHECK(owner.files_containing("hello").empty());
 }
 
 TEST_CASE("a turn that Syncthing replaces with its file comes back at the next dream") {
@@ -70,7 +71,7 @@ TEST_CASE("a turn that Syncthing replaces with its file comes back at the next d
   replace_file(owner.store() / owner.files("hippocampus").begin()->first, "");
   owner.quietly("om-dream");
   CHECK(owner.turn_ids("") == Texts{"new"});
-  CHECK(owner.holders_of("zxvik").empty());
+  CHECK(owner.files_containing("zxvik").empty());
 }
 
 TEST_CASE("a project that is typed into a memory's file is found however it is written") {

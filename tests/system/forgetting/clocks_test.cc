@@ -72,7 +72,7 @@ TEST_CASE("a project that was forgotten under a clock that ran ahead is recorded
   CHECK(owner.turn_ids("") == Texts{"turn-1"});
   CHECK(owner.memories().size() == 1);
   // Else the tombstone would take these turns when its day comes.
-  CHECK_THAT(owner.holders_of("\"corrects\""), has("journal"));
+  CHECK_THAT(owner.files_containing("\"corrects\""), has("journal"));
 }
 
 TEST_CASE("a memory from the future is forgotten and keeps no new one away") {
@@ -86,7 +86,7 @@ TEST_CASE("a memory from the future is forgotten and keeps no new one away") {
   owner.edit("forget --yes " + owner.memory("vegan").id);
   owner.write(".onememory/journal/other.ndjson", line);
   owner.quietly("om-dream");
-  CHECK(owner.holders_of("vegan").empty());
+  CHECK(owner.files_containing("vegan").empty());
   owner.learn({{.user = "I am vegan."}});
   CHECK(owner.memory_texts() == Texts{"Is vegan."});
 }

@@ -191,7 +191,7 @@ TEST_CASE("forgetting a wrong memory brings back the one that it superseded") {
   CHECK(owner.memory_texts() == Texts{"Lives in Oslo."});
   CHECK(owner.turn_ids("") == Texts{"turn-8", "turn-9"});
   CHECK(owner.memory("Rome").status == Status::kSuperseded);
-  CHECK(owner.holders_of("zxvik").empty());
+  CHECK(owner.files_containing("zxvik").empty());
 }
 
 }  // namespace om::test

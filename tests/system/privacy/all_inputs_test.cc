@@ -100,10 +100,10 @@ TEST_CASE("no secret reaches the store or the index or the log through any input
   edit_by_hand("Lisbon", R"("quote": ")", "@ ");
   edit_by_hand("Noted", "{", R"("note": "@",)");
   owner.quietly("om-dream");
-  CHECK(owner.holders_of(kMarker).empty());
+  CHECK(owner.files_containing(kMarker).empty());
   edit_by_hand("Added", R"("text": ")", "Typed. @ ");
   owner.grep("Typed Added");
-  CHECK_THAT(owner.holders_of(kMarker), has("cortex/") && !has("index"));
+  CHECK_THAT(owner.files_containing(kMarker), has("cortex/") && !has("index"));
 
   owner.shell(filled("om-score 'missing @'; om-edit pin '@'; echo '{\"user\":@' | om-score"));
   owner.quietly("om-dream && om-export --format json >/dev/null");
@@ -112,11 +112,11 @@ TEST_CASE("no secret reaches the store or the index or the log through any input
                                                  has("Posted") && has("Reworded") && has("Typed") &&
                                                  has("Noted"));
   CHECK_THAT(read_file(owner.store() / "local/log/messages.ndjson"), has("missing") && has("[REDACTED]"));
-  CHECK_THAT(owner.holders_of(kMarker), !has("/"));
+  CHECK_THAT(owner.files_containing(kMarker), !has("/"));
 
   // Check that the search can find text in the index at all.
   owner.store_turns({told(1, fmt::format("Plain{}", kMarker))});
-  CHECK_THAT(owner.holders_of(kMarker), has("hippocampus/") && has("local/index/"));
+  CHECK_THAT(owner.files_containing(kMarker), has("hippocampus/") && has("local/index/"));
 }
 
 TEST_CASE("no secret reaches the spool or the output of the proxy") {

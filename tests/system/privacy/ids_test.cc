@@ -60,7 +60,7 @@ TEST_CASE("a turn stored or forgotten under an id derived from a password is sti
   const Texts names = ids_and_aliases_in(owner);
   owner.quietly(kImport);
   CHECK(ids_and_aliases_in(owner) == names);
-  CHECK_THAT(owner.holders_of("heron42"), !has("onememory"));
+  CHECK_THAT(owner.files_containing("heron42"), !has("onememory"));
 
   owner.edit("forget --yes " + owner.turn_ids("worked").at(0));
   owner.quietly(kImport);

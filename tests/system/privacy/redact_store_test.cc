@@ -68,7 +68,7 @@ TEST_CASE("newer redaction rules neither duplicate resent records nor restore fo
   other.store_turns({without_id(kept),
                      {.time = kept.time, .user = "user bob, Vb8Nc1Hd4Jf6GZk3Qm9Xw2Lp7Rt5, and it fails"}});
   CHECK(other.turn_ids("--limit 0").size() == 1);
-  CHECK(other.holders_of(kept.id).empty());
+  CHECK(other.files_containing(kept.id).empty());
 }
 
 TEST_CASE("the first dream redacts what an earlier version missed without causing duplicates") {
@@ -86,7 +86,7 @@ TEST_CASE("the first dream redacts what an earlier version missed without causin
       R"("by":"user","created":"2026-01-01T00:00:00Z","updated":"2026-01-01T00:00:00Z"})"
       "\n");
   owner.quietly("om-dream");
-  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK_THAT(owner.files_containing("q7zx9w"), !has("."));
   CHECK(owner.memory_texts() == Texts{"Lives in Lisbon.", "Logs in with [REDACTED]."});
 
   const Texts before = owner.turn_ids("--limit 0");
@@ -96,13 +96,13 @@ TEST_CASE("the first dream redacts what an earlier version missed without causin
   again.back().user = "password Crane-42x, and Zk3Qm9Xw2Lp7Rt5Vb8Nc1Hq7zx9w";
   owner.store_turns(again);
   CHECK(owner.turn_ids("--limit 0") == before);
-  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK_THAT(owner.files_containing("q7zx9w"), !has("."));
 }
 
 TEST_CASE("a dream that finds no secret writes no tombstone") {
   const Owner owner;
   owner.learn({told(1, "I live in Lisbon. My passphrase is amber falcon ridge tunnel.")});
-  CHECK(owner.holders_of("tombstone").empty());
+  CHECK(owner.files_containing("tombstone").empty());
 }
 
 TEST_CASE("om-edit redact cleans every kind of file and keeps edits and pins") {
@@ -121,8 +121,9 @@ TEST_CASE("om-edit redact cleans every kind of file and keeps edits and pins") {
               R"({"v":1,"id":"t","api_key":"q7zx9w","user":"a\nACME-q7zx9w \"b)");
   owner.write(".onememory/cortex/identity/copy.json~", read_file(owner.file_of(owner.memory("Lisbon"))));
   owner.write(".onememory/config.json", kOwnPattern);
-  CHECK_THAT(owner.holders_of("q7zx9w"), has("journal/") && has("index/") && has("log/") &&
-                                             has("working-memory/") && has("export/") && has("notes.md"));
+  CHECK_THAT(owner.files_containing("q7zx9w"), has("journal/") && has("index/") && has("log/") &&
+                                                   has("working-memory/") && has("export/") &&
+                                                   has("notes.md"));
 
   const auto before = owner.files();
   CHECK_THAT(owner.edit("redact --dry-run"),
@@ -131,10 +132,10 @@ TEST_CASE("om-edit redact cleans every kind of file and keeps edits and pins") {
             .out.starts_with(R"({"action":"redact","file":"hippocampus/)"));
   CHECK(owner.files() == before);
   CHECK(owner.run({"om-edit", "redact"}, "n\n").status == 1);
-  CHECK(owner.holders_of("tombstone").empty());
+  CHECK(owner.files_containing("tombstone").empty());
 
   CHECK_THAT(owner.edit("redact --yes"), has("Redacted"));
-  CHECK_THAT(owner.holders_of("q7zx9w"), !has("."));
+  CHECK_THAT(owner.files_containing("q7zx9w"), !has("."));
   CHECK(owner.memory("Lives in Lisbon, at [REDACTED] street.").id == home);
   CHECK((owner.memory("billing").id == billing && owner.memory("billing").pinned));
   CHECK(owner.memory("vegetarian").status == Status::kArchived);
@@ -155,16 +156,16 @@ TEST_CASE("a secret restored by a sync is redacted by the next dream on both dev
   laptop.pull(desktop);
   laptop.edit("add 'Likes tea.'");
   laptop.quietly("om-export >/dev/null");
-  CHECK_THAT(laptop.holders_of("q7zx9w"), has("sync-conflict"));
+  CHECK_THAT(laptop.files_containing("q7zx9w"), has("sync-conflict"));
   laptop.quietly("om-dream");
-  CHECK_THAT(laptop.holders_of("q7zx9w"), !has("."));
+  CHECK_THAT(laptop.files_containing("q7zx9w"), !has("."));
 
   // The config arrives last, and includes a pattern for which nobody has run `om-edit redact`.
   desktop.pull(laptop);
   desktop.quietly("om-dream");
   desktop.write(".onememory/config.json", R"({"redact":{"patterns":["ACME-\\w+","billing"]}})");
   desktop.quietly("om-dream");
-  CHECK_THAT(desktop.holders_of("q7zx9w"), !has("."));
+  CHECK_THAT(desktop.files_containing("q7zx9w"), !has("."));
   CHECK(desktop.turn_ids("billing") == Texts{"turn-2"});
 }
 
@@ -182,11 +183,11 @@ TEST_CASE("om-edit redact reports files that it cannot change and a dream finish
 
   // The limit lets the journal record be written, but not the file of turns.
   CHECK(owner.shell("trap '' XFSZ; ulimit -f 4; om-edit redact --yes").status == 2);
-  CHECK_THAT(owner.holders_of("q7zx9w"), has("0123456789ab"));
+  CHECK_THAT(owner.files_containing("q7zx9w"), has("0123456789ab"));
   const Path day = owner.store() / "hippocampus" / format_date(*turn.time);
   const Path newer = owner.write(day / "newer.ndjson", line + '\n');
   owner.shell("om-dream");
-  CHECK_THAT(owner.holders_of("q7zx9w"),
+  CHECK_THAT(owner.files_containing("q7zx9w"),
              !has("0123456789ab") && !has("index") && has("spool") && has("earlier.json"));
   CHECK(read_file(newer) == line + '\n');
 }

@@ -42,7 +42,7 @@ TEST_CASE("a folder that is copied whole works on the other machine and can be j
   CHECK(desktop.knowledge() == laptop.knowledge());
   CHECK(laptop.turn_ids("--limit 0").size() == 3);
   CHECK(desktop.memory("vegetarian").pinned);
-  CHECK(desktop.holders_of("lisbon").empty());
+  CHECK(desktop.files_containing("lisbon").empty());
 }
 
 TEST_CASE("a conflict copy is merged by its device and a sync tool's unfinished file is never rewritten") {

@@ -97,7 +97,7 @@ TEST_CASE("forgetting all of a file that its device is adding to is no conflict 
 
   CHECK(pair.desktop.turn_ids("--limit 0") == Texts{"later"});
   CHECK(pair.laptop.knowledge() == pair.desktop.knowledge());
-  CHECK(pair.laptop.holders_of("lisbon").empty());
+  CHECK(pair.laptop.files_containing("lisbon").empty());
   CHECK_THAT(pair.every_name_pushed(), has("hippocampus/") && has(".gitattributes") && !has("local/") &&
                                            !has("cortex/") && !has("working-memory/"));
   CHECK(pair.desktop.quietly("cd .onememory; find . -name '*.ndjson' -perm -004").empty());

@@ -107,7 +107,7 @@ TEST_CASE("a secret that is typed into a memory reaches no file") {
   owner.edit("add 'Has the code <private>qzxvik</private>.'");
   owner.edit("set " + owner.memory("vegan").id + " 'Eats <private>qzxvik</private>.'");
   CHECK(owner.memory("Oslo").text == "Lives in [REDACTED] Oslo.");
-  CHECK(owner.holders_of("zxvik").empty());
+  CHECK(owner.files_containing("zxvik").empty());
 }
 
 TEST_CASE("an archiving holds when newer rules reword the memory") {

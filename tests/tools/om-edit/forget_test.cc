@@ -40,16 +40,16 @@ TEST_CASE("a forgotten fact is in no byte of the store or its exports") {
   owner.write(day / ".other.ndjson.12-0.tmp", line);
   owner.write(owner.file_of(owner.memory("Qzxvik")).string() + "~", "Lives in Qzxvik");
   owner.write(".onememory/export/old/identity.md", read_file(owner.store() / "export/identity.md"));
-  CHECK_THAT(owner.holders_of(kTrace), has("index/turns") && has("index/claims") && has("index/memories") &&
-                                           has("journal") && has("working-memory") && has("notes/") &&
-                                           has("AGENTS.md"));
+  CHECK_THAT(owner.files_containing(kTrace), has("index/turns") && has("index/claims") &&
+                                                 has("index/memories") && has("journal") &&
+                                                 has("working-memory") && has("notes/") && has("AGENTS.md"));
 
   CHECK_THAT(owner.edit("forget --yes " + id),
              has("turn-9") && has("turn-7") && has("Forgot 1 memory and 2 turns"));
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK(owner.turn_ids("") == Texts{"turn-8"});
   CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan."});
-  CHECK_THAT(owner.holders_of("sesame"),
+  CHECK_THAT(owner.files_containing("sesame"),
              has("notes/identity.md") && has("AGENTS.md") && has("memories.ndjson"));
   CHECK((read_file(spool).size() == spooled.size() && trim(read_file(spool)) == R"({"user":"stays"})"));
 }
@@ -67,7 +67,7 @@ TEST_CASE("other memories from a forgotten turn stay as they were but for the qu
   expected.evidence = {{.source = "pipe", .time = days_ago(9)}};
   CHECK(owner.memories() == std::vector{expected});
   CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan.", "Uses Vim."});
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("reading the same turns and export again brings nothing back") {
@@ -83,7 +83,7 @@ TEST_CASE("reading the same turns and export again brings nothing back") {
   CHECK_THAT(owner.quietly("om-score; om-dream --rebuild", exported), has("sesame") && !has("Qzxvik"));
   owner.quietly("om-score -q",
                 R"({"kind":"memory","id":"m7","text":"User lives in Qzxvik","updated":"2999-01-01"})");
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK(owner.memory("sesame").evidence.size() == 1);
   CHECK(owner.run({"om-edit", "forget", id, "--yes"}).status == 0);
 
@@ -104,7 +104,7 @@ TEST_CASE("a transcript that is read again stays forgotten") {
   const std::size_t turns = owner.turn_ids("--limit 0").size();
   owner.edit("forget --yes " + owner.memory("short answers").id);
   owner.quietly("rm -r .onememory/local; " + read);
-  CHECK(owner.holders_of("summaries").empty());
+  CHECK(owner.files_containing("summaries").empty());
   CHECK(owner.turn_ids("--limit 0").size() == turns - 1);
 }
 
@@ -122,10 +122,10 @@ TEST_CASE("a tombstone reaches another device and outlasts what comes back from 
   here.pull(there);
   there.pull(here);
   for (const Owner* device : {&here, &there}) {
-    CHECK_FALSE(device->holders_of(kTrace).empty());
+    CHECK_FALSE(device->files_containing(kTrace).empty());
     CHECK_THAT(device->grep("--all --json --limit 0"), has("sesame") && !has("Qzxvik"));
     device->quietly("om-dream");
-    CHECK(device->holders_of(kTrace).empty());
+    CHECK(device->files_containing(kTrace).empty());
   }
   CHECK(here.files("cortex") == there.files("cortex"));
   CHECK(here.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan.", "Prefers window seats."});
@@ -139,15 +139,15 @@ TEST_CASE("a forgetting that is killed holds from its tombstone on and the next 
   {
     const Lock no_dream = Lock::acquire(owner.store() / "local/locks/dream");
     Process forgetting = owner.start({"om-edit", "forget", "--yes", id});
-    for (int tries = 0; tries < 6000 && owner.holders_of("\"tombstone\"").empty(); ++tries)
+    for (int tries = 0; tries < 6000 && owner.files_containing("\"tombstone\"").empty(); ++tries)
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     forgetting.signal(SIGKILL);
     REQUIRE(forgetting.finish().status == 128 + SIGKILL);
   }
-  CHECK_THAT(owner.holders_of(kTrace), has("hippocampus") && has("cortex"));
+  CHECK_THAT(owner.files_containing(kTrace), has("hippocampus") && has("cortex"));
   CHECK_THAT(owner.grep("--all --json --limit 0") + owner.grep("--context"), has("sesame") && !has("Qzxvik"));
   owner.quietly("om-dream");
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK(owner.memory_texts("--all") == Texts{"Is allergic to sesame.", "Is vegan."});
 }
 
@@ -177,7 +177,7 @@ TEST_CASE("a memory goes with every turn that said it") {
                told(5, "I moved to Bergen."), told(4, "I am vegan.")});
   owner.edit("forget --yes --mentions none " + owner.memory("Qzxvik").id);
   CHECK(owner.memory_texts("--all") == Texts{"Is vegan.", "Lives in Bergen."});
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("a fix that the user confirmed goes with the reply that held it") {
@@ -186,7 +186,7 @@ TEST_CASE("a fix that the user confirmed goes with the reply that held it") {
   turns[0].assistant = "The cause is the qzxvik proxy, which caps bodies. Raise the cap to 20 MB.";
   owner.learn(turns);
   owner.edit("forget --yes --mentions none " + owner.memory("caps bodies").id);
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("what was said after a forgotten turn is not taken to mean the one before") {
@@ -195,7 +195,7 @@ TEST_CASE("what was said after a forgotten turn is not taken to mean the one bef
                told(7, "Actually, forget that.", "a")});
   owner.edit("forget --yes turn-8");
   CHECK(owner.memory_texts() == Texts{"Is vegan."});
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("a conversation goes with what rests on it alone and keeps its earlier turns away") {
@@ -205,7 +205,7 @@ TEST_CASE("a conversation goes with what rests on it alone and keeps its earlier
   owner.edit(GENERATE("forget --yes --conversation chat-a", "forget --yes --conversation turn-8"));
   owner.learn(
       {told(10, "hello from Qzxvik", "chat-a"), {.id = "later", .conversation = "chat-a", .user = "thanks"}});
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK(owner.turn_ids("") == Texts{"later", "turn-5"});
   CHECK(owner.memory("vegan").evidence.size() == 1);
 }
@@ -224,7 +224,7 @@ TEST_CASE("a project goes under each of its paths and spares its namesake") {
   owner.quietly("om-score -q", R"({"kind":"memory","text":"Qzxvik needs a key.","project":"/a/shop"})");
   CHECK_THAT(owner.shell("om-edit forget --yes --project shop").err, has("2 projects") && has("/c/shop"));
   owner.edit("forget --yes --project /a/shop/");
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK(owner.turn_ids("") == Texts{"turn-7"});
   CHECK(owner.memories("--all").size() == 1);
 }
@@ -235,7 +235,7 @@ TEST_CASE("all that a search finds can be piped into forget") {
   CHECK_THAT(owner.shell("om-grep --json qzxvik | om-edit forget -").err, has("--yes"));
   owner.quietly("om-grep --json qzxvik | om-edit forget --yes -");
   CHECK(owner.memory_texts() == Texts{"Is allergic to sesame.", "Is vegan."});
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("only what is said of the user restates a fact and the rest is offered") {
@@ -281,7 +281,7 @@ TEST_CASE("earlier wordings and unknown fields and other profiles are offered") 
              has("[once: ") && has("noted") && has("[profile work]"));
   CHECK_THAT(owner.edit("forget --dry-run --profile default_user " + id), has("noted") && !has("[profile"));
   owner.edit("forget --yes --mentions all " + id);
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
 }
 
 TEST_CASE("copies of the memories' files are cleaned under any name and in any folder") {
@@ -296,7 +296,7 @@ TEST_CASE("copies of the memories' files are cleaned under any name and in any f
   const Path other = owner.write(cortex / "old/food.json", read_file(owner.file_of(owner.memory("sesame"))));
   const Path own = owner.write(cortex / "old/notes.txt", "mine");
   CHECK(owner.run({"om-edit", "forget", "--yes", memory.id}).status == 0);
-  CHECK(owner.holders_of(kTrace).empty());
+  CHECK(owner.files_containing(kTrace).empty());
   CHECK_THAT(read_file(other), has("sesame"));
   CHECK(read_file(own) == "mine");
 }

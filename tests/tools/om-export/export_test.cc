@@ -185,7 +185,7 @@ TEST_CASE("a block's file stays one with its hard links") {
   owner.quietly("ln AGENTS.md CLAUDE.md; om-edit add Keeps bees.; om-export --into CLAUDE.md");
   CHECK_THAT(read_file(file), has("Mine.\n") && has("bees"));
   owner.edit("forget --yes " + owner.memory("bees").id);
-  CHECK(owner.holders_of("bees").empty());
+  CHECK(owner.files_containing("bees").empty());
   CHECK(read_file(file).ends_with("<!-- onememory:end -->\n"));
   CHECK(std::filesystem::hard_link_count(file) == 2);
 }

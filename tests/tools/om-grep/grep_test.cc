@@ -172,7 +172,8 @@ TEST_CASE("a missing or damaged or stale index changes no answer") {
   CHECK_THAT(user.grep("oslo"), has("rowing") && !has("skiing"));
 
   user.quietly("rm -r .onememory/local/index; chmod -R a-w .onememory");
-  CHECK_THAT(user.quietly(User::bound_by_modes("om-grep") + " oslo"), has("Lives in Oslo.") && has("rowing"));
+  CHECK_THAT(user.quietly(User::with_permissions_enforced("om-grep") + " oslo"),
+             has("Lives in Oslo.") && has("rowing"));
   CHECK_FALSE(stamp_of(user.store() / "local/index"));
 }
 

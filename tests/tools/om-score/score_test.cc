@@ -156,7 +156,8 @@ TEST_CASE("what could not be written is not acknowledged") {
   CHECK((full.status == 2 && full.out.empty()));
   CHECK_THAT(full.err, has("cannot write") && has("hint:"));
 
-  const Result locked = user.shell("chmod -R a-w .onememory; " + User::bound_by_modes("om-score") + " large");
+  const Result locked =
+      user.shell("chmod -R a-w .onememory; " + User::with_permissions_enforced("om-score") + " large");
   CHECK((locked.status == 2 && locked.out.empty()));
   CHECK_THAT(locked.err, has("read-only") && has("chmod"));
   CHECK(user.files("hippocampus") == before);

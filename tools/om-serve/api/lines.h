@@ -20,7 +20,7 @@ inline void scan_lines(const Path& path, std::string_view part,
   json::Document document;
   while (const auto line = lines.next()) {
     if (!contains(line->text, part)) continue;
-    for (const std::string_view record : records_on(line->text)) visit(document.parse(record));
+    for (const std::string_view record : split_records(line->text)) visit(document.parse(record));
   }
 }
 

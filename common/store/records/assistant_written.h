@@ -13,16 +13,16 @@ constexpr std::string_view kAssistantSource = "mcp";
 // This field marks a memory that a dream derived from an assistant's words, such as a reply.
 constexpr std::string_view kVoiceField = "voice";
 
-inline bool is_assistants(const Memory& memory) {
+inline bool is_by_assistant(const Memory& memory) {
   return memory.by == Author::kAssistant ||
          (memory.by != Author::kUser && !find_extra(memory.extra, kVoiceField).empty());
 }
 
 // Appended to the text of such a memory wherever it is shown.
-constexpr std::string_view kAssistantsNote = " (written by an assistant)";
+constexpr std::string_view kAssistantNote = " (written by an assistant)";
 
-inline std::string_view voice_note(const Memory& memory) {
-  return is_assistants(memory) ? kAssistantsNote : "";
+inline std::string_view assistant_note(const Memory& memory) {
+  return is_by_assistant(memory) ? kAssistantNote : "";
 }
 
 }  // namespace om

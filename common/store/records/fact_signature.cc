@@ -1,4 +1,4 @@
-#include "common/store/records/gist.h"
+#include "common/store/records/fact_signature.h"
 
 #include <algorithm>
 #include <map>
@@ -13,7 +13,7 @@
 namespace om {
 namespace {
 
-using Relation = Gist::Relation;
+using Relation = FactSignature::Relation;
 
 // The grammatical role of a word that is not simply part of the subject.
 struct Role {
@@ -110,7 +110,7 @@ class SignatureBuilder {
     }
   }
 
-  Gist finish() {
+  FactSignature finish() {
     signature_.is_negative = signature_.terms.empty();
     if (signature_.is_negative) signature_.terms = std::move(negated_terms_);
     std::ranges::sort(signature_.terms);
@@ -137,7 +137,7 @@ class SignatureBuilder {
       signature_.relation = Relation::kOrigin;
   }
 
-  Gist signature_;
+  FactSignature signature_;
   std::vector<std::uint64_t> negated_terms_;
   std::optional<Part> last_;  // The previous word, if it can be part of a name.
   bool at_start_ = true;
@@ -158,7 +158,7 @@ std::size_t allowed_extra_terms(Relation relation, Relation other) {
 
 // Whether `shorter` contains only half of a two-word name in `longer`. Lower-case compounds count only if
 // `shorter` has a single term, because several terms already identify a fact well.
-bool splits_a_name(const Gist& shorter, const Gist& longer) {
+bool splits_a_name(const FactSignature& shorter, const FactSignature& longer) {
   const auto has = [&](std::uint64_t term) { return std::ranges::binary_search(shorter.terms, term); };
   const auto splits = [&](const std::vector<std::uint64_t>& pairs) {
     for (std::size_t at = 1; at < pairs.size(); at += 2) {
@@ -171,7 +171,7 @@ bool splits_a_name(const Gist& shorter, const Gist& longer) {
 
 }  // namespace
 
-Gist Gist::of(const Memory& memory) {
+FactSignature FactSignature::of(const Memory& memory) {
   const std::string& project = memory.repo.empty() ? memory.project : memory.repo;
   std::string_view text = memory.text;
   if (const std::size_t colon = text.find(": ");
@@ -186,13 +186,13 @@ Gist Gist::of(const Memory& memory) {
                  is_upper(text[word.begin]));
     end = word.end;
   });
-  Gist signature = builder.finish();
+  FactSignature signature = builder.finish();
   signature.profile = hash(memory.profile);
   signature.project = project.empty() ? 0 : hash(project);
   return signature;
 }
 
-bool Gist::is_told_by(const Gist& other) const {
+bool FactSignature::is_revealed_by(const FactSignature& other) const {
   // A global fact also matches in any project, unless it is a preference: a user can drop a tool in general
   // and still use it in one project.
   const bool in_scope = project == other.project || (project == 0 && relation != Relation::kPreference);
@@ -223,13 +223,13 @@ std::vector<std::string> subject_terms(std::string_view text) {
   return terms;
 }
 
-Gist read_signature(json::Value object) {
+FactSignature read_signature(json::Value object) {
   const std::int64_t relation = object["stance"].integer().value_or(0);
-  Gist signature{.profile = key_in(object["profile"]),
-                 .project = key_in(object["project"]),
-                 .person = key_in(object["whose"]),
-                 .relation = static_cast<Relation>(std::clamp<std::int64_t>(relation, 0, 255)),
-                 .is_negative = object["denies"].is_true()};
+  FactSignature signature{.profile = key_in(object["profile"]),
+                          .project = key_in(object["project"]),
+                          .person = key_in(object["whose"]),
+                          .relation = static_cast<Relation>(std::clamp<std::int64_t>(relation, 0, 255)),
+                          .is_negative = object["denies"].is_true()};
   for (const json::Value term : object["terms"].items()) signature.terms.push_back(key_in(term));
   for (const json::Value term : object["names"].items()) signature.names.push_back(key_in(term));
   for (const json::Value term : object["compounds"].items()) signature.compounds.push_back(key_in(term));
@@ -237,7 +237,7 @@ Gist read_signature(json::Value object) {
   return signature;
 }
 
-void write_json(json::Writer& out, const Gist& signature) {
+void write_json(json::Writer& out, const FactSignature& signature) {
   out.begin_object().field("profile", to_hex(signature.profile));
   if (signature.project != 0) out.field("project", to_hex(signature.project));
   if (signature.person != 0) out.field("whose", to_hex(signature.person));

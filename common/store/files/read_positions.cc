@@ -1,4 +1,4 @@
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ std::uint64_t digest(const Stamp& stamp) {
   return hash({reinterpret_cast<const char*>(&stamp), sizeof stamp});
 }
 
-Progress::Progress(json::Value saved) {
+ReadPositions::ReadPositions(json::Value saved) {
   for (const auto [name, position] : saved.members()) {
     positions_.emplace_hint(positions_.end(), name,
                             Position{unsigned_at(position, 0), unsigned_at(position, 1),
@@ -34,7 +34,7 @@ Progress::Progress(json::Value saved) {
   }
 }
 
-void Progress::write(json::Writer& out) const {
+void ReadPositions::write(json::Writer& out) const {
   out.begin_object();
   for (const auto& [name, position] : positions_) {
     out.key(name).list(std::array{position.stamp, position.offset, position.lines, position.fingerprint});
@@ -42,7 +42,7 @@ void Progress::write(json::Writer& out) const {
   out.end_object();
 }
 
-bool Progress::is_unchanged(File& file, const Position& position) {
+bool ReadPositions::is_unchanged(File& file, const Position& position) {
   LineReader lines(file, kLongestStoredLine);
   std::uint64_t fingerprint = 0;
   while (lines.consumed() < position.offset) {
@@ -53,8 +53,8 @@ bool Progress::is_unchanged(File& file, const Position& position) {
   return fingerprint == position.fingerprint;
 }
 
-bool Progress::read_new(const Path& folder, const std::string& name, Change change,
-                        const std::function<void(const Line&)>& visit) {
+bool ReadPositions::read_new(const Path& folder, const std::string& name, Change change,
+                             const std::function<void(const Line&)>& visit) {
   const Path path = folder / name;
   const auto stamp = stamp_of(path);
   if (!stamp) return !positions_.contains(name);
@@ -75,7 +75,7 @@ bool Progress::read_new(const Path& folder, const std::string& name, Change chan
     if (!line->terminated && !json::Document(line->text).ok()) break;
     line->number += start.lines;
     line->offset += start.offset;
-    for (const std::string_view record : records_on(line->text)) {
+    for (const std::string_view record : split_records(line->text)) {
       if (!line->too_long && trim(record).empty()) continue;
       Line piece = *line;
       piece.text = record;
@@ -90,7 +90,7 @@ bool Progress::read_new(const Path& folder, const std::string& name, Change chan
   return true;
 }
 
-bool Progress::is_within(std::vector<std::string> names, const std::string& prefix) const {
+bool ReadPositions::has_no_missing_files(std::vector<std::string> names, const std::string& prefix) const {
   std::ranges::sort(names);
   for (auto position = positions_.lower_bound(prefix);
        position != positions_.end() && position->first.starts_with(prefix); ++position) {

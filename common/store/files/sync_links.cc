@@ -1,4 +1,4 @@
-#include "common/store/files/held.h"
+#include "common/store/files/sync_links.h"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ Path links_folder(const Store& store) { return store.local() / "held"; }
 
 }  // namespace
 
-void hold_against_sync(const WriteAccess& access, const Path& file) {
+void link_before_append(const WriteAccess& access, const Path& file) {
   const Store& store = access.store();
   const auto stamp = stamp_of(store.root() / ".stfolder") ? stamp_of(file) : std::nullopt;
   if (!stamp) return;
@@ -25,7 +25,7 @@ void hold_against_sync(const WriteAccess& access, const Path& file) {
   std::filesystem::create_hard_link(file, links_folder(store) / name, already_linked);
 }
 
-std::vector<SyncLink> held_files(const Store& store) {
+std::vector<SyncLink> sync_links(const Store& store) {
   std::vector<SyncLink> files;
   for (const std::string& name : list_directory(links_folder(store))) {
     std::string path = name.substr(name.find(kSeparator) + 1);

@@ -13,13 +13,13 @@
 namespace om {
 
 // Makes the link, if Syncthing manages the store. A failure to link is ignored.
-void hold_against_sync(const WriteAccess& access, const Path& file);
+void link_before_append(const WriteAccess& access, const Path& file);
 
 struct SyncLink {
   Path link;
   Path original;
 };
 
-std::vector<SyncLink> held_files(const Store& store);
+std::vector<SyncLink> sync_links(const Store& store);
 
 }  // namespace om

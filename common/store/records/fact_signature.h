@@ -12,7 +12,7 @@
 
 namespace om {
 
-struct Gist {
+struct FactSignature {
   // The user's relation to the subject. The numbers are stored (as "stance"), so they must not change.
   enum class Relation { kNone, kPreference, kHome, kWork, kOrigin, kStudy, kTravel };
 
@@ -27,47 +27,47 @@ struct Gist {
   std::vector<std::uint64_t> names;
   std::vector<std::uint64_t> compounds;
 
-  static Gist of(const Memory& memory);
+  static FactSignature of(const Memory& memory);
 
   // Whether `other` reveals this fact, by stating all of it or most of it. Part of a name does not count:
   // "York" is not "New York", though "Lisbon" matches "Lisbon, Portugal".
-  bool is_told_by(const Gist& other) const;
+  bool is_revealed_by(const FactSignature& other) const;
 
-  bool operator==(const Gist&) const = default;
+  bool operator==(const FactSignature&) const = default;
 };
 
 // Returns the terms of a text that can be the subject of a fact.
 std::vector<std::string> subject_terms(std::string_view text);
 
-Gist read_signature(json::Value object);
-void write_json(json::Writer& out, const Gist& signature);
+FactSignature read_signature(json::Value object);
+void write_json(json::Writer& out, const FactSignature& signature);
 
 // A collection of signatures, each with an attached value, indexed by term for fast matching.
 template <typename Note>
-class GistMap {
+class SignatureMap {
  public:
   bool empty() const { return notes_.empty(); }
 
-  void add(Gist signature, Note note) {
+  void add(FactSignature signature, Note note) {
     for (const std::uint64_t term : signature.terms) by_term_[term].push_back(notes_.size());
     notes_.emplace_back(std::move(signature), std::move(note));
   }
 
   // Whether `other` reveals a stored fact whose value passes `test`.
   template <typename Test>
-  bool any_told_by(const Gist& other, Test test) const {
+  bool any_revealed_by(const FactSignature& other, Test test) const {
     for (const std::uint64_t term : other.terms) {
       const auto found = by_term_.find(term);
       if (found == by_term_.end()) continue;
       for (const std::size_t at : found->second) {
-        if (notes_[at].first.is_told_by(other) && test(notes_[at].second)) return true;
+        if (notes_[at].first.is_revealed_by(other) && test(notes_[at].second)) return true;
       }
     }
     return false;
   }
 
  private:
-  std::vector<std::pair<Gist, Note>> notes_;
+  std::vector<std::pair<FactSignature, Note>> notes_;
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> by_term_;
 };
 

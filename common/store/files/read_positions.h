@@ -16,15 +16,15 @@ namespace om {
 // Repairing UTF-8 and redacting can make a stored record longer than the limit on input.
 constexpr std::size_t kLongestStoredLine = 16 * kMaxRecordBytes;
 
-class Progress {
+class ReadPositions {
  public:
   enum class Change {
     kUnknown,   // Check the part already read against its fingerprint.
     kAppended,  // Skip that check: the caller has held the lock since reading, and only appended.
   };
 
-  Progress() = default;
-  explicit Progress(json::Value saved);
+  ReadPositions() = default;
+  explicit ReadPositions(json::Value saved);
   void write(json::Writer& out) const;
 
   // Calls `visit` for each new, non-blank record in the file. Line numbers and offsets count from the start
@@ -40,7 +40,7 @@ class Progress {
   void start_over(const std::string& name) { positions_.erase(name); }
 
   // Whether `names` includes every file that was read before and whose name starts with `prefix`.
-  bool is_within(std::vector<std::string> names, const std::string& prefix = "") const;
+  bool has_no_missing_files(std::vector<std::string> names, const std::string& prefix = "") const;
 
  private:
   struct Position {
