@@ -120,14 +120,14 @@ class RecordRedactor {
   void visit(ExtraField& field) {
     json::Writer out;
     copy(field.name, json::Document(field.json).root(), out);
-    field.json = out.redact_whole();
+    field.json = out.take();
     visit_field(field.name);
   }
 
   void visit(JsonText& json) {
     json::Writer out;
     copy("", json::Document(json.text).root(), out);
-    json.text = out.redact_whole();
+    json.text = out.take();
   }
 
   void copy(std::string_view name, json::Value value, json::Writer& out) {

@@ -39,13 +39,14 @@ Texts files_that_lack_their_text(const std::map<Path, std::string>& texts) {
 
 TEST_CASE("a store from the first release opens with nothing lost") {
   const WithReleasedStore user;
-  CHECK(problems_in(user.store()) == "");
+  CHECK(verify::verify(Store(user.store())).problems.empty());
   if (GENERATE(false, true)) user.quietly("rm -r .onememory/cortex .onememory/local");
   const auto record_files = std::pair(user.files("hippocampus"), user.files("journal"));
   user.quietly("om-dream");
   user.quietly("om-score -q", R"({"id":"a2","source":"chatgpt","user":"I have a cat named Noor."}
     {"source":"claude_ai","conversation":"c6","time":"2026-03-02T14:00:00Z","user":"Noor"}
     {"project":"/home/user/secret","time":"2026-03-02T15:00:00Z","user":"Noor"})");
+  CHECK_THAT(problems_in(user.store()), !has("local/"));
   CHECK(record_files == std::pair(user.files("hippocampus"), user.files("journal")));
 
   CHECK(by_id(turns_in(user.grep("--turns --json --limit 0"))) ==
@@ -55,7 +56,22 @@ TEST_CASE("a store from the first release opens with nothing lost") {
   CHECK(journalled(memories) == journalled(read_file(format_1() / "memories.ndjson")));
   CHECK(user.memories("--all Biscuit").at(0).status == Status::kArchived);
   CHECK(user.memories("--all -e Oslo").at(0).status == Status::kSuperseded);
+  CHECK(user.memories("--all -e 'by bike'").at(0).status == Status::kSuperseded);
+  CHECK(user.memories("-e peanuts").size() == 1);
+  CHECK(user.memories("-e Tortuga").empty());
   CHECK_THAT(user.quietly("om-score --no-store", R"({"user":"ACME-654321"})"), has("REDACTED"));
+}
+
+TEST_CASE("turns whose ids the first release derived are not duplicated when they are sent again") {
+  const WithReleasedStore user;
+  user.copy(source_directory() / "examples/home/.codex", ".codex");
+  const Texts before = user.turn_ids("--limit 0");
+  // That release redacted both of these. Today's rules redact only the first.
+  user.quietly(
+      "om-score -q; om-parse | om-score -q",
+      R"({"time":"2026-03-03T08:00:00Z","user":"The log shows password Crane-42x, and then it stops."}
+    {"time":"2026-03-03T09:00:00Z","user":"Why is password: required|min:8 rejected?"})");
+  CHECK(user.turn_ids("--limit 0") == before);
 }
 
 TEST_CASE("every writer reports records of a newer format and leaves them unchanged") {
