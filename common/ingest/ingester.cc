@@ -46,7 +46,7 @@ Ingester::Ingester(const Store& store, const Config& config, std::string profile
       diagnostics_(&diagnostics),
       questions_(store, diagnostics),
       turns_(diagnostics) {
-  require_sound_privacy(config);
+  require_valid_privacy(config);
 }
 
 bool Ingester::prepare(Turn& turn) {
@@ -58,9 +58,9 @@ bool Ingester::prepare(Turn& turn) {
     wire::rename_by_redacted_words(turn, given);
     if (!given.id.empty()) former_ids_.note(turn, given);
     const bool has_derived_id = given.id != turn.id || given.aliases != turn.aliases;
-    for (const Redactor& forerunner : has_derived_id ? redactor_.forerunners() : std::vector<Redactor>()) {
+    for (const Redactor& earlier_redactor : has_derived_id ? redactor_.earlier_redactors() : std::vector<Redactor>()) {
       Turn former = given;
-      redact_and_complete(former, asked, forerunner);
+      redact_and_complete(former, asked, earlier_redactor);
       wire::rename_by_redacted_words(former, given);
       former_ids_.note(turn, former);
     }
@@ -89,8 +89,8 @@ void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::v
   };
   if (redact_and_name(turns, redactor_)) {
     std::vector<Turn> former;
-    for (const Redactor& forerunner : redactor_.forerunners()) {
-      redact_and_name(former, forerunner);
+    for (const Redactor& earlier_redactor : redactor_.earlier_redactors()) {
+      redact_and_name(former, earlier_redactor);
       for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
     }
   }
@@ -115,9 +115,9 @@ bool Ingester::prepare(Memory& memory) const {
   if (memory.text.empty()) return false;
   const Memory given = memory;
   if (redact_and_complete(memory, redactor_) && !is_memory_id(given.id)) {
-    for (const Redactor& forerunner : redactor_.forerunners()) {
+    for (const Redactor& earlier_redactor : redactor_.earlier_redactors()) {
       Memory former = given;
-      redact_and_complete(former, forerunner);
+      redact_and_complete(former, earlier_redactor);
       former_ids_.note(memory, former);
     }
   }

@@ -1,12 +1,12 @@
 #include "common/base/os/line_reader.h"
 #include "common/store/files/append.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/store.h"
 #include "tests/support/test.h"
 
 namespace om::test {
 
-TEST_CASE("a line that is too long costs only itself") {
+TEST_CASE("a line that is too long is skipped without losing the others") {
   const Sandbox box;
   File file = File::open_to_read(box.write("f", "one\r\n" + std::string(300'000, 'x') + "\ntwo\nlast"));
   LineReader lines(file, 1000);
@@ -18,7 +18,7 @@ TEST_CASE("a line that is too long costs only itself") {
   CHECK_FALSE(lines.next());
 }
 
-TEST_CASE("appending to a file that was cut at any byte keeps every whole line") {
+TEST_CASE("appending to a file truncated at any byte keeps every complete line") {
   const Sandbox box;
   const std::string first = "{\"a\":1}\n";
   const std::string second = "{\"b\":\"é\"}\n";
@@ -32,12 +32,12 @@ TEST_CASE("appending to a file that was cut at any byte keeps every whole line")
   }
 }
 
-TEST_CASE("progress gives each line once and notices a rewrite") {
+TEST_CASE("read positions return each line once and detect a rewritten file") {
   const Sandbox box;
-  Progress progress;
+  ReadPositions progress;
   std::vector<std::string> seen;
   const auto read = [&] {
-    return progress.read_new(box.home(), "f", Progress::Change::kUnknown, [&](const Line& line) {
+    return progress.read_new(box.home(), "f", ReadPositions::Change::kUnknown, [&](const Line& line) {
       seen.push_back(std::to_string(line.number) + std::string(line.text));
     });
   };
@@ -50,7 +50,7 @@ TEST_CASE("progress gives each line once and notices a rewrite") {
   CHECK_FALSE(read());
 }
 
-TEST_CASE("a copy of a store is another device") {
+TEST_CASE("a copy of a store gets a new device id") {
   const Sandbox box;
   const std::string device = WriteAccess(Store(box.store())).device();
   CHECK(WriteAccess(Store(box.store())).device() == device);

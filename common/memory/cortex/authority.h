@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "common/extract/claims/claim.h"
+#include "common/store/records/assistant_written.h"
 #include "common/store/records/edit.h"
-#include "common/store/records/voice.h"
 
 namespace om::memory {
 
 // Whether an assistant wrote the claim, or wrote the text that it was extracted from.
-bool is_assistants(const extract::Claim& claim);
+bool is_by_assistant(const extract::Claim& claim);
 
 // Whether an assistant stored the claim through a tool call. False for a claim extracted from a reply.
 bool is_saved_by_assistant(const extract::Claim& claim);

@@ -42,7 +42,7 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 }  // namespace
 
 ClaimIndex::ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-                       bool afresh, const OwnForgetting* own)
+                       bool afresh, const LocalTombstone* own)
     : store_(store),
       rules_(&rules),
       tombstones_(tombstones_of(store, access)),
@@ -57,7 +57,7 @@ ClaimIndex::ClaimIndex(const Store& store, const WriteAccess* access, const extr
   const json::Value state = document_.parse(table_.state());
   cursor = read_dream_cursor(state);
   for (const json::Value id : state["postponed"].items()) postponed.emplace(id.str());
-  journal_ = Progress(state["journal"]);
+  journal_ = ReadPositions(state["journal"]);
   if (own == nullptr || cursor == DreamCursor{}) return;
   is_forgetting_ = true;
   for (const std::string& id : own->memories) {
@@ -104,10 +104,11 @@ bool ClaimIndex::states_forgotten_fact(const Memory& memory, Time said) const {
   if (!forgotten_) {
     forgotten_.emplace();
     for (Tombstone& tombstone : read_tombstones(store_)) {
-      for (Gist& fact : tombstone.facts) forgotten_->add(std::move(fact), {tombstone.time, tombstone.spares});
+      for (FactSignature& fact : tombstone.facts)
+        forgotten_->add(std::move(fact), {tombstone.time, tombstone.spares});
     }
   }
-  return forgotten_->any_told_by(Gist::of(memory), [&](const Forgotten& fact) {
+  return forgotten_->any_revealed_by(FactSignature::of(memory), [&](const Forgotten& fact) {
     return fact.time >= said && std::ranges::count(fact.spares, memory.id) == 0;
   });
 }

@@ -16,7 +16,7 @@
 #include "common/memory/cortex/suppressed_facts.h"
 #include "common/search/index/refresh_mode.h"
 #include "common/search/index/table.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/tombstones.h"
 #include "common/store/records/edit.h"
 
@@ -31,7 +31,7 @@ class ClaimIndex {
   // If `own` is the only tombstone added since the index was saved, the index is kept and the claims that it
   // covers are removed. In that case apply_tombstones() must have run first.
   ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
-             const OwnForgetting* own = nullptr);
+             const LocalTombstone* own = nullptr);
   // Opens the saved index read-only, even if other rules built it. Throws index::Unusable if there is none.
   static ClaimIndex as_saved(const Store& store, const extract::Rulebook& rules);
 
@@ -106,7 +106,7 @@ class ClaimIndex {
   Tombstones tombstones_;
   std::uint64_t version_;
   index::Table table_;
-  Progress journal_;
+  ReadPositions journal_;
   json::Document document_;
   std::unordered_map<index::Doc, extract::Claim> decoded_;
   std::unordered_map<std::uint64_t, std::vector<const extract::Claim*>> by_link_;
@@ -116,7 +116,7 @@ class ClaimIndex {
   // Keys of turns whose claims all count as touched, including the dropped ones.
   std::vector<std::uint64_t> touched_turns_;
   // These two are built on first use.
-  mutable std::optional<GistMap<Forgotten>> forgotten_;
+  mutable std::optional<SignatureMap<Forgotten>> forgotten_;
   std::optional<SuppressedFacts> suppressed_facts_;
   bool began_empty_ = false;
   bool is_forgetting_ = false;  // If set, commit() erases hidden documents from disk.

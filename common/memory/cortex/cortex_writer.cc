@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include "common/base/util/hash.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/assistant_written.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::memory {
 namespace {
@@ -80,7 +81,7 @@ void CortexWriter::update_memory(const std::string& id) {
   std::optional<Derived> after = derive(id, claims_);
   const std::string name = after ? cortex_name(after->memory.category, id) : "";
 
-  if (after && after->memory.updated > horizon()) claims_.postponed.insert(id);
+  if (after && after->memory.updated > latest_valid_time()) claims_.postponed.insert(id);
   const auto sets_status = [](const Edit& edit) { return edit.status.has_value(); };
   if (after &&
       (after->memory.status == Status::kArchived || std::ranges::any_of(claims_.edits_of(id), sets_status)))
@@ -111,7 +112,7 @@ void CortexWriter::update_memory(const std::string& id) {
 
 void CortexWriter::note_duplicates_of(const Memory& memory) {
   if (extracted_ != nullptr && extracted_->from == DreamCursor{}) return;  // Every memory is derived anyway.
-  for (Memory& duplicate : memories_.revealing(Gist::of(memory))) duplicates_.insert(std::move(duplicate.id));
+  for (Memory& duplicate : memories_.revealing(FactSignature::of(memory))) duplicates_.insert(std::move(duplicate.id));
 }
 
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,

@@ -29,7 +29,7 @@ struct ExtractedClaims {
   DreamCursor to;
   std::uint64_t turns_read = 0;
   std::vector<OfTurn> turns;  // Only turns that have claims, or may have had some before.
-  const OwnForgetting* forgetting = nullptr;
+  const LocalTombstone* forgetting = nullptr;
 };
 
 // Thrown for an id or id prefix that matches nothing, or more than one record.

@@ -9,7 +9,7 @@
 
 #include "common/memory/cortex/authority.h"
 #include "common/memory/cortex/revision.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
 
 namespace om::memory {
@@ -37,11 +37,12 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
   const auto is_said = [](const extract::Claim* claim) {
-    return claim->is_of_a_turn() && !is_assistants(*claim);
+    return claim->is_of_a_turn() && !is_by_assistant(*claim);
   };
   const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const extract::Claim* again) {
-    return is_said(again) && again->time <= horizon() && again->time - (*first)->time >= kOvernight &&
+    return is_said(again) && again->time <= latest_valid_time() &&
+           again->time - (*first)->time >= kOvernight &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
@@ -82,7 +83,7 @@ bool may_end(const extract::Claim& claim, const extract::Claim& other, EnderCach
   // An assistant may supersede a memory that the user has kept, but may not simply retract it.
   if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
-  if (is_assistants(claim) && is_instruction(extract::statement_of(claim.memory), claims.rules()))
+  if (is_by_assistant(claim) && is_instruction(extract::statement_of(claim.memory), claims.rules()))
     // If the user confirmed it in a chat, that turn's own claim ends the other one.
     return is_kept(claims.edits_of(claim.memory.id));
   return !is_suggestion(&claim) || ender_cache.info_of(claim.memory.id, claims).is_accepted;
@@ -111,7 +112,7 @@ bool contradicts(const extract::Claim& later, const extract::Claim& earlier, con
 // "forget that".
 const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, EnderCache& ender_cache,
                                   ClaimIndex& claims) {
-  const Time limit = time > horizon() ? Time::max() : horizon();
+  const Time limit = time > latest_valid_time() ? Time::max() : latest_valid_time();
   const auto rank = [](const extract::Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts,
                       claim->origin != extract::Claim::Origin::kForgetting,
@@ -180,7 +181,7 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
 // unless an edit reworded or moved the memory, or the assistant restated it after it had ended.
 ClaimList wording_candidates(const ClaimList& own, const std::vector<Edit>& edits, ClaimIndex& claims) {
   ClaimList users = own;
-  std::erase_if(users, [](const extract::Claim* claim) { return is_assistants(*claim); });
+  std::erase_if(users, [](const extract::Claim* claim) { return is_by_assistant(*claim); });
   const auto rewords = [](const Edit& edit) { return edit.text || edit.project; };
   if (users.empty() || users.size() == own.size() || std::ranges::any_of(edits, rewords)) return own;
   const auto came_between = [&](const Ending& ending) {
@@ -261,7 +262,7 @@ void apply_fields(const Edit& edit, Memory& memory) {
 
 // Returns the claims that are not dated in the future, or all of them if every one is.
 ClaimList without_future_dates(const ClaimList& own) {
-  const auto ahead = std::ranges::upper_bound(own, horizon(), {}, &extract::Claim::time);
+  const auto ahead = std::ranges::upper_bound(own, latest_valid_time(), {}, &extract::Claim::time);
   return {own.begin(), ahead == own.begin() ? own.end() : ahead};
 }
 
@@ -273,7 +274,7 @@ bool is_suppressed(const ClaimList& own, const std::vector<Edit>& edits, ClaimIn
   if (is_users_own(memory) || std::ranges::any_of(edits, sets_status)) return false;
   Time said = Time::min();
   for (const extract::Claim* claim : own) {
-    if (claim->memory.by != Author::kImport && claim->time <= horizon()) said = claim->time;
+    if (claim->memory.by != Author::kImport && claim->time <= latest_valid_time()) said = claim->time;
   }
   return claims.suppressed_facts().covers(memory, said);
 }
@@ -302,8 +303,8 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, ClaimIn
     } else if (last.relations.retracts && !restored && has_ended_another(last, claims)) {
       memory.status = Status::kArchived;
     } else if (const extract::Claim* ender =
-                   last.time > horizon() && !restored
-                       ? first_ender(own, Time::min(), horizon(), ender_cache, claims)
+                   last.time > latest_valid_time() && !restored
+                       ? first_ender(own, Time::min(), latest_valid_time(), ender_cache, claims)
                        : nullptr) {
       // The memory is dated in the future, so any contradicting claim with a plausible date wins.
       memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;

@@ -5,7 +5,7 @@
 #include "common/base/os/files.h"
 #include "common/base/os/process.h"
 #include "common/extract/claims/memory_id.h"
-#include "common/store/records/voice.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::memory {
 namespace {
@@ -49,7 +49,7 @@ bool is_personal(const Memory& memory, const extract::Rulebook& rules) {
   if (memory.category == Category::kIdentity || tells(extract::statement_of(memory))) return true;
   // A memory's text omits the "I", so check its quotes too. Quotes from replies and error reports are not
   // about the user.
-  if (memory.by == Author::kUser || is_assistants(memory) || memory.category == Category::kGotcha)
+  if (memory.by == Author::kUser || is_by_assistant(memory) || memory.category == Category::kGotcha)
     return false;
   return std::ranges::any_of(memory.evidence, tells, &Evidence::quote);
 }

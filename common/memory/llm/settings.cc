@@ -172,7 +172,7 @@ void Settings::allow_in(const Store& store) const {
   allow(store, approval.key, approval.value);
 }
 
-bool has_allowed_assistant(const Store& store) { return has_allowed_any(store, kAssistantApproval); }
+bool has_allowed_assistant(const Store& store) { return has_allowed_value(store, kAssistantApproval); }
 
 void disallow_assistant(const Store& store) {
   disallow(store, kAssistantApproval);

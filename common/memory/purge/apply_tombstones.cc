@@ -29,7 +29,7 @@ class TombstoneApplier {
   TombstoneApplier(const WriteAccess& access, const Tombstones& tombstones)
       : access_(access), store_(access.store()), tombstones_(tombstones), filter_(tombstones) {}
 
-  std::vector<Problem> run(const OwnForgetting* own) {
+  std::vector<Problem> run(const LocalTombstone* own) {
     const std::string saved = read_file_if_exists(applied_state_file(store_)).value_or("");
     const json::Document state(saved);
     const std::string fingerprint = state_fingerprint(tombstones_.fingerprint());
@@ -111,7 +111,7 @@ class TombstoneApplier {
       const std::string text = file.read_rest();
       bool changed = false;
       for (const std::string_view line : split(text, '\n')) {
-        for (const std::string_view record : records_on(line)) {
+        for (const std::string_view record : split_records(line)) {
           if (!filter_.revise(record, path)) continue;
           file.seek(static_cast<std::uint64_t>(record.data() - text.data()));
           file.write(std::string(record.size(), ' '));
@@ -207,7 +207,7 @@ class TombstoneApplier {
 
 }  // namespace
 
-std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForgetting* own) {
+std::vector<Problem> apply_tombstones(const WriteAccess& access, const LocalTombstone* own) {
   restrict_permissions(access);
   merge_conflict_copies(access);
   Tombstones tombstones(access.store());
@@ -215,7 +215,7 @@ std::vector<Problem> apply_tombstones(const WriteAccess& access, const OwnForget
   redact_store(access, tombstones, [&store = access.store()] {
     // Delete the saved progress, so that every file is checked below, or by the next run if this one is
     // killed.
-    for (const Path& note : {applied_state_file(store), purge_note(store)}) {
+    for (const Path& note : {applied_state_file(store), purged_exports_file(store)}) {
       remove_file(note);
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }

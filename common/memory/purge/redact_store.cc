@@ -11,7 +11,7 @@
 #include "common/extract/claims/memory_id.h"
 #include "common/store/files/cortex.h"
 #include "common/store/files/damage.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
 #include "common/store/files/tombstones.h"
 #include "common/store/records/record.h"
@@ -69,7 +69,7 @@ class FileRedactor {
       std::uint64_t number = 0;
       for (const std::string_view line : split(text, '\n')) {
         if (number++ > 0) result += '\n';
-        for (const std::string_view record : records_on(line)) result += revise_piece(record, number);
+        for (const std::string_view record : split_records(line)) result += revise_piece(record, number);
       }
     }
     return leaks.size() == known || result == text ? std::nullopt : std::optional(std::move(result));
@@ -211,8 +211,7 @@ Redaction required_redaction(const Store& store, const Tombstones& tombstones) {
   const std::optional<Time> requested = tombstones.redacted(secrets_key(""));
   // Hash the patterns actually in use, because the config may be synced later than the tombstone that names
   // them.
-  std::uint64_t fingerprint =
-      hash(format_time(requested.value_or(Time())), static_cast<std::uint64_t>(Edition::kCurrent));
+  std::uint64_t fingerprint = hash(format_time(requested.value_or(Time())), kSecretRulesVersion);
   const auto file_redactor =
       std::make_shared<FileRedactor>(store, Redactor(Config(store.config()), [&](std::string_view pattern) {
                                        if (!tombstones.redacted(secrets_key(pattern))) return false;

@@ -35,7 +35,7 @@ class MemoryIndex {
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
   // Returns the memories, of any status, that reveal `fact`.
-  std::vector<Memory> revealing(const Gist& fact) const;
+  std::vector<Memory> revealing(const FactSignature& fact) const;
 
   struct Overlap {
     std::vector<std::uint64_t> shared;

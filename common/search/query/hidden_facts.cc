@@ -43,7 +43,7 @@ class QuotedTerms {
            std::ranges::any_of(shared, [this](std::uint64_t term) { return rare_.contains(term); });
   }
 
-  bool reveal(const Gist& fact) const {
+  bool reveal(const FactSignature& fact) const {
     index::MemoryIndex::Overlap overlap{.terms = fact.terms.size()};
     std::ranges::set_intersection(fact.terms, all_, std::back_inserter(overlap.shared));
     return !overlap.shared.empty() && reveal(overlap, fact.project == 0);
@@ -68,7 +68,7 @@ HiddenFacts::HiddenFacts(const SearchContext& context)
 
 bool HiddenFacts::revealed_by(const Turn& turn, std::string_view quote) {
   const QuotedTerms terms(quote, context_.turns.table());
-  const auto is_revealed = [&](const Gist& fact) {
+  const auto is_revealed = [&](const FactSignature& fact) {
     return fact.profile == hash(turn.profile) && terms.reveal(fact);
   };
   if (std::ranges::any_of(forgotten_, is_revealed)) return true;

@@ -1,10 +1,10 @@
-// Reading the whole journal, of all devices.
+// Iterates over the journal files of all devices.
 #pragma once
 
 #include <string>
 
 #include "common/base/os/line_reader.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/record_files.h"
 
 namespace om {

@@ -8,7 +8,6 @@
 #include "common/base/util/error.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
-#include "common/store/records/misdated.h"
 
 namespace om {
 namespace {
@@ -50,7 +49,7 @@ auto fullness(const Turn& turn) {
                     turn.extra.size());
 }
 
-// Where a turn was read and how it scored are left out: a transcript that moved has not changed.
+// Leaves out the origin and the score, so that moving a transcript does not change its turns.
 auto content(const Turn& turn) {
   return std::tie(turn.time, turn.source, turn.id, turn.conversation, turn.user, turn.assistant, turn.model,
                   turn.project, turn.repo, turn.profile, turn.aliases, turn.files);
@@ -109,7 +108,7 @@ void write_json(json::Writer& out, const Turn& turn) {
 
 std::string derive_id(const Turn& turn) {
   const std::string time = turn.time ? format_time(*turn.time) : "";
-  // The same words in another project or profile are another turn.
+  // The same text in another project or profile is a different turn.
   return to_hex(hash_fields({turn.source, turn.conversation, time, turn.user, turn.assistant,
                              turn.repo.empty() ? turn.project : turn.repo,
                              turn.profile.empty() ? kDefaultProfile : turn.profile}));
@@ -125,14 +124,9 @@ std::vector<std::uint64_t> identity_keys(const Turn& turn) {
   return keys;
 }
 
-Time weighed_time(const Turn& turn) {
-  const auto seconds = parse_integer<std::int64_t>(find_extra(turn.extra, kMisdatedField));
-  return seconds ? Time(std::chrono::milliseconds(*seconds)) : turn.time.value_or(Time());
-}
-
 bool is_fuller(const Turn& a, const Turn& b) {
   if (fullness(a) != fullness(b)) return fullness(a) > fullness(b);
-  // Of two that hold as much, the earlier is the original and the later a copy.
+  // Break ties by time first, because the earlier version is the original and the later one a copy.
   return content(a) < content(b);
 }
 

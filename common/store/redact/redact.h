@@ -1,6 +1,7 @@
-// Takes secrets out of text before it is written anywhere. See om-score(1) for what counts as one.
+// Removes secrets from text before it is written anywhere. See om-score(1) for what counts as a secret.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -22,40 +23,53 @@ struct Edit;
 
 constexpr std::string_view kRedacted = "[REDACTED]";
 
-// Of the built-in rules. The earlier ones never change, so the ids that were made from what they left can be
-// made again.
-enum class Edition { kFirst, kSecond, kCurrent };
+// Which built-in rules to apply. Each set includes the one before it. Stored ids are hashes of redacted text,
+// so the two smaller sets must always give the same output.
+enum class RuleSet {
+  kIdMask,  // For mask_for_id().
+  kFrozen,  // For recomputing the ids that the first release gave to records. See ingest/former_ids.h.
+  kAll,
+};
 
-using OwnPattern = std::shared_ptr<const re2::RE2>;
+// Raise it when RuleSet::kAll catches more: the next dream then redacts the stored records again.
+constexpr std::uint64_t kSecretRulesVersion = 2;
 
-// Cheap to make and to copy, and safe to share between threads. Its time is linear in the text, and redacting
-// twice gives the same as once.
+using UserPattern = std::shared_ptr<const re2::RE2>;
+
+// Cheap to construct and copy, and safe to share between threads. It runs in linear time, and redacting twice
+// gives the same result as redacting once.
 class Redactor {
  public:
-  explicit Redactor(Edition edition = Edition::kCurrent) : edition_(edition) {}
-  // Adds the user's own "redact.patterns": all, or the `chosen`. Throws Error for one that RE2 refuses.
+  explicit Redactor(RuleSet rules = RuleSet::kAll) : rules_(rules) {}
+  // Also applies the user's "redact.patterns", or only those for which `chosen` returns true. Throws Error if
+  // one is not a valid pattern.
   explicit Redactor(const Config& config, const std::function<bool(std::string_view)>& chosen = {});
 
-  // Each replaces every secret with kRedacted, also where it is repeated. If one returns false, it has
-  // changed nothing, and none of the forerunners() would.
+  // Each overload replaces every secret, and every repeat of it, with kRedacted. A result of false means that
+  // nothing changed, and that none of the earlier_redactors() would change anything either.
   bool redact(std::string& text) const;
-  // In every field, unknown ones included, but for the id and the profile. `asked` is of the turn before.
+  // Redacts every field, including unknown ones, except the id and the profile. `asked` is what the previous
+  // reply asked for.
   bool redact(Turn& turn, Asked asked = Asked::kNothing) const;
   bool redact(Memory& memory) const;
   bool redact(Edit& edit) const;
-  // `json` must be valid. It comes out compact.
+  // `json` must be valid, and is rewritten in compact form.
   bool redact_json(std::string& json) const;
 
-  // Those that may have been at work on a store before this one: the earlier editions, and fewer of the
-  // user's patterns.
-  std::vector<Redactor> forerunners() const;
+  // Returns the redactors that may have been used on the store before this one: those with RuleSet::kFrozen,
+  // or with fewer of the user's patterns.
+  std::vector<Redactor> earlier_redactors() const;
 
  private:
-  Edition edition_ = Edition::kCurrent;
-  std::vector<OwnPattern> own_;
+  RuleSet rules_ = RuleSet::kAll;
+  std::vector<UserPattern> user_patterns_;
 };
 
-// Whether two texts can be one, redacted by other rules or cut short.
-bool agree_but_for_secrets(std::string_view a, std::string_view b);
+// Returns `text` with the common kinds of secret redacted, so that an id or alias can be hashed from it
+// without depending on them. The result for a given text never changes.
+std::string mask_for_id(std::string_view text);
+
+// Whether two texts could be the same text, redacted by different rules or truncated.
+bool equal_ignoring_secrets(std::string_view a, std::string_view b);
 
 }  // namespace om
