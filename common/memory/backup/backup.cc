@@ -28,7 +28,7 @@ class Packer {
     const auto stamp = stamp_of(folder);
     // Links are followed, as a folder of the store may be on another disk, but not in a circle.
     if (!stamp || !entered_.insert(std::filesystem::canonical(folder)).second) return;
-    tar_.add_folder(name, *stamp);
+    tar_.add({name + '/', stamp->modified});
     std::set<Path> paths(std::filesystem::directory_iterator(folder), {});
     for (const Backup& backup : list_backups(folder)) paths.erase(backup.file);
     for (const Path& path : paths) {

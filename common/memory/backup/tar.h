@@ -1,49 +1,45 @@
-// Writes and reads POSIX tar archives that are compressed with gzip.
+// Writes and reads gzip-compressed tar archives, using libarchive.
 #pragma once
-
-#include <zlib.h>
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "common/base/os/file.h"
 
+struct archive;
+struct gzFile_s;
+
 namespace om::memory {
 
 struct TarEntry {
-  std::string name;           // That of a folder ends in a slash.
-  std::int64_t modified = 0;  // As in a Stamp.
+  std::string name;           // A folder's name ends in a slash.
+  std::int64_t modified = 0;  // Nanoseconds since 1970.
   std::string text;
 };
 
-// Folders have mode 0700 and files 0600. A failed write throws SystemError.
+// Folders get mode 0700 and files 0600. A failed write throws SystemError.
 class TarWriter {
  public:
-  // `out` must outlive it.
+  // `out` must outlive the writer.
   explicit TarWriter(File& out);
-  TarWriter(const TarWriter&) = delete;
-  TarWriter& operator=(const TarWriter&) = delete;
-  ~TarWriter();
 
-  void add_folder(const std::string& name, const Stamp& stamp);
-  // As long as it is at this call: what is appended meanwhile is left out.
-  void add_file(const std::string& name, File& file);
   void add(const TarEntry& entry);
+  // Adds as many bytes as the file has now. Lines that are appended during the call are left out.
+  void add_file(const std::string& name, File& file);
   void finish();
 
  private:
-  void begin_entry(const std::string& name, char type, const Stamp& stamp);
-  void write_header(std::string_view name, char type, std::uint64_t size, std::int64_t seconds);
-  void pad(std::uint64_t size);
-  void write(std::string_view bytes, int flush = Z_NO_FLUSH);
+  void write_header(const std::string& name, const Stamp& stamp);
+  void write_data(std::string_view bytes);
+  void check(bool succeeded) const;
 
   File& out_;
-  z_stream stream_{};
-  std::string buffer_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-// For what a TarWriter has written. Throws Error, naming the file, if it is damaged or of another make.
+// Throws Error, naming the file, if the archive is damaged or holds anything but files and folders.
 class TarReader {
  public:
   explicit TarReader(Path path);
@@ -51,11 +47,11 @@ class TarReader {
   std::optional<TarEntry> next();
 
  private:
-  std::string read(std::uint64_t size);
-  [[noreturn]] void refuse() const;
+  void check(bool succeeded) const;
 
   Path path_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
 }  // namespace om::memory
