@@ -15,8 +15,8 @@
 #include "common/memory/purge/censor.h"
 #include "common/memory/purge/redact_store.h"
 #include "common/store/files/drafts.h"
+#include "common/store/files/journal_lines.h"
 #include "common/store/files/progress.h"
-#include "common/store/files/record_files.h"
 #include "common/store/records/record.h"
 
 namespace om::memory {
@@ -51,15 +51,12 @@ std::set<Path> backup_folders(const Store& store, const Config& config) {
 std::string lines_of_forgettings(const Store& store) {
   std::string lines;
   json::Document document;
-  for (const std::string& name : journal_files(store)) {
-    const std::string text = read_file_if_exists(store.journal() / name).value_or("");
-    for (const std::string_view line : split(text, '\n')) {
-      const json::Value record = document.parse(line);
-      const json::Value said = record["evidence"][0];
-      if (record["kind"].str() == "tombstone" || (said && !said["turn"] && !said["quote"]))
-        lines.append(line).append("\n");
-    }
-  }
+  for_each_journal_line(store, [&](std::string_view line) {
+    const json::Value record = document.parse(line);
+    const json::Value said = record["evidence"][0];
+    if (record["kind"].str() == "tombstone" || (said && !said["turn"] && !said["quote"]))
+      lines.append(line).append("\n");
+  });
   return lines;
 }
 

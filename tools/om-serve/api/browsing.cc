@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "common/base/text/unicode.h"
-#include "common/store/files/record_files.h"
 #include "tools/om-serve/api/lines.h"
 #include "tools/om-serve/api/operations.h"
 
@@ -88,14 +87,12 @@ Response get_history(RequestContext& desk, const Call& call) {
   write_records(out, "earlier", earlier);
   write_records(out, "later", later);
   out.key("journal").begin_array();
-  for (const std::string& name : journal_files(desk.store())) {
-    scan_lines(desk.store().journal() / name, memory.id, [&](json::Value line) {
-      const std::string_view kind = line["kind"].str();
-      if ((kind == "memory" && line["id"].str() == memory.id) ||
-          (kind == "edit" && line["memory"].str() == memory.id))
-        out.value(line);
-    });
-  }
+  search_journal(desk.store(), memory.id, [&](json::Value line) {
+    const std::string_view kind = line["kind"].str();
+    if ((kind == "memory" && line["id"].str() == memory.id) ||
+        (kind == "edit" && line["memory"].str() == memory.id))
+      out.value(line);
+  });
   return reply_with(out.end_array());
 }
 

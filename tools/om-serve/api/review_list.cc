@@ -10,7 +10,6 @@
 #include "common/base/util/hash.h"
 #include "common/store/files/append.h"
 #include "common/store/files/progress.h"
-#include "common/store/files/record_files.h"
 #include "common/store/files/reviewed.h"
 #include "tools/om-serve/api/lines.h"
 
@@ -35,15 +34,13 @@ std::vector<Path> recent_logs(const Store& store) {
 // that was undone.
 std::unordered_map<std::string, Time> times_kept(const Store& store) {
   std::unordered_map<std::string, std::pair<Time, bool>> first_edits;
-  for (const std::string& name : journal_files(store)) {
-    scan_lines(store.journal() / name, R"("edit")", [&](json::Value line) {
-      const auto time = parse_time(line["time"].str());
-      if (line["kind"].str() != "edit" || !line["status"] || !time) return;
-      const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
-      auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
-      first = std::min(first, edit);
-    });
-  }
+  search_journal(store, R"("edit")", [&](json::Value line) {
+    const auto time = parse_time(line["time"].str());
+    if (line["kind"].str() != "edit" || !line["status"] || !time) return;
+    const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
+    auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
+    first = std::min(first, edit);
+  });
   std::unordered_map<std::string, Time> kept;
   for (const auto& [id, edit] : first_edits) {
     if (edit.second) kept.emplace(id, edit.first);
@@ -66,14 +63,14 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
     Pending& latest = changes[change.id];
     if (change.time >= latest.time) latest = std::move(change);
   };
-  for (const Path& log : logs) scan_lines(log, "", take);
+  for (const Path& log : logs) for_each_record(log, take);
   const auto tick_off = [&](const std::string& id, std::optional<Time> time) {
     const auto change = changes.find(id);
     // A rebuild of cortex/, or another device's dream, adds a memory anew.
     if (change != changes.end() && (change->second.action == "added" || time >= change->second.time))
       changes.erase(change);
   };
-  scan_lines(reviewed_file(store), "", [&](json::Value line) {
+  for_each_record(reviewed_file(store), [&](json::Value line) {
     tick_off(std::string(line["memory"].str()), parse_time(line["time"].str()));
   });
   for (const auto& [id, time] : times_kept(store)) tick_off(id, time);
