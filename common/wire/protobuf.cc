@@ -1,41 +1,24 @@
 #include "common/wire/protobuf.h"
 
+#include <protozero/pbf_reader.hpp>
+
 namespace om::wire {
-namespace {
-
-enum WireType : std::uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
-
-std::optional<std::uint64_t> take_varint(std::string_view& bytes) {
-  std::uint64_t value = 0;
-  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(bytes.front());
-    bytes.remove_prefix(1);
-    value |= static_cast<std::uint64_t>(byte & 0x7F) << shift;
-    if (byte < 0x80) return value;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 Protobuf::Protobuf(std::string_view message) {
-  while (const auto tag = take_varint(message)) {
-    const std::uint64_t type = *tag & 7;
-    if (type == kFixed64 || type == kFixed32) {
-      const std::size_t size = type == kFixed64 ? 8 : 4;
-      if (size > message.size()) return;
-      message.remove_prefix(size);
-      continue;
+  protozero::pbf_reader reader(message.data(), message.size());
+  try {
+    while (reader.next()) {
+      if (reader.wire_type() == protozero::pbf_wire_type::varint) {
+        fields_.push_back({.number = reader.tag(), .integer = reader.get_uint64()});
+      } else if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
+        const protozero::data_view bytes = reader.get_view();
+        fields_.push_back({.number = reader.tag(), .bytes = std::string_view(bytes.data(), bytes.size())});
+      } else {
+        reader.skip();
+      }
     }
-    const auto value = take_varint(message);
-    if (value && type == kVarint) {
-      fields_.push_back({.number = *tag >> 3, .integer = *value});
-    } else if (value && type == kSized && *value <= message.size()) {
-      fields_.push_back({.number = *tag >> 3, .bytes = message.substr(0, *value)});
-      message.remove_prefix(*value);
-    } else {
-      return;
-    }
+  } catch (const protozero::exception&) {
+    return;  // The fields before the damage are kept.
   }
 }
 

@@ -9,6 +9,7 @@ class Onememory < Formula
   depends_on "cmake" => :build
   depends_on "cxxopts" => :build
   depends_on "pkgconf" => :build
+  depends_on "protozero" => :build
   depends_on "rapidjson" => :build
   depends_on "xxhash" => :build
   depends_on "abseil"
