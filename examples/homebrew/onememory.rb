@@ -15,6 +15,7 @@ class Onememory < Formula
   depends_on "abseil"
   depends_on "brotli"
   depends_on "fmt"
+  depends_on "gumbo-parser"
   depends_on "libarchive"
   depends_on "libmd"
   depends_on "libmicrohttpd"

@@ -1,33 +1,32 @@
 #include "tools/om-parse/html.h"
 
-#include <map>
+#include <gumbo.h>
 
-#include "common/base/util/utf8.h"
+#include <memory>
+
 #include "tools/om-parse/text.h"
 
 namespace om::parse {
 namespace {
 
-// "amp", "#39" or "#x1F338"; 0 for an unknown one.
-char32_t character_named(std::string_view name) {
-  static const std::map<std::string_view, char32_t> named{
-      {"amp", '&'},    {"lt", '<'},     {"gt", '>'},     {"quot", '"'},    {"apos", '\''},
-      {"nbsp", ' '},   {"ndash", U'–'}, {"mdash", U'—'}, {"hellip", U'…'}, {"lsquo", U'‘'},
-      {"rsquo", U'’'}, {"ldquo", U'“'}, {"rdquo", U'”'}};
-  if (!consume(name, "#")) return named.contains(name) ? named.at(name) : 0;
-  const int base = consume(name, "x") || consume(name, "X") ? 16 : 10;
-  const std::uint32_t code = parse_integer<std::uint32_t>(name, base).value_or(0);
-  return code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? kReplacementCharacter : code;
+// Gumbo reads `text` as the content of a <textarea>, where references are decoded and tags are not special.
+// It never sees the tags, because deeply nested ones would overflow its stack.
+std::string decode_references(std::string_view text) {
+  GumboOptions options = kGumboDefaultOptions;
+  options.fragment_context = GUMBO_TAG_TEXTAREA;
+  options.max_errors = 0;
+  const auto destroy = [&](GumboOutput* output) { gumbo_destroy_output(&options, output); };
+  const std::unique_ptr<GumboOutput, decltype(destroy)> output(
+      gumbo_parse_with_options(&options, text.data(), text.size()), destroy);
+  const GumboVector& nodes = output->root->v.element.children;
+  return nodes.length == 0 ? "" : static_cast<const GumboNode*>(nodes.data[0])->v.text.text;
 }
 
 class Page {
  public:
   explicit Page(std::string_view html) {
     while (!html.empty()) {
-      if (!take_tag(html) && !take_entity(html)) {
-        put(html.front());
-        html.remove_prefix(1);
-      }
+      if (!take_tag(html)) take_text(html);
     }
   }
 
@@ -66,13 +65,19 @@ class Page {
     return true;
   }
 
-  bool take_entity(std::string_view& html) {
-    const std::size_t end = html[0] == '&' ? html.substr(0, 12).find(';') : std::string_view::npos;
-    const char32_t character = end == std::string_view::npos ? 0 : character_named(html.substr(1, end - 1));
-    if (character == 0) return false;
-    append_character(text_, character);
-    html.remove_prefix(end + 1);
-    return true;
+  // Takes everything up to the next "<".
+  void take_text(std::string_view& html) {
+    const std::string_view source = html.substr(0, html.find('<', 1));
+    html.remove_prefix(source.size());
+    const std::string decoded = contains(source, "&") ? decode_references(source) : std::string(source);
+    for (std::string_view rest = decoded; !rest.empty();) {
+      if (consume(rest, "\u00A0")) {
+        text_ += ' ';  // Non-breaking spaces are not collapsed.
+      } else {
+        put(rest.front());
+        rest.remove_prefix(1);
+      }
+    }
   }
 
   void put(char c) {

@@ -1,4 +1,4 @@
-// The text that a fragment of HTML shows.
+// Converts a fragment of HTML to plain text.
 #pragma once
 
 #include <string>
@@ -6,7 +6,8 @@
 
 namespace om::parse {
 
-// Paragraphs, lists, tables and code keep their shape, as in Markdown; all other markup is dropped.
+// Paragraphs, lists, tables and code blocks are laid out as in Markdown, and all other markup is dropped.
+// Character references such as "&eacute;" are decoded.
 std::string text_of_html(std::string_view html);
 
 }  // namespace om::parse
