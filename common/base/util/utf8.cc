@@ -1,5 +1,7 @@
 #include "common/base/util/utf8.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -10,30 +12,14 @@ namespace {
 
 constexpr bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
-struct Decoded {
-  char32_t character = kReplacementCharacter;
-  std::size_t size = 0;  // 0 when the bytes are no character.
-};
-
-Decoded decode(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  if (lead < 0xC2 || lead > 0xF4) return {};
-  const std::size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (text.size() < size) return {};
-
-  char32_t character = lead & (0x7FU >> size);
-  for (std::size_t i = 1; i < size; ++i) {
-    if (!is_continuation(text[i])) return {};
-    character = character << 6 | (static_cast<unsigned char>(text[i]) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = character >= 0xD800 && character <= 0xDFFF;
-  if (character < kSmallest[size] || character > 0x10FFFF || surrogate) return {};
-  return {character, size};
+// Returns the size of the character at the front of `text`, or a negative number if the bytes are invalid.
+utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& character) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                          &character);
 }
 
 void skip_ascii(std::string_view& text) {
+  if (!text.empty() && static_cast<unsigned char>(text.front()) >= 0x80) return;
   std::array<std::uint64_t, 4> words{};
   while (text.size() >= sizeof words) {
     std::memcpy(words.data(), text.data(), sizeof words);
@@ -43,33 +29,32 @@ void skip_ascii(std::string_view& text) {
   while (!text.empty() && static_cast<unsigned char>(text.front()) < 0x80) text.remove_prefix(1);
 }
 
-constexpr bool drives_terminal(char32_t c) {
+constexpr bool is_terminal_control(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
 }  // namespace
 
 char32_t take_character(std::string_view& text) {
-  const Decoded decoded = decode(text);
-  text.remove_prefix(std::max<std::size_t>(decoded.size, 1));
-  return decoded.character;
+  utf8proc_int32_t character = static_cast<unsigned char>(text.front());
+  const utf8proc_ssize_t size = character < 0x80 ? 1 : decode(text, character);
+  text.remove_prefix(size < 0 ? 1 : static_cast<std::size_t>(size));
+  return size < 0 ? kReplacementCharacter : static_cast<char32_t>(character);
 }
 
 void append_character(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const int tail = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80U >> tail | character >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80U | (character >> (6 * i) & 0x3FU));
+  if (character < 0x80) return text.push_back(static_cast<char>(character));
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const utf8proc_ssize_t size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+  text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(size));
 }
 
 bool is_valid_utf8(std::string_view text) {
+  utf8proc_int32_t ignored = 0;
   for (skip_ascii(text); !text.empty(); skip_ascii(text)) {
-    const std::size_t size = decode(text).size;
-    if (size == 0) return false;
-    text.remove_prefix(size);
+    const utf8proc_ssize_t size = decode(text, ignored);
+    if (size < 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(size));
   }
   return true;
 }
@@ -111,7 +96,7 @@ std::string printable(std::string_view text) {
     if (text.empty()) break;
     if (text.starts_with("\r\n")) text.remove_prefix(1);
     const char32_t c = take_character(text);
-    append_character(safe, drives_terminal(c) && c != '\n' && c != '\t' ? kReplacementCharacter : c);
+    append_character(safe, is_terminal_control(c) && c != '\n' && c != '\t' ? kReplacementCharacter : c);
   }
   return safe;
 }

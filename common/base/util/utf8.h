@@ -1,4 +1,4 @@
-// UTF-8: checking, mending, cutting, and making it harmless on a terminal.
+// Validates, repairs and shortens UTF-8 text, and makes it safe to print on a terminal.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@ namespace om {
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// Takes one character off the front of a non-empty `text`. A byte that starts none gives U+FFFD.
+// Removes and returns the first character of a non-empty `text`. An invalid byte gives U+FFFD.
 char32_t take_character(std::string_view& text);
 void append_character(std::string& text, char32_t character);
 
@@ -21,14 +21,14 @@ std::string repair_utf8(std::string_view text);
 
 std::size_t count_characters(std::string_view text);
 
-// The longest prefix of at most `bytes` bytes that splits no character.
+// Returns the longest prefix of at most `bytes` bytes that does not split a character.
 std::string_view clip(std::string_view text, std::size_t bytes);
 
-// At most `characters` characters, the last an ellipsis if some were cut.
+// Returns at most `characters` characters. If text was cut off, the last one is an ellipsis.
 std::string abbreviate(std::string_view text, std::size_t characters);
 
-// Text that cannot drive a terminal: control characters and overrides of the writing direction become
-// U+FFFD. printable() keeps newlines and tabs; printable_line() makes them blanks.
+// Replace control characters and overrides of the writing direction with U+FFFD, so that the text cannot
+// control a terminal. printable() keeps newlines and tabs; printable_line() turns them into spaces.
 std::string printable(std::string_view text);
 std::string printable_line(std::string_view text);
 
