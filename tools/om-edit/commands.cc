@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "common/base/os/text_file.h"
 #include "common/base/util/strings.h"
-#include "common/base/util/utf8.h"
 #include "common/memory/edit/editor.h"
 #include "common/store/project/profiles.h"
 #include "tools/om-edit/forgetting.h"
@@ -54,10 +54,7 @@ std::optional<Project> project_in(const EditOptions& options) {
 
 std::string text_in(Words words) {
   if (words.size() != 1 || words.front() != "-") return join(words, " ");
-  const std::string text = File::standard_input().read_rest();
-  std::string_view rest = text;
-  consume(rest, kByteOrderMark);
-  return std::string(rest);
+  return read_text(File::standard_input());
 }
 
 class Commands {

@@ -37,14 +37,13 @@ void take_line(std::string_view line, json::Document& document, Operands& operan
 
 void read_stdin(Operands& operands, Diagnostics& diagnostics) {
   File input = File::standard_input();
-  LineReader lines(input);
+  LineReader lines(input, TextDecoder());
   json::Document document;
   while (const auto line = lines.next()) {
-    std::string_view text = line->text;
-    consume(text, kByteOrderMark);
+    const std::string_view text = trim(line->text);
     try {
       if (line->too_long) throw Error("the line is over the limit of 64 MiB");
-      if (!trim(text).empty()) take_line(trim(text), document, operands);
+      if (!text.empty()) take_line(text, document, operands);
     } catch (const Error& error) {
       diagnostics.error(error.at("stdin", line->number));
     }

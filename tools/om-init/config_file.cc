@@ -4,6 +4,7 @@
 
 #include "common/base/json/writer.h"
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/strings.h"
 #include "common/setup/install/json_text.h"
 #include "common/store/config/config.h"
@@ -33,7 +34,7 @@ void change_config(const Store& store, const std::string& section, const Setting
   const bool only_removes =
       std::ranges::all_of(changes, [](const auto& change) { return change.second.empty(); });
   if (only_removes && !Config(store.config()).at(section).exists()) return;
-  const std::string before = read_file_if_exists(store.config()).value_or("");
+  const std::string before = read_text_if_exists(store.config()).value_or("");
   const std::string after = config_with(before, section, changes);
   // It may be a link into the user's dotfiles.
   if (after != before) replace_file(std::filesystem::weakly_canonical(store.config()), after);

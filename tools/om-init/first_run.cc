@@ -1,6 +1,7 @@
 // The store's config, and the first import.
 #include "common/base/json/document.h"
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 
@@ -42,7 +43,7 @@ void plan_config(Plan& plan) {
 
 void plan_undoing_config(Plan& plan) {
   // It is gone already if an earlier run was killed here.
-  const auto config = read_file_if_exists(plan.store().config());
+  const auto config = read_text_if_exists(plan.store().config());
   const auto is_unedited = [](const std::string& text) {
     return json::Document(text).root().is_object() && config_without_judge(text) == kFirstConfig;
   };

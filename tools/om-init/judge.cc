@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/utf8.h"
 #include "common/memory/judge/install.h"
 #include "common/store/config/nearest.h"
@@ -208,7 +209,7 @@ std::string config_without_judge(const std::string& config) {
 
 void plan_undoing_judge(Plan& plan) {
   const Store& store = plan.store();
-  const json::Document config(read_file_if_exists(store.config()).value_or(""));
+  const json::Document config(read_text_if_exists(store.config()).value_or(""));
   const json::Value section = config.root()["judge"];
   if (!section["assistant"] && !section["local"].is_true() && !llm::has_allowed_assistant(store) &&
       !judge::is_local_installed(store))

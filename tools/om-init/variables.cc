@@ -4,6 +4,7 @@
 
 #include "common/base/json/writer.h"
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/strings.h"
 #include "common/setup/install/json_text.h"
 #include "common/store/config/keys.h"
@@ -57,7 +58,7 @@ void set_in(setup::JsonText& text, std::string_view path, std::string_view value
 
 std::string with_variables(const Store& store) {
   const Config config(store.config());
-  setup::JsonText text(read_file_if_exists(store.config()).value_or("{}\n"));
+  setup::JsonText text(read_text_if_exists(store.config()).value_or("{}\n"));
   for (const Given& given : given_by_variables()) {
     if (const std::string value = value_in_force(config, given); !value.empty())
       set_in(text, given.path, value);
@@ -74,7 +75,7 @@ bool is_kept_in_config(std::string_view variable) {
 
 void plan_keeping_variables(Plan& plan) {
   const Store& store = plan.store();
-  if (with_variables(store) == read_file_if_exists(store.config()).value_or("{}\n")) return;
+  if (with_variables(store) == read_text_if_exists(store.config()).value_or("{}\n")) return;
   Step step{.title = "Settings: " + setup::short_name(store.config()), .run = [&store] {
               const WriteAccess access(store);
               // It may be a link into the user's dotfiles.

@@ -68,7 +68,8 @@ Verdict describe_text(std::string_view head, std::string_view path) {
     return stranger("this is a tar archive", "unpack it, and name the folder");
   }
   if (head.find('\0') != std::string_view::npos || head.starts_with("%PDF")) {
-    return stranger("binary data of no known format", "onememory-sources(7) lists the formats");
+    return stranger("binary data of no known format, or UTF-16 text without a byte order mark",
+                    "save text as UTF-8; onememory-sources(7) lists the formats");
   }
   return stranger("plain text of no known format", "to import it as a list of memories, add --source notes");
 }
@@ -125,25 +126,25 @@ Verdict recognise(Input& input, std::string_view path, const Source* expected, b
     if (source->text.recognises != nullptr && source->text.recognises(head)) return {.source = source};
   }
 
+  const bool is_text = head.find('\0') == std::string::npos;
   const bool starts_as_json = start.starts_with('{') || start.starts_with('[');
   Verdict verdict = describe_text(head, path);
   if (starts_as_json || contains(head, "\n{\"")) {
     input.hold();
     Verdict of_entries = try_entries(input, expected, named);
     input.rewind();
-    if (starts_as_json || of_entries.source != nullptr) verdict = std::move(of_entries);
+    if ((starts_as_json && is_text) || of_entries.source != nullptr) verdict = std::move(of_entries);
   }
   if (verdict.source != nullptr || expected == nullptr) return verdict;
 
   if (named && starts_as_json && expected->resembles != nullptr) return {.source = expected, .is_json = true};
   // A format with no signs of its own is whatever text the user says it is, unless that is markup or data.
-  const bool is_prose =
-      head.find('\0') == std::string::npos && !starts_with_any(start, {"{", "[{", "[\n", "<"});
+  const bool is_prose = is_text && !starts_with_any(start, {"{", "[{", "[\n", "<"});
   if (expected->text.read != nullptr && expected->text.recognises == nullptr && is_prose &&
       (named || path.ends_with(".md") || path.ends_with(".txt"))) {
     return {.source = expected};
   }
-  if (named && !verdict.is_empty && !verdict.is_telling) {
+  if (named && is_text && !verdict.is_empty && !verdict.is_telling) {
     verdict.problem = {.cause = fmt::format("this is not in a format of {}", expected->name),
                        .remedy = "leave out --source, and the format is told by the content"};
   }

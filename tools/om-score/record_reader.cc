@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/json/encoding.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 
@@ -78,10 +77,6 @@ void RecordReader::read_line() {
   at_end_ = !line;
   if (at_end_) {
     take_spread();
-  } else if (line->number == 1 && json::utf16_order(line->text)) {
-    diagnostics_.error({file_.path().string(), 0, "the text is UTF-16, and nothing of it was read",
-                        "convert it: iconv -f UTF-16 -t UTF-8 FILE | om-score"});
-    at_end_ = true;
   } else {
     take_line(*line);
   }
@@ -90,7 +85,7 @@ void RecordReader::read_line() {
 void RecordReader::take_line(const Line& line) {
   if (line.too_long) return skip(too_large(), line.number);
   std::string_view text = line.text;
-  consume(text, kByteOrderMark);
+  consume(text, kByteOrderMark);  // Files that were concatenated each have one.
   const std::string_view content = trim(text);
   if (!is_valid_utf8(content) && !std::exchange(warned_of_encoding_, true)) {
     diagnostics_.warning({file_.path().string(), line.number,
@@ -130,7 +125,8 @@ void RecordReader::take_text(std::string_view text, std::uint64_t line) {
   const json::Value root = document_.parse(text);
   if (!document_.ok()) {
     Problem problem = document_.problem();
-    problem.remedy = R"(write one JSON object a line, such as {"user":"I use pnpm"})";
+    if (problem.remedy.empty())
+      problem.remedy = R"(write one JSON object a line, such as {"user":"I use pnpm"})";
     return skip(problem, line + std::max<std::uint64_t>(problem.line, 1) - 1);
   }
   const auto take = [&](json::Value object, const std::string& place) {

@@ -26,7 +26,8 @@ std::optional<File> open_input(const std::string& name, Diagnostics& diagnostics
 class RecordReader {
  public:
   // `file` must outlive the reader.
-  RecordReader(File& file, Diagnostics& diagnostics) : file_(file), lines_(file), diagnostics_(diagnostics) {}
+  RecordReader(File& file, Diagnostics& diagnostics)
+      : file_(file), lines_(file, TextDecoder()), diagnostics_(diagnostics) {}
 
   // Waits for the next good record; nothing at the end.
   std::optional<NumberedRecord> next();

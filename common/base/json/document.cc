@@ -8,7 +8,6 @@
 #include <cstring>
 #include <limits>
 
-#include "common/base/json/encoding.h"
 #include "common/base/json/rapidjson.h"
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
@@ -107,7 +106,7 @@ Value Document::parse(std::string_view text) {
   if (text.size() >= std::numeric_limits<std::uint32_t>::max() / 4) {
     nodes_.clear();
     problem_ = {.cause = "a JSON value is larger than 1 GiB"};
-  } else if (!parse_as_it_is(text) && open_.size() <= kMaxNesting && !utf16_order(text)) {
+  } else if (!parse_as_it_is(text) && open_.size() <= kMaxNesting) {
     std::string mended = repair_utf8(text);
     replace_lone_surrogates(mended);
     if (mended != text) parse_as_it_is(mended);
@@ -133,10 +132,9 @@ bool Document::parse_as_it_is(std::string_view text) {
   nodes_.clear();
   if (open_.size() > kMaxNesting) {
     problem_ = {.cause = fmt::format("JSON is nested deeper than the limit of {} levels", kMaxNesting)};
-  } else if (utf16_order(text)) {
-    problem_ = {.cause = "the text is UTF-16, not UTF-8"};
-  } else if (result) {
-    problem_ = syntax_problem(text, stream.Tell(), "a NUL byte");
+  } else if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    problem_ = syntax_problem(text, nul, "a NUL byte, as in a damaged file or in UTF-16 text");
+    problem_.remedy = "save it as UTF-8, or as UTF-16 with a byte order mark";
   } else {
     const std::size_t at = std::min(result.Offset(), text.size());
     const std::string_view slip = usual_slip(text.substr(0, at), text.substr(at), result.Code());

@@ -1,1 +1,3 @@
-om_library(os USES om_util)
+find_package(Iconv REQUIRED)
+
+om_library(os USES om_util Iconv::Iconv)

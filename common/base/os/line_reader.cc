@@ -57,9 +57,11 @@ void LineReader::fill() {
   if (buffer_.size() - end_ < kLeastRead) {
     buffer_.resize(std::clamp(2 * buffer_.size(), end_ + kLeastRead, longest_ + 2 * kLeastRead));
   }
-  const std::size_t count = file_.read_some(buffer_.data() + end_, buffer_.size() - end_);
-  end_ += count;
-  at_end_ = count == 0;
+  const std::string_view bytes(&buffer_[end_], file_.read_some(&buffer_[end_], buffer_.size() - end_));
+  at_end_ = bytes.empty();
+  const std::string_view text = decoder_ ? decoder_->decode(bytes, at_end_) : bytes;
+  if (text.data() != bytes.data()) buffer_.replace(end_, bytes.size(), text);
+  end_ += text.size();
 }
 
 }  // namespace om

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "common/base/os/file.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/limits.h"
 
 namespace om {
@@ -24,6 +25,8 @@ class LineReader {
  public:
   // Reads `file`, which must outlive the reader, from its current position.
   explicit LineReader(File& file, std::size_t longest = kMaxRecordBytes) : file_(file), longest_(longest) {}
+  // For a file that a user wrote. Offsets and sizes are then those of the decoded text.
+  LineReader(File& file, TextDecoder decoder) : LineReader(file) { decoder_ = std::move(decoder); }
 
   // Waits for the next line; nothing at the end.
   std::optional<Line> next();
@@ -40,6 +43,7 @@ class LineReader {
 
   File& file_;
   std::size_t longest_;
+  std::optional<TextDecoder> decoder_;
   std::string buffer_;
   std::size_t begin_ = 0;     // buffer_[begin_, end_) is unread,
   std::size_t searched_ = 0;  // and buffer_[begin_, searched_) has no newline.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
@@ -75,18 +76,17 @@ Rulebook Rulebook::of(const Store& store) {
   for (const std::string& name : list_directory(store.amygdala())) {
     const Path path = store.amygdala() / name;
     if (is_rules_file(name) && !std::filesystem::is_directory(path))
-      own.push_back({path.string(), read_file(path)});
+      own.push_back({path.string(), read_text(File::open_to_read(path))});
   }
   return Rulebook(std::move(own));
 }
 
 void Rulebook::read(const RuleFile& file, bool own) {
   fingerprint_ = hash(file.text, fingerprint_);
-  std::string_view text = file.text;
-  consume(text, kByteOrderMark);
+  const std::string_view text = file.text;
   Rule place{.file = file.name, .own = own};
   if (!is_valid_utf8(text) || text.find('\0') != std::string_view::npos)
-    refuse_rule(place, "save the file as UTF-8");
+    refuse_rule(place, "save the file as UTF-8, or as UTF-16 with a byte order mark");
 
   std::string statement;
   std::uint64_t number = 0;

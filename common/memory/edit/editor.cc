@@ -81,7 +81,8 @@ Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagno
 
 void Editor::prepare(Memory& memory) const {
   if (shows_nothing(memory.text)) throw Error("the text is empty", "give one short statement");
-  if (contains(memory.text, {"\0", 1})) throw Error("the text has a NUL byte", "give it as UTF-8 text");
+  if (contains(memory.text, {"\0", 1}))
+    throw Error("the text has a NUL byte", "give it as UTF-8, or as UTF-16 with a byte order mark");
   if (count_characters(memory.text) > kLongestText) {
     throw Error(fmt::format("the text is over {} characters", kLongestText),
                 "store one short statement at a time");

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "common/base/json/encoding.h"
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
-#include "common/base/util/utf8.h"
 #include "common/store/config/keys.h"
 
 namespace om {
@@ -62,11 +61,11 @@ Config::Config(Path file) : file_(std::move(file)) {
                  .cause = "is larger than the limit of 64 MiB",
                  .remedy = "move it away to use the defaults"});
   }
-  const std::optional<std::string> saved = read_file_if_exists(file_);
+  const std::optional<std::string> saved = read_text_if_exists(file_);
   if (!saved && !std::filesystem::is_symlink(file_)) return;
   const std::string text = saved.value_or("");
   // As a crash, a full disk or a sync may leave it. The defaults would keep nothing out.
-  if (trim(text).empty() || trim(text) == kByteOrderMark) {
+  if (trim(text).empty()) {
     throw Error({.file = file_.string(),
                  .cause = saved ? "is empty" : "is a link that leads nowhere",
                  .remedy = "restore it from a backup, or delete it to use the defaults"});
@@ -74,10 +73,9 @@ Config::Config(Path file) : file_(std::move(file)) {
   if (document_.parse(text).is_object()) return;
   Problem problem = document_.ok() ? Problem{.cause = "must hold one JSON object"} : document_.problem();
   problem.file = file_.string();
-  problem.remedy =
-      json::utf16_order(text)
-          ? "save it as UTF-8"
-          : "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
+  if (problem.remedy.empty())
+    problem.remedy =
+        "mend the file (JSON has no comments or trailing commas), or move it away to use the defaults";
   throw Error(problem);
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/strings.h"
 #include "common/store/config/check.h"
 #include "common/store/config/expressions.h"
@@ -84,7 +85,7 @@ void find_rival_copies(const Config& config, std::vector<Problem>& faults) {
   const Path folder = config.file().parent_path();
   for (const std::string& name : list_directory(folder)) {
     if (!name.starts_with("config") || !contains(name, "conflict")) continue;
-    const json::Document copy(read_file_if_exists(folder / name).value_or("{}"));
+    const json::Document copy(read_text_if_exists(folder / name).value_or("{}"));
     const auto lost = copy.ok() ? first_lost(copy.root(), config.root()) : "exclude_projects";
     if (!lost) continue;
     faults.push_back(

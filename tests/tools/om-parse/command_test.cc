@@ -40,7 +40,7 @@ TEST_CASE("how a file was saved or named changes nothing") {
   const std::string marked = std::string(kByteOrderMark) + text;
   const std::string path = "Mes données, 2026/copy (1).txt";
   for (const std::string& variant :
-       {marked, replaced(text + "\n", "\n", "\r\n"), utf16_of(marked, false), utf16_of(text, true),
+       {marked, replaced(text + "\n", "\n", "\r\n"), utf16_of(marked, false), utf16_of(marked, true),
         replaced(indented(text), "\n", "\r\n"), gzip_of(text), zstd_of(utf16_of(marked, true))}) {
     box.write(path, variant);
     const Result result = box.run({"om-parse", path});

@@ -37,6 +37,8 @@ TEST_CASE("records are the same however they are laid out") {
         "{{\"time\":1771659420,\n \"user\":\"x {{\",\"files\":[\"b\"]}}\n{1}\n", indented}) {
     forms[fmt::format(fmt::runtime(layout), a, b)] = right;
   }
+  const std::string windows = "\uFEFF" + a + "\r\n" + b + "\r\n";
+  for (const bool big_endian : {false, true}) forms[utf16_of(windows, big_endian)] = right;
   CHECK(misread(box, "in", forms) == Texts{});
 }
 
@@ -65,9 +67,8 @@ TEST_CASE("a time is read in its usual spellings and never guessed") {
 TEST_CASE("what is not JSON in UTF-8 gets a message that names the cause") {
   const Sandbox box;
   const std::string json = R"({"user":"x"})";
-  Forms forms{{utf16_of("\uFEFF" + json + "\r\n", false), "UTF-16"},
-              {utf16_of("\uFEFF" + json, true), "UTF-16"},
-              {utf16_of(json, false), "UTF-16"},
+  Forms forms{{utf16_of(json, false), "UTF-16 with a byte order mark"},
+              {utf16_of(json, true), "UTF-16 with a byte order mark"},
               {"// mine\n" + json, "a comment"},
               {"```json\n" + json + "\n```\n", "a Markdown fence"},
               {R"({"user":"x",})", "a trailing comma"},
@@ -91,9 +92,38 @@ TEST_CASE("settings are the same however they are laid out") {
   CHECK(misread(box, ".onememory/config.json",
                 {{"\xEF\xBB\xBF{\r\n\r\n\t\"profile\": \"work\"\r\n}\r\n\r\n", at_work},
                  {"\n  {\"profile\":\r\"work\"}", at_work},
+                 {utf16_of("\uFEFF{\"profile\": \"work\"}\r\n", false), at_work},
                  {"\xEF\xBB\xBF{}\r\n", plain},
                  {"\xEF\xBB\xBF\r\n", "is empty"},
                  {R"([{"profile":"work"}])", "must hold one JSON object"}}) == Texts{});
+}
+
+TEST_CASE("notes and memories on stdin are read in UTF-16 if it has a byte order mark") {
+  const Sandbox box;
+  const std::string text = "My café is called 🌸 Blossom.";
+  box.write("notes.txt", utf16_of("\uFEFF- " + text + "\r\n", false));
+  CHECK(memories_in(box.run({"om-parse", "--source", "notes", "notes.txt"}).out).at(0).text == text);
+  box.write("notes.txt", utf16_of("- " + text + "\r\n", false));
+  CHECK_THAT(box.run({"om-parse", "--source", "notes", "notes.txt"}).err,
+             has("UTF-16 text without a byte order mark"));
+  box.write("log.jsonl", utf16_of(claude_turn(1), false));
+  CHECK_THAT(box.run({"om-parse", "log.jsonl"}).err, has("UTF-16 text without a byte order mark"));
+
+  CHECK(box.run({"om-edit", "add", "-"}, utf16_of("\uFEFF" + text, true)).status == 0);
+  CHECK_THAT(box.run({"om-grep", "--memories", "Blossom"}).out, has(text));
+}
+
+TEST_CASE("character references in a Takeout are decoded and the turn keeps its id") {
+  const auto turn_with = [](const std::string& html) {
+    const std::string entry =
+        R"([{"header":"Gemini Apps","title":"Prompted Where?","time":"2026-02-21T07:37:00Z",)"
+        R"("safeHtmlItem":[{"html":")" +
+        html + R"("}]}])";
+    return turns_in(Sandbox().run({"om-parse", "-"}, entry).out).at(0);
+  };
+  const Turn turn = turn_with("<p>A caf&eacute;&nbsp;&rarr; &#x1F338; &lt;b&gt; &amp;amp; R&D &nosuch;</p>");
+  CHECK(turn.assistant == "A café → 🌸 <b> &amp; R&D &nosuch;");
+  CHECK(turn.id == turn_with("<p>A caf&amp;eacute;</p>").id);
 }
 
 }  // namespace
