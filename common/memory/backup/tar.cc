@@ -16,13 +16,6 @@ constexpr std::size_t kChunk = 64 * kKiB;
 constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
 constexpr std::int64_t kLatest = 077777777777;  // The latest time, in seconds, that a header can hold.
 
-// zlib decompresses for libarchive, whose own gzip reader does not verify the checksum.
-la_ssize_t read_gzip(archive* /*reader*/, void* file, const void** bytes) {
-  thread_local std::string buffer(kChunk, '\0');
-  *bytes = buffer.data();
-  return gzread(static_cast<gzFile>(file), buffer.data(), kChunk);
-}
-
 }  // namespace
 
 TarWriter::TarWriter(File& out) : out_(out), archive_(archive_write_new(), archive_write_free) {
@@ -73,17 +66,31 @@ void TarWriter::check(bool succeeded) const {
 
 TarReader::TarReader(Path path)
     : path_(std::move(path)),
+      buffer_(kChunk, '\0'),
       file_(gzopen(path_.c_str(), "rbe"), gzclose),
       archive_(archive_read_new(), archive_read_free) {
   if (!file_) throw SystemError(path_, "open");
   archive_read_support_format_tar(archive_.get());
-  check(archive_read_open(archive_.get(), file_.get(), nullptr, read_gzip, nullptr) == ARCHIVE_OK);
+  // zlib decompresses for libarchive, whose own gzip reader does not verify the checksum.
+  const auto read = [](archive* /*reader*/, void* context, const void** bytes) -> la_ssize_t {
+    TarReader& self = *static_cast<TarReader*>(context);
+    *bytes = self.buffer_.data();
+    return gzread(self.file_.get(), self.buffer_.data(), kChunk);
+  };
+  check(archive_read_open(archive_.get(), this, nullptr, read, nullptr) == ARCHIVE_OK);
 }
 
 std::optional<TarEntry> TarReader::next() {
   archive_entry* header = nullptr;
   const int status = archive_read_next_header(archive_.get(), &header);
-  if (status == ARCHIVE_EOF) return std::nullopt;
+  if (status == ARCHIVE_EOF) {
+    // The checksum follows the padding at the end.
+    while (gzread(file_.get(), buffer_.data(), kChunk) > 0) continue;
+    int error = Z_OK;
+    gzerror(file_.get(), &error);
+    check(error == Z_OK);
+    return std::nullopt;
+  }
   // ARCHIVE_WARN means that a name in a pax header does not fit the locale. Its bytes are returned unchanged.
   check(status == ARCHIVE_OK || status == ARCHIVE_WARN);
   check(archive_entry_filetype(header) == AE_IFREG || archive_entry_filetype(header) == AE_IFDIR);
@@ -99,7 +106,8 @@ std::optional<TarEntry> TarReader::next() {
 }
 
 void TarReader::check(bool succeeded) const {
-  if (!succeeded) throw Error({.file = path_.string(), .cause = "is damaged, or no backup of om-export's"});
+  if (!succeeded)
+    throw Error({.file = path_.string(), .cause = "is damaged, or is not a backup made by om-export"});
 }
 
 }  // namespace om::memory

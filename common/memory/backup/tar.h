@@ -43,6 +43,7 @@ class TarWriter {
 class TarReader {
  public:
   explicit TarReader(Path path);
+  TarReader(TarReader&&) = delete;
 
   std::optional<TarEntry> next();
 
@@ -50,6 +51,7 @@ class TarReader {
   void check(bool succeeded) const;
 
   Path path_;
+  std::string buffer_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };

@@ -53,6 +53,37 @@ TEST_CASE("a backup that cannot be read is named and kept") {
   owner.quietly("om-dream");
 }
 
+TEST_CASE("a backup in the pax format with long names in any script is purged") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik."), told(7, "I am vegan.")});
+  owner.write(owner.store() / "amygdala" / ("café " + std::string(150, 'n') + ".txt"), "a long name");
+  owner.quietly(
+      "mkdir -p .onememory/export/backups top && cd .onememory && cp -R hippocampus journal amygdala ../top");
+  owner.quietly("tar --format=pax -czf .onememory/export/backups/" + backup_of(3) + " top");
+  owner.edit("forget --yes " + owner.memory("Qzxvik").id);
+  CHECK_THAT(text_of_backups(owner), has("I am vegan") && !has("Qzxvik"));
+
+  const Owner restored;
+  restored.quietly("tar -xzf '" + (owner.store() / "export/backups").string() + "'/* && mv top .onememory");
+  CHECK(restored.files("amygdala") == owner.files("amygdala"));
+}
+
+TEST_CASE("a backup that is cut short or fails its checksum is not rewritten") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik.")});
+  owner.quietly("om-export --backup -o safe");
+  const Path backup = owner.home() / "safe" / list_directory(owner.home() / "safe").at(0);
+  std::string bytes = read_file(backup);
+  if (GENERATE(false, true)) {
+    bytes.resize(bytes.size() - 8);
+  } else {
+    bytes[bytes.size() - 8] ^= 1;
+  }
+  owner.write(backup, bytes);
+  CHECK_THAT(owner.run({"om-edit", "forget", "--yes", owner.memory("Qzxvik").id}).err, has("is damaged"));
+  CHECK(read_file(backup) == bytes);
+}
+
 TEST_CASE("pruning leaves the newest backups however old they are") {
   const Owner owner;
   owner.learn({told(9, "I am vegan.")});
