@@ -11,7 +11,7 @@
 #include "common/base/json/document.h"
 #include "common/wire/events.h"
 #include "common/wire/finding.h"
-#include "common/wire/http.h"
+#include "common/wire/request.h"
 
 namespace om::wire {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/base/compression/decompressor.h"
-#include "common/wire/http.h"
+#include "common/wire/request.h"
 
 namespace om::wire {
 

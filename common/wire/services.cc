@@ -68,13 +68,6 @@ bool is_from_foreign_page(const Request& request) {
   return !page || !(is_chat_host(page->address.host) || is_loopback(page->address.host));
 }
 
-bool is_loopback(std::string_view host) {
-  if (host == "localhost" || host == "::1") return true;
-  const std::vector<std::string_view> parts = split(host, '.');
-  const auto is_byte = [](std::string_view part) { return parse_integer<std::uint8_t>(part).has_value(); };
-  return parts.size() == 4 && parts[0] == "127" && std::ranges::all_of(parts, is_byte);
-}
-
 Problem unread_host_problem() {
   return {.cause = "this account's Gemini chats are not recorded: they use a newer format, on " +
                    std::string(kUnreadHost),

@@ -23,8 +23,6 @@ bool is_from_foreign_page(const Request& request);
 // Whether a response is a bot check in place of the answer.
 inline bool is_challenge(const Headers& response) { return response.get("cf-mitigated") == "challenge"; }
 
-bool is_loopback(std::string_view host);
-
 constexpr std::uint16_t kOllamaPort = 11434;
 
 // Some Gemini accounts chat through it, in a format that no decoder reads.

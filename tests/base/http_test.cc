@@ -112,7 +112,24 @@ TEST_CASE("a key goes to its own host alone and into no message") {
   CHECK_FALSE(BaseUrl::parse("https://api.openai.com:x@example.test/v1"));
   CHECK_FALSE(BaseUrl::parse("https://api.openai.com\\.example.test/v1"));
   CHECK_FALSE(BaseUrl::parse("file:///v1"));
-  CHECK_FALSE(BaseUrl::parse("http://127.example.test")->is_loopback());
+  CHECK(variable("https://[fd00::1]/v1") == "ONEMEMORY_KEY__FD00__1_");
+}
+
+TEST_CASE("only localhost and valid loopback addresses count as loopback") {
+  for (const std::string host : {"localhost", "LocalHost", "127.0.0.1", "127.255.1.1", "[::1]"}) {
+    CHECK(is_loopback(Address::parse(host, 80)->host));
+    CHECK(BaseUrl::parse("http://" + host + ":8080/v1")->is_loopback());
+  }
+  for (const std::string host :
+       {"127.999.1.1", "127.0.0.1.2", "127.example.test", "localhost.test", "[::]"}) {
+    CHECK_FALSE(is_loopback(Address::parse(host, 80)->host));
+    CHECK_FALSE(BaseUrl::parse("http://" + host + ":8080/v1")->is_loopback());
+  }
+}
+
+TEST_CASE("a query string is split into decoded fields") {
+  CHECK(parse_form("q=caf%C3%A9+au%2Blait&&flag&a%20b=x=y") ==
+        Form{{"q", "café au+lait"}, {"flag", ""}, {"a b", "x=y"}});
 }
 
 TEST_CASE("a key that is missing or would travel in the clear is named before any request") {

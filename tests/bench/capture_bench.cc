@@ -35,8 +35,7 @@ class Bench {
 
   Contender start_ours() {
     rig_.start_in_shell(">turns.ndjson");
-    return {std::move(rig_.proxy),
-            {*wire::Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
+    return {std::move(rig_.proxy), {*Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
   }
 
   // The least that any proxy must spend: it passes the encrypted bytes on unread.
@@ -49,7 +48,7 @@ class Bench {
   // It has no --connect-to, so the client names the server's address to it, and the host only in TLS and
   // HTTP.
   Contender start_mitmdump() {
-    const wire::Address free = capture::Loop().listen({"127.0.0.1", 0}, {});
+    const Address free = capture::Loop().listen({"127.0.0.1", 0}, {});
     Contender mitmdump{
         rig_.sandbox.start({"mitmdump", "--quiet", "--listen-host", free.host, "--listen-port",
                             std::to_string(free.port), "--set", "stream_large_bodies=1", "--set",
@@ -67,7 +66,7 @@ class Bench {
     }
   }
 
-  Route direct() const { return {*wire::Address::parse(rig_.server.address()), rig_.server.root(), ""}; }
+  Route direct() const { return {*Address::parse(rig_.server.address()), rig_.server.root(), ""}; }
 
   struct Figures {
     double cpu_ms_a_chat = 0;

@@ -9,14 +9,14 @@ namespace {
 
 std::string script_of(const test::WireCase& given) {
   std::string head = (given.status == 101 ? "SOCKET" : given.request.method) + ' ' + given.url;
-  for (const wire::Header& header : given.request.headers) head += '\n' + header.name + ": " + header.value;
+  for (const Header& header : given.request.headers) head += '\n' + header.name + ": " + header.value;
   return join(Texts{head, given.request_body, given.response_body}, kPart);
 }
 
 void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const wire::FindingSink& sink) {
   std::string_view head = take_until(script, kPart);
   const std::string_view method = take_until(head, " ");
-  const std::optional<wire::Url> url = wire::Url::parse(take_until(head, "\n"));
+  const std::optional<Url> url = Url::parse(take_until(head, "\n"));
   if (!url) return;
   const bool is_socket = method == "SOCKET";
   wire::Request request{std::string(is_socket ? "GET" : method), *url, {}, *parse_time("2026-03-01")};

@@ -14,7 +14,7 @@ std::string base64_of(std::string_view bytes) {
   return text;
 }
 
-void write_headers(json::Writer& out, const wire::Headers& headers) {
+void write_headers(json::Writer& out, const Headers& headers) {
   out.key("headers").begin_array();
   for (const auto& [name, value] : headers)
     out.begin_object().field("name", name).field("value", value).end_object();

@@ -13,8 +13,8 @@
 namespace om::test {
 namespace {
 
-wire::Headers read_headers(json::Value object) {
-  wire::Headers headers;
+Headers read_headers(json::Value object) {
+  Headers headers;
   for (const auto [name, value] : object.members()) headers.add(name, value.str());
   return headers;
 }
@@ -26,7 +26,7 @@ WireCase read_case(const Path& folder) {
   const std::string url(request.root()["url"].str());
   return {.name = folder.filename(),
           .url = url,
-          .request = {std::string(request.root()["method"].str()), wire::Url::parse(url).value(),
+          .request = {std::string(request.root()["method"].str()), Url::parse(url).value(),
                       read_headers(request.root()["headers"]), now()},
           .request_body = read_file(folder / "request.body"),
           .status = static_cast<int>(response.root()["status"].integer().value()),

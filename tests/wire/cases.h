@@ -9,7 +9,7 @@
 
 #include "common/base/os/platform.h"
 #include "common/store/records/turn.h"
-#include "common/wire/http.h"
+#include "common/wire/request.h"
 
 namespace om::test {
 
@@ -19,7 +19,7 @@ struct WireCase {
   wire::Request request;
   std::string request_body;
   int status = 200;
-  wire::Headers response_headers;
+  Headers response_headers;
   std::string response_body;
   std::optional<Turn> expected;  // Its source and texts.
 };

@@ -7,7 +7,7 @@ namespace om::test {
 namespace {
 
 WireCase post(const std::string& url, std::string request, std::string response) {
-  return {.request = {"POST", wire::Url::parse(url).value(), {}, now()},
+  return {.request = {"POST", Url::parse(url).value(), {}, now()},
           .request_body = std::move(request),
           .response_body = std::move(response)};
 }

@@ -22,7 +22,7 @@ void start_pause(cli::Tool& tool, const std::string& duration) {
 }
 
 void print_exports(cli::Tool& tool, Settings settings) {
-  if (!settings.listen) settings.listen = wire::Address::parse(running_address(tool.store()));
+  if (!settings.listen) settings.listen = Address::parse(running_address(tool.store()));
   settings.complete(tool.config());
   tool.output().write(shell_exports(tool.store(), settings, tool.diagnostics()));
 }

@@ -10,17 +10,17 @@ namespace om::capture {
 namespace {
 
 // Takes "HOST:PORT", of which either may be empty, and the colon after it.
-std::optional<wire::Address> take_address(std::string_view& text) {
+std::optional<Address> take_address(std::string_view& text) {
   const std::size_t colon = text.find(':', text.starts_with('[') ? text.find(']') : 0);
   if (colon == std::string_view::npos) return std::nullopt;
   const std::string_view host = text.substr(0, colon);
   text.remove_prefix(colon + 1);
   const std::string_view port = text.substr(0, text.find(':'));
   text.remove_prefix(port.size());
-  const auto named = host.empty() ? wire::Address() : wire::Address::parse(host, 0);
+  const auto named = host.empty() ? Address() : Address::parse(host, 0);
   const auto number = parse_integer<std::uint16_t>(port.empty() ? "0" : port);
   if (!named || !number) return std::nullopt;
-  return wire::Address{named->host, *number};
+  return Address{named->host, *number};
 }
 
 // Runs `take` on a key's value, so that a mistake is reported against the key.
@@ -38,14 +38,14 @@ void read_routes(const Config& config, Settings& settings) {
                                   {"openai", "https://api.openai.com"},
                                   {"gemini", "https://generativelanguage.googleapis.com"},
                                   {"ollama", "http://127.0.0.1:11434"}}) {
-    settings.routes[name] = *wire::Url::parse(url);
+    settings.routes[name] = *Url::parse(url);
   }
   constexpr std::string_view kKey = "capture.routes";
   constexpr std::string_view kWanted =
       R"(an object of plain names and URLs, such as {"local": "http://127.0.0.1:1234"})";
   if (config.at(kKey) && !config.at(kKey).is_object()) config.refuse(kKey, kWanted);
   for (const auto [name, value] : config.at(kKey).members()) {
-    std::optional<wire::Url> url = wire::Url::parse(value.str());
+    std::optional<Url> url = Url::parse(value.str());
     const bool is_plain =
         std::ranges::all_of(name, [](char c) { return is_alnum(c) || c == '-' || c == '_'; });
     if (!url || name.empty() || !is_plain || contains(url->target, "?")) config.refuse(kKey, kWanted);
@@ -57,9 +57,9 @@ void read_routes(const Config& config, Settings& settings) {
 }  // namespace
 
 void Settings::set_listen(std::string_view text) {
-  listen = wire::Address::parse(text);
+  listen = Address::parse(text);
   if (!listen) throw Error("needs an address and a port, such as 127.0.0.1:8080");
-  if (!wire::is_loopback(listen->host)) {
+  if (!is_loopback(listen->host)) {
     throw Error("only a loopback address is allowed: anyone who reaches the proxy can write to your memory",
                 "use 127.0.0.1 or [::1]; from another machine, forward the port with ssh -L");
   }
@@ -70,7 +70,7 @@ void Settings::set_upstream_proxy(std::string_view text) {
   consume(text, "http://");
   if (text.ends_with('/')) text.remove_suffix(1);
   const std::size_t at = text.rfind('@');
-  const auto address = wire::Address::parse(text.substr(at + 1), 80);
+  const auto address = Address::parse(text.substr(at + 1), 80);
   if (!address || contains(text, "://"))
     throw Error("needs an HTTP proxy, such as http://proxy.example.com:3128");
   upstream_proxy = {*address, at == std::string_view::npos ? "" : percent_decode(text.substr(0, at))};

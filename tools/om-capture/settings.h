@@ -8,20 +8,20 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/http/url.h"
 #include "common/base/util/limits.h"
 #include "common/store/config/config.h"
-#include "common/wire/http.h"
 
 namespace om::capture {
 
 // One --connect-to. An empty host or a port of 0 stands for any on the left, and for the same on the right.
 struct Redirection {
-  wire::Address from;
-  wire::Address to;
+  Address from;
+  Address to;
 };
 
 struct UpstreamProxy {
-  wire::Address address;
+  Address address;
   std::string credentials;  // "user:password", or empty.
 };
 
@@ -38,12 +38,12 @@ struct Settings {
   // The listed hosts, less those that are tunnelled.
   std::vector<std::string> decrypted_hosts() const;
 
-  std::optional<wire::Address> listen;
+  std::optional<Address> listen;
   std::optional<UpstreamProxy> upstream_proxy;
   std::vector<std::string> upstream_roots;
   std::vector<Redirection> redirections;
   std::vector<std::string> tunnelled_hosts;
-  std::map<std::string, wire::Url, std::less<>> routes;  // By the first segment of the base URL's path.
+  std::map<std::string, Url, std::less<>> routes;  // By the first segment of the base URL's path.
   bool records_temporary = false;
   bool verbose = false;
   std::string profile;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/base/http/url.h"
+#include "common/base/http/base_url.h"
 #include "common/base/json/writer.h"
 #include "common/base/util/strings.h"
 #include "common/mcp/tools.h"

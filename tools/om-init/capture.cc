@@ -18,7 +18,7 @@ namespace {
 using setup::Route;
 using Trust = setup::Receipt::Trust;
 
-bool is_listened_on(const wire::Address& address) {
+bool is_listened_on(const Address& address) {
   addrinfo hints{};
   hints.ai_flags = AI_NUMERICHOST;
   hints.ai_socktype = SOCK_STREAM;
@@ -33,7 +33,7 @@ bool is_listened_on(const wire::Address& address) {
 }
 
 // A browser that finds no PAC file does not ask again for some time.
-void give_time_to_start(const wire::Address& address) {
+void give_time_to_start(const Address& address) {
   for (int tries = 0; tries < 20 && !is_listened_on(address); ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
@@ -97,7 +97,7 @@ std::vector<std::string> describe_routes(const std::vector<Route>& routes) {
   return lines;
 }
 
-void plan_routes(Plan& plan, const wire::Address& address) {
+void plan_routes(Plan& plan, const Address& address) {
   const std::string pac = setup::pac_url(address);
   const std::vector<Route> routes = setup::read_routes();
   if (routes.empty()) {
@@ -182,7 +182,7 @@ void plan_capture(Plan& plan) {
                         : "neither systemd nor launchd is here to keep om-capture running",
                 "see om-capture(1) for how to set it up by hand");
   }
-  const wire::Address address = setup::configured_address(plan.tool.config());
+  const Address address = setup::configured_address(plan.tool.config());
   if (address.port == 0) plan.tool.config().refuse("capture.listen", "an address with a fixed port");
   const auto running = setup::running_address(plan.store());
   // The system would take its proxy settings from that program.

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "common/base/http/base_url.h"
 #include "common/base/http/failure.h"
-#include "common/base/http/url.h"
 #include "common/base/os/files.h"
 #include "common/base/util/utf8.h"
 #include "common/search/embedding/install.h"

@@ -10,7 +10,6 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/store/files/record_files.h"
-#include "common/wire/services.h"
 
 namespace om::serve {
 namespace {
@@ -28,14 +27,14 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
 }
 
 // Any port will do, so that it can be forwarded; but the page that asks must come from the same one.
-void check_site(const wire::Headers& headers) {
-  const auto is_host = [](const wire::Header& each) { return wire::equals_ignoring_case(each.name, "Host"); };
+void check_site(const Headers& headers) {
+  const auto is_host = [](const Header& each) { return equals_ignoring_case(each.name, "Host"); };
   if (std::ranges::count_if(headers, is_host) != 1) throw Refusal(400, "the request needs one Host header");
-  const auto host = wire::Address::parse(headers.get("Host"), 80);
-  if (!host || !wire::is_loopback(host->host))
+  const auto host = Address::parse(headers.get("Host"), 80);
+  if (!host || !is_loopback(host->host))
     throw Refusal(403, "the Host header does not name this machine", "use 127.0.0.1, localhost or [::1]");
   if (!headers.has("Origin")) return;
-  const auto origin = wire::Url::parse(headers.get("Origin"));
+  const auto origin = Url::parse(headers.get("Origin"));
   if (!origin || origin->secure || origin->address != *host)
     throw Refusal(403, "the Origin header names another site", "only om-serve's own page may call it");
 }
@@ -66,7 +65,7 @@ std::string load_token(const Store& store) {
   return token;
 }
 
-std::vector<wire::Header> protective_headers() {
+std::vector<Header> protective_headers() {
   return {{"Content-Security-Policy",
            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -93,14 +92,14 @@ void Guard::check(const Request& request, Needs needs) const {
                 {{"WWW-Authenticate", "Bearer realm=\"OneMemory\""}});
 }
 
-wire::Header Guard::welcome() const {
+Header Guard::welcome() const {
   return {"Set-Cookie", cookie_ + "; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"};
 }
 
 bool Guard::has_token(const Request& request) const {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view header = request.headers.get("Authorization");
-  const bool is_bearer = wire::equals_ignoring_case(header.substr(0, kScheme.size()), kScheme);
+  const bool is_bearer = equals_ignoring_case(header.substr(0, kScheme.size()), kScheme);
   return is_same_secret(
       is_bearer ? trim(header.substr(kScheme.size())) : request.parameter("token").value_or(""), token_);
 }

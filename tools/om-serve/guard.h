@@ -18,7 +18,7 @@ namespace om::serve {
 std::string load_token(const Store& store);
 
 // For every response.
-std::vector<wire::Header> protective_headers();
+std::vector<Header> protective_headers();
 
 class Guard {
  public:
@@ -29,7 +29,7 @@ class Guard {
   // Throws Refusal.
   void check(const Request& request, Needs needs) const;
   // Hands out the cookie.
-  wire::Header welcome() const;
+  Header welcome() const;
 
  private:
   bool has_token(const Request& request) const;

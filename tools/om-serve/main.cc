@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
        .examples = R"sh(
 om-serve          # then open the link that it prints
 curl -H "Authorization: Bearer $(om-serve --token)" 'http://127.0.0.1:8765/api/search?q=pnpm')sh"});
-  std::optional<om::wire::Address> address;
+  std::optional<om::Address> address;
   std::string profile;
   bool wants_token = false;
   tool.option("listen", "ADDR:PORT", "Listen here (127.0.0.1:8765); port 0 takes any free one",

@@ -1,13 +1,11 @@
 #include "tools/om-serve/settings.h"
 
-#include "common/wire/services.h"
-
 namespace om::serve {
 
-wire::Address loopback_address(std::string_view text) {
-  std::optional<wire::Address> address = wire::Address::parse(text);
+Address loopback_address(std::string_view text) {
+  std::optional<Address> address = Address::parse(text);
   if (!address) throw Error("needs an address and a port, such as 127.0.0.1:8765");
-  if (!wire::is_loopback(address->host)) {
+  if (!is_loopback(address->host)) {
     throw Error("only a loopback address is allowed, since nothing is encrypted",
                 "use 127.0.0.1 or [::1]; from another machine, forward the port with ssh -L");
   }
@@ -15,7 +13,7 @@ wire::Address loopback_address(std::string_view text) {
   return *address;
 }
 
-wire::Address configured_address(const Config& config) {
+Address configured_address(const Config& config) {
   const std::string text = config.text("serve.listen").value_or("127.0.0.1:8765");
   try {
     return loopback_address(text);

@@ -4,15 +4,15 @@
 #include <chrono>
 #include <string_view>
 
+#include "common/base/http/url.h"
 #include "common/store/config/config.h"
-#include "common/wire/http.h"
 
 namespace om::serve {
 
 // "ADDR:PORT", which must be on this machine.
-wire::Address loopback_address(std::string_view text);
+Address loopback_address(std::string_view text);
 
-wire::Address configured_address(const Config& config);
+Address configured_address(const Config& config);
 std::chrono::milliseconds configured_timeout(const Config& config);
 
 }  // namespace om::serve

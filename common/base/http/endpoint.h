@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "common/base/http/base_url.h"
 #include "common/base/http/failure.h"
 #include "common/base/http/retry.h"
-#include "common/base/http/url.h"
 #include "common/base/json/document.h"
 
 namespace om {

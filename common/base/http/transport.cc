@@ -120,9 +120,8 @@ Transport::Transport() : handle_(curl().easy_init(), curl().easy_cleanup) {
 }
 
 HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive) {
-  // Only the origin is read, and shown: the rest of a redirect's URL may be signed.
-  const std::string_view text = request.url;
-  const auto url = BaseUrl::parse(text.substr(0, text.find_first_of("/?", std::size("https://"))));
+  // Messages show only the origin, because the rest of a redirect's URL may hold a signature.
+  const auto url = request.url.starts_with("http") ? Url::parse(request.url) : std::nullopt;
   if (!url) throw EndpointError(Failure::kRejected, "the URL is not of the form http[s]://HOST[:PORT]/PATH");
 
   Transfer transfer{handle_.get(), receive};
@@ -147,7 +146,7 @@ HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
     set(CURLOPT_POSTFIELDS, request.body->data());
   }
-  if (url->is_loopback()) set(CURLOPT_PROXY, "");
+  if (is_loopback(url->address.host)) set(CURLOPT_PROXY, "");
   // The curl command reads these variables; the library does not.
   for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     if (const auto file = environment(variable)) set(CURLOPT_CAINFO, file->c_str());
@@ -161,7 +160,7 @@ HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive
 
   const CURLcode code = curl().easy_perform(transfer.handle);
   if (transfer.thrown) std::rethrow_exception(transfer.thrown);
-  if (code != CURLE_OK) throw transfer_failure(code, url->origin);
+  if (code != CURLE_OK) throw transfer_failure(code, url->origin());
   const char* redirect = nullptr;
   curl().easy_getinfo(transfer.handle, CURLINFO_REDIRECT_URL, &redirect);
   if (redirect != nullptr) transfer.head.redirect = redirect;

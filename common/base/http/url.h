@@ -1,30 +1,46 @@
-// The URL of a model server, and which key belongs to it.
+// Parses URLs, host addresses and query strings.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace om {
 
-struct BaseUrl {
-  bool secure = false;
-  std::string host;    // Lower case; an IPv6 address keeps its brackets.
-  std::string origin;  // Scheme, host and any port.
-  std::string path;    // Without a final slash.
+// Whether the host of an Address is "localhost", "::1" or an IPv4 address of four bytes that starts with 127.
+bool is_loopback(std::string_view host);
 
-  // Takes only http[s]://HOST[:PORT][/PATH] in plain characters: no password, no query, and nothing that
-  // libcurl could read as another host than we do.
-  static std::optional<BaseUrl> parse(std::string_view text);
+// A host and a port.
+struct Address {
+  std::string host;  // Lower case, without a final dot. An IPv6 address has no brackets.
+  std::uint16_t port = 0;
 
-  std::string text() const { return origin + path; }
-  bool is_loopback() const;
-  bool is_openai() const { return origin == "https://api.openai.com"; }
-
-  // The variable that holds this host's key: OPENAI_API_KEY for OpenAI and for the server that
-  // OPENAI_BASE_URL names, else as ONEMEMORY_KEY_LLM_EXAMPLE_ORG is for llm.example.org. The name follows
-  // from the host, so no change to a config file can send a key elsewhere.
-  std::string key_variable() const;
+  // Parses "host:port" or "[::1]:port". The port is optional if there is a `usual_port`.
+  static std::optional<Address> parse(std::string_view text, std::optional<std::uint16_t> usual_port = {});
+  std::string text() const;
+  bool operator==(const Address&) const = default;
 };
+
+struct Url {
+  bool secure = false;
+  Address address;
+  std::string target;  // Path and query. Empty if the URL ends with its host.
+
+  // Parses an http, https, ws or wss URL. One with a user name or password is rejected.
+  static std::optional<Url> parse(std::string_view text);
+  // The value for a Host header, which omits the scheme's default port.
+  std::string authority() const;
+  std::string origin() const;
+  std::string_view path() const;
+};
+
+// The decoded names and values of a query string, or of an application/x-www-form-urlencoded body.
+using Form = std::vector<std::pair<std::string, std::string>>;
+Form parse_form(std::string_view text);
+// Returns the first value with that name.
+std::optional<std::string_view> find_field(const Form& form, std::string_view name);
 
 }  // namespace om

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/http/url.h"
+#include "common/base/http/base_url.h"
 #include "common/memory/llm/assistants.h"
 #include "common/store/config/config.h"
 #include "common/store/files/store.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/base/http/url.h"
+#include "common/base/http/base_url.h"
 #include "common/base/json/document.h"
 #include "common/base/json/writer.h"
 #include "common/base/os/files.h"
@@ -76,7 +76,7 @@ std::optional<std::string> remote_ollama_host() {
   // Ollama takes it without a scheme, or without a host. The server reads it too, hence "every address".
   const auto url = BaseUrl::parse(
       contains(host, "://") ? host : (host.starts_with(':') ? "http://localhost" : "http://") + host);
-  const bool is_here = url && (url->is_loopback() || url->host == "0.0.0.0" || url->host == "[::]");
+  const bool is_here = url && (url->is_loopback() || url->host == "0.0.0.0" || url->host == "::");
   return is_here ? std::nullopt : std::optional(host);
 }
 

@@ -45,20 +45,20 @@ Route route_of_service(std::string_view service) {
 
 }  // namespace
 
-wire::Address configured_address(const Config& config) {
-  auto address = wire::Address::parse(config.text("capture.listen").value_or("127.0.0.1:8080"));
-  if (!address || !wire::is_loopback(address->host)) {
+Address configured_address(const Config& config) {
+  auto address = Address::parse(config.text("capture.listen").value_or("127.0.0.1:8080"));
+  if (!address || !is_loopback(address->host)) {
     config.refuse("capture.listen", "a loopback address and a port, such as 127.0.0.1:8080");
   }
   if (address->host == "localhost") address->host = "127.0.0.1";
   return *address;
 }
 
-std::optional<wire::Address> running_address(const Store& store) {
-  return wire::Address::parse(capture::running_address(store));
+std::optional<Address> running_address(const Store& store) {
+  return Address::parse(capture::running_address(store));
 }
 
-std::string pac_url(const wire::Address& address) { return "http://" + address.text() + "/proxy.pac"; }
+std::string pac_url(const Address& address) { return "http://" + address.text() + "/proxy.pac"; }
 
 Words trusted_by(const Installation& installation) {
   if (!stamp_of(capture::ca_certificate_path(installation.store()))) return {};

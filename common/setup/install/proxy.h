@@ -5,19 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "common/base/http/url.h"
 #include "common/setup/install/installation.h"
 #include "common/store/config/config.h"
-#include "common/wire/http.h"
 
 namespace om::setup {
 
 // capture.listen. Throws Error unless it is a loopback address and a port.
-wire::Address configured_address(const Config& config);
+Address configured_address(const Config& config);
 
 // Where this store's proxy listens, if one is running.
-std::optional<wire::Address> running_address(const Store& store);
+std::optional<Address> running_address(const Store& store);
 
-std::string pac_url(const wire::Address& address);
+std::string pac_url(const Address& address);
 
 // The trust stores that hold the store's CA, by name.
 Words trusted_by(const Installation& installation);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/http/base_url.h"
 #include "common/base/http/failure.h"
-#include "common/base/http/url.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/memory/llm/reply.h"

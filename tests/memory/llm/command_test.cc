@@ -21,7 +21,7 @@ struct CommandUser : ModelUser {
 
 std::size_t turns_recorded(std::string_view client, std::string_view prompt) {
   WireCase exchange{
-      .request = {.method = "POST", .url = *wire::Url::parse("https://api.openai.com/v1/chat/completions")}};
+      .request = {.method = "POST", .url = *Url::parse("https://api.openai.com/v1/chat/completions")}};
   exchange.request.headers.add("user-agent", client);
   exchange.request_body =
       fmt::format(R"({{"messages":[{{"role":"user","content":{}}}]}})", json_text(prompt));

@@ -77,7 +77,7 @@ struct OpenAiSocket final : capture::Stream::Listener {
       stream->send_data(websocket_frames(join(openai_events(request), "\n"), {}));
     });
   }
-  void on_end(const wire::Headers& /*trailers*/) override {}
+  void on_end(const Headers& /*trailers*/) override {}
   void on_closed(capture::Closure /*closure*/) override {}
 
   std::shared_ptr<capture::Stream> stream;
@@ -204,7 +204,7 @@ TEST_CASE("Chromium shows a reply word by word over HTTP/2", "[.clients]") {
   const auto page = next_for("/");
   rig.server.run([&] { respond(*page->stream, 200, kPage, "text/html"); });
   const auto chat = next_for("/backend-api/f/conversation");
-  wire::Headers headers;
+  Headers headers;
   headers.add("Content-Type", "text/event-stream");
   rig.server.start(chat, 200, headers);
   rig.server.send(chat,

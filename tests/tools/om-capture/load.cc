@@ -41,10 +41,10 @@ struct Speaker : std::enable_shared_from_this<Speaker> {
 class Driver {
  public:
   Driver(const Route& route, const Load& load) : load_(load) {
-    settings_.listen = wire::Address();
+    settings_.listen = Address();
     settings_.upstream_roots = {route.root};
     settings_.redirections = {
-        {{}, route.tunnel.empty() ? route.address : wire::Address::parse(route.tunnel).value()}};
+        {{}, route.tunnel.empty() ? route.address : Address::parse(route.tunnel).value()}};
     if (!route.tunnel.empty()) settings_.upstream_proxy = {route.address};
   }
 
@@ -80,7 +80,7 @@ class Driver {
         ++words;
       });
     }
-    void on_end(const wire::Headers& /*trailers*/) override {}
+    void on_end(const Headers& /*trailers*/) override {}
     void on_closed(capture::Closure /*closure*/) override {
       --driver.open_;
       if (words != driver.load_.events) return driver.end("a chat was cut short");

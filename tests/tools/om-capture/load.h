@@ -20,7 +20,7 @@ struct Load {
 };
 
 struct Route {
-  wire::Address address;
+  Address address;
   Path root;
   std::string tunnel;  // What to ask the proxy at `address` for; empty if that is the server.
 };

@@ -74,7 +74,7 @@ TEST_CASE("a chat piped into om-score is found once although history and an expo
 TEST_CASE("500 streams at once lose no turn") {
   Rig rig("chatgpt.com", Protocol::kHttp2, serve_load);
   rig.start();
-  const Route route{wire::Address::parse(rig.address).value(), rig.certificate(), "chatgpt.com:443"};
+  const Route route{Address::parse(rig.address).value(), rig.certificate(), "chatgpt.com:443"};
   run_load(route, {.chats = 500, .at_once = 500, .events = 5, .gap = std::chrono::milliseconds(20)});
   CHECK(turns_in(rig.stop().out).size() == 500);
 }

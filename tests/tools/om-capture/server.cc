@@ -9,7 +9,7 @@ namespace {
 
 struct CallReader final : capture::Stream::Listener {
   void on_data(std::string_view bytes) override { call->body += bytes; }
-  void on_end(const wire::Headers& /*trailers*/) override { arrived(call); }
+  void on_end(const Headers& /*trailers*/) override { arrived(call); }
   void on_closed(capture::Closure /*closure*/) override { call->closed = true; }
 
   Server::CallPointer call = std::make_shared<Call>();
@@ -88,11 +88,11 @@ Server::CallPointer Server::next() {
   return call;
 }
 
-void Server::start(const CallPointer& call, int status, const wire::Headers& headers) {
+void Server::start(const CallPointer& call, int status, const Headers& headers) {
   const bool upgrades = status == 101;
   run([&] {
     call->stream->send_head({.status = status,
-                             .headers = upgrades ? wire::Headers() : headers,
+                             .headers = upgrades ? Headers() : headers,
                              .has_body = !upgrades,
                              .is_websocket = upgrades});
   });

@@ -46,7 +46,7 @@ class Server {
   void until(const std::function<bool()>& task);
   void run(const std::function<void()>& task);
 
-  void start(const CallPointer& call, int status = 200, const wire::Headers& headers = {});
+  void start(const CallPointer& call, int status = 200, const Headers& headers = {});
   void send(const CallPointer& call, std::string_view bytes);
   void end(const CallPointer& call);
   // Answers the next request with the response of `given`, in small pieces.

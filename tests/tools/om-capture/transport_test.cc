@@ -149,7 +149,7 @@ TEST_CASE("base URLs lead to each API without a CA") {
        {"ollama-chat", "/ollama/api/chat", "/api/chat"},
        {"openai-chat-json", "/mine/chat/completions", "/api/v1/chat/completions"}}));
   WireCase given = wire_case(name);
-  const wire::Url server = given.request.url;
+  const Url server = given.request.url;
   Rig rig(server.address.host, server.secure ? Protocol::kHttp2 : Protocol::kPlain);
   rig.sandbox.write(".onememory/config.json",
                     R"({"capture":{"routes":{"mine":"https://api.openai.com/api/v1/"}}})");
@@ -191,7 +191,7 @@ TEST_CASE("an upstream proxy is asked for a tunnel with its login") {
   SECTION("and a refusal is explained") {
     capture::Loop loop;
     const auto company = std::make_shared<RefusingProxy>(loop);
-    const wire::Address address = loop.listen({"127.0.0.1", 0}, [&](const auto& channel, const std::string&) {
+    const Address address = loop.listen({"127.0.0.1", 0}, [&](const auto& channel, const std::string&) {
       company->channel = channel;
       channel->listen(company);
     });

@@ -8,12 +8,10 @@
 #include <string_view>
 #include <utility>
 
-#include "common/wire/http.h"
+#include "common/wire/request.h"
 #include "tools/om-capture/net/loop.h"
 
 namespace om::capture {
-
-using wire::Headers;
 
 // The start of a request or of a response.
 struct Head {

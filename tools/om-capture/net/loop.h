@@ -6,12 +6,10 @@
 #include <memory>
 #include <string>
 
-#include "common/wire/http.h"
+#include "common/base/http/url.h"
 #include "tools/om-capture/net/channel.h"
 
 namespace om::capture {
-
-using wire::Address;
 
 // For one thread, but for stop().
 class Loop {

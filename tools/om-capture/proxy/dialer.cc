@@ -87,7 +87,7 @@ Address Dialer::redirected(Address address) const {
 
 void Dialer::open(const Address& address, Opened opened) {
   const Address target = redirected(address);
-  const bool is_chained = settings_.upstream_proxy && !wire::is_loopback(address.host);
+  const bool is_chained = settings_.upstream_proxy && !is_loopback(address.host);
   const Address& first = is_chained ? settings_.upstream_proxy->address : target;
   if (is_own(first)) {
     return opened({}, {.cause = fmt::format("the way to {} leads back to om-capture", address.text()),
@@ -109,7 +109,7 @@ void Dialer::open(const Address& address, Opened opened) {
   });
 }
 
-void Dialer::dial(const wire::Url& url, bool offers_http2, Dialled dialled) {
+void Dialer::dial(const Url& url, bool offers_http2, Dialled dialled) {
   open(url.address, [this, url, offers_http2, dialled = std::move(dialled)](const Handover& server,
                                                                             const Problem& problem) {
     if (!server.channel || !url.secure) return dialled({.channel = server.channel}, problem);

@@ -22,7 +22,7 @@ class Dialer {
   // Bare bytes, for a tunnel.
   void open(const Address& address, Opened opened);
   // With verified TLS if the URL is secure.
-  void dial(const wire::Url& url, bool offers_http2, Dialled dialled);
+  void dial(const Url& url, bool offers_http2, Dialled dialled);
 
   // Whether `address` is the proxy's own.
   bool is_own(const Address& address) const;

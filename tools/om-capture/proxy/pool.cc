@@ -12,7 +12,7 @@ Pool::~Pool() {
   }
 }
 
-void Pool::open(const wire::Url& url, bool is_websocket, Opened opened) {
+void Pool::open(const Url& url, bool is_websocket, Opened opened) {
   Server& server = servers_[url.origin()];
   std::erase_if(server.connections, [](const auto& each) { return each.expired(); });
   for (const auto& each : server.connections) {
@@ -29,7 +29,7 @@ void Pool::open(const wire::Url& url, bool is_websocket, Opened opened) {
                });
 }
 
-void Pool::connected(const wire::Url& url, Link link, const Problem& problem, const Opened& opened,
+void Pool::connected(const Url& url, Link link, const Problem& problem, const Opened& opened,
                      bool was_awaited) {
   Server& server = servers_[url.origin()];
   std::vector<Opened> waiting;

@@ -22,7 +22,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   Pool(Loop& loop, Dialer& dialer) : loop_(loop), dialer_(dialer) {}
   ~Pool();
 
-  void open(const wire::Url& url, bool is_websocket, Opened opened);
+  void open(const Url& url, bool is_websocket, Opened opened);
 
  private:
   struct Server {
@@ -33,8 +33,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
     bool speaks_only_http1 = false;
   };
 
-  void connected(const wire::Url& url, Link link, const Problem& problem, const Opened& opened,
-                 bool was_awaited);
+  void connected(const Url& url, Link link, const Problem& problem, const Opened& opened, bool was_awaited);
 
   Loop& loop_;
   Dialer& dialer_;

@@ -20,7 +20,7 @@ constexpr std::uint16_t kHttpsPort = 443;
 bool is_from_web_page(const Head& request) {
   const auto host = Address::parse(request.authority, 80);
   const std::string_view site = request.headers.get("sec-fetch-site");
-  return !host || !wire::is_loopback(host->host) || request.headers.has("origin") ||
+  return !host || !is_loopback(host->host) || request.headers.has("origin") ||
          !(site.empty() || site == "none");
 }
 
@@ -49,7 +49,7 @@ void Proxy::accept(std::shared_ptr<Channel> client) {
               [this, pool = std::make_shared<Pool>(loop_, dialer_)](const std::shared_ptr<Stream>& stream,
                                                                     Head request) {
                 if (request.method == "CONNECT") return connect(stream, request);
-                if (std::optional<wire::Url> url = wire::Url::parse(request.target)) {
+                if (std::optional<Url> url = Url::parse(request.target)) {
                   if (!url->target.starts_with('/')) url->target.insert(0, "/");
                   request.target = url->target;
                   request.authority = url->authority();
@@ -107,7 +107,7 @@ void Proxy::decrypt(const Handover& client, const Address& address) {
         loop_, std::move(link.channel),
         [this, address, pool = std::make_shared<Pool>(loop_, dialer_)](const std::shared_ptr<Stream>& stream,
                                                                        Head request) {
-          const wire::Url url{.secure = true, .address = address, .target = request.target};
+          const Url url{.secure = true, .address = address, .target = request.target};
           if (request.authority.empty()) request.authority = url.authority();
           relay(stream, std::move(request), {.url = url}, *pool, recorder_);
         });
@@ -115,7 +115,7 @@ void Proxy::decrypt(const Handover& client, const Address& address) {
   tls_.accept(client, authority_.identity_for(address.host), linked, rejected);
 }
 
-void Proxy::forward(const std::shared_ptr<Stream>& client, Head request, const wire::Url& url, Pool& pool) {
+void Proxy::forward(const std::shared_ptr<Stream>& client, Head request, const Url& url, Pool& pool) {
   const bool is_named = std::ranges::any_of(
       settings_.routes, [&](const auto& route) { return route.second.address == url.address; });
   const bool is_listed = std::ranges::count(decrypted_hosts_, url.address.host) != 0;
@@ -144,7 +144,7 @@ void Proxy::serve(const std::shared_ptr<Stream>& client, Head request, Pool& poo
     return answer(404, "om-capture serves " + paths + "; see om-capture(1)\n");
   }
   rest.remove_prefix(name.size());
-  wire::Url url = route->second;
+  Url url = route->second;
   // Some clients expect the version in the base URL, and some do not. Both habits work here.
   const bool lacks_version = url.address.host == "api.anthropic.com"
                                  ? rest.starts_with("/messages") || rest.starts_with("/models")

@@ -29,7 +29,7 @@ class Proxy {
  private:
   void connect(const std::shared_ptr<Stream>& client, const Head& request);
   void decrypt(const Handover& client, const Address& address);
-  void forward(const std::shared_ptr<Stream>& client, Head request, const wire::Url& url, Pool& pool);
+  void forward(const std::shared_ptr<Stream>& client, Head request, const Url& url, Pool& pool);
   void serve(const std::shared_ptr<Stream>& client, Head request, Pool& pool);
   bool wants_gemini() const;
   std::string pac_file() const;

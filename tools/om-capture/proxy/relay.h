@@ -10,7 +10,7 @@
 namespace om::capture {
 
 struct Destination {
-  wire::Url url;
+  Url url;
   bool compatible = false;  // As in wire::Request.
   bool recorded = true;
 };

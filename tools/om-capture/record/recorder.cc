@@ -64,7 +64,7 @@ void Recorder::Tap::request_end() {
   if (decodes_) recorder_.worker_.post([watched = watched_] { watched->exchange->request_end(); });
 }
 
-void Recorder::Tap::response_head(int status, const wire::Headers& headers) {
+void Recorder::Tap::response_head(int status, const Headers& headers) {
   status_ = status;
   // It is mostly the page itself that is challenged, before any chat.
   if (wire::is_challenge(headers)) {

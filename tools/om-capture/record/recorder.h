@@ -35,7 +35,7 @@ class Recorder {
 
     void request_data(std::string_view bytes);
     void request_end();
-    void response_head(int status, const wire::Headers& headers);
+    void response_head(int status, const Headers& headers);
     void response_data(std::string_view bytes);
 
    private:

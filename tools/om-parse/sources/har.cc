@@ -61,8 +61,8 @@ std::string request_body_of(json::Value post) {
 }
 
 // The browser has already undone the Content-Encoding.
-wire::Headers headers_of(json::Value message) {
-  wire::Headers headers;
+Headers headers_of(json::Value message) {
+  Headers headers;
   for (const json::Value header : message["headers"].items())
     headers.add(header["name"].str(), header["value"].str());
   headers.remove("content-encoding");
@@ -76,7 +76,7 @@ class Reader {
   void read(json::Value entry) {
     const json::Value sent = entry["request"];
     const json::Value response = entry["response"];
-    const std::optional<wire::Url> url = wire::Url::parse(sent["url"].str());
+    const std::optional<Url> url = Url::parse(sent["url"].str());
     if (!url) return;
     const wire::Request request{std::string(sent["method"].str()), *url, headers_of(sent),
                                 time_of(entry["startedDateTime"]).value_or(reading_.modified())};

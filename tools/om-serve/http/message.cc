@@ -5,13 +5,6 @@
 
 namespace om::serve {
 
-std::optional<std::string_view> Request::parameter(std::string_view name) const {
-  for (const auto& [key, value] : query) {
-    if (key == name) return value;
-  }
-  return std::nullopt;
-}
-
 std::string Request::media_type() const {
   const std::string_view type = headers.get("Content-Type");
   return to_lower(trim(type.substr(0, type.find(';'))));

@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/http/headers.h"
+#include "common/base/http/url.h"
 #include "common/base/util/error.h"
-#include "common/wire/http.h"
 
 namespace om::serve {
 
@@ -17,12 +18,12 @@ constexpr std::string_view kNdjson = "application/x-ndjson";
 
 struct Request {
   std::string method;
-  std::string path;                                        // Decoded,
-  std::vector<std::pair<std::string, std::string>> query;  // as these are.
-  wire::Headers headers;
+  std::string path;  // Percent-decoded.
+  Form query;
+  Headers headers;
   std::string body;
 
-  std::optional<std::string_view> parameter(std::string_view name) const;
+  std::optional<std::string_view> parameter(std::string_view name) const { return find_field(query, name); }
   // Of the body, in lower case and without its parameters.
   std::string media_type() const;
 };
@@ -31,13 +32,13 @@ struct Response {
   unsigned status = 200;
   std::string body;
   std::string_view type = kJson;
-  std::vector<wire::Header> headers;
+  std::vector<Header> headers;
 };
 
 // A request that is at fault, and of which nothing was carried out.
 class Refusal : public Error {
  public:
-  Refusal(unsigned status, std::string cause, std::string remedy = {}, std::vector<wire::Header> headers = {})
+  Refusal(unsigned status, std::string cause, std::string remedy = {}, std::vector<Header> headers = {})
       : Error(std::move(cause), std::move(remedy)), status_(status), headers_(std::move(headers)) {}
 
   // {"error": cause, "hint": remedy}
@@ -45,7 +46,7 @@ class Refusal : public Error {
 
  private:
   unsigned status_;
-  std::vector<wire::Header> headers_;
+  std::vector<Header> headers_;
 };
 
 }  // namespace om::serve

@@ -23,7 +23,7 @@ namespace {
 constexpr unsigned kMostConnections = 200;     // macOS gives a process 256 descriptors.
 constexpr std::size_t kHeadBytes = 64 * kKiB;  // The library answers 414 or 431 to a head that does not fit.
 
-File new_socket(const wire::Address& address) {
+File new_socket(const Address& address) {
   const int descriptor = ::socket(contains(address.host, ":") ? AF_INET6 : AF_INET, SOCK_STREAM, 0);
   if (descriptor < 0) throw SystemError(address.text(), "listen");
   ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);  // A dream that we start may outlive us.
@@ -78,7 +78,7 @@ Request head_of(MHD_Connection* connection, const char* method, const char* path
 
 }  // namespace
 
-Listener::Listener(const wire::Address& wanted) : socket(new_socket(wanted)), address(wanted) {
+Listener::Listener(const Address& wanted) : socket(new_socket(wanted)), address(wanted) {
   const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (::getaddrinfo(wanted.host.c_str(), std::to_string(wanted.port).c_str(), &hints, &found) != 0)
@@ -198,17 +198,17 @@ class Server::Daemon {
                                         MHD_RESPMEM_MUST_COPY),
         MHD_destroy_response);
     if (!reply) return MHD_NO;
-    const auto add = [&](const wire::Header& header) {
+    const auto add = [&](const Header& header) {
       MHD_add_response_header(reply.get(), header.name.c_str(), header.value.c_str());
     };
     if (!response.body.empty()) add({"Content-Type", std::string(response.type)});
-    for (const wire::Header& header : headers_) add(header);
-    for (const wire::Header& header : response.headers) add(header);
+    for (const Header& header : headers_) add(header);
+    for (const Header& header : response.headers) add(header);
     return MHD_queue_response(connection, response.status, reply.get());
   }
 
   Handler& handler_;
-  std::vector<wire::Header> headers_;
+  std::vector<Header> headers_;
   Deadlines deadlines_;
   std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_{nullptr, MHD_stop_daemon};
 };

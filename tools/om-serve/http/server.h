@@ -15,10 +15,10 @@ namespace om::serve {
 // A socket that is bound and listening.
 struct Listener {
   // With port 0 the system picks one. Throws Error if the address is taken.
-  explicit Listener(const wire::Address& wanted);
+  explicit Listener(const Address& wanted);
 
   File socket;
-  wire::Address address;
+  Address address;
 };
 
 // Called from a thread for each connection. Neither call may throw.
@@ -35,7 +35,7 @@ class Server {
  public:
   struct Options {
     std::chrono::milliseconds patience;  // For a request to arrive whole.
-    std::vector<wire::Header> headers;   // Of every response.
+    std::vector<Header> headers;         // Of every response.
   };
 
   Server(const Listener& listener, Handler& handler, Options options);
