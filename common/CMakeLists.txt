@@ -3,7 +3,7 @@
 # The order matters: a folder may include headers only from itself and from folders that come before it in this
 # list. `make lint` checks that.
 set(folders
-  base/util base/os base/json base/text base/compression base/http
+  base/util base/os base/json base/text base/compression base/http base/net
   store/records store/files store/config store/project store/redact
   cli
   wire

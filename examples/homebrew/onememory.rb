@@ -18,7 +18,6 @@ class Onememory < Formula
   depends_on "gumbo-parser"
   depends_on "libarchive"
   depends_on "libmd"
-  depends_on "libmicrohttpd"
   depends_on "libnghttp2"
   depends_on "libzip"
   depends_on "openssl@3"

@@ -48,7 +48,7 @@ class Bench {
   // It has no --connect-to, so the client names the server's address to it, and the host only in TLS and
   // HTTP.
   Contender start_mitmdump() {
-    const Address free = capture::Loop().listen({"127.0.0.1", 0}, {});
+    const Address free = Loop().listen({"127.0.0.1", 0}, {});
     Contender mitmdump{
         rig_.sandbox.start({"mitmdump", "--quiet", "--listen-host", free.host, "--listen-port",
                             std::to_string(free.port), "--set", "stream_large_bodies=1", "--set",

@@ -1,6 +1,4 @@
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.71)
-
-om_library(serve USES om_cli om_edit om_forget om_health om_mcp PkgConfig::MICROHTTPD Threads::Threads)
+om_library(serve USES om_cli om_edit om_forget om_health om_mcp om_net)
 
 # page.inc lists each file of the page with its text.
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} page/*.html page/*.css page/*.js page/*.svg)

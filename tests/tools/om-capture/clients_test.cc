@@ -95,7 +95,7 @@ void answer_as_openai(const Server::CallPointer& call, bool takes_sockets) {
   std::array<unsigned char, 29> accept{};
   EVP_Digest(key.data(), key.size(), digest.data(), nullptr, EVP_sha1(), nullptr);
   EVP_EncodeBlock(accept.data(), digest.data(), digest.size());
-  capture::Head head{.status = 101, .is_websocket = true};
+  Head head{.status = 101, .is_websocket = true};
   head.headers.add("Sec-WebSocket-Accept", reinterpret_cast<const char*>(accept.data()));
   call->stream->send_head(head);
   const auto socket = std::make_shared<OpenAiSocket>();
@@ -148,7 +148,7 @@ TEST_CASE("Claude Code's turn with a tool call is recorded once", "[.clients]") 
   CAPTURE(by_base_url);
   const std::string id = by_base_url ? "msg_01XFDUDYJgAACzvnptvVoYE" : "msg_";
   Rig rig("api.anthropic.com", Protocol::kHttp2,
-          [&](capture::Loop&, const auto& call) { answer_as_anthropic(call, id); });
+          [&](Loop&, const auto& call) { answer_as_anthropic(call, id); });
   rig.sandbox.environment.insert(
       {{"ANTHROPIC_API_KEY", "dummy"}, {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"}});
   rig.sandbox.write(".claude/settings.json", R"json({"permissions":{"allow":["Bash(cat:*)"]}})json");
@@ -167,7 +167,7 @@ TEST_CASE("Codex's turn with a tool call is recorded once", "[.clients]") {
   const bool by_socket = GENERATE(true, false);
   CAPTURE(by_socket);
   Rig rig("api.openai.com", Protocol::kHttp2,
-          [&](capture::Loop&, const auto& call) { answer_as_openai(call, by_socket); });
+          [&](Loop&, const auto& call) { answer_as_openai(call, by_socket); });
   rig.sandbox.environment["CODEX_API_KEY"] = "dummy";
   check_one_turn(rig, real_client("codex") + " exec --skip-git-repo-check -s danger-full-access",
                  by_socket ? "GET api.openai.com/v1/responses: 101, 1 turn"

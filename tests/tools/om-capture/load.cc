@@ -16,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 std::int64_t nanoseconds_now() { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); }
 
 struct Speaker : std::enable_shared_from_this<Speaker> {
-  Speaker(capture::Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
+  Speaker(Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
 
   // Even with no gap a timer lets the loop send the last event before the next is made.
   void speak() {
@@ -31,11 +31,11 @@ struct Speaker : std::enable_shared_from_this<Speaker> {
     });
   }
 
-  capture::Loop& loop;
+  Loop& loop;
   Server::CallPointer call;
   std::size_t events = 0;
   std::chrono::milliseconds gap{0};
-  capture::Loop::Timer timer;
+  Loop::Timer timer;
 };
 
 class Driver {
@@ -69,7 +69,7 @@ class Driver {
   struct Hearer final : capture::Stream::Listener {
     Hearer(Driver& owner, std::shared_ptr<capture::Upstream> on) : driver(owner), connection(std::move(on)) {}
 
-    void on_head(const capture::Head& /*head*/) override {
+    void on_head(const Head& /*head*/) override {
       driver.result_.most_at_once = std::max(driver.result_.most_at_once, ++driver.open_);
     }
     void on_data(std::string_view bytes) override {
@@ -97,10 +97,10 @@ class Driver {
   void ask(const std::shared_ptr<capture::Upstream>& connection) {
     if (asked_++ >= load_.chats) return;
     static std::uint64_t serial = 0;
-    capture::Head head{.method = "POST",
-                       .target = "/backend-api/f/conversation",
-                       .authority = std::string(kLoadHost),
-                       .has_body = true};
+    Head head{.method = "POST",
+              .target = "/backend-api/f/conversation",
+              .authority = std::string(kLoadHost),
+              .has_body = true};
     head.headers.add("x-events", std::to_string(load_.events));
     head.headers.add("x-gap", std::to_string(load_.gap.count()));
     const auto stream = connection->open_stream();
@@ -125,7 +125,7 @@ class Driver {
   std::size_t open_ = 0;
   std::size_t finished_ = 0;
   std::optional<std::string> failure_;
-  capture::Loop loop_;
+  Loop loop_;
 };
 
 }  // namespace
@@ -134,8 +134,8 @@ double LoadResult::delay_ms(double quantile) const {
   return delays_ms.at(static_cast<std::size_t>(quantile * static_cast<double>(delays_ms.size() - 1)));
 }
 
-void serve_load(capture::Loop& loop, const Server::CallPointer& call) {
-  capture::Head head{.status = 200, .has_body = true};
+void serve_load(Loop& loop, const Server::CallPointer& call) {
+  Head head{.status = 200, .has_body = true};
   head.headers.add("content-type", "text/event-stream");
   call->stream->send_head(head);
   call->stream->send_data(fmt::format(

@@ -34,7 +34,7 @@ struct LoadResult {
 };
 
 // The script for a Server.
-void serve_load(capture::Loop& loop, const Server::CallPointer& call);
+void serve_load(Loop& loop, const Server::CallPointer& call);
 
 // Throws unless every chat arrives whole.
 LoadResult run_load(const Route& route, const Load& load);

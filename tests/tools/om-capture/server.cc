@@ -20,19 +20,19 @@ struct CallReader final : capture::Stream::Listener {
 
 Server::Server(const std::string& host, Protocol protocol, Script script)
     : script_(std::move(script)), tls_(loop_, protocol == Protocol::kHttp2) {
-  const capture::RequestHandler handler = [this](const std::shared_ptr<capture::Stream>& stream,
-                                                 capture::Head head) { receive(stream, std::move(head)); };
-  address_ = loop_.listen(
-      {"127.0.0.1", 0},
-      [this, host, protocol, handler](std::shared_ptr<capture::Channel> channel, const std::string&) {
-        if (!channel) return;
-        if (protocol == Protocol::kPlain) return serve_http1(loop_, std::move(channel), handler);
-        tls_.accept(
-            {std::move(channel)}, authority_.identity_for(host), [this, handler](const capture::Link& link) {
-              if (link.channel)
-                (link.is_http2 ? capture::serve_http2 : capture::serve_http1)(loop_, link.channel, handler);
-            });
-      });
+  const capture::RequestHandler handler = [this](const std::shared_ptr<capture::Stream>& stream, Head head) {
+    receive(stream, std::move(head));
+  };
+  address_ = loop_.listen({"127.0.0.1", 0}, [this, host, protocol, handler](std::shared_ptr<Channel> channel,
+                                                                            const std::string&) {
+    if (!channel) return;
+    if (protocol == Protocol::kPlain) return serve_http1(loop_, std::move(channel), handler);
+    tls_.accept(
+        {std::move(channel)}, authority_.identity_for(host), [this, handler](const capture::Link& link) {
+          if (link.channel)
+            (link.is_http2 ? capture::serve_http2 : capture::serve_http1)(loop_, link.channel, handler);
+        });
+  });
   if (!script_) poll();
   thread_ = std::thread([this] { loop_.run(); });
 }
@@ -44,7 +44,7 @@ Server::~Server() {
 
 Path Server::root() const { return capture::ca_certificate_path(Store(sandbox_.store())); }
 
-void Server::receive(const std::shared_ptr<capture::Stream>& stream, capture::Head head) {
+void Server::receive(const std::shared_ptr<capture::Stream>& stream, Head head) {
   const auto reader = std::make_shared<CallReader>();
   *reader->call = {.head = std::move(head), .stream = stream};
   reader->arrived = [this](const CallPointer& call) {

@@ -21,7 +21,7 @@ enum class Protocol { kHttp2, kHttp1, kPlain };
 
 // A request that has arrived whole. Its stream is for the server's thread alone.
 struct Call {
-  capture::Head head;
+  Head head;
   std::string body;  // Of a WebSocket: what has come so far.
   std::shared_ptr<capture::Stream> stream;
   bool closed = false;
@@ -31,7 +31,7 @@ struct Call {
 class Server {
  public:
   using CallPointer = std::shared_ptr<Call>;
-  using Script = std::function<void(capture::Loop&, const CallPointer&)>;
+  using Script = std::function<void(Loop&, const CallPointer&)>;
 
   // A `script` answers each request on the server's thread. Without one, requests wait for next().
   explicit Server(const std::string& host, Protocol protocol = Protocol::kHttp2, Script script = {});
@@ -53,17 +53,17 @@ class Server {
   CallPointer replay(const WireCase& given);
 
  private:
-  void receive(const std::shared_ptr<capture::Stream>& stream, capture::Head head);
+  void receive(const std::shared_ptr<capture::Stream>& stream, Head head);
   void poll();
 
   Sandbox sandbox_;
   capture::Authority authority_{Store(sandbox_.store())};
   Script script_;
   std::deque<CallPointer> calls_;
-  capture::Loop loop_;
+  Loop loop_;
   capture::TlsServer tls_;
-  capture::Address address_;
-  capture::Loop::Timer poller_;
+  Address address_;
+  Loop::Timer poller_;
   std::mutex mutex_;
   std::condition_variable done_;
   const std::function<bool()>* task_ = nullptr;

@@ -12,15 +12,15 @@ Process raw_client(const Rig& rig, const std::string& host) {
 }
 
 // Answers the first request with status 407, and stops the loop.
-struct RefusingProxy final : capture::Channel::Listener {
-  explicit RefusingProxy(capture::Loop& on) : loop(on) {}
+struct RefusingProxy final : Channel::Listener {
+  explicit RefusingProxy(Loop& on) : loop(on) {}
   void on_data(std::string_view bytes) override {
     if (request.append(bytes).ends_with("\r\n\r\n")) channel->write("HTTP/1.1 407 Login\r\n\r\n");
   }
   void on_end(const std::string& /*failure*/) override { loop.stop(); }
 
-  capture::Loop& loop;
-  std::shared_ptr<capture::Channel> channel;
+  Loop& loop;
+  std::shared_ptr<Channel> channel;
   std::string request;
 };
 
@@ -68,7 +68,7 @@ TEST_CASE("compressed bodies pass unchanged in both directions") {
 TEST_CASE("large bodies and headers arrive whole between any two versions of HTTP") {
   const std::string version = GENERATE("--http1.1", "--http2");
   Rig rig("claude.ai", GENERATE(Protocol::kHttp1, Protocol::kHttp2),
-          [](capture::Loop&, const Server::CallPointer& call) {
+          [](Loop&, const Server::CallPointer& call) {
             respond(*call->stream, 200, std::string(call->head.headers.get("cookie")) + call->body);
           });
   rig.start();
@@ -189,7 +189,7 @@ TEST_CASE("an upstream proxy is asked for a tunnel with its login") {
     CHECK_THAT(company.stop().err, has("CONNECT " + rig.server.address() + ": tunnelled"));
   }
   SECTION("and a refusal is explained") {
-    capture::Loop loop;
+    Loop loop;
     const auto company = std::make_shared<RefusingProxy>(loop);
     const Address address = loop.listen({"127.0.0.1", 0}, [&](const auto& channel, const std::string&) {
       company->channel = channel;

@@ -64,7 +64,7 @@ TEST_CASE("a server with the wrong name or an unknown root gets no request") {
   const bool knows_root = GENERATE(true, false);
   bool reached = false;
   Rig rig(knows_root ? "claude.ai" : "api.anthropic.com", Protocol::kHttp2,
-          [&](capture::Loop&, const auto&) { reached = true; });
+          [&](Loop&, const auto&) { reached = true; });
   Words command = rig.command();
   if (!knows_root) command.erase(command.begin() + 3, command.begin() + 5);
   rig.adopt(rig.sandbox.start(command));
@@ -76,7 +76,7 @@ TEST_CASE("a server with the wrong name or an unknown root gets no request") {
 
 TEST_CASE("a web page cannot use our own paths even after DNS rebinding") {
   Rig rig("api.anthropic.com", Protocol::kHttp2,
-          [](capture::Loop&, const auto& call) { respond(*call->stream, 200, ""); });
+          [](Loop&, const auto& call) { respond(*call->stream, 200, ""); });
   rig.start();
   const auto status_with = [&](const std::string& header, const std::string& path) {
     return rig.curl({"--noproxy", "*", "-H", header, "-o", "/dev/null", "-w", "%{http_code}", rig.url(path)})
@@ -125,7 +125,7 @@ TEST_CASE("bad flags and settings are refused with their cause") {
 
 TEST_CASE("a shell is set up for the running proxy and keeps its own settings") {
   Rig rig("claude.ai", Protocol::kHttp2,
-          [](capture::Loop&, const auto& call) { respond(*call->stream, 200, "reached"); });
+          [](Loop&, const auto& call) { respond(*call->stream, 200, "reached"); });
   rig.sandbox.environment["ONEMEMORY_HOME"] = rig.sandbox.home() / "it's a $store";
   rig.start();
   CHECK(

@@ -1,4 +1,5 @@
 #include <poll.h>
+#include <sys/socket.h>
 
 #include "common/base/util/limits.h"
 #include "tests/support/served.h"
@@ -103,7 +104,39 @@ TEST_CASE("a request that is too large is refused by name") {
   CHECK(user.ask("POST /api/turns", std::string(8 * kMiB, ' '), "Authorization: none\r\n").status == 401);
   CHECK(user.ask_bare("GET /health", "Host: localhost\r\nContent-Length: 1000\r\n").status == 400);
   CHECK(user.ask_bare("GET /health", head + "Long: " + std::string(100 * kKiB, 'a') + "\r\n").status == 431);
+  CHECK(user.ask_bare("GET /health?" + std::string(100 * kKiB, 'a'), head).status == 414);
+  CHECK(user.ask_bare("GET /health", head + "no colon\r\n").status == 400);
   CHECK(user.ask("GET /health").status == 200);
+}
+
+TEST_CASE("one connection carries several requests and they are answered in order") {
+  Served user;
+  user.serve();
+  const std::string head = " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + user.token + "\r\n";
+  File connection = user.connect();
+  connection.write("HEAD /health" + head + "\r\nGET /unknown" + head + "\r\nGET /health" + head +
+                   "Connection: close\r\n\r\n");
+  const Answer first = Served::read_answer(connection);
+  CHECK_THAT(first.head, has(" 200 ") && has("Content-Length: 16") && has("Date: "));
+  CHECK(first.body.starts_with("HTTP/1.1 404 "));
+  CHECK(first.body.ends_with("\r\n\r\n{\"status\":\"ok\"}\n"));
+}
+
+TEST_CASE("a client that expects 100 Continue gets it before it sends the body") {
+  Served user;
+  user.serve();
+  const std::string body = R"({"text":"I use pnpm."})";
+  File connection = user.connect();
+  connection.write(
+      "POST /api/memories HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + user.token +
+      "\r\nConnection: close\r\nExpect: 100-continue\r\nContent-Type: application/json\r\nContent-Length: " +
+      std::to_string(body.size()) + "\r\n\r\n");
+  std::string interim(100, '\0');
+  interim.resize(connection.read_some(interim.data(), interim.size()));
+  CHECK(interim == "HTTP/1.1 100 Continue\r\n\r\n");
+  connection.write(body);
+  ::shutdown(connection.descriptor(), SHUT_WR);
+  CHECK(Served::read_answer(connection).status == 201);
 }
 
 TEST_CASE("a request that trickles is ended and holds up no other") {

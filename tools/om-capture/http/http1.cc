@@ -3,11 +3,28 @@
 
 #include <utility>
 
-#include "tools/om-capture/http/http1_parser.h"
+#include "common/base/net/http1_parser.h"
 #include "tools/om-capture/http/stream.h"
 
 namespace om::capture {
 namespace {
+
+// Removes the hop-by-hop headers (RFC 9110, 7.6.1), after copying what is needed from them into `head`.
+void remove_connection_headers(Head& head) {
+  Headers& headers = head.headers;
+  // Other upgrades are not forwarded. Java and curl offer h2c, which the decoders could not read.
+  head.is_websocket = head.status == 101 || (head.status == 0 && headers.has_token("upgrade", "websocket"));
+  head.authority = headers.get("host");
+  const bool takes_trailers = headers.has_token("te", "trailers");
+  for (const std::string& name : headers.tokens("connection")) {
+    if (name != "content-length") headers.remove(name);
+  }
+  for (const auto name : {"connection", "host", "keep-alive", "proxy-authenticate", "proxy-authorization",
+                          "proxy-connection", "te", "transfer-encoding", "upgrade"}) {
+    headers.remove(name);
+  }
+  if (takes_trailers) headers.add("TE", "trailers");
+}
 
 void append_fields(std::string& text, const Headers& headers) {
   for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
@@ -115,7 +132,8 @@ class Http1Connection final : public Upstream,
   }
 
   void read_head() {
-    const Head head = std::move(parser_->head);
+    Head head = std::move(parser_->head);
+    remove_connection_headers(head);
     if (is_server_) open_stream();
     const std::shared_ptr<Exchange> exchange = exchange_;
     exchange->keeps_alive = head.is_interim() || parser_->keeps_alive;

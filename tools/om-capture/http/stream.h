@@ -8,25 +8,10 @@
 #include <string_view>
 #include <utility>
 
-#include "common/wire/request.h"
-#include "tools/om-capture/net/loop.h"
+#include "common/base/net/http1_parser.h"
+#include "common/base/net/loop.h"
 
 namespace om::capture {
-
-// The start of a request or of a response.
-struct Head {
-  std::string method;
-  std::string target;
-  std::string authority;  // From Host or :authority.
-  int status = 0;
-  std::string reason;
-  Headers headers;  // Without those that concern only one connection.
-  bool has_body = false;
-  bool is_websocket =
-      false;  // Asks for the upgrade, or grants it. Then data flows both ways until the close.
-
-  bool is_interim() const { return status / 100 == 1 && status != 101; }
-};
 
 enum class Closure : std::uint8_t {
   kDone,
@@ -102,9 +87,6 @@ void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
 void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
 std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel);
 std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel);
-
-// The most that the headers of one message may hold. Cookies make them large.
-constexpr std::size_t kMaxHeadBytes = 256 * kKiB;
 
 // A whole answer of our own.
 void respond(Stream& stream, int status, std::string_view body,

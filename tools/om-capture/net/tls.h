@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/net/loop.h"
 #include "common/base/os/platform.h"
-#include "tools/om-capture/net/loop.h"
 #include "tools/om-capture/net/openssl.h"
 
 namespace om::capture {

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "common/base/net/http1_parser.h"
 #include "common/wire/services.h"
-#include "tools/om-capture/http/http1_parser.h"
 
 namespace om::capture {
 namespace {

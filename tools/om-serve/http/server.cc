@@ -1,221 +1,256 @@
 #include "tools/om-serve/http/server.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <microhttpd.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <pthread.h>
 
 #include <array>
 #include <cstring>
+#include <ctime>
+#include <list>
 
-#include "common/base/os/socket.h"
-#include "common/base/util/limits.h"
+#include "common/base/net/http1_parser.h"
+#include "common/base/os/file.h"
+#include "common/base/text/percent.h"
 #include "common/base/util/strings.h"
-#include "tools/om-serve/http/deadlines.h"
 
 namespace om::serve {
 namespace {
 
-constexpr unsigned kMostConnections = 200;     // macOS gives a process 256 descriptors.
-constexpr std::size_t kHeadBytes = 64 * kKiB;  // The library answers 414 or 431 to a head that does not fit.
+constexpr std::size_t kMostConnections = 200;  // macOS gives a process 256 descriptors.
+constexpr std::size_t kLargestHead = 64 * kKiB;
+constexpr std::chrono::seconds kExtraTimeToRead{30};
 
-File new_socket(const Address& address) {
-  const int descriptor = ::socket(contains(address.host, ":") ? AF_INET6 : AF_INET, SOCK_STREAM, 0);
-  if (descriptor < 0) throw SystemError(address.text(), "listen");
-  ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);  // A dream that we start may outlive us.
-  return File::adopt(descriptor, address.text());
-}
+// A thread with the stack size of a main thread. On macOS a std::thread would get only 512 KiB.
+class Worker {
+ public:
+  explicit Worker(std::function<void()> task) : task_(std::move(task)) {
+    const auto run = [](void* worker) -> void* { return static_cast<Worker*>(worker)->task_(), nullptr; };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 8 * kMiB);
+    const int failure = pthread_create(&thread_, &attributes, run, this);
+    pthread_attr_destroy(&attributes);
+    if (failure != 0) throw SystemError("a thread", "start", failure);
+  }
+  Worker(Worker&&) = delete;
+  ~Worker() { pthread_join(thread_, nullptr); }
+
+ private:
+  std::function<void()> task_;
+  pthread_t thread_{};
+};
+
+// What all connections share.
+struct Shared {
+  Loop& loop;
+  Handler& handler;
+  const Server::Options& options;
+  std::size_t connections = 0;
+  std::list<std::optional<Worker>> workers;
+};
 
 Response too_large() {
   return Refusal(413, fmt::format("the body is over {} MiB", kMaxRecordBytes / kMiB), "send it in parts")
       .response();
 }
 
-std::string too_slow(std::chrono::milliseconds patience) {
-  const std::string cause = fmt::format("the request did not arrive within {} ms", patience.count());
-  const std::string body = Refusal(408, cause, "see serve.timeout in om-serve(1)").response().body;
-  return fmt::format(
-      "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n{}",
-      kJson, body.size(), body);
+std::string http_date() {
+  const std::time_t time = std::time(nullptr);
+  std::tm fields{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%a, %d %b %Y %T GMT", gmtime_r(&time, &fields))};
 }
 
-// Closing a socket that has unread input resets it, and a client that is still sending would never see why it
-// was refused.
-void drain(int socket) {
-  ::shutdown(socket, SHUT_WR);
-  std::array<char, 16 * kKiB> unwanted{};
-  pollfd input{.fd = socket, .events = POLLIN};
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  while (std::chrono::steady_clock::now() < end && ::poll(&input, 1, 500) > 0) {
-    if (::read(socket, unwanted.data(), unwanted.size()) <= 0) return;
-  }
-}
-
-int socket_of(MHD_Connection* connection) {
-  return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-}
-
-Request head_of(MHD_Connection* connection, const char* method, const char* path) {
-  Request head{.method = method, .path = path};
-  const auto take = [](void* context, MHD_ValueKind kind, const char* name, std::size_t name_size,
-                       const char* value, std::size_t value_size) {
-    Request& request = *static_cast<Request*>(context);
-    if (kind == MHD_HEADER_KIND) {
-      request.headers.add({name, name_size}, trim({value, value_size}));
-    } else if (name_size != 0) {
-      request.query.emplace_back(std::string_view(name, name_size), std::string_view(value, value_size));
-    }
-    return MHD_YES;
-  };
-  MHD_get_connection_values_n(connection, MHD_HEADER_KIND, take, &head);
-  MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take, &head);
-  return head;
-}
-
-}  // namespace
-
-Listener::Listener(const Address& wanted) : socket(new_socket(wanted)), address(wanted) {
-  const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (::getaddrinfo(wanted.host.c_str(), std::to_string(wanted.port).c_str(), &hints, &found) != 0)
-    throw Error(wanted.text() + " is no address");
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> place(found, ::freeaddrinfo);
-
-  const int yes = 1;
-  const int descriptor = socket.descriptor();
-  ::setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  if (::bind(descriptor, place->ai_addr, place->ai_addrlen) != 0 || ::listen(descriptor, SOMAXCONN) != 0) {
-    throw Error(fmt::format("cannot listen on {}: {}", wanted.text(), std::strerror(errno)),
-                "if om-serve is not running already, choose another port with --listen");
-  }
-  sockaddr_in6 bound{};  // An IPv4 address is shorter, and has its port in the same place.
-  socklen_t size = sizeof bound;
-  ::getsockname(descriptor, reinterpret_cast<sockaddr*>(&bound), &size);
-  address.port = ntohs(bound.sin6_port);
-}
-
-class Server::Daemon {
+// Reads a request, has a worker answer it, sends the response, and then reads the next request.
+class Connection final : public Channel::Listener, public std::enable_shared_from_this<Connection> {
  public:
-  Daemon(const Listener& listener, Handler& handler, Options options)
-      : handler_(handler),
-        headers_(std::move(options.headers)),
-        deadlines_(options.patience, too_slow(options.patience)) {
-    // This one is for a client that stops reading.
-    const auto idle = static_cast<unsigned>(options.patience / std::chrono::seconds(1)) + 30;
-    // clang-format off
-    daemon_.reset(MHD_start_daemon(
-        MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL | MHD_USE_ITC,
-        0, nullptr, nullptr, &on_request, this,
-        MHD_OPTION_LISTEN_SOCKET, ::fcntl(listener.socket.descriptor(), F_DUPFD_CLOEXEC, 0),
-        MHD_OPTION_CONNECTION_LIMIT, kMostConnections,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, kHeadBytes,
-        MHD_OPTION_CONNECTION_TIMEOUT, idle,
-        MHD_OPTION_THREAD_STACK_SIZE, 8 * kMiB,  // As much as the other tools have; macOS would give 512 KiB.
-        MHD_OPTION_NOTIFY_CONNECTION, &on_connection, this,
-        MHD_OPTION_URI_LOG_CALLBACK, &on_first_line, this,
-        MHD_OPTION_NOTIFY_COMPLETED, &on_completed, this,
-        MHD_OPTION_END));
-    // clang-format on
-    if (!daemon_) throw SystemError(listener.address.text(), "serve");
+  Connection(Shared& shared, std::shared_ptr<Channel> channel, bool is_own_user)
+      : shared_(shared), channel_(std::move(channel)), is_own_user_(is_own_user) {
+    ++shared_.connections;
+  }
+
+  void start() {
+    channel_->listen(shared_from_this());
+    await_request();
   }
 
  private:
-  // The library holds one from a request's head until its response has gone.
-  struct Exchange {
-    Request request;
-    bool overflowed = false;
-    bool cut_short = false;
-  };
+  enum class State { kIdle, kReadingHead, kReadingBody, kAnswering, kSending, kClosed };
+  using Step = Http1Parser::Step;
 
-  static Daemon& self(void* context) { return *static_cast<Daemon*>(context); }
+  bool is_reading() const { return state_ < State::kAnswering; }
 
-  static void on_connection(void* context, MHD_Connection* connection, void** /*state*/,
-                            MHD_ConnectionNotificationCode code) {
-    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
-      self(context).deadlines_.start(socket_of(connection), Deadlines::Awaited::kFirstLine);
-    } else {
-      self(context).deadlines_.stop(socket_of(connection));
+  void await_request() {
+    state_ = State::kIdle;
+    parser_ = Http1Parser::for_request();
+    head_size_ = 0;
+    deadline_ = shared_.loop.after(shared_.options.timeout, [this] { close(); });
+    channel_->pause(false);
+    on_data({});
+  }
+
+  void on_data(std::string_view bytes) override {
+    input_.push(bytes);
+    if (state_ == State::kIdle && !input_.empty()) begin_request();
+    while (is_reading() && parse_step()) continue;
+    if (is_reading() && peer_ended_) close();
+  }
+
+  // The deadline is for the whole request. An idle timeout would never expire if bytes kept trickling in.
+  void begin_request() {
+    state_ = State::kReadingHead;
+    deadline_ = shared_.loop.after(shared_.options.timeout, [this] {
+      const auto cause =
+          fmt::format("the request did not arrive within {} ms", shared_.options.timeout.count());
+      refuse(Refusal(408, cause, "see serve.timeout in om-serve(1)").response());
+    });
+  }
+
+  // Returns false if it needs more input.
+  bool parse_step() {
+    std::string_view rest = input_.view();
+    const Step step = parser_->next(rest);
+    if (step == Step::kData) request_.body += parser_->data;
+    if (state_ == State::kReadingHead) head_size_ += input_.size() - rest.size();
+    input_.pop(input_.size() - rest.size());
+
+    if (state_ == State::kReadingHead &&
+        head_size_ + (step == Step::kHead ? 0 : input_.size()) > kLargestHead) {
+      const bool has_first_line = head_size_ > 0 || contains(input_.view(), "\n");
+      const unsigned status = has_first_line && parser_->head.target.size() < kLargestHead ? 431 : 414;
+      refuse(Refusal(status, fmt::format("the URL and headers are over {} KiB", kLargestHead / kKiB))
+                 .response());
+    } else if (step == Step::kMalformed) {
+      refuse(Refusal(400, "the request is not valid HTTP/1.1").response());
+    } else if (request_.body.size() > kMaxRecordBytes) {
+      refuse(too_large());
+    } else if (step == Step::kHead) {
+      read_head(parser_->head);
+    } else if (step == Step::kEnd) {
+      start_worker();
+    }
+    return step != Step::kNeedMore;
+  }
+
+  void read_head(const Head& head) {
+    state_ = State::kReadingBody;
+    const std::string_view target = head.target;
+    const std::string_view path = target.substr(0, target.find('?'));
+    request_ = {head.method, percent_decode(path),
+                parse_form(target.substr(std::min(path.size() + 1, target.size()))), head.headers};
+    // Another user may have obtained the token, for example by listening on this port while om-serve was
+    // down.
+    if (!is_own_user_) return refuse(Refusal(403, "om-serve serves only the user who runs it").response());
+    if (const auto refusal = shared_.handler.screen(request_)) return refuse(*refusal);
+    if (parse_integer<std::uint64_t>(head.headers.get("Content-Length")) > kMaxRecordBytes)
+      return refuse(too_large());
+    if (parser_->knows_chunks && head.headers.has_token("Expect", "100-continue"))
+      channel_->write("HTTP/1.1 100 Continue\r\n\r\n");
+  }
+
+  void start_worker() {
+    state_ = State::kAnswering;
+    deadline_.reset();
+    channel_->pause(true);
+    const auto worker = shared_.workers.emplace(shared_.workers.end());
+    try {
+      worker->emplace(
+          [&shared = shared_, worker, weak = weak_from_this(), request = std::exchange(request_, {})] {
+            shared.loop.post([&shared, worker, weak, response = shared.handler.answer(request)] {
+              if (const auto self = weak.lock(); self && self->state_ == State::kAnswering)
+                self->send(response);
+              shared.workers.erase(worker);
+            });
+          });
+    } catch (const SystemError&) {
+      shared_.workers.erase(worker);
+      close();
     }
   }
 
-  static void* on_first_line(void* context, const char* /*target*/, MHD_Connection* connection) {
-    self(context).deadlines_.start(socket_of(connection), Deadlines::Awaited::kRest);
-    return nullptr;
+  // The rest of the request is not read, so the connection cannot be reused.
+  void refuse(const Response& response) {
+    parser_->keeps_alive = false;
+    send(response);
   }
 
-  // Called with the head, then with each piece of the body, then with none.
-  static MHD_Result on_request(void* context, MHD_Connection* connection, const char* path,
-                               const char* method, const char* /*version*/, const char* piece,
-                               std::size_t* size, void** state) try {
-    if (*state == nullptr) {
-      auto* exchange = new Exchange{head_of(connection, method, path)};
-      *state = exchange;
-      return self(context).begin(connection, *exchange);
+  void send(const Response& response) {
+    state_ = State::kSending;
+    std::string head =
+        fmt::format("HTTP/1.1 {} {}\r\nDate: {}\r\nConnection: {}\r\nContent-Length: {}\r\n", response.status,
+                    reason_phrase(static_cast<int>(response.status)), http_date(),
+                    parser_->keeps_alive ? "keep-alive" : "close", response.body.size());
+    if (!response.body.empty()) head += fmt::format("Content-Type: {}\r\n", response.type);
+    for (const auto* headers : {&shared_.options.headers, &response.headers}) {
+      for (const auto& [name, value] : *headers) head += fmt::format("{}: {}\r\n", name, value);
     }
-    Exchange& exchange = *static_cast<Exchange*>(*state);
-    if (*size == 0) return self(context).finish(connection, exchange);
-    exchange.overflowed = exchange.overflowed || exchange.request.body.size() + *size > kMaxRecordBytes;
-    if (!exchange.overflowed) exchange.request.body.append(piece, *size);
-    *size = 0;
-    return MHD_YES;
-  } catch (const std::bad_alloc&) {
-    return MHD_NO;
+    channel_->pause(true);
+    channel_->write(head + "\r\n");
+    if (parser_->head.method != "HEAD") channel_->write(response.body);
+    abort_if_stalled();
   }
 
-  static void on_completed(void* context, MHD_Connection* connection, void** state,
-                           MHD_RequestTerminationCode code) {
-    const std::unique_ptr<Exchange> exchange(static_cast<Exchange*>(std::exchange(*state, nullptr)));
-    if (code != MHD_REQUEST_TERMINATED_COMPLETED_OK) return;
-    if (exchange && exchange->cut_short) drain(socket_of(connection));
-    self(context).deadlines_.start(socket_of(connection), Deadlines::Awaited::kFirstLine);
+  // Drops a client that has stopped reading its response.
+  void abort_if_stalled() {
+    deadline_ =
+        shared_.loop.after(shared_.options.timeout + kExtraTimeToRead, [this, before = channel_->backlog()] {
+          if (channel_->backlog() < before) return abort_if_stalled();
+          channel_->abort();
+          close();
+        });
   }
 
-  MHD_Result begin(MHD_Connection* connection, Exchange& exchange) {
-    // Another user may have come by the token, as by listening on our port while we were down.
-    std::optional<Response> refusal =
-        peer_of(socket_of(connection)) == Peer::kOwnUser
-            ? handler_.screen(exchange.request)
-            : Refusal(403, "om-serve serves only the user who runs it").response();
-    const auto length = parse_integer<std::uint64_t>(exchange.request.headers.get("Content-Length"));
-    if (!refusal && length > kMaxRecordBytes) refusal = too_large();
-    if (!refusal) return MHD_YES;
-    exchange.cut_short = true;
-    return deadlines_.stop(socket_of(connection)) ? send(connection, *refusal) : MHD_NO;
+  void on_drained() override {
+    if (state_ == State::kSending) parser_->keeps_alive ? await_request() : close();
   }
 
-  MHD_Result finish(MHD_Connection* connection, const Exchange& exchange) {
-    if (!deadlines_.stop(socket_of(connection))) return MHD_NO;
-    return send(connection, exchange.overflowed ? too_large() : handler_.answer(exchange.request));
+  // A client that has finished writing may still be waiting for its response.
+  void on_end(const std::string& failure) override {
+    peer_ended_ = true;
+    if (is_reading() || !failure.empty()) close();
   }
 
-  MHD_Result send(MHD_Connection* connection, const Response& response) const {
-    const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> reply(
-        MHD_create_response_from_buffer(response.body.size(), const_cast<char*>(response.body.data()),
-                                        MHD_RESPMEM_MUST_COPY),
-        MHD_destroy_response);
-    if (!reply) return MHD_NO;
-    const auto add = [&](const Header& header) {
-      MHD_add_response_header(reply.get(), header.name.c_str(), header.value.c_str());
-    };
-    if (!response.body.empty()) add({"Content-Type", std::string(response.type)});
-    for (const Header& header : headers_) add(header);
-    for (const Header& header : response.headers) add(header);
-    return MHD_queue_response(connection, response.status, reply.get());
+  void close() {
+    if (std::exchange(state_, State::kClosed) == State::kClosed) return;
+    --shared_.connections;
+    deadline_.reset();
+    channel_->close();
   }
 
-  Handler& handler_;
-  std::vector<Header> headers_;
-  Deadlines deadlines_;
-  std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_{nullptr, MHD_stop_daemon};
+  Shared& shared_;
+  std::shared_ptr<Channel> channel_;
+  bool is_own_user_;
+  bool peer_ended_ = false;
+  State state_ = State::kIdle;
+  ByteQueue input_;
+  std::unique_ptr<Http1Parser> parser_;
+  std::size_t head_size_ = 0;
+  Request request_;
+  Loop::Timer deadline_;
 };
 
-Server::Server(const Listener& listener, Handler& handler, Options options)
-    : daemon_(std::make_unique<Daemon>(listener, handler, std::move(options))) {}
+}  // namespace
 
-Server::~Server() = default;
+Server::Server(const Address& address) {
+  try {
+    address_ = loop_.listen(address, [this](std::shared_ptr<Channel> channel, const std::string& failure) {
+      if (channel) on_connection_(std::move(channel), failure);
+    });
+  } catch (const SystemError& error) {
+    throw Error(fmt::format("cannot listen on {}: {}", address.text(), std::strerror(error.code())),
+                "if om-serve is not running already, choose another port with --listen");
+  }
+  loop_.stop_on_signals();
+}
+
+void Server::run(Handler& handler, const Options& options) {
+  Shared shared{loop_, handler, options};
+  on_connection_ = [&](std::shared_ptr<Channel> channel, const std::string& failure) {
+    if (shared.connections >= kMostConnections) return channel->abort();
+    std::make_shared<Connection>(shared, std::move(channel), failure.empty())->start();
+  };
+  loop_.run();
+}
 
 }  // namespace om::serve

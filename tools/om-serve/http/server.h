@@ -1,49 +1,45 @@
-// An HTTP/1.1 server on loopback, for the user who runs it, with limits of size and time. The only part that
-// knows libmicrohttpd.
+// An HTTP/1.1 server that serves only the user who runs it, and limits the size and duration of requests.
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <vector>
 
-#include "common/base/os/file.h"
+#include "common/base/net/loop.h"
 #include "tools/om-serve/http/message.h"
 
 namespace om::serve {
 
-// A socket that is bound and listening.
-struct Listener {
-  // With port 0 the system picks one. Throws Error if the address is taken.
-  explicit Listener(const Address& wanted);
-
-  File socket;
-  Address address;
-};
-
-// Called from a thread for each connection. Neither call may throw.
+// Neither method may throw.
 class Handler {
  public:
   virtual ~Handler() = default;
-  // Sees a request before its body. One that it answers is read no further.
+  // Called on the loop's thread before the body is read, so it must not block. If it returns a response, that
+  // is sent and the connection is closed.
   virtual std::optional<Response> screen(const Request& head) = 0;
+  // Called on a separate thread for each request.
   virtual Response answer(const Request& request) = 0;
 };
 
-// Serves until it is destroyed, which waits for the requests in hand.
 class Server {
  public:
   struct Options {
-    std::chrono::milliseconds patience;  // For a request to arrive whole.
-    std::vector<Header> headers;         // Of every response.
+    std::chrono::milliseconds timeout;  // For a whole request to arrive.
+    std::vector<Header> headers;        // Added to every response.
   };
 
-  Server(const Listener& listener, Handler& handler, Options options);
-  ~Server();
+  // Starts listening; with port 0 the system picks a port. Throws Error if the address is in use.
+  explicit Server(const Address& address);
+
+  const Address& address() const { return address_; }
+
+  // Serves until SIGINT, SIGTERM or SIGHUP, and then waits for the running calls to `handler`.
+  void run(Handler& handler, const Options& options);
 
  private:
-  class Daemon;
-  std::unique_ptr<Daemon> daemon_;
+  Loop loop_;
+  Address address_;
+  Loop::Connected on_connection_;
 };
 
 }  // namespace om::serve

@@ -1,9 +1,12 @@
-#include "tools/om-capture/net/loop.h"
+#include "common/base/net/loop.h"
+
+#include <fcntl.h>
 
 #include <array>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <csignal>
@@ -17,7 +20,7 @@
 #include "common/base/os/file.h"
 #include "common/base/os/socket.h"
 
-namespace om::capture {
+namespace om {
 namespace {
 
 namespace asio = boost::asio;
@@ -25,18 +28,21 @@ using namespace std::chrono_literals;
 using ErrorCode = boost::system::error_code;
 using Tcp = asio::ip::tcp;
 
-// Naming the executor spares each operation a type-erased one.
+// With a concrete executor type, operations avoid the cost of a type-erased one.
 using Executor = asio::io_context::executor_type;
 using TcpSocket = asio::basic_stream_socket<Tcp, Executor>;
-using Alarm = asio::basic_waitable_timer<std::chrono::steady_clock,
-                                         asio::wait_traits<std::chrono::steady_clock>, Executor>;
+using SteadyTimer = asio::basic_waitable_timer<std::chrono::steady_clock,
+                                               asio::wait_traits<std::chrono::steady_clock>, Executor>;
 
-// Being woken costs more than relaying an event does. So while small reads follow each other this closely,
-// the loop naps between them and takes several at once, as a network card does with its interrupts.
+// Waking up costs more CPU time than relaying an event. So while small reads follow each other within
+// kBurstGap, the loop sleeps briefly and then handles several at once.
 constexpr auto kBurstGap = 750us;
-constexpr auto kNap = 400us;
+constexpr auto kBurstSleep = 400us;
 constexpr std::size_t kSmallRead = 8 * kKiB;
 constexpr int kBurstReads = 3;
+
+// Asio lets child processes inherit its sockets, and an om-dream that om-serve starts may outlive it.
+void close_on_exec(int socket) { ::fcntl(socket, F_SETFD, FD_CLOEXEC); }
 
 }  // namespace
 
@@ -50,14 +56,14 @@ struct Loop::State {
   }
 
   Timer after(std::chrono::milliseconds delay, Task task) {
-    auto alarm = std::make_shared<Alarm>(context.get_executor(), delay);
-    alarm->async_wait([wanted = std::weak_ptr(alarm), task = std::move(task)](ErrorCode error) {
+    auto timer = std::make_shared<SteadyTimer>(context.get_executor(), delay);
+    timer->async_wait([wanted = std::weak_ptr(timer), task = std::move(task)](ErrorCode error) {
       if (!error && !wanted.expired()) task();
     });
-    return alarm;
+    return timer;
   }
 
-  // Handlers that never ran die with the context, and the sockets that they own leave this set.
+  // Declared before the context, whose pending handlers own sockets that remove themselves from this set.
   std::unordered_set<Channel*> sockets;
   std::deque<Task> deferred;
   bool in_burst = false;
@@ -70,7 +76,8 @@ namespace {
 class Socket final : public Channel, public std::enable_shared_from_this<Socket> {
  public:
   Socket(Loop::State& loop, TcpSocket socket) : loop_(loop), socket_(std::move(socket)) {
-    // Routers forget a silent connection, and a model may think for minutes.
+    close_on_exec(socket_.native_handle());
+    // Routers drop idle connections, and a model may take minutes to answer.
     keep_alive(socket_.native_handle(), 45);
     ErrorCode ignored;
     socket_.set_option(Tcp::no_delay(true), ignored);
@@ -82,13 +89,13 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
   void listen(std::shared_ptr<Listener> listener) override {
     listener_ = std::move(listener);
     pause(false);
-    // The earlier listener heard of the end, and this one must too.
-    if (peer_ended_) defer([](Socket& self) { self.tell_end(); });
+    // The previous listener was told that the peer has finished, so tell the new one too.
+    if (peer_ended_) defer([](Socket& self) { self.notify_end(); });
   }
 
   void write(std::string_view bytes) override {
     if (ending_) return;
-    quick_reads_ = 0;  // The peer may be waiting for this, and its answer should not.
+    quick_reads_ = 0;  // Ends a burst, so that the peer's answer to this is not delayed.
     output_.push(bytes);
     flush_soon();
   }
@@ -107,10 +114,15 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
 
   void close() override {
     if (std::exchange(closed_, true)) return;
-    // The listener may be the caller, so it is let go later.
+    // The listener may be the caller, so it is released later.
     loop_.deferred.emplace_back([listener = std::exchange(listener_, nullptr)] {});
     end_writing();
     pause(false);
+  }
+
+  void abort() override {
+    close();
+    defer([](Socket& self) { self.fail("aborted"); });
   }
 
   void fail(const std::string& failure) {
@@ -126,7 +138,7 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
     loop_.deferred.emplace_back([self = shared_from_this(), action] { action(*self); });
   }
 
-  void tell_end() {
+  void notify_end() {
     if (const auto listener = listener_) listener->on_end("");
   }
 
@@ -142,7 +154,7 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
     if (error == asio::error::eof) {
       peer_ended_ = true;
       linger_.reset();
-      return tell_end();
+      return notify_end();
     }
     if (error) return fail(error.message());
     note_read(size);
@@ -175,7 +187,8 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
     }
     flushing_ = false;
     if (error && peer_ended_) return fail(error.message());
-    // A server may answer and hang up without reading all of the request, so only a read ends the channel.
+    // A server may respond and close without reading the whole request, so only a failed read ends the
+    // channel.
     if (error) output_ = {};
     if (ending_) socket_.shutdown(Tcp::socket::shutdown_send, error);
     // Closing with input unread would reset the connection, and the peer could lose what it was just sent.
@@ -189,7 +202,7 @@ class Socket final : public Channel, public std::enable_shared_from_this<Socket>
   Loop::State& loop_;
   TcpSocket socket_;
   std::shared_ptr<Listener> listener_;
-  std::unique_ptr<Buffer> input_{new Buffer};  // Not zeroed: pages that stay untouched cost nothing.
+  std::unique_ptr<Buffer> input_{new Buffer};  // Not zeroed, so unused pages take no memory.
   ByteQueue output_;
   Loop::Timer linger_;
   std::chrono::steady_clock::time_point last_read_;
@@ -213,6 +226,7 @@ class Acceptor : public std::enable_shared_from_this<Acceptor> {
     if (!error) acceptor_.bind(endpoint, error);
     if (!error) acceptor_.listen(Tcp::acceptor::max_listen_connections, error);
     if (error) throw SystemError(address.text(), "listen", error.value());
+    close_on_exec(acceptor_.native_handle());
   }
 
   std::uint16_t port() const { return acceptor_.local_endpoint().port(); }
@@ -220,7 +234,7 @@ class Acceptor : public std::enable_shared_from_this<Acceptor> {
   void accept() {
     acceptor_.async_accept([this, self = shared_from_this()](ErrorCode error, TcpSocket socket) {
       if (error) {
-        // Out of descriptors, most likely. Trying again at once would spin.
+        // Most likely there are no free descriptors. Retrying at once would be a busy loop.
         accepted_(nullptr, error.message());
         retry_ = loop_.after(100ms, [self] { self->accept(); });
       } else {
@@ -241,7 +255,8 @@ class Acceptor : public std::enable_shared_from_this<Acceptor> {
   Loop::Timer retry_;
 };
 
-// Races a host's addresses as browsers do (RFC 8305), so that broken IPv6 costs a moment and not a timeout.
+// Tries a host's addresses in parallel as browsers do (RFC 8305), so that broken IPv6 causes only a short
+// delay.
 class Connector : public std::enable_shared_from_this<Connector> {
  public:
   Connector(Loop::State& loop, Loop::Connected connected)
@@ -313,6 +328,8 @@ void Loop::connect(const Address& address, Connected connected) {
 
 void Loop::defer(Task task) { state_->deferred.push_back(std::move(task)); }
 
+void Loop::post(Task task) { asio::post(state_->context, std::move(task)); }
+
 Loop::Timer Loop::after(std::chrono::milliseconds delay, Task task) {
   return state_->after(delay, std::move(task));
 }
@@ -332,17 +349,17 @@ void Loop::run(Pace pace) {
   const auto busy = asio::make_work_guard(state_->context);
   do {
     state_->run_deferred();
-    if (pace == Pace::kEager || !state_->in_burst) continue;
+    if (pace == Pace::kImmediate || !state_->in_burst) continue;
     while (state_->context.poll_one() != 0) state_->run_deferred();
-    if (std::exchange(state_->in_burst, false)) std::this_thread::sleep_for(kNap);
+    if (std::exchange(state_->in_burst, false)) std::this_thread::sleep_for(kBurstSleep);
   } while (state_->context.run_one() != 0);
 
   std::vector<std::shared_ptr<Socket>> open;
   for (Channel* channel : state_->sockets) open.push_back(static_cast<Socket*>(channel)->shared_from_this());
-  for (const auto& socket : open) socket->fail("om-capture is stopping");
+  for (const auto& socket : open) socket->fail("the server is stopping");
   state_->run_deferred();
 }
 
 void Loop::stop() { state_->context.stop(); }
 
-}  // namespace om::capture
+}  // namespace om

@@ -1,4 +1,4 @@
-// A stream of bytes in both directions: a socket, or TLS on top of one.
+// A two-way stream of bytes: a socket, or TLS on top of one.
 #pragma once
 
 #include <cstddef>
@@ -8,21 +8,22 @@
 
 #include "common/base/util/limits.h"
 
-namespace om::capture {
+namespace om {
 
-// Whoever has this much waiting to be sent pauses its source until on_drained(). So a slow reader slows the
-// writer, as it would without a proxy, and nothing piles up here.
+// When this many bytes are waiting to be sent, the sender pauses its source until on_drained(). A slow reader
+// thus slows the writer, as it would without a proxy, and memory use stays bounded.
 constexpr std::size_t kHighWater = 128 * kKiB;
 
-// Two rules keep the code on top simple. No call ever calls the listener back: that happens from the loop
-// alone. And a channel keeps its listener alive until it is closed, so a connection needs no other owner.
+// The listener is called only from the loop, never from within a method of the channel. A channel keeps its
+// listener alive until it is closed, so a connection needs no other owner.
 class Channel {
  public:
   class Listener {
    public:
     virtual ~Listener() = default;
     virtual void on_data(std::string_view bytes) = 0;
-    // With no `failure` the peer has finished writing, and may still read. With one, the channel is closed.
+    // If `failure` is empty, the peer has finished writing but may still read. Otherwise the channel is
+    // closed.
     virtual void on_end(const std::string& failure) = 0;
     virtual void on_drained() {}
   };
@@ -31,23 +32,25 @@ class Channel {
 
   // Starts reading, or hands the channel to another listener.
   virtual void listen(std::shared_ptr<Listener> listener) = 0;
-  // Never blocks. What one turn of the loop writes leaves together at its end.
+  // Never blocks. Everything written during one event is sent together after it.
   virtual void write(std::string_view bytes) = 0;
   virtual std::size_t backlog() const = 0;
-  // A read that is under way is still delivered.
+  // A read that has already started is still delivered.
   virtual void pause(bool paused) = 0;
-  // Both send the backlog first. After close() the listener hears no more, and calls do nothing.
+  // Both send the backlog first. After close() the listener is not called again, and calls do nothing.
   virtual void end_writing() = 0;
   virtual void close() = 0;
+  // Like close(), but a socket drops its backlog instead of waiting for the peer to read it.
+  virtual void abort() { close(); }
 };
 
-// A channel on its way to a new listener, with what the old one had read too much.
+// A channel that is passed to a new listener, with the bytes that the old one received but did not use.
 struct Handover {
   std::shared_ptr<Channel> channel;
   std::string unread;
 };
 
-// Bytes in line. Taking from the front is cheap, and a burst does not leave its memory behind.
+// A queue of bytes. Removing from the front is cheap, and a large buffer is freed once it is empty.
 class ByteQueue {
  public:
   void push(std::string_view bytes) { bytes_ += bytes; }
@@ -69,4 +72,4 @@ class ByteQueue {
   std::size_t taken_ = 0;
 };
 
-}  // namespace om::capture
+}  // namespace om

@@ -1,33 +1,16 @@
-#include "tools/om-capture/http/http1_parser.h"
+#include "common/base/net/http1_parser.h"
 
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
 #include <limits>
 #include <utility>
 
-namespace om::capture {
+namespace om {
 namespace {
 
 namespace http = boost::beast::http;
 
 std::string_view standard(boost::beast::string_view text) { return {text.data(), text.size()}; }
-
-// Takes out what concerns this connection alone (RFC 9110, 7.6.1), having noted what it says.
-void remove_connection_headers(Head& head) {
-  Headers& headers = head.headers;
-  // Other upgrades are declined by silence. Java and curl offer h2c, which would blind the decoders.
-  head.is_websocket = head.status == 101 || (head.status == 0 && headers.has_token("upgrade", "websocket"));
-  head.authority = headers.get("host");
-  const bool takes_trailers = headers.has_token("te", "trailers");
-  for (const std::string& name : headers.tokens("connection")) {
-    if (name != "content-length") headers.remove(name);
-  }
-  for (const auto name : {"connection", "host", "keep-alive", "proxy-authenticate", "proxy-authorization",
-                          "proxy-connection", "te", "transfer-encoding", "upgrade"}) {
-    headers.remove(name);
-  }
-  if (takes_trailers) headers.add("TE", "trailers");
-}
 
 template <bool kIsRequest>
 class BeastParser final : public Http1Parser, private http::basic_parser<kIsRequest> {
@@ -45,14 +28,13 @@ class BeastParser final : public Http1Parser, private http::basic_parser<kIsRequ
       const bool had_head = this->is_header_done();
       Failure failure;
       input.remove_prefix(this->put(boost::asio::const_buffer(input.data(), input.size()), failure));
-      // Beast bounds the head, but would wait for ever for the end of a chunk's header or of the trailers.
+      // Beast limits the size of the head, but not that of a chunk's header or of the trailers.
       if (failure == http::error::need_more && input.size() <= kMaxHeadBytes) return Step::kNeedMore;
       if (failure) return Step::kMalformed;
       if (!data.empty()) return Step::kData;
       if (!had_head && this->is_header_done()) {
         head.has_body = !this->is_done();
         keeps_alive = this->keep_alive();
-        remove_connection_headers(head);
         in_trailers_ = true;
         return Step::kHead;
       }
@@ -78,7 +60,7 @@ class BeastParser final : public Http1Parser, private http::basic_parser<kIsRequ
   void on_field_impl(http::field, Text name, Text value, Failure&) override {
     (in_trailers_ ? trailers : head.headers).add(standard(name), standard(value));
   }
-  // An override only from Boost 1.90 on, which no longer sends trailers to the function above.
+  // Boost 1.90 and later pass trailers to this function. Earlier versions pass them to the one above.
   void on_trailer_field_impl(http::field, Text name, Text value, Failure&) {
     trailers.add(standard(name), standard(value));
   }
@@ -109,4 +91,4 @@ std::string_view reason_phrase(int status) {
   return standard(http::obsolete_reason(http::int_to_status(static_cast<unsigned>(status))));
 }
 
-}  // namespace om::capture
+}  // namespace om
