@@ -1,4 +1,4 @@
-// Asking the user before a step that is hard to take back.
+// Asks the user questions, such as whether to go ahead with a step that is hard to undo.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,19 @@
 
 namespace om::cli {
 
-// It reads ahead, so one object asks all the questions of a run.
+// Input is buffered, so use one object for all the questions of a run.
 class Questions {
  public:
-  // Questions go to the descriptor `screen`.
+  // Questions are written to the descriptor `screen`.
   Questions(File answers, int screen) : answers_(std::move(answers)), screen_(screen) {}
   Questions(const Questions&) = delete;
   Questions& operator=(const Questions&) = delete;
 
-  // The answer, trimmed and in lower case. Nothing if the input has ended.
+  // Appends " [y/N] " to the question. Anything but "y" or "yes" counts as no, as does the end of the input.
+  bool confirm(std::string_view question);
+  // Returns the answer, trimmed and in lower case, or nothing at the end of the input.
   std::optional<std::string> ask(std::string_view question);
-  // Likewise, but in the letter case that was typed.
+  // Like ask(), but keeps the letter case.
   std::optional<std::string> ask_for_text(std::string_view question);
 
  private:
@@ -31,7 +33,7 @@ class Questions {
 
 inline bool is_yes(std::string_view answer) { return answer == "y" || answer == "yes"; }
 
-// Asks once, below what `output` has shown, and reads stdin. No answer is a no.
+// Flushes `output`, and calls confirm() on stdin and stdout. For a run that has only one question.
 bool user_agrees(Output& output, std::string_view question);
 
 }  // namespace om::cli

@@ -157,7 +157,7 @@ void run(cli::Tool& tool, const Options& options) {
   if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
   std::optional<cli::Questions> questions;
   if (!options.agreed) questions.emplace(File::standard_input(), STDOUT_FILENO);
-  if (questions && !cli::is_yes(questions->ask("Go ahead? [y/N] ").value_or(""))) {
+  if (questions && !questions->confirm("Go ahead?")) {
     tool.set_status(1);
     return out.line("Nothing was changed. With --yes there is no question.");
   }

@@ -182,7 +182,7 @@ void propose_judge(const Plan& plan, cli::Questions* questions) {
                            kLocalJudge));
   }
   const auto agrees = [&](const std::string& question) {
-    return questions != nullptr && cli::is_yes(questions->ask(question + " [y/N] ").value_or(""));
+    return questions != nullptr && questions->confirm(question);
   };
   const bool takes_assistant = offer && agrees(fmt::format("Use {}{}?", offer->assistant().title,
                                                            with_local ? " and the local judge" : ""));

@@ -1,0 +1,1 @@
+om_tests(cli USES om_cli)
