@@ -38,7 +38,7 @@ std::string command_names(const About& about) {
   return join(names, " ");
 }
 
-// Bash 3.2 has no compopt, and offers files where there is nothing better.
+// Bash 3.2 has no compopt, so it offers file names whenever nothing else matches.
 constexpr std::string_view kBash = R"sh({function}() {{
   local word=$2 previous=$3 offer= fallback= each
   # Bash splits --flag=value at the sign.

@@ -1,4 +1,4 @@
-// Scripts that teach a shell a tool's flags, commands and known values.
+// Generates shell completion scripts for a tool's flags, commands and known values.
 #pragma once
 
 #include <array>
@@ -12,7 +12,8 @@ namespace om::cli {
 
 constexpr std::array<std::string_view, 3> kShells{"bash", "zsh", "fish"};
 
-// The script runs no tool, so a Tab never reads the store. Throws Error for a shell that is not of kShells.
+// The script does not run the tool, so completing never reads the store. Throws Error if `shell` is not in
+// kShells.
 std::string completion_script(std::string_view shell, const About& about, const std::vector<Flag>& flags);
 
 }  // namespace om::cli

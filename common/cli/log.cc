@@ -48,7 +48,7 @@ std::optional<LogEntry> read_entry(std::string_view line) {
                    .remedy = std::string(entry["hint"].str())}};
 }
 
-// A reader may be pointed at any folder, and must not litter it.
+// --store may name any folder, and a tool must not create files in one that is not a store.
 bool exists(const Store& store) { return stamp_of(store.local()) || stamp_of(store.config()); }
 
 }  // namespace
@@ -63,7 +63,7 @@ Log::Log(Store store, std::string tool)
     : store_(std::move(store)), tool_(std::move(tool)), most_bytes_(kMiB) {}
 Log::~Log() = default;
 
-// A broken config is one of the things to log, so what cannot be read keeps its default.
+// Errors in the config must be logged too, so a setting that cannot be read keeps its default.
 void Log::read_settings() {
   if (std::exchange(has_settings_, true)) return;
   if (environment(variable_for("log.level")) == "off") least_.reset();
@@ -93,7 +93,7 @@ std::string Log::line_for(Severity severity, Problem problem) {
          '\n';
 }
 
-// One write() in append mode needs no lock. Turning over does, or the second to try would drop a full half.
+// A single write() in append mode needs no lock. Rotating does: a second rotation would discard a full file.
 void Log::append(std::string_view line) const {
   const Path path = log_file(store_);
   const auto is_full = [&] { return stamp_of(path).value_or(Stamp{}).size + line.size() > most_bytes_ / 2; };
@@ -102,7 +102,7 @@ void Log::append(std::string_view line) const {
     const auto lock = Lock::try_acquire(store_.lock_file("log"));
     if (lock && is_full()) std::rename(path.c_str(), older_log_file(store_).c_str());
   }
-  // A line that a full disk tore must not swallow the next, which may well be about that.
+  // A full disk may have left an incomplete last line. Start a new one, so that this message stays readable.
   File file(path, O_RDWR | O_CREAT | O_APPEND);
   const std::uint64_t size = file.stamp().size;
   file.write(size == 0 || file.read_at(size - 1, 1) == "\n" ? std::string(line) : '\n' + std::string(line));
@@ -114,7 +114,7 @@ void Log::write(Severity severity, const Problem& problem) {
     read_settings();
     if (least_ && severity <= *least_) append(line_for(severity, problem));
   } catch (const std::exception&) {
-    return;  // The message has gone to stderr, and a failure to log has nowhere to go.
+    return;  // The message is already on stderr, and there is nowhere to report this failure.
   }
 }
 

@@ -1,4 +1,4 @@
-// What tools reported while no one was watching, in local/log/. See om-status(1).
+// The log, in local/log/, of messages from tools that ran without a terminal. See om-status(1).
 #pragma once
 
 #include <cstdint>
@@ -25,20 +25,21 @@ struct LogEntry {
   Problem problem;
 };
 
-// "error", "warning" or "info".
+// Returns "error", "warning" or "info".
 std::string_view name_of(Severity severity);
 
-// For one thread at a time, and any number of processes. Best effort: it never fails, never waits, and never
-// creates a store. Making one costs nothing; the settings are read at the first message.
+// Not thread-safe, but any number of processes may log at once. Logging never throws, never blocks and never
+// creates a store. The settings are read only when the first message is written.
 class Log {
  public:
   Log(Store store, std::string tool);
   ~Log();
 
-  // Redacted first. When the log is half of log.size_kib, it takes the place of the half before it.
+  // Redacts the message and appends it. When the file reaches half of log.size_kib it is rotated, replacing
+  // the previous rotated file.
   void write(Severity severity, const Problem& problem);
 
-  // Notes that the tool has just succeeded, or failed with `error`.
+  // Records that the tool has just succeeded, or failed with `error`.
   void note_outcome(const std::optional<Problem>& error);
 
  private:
@@ -49,14 +50,14 @@ class Log {
   Store store_;
   std::string tool_;
   bool has_settings_ = false;
-  std::optional<Severity> least_ = Severity::kWarning;  // Nothing: the log is off.
+  std::optional<Severity> least_ = Severity::kWarning;  // Empty if logging is off.
   std::uint64_t most_bytes_;
   std::unique_ptr<Redactor> redactor_;
 };
 
 Path log_file(const Store& store);
 
-// Oldest first. Damaged lines are passed over.
+// Returns the entries, oldest first. Damaged lines are skipped.
 std::vector<LogEntry> read_log(const Store& store);
 
 struct Outcome {
@@ -66,7 +67,7 @@ struct Outcome {
   bool is_failing() const { return last_error && (!last_success || *last_success < last_error->time); }
 };
 
-// Of a tool that calls Log::note_outcome().
+// Returns what the tool recorded with Log::note_outcome().
 Outcome read_outcome(const Store& store, const std::string& tool);
 
 }  // namespace om::cli

@@ -1,4 +1,4 @@
-// Standard output.
+// Buffered standard output.
 #pragma once
 
 #include <exception>
@@ -7,10 +7,10 @@
 
 namespace om::cli {
 
-// Thrown when the reader has gone, as after `| head`. Tool::run ends quietly on it.
+// Thrown when the reader has closed the pipe, as `| head` does. Tool::run() then exits without a message.
 struct OutputClosed : std::exception {};
 
-// Buffered, for one thread. A failed write throws OutputClosed or SystemError.
+// Not thread-safe. A failed write throws OutputClosed or SystemError.
 class Output {
  public:
   void write(std::string_view text);
@@ -18,9 +18,9 @@ class Output {
   void flush();
 
   static bool is_terminal();
-  // On a terminal that can show it, unless NO_COLOR is set.
+  // Whether stdout is a terminal that supports colour, and NO_COLOR is not set.
   static bool has_colour();
-  // Columns of the terminal; 80 if unknown.
+  // Returns the number of columns of the terminal, or 80 if it is unknown.
   static std::size_t width();
 
  private:

@@ -19,14 +19,14 @@
 namespace om::cli {
 namespace {
 
-// A file opened as descriptor 1 or 2, because the parent closed it, would receive our output.
+// If the parent closed descriptor 1 or 2, the next file opened would get that number and receive our output.
 void reserve_standard_descriptors() {
   for (int descriptor = 0; descriptor <= 2; ++descriptor) {
     if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
   }
 }
 
-// Throws Error if a word is near to a long flag without being one.
+// Throws Error if an argument looks like a misspelling of a long flag.
 void refuse_misspelt_flag(const std::vector<std::string_view>& words, const std::vector<Flag>& flags) {
   std::vector<std::string_view> names;
   for (const Flag& flag : flags) std::ranges::copy(split(flag.names, ','), std::back_inserter(names));
@@ -99,7 +99,7 @@ void Tool::offer_profile() {
 
 int Tool::run(int argc, char** argv, const std::function<void()>& body) {
   reserve_standard_descriptors();
-  // Both then arrive as failed writes, which can be explained.
+  // Ignoring these signals turns them into failed writes, which can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
@@ -144,13 +144,13 @@ int Tool::run(int argc, char** argv, const std::function<void()>& body) {
   return diagnostics_.failed() ? 2 : status_;
 }
 
-// Not before the command line has been read: a mistake in it may be about which store is meant.
+// Called after the command line is parsed, because until then it is not known which store is meant.
 void Tool::start_log() {
   if (writes_nothing_) return;
   try {
     log_.emplace(store(), about_.name);
   } catch (const Error&) {
-    return;  // No home folder, which a filter can do without.
+    return;  // There is no home folder. A filter can work without one.
   }
   diagnostics_.observe(
       [this, watched = ::isatty(STDERR_FILENO) != 0](Severity severity, const Problem& problem) {
@@ -163,7 +163,7 @@ void Tool::read_command_line(int argc, char** argv) {
   const std::string hint = fmt::format("see {} --help", about_.name);
   cxxopts::Options options(about_.name);
   for (const Flag& flag : flags_) {
-    // One at a time: cxxopts 3.0 has no aliases.
+    // Add each name separately, because cxxopts 3.0 has no aliases.
     for (const std::string_view name : split(flag.names, ',')) {
       const auto value = cxxopts::value<std::string>();
       if (flag.placeholder.empty()) value->implicit_value("true");

@@ -1,4 +1,5 @@
-// What every tool's main() shares: flags, --help, --version, --completion, --store, and how it ends.
+// The common part of every tool's main(): flags, --help, --version, --completion, --store and the exit
+// status.
 #pragma once
 
 #include <functional>
@@ -22,36 +23,37 @@ class Tool {
  public:
   explicit Tool(About about);
 
-  // The variables must outlive run(). The Flag is for Flag::suggest(), and lasts until the next is added.
+  // Each `target` must outlive run(). The returned Flag is for calling Flag::suggest(), and is valid until
+  // the next flag is added.
   void flag(std::string names, std::string help, bool& target);
   Flag& option(std::string names, std::string placeholder, std::string help, std::string& target);
   Flag& option(std::string names, std::string placeholder, std::string help,
                std::vector<std::string>& target);
   Flag& option(std::string names, std::string placeholder, std::string help, std::size_t& target);
   Flag& option(std::string names, std::string placeholder, std::string help, double& target);
-  // `take` is called for each use of the option. An Error that it throws is reported against the option.
+  // `take` is called for each use of the option. If it throws Error, the message names the option.
   Flag& option(std::string names, std::string placeholder, std::string help,
                std::function<void(const std::string&)> take);
   // Adds --profile, for tools that read or write a profile's records.
   void offer_profile();
 
-  // Reads the command line, calls `body`, flushes the output and returns the exit status: 2 if `body` threw
-  // or an error was reported, else what set_status() was given, else 0. Unless stderr is a terminal, or the
-  // run is one that writes nothing (--dry-run, --no-store), what `body` reports goes to the log as well.
+  // Parses the command line, calls `body`, flushes the output and returns the exit status: 2 if `body` threw
+  // or reported an error, otherwise the value given to set_status(), or 0. Messages also go to the log,
+  // unless stderr is a terminal or the run must write nothing (--dry-run, --no-store).
   int run(int argc, char** argv, const std::function<void()>& body);
   void set_status(int status) { status_ = status; }
-  // Has run() note for om-status how this run ends; see read_outcome().
+  // Makes run() record success or failure for om-status; see read_outcome().
   void note_outcome() { notes_outcome_ = true; }
 
-  // argv[0].
+  // Returns argv[0].
   const std::string& invoked_as() const { return invoked_as_; }
   const std::vector<std::string>& operands() const { return operands_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   Output& output() { return output_; }
   const Store& store();
-  // On a terminal, the first call warns of misspelt keys.
+  // If stderr is a terminal, the first call warns about misspelt keys.
   const Config& config();
-  // From --profile, the environment or the config.
+  // Returns the profile named by --profile, the environment or the config.
   std::string profile();
 
  private:

@@ -1,5 +1,4 @@
-// What a tool's command line may hold. The one definition feeds the parser, --help and the shells'
-// completion.
+// Describes a tool's command line. The parser, --help and shell completion all use this one description.
 #pragma once
 
 #include <functional>
@@ -18,27 +17,28 @@ struct Subcommand {
 struct About {
   std::string name;
   std::string summary;
-  // As in the usage line; empty if the tool takes none. FILE and PATH are completed as files.
+  // As shown in the usage line; empty if the tool takes none. FILE and PATH are completed as files.
   std::string operands;
-  std::vector<Subcommand> commands;  // One of them is the first operand.
-  std::string remark;                // Stands before the options in --help.
-  std::string examples;              // Command lines, one a line.
+  std::vector<Subcommand> commands;  // The first operand selects one of them.
+  std::string remark;                // Printed before the options in --help.
+  std::string examples;              // One command on each line.
 };
 
 struct Flag {
-  std::string names;        // "quiet", "q,quiet" or, with an alias, "source,tool".
-  std::string placeholder;  // Empty for a flag without a value. FILE, PATH and DIR are completed as such.
+  std::string names;  // "quiet", "q,quiet" or, with an alias, "source,tool".
+  // Empty for a flag without a value. FILE and PATH are completed as files, and DIR as a folder.
+  std::string placeholder;
   std::string help;
   std::function<void(const std::string&)> take;
   std::vector<std::string> suggestions;
 
-  // Values for a shell to offer: plain words. Whether others will do is for `take` to say.
+  // Sets the values that a shell offers, which must be plain words. `take` may accept others too.
   template <typename Words = std::initializer_list<std::string_view>>
   void suggest(const Words& words) {
     suggestions = std::vector<std::string>(words.begin(), words.end());
   }
 
-  // "-q", "--quiet".
+  // Returns the names with their dashes, such as "-q" and "--quiet".
   std::vector<std::string> spellings() const;
 };
 

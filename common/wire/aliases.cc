@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::chrono::seconds kMoment{4};
 
-// The wire has only the last of an agent's replies, and a Takeout has HTML where the wire has Markdown.
+// Only the end is compared, because capture sees only an agent's last reply. Only letters are compared,
+// because a Takeout has HTML where the traffic has Markdown.
 std::string last_letters(std::string_view reply) {
   constexpr std::size_t kLetters = 24;
   std::string letters = without_secrets(reply.substr(reply.rfind('\n') + 1));

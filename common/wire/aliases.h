@@ -1,7 +1,7 @@
-// The aliases by which an exchange on the wire and its twin in a transcript or an export are one turn.
+// Computes the aliases that identify a captured turn with its duplicate in a transcript or an export.
 //
-// Mostly both hold the reply's own id. Where they do not, both sides work out the same alias from what they
-// do share. These values are stored, so they never change.
+// Usually both contain the id of the reply. If they do not, each side computes the same alias from the fields
+// that they have in common. Aliases are stored, so these functions must never change their results.
 #pragma once
 
 #include <cstdint>
@@ -13,32 +13,33 @@
 
 namespace om::wire {
 
-// Aliases hold across sources, so an id counts only if no other server could have made it too: local servers
-// number their replies "chatcmpl-123".
+// Aliases are compared across all sources, so an id is used only if it is long enough to be globally unique.
+// Local servers give their replies ids such as "chatcmpl-123".
 inline bool is_unique_id(std::string_view id) { return id.size() >= 20; }
 
-// Of one turn.
+// The limit for one turn.
 constexpr std::size_t kMostAliases = 1000;
 
-// A short id is unique only within its conversation. An empty one stays empty.
+// Prefixes a short id with its conversation, to make it unique. An empty id stays empty.
 std::string qualified_id(std::string_view id, std::string_view conversation);
 
-// Redacted by rules that never change, since ids and aliases are made of it.
+// Redacts `text` with a fixed set of rules. They never change, because ids and aliases depend on the result.
 std::string without_secrets(std::string_view text);
 
-// Stands for a text in an id. For the secrets that those rules miss, see renaming.h.
+// Returns the hash that represents a text in an id. For secrets that the fixed rules miss, see renaming.h.
 std::string digest_of(std::string_view text);
 
 // `words` is the digest of the prompt.
 std::string claude_code_alias(std::string_view short_reply_id, std::string_view words);
 std::string codex_task_alias(std::string_view task, std::string_view words);
-// `place` counts the thread's earlier prompts.
+// `place` is the number of earlier prompts in the thread.
 std::string codex_place_alias(std::string_view thread, std::string_view branch, std::int64_t place,
                               std::string_view words);
 
-// Gemini CLI, OpenCode and Google Takeout keep no id that was on the wire. Their turns go by the prompt, the
-// last letters of the reply, and the time to within seconds. One side takes the one alias, and the other
-// also those of the moments around, since their clocks were read apart. Both need a turn with a time.
+// Gemini CLI, OpenCode and Google Takeout store no id that also appears in the traffic. Their turns are
+// matched by the prompt, the last letters of the reply, and the time to within a few seconds. The two sides
+// record slightly different times, so one takes a single alias and the other also takes those of the adjacent
+// time slots. Both functions need a turn with a time.
 std::string wording_alias(const Turn& turn);
 std::vector<std::string> nearby_wording_aliases(Turn turn);
 

@@ -10,12 +10,12 @@
 namespace om::wire {
 namespace {
 
-// When each prompt that still awaits its answer was first sent.
+// The time at which each unanswered prompt was first sent.
 struct PromptTimes : Recent<Time> {
   PromptTimes() : Recent(64 * kKiB) {}
 };
 
-// By session: on its socket, Codex names its folder only once.
+// The folder of each session. On a WebSocket, Codex sends its folder only once.
 struct SessionFolders : Recent<std::string> {
   SessionFolders() : Recent(64 * kKiB) {}
 };
@@ -56,7 +56,7 @@ ApiCall::ApiCall(std::string source, const Request& request)
   }
   const std::string client = to_lower(headers.get("user-agent"));
   turn.unattended = contains(client, "(external, sdk") || headers.get("originator") == "codex_exec";
-  // Our own questions to a model quote memories, which must not be learnt again.
+  // OneMemory's own requests to a model quote memories, which must not be learnt again.
   if (client.starts_with("onememory") || headers.has("x-claude-code-agent-id") ||
       headers.has("x-openai-subagent")) {
     mark_side(finding);
@@ -68,7 +68,8 @@ void ApiDecoder::report_call(ApiCall& call, std::string reply) const {
   Turn& turn = finding.turn;
   call.prompt.fill(finding);
   turn.assistant = std::move(reply);
-  // These two offer their tools with every prompt, and with no request for a title.
+  // These two agents send their tools with every prompt, but not with background requests such as for a
+  // title.
   if ((call.agent == Agent::kClaudeCode || call.agent == Agent::kOpenCode) && !call.offers_tools)
     mark_side(finding);
 
@@ -84,7 +85,7 @@ void ApiDecoder::report_call(ApiCall& call, std::string reply) const {
     shared<SessionFolders>().put(turn.conversation, finding.folder, finding.folder.size());
   }
 
-  // Only Codex gives the user's message an id. Other turns go by that of their reply.
+  // Only Codex gives the user's message an id. Other turns use the id of their reply.
   if (call.agent == Agent::kCodex && is_unique_id(call.prompt.id())) turn.id = call.prompt.id();
   if (turn.id.empty() && is_unique_id(call.reply_id)) turn.id = call.reply_id;
   add_alias(turn, call.reply_id);

@@ -1,4 +1,5 @@
-// What the model APIs have in common: each request resends the history, and agents speak all of them.
+// Code shared by the decoders of model APIs, where each request resends the history and may come from an
+// agent.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ enum class Agent : std::uint8_t { kNone, kClaudeCode, kCodex, kGeminiCli, kOpenC
 
 // One request and its response, as far as they have been read.
 struct ApiCall {
-  // Reads what agents give away in their headers: who they are, the session, and side requests.
+  // Reads from the headers which agent this is, its session, and whether this is a background request.
   ApiCall(std::string source, const Request& request);
 
   Finding finding;
@@ -30,14 +31,14 @@ class ApiDecoder : public Decoder {
   using Decoder::Decoder;
 
  protected:
-  // Gives the turn its user's text, its ids, its folder and the time at which its first step began.
+  // Fills in the turn's prompt, ids, folder and the time of its first request, and reports it.
   void report_call(ApiCall& call, std::string reply) const;
 };
 
-// Models that are served without a parser for their reasoning start the reply with it, in <think>.
+// Removes a leading <think> block, which models send when the server does not parse their reasoning.
 std::string without_thinking(std::string reply);
 
-// The messages of Chat Completions, which Ollama's resemble.
+// Reads the messages of a Chat Completions request, or of Ollama's similar format.
 void read_chat_messages(json::Value body, ApiCall& call);
 
 }  // namespace om::wire

@@ -1,4 +1,4 @@
-// The recent turns of chat sites, where a regenerated or continued reply comes without the user's text.
+// Remembers recent turns of chat sites, because a regenerated or continued reply arrives without its prompt.
 #pragma once
 
 #include <string>
@@ -8,18 +8,18 @@
 
 namespace om::wire {
 
-// For Decoder::shared().
+// Obtained through Decoder::shared().
 class Asked {
  public:
-  // Keeps the turn under the id of its prompt, and knows its last reply as an answer to that.
+  // Stores the turn under the id of its prompt, and maps the id of its last reply to that.
   void remember(const Turn& turn) {
     if (turn.id.empty() || turn.user.empty()) return;
     turns_.put(turn.id, turn, turn.user.size() + turn.assistant.size());
     if (!turn.aliases.empty()) prompt_ids_.put(turn.aliases.back(), turn.id, turn.id.size());
   }
 
-  // If `turn` has no user text, takes it from the turn of the message `parent_id`. Where that message is the
-  // reply, `turn` continues it.
+  // If `turn` has no prompt, copies it from the turn that contains the message `parent_id`. If that message
+  // is a reply, `turn` continues it.
   void recall(const std::string& parent_id, Turn& turn) {
     const std::string* prompt_id = prompt_ids_.find(parent_id);
     const Turn* earlier = turns_.find(prompt_id != nullptr ? *prompt_id : parent_id);
@@ -34,7 +34,7 @@ class Asked {
 
  private:
   Recent<Turn> turns_{kMiB};
-  Recent<std::string> prompt_ids_{64 * kKiB};  // By the id of a reply.
+  Recent<std::string> prompt_ids_{64 * kKiB};  // Keyed by the id of a reply.
 };
 
 }  // namespace om::wire

@@ -14,7 +14,7 @@ constexpr std::string_view kMarkerOpen = "\uE200";
 constexpr std::string_view kMarkerClose = "\uE201";
 constexpr std::string_view kMarkerArgument = "\uE202";
 
-// What the page shows for a marker, given without its brackets.
+// Returns the text that the page shows for a marker. `marker` is given without its brackets.
 std::string marker_label(std::string_view marker) {
   const bool is_entity = consume(marker, "entity");
   if (!(is_entity || consume(marker, "url")) || !consume(marker, kMarkerArgument)) return {};
@@ -24,7 +24,7 @@ std::string marker_label(std::string_view marker) {
 
 void drop_trailing_blanks(std::string& text) { text.erase(text.find_last_not_of(' ') + 1); }
 
-// Older replies cite as 【5†source】. Without the number and the dagger the brackets are punctuation.
+// Older replies cite as 【5†source】. Brackets without the number and the dagger are ordinary punctuation.
 std::string without_dagger_citations(std::string_view text) {
   constexpr std::string_view kOpen = "【";
   constexpr std::string_view kClose = "】";
@@ -101,7 +101,7 @@ std::string chatgpt_text(json::Value message) {
     for (const json::Value part : parts.items()) add_part(text, part.str(transcription(part)));
     return std::string(trim(text));
   }
-  // A reply that is drawn as a generated layout has its plain form beside it.
+  // A reply that is shown as a generated layout also has a Markdown version.
   Reply reply;
   reply.add(message["metadata"]["model_dil_v2"]["fallbackMarkdown"].str());
   if (reply.text().empty()) {

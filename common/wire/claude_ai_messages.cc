@@ -11,7 +11,7 @@ namespace {
 
 std::optional<Time> created_at(json::Value object) { return parse_time(object["created_at"].str()); }
 
-// Once messages name their parents, the list also holds the branches that edits and retries abandoned.
+// If messages name their parents, the list also contains the branches that edits and retries abandoned.
 std::vector<json::Value> claude_ai_branch(json::Value conversation) {
   const auto all = conversation["chat_messages"].items();
   std::unordered_map<std::string_view, json::Value> unvisited;
@@ -37,7 +37,8 @@ std::vector<json::Value> claude_ai_branch(json::Value conversation) {
   return branch;
 }
 
-// The flat "text" mixes in thinking and fillers for tool calls, so it serves only when there are no blocks.
+// The "text" field includes thinking and placeholders for tool calls, so it is used only if there are no
+// blocks.
 std::string claude_ai_prompt(json::Value message) {
   std::string text(message["content"].size() == 0 ? message["text"].str() : "");
   for (const json::Value block : message["content"].items()) {

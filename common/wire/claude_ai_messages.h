@@ -1,4 +1,4 @@
-// claude.ai's conversations, which are alike in its history responses and its exports.
+// Reads claude.ai's conversations, which have the same form in its history responses and exports.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,9 @@
 
 namespace om::wire {
 
-// The turns of the current branch of an object with "chat_messages": `id` is the user message's uuid and
-// `aliases` are the replies'. A message that got no reply has an empty `assistant`. `origin` is left empty.
+// Returns the turns of the current branch of an object with "chat_messages". `id` is the uuid of the user's
+// message, and `aliases` are those of the replies. A message without a reply has an empty `assistant`.
+// `origin` is left empty.
 std::vector<Turn> claude_ai_turns(json::Value conversation);
 
 }  // namespace om::wire

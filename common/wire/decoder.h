@@ -1,5 +1,5 @@
-// What every service's decoder is built on. To add a service, write a file in services/ with a Decoder and
-// a list of its endpoints, and name that list in services.cc.
+// The base class of every service's decoder. To add a service, write a file in services/ with a Decoder and a
+// list of its endpoints, and add that list to services.cc.
 #pragma once
 
 #include <map>
@@ -15,10 +15,10 @@
 
 namespace om::wire {
 
-// What decoders keep from one exchange to the next, across connections. For one thread.
+// State that decoders keep between exchanges and across connections. Not thread-safe.
 class Shared {
  public:
-  // Makes the State at its first use.
+  // Constructs the State on first use.
   template <typename State>
   State& get() {
     std::shared_ptr<void>& state = states_[typeid(State)];
@@ -30,15 +30,15 @@ class Shared {
   std::map<std::type_index, std::shared_ptr<void>> states_;
 };
 
-// All three outlive the decoder.
+// All three must outlive the decoder.
 struct Context {
   const Request& request;
   Shared& shared;
   const FindingSink& sink;
 };
 
-// Reads one successful exchange, whose bodies are already free of any Content-Encoding. Any call may throw
-// Error, which ends the decoding.
+// Decodes one successful exchange. Bodies arrive with their Content-Encoding already removed. Any call may
+// throw Error, which ends the decoding.
 class Decoder {
  public:
   explicit Decoder(Context context) : context_(context), started_(context.request.time) {}
@@ -46,17 +46,18 @@ class Decoder {
   Decoder& operator=(const Decoder&) = delete;
   virtual ~Decoder() = default;
 
-  // The whole request, or one WebSocket message from the client.
+  // Takes the whole request body, or one WebSocket message from the client.
   virtual void read_request(std::string_view body) { on_request(parse(body)); }
-  // A piece of the response.
+  // Takes a piece of the response body.
   virtual void read_response(std::string_view bytes);
-  // One WebSocket message from the server.
+  // Takes one WebSocket message from the server.
   void read_message(std::string_view text) { on_event("", parse(text)); }
-  // Calls on_end() once. A decoder calls it itself at its stream's last event, since a server may linger.
+  // Calls on_end(), only once. A decoder calls this itself at the last event of its stream, because the
+  // server may keep the connection open.
   void finish();
 
  protected:
-  // A Value is absent where the text was not JSON, and valid only during the call.
+  // The Value is absent if the text was not JSON. It is valid only during the call.
   virtual void on_request(json::Value /*body*/) {}
   virtual void on_event(std::string_view /*name*/, json::Value /*data*/) {}
   virtual void on_end() {}
@@ -69,7 +70,8 @@ class Decoder {
   }
   json::Value parse(std::string_view text);
 
-  // Trims the texts and fills in time and origin. A turn that lacks either text becomes kNothing.
+  // Trims the texts, fills in time and origin, and passes the result to the sink. A turn without a prompt or
+  // a reply becomes kUnreadable.
   void report(Finding finding) const;
 
  private:
@@ -77,14 +79,14 @@ class Decoder {
   Time started_;
   EventReader events_;
   json::Document document_;
-  std::string unparsed_;  // Why the last text that was not JSON was not.
+  std::string unparsed_;  // The last JSON parse error.
   bool finished_ = false;
 };
 
 // The name that read_response() gives to the event "[DONE]", which is not JSON.
 constexpr std::string_view kDoneEvent = "[DONE]";
 
-// A finding starts as a turn, and is marked when it turns out to be none.
+// A result starts as a turn. The mark_ functions change that if it turns out to be something else.
 inline Finding turn_of(std::string source) {
   return {.verdict = Verdict::kTurn, .turn = {.source = std::move(source)}};
 }
@@ -92,16 +94,16 @@ void mark_failed(Finding& finding);
 void mark_step(Finding& finding);
 void mark_side(Finding& finding);
 
-// Keeps what `field` holds unless `value` is a string that is not empty.
+// Sets `field` to `value` if that is a non-empty string.
 void update(std::string& field, json::Value value);
 
-// Unless the turn has it or has enough, or it is too short to be unique.
+// Does nothing if the id is too short to be unique, or the turn already has it or has kMostAliases.
 void add_alias(Turn& turn, std::string_view reply_id);
 
 struct Endpoint {
   std::string_view method;
-  std::string_view host;  // kCompatibleHost for any server that the user named.
-  std::string_view path;  // A * stands for any text within a segment, and ** for any at all.
+  std::string_view host;  // kCompatibleHost matches any server that the user configured.
+  std::string_view path;  // * matches any text within a path segment, and ** any text.
   std::unique_ptr<Decoder> (*make)(Context);
 };
 using Endpoints = std::span<const Endpoint>;

@@ -1,4 +1,4 @@
-// Undoes a body's Content-Encoding.
+// Removes a body's Content-Encoding.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@
 
 namespace om::wire {
 
-// Throws Error for an unknown encoding, damaged data, or a body beyond kMaxRecordBytes.
+// Throws Error for an unknown encoding, damaged data, or a body larger than kMaxRecordBytes.
 class BodyDecoder {
  public:
   using Sink = std::function<void(std::string_view)>;
@@ -24,7 +24,8 @@ class BodyDecoder {
  private:
   struct Layer {
     std::string encoding;
-    std::optional<Decompressor> decompressor;  // Made at the first byte, which tells the kind of deflate.
+    // Created at the first byte, which shows the variant of deflate.
+    std::optional<Decompressor> decompressor;
   };
 
   void pass(std::size_t index, std::string_view bytes, const Sink& sink);
@@ -33,10 +34,11 @@ class BodyDecoder {
   std::size_t size_ = 0;
 };
 
-// A whole body. Pages also compress what they send without saying so, which the first bytes give away.
+// Decodes a whole body. Some pages compress a request without a Content-Encoding header, so gzip and zstd are
+// also recognised by their magic numbers.
 std::string decode_body(const Headers& headers, std::string body);
 
-// Throws the Error that names the limit, if `size` is beyond it.
+// Throws Error if `size` is larger than kMaxRecordBytes.
 void check_body_size(std::size_t size);
 
 }  // namespace om::wire

@@ -24,7 +24,7 @@ void EventReader::feed(std::string_view bytes, const Sink& sink) {
 }
 
 void EventReader::feed_server_sent(std::string_view bytes, const Sink& sink) {
-  // Most streams have no carriage return, and the search for one byte is far quicker than for either.
+  // Most streams have no carriage returns, and searching for one byte is much faster than for either of two.
   const bool has_carriage_return = contains(bytes, "\r");
   while (!bytes.empty()) {
     if (std::exchange(after_carriage_return_, false) && consume(bytes, "\n")) continue;
@@ -56,7 +56,7 @@ void EventReader::feed_json(std::string_view bytes, const Sink& sink) {
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     const char c = bytes[at];
     if (in_string_ && c == '\n') {
-      // No string holds a raw newline, so this line is damaged. The next may be whole.
+      // A JSON string cannot contain a raw newline, so this line is damaged. Start again at the next one.
       in_string_ = escaped_ = in_array_ = false;
       depth_ = 0;
       pending_.clear();

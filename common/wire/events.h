@@ -1,4 +1,4 @@
-// Cuts a response into events, wherever the network cut it into pieces.
+// Splits a response body, which may arrive in arbitrary pieces, into events.
 #pragma once
 
 #include <cstddef>
@@ -9,16 +9,16 @@
 
 namespace om::wire {
 
-// The first byte tells the framing, since content types are often missing or wrong:
+// Content types are often missing or wrong, so the first byte selects one of two framings:
 //
-// - server-sent events;
-// - JSON, where each top-level object is an event, as is each container inside a top-level array, and all
-//   between them is skipped. That covers one document, NDJSON, and an array that is sent gradually.
+// - Server-sent events.
+// - JSON. Each top-level object is an event, as is each container inside a top-level array, and anything
+// between them is skipped. This covers a single document, NDJSON, and an array that is streamed.
 //
-// An event that the stream leaves unfinished is never delivered.
+// An incomplete event at the end of the stream is not delivered.
 class EventReader {
  public:
-  // `name` is empty for an event without one.
+  // `name` is empty if the event has none.
   using Sink = std::function<void(std::string_view name, std::string_view data)>;
 
   void feed(std::string_view bytes, const Sink& sink);
@@ -31,13 +31,13 @@ class EventReader {
   void feed_json(std::string_view bytes, const Sink& sink);
 
   Framing framing_ = Framing::kUnknown;
-  std::string pending_;  // The start of a line, or of a JSON value.
+  std::string pending_;  // An incomplete line or JSON value.
 
   std::string name_;
   std::string data_;
   bool after_carriage_return_ = false;
 
-  std::size_t depth_ = 0;  // Within the current event.
+  std::size_t depth_ = 0;  // Nesting depth within the current event.
   bool in_array_ = false;
   bool in_string_ = false;
   bool escaped_ = false;

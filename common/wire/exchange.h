@@ -1,4 +1,4 @@
-// The way into this library: the bytes of one HTTP exchange go in, and turns come out. It does no I/O.
+// The entry point of this library: it takes the bytes of one HTTP exchange and reports turns. It does no I/O.
 #pragma once
 
 #include <memory>
@@ -12,9 +12,9 @@
 
 namespace om::wire {
 
-// Bodies go in as they travelled, compressed or not, in pieces of any size; after status 101 they are
-// WebSocket frames. No input makes a call throw: what cannot be read is reported as kNothing, and the rest of
-// the exchange is ignored.
+// Pass bodies as they were sent, compressed or not, in pieces of any size. After status 101 they are
+// WebSocket frames. Bad input never throws: it is reported as kUnreadable, and the rest of the exchange is
+// ignored.
 class Exchange {
  public:
   // `endpoint` comes from find_endpoint(), and `shared` must outlive the exchange.
@@ -22,7 +22,7 @@ class Exchange {
 
   const Request& request() const { return request_; }
 
-  // Dates what follows. A socket or a timeline can stay open for hours, and its turns are not as old as it.
+  // Sets the time of the turns that follow. A WebSocket or a timeline can stay open for hours.
   void set_time(Time time) { request_.time = time; }
 
   void request_data(std::string_view bytes);
@@ -30,13 +30,13 @@ class Exchange {
   void response_head(int status, const Headers& headers);
   void response_data(std::string_view bytes);
 
-  // For a WebSocket whose frames are already undone, as in a HAR file.
+  // For WebSocket messages that are already extracted from their frames, as in a HAR file.
   void client_message(std::string_view text);
   void server_message(std::string_view text);
 
-  // The response ended, or was cut short.
+  // Call this when the response has ended or was cut short.
   void finish();
-  // Ends the decoding with kNothing.
+  // Stops decoding and reports kUnreadable.
   void give_up(std::string reason);
 
  private:
@@ -46,11 +46,11 @@ class Exchange {
 
   Request request_;
   FindingSink sink_;
-  std::unique_ptr<Decoder> decoder_;  // Null once there is nothing more to learn.
+  std::unique_ptr<Decoder> decoder_;  // Null after decoding has ended.
   std::string request_body_;
-  std::string early_response_;  // What a server sent before the request was complete.
+  std::string early_response_;  // Response bytes that arrived before the request was complete.
   bool request_ended_ = false;
-  std::optional<BodyDecoder> response_;  // Set by a successful answer that is no WebSocket.
+  std::optional<BodyDecoder> response_;  // Set for a successful response other than a WebSocket upgrade.
   bool is_socket_ = false;
   WebSocketReader client_frames_;
   WebSocketReader server_frames_;

@@ -1,4 +1,4 @@
-// What a decoder makes of one reply.
+// The result of decoding one reply.
 #pragma once
 
 #include <cstdint>
@@ -13,24 +13,25 @@ namespace om::wire {
 enum class Verdict : std::uint8_t {
   kTurn,
   kHistory,     // A turn from a conversation that the page loaded.
-  kStep,        // No turn yet: the reply calls a tool, or goes on in another exchange.
-  kSide,        // No one typed this: a title, a summary, a subagent's task.
+  kStep,        // Not a turn yet: the reply calls a tool, or continues in another exchange.
+  kSide,        // A request that the user did not type, such as for a title, a summary or a subagent.
   kFailed,      // The service answered with an error.
-  kChallenged,  // The site took the client for a bot.
-  kNothing,     // A turn was to be expected, and none could be read.
+  kChallenged,  // The site answered with a bot check.
+  kNothing,     // A turn was expected, but none could be read.
 };
 
 struct Finding {
   Verdict verdict = Verdict::kNothing;
   std::string reason;  // Why there is no turn. Never quotes the exchange.
-  // Not redacted. Without an `id` if the service gives none that is unique. Where the verdict is no turn, it
-  // holds what is known, such as the conversation.
+  // Not redacted. `id` is empty if the service gives no unique one. If the verdict is not a turn, this holds
+  // whatever is known, such as the conversation.
   Turn turn;
   bool is_from_agent = false;
-  std::string folder;  // Where an agent says that it works.
-  // Whether the user chose a chat that the service does not keep. Most say so only in its first request.
+  std::string folder;  // The working directory that an agent reports.
+  // Whether the user chose a chat that the service does not save. Most services show this only in the first
+  // request of the chat.
   std::optional<bool> temporary;
-  bool may_be_temporary = false;  // The site has such chats, and this format does not mark them.
+  bool may_be_temporary = false;  // The site has temporary chats, but this format does not mark them.
 
   bool is_turn() const { return verdict == Verdict::kTurn || verdict == Verdict::kHistory; }
 };

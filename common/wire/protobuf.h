@@ -1,4 +1,4 @@
-// Protocol buffers without their schema: fields by number.
+// Reads the fields of a protocol buffer by number, without a schema.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 
 namespace om::wire {
 
-// A view of one message. Like json::Value it gives empty answers for what is not there; damage ends the
-// message where it starts.
+// A view of one message. Like json::Value, it returns empty values for missing fields. In a damaged message,
+// the fields from the damage onwards are missing.
 class Protobuf {
  public:
   explicit Protobuf(std::string_view message);
 
-  // Of several fields with one number the last counts.
+  // If several fields have the same number, the last one is returned.
   std::optional<std::string_view> bytes(std::uint64_t number) const;
   std::string_view text(std::uint64_t number) const { return bytes(number).value_or(""); }
   std::uint64_t integer(std::uint64_t number) const;
@@ -31,7 +31,7 @@ class Protobuf {
   std::vector<Field> fields_;
 };
 
-// At most eight bytes, as lengths are written in frames.
+// Decodes a number of at most eight bytes, such as the length in a frame header.
 constexpr std::uint64_t big_endian(std::string_view bytes) {
   std::uint64_t value = 0;
   for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);

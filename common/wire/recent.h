@@ -1,4 +1,4 @@
-// What one exchange leaves for a later one, such as a prompt that may be answered again.
+// Holds data that a later exchange may need, such as a prompt that may be answered again.
 #pragma once
 
 #include <chrono>
@@ -12,8 +12,8 @@
 
 namespace om::wire {
 
-// A map that forgets: the oldest entries go when the budget is spent, and any entry after some hours. So a
-// proxy that runs for months keeps its size.
+// A map of bounded size. The oldest entries are evicted when the budget is exceeded, and every entry expires
+// after kLifetime, so a proxy that runs for months does not grow.
 template <typename Value>
 class Recent {
  public:
@@ -21,7 +21,7 @@ class Recent {
   Recent(const Recent&) = delete;
   Recent& operator=(const Recent&) = delete;
 
-  // `bytes` is roughly what `value` holds. The newest entry stays even if it is beyond the budget.
+  // `bytes` is the approximate size of `value`. The newest entry is kept even if it exceeds the budget.
   Value& put(std::string key, Value value, std::size_t bytes) {
     erase(key);
     bytes += key.size() + sizeof(Entry);
@@ -32,7 +32,7 @@ class Recent {
     return entries_.back().value;
   }
 
-  // Valid until the next put() or erase(). An empty key finds nothing.
+  // The result is valid until the next put() or erase(). An empty key is never found.
   Value* find(std::string_view key) {
     const auto found = index_.find(key);
     if (key.empty() || found == index_.end() || found->second->expiry < Clock::now()) return nullptr;

@@ -30,8 +30,8 @@ bool has_id_made_of_prompt(const Turn& turn) {
          (ends_in_digest(turn.id) && std::ranges::count(kSources, turn.source) != 0);
 }
 
-// For a copy that has another time, as in a fork. Only a long exchange is sure to be the same in another
-// chat.
+// Matches a copy that has a different time, as in a forked chat. A short exchange may recur by chance, so it
+// is matched only within its conversation.
 std::string copy_alias(const Turn& turn) {
   constexpr std::size_t kLong = 80;
   const bool is_long = turn.user.size() + turn.assistant.size() >= kLong;
@@ -42,7 +42,7 @@ std::string copy_alias(const Turn& turn) {
 }  // namespace
 
 void rename_by_redacted_words(Turn& turn, const Turn& given) {
-  // om-capture gives such an id.
+  // om-capture derives the id from the text if the service gives none.
   if (!turn.id.empty() && turn.id == derive_id(given)) turn.id = derive_id(turn);
 
   const auto wordings = std::ranges::count_if(turn.aliases, is_wording_alias);

@@ -1,13 +1,13 @@
-// Some ids and aliases are hashes of a prompt's words (see twins.h). They are made before all of its secrets
-// are known, so whoever had one could confirm a guess at a password.
+// Some ids and aliases are hashes of a prompt (see aliases.h), computed before it is fully redacted. Anyone
+// who had such a hash could use it to confirm a guess at a password, so they are replaced after redaction.
 #pragma once
 
 #include "common/store/records/turn.h"
 
 namespace om::wire {
 
-// `turn` is `given`, redacted. Replaces those of its names that depend on what was taken, by names that its
-// other versions, its twin on the wire and its copies get too.
+// `turn` is the redacted form of `given`. Replaces each id and alias that depends on the redacted text. The
+// new ones also match other versions of the turn, its captured duplicate and its copies.
 void rename_by_redacted_words(Turn& turn, const Turn& given);
 
 }  // namespace om::wire

@@ -1,4 +1,4 @@
-// The visible text of a reply, put together from what a service sends.
+// Assembles the visible text of a reply from the pieces that a service sends.
 #pragma once
 
 #include <string>
@@ -8,15 +8,15 @@
 
 namespace om::wire {
 
-// Adjacent text is joined with nothing. Pieces that something else separates, such as a tool call, are
-// trimmed one by one and joined with a blank line.
+// Adjacent text is concatenated. Pieces that are separated by something else, such as a tool call, are each
+// trimmed and then joined with a blank line.
 class Reply {
  public:
   void append(std::string_view text) { piece_ += text; }
   void separate();
-  // A piece of its own, such as a whole message.
+  // Adds a separate piece, such as a whole message.
   void add(std::string_view text);
-  // One of Anthropic's content blocks, of which all but text separate.
+  // Adds one of Anthropic's content blocks. Any block other than text acts as a separator.
   void add_block(json::Value block);
 
   std::string text() const;

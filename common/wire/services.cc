@@ -62,7 +62,7 @@ bool is_chat_host(std::string_view host) { return std::ranges::count(chat_hosts(
 
 bool is_from_foreign_page(const Request& request) {
   const std::string_view origin = request.headers.get("origin");
-  // A sandboxed frame hides its origin. Desktop apps and extensions have schemes of their own.
+  // A sandboxed frame sends "null". Desktop apps and extensions use their own URL schemes.
   if (!origin.starts_with("http")) return origin == "null";
   const std::optional<Url> page = Url::parse(origin);
   return !page || !(is_chat_host(page->address.host) || is_loopback(page->address.host));

@@ -9,15 +9,15 @@
 
 namespace om::wire {
 
-// The endpoint whose decoder reads this request, or null. Queries play no part.
+// Returns the endpoint whose decoder reads this request, or null. The query string is ignored.
 const Endpoint* find_endpoint(const Request& request);
 
-// Every host that has an endpoint, sorted. These and no others are worth decrypting.
+// Returns every host that has an endpoint, sorted. Only traffic to these needs to be decrypted.
 const std::vector<std::string>& chat_hosts();
 bool is_chat_host(std::string_view host);
 
-// Whether a web page other than a chat site or one served from this machine sent the request. Any page can
-// call a model API with a key of its own, and what it says there is not the user's.
+// Whether the request came from a web page that is neither a chat site nor served from this machine. Any page
+// can call a model API with its own key, and its prompts are not the user's words.
 bool is_from_foreign_page(const Request& request);
 
 // Whether a response is a bot check in place of the answer.
@@ -25,10 +25,10 @@ inline bool is_challenge(const Headers& response) { return response.get("cf-miti
 
 constexpr std::uint16_t kOllamaPort = 11434;
 
-// Some Gemini accounts chat through it, in a format that no decoder reads.
+// Some Gemini accounts chat through this host, in a format that no decoder reads.
 constexpr std::string_view kUnreadHost = "geminiweb-pa.clients6.google.com";
 
-// Why chats go unrecorded: through that host, and where a finding may be temporary.
+// Explain why chats are not recorded: they go through that host, or they may be temporary chats.
 Problem unread_host_problem();
 Problem doubtful_format_problem();
 

@@ -9,12 +9,12 @@
 namespace om::wire {
 namespace {
 
-// With kMaxNesting, which bounds each value, these bound the stack and the memory that one patch can take.
+// Together with kMaxNesting, these limit the stack and the memory that one patch can use.
 constexpr std::ptrdiff_t kMaxPointerSteps = 32;
 constexpr std::size_t kMaxArrayGap = 16;
 
-// Bounds the time of one patch: the bytes of its pointer, the members that it searches, the items that it
-// moves.
+// Limits the time of one patch. `steps` counts the bytes of its pointer, the members searched or the items
+// moved.
 void check_effort(std::size_t steps) {
   if (steps > 1000)
     throw Error("an edit of the reply reaches over more than 1,000 members, items or bytes of path");

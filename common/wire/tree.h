@@ -1,4 +1,4 @@
-// A JSON document that patches can edit, for services that stream changes instead of text.
+// A mutable JSON document, for services that stream patches instead of text.
 #pragma once
 
 #include <cstdint>
@@ -16,14 +16,16 @@ namespace om::wire {
 
 class Tree {
  public:
-  // Applies one operation at a JSON Pointer, creating the containers on the way:
+  // Applies one operation at a JSON Pointer, creating missing containers on the way:
   //
-  //   add       sets; at an array's index it inserts       replace   sets
-  //   append    extends a string, an array or an object    remove    deletes
-  //   truncate  cuts an array, or a string to so many UTF-16 code units
+  // - "add" sets a value, or inserts it at an index of an array.
+  // - "replace" sets a value.
+  // - "append" extends a string, an array or an object.
+  // - "remove" deletes a value.
+  // - "truncate" shortens an array, or a string to a number of UTF-16 code units.
   //
-  // Others are ignored, as are pointers that go too deep or far beyond the end of an array. Throws Error for
-  // an edit that would take time in proportion to a huge tree.
+  // Other operations are ignored, as are pointers that go too deep or far beyond the end of an array. Throws
+  // Error for an edit that would be slow because the tree is huge.
   void apply(std::string_view operation, std::string_view pointer, json::Value value);
 
   json::Document to_document() const;
@@ -38,8 +40,8 @@ class Tree {
   void write(json::Writer& out) const;
 
   json::Type type_ = json::Type::kNull;
-  std::string name_;  // Within an object.
-  std::string text_;  // A string's text, or the JSON of a number or a truth value.
+  std::string name_;  // Its key, if the parent is an object.
+  std::string text_;  // A string's text, or the JSON of a number or a boolean.
   std::vector<Tree> children_;
 };
 

@@ -50,7 +50,7 @@ bool WebSocketReader::take_frame(std::string_view& bytes, const Sink& sink) {
 
 std::string WebSocketReader::inflate() {
   if (!inflater_) inflater_.emplace(Compression::kRawDeflate, Decompressor::kUnlimited);
-  // The sender leaves out the end of the empty block that closes each message.
+  // The sender omits the last four bytes of the empty block that ends each message.
   message_.append("\x00\x00\xFF\xFF", 4);
   std::string text;
   inflater_->feed(message_, [&](std::string_view piece) {

@@ -37,7 +37,7 @@ EndpointError thrown_by(const std::function<void()>& work) {
   throw Error("it did not fail");
 }
 
-// How a server that always answers so fails, and how often it was asked.
+// Returns the failure from a server that always sends `reply`, and the number of requests that it got.
 std::pair<Failure, std::size_t> outcome_of(const ScriptedServer::Reply& reply) {
   const ScriptedServer server(Replies{reply});
   const Failure failure = thrown_by([&] { post_to(server.url()); }).failure();
@@ -48,7 +48,7 @@ bool fails(const ScriptedServer::Reply& reply, Failure failure, std::size_t atte
   return outcome_of(reply) == std::pair(failure, attempts);
 }
 
-TEST_CASE("a request is JSON and says that it is ours and passes no proxy on loopback") {
+TEST_CASE("a request is JSON with our user agent and bypasses proxies on loopback") {
   const ScriptedServer server(Replies{{.body = R"({"a":2})"}});
   const ScriptedServer proxy(Replies{{.status = 502}});
   const Variable through("http_proxy", proxy.url());
@@ -59,7 +59,7 @@ TEST_CASE("a request is JSON and says that it is ours and passes no proxy on loo
   CHECK(request.headers["user-agent"].starts_with("onememory/"));
 }
 
-TEST_CASE("failures are told apart and only those that may pass are retried") {
+TEST_CASE("failures are classified and only transient ones are retried") {
   using enum Failure;
   CHECK(fails({429, R"({"error":{"type":"requests"}})"}, kRateLimit, 3));
   CHECK(fails({429, "", {"Retry-After: 121"}}, kRateLimit, 1));
@@ -92,7 +92,7 @@ TEST_CASE("a retry waits as long as the server asks") {
   CHECK(requests.at(2).time - requests.at(1).time >= 80ms);
 }
 
-TEST_CASE("a key goes to its own host alone and into no message") {
+TEST_CASE("an API key goes only to its own host and never appears in a message") {
   const ScriptedServer server(Replies{{400, R"({"error":{"message":"bad header: Bearer dummy-local"}})"}});
   const auto sent = [&] {
     const std::string message = thrown_by([&] { post_to(server.url()); }).what();
@@ -132,7 +132,7 @@ TEST_CASE("a query string is split into decoded fields") {
         Form{{"q", "café au+lait"}, {"flag", ""}, {"a b", "x=y"}});
 }
 
-TEST_CASE("a key that is missing or would travel in the clear is named before any request") {
+TEST_CASE("a key that is missing or would be sent unencrypted is reported before any request") {
   const auto refusal = [](const char* url) {
     return std::string(thrown_by([&] { const Endpoint endpoint(*BaseUrl::parse(url), {}); }).what());
   };
@@ -142,7 +142,7 @@ TEST_CASE("a key that is missing or would travel in the clear is named before an
   CHECK_THAT(refusal("http://llm.test/v1"), has("unencrypted"));
 }
 
-TEST_CASE("a download follows redirects and is whole or absent") {
+TEST_CASE("a download follows redirects and never leaves a partial file") {
   const Sandbox sandbox;
   const Path file = sandbox.home() / "model/weights";
   const ScriptedServer store(Replies{{.body = "0123456789", .cut = true}, {.body = "0123456789"}});

@@ -1,4 +1,4 @@
-// A plain HTTP server on loopback that answers as a test tells it to, and remembers what it was asked.
+// A plain HTTP server on loopback that sends the replies that a test gives it, and records the requests.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,7 @@
 
 namespace om::test {
 
-// Takes one request at a time, on a thread of its own.
+// Handles one request at a time, on its own thread.
 class ScriptedServer {
  public:
   struct Request {
@@ -37,7 +37,7 @@ class ScriptedServer {
   using Script = std::function<Reply(const Request&)>;
 
   explicit ScriptedServer(Script script);
-  // Gives these in order, and the last one for ever.
+  // Sends these in order, and then repeats the last one.
   explicit ScriptedServer(std::vector<Reply> replies);
   ~ScriptedServer();
 

@@ -1,4 +1,4 @@
-// A user with om-serve running on their store, and an HTTP client that can say anything.
+// A user with om-serve running on their store, and an HTTP client that can send arbitrary requests.
 #pragma once
 
 #include <optional>
@@ -10,25 +10,25 @@
 namespace om::test {
 
 struct Answer {
-  int status = 0;  // 0 if the connection ended without one.
+  int status = 0;  // 0 if the connection closed without a response.
   std::string head;
   std::string body;
   json::Document document;
 
   json::Value operator[](std::string_view name) const { return document.root()[name]; }
-  // That field of each item of a list.
+  // Returns that field of each item of a list.
   Texts each(std::string_view list, std::string_view field) const;
 };
 
 class Served : public User {
  public:
-  // On a port that the system picks.
+  // Starts om-serve on a free port.
   void serve();
   Result stop();
 
-  // With the token, and with a body as JSON, unless `headers` say otherwise. Each header ends in CRLF.
+  // Sends the token and a JSON content type, unless `headers` override them. Each header ends in CRLF.
   Answer ask(const std::string& line, const std::string& body = "", const std::string& headers = "") const;
-  // With these headers and no others.
+  // Sends only these headers.
   Answer ask_bare(const std::string& line, const std::string& headers) const;
 
   File connect() const;

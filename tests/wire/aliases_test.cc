@@ -1,4 +1,4 @@
-// The same exchange by another way: a transcript, an export or a HAR file, read by the real om-parse.
+// Gives the real om-parse the same exchanges as a transcript, an export or a HAR file.
 #include <openssl/evp.h>
 
 #include "common/base/json/writer.h"
@@ -21,7 +21,7 @@ void write_headers(json::Writer& out, const Headers& headers) {
   out.begin_object().field("name", "Content-Encoding").field("value", "br").end_object().end_array();
 }
 
-// As Chrome saves one.
+// Returns a HAR file as Chrome saves it.
 std::string har_of(const std::vector<WireCase>& cases, json::Layout layout = json::Layout::kIndented) {
   json::Writer out(layout);
   out.begin_object()
@@ -79,7 +79,7 @@ TEST_CASE("a HAR file gives the turn of every case") {
   }
 }
 
-TEST_CASE("a HAR file is read as far as it goes and says what it lacks") {
+TEST_CASE("a truncated or damaged HAR file gives the turns that it has and a message about the rest") {
   const WireCase chat = wire_case("chatgpt-v1-basic");
   const std::string two = har_of({chat, wire_case("grok-new")}, json::Layout::kCompact);
   CHECK(turns_in(parse(two).out).size() == 2);
@@ -96,7 +96,7 @@ TEST_CASE("a HAR file is read as far as it goes and says what it lacks") {
   CHECK_THAT(parse(har_of({unsaved})).err, has("did not save the response"));
 }
 
-TEST_CASE("a temporary chat in a HAR file stays out even if its socket comes first") {
+TEST_CASE("a temporary chat in a HAR file is not imported even if its WebSocket comes first") {
   const WireCase asked = with_text(wire_case("chatgpt-handoff"), R"("action")",
                                    R"("history_and_training_disabled":true,"action")");
   CHECK(parse(har_of({wire_case("ws-chatgpt-handoff"), asked})).out.empty());

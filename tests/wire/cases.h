@@ -1,5 +1,5 @@
-// Exchanges with their right answers: a folder each, of request.json, request.body, response.json,
-// response.body and expected.json. A WebSocket's bodies hold one message a line.
+// Sample exchanges with their expected turns. Each is a folder with request.json, request.body,
+// response.json, response.body and expected.json. The bodies of a WebSocket have one message on each line.
 #pragma once
 
 #include <optional>
@@ -21,31 +21,31 @@ struct WireCase {
   int status = 200;
   Headers response_headers;
   std::string response_body;
-  std::optional<Turn> expected;  // Its source and texts.
+  std::optional<Turn> expected;  // Only its source and texts are set.
 };
 
-// The made-up ones in tests/wire/cases.
+// Load the synthetic cases in tests/wire/cases.
 WireCase wire_case(std::string_view name);
 std::vector<WireCase> wire_cases();
 std::vector<WireCase> wire_cases(const Path& folder);
 
-// "source: user => assistant" for each turn, which makes a failed comparison readable.
+// Returns "source: user => assistant" for each turn, which makes a failed comparison readable.
 std::vector<std::string> summaries(const std::vector<Turn>& turns);
 std::vector<std::string> summaries(const std::optional<Turn>& turn);
 
-// Whether the store takes them for versions of one turn.
+// Whether the store treats them as versions of one turn.
 bool are_one_turn(const Turn& a, const Turn& b);
 
-// `given` with every `from` in its bodies made `to`.
+// Returns `given` with every `from` in its bodies replaced by `to`.
 WireCase with_text(WireCase given, std::string_view from, std::string_view to);
 
 struct Framing {
   bool masked = false;
-  bool deflated = false;           // With one window for all messages.
+  bool deflated = false;           // All messages share one compression window.
   std::size_t fragment = 1 << 20;  // A ping follows each fragment but the last.
 };
 
-// The lines of `body` as WebSocket messages.
+// Encodes each line of `body` as a WebSocket message.
 std::string websocket_frames(std::string_view body, Framing framing);
 
 }  // namespace om::test

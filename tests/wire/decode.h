@@ -10,9 +10,9 @@ namespace om::test {
 
 using Lines = std::vector<std::string>;
 
-// One proxy's worth of state.
+// The state that one proxy keeps between exchanges.
 struct Decoding {
-  // The bodies go in as they are, `piece` bytes at a time.
+  // Feeds the bodies unchanged, `piece` bytes at a time.
   std::vector<wire::Finding> findings(const WireCase& given, std::size_t piece = 1 << 20) {
     std::vector<wire::Finding> found;
     const wire::Endpoint* endpoint = wire::find_endpoint(given.request);
@@ -42,7 +42,7 @@ struct Decoding {
   wire::Shared shared;
 };
 
-// A WebSocket's case with frames for its lines.
+// For a WebSocket case, encodes the lines of its bodies as frames.
 inline WireCase framed(WireCase given, Framing framing = {}) {
   if (given.status != 101) return given;
   given.response_body = websocket_frames(given.response_body, framing);

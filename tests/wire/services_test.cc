@@ -1,4 +1,4 @@
-// What the formats allow beyond the stored cases.
+// Variations of the formats that the stored cases do not cover.
 #include "common/wire/protobuf.h"
 #include "tests/support/compress.h"
 #include "tests/wire/decode.h"
@@ -33,7 +33,7 @@ std::string appended(const std::string& text) {
   return R"({"p":"/message/content/parts/0","o":"append","v":")" + text + "\"}";
 }
 
-// The user's text that a Messages request with these `messages` gives, or "-" for no turn.
+// Returns the prompt that is decoded from a request with these `messages`, or "-" if there is no turn.
 std::string prompt_of(const std::string& messages) {
   const auto turns =
       Decoding().turns(post("https://api.anthropic.com/v1/messages", R"({"messages":[)" + messages + "]}",
@@ -49,7 +49,7 @@ std::string said(const Lines& parts) {
 
 }  // namespace
 
-TEST_CASE("a delta may return to an earlier message and may not reach far") {
+TEST_CASE("a delta can edit an earlier message but not an index far beyond the end of an array") {
   const std::string stream = events({added("a", "One"), added("b", "Two", 1),
                                      R"({"c":0,"p":"/message/content/parts/0","o":"append","v":"!"})",
                                      R"({"p":"/message/content/parts/99999999999","o":"add","v":"x"})",
@@ -58,7 +58,7 @@ TEST_CASE("a delta may return to an earlier message and may not reach far") {
   CHECK(summaries(Decoding().turns(post(kChatgpt, kAsk, stream))) == Lines{"chatgpt: Q => One!\n\nAnd Two"});
 }
 
-TEST_CASE("a stream that is handed off midway goes on in another exchange") {
+TEST_CASE("a stream that is handed off midway continues in another exchange") {
   Decoding decoding;
   const std::string handoff =
       R"({"type":"stream_handoff","conversation_id":"chat","options":[{"topic_id":"t"}]})";
@@ -153,7 +153,7 @@ TEST_CASE("only what a person typed counts as an agent's prompt") {
   CHECK(prompt_of(said({"Look"}) + step + picture) == "Look");
 }
 
-TEST_CASE("subagents and side requests give no turn") {
+TEST_CASE("subagents and background requests give no turn") {
   const auto [name, header, value] = GENERATE(table<std::string, std::string, std::string>(
       {{"claude-code-tool-final", "x-claude-code-agent-id", "a1"},
        {"codex-responses-sse", "x-openai-subagent", "review"},
@@ -166,7 +166,7 @@ TEST_CASE("subagents and side requests give no turn") {
   CHECK(Decoding().findings(given).at(0).verdict == wire::Verdict::kSide);
 }
 
-TEST_CASE("a response that names an earlier one takes its prompt and its time") {
+TEST_CASE("a response that continues an earlier one takes its prompt and its time") {
   Decoding decoding;
   const std::string url = "https://api.openai.com/v1/responses";
   WireCase step = post(url, R"({"input":"Q"})", R"({"id":"r1","output":[{"type":"function_call"}]})");
@@ -224,7 +224,7 @@ TEST_CASE("a short id never becomes an alias") {
   CHECK(turn.aliases.empty());
 }
 
-TEST_CASE("a body that expands beyond the limit is refused by name") {
+TEST_CASE("a body that expands beyond the limit is refused with a message that names the limit") {
   WireCase given = wire_case("anthropic-json");
   given.response_headers.add("content-encoding", "zstd");
   given.response_body.clear();
@@ -233,7 +233,7 @@ TEST_CASE("a body that expands beyond the limit is refused by name") {
   CHECK_THAT(Decoding().findings(given).at(0).reason, has("64 MiB"));
 }
 
-TEST_CASE("a request that nests too deep and an edit that reaches too far are refused by name") {
+TEST_CASE("too deep a request and too slow an edit are refused with a message that names the limit") {
   WireCase deep = wire_case("anthropic-json");
   deep.request_body = std::string(100'000, '[');
   CHECK_THAT(Decoding().findings(deep).at(0).reason, has("limit of 512 levels"));

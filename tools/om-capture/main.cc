@@ -1,4 +1,4 @@
-// om-capture: relay the user's own AI traffic, and print each chat turn in it.
+// om-capture: relays the user's own AI traffic, and prints each chat turn in it.
 #include "common/base/util/utf8.h"
 #include "common/cli/tool.h"
 #include "common/store/files/capture_files.h"

@@ -14,7 +14,7 @@
 namespace om::capture {
 namespace {
 
-// Each stream may take two descriptors, and macOS starts a process with 256.
+// Each stream may need two descriptors, and the default limit on macOS is 256.
 void allow_many_connections() {
   constexpr rlim_t kWanted = 10240;
   rlimit limit{};
@@ -40,8 +40,8 @@ Address listen_or_explain(Loop& loop, const Address& address, Loop::Connected ac
 void serve(cli::Tool& tool, Settings settings) {
   allow_many_connections();
   const Store& store = tool.store();
-  // What is in flight when the loop ends holds taps, so the recorder must outlive it. But the port comes
-  // first: a run that cannot start should leave the spool alone.
+  // Exchanges that are open when the loop ends hold taps, so the recorder must outlive the loop. It is
+  // constructed only after the port is bound, so that a run that cannot start does not touch the spool.
   std::optional<Recorder> recorder;
   Loop loop;
   std::optional<Proxy> proxy;

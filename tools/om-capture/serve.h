@@ -1,4 +1,4 @@
-// Puts the proxy together and runs it.
+// Sets up the proxy and runs it.
 #pragma once
 
 #include "common/cli/tool.h"
@@ -6,7 +6,7 @@
 
 namespace om::capture {
 
-// Until a signal asks it to stop. Throws Error if it cannot start.
+// Runs until a signal stops it. Throws Error if it cannot start.
 void serve(cli::Tool& tool, Settings settings);
 
 }  // namespace om::capture

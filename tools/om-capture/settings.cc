@@ -9,7 +9,7 @@
 namespace om::capture {
 namespace {
 
-// Takes "HOST:PORT", of which either may be empty, and the colon after it.
+// Removes "HOST:PORT" from the front of `text`. Either part may be empty.
 std::optional<Address> take_address(std::string_view& text) {
   const std::size_t colon = text.find(':', text.starts_with('[') ? text.find(']') : 0);
   if (colon == std::string_view::npos) return std::nullopt;
@@ -23,7 +23,7 @@ std::optional<Address> take_address(std::string_view& text) {
   return Address{named->host, *number};
 }
 
-// Runs `take` on a key's value, so that a mistake is reported against the key.
+// Runs `take`, and adds the name of the setting to any Error that it throws.
 template <typename Take>
 void take_setting(std::string_view key, const Take& take) {
   try {

@@ -1,4 +1,4 @@
-// What the flags, the environment and config.json ask of the proxy. See om-capture(1).
+// The proxy's settings, from flags, the environment and config.json. See om-capture(1).
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace om::capture {
 
-// One --connect-to. An empty host or a port of 0 stands for any on the left, and for the same on the right.
+// One --connect-to. An empty host or a port of 0 means "any" in `from`, and "unchanged" in `to`.
 struct Redirection {
   Address from;
   Address to;
@@ -26,16 +26,16 @@ struct UpstreamProxy {
 };
 
 struct Settings {
-  // Each takes the text of its flag, and throws Error if it is not what the flag wants.
+  // Each parses the value of a flag, and throws Error if it is invalid.
   void set_listen(std::string_view text);
   void set_upstream_proxy(std::string_view text);
   void add_redirection(std::string_view text);
   void add_tunnelled_host(std::string_view text);
 
-  // Fills in what no flag has set, defaults included.
+  // Takes the settings that no flag has set from the config, or else from the defaults.
   void complete(const Config& config);
 
-  // The listed hosts, less those that are tunnelled.
+  // Returns the chat hosts, except those named by --tunnel.
   std::vector<std::string> decrypted_hosts() const;
 
   std::optional<Address> listen;
@@ -43,7 +43,7 @@ struct Settings {
   std::vector<std::string> upstream_roots;
   std::vector<Redirection> redirections;
   std::vector<std::string> tunnelled_hosts;
-  std::map<std::string, Url, std::less<>> routes;  // By the first segment of the base URL's path.
+  std::map<std::string, Url, std::less<>> routes;  // Keyed by the first segment of the base URL's path.
   bool records_temporary = false;
   bool verbose = false;
   std::string profile;

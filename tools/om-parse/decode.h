@@ -1,4 +1,4 @@
-// Streams that undo what was done to a text on its way to the disk: gzip, zstd, UTF-16.
+// Streams that decompress gzip and zstd, and convert UTF-16 to UTF-8.
 #pragma once
 
 #include <cstdint>
@@ -7,12 +7,13 @@
 
 namespace om::parse {
 
-// What is under such a layer, if `input` starts with one; else null. `input` must outlive the result.
+// Returns the decoded stream if `input` starts with one of these formats, or else null. `input` must outlive
+// the result.
 Stream decode(Input& input);
 
-// Whether `unpacked` bytes out of `packed` is more than any honest archive holds.
+// Whether the compression ratio is so high that the data is probably a decompression bomb.
 bool expands_too_far(std::uint64_t packed, std::uint64_t unpacked);
-// Throws the Error that names that limit.
+// Throws the Error for data that expands too far.
 [[noreturn]] void refuse_expansion();
 
 }  // namespace om::parse

@@ -10,8 +10,8 @@
 namespace om::parse {
 namespace {
 
-// The first read is small, because most files of a folder are turned down on sight. Later ones are large
-// enough to hide the system call, and small enough to stay in the processor's cache.
+// The first read is small, because most files in a folder are rejected after their first bytes. Later reads
+// are large enough to make system calls cheap, and small enough to stay in the processor's cache.
 constexpr std::size_t kFirstRead = 16 * kKiB;
 constexpr std::size_t kUsualRead = 128 * kKiB;
 constexpr std::size_t kMostHeld = 3 * kMaxRecordBytes;

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kTokenDigits = 48;
 constexpr std::size_t kShortestToken = 32;
 
-// Takes the same time wherever they differ.
+// Compares in constant time.
 bool is_same_secret(std::string_view given, std::string_view secret) {
   if (given.size() != secret.size()) return false;
   unsigned difference = 0;
@@ -26,7 +26,7 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
   return difference == 0;
 }
 
-// Any port will do, so that it can be forwarded; but the page that asks must come from the same one.
+// Any port is accepted, so that forwarding works, but Origin must have the same host and port as Host.
 void check_site(const Headers& headers) {
   const auto is_host = [](const Header& each) { return equals_ignoring_case(each.name, "Host"); };
   if (std::ranges::count_if(headers, is_host) != 1) throw Refusal(400, "the request needs one Host header");
@@ -77,7 +77,7 @@ std::vector<Header> protective_headers() {
           {"X-Content-Type-Options", "nosniff"}};
 }
 
-// The cookie tells at most 64 of the token's 192 bits.
+// The cookie reveals at most 64 of the token's 192 bits.
 Guard::Guard(std::string token, std::uint16_t port)
     : token_(std::move(token)), cookie_(fmt::format("onememory-{}={}", port, to_hex(hash(token_)))) {}
 

@@ -1,8 +1,8 @@
-// Keeps out programs that were not given the token, and other web pages, by Host, Origin and a content
-// security policy.
+// Blocks programs that do not have the token, and blocks other web pages by checking Host and Origin and by a
+// content security policy.
 //
-// A browser cannot send a token when it fetches a script, so the page's own files, which hold no data, also
-// open to a cookie. The cookie opens nothing else: browsers send it to every port of a host, whoever listens.
+// A browser cannot send a token when it fetches a script, so a cookie is enough for the page's own files,
+// which contain no data. The cookie grants nothing else, because browsers send it to every port of a host.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,10 @@
 
 namespace om::serve {
 
-// From local/serve-token, which is made if it is missing.
+// Reads local/serve-token, creating it if it is missing.
 std::string load_token(const Store& store);
 
-// For every response.
+// The security headers that every response gets.
 std::vector<Header> protective_headers();
 
 class Guard {
@@ -26,9 +26,9 @@ class Guard {
 
   Guard(std::string token, std::uint16_t port);
 
-  // Throws Refusal.
+  // Throws Refusal if the request is not allowed.
   void check(const Request& request, Needs needs) const;
-  // Hands out the cookie.
+  // Returns the Set-Cookie header.
   Header welcome() const;
 
  private:

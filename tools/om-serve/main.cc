@@ -1,4 +1,4 @@
-// om-serve: a page for reviewing the memories, REST, and MCP over HTTP, all on loopback.
+// om-serve: serves a page for reviewing memories, a REST API, and MCP over HTTP, on loopback only.
 #include <fmt/core.h>
 
 #include "common/cli/tool.h"

@@ -5,7 +5,7 @@
 namespace om::serve {
 namespace {
 
-// Nothing if it is not base64.
+// Returns nothing if `text` is not base64.
 std::optional<std::string> from_base64(std::string_view text) {
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   if (text.size() % 4 != 0) return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<std::string> from_base64(std::string_view text) {
   return bytes;
 }
 
-// A value that a header could not carry comes as "=?base64?...?=".
+// Returns an MCP header. Values that are not valid in a header arrive encoded as "=?base64?...?=".
 std::optional<std::string> mirrored(const Request& request, std::string_view name) {
   if (!request.headers.has(name)) return std::nullopt;
   const std::string_view value = request.headers.get(name);

@@ -1,5 +1,5 @@
-// MCP's Streamable HTTP transport. It issues no session and holds no stream open, which every revision
-// allows.
+// MCP's Streamable HTTP transport, without sessions or long-lived streams, which every revision makes
+// optional.
 #pragma once
 
 #include "common/mcp/dispatcher.h"
@@ -7,7 +7,7 @@
 
 namespace om::serve {
 
-// Throws Refusal for what is not a POST of JSON.
+// Throws Refusal unless the request is a POST of JSON.
 Response answer_mcp(mcp::Dispatcher& dispatcher, const Request& request);
 
 }  // namespace om::serve

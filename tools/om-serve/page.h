@@ -1,4 +1,4 @@
-// The files that are built into the executable: the page's, and openapi.json.
+// The files that are embedded in the executable: the web page and openapi.json.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace om::serve {
 
-// Nothing if the page has no file at that path. "/" is page/index.html.
+// Returns nothing if there is no such file. "/" is page/index.html.
 std::optional<Response> page_file(std::string_view path);
 
 std::string_view openapi_document();

@@ -51,7 +51,7 @@ std::optional<Response> Service::screen(const Request& head) try {
   using enum Guard::Needs;
   const bool is_open = head.path == "/health" && only_reads(head);
   guard_.check(head, is_open ? kNothing : is_for_page(head) ? kCookie : kToken);
-  // Else anyone could make us hold a large one.
+  // /health needs no token, so anyone could otherwise make the server buffer a large body.
   if (is_open && (head.headers.has("Transfer-Encoding") || head.headers.get("Content-Length") > "0"))
     throw Refusal(400, "/health takes no body");
   return std::nullopt;
@@ -71,7 +71,7 @@ Response Service::answer(const Request& request) {
     return refusal.response();
   } catch (const Error& error) {
     problem = error.problem();
-    // What is wrong with the store or the settings names a file. All else is wrong with the request.
+    // Problems with the store or the settings name a file. Any other problem is the request's fault.
     if (problem.file.empty()) return Refusal(400, problem.cause, problem.remedy).response();
   } catch (const std::exception& error) {
     problem.cause = error.what();
@@ -100,7 +100,7 @@ Response Service::route(const Request& request) {
 }
 
 Service::Lane& Service::lane_for(const Request& request) {
-  if (request.path == "/api/context") return assisting_;  // It may wait for a dream, as an assistant does.
+  if (request.path == "/api/context") return assisting_;  // Like MCP, it may wait for a dream.
   if (request.path == "/api/review") return reviewing_;
   return only_reads(request) ? reading_ : writing_;
 }

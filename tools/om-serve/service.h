@@ -1,4 +1,4 @@
-// What om-serve answers: the page, REST and MCP, each behind the guard.
+// Checks each request with the guard, and routes it to the page, the REST API or MCP.
 #pragma once
 
 #include <mutex>
@@ -12,11 +12,11 @@
 
 namespace om::serve {
 
-// Reading, writing, the review list and MCP each take one request at a time, and none waits for another: a
-// search is answered while a write waits for the store.
+// Reads, writes, the review list and MCP each have their own lane, which handles one request at a time. Lanes
+// do not block each other, so a search is answered while a write waits for the store.
 class Service : public Handler {
  public:
-  // `tool` must outlive it.
+  // `tool` must outlive the service.
   Service(cli::Tool& tool, const std::string& profile, setup::Installation installation, Guard guard);
 
   std::optional<Response> screen(const Request& head) override;

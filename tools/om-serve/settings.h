@@ -1,4 +1,4 @@
-// om-serve's keys in the config. Each function throws Error for a wrong value.
+// om-serve's settings. Each function throws Error for an invalid value.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,7 @@
 
 namespace om::serve {
 
-// "ADDR:PORT", which must be on this machine.
+// Parses "ADDR:PORT", which must be a loopback address.
 Address loopback_address(std::string_view text);
 
 Address configured_address(const Config& config);

@@ -1,4 +1,4 @@
-// Fetching a public file, such as a model's weights.
+// Downloads a public file, such as a model's weights.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +13,12 @@ namespace om {
 
 struct Download {
   std::uint64_t size = 0;
-  HttpHead head;  // Of the URL itself, before any redirect.
+  HttpHead head;  // The response to the URL itself, before any redirect.
 };
 
-// Makes `path` hold what `url` serves, whole and on disk, or leaves it as it was and throws EndpointError or
-// SystemError. Follows redirects, though never from https to http, and sends no key.
+// Saves what `url` serves as `path`, atomically and durably. On failure it throws EndpointError or
+// SystemError and leaves `path` unchanged. Follows redirects, except from https to http, and sends no API
+// key.
 Download download(const std::string& url, const Path& path, std::uint64_t most_bytes,
                   const Retries& retries = {});
 

@@ -31,7 +31,7 @@ std::string key_for(const BaseUrl& url) {
   return key;
 }
 
-// Some servers repeat the request's headers when they complain.
+// Removes the key from an error message. Some servers quote the request's headers there.
 std::string without(std::string text, std::string_view key) {
   if (key.empty()) return text;
   for (std::size_t at = 0; (at = text.find(key, at)) != std::string::npos;) text.erase(at, key.size());

@@ -1,4 +1,4 @@
-// A model server that speaks OpenAI's protocol: JSON in, JSON out. See onememory-models(7).
+// A client for model servers that use OpenAI's JSON protocol. See onememory-models(7).
 #pragma once
 
 #include <chrono>
@@ -13,7 +13,7 @@
 
 namespace om {
 
-// For one thread at a time.
+// Not thread-safe.
 class Endpoint {
  public:
   struct Patience {
@@ -21,14 +21,14 @@ class Endpoint {
     Retries retries;
   };
 
-  // Takes the key, if there is one, from url.key_variable(). Loads nothing and sends nothing. Throws
+  // Reads the API key, if any, from the variable url.key_variable(). Does not load libcurl or connect. Throws
   // EndpointError if OpenAI's key is missing, or if a key would cross a network unencrypted.
   Endpoint(BaseUrl url, Patience patience);
 
   const BaseUrl& url() const { return url_; }
 
-  // `path` is as in "/embeddings". Returns a JSON object of at most kMaxRecordBytes, or throws EndpointError.
-  // Follows no redirect.
+  // Posts to a path such as "/embeddings". Returns a JSON object of at most kMaxRecordBytes, or throws
+  // EndpointError. Does not follow redirects.
   json::Document post(std::string_view path, std::string_view json);
 
  private:

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kQuotedCharacters = 200;
 
-// llama.cpp says the last of these with status 500, which would otherwise be retried in vain.
+// llama.cpp sends the last of these with status 500, which would otherwise be retried.
 constexpr std::string_view kSignsOfExcess[] = {"exceed_context_size",    "context_length_exceeded",
                                                "maximum context",        "context length",
                                                "max_tokens_per_request", "too large to process"};
@@ -27,14 +27,14 @@ bool EndpointError::blames(std::string_view parameter) const {
 EndpointError failure_of(std::string_view origin, long status, std::string_view body,
                          std::string_view key_variable) {
   const json::Document document(body);
-  // Google puts its error into a list.
+  // Google wraps its error in an array.
   const json::Value error = (document.root().is_array() ? document.root()[0] : document.root())["error"];
   const std::string_view message = error["message"].str(error.str());
   const std::string signs =
       to_lower(fmt::format("{} {} {}", error["type"].str(), error["code"].str(), message));
 
   std::string cause = fmt::format("{} answered {}", origin, status);
-  // The text of a 401 repeats part of the key.
+  // The message of a 401 quotes part of the key, so it is not shown.
   if (!message.empty() && status != 401)
     cause += ": " + abbreviate(printable_line(message), kQuotedCharacters);
 
@@ -51,7 +51,7 @@ EndpointError failure_of(std::string_view origin, long status, std::string_view 
   if (status >= 500 || status == 408 || status == 409) return {Failure::kServer, cause, "try again later"};
   if (status == 404) return {Failure::kNotFound, cause, "check the URL and the model's name"};
   if (status != 400 && status != 422) return {Failure::kRejected, cause};
-  // Gateways lose "param", but keep the message.
+  // Gateways drop "param" but keep the message.
   return {Failure::kRejected, cause, {}, std::string(error["param"].str(message))};
 }
 

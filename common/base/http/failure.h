@@ -1,4 +1,4 @@
-// Why a request to another machine failed, in terms of what the caller can do about it.
+// Classifies failed HTTP requests by what the caller can do about them.
 #pragma once
 
 #include <optional>
@@ -12,19 +12,19 @@ namespace om {
 
 enum class Failure {
   kUnreachable,  // No libcurl, no such host, nobody listening, or a certificate that is not trusted.
-  kBroken,       // The connection ended in mid-exchange.
+  kBroken,       // The connection closed before the response was complete.
   kTimeout,
-  kKey,  // Missing or refused.
+  kKey,  // The API key is missing or was refused.
   kQuota,
   kRateLimit,
   kServer,
-  kNotFound,  // The path, the model or the file.
-  kTooLong,   // The input: send less.
-  kRejected,  // Any other fault of the request.
+  kNotFound,  // The path, model or file does not exist.
+  kTooLong,   // The input is too long.
+  kRejected,  // The server rejected the request for another reason.
   kMalformed  // The reply is not JSON, or too large.
 };
 
-// Its message names the host, and never holds a key.
+// The message names the host and never contains an API key.
 class EndpointError : public Error {
  public:
   EndpointError(Failure failure, std::string cause, std::string remedy = {},
@@ -32,9 +32,9 @@ class EndpointError : public Error {
       : Error(std::move(cause), std::move(remedy)), failure_(failure), complaint_(std::move(complaint)) {}
 
   Failure failure() const { return failure_; }
-  // Whether the server found fault with the body of the request, whether or not it said what.
+  // Whether the server rejected the body of the request (status 400 or 422).
   bool is_bad_request() const { return complaint_.has_value(); }
-  // Whether the server named that parameter of the request as the one at fault.
+  // Whether the server's error names that parameter of the request.
   bool blames(std::string_view parameter) const;
 
  private:
@@ -42,8 +42,8 @@ class EndpointError : public Error {
   std::optional<std::string> complaint_;
 };
 
-// Reads a reply whose status is not 2xx, as OpenAI, Google, Ollama and llama.cpp word them. `key_variable` is
-// where a key for `origin` is looked for, if anywhere.
+// Interprets a response whose status is not 2xx. Knows the error formats of OpenAI, Google, Ollama and
+// llama.cpp. `key_variable` names the variable that holds the key for `origin`, if there is one.
 EndpointError failure_of(std::string_view origin, long status, std::string_view body,
                          std::string_view key_variable = {});
 

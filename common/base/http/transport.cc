@@ -31,7 +31,7 @@ class Curl {
     throw EndpointError(Failure::kUnreachable, fmt::format("libcurl lacks {}", name), "install a newer one");
   }
 
-  // Never closed: TLS libraries leave handlers behind that run at exit.
+  // Never unloaded, because TLS libraries register handlers that run at exit.
   void* library_ = load();
 
  public:
@@ -62,13 +62,13 @@ struct Transfer {
   CURL* handle;
   const Transport::Receiver& receive;
   HttpHead head;
-  std::exception_ptr thrown;  // It must not pass through C.
+  std::exception_ptr thrown;  // Exceptions must not propagate through libcurl's C code.
 };
 
 std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, void* data) {
   Transfer& transfer = *static_cast<Transfer*>(data);
   const std::string_view line(bytes, size);
-  if (line.starts_with("HTTP/")) transfer.head = {};  // What came before was a proxy's, or a 100.
+  if (line.starts_with("HTTP/")) transfer.head = {};  // Earlier headers came from a proxy or a 100 response.
   curl().easy_getinfo(transfer.handle, CURLINFO_RESPONSE_CODE, &transfer.head.status);
   if (const std::size_t colon = line.find(':'); colon != std::string_view::npos)
     transfer.head.headers[to_lower(line.substr(0, colon))] = trim(line.substr(colon + 1));
@@ -128,7 +128,7 @@ HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive
   curl().easy_reset(transfer.handle);
   const auto set = [&](CURLoption option, auto value) { curl().easy_setopt(transfer.handle, option, value); };
   set(CURLOPT_URL, request.url.c_str());
-  set(CURLOPT_USERAGENT, OM_USER_AGENT);  // By which om-capture knows not to record it.
+  set(CURLOPT_USERAGENT, OM_USER_AGENT);  // om-capture does not record requests from this agent.
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);

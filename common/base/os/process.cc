@@ -49,14 +49,14 @@ Words environment_with(Words variables) {
   return variables;
 }
 
-// Closes the pipe at its end.
+// Reads what is available, and closes the pipe at the end of the input.
 std::string_view drain(std::optional<File>& pipe, std::string& buffer) {
   const std::size_t size = pipe->read_some(buffer.data(), buffer.size());
   if (size == 0) pipe.reset();
   return {buffer.data(), size};
 }
 
-// Closes the pipe when all is written, or the reader has gone.
+// Writes what fits, and closes the pipe when all is written or the reader has closed its end.
 void feed(std::optional<File>& pipe, std::string_view& input) {
   const ssize_t size = ::write(pipe->descriptor(), input.data(), input.size());
   if (size > 0) input.remove_prefix(static_cast<std::size_t>(size));
@@ -75,7 +75,7 @@ Ended converse(const Command& command, Child& child, std::optional<File>& in, st
     return pollfd{.fd = pipe ? pipe->descriptor() : -1, .events = events};
   };
   for (;;) {
-    // Its end counts, not that of the pipes, which something that it left running may hold for ever.
+    // Wait for the child and not for the pipes, which a process that it started may keep open indefinitely.
     const bool is_over = child.has_ended();
     std::array watched{watch(in, POLLOUT), watch(out, POLLIN), watch(err, POLLIN)};
     const int ready = ::poll(watched.data(), watched.size(), is_over ? 0 : out || err ? 100 : 1);
@@ -126,7 +126,7 @@ Child::Child(Words words, Words variables, const std::array<int, 3>& streams, Gr
     if (stream != target) posix_spawn_file_actions_adddup2(&actions, stream, target);
     ++target;
   }
-  // Our tools ignore SIGPIPE, which a child would inherit.
+  // The tools ignore SIGPIPE, and a child would inherit that.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t restored;
@@ -163,7 +163,7 @@ int Child::wait() {
 }
 
 void Child::kill() {
-  if (status_) return;  // Its id may be another's by now.
+  if (status_) return;  // Its process id may have been reused.
   ::kill(group_ == Group::kOwn ? -id_ : id_, SIGKILL);
   wait();
 }

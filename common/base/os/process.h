@@ -1,4 +1,4 @@
-// Other programs: finding them and running them. Nothing else starts a process.
+// Finds and runs other programs. All child processes are started here.
 #pragma once
 
 #include <sys/types.h>
@@ -20,24 +20,24 @@ using Words = std::vector<std::string>;
 
 bool is_executable(const Path& path);
 
-// On $PATH and nowhere else, so that a cleared environment reaches none of the system's commands.
+// Searches only $PATH, with no default, so that a cleared environment finds none of the system's commands.
 std::optional<Path> find_program(std::string_view name);
 
 enum class Group {
-  kOurs,  // It may use our terminal, and gets the signals that we get from it.
-  kOwn,   // Killing it kills what it has started.
+  kOurs,  // The child shares our process group, so it can use the terminal and gets its signals.
+  kOwn,   // The child gets a new process group, so kill() also ends its descendants.
 };
 
-// It goes on when this is destroyed.
+// A child process. It keeps running when this object is destroyed.
 class Child {
  public:
-  // `streams` become its descriptors 0, 1 and 2. `variables` are "NAME=value", over those of this process.
-  // Throws Error if it cannot be started.
+  // `streams` become the child's descriptors 0, 1 and 2. `variables` are "NAME=value" and override those of
+  // this process. Throws Error if the program cannot be started.
   Child(Words words, Words variables, const std::array<int, 3>& streams, Group group);
   Child(Child&&) = default;
 
   bool has_ended();
-  // The exit status, or 128 plus the signal.
+  // Returns the exit status, or 128 plus the number of the signal that killed it.
   int wait();
   void kill();
 
@@ -49,11 +49,11 @@ class Child {
   std::optional<int> status_;
 };
 
-// With none of our streams and a group of its own: an agent waits until all who hold a hook's pipes have
-// gone, and may signal the hook's group.
+// Starts a program in a new process group, with /dev/null as its streams. An agent waits for every process
+// that holds a hook's pipes, and may send signals to the hook's group.
 Child start_apart(const Words& words);
 
-// With this process's own streams, for a program that may ask for a password or show its progress. Returns
+// Runs a program with this process's streams, so that it can ask for a password or show progress. Returns
 // whether it succeeded.
 bool run_attended(const Words& words);
 
@@ -61,7 +61,7 @@ struct Command {
   Words words;
   std::string input;
   Words variables;
-  // If set, it is given the output piece by piece, and none is kept.
+  // If set, it receives stdout in pieces, and Ended::out stays empty.
   std::function<void(std::string_view)> take_output;
   std::chrono::milliseconds longest_silence{60'000};
   std::optional<std::chrono::milliseconds> longest_run;
@@ -69,7 +69,7 @@ struct Command {
 };
 
 struct Ended {
-  int status = 0;  // As from Child::wait().
+  int status = 0;  // As returned by Child::wait().
   std::string out;
   std::string err;
 
@@ -81,8 +81,8 @@ class Overdue : public Error {
   using Error::Error;
 };
 
-// Throws Error if the program cannot be started or prints more than kMaxRecordBytes, and Overdue if it takes
-// too long. It is killed then.
+// Throws Error if the program cannot be started or prints more than kMaxRecordBytes, and TimedOut if it takes
+// too long. The program is killed before the exception leaves.
 Ended run_to_end(const Command& command);
 
 }  // namespace om::process

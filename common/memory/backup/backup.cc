@@ -22,11 +22,11 @@ class Packer {
  public:
   Packer(const Store& store, TarWriter& tar) : store_(store), tar_(tar) {}
 
-  // In order of name, which puts cortex/ before the truth that it follows from: while others write, the
-  // archive never gets a memory without its lines.
+  // Adds entries in order of name, so cortex/ comes before the record files that it is derived from. Even
+  // while other processes write, the archive then has the journal lines for each of its memories.
   void add_folder(const Path& folder, const std::string& name) {
     const auto stamp = stamp_of(folder);
-    // Links are followed, as a folder of the store may be on another disk, but not in a circle.
+    // Symbolic links are followed, since a folder may be on another disk. No folder is entered twice.
     if (!stamp || !entered_.insert(std::filesystem::canonical(folder)).second) return;
     tar_.add({name + '/', stamp->modified});
     std::set<Path> paths(std::filesystem::directory_iterator(folder), {});
@@ -49,14 +49,14 @@ class Packer {
   std::set<Path> entered_;
 };
 
-// One that a clock in the future has named is not the newest, and is not deleted either.
+// Leaves out backups dated in the future by a wrong clock. They neither count as the newest nor get deleted.
 std::vector<Backup> past_backups(const Path& folder) {
   std::vector<Backup> backups = list_backups(folder);
   std::erase_if(backups, [](const Backup& backup) { return backup.time > horizon(); });
   return backups;
 }
 
-// No one changes a store that cannot be locked.
+// A read-only store cannot be locked, and needs no lock because nothing changes it.
 std::optional<Lock> lock_if_writable(const Store& store, std::string_view name) {
   try {
     return Lock::acquire(store.lock_file(name));
@@ -83,7 +83,7 @@ BackupReport back_up(const Store& store, const Path& folder, double keep_days,
     return !unless_since || backups.empty() || backups.back().time < *unless_since;
   };
   if (!is_due() || (turn_files(store).empty() && journal_files(store).empty())) return {};
-  // They keep dreams, sweeps and purges off, and no one who only adds.
+  // These locks block dreams and purges, but not tools that only append.
   const std::optional<Lock> no_purge = lock_if_writable(store, "backup");
   const std::optional<Lock> no_dream = lock_if_writable(store, "dream");
   if (!is_due()) return {};

@@ -1,4 +1,4 @@
-// A dated archive of the store.
+// Writes a dated archive of the store, and deletes old ones.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,16 @@
 namespace om::memory {
 
 struct BackupReport {
-  Path written;  // Empty if none was.
+  Path written;  // Empty if no backup was written.
   std::vector<Path> deleted;
 };
 
-// Leaves out local/, other backups, and the folders of git and sync tools. The archive gets its name once it
-// is whole and on disk, and only then are those older than `keep_days` deleted; with 0, none. The newest few
-// stay whatever their age, and an empty store gets no backup and costs none: that is when they are needed.
+// Archives the store, except for local/, other backups and the folders of git and sync tools. The archive
+// gets its final name only when it is complete and on disk. Then backups older than `keep_days` are deleted,
+// unless that is 0. The newest few are always kept. If the store is empty, nothing is written or deleted,
+// since the old backups may be needed to restore it.
 //
-// With `unless_since` it does nothing if the folder has a backup from then or later.
+// Does nothing if the folder has a backup from `unless_since` or later.
 BackupReport back_up(const Store& store, const Path& folder, double keep_days,
                      std::optional<Time> unless_since = {});
 

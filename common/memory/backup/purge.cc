@@ -47,7 +47,7 @@ std::set<Path> backup_folders(const Store& store, const Config& config) {
   return folders;
 }
 
-// The tombstones, and the memories that were moved into the journal when their turns went.
+// Returns the tombstones, and the memories that were moved into the journal when their turns were deleted.
 std::string lines_of_forgettings(const Store& store) {
   std::string lines;
   json::Document document;
@@ -60,7 +60,7 @@ std::string lines_of_forgettings(const Store& store) {
   return lines;
 }
 
-// For one thread.
+// Not thread-safe.
 class Purger {
  public:
   Purger(const Store& store, const Tombstones& tombstones)
@@ -77,7 +77,7 @@ class Purger {
       top = entry->name.substr(0, entry->name.find('/') + 1);
       const std::string_view name = inner_name(*entry);
       auto revised = revise(*entry);
-      // A memory's file would look edited by hand, and a dream writes it again.
+      // A changed file in cortex/ would look edited by hand. It is left out, and om-dream writes it again.
       if (name == kForgettings || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
       if (revised) entry->text = std::move(*revised);
       out.add(*entry);
@@ -108,10 +108,10 @@ class Purger {
     return false;
   }
 
-  // Nothing if it stays as it is.
+  // Returns the new text, or nothing if the entry needs no change.
   std::optional<std::string> revise(const TarEntry& entry) {
     const std::string_view name = inner_name(entry);
-    // Most files are the same in all backups.
+    // Most files are identical in all backups, so the clean ones are remembered by hash.
     const std::uint64_t key = hash(entry.text, hash(name));
     if (!holds_records(name) || entry.text.empty() || clean_.contains(key)) return std::nullopt;
     const Path file = store_.root() / name;
@@ -134,7 +134,7 @@ class Purger {
 }  // namespace
 
 void note_backup_folder(const Store& store, const Path& folder) {
-  // A copy of the store must not go on writing into the original.
+  // A folder inside the store is saved as a relative path, so that a copy of the store uses its own.
   const Path real = std::filesystem::canonical(folder);
   const Path inside = real.lexically_relative(std::filesystem::canonical(store.root()));
   std::set<std::string> folders = lines_of(folders_note(store));
@@ -174,7 +174,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
     try {
       purgers[thread].purge(due[at]);
     } catch (const SystemError& error) {
-      return diagnostics.error(told(error.problem()));  // The next dream tries again.
+      return diagnostics.error(told(error.problem()));  // The next om-dream retries.
     } catch (const Error& error) {
       Problem problem = told(error.problem());
       problem.remedy = "delete it, unless you need what can be saved of it";

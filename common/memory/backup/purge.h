@@ -1,4 +1,4 @@
-// Takes what was forgotten or redacted out of the backups.
+// Removes forgotten and redacted text from backups.
 #pragma once
 
 #include "common/base/util/diagnostics.h"
@@ -7,12 +7,12 @@
 
 namespace om::memory {
 
-// So that a purge finds the folder. The caller must hold the lock "backup".
+// Records a folder with backups, so that purge_backups() finds it. The caller must hold the lock "backup".
 void note_backup_folder(const Store& store, const Path& folder);
 
-// Reads each backup that is new, or all after a new tombstone, and writes one that holds such text anew under
-// its name. That one loses its exports and working memory, and gains the tombstones, so that what is restored
-// from it stays clean. With nothing new it costs one stat() a backup.
+// Checks each new backup, or all of them after a new tombstone, and rewrites those that contain forgotten or
+// redacted text. A rewritten backup has no exports or working memory, and includes the tombstones, so that
+// the text stays out of a store restored from it. If nothing is new, the cost is one stat() for each backup.
 void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics);
 
 }  // namespace om::memory

@@ -1,4 +1,4 @@
-// A reply of the Messages API, streamed or whole, which claude.ai sends too.
+// Reads a reply of the Messages API, streamed or whole. claude.ai uses the same format.
 #pragma once
 
 #include <string>

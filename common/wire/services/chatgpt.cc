@@ -11,8 +11,8 @@
 namespace om::wire {
 namespace {
 
-// Streams that were handed off or cut, by conversation and by topic. Whoever goes on takes a copy, since two
-// tabs may each do so.
+// Streams that were handed off or interrupted, keyed by conversation and by topic. A decoder that continues
+// one takes a copy, since two tabs may both continue it.
 struct UnfinishedStreams : Recent<ChatgptStream> {
   UnfinishedStreams() : Recent(2 * kMiB) {}
 };
@@ -104,7 +104,7 @@ class ChatgptSocket final : public ChatgptDecoder {
       topics_[id].events.feed(payload["encoded_item"].str(),
                               [&](std::string_view name, std::string_view data) {
                                 const json::Value event = inner_.parse(data);
-                                // A replay from the start repeats the hand-off that led here.
+                                // A replay from the start includes the hand-off event again.
                                 if (event["type"].str() != "stream_handoff")
                                   stream.read(data == kDoneEvent ? data : name, event);
                               });

@@ -1,4 +1,4 @@
-// ChatGPT's page for visitors who are not logged in: a form goes up, and NDJSON comes down.
+// ChatGPT's page for visitors who are not logged in. The request is a form and the response is NDJSON.
 #include <array>
 #include <map>
 
@@ -54,7 +54,7 @@ class ChatgptGuest final : public Decoder {
 
   Finding finding_ = turn_of("chatgpt");
   std::vector<Message> messages_;
-  std::map<std::string, std::size_t> places_;  // In messages_, by id.
+  std::map<std::string, std::size_t> places_;  // Maps each id to an index in messages_.
 };
 
 }  // namespace

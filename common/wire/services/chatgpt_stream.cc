@@ -52,7 +52,7 @@ void ChatgptStream::read(std::string_view name, json::Value event) {
 
 void ChatgptStream::read_delta(json::Value delta) {
   const json::Value value = delta["v"];
-  // A resumed stream announces its encoding again, whether it starts over or goes on.
+  // A resumed stream announces its encoding again, whether it restarts or continues.
   if (std::exchange(may_restart_, false) && value["message"].exists()) last_ = {};
   last_.number = delta["c"].integer().value_or(last_.number);
   if (const json::Value pointer = delta["p"]; pointer.is_string()) last_.pointer = pointer.str();
@@ -71,12 +71,12 @@ void ChatgptStream::read_delta(json::Value delta) {
   }
 }
 
-// The echo of the user's message, which is all there is to go by if the request was not seen.
+// The stream repeats the user's message. That is the only source for it if the request was not captured.
 void ChatgptStream::read_prompt(json::Value message) {
   if (!is_visible_chatgpt_message(message, "user")) return;
   Turn& turn = finding_.turn;
   if (resumed_ && !turn.id.empty() && turn.id != message["id"].str()) {
-    // What was put aside for this conversation belongs to an earlier turn.
+    // The saved state of this conversation belongs to an earlier turn.
     turn.user.clear();
     messages_.clear();
     numbered_.clear();

@@ -1,4 +1,4 @@
-// One reply of ChatGPT's, as its stream builds it up.
+// Assembles one ChatGPT reply from the events of its stream.
 #pragma once
 
 #include <cstdint>
@@ -13,25 +13,25 @@
 
 namespace om::wire {
 
-// A stream holds several documents, one a message, of which few are shown. In the v1 encoding events edit
-// them; in the older one each event is a whole document. Every event is applied, and the text is chosen at
-// the end. A value, so that a stream that is handed off can be put aside and go on elsewhere.
+// A stream holds a JSON document for each message, and most messages are hidden. In the v1 encoding events
+// edit the documents; in the older one each event is a whole document. Every event is applied, and the text
+// is extracted at the end. The class is copyable, so that another exchange can continue a handed-off stream.
 class ChatgptStream {
  public:
   void read_request(json::Value body, Time time);
   void read(std::string_view name, json::Value event);
 
-  // Whether an item from the WebSocket is new: the catch-up and the live items overlap.
+  // Whether an item from the WebSocket is new. The catch-up items and the live items overlap.
   bool is_new_item(std::string_view id) { return id.empty() || items_.emplace(id).second; }
   void resume();
 
-  // The turn as far as it has come.
+  // Returns the turn as decoded so far.
   Finding finding() const;
   const std::string& parent_id() const { return parent_id_; }
   const std::vector<std::string>& topics() const { return topics_; }
   bool handed_off() const { return handed_off_; }
   bool ended() const { return ended_; }
-  // Roughly, in bytes.
+  // Returns the approximate size in bytes.
   std::size_t size() const;
 
  private:
@@ -45,11 +45,11 @@ class ChatgptStream {
   std::size_t put_document(json::Value document);
 
   Finding finding_{.verdict = Verdict::kTurn, .turn = {.source = "chatgpt"}};
-  std::string parent_id_;  // Of a request that brings no prompt of its own.
+  std::string parent_id_;  // Set if the request has no prompt of its own.
   std::vector<Message> messages_;
   std::map<std::int64_t, std::size_t> numbered_;  // Indexes into messages_.
 
-  // What a delta leaves out, it inherits from the one before.
+  // A delta inherits the fields that it omits from the previous delta.
   struct Inherited {
     std::int64_t number = 0;
     std::string pointer;

@@ -1,6 +1,6 @@
 // claude.ai's Connect interface. One long-lived response of protobuf frames carries both sides of every turn,
-// as upserts of messages, which hold groups, which hold blocks of text. It closes every half minute, even in
-// the middle of a reply, and starts again with a replay; so the state lives outside the exchange.
+// as upserts of messages, which contain groups, which contain blocks of text. The response closes every half
+// minute, even during a reply, and the next one starts with a replay, so the state is kept across exchanges.
 #include <algorithm>
 #include <array>
 #include <set>
@@ -21,7 +21,8 @@ namespace timeline {
 constexpr int kFrameEvent = 1;
 constexpr int kEventUpdate = 1, kEventAppend = 2;
 constexpr int kUpdateConversation = 2, kUpdateMessage = 3, kUpdateGroup = 4, kUpdateBlock = 5;
-constexpr int kId = 1, kOwner = 2;  // Of a message its conversation, of a group its message, and so on.
+// The owner of a message is its conversation, that of a group its message.
+constexpr int kId = 1, kOwner = 2;
 constexpr int kConversationSettings = 6, kSettingsModel = 2;
 constexpr int kMessageRole = 3, kMessageComplete = 6, kMessageStopReason = 7, kMessageParent = 11;
 constexpr int kGroupStyle = 4;
@@ -34,11 +35,12 @@ constexpr int kFlagGzip = 1, kFlagTrailer = 2;
 // A message, a group or a block.
 struct TimelineNode {
   std::vector<std::string> children;
-  std::set<std::string> adopted;  // The same, to look up.
+  std::set<std::string> adopted;  // The same ids as `children`, for fast lookup.
   bool visible = true;
 
   std::string text;
-  std::weak_ptr<void> writer;  // The stream whose appends count: two tabs each get them all.
+  // Only this stream's appends are applied, since each open tab receives them all.
+  std::weak_ptr<void> writer;
 
   std::string conversation;
   std::string parent;
@@ -126,7 +128,7 @@ class ClaudeAiTimeline final : public Decoder {
     report(std::move(finding));
   }
 
-  // Finds or makes a node, and makes it the last to be forgotten.
+  // Finds or creates a node, and makes it the last to be evicted.
   TimelineNode& touch(std::string_view id, std::size_t bytes = 0) {
     TimelineNode* known = nodes_.find(id);
     TimelineNode node = known != nullptr ? std::move(*known) : TimelineNode();

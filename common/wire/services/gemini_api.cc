@@ -20,7 +20,7 @@ void read_gemini_content(json::Value content, bool is_cli, PromptFinder& prompt)
       prompt.text(text);
     }
   };
-  // Wherever the API takes a list, it also takes one item alone.
+  // Wherever the API accepts a list, it also accepts a single item.
   if (content["parts"].is_object()) read_part(content["parts"]);
   for (const json::Value part : content["parts"].items()) read_part(part);
   prompt.end_message();
@@ -40,7 +40,7 @@ class GeminiApi final : public ApiDecoder {
     if (body["contents"].is_object()) read_gemini_content(body["contents"], is_cli, call_.prompt);
     for (const json::Value content : body["contents"].items())
       read_gemini_content(content, is_cli, call_.prompt);
-    // The CLI streams every answer to its user, and none of its routing and summaries.
+    // The CLI streams every answer to the user. Requests that are not streamed are for routing or summaries.
     if (is_cli && request().url.path().ends_with(":generateContent")) mark_side(call_.finding);
     update(call_.finding.turn.conversation, body["session_id"]);
     update(call_.finding.turn.model, outer["model"]);

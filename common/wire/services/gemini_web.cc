@@ -1,5 +1,5 @@
-// gemini.google.com: arrays without names, inside strings, inside arrays. Only the positions named here are
-// read; others hold the user's location and a session token.
+// gemini.google.com sends positional arrays, nested as JSON strings inside other arrays. Only the positions
+// named here are read; others hold the user's location and a session token.
 #include <algorithm>
 #include <array>
 
@@ -10,7 +10,7 @@
 namespace om::wire {
 namespace {
 
-// "http://googleusercontent.com/<word>/<number>" stands where the page draws a picture or a card.
+// "http://googleusercontent.com/<word>/<number>" is a placeholder for a picture or a card.
 constexpr std::string_view kPlaceholder = "http://googleusercontent.com/";
 
 std::string without_placeholders(std::string_view text) {
@@ -78,7 +78,7 @@ class GeminiWeb final : public Decoder {
 }  // namespace
 
 Endpoints gemini_web() {
-  // Further accounts put /u/1 and so on in front.
+  // For additional accounts the path starts with /u/1, /u/2 and so on.
   static constexpr auto kEndpoints = std::to_array<Endpoint>({
       {"POST", "gemini.google.com", "**/_/BardChatUi/data/assistant.lamda.BardFrontendService/StreamGenerate",
        make<GeminiWeb>},

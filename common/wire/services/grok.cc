@@ -11,7 +11,7 @@
 namespace om::wire {
 namespace {
 
-// Citations and cards. One that the end of the stream cut is dropped too.
+// Removes citations and cards, including an incomplete one at the end of the stream.
 std::string without_render_elements(std::string_view text) {
   constexpr std::string_view kOpen = "<grok:render";
   constexpr std::string_view kClose = "</grok:render>";
@@ -60,7 +60,7 @@ class GrokResponse final : public Decoder {
       update(turn.model, whole["model"]);
       update(reply_id_, whole["responseId"]);
     } else if (!payload["isThinking"].is_true() && payload["messageTag"].str("final") == "final") {
-      // Side by side, two drafts stream at once.
+      // In side-by-side mode two drafts stream at once. Only the first is kept.
       if (reply_id_.empty() && payload["token"]) update(reply_id_, payload["responseId"]);
       if (payload["responseId"].str(reply_id_) == reply_id_) tokens_ += payload["token"].str();
     }
@@ -93,7 +93,7 @@ class GrokGateway final : public Decoder {
 
   void on_request(json::Value message) override {
     const json::Value event = message["event"];
-    // A session has no id yet when it is made, so one temporary chat makes the whole socket so.
+    // A new session has no id yet, so one temporary chat marks all chats on the socket as temporary.
     if (event["session"]["x_grok"]["is_temporary"].is_true()) temporary_ = true;
     if (event["type"].str() != "conversation.item.create" || event["item"]["role"].str("user") != "user")
       return;

@@ -1,4 +1,4 @@
-// OpenAI's Chat Completions, which most other servers speak too.
+// OpenAI's Chat Completions API, which most other servers implement too.
 #include <array>
 
 #include "common/wire/api_decoder.h"

@@ -20,11 +20,11 @@ bool is_client_tool_call(json::Value item) {
   return std::ranges::count(kTypes, item["type"].str()) != 0 || item["execution"].str() == "client";
 }
 
-// Prompts that still await their answer, by the id of the last response and of the conversation. A request
-// that names one of those sends only what is new, such as a tool's result.
+// Unanswered prompts, keyed by the id of the last response and of the conversation. A request that refers to
+// one of these sends only what is new, such as a tool's result.
 struct OpenPrompts : Recent<PromptFinder> {};
 
-// One request, and its response as far as it has come.
+// One request, and its response as read so far.
 struct Response : ApiCall {
   struct Item {
     std::string id;
@@ -61,7 +61,8 @@ Response::Response(json::Value body, const Request& request) : ApiCall("openai_a
 
 void Response::read_input(json::Value item) {
   const std::string_view role = item["role"].str();
-  // Newer versions of Codex label each part, which also marks context that we would not know by its text.
+  // Newer versions of Codex label each part. The labels identify injected context that its text would not
+  // reveal.
   const json::Value kinds = item["internal_chat_message_metadata_passthrough"]["content_item_kinds"];
   const auto is_users = [](json::Value kind) { return kind.str().starts_with("user."); };
   if (role == "user" && kinds.size() > 0 &&
@@ -81,21 +82,21 @@ void Response::read_codex_metadata(json::Value body, const Request& request) {
   const json::Value metadata = document.root();
   if (metadata["thread_source"].str("user") != "user" || body["client_metadata"]["x-openai-subagent"])
     mark_side(finding);
-  // A socket's headers say no more about its later requests than which thread they are of.
+  // A WebSocket's headers describe only its first request, apart from the thread.
   if (!own && request.method == "GET") return;
   if (metadata["request_kind"].str("turn") != "turn") mark_side(finding);
   task = metadata["turn_id"].str();
 }
 
 void Response::read(std::string_view type, json::Value event) {
-  // An index is bounded so that counting on from it cannot overflow.
+  // The index is capped so that incrementing it cannot overflow.
   const std::int64_t next = last_index + (type == "response.output_item.added" ? 1 : 0);
   last_index =
       std::min<std::int64_t>(event["output_index"].integer().value_or(next), std::numeric_limits<int>::max());
   if (type == "response.output_text.delta" || type == "response.refusal.delta") {
     items[last_index].text += event["delta"].str();
   } else if (type == "response.output_item.added" || type == "response.output_item.done") {
-    // Lean servers number nothing, and may send an item only when it is done.
+    // Some servers omit the index, and may send an item only when it is done.
     const bool is_another = items.contains(last_index) && !items[last_index].id.empty() &&
                             items[last_index].id != event["item"]["id"].str();
     if (!event["output_index"] && is_another) ++last_index;
@@ -147,7 +148,7 @@ class OpenAiResponses final : public ApiDecoder {
     if (found == lanes_.end() || found->second.responses.empty()) return;
     Lane& lane = found->second;
     const std::string_view type = event["type"].str(name);
-    // One failure may be told twice, and the second is not the next response's.
+    // A server may report one failure with both events. The second must not fail the next response.
     if (std::exchange(lane.after_error, type == "error") && type == "response.failed") return;
     lane.responses.front().read(type, event);
     if (type == "response.completed" || type == "response.incomplete" || type == "response.failed" ||

@@ -13,10 +13,10 @@ namespace {
 
 struct PerplexityAnswer {
   Finding finding = turn_of("perplexity");
-  std::map<std::string, Tree> blocks;  // By their "intended_usage".
+  std::map<std::string, Tree> blocks;  // Keyed by "intended_usage".
 };
 
-// Answers whose stream was dropped, by each id that a reconnect may name.
+// Answers whose stream was interrupted, keyed by each id that a reconnect may use.
 struct DroppedAnswers : Recent<PerplexityAnswer> {};
 
 std::string whole_or_chunks(json::Value block, std::string_view whole) {

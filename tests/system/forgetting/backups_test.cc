@@ -11,7 +11,7 @@ std::string text_of_backups(const Owner& owner, const std::string& folder = ".on
 
 }  // namespace
 
-TEST_CASE("forget and redact reach the backups in every folder and leave the rest of them") {
+TEST_CASE("forget and redact change the backups in every folder and keep their other contents") {
   const Owner owner;
   owner.learn({told(9, "I live in Qzxvik and I'm allergic to sesame."), told(8, "door ACME-123456"),
                told(7, "I am vegan.")});
@@ -43,7 +43,7 @@ TEST_CASE("a dream purges the backups after a tombstone from another device") {
   CHECK_THAT(text_of_backups(there), has("I am vegan") && !has("Qzxvik"));
 }
 
-TEST_CASE("a backup that cannot be read is named and kept") {
+TEST_CASE("a backup that cannot be read is reported and kept") {
   const Owner owner;
   owner.learn({told(9, "I live in Qzxvik.")});
   const Path broken = owner.write(".onememory/export/backups/" + backup_of(3), "no archive");
@@ -108,7 +108,7 @@ TEST_CASE("a missed backup is made once") {
   CHECK(read_file(owner.home() / "safe" / names[1]).empty());
 }
 
-TEST_CASE("a store that is read-only still gives its memories as JSON") {
+TEST_CASE("a read-only store can still be exported as JSON") {
   const Owner owner;
   owner.learn({told(9, "I am vegan.")});
   owner.quietly("chmod -R a-w .onememory");

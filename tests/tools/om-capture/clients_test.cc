@@ -1,4 +1,5 @@
-// Real clients against a mock. clients.sh installs them and runs these where there is only loopback.
+// Tests real clients against a mock. clients.sh installs them and runs these tests with only loopback
+// available.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ namespace {
 constexpr std::string_view kPrompt = "What is in notes.txt? We use pnpm here.";
 constexpr std::string_view kAnswer = "The notes say hello.";
 
-// Real clients call other hosts on their own, so none starts where it could reach one.
+// Real clients contact other hosts on their own, so this throws if there is any network but loopback.
 std::string real_client(std::string_view name) {
   const std::string devices = read_file("/proc/net/route") + read_file("/proc/net/ipv6_route");
   for (const std::string_view line : split(trim(devices), '\n')) {
@@ -103,8 +104,8 @@ void answer_as_openai(const Server::CallPointer& call, bool takes_sockets) {
   call->stream->listen(socket);
 }
 
-// Runs `command` in a repository, in a shell that --env has set up. Its one turn must be in the transcript
-// too, under some key that the store unifies by.
+// Runs `command` in a repository, in a shell set up by --env. Checks that the captured turn and the
+// transcript's turn count as the same turn.
 void check_one_turn(Rig& rig, const std::string& command, const std::string& outcome) {
   rig.sandbox.write("shop/notes.txt", "hello\n");
   rig.sandbox.write("shop/.git/HEAD", "ref: refs/heads/main\n");
@@ -177,7 +178,7 @@ TEST_CASE("Codex's turn with a tool call is recorded once", "[.clients]") {
 TEST_CASE("Chromium shows a reply word by word over HTTP/2", "[.clients]") {
   Rig rig("chatgpt.com");
   rig.start();
-  // The browser's step is real, in the scratch home. The system's commands do nothing.
+  // The browser's trust store is really changed, in the scratch home. The system's commands are stubs.
   const Path stand_ins = write_stand_ins(rig.sandbox, {"sudo", "install", "rm", "update-ca-certificates"});
   for (const char* real : {"certutil", "mkdir"})
     std::filesystem::create_symlink(real_client(real), stand_ins / real);

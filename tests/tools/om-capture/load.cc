@@ -18,7 +18,7 @@ std::int64_t nanoseconds_now() { return std::chrono::nanoseconds(Clock::now().ti
 struct Speaker : std::enable_shared_from_this<Speaker> {
   Speaker(Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
 
-  // Even with no gap a timer lets the loop send the last event before the next is made.
+  // Uses a timer even with no gap, so that the loop sends each event before the next is made.
   void speak() {
     timer = loop.after(gap, [this, self = shared_from_this()] {
       if (events-- == 0 || call->closed) {

@@ -14,14 +14,14 @@ std::string spooled(const Rig& rig) {
   return text;
 }
 
-// The history of a conversation that holds the turn of chatgpt-v1-basic.
+// Returns the history of a conversation that contains the turn of chatgpt-v1-basic.
 WireCase history_of_basic() {
   return with_text(with_text(wire_case("chatgpt-history-tree"), "76c518a5-ca3d-4e28-8671-5f7d9b6d97c4",
                              "e621fe9c-b0ca-4f9f-b3b4-26f50f97c71e"),
                    "41c6b227-ebed-4eec-bd39-c74c782a57c3", "69663292-6e03-47ba-b874-55731e7227fe");
 }
 
-// Neither a restarted proxy nor om-parse may take that turn from history or from an export.
+// Checks that neither a restarted proxy nor om-parse records that turn from history or from an export.
 void check_basic_stays_out(Rig& rig) {
   rig.start();
   rig.chat(history_of_basic());
@@ -53,7 +53,7 @@ TEST_CASE("a temporary chat is recorded only if the user opts in") {
   CHECK(summaries(turns_in(rig.stop().out)) == summaries(given.expected));
 }
 
-TEST_CASE("a follow-up in a temporary chat is not recorded although it does not say so") {
+TEST_CASE("a follow-up in a temporary chat is not recorded even though it is not marked") {
   Rig rig("grok.com");
   rig.start();
   rig.chat(with_text(wire_case("grok-new"), R"("temporary":false)", R"("temporary":true)"));
@@ -99,7 +99,7 @@ TEST_CASE("an agent's turn has its project unless that is excluded") {
   CHECK(turns[0].project == "/srv/app");
 }
 
-TEST_CASE("turns are redacted in the spool and printed again only after an unclean end") {
+TEST_CASE("turns are redacted in the spool and printed again only after an unclean exit") {
   const int signal = GENERATE(SIGKILL, SIGTERM);
   const std::string secret =
       "sk-ant-api03-" + std::string("q7Zr2Lm9Xc4Vb8Nw1Ks6Hd3Fg5Jt0PyQ7zR2lM9xC4vB8nW1");
@@ -118,7 +118,7 @@ TEST_CASE("turns are redacted in the spool and printed again only after an uncle
   CHECK(spooled(rig).empty());
 }
 
-TEST_CASE("no turn dies with the reader and no chat either") {
+TEST_CASE("when the reader of stdout dies no turn is lost and chats are still relayed") {
   Rig rig("api.openai.com");
   rig.start();
   rig.chat(long_chat(0));
@@ -132,10 +132,10 @@ TEST_CASE("no turn dies with the reader and no chat either") {
   CHECK(turns_in(rig.stop().out).size() == 3);
 }
 
-TEST_CASE("a stalled reader costs a bounded spool and never a chat") {
+TEST_CASE("a stalled reader fills the spool only to its limit and does not block chats") {
   Rig rig("api.openai.com");
   rig.sandbox.write(".onememory/config.json", R"({"capture":{"spool_mib":1}})");
-  // Opened for both, the pipe has a reader that never reads.
+  // Opening the pipe for reading and writing gives it a reader that never reads.
   REQUIRE(::mkfifo((rig.sandbox.home() / "pipe").c_str(), 0600) == 0);
   rig.start_in_shell("1<>pipe");
   for (int number = 0; number < 13; ++number) rig.chat(long_chat(number));
@@ -156,7 +156,7 @@ TEST_CASE("a spool that cannot be written is reported and the turn is printed") 
   CHECK_THAT(rig.stop().err, has("without being spooled"));
 }
 
-TEST_CASE("what cannot be decoded is relayed and explained without its content") {
+TEST_CASE("an exchange that cannot be decoded is relayed and reported without quoting its content") {
   Rig rig("chatgpt.com");
   rig.start();
   WireCase given = wire_case("chatgpt-v1-basic");

@@ -7,7 +7,7 @@
 namespace om::test {
 namespace {
 
-// Through CONNECT with curl; the WebSockets have a test of their own.
+// Replays through CONNECT with curl. WebSockets have their own test.
 void replay_through_proxy(const std::vector<WireCase>& cases) {
   std::map<std::string, std::vector<WireCase>> by_host;
   for (const WireCase& given : cases) {
@@ -15,7 +15,7 @@ void replay_through_proxy(const std::vector<WireCase>& cases) {
   }
   for (const auto& [host, group] : by_host) {
     Rig rig(host, group[0].request.url.secure ? Protocol::kHttp2 : Protocol::kPlain);
-    rig.start({"--temporary-chats"});  // The timeline of claude.ai needs it.
+    rig.start({"--temporary-chats"});  // Needed for claude.ai's timeline.
     std::vector<Turn> expected;
     for (const WireCase& given : group) {
       CAPTURE(given.name);

@@ -1,4 +1,4 @@
-// The real om-capture between the real curl and a Server.
+// Runs the real om-capture between the real curl and a test Server.
 #pragma once
 
 #include <csignal>
@@ -19,22 +19,22 @@ struct Rig {
       : server(host, protocol, std::move(script)) {}
 
   Words command(const Words& flags = {}) const;
-  // Returns once the proxy listens.
+  // Returns when the proxy is listening.
   void start(const Words& flags = {}) { adopt(sandbox.start(command(flags))); }
-  // The same with `rest` after the command in a shell, as in "| om-score".
+  // Like start(), but in a shell with `rest` after the command, such as "| om-score".
   void start_in_shell(const std::string& rest);
   void adopt(Process process);
-  // Only what was not read yet.
+  // The result has only the output that was not read yet.
   Result stop(int signal = SIGTERM);
 
   Path certificate() const;
   std::string url(std::string_view path) const { return "http://" + address + std::string(path); }
 
-  // Through the proxy, trusting its CA alone.
+  // Runs curl through the proxy, trusting only its CA.
   Process curl(const Words& arguments) const;
   // Sends the request of `given`.
   Process ask(const WireCase& given, Words arguments = {}) const;
-  // The same, answered by the server. Throws unless both bodies arrive unchanged.
+  // Like ask(), and has the server answer. Throws unless both bodies arrive unchanged.
   void chat(const WireCase& given, Words arguments = {});
   Turn next_turn();
 
@@ -44,7 +44,7 @@ struct Rig {
   std::string address;
 };
 
-// Returns a folder, for PATH, of programs that only add their command line to the file "commands".
+// Returns a folder for PATH with stub programs, which only append their command line to the file "commands".
 Path write_stand_ins(const Sandbox& sandbox, const Words& names);
 
 }  // namespace om::test

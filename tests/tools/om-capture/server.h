@@ -1,4 +1,4 @@
-// A server on loopback that stands in for a chat service, and that a test drives step by step.
+// A mock chat service on loopback that a test drives step by step.
 #pragma once
 
 #include <condition_variable>
@@ -19,15 +19,15 @@ namespace om::test {
 
 enum class Protocol { kHttp2, kHttp1, kPlain };
 
-// A request that has arrived whole. Its stream is for the server's thread alone.
+// A complete request. Only the server's thread may use its stream.
 struct Call {
   Head head;
-  std::string body;  // Of a WebSocket: what has come so far.
+  std::string body;  // For a WebSocket, the bytes received so far.
   std::shared_ptr<capture::Stream> stream;
   bool closed = false;
 };
 
-// Its certificate comes from a CA of its own, whose file is root().
+// Its certificate is issued by its own CA, whose file is root().
 class Server {
  public:
   using CallPointer = std::shared_ptr<Call>;
@@ -40,9 +40,9 @@ class Server {
   std::string address() const { return address_.text(); }
   Path root() const;
 
-  // All of these throw if nothing happens for long.
+  // The following methods throw if they have to wait for a minute.
   CallPointer next();
-  // Runs `task` on the server's thread, again and again until it returns true.
+  // Runs `task` repeatedly on the server's thread until it returns true.
   void until(const std::function<bool()>& task);
   void run(const std::function<void()>& task);
 

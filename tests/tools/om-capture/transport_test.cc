@@ -5,7 +5,7 @@
 namespace om::test {
 namespace {
 
-// Raw bytes over TLS, through the proxy.
+// Starts a client that sends raw bytes over TLS, through the proxy.
 Process raw_client(const Rig& rig, const std::string& host) {
   return rig.sandbox.start({"openssl", "s_client", "-quiet", "-verify_return_error", "-x509_strict",
                             "-CAfile", rig.certificate(), "-proxy", rig.address, "-connect", host + ":443"});
@@ -94,14 +94,14 @@ TEST_CASE("large bodies and headers arrive whole between any two versions of HTT
   CHECK_THAT(heads.out, has("\n1 HTTP") && has("\n0 "));
 }
 
-TEST_CASE("a client that does not read holds the server back") {
+TEST_CASE("a client that does not read slows the server down") {
   const std::string version = GENERATE("--http1.1", "--http2");
   Rig rig("claude.ai", GENERATE(Protocol::kHttp1, Protocol::kHttp2));
   rig.start();
   Process client = rig.curl({version, "https://claude.ai/file"});
   const auto call = rig.server.next();
   rig.server.start(call);
-  // No one reads curl's output. The buffers on the way fill, and then the server's backlog stops draining.
+  // Nothing reads curl's output, so the buffers fill and the server's backlog stops draining.
   const std::string piece(kMiB, 'x');
   std::size_t sent = 0;
   int stalled_polls = 0;
@@ -116,7 +116,7 @@ TEST_CASE("a client that does not read holds the server back") {
   CHECK(client.finish().out.size() == sent);
 }
 
-TEST_CASE("a break on either side reaches the other and keeps what was said") {
+TEST_CASE("a disconnect on either side reaches the other and the partial reply is recorded") {
   const std::string version = GENERATE("--http1.1", "--http2");
   const WireCase given = wire_case("chatgpt-stopped");
   Rig rig("chatgpt.com", GENERATE(Protocol::kHttp1, Protocol::kHttp2));
@@ -126,15 +126,15 @@ TEST_CASE("a break on either side reaches the other and keeps what was said") {
   rig.server.start(call);
   rig.server.send(call, given.response_body + "\n");
   for (std::size_t lines = split(given.response_body, '\n').size(); lines > 0; --lines) client.read_line();
-  SECTION("the server's") {
+  SECTION("the server disconnects") {
     rig.server.run([&] { call->stream->reset(capture::Closure::kBroken); });
     CHECK(client.finish().status != 0);
   }
-  SECTION("the client's") {
+  SECTION("the client disconnects") {
     client.signal(SIGKILL);
     rig.server.until([&] { return call->closed; });
   }
-  SECTION("our own") { rig.proxy->signal(SIGTERM); }
+  SECTION("the proxy stops") { rig.proxy->signal(SIGTERM); }
   CHECK(summaries(rig.next_turn()) == summaries(given.expected));
 }
 
@@ -180,7 +180,7 @@ TEST_CASE("the PAC file names only the hosts that are decrypted") {
 TEST_CASE("an upstream proxy is asked for a tunnel with its login") {
   Rig rig("api.anthropic.com");
   SECTION("and the chat goes through it") {
-    // The company's proxy is another om-capture, to which the redirected address is an unlisted host.
+    // The upstream proxy is another om-capture, which tunnels the redirected address.
     Rig company("unused.example");
     company.start({"--verbose", "--connect-to", rig.server.address() + ":" + rig.server.address()});
     rig.start({"--upstream-proxy", company.url("")});
@@ -206,7 +206,7 @@ TEST_CASE("an upstream proxy is asked for a tunnel with its login") {
   }
 }
 
-TEST_CASE("a request that is not HTTP gets status 400 and harms no other") {
+TEST_CASE("a request that is not HTTP gets status 400 and does not affect others") {
   Rig rig("claude.ai");
   rig.start();
   for (const char* request : {"\x01\x02 nonsense\r\n\r\n",

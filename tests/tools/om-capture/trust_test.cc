@@ -8,7 +8,7 @@
 namespace om::test {
 namespace {
 
-// What `openssl verify -x509_strict` says of a certificate that the sandbox's CA signs for `host`.
+// Runs `openssl verify -x509_strict` on a certificate that the sandbox's CA issues for `host`.
 Result verify_signed_for(const Sandbox& sandbox, const std::string& host) {
   const std::string root(trim(sandbox.quietly("om-capture --ca-path")));
   capture::Authority authority{Store(sandbox.store())};
@@ -20,7 +20,7 @@ Result verify_signed_for(const Sandbox& sandbox, const std::string& host) {
 
 }  // namespace
 
-TEST_CASE("what the CA signs for another name or an address is refused") {
+TEST_CASE("a certificate from the CA for another host or an IP address fails verification") {
   const Sandbox sandbox;
   CHECK(verify_signed_for(sandbox, "chatgpt.com").status == 0);
   for (const char* host : {"bank.example", "google.com", "notchatgpt.com", "chatgpt.com.example"}) {
@@ -47,13 +47,13 @@ TEST_CASE("each store has a CA of its own with a private key") {
   CHECK_THAT(sandbox.run({"om-capture", "--ca-path"}).err, has("make a new CA"));
 }
 
-TEST_CASE("a host that is not listed or is left alone gets a blind tunnel") {
+TEST_CASE("a host that is not a chat host or is named by --tunnel is not decrypted") {
   const std::string host = GENERATE("ab.chatgpt.com", "chatgpt.com");
   Rig rig(host);
   rig.start({"--tunnel", "chatgpt.com", "--verbose"});
   WireCase given = wire_case("chatgpt-v1-basic");
   given.url = "https://" + host + given.request.url.target;
-  // curl trusts the server's own root alone, so it would notice a certificate of ours.
+  // curl trusts only the server's own root, so it would reject a certificate from the proxy.
   rig.chat(given, {"--cacert", rig.server.root()});
   const Result result = rig.stop();
   CHECK(result.out.empty());
@@ -74,7 +74,7 @@ TEST_CASE("a server with the wrong name or an unknown root gets no request") {
   CHECK_FALSE(reached);
 }
 
-TEST_CASE("a web page cannot use our own paths even after DNS rebinding") {
+TEST_CASE("a web page cannot use the proxy's own paths even after DNS rebinding") {
   Rig rig("api.anthropic.com", Protocol::kHttp2,
           [](Loop&, const auto& call) { respond(*call->stream, 200, ""); });
   rig.start();
@@ -94,7 +94,7 @@ TEST_CASE("a web page cannot use our own paths even after DNS rebinding") {
   }
 }
 
-TEST_CASE("what another site's page says to an API is relayed and not recorded") {
+TEST_CASE("an API request from another site's page is relayed but not recorded") {
   Rig rig("api.anthropic.com");
   rig.start();
   rig.chat(wire_case("anthropic-json"), {"-H", "Origin: https://page.example"});

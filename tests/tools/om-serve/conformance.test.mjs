@@ -1,5 +1,5 @@
-// The official conformance suite, in both eras of MCP. Most of its scenarios call fixtures that only a server
-// written for the suite has, or features that are optional. Those that apply to any server are listed here.
+// Runs the official MCP conformance suite for both protocol revisions. Most of its scenarios need special
+// fixtures or optional features. Those that apply to any server are listed here.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";

@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-// It is run from the project's root, so that it reaches the page too.
+// ESLint runs from the project's root, so that it also checks the page.
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },

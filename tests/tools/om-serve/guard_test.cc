@@ -29,7 +29,7 @@ TEST_CASE("every route but health needs the token") {
   CHECK(user.ask_bare("GET /api/memories?token=", host).status == 401);
   CHECK(user.ask_bare("GET /api/memories?token=" + user.token, host).status == 200);
 
-  // The cookie goes to whoever listens on this host, so it opens the page's own files and no more.
+  // Browsers send the cookie to every port of this host, so it grants only the page's own files.
   const Answer page = user.ask_bare("GET /?token=" + user.token, host);
   CHECK_THAT(page.head, has("default-src 'none'") && has("frame-ancestors 'none'") && has("HttpOnly") &&
                             has("no-store") && !has("unsafe") && !has("Access-Control") && !has(user.token));
@@ -44,7 +44,7 @@ TEST_CASE("every route but health needs the token") {
   CHECK_THAT(ended.err, !has(user.token));
 }
 
-TEST_CASE("the token is private and lasts and can be renewed") {
+TEST_CASE("the token is private and persistent and can be renewed") {
   const User user;
   const std::string token = user.quietly("om-serve --token");
   const Path file = user.store() / "local/serve-token";
@@ -67,7 +67,7 @@ TEST_CASE("other sites get nothing even with the token") {
   };
   const std::string host = "Host: " + user.address + "\r\n";
   CHECK(status(host + "Origin: http://" + user.address + "\r\n") == 200);
-  CHECK(status("Host: localhost:9\r\nOrigin: http://localhost:9\r\n") == 200);  // As through ssh -L.
+  CHECK(status("Host: localhost:9\r\nOrigin: http://localhost:9\r\n") == 200);  // As with ssh -L.
   Texts foreign{"Host: other.example\r\n",
                 "Host: localhost.other.example\r\n",
                 "Host: 127.0.0.1.other.example\r\n",
@@ -91,7 +91,7 @@ TEST_CASE("it listens only on loopback and says when the port is taken") {
   CHECK_THAT(user.shell("ONEMEMORY_SERVE_LISTEN=8765 om-serve").err, has("serve.listen"));
 }
 
-TEST_CASE("a request that is too large is refused by name") {
+TEST_CASE("a request that is too large or malformed is refused with the matching status") {
   Served user;
   user.environment["ONEMEMORY_SERVE_TIMEOUT"] = "100";
   user.serve();
@@ -100,7 +100,7 @@ TEST_CASE("a request that is too large is refused by name") {
   CHECK((announced.status == 413 && contains(announced.body, "64 MiB")));
   const std::string chunks = "4000001\r\n" + std::string(kMaxRecordBytes + 1, ' ') + "\r\n0\r\n\r\n";
   CHECK(user.ask("POST /api/turns", chunks, "Transfer-Encoding: chunked\r\n").status == 413);
-  // A client that is still sending hears why.
+  // A client that is still sending its body gets the response too.
   CHECK(user.ask("POST /api/turns", std::string(8 * kMiB, ' '), "Authorization: none\r\n").status == 401);
   CHECK(user.ask_bare("GET /health", "Host: localhost\r\nContent-Length: 1000\r\n").status == 400);
   CHECK(user.ask_bare("GET /health", head + "Long: " + std::string(100 * kKiB, 'a') + "\r\n").status == 431);
@@ -139,7 +139,7 @@ TEST_CASE("a client that expects 100 Continue gets it before it sends the body")
   CHECK(Served::read_answer(connection).status == 201);
 }
 
-TEST_CASE("a request that trickles is ended and holds up no other") {
+TEST_CASE("a request that arrives too slowly times out and does not block others") {
   Served user;
   user.environment["ONEMEMORY_SERVE_TIMEOUT"] = "1";
   user.serve();

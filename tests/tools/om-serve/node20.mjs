@@ -1,4 +1,5 @@
-// Lets the conformance suite load before Node 22. It imports fs.globSync, which its tests of a server do not call.
+// Lets the conformance suite load on Node before 22. It imports fs.globSync, which its server tests do not
+// call.
 import * as fs from "node:fs";
 import { register } from "node:module";
 import { isMainThread } from "node:worker_threads";

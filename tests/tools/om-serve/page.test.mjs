@@ -1,4 +1,4 @@
-// The page, in headless Chromium, against the real om-serve.
+// Tests the page in headless Chromium against the real om-serve.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import axe from "axe-core";
@@ -34,7 +34,7 @@ async function open(t, records, options = {}) {
   return { server, page, faults, shows, go };
 }
 
-/** No rule of axe is broken, and nothing is wider than the window. */
+/** Asserts that axe finds no violation, and that nothing is wider than the window. */
 async function assertAccessible(page) {
   if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
   const broken = await page.evaluate(async () => {
@@ -51,7 +51,7 @@ async function assertAccessible(page) {
 
 const focused = (page, text) => page.locator(".card:focus", { hasText: text }).waitFor();
 
-test("a fact leads to its history and its chat, and search, chart and map lead to facts", async (t) => {
+test("a memory links to its history and its chat, and search, chart and map link to memories", async (t) => {
   const { server, page, shows, go } = await open(t, sampleTurns());
   assert.equal(page.url(), `${server.origin}/`);
   await page.reload();
@@ -222,7 +222,7 @@ test("markup in any field stays text", async (t) => {
   }
 });
 
-test("an empty store says what to do, and a failure loses nothing typed", async (t) => {
+test("an empty store shows first steps, and a failed request keeps what was typed", async (t) => {
   const { server, page, faults, go, shows } = await open(t, [], { viewport: { width: 360, height: 740 } });
   await shows("Nothing is remembered yet");
   await page.getByText("om-init", { exact: true }).waitFor();
@@ -249,7 +249,7 @@ test("an empty store says what to do, and a failure loses nothing typed", async 
   assert.match(server.run("om-grep", ["tea"]), /Prefers tea/);
 });
 
-test("a long list comes a part at a time", async (t) => {
+test("a long list loads one page at a time", async (t) => {
   const records = Array.from({ length: 60 }, (_, at) => ({ kind: "memory", text: `Owns ${at} stamps.` }));
   const { server, page, go } = await open(t, records);
   await page.getByRole("link", { name: "All 60" }).click();

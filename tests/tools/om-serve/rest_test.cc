@@ -23,7 +23,7 @@ std::vector<Turn> some_chats() {
 
 }  // namespace
 
-TEST_CASE("suggestions are listed for the user alone until they are kept") {
+TEST_CASE("suggestions are listed only for the user until they are kept") {
   Served user;
   store_memories(user, {{.id = "sure", .text = "Deploys with Ansible."},
                         suggestion("newer", "deploys go to Zanzibar", 0.5, 1),
@@ -42,11 +42,11 @@ TEST_CASE("suggestions are listed for the user alone until they are kept") {
   CHECK(user.ask("POST /api/memories/faded/keep")["status"].str() == "active");
   CHECK(user.ask("PATCH /api/memories/likelier", R"({"pinned":true})")["status"].str() == "active");
   CHECK_THAT(user.ask("GET /api/context").body, has("wait for Zanzibar") && !has("go to Zanzibar"));
-  // What was just kept needs no second look.
+  // Suggestions that were just kept do not appear in the review list.
   CHECK(user.ask("GET /api/review")["total"].integer() == 1);
 }
 
-TEST_CASE("what is known can be listed and searched and traced to its chat") {
+TEST_CASE("memories can be listed and searched and traced to their chat") {
   Served user;
   user.environment["TZ"] = "UTC";
   user.learn(some_chats());
@@ -132,7 +132,7 @@ TEST_CASE("a memory can be added and changed and archived") {
   CHECK(user.stop().status == 0);
 }
 
-TEST_CASE("forgetting shows what will go and then removes it") {
+TEST_CASE("forgetting can preview what it deletes and then deletes it") {
   Served user;
   std::vector<Turn> chats = some_chats();
   chats.push_back(chat("t5", 1, "codex", "Do people who live in Lisbon need a car?"));
@@ -188,7 +188,7 @@ TEST_CASE("the review list holds what dreams changed until it is kept") {
   CHECK((later["total"].integer() == 1 && contains(later.body, "tabs")));
 }
 
-TEST_CASE("a bad request is told why and changes nothing") {
+TEST_CASE("a bad request gets a reason and changes nothing") {
   Served user;
   user.quietly("om-score --quiet", R"({"kind":"memory","id":"ab1","text":"Likes tea.","project":"/p/shop"}
                                       {"kind":"memory","id":"ab2","text":"Likes jazz.","project":"/q/shop"})");
@@ -260,7 +260,7 @@ TEST_CASE("reading goes on while a write waits for the store") {
   CHECK(user.ask("GET /api/search?q=")["results"].size() == 1);
 }
 
-TEST_CASE("MCP is served in both eras with the tools of om-mcp") {
+TEST_CASE("MCP is served in both protocol revisions with the tools of om-mcp") {
   Served user;
   user.serve();
   const std::string list = R"({"jsonrpc":"2.0","id":1,"method":"tools/list"})";
@@ -279,7 +279,7 @@ TEST_CASE("MCP is served in both eras with the tools of om-mcp") {
   CHECK(user.ask("GET /api/review")["changes"][0]["memory"]["text"].str() == "Likes tea.");
 }
 
-TEST_CASE("MCP over HTTP keeps to its profile while the user's REST calls need not") {
+TEST_CASE("MCP over HTTP is limited to its profile but REST calls can name any") {
   Served user;
   user.quietly("om-edit add --profile work 'Leads the Falcon merger.'");
   user.serve();

@@ -1,4 +1,4 @@
-// An om-serve of its own for each test: a scratch home, a cleared environment, and a port that the system picks.
+// Starts a separate om-serve for each test, with a scratch home, a cleared environment and a free port.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 
 const BIN = process.env.OM_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
 
-/** Serves a new store that has dreamt these records. */
+/** Serves a new store after om-dream has processed these records. */
 export async function serve(records = []) {
   const home = mkdtempSync(join(tmpdir(), "om-serve-"));
   const options = { cwd: home, env: { HOME: home } };
@@ -46,7 +46,7 @@ export async function serve(records = []) {
   };
 }
 
-/** The Chromium on PATH, or $OM_BROWSER. It gets a scratch home too, and can look up no name. */
+/** The Chromium on PATH, or $OM_BROWSER. It gets a scratch home too, and cannot resolve host names. */
 export async function launchBrowser() {
   const { chromium } = await import("playwright-core");
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));

@@ -59,7 +59,7 @@ const SAID = [
   [1, "claude_ai", "", "I love hiking in Sintra with Amira.", "The Peninha trail is quiet in winter."],
 ];
 
-// What is said in between, and teaches nothing.
+// Routine turns that produce no memories.
 const CHORES = [
   ["Why does the checkout test time out?", "It waits for a webhook that the mock never sends."],
   ["Rename that helper and update its callers.", "Done, in four files."],

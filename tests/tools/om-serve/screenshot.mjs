@@ -1,4 +1,4 @@
-// Takes the README's picture of the page. `pngquant` then makes it a third of the size.
+// Takes the README's screenshot of the page. `pngquant` then shrinks it to a third of the size.
 import { launchBrowser, serve } from "./rig.mjs";
 import { sampleTurns } from "./sample.mjs";
 

@@ -1,4 +1,4 @@
-// HTTP/1.1, towards a client or a server: one exchange at a time.
+// An HTTP/1.1 connection to a client or a server. It carries one exchange at a time.
 #include <fmt/format.h>
 
 #include <utility>
@@ -34,7 +34,7 @@ class Http1Connection final : public Upstream,
                               public Channel::Listener,
                               public std::enable_shared_from_this<Http1Connection> {
  public:
-  // With a `handler` this is the server's end.
+  // Acts as the server if there is a `handler`, and otherwise as the client.
   Http1Connection(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler)
       : loop_(loop),
         channel_(std::move(channel)),
@@ -89,8 +89,8 @@ class Http1Connection final : public Upstream,
     std::string method;
     bool paused = false;
     bool answered = false;  // Some of the response has arrived.
-    bool received = false;  // All of the peer's message.
-    bool sent = false;      // All of ours.
+    bool received = false;  // The peer's message is complete.
+    bool sent = false;      // Our message is complete.
     bool sends_body = false;
     bool sends_chunks = false;
     bool keeps_alive = true;
@@ -116,7 +116,7 @@ class Http1Connection final : public Upstream,
     while (!closed_ && parser_ && !(exchange_ && (exchange_->received || exchange_->upgraded))) {
       std::string_view rest = input_.view();
       const Http1Parser::Step step = parser_->next(rest);
-      // The data points into the input, which must stay where it is until then.
+      // The data points into the input, so deliver it before removing it.
       if (step == Http1Parser::Step::kData)
         std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, parser_->data);
       if (!closed_) input_.pop(input_.size() - rest.size());
@@ -164,7 +164,7 @@ class Http1Connection final : public Upstream,
     if (exchange_ && !is_server_ && !exchange_->received && failure.empty() && parser_->ends_at_close())
       read_end();
     channel_->close();
-    // A server may close an idle connection just as a request sets out on it.
+    // A server may close an idle connection just as a request is sent on it.
     const bool was_stale = exchange_ && !is_server_ && is_reused_ && !exchange_->answered;
     let_go(was_stale ? Closure::kRefused : Closure::kBroken);
   }
@@ -173,7 +173,7 @@ class Http1Connection final : public Upstream,
     if (const auto exchange = exchange_) exchange->tell(&Stream::Listener::on_drained);
   }
 
-  // Reading goes on while a client awaits its answer, since that is how its leaving is noticed.
+  // Keeps reading while a client waits for its response, in order to notice if it disconnects.
   void throttle() {
     if (!closed_) channel_->pause(exchange_ && (exchange_->paused || input_.size() > kMaxHeadBytes));
   }
@@ -200,7 +200,7 @@ class Http1Connection final : public Upstream,
     channel_->write(text += "\r\n");
   }
 
-  // Returns the headers that announce it.
+  // Decides how the end of the body is marked, and returns the headers that say so.
   std::string choose_framing(const Head& head) {
     Exchange& exchange = *exchange_;
     const bool may_have_body = is_server_
@@ -238,7 +238,7 @@ class Http1Connection final : public Upstream,
     loop_.defer([self = shared_from_this()] { self->settle(); });
   }
 
-  // Once both messages are whole, the connection is free for the next exchange.
+  // When both messages are complete, frees the connection for the next exchange.
   void settle() {
     if (!exchange_ || !exchange_->sent || !exchange_->received || exchange_->upgraded) return;
     const std::shared_ptr<Exchange> finished = std::exchange(exchange_, nullptr);
@@ -255,7 +255,7 @@ class Http1Connection final : public Upstream,
     return handover;
   }
 
-  // The caller may be the exchange's listener or the handler, so both are let go later.
+  // The caller may be the exchange's listener or the handler, so both are released later.
   void let_go(Closure closure) {
     closed_ = true;
     loop_.defer([self = shared_from_this(), exchange = std::exchange(exchange_, nullptr), closure] {

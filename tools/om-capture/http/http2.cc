@@ -1,7 +1,7 @@
-// HTTP/2 on nghttp2, towards a client or a server.
+// An HTTP/2 connection to a client or a server, using nghttp2.
 //
-// Flow control is end to end. A paused stream stops returning its window, so its sender stalls; the
-// connection's window is always returned at once, so that no other stream does.
+// Flow control is end to end. A paused stream stops sending window updates, so its sender stalls. The window
+// of the connection is always updated at once, so that other streams continue.
 #include <nghttp2/nghttp2.h>
 
 #include <array>
@@ -24,7 +24,7 @@ std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-// nghttp2 copies the fields, and puts the names in lower case.
+// The header fields for nghttp2, which copies them and converts the names to lower case.
 class FieldList {
  public:
   FieldList& add(std::string_view name, std::string_view value) {
@@ -50,7 +50,7 @@ class Http2Connection final : public Upstream,
                               public Channel::Listener,
                               public std::enable_shared_from_this<Http2Connection> {
  public:
-  // With a `handler` this is the server's end.
+  // Acts as the server if there is a `handler`, and otherwise as the client.
   Http2Connection(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
 
   void start() {
@@ -84,7 +84,7 @@ class Http2Connection final : public Upstream,
     std::size_t backlog() const override { return output_.size(); }
     void pause(bool paused) override;
 
-    // Returns whether the block of fields is still within its limit.
+    // Returns false if the headers have exceeded their size limit.
     bool read_field(std::string_view name, std::string_view value);
     Head take_fields();
     void read_data(std::string_view bytes);
@@ -93,7 +93,7 @@ class Http2Connection final : public Upstream,
     bool has_head = false;
 
    private:
-    // Null if the stream is over. Otherwise whatever the caller queues is about to be sent.
+    // Schedules a flush and returns the session, or returns null if the stream has ended.
     nghttp2_session* wake() const;
     void resume();
 
@@ -104,7 +104,7 @@ class Http2Connection final : public Upstream,
     std::string cookie_;
     ByteQueue output_;
     Headers trailers_;
-    std::size_t unreturned_ = 0;  // Of the stream's window.
+    std::size_t unreturned_ = 0;  // Bytes received for which no window update has been sent yet.
     bool paused_ = false;
     bool sends_body_ = false;
     bool starved_ = false;
@@ -131,7 +131,7 @@ class Http2Connection final : public Upstream,
   void on_end(const std::string& /*failure*/) override {
     closed_ = true;
     channel_->close();
-    // As in HTTP/1.1, a server may have closed an idle connection just as a request set out on it.
+    // As in HTTP/1.1, a server may have closed an idle connection just as a request was sent on it.
     for (const auto& [id, stream] : std::exchange(streams_, {})) {
       stream->tell_closed(!is_server_ && is_reused_ && !stream->has_head ? Closure::kRefused
                                                                          : Closure::kBroken);
@@ -170,7 +170,7 @@ class Http2Connection final : public Upstream,
                                                                  : Closure::kBroken);
   }
 
-  // nghttp2 must not be asked to send from within its own callbacks, which is where most sending starts.
+  // Most sending starts inside nghttp2's callbacks, where nghttp2 must not be asked to send.
   void flush_soon() {
     if (!std::exchange(flushing_, true)) loop_.defer([self = shared_from_this()] { self->flush(); });
   }
@@ -214,7 +214,7 @@ Http2Connection::Http2Connection(Loop& loop, std::shared_ptr<Channel> channel, R
   nghttp2_option_set_no_closed_streams(options, 1);
   nghttp2_option_set_max_send_header_block_length(options, 2 * kMaxHeadBytes);
 #if NGHTTP2_VERSION_NUM >= 0x013200
-  // Browsers accept blanks around a value, so servers get away with them.
+  // Browsers accept white space around a value, so some servers send it.
   nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
 #endif
   nghttp2_session* made = nullptr;
@@ -358,7 +358,7 @@ void Http2Connection::Exchange::reset(Closure closure) {
   if (session == nullptr) return;
   const bool is_server = connection_.lock()->is_server_;
   if (is_server && sends_body_ && !ended_) {
-    // fill() resets the stream once the client has all that came before the break.
+    // fill() resets the stream after the client has received the data that is already queued.
     resume();
   } else {
     const auto error = !is_server                     ? NGHTTP2_CANCEL
@@ -392,7 +392,7 @@ bool Http2Connection::Exchange::read_field(std::string_view name, std::string_vi
   } else if (name == ":status") {
     incoming_.status = parse_integer<int>(value).value_or(0);
   } else if (name == "cookie") {
-    // HTTP/2 may cut the header into crumbs, and HTTP/1.1 allows only one.
+    // HTTP/2 may split this header into several fields, but HTTP/1.1 allows only one.
     cookie_.append(cookie_.empty() ? "" : "; ").append(value);
   } else if (!name.starts_with(':')) {
     incoming_.headers.add(name, value);

@@ -1,4 +1,4 @@
-// One request and its response, as one end of a connection sees them, whatever the version of HTTP.
+// One request and its response at one end of a connection, independent of the HTTP version.
 #pragma once
 
 #include <cstdint>
@@ -16,18 +16,18 @@ namespace om::capture {
 enum class Closure : std::uint8_t {
   kDone,
   kBroken,
-  kRefused,  // The request was not dealt with, so a client may send it again.
+  kRefused,  // The request was not processed, so a client may send it again.
 };
 
-// A message is a head, any data, and an end; a response may have interim heads before it. As with a Channel,
-// no call calls the listener back, and the listener is kept alive until on_closed(). After that, and after
-// reset(), calls do nothing.
+// A message consists of a head, any data and an end. A response may start with interim heads. As with a
+// Channel, the listener is never called from within a method, and it is kept alive until on_closed(). After
+// that, or after reset(), calls do nothing.
 class Stream {
  public:
   class Listener {
    public:
     virtual ~Listener() = default;
-    // Of a response. A request's head comes with its stream.
+    // Called for responses only. The head of a request is passed to the RequestHandler.
     virtual void on_head(const Head& /*head*/) {}
     virtual void on_data(std::string_view bytes) = 0;
     virtual void on_end(const Headers& trailers) = 0;
@@ -37,7 +37,7 @@ class Stream {
 
   virtual ~Stream() = default;
 
-  // Without a listener, what arrives is dropped.
+  // Data that arrives while there is no listener is dropped.
   void listen(std::shared_ptr<Listener> listener) {
     if (!closed_) listener_ = std::move(listener);
   }
@@ -45,15 +45,15 @@ class Stream {
   virtual void send_head(const Head& head) = 0;
   virtual void send_data(std::string_view bytes) = 0;
   virtual void send_end(const Headers& trailers) = 0;
-  // Breaks the stream off, so that the peer knows it is incomplete. A client first gets what was sent.
+  // Aborts the stream, so that the peer knows that it is incomplete. A client first receives what was sent.
   virtual void reset(Closure closure) = 0;
   virtual std::size_t backlog() const = 0;
-  // Stops granting the peer room to send. What it was granted still arrives.
+  // Stops the peer from sending more. Data that it was already allowed to send still arrives.
   virtual void pause(bool paused) = 0;
-  // Ends HTTP on a connection that has just asked for CONNECT. Gives no channel if it cannot.
+  // Ends HTTP on a connection that has just sent CONNECT. The channel is null if that is not possible.
   virtual Handover take_over() { return {}; }
 
-  // For the connection that owns the stream.
+  // The connection that owns the stream uses these to call the listener.
   template <typename... Parameters, typename... Arguments>
   void tell(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
     if (const auto listener = listener_) ((*listener).*event)(arguments...);
@@ -74,12 +74,12 @@ class Upstream {
  public:
   virtual ~Upstream() = default;
   virtual bool has_room(bool for_websocket) const = 0;
-  // Call send_head() on it at once.
+  // The caller must call send_head() on the new stream at once.
   virtual std::shared_ptr<Stream> open_stream() = 0;
   virtual void close() = 0;
 };
 
-// Called for each request that a client sends. It lives as long as the connection.
+// Called for each request that a client sends. The connection keeps the handler alive.
 using RequestHandler = std::function<void(const std::shared_ptr<Stream>&, Head)>;
 
 // A connection lives until its channel closes.
@@ -88,7 +88,7 @@ void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
 std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel);
 std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel);
 
-// A whole answer of our own.
+// Sends a complete response that om-capture itself generates.
 void respond(Stream& stream, int status, std::string_view body,
              std::string_view type = "text/plain; charset=utf-8");
 

@@ -1,4 +1,4 @@
-// Ownership of OpenSSL's objects, and its errors as ours.
+// Smart pointers for OpenSSL's objects, and conversion of its errors to Error.
 #pragma once
 
 #include <openssl/err.h>
@@ -27,14 +27,14 @@ struct OpenSslDeleter {
 template <typename Object>
 using Owned = std::unique_ptr<Object, OpenSslDeleter>;
 
-// The reason for the first error in this thread's queue, which it empties.
+// Returns the reason for the first error in this thread's queue, and clears the queue.
 inline std::string take_openssl_error() {
   const char* reason = ERR_reason_error_string(ERR_get_error());
   ERR_clear_error();
   return reason != nullptr ? reason : "unknown TLS error";
 }
 
-// For calls that fail only when memory or the library itself does.
+// For calls that fail only if memory runs out or the library is broken.
 template <typename Result>
 Result checked(Result result) {
   if (!result) throw Error("OpenSSL failed: " + take_openssl_error());

@@ -10,7 +10,7 @@
 namespace om::capture {
 namespace {
 
-// ALPN lists: each name follows its length.
+// ALPN lists, in which each name is preceded by its length.
 constexpr std::string_view kBothProtocols = "\x02h2\x08http/1.1";
 constexpr std::string_view kOnlyHttp1 = "\x08http/1.1";
 
@@ -65,7 +65,7 @@ class TlsChannel final : public Channel,
   }
 
  private:
-  // OpenSSL reads from `input_` and writes to the channel below, and never waits.
+  // Makes OpenSSL read from `input_` and write to the underlying channel, without blocking.
   static const BIO_METHOD* bio_method() {
     static const BIO_METHOD* const method = [] {
       BIO_METHOD* made = checked(BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "channel"));
@@ -102,7 +102,7 @@ class TlsChannel final : public Channel,
     const unsigned char* protocol = nullptr;
     unsigned size = 0;
     SSL_get0_alpn_selected(ssl_.get(), &protocol, &size);
-    // A browser opens connections ahead of need, and lets them lie for many seconds.
+    // Browsers open connections in advance and leave them idle, so only a prompt close counts as a rejection.
     deadline_ = loop_.after(std::chrono::seconds(1), [this] { abandoned_ = nullptr; });
     std::exchange(linked_, nullptr)(
         {.channel = shared_from_this(),
@@ -127,7 +127,7 @@ class TlsChannel final : public Channel,
     const std::string reason = take_openssl_error();
     const long verdict = SSL_get_verify_result(ssl_.get());
     if (verdict != X509_V_OK) return fail(X509_verify_cert_error_string(verdict), true);
-    // An OpenSSL client sends its alert in the clear, where TLS 1.3 expects a cipher.
+    // An OpenSSL client sends its alert unencrypted, which a TLS 1.3 server sees as a bad record MAC.
     fail(reason, contains(reason, "alert") || contains(reason, "bad record mac"));
   }
 
@@ -139,7 +139,7 @@ class TlsChannel final : public Channel,
     }
     if (const auto abandoned = std::exchange(abandoned_, nullptr)) abandoned();
     if (!failure.empty()) return fail(failure);
-    // Many peers close without TLS's own notice. HTTP's framing tells whether anything is missing.
+    // Many peers close without a TLS close_notify. HTTP's framing shows whether anything is missing.
     if (!std::exchange(peer_ended_, true) && listener_) std::shared_ptr(listener_)->on_end("");
   }
 
@@ -171,7 +171,7 @@ class TlsChannel final : public Channel,
   std::shared_ptr<Channel> below_;
   std::shared_ptr<Channel::Listener> listener_;
   std::string_view input_;
-  ByteQueue plain_;  // Gathered, so that one turn of the loop makes one record.
+  ByteQueue plain_;  // Collects the writes of one event, so that they make one TLS record.
   bool ending_ = false;
   bool peer_ended_ = false;
 };
@@ -199,7 +199,7 @@ TlsServer::TlsServer(Loop& loop, bool offers_http2)
     : loop_(loop), context_(make_tls_context(TLS_server_method())) {
   SSL_CTX_set_alpn_select_cb(
       context_.get(), offers_http2 ? select_protocol<kBothProtocols> : select_protocol<kOnlyHttp1>, nullptr);
-  // Resuming a session saves next to nothing on loopback.
+  // Session resumption saves almost nothing on loopback.
   SSL_CTX_set_num_tickets(context_.get(), 0);
 }
 

@@ -1,4 +1,4 @@
-// TLS as a layer on a channel.
+// TLS on top of a Channel.
 #pragma once
 
 #include <functional>
@@ -12,23 +12,23 @@
 
 namespace om::capture {
 
-// A connection that is ready for HTTP, or else why there is none.
+// A connection that is ready for HTTP, or the reason why there is none.
 struct Link {
   std::shared_ptr<Channel> channel;
   bool is_http2 = false;
   std::string failure;
-  bool is_untrusted = false;  // The failure is over a certificate, whichever side refused it.
+  bool is_untrusted = false;  // One of the two sides rejected a certificate.
 };
 
-// Must call listen() or close() on the channel before it returns.
+// The callback must call listen() or close() on the channel before it returns.
 using Linked = std::function<void(Link)>;
 
 class TlsServer {
  public:
   explicit TlsServer(Loop& loop, bool offers_http2 = true);
 
-  // `abandoned` is called if the client leaves just after the handshake without a word, which is how those
-  // refuse a certificate that check it only then, such as Node's.
+  // `abandoned` is called if the client disconnects just after the handshake without sending anything. Some
+  // clients, such as Node, check the certificate only then and reject it that way.
   void accept(const Handover& client, const Identity& identity, Linked linked,
               Loop::Task abandoned = {}) const;
 
@@ -37,7 +37,7 @@ class TlsServer {
   Owned<SSL_CTX> context_;
 };
 
-// Always verifies the server: its name, and its chain against the system's roots and the extra ones.
+// Always verifies the server's name, and its certificate chain against the system's roots and the extra ones.
 class TlsClient {
  public:
   // Throws Error for a file that holds no certificate.

@@ -1,4 +1,4 @@
-// Connections to servers: redirected by --connect-to, and through the company's proxy if there is one.
+// Opens connections to servers, applying --connect-to and any upstream proxy.
 #pragma once
 
 #include <functional>
@@ -11,20 +11,20 @@ namespace om::capture {
 
 class Dialer {
  public:
-  // Gets a channel, on which it must call listen() or close(); or else the problem.
+  // Receives a channel, on which it must call listen() or close(), or else a problem.
   using Opened = std::function<void(Handover, const Problem&)>;
   using Dialled = std::function<void(Link, const Problem&)>;
 
-  // `settings` must outlive the dialer, and by the first call name the address that the proxy has bound.
+  // `settings` must outlive the dialer. Before the first call, settings.listen must be the bound address.
   Dialer(Loop& loop, const Settings& settings)
       : loop_(loop), settings_(settings), tls_(loop, settings.upstream_roots) {}
 
-  // Bare bytes, for a tunnel.
+  // Opens a plain connection, for a tunnel.
   void open(const Address& address, Opened opened);
-  // With verified TLS if the URL is secure.
+  // Opens a connection for HTTP, with verified TLS if the URL is secure.
   void dial(const Url& url, bool offers_http2, Dialled dialled);
 
-  // Whether `address` is the proxy's own.
+  // Whether `address` is the one that this proxy listens on.
   bool is_own(const Address& address) const;
 
  private:

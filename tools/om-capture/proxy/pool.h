@@ -1,4 +1,4 @@
-// The connections to servers that one client's connection has led to.
+// The connections to servers that were opened for one client connection.
 #pragma once
 
 #include <functional>
@@ -12,11 +12,11 @@
 
 namespace om::capture {
 
-// Clients never share one, so a server sees connections come and go much as it would without a proxy.
+// Clients never share a pool, so a server sees much the same connections as it would without a proxy.
 // Destroying the pool closes them.
 class Pool : public std::enable_shared_from_this<Pool> {
  public:
-  // Gets a stream, or else the problem. It may be called before open() returns.
+  // Receives a stream, or else a problem. It may be called before open() returns.
   using Opened = std::function<void(std::shared_ptr<Stream>, const Problem&)>;
 
   Pool(Loop& loop, Dialer& dialer) : loop_(loop), dialer_(dialer) {}
@@ -27,7 +27,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
  private:
   struct Server {
     std::vector<std::weak_ptr<Upstream>> connections;
-    // A connection that is being made may turn out to be HTTP/2, with room for these too.
+    // Requests that wait for the connection being opened, which they can share if it is HTTP/2.
     std::vector<Opened> waiting;
     bool dialling = false;
     bool speaks_only_http1 = false;
@@ -37,7 +37,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   Loop& loop_;
   Dialer& dialer_;
-  std::map<std::string, Server> servers_;  // By origin.
+  std::map<std::string, Server> servers_;  // Keyed by origin.
 };
 
 }  // namespace om::capture

@@ -15,8 +15,8 @@ namespace {
 constexpr std::string_view kEstablished = "HTTP/1.1 200 Connection established\r\n\r\n";
 constexpr std::uint16_t kHttpsPort = 443;
 
-// A page can make its browser send requests to loopback, but cannot leave these headers out. After DNS
-// rebinding they are absent, as the page is then its own origin; but Host still names the page's site.
+// A web page can make its browser send requests to loopback, but cannot suppress Origin and Sec-Fetch-Site.
+// After DNS rebinding the request is same-origin and may lack them, but Host still names the page's site.
 bool is_from_web_page(const Head& request) {
   const auto host = Address::parse(request.authority, 80);
   const std::string_view site = request.headers.get("sec-fetch-site");
@@ -78,7 +78,7 @@ void Proxy::connect(const std::shared_ptr<Stream>& client, const Head& request) 
   if (address->host == wire::kUnreadHost && wants_gemini()) recorder_.warn(wire::unread_host_problem());
   dialer_.open(
       *address, [this, client, name = address->text()](const Handover& server, const Problem& problem) {
-        // Which other sites fail is not our business to report, unless asked.
+        // Failures of other sites are reported only with --verbose.
         recorder_.log(fmt::format("CONNECT {}: {}", name, server.channel ? "tunnelled" : problem.cause));
         if (!server.channel) return respond(*client, 502, "om-capture: " + describe(problem) + "\n");
         const Handover handover = client->take_over();
@@ -102,7 +102,7 @@ void Proxy::decrypt(const Handover& client, const Address& address) {
   const auto linked = [this, address, rejected](Link link) {
     if (link.is_untrusted) rejected();
     if (!link.channel) return recorder_.log(fmt::format("CONNECT {}: {}", address.text(), link.failure));
-    // Whatever host a request names, it goes to the server that the client connected to.
+    // Every request goes to the server named in CONNECT, whatever its Host header says.
     (link.is_http2 ? serve_http2 : serve_http1)(
         loop_, std::move(link.channel),
         [this, address, pool = std::make_shared<Pool>(loop_, dialer_)](const std::shared_ptr<Stream>& stream,
@@ -145,7 +145,7 @@ void Proxy::serve(const std::shared_ptr<Stream>& client, Head request, Pool& poo
   }
   rest.remove_prefix(name.size());
   Url url = route->second;
-  // Some clients expect the version in the base URL, and some do not. Both habits work here.
+  // Some clients expect "/v1" in the base URL and others add it themselves. Both work here.
   const bool lacks_version = url.address.host == "api.anthropic.com"
                                  ? rest.starts_with("/messages") || rest.starts_with("/models")
                                  : url.address.host == "api.openai.com" && !rest.starts_with("/v1");
@@ -164,7 +164,7 @@ std::string Proxy::pac_file() const {
       settings_.upstream_proxy ? "PROXY " + settings_.upstream_proxy->address.text() + "; DIRECT" : "DIRECT";
   std::string script = "function FindProxyForURL(url, host) {\n";
   std::vector<std::string> hosts = decrypted_hosts_;
-  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only so that its use can be reported.
+  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only in order to warn when it is used.
   for (const std::string& host : hosts) {
     script += fmt::format("  if (host === \"{}\") return \"PROXY {}; {}\";\n", host, settings_.listen->text(),
                           otherwise);

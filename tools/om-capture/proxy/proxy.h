@@ -1,4 +1,4 @@
-// The listening port, and what becomes of each request that arrives there.
+// Dispatches each request that arrives at the listening port.
 #pragma once
 
 #include <memory>
@@ -15,15 +15,15 @@ namespace om::capture {
 
 constexpr std::string_view kPacPath = "/proxy.pac";
 
-// CONNECT to a listed host is decrypted, and to any other is a blind tunnel. A request for one of our own
-// paths is the PAC file or a base URL. A request for a whole http:// URL is passed on.
+// CONNECT to a chat host is decrypted, and CONNECT to any other host is tunnelled unread. A request for a
+// path gets the PAC file or is relayed along a route. A request for an absolute http:// URL is forwarded.
 class Proxy {
  public:
-  // All must outlive the proxy.
+  // All arguments must outlive the proxy.
   Proxy(Loop& loop, const Settings& settings, Authority& authority, Recorder& recorder);
 
   void accept(std::shared_ptr<Channel> client);
-  // Answers whatever it asks with 403.
+  // Answers every request of this client with 403.
   void refuse(std::shared_ptr<Channel> client, const std::string& reason);
 
  private:

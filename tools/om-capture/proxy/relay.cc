@@ -6,7 +6,7 @@
 namespace om::capture {
 namespace {
 
-// The two streams keep it alive, through its two listeners.
+// The two streams keep a Relay alive through its two listeners.
 class Relay : public std::enable_shared_from_this<Relay> {
  public:
   Relay(std::shared_ptr<Stream> client, Head request, Recorder& recorder)
@@ -104,7 +104,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
       if (!relay.response_started_ && closure != Closure::kRefused) {
         relay.fail({.cause = relay.request_.authority + " closed the connection without an answer"});
       } else if (!relay.response_ended_) {
-        // The client sees the break that it would have seen without us, and knows best whether to try again.
+        // The client sees the same failure as without a proxy, and can decide whether to retry.
         relay.client_->reset(closure);
       }
       relay.over_ = true;
@@ -122,7 +122,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   std::optional<Recorder::Tap> tap_;
   FromClient from_client_{*this};
   FromServer from_server_{*this};
-  std::string early_body_;                   // What came while the server was being dialled.
+  std::string early_body_;                   // Request data that arrived before the server was connected.
   std::optional<Headers> request_trailers_;  // Set once the request has ended.
   bool response_started_ = false;
   bool response_ended_ = false;

@@ -1,4 +1,4 @@
-// Passes traffic on as it arrives, at the pace of the slower side.
+// Forwards traffic as it arrives, at the speed of the slower side.
 #pragma once
 
 #include <memory>
@@ -15,11 +15,12 @@ struct Destination {
   bool recorded = true;
 };
 
-// One exchange, of which the recorder gets a copy. A server that cannot be reached becomes status 502.
+// Relays one exchange and gives the recorder a copy. If the server cannot be reached, the client gets status
+// 502.
 void relay(const std::shared_ptr<Stream>& client, Head request, const Destination& destination, Pool& pool,
            Recorder& recorder);
 
-// Bytes, unseen, until both sides have ended or one fails.
+// Copies bytes in both directions, without reading them, until both sides have ended or one fails.
 void tunnel(const Handover& client, const Handover& server);
 
 }  // namespace om::capture

@@ -29,7 +29,7 @@ bool Outlet::write(std::string_view bytes) {
   int patience = kTicksOfPatience;
   while (!bytes.empty()) {
     // The descriptor is shared with other processes, so it must stay blocking. A pipe that polls as writable
-    // takes PIPE_BUF bytes at once.
+    // accepts PIPE_BUF bytes without blocking.
     pollfd wanted{.fd = descriptor_, .events = POLLOUT};
     if (::poll(&wanted, 1, kTickMilliseconds) <= 0) {
       if (hurried_ && --patience == 0) return false;
@@ -51,7 +51,7 @@ bool Outlet::has_reader() const {
 
 bool Outlet::is_delivered() const {
   if (!is_pipe_) return has_reader();
-  // Linux tells what a pipe holds by the one call, and macOS by the other.
+  // Linux reports the bytes in a pipe through FIONREAD, and macOS through fstat().
   int unread = 0;
   struct stat status {};
   ::ioctl(descriptor_, FIONREAD, &unread);

@@ -1,4 +1,4 @@
-// Standard output as the spool sees it: writing that can be called off, and signs of a living reader.
+// Standard output for the spool, with writes that can be cancelled and checks that the reader is alive.
 #pragma once
 
 #include <atomic>
@@ -10,15 +10,16 @@ class Outlet {
  public:
   explicit Outlet(int descriptor);
 
-  // Waits for the reader as long as it takes, or after hurry() for a second; then returns false. Throws Error
-  // if the reader has gone or the write fails.
+  // Waits for the reader indefinitely. After hurry() it waits at most a second, and then returns false.
+  // Throws Error if the reader has closed the pipe or the write fails.
   bool write(std::string_view bytes);
-  // From any thread.
+  // May be called from any thread.
   void hurry() { hurried_ = true; }
 
-  // Whether all that was written is in a file, or was taken by a reader that is still there.
+  // Whether everything written is in a file, or was read by a reader that is still alive.
   bool is_delivered() const;
-  // The same, after a moment's grace. Ctrl-C reaches the reader too, which may not have died of it yet.
+  // Like is_delivered(), but waits briefly first. Ctrl-C also reaches the reader, which may not have exited
+  // yet.
   bool await_delivery() const;
 
  private:

@@ -104,7 +104,7 @@ std::optional<std::string> Privacy::withholds(const wire::Finding& finding, Time
   const bool was_said_in_pause =
       (turn.time && is_paused_at(*turn.time)) || (is_history && withheld_.has_turn(turn));
   if (!was_said_in_pause && !is_paused_at(time)) return std::nullopt;
-  // An older chat that is merely opened during a pause can still be recorded another day.
+  // An older chat that is only opened during a pause may still be recorded later.
   if (!is_history) withheld_.add_turn(turn);
   return "paused";
 }

@@ -1,4 +1,4 @@
-// What must not be recorded: temporary chats, and whatever is said during a pause.
+// Decides what must not be recorded: temporary chats, and anything said during a pause.
 #pragma once
 
 #include <chrono>
@@ -16,27 +16,29 @@ namespace om::capture {
 
 struct Pause {
   Time from;
-  std::optional<Time> until;  // Nothing: until --resume.
+  std::optional<Time> until;  // If empty, the pause lasts until --resume.
 
   bool covers(Time time) const { return from <= time && (!until || time < *until); }
 };
 
-// Past pauses are kept, since a site's history shows later what was said in them.
+// Includes past pauses, because a site's history may later show what was said during them.
 std::vector<Pause> read_pauses(const Store& store);
 std::optional<Pause> current_pause(const Store& store);
-// Both act at once on every proxy of the store, running or not. resume_recording() says if there was a pause.
+// Both take effect at once in every proxy that uses the store. resume_recording() returns whether there was a
+// pause.
 Pause pause_recording(const Store& store, std::optional<std::chrono::seconds> duration);
 bool resume_recording(const Store& store);
 
-// "90s", "20m", "1h30m", "2d". Throws Error for anything else.
+// Parses "90s", "20m", "1h30m", "2d" and the like. Throws Error for anything else.
 std::chrono::seconds parse_duration(std::string_view text);
 
 class Privacy {
  public:
   Privacy(Store store, bool records_temporary);
 
-  // Why `finding`, made at `time`, is withheld; or nothing if it is not. Give it every finding, since one
-  // that is no turn may be the only sign that a chat is temporary. Throws Error if it cannot tell.
+  // Returns why `result`, seen at `time`, must not be recorded, or nothing if it may be. Call it for every
+  // result, since one that is not a turn may be the only sign that a chat is temporary. Throws Error if it
+  // cannot decide.
   std::optional<std::string> withholds(const wire::Finding& finding, Time time);
 
  private:

@@ -12,10 +12,10 @@
 
 namespace om::capture {
 
-// Filled in by the relay's thread, and from then on the worker's alone.
+// Filled in by the relay's thread, and after that used only by the worker.
 struct Recorder::Watched {
   std::string method;
-  std::string place;  // Host and path. Never the query, which may hold a key.
+  std::string place;  // Host and path, without the query, which may contain a key.
   std::optional<wire::Exchange> exchange;
   std::size_t turns = 0;
   std::string outcome;
@@ -66,7 +66,7 @@ void Recorder::Tap::request_end() {
 
 void Recorder::Tap::response_head(int status, const Headers& headers) {
   status_ = status;
-  // It is mostly the page itself that is challenged, before any chat.
+  // Usually the page itself is challenged, before any chat request.
   if (wire::is_challenge(headers)) {
     recorder_.warn({.cause = host_ + " answered with a bot challenge, which was passed on unchanged",
                     .remedy = fmt::format("if it keeps coming, restart with --tunnel {} and give om-parse "
@@ -117,7 +117,7 @@ void Recorder::retry_waiting() {
   try {
     if (!waiting_.empty()) catch_up_with_settings();
   } catch (const Error&) {
-    return;  // It was reported as each began to wait.
+    return;  // The error was reported when each turn started to wait.
   }
 }
 
@@ -133,7 +133,7 @@ void Recorder::log(std::string line) {
     worker_.post([this, line = std::move(line)] { note(line); });
 }
 
-// Even a path can hold a secret.
+// Redacts the line first, since even a path can contain a secret.
 void Recorder::note(std::string line) {
   redactor_.redact(line);
   diagnostics_.note(line);
@@ -174,7 +174,7 @@ void Recorder::record(Watched& watched, wire::Finding finding) {
   }
 }
 
-// Anew each time: the proxy runs for weeks, and what is kept out today must not wait for a restart.
+// Called for each turn, so that new exclusions and redaction patterns apply without a restart.
 Exclusions Recorder::catch_up_with_settings() {
   const Config config(config_file_);
   Exclusions exclusions(config);

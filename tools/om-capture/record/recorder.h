@@ -1,4 +1,4 @@
-// Takes copies from the relay, and makes turns of them on a thread of its own.
+// Takes copies of the relayed traffic, and decodes them into turns on a worker thread.
 #pragma once
 
 #include <memory>
@@ -19,13 +19,13 @@
 
 namespace om::capture {
 
-// The public calls are for the relay's thread. None waits, and nothing that goes wrong behind them comes
-// back.
+// Call the public methods from the relay's thread. They never block, and errors in recording do not reach the
+// caller.
 class Recorder {
   struct Watched;
 
  public:
-  // The copy of one exchange, which ends when the tap is destroyed.
+  // Receives the copy of one exchange. Destroying the tap ends the exchange.
   class Tap {
    public:
     Tap(Recorder& recorder, wire::Request request);
@@ -49,12 +49,12 @@ class Recorder {
   };
 
   Recorder(const Store& store, const Config& config, const Settings& settings, Diagnostics& diagnostics);
-  // Gives the turns that wait a last chance.
+  // Retries the waiting turns one last time.
   ~Recorder();
 
-  // Says the same thing at most once a minute.
+  // Reports the same cause at most once a minute.
   void warn(Problem problem);
-  // Under --verbose.
+  // Prints the line only with --verbose.
   void log(std::string line);
 
  private:
@@ -70,14 +70,15 @@ class Recorder {
   Diagnostics& diagnostics_;
   wire::Recent<Time> warned_{16 * kKiB};
 
-  // The worker's alone. It is declared last, so that it ends first.
+  // Only the worker thread uses the members below. The worker is declared last, so that it stops first.
   Path config_file_;
   Redactor redactor_;
   bool has_told_of_doubt_ = false;
   Dialogues dialogues_;
   Privacy privacy_;
   wire::Shared shared_;
-  // While a setting is in doubt. They are not redacted yet, so they must not reach the disk.
+  // Turns that wait while the config cannot be read. They are not redacted yet, so they must stay off the
+  // disk.
   std::vector<wire::Finding> waiting_;
   std::string lines_;
   Spool spool_;

@@ -20,7 +20,7 @@ constexpr std::uint64_t kSegmentsAtLimit = 32;
 constexpr std::size_t kMaxUnsavedBytes = 16 * kMiB;
 constexpr std::size_t kPrintedAtOnce = 64 * kKiB;
 
-// A last line that a crash tore is left out: the next line printed would run into it.
+// Excludes an incomplete last line left by a crash, which would run into the next line printed.
 std::uint64_t size_of_whole_lines(const File& file) {
   for (std::uint64_t end = file.stamp().size; end > 0;) {
     const std::uint64_t start = end - std::min<std::uint64_t>(end, kPrintedAtOnce);
@@ -65,7 +65,7 @@ void Spool::adopt_leftovers() {
       continue;
     }
     try {
-      file.sync();  // What is printed is on disk, though its writer may have been killed before it synced.
+      file.sync();  // The previous process may have been killed before it synced.
     } catch (const SystemError& error) {
       diagnostics_.warning(error.problem());
     }
@@ -93,7 +93,7 @@ void Spool::add(std::string_view lines) {
            .remedy = "restart `om-capture | om-score`, which stores what the spool holds"});
     }
   } catch (const Error& error) {
-    // First, so that no reader takes a printed turn to be on disk.
+    // Report the error before printing, so that no one assumes that a printed turn is on disk.
     Problem problem = error.problem();
     problem.cause += "; turns are printed without being spooled";
     complain(problem);
@@ -103,7 +103,7 @@ void Spool::add(std::string_view lines) {
   changed_.notify_one();
 }
 
-// Turns that were printed make way for new ones. Those that were not never do.
+// Deletes printed segments until `bytes` fit. Returns false if only unprinted ones are left.
 bool Spool::make_room(std::uint64_t bytes) {
   std::uint64_t held = 0;
   for (const Segment& segment : segments_) held += segment.size;
@@ -117,7 +117,7 @@ bool Spool::make_room(std::uint64_t bytes) {
 
 void Spool::save(std::string_view lines) {
   const auto can_grow = [this](const Segment& last) {
-    // While nothing is read, a new file each minute would only use up descriptors.
+    // While nothing is being read, starting a new file each minute would only use up descriptors.
     const bool is_waiting = last.printed < last.size && last.open_until != Clock::time_point();
     return !last.path.empty() && last.size < limit_ / kSegmentsAtLimit &&
            (Clock::now() < last.open_until || is_waiting);
@@ -141,7 +141,7 @@ void Spool::keep_in_memory(std::string_view lines) {
 }
 
 std::list<Spool::Segment>::iterator Spool::discard(std::list<Segment>::iterator segment) {
-  // A file that stays is printed once more by the next run, which does no harm.
+  // If the file cannot be removed, the next run prints it again, which is harmless.
   std::error_code ignored;
   std::filesystem::remove(segment->path, ignored);
   return segments_.erase(segment);
@@ -170,7 +170,7 @@ void Spool::print() {
   }
 }
 
-// Only segments that are all printed are ever discarded, so this one stays while the lock is let go.
+// Only fully printed segments are discarded, so `segment` stays valid while the lock is released.
 bool Spool::print_some(Segment& segment, std::unique_lock<std::mutex>& lock) {
   const std::size_t wanted = std::min<std::uint64_t>(segment.size - segment.printed, kPrintedAtOnce);
   std::string bytes;

@@ -1,9 +1,10 @@
-// Turns on their way to stdout.
+// A queue on disk for the turns that are printed to stdout.
 //
-// A pipe gives no receipt: its reader may die with turns still in the pipe, or read but not stored. So every
-// turn goes to disk first, is printed from there, and stays until the reader has outlived it by some minutes.
-// What an unclean end leaves behind, the next run prints again, which costs nothing, as a turn that is sent
-// twice is stored once. A reader that stalls costs disk, up to a bound, and never memory.
+// A pipe does not acknowledge anything: its reader may die while turns are still in the pipe, or read but not
+// yet stored. So each turn is written to disk first, printed from there, and deleted only when the reader is
+// still alive some minutes later. After an unclean exit the next run prints the remaining turns again. That
+// is harmless, because a turn that is sent twice is stored once. If the reader stalls, turns accumulate on
+// disk up to a limit, and not in memory.
 #pragma once
 
 #include <chrono>
@@ -21,29 +22,30 @@
 
 namespace om::capture {
 
-// Several proxies may share a folder: each locks its own files, and adopts only those that no one has locked.
+// Several proxies may share a folder. Each locks its own files, and takes over only unlocked ones.
 class Spool {
  public:
-  // Starts the thread that prints. `descriptor` must stay open.
+  // Starts the printing thread. `descriptor` must stay open.
   Spool(Path folder, std::uint64_t limit, int descriptor, Diagnostics& diagnostics);
-  // Prints what is left if the reader takes it. If the reader has then taken all and is still there, the end
-  // is clean and the files go.
+  // Prints the remaining turns if the reader accepts them. If it has read them all and is still alive, the
+  // files are deleted.
   ~Spool();
 
-  // Whole lines, on disk on return. Never waits for the reader. Faults are reported, not thrown.
+  // Adds complete lines, which are on disk on return. Never waits for the reader. Errors are reported, not
+  // thrown.
   void add(std::string_view lines);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   struct Segment {
-    Path path;  // Empty for turns that the disk refused, which wait in `unsaved`.
+    Path path;  // Empty if the disk write failed. The turns are then in `unsaved`.
     std::optional<Lock> lock;
     std::string unsaved;
     std::uint64_t size = 0;
     std::uint64_t printed = 0;
-    Clock::time_point open_until;            // When it stops growing.
-    std::optional<Clock::time_point> taken;  // When the reader was first seen to have all of it.
+    Clock::time_point open_until;            // After this time, new turns go into a new segment.
+    std::optional<Clock::time_point> taken;  // When the reader was first seen to have read all of it.
   };
 
   void adopt_leftovers();

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kGatheringTime{25};
 constexpr std::chrono::milliseconds kLongestWait{250};
-constexpr std::size_t kBatchBytes = 256 * kKiB;  // Enough to be worth waking for at once.
+constexpr std::size_t kBatchBytes = 256 * kKiB;  // With this much queued, the worker wakes at once.
 constexpr std::size_t kTaskOverhead = 128;
 
 }  // namespace

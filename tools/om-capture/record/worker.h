@@ -1,4 +1,4 @@
-// A thread for all that the relay must never wait for: decoding, the disk, and stderr.
+// A thread for the work that must not block the relay: decoding, and writing to the disk and stderr.
 #pragma once
 
 #include <atomic>
@@ -12,23 +12,24 @@
 
 namespace om::capture {
 
-// Runs tasks in order, a batch at a time. Waking it for each event of a stream would cost more than decoding
-// the event, so it lets work gather for a moment.
+// Runs tasks in order, in batches. Waking the thread for each event of a stream would cost more than decoding
+// the event, so it waits briefly for more tasks.
 class Worker {
  public:
   using Task = std::function<void()>;
 
   // No task may throw.
   explicit Worker(Task after_each_batch);
-  // Runs what is still queued.
+  // Runs the tasks that are still queued.
   ~Worker();
 
-  // The middle of a stream can wait a quarter of a second; what may end a turn should not.
+  // kLater may wait a quarter of a second, which suits the middle of a stream. Use kSoon for what may end a
+  // turn.
   enum class Priority { kSoon, kLater };
 
-  // `bytes` is what the task holds. Never waits.
+  // `bytes` is the size of the data that the task holds. Never blocks.
   void post(Task task, std::size_t bytes = 0, Priority priority = Priority::kSoon);
-  // So much is waiting that whatever can be dropped should be.
+  // Whether the queue is so large that callers should drop optional work.
   bool is_swamped() const { return queued_bytes_ > kMaxQueuedBytes; }
 
  private:
@@ -40,7 +41,7 @@ class Worker {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Task> tasks_;
-  std::atomic<std::size_t> queued_bytes_ = 0;  // With those of the batch in hand.
+  std::atomic<std::size_t> queued_bytes_ = 0;  // Includes the batch that is running.
   bool idle_ = false;
   bool hurried_ = false;
   bool stopping_ = false;

@@ -18,12 +18,13 @@ namespace {
 
 constexpr int kRootDays = 3650;
 constexpr int kLeafDays = 30;
-constexpr int kBackdatedDays = 2;  // For clocks that are wrong.
+constexpr int kBackdatedDays = 2;  // In case a clock is wrong.
 constexpr std::chrono::days kLeafRenewal{7};
 
 using Extensions = std::vector<std::pair<int, std::string>>;
 
-// Self-signed if there is no `issuer`. Strict verifiers want both key identifiers, and Firefox a new serial.
+// Self-signed if there is no `issuer`. Strict verifiers need both key identifiers, and Firefox needs a unique
+// serial number.
 Identity issue(const std::string& name, int days, Extensions extensions, const Identity* issuer) {
   Identity made{Owned<X509>(checked(X509_new())), Owned<EVP_PKEY>(checked(EVP_EC_gen("P-256")))};
   if (issuer == nullptr) issuer = &made;
@@ -73,7 +74,7 @@ Owned<Object> from_pem(const Path& path, Object* (*read)(BIO*, Object**, pem_pas
 }
 
 void create_root(const Store& store) {
-  // Constraints on names leave addresses open, so those are excluded outright.
+  // DNS name constraints do not restrict IP addresses, so those are excluded explicitly.
   const std::string constraints = "critical,permitted;DNS:" + join(wire::chat_hosts(), ",permitted;DNS:") +
                                   ",excluded;IP:0.0.0.0/0.0.0.0,excluded;IP:::/::";
   const Identity root = issue("OneMemory CA " + to_hex(std::random_device()()).substr(8), kRootDays,
@@ -81,7 +82,7 @@ void create_root(const Store& store) {
                                {NID_key_usage, "critical,keyCertSign,cRLSign"},
                                {NID_name_constraints, constraints}},
                               nullptr);
-  // The certificate comes last: where it exists, so does its key.
+  // The certificate is written last, so that its key exists whenever it does.
   replace_file(ca_key_path(store), to_pem([&](BIO* out) {
                  return PEM_write_bio_PrivateKey(out, root.key.get(), nullptr, nullptr, 0, nullptr, nullptr);
                }));

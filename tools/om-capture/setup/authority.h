@@ -1,4 +1,4 @@
-// The certificate authority of one install.
+// The certificate authority (CA) that om-capture creates for each store.
 #pragma once
 
 #include <map>
@@ -11,16 +11,17 @@
 
 namespace om::capture {
 
-// Its critical name constraints permit the chat hosts and exclude every IP address, and it may sign nothing
-// but server certificates. So even its stolen key cannot pass for a bank.
+// The CA's critical name constraints permit only the chat hosts and exclude all IP addresses, and it may sign
+// only server certificates. Even with a stolen key, it cannot be used to impersonate other sites.
 class Authority {
  public:
-  // Loads the store's, or creates it. Throws Error, with the remedy, if it is damaged or has expired.
+  // Loads the store's CA, or creates it. Throws Error if it is damaged or has expired.
   explicit Authority(const Store& store);
 
-  // An older install's CA may lack hosts that have been listed since.
+  // A CA made by an older version does not permit the hosts that were added since.
   bool permits(const std::string& host) const;
-  // Signs for any host: it is clients that refuse those outside the constraints. Valid until the next call.
+  // Issues a certificate for any host; clients enforce the constraints. The result is valid until the next
+  // call.
   const Identity& identity_for(const std::string& host);
 
  private:
@@ -34,7 +35,7 @@ class Authority {
   std::map<std::string, Leaf> leaves_;
 };
 
-// As in its certificate and in trust stores: "OneMemory CA" and a random tag. Empty if the store has none.
+// Returns the name in the CA's certificate: "OneMemory CA" and a random tag. Empty if the store has no CA.
 std::string authority_name(const Store& store);
 
 }  // namespace om::capture

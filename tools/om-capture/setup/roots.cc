@@ -11,7 +11,7 @@
 namespace om::capture {
 namespace {
 
-// Fedora, Debian and Arch, openSUSE, and macOS and Alpine.
+// In order: Fedora; Debian and Arch; openSUSE; macOS and Alpine.
 constexpr std::array kUsualBundles{"etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
                                    "etc/ssl/certs/ca-certificates.crt", "etc/ssl/ca-bundle.pem",
                                    "etc/ssl/cert.pem"};
@@ -45,7 +45,7 @@ Certificates certificates_at(const Path& file) try {
 
 Certificates system_roots(const Path& root) {
   Certificates roots = certificates_at(root / Path(X509_get_default_cert_file()).relative_path());
-  // OpenSSL reads only the names that are a hash, such as 5ad8a5d6.0. Others may be a server's own.
+  // OpenSSL reads only files named by a hash, such as 5ad8a5d6.0. Others may be a server's own certificates.
   const Path folder = root / Path(X509_get_default_cert_dir()).relative_path();
   for (const std::string& name : list_directory(folder)) {
     if (name.find('.') == 8 && is_digit(name.back())) roots.merge(certificates_at(folder / name));

@@ -1,4 +1,4 @@
-// The root certificates that this system trusts, wherever it keeps them.
+// Finds the root certificates that this system trusts.
 #pragma once
 
 #include <set>
@@ -9,14 +9,14 @@
 
 namespace om::capture {
 
-// Each in PEM, and laid out alike, so that equal certificates are equal strings.
+// Certificates in normalised PEM, so that equal certificates are equal strings.
 using Certificates = std::set<std::string>;
 
 Certificates certificates_in(std::string_view pem);
-// None if the file cannot be read.
+// Returns none if the file cannot be read.
 Certificates certificates_at(const Path& file);
 
-// Those of OpenSSL's file and folder, or else of a system's usual bundle. Tests give another `root`.
+// Reads OpenSSL's default file and folder, or else a well-known bundle. Tests pass another `root`.
 Certificates system_roots(const Path& root = "/");
 
 }  // namespace om::capture

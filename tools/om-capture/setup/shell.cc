@@ -12,12 +12,12 @@
 namespace om::capture {
 namespace {
 
-// The first three replace a program's roots, so they get a bundle with the system's. The others add to them.
+// The first three replace a program's roots, so their bundle includes the system's. The others add roots.
 constexpr std::array kReplacingVariables{"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"};
 constexpr std::array kAddingVariables{"NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE"};
 
-// The system's roots, those that the shell already names, such as a company's, and ours: each once, so that
-// running it again changes nothing. Returns whether it can take the place of a program's roots.
+// Writes the system's roots, those that the shell's variables already name, and our CA. Each appears once, so
+// a second run changes nothing. Returns whether the bundle is complete enough to replace a program's roots.
 bool write_bundle(const Store& store, const Settings& settings) {
   Certificates all = system_roots();
   bool is_whole = !all.empty();
@@ -71,8 +71,9 @@ std::string shell_exports(const Store& store, const Settings& settings, Diagnost
   for (const char* name : kAddingVariables)
     set(name, environment(name).value_or(certificate) == certificate ? certificate : bundle);
 
-  // Anthropic's and Google's clients go through the proxy as it is. Given a base URL, they sign in otherwise
-  // or turn features off. Pointing another server's at the maker would send that server's key to the maker.
+  // Anthropic's and Google's clients already use HTTPS_PROXY, and with a base URL they sign in differently or
+  // turn features off. A base URL that names another server is not changed, because that server's key would
+  // then be sent to OpenAI.
   if (const auto given = environment("OPENAI_BASE_URL"); given.value_or(proxy).starts_with(proxy)) {
     set("OPENAI_BASE_URL", given.value_or(proxy + "/openai/v1"));
   }

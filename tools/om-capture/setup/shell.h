@@ -9,7 +9,8 @@
 
 namespace om::capture {
 
-// Lines of `export`. Writes the bundle of roots that they name, and warns of what it leaves alone.
+// Returns `export` lines and writes the certificate bundle that they name. Warns about variables that it
+// leaves unchanged.
 std::string shell_exports(const Store& store, const Settings& settings, Diagnostics& diagnostics);
 
 }  // namespace om::capture

@@ -42,7 +42,7 @@ void add_chrome_steps(const TrustPlan& plan, std::vector<TrustStep>& steps) {
   const std::string title = "Chrome, Chromium, Edge and Brave";
   if (plan.is_macos)
     return steps.push_back({.title = title, .advice = "They follow the keychain, as Safari does."});
-  // Every version reads ~/.pki if it is there, so making it would hide the database that newer ones made.
+  // Chrome prefers ~/.pki if it exists, so creating it would hide the database that newer versions use.
   const Path newer = plan.home / ".local/share/pki/nssdb";
   const Path usual = plan.home / ".pki/nssdb";
   if (has_database(newer)) steps.push_back(database_step(plan, title, newer));
@@ -86,7 +86,7 @@ std::vector<Argv> macos_commands(const TrustPlan& plan) {
 }
 
 std::vector<Argv> linux_commands(const TrustPlan& plan) {
-  // Fedora and Arch. Debian's own command is in /usr/sbin, which a user's PATH may lack.
+  // Test for Fedora and Arch, because Debian's command is in /usr/sbin, which a user's PATH may lack.
   if (process::find_program("update-ca-trust"))
     return {{"trust", "anchor", plan.adds ? "--store" : "--remove", plan.certificate}};
   std::string copy = "/usr/local/share/ca-certificates/" + to_lower(plan.name) + ".crt";
@@ -112,7 +112,7 @@ void run_step(const TrustStep& step) {
   if (!step.precondition.empty() && !succeeds(installed(step.precondition))) return;
   for (const Argv& command : step.commands) {
     if (!process::run_attended(installed(command)))
-      throw Error("this failed: " + command_line(command), "mend what it reports, and try again");
+      throw Error("this failed: " + command_line(command), "fix what it reports, and try again");
   }
 }
 

@@ -1,4 +1,4 @@
-// --trust and --untrust: the commands that add the CA to this user's trust stores, or take it out.
+// --trust and --untrust: the commands that add the CA to this user's trust stores, or remove it.
 #pragma once
 
 #include <string>
@@ -12,9 +12,9 @@ struct TrustStep {
   using Command = std::vector<std::string>;
 
   std::string title;
-  std::vector<Command> commands;  // None if there is only advice to give.
+  std::vector<Command> commands;  // Empty if the step is only advice.
   std::string advice;
-  Command precondition;  // If there is one and it fails, nothing is left to do.
+  Command precondition;  // If this command is set and fails, the step is skipped.
 };
 
 struct TrustPlan {
@@ -26,14 +26,14 @@ struct TrustPlan {
   std::string name;
 };
 
-// Looks for browsers' profiles under `home`, and changes nothing.
+// Looks for browser profiles under `home`. Changes nothing.
 std::vector<TrustStep> trust_steps(const TrustPlan& plan);
 
-// The trust stores that hold the CA now, by name. Changes nothing.
+// Returns the names of the trust stores that contain the CA. Changes nothing.
 std::vector<std::string> trusted_by(const Store& store);
 
-// Shows the steps, asks on stdin unless `agreed`, and runs them. One that fails is reported and the rest go
-// on.
+// Shows the steps, asks on stdin unless `agreed`, and runs them. If one fails, it is reported and the others
+// still run.
 void change_trust(cli::Tool& tool, bool adds, bool agreed);
 
 }  // namespace om::capture

@@ -1,4 +1,4 @@
-// Lists of memories, and the history of one.
+// The operations that list memories and show the history of one.
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -10,7 +10,7 @@
 namespace om::serve {
 namespace {
 
-// Newest first.
+// Returns the memories that `memory` has superseded, directly or not, newest first.
 std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue& catalogue,
                                  const Memory& memory) {
   std::set<std::string> seen{memory.id};
@@ -25,7 +25,7 @@ std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue
   return found;
 }
 
-// Newest first.
+// Returns the memories that have superseded `memory`, newest first.
 std::vector<Memory> later_than(const search::SearchContext& shelves, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found;
@@ -53,7 +53,7 @@ Response list_memories(RequestContext& desk, const Call& call) {
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
     if (call.flag("pinned")) selection.require_any({facet_term(index::Facet::kFlag, index::kPinnedFlag)});
 
-    // Suggestions go by their confidence first.
+    // Suggestions are sorted by confidence first.
     std::vector<std::tuple<int, Time, index::Doc>> docs;
     for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc) && (!status || catalogue.status(doc) == status))

@@ -14,7 +14,7 @@ constexpr std::string_view kSeeDocument = "see /openapi.json";
 
 std::string in_quotes(std::string_view name) { return fmt::format("\"{}\"", abbreviate(name, 60)); }
 
-// The {id} of `path`, or "", if it has the form of `pattern`.
+// If `path` matches `pattern`, returns its {id}, or "" if the pattern has none.
 std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
   const std::vector<std::string_view> wanted = split(pattern, '/');
   const std::vector<std::string_view> given = split(path, '/');
@@ -40,7 +40,7 @@ std::vector<std::string> names_in(json::Value object) {
   throw Refusal(400, fmt::format("{} must be {}", name, wanted));
 }
 
-// For a parameter, or a string in a body.
+// Validates a query parameter, or a string in a body.
 void check_text(std::string_view text, json::Value schema, std::string_view name) {
   const std::string_view type = schema["type"].str();
   if (type == "boolean" && text != "true" && text != "false") refuse_value(name, "true or false");
@@ -133,7 +133,7 @@ void Call::check_body() {
   check(body(), schema, "the body");
 }
 
-// It recurs only as deep as the schema goes.
+// The recursion is only as deep as the schema.
 void Call::check(json::Value value, json::Value schema, std::string_view name) const {
   const std::string_view type = schema["type"].str();
   if (type == "boolean" && !value.is_bool()) refuse_value(name, "true or false");

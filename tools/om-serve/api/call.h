@@ -1,5 +1,5 @@
-// One call of the REST interface, checked against its operation in openapi.json. The document is the only
-// place where parameters, their limits and their defaults are written down, so it cannot be out of date.
+// One REST call, validated against its operation in openapi.json. Parameters, limits and defaults are defined
+// only in that document, so it cannot get out of date.
 #pragma once
 
 #include <string>
@@ -11,21 +11,21 @@
 
 namespace om::serve {
 
-// The document and the request must outlive it.
+// The document and the request must outlive the call.
 class Call {
  public:
-  // Throws Refusal if the document has no such operation, or the request does not fit it. An unknown
-  // parameter or field is refused too: a misspelt dry_run must not forget anything.
+  // Throws Refusal if there is no such operation or the request is invalid. Unknown parameters and fields are
+  // refused too, so that a misspelt dry_run cannot delete anything.
   Call(json::Value openapi, const Request& request);
 
   std::string_view operation() const { return operation_["operationId"].str(); }
   const Request& request() const { return request_; }
   // The path's {id}.
   const std::string& id() const { return id_; }
-  // Absent where the operation takes more than one plain object, and so reads the body itself.
+  // Absent if the operation accepts more than one plain object. It then parses the body itself.
   json::Value body() const { return body_.root(); }
 
-  // Of the query. One that is not given has its default, or else is empty, 0 or false.
+  // Return query parameters. A missing one gives its default, or else "", 0 or false.
   std::string text(std::string_view name) const;
   std::vector<std::string> texts(std::string_view name) const;
   std::size_t count(std::string_view name) const;

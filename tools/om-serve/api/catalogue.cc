@@ -17,7 +17,7 @@ void Catalogue::update(const search::SearchContext& shelves) {
   const auto first = static_cast<Doc>(statuses_.size());
   if (first == table.size()) return;
 
-  // A memory that changes becomes a new document, so only the new ones need a look.
+  // A memory that changes becomes a new document, so only new documents need to be examined.
   std::vector<Status> added(table.size() - first, Status::kActive);
   const auto each_new = [&](Facet facet, std::string_view value, const auto& visit) {
     index::PostingCursor cursor = table.postings(facet_term(facet, value));
@@ -28,7 +28,7 @@ void Catalogue::update(const search::SearchContext& shelves) {
   for (const Status stored : {Status::kSuperseded, Status::kArchived, Status::kSuggested})
     each_new(Facet::kStatus, name_of(stored), [&](Doc, Status& status) { status = stored; });
   for (const std::string_view name : kCategoryNames) {
-    // All that else is known of a memory can only make it last longer than this one.
+    // No memory of this category fades sooner than this one. If it has not faded, the file need not be read.
     Memory frailest{.category = parse_category(name)};
     each_new(Facet::kCategory, name, [&](Doc doc, Status& status) {
       if (status != Status::kActive && status != Status::kSuggested) return;

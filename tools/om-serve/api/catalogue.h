@@ -1,5 +1,5 @@
-// What counting and paging need to know of each memory, and the index does not: whether it has faded, and
-// what superseded it. Only the files that may say so are read, and each of them once.
+// Caches what counting and paging need and the index lacks: whether each memory has faded, and what
+// superseded it. A memory's file is read only if it may matter, and only once.
 #pragma once
 
 #include <map>
@@ -11,19 +11,19 @@
 
 namespace om::serve {
 
-// For one thread.
+// Not thread-safe.
 class Catalogue {
  public:
-  // Catches up with the index. Call it first in each reading.
+  // Adds the memories that are new in the index. Call it before the other methods in each request.
   void update(const search::SearchContext& shelves);
 
-  // With fading applied.
+  // Returns the status after fading.
   Status status(index::Doc doc) const { return statuses_[doc]; }
-  // Those with this facet's value that `selection` allows and that are active, in the index's order.
+  // Returns the active memories that have this facet value and that `selection` allows, in index order.
   std::vector<index::Doc> active_with(const search::SearchContext& shelves,
                                       const search::Selection& selection, index::Facet facet,
                                       std::string_view value) const;
-  // The memories that this one has superseded directly.
+  // Returns the memories that this one has directly superseded.
   std::vector<Memory> replaced_by(const search::SearchContext& shelves, const std::string& id);
 
  private:
@@ -31,7 +31,7 @@ class Catalogue {
   Time good_until_;
   std::vector<Status> statuses_;
   std::multimap<std::string, index::Doc> by_successor_;
-  index::Doc linked_ = 0;  // Documents before this are in by_successor_, if they belong there.
+  index::Doc linked_ = 0;  // Superseded documents before this one are already in by_successor_.
 };
 
 }  // namespace om::serve

@@ -1,4 +1,4 @@
-// What writes to the store. Whoever has the token is taken for the user.
+// The operations that write to the store. Anyone who has the token is treated as the user.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,8 +20,8 @@ memory::Editor editor_for(RequestContext& desk, const Call& call) {
   return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
 }
 
-// Those of the profile that `name` may mean, as a path, a repo or the last part of either. Each is under its
-// repo if it has one, since that makes two folders one project.
+// Returns the profile's projects that `name` may mean, as a path, a repo or the last part of either. A
+// project is keyed by its repo if it has one, since two folders with the same repo are one project.
 std::map<std::string, Project> projects_called(const search::SearchContext& shelves,
                                                const std::string& profile, const std::string& name) {
   std::map<std::string, Project> found;
@@ -46,7 +46,7 @@ std::map<std::string, Project> projects_called(const search::SearchContext& shel
   return found;
 }
 
-// One that the store knows keeps its repo, though its folder may be on another machine.
+// A project that the store already knows keeps its repo, even if its folder is on another machine.
 Project project_named(RequestContext& desk, const Call& call, const std::string& name) {
   if (name.empty()) return {};
   if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
@@ -146,13 +146,14 @@ Response add_turns(RequestContext& desk, const Call& call) {
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;
-    if (turn.profile.empty()) turn.profile = call.text("profile");  // Else the door goes by its project.
+    if (turn.profile.empty()) turn.profile = call.text("profile");  // If still empty, the project decides.
     if (door.prepare(turn)) turns.push_back(std::move(turn));
   }
   std::vector<std::string> conflicts;
   for (const std::size_t place : door.store_turns(WriteAccess(desk.store()), turns))
     conflicts.push_back(turns[place].id);
-  std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });  // They were forgotten, and stay so.
+  // Forgotten turns are not stored again.
+  std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });
   json::Writer out;
   write_records(out.begin_object(), "turns", turns);
   if (!conflicts.empty()) out.key("conflicts").list(conflicts);

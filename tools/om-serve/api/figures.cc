@@ -1,4 +1,4 @@
-// Counts for the page: of memories, of turns by day, and of the entities that memories name together.
+// Statistics for the page: memory counts, turns for each day, and entities that are named together.
 #include <algorithm>
 #include <map>
 
@@ -18,8 +18,8 @@ struct Group {
   std::vector<Doc> docs;
 };
 
-// The values of a facet that the most active memories have. The index's own count, which takes in all
-// memories, is never less than that, so the rarer values need no look.
+// Returns the facet values that the most active memories have. The index's count includes inactive memories,
+// so it is an upper bound, and rarer values can be skipped.
 std::vector<Group> commonest(const search::SearchContext& shelves, const Catalogue& catalogue,
                              const search::Selection& selection, Facet facet, std::size_t limit) {
   std::map<std::string, std::size_t> counts;
@@ -42,7 +42,7 @@ std::vector<Group> commonest(const search::SearchContext& shelves, const Catalog
   return best;
 }
 
-// The turns of each source, the busiest first.
+// Returns the turns of each source, starting with the source that has the most.
 std::vector<Group> turns_by_source(const search::SearchContext& shelves, const search::Filter& filter) {
   const index::Table& table = shelves.turns.table();
   const search::Selection selection = search::Selection::of_turns(shelves, filter);
@@ -71,7 +71,7 @@ std::size_t count_shared(const std::vector<Doc>& a, const std::vector<Doc>& b) {
   return both.size();
 }
 
-// When each of the last `days` local days began, and when the last will end.
+// Returns the start of each of the last `days` local days, followed by the end of today.
 std::vector<Time> midnights(Time today, std::size_t days) {
   const auto day_of = [&](Time time) {
     return parse_period(format_day(time, Zone::kLocal), today, Zone::kLocal);
@@ -97,7 +97,7 @@ Response get_overview(RequestContext& desk, const Call& call) {
     for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc)) ++by_status.at(static_cast<std::size_t>(catalogue.status(doc)));
     }
-    // The index files a memory under its repo as well.
+    // The index also lists a memory under its repo. Those entries are dropped.
     std::vector<Group> projects = commonest(shelves, catalogue, selection, Facet::kProject, kMostProjects);
     std::erase_if(projects, [&](const Group& group) {
       return shelves.memory(group.docs.back()).value_or(Memory()).project != group.name;

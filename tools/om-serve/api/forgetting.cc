@@ -1,4 +1,4 @@
-// The one operation that destroys.
+// The operation that forgets a memory. It is the only one that deletes data.
 #include <algorithm>
 #include <array>
 

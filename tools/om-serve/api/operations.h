@@ -1,5 +1,5 @@
-// The operations of openapi.json, which says what each takes and gives. Each is named for its operationId.
-// They throw Refusal for a bad call, before they have changed anything.
+// The operations of openapi.json, which documents their parameters and results. Each is named after its
+// operationId. For an invalid call they throw Refusal before changing anything.
 #pragma once
 
 #include "tools/om-serve/api/request_context.h"

@@ -1,4 +1,4 @@
-// Context, search and conversations.
+// The operations for context, search and conversations.
 #include <algorithm>
 
 #include "common/base/util/strings.h"
@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t kTurnsBefore = 2;
 
-// Pieces that match the query and pieces that do not, by turns, so that no client has to parse markup.
+// Each snippet is a list of pieces that alternately do not and do match the query, so clients need not parse
+// markup.
 std::string snippets_of(const search::Hit& hit, const search::Query& query) {
   constexpr std::string_view kCut = "\x01";  // A snippet has no control characters of its own.
   search::TermFinder finder(query);

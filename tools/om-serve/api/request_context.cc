@@ -17,7 +17,7 @@ Period period_in(const Call& call, std::string_view name) try {
 
 }  // namespace
 
-// Callers are anywhere, so the folder that the server was started in is no project of theirs.
+// The server's working directory has nothing to do with its callers, so there is no default project.
 RequestContext::RequestContext(cli::Tool& tool, std::string profile)
     : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
 

@@ -1,4 +1,4 @@
-// What an operation works with, and the steps that many of them share.
+// The state that REST operations work with, and helpers that many of them share.
 #pragma once
 
 #include <string>
@@ -11,10 +11,10 @@
 
 namespace om::serve {
 
-// For one thread at a time. `tool` must outlive it.
+// Not thread-safe. `tool` must outlive it.
 class RequestContext {
  public:
-  // Without a `profile`, the config says which.
+  // If `profile` is empty, the config decides.
   RequestContext(cli::Tool& tool, std::string profile);
 
   mcp::Session& session() { return session_; }
@@ -22,7 +22,7 @@ class RequestContext {
   search::Recall& recall() { return session_.recall(); }
   ReviewList& review() { return review_; }
 
-  // Like Recall::read(), for `work(shelves, catalogue)`.
+  // Like Recall::read(), but also passes the up-to-date Catalogue to `work`.
   template <typename Work>
   auto browse(Work work) {
     return recall().read([&](const search::SearchContext& shelves) {
@@ -32,9 +32,9 @@ class RequestContext {
   }
 
   std::string profile(const Call& call) const;
-  // From whichever of profile, category, project, source, since and until the call has.
+  // Builds a filter from the call's profile, category, project, source, since and until.
   search::Filter filter(const Call& call) const;
-  // The one that the call's path names, by its id or a unique start of it. Throws Refusal.
+  // Returns the memory that the call's path names by its id or a unique prefix of it. Throws Refusal.
   Memory memory(const Call& call);
 
  private:
@@ -43,11 +43,11 @@ class RequestContext {
   ReviewList review_{store()};
 };
 
-// The part of a long list that "offset" and "limit" ask for.
+// The range of a list that the parameters "offset" and "limit" select.
 struct Slice {
   explicit Slice(const Call& call) : begin(call.count("offset")), end(begin + call.count("limit")) {}
 
-  // Adds "next_offset", if a list of that length goes on.
+  // Adds "next_offset" if a list of that length continues after the slice.
   void write_next(json::Writer& out, std::size_t length) const {
     if (length > end) out.field("next_offset", end);
   }
@@ -65,10 +65,10 @@ void write_records(json::Writer& out, std::string_view name, const Records& reco
 
 constexpr std::size_t kPreviewCharacters = 240;
 
-// Enough to know a turn by. The whole may be megabytes long.
+// Returns a shortened copy for display. A whole turn may be megabytes long.
 Turn preview_of(const Turn& turn);
 
-// Closes the object that `out` is writing.
+// Closes the object that `out` is writing, and returns it as the response.
 Response reply_with(json::Writer& out, unsigned status = 200);
 
 }  // namespace om::serve

@@ -1,4 +1,4 @@
-// Reading the review list, and keeping what is on it.
+// The operations that read the review list and keep its entries.
 #include <algorithm>
 #include <set>
 

@@ -30,8 +30,8 @@ std::vector<Path> recent_logs(const Store& store) {
   return logs;
 }
 
-// When the user kept each suggestion. It is the first edit of its status, which tells it from an archiving
-// that was undone.
+// Returns when the user kept each suggestion. Keeping is a first status edit that makes the memory active. A
+// later such edit only undoes an archiving.
 std::unordered_map<std::string, Time> times_kept(const Store& store) {
   std::unordered_map<std::string, std::pair<Time, bool>> first_edits;
   search_journal(store, R"("edit")", [&](json::Value line) {
@@ -48,7 +48,7 @@ std::unordered_map<std::string, Time> times_kept(const Store& store) {
   return kept;
 }
 
-// The latest change to each memory that is worth a look. To be said once more is none.
+// Returns the latest change to each memory that needs review. Being said again does not count as a change.
 std::unordered_map<std::string, Pending> recent_changes(const Store& store, const std::vector<Path>& logs) {
   std::unordered_map<std::string, Pending> changes;
   bool dreamt = false;
@@ -57,7 +57,7 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
     const std::string_view action = line["action"].str();
     const auto time = parse_time(line["time"].str());
     if (line["kind"].str() != "change" || !time || action == "strengthened") return;
-    // Without turns it was someone's edit. An import and an assistant's note deserve a look all the same.
+    // A dream without turns only applied edits. Of those, imports and assistants' notes still need review.
     if (!dreamt && (action != "added" || line["reason"].str().ends_with("by user"))) return;
     Pending change{std::string(line["memory"].str()), std::string(action), *time};
     Pending& latest = changes[change.id];
@@ -66,7 +66,7 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
   for (const Path& log : logs) for_each_record(log, take);
   const auto tick_off = [&](const std::string& id, std::optional<Time> time) {
     const auto change = changes.find(id);
-    // A rebuild of cortex/, or another device's dream, adds a memory anew.
+    // Rebuilding cortex/, or a dream on another device, logs a memory as added again.
     if (change != changes.end() && (change->second.action == "added" || time >= change->second.time))
       changes.erase(change);
   };
@@ -117,7 +117,7 @@ std::size_t ReviewList::keep(const std::function<bool(const Pending&)>& is_kept)
   }
   const Path file = reviewed_file(store_);
   if (lines.empty()) {
-    // A server that was killed may have written them, and not synced.
+    // An earlier server may have been killed after writing these lines and before syncing them.
     if (auto written = File::open_if_exists(file)) written->sync();
     return 0;
   }

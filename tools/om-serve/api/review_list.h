@@ -1,5 +1,5 @@
-// What recent dreams have changed, less what the user has kept since. local/reviewed.ndjson says when they
-// kept which memory; like the dreamlog, it holds no text.
+// The review list: the changes made by recent dreams that the user has not kept yet. local/reviewed.ndjson
+// records when each memory was kept. Like the dreamlog, it contains no memory text.
 #pragma once
 
 #include <functional>
@@ -19,17 +19,18 @@ struct Pending {
   index::Doc doc = 0;
 };
 
-// For one thread. After a large import the list is as long as the store, so it is made again only when what
-// it was made from has changed.
+// Not thread-safe. After a large import the list is as long as the store, so it is rebuilt only when its
+// inputs have changed.
 class ReviewList {
  public:
   explicit ReviewList(Store store) : store_(std::move(store)) {}
 
-  // Newest first. A superseded memory is shown with its successor, so it is not among them.
+  // Returns the list, newest first. A superseded memory is not listed, because it is shown with its
+  // successor.
   const std::vector<Pending>& update(const search::SearchContext& shelves, const Catalogue& catalogue,
                                      const std::string& profile);
 
-  // Takes those that `is_kept` off the list as it was last updated, and returns how many.
+  // Removes the entries for which `is_kept` is true from the list of the last update(). Returns their number.
   std::size_t keep(const std::function<bool(const Pending&)>& is_kept);
 
  private:

@@ -1,4 +1,4 @@
-// Requests and responses, apart from the library that carries them.
+// HTTP requests and responses, as the handlers see them.
 #pragma once
 
 #include <optional>
@@ -24,7 +24,7 @@ struct Request {
   std::string body;
 
   std::optional<std::string_view> parameter(std::string_view name) const { return find_field(query, name); }
-  // Of the body, in lower case and without its parameters.
+  // Returns the Content-Type in lower case, without its parameters.
   std::string media_type() const;
 };
 
@@ -35,13 +35,13 @@ struct Response {
   std::vector<Header> headers;
 };
 
-// A request that is at fault, and of which nothing was carried out.
+// Thrown for an invalid request, before any of it is carried out.
 class Refusal : public Error {
  public:
   Refusal(unsigned status, std::string cause, std::string remedy = {}, std::vector<Header> headers = {})
       : Error(std::move(cause), std::move(remedy)), status_(status), headers_(std::move(headers)) {}
 
-  // {"error": cause, "hint": remedy}
+  // The body is {"error": cause, "hint": remedy}.
   Response response() const;
 
  private:

@@ -1,4 +1,4 @@
-// How much was said where: a chart of turns by source, and the latest conversations.
+// The Activity view: a chart of turns by source, and the latest conversations.
 import { get } from "./api.js";
 import { turnCard } from "./cards.js";
 import { h, heading, more, notice, select } from "./dom.js";
@@ -24,7 +24,7 @@ const binned = (numbers, size) =>
     sum(numbers.slice(at * size, (at + 1) * size)),
   );
 
-/** A round number that is no less, and has a whole half. @param {number} most */
+/** Rounds up to a round number whose half is an integer. @param {number} most */
 function roundUp(most) {
   const unit = 10 ** Math.max(Math.floor(Math.log10(most)) - 1, 0);
   return unit * ([2, 4, 6, 8, 10, 12, 16, 20, 30, 40, 50, 60, 80].find((step) => step * unit >= most) ?? 100);
@@ -53,7 +53,7 @@ function chart(days, sources) {
     );
   const top = roundUp(Math.max(...labels.map((_, at) => sum(series.map(({ turns }) => turns[at])))));
 
-  // The legend counts the whole span, or the bar under the pointer.
+  // The legend shows the totals of the whole period, or of the bar under the pointer.
   const unit = size === 1 ? "Turns a day" : size === 7 ? "Turns a week" : "Turns in four weeks";
   const caption = h("figcaption");
   /** @param {number} [at] */

@@ -1,4 +1,4 @@
-// The server, as /openapi.json describes it.
+// The client for the REST API that /openapi.json describes.
 
 /**
  * @typedef {{turn?: string, source?: string, time?: string, quote?: string}} Evidence
@@ -14,16 +14,16 @@
  * @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query
  */
 
-/** What a view is given: the query of its address, the store's counts, and a signal that it has been left.
+/** A view's arguments: the query of its address, the store's counts, and a signal that aborts on leaving.
  * @typedef {{params: URLSearchParams, overview: Overview, signal: AbortSignal}} Visit */
 
-/** Hears "change" after each change to the store. */
+/** Fires "change" after each change to the store. */
 export const store = new EventTarget();
 
 /** @type {Map<string, string>} */
 const session = new Map();
 
-/** Unlike a cookie, localStorage is this port's alone. Where it is switched off, the tab remembers. */
+/** Uses localStorage, which unlike a cookie is private to this port. Without it, values stay in memory. */
 export const saved = {
   /** @param {string} key */
   get(key) {
@@ -39,7 +39,7 @@ export const saved = {
     try {
       localStorage.setItem(key, value);
     } catch {
-      // It lasts for this visit.
+      // The value then lasts only until the page is reloaded.
     }
   },
 };

@@ -1,4 +1,4 @@
-// A memory or a turn as a card, and what can be done to it by pointer or by key.
+// Cards that show a memory or a turn, with their mouse and keyboard actions.
 import { send } from "./api.js";
 import { askToForget, askToWrite } from "./dialogs.js";
 import { byId, h, icon, key, toast } from "./dom.js";
@@ -8,17 +8,17 @@ import { AUTHORS, CATEGORIES, link, projectName, sourceName, speakerOf, STATUSES
  * @import {Memory, Turn} from "./api.js"
  * @import {Child, Icon} from "./dom.js"
  * @typedef {object} Options
- * @property {Child} [above] Goes before the fact.
- * @property {Child} [below] Goes after it.
- * @property {boolean} [spelled] Whether its buttons have words.
- * @property {() => unknown} [keep] Offers to keep it.
- * @property {(now: Memory | null, action: string) => unknown} [changed] Null once it is forgotten.
+ * @property {Child} [above] Shown above the text.
+ * @property {Child} [below] Shown below the text.
+ * @property {boolean} [spelled] Whether its buttons have text labels.
+ * @property {() => unknown} [keep] If set, there is a Keep button that calls it.
+ * @property {(now: Memory | null, action: string) => unknown} [changed] `now` is null after forgetting.
  */
 
-/** Every second piece matched the search. @param {string[]} pieces */
+/** Highlights every second piece, which is a match. @param {string[]} pieces */
 const marked = (pieces) => pieces.map((piece, at) => (at % 2 === 1 ? h("mark", {}, piece) : piece));
 
-/** Where it was said, as a way into the conversation. @param {{turn?: string, source?: string, time?: string}} said */
+/** Shows source and time, linked to the conversation. @param {{turn?: string, source?: string, time?: string}} said */
 export function sourceLink({ turn, source, time }) {
   const words = [icon("chat"), source && sourceName(source), source && time && " · ", time && when(time)];
   if (!turn) return h("span", { class: "source" }, ...words);
@@ -33,7 +33,7 @@ export function sourceLink({ turn, source, time }) {
 const projectLink = (project) =>
   project && h("a", { class: "project", href: link("", { project }), title: project }, projectName(project));
 
-/** Moves the focus to the card `step` places on, if there is one. @param {Element | null} from @param {number} step */
+/** Moves the focus by `step` cards, if possible. @param {Element | null} from @param {number} step */
 export function moveFocus(from, step) {
   const cards = [...byId("view").querySelectorAll(".card")];
   const next = cards[cards.findIndex((card) => card === from) + step];
@@ -41,7 +41,7 @@ export function moveFocus(from, step) {
   return next !== undefined;
 }
 
-/** Takes a card away, and leaves the focus beside it. @param {HTMLElement} card */
+/** Removes a card and moves the focus to a neighbour. @param {HTMLElement} card */
 export function dismiss(card) {
   if (card.contains(document.activeElement) && !moveFocus(card, 1) && !moveFocus(card, -1))
     byId("view").focus();
@@ -84,7 +84,7 @@ export function memoryCard(memory, options = {}) {
     toast("Archived. Assistants are no longer told.", restore);
   }
   const keepSuggestion = async () => show(await send("POST", `${path()}/keep`), "keep");
-  // It has no undo: restoring it would keep it.
+  // Offers no undo, because restoring a suggestion would make it an active memory.
   async function dismissSuggestion() {
     await show(await send("POST", `${path()}/archive`), "archive");
     toast("Dismissed. It is among the archived memories.");
@@ -97,7 +97,7 @@ export function memoryCard(memory, options = {}) {
     if (await askToForget(memory)) await show(null, "forget");
   }
 
-  /** A write may have to wait for the store, and a second press meanwhile means nothing new.
+  /** Ignores further presses while `action` runs, since a write may have to wait for the store.
    * @param {() => unknown} action */
   async function alone(action) {
     if (card.ariaBusy) return;
@@ -128,7 +128,7 @@ export function memoryCard(memory, options = {}) {
     const active = memory.status === "active";
     const suggested = memory.status === "suggested";
     const keep = suggested ? keepSuggestion : options.keep;
-    // A memory in curly quotes is its own quote.
+    // If the text of the memory is the quote itself, the quote is not repeated.
     const quote = said?.quote && !memory.text.endsWith(`“${said.quote}”`) && said.quote;
     const author = memory.source && memory.by !== "user" ? sourceName(memory.source) : AUTHORS[memory.by];
     card.dataset.category = memory.category;

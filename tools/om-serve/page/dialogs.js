@@ -1,4 +1,4 @@
-// Questions that wait for an answer: writing a memory, and forgetting one.
+// The dialogs for adding, editing and forgetting a memory.
 import { send } from "./api.js";
 import { h, select } from "./dom.js";
 import { CATEGORIES, counted, projectName } from "./words.js";
@@ -9,7 +9,7 @@ import { CATEGORIES, counted, projectName } from "./words.js";
  */
 
 /**
- * Stays open, with the reason, if `act` fails: nothing typed is lost.
+ * Shows a dialog. If `act` fails, it stays open and shows the error, so that nothing typed is lost.
  * @template T
  * @param {{title: string, verb: string, danger?: boolean}} words @param {Child[]} content
  * @param {() => Promise<T>} act @returns {Promise<T | null>} Null if it was cancelled.
@@ -94,7 +94,7 @@ export function askToWrite(memory, projects = []) {
   const project = select("Where it holds", [["", "Everywhere"], ...places], "");
 
   const save = () => {
-    // Left as it is, the wording stays open to later dreams.
+    // Unchanged text is not sent, so that later dreams may still reword it.
     const body = { text: text.value === memory?.text ? undefined : text.value, category: category.value };
     return memory
       ? send("PATCH", `memories/${memory.id}`, { body })
@@ -111,7 +111,7 @@ const quoted = (texts) =>
   h("ul", { tabindex: 0 }, ...texts.map((text) => h("li", {}, h("blockquote", { dir: "auto" }, text))));
 
 /**
- * Shows all that would go, and asks.
+ * Shows everything that would be deleted, and asks for confirmation.
  * @param {Memory} memory @returns {Promise<boolean>} Whether it is forgotten.
  */
 export async function askToForget(memory) {
@@ -119,7 +119,7 @@ export async function askToForget(memory) {
   /** @type {{memories: Memory[], turns: Turn[], mentions: {reach: string, excerpt: string}[]}} */
   const { memories, turns, mentions } = await send("DELETE", path, { query: { dry_run: true } });
 
-  // The wider reach takes in the narrower.
+  // "all" includes "restating", so each box updates the other.
   const restating = h("input", {
     type: "checkbox",
     onchange: () => void (all.checked &&= restating.checked),

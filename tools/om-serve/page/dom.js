@@ -1,4 +1,4 @@
-// Builds elements. Strings become text nodes and nothing here parses markup, so stored text stays text.
+// Builds DOM elements. Strings become text nodes and no markup is parsed, so stored text cannot inject HTML.
 
 /**
  * @typedef {Node | string | false | null | undefined} Child
@@ -37,7 +37,7 @@ export function svg(tag, attributes, ...children) {
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** A listener whose failure is shown. @param {(event: any) => unknown} listener */
+/** Wraps a listener so that its errors are shown. @param {(event: any) => unknown} listener */
 export const guarded = (listener) => async (/** @type {Event} */ event) => {
   try {
     await listener(event);
@@ -85,7 +85,7 @@ export function toast(message, undo) {
   toastTimer = setTimeout(clear, undo ? 12_000 : 6000);
 }
 
-/** For screen readers alone. @param {string} message */
+/** Announces a message to screen readers only. @param {string} message */
 export const announce = (message) => byId("spoken").replaceChildren(message);
 
 /** @param {string} name */
@@ -100,7 +100,7 @@ export const heading = (title, subtitle, ...controls) =>
     controls.some(Boolean) && h("div", { class: "controls" }, ...controls),
   );
 
-/** What a view says when it has nothing to show. @param {Icon} name @param {string} title @param {Child[]} rest */
+/** The notice for an empty view. @param {Icon} name @param {string} title @param {Child[]} rest */
 export const notice = (name, title, ...rest) =>
   h("div", { class: "notice" }, icon(name), h("h2", {}, title), h("p", {}, ...rest));
 
@@ -127,9 +127,9 @@ export const select = (label, options, current, choose) =>
   );
 
 /**
- * A button that fetches the next part of a list for as long as there is one.
+ * A button that fetches the next part of a list and hides after the last.
  * @param {string} label @param {number | undefined} offset
- * @param {(offset: number) => Promise<number | undefined>} load Returns the offset after that.
+ * @param {(offset: number) => Promise<number | undefined>} load Returns the next offset.
  */
 export function more(label, offset, load) {
   let busy = false;

@@ -1,4 +1,4 @@
-// What om-status tells: whether chats arrive and are dreamt, and how to mend what is wrong.
+// The Health view: om-status's report on whether chats arrive and are processed, and how to fix problems.
 import { get } from "./api.js";
 import { command, h, heading, icon } from "./dom.js";
 import { counted, number, sourceName, when } from "./words.js";
@@ -74,7 +74,7 @@ export async function healthView({ signal }) {
   const { problems, notes, backlog, schedule, capture } = report;
   /** @param {string} name @param {Child} value */
   const figure = (name, value) => h("div", { class: "panel" }, h("dt", {}, name), h("dd", {}, value));
-  const verdict = problems.length === 0 ? "All is well" : `${counted(problems.length, "thing")} to mend`;
+  const verdict = problems.length === 0 ? "All is well" : `${counted(problems.length, "thing")} to fix`;
 
   const sources = Object.entries(report.sources).map(([name, source]) => [
     h(
@@ -114,7 +114,7 @@ export async function healthView({ signal }) {
       { class: "figures" },
       figure("Memories", number(report.memories.total)),
       figure("Turns", number(report.turns.total)),
-      figure("Not dreamt yet", number(backlog.unread + backlog.undreamt)),
+      figure("Not processed yet", number(backlog.unread + backlog.undreamt)),
       figure("On disk", size(report.bytes.total)),
       figure("Last dream", last(report.dream.last_success)),
       figure("Last backup", last(schedule.last_backup)),

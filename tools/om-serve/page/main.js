@@ -1,4 +1,4 @@
-// The frame around the views: navigation, the search box, and which view an address names.
+// The page's entry point: navigation, the search box, and routing from addresses to views.
 import { activityView } from "./activity.js";
 import { get, saved, store } from "./api.js";
 import { moveFocus } from "./cards.js";
@@ -89,7 +89,7 @@ function drawShelves({ categories, projects, profile, profiles: names }) {
     );
 }
 
-/** Fetches the counts again. A failure shows in the view, which asks for them too. */
+/** Fetches the counts again. Errors are shown by the view, which awaits the same request. */
 function refresh() {
   overview = get("overview");
   overview
@@ -102,7 +102,7 @@ function refresh() {
     .catch(() => {});
 }
 
-/** Shows the view that the address names. The last one stays until this one is ready. */
+/** Shows the view that the address names. The previous view stays until the new one is ready. */
 async function render() {
   leaving.abort();
   leaving = new AbortController();
@@ -123,11 +123,11 @@ async function render() {
     ]);
   if (signal.aborted) return;
 
-  // A choice that led here keeps the focus, so that the arrows can go on through its options.
+  // If a select element caused this render, it keeps the focus, so that the arrow keys still step through it.
   const choice = document.activeElement?.matches("main select") && document.activeElement.ariaLabel;
   view.replaceChildren(...content);
   view.removeAttribute("aria-busy");
-  // What was searched for stays out of the window's title.
+  // The search words are kept out of the window's title.
   document.title = `${name === "search" ? "Search" : view.querySelector("h1")?.textContent} · OneMemory`;
   scrollTo(0, 0);
   if (document.activeElement === search) return;
@@ -139,7 +139,7 @@ async function render() {
 let typing = 0;
 function onSearch() {
   const address = search.value.trim() ? link("search", { q: search.value }) : link("");
-  // One search is one step of the history, however many keys it took.
+  // A search adds one history entry, not one for each keystroke.
   history[location.hash.startsWith(link("search")) ? "replaceState" : "pushState"](null, "", address);
   render();
 }
@@ -175,7 +175,7 @@ function switchTheme() {
   saved.set("theme", (document.documentElement.dataset.theme = other === system ? "" : other));
 }
 
-// The link that om-serve prints brings the token, which should not stay on show.
+// The link that om-serve prints contains the token. Save it and remove it from the address bar.
 const token = new URLSearchParams(location.search).get("token");
 if (token) {
   saved.set("token", token);

@@ -1,4 +1,5 @@
-// The people, tools and places that memories name, drawn near those that they are named with.
+// The Map view: the people, tools and places that memories name. Those that are named together are drawn
+// close.
 import { get } from "./api.js";
 import { byId, h, heading, notice, svg } from "./dom.js";
 import { listMemories, projectChoice } from "./memories.js";
@@ -11,7 +12,7 @@ import { CATEGORIES, link, memories } from "./words.js";
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  */
 
-/** Calls `visit` for each pair, with the way from the first to the second.
+/** Calls `visit` for each pair, with the offset from the first to the second.
  * @param {Box[]} boxes @param {(a: Box, b: Box, dx: number, dy: number) => void} visit */
 function eachPair(boxes, visit) {
   for (const [at, a] of boxes.entries())
@@ -27,7 +28,7 @@ function pushApart(a, b, dx, dy) {
 }
 
 /**
- * Links pull, near boxes repel, and the walls hold them in. Nothing is random, so the map looks the same each time.
+ * A deterministic force-directed layout: links attract, boxes repel, and all stay within the bounds.
  * @param {Box[]} boxes @param {Link[]} links @param {number} width @param {number} height
  */
 function arrange(boxes, links, width, height) {
@@ -49,7 +50,7 @@ function arrange(boxes, links, width, height) {
     eachPair(boxes, (a, b, dx, dy) => {
       const push = (0.02 * heat * spacing ** 2) / Math.max(dx ** 2 + dy ** 2, 400);
       pushApart(a, b, dx * push, dy * push);
-      // Boxes pass through each other at first, so that knots can come undone.
+      // Boxes may overlap in the early rounds, so that the layout can untangle.
       const overX = (a.width + b.width) / 2 - Math.abs(dx);
       const overY = (a.height + b.height) / 2 - Math.abs(dy);
       if (heat > 0.5 || overX <= 0 || overY <= 0) return;

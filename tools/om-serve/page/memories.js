@@ -1,4 +1,4 @@
-// What is known: by category, by project, and by search.
+// The views that list memories by category, by project and by search.
 import { get } from "./api.js";
 import { memoryCard, turnCard } from "./cards.js";
 import { announce, command, h, heading, more, notice, select } from "./dom.js";
@@ -9,7 +9,7 @@ import { CATEGORIES, counted, link, memories, number, projectName, refine, sum }
 const PER_CATEGORY = 4;
 
 /**
- * The memories that fit, a part at a time.
+ * Lists the memories that match the query, one page at a time.
  * @param {Query} query @param {AbortSignal} signal @returns {Promise<{total: number, list: HTMLElement}>}
  */
 export async function listMemories(query, signal) {
@@ -87,7 +87,7 @@ function welcome(overview) {
   ];
 }
 
-/** The latest few of each category. @param {Visit} visit */
+/** Lists the latest few memories of each category. @param {Visit} visit */
 async function byCategory({ params, signal }) {
   const project = params.get("project");
   const sections = Object.entries(CATEGORIES).map(async ([category, { all, about }]) => {
@@ -153,7 +153,7 @@ export async function memoriesView(visit) {
 /** @param {Visit} visit */
 export async function searchView({ params, signal }) {
   const words = params.get("q") ?? "";
-  // The last word may not be finished.
+  // The last word may be incomplete, so it is searched as a prefix.
   const q = /[\p{L}\p{N}]{2}$/u.test(words) ? `${words}*` : words;
 
   /** @param {string} kind @param {string} title @param {number} limit */
@@ -164,7 +164,7 @@ export async function searchView({ params, signal }) {
       /** @type {{results: (Memory | Turn)[], next_offset?: number}} */
       const part = await get("search", { q, kind, offset, limit, preview: true }, signal);
       for (const hit of part.results) {
-        // A longer list is ranked afresh, and may repeat a hit.
+        // Each page is ranked separately, so a hit may repeat.
         if (shown.has(`${hit.source} ${hit.id}`)) continue;
         shown.add(`${hit.source} ${hit.id}`);
         cards.append(hit.kind === "turn" ? turnCard(hit) : memoryCard(hit));

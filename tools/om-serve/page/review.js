@@ -1,4 +1,4 @@
-// The suggestions, and then what recent dreams have changed, to keep, edit, archive or forget.
+// The Review view: suggestions, then the changes of recent dreams, each to keep, edit, archive or forget.
 import { get, send } from "./api.js";
 import { dismiss, memoryCard } from "./cards.js";
 import { confirm } from "./dialogs.js";
@@ -84,7 +84,7 @@ export async function reviewView({ signal }) {
         {},
         ...replaces.map(({ text }) => h("p", { class: "was" }, "Before: ", h("s", { dir: "auto" }, text))),
       ),
-      // The next key should not have to wait for the disk.
+      // Removes the card without waiting for the server, so that the next key press is not delayed.
       keep: () => Promise.all([keep(), tickOff()]).catch((error) => (putBack(), Promise.reject(error))),
       changed: (now, what) => {
         if (what === "restore" && !card.isConnected) return putBack();
@@ -94,7 +94,7 @@ export async function reviewView({ signal }) {
     return card;
   }
 
-  // What was ticked off has left the server's list too, so the next part starts after the cards still shown.
+  // Reviewed entries are gone from the server's list too, so the offset is the number of cards still shown.
   async function load() {
     const offset = cards.children.length;
     /** @type {{total: number, changes: Change[], next_offset?: number}} */

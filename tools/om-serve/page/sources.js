@@ -1,4 +1,4 @@
-// Where a memory came from: its history, and the conversations in which it was said.
+// The views that show where a memory came from: its history, and the conversations in which it was said.
 import { get } from "./api.js";
 import { memoryCard, sourceLink } from "./cards.js";
 import { h, heading, more } from "./dom.js";
@@ -42,7 +42,8 @@ function momentsOf({ memory, earlier, later, journal }) {
       other: true,
     };
   };
-  // The journal also holds whole copies, beside an edit or to outlast a forgotten turn. Nobody added those.
+  // The journal also holds copies of a memory, written with an edit or when its turn was forgotten. They are
+  // not shown as "Added".
   const isCopy = (/** @type {Entry} */ { kind, by, updated }) =>
     kind === "memory" && (by === "rules" || journal.some(({ time }) => time === updated));
   /** @type {Moment[]} */

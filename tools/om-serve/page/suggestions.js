@@ -1,4 +1,4 @@
-// The suggestions that wait in Review, likeliest first, to keep or dismiss.
+// The suggestions in the Review view, most confident first, each to keep or dismiss.
 import { get } from "./api.js";
 import { dismiss, memoryCard } from "./cards.js";
 import { announce, h, more } from "./dom.js";
@@ -8,11 +8,11 @@ import { counted } from "./words.js";
 
 const AT_A_TIME = 10;
 
-/** @param {AbortSignal} signal @param {(left: number) => void} onCount Hears how many are waiting. */
+/** @param {AbortSignal} signal @param {(left: number) => void} onCount Receives the number left. */
 export async function suggestionSection(signal, onCount) {
   const cards = h("div", { class: "cards single" });
   const advice =
-    "Things you said that may be worth remembering, and orders that an assistant wrote. " +
+    "Things you said that may be worth remembering, and instructions that an assistant wrote. " +
     "Assistants are not told them yet.";
   const section = h("section", {}, h("h2", {}, "Suggestions"), h("p", { class: "advice" }, advice), cards);
   /** @type {Set<string>} */
@@ -30,7 +30,7 @@ export async function suggestionSection(signal, onCount) {
   /** @param {Memory} memory */
   function suggestionCard(memory) {
     async function changed() {
-      // The next ones come first, so that the focus has somewhere to go.
+      // Load more before removing the last card, so that the focus can move to one.
       if (left > 1 && cards.children.length === 1 && card.isConnected) await load(0);
       else setLeft(left - 1);
       dismiss(card);
@@ -41,7 +41,8 @@ export async function suggestionSection(signal, onCount) {
     return card;
   }
 
-  // What was decided has left the server's list too, so the next part starts after the cards still shown.
+  // Decided suggestions are gone from the server's list too, so the offset is the number of cards still
+  // shown.
   async function load(offset = cards.children.length) {
     /** @type {{total: number, memories: Memory[], next_offset?: number}} */
     const part = await get("memories", { status: "suggested", offset, limit: AT_A_TIME }, signal);

@@ -1,4 +1,4 @@
-// How things are named and counted on the page.
+// Labels, and formatting of names, numbers, times and links.
 import { encode } from "./api.js";
 import { h } from "./dom.js";
 
@@ -73,7 +73,7 @@ function age(date) {
   return days === 0 ? relative.format(-Math.round(minutes / 60), "hour") : relative.format(-days, "day");
 }
 
-/** "3 days ago", and the exact time under the pointer. @param {string} time */
+/** Shows a time such as "3 days ago", with the exact time as a tooltip. @param {string} time */
 export function when(time) {
   const date = new Date(time);
   return h("time", { datetime: time, title: date.toLocaleString() }, age(date));
@@ -82,11 +82,11 @@ export function when(time) {
 /** The address of a view. @param {string} view @param {import("./api.js").Query} [query] */
 export const link = (view, query = {}) => `#/${view}${encode(query)}`;
 
-/** Goes to the present view with one parameter changed. @param {string} name @param {string} value */
+/** Reopens the current view with one parameter changed. @param {string} name @param {string} value */
 export function refine(name, value) {
   const [view, query] = location.hash.slice("#/".length).split("?");
   location.hash = link(view, { ...Object.fromEntries(new URLSearchParams(query)), [name]: value || null });
 }
 
-/** Who typed a turn's "user". @param {{source: string}} turn */
+/** Returns who wrote the "user" text of a turn. @param {{source: string}} turn */
 export const speakerOf = ({ source }) => (source === "mcp" ? "Assistant" : "You");
