@@ -9,7 +9,7 @@
 namespace om::wire {
 namespace {
 
-constexpr std::chrono::seconds kMoment{4};
+constexpr std::chrono::seconds kTimeSlot{4};
 
 // Only the end is compared, because capture sees only an agent's last reply. Only letters are compared,
 // because a Takeout has HTML where the traffic has Markdown.
@@ -51,14 +51,15 @@ std::string codex_place_alias(std::string_view thread, std::string_view branch, 
 }
 
 std::string wording_alias(const Turn& turn) {
-  const std::string moment = std::to_string(turn.time->time_since_epoch() / kMoment);
-  return "wording:" + to_hex(hash_fields({moment, digest_of(turn.user), last_letters(trim(turn.assistant))}));
+  const std::string time_slot = std::to_string(turn.time->time_since_epoch() / kTimeSlot);
+  return "wording:" +
+         to_hex(hash_fields({time_slot, digest_of(turn.user), last_letters(trim(turn.assistant))}));
 }
 
 std::vector<std::string> nearby_wording_aliases(Turn turn) {
   std::vector<std::string> aliases;
   const Time time = *turn.time;
-  for (const Time nearby : {time - kMoment, time, time + kMoment}) {
+  for (const Time nearby : {time - kTimeSlot, time, time + kTimeSlot}) {
     turn.time = nearby;
     aliases.push_back(wording_alias(turn));
   }

@@ -30,7 +30,7 @@ Agent agent_of(const Headers& headers) {
   return is_codex ? Agent::kCodex : Agent::kNone;
 }
 
-void add_twin_aliases(const ApiCall& call, Turn& turn) {
+void add_transcript_aliases(const ApiCall& call, Turn& turn) {
   if (call.agent == Agent::kGeminiCli || call.agent == Agent::kOpenCode) {
     for (const std::string& alias : nearby_wording_aliases(turn)) add_alias(turn, alias);
   } else if (call.agent == Agent::kClaudeCode && !call.reply_id.empty() && !is_unique_id(call.reply_id)) {
@@ -46,9 +46,9 @@ void add_twin_aliases(const ApiCall& call, Turn& turn) {
 }  // namespace
 
 ApiCall::ApiCall(std::string source, const Request& request)
-    : finding(turn_of(std::move(source))), agent(agent_of(request.headers)) {
+    : result(turn_of(std::move(source))), agent(agent_of(request.headers)) {
   const Headers& headers = request.headers;
-  Turn& turn = finding.turn;
+  Turn& turn = result.turn;
   turn.time = request.time;
   for (const auto name :
        {"x-claude-code-session-id", "x-opencode-session-id", "session-id", "session_id", "thread-id"}) {
@@ -59,38 +59,38 @@ ApiCall::ApiCall(std::string source, const Request& request)
   // OneMemory's own requests to a model quote memories, which must not be learnt again.
   if (client.starts_with("onememory") || headers.has("x-claude-code-agent-id") ||
       headers.has("x-openai-subagent")) {
-    mark_side(finding);
+    mark_background(result);
   }
 }
 
 void ApiDecoder::report_call(ApiCall& call, std::string reply) const {
-  Finding& finding = call.finding;
-  Turn& turn = finding.turn;
-  call.prompt.fill(finding);
+  DecodeResult& result = call.result;
+  Turn& turn = result.turn;
+  call.prompt.fill(result);
   turn.assistant = std::move(reply);
   // These two agents send their tools with every prompt, but not with background requests such as for a
   // title.
   if ((call.agent == Agent::kClaudeCode || call.agent == Agent::kOpenCode) && !call.offers_tools)
-    mark_side(finding);
+    mark_background(result);
 
   const std::string key = to_hex(hash_fields({turn.source, turn.conversation, turn.user}));
   const Time* first_sent = shared<PromptTimes>().find(key);
   if (first_sent != nullptr && call.prompt.has_steps()) turn.time = *first_sent;
-  if (finding.verdict == Verdict::kStep) shared<PromptTimes>().put(key, *turn.time, 0);
+  if (result.verdict == Verdict::kStep) shared<PromptTimes>().put(key, *turn.time, 0);
 
   if (call.agent != Agent::kNone) {
-    finding.is_from_agent = true;
+    result.is_from_agent = true;
     const std::string* known = shared<SessionFolders>().find(turn.conversation);
-    finding.folder = call.prompt.folder().empty() && known != nullptr ? *known : call.prompt.folder();
-    shared<SessionFolders>().put(turn.conversation, finding.folder, finding.folder.size());
+    result.folder = call.prompt.folder().empty() && known != nullptr ? *known : call.prompt.folder();
+    shared<SessionFolders>().put(turn.conversation, result.folder, result.folder.size());
   }
 
   // Only Codex gives the user's message an id. Other turns use the id of their reply.
   if (call.agent == Agent::kCodex && is_unique_id(call.prompt.id())) turn.id = call.prompt.id();
   if (turn.id.empty() && is_unique_id(call.reply_id)) turn.id = call.reply_id;
   add_alias(turn, call.reply_id);
-  if (finding.is_turn()) add_twin_aliases(call, turn);
-  report(std::move(finding));
+  if (result.is_turn()) add_transcript_aliases(call, turn);
+  report(std::move(result));
 }
 
 std::string without_thinking(std::string reply) {
@@ -113,7 +113,7 @@ void read_chat_messages(json::Value body, ApiCall& call) {
     }
   }
   call.offers_tools = body["tools"].size() > 0;
-  update(call.finding.turn.model, body["model"]);
+  update(call.result.turn.model, body["model"]);
 }
 
 }  // namespace om::wire

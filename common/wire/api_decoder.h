@@ -17,7 +17,7 @@ struct ApiCall {
   // Reads from the headers which agent this is, its session, and whether this is a background request.
   ApiCall(std::string source, const Request& request);
 
-  Finding finding;
+  DecodeResult result;
   PromptFinder prompt;
   Agent agent = Agent::kNone;
   bool offers_tools = false;

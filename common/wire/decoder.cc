@@ -29,36 +29,36 @@ json::Value Decoder::parse(std::string_view text) {
   return document_.root();
 }
 
-void Decoder::report(Finding finding) const {
-  Turn& turn = finding.turn;
+void Decoder::report(DecodeResult result) const {
+  Turn& turn = result.turn;
   turn.user = repair_utf8(trim(turn.user));
   turn.assistant = repair_utf8(trim(turn.assistant));
   turn.id = qualified_id(turn.id, turn.conversation);
   std::erase_if(turn.aliases, [](const std::string& alias) { return !is_unique_id(alias); });
   if (!turn.time) turn.time = started_;
   if (turn.origin.empty()) turn.origin = request().url.origin().append(request().url.path());
-  if (finding.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
-    finding.verdict = Verdict::kNothing;
-    finding.reason = turn.user.empty() ? "the user's text was not found" : "the reply has no text";
-    if (!unparsed_.empty()) finding.reason += "; " + unparsed_;
+  if (result.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
+    result.verdict = Verdict::kUnreadable;
+    result.reason = turn.user.empty() ? "the user's text was not found" : "the reply has no text";
+    if (!unparsed_.empty()) result.reason += "; " + unparsed_;
   }
-  context_.sink(std::move(finding));
+  context_.sink(std::move(result));
 }
 
-void mark_failed(Finding& finding) {
-  finding.verdict = Verdict::kFailed;
-  finding.reason = "the service reported an error";
+void mark_failed(DecodeResult& result) {
+  result.verdict = Verdict::kFailed;
+  result.reason = "the service reported an error";
 }
 
-void mark_step(Finding& finding) {
-  if (finding.verdict != Verdict::kTurn) return;
-  finding.verdict = Verdict::kStep;
-  finding.reason = "the reply is still to come";
+void mark_step(DecodeResult& result) {
+  if (result.verdict != Verdict::kTurn) return;
+  result.verdict = Verdict::kStep;
+  result.reason = "the reply is still to come";
 }
 
-void mark_side(Finding& finding) {
-  finding.verdict = Verdict::kSide;
-  finding.reason = "a request that no one typed";
+void mark_background(DecodeResult& result) {
+  result.verdict = Verdict::kBackground;
+  result.reason = "a request that no one typed";
 }
 
 void update(std::string& field, json::Value value) {

@@ -9,14 +9,14 @@
 #include <typeindex>
 
 #include "common/base/json/document.h"
+#include "common/wire/decode_result.h"
 #include "common/wire/events.h"
-#include "common/wire/finding.h"
 #include "common/wire/request.h"
 
 namespace om::wire {
 
 // State that decoders keep between exchanges and across connections. Not thread-safe.
-class Shared {
+class SharedState {
  public:
   // Constructs the State on first use.
   template <typename State>
@@ -33,8 +33,8 @@ class Shared {
 // All three must outlive the decoder.
 struct Context {
   const Request& request;
-  Shared& shared;
-  const FindingSink& sink;
+  SharedState& shared;
+  const ResultSink& sink;
 };
 
 // Decodes one successful exchange. Bodies arrive with their Content-Encoding already removed. Any call may
@@ -72,7 +72,7 @@ class Decoder {
 
   // Trims the texts, fills in time and origin, and passes the result to the sink. A turn without a prompt or
   // a reply becomes kUnreadable.
-  void report(Finding finding) const;
+  void report(DecodeResult result) const;
 
  private:
   Context context_;
@@ -87,12 +87,12 @@ class Decoder {
 constexpr std::string_view kDoneEvent = "[DONE]";
 
 // A result starts as a turn. The mark_ functions change that if it turns out to be something else.
-inline Finding turn_of(std::string source) {
+inline DecodeResult turn_of(std::string source) {
   return {.verdict = Verdict::kTurn, .turn = {.source = std::move(source)}};
 }
-void mark_failed(Finding& finding);
-void mark_step(Finding& finding);
-void mark_side(Finding& finding);
+void mark_failed(DecodeResult& result);
+void mark_step(DecodeResult& result);
+void mark_background(DecodeResult& result);
 
 // Sets `field` to `value` if that is a non-empty string.
 void update(std::string& field, json::Value value);

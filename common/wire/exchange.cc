@@ -6,7 +6,7 @@
 
 namespace om::wire {
 
-Exchange::Exchange(const Endpoint& endpoint, Request request, Shared& shared, FindingSink sink)
+Exchange::Exchange(const Endpoint& endpoint, Request request, SharedState& shared, ResultSink sink)
     : request_(std::move(request)),
       sink_(std::move(sink)),
       decoder_(endpoint.make({request_, shared, sink_})) {}
@@ -78,7 +78,7 @@ void Exchange::finish() {
   decoder_.reset();
 }
 
-void Exchange::give_up(std::string reason) { stop(Verdict::kNothing, std::move(reason)); }
+void Exchange::give_up(std::string reason) { stop(Verdict::kUnreadable, std::move(reason)); }
 
 void Exchange::stop(Verdict verdict, std::string reason) {
   if (!decoder_) return;

@@ -18,7 +18,7 @@ namespace om::wire {
 class Exchange {
  public:
   // `endpoint` comes from find_endpoint(), and `shared` must outlive the exchange.
-  Exchange(const Endpoint& endpoint, Request request, Shared& shared, FindingSink sink);
+  Exchange(const Endpoint& endpoint, Request request, SharedState& shared, ResultSink sink);
 
   const Request& request() const { return request_; }
 
@@ -45,7 +45,7 @@ class Exchange {
   void stop(Verdict verdict, std::string reason);
 
   Request request_;
-  FindingSink sink_;
+  ResultSink sink_;
   std::unique_ptr<Decoder> decoder_;  // Null after decoding has ended.
   std::string request_body_;
   std::string early_response_;  // Response bytes that arrived before the request was complete.

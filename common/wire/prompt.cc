@@ -126,9 +126,9 @@ void PromptFinder::message(json::Value content, std::string_view id) {
   end_message(id);
 }
 
-void PromptFinder::fill(Finding& finding) const {
+void PromptFinder::fill(DecodeResult& finding) const {
   finding.turn.user = prompt_.value_or("");
-  if (prompt_ && (prompt_->empty() || is_own_prompt(*prompt_))) mark_side(finding);
+  if (prompt_ && (prompt_->empty() || is_own_prompt(*prompt_))) mark_background(finding);
 }
 
 }  // namespace om::wire

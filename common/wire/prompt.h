@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "common/base/json/value.h"
-#include "common/wire/finding.h"
+#include "common/wire/decode_result.h"
 
 namespace om::wire {
 
@@ -38,7 +38,7 @@ class PromptFinder {
   const std::string& folder() const { return folder_; }
 
   // Sets the user's text, or marks the finding as a side request if no person wrote the prompt.
-  void fill(Finding& finding) const;
+  void fill(DecodeResult& finding) const;
 
  private:
   void read_context(std::string_view text);

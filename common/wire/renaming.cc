@@ -17,16 +17,16 @@ bool ends_in_digest(std::string_view name) {
   return end.size() == 16 && end.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-bool is_made_of_prompt(std::string_view name) {
-  constexpr auto kMakers =
+bool depends_on_prompt(std::string_view name) {
+  constexpr auto kPrefixes =
       std::to_array<std::string_view>({"claude_code:", "codex:", "cursor:", "openclaw:", "opencode:"});
   return ends_in_digest(name) &&
-         std::ranges::any_of(kMakers, [&](std::string_view maker) { return name.starts_with(maker); });
+         std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-bool has_id_made_of_prompt(const Turn& turn) {
+bool id_depends_on_prompt(const Turn& turn) {
   constexpr auto kSources = std::to_array<std::string_view>({"codex", "gemini_web", "onememory_python"});
-  return is_made_of_prompt(turn.id) ||
+  return depends_on_prompt(turn.id) ||
          (ends_in_digest(turn.id) && std::ranges::count(kSources, turn.source) != 0);
 }
 
@@ -46,12 +46,12 @@ void rename_by_redacted_words(Turn& turn, const Turn& given) {
   if (!turn.id.empty() && turn.id == derive_id(given)) turn.id = derive_id(turn);
 
   const auto wordings = std::ranges::count_if(turn.aliases, is_wording_alias);
-  const bool has_others = has_id_made_of_prompt(turn) || std::ranges::any_of(turn.aliases, is_made_of_prompt);
+  const bool has_others = id_depends_on_prompt(turn) || std::ranges::any_of(turn.aliases, depends_on_prompt);
   const bool renames = has_others && turn.user != given.user && turn.user != without_secrets(given.user);
   if (renames) {
-    if (has_id_made_of_prompt(turn))
+    if (id_depends_on_prompt(turn))
       turn.id = to_hex(hash_fields({turn.conversation, turn.time ? format_time(*turn.time) : "", turn.user}));
-    std::erase_if(turn.aliases, is_made_of_prompt);
+    std::erase_if(turn.aliases, depends_on_prompt);
     if (!turn.assistant.empty()) turn.aliases.push_back(copy_alias(turn));
   }
   if (!turn.time || (!renames && wordings == 0) ||

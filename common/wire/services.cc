@@ -74,7 +74,7 @@ Problem unread_host_problem() {
           .remedy = "give om-parse their export from Google Takeout"};
 }
 
-Problem doubtful_format_problem() {
+Problem unmarked_incognito_problem() {
   return {
       .cause =
           "this account's claude.ai chats are not recorded as they happen: their format does not tell which "

@@ -30,6 +30,6 @@ constexpr std::string_view kUnreadHost = "geminiweb-pa.clients6.google.com";
 
 // Explain why chats are not recorded: they go through that host, or they may be temporary chats.
 Problem unread_host_problem();
-Problem doubtful_format_problem();
+Problem unmarked_incognito_problem();
 
 }  // namespace om::wire

@@ -15,7 +15,7 @@ constexpr std::size_t kMaxArrayGap = 16;
 
 // Limits the time of one patch. `steps` counts the bytes of its pointer, the members searched or the items
 // moved.
-void check_effort(std::size_t steps) {
+void check_edit_cost(std::size_t steps) {
   if (steps > 1000)
     throw Error("an edit of the reply reaches over more than 1,000 members, items or bytes of path");
 }
@@ -40,14 +40,15 @@ std::string take_step(std::string_view& pointer) {
 
 void Tree::apply(std::string_view operation, std::string_view pointer, json::Value value) {
   const bool creates = operation == "append" || operation == "add" || operation == "replace";
-  check_effort(pointer.size());
+  check_edit_cost(pointer.size());
   if (std::ranges::count(pointer, '/') > kMaxPointerSteps) return;
   Tree* parent = nullptr;
   Tree* target = this;
   while (!pointer.empty()) {
     const std::string step = take_step(pointer);
     parent = target;
-    target = creates ? parent->reach(step, operation == "add" && pointer.empty()) : parent->find(step);
+    target =
+        creates ? parent->find_or_create(step, operation == "add" && pointer.empty()) : parent->find(step);
     if (target == nullptr) return;
   }
   if (operation == "append") {
@@ -58,21 +59,21 @@ void Tree::apply(std::string_view operation, std::string_view pointer, json::Val
     target->truncate(static_cast<std::size_t>(*value.integer()));
   } else if (operation == "remove" && parent != nullptr) {
     const auto place = parent->children_.begin() + (target - parent->children_.data());
-    check_effort(static_cast<std::size_t>(parent->children_.end() - place));
+    check_edit_cost(static_cast<std::size_t>(parent->children_.end() - place));
     parent->children_.erase(place);
   } else if (operation == "remove") {
-    become(json::Type::kNull);
+    reset_to(json::Type::kNull);
   }
 }
 
-void Tree::become(json::Type type) {
+void Tree::reset_to(json::Type type) {
   type_ = type;
   text_.clear();
   children_.clear();
 }
 
 void Tree::assign(json::Value value) {
-  become(value ? value.type() : json::Type::kNull);
+  reset_to(value ? value.type() : json::Type::kNull);
   if (value.is_string()) text_ = value.str();
   if (value.is_number() || value.is_bool()) text_ = value.dump();
   children_.reserve(value.size());
@@ -90,7 +91,7 @@ void Tree::append(json::Value value) {
     if (!value.is_array()) children_.emplace_back().assign(value);
     for (const json::Value item : value.items()) children_.emplace_back().assign(item);
   } else if (type_ == json::Type::kObject) {
-    for (const auto [name, member] : value.members()) reach(name, false)->assign(member);
+    for (const auto [name, member] : value.members()) find_or_create(name, false)->assign(member);
   } else {
     assign(value);
   }
@@ -115,15 +116,15 @@ Tree* Tree::find(std::string_view step) {
     const auto index = parse_integer<std::size_t>(step);
     return index && *index < children_.size() ? &children_[*index] : nullptr;
   }
-  check_effort(children_.size());
+  check_edit_cost(children_.size());
   const auto child = std::ranges::find(children_, step, &Tree::name_);
   return child == children_.end() ? nullptr : &*child;
 }
 
-Tree* Tree::reach(std::string_view step, bool insert) {
+Tree* Tree::find_or_create(std::string_view step, bool insert) {
   const auto index = step == "-" ? children_.size() : parse_integer<std::size_t>(step);
   if (type_ != json::Type::kArray && type_ != json::Type::kObject) {
-    become(index ? json::Type::kArray : json::Type::kObject);
+    reset_to(index ? json::Type::kArray : json::Type::kObject);
   }
   if (type_ == json::Type::kObject) {
     if (Tree* child = find(step)) return child;
@@ -134,7 +135,7 @@ Tree* Tree::reach(std::string_view step, bool insert) {
   if (*index >= children_.size()) {
     children_.resize(*index + 1);
   } else if (insert) {
-    check_effort(children_.size() - *index);
+    check_edit_cost(children_.size() - *index);
     children_.emplace(children_.begin() + static_cast<std::ptrdiff_t>(*index));
   }
   return &children_[*index];

@@ -34,9 +34,9 @@ class Tree {
   void assign(json::Value value);
   void append(json::Value value);
   void truncate(std::size_t size);
-  void become(json::Type type);
+  void reset_to(json::Type type);
   Tree* find(std::string_view step);
-  Tree* reach(std::string_view step, bool insert);
+  Tree* find_or_create(std::string_view step, bool insert);
   void write(json::Writer& out) const;
 
   json::Type type_ = json::Type::kNull;

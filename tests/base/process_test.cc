@@ -27,7 +27,7 @@ TEST_CASE("a program that is missing or stays silent is an error") {
                     has("no om-no-such-program command"));
   CHECK_THROWS_AS(
       process::run_to_end({.words = {"/bin/sleep", "600"}, .longest_silence = std::chrono::milliseconds(1)}),
-      process::Overdue);
+      process::TimedOut);
 }
 
 }  // namespace om::test

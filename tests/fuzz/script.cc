@@ -13,7 +13,7 @@ std::string script_of(const test::WireCase& given) {
   return join(Texts{head, given.request_body, given.response_body}, kPart);
 }
 
-void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const wire::FindingSink& sink) {
+void play_one(std::string_view script, bool cut_up, wire::SharedState& shared, const wire::ResultSink& sink) {
   std::string_view head = take_until(script, kPart);
   const std::string_view method = take_until(head, " ");
   const std::optional<Url> url = Url::parse(take_until(head, "\n"));
@@ -44,14 +44,14 @@ void play_one(std::string_view script, bool cut_up, wire::Shared& shared, const 
 }
 
 Texts findings_of(std::string_view script, bool cut_up) {
-  wire::Shared shared;
-  std::vector<wire::Finding> findings;
+  wire::SharedState shared;
+  std::vector<wire::DecodeResult> results;
   while (!script.empty()) {
     play_one(take_until(script, kNext), cut_up, shared,
-             [&](wire::Finding each) { findings.push_back(std::move(each)); });
+             [&](wire::DecodeResult each) { results.push_back(std::move(each)); });
   }
   Texts found;
-  for (const wire::Finding& finding : findings) {
+  for (const wire::DecodeResult& finding : results) {
     if (finding.is_turn()) require_record(to_json(finding.turn));
     found.push_back(finding.reason + to_json(finding.turn));
   }

@@ -13,12 +13,12 @@ using Lines = std::vector<std::string>;
 // The state that one proxy keeps between exchanges.
 struct Decoding {
   // Feeds the bodies unchanged, `piece` bytes at a time.
-  std::vector<wire::Finding> findings(const WireCase& given, std::size_t piece = 1 << 20) {
-    std::vector<wire::Finding> found;
+  std::vector<wire::DecodeResult> results(const WireCase& given, std::size_t piece = 1 << 20) {
+    std::vector<wire::DecodeResult> found;
     const wire::Endpoint* endpoint = wire::find_endpoint(given.request);
     if (endpoint == nullptr) return found;
     wire::Exchange exchange(*endpoint, given.request, shared,
-                            [&](wire::Finding each) { found.push_back(std::move(each)); });
+                            [&](wire::DecodeResult each) { found.push_back(std::move(each)); });
     const auto feed = [&](std::string_view body, void (wire::Exchange::*read)(std::string_view)) {
       for (std::size_t at = 0; at < body.size(); at += piece) (exchange.*read)(body.substr(at, piece));
     };
@@ -33,13 +33,13 @@ struct Decoding {
 
   std::vector<Turn> turns(const WireCase& given, std::size_t piece = 1 << 20) {
     std::vector<Turn> found;
-    for (wire::Finding& each : findings(given, piece)) {
+    for (wire::DecodeResult& each : results(given, piece)) {
       if (each.is_turn()) found.push_back(std::move(each.turn));
     }
     return found;
   }
 
-  wire::Shared shared;
+  wire::SharedState shared;
 };
 
 // For a WebSocket case, encodes the lines of its bodies as frames.

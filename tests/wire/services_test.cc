@@ -125,7 +125,7 @@ TEST_CASE("claude.ai's timeline survives a reconnect at any frame and skips its 
   replay.response_body = frames.substr(last_update);
   Decoding decoding;
   decoding.turns(whole);
-  CHECK(decoding.findings(replay).empty());
+  CHECK(decoding.results(replay).empty());
 }
 
 TEST_CASE("only what a person typed counts as an agent's prompt") {
@@ -163,7 +163,7 @@ TEST_CASE("subagents and background requests give no turn") {
        {"openai-chat-stream", "user-agent", "OneMemory/0.1"}}));
   WireCase given = wire_case(name);
   given.request.headers.add(header, value);
-  CHECK(Decoding().findings(given).at(0).verdict == wire::Verdict::kSide);
+  CHECK(Decoding().results(given).at(0).verdict == wire::Verdict::kBackground);
 }
 
 TEST_CASE("a response that continues an earlier one takes its prompt and its time") {
@@ -230,19 +230,19 @@ TEST_CASE("a body that expands beyond the limit is refused with a message that n
   given.response_body.clear();
   const std::string mebibyte = compress(Compression::kZstd, std::string(kMiB, 'x'));
   for (int count = 0; count < 65; ++count) given.response_body += mebibyte;
-  CHECK_THAT(Decoding().findings(given).at(0).reason, has("64 MiB"));
+  CHECK_THAT(Decoding().results(given).at(0).reason, has("64 MiB"));
 }
 
 TEST_CASE("too deep a request and too slow an edit are refused with a message that names the limit") {
   WireCase deep = wire_case("anthropic-json");
   deep.request_body = std::string(100'000, '[');
-  CHECK_THAT(Decoding().findings(deep).at(0).reason, has("limit of 512 levels"));
+  CHECK_THAT(Decoding().results(deep).at(0).reason, has("limit of 512 levels"));
 
   WireCase wide = wire_case("chatgpt-v1-basic");
   wide.response_body.clear();
   for (int count = 0; count < 1002; ++count)
     wide.response_body += "data: {\"o\":\"add\",\"p\":\"/list/0\",\"v\":1}\n\n";
-  CHECK_THAT(Decoding().findings(wide).at(0).reason, has("more than 1,000"));
+  CHECK_THAT(Decoding().results(wide).at(0).reason, has("more than 1,000"));
 }
 
 }  // namespace om::test

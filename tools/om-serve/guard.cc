@@ -92,7 +92,7 @@ void Guard::check(const Request& request, Needs needs) const {
                 {{"WWW-Authenticate", "Bearer realm=\"OneMemory\""}});
 }
 
-Header Guard::welcome() const {
+Header Guard::cookie_header() const {
   return {"Set-Cookie", cookie_ + "; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"};
 }
 

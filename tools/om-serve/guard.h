@@ -29,7 +29,7 @@ class Guard {
   // Throws Refusal if the request is not allowed.
   void check(const Request& request, Needs needs) const;
   // Returns the Set-Cookie header.
-  Header welcome() const;
+  Header cookie_header() const;
 
  private:
   bool has_token(const Request& request) const;

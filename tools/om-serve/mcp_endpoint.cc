@@ -26,7 +26,7 @@ std::optional<std::string> from_base64(std::string_view text) {
 }
 
 // Returns an MCP header. Values that are not valid in a header arrive encoded as "=?base64?...?=".
-std::optional<std::string> mirrored(const Request& request, std::string_view name) {
+std::optional<std::string> mcp_header(const Request& request, std::string_view name) {
   if (!request.headers.has(name)) return std::nullopt;
   const std::string_view value = request.headers.get(name);
   std::string_view encoded = value;
@@ -41,8 +41,8 @@ Response answer_mcp(mcp::Dispatcher& dispatcher, const Request& request) {
     throw Refusal(405, "/mcp takes only POST", "there is no session and no stream", {{"Allow", "POST"}});
   if (request.media_type() != kJson) throw Refusal(415, "the Content-Type must be application/json");
 
-  const mcp::HttpHeaders headers{mirrored(request, "MCP-Protocol-Version"), mirrored(request, "Mcp-Method"),
-                                 mirrored(request, "Mcp-Name")};
+  const mcp::HttpHeaders headers{mcp_header(request, "MCP-Protocol-Version"),
+                                 mcp_header(request, "Mcp-Method"), mcp_header(request, "Mcp-Name")};
   const mcp::Reply reply = dispatcher.handle(request.body, &headers);
   Response response{.status = static_cast<unsigned>(reply.http_status)};
   if (reply.messages.size() == 1) {

@@ -44,7 +44,7 @@ Service::Service(cli::Tool& tool, const std::string& profile, setup::Installatio
       writing_(tool, profile),
       reviewing_(tool, profile),
       assisting_(tool, profile),
-      dispatcher_(assisting_.desk.session(),
+      dispatcher_(assisting_.context.session(),
                   {tool.config().text("mcp.name").value_or("onememory"), std::string(cli::version())}) {}
 
 std::optional<Response> Service::screen(const Request& head) try {
@@ -87,7 +87,7 @@ Response Service::route(const Request& request) {
     return answer_mcp(dispatcher_, request);
   }
   if (auto file = is_for_page(request) ? page_file(request.path) : std::nullopt) {
-    if (request.path == "/") file->headers.push_back(guard_.welcome());
+    if (request.path == "/") file->headers.push_back(guard_.cookie_header());
     return std::move(*file);
   }
   const Call call(openapi_.root(), request);
@@ -96,7 +96,7 @@ Response Service::route(const Request& request) {
   if (call.operation() == "get_status") return {.body = to_json(health::examine(installation_)) + '\n'};
   Lane& lane = lane_for(request);
   const std::lock_guard lock(lane.mutex);
-  return operation_named(call.operation())(lane.desk, call);
+  return operation_named(call.operation())(lane.context, call);
 }
 
 Service::Lane& Service::lane_for(const Request& request) {

@@ -24,10 +24,10 @@ class Service : public Handler {
 
  private:
   struct Lane {
-    Lane(cli::Tool& tool, const std::string& profile) : desk(tool, profile) {}
+    Lane(cli::Tool& tool, const std::string& profile) : context(tool, profile) {}
 
     std::mutex mutex;
-    RequestContext desk;
+    RequestContext context;
   };
 
   Response route(const Request& request);

@@ -32,7 +32,7 @@ std::string key_for(const BaseUrl& url) {
 }
 
 // Removes the key from an error message. Some servers quote the request's headers there.
-std::string without(std::string text, std::string_view key) {
+std::string without_key(std::string text, std::string_view key) {
   if (key.empty()) return text;
   for (std::size_t at = 0; (at = text.find(key, at)) != std::string::npos;) text.erase(at, key.size());
   return text;
@@ -40,19 +40,18 @@ std::string without(std::string text, std::string_view key) {
 
 }  // namespace
 
-Endpoint::Endpoint(BaseUrl url, Patience patience)
-    : url_(std::move(url)), patience_(patience), key_(key_for(url_)) {}
+Endpoint::Endpoint(BaseUrl url, Limits limits) : url_(std::move(url)), limits_(limits), key_(key_for(url_)) {}
 
 json::Document Endpoint::post(std::string_view path, std::string_view json) {
   if (!transport_) transport_.emplace();
   HttpRequest request{.url = url_.text().append(path),
                       .headers = {"Content-Type: application/json"},
                       .body = json,
-                      .timeout = patience_.timeout};
+                      .timeout = limits_.timeout};
   if (!key_.empty()) request.headers.push_back("Authorization: Bearer " + key_);
 
   std::string body;
-  with_retries(patience_.retries, [&](HttpHead& head) {
+  with_retries(limits_.retries, [&](HttpHead& head) {
     body.clear();
     head = transport_->exchange(request, [&](const HttpHead&, std::string_view bytes) {
       if (body.size() + bytes.size() > kMaxRecordBytes) {
@@ -62,7 +61,7 @@ json::Document Endpoint::post(std::string_view path, std::string_view json) {
       body += bytes;
     });
     if (head.ok()) return;
-    throw failure_of(url_.origin, head.status, without(std::string(clip(body, 64 * kKiB)), key_),
+    throw failure_of(url_.origin, head.status, without_key(std::string(clip(body, 64 * kKiB)), key_),
                      url_.key_variable());
   });
 

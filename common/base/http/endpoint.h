@@ -16,14 +16,14 @@ namespace om {
 // Not thread-safe.
 class Endpoint {
  public:
-  struct Patience {
+  struct Limits {
     std::chrono::milliseconds timeout{600'000};  // For each attempt.
     Retries retries;
   };
 
   // Reads the API key, if any, from the variable url.key_variable(). Does not load libcurl or connect. Throws
   // EndpointError if OpenAI's key is missing, or if a key would cross a network unencrypted.
-  Endpoint(BaseUrl url, Patience patience);
+  Endpoint(BaseUrl url, Limits limits);
 
   const BaseUrl& url() const { return url_; }
 
@@ -33,7 +33,7 @@ class Endpoint {
 
  private:
   BaseUrl url_;
-  Patience patience_;
+  Limits limits_;
   std::string key_;
   std::optional<Transport> transport_;
 };

@@ -14,14 +14,14 @@ namespace {
 constexpr std::size_t kQuotedCharacters = 200;
 
 // llama.cpp sends the last of these with status 500, which would otherwise be retried.
-constexpr std::string_view kSignsOfExcess[] = {"exceed_context_size",    "context_length_exceeded",
-                                               "maximum context",        "context length",
-                                               "max_tokens_per_request", "too large to process"};
+constexpr std::string_view kTooLongMarkers[] = {"exceed_context_size",    "context_length_exceeded",
+                                                "maximum context",        "context length",
+                                                "max_tokens_per_request", "too large to process"};
 
 }  // namespace
 
 bool EndpointError::blames(std::string_view parameter) const {
-  return complaint_ && contains(*complaint_, parameter);
+  return rejected_parameter_ && contains(*rejected_parameter_, parameter);
 }
 
 EndpointError failure_of(std::string_view origin, long status, std::string_view body,
@@ -46,7 +46,7 @@ EndpointError failure_of(std::string_view origin, long status, std::string_view 
             key_variable.empty() ? "" : fmt::format("set {} to a key that it accepts", key_variable)};
   }
   if (status == 429) return {Failure::kRateLimit, cause, "try again later"};
-  if (status == 413 || std::ranges::any_of(kSignsOfExcess, [&](auto sign) { return contains(signs, sign); }))
+  if (status == 413 || std::ranges::any_of(kTooLongMarkers, [&](auto sign) { return contains(signs, sign); }))
     return {Failure::kTooLong, cause};
   if (status >= 500 || status == 408 || status == 409) return {Failure::kServer, cause, "try again later"};
   if (status == 404) return {Failure::kNotFound, cause, "check the URL and the model's name"};

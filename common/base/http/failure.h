@@ -28,18 +28,20 @@ enum class Failure {
 class EndpointError : public Error {
  public:
   EndpointError(Failure failure, std::string cause, std::string remedy = {},
-                std::optional<std::string> complaint = {})
-      : Error(std::move(cause), std::move(remedy)), failure_(failure), complaint_(std::move(complaint)) {}
+                std::optional<std::string> rejected_parameter = {})
+      : Error(std::move(cause), std::move(remedy)),
+        failure_(failure),
+        rejected_parameter_(std::move(rejected_parameter)) {}
 
   Failure failure() const { return failure_; }
   // Whether the server rejected the body of the request (status 400 or 422).
-  bool is_bad_request() const { return complaint_.has_value(); }
+  bool is_bad_request() const { return rejected_parameter_.has_value(); }
   // Whether the server's error names that parameter of the request.
   bool blames(std::string_view parameter) const;
 
  private:
   Failure failure_;
-  std::optional<std::string> complaint_;
+  std::optional<std::string> rejected_parameter_;
 };
 
 // Interprets a response whose status is not 2xx. Knows the error formats of OpenAI, Google, Ollama and

@@ -16,7 +16,7 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr int kMostDoublings = 4;
 
-bool may_pass(Failure failure, const HttpHead& head) {
+bool is_transient(Failure failure, const HttpHead& head) {
   if (failure == Failure::kQuota) return false;
   if (const std::string_view told = head.header("x-should-retry"); !told.empty()) return told == "true";
   return failure == Failure::kRateLimit || failure == Failure::kServer || failure == Failure::kBroken;
@@ -47,7 +47,7 @@ void with_retries(const Retries& retries, const std::function<void(HttpHead&)>& 
       attempt(head);
       return;
     } catch (const EndpointError& error) {
-      if (failures >= retries.most || !may_pass(error.failure(), head)) throw;
+      if (failures >= retries.most || !is_transient(error.failure(), head)) throw;
       const auto named = wait_named_in(head);
       const Seconds wait = named && named->count() > 0 ? *named : backoff(retries, failures);
       if (wait > retries.longest_wait) throw;

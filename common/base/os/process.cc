@@ -63,11 +63,11 @@ void feed(std::optional<File>& pipe, std::string_view& input) {
   if (input.empty() || (size < 0 && errno != EAGAIN && errno != EINTR)) pipe.reset();
 }
 
-Ended converse(const Command& command, Child& child, std::optional<File>& in, std::optional<File>& out,
-               std::optional<File>& err) {
+Ended communicate(const Command& command, Child& child, std::optional<File>& in, std::optional<File>& out,
+                  std::optional<File>& err) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  Clock::time_point last_heard = start;
+  Clock::time_point last_activity = start;
   Ended ended;
   std::string_view input = command.input;
   std::string buffer(64 * kKiB, '\0');
@@ -80,11 +80,11 @@ Ended converse(const Command& command, Child& child, std::optional<File>& in, st
     std::array watched{watch(in, POLLOUT), watch(out, POLLIN), watch(err, POLLIN)};
     const int ready = ::poll(watched.data(), watched.size(), is_over ? 0 : out || err ? 100 : 1);
     if (ready == 0 && is_over) break;
-    if (ready > 0) last_heard = Clock::now();
-    if (Clock::now() - last_heard > command.longest_silence ||
+    if (ready > 0) last_activity = Clock::now();
+    if (Clock::now() - last_activity > command.longest_silence ||
         (command.longest_run && Clock::now() - start > *command.longest_run))
-      throw Overdue(shell_line(command.words) + " does not answer",
-                    "run it by hand to see what it waits for");
+      throw TimedOut(shell_line(command.words) + " does not answer",
+                     "run it by hand to see what it waits for");
 
     if (watched[0].revents != 0) feed(in, input);
     if (watched[1].revents != 0) {
@@ -168,7 +168,7 @@ void Child::kill() {
   wait();
 }
 
-Child start_apart(const Words& words) {
+Child start_detached(const Words& words) {
   const File nothing("/dev/null", O_RDWR);
   return {words, {}, {nothing.descriptor(), nothing.descriptor(), nothing.descriptor()}, Group::kOwn};
 }
@@ -187,7 +187,7 @@ Ended run_to_end(const Command& command) {
   for (auto* theirs : {&in.read_end, &out.write_end, &err.write_end}) theirs->reset();
   ::fcntl(in.write_end->descriptor(), F_SETFL, O_NONBLOCK);
   try {
-    return converse(command, child, in.write_end, out.read_end, err.read_end);
+    return communicate(command, child, in.write_end, out.read_end, err.read_end);
   } catch (...) {
     child.kill();
     throw;

@@ -51,7 +51,7 @@ class Child {
 
 // Starts a program in a new process group, with /dev/null as its streams. An agent waits for every process
 // that holds a hook's pipes, and may send signals to the hook's group.
-Child start_apart(const Words& words);
+Child start_detached(const Words& words);
 
 // Runs a program with this process's streams, so that it can ask for a password or show progress. Returns
 // whether it succeeded.
@@ -76,7 +76,7 @@ struct Ended {
   bool ok() const { return status == 0; }
 };
 
-class Overdue : public Error {
+class TimedOut : public Error {
  public:
   using Error::Error;
 };

@@ -22,10 +22,10 @@
 namespace om::memory {
 namespace {
 
-constexpr std::string_view kForgettings = "journal/forgotten.ndjson";
+constexpr std::string_view kForgottenFile = "journal/forgotten.ndjson";
 
-Path folders_note(const Store& store) { return store.local() / "exports/backup-folders"; }
-Path purged_note(const Store& store) { return store.local() / "exports/purged-backups"; }
+Path folders_file(const Store& store) { return store.local() / "exports/backup-folders"; }
+Path purged_file(const Store& store) { return store.local() / "exports/purged-backups"; }
 
 std::set<std::string> lines_of(const Path& file) {
   const std::string text = read_file_if_exists(file).value_or("");
@@ -42,13 +42,13 @@ std::set<Path> backup_folders(const Store& store, const Config& config) {
     if (Path real = std::filesystem::canonical(folder, missing); !missing) folders.insert(std::move(real));
   };
   add(backup_directory(store, config));
-  for (const std::string& line : lines_of(folders_note(store))) add(store.root() / line);
+  for (const std::string& line : lines_of(folders_file(store))) add(store.root() / line);
   add(store.exports() / "backups");
   return folders;
 }
 
 // Returns the tombstones, and the memories that were moved into the journal when their turns were deleted.
-std::string lines_of_forgettings(const Store& store) {
+std::string forgotten_lines(const Store& store) {
   std::string lines;
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
@@ -67,7 +67,7 @@ class Purger {
       : store_(store), censor_(tombstones), redaction_(due_redaction(store, tombstones)) {}
 
   void purge(const Path& backup) {
-    if (!is_tainted(backup)) return;
+    if (!needs_purge(backup)) return;
     Draft draft(backup);
     draft.keep_mode();
     TarWriter out(draft.file());
@@ -78,11 +78,11 @@ class Purger {
       const std::string_view name = inner_name(*entry);
       auto revised = revise(*entry);
       // A changed file in cortex/ would look edited by hand. It is left out, and om-dream writes it again.
-      if (name == kForgettings || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
+      if (name == kForgottenFile || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
       if (revised) entry->text = std::move(*revised);
       out.add(*entry);
     }
-    out.add({top + std::string(kForgettings), draft.file().stamp().modified, lines_of_forgettings(store_)});
+    out.add({top + std::string(kForgottenFile), draft.file().stamp().modified, forgotten_lines(store_)});
     out.finish();
     draft.commit();
   }
@@ -100,7 +100,7 @@ class Purger {
     return !holds_records(inner_name(entry)) && starts_as_export(entry.text);
   }
 
-  bool is_tainted(const Path& backup) {
+  bool needs_purge(const Path& backup) {
     TarReader in(backup);
     while (const auto entry = in.next()) {
       if (revise(*entry)) return true;
@@ -137,9 +137,9 @@ void note_backup_folder(const Store& store, const Path& folder) {
   // A folder inside the store is saved as a relative path, so that a copy of the store uses its own.
   const Path real = std::filesystem::canonical(folder);
   const Path inside = real.lexically_relative(std::filesystem::canonical(store.root()));
-  std::set<std::string> folders = lines_of(folders_note(store));
+  std::set<std::string> folders = lines_of(folders_file(store));
   if (folders.insert((*inside.begin() == ".." ? real : inside).string()).second)
-    replace_file(folders_note(store), join(folders, "\n"));
+    replace_file(folders_file(store), join(folders, "\n"));
 }
 
 void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics) {
@@ -151,7 +151,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
     return to_hex(task + digest(stamp_of(backup).value_or(Stamp{})));
   };
 
-  const std::set<std::string> purged_before = lines_of(purged_note(store));
+  const std::set<std::string> purged_before = lines_of(purged_file(store));
   std::set<std::string> purged;
   std::vector<Path> due;
   for (const Path& folder : backup_folders(store, config)) {
@@ -167,23 +167,23 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   while (purgers.size() < threads_for(due.size(), 1)) purgers.emplace_back(store, tombstones);
   std::vector<std::string> marks(due.size());
   in_parallel(due.size(), purgers.size(), [&](std::size_t thread, std::size_t at) {
-    const auto told = [](Problem problem) {
+    const auto with_warning = [](Problem problem) {
       problem.cause += "; this backup may still hold what was forgotten";
       return problem;
     };
     try {
       purgers[thread].purge(due[at]);
     } catch (const SystemError& error) {
-      return diagnostics.error(told(error.problem()));  // The next om-dream retries.
+      return diagnostics.error(with_warning(error.problem()));  // The next om-dream retries.
     } catch (const Error& error) {
-      Problem problem = told(error.problem());
+      Problem problem = with_warning(error.problem());
       problem.remedy = "delete it, unless you need what can be saved of it";
       diagnostics.warning(problem);
     }
     marks[at] = mark_of(due[at]);
   });
   purged.insert(marks.begin(), marks.end());
-  replace_file(purged_note(store), join(purged, "\n"));
+  replace_file(purged_file(store), join(purged, "\n"));
 }
 
 }  // namespace om::memory

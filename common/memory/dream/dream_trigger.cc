@@ -94,7 +94,7 @@ void Dreamer::start() {
   if (!self.is_absolute()) return;
   // Someone is waiting, and a model may take minutes.
   dream_.emplace(
-      process::start_apart({self.parent_path() / "om-dream", "--no-model", "--store", store_.root()}));
+      process::start_detached({self.parent_path() / "om-dream", "--no-model", "--store", store_.root()}));
 }
 
 bool Dreamer::has_ended() { return !dream_ || dream_->has_ended(); }

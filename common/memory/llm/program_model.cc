@@ -33,7 +33,7 @@ Answer ProgramModel::ask(const Prompt& prompt) {
   try {
     make_directories(folder_);
     return ask_program(prompt);
-  } catch (const process::Overdue&) {
+  } catch (const process::TimedOut&) {
     return {.input_tokens = prompt.tokens(), .fault = overdue("the model's command did not end in time")};
   } catch (const Error& error) {
     return {.fault = Fault{"command", Fault::Blame::kService, error.problem()}};

@@ -25,8 +25,8 @@ constexpr std::size_t kShortestInput = 32;
 class Server final : public Embedder {
  public:
   Server(BaseUrl url, std::string model, const Config& config, Timeout timeout)
-      : endpoint_(std::move(url), timeout ? Endpoint::Patience{*timeout, {.most = 0}}
-                                          : Endpoint::Patience{std::chrono::minutes(2), {}}),
+      : endpoint_(std::move(url), timeout ? Endpoint::Limits{*timeout, {.most = 0}}
+                                          : Endpoint::Limits{std::chrono::minutes(2), {}}),
         model_(std::move(model)),
         redactor_(config),
         is_hasty_(timeout.has_value()) {}

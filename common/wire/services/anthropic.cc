@@ -31,14 +31,14 @@ class AnthropicDecoder final : public ApiDecoder {
       if (role == "system") call_.prompt.instructions(message["content"]);
     }
     call_.offers_tools = body["tools"].size() > 0;
-    Turn& turn = call_.finding.turn;
+    Turn& turn = call_.result.turn;
     update(turn.model, body["model"]);
     if (std::string session = claude_code_session(body["metadata"]["user_id"].str()); !session.empty()) {
       call_.agent = Agent::kClaudeCode;
       if (turn.conversation.empty()) turn.conversation = std::move(session);
     }
     if (const bool is_quota_probe = body["max_tokens"].integer() == 1; is_quota_probe)
-      mark_side(call_.finding);
+      mark_background(call_.result);
   }
 
   void on_event(std::string_view /*name*/, json::Value event) override {
@@ -47,9 +47,9 @@ class AnthropicDecoder final : public ApiDecoder {
   }
 
   void on_end() override {
-    if (reply_.failed) mark_failed(call_.finding);
-    if (reply_.stop_reason == "tool_use" || reply_.stop_reason == "pause_turn") mark_step(call_.finding);
-    if (!reply_.model.empty()) call_.finding.turn.model = reply_.model;
+    if (reply_.failed) mark_failed(call_.result);
+    if (reply_.stop_reason == "tool_use" || reply_.stop_reason == "pause_turn") mark_step(call_.result);
+    if (!reply_.model.empty()) call_.result.turn.model = reply_.model;
     call_.reply_id = reply_.id;
     report_call(call_, reply_.text.text());
   }

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "common/base/util/strings.h"
-#include "common/wire/asked.h"
 #include "common/wire/chatgpt_messages.h"
 #include "common/wire/decoder.h"
+#include "common/wire/recent_turns.h"
 #include "common/wire/services/chatgpt_stream.h"
 
 namespace om::wire {
@@ -22,32 +22,32 @@ class ChatgptDecoder : public Decoder {
   using Decoder::Decoder;
 
  protected:
-  ChatgptStream take_up(std::string_view key) const {
+  ChatgptStream resume_stream(std::string_view key) const {
     const ChatgptStream* unfinished = shared<UnfinishedStreams>().find(key);
     ChatgptStream stream = unfinished != nullptr ? *unfinished : ChatgptStream();
     stream.resume();
     return stream;
   }
 
-  void conclude(const ChatgptStream& stream, const std::string& topic = {}) const {
-    Finding finding = stream.finding();
+  void report_reply(const ChatgptStream& stream, const std::string& topic = {}) const {
+    DecodeResult result = stream.result();
     std::vector<std::string> keys = stream.topics();
-    keys.insert(keys.end(), {topic, finding.turn.conversation});
+    keys.insert(keys.end(), {topic, result.turn.conversation});
     for (const std::string& key : keys) {
       if (key.empty()) continue;
       shared<UnfinishedStreams>().erase(key);
       if (stream.handed_off() || !stream.ended()) shared<UnfinishedStreams>().put(key, stream, stream.size());
     }
-    shared<Asked>().recall(stream.parent_id(), finding.turn);
-    record(std::move(finding));
+    shared<RecentTurns>().recall(stream.parent_id(), result.turn);
+    record(std::move(result));
   }
 
-  void record(Finding finding) const {
-    Turn& turn = finding.turn;
+  void record(DecodeResult result) const {
+    Turn& turn = result.turn;
     if (!turn.time) turn.time = started();
     turn.origin = "https://chatgpt.com/c/" + turn.conversation;
-    shared<Asked>().remember(turn);
-    report(std::move(finding));
+    shared<RecentTurns>().remember(turn);
+    report(std::move(result));
   }
 };
 
@@ -57,7 +57,7 @@ class ChatgptTurn final : public ChatgptDecoder {
 
  private:
   void on_request(json::Value body) override {
-    if (request().url.path().ends_with("/resume")) stream_ = take_up(body["conversation_id"].str());
+    if (request().url.path().ends_with("/resume")) stream_ = resume_stream(body["conversation_id"].str());
     stream_.read_request(body, started());
   }
 
@@ -66,7 +66,7 @@ class ChatgptTurn final : public ChatgptDecoder {
     if (stream_.ended() || stream_.handed_off()) finish();
   }
 
-  void on_end() override { conclude(stream_); }
+  void on_end() override { report_reply(stream_); }
 
   ChatgptStream stream_;
 };
@@ -94,8 +94,8 @@ class ChatgptSocket final : public ChatgptDecoder {
     if (item["payload"]["type"].str() != "conversation-turn-stream") return;
     const json::Value payload = item["payload"]["payload"];
     const std::string id(item["topic_id"].str());
-    if (concluded_.find(id) != nullptr) return;
-    if (!topics_.contains(id)) topics_[id].stream = take_up(id);
+    if (reported_.find(id) != nullptr) return;
+    if (!topics_.contains(id)) topics_[id].stream = resume_stream(id);
     ChatgptStream& stream = topics_[id].stream;
 
     if (payload["type"].str() == "done") {
@@ -110,17 +110,17 @@ class ChatgptSocket final : public ChatgptDecoder {
                               });
     }
     if (!stream.ended()) return;
-    conclude(stream, id);
+    report_reply(stream, id);
     topics_.erase(id);
-    concluded_.put(id, true, 0);
+    reported_.put(id, true, 0);
   }
 
   void on_end() override {
-    for (const auto& [id, topic] : topics_) conclude(topic.stream, id);
+    for (const auto& [id, topic] : topics_) report_reply(topic.stream, id);
   }
 
   std::map<std::string, Topic> topics_;
-  Recent<bool> concluded_{16 * kKiB};
+  Recent<bool> reported_{16 * kKiB};
   json::Document inner_;
 };
 

@@ -13,7 +13,7 @@ class ChatgptGuest final : public Decoder {
  public:
   using Decoder::Decoder;
 
-  void read_request(std::string_view form) override { finding_.turn.user = form_field(form, "prompt"); }
+  void read_request(std::string_view form) override { result_.turn.user = form_field(form, "prompt"); }
 
  private:
   struct Message {
@@ -23,9 +23,9 @@ class ChatgptGuest final : public Decoder {
 
   void on_event(std::string_view /*name*/, json::Value line) override {
     const std::string_view type = line["type"].str();
-    update(finding_.turn.conversation, line["detail"]["conversationId"]);
+    update(result_.turn.conversation, line["detail"]["conversationId"]);
     if (type == "content") read_content(line);
-    if (type == "error" || line["error"]) mark_failed(finding_);
+    if (type == "error" || line["error"]) mark_failed(result_);
     if (type == "end") finish();
   }
 
@@ -46,13 +46,13 @@ class ChatgptGuest final : public Decoder {
     Reply reply;
     for (const Message& message : messages_) {
       reply.add(resolve_chatgpt_markers(message.text));
-      add_alias(finding_.turn, message.id);
+      add_alias(result_.turn, message.id);
     }
-    finding_.turn.assistant = reply.text();
-    report(std::move(finding_));
+    result_.turn.assistant = reply.text();
+    report(std::move(result_));
   }
 
-  Finding finding_ = turn_of("chatgpt");
+  DecodeResult result_ = turn_of("chatgpt");
   std::vector<Message> messages_;
   std::map<std::string, std::size_t> places_;  // Maps each id to an index in messages_.
 };

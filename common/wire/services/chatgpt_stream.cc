@@ -13,15 +13,14 @@ namespace om::wire {
 void ChatgptStream::read_request(json::Value body, Time time) {
   for (const json::Value message : body["messages"].items()) {
     if (!is_visible_chatgpt_message(message, "user")) continue;
-    finding_.turn.id = message["id"].str();
-    finding_.turn.user = chatgpt_text(message);
-    finding_.turn.time = time;
+    result_.turn.id = message["id"].str();
+    result_.turn.user = chatgpt_text(message);
+    result_.turn.time = time;
   }
-  if (finding_.turn.id.empty() && body["action"].str() != "next")
-    parent_id_ = body["parent_message_id"].str();
-  update(finding_.turn.conversation, body["conversation_id"]);
-  if (body["model"].str() != "auto") update(finding_.turn.model, body["model"]);
-  if (body["action"]) finding_.temporary = body["history_and_training_disabled"].is_true();
+  if (result_.turn.id.empty() && body["action"].str() != "next") parent_id_ = body["parent_message_id"].str();
+  update(result_.turn.conversation, body["conversation_id"]);
+  if (body["model"].str() != "auto") update(result_.turn.model, body["model"]);
+  if (body["action"]) result_.temporary = body["history_and_training_disabled"].is_true();
 }
 
 void ChatgptStream::resume() {
@@ -38,7 +37,7 @@ void ChatgptStream::read(std::string_view name, json::Value event) {
   } else if (name == kDoneEvent) {
     ended_ = true;
   } else if (event["error"]) {
-    mark_failed(finding_);
+    mark_failed(result_);
   } else if (type == "input_message") {
     read_prompt(event["input_message"]);
   } else if (type == "stream_handoff") {
@@ -47,7 +46,7 @@ void ChatgptStream::read(std::string_view name, json::Value event) {
   } else if (event["message"].is_object()) {
     put_document(event);
   }
-  update(finding_.turn.conversation, event["conversation_id"]);
+  update(result_.turn.conversation, event["conversation_id"]);
 }
 
 void ChatgptStream::read_delta(json::Value delta) {
@@ -74,7 +73,7 @@ void ChatgptStream::read_delta(json::Value delta) {
 // The stream repeats the user's message. That is the only source for it if the request was not captured.
 void ChatgptStream::read_prompt(json::Value message) {
   if (!is_visible_chatgpt_message(message, "user")) return;
-  Turn& turn = finding_.turn;
+  Turn& turn = result_.turn;
   if (resumed_ && !turn.id.empty() && turn.id != message["id"].str()) {
     // The saved state of this conversation belongs to an earlier turn.
     turn.user.clear();
@@ -89,8 +88,8 @@ void ChatgptStream::read_prompt(json::Value message) {
 
 std::size_t ChatgptStream::put_document(json::Value document) {
   constexpr std::size_t kMaxMessages = 10000;
-  if (finding_.turn.user.empty()) read_prompt(document["message"]);
-  update(finding_.turn.conversation, document["conversation_id"]);
+  if (result_.turn.user.empty()) read_prompt(document["message"]);
+  update(result_.turn.conversation, document["conversation_id"]);
   const std::string_view id = document["message"]["id"].str();
   auto message = id.empty() ? messages_.end() : std::ranges::find(messages_, id, &Message::id);
   if (message == messages_.end()) {
@@ -101,26 +100,26 @@ std::size_t ChatgptStream::put_document(json::Value document) {
   return static_cast<std::size_t>(message - messages_.begin());
 }
 
-Finding ChatgptStream::finding() const {
-  Finding finding = finding_;
+DecodeResult ChatgptStream::result() const {
+  DecodeResult result = result_;
   Reply reply;
   for (const Message& each : messages_) {
     const json::Document document = each.document.to_document();
     const json::Value message = document.root()["message"];
-    if (document.root()["error"]) mark_failed(finding);
+    if (document.root()["error"]) mark_failed(result);
     if (!is_visible_chatgpt_message(message, "assistant")) continue;
     reply.add(chatgpt_text(message));
-    add_alias(finding.turn, message["id"].str());
-    update(finding.turn.model, message["metadata"]["model_slug"]);
+    add_alias(result.turn, message["id"].str());
+    update(result.turn.model, message["metadata"]["model_slug"]);
   }
-  finding.turn.assistant = reply.text();
-  if (handed_off_) mark_step(finding);
-  return finding;
+  result.turn.assistant = reply.text();
+  if (handed_off_) mark_step(result);
+  return result;
 }
 
 std::size_t ChatgptStream::size() const {
   constexpr std::size_t kUsualMessage = 8 * kKiB;
-  return finding_.turn.user.size() + (messages_.size() + 1) * kUsualMessage;
+  return result_.turn.user.size() + (messages_.size() + 1) * kUsualMessage;
 }
 
 }  // namespace om::wire

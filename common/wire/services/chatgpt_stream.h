@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/wire/finding.h"
+#include "common/wire/decode_result.h"
 #include "common/wire/tree.h"
 
 namespace om::wire {
@@ -26,7 +26,7 @@ class ChatgptStream {
   void resume();
 
   // Returns the turn as decoded so far.
-  Finding finding() const;
+  DecodeResult result() const;
   const std::string& parent_id() const { return parent_id_; }
   const std::vector<std::string>& topics() const { return topics_; }
   bool handed_off() const { return handed_off_; }
@@ -44,7 +44,7 @@ class ChatgptStream {
   void read_prompt(json::Value message);
   std::size_t put_document(json::Value document);
 
-  Finding finding_{.verdict = Verdict::kTurn, .turn = {.source = "chatgpt"}};
+  DecodeResult result_{.verdict = Verdict::kTurn, .turn = {.source = "chatgpt"}};
   std::string parent_id_;  // Set if the request has no prompt of its own.
   std::vector<Message> messages_;
   std::map<std::int64_t, std::size_t> numbered_;  // Indexes into messages_.

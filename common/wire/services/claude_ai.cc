@@ -2,9 +2,9 @@
 #include <array>
 
 #include "common/base/util/strings.h"
-#include "common/wire/asked.h"
 #include "common/wire/claude_ai_messages.h"
 #include "common/wire/decoder.h"
+#include "common/wire/recent_turns.h"
 #include "common/wire/services/anthropic_stream.h"
 
 namespace om::wire {
@@ -15,14 +15,14 @@ class ClaudeAiDecoder : public Decoder {
   using Decoder::Decoder;
 
  protected:
-  void record(Finding finding) const {
-    Turn& turn = finding.turn;
+  void record(DecodeResult result) const {
+    Turn& turn = result.turn;
     // /api/organizations/ORGANIZATION/chat_conversations/CONVERSATION
     turn.conversation = split(request().url.path(), '/').at(5);
     turn.origin = "https://claude.ai/chat/" + turn.conversation;
     if (!turn.time) turn.time = started();
-    shared<Asked>().remember(turn);
-    report(std::move(finding));
+    shared<RecentTurns>().remember(turn);
+    report(std::move(result));
   }
 };
 
@@ -32,34 +32,34 @@ class ClaudeAiCompletion final : public ClaudeAiDecoder {
 
  private:
   void on_request(json::Value body) override {
-    Turn& turn = finding_.turn;
+    Turn& turn = result_.turn;
     turn.user = trim(body["prompt"].str());
     update(turn.model, body["model"]);
     update(turn.id, body["turn_message_uuids"]["human_message_uuid"]);
     update(reply_id_, body["turn_message_uuids"]["assistant_message_uuid"]);
     if (request().url.path().ends_with("/retry_completion")) update(turn.id, body["parent_message_uuid"]);
-    if (body["create_conversation_params"]["is_temporary"].is_true()) finding_.temporary = true;
+    if (body["create_conversation_params"]["is_temporary"].is_true()) result_.temporary = true;
   }
 
   void on_event(std::string_view /*name*/, json::Value event) override {
     reply_.read(event);
     reply_.text.append(event["completion"].str());
     update(reply_id_, event["message"]["uuid"]);
-    update(finding_.turn.id, event["message"]["parent_uuid"]);
+    update(result_.turn.id, event["message"]["parent_uuid"]);
     if (reply_.ended) finish();
   }
 
   void on_end() override {
-    Turn& turn = finding_.turn;
-    if (reply_.failed) mark_failed(finding_);
+    Turn& turn = result_.turn;
+    if (reply_.failed) mark_failed(result_);
     if (!reply_.model.empty()) turn.model = reply_.model;
     turn.assistant = reply_.text.text();
     add_alias(turn, reply_id_);
-    shared<Asked>().recall(turn.id, turn);
-    record(std::move(finding_));
+    shared<RecentTurns>().recall(turn.id, turn);
+    record(std::move(result_));
   }
 
-  Finding finding_ = turn_of("claude_ai");
+  DecodeResult result_ = turn_of("claude_ai");
   AnthropicReply reply_;
   std::string reply_id_;
 };
@@ -87,15 +87,15 @@ class ClaudeAiCreation final : public Decoder {
  private:
   void on_request(json::Value body) override { read(body); }
   void on_event(std::string_view /*name*/, json::Value conversation) override { read(conversation); }
-  void on_end() override { report(std::move(finding_)); }
+  void on_end() override { report(std::move(result_)); }
 
   void read(json::Value conversation) {
-    update(finding_.turn.conversation, conversation["uuid"]);
-    if (conversation["is_temporary"].is_true()) finding_.temporary = true;
+    update(result_.turn.conversation, conversation["uuid"]);
+    if (conversation["is_temporary"].is_true()) result_.temporary = true;
   }
 
-  Finding finding_{
-      .verdict = Verdict::kSide, .reason = "a new conversation", .turn = {.source = "claude_ai"}};
+  DecodeResult result_{
+      .verdict = Verdict::kBackground, .reason = "a new conversation", .turn = {.source = "claude_ai"}};
 };
 
 }  // namespace

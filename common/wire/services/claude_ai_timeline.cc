@@ -35,7 +35,7 @@ constexpr int kFlagGzip = 1, kFlagTrailer = 2;
 // A message, a group or a block.
 struct TimelineNode {
   std::vector<std::string> children;
-  std::set<std::string> adopted;  // The same ids as `children`, for fast lookup.
+  std::set<std::string> child_set;  // The same ids as `children`, for fast lookup.
   bool visible = true;
 
   std::string text;
@@ -88,12 +88,12 @@ class ClaudeAiTimeline final : public Decoder {
         update.message(kUpdateConversation).message(kConversationSettings).bytes(kSettingsModel);
     if (model) model_ = *model;
     for (const Protobuf& group : update.messages(kUpdateGroup)) {
-      adopt(group);
+      add_to_owner(group);
       if (const auto style = group.integer(kGroupStyle))
         touch(group.text(kId)).visible = style == kStyleReply;
     }
     for (const Protobuf& block : update.messages(kUpdateBlock)) {
-      adopt(block);
+      add_to_owner(block);
       TimelineNode& node = touch(block.text(kId), block.text(kBlockText).size());
       if (const auto text = block.bytes(kBlockText)) node.text = *text;
       if (block.message(kBlockFormat).integer(kFormatKind) == kKindThinking) node.visible = false;
@@ -114,9 +114,9 @@ class ClaudeAiTimeline final : public Decoder {
     }
     // A reply that was complete when first seen is a replay.
     if (!node.started) return;
-    Finding finding = turn_of("claude_ai");
-    finding.may_be_temporary = true;
-    Turn& turn = finding.turn;
+    DecodeResult result = turn_of("claude_ai");
+    result.may_be_temporary = true;
+    Turn& turn = result.turn;
     turn.id = node.parent;
     turn.conversation = node.conversation;
     turn.time = std::exchange(node.started, std::nullopt);
@@ -125,7 +125,7 @@ class ClaudeAiTimeline final : public Decoder {
     turn.user = text_of(node.parent, "\n");
     turn.assistant = text_of(id, "");
     add_alias(turn, id);
-    report(std::move(finding));
+    report(std::move(result));
   }
 
   // Finds or creates a node, and makes it the last to be evicted.
@@ -136,10 +136,10 @@ class ClaudeAiTimeline final : public Decoder {
     return nodes_.put(std::string(id), std::move(node), bytes);
   }
 
-  void adopt(const Protobuf& child) {
+  void add_to_owner(const Protobuf& child) {
     const std::string_view id = child.text(timeline::kId);
     TimelineNode& owner = touch(child.text(timeline::kOwner));
-    if (owner.adopted.emplace(id).second) owner.children.emplace_back(id);
+    if (owner.child_set.emplace(id).second) owner.children.emplace_back(id);
   }
 
   std::string text_of(std::string_view message_id, std::string_view between_blocks) {

@@ -41,18 +41,17 @@ class GeminiApi final : public ApiDecoder {
     for (const json::Value content : body["contents"].items())
       read_gemini_content(content, is_cli, call_.prompt);
     // The CLI streams every answer to the user. Requests that are not streamed are for routing or summaries.
-    if (is_cli && request().url.path().ends_with(":generateContent")) mark_side(call_.finding);
-    update(call_.finding.turn.conversation, body["session_id"]);
-    update(call_.finding.turn.model, outer["model"]);
+    if (is_cli && request().url.path().ends_with(":generateContent")) mark_background(call_.result);
+    update(call_.result.turn.conversation, body["session_id"]);
+    update(call_.result.turn.model, outer["model"]);
     call_.offers_tools = body["tools"].size() > 0;
   }
 
   void on_event(std::string_view /*name*/, json::Value outer) override {
     const json::Value event = outer["response"].is_object() ? outer["response"] : outer;
-    if (outer["error"] || event["error"] || event["promptFeedback"]["blockReason"])
-      mark_failed(call_.finding);
+    if (outer["error"] || event["error"] || event["promptFeedback"]["blockReason"]) mark_failed(call_.result);
     update(call_.reply_id, event["responseId"]);
-    update(call_.finding.turn.model, event["modelVersion"]);
+    update(call_.result.turn.model, event["modelVersion"]);
     for (const json::Value candidate : event["candidates"].items()) {
       if (candidate["index"].integer().value_or(0) == 0) return read_parts(candidate["content"]["parts"]);
     }
@@ -60,7 +59,7 @@ class GeminiApi final : public ApiDecoder {
 
   void read_parts(json::Value parts) {
     for (const json::Value part : parts.items()) {
-      if (part["functionCall"]) mark_step(call_.finding);
+      if (part["functionCall"]) mark_step(call_.result);
       if (part["text"] && !part["thought"].is_true()) {
         reply_.append(part["text"].str());
       } else if (part.size() > (part["thoughtSignature"] ? 1 : 0)) {

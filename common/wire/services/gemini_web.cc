@@ -41,18 +41,18 @@ class GeminiWeb final : public Decoder {
   void read_request(std::string_view form) override {
     constexpr std::size_t kPrompt = 0, kThread = 2, kTemporary = 45;
     const json::Value body = inner_.parse(parse(form_field(form, "f.req"))[1].str());
-    finding_.turn.user = body[kPrompt][0].str();
-    update(finding_.turn.conversation, body[kThread][0]);
-    if (body[kTemporary].integer() == 1 || body[kTemporary].is_true()) finding_.temporary = true;
+    result_.turn.user = body[kPrompt][0].str();
+    update(result_.turn.conversation, body[kThread][0]);
+    if (body[kTemporary].integer() == 1 || body[kTemporary].is_true()) result_.temporary = true;
   }
 
  private:
   void on_event(std::string_view /*name*/, json::Value entry) override {
     constexpr std::size_t kIds = 1, kCandidates = 4, kModel = 42, kText = 1, kCardText = 22;
     if (entry[0].str() != "wrb.fr") return;
-    if (const json::Value error_code = entry[5][2][0][1][0]; error_code.is_number()) mark_failed(finding_);
+    if (const json::Value error_code = entry[5][2][0][1][0]; error_code.is_number()) mark_failed(result_);
     const json::Value frame = inner_.parse(entry[2].str());
-    Turn& turn = finding_.turn;
+    Turn& turn = result_.turn;
     update(turn.conversation, frame[kIds][0]);
     update(turn.id, frame[kIds][1]);
     update(turn.model, frame[kModel]);
@@ -65,13 +65,13 @@ class GeminiWeb final : public Decoder {
   }
 
   void on_end() override {
-    finding_.turn.assistant = without_placeholders(finding_.turn.assistant);
-    finding_.turn.time = started();
-    finding_.turn.aliases = nearby_wording_aliases(finding_.turn);
-    report(std::move(finding_));
+    result_.turn.assistant = without_placeholders(result_.turn.assistant);
+    result_.turn.time = started();
+    result_.turn.aliases = nearby_wording_aliases(result_.turn);
+    report(std::move(result_));
   }
 
-  Finding finding_ = turn_of("gemini_web");
+  DecodeResult result_ = turn_of("gemini_web");
   json::Document inner_;
 };
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "common/base/util/strings.h"
-#include "common/wire/asked.h"
 #include "common/wire/decoder.h"
+#include "common/wire/recent_turns.h"
 #include "common/wire/reply.h"
 
 namespace om::wire {
@@ -34,22 +34,21 @@ class GrokResponse final : public Decoder {
 
  private:
   void on_request(json::Value body) override {
-    finding_.turn.user = body["message"].str();
+    result_.turn.user = body["message"].str();
 
     // /rest/app-chat/conversations/CONVERSATION/responses
     const std::string_view conversation = split(request().url.path(), '/').at(4);
-    if (conversation != "new") finding_.turn.conversation = conversation;
-    if (conversation == "new" || body["temporary"].is_true())
-      finding_.temporary = body["temporary"].is_true();
+    if (conversation != "new") result_.turn.conversation = conversation;
+    if (conversation == "new" || body["temporary"].is_true()) result_.temporary = body["temporary"].is_true();
   }
 
   void on_event(std::string_view /*name*/, json::Value line) override {
     const json::Value result = line["result"];
     const json::Value payload = result["response"].is_object() ? result["response"] : result;
     const json::Value whole = payload["modelResponse"];
-    Turn& turn = finding_.turn;
-    if (line["error"] || payload["error"] || whole["streamErrors"].size() > 0) mark_failed(finding_);
-    if (result["conversation"]["temporary"].is_true()) finding_.temporary = true;
+    Turn& turn = result_.turn;
+    if (line["error"] || payload["error"] || whole["streamErrors"].size() > 0) mark_failed(result_);
+    if (result["conversation"]["temporary"].is_true()) result_.temporary = true;
     update(turn.conversation, result["conversation"]["conversationId"]);
     update(turn.id, payload["userResponse"]["responseId"]);
     if (turn.user.empty()) update(turn.user, payload["userResponse"]["message"]);
@@ -67,16 +66,16 @@ class GrokResponse final : public Decoder {
   }
 
   void on_end() override {
-    Turn& turn = finding_.turn;
+    Turn& turn = result_.turn;
     turn.assistant = without_render_elements(turn.assistant.empty() ? tokens_ : turn.assistant);
     turn.time = started();
     add_alias(turn, reply_id_);
-    shared<Asked>().recall(turn.id, turn);
-    shared<Asked>().remember(turn);
-    report(std::move(finding_));
+    shared<RecentTurns>().recall(turn.id, turn);
+    shared<RecentTurns>().remember(turn);
+    report(std::move(result_));
   }
 
-  Finding finding_ = turn_of("grok");
+  DecodeResult result_ = turn_of("grok");
   std::string reply_id_;
   std::string tokens_;
 };
@@ -88,7 +87,7 @@ class GrokGateway final : public Decoder {
  private:
   struct Session {
     std::string conversation;
-    std::deque<Finding> unanswered;
+    std::deque<DecodeResult> unanswered;
   };
 
   void on_request(json::Value message) override {
@@ -97,12 +96,12 @@ class GrokGateway final : public Decoder {
     if (event["session"]["x_grok"]["is_temporary"].is_true()) temporary_ = true;
     if (event["type"].str() != "conversation.item.create" || event["item"]["role"].str("user") != "user")
       return;
-    Finding& finding = session_of(message).unanswered.emplace_back(turn_of("grok"));
+    DecodeResult& result = session_of(message).unanswered.emplace_back(turn_of("grok"));
     const json::Value details = event["item"]["x_grok"];
-    finding.turn.id = details["client_message_id"].str();
-    finding.turn.time = request().time;
+    result.turn.id = details["client_message_id"].str();
+    result.turn.time = request().time;
     for (const json::Value chunk : details["input_chunks"].items())
-      add_part(finding.turn.user, chunk["text"]["text"].str());
+      add_part(result.turn.user, chunk["text"]["text"].str());
   }
 
   void on_event(std::string_view /*name*/, json::Value message) override {
@@ -112,31 +111,31 @@ class GrokGateway final : public Decoder {
     if (type == "conversation.attached") update(session.conversation, event["conversation"]["id"]);
     if (session.unanswered.empty()) return;
 
-    Finding& finding = session.unanswered.front();
+    DecodeResult& result = session.unanswered.front();
     constexpr std::string_view kVisible = "CHANNEL_ASSISTANT_RESPONSE";
     const json::Value text = event["chunk"]["text"];
     if (type == "response.chunk" && text["channel"].str(kVisible) == kVisible)
-      finding.turn.assistant += text["text"].str();
+      result.turn.assistant += text["text"].str();
     if (type != "response.done" && type != "error") return;
-    if (type == "error" || event["response"]["status"].str() == "failed") mark_failed(finding);
-    add_alias(finding.turn, event["response"]["id"].str());
-    conclude(session);
+    if (type == "error" || event["response"]["status"].str() == "failed") mark_failed(result);
+    add_alias(result.turn, event["response"]["id"].str());
+    report_reply(session);
   }
 
   void on_end() override {
     for (auto& [id, session] : sessions_) {
-      if (!session.unanswered.empty()) conclude(session);
+      if (!session.unanswered.empty()) report_reply(session);
     }
   }
 
   Session& session_of(json::Value message) { return sessions_[std::string(message["session_id"].str())]; }
 
-  void conclude(Session& session) const {
-    Finding& finding = session.unanswered.front();
-    finding.turn.conversation = session.conversation;
-    finding.turn.assistant = without_render_elements(finding.turn.assistant);
-    if (temporary_) finding.temporary = true;
-    report(std::move(finding));
+  void report_reply(Session& session) const {
+    DecodeResult& result = session.unanswered.front();
+    result.turn.conversation = session.conversation;
+    result.turn.assistant = without_render_elements(result.turn.assistant);
+    if (temporary_) result.temporary = true;
+    report(std::move(result));
     session.unanswered.pop_front();
   }
 

@@ -15,13 +15,13 @@ class Ollama final : public ApiDecoder {
     call_.prompt.message(body["prompt"]);
     read_chat_messages(body, call_);
     // A request without a prompt loads the model, and one with a suffix completes code in an editor.
-    if (body && (!call_.prompt.found() || !body["suffix"].str().empty())) mark_side(call_.finding);
+    if (body && (!call_.prompt.found() || !body["suffix"].str().empty())) mark_background(call_.result);
   }
 
   void on_event(std::string_view /*name*/, json::Value line) override {
     text_.append(line["message"]["content"].str()).append(line["response"].str());
-    if (line["message"]["tool_calls"].size() > 0) mark_step(call_.finding);
-    if (line["error"]) mark_failed(call_.finding);
+    if (line["message"]["tool_calls"].size() > 0) mark_step(call_.result);
+    if (line["error"]) mark_failed(call_.result);
     if (line["done"].is_true()) finish();
   }
 

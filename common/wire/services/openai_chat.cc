@@ -15,9 +15,9 @@ class OpenAiChat final : public ApiDecoder {
 
   void on_event(std::string_view name, json::Value chunk) override {
     if (name == kDoneEvent) return finish();
-    if (chunk["error"]) mark_failed(call_.finding);
+    if (chunk["error"]) mark_failed(call_.result);
     update(call_.reply_id, chunk["id"]);
-    update(call_.finding.turn.model, chunk["model"]);
+    update(call_.result.turn.model, chunk["model"]);
     for (const json::Value choice : chunk["choices"].items()) {
       if (choice["index"].integer().value_or(0) == 0) return read_choice(choice);
     }
@@ -34,8 +34,8 @@ class OpenAiChat final : public ApiDecoder {
     const std::string_view reason = choice["finish_reason"].str();
     // Some servers end a tool call with "stop".
     if (reason == "tool_calls" || reason == "function_call" || (reason == "stop" && calls_tool_))
-      mark_step(call_.finding);
-    if (reason == "error") mark_failed(call_.finding);
+      mark_step(call_.result);
+    if (reason == "error") mark_failed(call_.result);
   }
 
   void on_end() override { report_call(call_, without_thinking(std::move(text_))); }

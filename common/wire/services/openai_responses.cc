@@ -49,13 +49,13 @@ Response::Response(json::Value body, const Request& request) : ApiCall("openai_a
   if (body["input"].is_string()) prompt.message(body["input"]);
   for (const json::Value item : body["input"].items()) read_input(item);
   offers_tools = body["tools"].size() > 0;
-  update(finding.turn.model, body["model"]);
+  update(result.turn.model, body["model"]);
   const std::string_view conversation = body["conversation"].str(body["conversation"]["id"].str());
-  if (!conversation.empty()) finding.turn.conversation = conversation;
+  if (!conversation.empty()) result.turn.conversation = conversation;
   previous_id = body["previous_response_id"].str(conversation);
   sends_history = previous_id.empty();
   const bool is_warm_up = body["generate"].is_false();
-  if (is_warm_up || (body["background"].is_true() && !body["stream"].is_true())) mark_step(finding);
+  if (is_warm_up || (body["background"].is_true() && !body["stream"].is_true())) mark_step(result);
   if (!is_warm_up) read_codex_metadata(body, request);
 }
 
@@ -81,10 +81,10 @@ void Response::read_codex_metadata(json::Value body, const Request& request) {
   const json::Document document(own.str(request.headers.get(kName)));
   const json::Value metadata = document.root();
   if (metadata["thread_source"].str("user") != "user" || body["client_metadata"]["x-openai-subagent"])
-    mark_side(finding);
+    mark_background(result);
   // A WebSocket's headers describe only its first request, apart from the thread.
   if (!own && request.method == "GET") return;
-  if (metadata["request_kind"].str("turn") != "turn") mark_side(finding);
+  if (metadata["request_kind"].str("turn") != "turn") mark_background(result);
   task = metadata["turn_id"].str();
 }
 
@@ -102,14 +102,14 @@ void Response::read(std::string_view type, json::Value event) {
     if (!event["output_index"] && is_another) ++last_index;
     read_item(last_index, event["item"]);
   } else if (type == "error" || type == "response.failed") {
-    mark_failed(finding);
+    mark_failed(result);
   } else {
     read_summary(type.empty() ? event : event["response"]);
   }
 }
 
 void Response::read_item(std::int64_t index, json::Value item) {
-  if (is_client_tool_call(item)) mark_step(finding);
+  if (is_client_tool_call(item)) mark_step(result);
   Item& kept = items[index];
   update(kept.id, item["id"]);
   kept.is_message = item["type"].str("message") == "message";
@@ -120,8 +120,8 @@ void Response::read_item(std::int64_t index, json::Value item) {
 
 void Response::read_summary(json::Value response) {
   update(reply_id, response["id"]);
-  update(finding.turn.model, response["model"]);
-  if (response["error"] || response["status"].str() == "failed") mark_failed(finding);
+  update(result.turn.model, response["model"]);
+  if (response["error"] || response["status"].str() == "failed") mark_failed(result);
   if (response["output"].size() > 0) items.clear();
   for (const json::Value item : response["output"].items()) read_item(std::ssize(items), item);
 }
@@ -153,33 +153,33 @@ class OpenAiResponses final : public ApiDecoder {
     lane.responses.front().read(type, event);
     if (type == "response.completed" || type == "response.incomplete" || type == "response.failed" ||
         type == "error") {
-      conclude(lane.responses.front());
+      report_reply(lane.responses.front());
       lane.responses.pop_front();
     }
   }
 
   void on_end() override {
     for (auto& [name, lane] : lanes_) {
-      if (!lane.responses.empty()) conclude(lane.responses.front());
+      if (!lane.responses.empty()) report_reply(lane.responses.front());
     }
   }
 
-  void conclude(Response& response) {
+  void report_reply(Response& response) {
     OpenPrompts& open = shared<OpenPrompts>();
     const PromptFinder* earlier = open.find(response.previous_id);
     if (earlier != nullptr && !response.prompt.found()) {
       response.prompt = *earlier;
       response.prompt.reply(true);
     }
-    if (response.finding.verdict == Verdict::kStep) {
-      for (const std::string& key : {response.reply_id, response.finding.turn.conversation}) {
+    if (response.result.verdict == Verdict::kStep) {
+      for (const std::string& key : {response.reply_id, response.result.turn.conversation}) {
         open.put(key, response.prompt, response.prompt.size());
       }
     }
     Reply reply;
     for (const auto& [index, item] : response.items) {
       if (item.visible) reply.add(item.text);
-      if (item.is_message) add_alias(response.finding.turn, item.id);
+      if (item.is_message) add_alias(response.result.turn, item.id);
     }
     report_call(response, reply.text());
   }

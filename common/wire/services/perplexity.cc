@@ -12,7 +12,7 @@ namespace om::wire {
 namespace {
 
 struct PerplexityAnswer {
-  Finding finding = turn_of("perplexity");
+  DecodeResult result = turn_of("perplexity");
   std::map<std::string, Tree> blocks;  // Keyed by "intended_usage".
 };
 
@@ -58,19 +58,19 @@ class Perplexity final : public Decoder {
 
  private:
   void on_request(json::Value body) override {
-    update(answer_.finding.turn.user, body["query_str"]);
+    update(answer_.result.turn.user, body["query_str"]);
     update(frontend_id_, body["params"]["frontend_uuid"]);
-    if (body["params"]["is_incognito"].is_true()) answer_.finding.temporary = true;
+    if (body["params"]["is_incognito"].is_true()) answer_.result.temporary = true;
   }
 
   void on_event(std::string_view name, json::Value event) override {
-    Turn& turn = answer_.finding.turn;
+    Turn& turn = answer_.result.turn;
     update(turn.id, event["backend_uuid"]);
     update(turn.conversation, event["context_uuid"]);
     update(turn.model, event["display_model"]);
     if (turn.user.empty()) update(turn.user, event["query_str"]);
     if (name == "error" || event["error_code"] || equals_ignoring_case(event["status"].str(), "failed")) {
-      mark_failed(answer_.finding);
+      mark_failed(answer_.result);
     }
     for (const json::Value block : event["blocks"].items()) read_block(block);
     ended_ = name == "end_of_stream" || event["final_sse_message"].is_true();
@@ -90,13 +90,13 @@ class Perplexity final : public Decoder {
   }
 
   void on_end() override {
-    Turn& turn = answer_.finding.turn;
+    Turn& turn = answer_.result.turn;
     turn.assistant = perplexity_text(answer_.blocks);
     if (!turn.time) turn.time = started();
     for (const std::string& key : {turn.id, frontend_id_}) {
       if (!ended_) shared<DroppedAnswers>().put(key, answer_, turn.user.size() + 4 * turn.assistant.size());
     }
-    report(std::move(answer_.finding));
+    report(std::move(answer_.result));
   }
 
   PerplexityAnswer answer_;

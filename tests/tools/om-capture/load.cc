@@ -15,11 +15,11 @@ using Clock = std::chrono::steady_clock;
 
 std::int64_t nanoseconds_now() { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); }
 
-struct Speaker : std::enable_shared_from_this<Speaker> {
-  Speaker(Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
+struct EventSender : std::enable_shared_from_this<EventSender> {
+  EventSender(Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
 
   // Uses a timer even with no gap, so that the loop sends each event before the next is made.
-  void speak() {
+  void send_next() {
     timer = loop.after(gap, [this, self = shared_from_this()] {
       if (events-- == 0 || call->closed) {
         call->stream->send_data("data: [DONE]\n\n");
@@ -27,7 +27,7 @@ struct Speaker : std::enable_shared_from_this<Speaker> {
       }
       call->stream->send_data(
           fmt::format("event: delta\ndata: {{\"v\": \" {}\"}}   \n\n", nanoseconds_now()));
-      speak();
+      send_next();
     });
   }
 
@@ -54,7 +54,7 @@ class Driver {
       dialer.dial({true, {std::string(kLoadHost), 443}}, true,
                   [this](const capture::Link& link, const Problem& problem) {
                     if (!link.is_http2) return end("no HTTP/2: " + problem.cause);
-                    const auto connection = speak_http2(loop_, link.channel);
+                    const auto connection = connect_http2(loop_, link.channel);
                     for (std::size_t lane = 0; lane < load_.at_once / load_.connections; ++lane)
                       ask(connection);
                   });
@@ -66,8 +66,9 @@ class Driver {
   }
 
  private:
-  struct Hearer final : capture::Stream::Listener {
-    Hearer(Driver& owner, std::shared_ptr<capture::Upstream> on) : driver(owner), connection(std::move(on)) {}
+  struct EventReceiver final : capture::Stream::Listener {
+    EventReceiver(Driver& owner, std::shared_ptr<capture::Upstream> on)
+        : driver(owner), connection(std::move(on)) {}
 
     void on_head(const Head& /*head*/) override {
       driver.result_.most_at_once = std::max(driver.result_.most_at_once, ++driver.open_);
@@ -104,7 +105,7 @@ class Driver {
     head.headers.add("x-events", std::to_string(load_.events));
     head.headers.add("x-gap", std::to_string(load_.gap.count()));
     const auto stream = connection->open_stream();
-    stream->listen(std::make_shared<Hearer>(*this, connection));
+    stream->listen(std::make_shared<EventReceiver>(*this, connection));
     stream->send_head(head);
     stream->send_data(fmt::format(
         R"({{"action":"next","messages":[{{"id":"prompt-{:029}","author":{{"role":"user"}},)"
@@ -146,10 +147,10 @@ void serve_load(Loop& loop, const Server::CallPointer& call) {
       R"({{"p":"/message/content/parts/0","o":"append","v":""}})"
       "\n\n",
       nanoseconds_now()));
-  const auto speaker = std::make_shared<Speaker>(loop, call);
-  speaker->events = parse_integer<std::size_t>(call->head.headers.get("x-events")).value();
-  speaker->gap = std::chrono::milliseconds(parse_integer<int>(call->head.headers.get("x-gap")).value());
-  speaker->speak();
+  const auto sender = std::make_shared<EventSender>(loop, call);
+  sender->events = parse_integer<std::size_t>(call->head.headers.get("x-events")).value();
+  sender->gap = std::chrono::milliseconds(parse_integer<int>(call->head.headers.get("x-gap")).value());
+  sender->send_next();
 }
 
 LoadResult run_load(const Route& route, const Load& load) { return Driver(route, load).run(); }

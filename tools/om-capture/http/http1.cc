@@ -53,7 +53,7 @@ class Http1Connection final : public Upstream,
 
   void close() override {
     if (!closed_) channel_->close();
-    let_go(Closure::kBroken);
+    release(Closure::kBroken);
   }
 
  private:
@@ -118,7 +118,7 @@ class Http1Connection final : public Upstream,
       const Http1Parser::Step step = parser_->next(rest);
       // The data points into the input, so deliver it before removing it.
       if (step == Http1Parser::Step::kData)
-        std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, parser_->data);
+        std::shared_ptr(exchange_)->notify(&Stream::Listener::on_data, parser_->data);
       if (!closed_) input_.pop(input_.size() - rest.size());
       if (step == Http1Parser::Step::kNeedMore) break;
       if (step == Http1Parser::Step::kHead) read_head();
@@ -126,7 +126,7 @@ class Http1Connection final : public Upstream,
       if (step == Http1Parser::Step::kMalformed) refuse();
     }
     if (exchange_ && exchange_->upgraded && !input_.empty()) {
-      std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, std::exchange(input_, {}).view());
+      std::shared_ptr(exchange_)->notify(&Stream::Listener::on_data, std::exchange(input_, {}).view());
     }
     throttle();
   }
@@ -144,13 +144,13 @@ class Http1Connection final : public Upstream,
     }
     exchange->upgraded = head.is_websocket;
     if (head.is_interim()) parser_ = Http1Parser::for_response(exchange->method);
-    exchange->tell(&Stream::Listener::on_head, head);
+    exchange->notify(&Stream::Listener::on_head, head);
   }
 
   void read_end() {
     exchange_->received = true;
-    settle_soon();
-    std::shared_ptr(exchange_)->tell(&Stream::Listener::on_end, parser_->trailers);
+    finish_exchange_soon();
+    std::shared_ptr(exchange_)->notify(&Stream::Listener::on_end, parser_->trailers);
   }
 
   void refuse() {
@@ -166,11 +166,11 @@ class Http1Connection final : public Upstream,
     channel_->close();
     // A server may close an idle connection just as a request is sent on it.
     const bool was_stale = exchange_ && !is_server_ && is_reused_ && !exchange_->answered;
-    let_go(was_stale ? Closure::kRefused : Closure::kBroken);
+    release(was_stale ? Closure::kRefused : Closure::kBroken);
   }
 
   void on_drained() override {
-    if (const auto exchange = exchange_) exchange->tell(&Stream::Listener::on_drained);
+    if (const auto exchange = exchange_) exchange->notify(&Stream::Listener::on_drained);
   }
 
   // Keeps reading while a client waits for its response, in order to notice if it disconnects.
@@ -231,18 +231,18 @@ class Http1Connection final : public Upstream,
       append_fields(text, trailers);
       channel_->write(text += "\r\n");
     }
-    settle_soon();
+    finish_exchange_soon();
   }
 
-  void settle_soon() {
-    loop_.defer([self = shared_from_this()] { self->settle(); });
+  void finish_exchange_soon() {
+    loop_.defer([self = shared_from_this()] { self->finish_exchange(); });
   }
 
   // When both messages are complete, frees the connection for the next exchange.
-  void settle() {
+  void finish_exchange() {
     if (!exchange_ || !exchange_->sent || !exchange_->received || exchange_->upgraded) return;
     const std::shared_ptr<Exchange> finished = std::exchange(exchange_, nullptr);
-    finished->tell_closed(Closure::kDone);
+    finished->notify_closed(Closure::kDone);
     if (!finished->keeps_alive || (!is_server_ && !input_.empty())) return close();
     is_reused_ = true;
     parser_ = is_server_ ? Http1Parser::for_request() : nullptr;
@@ -251,15 +251,15 @@ class Http1Connection final : public Upstream,
 
   Handover hand_over() {
     Handover handover{channel_, std::string(input_.view())};
-    let_go(Closure::kDone);
+    release(Closure::kDone);
     return handover;
   }
 
   // The caller may be the exchange's listener or the handler, so both are released later.
-  void let_go(Closure closure) {
+  void release(Closure closure) {
     closed_ = true;
     loop_.defer([self = shared_from_this(), exchange = std::exchange(exchange_, nullptr), closure] {
-      if (exchange) exchange->tell_closed(closure);
+      if (exchange) exchange->notify_closed(closure);
       self->handler_ = nullptr;
     });
   }
@@ -281,7 +281,7 @@ void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
   std::make_shared<Http1Connection>(loop, std::move(channel), std::move(handler))->start();
 }
 
-std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel) {
+std::shared_ptr<Upstream> connect_http1(Loop& loop, std::shared_ptr<Channel> channel) {
   const auto connection = std::make_shared<Http1Connection>(loop, std::move(channel), nullptr);
   connection->start();
   return connection;

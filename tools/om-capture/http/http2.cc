@@ -94,7 +94,7 @@ class Http2Connection final : public Upstream,
 
    private:
     // Schedules a flush and returns the session, or returns null if the stream has ended.
-    nghttp2_session* wake() const;
+    nghttp2_session* session_for_sending() const;
     void resume();
 
     std::weak_ptr<Http2Connection> connection_;
@@ -104,10 +104,10 @@ class Http2Connection final : public Upstream,
     std::string cookie_;
     ByteQueue output_;
     Headers trailers_;
-    std::size_t unreturned_ = 0;  // Bytes received for which no window update has been sent yet.
+    std::size_t unacknowledged_ = 0;  // Bytes received for which no window update has been sent yet.
     bool paused_ = false;
     bool sends_body_ = false;
-    bool starved_ = false;
+    bool waits_for_data_ = false;
     bool ended_ = false;
     bool broken_ = false;
   };
@@ -133,8 +133,8 @@ class Http2Connection final : public Upstream,
     channel_->close();
     // As in HTTP/1.1, a server may have closed an idle connection just as a request was sent on it.
     for (const auto& [id, stream] : std::exchange(streams_, {})) {
-      stream->tell_closed(!is_server_ && is_reused_ && !stream->has_head ? Closure::kRefused
-                                                                         : Closure::kBroken);
+      stream->notify_closed(!is_server_ && is_reused_ && !stream->has_head ? Closure::kRefused
+                                                                           : Closure::kBroken);
     }
     handler_ = nullptr;
   }
@@ -155,19 +155,19 @@ class Http2Connection final : public Upstream,
       if (is_server_) {
         handler_(stream, std::exchange(head, {}));
       } else {
-        stream->tell(&Stream::Listener::on_head, std::exchange(head, {}));
+        stream->notify(&Stream::Listener::on_head, std::exchange(head, {}));
       }
     }
-    if (ends) stream->tell(&Stream::Listener::on_end, head.headers);
+    if (ends) stream->notify(&Stream::Listener::on_end, head.headers);
   }
 
   void forget(std::int32_t id, std::uint32_t error) {
     const auto node = streams_.extract(id);
     if (!node) return;
     is_reused_ = is_reused_ || error == NGHTTP2_NO_ERROR;
-    node.mapped()->tell_closed(error == NGHTTP2_NO_ERROR         ? Closure::kDone
-                               : error == NGHTTP2_REFUSED_STREAM ? Closure::kRefused
-                                                                 : Closure::kBroken);
+    node.mapped()->notify_closed(error == NGHTTP2_NO_ERROR         ? Closure::kDone
+                                 : error == NGHTTP2_REFUSED_STREAM ? Closure::kRefused
+                                                                   : Closure::kBroken);
   }
 
   // Most sending starts inside nghttp2's callbacks, where nghttp2 must not be asked to send.
@@ -278,7 +278,7 @@ const nghttp2_session_callbacks* Http2Connection::callbacks() {
   return table;
 }
 
-nghttp2_session* Http2Connection::Exchange::wake() const {
+nghttp2_session* Http2Connection::Exchange::session_for_sending() const {
   const auto connection = connection_.lock();
   if (!connection || is_closed() || broken_) return nullptr;
   connection->flush_soon();
@@ -286,7 +286,7 @@ nghttp2_session* Http2Connection::Exchange::wake() const {
 }
 
 void Http2Connection::Exchange::send_head(const Head& head) {
-  nghttp2_session* session = wake();
+  nghttp2_session* session = session_for_sending();
   if (session == nullptr) return;
   nghttp2_data_provider provider{};
   provider.source.ptr = this;
@@ -330,8 +330,8 @@ void Http2Connection::Exchange::send_end(const Headers& trailers) {
 }
 
 void Http2Connection::Exchange::resume() {
-  nghttp2_session* session = wake();
-  if (session != nullptr && std::exchange(starved_, false)) nghttp2_session_resume_data(session, id_);
+  nghttp2_session* session = session_for_sending();
+  if (session != nullptr && std::exchange(waits_for_data_, false)) nghttp2_session_resume_data(session, id_);
 }
 
 ssize_t Http2Connection::Exchange::fill(nghttp2_session* session, std::uint8_t* buffer, std::size_t room,
@@ -346,15 +346,15 @@ ssize_t Http2Connection::Exchange::fill(nghttp2_session* session, std::uint8_t* 
       nghttp2_submit_trailer(session, id_, fields.data(), fields.size());
     }
   } else if (size == 0) {
-    starved_ = true;
+    waits_for_data_ = true;
     return broken_ ? NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE : NGHTTP2_ERR_DEFERRED;
   }
-  if (output_.empty()) tell(&Stream::Listener::on_drained);
+  if (output_.empty()) notify(&Stream::Listener::on_drained);
   return static_cast<ssize_t>(size);
 }
 
 void Http2Connection::Exchange::reset(Closure closure) {
-  nghttp2_session* session = wake();
+  nghttp2_session* session = session_for_sending();
   if (session == nullptr) return;
   const bool is_server = connection_.lock()->is_server_;
   if (is_server && sends_body_ && !ended_) {
@@ -371,14 +371,14 @@ void Http2Connection::Exchange::reset(Closure closure) {
 
 void Http2Connection::Exchange::pause(bool paused) {
   paused_ = paused;
-  if (paused_ || unreturned_ == 0) return;
-  if (nghttp2_session* session = wake())
-    nghttp2_session_consume_stream(session, id_, std::exchange(unreturned_, 0));
+  if (paused_ || unacknowledged_ == 0) return;
+  if (nghttp2_session* session = session_for_sending())
+    nghttp2_session_consume_stream(session, id_, std::exchange(unacknowledged_, 0));
 }
 
 void Http2Connection::Exchange::read_data(std::string_view bytes) {
-  unreturned_ += bytes.size();
-  tell(&Stream::Listener::on_data, bytes);
+  unacknowledged_ += bytes.size();
+  notify(&Stream::Listener::on_data, bytes);
   pause(paused_);
 }
 
@@ -413,7 +413,7 @@ void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
   std::make_shared<Http2Connection>(loop, std::move(channel), std::move(handler))->start();
 }
 
-std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel) {
+std::shared_ptr<Upstream> connect_http2(Loop& loop, std::shared_ptr<Channel> channel) {
   const auto connection = std::make_shared<Http2Connection>(loop, std::move(channel), nullptr);
   connection->start();
   return connection;

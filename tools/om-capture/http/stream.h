@@ -55,10 +55,10 @@ class Stream {
 
   // The connection that owns the stream uses these to call the listener.
   template <typename... Parameters, typename... Arguments>
-  void tell(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
+  void notify(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
     if (const auto listener = listener_) ((*listener).*event)(arguments...);
   }
-  void tell_closed(Closure closure) {
+  void notify_closed(Closure closure) {
     closed_ = true;
     if (const auto listener = std::exchange(listener_, nullptr)) listener->on_closed(closure);
   }
@@ -85,8 +85,8 @@ using RequestHandler = std::function<void(const std::shared_ptr<Stream>&, Head)>
 // A connection lives until its channel closes.
 void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
 void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
-std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel);
-std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel);
+std::shared_ptr<Upstream> connect_http1(Loop& loop, std::shared_ptr<Channel> channel);
+std::shared_ptr<Upstream> connect_http2(Loop& loop, std::shared_ptr<Channel> channel);
 
 // Sends a complete response that om-capture itself generates.
 void respond(Stream& stream, int status, std::string_view body,

@@ -91,12 +91,12 @@ class TlsChannel final : public Channel,
 
   void on_data(std::string_view bytes) override {
     input_ = bytes;
-    if (linked_) shake_hands();
+    if (linked_) handshake();
     if (!linked_) decrypt();
     input_ = {};
   }
 
-  void shake_hands() {
+  void handshake() {
     const int result = SSL_do_handshake(ssl_.get());
     if (result != 1) return explain(result);
     const unsigned char* protocol = nullptr;

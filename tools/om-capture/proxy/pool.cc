@@ -43,7 +43,7 @@ void Pool::connected(const Url& url, Link link, const Problem& problem, const Op
     for (const Opened& each : waiting) each(nullptr, problem);
     return;
   }
-  const auto connection = (link.is_http2 ? speak_http2 : speak_http1)(loop_, std::move(link.channel));
+  const auto connection = (link.is_http2 ? connect_http2 : connect_http1)(loop_, std::move(link.channel));
   server.connections.push_back(connection);
   opened(connection->open_stream(), {});
   for (Opened& each : waiting) open(url, false, std::move(each));

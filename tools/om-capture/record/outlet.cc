@@ -14,7 +14,7 @@ namespace om::capture {
 namespace {
 
 constexpr int kTickMilliseconds = 100;
-constexpr int kTicksOfPatience = 10;
+constexpr int kTicksToWait = 10;
 
 }  // namespace
 
@@ -26,13 +26,13 @@ Outlet::Outlet(int descriptor) : descriptor_(descriptor) {
 }
 
 bool Outlet::write(std::string_view bytes) {
-  int patience = kTicksOfPatience;
+  int ticks_left = kTicksToWait;
   while (!bytes.empty()) {
     // The descriptor is shared with other processes, so it must stay blocking. A pipe that polls as writable
     // accepts PIPE_BUF bytes without blocking.
     pollfd wanted{.fd = descriptor_, .events = POLLOUT};
     if (::poll(&wanted, 1, kTickMilliseconds) <= 0) {
-      if (hurried_ && --patience == 0) return false;
+      if (hurried_ && --ticks_left == 0) return false;
       continue;
     }
     const std::string_view piece = is_file_ ? bytes : bytes.substr(0, PIPE_BUF);
@@ -61,7 +61,7 @@ bool Outlet::is_delivered() const {
 bool Outlet::await_delivery() const {
   if (is_file_) return true;
   constexpr std::chrono::milliseconds kTick(kTickMilliseconds);
-  for (int tick = 0; tick < kTicksOfPatience && has_reader() && !is_delivered(); ++tick)
+  for (int tick = 0; tick < kTicksToWait && has_reader() && !is_delivered(); ++tick)
     std::this_thread::sleep_for(kTick);
   if (is_delivered()) std::this_thread::sleep_for(2 * kTick);
   return is_delivered();

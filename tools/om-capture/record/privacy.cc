@@ -86,26 +86,26 @@ std::chrono::seconds parse_duration(std::string_view text) {
 }
 
 Privacy::Privacy(Store store, bool records_temporary)
-    : store_(std::move(store)), records_temporary_(records_temporary), withheld_(store_) {}
+    : store_(std::move(store)), records_temporary_(records_temporary), unrecorded_(store_) {}
 
-std::optional<std::string> Privacy::withholds(const wire::Finding& finding, Time time) {
-  const Turn& turn = finding.turn;
-  const bool is_history = finding.verdict == wire::Verdict::kHistory;
-  if (finding.temporary == true && !records_temporary_) {
-    withheld_.add_conversation_of(turn);
+std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& result, Time time) {
+  const Turn& turn = result.turn;
+  const bool is_history = result.verdict == wire::Verdict::kHistory;
+  if (result.temporary == true && !records_temporary_) {
+    unrecorded_.add_conversation_of(turn);
     return "a temporary chat";
   }
-  if ((is_history || !finding.temporary) && withheld_.has_conversation_of(turn)) return "a temporary chat";
+  if ((is_history || !result.temporary) && unrecorded_.has_conversation_of(turn)) return "a temporary chat";
 
   if (const std::optional<Stamp> stamp = stamp_of(pauses_path(store_)); stamp != pauses_stamp_) {
     pauses_ = read_pauses(store_);
     pauses_stamp_ = stamp;
   }
   const bool was_said_in_pause =
-      (turn.time && is_paused_at(*turn.time)) || (is_history && withheld_.has_turn(turn));
+      (turn.time && is_paused_at(*turn.time)) || (is_history && unrecorded_.has_turn(turn));
   if (!was_said_in_pause && !is_paused_at(time)) return std::nullopt;
   // An older chat that is only opened during a pause may still be recorded later.
-  if (!is_history) withheld_.add_turn(turn);
+  if (!is_history) unrecorded_.add_turn(turn);
   return "paused";
 }
 

@@ -10,7 +10,7 @@
 #include "common/base/os/file.h"
 #include "common/store/files/store.h"
 #include "common/store/files/unrecorded_chats.h"
-#include "common/wire/finding.h"
+#include "common/wire/decode_result.h"
 
 namespace om::capture {
 
@@ -39,7 +39,7 @@ class Privacy {
   // Returns why `result`, seen at `time`, must not be recorded, or nothing if it may be. Call it for every
   // result, since one that is not a turn may be the only sign that a chat is temporary. Throws Error if it
   // cannot decide.
-  std::optional<std::string> withholds(const wire::Finding& finding, Time time);
+  std::optional<std::string> reason_to_skip(const wire::DecodeResult& result, Time time);
 
  private:
   bool is_paused_at(Time time) const;
@@ -48,7 +48,7 @@ class Privacy {
   bool records_temporary_;
   std::optional<Stamp> pauses_stamp_;
   std::vector<Pause> pauses_;
-  UnrecordedChats withheld_;
+  UnrecordedChats unrecorded_;
 };
 
 }  // namespace om::capture

@@ -13,7 +13,7 @@
 namespace om::capture {
 
 // Filled in by the relay's thread, and after that used only by the worker.
-struct Recorder::Watched {
+struct Recorder::Recording {
   std::string method;
   std::string place;  // Host and path, without the query, which may contain a key.
   std::optional<wire::Exchange> exchange;
@@ -25,43 +25,45 @@ Recorder::Tap::Tap(Recorder& recorder, wire::Request request)
     : recorder_(recorder), host_(request.url.address.host) {
   const wire::Endpoint* endpoint = wire::find_endpoint(request);
   if (endpoint == nullptr && !recorder.settings_.verbose) return;
-  watched_ = std::make_shared<Watched>();
-  watched_->method = request.method;
-  watched_->place = request.url.authority().append(request.url.path());
+  recording_ = std::make_shared<Recording>();
+  recording_->method = request.method;
+  recording_->place = request.url.authority().append(request.url.path());
   if (endpoint == nullptr) return;
   if (wire::is_from_foreign_page(request)) {
-    watched_->outcome = "not recorded: another site's page sent it";
+    recording_->outcome = "not recorded: another site's page sent it";
     return;
   }
   decodes_ = true;
   for (const auto secret : {"authorization", "cookie", "x-api-key", "x-goog-api-key"})
     request.headers.remove(secret);
   request.url.target.resize(request.url.path().size());
-  recorder.worker_.post([&recorder, watched = watched_, endpoint, request = std::move(request)]() mutable {
-    watched->exchange.emplace(
-        *endpoint, std::move(request), recorder.shared_,
-        [&recorder, &owner = *watched](wire::Finding finding) { recorder.take(owner, std::move(finding)); });
-  });
+  recorder.worker_.post(
+      [&recorder, recording = recording_, endpoint, request = std::move(request)]() mutable {
+        recording->exchange.emplace(*endpoint, std::move(request), recorder.shared_,
+                                    [&recorder, &owner = *recording](wire::DecodeResult result) {
+                                      recorder.take(owner, std::move(result));
+                                    });
+      });
 }
 
 Recorder::Tap::~Tap() {
-  if (!watched_) return;
-  recorder_.worker_.post([&recorder = recorder_, watched = std::move(watched_), status = status_] {
-    if (watched->exchange) watched->exchange->finish();
-    watched->exchange.reset();
+  if (!recording_) return;
+  recorder_.worker_.post([&recorder = recorder_, recording = std::move(recording_), status = status_] {
+    if (recording->exchange) recording->exchange->finish();
+    recording->exchange.reset();
     if (!recorder.settings_.verbose) return;
-    if (watched->turns > 0)
-      watched->outcome = fmt::format("{} turn{}", watched->turns, watched->turns == 1 ? "" : "s");
-    recorder.note(fmt::format("{} {}: {}, {}", watched->method, watched->place,
+    if (recording->turns > 0)
+      recording->outcome = fmt::format("{} turn{}", recording->turns, recording->turns == 1 ? "" : "s");
+    recorder.note(fmt::format("{} {}: {}, {}", recording->method, recording->place,
                               status == 0 ? "no answer" : std::to_string(status),
-                              watched->outcome.empty() ? "relayed" : watched->outcome));
+                              recording->outcome.empty() ? "relayed" : recording->outcome));
   });
 }
 
 void Recorder::Tap::request_data(std::string_view bytes) { copy(&wire::Exchange::request_data, bytes); }
 
 void Recorder::Tap::request_end() {
-  if (decodes_) recorder_.worker_.post([watched = watched_] { watched->exchange->request_end(); });
+  if (decodes_) recorder_.worker_.post([recording = recording_] { recording->exchange->request_end(); });
 }
 
 void Recorder::Tap::response_head(int status, const Headers& headers) {
@@ -75,23 +77,24 @@ void Recorder::Tap::response_head(int status, const Headers& headers) {
   }
   if (decodes_)
     recorder_.worker_.post(
-        [watched = watched_, status, headers] { watched->exchange->response_head(status, headers); });
+        [recording = recording_, status, headers] { recording->exchange->response_head(status, headers); });
 }
 
 void Recorder::Tap::response_data(std::string_view bytes) { copy(&wire::Exchange::response_data, bytes); }
 
 void Recorder::Tap::copy(void (wire::Exchange::*read)(std::string_view), std::string_view bytes) {
   if (!decodes_) return;
-  if (recorder_.worker_.is_swamped()) {
+  if (recorder_.worker_.is_overloaded()) {
     decodes_ = false;
-    recorder_.worker_.post(
-        [watched = watched_] { watched->exchange->give_up("decoding fell too far behind the traffic"); });
+    recorder_.worker_.post([recording = recording_] {
+      recording->exchange->give_up("decoding fell too far behind the traffic");
+    });
     return;
   }
   recorder_.worker_.post(
-      [watched = watched_, read, time = now(), copied = std::string(bytes)] {
-        watched->exchange->set_time(time);
-        (*watched->exchange.*read)(copied);
+      [recording = recording_, read, time = now(), copied = std::string(bytes)] {
+        recording->exchange->set_time(time);
+        (*recording->exchange.*read)(copied);
       },
       bytes.size(), Worker::Priority::kLater);
 }
@@ -115,7 +118,7 @@ Recorder::~Recorder() {
 
 void Recorder::retry_waiting() {
   try {
-    if (!waiting_.empty()) catch_up_with_settings();
+    if (!waiting_.empty()) reload_settings();
   } catch (const Error&) {
     return;  // The error was reported when each turn started to wait.
   }
@@ -123,13 +126,13 @@ void Recorder::retry_waiting() {
 
 void Recorder::warn(Problem problem) {
   const Time* last = warned_.find(problem.cause);
-  if ((last != nullptr && now() - *last < std::chrono::minutes(1)) || worker_.is_swamped()) return;
+  if ((last != nullptr && now() - *last < std::chrono::minutes(1)) || worker_.is_overloaded()) return;
   warned_.put(problem.cause, now(), 0);
   worker_.post([this, problem = std::move(problem)] { diagnostics_.warning(problem); });
 }
 
 void Recorder::log(std::string line) {
-  if (settings_.verbose && !worker_.is_swamped())
+  if (settings_.verbose && !worker_.is_overloaded())
     worker_.post([this, line = std::move(line)] { note(line); });
 }
 
@@ -139,55 +142,56 @@ void Recorder::note(std::string line) {
   diagnostics_.note(line);
 }
 
-void Recorder::take(Watched& watched, wire::Finding finding) {
+void Recorder::take(Recording& recording, wire::DecodeResult result) {
   try {
-    if (const auto reason = privacy_.withholds(finding, watched.exchange->request().time)) {
-      watched.outcome = "not recorded: " + *reason;
-    } else if (!finding.is_turn()) {
-      watched.outcome = "no turn: " + finding.reason;
-      explain(watched, finding);
-    } else if (finding.may_be_temporary && !settings_.records_temporary) {
-      watched.outcome = "not recorded: it may be a temporary chat";
-      if (!std::exchange(has_told_of_doubt_, true)) diagnostics_.warning(wire::doubtful_format_problem());
+    if (const auto reason = privacy_.reason_to_skip(result, recording.exchange->request().time)) {
+      recording.outcome = "not recorded: " + *reason;
+    } else if (!result.is_turn()) {
+      recording.outcome = "no turn: " + result.reason;
+      explain(recording, result);
+    } else if (result.may_be_temporary && !settings_.records_temporary) {
+      recording.outcome = "not recorded: it may be a temporary chat";
+      if (!std::exchange(has_warned_of_incognito_, true))
+        diagnostics_.warning(wire::unmarked_incognito_problem());
     } else {
-      record(watched, std::move(finding));
+      record(recording, std::move(result));
     }
   } catch (const Error& error) {
-    watched.outcome = "not recorded";
+    recording.outcome = "not recorded";
     diagnostics_.error(error.problem());
   }
 }
 
-void Recorder::record(Watched& watched, wire::Finding finding) {
+void Recorder::record(Recording& recording, wire::DecodeResult result) {
   constexpr std::size_t kMostWaiting = 1000;
   std::optional<Exclusions> exclusions;
   try {
-    exclusions = catch_up_with_settings();
+    exclusions = reload_settings();
   } catch (const Error&) {
-    if (waiting_.size() < kMostWaiting) waiting_.push_back(std::move(finding));
+    if (waiting_.size() < kMostWaiting) waiting_.push_back(std::move(result));
     throw;
   }
-  if (keep(std::move(finding), *exclusions)) {
-    ++watched.turns;
+  if (keep(std::move(result), *exclusions)) {
+    ++recording.turns;
   } else {
-    watched.outcome = "not recorded: an excluded project";
+    recording.outcome = "not recorded: an excluded project";
   }
 }
 
 // Called for each turn, so that new exclusions and redaction patterns apply without a restart.
-Exclusions Recorder::catch_up_with_settings() {
+Exclusions Recorder::reload_settings() {
   const Config config(config_file_);
   Exclusions exclusions(config);
   redactor_ = Redactor(config);
-  for (wire::Finding& finding : std::exchange(waiting_, {})) keep(std::move(finding), exclusions);
+  for (wire::DecodeResult& result : std::exchange(waiting_, {})) keep(std::move(result), exclusions);
   return exclusions;
 }
 
-bool Recorder::keep(wire::Finding finding, const Exclusions& exclusions) {
-  Turn& turn = finding.turn;
-  const Project project = project_at(finding.folder);
-  const bool may_be_anywhere = finding.is_from_agent && finding.folder.empty();
-  if (may_be_anywhere ? !exclusions.empty() : exclusions.covers(finding.folder, project)) return false;
+bool Recorder::keep(wire::DecodeResult result, const Exclusions& exclusions) {
+  Turn& turn = result.turn;
+  const Project project = project_at(result.folder);
+  const bool may_be_anywhere = result.is_from_agent && result.folder.empty();
+  if (may_be_anywhere ? !exclusions.empty() : exclusions.covers(result.folder, project)) return false;
   turn.project = project.root;
   turn.repo = project.repo;
   turn.profile = settings_.profile;
@@ -201,13 +205,13 @@ bool Recorder::keep(wire::Finding finding, const Exclusions& exclusions) {
   return true;
 }
 
-void Recorder::explain(const Watched& watched, const wire::Finding& finding) {
-  Problem problem{.file = watched.place, .cause = "no turn: " + finding.reason};
-  if (finding.verdict == wire::Verdict::kNothing) {
+void Recorder::explain(const Recording& recording, const wire::DecodeResult& result) {
+  Problem problem{.file = recording.place, .cause = "no turn: " + result.reason};
+  if (result.verdict == wire::Verdict::kUnreadable) {
     problem.remedy =
         "if this was an ordinary chat, the service may have changed its format: give om-parse its "
         "export or a HAR file, and see onememory-wire(7)";
-  } else if (finding.verdict != wire::Verdict::kFailed) {
+  } else if (result.verdict != wire::Verdict::kFailed) {
     return;
   }
   redactor_.redact(problem.file);

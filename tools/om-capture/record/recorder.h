@@ -22,7 +22,7 @@ namespace om::capture {
 // Call the public methods from the relay's thread. They never block, and errors in recording do not reach the
 // caller.
 class Recorder {
-  struct Watched;
+  struct Recording;
 
  public:
   // Receives the copy of one exchange. Destroying the tap ends the exchange.
@@ -43,7 +43,7 @@ class Recorder {
 
     Recorder& recorder_;
     std::string host_;
-    std::shared_ptr<Watched> watched_;  // Null if there is nothing to decode or to log.
+    std::shared_ptr<Recording> recording_;  // Null if there is nothing to decode or to log.
     bool decodes_ = false;
     int status_ = 0;
   };
@@ -58,12 +58,12 @@ class Recorder {
   void log(std::string line);
 
  private:
-  void take(Watched& watched, wire::Finding finding);
-  void record(Watched& watched, wire::Finding finding);
-  Exclusions catch_up_with_settings();
-  bool keep(wire::Finding finding, const Exclusions& exclusions);
+  void take(Recording& recording, wire::DecodeResult result);
+  void record(Recording& recording, wire::DecodeResult result);
+  Exclusions reload_settings();
+  bool keep(wire::DecodeResult result, const Exclusions& exclusions);
   void retry_waiting();
-  void explain(const Watched& watched, const wire::Finding& finding);
+  void explain(const Recording& recording, const wire::DecodeResult& result);
   void note(std::string line);
 
   const Settings& settings_;
@@ -73,13 +73,13 @@ class Recorder {
   // Only the worker thread uses the members below. The worker is declared last, so that it stops first.
   Path config_file_;
   Redactor redactor_;
-  bool has_told_of_doubt_ = false;
+  bool has_warned_of_incognito_ = false;
   Dialogues dialogues_;
   Privacy privacy_;
-  wire::Shared shared_;
+  wire::SharedState shared_;
   // Turns that wait while the config cannot be read. They are not redacted yet, so they must stay off the
   // disk.
-  std::vector<wire::Finding> waiting_;
+  std::vector<wire::DecodeResult> waiting_;
   std::string lines_;
   Spool spool_;
   Worker worker_;

@@ -30,7 +30,7 @@ class Worker {
   // `bytes` is the size of the data that the task holds. Never blocks.
   void post(Task task, std::size_t bytes = 0, Priority priority = Priority::kSoon);
   // Whether the queue is so large that callers should drop optional work.
-  bool is_swamped() const { return queued_bytes_ > kMaxQueuedBytes; }
+  bool is_overloaded() const { return queued_bytes_ > kMaxQueuedBytes; }
 
  private:
   static constexpr std::size_t kMaxQueuedBytes = 128 * kMiB;

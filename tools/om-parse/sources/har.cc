@@ -88,10 +88,10 @@ class Reader {
 
     const std::string body = body_of(response["content"]);
     const std::string place = url->authority().append(url->path());
-    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::Finding finding) {
+    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::DecodeResult finding) {
       if (finding.verdict == wire::Verdict::kFailed) {
         reading_.warn({.cause = place + ": no turn: " + finding.reason});
-      } else if (finding.verdict == wire::Verdict::kNothing) {
+      } else if (finding.verdict == wire::Verdict::kUnreadable) {
         reading_.warn({.cause = place + ": no turn: " +
                                 (body.empty() ? "the browser did not save the response" : finding.reason)});
       }
@@ -124,11 +124,11 @@ class Reader {
   }
 
  private:
-  void take(wire::Finding finding) {
+  void take(wire::DecodeResult finding) {
     if (finding.temporary == true && !reading_.run().settings.temporary_chats) {
       if (!finding.turn.conversation.empty()) temporary_.insert(finding.turn.conversation);
     } else if (finding.may_be_temporary && !reading_.run().settings.temporary_chats) {
-      if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::doubtful_format_problem());
+      if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::unmarked_incognito_problem());
     } else if (finding.is_turn()) {
       turns_.push_back(std::move(finding.turn));
     }
@@ -136,7 +136,7 @@ class Reader {
 
   Reading& reading_;
   Outbox outbox_;
-  wire::Shared shared_;
+  wire::SharedState shared_;
   std::vector<Turn> turns_;
   std::set<std::string> temporary_;
   bool saw_chat_ = false;

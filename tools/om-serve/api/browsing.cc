@@ -11,12 +11,12 @@ namespace om::serve {
 namespace {
 
 // Returns the memories that `memory` has superseded, directly or not, newest first.
-std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue& catalogue,
+std::vector<Memory> earlier_than(const search::SearchContext& indexes, Catalogue& catalogue,
                                  const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found{memory};
   for (std::size_t at = 0; at < found.size(); ++at) {
-    for (Memory& old : catalogue.replaced_by(shelves, found[at].id)) {
+    for (Memory& old : catalogue.replaced_by(indexes, found[at].id)) {
       if (seen.insert(old.id).second) found.push_back(std::move(old));
     }
   }
@@ -26,11 +26,11 @@ std::vector<Memory> earlier_than(const search::SearchContext& shelves, Catalogue
 }
 
 // Returns the memories that have superseded `memory`, newest first.
-std::vector<Memory> later_than(const search::SearchContext& shelves, const Memory& memory) {
+std::vector<Memory> later_than(const search::SearchContext& indexes, const Memory& memory) {
   std::set<std::string> seen{memory.id};
   std::vector<Memory> found;
   for (std::string id = memory.superseded_by; !id.empty() && seen.insert(id).second;) {
-    auto next = shelves.memory(id);
+    auto next = indexes.memory(id);
     if (!next) break;
     id = next->superseded_by;
     found.insert(found.begin(), std::move(*next));
@@ -40,14 +40,14 @@ std::vector<Memory> later_than(const search::SearchContext& shelves, const Memor
 
 }  // namespace
 
-Response list_memories(RequestContext& desk, const Call& call) {
+Response list_memories(RequestContext& context, const Call& call) {
   const Slice slice(call);
-  search::Filter filter = desk.filter(call);
+  search::Filter filter = context.filter(call);
   filter.suggestions = search::Suggestions::kToo;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
-  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
-    const index::Table& table = shelves.memories.table();
+  return context.browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {
+    const index::Table& table = indexes.memories.table();
     search::Selection selection(table, search::Selection::Of::kMemories, filter);
     if (const std::string entity = call.text("entity"); !entity.empty())
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
@@ -66,28 +66,29 @@ Response list_memories(RequestContext& desk, const Call& call) {
     json::Writer out;
     out.begin_object().field("total", docs.size()).key("memories").begin_array();
     for (std::size_t at = slice.begin; at < end; ++at) {
-      if (const auto memory = shelves.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
+      if (const auto memory = indexes.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
     }
     slice.write_next(out.end_array(), docs.size());
     return reply_with(out);
   });
 }
 
-Response get_memory(RequestContext& desk, const Call& call) {
-  return {.body = to_json(desk.memory(call)) + '\n'};
+Response get_memory(RequestContext& context, const Call& call) {
+  return {.body = to_json(context.memory(call)) + '\n'};
 }
 
-Response get_history(RequestContext& desk, const Call& call) {
-  const Memory memory = desk.memory(call);
-  const auto [earlier, later] = desk.browse([&](const search::SearchContext& shelves, Catalogue& catalogue) {
-    return std::pair(earlier_than(shelves, catalogue, memory), later_than(shelves, memory));
-  });
+Response get_history(RequestContext& context, const Call& call) {
+  const Memory memory = context.memory(call);
+  const auto [earlier, later] =
+      context.browse([&](const search::SearchContext& indexes, Catalogue& catalogue) {
+        return std::pair(earlier_than(indexes, catalogue, memory), later_than(indexes, memory));
+      });
   json::Writer out;
   out.begin_object().key("memory").raw(to_json(memory));
   write_records(out, "earlier", earlier);
   write_records(out, "later", later);
   out.key("journal").begin_array();
-  search_journal(desk.store(), memory.id, [&](json::Value line) {
+  search_journal(context.store(), memory.id, [&](json::Value line) {
     const std::string_view kind = line["kind"].str();
     if ((kind == "memory" && line["id"].str() == memory.id) ||
         (kind == "edit" && line["memory"].str() == memory.id))

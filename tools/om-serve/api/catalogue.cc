@@ -7,12 +7,12 @@ namespace om::serve {
 using index::Doc;
 using index::Facet;
 
-void Catalogue::update(const search::SearchContext& shelves) {
-  const index::Table& table = shelves.memories.table();
-  if (table.epoch() != epoch_ || table.size() < statuses_.size() || shelves.today >= good_until_) {
+void Catalogue::update(const search::SearchContext& indexes) {
+  const index::Table& table = indexes.memories.table();
+  if (table.epoch() != epoch_ || table.size() < statuses_.size() || indexes.today >= good_until_) {
     *this = {};
     epoch_ = table.epoch();
-    good_until_ = shelves.today + std::chrono::hours(1);
+    good_until_ = indexes.today + std::chrono::hours(1);
   }
   const auto first = static_cast<Doc>(statuses_.size());
   if (first == table.size()) return;
@@ -29,37 +29,37 @@ void Catalogue::update(const search::SearchContext& shelves) {
     each_new(Facet::kStatus, name_of(stored), [&](Doc, Status& status) { status = stored; });
   for (const std::string_view name : kCategoryNames) {
     // No memory of this category fades sooner than this one. If it has not faded, the file need not be read.
-    Memory frailest{.category = parse_category(name)};
+    Memory shortest_lived{.category = parse_category(name)};
     each_new(Facet::kCategory, name, [&](Doc doc, Status& status) {
       if (status != Status::kActive && status != Status::kSuggested) return;
-      frailest.status = status;
-      frailest.updated = table.time(doc);
-      shelves.fading.apply(frailest);
-      if (frailest.status != status) status = shelves.memory(doc).value_or(frailest).status;
+      shortest_lived.status = status;
+      shortest_lived.updated = table.time(doc);
+      indexes.fading.apply(shortest_lived);
+      if (shortest_lived.status != status) status = indexes.memory(doc).value_or(shortest_lived).status;
     });
   }
   statuses_.insert(statuses_.end(), added.begin(), added.end());
 }
 
-std::vector<Doc> Catalogue::active_with(const search::SearchContext& shelves,
+std::vector<Doc> Catalogue::active_with(const search::SearchContext& indexes,
                                         const search::Selection& selection, Facet facet,
                                         std::string_view value) const {
   if (selection.is_empty()) return {};
-  std::vector<Doc> docs = shelves.memories.table().visible_with(facet_term(facet, value));
+  std::vector<Doc> docs = indexes.memories.table().visible_with(facet_term(facet, value));
   std::erase_if(docs, [&](Doc doc) { return status(doc) != Status::kActive || !selection.allows(doc); });
   return docs;
 }
 
-std::vector<Memory> Catalogue::replaced_by(const search::SearchContext& shelves, const std::string& id) {
-  const index::Table& table = shelves.memories.table();
+std::vector<Memory> Catalogue::replaced_by(const search::SearchContext& indexes, const std::string& id) {
+  const index::Table& table = indexes.memories.table();
   for (; linked_ < statuses_.size(); ++linked_) {
     if (status(linked_) != Status::kSuperseded || table.is_hidden(linked_)) continue;
-    if (const auto old = shelves.memory(linked_)) by_successor_.emplace(old->superseded_by, linked_);
+    if (const auto old = indexes.memory(linked_)) by_successor_.emplace(old->superseded_by, linked_);
   }
   std::vector<Memory> replaced;
   for (auto [each, end] = by_successor_.equal_range(id); each != end; ++each) {
     if (table.is_hidden(each->second)) continue;
-    if (auto old = shelves.memory(each->second)) replaced.push_back(std::move(*old));
+    if (auto old = indexes.memory(each->second)) replaced.push_back(std::move(*old));
   }
   return replaced;
 }

@@ -15,16 +15,16 @@ namespace om::serve {
 class Catalogue {
  public:
   // Adds the memories that are new in the index. Call it before the other methods in each request.
-  void update(const search::SearchContext& shelves);
+  void update(const search::SearchContext& indexes);
 
   // Returns the status after fading.
   Status status(index::Doc doc) const { return statuses_[doc]; }
   // Returns the active memories that have this facet value and that `selection` allows, in index order.
-  std::vector<index::Doc> active_with(const search::SearchContext& shelves,
+  std::vector<index::Doc> active_with(const search::SearchContext& indexes,
                                       const search::Selection& selection, index::Facet facet,
                                       std::string_view value) const;
   // Returns the memories that this one has directly superseded.
-  std::vector<Memory> replaced_by(const search::SearchContext& shelves, const std::string& id);
+  std::vector<Memory> replaced_by(const search::SearchContext& indexes, const std::string& id);
 
  private:
   std::uint64_t epoch_ = 0;

@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::string_view kRestSource = "rest";
 
-memory::Editor editor_for(RequestContext& desk, const Call& call) {
-  mcp::Session& session = desk.session();
-  return {session.store(), session.config(), Author::kUser, session.diagnostics(), desk.profile(call)};
+memory::Editor editor_for(RequestContext& context, const Call& call) {
+  mcp::Session& session = context.session();
+  return {session.store(), session.config(), Author::kUser, session.diagnostics(), context.profile(call)};
 }
 
 // Returns the profile's projects that `name` may mean, as a path, a repo or the last part of either. A
 // project is keyed by its repo if it has one, since two folders with the same repo are one project.
-std::map<std::string, Project> projects_called(const search::SearchContext& shelves,
+std::map<std::string, Project> projects_called(const search::SearchContext& indexes,
                                                const std::string& profile, const std::string& name) {
   std::map<std::string, Project> found;
   const auto gather = [&](const index::Table& table, search::Selection::Of kind, const auto& load) {
@@ -38,20 +38,20 @@ std::map<std::string, Project> projects_called(const search::SearchContext& shel
       if (project.root != name) project = {record.project, record.repo};
     }
   };
-  gather(shelves.turns.table(), search::Selection::Of::kTurns,
-         [&](index::Doc doc) { return shelves.turns.load(doc); });
-  gather(shelves.memories.table(), search::Selection::Of::kMemories,
-         [&](index::Doc doc) { return shelves.memory(doc).value_or(Memory()); });
+  gather(indexes.turns.table(), search::Selection::Of::kTurns,
+         [&](index::Doc doc) { return indexes.turns.load(doc); });
+  gather(indexes.memories.table(), search::Selection::Of::kMemories,
+         [&](index::Doc doc) { return indexes.memory(doc).value_or(Memory()); });
   found.erase("");
   return found;
 }
 
 // A project that the store already knows keeps its repo, even if its folder is on another machine.
-Project project_named(RequestContext& desk, const Call& call, const std::string& name) {
+Project project_named(RequestContext& context, const Call& call, const std::string& name) {
   if (name.empty()) return {};
   if (printable_line(name) != name) throw Refusal(400, "\"project\" must hold no control character");
-  const auto known = desk.recall().read([&](const search::SearchContext& shelves) {
-    return projects_called(shelves, desk.profile(call), name);
+  const auto known = context.recall().read([&](const search::SearchContext& indexes) {
+    return projects_called(indexes, context.profile(call), name);
   });
   std::vector<std::string> roots;
   for (const auto& [key, project] : known) {
@@ -65,20 +65,20 @@ Project project_named(RequestContext& desk, const Call& call, const std::string&
                 "give the absolute path of its folder");
 }
 
-memory::Amendment amendment_in(RequestContext& desk, const Call& call) {
+memory::Amendment amendment_in(RequestContext& context, const Call& call) {
   const json::Value body = call.body();
   memory::Amendment amendment;
   if (body["text"]) amendment.text = body["text"].str();
   if (body["category"]) amendment.category = parse_category(body["category"].str());
   if (body["status"]) amendment.status = parse_status(body["status"].str());
   if (body["pinned"]) amendment.pinned = body["pinned"].is_true();
-  if (body["project"]) amendment.project = project_named(desk, call, std::string(body["project"].str()));
+  if (body["project"]) amendment.project = project_named(context, call, std::string(body["project"].str()));
   return amendment;
 }
 
-Response amended(RequestContext& desk, const Call& call, const memory::Amendment& amendment) {
-  const std::string id = desk.memory(call).id;
-  return {.body = to_json(editor_for(desk, call).amend(id, amendment)) + '\n'};
+Response amended(RequestContext& context, const Call& call, const memory::Amendment& amendment) {
+  const std::string id = context.memory(call).id;
+  return {.body = to_json(editor_for(context, call).amend(id, amendment)) + '\n'};
 }
 
 std::vector<Turn> turns_posted(const Request& request) {
@@ -113,10 +113,10 @@ std::vector<Turn> turns_posted(const Request& request) {
 
 }  // namespace
 
-Response add_memory(RequestContext& desk, const Call& call) {
-  const memory::Amendment given = amendment_in(desk, call);
+Response add_memory(RequestContext& context, const Call& call) {
+  const memory::Amendment given = amendment_in(context, call);
   const Project project = given.project.value_or(Project());
-  const Memory added = editor_for(desk, call)
+  const Memory added = editor_for(context, call)
                            .add({.text = given.text.value_or(""),
                                  .project = project.root,
                                  .repo = project.repo,
@@ -127,30 +127,30 @@ Response add_memory(RequestContext& desk, const Call& call) {
       .status = 201, .body = to_json(added) + '\n', .headers = {{"Location", "/api/memories/" + added.id}}};
 }
 
-Response change_memory(RequestContext& desk, const Call& call) {
-  return amended(desk, call, amendment_in(desk, call));
+Response change_memory(RequestContext& context, const Call& call) {
+  return amended(context, call, amendment_in(context, call));
 }
 
-Response archive_memory(RequestContext& desk, const Call& call) {
-  return amended(desk, call, {.status = Status::kArchived});
+Response archive_memory(RequestContext& context, const Call& call) {
+  return amended(context, call, {.status = Status::kArchived});
 }
 
-Response restore_memory(RequestContext& desk, const Call& call) {
-  return amended(desk, call, {.status = Status::kActive});
+Response restore_memory(RequestContext& context, const Call& call) {
+  return amended(context, call, {.status = Status::kActive});
 }
 
-Response keep_memory(RequestContext& desk, const Call& call) { return restore_memory(desk, call); }
+Response keep_memory(RequestContext& context, const Call& call) { return restore_memory(context, call); }
 
-Response add_turns(RequestContext& desk, const Call& call) {
-  ingest::Ingester& door = desk.session().door();
+Response add_turns(RequestContext& context, const Call& call) {
+  ingest::Ingester& ingester = context.session().door();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;
     if (turn.profile.empty()) turn.profile = call.text("profile");  // If still empty, the project decides.
-    if (door.prepare(turn)) turns.push_back(std::move(turn));
+    if (ingester.prepare(turn)) turns.push_back(std::move(turn));
   }
   std::vector<std::string> conflicts;
-  for (const std::size_t place : door.store_turns(WriteAccess(desk.store()), turns))
+  for (const std::size_t place : ingester.store_turns(WriteAccess(context.store()), turns))
     conflicts.push_back(turns[place].id);
   // Forgotten turns are not stored again.
   std::erase_if(turns, [](const Turn& turn) { return !turn.salience; });

@@ -20,10 +20,10 @@ struct Group {
 
 // Returns the facet values that the most active memories have. The index's count includes inactive memories,
 // so it is an upper bound, and rarer values can be skipped.
-std::vector<Group> commonest(const search::SearchContext& shelves, const Catalogue& catalogue,
-                             const search::Selection& selection, Facet facet, std::size_t limit) {
+std::vector<Group> most_common(const search::SearchContext& indexes, const Catalogue& catalogue,
+                               const search::Selection& selection, Facet facet, std::size_t limit) {
   std::map<std::string, std::size_t> counts;
-  shelves.memories.table().for_each_term(
+  indexes.memories.table().for_each_term(
       facet_term(facet),
       [&](const std::string& term, std::uint32_t count) { counts[term.substr(1)] += count; });
   std::multimap<std::size_t, std::string_view, std::greater<>> by_count;
@@ -33,7 +33,7 @@ std::vector<Group> commonest(const search::SearchContext& shelves, const Catalog
   const auto size_of = [](const Group& group) { return group.docs.size(); };
   for (const auto& [count, value] : by_count) {
     if (best.size() == limit && count <= best.back().docs.size()) break;
-    Group group{std::string(value), catalogue.active_with(shelves, selection, facet, value)};
+    Group group{std::string(value), catalogue.active_with(indexes, selection, facet, value)};
     if (group.docs.empty()) continue;
     const auto place = std::ranges::upper_bound(best, group.docs.size(), std::greater(), size_of);
     best.insert(place, std::move(group));
@@ -43,9 +43,9 @@ std::vector<Group> commonest(const search::SearchContext& shelves, const Catalog
 }
 
 // Returns the turns of each source, starting with the source that has the most.
-std::vector<Group> turns_by_source(const search::SearchContext& shelves, const search::Filter& filter) {
-  const index::Table& table = shelves.turns.table();
-  const search::Selection selection = search::Selection::of_turns(shelves, filter);
+std::vector<Group> turns_by_source(const search::SearchContext& indexes, const search::Filter& filter) {
+  const index::Table& table = indexes.turns.table();
+  const search::Selection selection = search::Selection::of_turns(indexes, filter);
   std::vector<Group> sources;
   for (const std::string& source : search::facet_values(table, Facet::kSource)) {
     std::vector<Doc> docs = table.visible_with(facet_term(Facet::kSource, source));
@@ -84,51 +84,51 @@ std::vector<Time> midnights(Time today, std::size_t days) {
 
 }  // namespace
 
-Response get_overview(RequestContext& desk, const Call& call) {
-  search::Filter filter = desk.filter(call);
+Response get_overview(RequestContext& context, const Call& call) {
+  search::Filter filter = context.filter(call);
   filter.suggestions = search::Suggestions::kToo;
-  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
-    const index::Table& table = shelves.memories.table();
+  return context.browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {
+    const index::Table& table = indexes.memories.table();
     const search::Selection selection(table, search::Selection::Of::kMemories, filter);
     std::set<std::string> profiles = search::facet_values(table, Facet::kProfile);
-    profiles.merge(search::facet_values(shelves.turns.table(), Facet::kProfile));
+    profiles.merge(search::facet_values(indexes.turns.table(), Facet::kProfile));
     profiles.insert(filter.profile);
     std::array<std::size_t, 4> by_status{};
     for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc)) ++by_status.at(static_cast<std::size_t>(catalogue.status(doc)));
     }
     // The index also lists a memory under its repo. Those entries are dropped.
-    std::vector<Group> projects = commonest(shelves, catalogue, selection, Facet::kProject, kMostProjects);
+    std::vector<Group> projects = most_common(indexes, catalogue, selection, Facet::kProject, kMostProjects);
     std::erase_if(projects, [&](const Group& group) {
-      return shelves.memory(group.docs.back()).value_or(Memory()).project != group.name;
+      return indexes.memory(group.docs.back()).value_or(Memory()).project != group.name;
     });
 
     json::Writer out;
     out.begin_object().field("profile", filter.profile).key("profiles").list(profiles);
     for (const Status status : {Status::kActive, Status::kSuggested, Status::kSuperseded, Status::kArchived})
       out.field(name_of(status), by_status.at(static_cast<std::size_t>(status)));
-    out.field("pinned", catalogue.active_with(shelves, selection, Facet::kFlag, index::kPinnedFlag).size());
+    out.field("pinned", catalogue.active_with(indexes, selection, Facet::kFlag, index::kPinnedFlag).size());
     write_groups(out, "categories",
-                 commonest(shelves, catalogue, selection, Facet::kCategory, kCategoryNames.size()));
+                 most_common(indexes, catalogue, selection, Facet::kCategory, kCategoryNames.size()));
     write_groups(out, "projects", projects);
-    write_groups(out, "sources", turns_by_source(shelves, filter));
+    write_groups(out, "sources", turns_by_source(indexes, filter));
     return reply_with(out);
   });
 }
 
-Response get_activity(RequestContext& desk, const Call& call) {
+Response get_activity(RequestContext& context, const Call& call) {
   const std::vector<Time> edges = midnights(now(), call.count("days"));
-  search::Filter filter = desk.filter(call);
+  search::Filter filter = context.filter(call);
   filter.period = {edges.front(), edges.back()};
-  return desk.recall().read([&](const search::SearchContext& shelves) {
+  return context.recall().read([&](const search::SearchContext& indexes) {
     json::Writer out;
     out.begin_object().key("days").begin_array();
     for (std::size_t day = 0; day + 1 < edges.size(); ++day) out.value(format_day(edges[day], Zone::kLocal));
     out.end_array().key("sources").begin_array();
-    for (const Group& source : turns_by_source(shelves, filter)) {
+    for (const Group& source : turns_by_source(indexes, filter)) {
       std::vector<std::size_t> turns(edges.size() - 1);
       for (const Doc doc : source.docs) {
-        const auto next = std::ranges::upper_bound(edges, shelves.turns.table().time(doc));
+        const auto next = std::ranges::upper_bound(edges, indexes.turns.table().time(doc));
         ++turns[static_cast<std::size_t>(next - edges.begin()) - 1];
       }
       out.begin_object().field("name", source.name).key("turns").list(turns).end_object();
@@ -137,17 +137,17 @@ Response get_activity(RequestContext& desk, const Call& call) {
   });
 }
 
-Response get_entities(RequestContext& desk, const Call& call) {
-  const search::Filter filter = desk.filter(call);
-  return desk.browse([&](const search::SearchContext& shelves, const Catalogue& catalogue) {
-    const search::Selection selection(shelves.memories.table(), search::Selection::Of::kMemories, filter);
+Response get_entities(RequestContext& context, const Call& call) {
+  const search::Filter filter = context.filter(call);
+  return context.browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {
+    const search::Selection selection(indexes.memories.table(), search::Selection::Of::kMemories, filter);
     const std::vector<Group> entities =
-        commonest(shelves, catalogue, selection, Facet::kEntity, call.count("limit"));
+        most_common(indexes, catalogue, selection, Facet::kEntity, call.count("limit"));
     json::Writer out;
     out.begin_object().key("entities").begin_array();
     for (const Group& entity : entities) {
       // The index has the name in lower case.
-      const Memory latest = shelves.memory(entity.docs.back()).value_or(Memory());
+      const Memory latest = indexes.memory(entity.docs.back()).value_or(Memory());
       const auto written =
           std::ranges::find(latest.entities, entity.name, [](const std::string& name) { return fold(name); });
       out.begin_object().field("name", written == latest.entities.end() ? entity.name : *written);

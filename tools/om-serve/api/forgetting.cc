@@ -21,16 +21,16 @@ void write_mention(json::Writer& out, const memory::Mention& mention) {
 
 }  // namespace
 
-Response forget_memory(RequestContext& desk, const Call& call) {
-  mcp::Session& session = desk.session();
+Response forget_memory(RequestContext& context, const Call& call) {
+  mcp::Session& session = context.session();
   const memory::ForgetRequest request{
-      .memories = {desk.memory(call).id},
-      .profile = desk.profile(call),
+      .memories = {context.memory(call).id},
+      .profile = context.profile(call),
       .reach = static_cast<memory::Reach>(std::ranges::find(kReachNames, call.text("mentions")) -
                                           kReachNames.begin())};
-  const memory::ForgetPlan plan = memory::plan_forgetting(desk.store(), request, session.diagnostics());
+  const memory::ForgetPlan plan = memory::plan_forgetting(context.store(), request, session.diagnostics());
   const bool for_real = !call.flag("dry_run");
-  if (for_real) memory::forget(desk.store(), session.config(), plan, session.diagnostics());
+  if (for_real) memory::forget(context.store(), session.config(), plan, session.diagnostics());
 
   json::Writer out;
   write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);

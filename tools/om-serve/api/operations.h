@@ -7,34 +7,34 @@
 namespace om::serve {
 
 // recalling.cc
-Response get_context(RequestContext& desk, const Call& call);
-Response search_store(RequestContext& desk, const Call& call);
-Response list_conversations(RequestContext& desk, const Call& call);
-Response get_conversation(RequestContext& desk, const Call& call);
+Response get_context(RequestContext& context, const Call& call);
+Response search_store(RequestContext& context, const Call& call);
+Response list_conversations(RequestContext& context, const Call& call);
+Response get_conversation(RequestContext& context, const Call& call);
 
 // browsing.cc
-Response list_memories(RequestContext& desk, const Call& call);
-Response get_memory(RequestContext& desk, const Call& call);
-Response get_history(RequestContext& desk, const Call& call);
+Response list_memories(RequestContext& context, const Call& call);
+Response get_memory(RequestContext& context, const Call& call);
+Response get_history(RequestContext& context, const Call& call);
 
 // changing.cc
-Response add_memory(RequestContext& desk, const Call& call);
-Response change_memory(RequestContext& desk, const Call& call);
-Response archive_memory(RequestContext& desk, const Call& call);
-Response restore_memory(RequestContext& desk, const Call& call);
-Response keep_memory(RequestContext& desk, const Call& call);
-Response add_turns(RequestContext& desk, const Call& call);
+Response add_memory(RequestContext& context, const Call& call);
+Response change_memory(RequestContext& context, const Call& call);
+Response archive_memory(RequestContext& context, const Call& call);
+Response restore_memory(RequestContext& context, const Call& call);
+Response keep_memory(RequestContext& context, const Call& call);
+Response add_turns(RequestContext& context, const Call& call);
 
 // forgetting.cc
-Response forget_memory(RequestContext& desk, const Call& call);
+Response forget_memory(RequestContext& context, const Call& call);
 
 // review.cc
-Response list_changes(RequestContext& desk, const Call& call);
-Response keep_changes(RequestContext& desk, const Call& call);
+Response list_changes(RequestContext& context, const Call& call);
+Response keep_changes(RequestContext& context, const Call& call);
 
 // figures.cc
-Response get_overview(RequestContext& desk, const Call& call);
-Response get_activity(RequestContext& desk, const Call& call);
-Response get_entities(RequestContext& desk, const Call& call);
+Response get_overview(RequestContext& context, const Call& call);
+Response get_activity(RequestContext& context, const Call& call);
+Response get_entities(RequestContext& context, const Call& call);
 
 }  // namespace om::serve

@@ -50,8 +50,8 @@ std::string result_of(search::Hit hit, const search::Query& query, bool preview)
 
 }  // namespace
 
-Response get_context(RequestContext& desk, const Call& call) {
-  mcp::Session& session = desk.session();
+Response get_context(RequestContext& context, const Call& call) {
+  mcp::Session& session = context.session();
   const std::string project = call.text("project");
   const mcp::Scope scope = session.scope(call.text("profile"), project);
   search::SearchRequest request{
@@ -60,18 +60,19 @@ Response get_context(RequestContext& desk, const Call& call) {
   const std::size_t budget =
       call.count("budget") != 0 ? call.count("budget") : search::configured_budget(session.config());
   session.refresh();
-  const search::Briefing briefing = desk.recall().read(
-      [&](const search::SearchContext& shelves) { return search::brief(shelves, request, budget); });
-  search::note_recalled(desk.store(), briefing.recalled);
+  const search::Briefing briefing = context.recall().read(
+      [&](const search::SearchContext& indexes) { return search::brief(indexes, request, budget); });
+  search::note_recalled(context.store(), briefing.recalled);
   json::Writer out;
   out.begin_object().field("context", briefing.text);
   return reply_with(out);
 }
 
-Response search_store(RequestContext& desk, const Call& call) {
+Response search_store(RequestContext& context, const Call& call) {
   const Slice slice(call);
   const bool preview = call.flag("preview");
-  search::SearchRequest request{.words = call.text("q"), .filter = desk.filter(call), .limit = slice.end + 1};
+  search::SearchRequest request{
+      .words = call.text("q"), .filter = context.filter(call), .limit = slice.end + 1};
   request.filter.turns = call.text("kind") != "memory";
   request.filter.memories = call.text("kind") != "turn";
   request.filter.inactive_too = call.flag("all");
@@ -80,24 +81,24 @@ Response search_store(RequestContext& desk, const Call& call) {
   out.begin_object().key("results").begin_array();
   std::vector<search::Hit> recalled;
   search::Search search(request);
-  desk.recall().read([&](const search::SearchContext& shelves) {
-    search.run(shelves, [&](search::Hit&& hit, const search::Query& query) {
+  context.recall().read([&](const search::SearchContext& indexes) {
+    search.run(indexes, [&](search::Hit&& hit, const search::Query& query) {
       if (search.found() <= slice.begin || search.found() > slice.end) return;
       if (hit.memory() && !preview) recalled.push_back(hit);
       out.raw(result_of(std::move(hit), query, preview));
     });
   });
-  search::note_recalled(desk.store(), recalled);
+  search::note_recalled(context.store(), recalled);
   slice.write_next(out.end_array(), search.found());
   return reply_with(out);
 }
 
-Response list_conversations(RequestContext& desk, const Call& call) {
+Response list_conversations(RequestContext& context, const Call& call) {
   const Slice slice(call);
-  const search::Filter filter = desk.filter(call);
+  const search::Filter filter = context.filter(call);
   const std::vector<search::Conversation> latest =
-      desk.recall().read([&](const search::SearchContext& shelves) {
-        return search::recent_conversations(shelves, filter, slice.end + 1);
+      context.recall().read([&](const search::SearchContext& indexes) {
+        return search::recent_conversations(indexes, filter, slice.end + 1);
       });
   const auto shown = [&](const Turn& turn) {
     return to_json(call.flag("preview") ? preview_of(turn) : turn);
@@ -112,19 +113,19 @@ Response list_conversations(RequestContext& desk, const Call& call) {
   return reply_with(out);
 }
 
-Response get_conversation(RequestContext& desk, const Call& call) {
-  const search::Filter filter = desk.filter(call);
-  return desk.recall().read([&](const search::SearchContext& shelves) {
-    const search::Selection selection = search::Selection::of_turns(shelves, filter);
+Response get_conversation(RequestContext& context, const Call& call) {
+  const search::Filter filter = context.filter(call);
+  return context.recall().read([&](const search::SearchContext& indexes) {
+    const search::Selection selection = search::Selection::of_turns(indexes, filter);
     const auto allowed = [&](std::vector<index::Doc> docs) {
       std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
       return docs;
     };
-    const std::vector<index::Doc> named = allowed(shelves.turns.with_id(call.text("turn")));
+    const std::vector<index::Doc> named = allowed(indexes.turns.with_id(call.text("turn")));
     if (named.empty()) throw Refusal(404, "no turn of this profile has that id");
-    const std::string conversation = shelves.turns.load(named.back()).conversation;
+    const std::string conversation = indexes.turns.load(named.back()).conversation;
     const std::vector<index::Doc> docs =
-        conversation.empty() ? std::vector{named.back()} : allowed(shelves.turns.conversation(conversation));
+        conversation.empty() ? std::vector{named.back()} : allowed(indexes.turns.conversation(conversation));
 
     Slice slice(call);
     if (!call.request().parameter("offset")) {
@@ -135,7 +136,7 @@ Response get_conversation(RequestContext& desk, const Call& call) {
     json::Writer out;
     out.begin_object().field("total", docs.size()).field("offset", slice.begin).key("turns").begin_array();
     for (std::size_t at = slice.begin; at < std::min(slice.end, docs.size()); ++at)
-      write_json(out, shelves.turns.load(docs[at]));
+      write_json(out, indexes.turns.load(docs[at]));
     slice.write_next(out.end_array(), docs.size());
     return reply_with(out);
   });

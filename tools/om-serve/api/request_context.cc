@@ -36,7 +36,7 @@ search::Filter RequestContext::filter(const Call& call) const {
 
 Memory RequestContext::memory(const Call& call) {
   auto found = recall().read(
-      [&](const search::SearchContext& shelves) { return search::resolve_memory(shelves, call.id()); });
+      [&](const search::SearchContext& indexes) { return search::resolve_memory(indexes, call.id()); });
   if (!found || found->profile != profile(call))
     throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
   return std::move(*found);

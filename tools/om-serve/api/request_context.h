@@ -25,9 +25,9 @@ class RequestContext {
   // Like Recall::read(), but also passes the up-to-date Catalogue to `work`.
   template <typename Work>
   auto browse(Work work) {
-    return recall().read([&](const search::SearchContext& shelves) {
-      catalogue_.update(shelves);
-      return work(shelves, catalogue_);
+    return recall().read([&](const search::SearchContext& indexes) {
+      catalogue_.update(indexes);
+      return work(indexes, catalogue_);
     });
   }
 

@@ -51,43 +51,43 @@ std::unordered_map<std::string, Time> times_kept(const Store& store) {
 // Returns the latest change to each memory that needs review. Being said again does not count as a change.
 std::unordered_map<std::string, Pending> recent_changes(const Store& store, const std::vector<Path>& logs) {
   std::unordered_map<std::string, Pending> changes;
-  bool dreamt = false;
+  bool had_turns = false;
   const auto take = [&](json::Value line) {
-    if (line["kind"].str() == "dream") dreamt = line["turns"].integer() > 0;
+    if (line["kind"].str() == "dream") had_turns = line["turns"].integer() > 0;
     const std::string_view action = line["action"].str();
     const auto time = parse_time(line["time"].str());
     if (line["kind"].str() != "change" || !time || action == "strengthened") return;
     // A dream without turns only applied edits. Of those, imports and assistants' notes still need review.
-    if (!dreamt && (action != "added" || line["reason"].str().ends_with("by user"))) return;
+    if (!had_turns && (action != "added" || line["reason"].str().ends_with("by user"))) return;
     Pending change{std::string(line["memory"].str()), std::string(action), *time};
     Pending& latest = changes[change.id];
     if (change.time >= latest.time) latest = std::move(change);
   };
   for (const Path& log : logs) for_each_record(log, take);
-  const auto tick_off = [&](const std::string& id, std::optional<Time> time) {
+  const auto mark_reviewed = [&](const std::string& id, std::optional<Time> time) {
     const auto change = changes.find(id);
     // Rebuilding cortex/, or a dream on another device, logs a memory as added again.
     if (change != changes.end() && (change->second.action == "added" || time >= change->second.time))
       changes.erase(change);
   };
   for_each_record(reviewed_file(store), [&](json::Value line) {
-    tick_off(std::string(line["memory"].str()), parse_time(line["time"].str()));
+    mark_reviewed(std::string(line["memory"].str()), parse_time(line["time"].str()));
   });
-  for (const auto& [id, time] : times_kept(store)) tick_off(id, time);
+  for (const auto& [id, time] : times_kept(store)) mark_reviewed(id, time);
   return changes;
 }
 
 }  // namespace
 
-const std::vector<Pending>& ReviewList::update(const search::SearchContext& shelves,
+const std::vector<Pending>& ReviewList::update(const search::SearchContext& indexes,
                                                const Catalogue& catalogue, const std::string& profile) {
-  const index::Table& table = shelves.memories.table();
+  const index::Table& table = indexes.memories.table();
   const std::vector<Path> logs = recent_logs(store_);
   const std::optional<Stamp> reviewed = stamp_of(reviewed_file(store_));
-  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(shelves.today), table.epoch(),
+  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(indexes.today), table.epoch(),
                                     table.size(), table.hidden_in_order().size());
   for (const Path& log : logs) sources += to_hex(digest(stamp_of(log).value_or(Stamp())));
-  if (sources == made_from_ && reviewed == reviewed_) return pending_;
+  if (sources == inputs_ && reviewed == reviewed_) return pending_;
 
   const search::Selection selection(table, search::Selection::Of::kMemories, {.profile = profile});
   std::vector<Pending> pending;
@@ -102,7 +102,7 @@ const std::vector<Pending>& ReviewList::update(const search::SearchContext& shel
   std::ranges::sort(pending, [](const Pending& a, const Pending& b) {
     return std::tie(a.time, a.said, a.doc) > std::tie(b.time, b.said, b.doc);
   });
-  made_from_ = std::move(sources);
+  inputs_ = std::move(sources);
   reviewed_ = reviewed;
   return pending_ = std::move(pending);
 }

@@ -27,7 +27,7 @@ class ReviewList {
 
   // Returns the list, newest first. A superseded memory is not listed, because it is shown with its
   // successor.
-  const std::vector<Pending>& update(const search::SearchContext& shelves, const Catalogue& catalogue,
+  const std::vector<Pending>& update(const search::SearchContext& indexes, const Catalogue& catalogue,
                                      const std::string& profile);
 
   // Removes the entries for which `is_kept` is true from the list of the last update(). Returns their number.
@@ -35,7 +35,7 @@ class ReviewList {
 
  private:
   Store store_;
-  std::string made_from_;
+  std::string inputs_;
   std::optional<Stamp> reviewed_;
   std::vector<Pending> pending_;
 };

@@ -10,7 +10,7 @@ import { AUTHORS, CATEGORIES, link, projectName, sourceName, speakerOf, STATUSES
  * @typedef {object} Options
  * @property {Child} [above] Shown above the text.
  * @property {Child} [below] Shown below the text.
- * @property {boolean} [spelled] Whether its buttons have text labels.
+ * @property {boolean} [labelled] Whether its buttons have text labels.
  * @property {() => unknown} [keep] If set, there is a Keep button that calls it.
  * @property {(now: Memory | null, action: string) => unknown} [changed] `now` is null after forgetting.
  */
@@ -99,7 +99,7 @@ export function memoryCard(memory, options = {}) {
 
   /** Ignores further presses while `action` runs, since a write may have to wait for the store.
    * @param {() => unknown} action */
-  async function alone(action) {
+  async function unlessBusy(action) {
     if (card.ariaBusy) return;
     card.ariaBusy = "true";
     try {
@@ -113,14 +113,14 @@ export function memoryCard(memory, options = {}) {
   function control(name, label, shortcut, target) {
     const attributes = {
       class: name,
-      "aria-label": !options.spelled && label,
+      "aria-label": !options.labelled && label,
       "aria-keyshortcuts": shortcut,
     };
-    const content = options.spelled ? [icon(name), label, key(shortcut)] : [icon(name)];
+    const content = options.labelled ? [icon(name), label, key(shortcut)] : [icon(name)];
     const title = `${label} (${shortcut})`;
     return typeof target === "string"
       ? h("a", { ...attributes, title, href: target }, ...content)
-      : h("button", { ...attributes, title, onclick: () => alone(target) }, ...content);
+      : h("button", { ...attributes, title, onclick: () => unlessBusy(target) }, ...content);
   }
 
   function draw() {
@@ -134,7 +134,7 @@ export function memoryCard(memory, options = {}) {
     card.dataset.category = memory.category;
     card.dataset.status = memory.status;
     card.setAttribute("aria-label", memory.text);
-    card.classList.toggle("spelled", options.spelled === true);
+    card.classList.toggle("labelled", options.labelled === true);
     card.replaceChildren(
       h(
         "div",

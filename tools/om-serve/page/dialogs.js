@@ -18,7 +18,7 @@ function ask({ title, verb, danger }, content, act) {
   return new Promise((resolve) => {
     /** @type {T | null} */
     let answer = null;
-    const trouble = h("p", { role: "alert" });
+    const errorLine = h("p", { role: "alert" });
     const submit = h("button", { class: `button ${danger ? "danger" : "primary"}` }, verb);
     const cancel = h(
       "button",
@@ -34,7 +34,7 @@ function ask({ title, verb, danger }, content, act) {
         answer = await act();
         dialog.close();
       } catch (error) {
-        trouble.textContent = error instanceof Error ? error.message : String(error);
+        errorLine.textContent = error instanceof Error ? error.message : String(error);
         submit.disabled = cancel.disabled = false;
       }
     }
@@ -51,7 +51,7 @@ function ask({ title, verb, danger }, content, act) {
         { onsubmit },
         h("h2", {}, title),
         ...content,
-        trouble,
+        errorLine,
         h("div", { class: "controls" }, cancel, submit),
       ),
     );

@@ -34,15 +34,15 @@ function size(bytes) {
 /** @param {string | null | undefined} time */
 const last = (time) => (time ? when(time) : "never");
 
-/** @param {Issue} issue @param {boolean} grave */
-const issueItem = (issue, grave) =>
+/** @param {Issue} issue @param {boolean} isProblem */
+const issueItem = (issue, isProblem) =>
   h(
     "li",
     { class: "panel" },
     h(
       "p",
       {},
-      grave && icon("warning"),
+      isProblem && icon("warning"),
       h(
         "span",
         {},

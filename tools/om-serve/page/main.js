@@ -56,7 +56,7 @@ function markCurrent() {
 }
 
 /** @param {Overview} counts */
-function drawShelves({ categories, projects, profile, profiles: names }) {
+function drawGroups({ categories, projects, profile, profiles: names }) {
   /** @param {string} href @param {Child} label @param {number} count */
   const row = (href, label, count) => h("a", { href }, label, h("span", { class: "count" }, number(count)));
   /** @param {string} title @param {HTMLElement[]} rows */
@@ -74,7 +74,7 @@ function drawShelves({ categories, projects, profile, profiles: names }) {
     .map(({ name, count }) =>
       row(link("", { project: name }), h("span", { title: name }, projectName(name)), count),
     );
-  byId("shelves").replaceChildren(...group("Categories", categoryRows), ...group("Projects", projectRows));
+  byId("groups").replaceChildren(...group("Categories", categoryRows), ...group("Projects", projectRows));
   markCurrent();
 
   const choose = (/** @type {string} */ name) => (saved.set("profile", name), location.assign("/"));
@@ -94,7 +94,7 @@ function refresh() {
   overview = get("overview");
   overview
     .then(async (counts) => {
-      drawShelves(counts);
+      drawGroups(counts);
       const total = counts.suggested + (await get("review", { limit: 0 })).total;
       badge.hidden = total === 0;
       badge.textContent = total > 999 ? "999+" : total;

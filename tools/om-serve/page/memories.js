@@ -95,7 +95,7 @@ async function byCategory({ params, signal }) {
     const href = link("", { category, project });
     const list = h(
       "section",
-      { class: "shelf", "data-category": category },
+      { class: "category-group", "data-category": category },
       h(
         "header",
         {},

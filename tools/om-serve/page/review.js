@@ -65,7 +65,7 @@ export async function reviewView({ signal }) {
   function changeCard({ action, time, memory, replaces }) {
     const label = action === "added" && replaces.length > 0 ? "Changed" : (ACTIONS.get(action) ?? "Changed");
     const keep = () => send("POST", "review", { body: { memories: [memory.id] } });
-    async function tickOff() {
+    async function removeCard() {
       dismiss(card);
       setLeft(left - 1);
       announce(`${left} left.`);
@@ -77,7 +77,7 @@ export async function reviewView({ signal }) {
       card.focus();
     }
     const card = memoryCard(memory, {
-      spelled: true,
+      labelled: true,
       above: h("p", { class: "change" }, h("b", {}, label), " ", when(time)),
       below: h(
         "div",
@@ -85,10 +85,10 @@ export async function reviewView({ signal }) {
         ...replaces.map(({ text }) => h("p", { class: "was" }, "Before: ", h("s", { dir: "auto" }, text))),
       ),
       // Removes the card without waiting for the server, so that the next key press is not delayed.
-      keep: () => Promise.all([keep(), tickOff()]).catch((error) => (putBack(), Promise.reject(error))),
+      keep: () => Promise.all([keep(), removeCard()]).catch((error) => (putBack(), Promise.reject(error))),
       changed: (now, what) => {
         if (what === "restore" && !card.isConnected) return putBack();
-        return Promise.all([now && what !== "archive" && keep(), tickOff()]);
+        return Promise.all([now && what !== "archive" && keep(), removeCard()]);
       },
     });
     return card;

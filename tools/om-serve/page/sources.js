@@ -96,7 +96,7 @@ export async function historyView({ params, signal }) {
     if (now) timeline.replaceChildren(...momentsOf(await load()).map(momentItem));
     else location.replace(link(""));
   }
-  const card = memoryCard(memory, { spelled: true, changed });
+  const card = memoryCard(memory, { labelled: true, changed });
   card.querySelector(".history")?.setAttribute("hidden", "");
   card.dataset.first = "";
   const entities = memory.entities.map((entity) =>

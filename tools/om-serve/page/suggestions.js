@@ -37,7 +37,7 @@ export async function suggestionSection(signal, onCount) {
       announce(`${counted(left, "suggestion")} left.`);
       if (left > 0 && cards.children.length === 0) await load(0);
     }
-    const card = memoryCard(memory, { spelled: true, changed });
+    const card = memoryCard(memory, { labelled: true, changed });
     return card;
   }
 

@@ -14,14 +14,14 @@ enum class Verdict : std::uint8_t {
   kTurn,
   kHistory,     // A turn from a conversation that the page loaded.
   kStep,        // Not a turn yet: the reply calls a tool, or continues in another exchange.
-  kSide,        // A request that the user did not type, such as for a title, a summary or a subagent.
+  kBackground,  // A request that the user did not type, such as for a title, a summary or a subagent.
   kFailed,      // The service answered with an error.
   kChallenged,  // The site answered with a bot check.
-  kNothing,     // A turn was expected, but none could be read.
+  kUnreadable,  // A turn was expected, but none could be read.
 };
 
-struct Finding {
-  Verdict verdict = Verdict::kNothing;
+struct DecodeResult {
+  Verdict verdict = Verdict::kUnreadable;
   std::string reason;  // Why there is no turn. Never quotes the exchange.
   // Not redacted. `id` is empty if the service gives no unique one. If the verdict is not a turn, this holds
   // whatever is known, such as the conversation.
@@ -36,6 +36,6 @@ struct Finding {
   bool is_turn() const { return verdict == Verdict::kTurn || verdict == Verdict::kHistory; }
 };
 
-using FindingSink = std::function<void(Finding)>;
+using ResultSink = std::function<void(DecodeResult)>;
 
 }  // namespace om::wire

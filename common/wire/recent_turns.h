@@ -9,7 +9,7 @@
 namespace om::wire {
 
 // Obtained through Decoder::shared().
-class Asked {
+class RecentTurns {
  public:
   // Stores the turn under the id of its prompt, and maps the id of its last reply to that.
   void remember(const Turn& turn) {
