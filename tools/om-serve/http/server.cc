@@ -12,6 +12,7 @@
 #include "common/base/os/file.h"
 #include "common/base/text/percent.h"
 #include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
 
 namespace om::serve {
 namespace {
@@ -183,7 +184,8 @@ class Connection final : public Channel::Listener, public std::enable_shared_fro
                     parser_->keeps_alive ? "keep-alive" : "close", response.body.size());
     if (!response.body.empty()) head += fmt::format("Content-Type: {}\r\n", response.type);
     for (const auto* headers : {&shared_.options.headers, &response.headers}) {
-      for (const auto& [name, value] : *headers) head += fmt::format("{}: {}\r\n", name, value);
+      for (const auto& [name, value] : *headers)
+        head += fmt::format("{}: {}\r\n", name, printable_line(value));
     }
     channel_->pause(true);
     channel_->write(head + "\r\n");
