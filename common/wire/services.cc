@@ -62,17 +62,10 @@ bool is_chat_host(std::string_view host) { return std::ranges::count(chat_hosts(
 
 bool is_from_foreign_page(const Request& request) {
   const std::string_view origin = request.headers.get("origin");
-  // A sandboxed frame hides its origin. Desktop apps and extensions have schemes of their own.
+  // A sandboxed frame sends "null". Desktop apps and extensions use their own URL schemes.
   if (!origin.starts_with("http")) return origin == "null";
   const std::optional<Url> page = Url::parse(origin);
   return !page || !(is_chat_host(page->address.host) || is_loopback(page->address.host));
-}
-
-bool is_loopback(std::string_view host) {
-  if (host == "localhost" || host == "::1") return true;
-  const std::vector<std::string_view> parts = split(host, '.');
-  const auto is_byte = [](std::string_view part) { return parse_integer<std::uint8_t>(part).has_value(); };
-  return parts.size() == 4 && parts[0] == "127" && std::ranges::all_of(parts, is_byte);
 }
 
 Problem unread_host_problem() {
@@ -81,7 +74,7 @@ Problem unread_host_problem() {
           .remedy = "give om-parse their export from Google Takeout"};
 }
 
-Problem doubtful_format_problem() {
+Problem unmarked_incognito_problem() {
   return {
       .cause =
           "this account's claude.ai chats are not recorded as they happen: their format does not tell which "

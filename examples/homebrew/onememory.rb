@@ -9,13 +9,15 @@ class Onememory < Formula
   depends_on "cmake" => :build
   depends_on "cxxopts" => :build
   depends_on "pkgconf" => :build
+  depends_on "protozero" => :build
   depends_on "rapidjson" => :build
   depends_on "xxhash" => :build
   depends_on "abseil"
   depends_on "brotli"
   depends_on "fmt"
+  depends_on "gumbo-parser"
+  depends_on "libarchive"
   depends_on "libmd"
-  depends_on "libmicrohttpd"
   depends_on "libnghttp2"
   depends_on "libzip"
   depends_on "openssl@3"

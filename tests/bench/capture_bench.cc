@@ -35,8 +35,7 @@ class Bench {
 
   ProxyUnderTest start_ours() {
     rig_.start_in_shell(">turns.ndjson");
-    return {std::move(rig_.proxy),
-            {*wire::Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
+    return {std::move(rig_.proxy), {*Address::parse(rig_.address), rig_.certificate(), "chatgpt.com:443"}};
   }
 
   // A lower bound for any proxy: it forwards the encrypted bytes without reading them.
@@ -49,7 +48,7 @@ class Bench {
   // mitmdump has no --connect-to, so the client gives it the server's address, and uses the host name only in
   // TLS and HTTP.
   ProxyUnderTest start_mitmdump() {
-    const wire::Address free = capture::Loop().listen({"127.0.0.1", 0}, {});
+    const Address free = Loop().listen({"127.0.0.1", 0}, {});
     ProxyUnderTest mitmdump{
         rig_.sandbox.start({"mitmdump", "--quiet", "--listen-host", free.host, "--listen-port",
                             std::to_string(free.port), "--set", "stream_large_bodies=1", "--set",
@@ -67,7 +66,7 @@ class Bench {
     }
   }
 
-  Route direct() const { return {*wire::Address::parse(rig_.server.address()), rig_.server.root(), ""}; }
+  Route direct() const { return {*Address::parse(rig_.server.address()), rig_.server.root(), ""}; }
 
   struct Figures {
     double cpu_ms_a_chat = 0;

@@ -9,14 +9,14 @@ namespace {
 
 std::string script_of(const test::WireCase& given) {
   std::string head = (given.status == 101 ? "SOCKET" : given.request.method) + ' ' + given.url;
-  for (const wire::Header& header : given.request.headers) head += '\n' + header.name + ": " + header.value;
+  for (const Header& header : given.request.headers) head += '\n' + header.name + ": " + header.value;
   return join(Texts{head, given.request_body, given.response_body}, kPart);
 }
 
-void play_one(std::string_view script, bool split_up, wire::Shared& shared, const wire::FindingSink& sink) {
+void play_one(std::string_view script, bool split_up, wire::SharedState& shared, const wire::ResultSink& sink) {
   std::string_view head = take_until(script, kPart);
   const std::string_view method = take_until(head, " ");
-  const std::optional<wire::Url> url = wire::Url::parse(take_until(head, "\n"));
+  const std::optional<Url> url = Url::parse(take_until(head, "\n"));
   if (!url) return;
   const bool is_socket = method == "SOCKET";
   wire::Request request{std::string(is_socket ? "GET" : method), *url, {}, *parse_time("2026-03-01")};
@@ -44,14 +44,14 @@ void play_one(std::string_view script, bool split_up, wire::Shared& shared, cons
 }
 
 Texts findings_of(std::string_view script, bool split_up) {
-  wire::Shared shared;
-  std::vector<wire::Finding> findings;
+  wire::SharedState shared;
+  std::vector<wire::DecodeResult> results;
   while (!script.empty()) {
     play_one(take_until(script, kNext), split_up, shared,
-             [&](wire::Finding each) { findings.push_back(std::move(each)); });
+             [&](wire::DecodeResult each) { results.push_back(std::move(each)); });
   }
   Texts found;
-  for (const wire::Finding& finding : findings) {
+  for (const wire::DecodeResult& finding : results) {
     if (finding.is_turn()) require_record(to_json(finding.turn));
     found.push_back(finding.reason + to_json(finding.turn));
   }

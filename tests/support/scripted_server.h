@@ -14,7 +14,7 @@
 
 namespace om::test {
 
-// Serves one request at a time, on its own thread.
+// Handles one request at a time, on its own thread.
 class ScriptedServer {
  public:
   struct Request {

@@ -1,4 +1,4 @@
-// om-capture: relay the user's own AI traffic, and print each chat turn in it.
+// om-capture: relays the user's own AI traffic, and prints each chat turn in it.
 #include "common/base/util/utf8.h"
 #include "common/cli/tool.h"
 #include "common/store/files/capture_files.h"
@@ -22,7 +22,7 @@ void start_pause(cli::Tool& tool, const std::string& duration) {
 }
 
 void print_exports(cli::Tool& tool, Settings settings) {
-  if (!settings.listen) settings.listen = wire::Address::parse(running_address(tool.store()));
+  if (!settings.listen) settings.listen = Address::parse(running_address(tool.store()));
   settings.complete(tool.config());
   tool.output().write(shell_exports(tool.store(), settings, tool.diagnostics()));
 }

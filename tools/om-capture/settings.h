@@ -1,4 +1,4 @@
-// What the flags, the environment and config.json ask of the proxy. See om-capture(1).
+// The proxy's settings, from flags, the environment and config.json. See om-capture(1).
 #pragma once
 
 #include <cstdint>
@@ -8,42 +8,42 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/http/url.h"
 #include "common/base/util/limits.h"
 #include "common/store/config/config.h"
-#include "common/wire/http.h"
 
 namespace om::capture {
 
-// One --connect-to. An empty host or a port of 0 stands for any on the left, and for the same on the right.
+// One --connect-to. An empty host or a port of 0 means "any" in `from`, and "unchanged" in `to`.
 struct Redirection {
-  wire::Address from;
-  wire::Address to;
+  Address from;
+  Address to;
 };
 
 struct UpstreamProxy {
-  wire::Address address;
+  Address address;
   std::string credentials;  // "user:password", or empty.
 };
 
 struct Settings {
-  // Each takes the text of its flag, and throws Error if it is not what the flag wants.
+  // Each parses the value of a flag, and throws Error if it is invalid.
   void set_listen(std::string_view text);
   void set_upstream_proxy(std::string_view text);
   void add_redirection(std::string_view text);
   void add_tunnelled_host(std::string_view text);
 
-  // Fills in what no flag has set, defaults included.
+  // Takes the settings that no flag has set from the config, or else from the defaults.
   void complete(const Config& config);
 
-  // The listed hosts, less those that are tunnelled.
+  // Returns the chat hosts, except those named by --tunnel.
   std::vector<std::string> decrypted_hosts() const;
 
-  std::optional<wire::Address> listen;
+  std::optional<Address> listen;
   std::optional<UpstreamProxy> upstream_proxy;
   std::vector<std::string> upstream_roots;
   std::vector<Redirection> redirections;
   std::vector<std::string> tunnelled_hosts;
-  std::map<std::string, wire::Url, std::less<>> routes;  // By the first segment of the base URL's path.
+  std::map<std::string, Url, std::less<>> routes;  // Keyed by the first segment of the base URL's path.
   bool records_temporary = false;
   bool verbose = false;
   std::string profile;

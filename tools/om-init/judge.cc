@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/os/files.h"
+#include "common/base/os/text_file.h"
 #include "common/base/util/utf8.h"
 #include "common/memory/judge/install.h"
 #include "common/store/config/nearest.h"
@@ -181,7 +182,7 @@ void propose_judge(const Plan& plan, cli::Questions* questions) {
                            kLocalJudge));
   }
   const auto agrees = [&](const std::string& question) {
-    return questions != nullptr && cli::is_yes(questions->ask(question + " [y/N] ").value_or(""));
+    return questions != nullptr && questions->confirm(question);
   };
   const bool takes_assistant = offer && agrees(fmt::format("Use {}{}?", offer->assistant().title,
                                                            with_local ? " and the local judge" : ""));
@@ -208,7 +209,7 @@ std::string config_without_judge(const std::string& config) {
 
 void plan_undoing_judge(Plan& plan) {
   const Store& store = plan.store();
-  const json::Document config(read_file_if_exists(store.config()).value_or(""));
+  const json::Document config(read_text_if_exists(store.config()).value_or(""));
   const json::Value section = config.root()["judge"];
   if (!section["assistant"] && !section["local"].is_true() && !llm::has_allowed_assistant(store) &&
       !judge::is_local_installed(store))

@@ -31,7 +31,7 @@ class Curl {
     throw EndpointError(Failure::kUnreachable, fmt::format("libcurl lacks {}", name), "install a newer one");
   }
 
-  // Never closed: TLS libraries leave handlers behind that run at exit.
+  // Never unloaded, because TLS libraries register handlers that run at exit.
   void* library_ = load();
 
  public:
@@ -62,13 +62,13 @@ struct Transfer {
   CURL* handle;
   const Transport::Receiver& receive;
   HttpHead head;
-  std::exception_ptr thrown;  // It must not pass through C.
+  std::exception_ptr thrown;  // Exceptions must not propagate through libcurl's C code.
 };
 
 std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t size, void* data) {
   Transfer& transfer = *static_cast<Transfer*>(data);
   const std::string_view line(bytes, size);
-  if (line.starts_with("HTTP/")) transfer.head = {};  // What came before was a proxy's, or a 100.
+  if (line.starts_with("HTTP/")) transfer.head = {};  // Earlier headers came from a proxy or a 100 response.
   curl().easy_getinfo(transfer.handle, CURLINFO_RESPONSE_CODE, &transfer.head.status);
   if (const std::size_t colon = line.find(':'); colon != std::string_view::npos)
     transfer.head.headers[to_lower(line.substr(0, colon))] = trim(line.substr(colon + 1));
@@ -120,16 +120,15 @@ Transport::Transport() : handle_(curl().easy_init(), curl().easy_cleanup) {
 }
 
 HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive) {
-  // Only the origin is read, and shown: the rest of a redirect's URL may be signed.
-  const std::string_view text = request.url;
-  const auto url = BaseUrl::parse(text.substr(0, text.find_first_of("/?", std::size("https://"))));
+  // Messages show only the origin, because the rest of a redirect's URL may hold a signature.
+  const auto url = request.url.starts_with("http") ? Url::parse(request.url) : std::nullopt;
   if (!url) throw EndpointError(Failure::kRejected, "the URL is not of the form http[s]://HOST[:PORT]/PATH");
 
   Transfer transfer{handle_.get(), receive};
   curl().easy_reset(transfer.handle);
   const auto set = [&](CURLoption option, auto value) { curl().easy_setopt(transfer.handle, option, value); };
   set(CURLOPT_URL, request.url.c_str());
-  set(CURLOPT_USERAGENT, OM_USER_AGENT);  // By which om-capture knows not to record it.
+  set(CURLOPT_USERAGENT, OM_USER_AGENT);  // om-capture does not record requests from this agent.
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
@@ -147,7 +146,7 @@ HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
     set(CURLOPT_POSTFIELDS, request.body->data());
   }
-  if (url->is_loopback()) set(CURLOPT_PROXY, "");
+  if (is_loopback(url->address.host)) set(CURLOPT_PROXY, "");
   // The curl command reads these variables; the library does not.
   for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     if (const auto file = environment(variable)) set(CURLOPT_CAINFO, file->c_str());
@@ -161,7 +160,7 @@ HttpHead Transport::exchange(const HttpRequest& request, const Receiver& receive
 
   const CURLcode code = curl().easy_perform(transfer.handle);
   if (transfer.thrown) std::rethrow_exception(transfer.thrown);
-  if (code != CURLE_OK) throw transfer_failure(code, url->origin);
+  if (code != CURLE_OK) throw transfer_failure(code, url->origin());
   const char* redirect = nullptr;
   curl().easy_getinfo(transfer.handle, CURLINFO_REDIRECT_URL, &redirect);
   if (redirect != nullptr) transfer.head.redirect = redirect;

@@ -49,25 +49,25 @@ Words environment_with(Words variables) {
   return variables;
 }
 
-// Closes the pipe at its end.
+// Reads what is available, and closes the pipe at the end of the input.
 std::string_view drain(std::optional<File>& pipe, std::string& buffer) {
   const std::size_t size = pipe->read_some(buffer.data(), buffer.size());
   if (size == 0) pipe.reset();
   return {buffer.data(), size};
 }
 
-// Closes the pipe when all is written, or the reader has gone.
+// Writes what fits, and closes the pipe when all is written or the reader has closed its end.
 void feed(std::optional<File>& pipe, std::string_view& input) {
   const ssize_t size = ::write(pipe->descriptor(), input.data(), input.size());
   if (size > 0) input.remove_prefix(static_cast<std::size_t>(size));
   if (input.empty() || (size < 0 && errno != EAGAIN && errno != EINTR)) pipe.reset();
 }
 
-Ended converse(const Command& command, Child& child, std::optional<File>& in, std::optional<File>& out,
-               std::optional<File>& err) {
+Ended communicate(const Command& command, Child& child, std::optional<File>& in, std::optional<File>& out,
+                  std::optional<File>& err) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  Clock::time_point last_heard = start;
+  Clock::time_point last_activity = start;
   Ended ended;
   std::string_view input = command.input;
   std::string buffer(64 * kKiB, '\0');
@@ -75,16 +75,16 @@ Ended converse(const Command& command, Child& child, std::optional<File>& in, st
     return pollfd{.fd = pipe ? pipe->descriptor() : -1, .events = events};
   };
   for (;;) {
-    // Its end counts, not that of the pipes, which something that it left running may hold for ever.
+    // Wait for the child and not for the pipes, which a process that it started may keep open indefinitely.
     const bool is_over = child.has_ended();
     std::array watched{watch(in, POLLOUT), watch(out, POLLIN), watch(err, POLLIN)};
     const int ready = ::poll(watched.data(), watched.size(), is_over ? 0 : out || err ? 100 : 1);
     if (ready == 0 && is_over) break;
-    if (ready > 0) last_heard = Clock::now();
-    if (Clock::now() - last_heard > command.longest_silence ||
+    if (ready > 0) last_activity = Clock::now();
+    if (Clock::now() - last_activity > command.longest_silence ||
         (command.longest_run && Clock::now() - start > *command.longest_run))
-      throw Overdue(shell_line(command.words) + " does not answer",
-                    "run it by hand to see what it waits for");
+      throw TimedOut(shell_line(command.words) + " does not answer",
+                     "run it by hand to see what it waits for");
 
     if (watched[0].revents != 0) feed(in, input);
     if (watched[1].revents != 0) {
@@ -126,7 +126,7 @@ Child::Child(Words words, Words variables, const std::array<int, 3>& streams, Gr
     if (stream != target) posix_spawn_file_actions_adddup2(&actions, stream, target);
     ++target;
   }
-  // Our tools ignore SIGPIPE, which a child would inherit.
+  // The tools ignore SIGPIPE, and a child would inherit that.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t restored;
@@ -163,12 +163,12 @@ int Child::wait() {
 }
 
 void Child::kill() {
-  if (status_) return;  // Its id may be another's by now.
+  if (status_) return;  // Its process id may have been reused.
   ::kill(group_ == Group::kOwn ? -id_ : id_, SIGKILL);
   wait();
 }
 
-Child start_apart(const Words& words) {
+Child start_detached(const Words& words) {
   const File nothing("/dev/null", O_RDWR);
   return {words, {}, {nothing.descriptor(), nothing.descriptor(), nothing.descriptor()}, Group::kOwn};
 }
@@ -187,7 +187,7 @@ Ended run_to_end(const Command& command) {
   for (auto* theirs : {&in.read_end, &out.write_end, &err.write_end}) theirs->reset();
   ::fcntl(in.write_end->descriptor(), F_SETFL, O_NONBLOCK);
   try {
-    return converse(command, child, in.write_end, out.read_end, err.read_end);
+    return communicate(command, child, in.write_end, out.read_end, err.read_end);
   } catch (...) {
     child.kill();
     throw;

@@ -15,17 +15,17 @@
 #include "common/memory/purge/redact_store.h"
 #include "common/memory/purge/tombstone_filter.h"
 #include "common/store/files/drafts.h"
+#include "common/store/files/journal_lines.h"
 #include "common/store/files/read_positions.h"
-#include "common/store/files/record_files.h"
 #include "common/store/records/record.h"
 
 namespace om::memory {
 namespace {
 
-constexpr std::string_view kForgettings = "journal/forgotten.ndjson";
+constexpr std::string_view kForgottenFile = "journal/forgotten.ndjson";
 
-Path folders_note(const Store& store) { return store.local() / "exports/backup-folders"; }
-Path purged_note(const Store& store) { return store.local() / "exports/purged-backups"; }
+Path folders_file(const Store& store) { return store.local() / "exports/backup-folders"; }
+Path purged_file(const Store& store) { return store.local() / "exports/purged-backups"; }
 
 std::set<std::string> lines_of(const Path& file) {
   const std::string text = read_file_if_exists(file).value_or("");
@@ -42,35 +42,32 @@ std::set<Path> backup_folders(const Store& store, const Config& config) {
     if (Path real = std::filesystem::canonical(folder, missing); !missing) folders.insert(std::move(real));
   };
   add(backup_directory(store, config));
-  for (const std::string& line : lines_of(folders_note(store))) add(store.root() / line);
+  for (const std::string& line : lines_of(folders_file(store))) add(store.root() / line);
   add(store.exports() / "backups");
   return folders;
 }
 
-// The tombstones, and the memories that were moved into the journal when their turns went.
-std::string lines_of_forgettings(const Store& store) {
+// Returns the tombstones, and the memories that were moved into the journal when their turns were deleted.
+std::string forgotten_lines(const Store& store) {
   std::string lines;
   json::Document document;
-  for (const std::string& name : journal_files(store)) {
-    const std::string text = read_file_if_exists(store.journal() / name).value_or("");
-    for (const std::string_view line : split(text, '\n')) {
-      const json::Value record = document.parse(line);
-      const json::Value said = record["evidence"][0];
-      if (record["kind"].str() == "tombstone" || (said && !said["turn"] && !said["quote"]))
-        lines.append(line).append("\n");
-    }
-  }
+  for_each_journal_line(store, [&](std::string_view line) {
+    const json::Value record = document.parse(line);
+    const json::Value said = record["evidence"][0];
+    if (record["kind"].str() == "tombstone" || (said && !said["turn"] && !said["quote"]))
+      lines.append(line).append("\n");
+  });
   return lines;
 }
 
-// For one thread.
+// Not thread-safe.
 class Purger {
  public:
   Purger(const Store& store, const Tombstones& tombstones)
       : store_(store), filter_(tombstones), redaction_(required_redaction(store, tombstones)) {}
 
   void purge(const Path& backup) {
-    if (!is_tainted(backup)) return;
+    if (!needs_purge(backup)) return;
     Draft draft(backup);
     draft.keep_mode();
     TarWriter out(draft.file());
@@ -80,12 +77,12 @@ class Purger {
       top = entry->name.substr(0, entry->name.find('/') + 1);
       const std::string_view name = inner_name(*entry);
       auto revised = revise(*entry);
-      // A memory's file would look edited by hand, and a dream writes it again.
-      if (name == kForgettings || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
+      // A changed file in cortex/ would look edited by hand. It is left out, and om-dream writes it again.
+      if (name == kForgottenFile || is_derived(*entry) || (revised && name.starts_with("cortex/"))) continue;
       if (revised) entry->text = std::move(*revised);
       out.add(*entry);
     }
-    out.add({top + std::string(kForgettings), draft.file().stamp().modified, lines_of_forgettings(store_)});
+    out.add({top + std::string(kForgottenFile), draft.file().stamp().modified, forgotten_lines(store_)});
     out.finish();
     draft.commit();
   }
@@ -103,7 +100,7 @@ class Purger {
     return !holds_records(inner_name(entry)) && starts_as_export(entry.text);
   }
 
-  bool is_tainted(const Path& backup) {
+  bool needs_purge(const Path& backup) {
     TarReader in(backup);
     while (const auto entry = in.next()) {
       if (revise(*entry)) return true;
@@ -111,10 +108,10 @@ class Purger {
     return false;
   }
 
-  // Nothing if it stays as it is.
+  // Returns the new text, or nothing if the entry needs no change.
   std::optional<std::string> revise(const TarEntry& entry) {
     const std::string_view name = inner_name(entry);
-    // Most files are the same in all backups.
+    // Most files are identical in all backups, so the clean ones are remembered by hash.
     const std::uint64_t key = hash(entry.text, hash(name));
     if (!holds_records(name) || entry.text.empty() || clean_.contains(key)) return std::nullopt;
     const Path file = store_.root() / name;
@@ -138,12 +135,12 @@ class Purger {
 }  // namespace
 
 void note_backup_folder(const Store& store, const Path& folder) {
-  // A copy of the store must not go on writing into the original.
+  // A folder inside the store is saved as a relative path, so that a copy of the store uses its own.
   const Path real = std::filesystem::canonical(folder);
   const Path inside = real.lexically_relative(std::filesystem::canonical(store.root()));
-  std::set<std::string> folders = lines_of(folders_note(store));
+  std::set<std::string> folders = lines_of(folders_file(store));
   if (folders.insert((*inside.begin() == ".." ? real : inside).string()).second)
-    replace_file(folders_note(store), join(folders, "\n"));
+    replace_file(folders_file(store), join(folders, "\n"));
 }
 
 void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics) {
@@ -155,7 +152,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
     return to_hex(task + digest(stamp_of(backup).value_or(Stamp{})));
   };
 
-  const std::set<std::string> purged_before = lines_of(purged_note(store));
+  const std::set<std::string> purged_before = lines_of(purged_file(store));
   std::set<std::string> purged;
   std::vector<Path> due;
   for (const Path& folder : backup_folders(store, config)) {
@@ -171,23 +168,23 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   while (purgers.size() < threads_for(due.size(), 1)) purgers.emplace_back(store, tombstones);
   std::vector<std::string> marks(due.size());
   in_parallel(due.size(), purgers.size(), [&](std::size_t thread, std::size_t at) {
-    const auto told = [](Problem problem) {
+    const auto with_warning = [](Problem problem) {
       problem.cause += "; this backup may still hold what was forgotten";
       return problem;
     };
     try {
       purgers[thread].purge(due[at]);
     } catch (const SystemError& error) {
-      return diagnostics.error(told(error.problem()));  // The next dream tries again.
+      return diagnostics.error(with_warning(error.problem()));  // The next om-dream retries.
     } catch (const Error& error) {
-      Problem problem = told(error.problem());
+      Problem problem = with_warning(error.problem());
       problem.remedy = "delete it, unless you need what can be saved of it";
       diagnostics.warning(problem);
     }
     marks[at] = mark_of(due[at]);
   });
   purged.insert(marks.begin(), marks.end());
-  replace_file(purged_note(store), join(purged, "\n"));
+  replace_file(purged_file(store), join(purged, "\n"));
 }
 
 }  // namespace om::memory

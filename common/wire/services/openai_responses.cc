@@ -20,11 +20,11 @@ bool is_client_tool_call(json::Value item) {
   return std::ranges::count(kTypes, item["type"].str()) != 0 || item["execution"].str() == "client";
 }
 
-// Prompts that still await their answer, by the id of the last response and of the conversation. A request
-// that names one of those sends only what is new, such as a tool's result.
+// Unanswered prompts, keyed by the id of the last response and of the conversation. A request that refers to
+// one of these sends only what is new, such as a tool's result.
 struct OpenPrompts : Recent<PromptFinder> {};
 
-// One request, and its response as far as it has come.
+// One request, and its response as read so far.
 struct Response : ApiCall {
   struct Item {
     std::string id;
@@ -49,19 +49,20 @@ Response::Response(json::Value body, const Request& request) : ApiCall("openai_a
   if (body["input"].is_string()) prompt.message(body["input"]);
   for (const json::Value item : body["input"].items()) read_input(item);
   offers_tools = body["tools"].size() > 0;
-  update(finding.turn.model, body["model"]);
+  update(result.turn.model, body["model"]);
   const std::string_view conversation = body["conversation"].str(body["conversation"]["id"].str());
-  if (!conversation.empty()) finding.turn.conversation = conversation;
+  if (!conversation.empty()) result.turn.conversation = conversation;
   previous_id = body["previous_response_id"].str(conversation);
   sends_history = previous_id.empty();
   const bool is_warm_up = body["generate"].is_false();
-  if (is_warm_up || (body["background"].is_true() && !body["stream"].is_true())) mark_step(finding);
+  if (is_warm_up || (body["background"].is_true() && !body["stream"].is_true())) mark_step(result);
   if (!is_warm_up) read_codex_metadata(body, request);
 }
 
 void Response::read_input(json::Value item) {
   const std::string_view role = item["role"].str();
-  // Newer versions of Codex label each part, which also marks context that we would not know by its text.
+  // Newer versions of Codex label each part. The labels identify injected context that its text would not
+  // reveal.
   const json::Value kinds = item["internal_chat_message_metadata_passthrough"]["content_item_kinds"];
   const auto is_users = [](json::Value kind) { return kind.str().starts_with("user."); };
   if (role == "user" && kinds.size() > 0 &&
@@ -80,35 +81,35 @@ void Response::read_codex_metadata(json::Value body, const Request& request) {
   const json::Document document(own.str(request.headers.get(kName)));
   const json::Value metadata = document.root();
   if (metadata["thread_source"].str("user") != "user" || body["client_metadata"]["x-openai-subagent"])
-    mark_side(finding);
-  // A socket's headers say no more about its later requests than which thread they are of.
+    mark_background(result);
+  // A WebSocket's headers describe only its first request, apart from the thread.
   if (!own && request.method == "GET") return;
-  if (metadata["request_kind"].str("turn") != "turn") mark_side(finding);
+  if (metadata["request_kind"].str("turn") != "turn") mark_background(result);
   task = metadata["turn_id"].str();
 }
 
 void Response::read(std::string_view type, json::Value event) {
-  // An index is bounded so that counting on from it cannot overflow.
+  // The index is capped so that incrementing it cannot overflow.
   const std::int64_t next = last_index + (type == "response.output_item.added" ? 1 : 0);
   last_index =
       std::min<std::int64_t>(event["output_index"].integer().value_or(next), std::numeric_limits<int>::max());
   if (type == "response.output_text.delta" || type == "response.refusal.delta") {
     items[last_index].text += event["delta"].str();
   } else if (type == "response.output_item.added" || type == "response.output_item.done") {
-    // Lean servers number nothing, and may send an item only when it is done.
+    // Some servers omit the index, and may send an item only when it is done.
     const bool is_another = items.contains(last_index) && !items[last_index].id.empty() &&
                             items[last_index].id != event["item"]["id"].str();
     if (!event["output_index"] && is_another) ++last_index;
     read_item(last_index, event["item"]);
   } else if (type == "error" || type == "response.failed") {
-    mark_failed(finding);
+    mark_failed(result);
   } else {
     read_summary(type.empty() ? event : event["response"]);
   }
 }
 
 void Response::read_item(std::int64_t index, json::Value item) {
-  if (is_client_tool_call(item)) mark_step(finding);
+  if (is_client_tool_call(item)) mark_step(result);
   Item& kept = items[index];
   update(kept.id, item["id"]);
   kept.is_message = item["type"].str("message") == "message";
@@ -119,8 +120,8 @@ void Response::read_item(std::int64_t index, json::Value item) {
 
 void Response::read_summary(json::Value response) {
   update(reply_id, response["id"]);
-  update(finding.turn.model, response["model"]);
-  if (response["error"] || response["status"].str() == "failed") mark_failed(finding);
+  update(result.turn.model, response["model"]);
+  if (response["error"] || response["status"].str() == "failed") mark_failed(result);
   if (response["output"].size() > 0) items.clear();
   for (const json::Value item : response["output"].items()) read_item(std::ssize(items), item);
 }
@@ -147,38 +148,38 @@ class OpenAiResponses final : public ApiDecoder {
     if (found == lanes_.end() || found->second.responses.empty()) return;
     Lane& lane = found->second;
     const std::string_view type = event["type"].str(name);
-    // One failure may be told twice, and the second is not the next response's.
+    // A server may report one failure with both events. The second must not fail the next response.
     if (std::exchange(lane.after_error, type == "error") && type == "response.failed") return;
     lane.responses.front().read(type, event);
     if (type == "response.completed" || type == "response.incomplete" || type == "response.failed" ||
         type == "error") {
-      conclude(lane.responses.front());
+      report_reply(lane.responses.front());
       lane.responses.pop_front();
     }
   }
 
   void on_end() override {
     for (auto& [name, lane] : lanes_) {
-      if (!lane.responses.empty()) conclude(lane.responses.front());
+      if (!lane.responses.empty()) report_reply(lane.responses.front());
     }
   }
 
-  void conclude(Response& response) {
+  void report_reply(Response& response) {
     OpenPrompts& open = shared<OpenPrompts>();
     const PromptFinder* earlier = open.find(response.previous_id);
     if (earlier != nullptr && !response.prompt.found()) {
       response.prompt = *earlier;
       response.prompt.reply(true);
     }
-    if (response.finding.verdict == Verdict::kStep) {
-      for (const std::string& key : {response.reply_id, response.finding.turn.conversation}) {
+    if (response.result.verdict == Verdict::kStep) {
+      for (const std::string& key : {response.reply_id, response.result.turn.conversation}) {
         open.put(key, response.prompt, response.prompt.size());
       }
     }
     Reply reply;
     for (const auto& [index, item] : response.items) {
       if (item.visible) reply.add(item.text);
-      if (item.is_message) add_alias(response.finding.turn, item.id);
+      if (item.is_message) add_alias(response.result.turn, item.id);
     }
     report_call(response, reply.text());
   }

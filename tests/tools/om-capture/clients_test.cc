@@ -1,4 +1,5 @@
-// Real clients against a mock. clients.sh installs them and runs these where there is only loopback.
+// Tests real clients against a mock. clients.sh installs them and runs these tests with only loopback
+// available.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ namespace {
 constexpr std::string_view kPrompt = "What is in notes.txt? We use pnpm here.";
 constexpr std::string_view kAnswer = "The notes say hello.";
 
-// Real clients call other hosts on their own, so none starts where it could reach one.
+// Real clients contact other hosts on their own, so this throws if there is any network but loopback.
 std::string real_client(std::string_view name) {
   const std::string devices = read_file("/proc/net/route") + read_file("/proc/net/ipv6_route");
   for (const std::string_view line : split(trim(devices), '\n')) {
@@ -77,7 +78,7 @@ struct OpenAiSocket final : capture::Stream::Listener {
       stream->send_data(websocket_frames(join(openai_events(request), "\n"), {}));
     });
   }
-  void on_end(const wire::Headers& /*trailers*/) override {}
+  void on_end(const Headers& /*trailers*/) override {}
   void on_closed(capture::Closure /*closure*/) override {}
 
   std::shared_ptr<capture::Stream> stream;
@@ -95,7 +96,7 @@ void answer_as_openai(const Server::CallPointer& call, bool takes_sockets) {
   std::array<unsigned char, 29> accept{};
   EVP_Digest(key.data(), key.size(), digest.data(), nullptr, EVP_sha1(), nullptr);
   EVP_EncodeBlock(accept.data(), digest.data(), digest.size());
-  capture::Head head{.status = 101, .is_websocket = true};
+  Head head{.status = 101, .is_websocket = true};
   head.headers.add("Sec-WebSocket-Accept", reinterpret_cast<const char*>(accept.data()));
   call->stream->send_head(head);
   const auto socket = std::make_shared<OpenAiSocket>();
@@ -103,8 +104,8 @@ void answer_as_openai(const Server::CallPointer& call, bool takes_sockets) {
   call->stream->listen(socket);
 }
 
-// Runs `command` in a repository, in a shell that --env has set up. Its one turn must be in the transcript
-// too, under some key that the store unifies by.
+// Runs `command` in a repository, in a shell set up by --env. Checks that the captured turn and the
+// transcript's turn count as the same turn.
 void check_one_turn(Rig& rig, const std::string& command, const std::string& outcome) {
   rig.sandbox.write("shop/notes.txt", "hello\n");
   rig.sandbox.write("shop/.git/HEAD", "ref: refs/heads/main\n");
@@ -148,7 +149,7 @@ TEST_CASE("Claude Code's turn with a tool call is recorded once", "[.clients]") 
   CAPTURE(by_base_url);
   const std::string id = by_base_url ? "msg_01XFDUDYJgAACzvnptvVoYE" : "msg_";
   Rig rig("api.anthropic.com", Protocol::kHttp2,
-          [&](capture::Loop&, const auto& call) { answer_as_anthropic(call, id); });
+          [&](Loop&, const auto& call) { answer_as_anthropic(call, id); });
   rig.sandbox.environment.insert(
       {{"ANTHROPIC_API_KEY", "dummy"}, {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"}});
   rig.sandbox.write(".claude/settings.json", R"json({"permissions":{"allow":["Bash(cat:*)"]}})json");
@@ -167,7 +168,7 @@ TEST_CASE("Codex's turn with a tool call is recorded once", "[.clients]") {
   const bool by_socket = GENERATE(true, false);
   CAPTURE(by_socket);
   Rig rig("api.openai.com", Protocol::kHttp2,
-          [&](capture::Loop&, const auto& call) { answer_as_openai(call, by_socket); });
+          [&](Loop&, const auto& call) { answer_as_openai(call, by_socket); });
   rig.sandbox.environment["CODEX_API_KEY"] = "dummy";
   check_one_turn(rig, real_client("codex") + " exec --skip-git-repo-check -s danger-full-access",
                  by_socket ? "GET api.openai.com/v1/responses: 101, 1 turn"
@@ -177,7 +178,7 @@ TEST_CASE("Codex's turn with a tool call is recorded once", "[.clients]") {
 TEST_CASE("Chromium shows a reply word by word over HTTP/2", "[.clients]") {
   Rig rig("chatgpt.com");
   rig.start();
-  // The browser's step is real, in the scratch home. The system's commands do nothing.
+  // The browser's trust store is really changed, in the scratch home. The system's commands are stubs.
   const Path stand_ins = write_stand_ins(rig.sandbox, {"sudo", "install", "rm", "update-ca-certificates"});
   for (const char* real : {"certutil", "mkdir"})
     std::filesystem::create_symlink(real_client(real), stand_ins / real);
@@ -204,7 +205,7 @@ TEST_CASE("Chromium shows a reply word by word over HTTP/2", "[.clients]") {
   const auto page = next_for("/");
   rig.server.run([&] { respond(*page->stream, 200, kPage, "text/html"); });
   const auto chat = next_for("/backend-api/f/conversation");
-  wire::Headers headers;
+  Headers headers;
   headers.add("Content-Type", "text/event-stream");
   rig.server.start(chat, 200, headers);
   rig.server.send(chat,

@@ -15,11 +15,11 @@ using Clock = std::chrono::steady_clock;
 
 std::int64_t nanoseconds_now() { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); }
 
-struct Speaker : std::enable_shared_from_this<Speaker> {
-  Speaker(capture::Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
+struct EventSender : std::enable_shared_from_this<EventSender> {
+  EventSender(Loop& on, Server::CallPointer to) : loop(on), call(std::move(to)) {}
 
-  // Even with no gap a timer lets the loop send the last event before the next is made.
-  void speak() {
+  // Uses a timer even with no gap, so that the loop sends each event before the next is made.
+  void send_next() {
     timer = loop.after(gap, [this, self = shared_from_this()] {
       if (events-- == 0 || call->closed) {
         call->stream->send_data("data: [DONE]\n\n");
@@ -27,24 +27,24 @@ struct Speaker : std::enable_shared_from_this<Speaker> {
       }
       call->stream->send_data(
           fmt::format("event: delta\ndata: {{\"v\": \" {}\"}}   \n\n", nanoseconds_now()));
-      speak();
+      send_next();
     });
   }
 
-  capture::Loop& loop;
+  Loop& loop;
   Server::CallPointer call;
   std::size_t events = 0;
   std::chrono::milliseconds gap{0};
-  capture::Loop::Timer timer;
+  Loop::Timer timer;
 };
 
 class Driver {
  public:
   Driver(const Route& route, const Load& load) : load_(load) {
-    settings_.listen = wire::Address();
+    settings_.listen = Address();
     settings_.upstream_roots = {route.root};
     settings_.redirections = {
-        {{}, route.tunnel.empty() ? route.address : wire::Address::parse(route.tunnel).value()}};
+        {{}, route.tunnel.empty() ? route.address : Address::parse(route.tunnel).value()}};
     if (!route.tunnel.empty()) settings_.upstream_proxy = {route.address};
   }
 
@@ -54,7 +54,7 @@ class Driver {
       dialer.dial({true, {std::string(kLoadHost), 443}}, true,
                   [this](const capture::Link& link, const Problem& problem) {
                     if (!link.is_http2) return end("no HTTP/2: " + problem.cause);
-                    const auto connection = speak_http2(loop_, link.channel);
+                    const auto connection = connect_http2(loop_, link.channel);
                     for (std::size_t lane = 0; lane < load_.at_once / load_.connections; ++lane)
                       ask(connection);
                   });
@@ -66,10 +66,11 @@ class Driver {
   }
 
  private:
-  struct Hearer final : capture::Stream::Listener {
-    Hearer(Driver& owner, std::shared_ptr<capture::Upstream> on) : driver(owner), connection(std::move(on)) {}
+  struct EventReceiver final : capture::Stream::Listener {
+    EventReceiver(Driver& owner, std::shared_ptr<capture::Upstream> on)
+        : driver(owner), connection(std::move(on)) {}
 
-    void on_head(const capture::Head& /*head*/) override {
+    void on_head(const Head& /*head*/) override {
       driver.result_.most_at_once = std::max(driver.result_.most_at_once, ++driver.open_);
     }
     void on_data(std::string_view bytes) override {
@@ -80,7 +81,7 @@ class Driver {
         ++words;
       });
     }
-    void on_end(const wire::Headers& /*trailers*/) override {}
+    void on_end(const Headers& /*trailers*/) override {}
     void on_closed(capture::Closure /*closure*/) override {
       --driver.open_;
       if (words != driver.load_.events) return driver.end("a chat was cut short");
@@ -97,14 +98,14 @@ class Driver {
   void ask(const std::shared_ptr<capture::Upstream>& connection) {
     if (asked_++ >= load_.chats) return;
     static std::uint64_t serial = 0;
-    capture::Head head{.method = "POST",
-                       .target = "/backend-api/f/conversation",
-                       .authority = std::string(kLoadHost),
-                       .has_body = true};
+    Head head{.method = "POST",
+              .target = "/backend-api/f/conversation",
+              .authority = std::string(kLoadHost),
+              .has_body = true};
     head.headers.add("x-events", std::to_string(load_.events));
     head.headers.add("x-gap", std::to_string(load_.gap.count()));
     const auto stream = connection->open_stream();
-    stream->listen(std::make_shared<Hearer>(*this, connection));
+    stream->listen(std::make_shared<EventReceiver>(*this, connection));
     stream->send_head(head);
     stream->send_data(fmt::format(
         R"({{"action":"next","messages":[{{"id":"prompt-{:029}","author":{{"role":"user"}},)"
@@ -125,7 +126,7 @@ class Driver {
   std::size_t open_ = 0;
   std::size_t finished_ = 0;
   std::optional<std::string> failure_;
-  capture::Loop loop_;
+  Loop loop_;
 };
 
 }  // namespace
@@ -134,8 +135,8 @@ double LoadResult::delay_ms(double quantile) const {
   return delays_ms.at(static_cast<std::size_t>(quantile * static_cast<double>(delays_ms.size() - 1)));
 }
 
-void serve_load(capture::Loop& loop, const Server::CallPointer& call) {
-  capture::Head head{.status = 200, .has_body = true};
+void serve_load(Loop& loop, const Server::CallPointer& call) {
+  Head head{.status = 200, .has_body = true};
   head.headers.add("content-type", "text/event-stream");
   call->stream->send_head(head);
   call->stream->send_data(fmt::format(
@@ -146,10 +147,10 @@ void serve_load(capture::Loop& loop, const Server::CallPointer& call) {
       R"({{"p":"/message/content/parts/0","o":"append","v":""}})"
       "\n\n",
       nanoseconds_now()));
-  const auto speaker = std::make_shared<Speaker>(loop, call);
-  speaker->events = parse_integer<std::size_t>(call->head.headers.get("x-events")).value();
-  speaker->gap = std::chrono::milliseconds(parse_integer<int>(call->head.headers.get("x-gap")).value());
-  speaker->speak();
+  const auto sender = std::make_shared<EventSender>(loop, call);
+  sender->events = parse_integer<std::size_t>(call->head.headers.get("x-events")).value();
+  sender->gap = std::chrono::milliseconds(parse_integer<int>(call->head.headers.get("x-gap")).value());
+  sender->send_next();
 }
 
 LoadResult run_load(const Route& route, const Load& load) { return Driver(route, load).run(); }

@@ -1,4 +1,4 @@
-// A server on loopback that stands in for a chat service, and that a test drives step by step.
+// A mock chat service on loopback that a test drives step by step.
 #pragma once
 
 #include <condition_variable>
@@ -19,19 +19,19 @@ namespace om::test {
 
 enum class Protocol { kHttp2, kHttp1, kPlain };
 
-// A request that has arrived whole. Its stream is for the server's thread alone.
+// A complete request. Only the server's thread may use its stream.
 struct Call {
-  capture::Head head;
-  std::string body;  // Of a WebSocket: what has come so far.
+  Head head;
+  std::string body;  // For a WebSocket, the bytes received so far.
   std::shared_ptr<capture::Stream> stream;
   bool closed = false;
 };
 
-// Its certificate comes from a CA of its own, whose file is root().
+// Its certificate is issued by its own CA, whose file is root().
 class Server {
  public:
   using CallPointer = std::shared_ptr<Call>;
-  using Script = std::function<void(capture::Loop&, const CallPointer&)>;
+  using Script = std::function<void(Loop&, const CallPointer&)>;
 
   // A `script` answers each request on the server's thread. Without one, requests wait for next().
   explicit Server(const std::string& host, Protocol protocol = Protocol::kHttp2, Script script = {});
@@ -40,30 +40,30 @@ class Server {
   std::string address() const { return address_.text(); }
   Path root() const;
 
-  // All of these throw if nothing happens for long.
+  // The following methods throw if they have to wait for a minute.
   CallPointer next();
-  // Runs `task` on the server's thread, again and again until it returns true.
+  // Runs `task` repeatedly on the server's thread until it returns true.
   void until(const std::function<bool()>& task);
   void run(const std::function<void()>& task);
 
-  void start(const CallPointer& call, int status = 200, const wire::Headers& headers = {});
+  void start(const CallPointer& call, int status = 200, const Headers& headers = {});
   void send(const CallPointer& call, std::string_view bytes);
   void end(const CallPointer& call);
   // Answers the next request with the response of `given`, in small pieces.
   CallPointer replay(const WireCase& given);
 
  private:
-  void receive(const std::shared_ptr<capture::Stream>& stream, capture::Head head);
+  void receive(const std::shared_ptr<capture::Stream>& stream, Head head);
   void poll();
 
   Sandbox sandbox_;
   capture::Authority authority_{Store(sandbox_.store())};
   Script script_;
   std::deque<CallPointer> calls_;
-  capture::Loop loop_;
+  Loop loop_;
   capture::TlsServer tls_;
-  capture::Address address_;
-  capture::Loop::Timer poller_;
+  Address address_;
+  Loop::Timer poller_;
   std::mutex mutex_;
   std::condition_variable done_;
   const std::function<bool()>* task_ = nullptr;

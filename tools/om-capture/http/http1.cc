@@ -1,13 +1,30 @@
-// HTTP/1.1, towards a client or a server: one exchange at a time.
+// An HTTP/1.1 connection to a client or a server. It carries one exchange at a time.
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "tools/om-capture/http/http1_parser.h"
+#include "common/base/net/http1_parser.h"
 #include "tools/om-capture/http/stream.h"
 
 namespace om::capture {
 namespace {
+
+// Removes the hop-by-hop headers (RFC 9110, 7.6.1), after copying what is needed from them into `head`.
+void remove_connection_headers(Head& head) {
+  Headers& headers = head.headers;
+  // Other upgrades are not forwarded. Java and curl offer h2c, which the decoders could not read.
+  head.is_websocket = head.status == 101 || (head.status == 0 && headers.has_token("upgrade", "websocket"));
+  head.authority = headers.get("host");
+  const bool takes_trailers = headers.has_token("te", "trailers");
+  for (const std::string& name : headers.tokens("connection")) {
+    if (name != "content-length") headers.remove(name);
+  }
+  for (const auto name : {"connection", "host", "keep-alive", "proxy-authenticate", "proxy-authorization",
+                          "proxy-connection", "te", "transfer-encoding", "upgrade"}) {
+    headers.remove(name);
+  }
+  if (takes_trailers) headers.add("TE", "trailers");
+}
 
 void append_fields(std::string& text, const Headers& headers) {
   for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
@@ -17,7 +34,7 @@ class Http1Connection final : public Upstream,
                               public Channel::Listener,
                               public std::enable_shared_from_this<Http1Connection> {
  public:
-  // With a `handler` this is the server's end.
+  // Acts as the server if there is a `handler`, and otherwise as the client.
   Http1Connection(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler)
       : loop_(loop),
         channel_(std::move(channel)),
@@ -36,7 +53,7 @@ class Http1Connection final : public Upstream,
 
   void close() override {
     if (!closed_) channel_->close();
-    let_go(Closure::kBroken);
+    release(Closure::kBroken);
   }
 
  private:
@@ -72,8 +89,8 @@ class Http1Connection final : public Upstream,
     std::string method;
     bool paused = false;
     bool answered = false;  // Some of the response has arrived.
-    bool received = false;  // All of the peer's message.
-    bool sent = false;      // All of ours.
+    bool received = false;  // The peer's message is complete.
+    bool sent = false;      // Our message is complete.
     bool sends_body = false;
     bool sends_chunks = false;
     bool keeps_alive = true;
@@ -99,9 +116,9 @@ class Http1Connection final : public Upstream,
     while (!closed_ && parser_ && !(exchange_ && (exchange_->received || exchange_->upgraded))) {
       std::string_view rest = input_.view();
       const Http1Parser::Step step = parser_->next(rest);
-      // The data points into the input, which must stay where it is until then.
+      // The data points into the input, so deliver it before removing it.
       if (step == Http1Parser::Step::kData)
-        std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, parser_->data);
+        std::shared_ptr(exchange_)->notify(&Stream::Listener::on_data, parser_->data);
       if (!closed_) input_.pop(input_.size() - rest.size());
       if (step == Http1Parser::Step::kNeedMore) break;
       if (step == Http1Parser::Step::kHead) read_head();
@@ -109,13 +126,14 @@ class Http1Connection final : public Upstream,
       if (step == Http1Parser::Step::kMalformed) refuse();
     }
     if (exchange_ && exchange_->upgraded && !input_.empty()) {
-      std::shared_ptr(exchange_)->tell(&Stream::Listener::on_data, std::exchange(input_, {}).view());
+      std::shared_ptr(exchange_)->notify(&Stream::Listener::on_data, std::exchange(input_, {}).view());
     }
     throttle();
   }
 
   void read_head() {
-    const Head head = std::move(parser_->head);
+    Head head = std::move(parser_->head);
+    remove_connection_headers(head);
     if (is_server_) open_stream();
     const std::shared_ptr<Exchange> exchange = exchange_;
     exchange->keeps_alive = head.is_interim() || parser_->keeps_alive;
@@ -126,13 +144,13 @@ class Http1Connection final : public Upstream,
     }
     exchange->upgraded = head.is_websocket;
     if (head.is_interim()) parser_ = Http1Parser::for_response(exchange->method);
-    exchange->tell(&Stream::Listener::on_head, head);
+    exchange->notify(&Stream::Listener::on_head, head);
   }
 
   void read_end() {
     exchange_->received = true;
-    settle_soon();
-    std::shared_ptr(exchange_)->tell(&Stream::Listener::on_end, parser_->trailers);
+    finish_exchange_soon();
+    std::shared_ptr(exchange_)->notify(&Stream::Listener::on_end, parser_->trailers);
   }
 
   void refuse() {
@@ -146,16 +164,16 @@ class Http1Connection final : public Upstream,
     if (exchange_ && !is_server_ && !exchange_->received && failure.empty() && parser_->ends_at_close())
       read_end();
     channel_->close();
-    // A server may close an idle connection just as a request sets out on it.
+    // A server may close an idle connection just as a request is sent on it.
     const bool was_stale = exchange_ && !is_server_ && is_reused_ && !exchange_->answered;
-    let_go(was_stale ? Closure::kRefused : Closure::kBroken);
+    release(was_stale ? Closure::kRefused : Closure::kBroken);
   }
 
   void on_drained() override {
-    if (const auto exchange = exchange_) exchange->tell(&Stream::Listener::on_drained);
+    if (const auto exchange = exchange_) exchange->notify(&Stream::Listener::on_drained);
   }
 
-  // Reading goes on while a client awaits its answer, since that is how its leaving is noticed.
+  // Keeps reading while a client waits for its response, in order to notice if it disconnects.
   void throttle() {
     if (!closed_) channel_->pause(exchange_ && (exchange_->paused || input_.size() > kMaxHeadBytes));
   }
@@ -182,7 +200,7 @@ class Http1Connection final : public Upstream,
     channel_->write(text += "\r\n");
   }
 
-  // Returns the headers that announce it.
+  // Decides how the end of the body is marked, and returns the headers that say so.
   std::string choose_framing(const Head& head) {
     Exchange& exchange = *exchange_;
     const bool may_have_body = is_server_
@@ -213,18 +231,18 @@ class Http1Connection final : public Upstream,
       append_fields(text, trailers);
       channel_->write(text += "\r\n");
     }
-    settle_soon();
+    finish_exchange_soon();
   }
 
-  void settle_soon() {
-    loop_.defer([self = shared_from_this()] { self->settle(); });
+  void finish_exchange_soon() {
+    loop_.defer([self = shared_from_this()] { self->finish_exchange(); });
   }
 
-  // Once both messages are whole, the connection is free for the next exchange.
-  void settle() {
+  // When both messages are complete, frees the connection for the next exchange.
+  void finish_exchange() {
     if (!exchange_ || !exchange_->sent || !exchange_->received || exchange_->upgraded) return;
     const std::shared_ptr<Exchange> finished = std::exchange(exchange_, nullptr);
-    finished->tell_closed(Closure::kDone);
+    finished->notify_closed(Closure::kDone);
     if (!finished->keeps_alive || (!is_server_ && !input_.empty())) return close();
     is_reused_ = true;
     parser_ = is_server_ ? Http1Parser::for_request() : nullptr;
@@ -233,15 +251,15 @@ class Http1Connection final : public Upstream,
 
   Handover hand_over() {
     Handover handover{channel_, std::string(input_.view())};
-    let_go(Closure::kDone);
+    release(Closure::kDone);
     return handover;
   }
 
-  // The caller may be the exchange's listener or the handler, so both are let go later.
-  void let_go(Closure closure) {
+  // The caller may be the exchange's listener or the handler, so both are released later.
+  void release(Closure closure) {
     closed_ = true;
     loop_.defer([self = shared_from_this(), exchange = std::exchange(exchange_, nullptr), closure] {
-      if (exchange) exchange->tell_closed(closure);
+      if (exchange) exchange->notify_closed(closure);
       self->handler_ = nullptr;
     });
   }
@@ -263,7 +281,7 @@ void serve_http1(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
   std::make_shared<Http1Connection>(loop, std::move(channel), std::move(handler))->start();
 }
 
-std::shared_ptr<Upstream> speak_http1(Loop& loop, std::shared_ptr<Channel> channel) {
+std::shared_ptr<Upstream> connect_http1(Loop& loop, std::shared_ptr<Channel> channel) {
   const auto connection = std::make_shared<Http1Connection>(loop, std::move(channel), nullptr);
   connection->start();
   return connection;

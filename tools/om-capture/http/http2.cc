@@ -1,7 +1,7 @@
-// HTTP/2 on nghttp2, towards a client or a server.
+// An HTTP/2 connection to a client or a server, using nghttp2.
 //
-// Flow control is end to end. A paused stream stops returning its window, so its sender stalls; the
-// connection's window is always returned at once, so that no other stream does.
+// Flow control is end to end. A paused stream stops sending window updates, so its sender stalls. The window
+// of the connection is always updated at once, so that other streams continue.
 #include <nghttp2/nghttp2.h>
 
 #include <array>
@@ -24,7 +24,7 @@ std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-// nghttp2 copies the fields, and puts the names in lower case.
+// The header fields for nghttp2, which copies them and converts the names to lower case.
 class FieldList {
  public:
   FieldList& add(std::string_view name, std::string_view value) {
@@ -50,7 +50,7 @@ class Http2Connection final : public Upstream,
                               public Channel::Listener,
                               public std::enable_shared_from_this<Http2Connection> {
  public:
-  // With a `handler` this is the server's end.
+  // Acts as the server if there is a `handler`, and otherwise as the client.
   Http2Connection(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler handler);
 
   void start() {
@@ -84,7 +84,7 @@ class Http2Connection final : public Upstream,
     std::size_t backlog() const override { return output_.size(); }
     void pause(bool paused) override;
 
-    // Returns whether the block of fields is still within its limit.
+    // Returns false if the headers have exceeded their size limit.
     bool read_field(std::string_view name, std::string_view value);
     Head take_fields();
     void read_data(std::string_view bytes);
@@ -93,8 +93,8 @@ class Http2Connection final : public Upstream,
     bool has_head = false;
 
    private:
-    // Null if the stream is over. Otherwise whatever the caller queues is about to be sent.
-    nghttp2_session* wake() const;
+    // Schedules a flush and returns the session, or returns null if the stream has ended.
+    nghttp2_session* session_for_sending() const;
     void resume();
 
     std::weak_ptr<Http2Connection> connection_;
@@ -104,10 +104,10 @@ class Http2Connection final : public Upstream,
     std::string cookie_;
     ByteQueue output_;
     Headers trailers_;
-    std::size_t unreturned_ = 0;  // Of the stream's window.
+    std::size_t unacknowledged_ = 0;  // Bytes received for which no window update has been sent yet.
     bool paused_ = false;
     bool sends_body_ = false;
-    bool starved_ = false;
+    bool waits_for_data_ = false;
     bool ended_ = false;
     bool broken_ = false;
   };
@@ -131,10 +131,10 @@ class Http2Connection final : public Upstream,
   void on_end(const std::string& /*failure*/) override {
     closed_ = true;
     channel_->close();
-    // As in HTTP/1.1, a server may have closed an idle connection just as a request set out on it.
+    // As in HTTP/1.1, a server may have closed an idle connection just as a request was sent on it.
     for (const auto& [id, stream] : std::exchange(streams_, {})) {
-      stream->tell_closed(!is_server_ && is_reused_ && !stream->has_head ? Closure::kRefused
-                                                                         : Closure::kBroken);
+      stream->notify_closed(!is_server_ && is_reused_ && !stream->has_head ? Closure::kRefused
+                                                                           : Closure::kBroken);
     }
     handler_ = nullptr;
   }
@@ -155,22 +155,22 @@ class Http2Connection final : public Upstream,
       if (is_server_) {
         handler_(stream, std::exchange(head, {}));
       } else {
-        stream->tell(&Stream::Listener::on_head, std::exchange(head, {}));
+        stream->notify(&Stream::Listener::on_head, std::exchange(head, {}));
       }
     }
-    if (ends) stream->tell(&Stream::Listener::on_end, head.headers);
+    if (ends) stream->notify(&Stream::Listener::on_end, head.headers);
   }
 
   void forget(std::int32_t id, std::uint32_t error) {
     const auto node = streams_.extract(id);
     if (!node) return;
     is_reused_ = is_reused_ || error == NGHTTP2_NO_ERROR;
-    node.mapped()->tell_closed(error == NGHTTP2_NO_ERROR         ? Closure::kDone
-                               : error == NGHTTP2_REFUSED_STREAM ? Closure::kRefused
-                                                                 : Closure::kBroken);
+    node.mapped()->notify_closed(error == NGHTTP2_NO_ERROR         ? Closure::kDone
+                                 : error == NGHTTP2_REFUSED_STREAM ? Closure::kRefused
+                                                                   : Closure::kBroken);
   }
 
-  // nghttp2 must not be asked to send from within its own callbacks, which is where most sending starts.
+  // Most sending starts inside nghttp2's callbacks, where nghttp2 must not be asked to send.
   void flush_soon() {
     if (!std::exchange(flushing_, true)) loop_.defer([self = shared_from_this()] { self->flush(); });
   }
@@ -214,7 +214,7 @@ Http2Connection::Http2Connection(Loop& loop, std::shared_ptr<Channel> channel, R
   nghttp2_option_set_no_closed_streams(options, 1);
   nghttp2_option_set_max_send_header_block_length(options, 2 * kMaxHeadBytes);
 #if NGHTTP2_VERSION_NUM >= 0x013200
-  // Browsers accept blanks around a value, so servers get away with them.
+  // Browsers accept white space around a value, so some servers send it.
   nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
 #endif
   nghttp2_session* made = nullptr;
@@ -278,7 +278,7 @@ const nghttp2_session_callbacks* Http2Connection::callbacks() {
   return table;
 }
 
-nghttp2_session* Http2Connection::Exchange::wake() const {
+nghttp2_session* Http2Connection::Exchange::session_for_sending() const {
   const auto connection = connection_.lock();
   if (!connection || is_closed() || broken_) return nullptr;
   connection->flush_soon();
@@ -286,7 +286,7 @@ nghttp2_session* Http2Connection::Exchange::wake() const {
 }
 
 void Http2Connection::Exchange::send_head(const Head& head) {
-  nghttp2_session* session = wake();
+  nghttp2_session* session = session_for_sending();
   if (session == nullptr) return;
   nghttp2_data_provider provider{};
   provider.source.ptr = this;
@@ -330,8 +330,8 @@ void Http2Connection::Exchange::send_end(const Headers& trailers) {
 }
 
 void Http2Connection::Exchange::resume() {
-  nghttp2_session* session = wake();
-  if (session != nullptr && std::exchange(starved_, false)) nghttp2_session_resume_data(session, id_);
+  nghttp2_session* session = session_for_sending();
+  if (session != nullptr && std::exchange(waits_for_data_, false)) nghttp2_session_resume_data(session, id_);
 }
 
 ssize_t Http2Connection::Exchange::fill(nghttp2_session* session, std::uint8_t* buffer, std::size_t room,
@@ -346,19 +346,19 @@ ssize_t Http2Connection::Exchange::fill(nghttp2_session* session, std::uint8_t* 
       nghttp2_submit_trailer(session, id_, fields.data(), fields.size());
     }
   } else if (size == 0) {
-    starved_ = true;
+    waits_for_data_ = true;
     return broken_ ? NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE : NGHTTP2_ERR_DEFERRED;
   }
-  if (output_.empty()) tell(&Stream::Listener::on_drained);
+  if (output_.empty()) notify(&Stream::Listener::on_drained);
   return static_cast<ssize_t>(size);
 }
 
 void Http2Connection::Exchange::reset(Closure closure) {
-  nghttp2_session* session = wake();
+  nghttp2_session* session = session_for_sending();
   if (session == nullptr) return;
   const bool is_server = connection_.lock()->is_server_;
   if (is_server && sends_body_ && !ended_) {
-    // fill() resets the stream once the client has all that came before the break.
+    // fill() resets the stream after the client has received the data that is already queued.
     resume();
   } else {
     const auto error = !is_server                     ? NGHTTP2_CANCEL
@@ -371,14 +371,14 @@ void Http2Connection::Exchange::reset(Closure closure) {
 
 void Http2Connection::Exchange::pause(bool paused) {
   paused_ = paused;
-  if (paused_ || unreturned_ == 0) return;
-  if (nghttp2_session* session = wake())
-    nghttp2_session_consume_stream(session, id_, std::exchange(unreturned_, 0));
+  if (paused_ || unacknowledged_ == 0) return;
+  if (nghttp2_session* session = session_for_sending())
+    nghttp2_session_consume_stream(session, id_, std::exchange(unacknowledged_, 0));
 }
 
 void Http2Connection::Exchange::read_data(std::string_view bytes) {
-  unreturned_ += bytes.size();
-  tell(&Stream::Listener::on_data, bytes);
+  unacknowledged_ += bytes.size();
+  notify(&Stream::Listener::on_data, bytes);
   pause(paused_);
 }
 
@@ -392,7 +392,7 @@ bool Http2Connection::Exchange::read_field(std::string_view name, std::string_vi
   } else if (name == ":status") {
     incoming_.status = parse_integer<int>(value).value_or(0);
   } else if (name == "cookie") {
-    // HTTP/2 may cut the header into crumbs, and HTTP/1.1 allows only one.
+    // HTTP/2 may split this header into several fields, but HTTP/1.1 allows only one.
     cookie_.append(cookie_.empty() ? "" : "; ").append(value);
   } else if (!name.starts_with(':')) {
     incoming_.headers.add(name, value);
@@ -413,7 +413,7 @@ void serve_http2(Loop& loop, std::shared_ptr<Channel> channel, RequestHandler ha
   std::make_shared<Http2Connection>(loop, std::move(channel), std::move(handler))->start();
 }
 
-std::shared_ptr<Upstream> speak_http2(Loop& loop, std::shared_ptr<Channel> channel) {
+std::shared_ptr<Upstream> connect_http2(Loop& loop, std::shared_ptr<Channel> channel) {
   const auto connection = std::make_shared<Http2Connection>(loop, std::move(channel), nullptr);
   connection->start();
   return connection;

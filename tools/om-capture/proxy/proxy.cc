@@ -15,12 +15,12 @@ namespace {
 constexpr std::string_view kEstablished = "HTTP/1.1 200 Connection established\r\n\r\n";
 constexpr std::uint16_t kHttpsPort = 443;
 
-// A page can make its browser send requests to loopback, but cannot leave these headers out. After DNS
-// rebinding they are absent, as the page is then its own origin; but Host still names the page's site.
+// A web page can make its browser send requests to loopback, but cannot suppress Origin and Sec-Fetch-Site.
+// After DNS rebinding the request is same-origin and may lack them, but Host still names the page's site.
 bool is_from_web_page(const Head& request) {
   const auto host = Address::parse(request.authority, 80);
   const std::string_view site = request.headers.get("sec-fetch-site");
-  return !host || !wire::is_loopback(host->host) || request.headers.has("origin") ||
+  return !host || !is_loopback(host->host) || request.headers.has("origin") ||
          !(site.empty() || site == "none");
 }
 
@@ -49,7 +49,7 @@ void Proxy::accept(std::shared_ptr<Channel> client) {
               [this, pool = std::make_shared<Pool>(loop_, dialer_)](const std::shared_ptr<Stream>& stream,
                                                                     Head request) {
                 if (request.method == "CONNECT") return connect(stream, request);
-                if (std::optional<wire::Url> url = wire::Url::parse(request.target)) {
+                if (std::optional<Url> url = Url::parse(request.target)) {
                   if (!url->target.starts_with('/')) url->target.insert(0, "/");
                   request.target = url->target;
                   request.authority = url->authority();
@@ -78,7 +78,7 @@ void Proxy::connect(const std::shared_ptr<Stream>& client, const Head& request) 
   if (address->host == wire::kUnreadHost && wants_gemini()) recorder_.warn(wire::unread_host_problem());
   dialer_.open(
       *address, [this, client, name = address->text()](const Handover& server, const Problem& problem) {
-        // Which other sites fail is not our business to report, unless asked.
+        // Failures of other sites are reported only with --verbose.
         recorder_.log(fmt::format("CONNECT {}: {}", name, server.channel ? "tunnelled" : problem.cause));
         if (!server.channel) return respond(*client, 502, "om-capture: " + describe(problem) + "\n");
         const Handover handover = client->take_over();
@@ -102,12 +102,12 @@ void Proxy::decrypt(const Handover& client, const Address& address) {
   const auto linked = [this, address, rejected](Link link) {
     if (link.is_untrusted) rejected();
     if (!link.channel) return recorder_.log(fmt::format("CONNECT {}: {}", address.text(), link.failure));
-    // Whatever host a request names, it goes to the server that the client connected to.
+    // Every request goes to the server named in CONNECT, whatever its Host header says.
     (link.is_http2 ? serve_http2 : serve_http1)(
         loop_, std::move(link.channel),
         [this, address, pool = std::make_shared<Pool>(loop_, dialer_)](const std::shared_ptr<Stream>& stream,
                                                                        Head request) {
-          const wire::Url url{.secure = true, .address = address, .target = request.target};
+          const Url url{.secure = true, .address = address, .target = request.target};
           if (request.authority.empty()) request.authority = url.authority();
           relay(stream, std::move(request), {.url = url}, *pool, recorder_);
         });
@@ -115,7 +115,7 @@ void Proxy::decrypt(const Handover& client, const Address& address) {
   tls_.accept(client, authority_.identity_for(address.host), linked, rejected);
 }
 
-void Proxy::forward(const std::shared_ptr<Stream>& client, Head request, const wire::Url& url, Pool& pool) {
+void Proxy::forward(const std::shared_ptr<Stream>& client, Head request, const Url& url, Pool& pool) {
   const bool is_named = std::ranges::any_of(
       settings_.routes, [&](const auto& route) { return route.second.address == url.address; });
   const bool is_listed = std::ranges::count(decrypted_hosts_, url.address.host) != 0;
@@ -144,8 +144,8 @@ void Proxy::serve(const std::shared_ptr<Stream>& client, Head request, Pool& poo
     return answer(404, "om-capture serves " + paths + "; see om-capture(1)\n");
   }
   rest.remove_prefix(name.size());
-  wire::Url url = route->second;
-  // Some clients expect the version in the base URL, and some do not. Both habits work here.
+  Url url = route->second;
+  // Some clients expect "/v1" in the base URL and others add it themselves. Both work here.
   const bool lacks_version = url.address.host == "api.anthropic.com"
                                  ? rest.starts_with("/messages") || rest.starts_with("/models")
                                  : url.address.host == "api.openai.com" && !rest.starts_with("/v1");
@@ -164,7 +164,7 @@ std::string Proxy::pac_file() const {
       settings_.upstream_proxy ? "PROXY " + settings_.upstream_proxy->address.text() + "; DIRECT" : "DIRECT";
   std::string script = "function FindProxyForURL(url, host) {\n";
   std::vector<std::string> hosts = decrypted_hosts_;
-  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only so that its use can be reported.
+  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only in order to warn when it is used.
   for (const std::string& host : hosts) {
     script += fmt::format("  if (host === \"{}\") return \"PROXY {}; {}\";\n", host, settings_.listen->text(),
                           otherwise);

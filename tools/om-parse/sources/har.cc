@@ -61,8 +61,8 @@ std::string request_body_of(json::Value post) {
 }
 
 // The browser has already undone the Content-Encoding.
-wire::Headers headers_of(json::Value message) {
-  wire::Headers headers;
+Headers headers_of(json::Value message) {
+  Headers headers;
   for (const json::Value header : message["headers"].items())
     headers.add(header["name"].str(), header["value"].str());
   headers.remove("content-encoding");
@@ -76,7 +76,7 @@ class Reader {
   void read(json::Value entry) {
     const json::Value sent = entry["request"];
     const json::Value response = entry["response"];
-    const std::optional<wire::Url> url = wire::Url::parse(sent["url"].str());
+    const std::optional<Url> url = Url::parse(sent["url"].str());
     if (!url) return;
     const wire::Request request{std::string(sent["method"].str()), *url, headers_of(sent),
                                 time_of(entry["startedDateTime"]).value_or(reading_.modified())};
@@ -88,10 +88,10 @@ class Reader {
 
     const std::string body = body_of(response["content"]);
     const std::string place = url->authority().append(url->path());
-    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::Finding finding) {
+    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::DecodeResult finding) {
       if (finding.verdict == wire::Verdict::kFailed) {
         reading_.warn({.cause = place + ": no turn: " + finding.reason});
-      } else if (finding.verdict == wire::Verdict::kNothing) {
+      } else if (finding.verdict == wire::Verdict::kUnreadable) {
         reading_.warn({.cause = place + ": no turn: " +
                                 (body.empty() ? "the browser did not save the response" : finding.reason)});
       }
@@ -124,11 +124,11 @@ class Reader {
   }
 
  private:
-  void take(wire::Finding finding) {
+  void take(wire::DecodeResult finding) {
     if (finding.temporary == true && !reading_.run().settings.temporary_chats) {
       if (!finding.turn.conversation.empty()) temporary_.insert(finding.turn.conversation);
     } else if (finding.may_be_temporary && !reading_.run().settings.temporary_chats) {
-      if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::doubtful_format_problem());
+      if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::unmarked_incognito_problem());
     } else if (finding.is_turn()) {
       turns_.push_back(std::move(finding.turn));
     }
@@ -136,7 +136,7 @@ class Reader {
 
   Reading& reading_;
   Outbox outbox_;
-  wire::Shared shared_;
+  wire::SharedState shared_;
   std::vector<Turn> turns_;
   std::set<std::string> temporary_;
   bool saw_chat_ = false;

@@ -17,7 +17,7 @@ Period period_in(const Call& call, std::string_view name) try {
 
 }  // namespace
 
-// Callers are anywhere, so the folder that the server was started in is no project of theirs.
+// The server's working directory has nothing to do with its callers, so there is no default project.
 RequestContext::RequestContext(cli::Tool& tool, std::string profile)
     : session_(tool.store(), tool.config(), std::move(profile), {}, tool.diagnostics()) {}
 
@@ -36,7 +36,7 @@ search::Filter RequestContext::filter(const Call& call) const {
 
 Memory RequestContext::memory(const Call& call) {
   auto found = recall().read(
-      [&](const search::SearchContext& context) { return search::resolve_memory(context, call.id()); });
+      [&](const search::SearchContext& indexes) { return search::resolve_memory(indexes, call.id()); });
   if (!found || found->profile != profile(call))
     throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
   return std::move(*found);

@@ -9,8 +9,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/store/files/append.h"
-#include "common/store/files/read_positions.h"
-#include "common/store/files/record_files.h"
+#include "common/store/files/progress.h"
 #include "common/store/files/reviewed.h"
 #include "tools/om-serve/api/lines.h"
 
@@ -31,19 +30,17 @@ std::vector<Path> recent_logs(const Store& store) {
   return logs;
 }
 
-// When the user kept each suggestion. It is the first edit of its status, which tells it from an archiving
-// that was undone.
+// Returns when the user kept each suggestion. Keeping is a first status edit that makes the memory active. A
+// later such edit only undoes an archiving.
 std::unordered_map<std::string, Time> times_kept(const Store& store) {
   std::unordered_map<std::string, std::pair<Time, bool>> first_edits;
-  for (const std::string& name : journal_files(store)) {
-    scan_lines(store.journal() / name, R"("edit")", [&](json::Value line) {
-      const auto time = parse_time(line["time"].str());
-      if (line["kind"].str() != "edit" || !line["status"] || !time) return;
-      const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
-      auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
-      first = std::min(first, edit);
-    });
-  }
+  search_journal(store, R"("edit")", [&](json::Value line) {
+    const auto time = parse_time(line["time"].str());
+    if (line["kind"].str() != "edit" || !line["status"] || !time) return;
+    const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
+    auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
+    first = std::min(first, edit);
+  });
   std::unordered_map<std::string, Time> kept;
   for (const auto& [id, edit] : first_edits) {
     if (edit.second) kept.emplace(id, edit.first);
@@ -51,46 +48,46 @@ std::unordered_map<std::string, Time> times_kept(const Store& store) {
   return kept;
 }
 
-// The latest change to each memory that is worth a look. To be said once more is none.
+// Returns the latest change to each memory that needs review. Being said again does not count as a change.
 std::unordered_map<std::string, Pending> recent_changes(const Store& store, const std::vector<Path>& logs) {
   std::unordered_map<std::string, Pending> changes;
-  bool dreamt = false;
+  bool had_turns = false;
   const auto take = [&](json::Value line) {
-    if (line["kind"].str() == "dream") dreamt = line["turns"].integer() > 0;
+    if (line["kind"].str() == "dream") had_turns = line["turns"].integer() > 0;
     const std::string_view action = line["action"].str();
     const auto time = parse_time(line["time"].str());
     if (line["kind"].str() != "change" || !time || action == "strengthened") return;
-    // Without turns it was someone's edit. An import and an assistant's note deserve a look all the same.
-    if (!dreamt && (action != "added" || line["reason"].str().ends_with("by user"))) return;
+    // A dream without turns only applied edits. Of those, imports and assistants' notes still need review.
+    if (!had_turns && (action != "added" || line["reason"].str().ends_with("by user"))) return;
     Pending change{std::string(line["memory"].str()), std::string(action), *time};
     Pending& latest = changes[change.id];
     if (change.time >= latest.time) latest = std::move(change);
   };
-  for (const Path& log : logs) scan_lines(log, "", take);
-  const auto tick_off = [&](const std::string& id, std::optional<Time> time) {
+  for (const Path& log : logs) for_each_record(log, take);
+  const auto mark_reviewed = [&](const std::string& id, std::optional<Time> time) {
     const auto change = changes.find(id);
-    // A rebuild of cortex/, or another device's dream, adds a memory anew.
+    // Rebuilding cortex/, or a dream on another device, logs a memory as added again.
     if (change != changes.end() && (change->second.action == "added" || time >= change->second.time))
       changes.erase(change);
   };
-  scan_lines(reviewed_file(store), "", [&](json::Value line) {
-    tick_off(std::string(line["memory"].str()), parse_time(line["time"].str()));
+  for_each_record(reviewed_file(store), [&](json::Value line) {
+    mark_reviewed(std::string(line["memory"].str()), parse_time(line["time"].str()));
   });
-  for (const auto& [id, time] : times_kept(store)) tick_off(id, time);
+  for (const auto& [id, time] : times_kept(store)) mark_reviewed(id, time);
   return changes;
 }
 
 }  // namespace
 
-const std::vector<Pending>& ReviewList::update(const search::SearchContext& context,
+const std::vector<Pending>& ReviewList::update(const search::SearchContext& indexes,
                                                const Catalogue& catalogue, const std::string& profile) {
-  const index::Table& table = context.memories.table();
+  const index::Table& table = indexes.memories.table();
   const std::vector<Path> logs = recent_logs(store_);
   const std::optional<Stamp> reviewed = stamp_of(reviewed_file(store_));
-  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(context.today), table.epoch(),
+  std::string sources = fmt::format("{} {} {} {} {}", profile, format_date(indexes.today), table.epoch(),
                                     table.size(), table.hidden_in_order().size());
   for (const Path& log : logs) sources += to_hex(digest(stamp_of(log).value_or(Stamp())));
-  if (sources == made_from_ && reviewed == reviewed_) return pending_;
+  if (sources == inputs_ && reviewed == reviewed_) return pending_;
 
   const search::Selection selection(table, search::Selection::Of::kMemories, {.profile = profile});
   std::vector<Pending> pending;
@@ -105,7 +102,7 @@ const std::vector<Pending>& ReviewList::update(const search::SearchContext& cont
   std::ranges::sort(pending, [](const Pending& a, const Pending& b) {
     return std::tie(a.time, a.said, a.doc) > std::tie(b.time, b.said, b.doc);
   });
-  made_from_ = std::move(sources);
+  inputs_ = std::move(sources);
   reviewed_ = reviewed;
   return pending_ = std::move(pending);
 }
@@ -120,7 +117,7 @@ std::size_t ReviewList::keep(const std::function<bool(const Pending&)>& is_kept)
   }
   const Path file = reviewed_file(store_);
   if (lines.empty()) {
-    // A server that was killed may have written them, and not synced.
+    // An earlier server may have been killed after writing these lines and before syncing them.
     if (auto written = File::open_if_exists(file)) written->sync();
     return 0;
   }

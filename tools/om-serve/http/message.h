@@ -1,4 +1,4 @@
-// Requests and responses, apart from the library that carries them.
+// HTTP requests and responses, as the handlers see them.
 #pragma once
 
 #include <optional>
@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/http/headers.h"
+#include "common/base/http/url.h"
 #include "common/base/util/error.h"
-#include "common/wire/http.h"
 
 namespace om::serve {
 
@@ -17,13 +18,13 @@ constexpr std::string_view kNdjson = "application/x-ndjson";
 
 struct Request {
   std::string method;
-  std::string path;                                        // Decoded,
-  std::vector<std::pair<std::string, std::string>> query;  // as these are.
-  wire::Headers headers;
+  std::string path;  // Percent-decoded.
+  Form query;
+  Headers headers;
   std::string body;
 
-  std::optional<std::string_view> parameter(std::string_view name) const;
-  // Of the body, in lower case and without its parameters.
+  std::optional<std::string_view> parameter(std::string_view name) const { return find_field(query, name); }
+  // Returns the Content-Type in lower case, without its parameters.
   std::string media_type() const;
 };
 
@@ -31,21 +32,21 @@ struct Response {
   unsigned status = 200;
   std::string body;
   std::string_view type = kJson;
-  std::vector<wire::Header> headers;
+  std::vector<Header> headers;
 };
 
-// A request that is at fault, and of which nothing was carried out.
+// Thrown for an invalid request, before any of it is carried out.
 class Refusal : public Error {
  public:
-  Refusal(unsigned status, std::string cause, std::string remedy = {}, std::vector<wire::Header> headers = {})
+  Refusal(unsigned status, std::string cause, std::string remedy = {}, std::vector<Header> headers = {})
       : Error(std::move(cause), std::move(remedy)), status_(status), headers_(std::move(headers)) {}
 
-  // {"error": cause, "hint": remedy}
+  // The body is {"error": cause, "hint": remedy}.
   Response response() const;
 
  private:
   unsigned status_;
-  std::vector<wire::Header> headers_;
+  std::vector<Header> headers_;
 };
 
 }  // namespace om::serve

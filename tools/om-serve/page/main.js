@@ -1,4 +1,4 @@
-// The frame around the views: navigation, the search box, and which view an address names.
+// The page's entry point: navigation, the search box, and routing from addresses to views.
 import { activityView } from "./activity.js";
 import { get, saved, store } from "./api.js";
 import { moveFocus } from "./cards.js";
@@ -56,7 +56,7 @@ function markCurrent() {
 }
 
 /** @param {Overview} counts */
-function drawShelves({ categories, projects, profile, profiles: names }) {
+function drawGroups({ categories, projects, profile, profiles: names }) {
   /** @param {string} href @param {Child} label @param {number} count */
   const row = (href, label, count) => h("a", { href }, label, h("span", { class: "count" }, number(count)));
   /** @param {string} title @param {HTMLElement[]} rows */
@@ -74,7 +74,7 @@ function drawShelves({ categories, projects, profile, profiles: names }) {
     .map(({ name, count }) =>
       row(link("", { project: name }), h("span", { title: name }, projectName(name)), count),
     );
-  byId("shelves").replaceChildren(...group("Categories", categoryRows), ...group("Projects", projectRows));
+  byId("groups").replaceChildren(...group("Categories", categoryRows), ...group("Projects", projectRows));
   markCurrent();
 
   const choose = (/** @type {string} */ name) => (saved.set("profile", name), location.assign("/"));
@@ -89,12 +89,12 @@ function drawShelves({ categories, projects, profile, profiles: names }) {
     );
 }
 
-/** Fetches the counts again. A failure shows in the view, which asks for them too. */
+/** Fetches the counts again. Errors are shown by the view, which awaits the same request. */
 function refresh() {
   overview = get("overview");
   overview
     .then(async (counts) => {
-      drawShelves(counts);
+      drawGroups(counts);
       const total = counts.suggested + (await get("review", { limit: 0 })).total;
       badge.hidden = total === 0;
       badge.textContent = total > 999 ? "999+" : total;
@@ -102,7 +102,7 @@ function refresh() {
     .catch(() => {});
 }
 
-/** Shows the view that the address names. The last one stays until this one is ready. */
+/** Shows the view that the address names. The previous view stays until the new one is ready. */
 async function render() {
   leaving.abort();
   leaving = new AbortController();
@@ -123,11 +123,11 @@ async function render() {
     ]);
   if (signal.aborted) return;
 
-  // A choice that led here keeps the focus, so that the arrows can go on through its options.
+  // If a select element caused this render, it keeps the focus, so that the arrow keys still step through it.
   const choice = document.activeElement?.matches("main select") && document.activeElement.ariaLabel;
   view.replaceChildren(...content);
   view.removeAttribute("aria-busy");
-  // What was searched for stays out of the window's title.
+  // The search words are kept out of the window's title.
   document.title = `${name === "search" ? "Search" : view.querySelector("h1")?.textContent} · OneMemory`;
   scrollTo(0, 0);
   if (document.activeElement === search) return;
@@ -139,7 +139,7 @@ async function render() {
 let typing = 0;
 function onSearch() {
   const address = search.value.trim() ? link("search", { q: search.value }) : link("");
-  // One search is one step of the history, however many keys it took.
+  // A search adds one history entry, not one for each keystroke.
   history[location.hash.startsWith(link("search")) ? "replaceState" : "pushState"](null, "", address);
   render();
 }
@@ -175,7 +175,7 @@ function switchTheme() {
   saved.set("theme", (document.documentElement.dataset.theme = other === system ? "" : other));
 }
 
-// The link that om-serve prints brings the token, which should not stay on show.
+// The link that om-serve prints contains the token. Save it and remove it from the address bar.
 const token = new URLSearchParams(location.search).get("token");
 if (token) {
   saved.set("token", token);

@@ -1,4 +1,4 @@
-// The suggestions, and then what recent dreams have changed, to keep, edit, archive or forget.
+// The Review view: suggestions, then the changes of recent dreams, each to keep, edit, archive or forget.
 import { get, send } from "./api.js";
 import { dismiss, memoryCard } from "./cards.js";
 import { confirm } from "./dialogs.js";
@@ -65,7 +65,7 @@ export async function reviewView({ signal }) {
   function changeCard({ action, time, memory, replaces }) {
     const label = action === "added" && replaces.length > 0 ? "Changed" : (ACTIONS.get(action) ?? "Changed");
     const keep = () => send("POST", "review", { body: { memories: [memory.id] } });
-    async function tickOff() {
+    async function removeCard() {
       dismiss(card);
       setLeft(left - 1);
       announce(`${left} left.`);
@@ -77,24 +77,24 @@ export async function reviewView({ signal }) {
       card.focus();
     }
     const card = memoryCard(memory, {
-      spelled: true,
+      labelled: true,
       above: h("p", { class: "change" }, h("b", {}, label), " ", when(time)),
       below: h(
         "div",
         {},
         ...replaces.map(({ text }) => h("p", { class: "was" }, "Before: ", h("s", { dir: "auto" }, text))),
       ),
-      // The next key should not have to wait for the disk.
-      keep: () => Promise.all([keep(), tickOff()]).catch((error) => (putBack(), Promise.reject(error))),
+      // Removes the card without waiting for the server, so that the next key press is not delayed.
+      keep: () => Promise.all([keep(), removeCard()]).catch((error) => (putBack(), Promise.reject(error))),
       changed: (now, what) => {
         if (what === "restore" && !card.isConnected) return putBack();
-        return Promise.all([now && what !== "archive" && keep(), tickOff()]);
+        return Promise.all([now && what !== "archive" && keep(), removeCard()]);
       },
     });
     return card;
   }
 
-  // What was ticked off has left the server's list too, so the next part starts after the cards still shown.
+  // Reviewed entries are gone from the server's list too, so the offset is the number of cards still shown.
   async function load() {
     const offset = cards.children.length;
     /** @type {{total: number, changes: Change[], next_offset?: number}} */
