@@ -33,7 +33,7 @@ bool strip_echo(Turn& turn) {
   strip_frames(turn.assistant);
   // What om-grep printed may come back.
   if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
-  return !trim(turn.user).empty() || !trim(turn.assistant).empty();
+  return !trim(turn.user).empty() || !trim(turn.assistant).empty() || is_withdrawn(turn);
 }
 
 }  // namespace
@@ -64,6 +64,9 @@ bool Ingester::prepare(Turn& turn) {
       former_ids_.note(turn, former);
     }
   }
+  // om-parse sends the parts of a split turn right after it, and redaction may have changed that turn's id.
+  if (turn.split_from.empty()) last_ids_ = {given.id, turn.id};
+  if (!turn.split_from.empty() && turn.split_from == last_ids_.first) turn.split_from = last_ids_.second;
   score_salience(turn, rules_);
   return true;
 }

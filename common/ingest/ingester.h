@@ -53,6 +53,7 @@ class Ingester {
   Profiles profiles_;
   Diagnostics* diagnostics_;
   mutable FormerIds former_ids_;
+  std::pair<std::string, std::string> last_ids_;  // Of the last unsplit turn: as given, and as stored.
   Dialogues dialogues_;
   StoredQuestions questions_;
   TurnWriter turns_;

@@ -66,6 +66,15 @@ std::string_view newest_leaf(json::Value mapping) {
   return newest;
 }
 
+// A Deep Research report is a message inside the state of the widget that shows it. That state is JSON, which
+// is usually stored as a string.
+std::string research_report(json::Value message) {
+  const json::Value state = message["metadata"]["chatgpt_sdk"]["widget_state"];
+  if (!state) return {};
+  const json::Document parsed(state.str("{}"));
+  return chatgpt_text((state.is_string() ? parsed.root() : state)["report_message"]);
+}
+
 }  // namespace
 
 bool is_visible_chatgpt_message(json::Value message, std::string_view role) {
@@ -166,6 +175,10 @@ std::vector<Turn> chatgpt_turns(json::Value conversation) {
       reply.add(chatgpt_text(message));
       if (const std::string_view id = message["id"].str(); !id.empty()) turn.aliases.emplace_back(id);
       turn.model = std::string(message["metadata"]["model_slug"].str(turn.model));
+    } else if (!turns.empty()) {
+      // Several messages can carry the same widget.
+      if (const std::string report = research_report(message); !report.empty() && !contains(reply.text(), report))
+        reply.add(report);
     }
   }
   close_turn();

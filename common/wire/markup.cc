@@ -4,16 +4,30 @@
 
 namespace om::wire {
 
-bool take_element(std::string_view& text, Names names) {
+std::optional<Element> take_any_element(std::string_view& text) {
+  constexpr std::size_t kLongestName = 64;
   std::string_view rest = text;
-  if (!consume(rest, "<")) return false;
+  if (!consume(rest, "<")) return std::nullopt;
   const std::string_view name = rest.substr(0, rest.find_first_of("> "));
-  if (!is_one_of(name, names)) return false;
+  const std::size_t tag_end = rest.find('>');
+  if (name.empty() || name.size() > kLongestName || tag_end == std::string_view::npos) return std::nullopt;
   const std::string end_tag = std::string("</").append(name).append(">");
-  const std::size_t end = rest.find(end_tag, rest.find('>') + 1);
-  if (end == std::string_view::npos) return false;
+  const std::size_t end = rest.find(end_tag, tag_end + 1);
+  if (end == std::string_view::npos) return std::nullopt;
   text = trim(rest.substr(end + end_tag.size()));
-  return true;
+  return Element{.name = name,
+                 .attributes = rest.substr(name.size(), tag_end - name.size()),
+                 .content = rest.substr(tag_end + 1, end - tag_end - 1)};
+}
+
+bool take_element(std::string_view& text, Names names) {
+  return text.starts_with('<') && is_one_of(text.substr(1, text.find_first_of("> ") - 1), names) &&
+         take_any_element(text);
+}
+
+std::string_view text_after(std::string_view text, std::string_view mark) {
+  const std::size_t at = text.find(mark);
+  return at == std::string_view::npos ? "" : trim(text.substr(at + mark.size()));
 }
 
 std::optional<std::string_view> between(std::string_view text, std::string_view open,

@@ -11,8 +11,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Whole parts of context: the prompt before them still stands. Those spelt out here are in no transcript, or
-// are marked there.
+// A part that starts with one of these is context, and does not replace the previous prompt. The literals
+// are needed only here, because transcripts leave those messages out or mark them.
 constexpr Names kContextOpenings{claude_code_signs::kSummary,
                                  codex_signs::kInstructions,
                                  codex_signs::kEditorContext,
@@ -21,27 +21,21 @@ constexpr Names kContextOpenings{claude_code_signs::kSummary,
                                  "Called the Read tool with the following input:"sv,
                                  "Stop hook feedback:"sv};
 
-// Side requests, which no transcript holds.
+// The openings of requests that a client makes for its own purposes. Transcripts do not record them.
 constexpr Names kSideOpenings{
     "[SUGGESTION MODE"sv, "CRITICAL: Respond with TEXT ONLY"sv, "The user stepped away"sv,
     "You are performing a CONTEXT CHECKPOINT COMPACTION"sv, "Your task is to create a detailed summary"sv};
 
 constexpr std::string_view kInterjection = "The user sent a new message while you were working:";
 
-// A prompt that the client wrote: the reply to it is no answer to a person.
+// Whether the client wrote the prompt, in which case the reply does not answer a person.
 bool is_written_by_client(std::string_view text) {
   return starts_with_element(text, claude_code_signs::kCommands) ||
          starts_with_any(text, claude_code_signs::kInterruptions) ||
          starts_with_any(text, openclaw_signs::kOwnPrompts) || starts_with_any(text, kSideOpenings);
 }
 
-// Empty if there is no `mark`.
-std::string_view text_after(std::string_view text, std::string_view mark) {
-  const std::size_t at = text.find(mark);
-  return at == std::string_view::npos ? "" : trim(text.substr(at + mark.size()));
-}
-
-// Context counts only at the start of a part: people do name its elements in a sentence.
+// Removes context only at the start of a part, because people also mention these elements in sentences.
 bool take_context(std::string_view& text) {
   const auto takes = [&](Names names) { return take_element(text, names); };
   return takes(claude_code_signs::kContext) || takes(claude_code_signs::kNotices) ||
@@ -50,8 +44,8 @@ bool take_context(std::string_view& text) {
          openclaw_signs::take_preamble(text);
 }
 
-// Empty if all of the part is context.
-std::string typed_text(std::string_view part) {
+// Returns "" if the whole part is context.
+std::string without_context(std::string_view part) {
   std::string_view inner = trim(part);
   consume(inner, "<system-reminder>\n");
   if (consume(inner, kInterjection)) return std::string(trim(inner.substr(0, inner.rfind("\n\n"))));
@@ -62,7 +56,21 @@ std::string typed_text(std::string_view part) {
   const std::size_t whole = text.size();
   while (take_context(text)) continue;
   if (starts_with_any(text, kContextOpenings)) return {};
+  if (text.starts_with('<')) {
+    if (const TypedText typed = without_client_blocks(text); typed.text.empty() && !typed.is_automatic) return {};
+  }
   return std::string(text.size() == whole && bare.size() == part.size() ? part : text);
+}
+
+// Applies the second step of cleaning of every agent. Returns "" if a program wrote all of the text.
+std::string typed_by_person(const std::string& text) {
+  std::string typed(trim(text));
+  const std::size_t size = typed.size();
+  typed = claude_code_signs::typed_text(typed).text;
+  typed = codex_signs::typed_text(typed).text;
+  typed = opencode_signs::typed_text(typed).text;
+  typed = openclaw_signs::typed_text(typed).text;  // This also removes any client's leading blocks.
+  return typed.size() == size ? text : typed;
 }
 
 }  // namespace
@@ -81,7 +89,7 @@ void PromptFinder::instructions(json::Value content) {
 }
 
 void PromptFinder::text(std::string_view part) {
-  const std::string typed = typed_text(part);
+  const std::string typed = without_context(part);
   const std::string_view opening = trim(part);
   if (opening.starts_with("<environment_context>") || opening.starts_with("<session_context>") ||
       opening.starts_with("<system-reminder>\n# Environment")) {
@@ -95,14 +103,16 @@ void PromptFinder::text(std::string_view part) {
   if (is_command || expects_expansion_ || is_written_by_client(start)) {
     is_clients_ = true;
     typed_.clear();
+  } else if (const std::string words = typed_by_person(typed); words.empty()) {
+    is_clients_ = true;
   } else {
-    add_part(typed_, typed);
+    add_part(typed_, words);
   }
   expects_expansion_ = is_command;
 }
 
 void PromptFinder::end_message(std::string_view id) {
-  // A picture that follows a tool call is the tool's, and leaves the prompt standing.
+  // A picture that follows a tool call is the tool's output, and does not replace the prompt.
   if (!typed_.empty() || is_clients_ || (has_attachment_ && answered_)) {
     prompt_ = std::move(typed_);
     id_ = id;

@@ -11,22 +11,22 @@
 
 namespace om::wire {
 
-// Agents put their own context, notices and orders into messages of role "user". Give it the messages oldest
-// first; it keeps the newest that a person wrote.
+// Agents put their own context, notices and instructions into messages with the role "user". Pass it the
+// messages oldest first, and it keeps the newest that a person wrote.
 class PromptFinder {
  public:
-  // The parts of a user's message, then end_message().
+  // Pass each part of a user's message, then call end_message().
   void text(std::string_view part);
   void attachment() { has_attachment_ = true; }
   void end_message(std::string_view id = "");
-  // A whole message, whose `content` is a string or a list of parts with a "type".
+  // Takes a whole message, whose `content` is a string or a list of parts with a "type".
   void message(json::Value content, std::string_view id = "");
 
   void reply(bool calls_tool) { (calls_tool ? has_steps_ : answered_) = true; }
-  // A system prompt, as a string or a list of parts.
+  // Takes a system prompt, as a string or a list of parts.
   void instructions(json::Value content);
 
-  // Whether the history had a prompt at all, or only context and tool results.
+  // False if the history had only context and tool results.
   bool found() const { return prompt_.has_value(); }
 
   // Whether tools were called since the prompt.

@@ -18,10 +18,13 @@ struct Item {
   std::string line;
   const Source* source = nullptr;
   bool is_memory = false;
-  std::vector<std::uint64_t> keys;  // Items that share one are copies of each other.
-  std::uint32_t fullness = 0;       // Grows as a turn does.
+  std::vector<std::uint64_t> keys;  // Items that share a key and have the same `words` are copies.
+  std::uint64_t words = 0;          // A hash of the prompt.
+  std::uint32_t fullness = 0;       // Orders the versions of a turn as the store does.
   std::int64_t time = 0;
-  bool is_update = false;  // An earlier run printed a version of it, which only this one can replace.
+  bool is_update = false;  // An earlier run printed a version of this turn, so this one must be printed too.
+  bool is_withdrawal = false;
+  bool is_unanswered = false;
 };
 
 struct Report {

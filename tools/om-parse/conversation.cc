@@ -1,6 +1,7 @@
 #include "tools/om-parse/conversation.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
@@ -34,55 +35,78 @@ void send_turns(Reading& reading, std::vector<Turn> turns) {
 }
 
 void Conversation::prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
-  if (is_open()) dismiss();
-  reading_.understood();
-  turn_ = {.id = wire::qualified_id(turn_id, id),
-           .conversation = id,
-           .time = time,
-           .user = std::string(trim(text)),
-           .repo = repo,
-           .unattended = unattended};
-  turn_folder_ = folder;
+  flush();
+  open(turn_id, time, text);
+  aliased_ = 0;
+  if (!verbatim && turn().user.starts_with('<')) correct({turn().user});
 }
 
-// What answers a prompt that was skipped must not pass for the answer to the one before.
+void Conversation::correct(const wire::TypedText& typed) {
+  wire::TypedText cleaned = typed.text.empty() ? typed : wire::without_client_blocks(typed.text);
+  if (cleaned.text != turn().user) drafts_.back().typed = std::move(cleaned);
+}
+
+void Conversation::interject(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
+  const bool splits = is_open();
+  open(turn_id, time, text);
+  if (is_unique_id(turn_id)) turn().aliases.emplace_back(turn_id);
+  if (splits) {
+    drafts_[aliased_].turn.parser_revision = kParserRevision;
+    turn().split_from = drafts_[aliased_].turn.id;
+  } else {
+    aliased_ = drafts_.size() - 1;
+  }
+}
+
+void Conversation::open(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
+  dismiss();
+  drafts_.push_back({.turn = {.id = wire::qualified_id(turn_id, id),
+                              .conversation = id,
+                              .time = time,
+                              .user = std::string(trim(text)),
+                              .repo = repo,
+                              .unattended = unattended},
+                     .folder = folder});
+  is_open_ = true;
+}
+
+// If a damaged prompt was skipped, the reply to it must not be added to the previous turn.
 bool Conversation::is_open() {
   if (reading_.has_lost_prompt()) dismiss();
-  return turn_.has_value();
+  return is_open_;
 }
 
 void Conversation::dismiss() {
   reading_.understood();
   list_edits();
-  close();
+  commands_.clear();
+  is_open_ = false;
 }
 
-void Conversation::close() {
-  if (turn_) outbox_.add(std::move(*turn_), turn_folder_);
-  turn_.reset();
-  commands_.clear();
-  edits_.clear();
+void Conversation::flush() {
+  if (is_open()) dismiss();
+  if (!drafts_.empty()) outbox_.add(std::exchange(drafts_, {}));
 }
 
 void Conversation::reply(std::string_view text) {
   if (trim(text).empty()) return;
   if (!is_open()) return reading_.puzzled();
-  add_paragraph(turn_->assistant, text);
+  add_paragraph(turn().assistant, text);
   list_edits();  // Some logs record no outcomes.
 }
 
 void Conversation::model(std::string_view name) {
-  if (is_open() && turn_->model.empty()) turn_->model = name;
+  if (is_open() && turn().model.empty()) turn().model = name;
 }
 
 void Conversation::alias(std::string_view other_id) {
-  if (is_open() && is_unique_id(other_id)) add_once(turn_->aliases, other_id, wire::kMostAliases);
+  if (is_open() && is_unique_id(other_id)) add_once(drafts_[aliased_].turn.aliases, other_id, wire::kMostAliases);
 }
 
 void Conversation::command(std::string_view call, std::string_view run) {
-  if (!is_open() || trim(run).empty() || turn_->commands.size() == kMostCommands) return;
-  if (!call.empty() && !commands_.emplace(call, turn_->commands.size()).second) return;
-  turn_->commands.push_back({.run = cut_safely(trim(run), kLongestCommand)});
+  if (!is_open() || trim(run).empty() || turn().commands.size() == kMostCommands) return;
+  if (!call.empty() && !commands_.emplace(call, turn().commands.size()).second) return;
+  turn().commands.push_back({.run = cut_safely(trim(run), kLongestCommand)});
 }
 
 void Conversation::edit(std::string_view call, std::string_view file) {
@@ -93,7 +117,7 @@ void Conversation::edit(std::string_view call, std::string_view file) {
 void Conversation::outcome(std::string_view call, bool failed) {
   if (!failed) return list_edits(call);
   if (const auto command = commands_.find(call); command != commands_.end()) {
-    turn_->commands[command->second].failed = true;
+    turn().commands[command->second].failed = true;
   }
   std::erase_if(edits_, [&](const Edit& edit) { return edit.call == call; });
 }
@@ -105,13 +129,14 @@ bool Conversation::awaits_outcome(std::string_view call) const {
 void Conversation::list_edits(std::optional<std::string_view> call) {
   const auto is_meant = [&](const Edit& edit) { return !call || edit.call == *call; };
   for (const Edit& edit : edits_) {
-    if (is_meant(edit)) add_once(turn_->files, edit.file, kMostFiles);
+    if (is_meant(edit)) add_once(turn().files, edit.file, kMostFiles);
   }
   std::erase_if(edits_, is_meant);
 }
 
 void Conversation::finish(std::uint64_t version) {
-  close();
+  edits_.clear();  // They are listed once a later run has seen their outcome.
+  flush();
   outbox_.finish(version);
 }
 

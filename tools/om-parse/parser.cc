@@ -142,7 +142,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
   for (const std::size_t index : changed) {
     total_bytes += files[index].size;
     const Known* before = known(files[index]);
-    checkpoints.push_back(before != nullptr && before->parser == settings.parser ? before->checkpoint : "{}");
+    checkpoints.push_back(before != nullptr ? before->checkpoint : "{}");
   }
   Progress progress(total_bytes);
   const Run run{.settings = settings,
@@ -151,6 +151,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .warns_only = prints_checkpoints_,
                 .bytes_read = progress.bytes_read};
   std::vector<bool> recognised(files.size());
+  StoredTurns stored(tool_.store(), tool_.diagnostics());
   bool is_off = false;
   format_changes_ = 0;
 
@@ -158,7 +159,10 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .produce =
                     [&](std::size_t job, const Deliver& deliver) {
                       const json::Document checkpoint(checkpoints[job]);
-                      read_found(run, files[changed[job]], read_bookmark(checkpoint.root()), deliver);
+                      Bookmark before = read_bookmark(checkpoint.root());
+                      // After an upgrade the file is read from its start, but the hook's folder still holds.
+                      if (before.parser != settings.parser) before = {.hook_folder = before.hook_folder};
+                      read_found(run, files[changed[job]], std::move(before), deliver);
                     },
                 .consume =
                     [&](std::size_t job, Batch batch) {
@@ -166,7 +170,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                       // A hook names a file of any source, so only now can that be seen to be off.
                       if (flags_.hook && !batch.items.empty())
                         is_off = !settings.sources.at(batch.items[0].source).enabled;
-                      if (!is_off) print(batch, progress);
+                      if (!is_off) print(batch, stored, progress);
                     },
                 .idle =
                     [&] {
@@ -197,10 +201,16 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
   }
 }
 
-void Parser::print(Batch& batch, Progress& progress) {
+bool Parser::is_needed(const Item& item, StoredTurns& stored) {
+  if (item.is_withdrawal) return stored.shows(item);
+  // Earlier parsers stored a resumed copy of an unanswered prompt as a second turn. Its alias merges the two.
+  return !repeats_.is_repeat(item) || (item.is_unanswered && stored.lacks_alias_of(item));
+}
+
+void Parser::print(Batch& batch, StoredTurns& stored, Progress& progress) {
   if (flags_.hook) cli::give_up_after({});  // Half a line would fail om-score, and the agent with it.
   for (const Item& item : batch.items) {
-    if (repeats_.is_repeat(item)) continue;
+    if (!is_needed(item, stored)) continue;
     tool_.output().line(item.line);
     progress.count(item);
     ++since_checkpoint_;

@@ -9,6 +9,7 @@
 #include "tools/om-parse/repeats.h"
 #include "tools/om-parse/settings.h"
 #include "tools/om-parse/walk.h"
+#include "tools/om-parse/stored_turns.h"
 
 namespace om::parse {
 
@@ -38,7 +39,8 @@ class Parser {
   void find_named(Walk& walk);
   void read(const Settings& settings, const std::vector<Found>& files,
             const std::vector<std::size_t>& changed);
-  void print(Batch& batch, Progress& progress);
+  bool is_needed(const Item& item, StoredTurns& stored);
+  void print(Batch& batch, StoredTurns& stored, Progress& progress);
   const Known* known(const Found& file) const;
 
   cli::Tool& tool_;

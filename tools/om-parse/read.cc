@@ -10,6 +10,7 @@
 #include "tools/om-parse/decode.h"
 #include "tools/om-parse/recognise.h"
 #include "tools/om-parse/text.h"
+#include "tools/om-parse/stop.h"
 
 namespace om::parse {
 
@@ -30,6 +31,11 @@ class FileReader {
       fail(error.problem());
     } catch (const Error& error) {
       fail(error.problem());
+    } catch (const Stopped&) {
+      throw;
+    } catch (const std::exception& error) {
+      // Whatever one file does to its reader, the other files must still be read.
+      fail({.cause = fmt::format("could not be read: {}", error.what()), .remedy = "please report this as a bug"});
     }
     count_bytes(found_.size - std::min(found_.size, counted_));
     deliver_last();
@@ -149,7 +155,10 @@ class FileReader {
     const bool is_shard =
         name.starts_with("conversations") && name.ends_with(".json") && found_.source == nullptr;
     if (is_shard && archives_ > 0) return fail(verdict.problem);
-    is_telling_ = is_telling_ || verdict.is_telling || is_shard;
+    // Folders and exports hold many unrelated files, but JSON lines and broken JSON are likely to be chats.
+    const bool may_be_chat = archives_ == 0 && !verdict.is_identified &&
+                             (name.ends_with(".jsonl") || (name.ends_with(".json") && verdict.problem.line > 0));
+    is_telling_ = is_telling_ || verdict.is_telling || is_shard || may_be_chat;
     if (archives_ == 0 || verdict.is_telling) note_stranger(verdict.problem);
   }
 

@@ -11,6 +11,7 @@
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
+#include "common/base/text/frame.h"
 
 namespace om::parse {
 namespace {
@@ -22,8 +23,23 @@ std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(
 
 std::uint32_t fullness_of(const Turn& turn) {
   const auto failures = static_cast<std::size_t>(std::ranges::count(turn.commands, true, &Command::failed));
-  return shorten(turn.assistant.size() + turn.commands.size() + failures + turn.files.size() +
+  const std::size_t revision = static_cast<std::size_t>(turn.parser_revision) * 2 * kMaxRecordBytes;
+  return shorten(revision + turn.assistant.size() + turn.commands.size() + failures + turn.files.size() +
                  turn.aliases.size());
+}
+
+// Leaves only what the person typed, and marks the turn if that changes it.
+void apply_correction(Turn& turn, std::optional<wire::TypedText> typed) {
+  const std::size_t size = turn.user.size() + turn.assistant.size();
+  if (typed) turn.user = std::move(typed->text);
+  if (typed && typed->is_automatic) {
+    turn.assistant.clear();
+    turn.commands.clear();
+    turn.files.clear();
+  }
+  strip_frames(turn.user);
+  strip_frames(turn.assistant);
+  if (typed || turn.user.size() + turn.assistant.size() < size) turn.parser_revision = kParserRevision;
 }
 
 void make_relative(std::vector<std::string>& files, const std::string& root) {
@@ -144,7 +160,8 @@ bool Outbox::may_be_excluded(const Turn& turn) {
          is_one_of(turn.source, {"claude_code", "codex", "cursor", "gemini_cli", "opencode"});
 }
 
-void Outbox::add(Turn turn, std::string folder) {
+// Returns false if the turn must not be recorded.
+bool Outbox::fill_in(Turn& turn, std::string folder) {
   const Settings& settings = reading_.run_.settings;
   if (folder.empty()) {
     std::string& of_hook = reading_.after_.hook_folder;
@@ -157,7 +174,7 @@ void Outbox::add(Turn turn, std::string folder) {
   const Project& project = here.project;
   if (turn.source.empty()) turn.source = reading_.source_->name;
   const bool excluded = start.excluded || here.excluded || may_be_excluded(turn) || is_own_prompt(turn.user);
-  if (turn.time > kLastTime) turn.time = kLastTime;  // Some sources count on from a given time.
+  if (turn.time > kLastTime) turn.time = kLastTime;  // Some sources add to a time that the file gives.
   turn.origin = reading_.origin_;
   turn.project = project.root;
   if (!project.repo.empty()) turn.repo = project.repo;
@@ -166,29 +183,62 @@ void Outbox::add(Turn turn, std::string folder) {
   if (turn.profile.empty() && folder != first_folder_)
     turn.profile = settings.profiles.claiming(first_folder_, start.project);
   make_relative(turn.files, turn.project);
-  if (reading_.source_->goes_by_wording && turn.time && !turn.assistant.empty()) {
-    // The same words twice are two turns, however close their times.
-    const auto [alias, is_first] = wordings_.insert(wire::wording_alias(turn));
-    if (is_first) turn.aliases.push_back(*alias);
-  }
-  // A transcript is the agent's own record, and may be read before om-capture has seen the reply.
+  // om-capture may have seen that a site's chat is temporary. An agent's transcript is read regardless,
+  // because it may be read before om-capture has seen the reply.
   const bool is_withheld = reading_.source_->places == nullptr &&
                            (settings.withheld.has_turn(turn) || settings.withheld.has_conversation_of(turn));
+  return !excluded && !is_withheld;
+}
 
-  Item item{.fullness = fullness_of(turn),
-            .time = turn.time.value_or(Time::max()).time_since_epoch().count()};
-  const std::size_t messages = turn.assistant.empty() ? 1 : 2;
-  const bool blank = turn.user.empty() && turn.assistant.empty();
-  if (!blank && !excluded && !is_withheld) {
-    item.line = to_json(turn);
-    item.keys = identity_keys(turn);
-    // A key that comes back with other words is no copy. It is printed, and om-score reports it.
-    const std::uint64_t words = hash(turn.user);
-    for (std::uint64_t& key : item.keys) key ^= words;
+// om-capture sees a prompt with its interjections as one turn, and only the end of the reply.
+void Outbox::add_wording_aliases(std::vector<Draft>& drafts) {
+  Turn& first = drafts.front().turn;
+  Turn captured{.time = std::min(first.time, std::optional(kLastTime)), .user = first.user, .assistant = first.assistant};
+  for (const Draft& draft : drafts) {
+    if (!draft.turn.split_from.empty() && !draft.turn.assistant.empty()) captured.assistant = draft.turn.assistant;
   }
-  // Sizes stand in for the text, which is not redacted yet.
-  const std::string outline = fmt::format("{} {} {}", turn.user.size(), item.fullness, turn.model);
-  add(std::move(item), hash_fields({turn.id, outline, turn.project}), messages);
+  if (!captured.time || captured.assistant.empty()) return;
+  const auto add_alias = [&] {
+    // The same words sent twice are two turns, however close their times are.
+    const auto [alias, is_new] = wordings_.insert(wire::wording_alias(captured));
+    if (is_new) first.aliases.push_back(*alias);
+  };
+  add_alias();
+  if (const auto& typed = drafts.front().typed; typed && !typed->text.empty()) {
+    captured.user = typed->text;
+    add_alias();
+  }
+}
+
+void Outbox::add(Turn turn, std::string folder) {
+  std::vector<Draft> drafts;
+  drafts.push_back({std::move(turn), std::move(folder)});
+  add(std::move(drafts));
+}
+
+void Outbox::add(std::vector<Draft> drafts) {
+  if (reading_.source_->goes_by_wording) add_wording_aliases(drafts);
+  std::vector<Item> items;
+  std::uint64_t digest = 0;
+  std::size_t messages = 0;
+  for (auto& [turn, folder, typed] : drafts) {
+    const bool is_wanted = fill_in(turn, std::move(folder));
+    apply_correction(turn, std::move(typed));
+    const std::uint32_t fullness = fullness_of(turn);
+    // The digest uses sizes instead of the text, which is not redacted yet.
+    const std::string outline = fmt::format("{} {} {} {}", digest, turn.user.size(), fullness, turn.model);
+    digest = hash_fields({turn.id, outline, turn.project});
+    messages += turn.assistant.empty() ? 1 : 2;
+    if (!is_wanted || (turn.user.empty() && turn.assistant.empty() && !is_withdrawn(turn))) continue;
+    items.push_back({.line = to_json(turn),
+                     .keys = identity_keys(turn),
+                     .words = hash(turn.user),
+                     .fullness = fullness,
+                     .time = turn.time.value_or(Time::max()).time_since_epoch().count(),
+                     .is_withdrawal = is_withdrawn(turn),
+                     .is_unanswered = turn.assistant.empty()});
+  }
+  add(std::move(items), digest, messages);
 }
 
 void Outbox::add(Memory memory) {
@@ -199,22 +249,24 @@ void Outbox::add(Memory memory) {
   memory.profile = reading_.run_.settings.profile;
   memory.by = Author::kImport;
   const std::uint64_t digest = hash_fields({digest_of(memory.text), name_of(memory.status)});
-  add({.line = to_json(memory), .is_memory = true, .keys = {digest}}, digest, 0);
+  add({Item{.line = to_json(memory), .is_memory = true, .keys = {digest}}}, digest, 0);
 }
 
-void Outbox::add(Item item, std::uint64_t digest, std::size_t messages) {
+void Outbox::add(std::vector<Item> items, std::uint64_t digest, std::size_t messages) {
   if (now_.last != 0) now_.earlier = shorten(hash(to_hex(now_.last), now_.earlier));
   now_.last = shorten(digest) | 1U;
   ++now_.count;
   messages_wanted_ -= std::min(messages_wanted_, messages);
 
-  item.source = reading_.source_;
-  item.is_update = now_.count == before_.count && !item.is_memory;
   if (now_.count == before_.count && now_.earlier == before_.earlier) {
     held_.clear();
     if (now_.last == before_.last) return;
   }
-  if (!item.line.empty()) held_.push_back(std::move(item));
+  for (Item& item : items) {
+    item.source = reading_.source_;
+    item.is_update = now_.count == before_.count && !item.is_memory;
+    held_.push_back(std::move(item));
+  }
   if (now_.count >= before_.count && messages_wanted_ == 0) release();
 }
 

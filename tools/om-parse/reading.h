@@ -19,6 +19,7 @@
 #include "tools/om-parse/bookmark.h"
 #include "tools/om-parse/settings.h"
 #include "tools/om-parse/walk.h"
+#include "common/wire/client_blocks.h"
 
 namespace om::parse {
 
@@ -66,6 +67,8 @@ class Reading {
   // For a log that is only appended to, and holds one conversation. Before each prompt its reader says what
   // it would need to know to start at that entry. In the next run it may be started there, with that state.
   void mark_turn(const Entries& entries, std::string state = {});
+  // Makes the next run read the file from its start, unless a later turn is marked.
+  void unmark_turn() { after_.resume = {}; }
   std::string_view resumed_state() const { return resumed_ ? std::string_view(before_.state) : ""; }
 
  private:
@@ -100,6 +103,13 @@ class Reading {
   std::size_t batch_bytes_ = 256 * kKiB;
 };
 
+// A turn on its way to the output.
+struct Draft {
+  Turn turn;           // With the prompt as the client logged it, from which aliases are made.
+  std::string folder;  // The working directory.
+  std::optional<wire::TypedText> typed;  // Set if a person typed only part of that prompt, or none of it.
+};
+
 // Sends those records of one conversation that the last run did not.
 class Outbox {
  public:
@@ -113,12 +123,16 @@ class Outbox {
   // Fills in a missing source, origin, profile, and the project of `folder`. Blank and excluded turns are
   // dropped.
   void add(Turn turn, std::string folder);
+  // The same for a prompt and the interjections after it. They are sent together whenever one has changed.
+  void add(std::vector<Draft> drafts);
   void add(Memory memory);
   void finish(std::uint64_t version = 0);
 
  private:
   bool may_be_excluded(const Turn& turn);
-  void add(Item item, std::uint64_t digest, std::size_t messages);
+  void add_wording_aliases(std::vector<Draft>& drafts);
+  bool fill_in(Turn& turn, std::string folder);
+  void add(std::vector<Item> items, std::uint64_t digest, std::size_t messages);
   void release();
 
   Reading& reading_;

@@ -23,7 +23,7 @@ Verdict stranger(std::string cause, std::string remedy, bool is_telling = false)
   return {.problem = {.cause = std::move(cause), .remedy = std::move(remedy)}, .is_telling = is_telling};
 }
 
-Verdict describe_entry(json::Value entry) {
+std::optional<Verdict> identify_entry(json::Value entry) {
   if (entry["data_files"].exists()) {
     Verdict verdict =
         stranger("this is the manifest of a Claude export, which holds links and no chats",
@@ -45,7 +45,14 @@ Verdict describe_entry(json::Value entry) {
   if (entry["user"].is_string() || is_one_of(entry["kind"].str(), {"turn", "memory", "checkpoint"})) {
     return stranger("this holds OneMemory's own records, which need no parsing", "give it to om-score");
   }
-  return stranger("JSON, but of no known format", kSourcesHint);
+  return std::nullopt;
+}
+
+Verdict describe_entry(json::Value entry) {
+  std::optional<Verdict> verdict = identify_entry(entry);
+  if (!verdict) return stranger("JSON, but of no known format", kSourcesHint);
+  verdict->is_identified = true;
+  return *verdict;
 }
 
 Verdict describe_text(std::string_view head, std::string_view path) {

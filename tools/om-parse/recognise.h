@@ -16,6 +16,7 @@ struct Verdict {
   Problem problem;           // What it looks like, and what to do.
   bool is_empty = false;     // There is nothing in it yet.
   bool is_telling = false;   // It is a near miss, worth a word even if nobody named it.
+  bool is_identified = false;  // It is a kind of JSON file that is known to hold no chats.
   bool is_manifest = false;  // It only lists other files.
 };
 

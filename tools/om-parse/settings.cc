@@ -10,9 +10,6 @@
 namespace om::parse {
 namespace {
 
-// Raise it when a change between two releases would read some file differently.
-constexpr int kParserRevision = 1;
-
 std::optional<std::size_t> count_at(const Config& config, const std::string& key) {
   const auto number = config.number(key);
   if (!number) return std::nullopt;

@@ -14,6 +14,10 @@
 
 namespace om::parse {
 
+// Raise this when a change would read some file differently. All transcripts are then read again, and the
+// turns that Conversation::correct() has changed replace their stored versions.
+constexpr int kParserRevision = 2;
+
 struct Flags {
   std::vector<std::string> paths;      // None means each source's usual places.
   std::vector<const Source*> sources;  // None means all.

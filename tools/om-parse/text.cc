@@ -12,6 +12,20 @@ bool is_slash_command(std::string_view text) {
   return !name.empty() && is_alpha(name.front()) && name.find_first_of("/.") == std::string_view::npos;
 }
 
+std::string_view if_prose(std::string_view arguments) {
+  arguments = trim(arguments);
+  const std::string squeezed = squeeze(arguments);
+  const auto is_word = [](std::string_view part) { return !part.empty() && is_alpha(part.front()); };
+  // Not every script puts spaces between words.
+  const bool is_prose = std::ranges::count_if(split(squeezed, ' '), is_word) >= 2 ||
+                        std::ranges::count_if(arguments, std::not_fn(is_ascii)) >= 12;
+  return is_prose ? arguments : "";
+}
+
+std::string_view command_arguments(std::string_view command) {
+  return if_prose(command.substr(std::min(command.find_first_of(" \t\n"), command.size())));
+}
+
 std::string read_sidecar(const Path& path) {
   try {
     return read_file_if_exists(path).value_or("");

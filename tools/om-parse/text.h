@@ -19,6 +19,7 @@ namespace om::parse {
 
 using wire::add_paragraph, wire::has_block;
 using wire::between, wire::starts_with_element, wire::take_element, wire::without_spans;
+using wire::text_after, wire::text_before;
 using wire::digest_of, wire::is_unique_id;
 using wire::is_one_of, wire::Names, wire::starts_with_any;
 
@@ -27,6 +28,12 @@ inline std::string_view name_in(std::string_view path) { return path.substr(path
 
 // "/help me", but not "/etc/hosts is wrong".
 bool is_slash_command(std::string_view text);
+
+// Returns a command's arguments, trimmed, if they are several words. Returns "" for a single value such as a
+// version or a model's name, which says nothing without its command.
+std::string_view if_prose(std::string_view arguments);
+// The same for the arguments in "/review look at the error paths".
+std::string_view command_arguments(std::string_view command);
 
 // A small file that lies beside a transcript and tells more about it; empty if it cannot be read.
 std::string read_sidecar(const Path& path);

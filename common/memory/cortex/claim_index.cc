@@ -268,6 +268,12 @@ void Claims::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims
   for (const index::Doc doc : old) hide(doc);
 }
 
+void Claims::drop_proposals(const Turn& turn, const std::function<bool(const Memory&)>& is_outdated) {
+  for (const index::Doc doc : table_.find_visible(citing_key(turn.source, turn.id))) {
+    if (at(doc).origin == Claim::Origin::kModel && is_outdated(at(doc).memory)) hide(doc);
+  }
+}
+
 void Claims::withdraw(std::string_view id) {
   for (const index::Doc doc : table_.find_visible(id_key(id))) hide(doc);
 }

@@ -52,6 +52,8 @@ class Claims {
   void add_journal_line(std::string_view line);
   // Makes `claims` the claims of that turn, in the place of any that it had.
   void set_turn(index::Doc turn, const std::vector<extract::Claim>& claims);
+  // Removes those of a judge's proposals about the turn for which `is_outdated` returns true.
+  void drop_proposals(const Turn& turn, const std::function<bool(const Memory&)>& is_outdated);
   // Takes all the claims of a memory out: for working out what forgetting it would do.
   void withdraw(std::string_view id);
 

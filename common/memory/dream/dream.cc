@@ -10,6 +10,7 @@
 #include "common/memory/purge/apply_tombstones.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"
+#include "common/memory/dream/corrections.h"
 
 namespace om::memory {
 namespace {
@@ -74,6 +75,8 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
           CortexWriter settlement(store, access, rules, effort, diagnostics, &findings);
+          // Forgetting reads the whole journal again, which brings back the proposals that were dropped.
+          drop_outdated_proposals(settlement.claims(), turns, options.forgetting != nullptr ? 0 : findings.from.docs);
           back_orders(settlement, turns, rules, findings.from.docs);
           return DreamReport{findings.turns_read, settlement.finish()};
         });

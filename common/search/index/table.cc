@@ -15,7 +15,7 @@ namespace om::index {
 namespace {
 
 // Raise it with any change to the layout of manifest or segments, or to what their owners put in them.
-constexpr std::uint64_t kLayoutVersion = 5;
+constexpr std::uint64_t kLayoutVersion = 6;
 
 // A segment is merged with those after it once they hold this many times as much.
 constexpr std::uint64_t kMergeRatio = 3;

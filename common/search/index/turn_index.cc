@@ -62,6 +62,8 @@ std::uint64_t prompt_key(const Turn& turn) {
   return hash_fields({"prompt", turn.source, turn.id, turn.user});
 }
 
+std::uint64_t corrected_key() { return hash("corrected"); }
+
 TurnIndex::TurnIndex(const Store& store, const WriteAccess* access, RefreshMode effort,
                      Diagnostics& diagnostics)
     : store_(store), diagnostics_(&diagnostics), tombstones_(store), table_(turn_table(store, effort)) {
@@ -135,6 +137,9 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
   const bool is_fullest = rivals.empty() || is_fuller(turn, best->turn);
 
   const Doc doc = table_.size();
+  // A withdrawal is hidden too, and names itself as the version that takes its place.
+  const bool is_shown = is_fullest && !is_withdrawn(turn);
+  const Doc replacement = is_fullest ? doc : best->doc;
   Builder& builder =
       table_.add({.time = *turn.time,
                   .brief = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
@@ -143,12 +148,13 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
                   .place = {.offset = line.offset,
                             .size = static_cast<std::uint32_t>(line.text.size()),
                             .check = hash32(line.text),
-                            .order = is_fullest ? hash32(turn.id) : best->doc},
+                            .order = is_shown ? hash32(turn.id) : replacement},
                   .label = name});
   for (const std::uint64_t key : keys) builder.add_key(key);
   builder.add_key(bare_id_key(turn.id));
   builder.add_key(prompt_key(turn));
-  if (!is_fullest) {
+  builder.add_key(turn.parser_revision > 0 ? corrected_key() : uncorrected_key(turn.source, turn.id));
+  if (!is_shown) {
     table_.hide(doc);
   } else {
     builder.add_text(turn.user, kFullWeight);
@@ -178,11 +184,13 @@ Doc TurnIndex::shown_for(Doc doc) const {
   std::vector<Doc> passed;
   while (table_.is_hidden(doc)) {
     if (table_.is_erased(doc) || passed.size() > table_.size()) throw Unusable();
-    passed.push_back(doc);
     const auto shortcut = shortcuts_.find(doc);
-    doc = shortcut != shortcuts_.end()
-              ? shortcut->second
-              : table_.find_last(heir_key(doc)).value_or(table_.entry(doc).place.order);
+    const Doc next = shortcut != shortcuts_.end()
+                         ? shortcut->second
+                         : table_.find_last(heir_key(doc)).value_or(table_.entry(doc).place.order);
+    if (next == doc) break;  // A withdrawal.
+    passed.push_back(doc);
+    doc = next;
   }
   for (const Doc hidden : passed) shortcuts_[hidden] = doc;
   return doc;

@@ -33,6 +33,9 @@ std::string unknown_text(const Turn& turn);
 // Versions of a turn share this key if they have the same source, id and prompt.
 std::uint64_t prompt_key(const Turn& turn);
 
+// The documents of the versions that om-parse has corrected or withdrawn have this key.
+std::uint64_t corrected_key();
+
 // For one thread. Any call may throw Unusable. Damaged lines are reported as they are first read.
 class TurnIndex {
  public:

@@ -184,6 +184,13 @@ bool Tombstones::covers(const Turn& turn) const {
   if (empty()) return false;
   if (std::ranges::any_of(identity_keys(turn), [this](std::uint64_t key) { return latest(key).has_value(); }))
     return true;
+  if (turn.parser_revision == 0 && latest(uncorrected_key(turn.source, turn.id))) return true;
+  // A turn that was forgotten before it was split takes its later parts with it.
+  if (!turn.split_from.empty() &&
+      latest(identity_key(turn.source, turn.split_from)) >= turn.time.value_or(Time()) &&
+      !latest(uncorrected_key(turn.source, turn.split_from))) {
+    return true;
+  }
   return turn.time && (latest(conversation_of(turn)) >= *turn.time ||
                        covers_project(turn.profile, turn.project, *turn.time) ||
                        covers_project(turn.profile, turn.repo, *turn.time));

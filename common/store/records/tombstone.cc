@@ -39,6 +39,10 @@ std::uint64_t project_key(std::string_view profile, std::string_view project) {
 
 std::uint64_t secrets_key(std::string_view pattern) { return hash_fields({"secrets", pattern}); }
 
+std::uint64_t uncorrected_key(std::string_view source, std::string_view id) {
+  return hash_fields({"uncorrected", source, id});
+}
+
 std::uint64_t version_key(std::string_view memory, Time created) {
   return hash_fields({"version", memory, format_time(created)});
 }

@@ -43,6 +43,9 @@ std::uint64_t project_key(std::string_view profile, std::string_view project);
 // Of one of the user's patterns; for an empty one, of the built-in rules.
 std::uint64_t secrets_key(std::string_view pattern);
 std::uint64_t version_key(std::string_view memory, Time created);
+// Among a tombstone's turns, this key covers only the versions of a turn that om-parse has not corrected. It
+// also shows that the user could see the turn's parts separately, so the parts that it does not name stay.
+std::uint64_t uncorrected_key(std::string_view source, std::string_view id);
 
 // Throws Error, with no place, if a field is missing or wrong.
 Tombstone read_tombstone(json::Value object);

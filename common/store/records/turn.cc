@@ -43,7 +43,7 @@ void write_commands(json::Writer& out, const std::vector<Command>& commands) {
 
 auto fullness(const Turn& turn) {
   const std::array details{&turn.conversation, &turn.model, &turn.project, &turn.repo};
-  return std::tuple(turn.assistant.size(), turn.user.size(), turn.commands.size(),
+  return std::tuple(turn.parser_revision, turn.assistant.size(), turn.user.size(), turn.commands.size(),
                     std::ranges::count(turn.commands, true, &Command::failed), turn.files.size(),
                     turn.aliases.size(),
                     std::ranges::count_if(details, [](const std::string* text) { return !text->empty(); }),
@@ -78,12 +78,14 @@ Turn read_turn(json::Value object) {
     else if (name == "commands") turn.commands = read_commands(member);
     else if (name == "files") turn.files = field::texts(member);
     else if (name == "unattended") turn.unattended = field::flag(member).value_or(false);
+    else if (name == "parser_revision") turn.parser_revision = member.value.integer().value_or(0);
+    else if (name == "split_from") turn.split_from = field::identifier(member);
     else if (name == "salience") turn.salience = field::fraction(member);
     else if (name == "signals") turn.signals = field::texts(member);
     else field::keep(member, turn.extra);
     // clang-format on
   }
-  if (trim(turn.user).empty() && trim(turn.assistant).empty()) {
+  if (trim(turn.user).empty() && trim(turn.assistant).empty() && !is_withdrawn(turn)) {
     throw Error(R"(the record has neither "user" nor "assistant")", std::string(kRecordsHint));
   }
   return turn;
@@ -102,6 +104,8 @@ void write_json(json::Writer& out, const Turn& turn) {
   write_commands(out, turn.commands);
   write_texts(out, "files", turn.files);
   if (turn.unattended) out.field("unattended", true);
+  if (turn.parser_revision > 0) out.field("parser_revision", turn.parser_revision);
+  out.optional_field("split_from", turn.split_from);
   if (turn.salience) out.field("salience", *turn.salience).key("signals").list(turn.signals);
   write_extra(out, turn.extra);
   out.end_object();

@@ -35,12 +35,22 @@ struct Turn {
   std::vector<std::string> files;
   bool unattended =
       false;  // A script sent the prompt (`claude -p`, `codex exec`), perhaps with no one there.
+  // Set if om-parse reads the turn differently from its earlier revisions. A version with a higher revision
+  // replaces all others, however short it is.
+  std::int64_t parser_revision = 0;
+  // For words typed in the middle of a turn: the id of that turn, whose earlier versions hold this reply.
+  std::string split_from;
   std::optional<double> salience;
   std::vector<std::string> signals;
   ExtraFields extra;
 
   bool operator==(const Turn&) const = default;
 };
+
+// Whether this version says that the turn should never have been stored. Readers show no version of it.
+inline bool is_withdrawn(const Turn& turn) {
+  return turn.parser_revision > 0 && turn.user.empty() && turn.assistant.empty();
+}
 
 // Throws Error, with no place, if a field has the wrong type or there is no text at all.
 Turn read_turn(json::Value object);

@@ -42,11 +42,26 @@ void separate_parts(json::Value conversation, std::vector<Turn>& turns) {
   }
 }
 
+// Replies from before thinking had its own block type have it inside their text.
+void remove_thinking(Turn& turn) {
+  for (const std::string_view name : {"antThinking", "antthinking"}) {
+    const std::string open = std::string("<").append(name).append(">");
+    const std::string close = std::string("</").append(name).append(">");
+    if (!between(turn.assistant, open, close)) continue;
+    std::string visible;
+    for (std::string_view rest = turn.assistant; !rest.empty(); rest = text_after(rest.substr(text_before(rest, open).size()), close))
+      add_paragraph(visible, text_before(rest, open));
+    turn.assistant = std::move(visible);
+    turn.parser_revision = kParserRevision;
+  }
+}
+
 void read(Entries& entries, Reading& reading) {
   while (const json::Value entry = entries.next()) {
     if (entry["chat_messages"].size() > 0) reading.puzzled();
     std::vector<Turn> turns = wire::claude_ai_turns(entry);
     separate_parts(entry, turns);
+    for (Turn& turn : turns) remove_thinking(turn);
     send_turns(reading, std::move(turns));
     read_memories(entry, reading.memories);
   }

@@ -2,6 +2,8 @@
 #include "common/wire/injected.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
+#include "tools/om-parse/answers.h"
+#include "tools/om-parse/sources/claude_queue.h"
 
 namespace om::parse::claude_code {
 namespace {
@@ -34,10 +36,11 @@ bool recognises(json::Value entry) {
   return is_bookkeeping(type) && first_of(entry, {"sessionId", "leafUuid", "messageId"});
 }
 
-// What is left of a message in the user's role once the client's additions are taken out.
+// What is left of a message in the user's role after the client's known elements are removed.
 struct Words {
   std::string text;
-  bool is_command = false;  // Or an interruption, or another agent's message.
+  std::string arguments;    // Of a slash command.
+  bool is_command = false;  // Also true for an interruption and for another agent's message.
 
   explicit Words(json::Value content) {
     for (const std::string_view part : texts_of(content)) add(part);
@@ -48,15 +51,58 @@ struct Words {
     while (take_element(part, signs::kContext)) continue;
     if (starts_with_element(part, signs::kCommands) || is_one_of(part, signs::kInterruptions)) {
       is_command = true;
+      if (part.starts_with("<command-"))
+        arguments = if_prose(between(part, "<command-args>", "</command-args>").value_or(""));
     } else if (!starts_with_element(part, signs::kNotices) && !part.starts_with(signs::kSummary)) {
       add_paragraph(text, part);
     }
   }
 };
 
+// For a message that no earlier parser stored, so that both steps of cleaning can be done at once.
+std::string typed_in(json::Value content) {
+  const std::string text = signs::typed_text(Words(content).text).text;
+  return is_slash_command(text) ? std::string(command_arguments(text)) : wire::without_client_blocks(text).text;
+}
+
+// Returns what the person typed into the dialog of a tool call: a reason for refusing it, a note on accepting
+// it, or answers to its questions.
+std::string typed_in_dialog(json::Value entry) {
+  const json::Value content = entry["message"]["content"];
+  std::string typed(entry["userFeedback"].str());
+  for (const json::Value block : content.items()) {
+    if (typed.empty() && block["is_error"].is_true()) typed = refusal_reason(text_of(block["content"]));
+  }
+  // Some buttons refuse with a text of their own.
+  if (starts_with_any(typed, {"The user wants to clarify these questions", "The user has indicated they have",
+                              "User chose to stay in plan mode"})) {
+    typed.clear();
+  }
+  const json::Value result = entry["toolUseResult"];
+  for (const json::Value question : result["questions"].items()) {
+    const std::string_view asked = question["question"].str();
+    add_paragraph(typed, typed_answer(result["answers"][asked], question));
+    add_paragraph(typed, result["annotations"][asked]["notes"].str());
+  }
+  if (result["questions"]) add_paragraph(typed, result["response"].str());
+  if (const std::string note = typed_in(content); note != "Tool loaded." && note != typed) add_paragraph(typed, note);
+  return typed;
+}
+
+// The claude-mem plugin runs its own sessions through Claude Code, and repeats the person's prompts in them.
+bool starts_observer_session(json::Value entry, std::string_view text) {
+  return contains(entry["cwd"].str(), "/.claude-mem/observer-sessions") ||
+         (entry["entrypoint"].str("sdk").starts_with("sdk") && contains(text, "</observed_from_primary_session>"));
+}
+
 class Reader {
  public:
-  Reader(Entries& entries, Reading& reading) : entries_(entries), reading_(reading), conversation_(reading) {}
+  Reader(Entries& entries, Reading& reading) : entries_(entries), reading_(reading), conversation_(reading) {
+    if (reading.resumed_state().empty()) return;
+    const json::Document state(reading.resumed_state());
+    place_ = state.root()["place"].str();
+    is_observer_ = state.root()["observer"].is_true();
+  }
 
   void run() {
     while (const json::Value entry = entries_.next_outline()) {
@@ -68,55 +114,135 @@ class Reader {
       } else if (type == "user") {
         read_user(entry);
       } else if (type == "attachment" && entry["attachment"]["type"].str() == "queued_command") {
-        read_queued(entries_.whole());
+        read_queued_attachment(entries_.whole());
+      } else if (type == "queue-operation") {
+        read_queue_operation(entries_.whole());
       } else if (!is_bookkeeping(type)) {
         reading_.puzzled();
       }
     }
+    add_removed_prompts(true);
+    name_unanswered_prompt();
     conversation_.finish();
   }
 
  private:
   void read_user(json::Value entry) {
-    const json::Value content = entry["message"]["content"];
-    if (has_block(content, "tool_result")) {
-      for (const json::Value block : content.items()) {
-        conversation_.outcome(block["tool_use_id"].str("?"), block["is_error"].is_true());
-      }
-      if (Words(content).is_command) conversation_.dismiss();
+    if (has_block(entry["message"]["content"], "tool_result")) {
+      read_tool_results(entry);
     } else if (entry["isMeta"].is_true() || entry["isCompactSummary"].is_true() || entry["toolUseResult"]) {
       reading_.understood();
     } else {
       entry = entries_.whole();
+      queue_.note_message(text_of(entry["message"]["content"]));
       read_prompt(entry, entry["message"]["content"], entry["origin"]);
     }
   }
 
-  // A prompt that was typed while a tool ran has no line in the user's role.
-  void read_queued(json::Value entry) {
+  void read_tool_results(json::Value entry) {
+    const json::Value content = entry["message"]["content"];
+    bool may_have_words = entry["toolUseResult"]["questions"] || has_block(content, "text");
+    for (const json::Value block : content.items()) {
+      conversation_.outcome(block["tool_use_id"].str("?"), block["is_error"].is_true());
+      may_have_words = may_have_words || block["is_error"].is_true();
+    }
+    if (!may_have_words || entry["isMeta"].is_true()) return;
+    const bool is_interrupted = Words(content).is_command;
+    entry = entries_.whole();
+    // Calls that ran side by side are all refused with the same words.
+    if (std::string typed = typed_in_dialog(entry); !typed.empty() && typed != last_dialog_text_) {
+      note_session(entry);
+      conversation_.interject(entry["uuid"].str(), time_of(entry["timestamp"]), typed);
+      last_dialog_text_ = std::move(typed);
+    }
+    if (is_interrupted) conversation_.dismiss();
+  }
+
+  void read_queue_operation(json::Value entry) {
+    const std::string_view operation = entry["operation"].str();
+    std::string content = text_of(entry["content"]);
+    if (operation != "enqueue") return queue_.apply(operation, content, entry["reason"].str());
+    const std::string_view time = entry["timestamp"].str();
+    const std::string size = std::to_string(content.size());
+    queue_.enqueue({.id = "queued-" + make_id({entry["sessionId"].str(), time, size}),
+                    .time = parse_time(time),
+                    .content = std::move(content),
+                    .typed = typed_in(entry["content"])});
+  }
+
+  void read_queued_attachment(json::Value entry) {
     const json::Value queued = entry["attachment"];
-    if (queued["commandMode"].str("prompt") == "prompt" && !queued["isMeta"].is_true()) {
-      read_prompt(entry, queued["prompt"], queued["origin"]);
+    const std::string id_in_queue = queue_.note_attachment(text_of(queued["prompt"]));
+    if (queued["commandMode"].str("prompt") != "prompt" || queued["isMeta"].is_true()) return;
+    if (read_prompt(entry, queued["prompt"], queued["origin"], true)) conversation_.alias(id_in_queue);
+  }
+
+  // Makes turns of the prompts that only the queue has logged. At the end of the file, an attachment that is
+  // expected may still be on its way.
+  void add_removed_prompts(bool at_end = false) {
+    for (const PromptQueue::Prompt& prompt : queue_.take_removed()) {
+      if (prompt.typed.empty() || (at_end && prompt.expects_attachment)) continue;
+      conversation_.interject(prompt.id, prompt.time, prompt.typed);
     }
   }
 
-  void read_prompt(json::Value entry, json::Value content, json::Value origin) {
-    conversation_.note_folder(entry["cwd"].str());
-    Words words(content);
-    const bool is_human = origin["kind"].str("human") == "human" && entry["promptSource"].str() != "system";
-    if (words.is_command && words.text.empty()) return conversation_.dismiss();
-    if (!is_human) return reading_.understood();
-    if (words.text.empty() && !has_block(content, "image") && !has_block(content, "document")) {
-      return texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
-    }
-    reading_.mark_turn(entries_);
+  void note_session(json::Value entry) {
     conversation_.id = entry["sessionId"].str();
     conversation_.folder = entry["cwd"].str();
-    // Editors drive the client through its SDK too, but name themselves.
+    // Editors also use the SDK, but have entry points of their own.
     conversation_.unattended = entry["entrypoint"].str(entry["promptSource"].str()).starts_with("sdk");
+  }
+
+  // Returns whether a turn began.
+  bool read_prompt(json::Value entry, json::Value content, json::Value origin, bool is_attachment = false) {
+    if (!is_attachment) add_removed_prompts();
+    conversation_.note_folder(entry["cwd"].str());
+    note_session(entry);
+    Words words(content);
+    const bool is_plan = entry["planContent"].exists();
+    const bool is_human = origin["kind"].str("human") == "human" && entry["promptSource"].str() != "system";
+    if (words.text.empty()) words.text = words.arguments;
+    if (words.is_command && words.text.empty()) {
+      name_unanswered_prompt();
+      conversation_.dismiss();
+      return false;
+    }
+    const bool has_words = !words.text.empty() || has_block(content, "image") || has_block(content, "document");
+    if (!has_words || !(is_human || is_plan)) {
+      is_human && texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
+      return false;
+    }
+
+    name_unanswered_prompt();
+    is_observer_ = is_observer_ || (place_.empty() && starts_observer_session(entry, words.text));
+    mark_turn();
+    conversation_.verbatim = entry["promptSource"].str() == "typed" && !is_plan;
     conversation_.prompt(entry["uuid"].str(), time_of(entry["timestamp"]), words.text);
+    if (is_observer_) {
+      conversation_.correct({.is_automatic = true});
+    } else if (!conversation_.verbatim) {
+      conversation_.correct(signs::typed_text(words.text, is_plan));
+    }
     prompt_ = std::move(words.text);
     digest_.reset();
+    place_ = make_id({place_.empty() ? conversation_.folder : place_});
+    may_be_copied_ = entry["version"].str("2") < "2";
+    return true;
+  }
+
+  void mark_turn() {
+    // A waiting prompt is logged before this entry, so the next run must read from the start to see it.
+    if (queue_.has_waiting_prompt()) return reading_.unmark_turn();
+    json::Writer state;
+    state.begin_object().field("place", place_).field("observer", is_observer_).end_object();
+    reading_.mark_turn(entries_, state.take());
+  }
+
+  // Version 1 resumes a session by copying it with new uuids and times. A copied turn is recognised by the id
+  // of its reply. One without a reply is recognised by its words and its place after the previous reply.
+  void name_unanswered_prompt() {
+    if (std::exchange(may_be_copied_, false))
+      conversation_.alias("claude_code:" + make_id({place_, prompt_digest()}));
   }
 
   void read_reply(json::Value entry) {
@@ -125,14 +251,16 @@ class Reader {
     };
     const json::Value outline = entry["message"]["content"];
     if (outline.is_string() || std::ranges::any_of(outline.items(), matters)) entry = entries_.whole();
+    add_removed_prompts();
+    last_dialog_text_.clear();
 
-    // Old versions resume a session by copying it under new uuids. Only the reply's id survives that.
     const json::Value message = entry["message"];
-    if (const std::string_view id = message["id"].str(); !id.empty()) {
-      conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, prompt_digest()));
-    }
+    const std::string_view id = message["id"].str();
+    if (!id.empty()) conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, prompt_digest()));
     if (message["model"].str() == "<synthetic>" || entry["isApiErrorMessage"].is_true()) return;
 
+    if (!id.empty()) place_ = id;
+    may_be_copied_ = false;
     conversation_.model(message["model"].str());
     conversation_.reply(text_of(message["content"]));
     for (const json::Value block : message["content"].items()) {
@@ -142,7 +270,7 @@ class Reader {
     }
   }
 
-  // Made once, and only if needed: it takes a redaction.
+  // Computed only when needed, because it redacts the prompt.
   const std::string& prompt_digest() {
     if (!digest_) digest_ = digest_of(prompt_);
     return *digest_;
@@ -151,8 +279,13 @@ class Reader {
   Entries& entries_;
   Reading& reading_;
   Conversation conversation_;
+  PromptQueue queue_;
   std::string prompt_;
   std::optional<std::string> digest_;
+  std::string last_dialog_text_;  // Since the last reply.
+  std::string place_;             // The id of the last reply, hashed once for each prompt since.
+  bool may_be_copied_ = false;    // The open turn is of version 1 and has no reply yet.
+  bool is_observer_ = false;
 };
 
 }  // namespace

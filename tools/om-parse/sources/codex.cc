@@ -9,6 +9,7 @@
 #include "common/wire/injected.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
+#include "tools/om-parse/answers.h"
 
 namespace om::parse::codex {
 namespace {
@@ -182,7 +183,7 @@ class Reader {
   }
 
   void read_completed_item(json::Value item) {
-    if (!is_one_of(item["type"].str(), {"UserMessage", "AgentMessage", "CommandExecution", "FileChange"}))
+    if (!is_one_of(item["type"].str(), {"UserMessage", "AgentMessage", "Plan", "CommandExecution", "FileChange"}))
       return;
     item = entries_.whole()["payload"]["item"];
     const std::string_view type = item["type"].str();
@@ -192,6 +193,8 @@ class Reader {
     } else if (type == "AgentMessage") {
       reply(item["content"]);
       conversation_.alias(id);
+    } else if (type == "Plan") {
+      reply(item["text"]);
     } else if (item["source"].str() == "user_shell") {
       conversation_.dismiss();
     } else {
@@ -211,10 +214,27 @@ class Reader {
       for (const json::Value part : entries_.whole()["payload"]["content"].items()) {
         if (closes_turn(trim(part["text"].str()))) conversation_.dismiss();
       }
+    } else if (item["name"].str() == "request_user_input") {
+      question_call_ = item["call_id"].str();
+      questions_ = entries_.whole()["payload"]["arguments"].str();
+    } else if (!question_call_.empty() && item["call_id"].str() == question_call_) {
+      read_answers(entries_.whole()["payload"]["output"]);
     } else if (is_noted_tool(item["name"].str()) || item["action"] ||
                conversation_.awaits_outcome(item["call_id"].str())) {
       read_tool_item(entries_.whole()["payload"]);
     }
+  }
+
+  void read_answers(json::Value output) {
+    const json::Document questions(questions_);
+    const json::Document result(output.str(output[0]["text"].str()));
+    std::string typed;
+    for (const json::Value question : questions.root()["questions"].items()) {
+      if (first_of(question, {"isSecret", "is_secret"}).is_true()) continue;
+      add_paragraph(typed, typed_answer(result.root()["answers"][question["id"].str()]["answers"], question));
+    }
+    const std::string call = std::exchange(question_call_, {});
+    if (!typed.empty()) conversation_.interject(call, time_, typed);
   }
 
   void read_bare_item(json::Value item) {
@@ -269,15 +289,8 @@ class Reader {
     add(content.str());
     for (const json::Value part : content.items()) add(part["text"].str());
     if (text.empty() && (injected || !has_attachment)) return false;
-    if (!state_.is_copy) {
-      open_turn(text);
-      return true;
-    }
-    // The original is read from its own agent's files. This has lost its id, its date and whether a script
-    // sent it, so it would be stored twice, and be back after it was forgotten.
-    conversation_.dismiss();
-    ++state_.prompts;
-    return false;
+    open_turn(text);
+    return true;
   }
 
   void note_folder(std::string_view context) {
@@ -301,8 +314,15 @@ class Reader {
     if (!time && state_.began) time = *state_.began + std::chrono::milliseconds(state_.prompts);
     conversation_.prompt(make_id({state_.thread, state_.branch, std::to_string(place), words_}), time, text);
     ++state_.prompts;
+    // An imported turn is read from its own agent's files. The copy has lost its id, its date and whether a
+    // script sent it, so it would be stored twice, and would come back after it was forgotten.
+    const wire::TypedText typed = state_.is_copy ? wire::TypedText{.is_automatic = true} : signs::typed_text(text);
+    conversation_.correct(typed);
+    const std::string captured = wire::without_client_blocks(typed.text).text;
+    captured_words_ = captured.empty() || captured == text ? words_ : digest_of(captured);
 
-    conversation_.alias(wire::codex_place_alias(state_.thread, state_.branch, place, words_));
+    for (const std::string& words : {words_, captured_words_})
+      conversation_.alias(wire::codex_place_alias(state_.thread, state_.branch, place, words));
     // A fork stamps what it copies with the time of its own header.
     if (time && state_.began && *time - *state_.began < std::chrono::seconds(2)) {
       for (const std::string& ancestor : state_.ancestors) {
@@ -314,7 +334,9 @@ class Reader {
 
   void name_task() {
     open_task_ = std::exchange(state_.task, {});
-    if (is_unique_id(open_task_)) conversation_.alias(wire::codex_task_alias(open_task_, words_));
+    if (!is_unique_id(open_task_)) return;
+    for (const std::string& words : {words_, captured_words_})
+      conversation_.alias(wire::codex_task_alias(open_task_, words));
   }
 
   Entries& entries_;
@@ -323,7 +345,10 @@ class Reader {
   State state_;
   std::optional<Time> time_;  // Of the current entry.
   std::string words_;         // A digest of the open turn's prompt.
+  std::string captured_words_;  // A digest of the part of it that om-capture takes for the prompt.
   std::string open_task_;
+  std::string question_call_;  // The call of request_user_input that awaits its answers,
+  std::string questions_;      // and its arguments.
   bool is_document_ = false;
   bool is_subagent_ = false;
 };

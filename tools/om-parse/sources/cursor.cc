@@ -97,7 +97,12 @@ class Transcript {
     const auto stamp = time_in(between(text.substr(0, open), "<timestamp>", "</timestamp>").value_or(""));
     time_ = stamp && *stamp != stamp_ ? *stamp : time_ + std::chrono::milliseconds(1);
     stamp_ = stamp;
+    bool is_notice = false;
     if (open != std::string_view::npos && close != std::string_view::npos && open < close) {
+      // A notice can also come with a person's query. That has lines of its own, and is not about "the user".
+      const std::string_view query = text.substr(open + kOpen.size());
+      is_notice = contains(text.substr(0, open), "_notification>") &&
+                  (!is_space(query.front()) || contains(query, " the user "));
       text = trim(text.substr(open + kOpen.size(), close - open - kOpen.size()));
     } else {
       while (take_element(text, {"timestamp", "user_info", "system_reminder", "attached_files", "rules",
@@ -109,6 +114,7 @@ class Transcript {
     const std::string name = names_.next(conversation_.id, text);
     conversation_.prompt(name, time_, text);
     conversation_.alias(name);
+    if (is_notice || is_own_query(text)) conversation_.correct({});
   }
 
   void reply(std::string_view text) {

@@ -23,6 +23,12 @@ class TurnNames {
   std::map<std::string, int> said_;
 };
 
+// Whether the prompt is one that Cursor sends itself, to build a plan or to report on background work.
+inline bool is_own_query(std::string_view text) {
+  return contains(text, "Implement the plan as specified, it is attached for your reference.") ||
+         starts_with_any(text, {"Briefly inform the user about the task result", "Perform any necessary follow-up actions in response"});
+}
+
 bool is_editor_database(const Database& database);
 void read_editor_database(const Database& database, Reading& reading);
 

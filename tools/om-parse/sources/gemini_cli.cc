@@ -214,7 +214,10 @@ class Session {
   }
 
   static void tell_prompt(Conversation& conversation, const Message& message) {
-    if (is_slash_command(message.text) ||
+    const bool is_command = is_slash_command(message.text);
+    if (is_command && !command_arguments(message.text).empty()) {
+      conversation.prompt(message.id, message.time, command_arguments(message.text));
+    } else if (is_command ||
         starts_with_any(message.text, {"?", "I ran the following shell command:\n```"})) {
       conversation.dismiss();
     } else if (!message.text.empty() && message.text != "System: Please continue.") {

@@ -114,9 +114,11 @@ class Session {
   void read_prompt(json::Value entry, json::Value message) {
     std::string text;
     for (const std::string_view part : texts_of(message["content"])) add_paragraph(text, words_in(part));
+    const bool is_command = is_slash_command(text);
+    if (is_command) text = std::string(command_arguments(text));
     if (message["provenance"]["kind"].str("external_user") != "external_user" ||
         message["__openclaw"]["senderIsOwner"].is_false() || starts_with_any(text, signs::kOwnPrompts) ||
-        is_slash_command(text)) {
+        (is_command && text.empty())) {
       return conversation_.dismiss();
     }
     if (text.empty() && !has_block(message["content"], "image")) {
@@ -128,6 +130,12 @@ class Session {
       reading_.mark_turn(*log_, state.take());
     }
     conversation_.prompt(entry["id"].str(), time_of(entry["timestamp"]), text);
+    wire::TypedText typed = signs::typed_text(text);
+    if (is_slash_command(typed.text)) {
+      const std::string arguments(command_arguments(typed.text));
+      typed = {arguments, arguments.empty()};
+    }
+    conversation_.correct(typed);
     // A session that branches off copies entries under its own id.
     conversation_.alias("openclaw:" +
                         make_id({entry["id"].str(), entry["timestamp"].str(), digest_of(text)}));

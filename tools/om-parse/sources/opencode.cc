@@ -9,6 +9,8 @@
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
+#include "tools/om-parse/answers.h"
+#include "common/wire/injected.h"
 
 namespace om::parse::opencode {
 namespace {
@@ -67,6 +69,7 @@ class Message {
       return;
     }
     conversation_.prompt(id_, time_of(json::Document(created_).root()), words_);
+    conversation_.correct(wire::opencode_signs::typed_text(words_));
     // A fork copies each message under a new id, and keeps its time.
     if (!created_.empty()) conversation_.alias("opencode:" + make_id({created_, digest_of(words_)}));
   }
@@ -88,6 +91,20 @@ class Message {
     if (status == "running") return;
     const json::Value exit = first_of(state, {"metadata", "structured"})["exit"];
     conversation_.outcome(call, status == "error" || exit.integer().value_or(0) != 0);
+    add_dialog(call, state);
+  }
+
+  // A reason for refusing the call, or answers to its questions.
+  void add_dialog(std::string_view call, json::Value state) {
+    std::string typed(refusal_reason(state["error"].str(state["error"]["message"].str())));
+    const json::Value answers = first_of(state, {"metadata", "structured"})["answers"];
+    std::size_t at = 0;
+    for (const json::Value question : state["input"]["questions"].items())
+      add_paragraph(typed, typed_answer(answers[at++], question));
+    if (typed.empty()) return;
+    // A fork keeps times and the ids of calls, but not the ids of messages.
+    const std::optional<Time> time = time_of(state["time"]["end"]);
+    conversation_.interject(make_id({created_, call}), time ? time : time_of(json::Document(created_).root()), typed);
   }
 
   Conversation& conversation_;
@@ -212,6 +229,13 @@ void read_session_file(Entries& entries, Reading& reading) {
 
   Conversation conversation(reading, id);
   conversation.folder = session["directory"].str();
+  if (conversation.folder.empty()) {
+    // Old sessions name only their project. The project "global" has the root as its worktree.
+    const std::string project = Path(reading.origin()).parent_path().filename().string();
+    const std::string name = fmt::format("{}.json", name_in(session["projectID"].str(project)));
+    const json::Document about(read_sidecar(storage / "project" / name));
+    if (about.root()["worktree"].str() != "/") conversation.folder = about.root()["worktree"].str();
+  }
   for (const auto& [message_id, info] : messages) {
     Message message(conversation, message_id, info.root()["role"].str("?"), info.root());
     for (const Path& file : json_files_in(storage / "part" / message_id))
