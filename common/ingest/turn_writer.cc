@@ -147,8 +147,11 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     if (!turn.time) turn.time = rivals.empty() ? next_time() : rivals.front()->time;
     if (ahead) mark_if_misdated(turn, *ahead, rivals);
 
-    const auto has_same_revision = [&](const Turn* other) { return other->parser_revision == turn.parser_revision; };
-    const bool conflict = std::ranges::all_of(rivals, has_same_revision) && versions.has_other_text(turn, rivals);
+    const auto has_same_revision = [&](const Turn* other) {
+      return other->parser_revision == turn.parser_revision;
+    };
+    const bool conflict =
+        std::ranges::all_of(rivals, has_same_revision) && versions.has_other_text(turn, rivals);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
         std::ranges::all_of(rivals, [&](const Turn* other) { return is_fuller(turn, *other); });

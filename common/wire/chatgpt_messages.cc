@@ -177,7 +177,8 @@ std::vector<Turn> chatgpt_turns(json::Value conversation) {
       turn.model = std::string(message["metadata"]["model_slug"].str(turn.model));
     } else if (!turns.empty()) {
       // Several messages can carry the same widget.
-      if (const std::string report = research_report(message); !report.empty() && !contains(reply.text(), report))
+      if (const std::string report = research_report(message);
+          !report.empty() && !contains(reply.text(), report))
         reply.add(report);
     }
   }

@@ -47,13 +47,15 @@ bool is_html(const Element& element) {
   const std::string_view child = consume(content, "<") ? content.substr(0, content.find_first_of(" />")) : "";
   return contains(element.attributes, "class") || contains(element.attributes, "style=") ||
          element.attributes.find_first_of("{[(@*") != std::string_view::npos ||
-         is_one_of(child, {"a", "button", "div", "form", "h1", "h2", "h3", "img", "input", "p", "span", "ul"});
+         is_one_of(child,
+                   {"a", "button", "div", "form", "h1", "h2", "h3", "img", "input", "p", "span", "ul"});
 }
 
 Author author_of(const Element& element) {
   const std::vector<std::string> words = words_of_name(element.name);
   const auto has_word_of = [&](std::string_view list) {
-    return std::ranges::any_of(words, [&](const std::string& word) { return contains(list, ' ' + word + ' '); });
+    return std::ranges::any_of(words,
+                               [&](const std::string& word) { return contains(list, ' ' + word + ' '); });
   };
   if (words.size() == 1 && !is_one_of(words.front(), {"automation", "heartbeat", "memories"}))
     return Author::kPerson;

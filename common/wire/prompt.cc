@@ -57,7 +57,8 @@ std::string without_context(std::string_view part) {
   while (take_context(text)) continue;
   if (starts_with_any(text, kContextOpenings)) return {};
   if (text.starts_with('<')) {
-    if (const TypedText typed = without_client_blocks(text); typed.text.empty() && !typed.is_automatic) return {};
+    if (const TypedText typed = without_client_blocks(text); typed.text.empty() && !typed.is_automatic)
+      return {};
   }
   return std::string(text.size() == whole && bare.size() == part.size() ? part : text);
 }

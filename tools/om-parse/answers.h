@@ -12,8 +12,8 @@ namespace om::parse {
 // error text, is not such a refusal.
 std::string_view refusal_reason(std::string_view error);
 
-// Returns the part of `answer` that is not the label of one of the question's options, which the model wrote. `answer`
-// is a string, in which several choices are separated by commas, or a list of strings.
+// Returns the part of `answer` that is not the label of one of the question's options, which the model wrote.
+// `answer` is a string, in which several choices are separated by commas, or a list of strings.
 std::string typed_answer(json::Value answer, json::Value question);
 
 }  // namespace om::parse

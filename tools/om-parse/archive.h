@@ -13,7 +13,7 @@ struct zip;
 
 namespace om::parse {
 
-// Failures throw Error, with no place.
+// Failures throw an Error that names no file; the caller adds that.
 class Archive {
  public:
   struct Member {
@@ -24,12 +24,12 @@ class Archive {
   };
 
   explicit Archive(const File& file);
-  // A zip is read from its end, so what cannot seek is first copied to a temporary file that has no name.
+  // A zip file is read from its end, so input that cannot seek is first copied to an unnamed temporary file.
   explicit Archive(Input& input);
 
-  // By name, without folders.
+  // Returns the files, sorted by name. Folders are left out.
   std::vector<Member> members() const;
-  // Must not outlive the archive.
+  // The stream must not outlive the archive.
   Stream open(const Member& member) const;
 
  private:

@@ -1,4 +1,4 @@
-// What the reading of a file hands to the thread that prints.
+// The records and messages that a worker thread passes to the thread that prints.
 #pragma once
 
 #include <cstdint>
@@ -38,9 +38,9 @@ struct Batch {
   std::vector<Report> reports;
   std::size_t bytes = 0;
 
-  // In a file's last batch:
+  // These are set only in a file's last batch.
   bool recognised = false;
-  std::optional<Checkpoint> checkpoint;  // Its count is left to the printer, which drops copies.
+  std::optional<Checkpoint> checkpoint;  // The printer fills in its count, after dropping copies.
 };
 
 using Deliver = std::function<void(Batch)>;

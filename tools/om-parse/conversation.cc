@@ -100,7 +100,8 @@ void Conversation::model(std::string_view name) {
 }
 
 void Conversation::alias(std::string_view other_id) {
-  if (is_open() && is_unique_id(other_id)) add_once(drafts_[aliased_].turn.aliases, other_id, wire::kMostAliases);
+  if (is_open() && is_unique_id(other_id))
+    add_once(drafts_[aliased_].turn.aliases, other_id, wire::kMostAliases);
 }
 
 void Conversation::command(std::string_view call, std::string_view run) {

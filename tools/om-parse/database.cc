@@ -23,7 +23,7 @@ Error database_failure(sqlite3* connection) {
 }
 
 // Even a read-only connection to a database in WAL mode creates the log and its index, and leaves them
-// behind. Where there is no log, nobody has the database open, and the file alone is read.
+// behind. If there is no log, nobody has the database open, so only the main file is read.
 bool is_closed_wal_database(const Path& path) {
   constexpr std::size_t kReadVersion = 19;
   return !stamp_of(path.string() + "-wal") && File::open_to_read(path).read_at(kReadVersion, 1) == "\2";
@@ -31,7 +31,7 @@ bool is_closed_wal_database(const Path& path) {
 
 std::string read_only_uri(const std::string& path) {
   std::error_code ignored;
-  const Path real = std::filesystem::canonical(path, ignored);  // The log lies beside a link's target.
+  const Path real = std::filesystem::canonical(path, ignored);  // The log is next to a link's target.
   const Path file = real.empty() ? Path(path) : real;
   return "file:" + percent_encode(file.native(), "/") +
          (is_closed_wal_database(file) ? "?immutable=1" : "?mode=ro");

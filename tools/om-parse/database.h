@@ -16,15 +16,15 @@ constexpr std::string_view kSqliteMagic{"SQLite format 3\0", 16};
 // A statement and its current row. Must not outlive its Database.
 class Query {
  public:
-  // Starts again, with `argument` for each "?1".
+  // Restarts the query, with `argument` bound to "?1".
   Query& with(std::string_view argument);
-  // Moves to the next row, if there is one.
+  // Moves to the next row. Returns false if there is none.
   bool next();
 
   // The bytes of a text, blob or number, valid until the next row; "" for NULL.
   std::string_view text(int column) const;
   std::int64_t integer(int column) const;
-  // Of all the remaining rows.
+  // Returns a hash of all the remaining rows.
   std::uint64_t hash_rows();
 
  private:
@@ -35,14 +35,14 @@ class Query {
   std::string argument_;
 };
 
-// Read-only, and one snapshot from first query to last, rows in the write-ahead log included. Failures throw
-// Error, with no place.
+// A read-only connection. All its queries see one snapshot, which includes the rows in the write-ahead log.
+// Failures throw an Error that names no file; the caller adds that.
 class Database {
  public:
   explicit Database(const std::string& path);
 
   bool has_table(std::string_view name) const;
-  // `column` if `table` has it, else "NULL": for columns that only some versions have.
+  // Returns `column` if `table` has it, else "NULL". Use it for columns that only some versions have.
   std::string column_or_null(std::string_view table, std::string_view column) const;
   Query query(std::string_view sql) const;
 

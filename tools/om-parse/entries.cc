@@ -20,8 +20,8 @@ bool is_escaped(std::string_view text, std::size_t at) {
   return run % 2 == 1;
 }
 
-// Passes over blocks in which every quote has exactly one backslash before it, as in code or JSON inside a
-// string. `at` must be 2 or more. The compiler makes vector instructions of the inner loop.
+// Skips blocks in which every quote has exactly one backslash before it, as in code or JSON inside a
+// string. `at` must be 2 or more. The compiler vectorises the inner loop.
 std::size_t skip_escaped_quotes(std::string_view text, std::size_t at) {
   constexpr std::size_t kBlock = 64;
   for (; at + kBlock <= text.size(); at += kBlock) {
@@ -57,13 +57,13 @@ void write_outline(std::string_view text, std::string& outline) {
   outline += text.substr(copied);
 }
 
-// Finds the end of one JSON value, without judging it, in a text that arrives in pieces.
+// Finds the end of one JSON value, without validating it, in a text that arrives in pieces.
 struct ValueScanner {
   std::size_t at = 0;
   std::int64_t depth = 0;
   bool in_string = false;
 
-  // Goes on from `at`. True if the value ends there.
+  // Continues from `at`. Returns true if the value has ended, and leaves `at` after it.
   bool scan(std::string_view text) {
     while (at < text.size()) {
       if (in_string) {
@@ -85,7 +85,7 @@ struct ValueScanner {
   }
 };
 
-// An array, or an object whose second line starts with one of its members.
+// Whether the file is one document over many lines: an array, or an object whose second line starts a member.
 bool is_spread(std::string_view head) {
   head = trim(head);
   if (consume(head, "[")) {
@@ -155,7 +155,8 @@ void Entries::overflow() {
   if (!std::exchange(too_long_, true)) head_ = input_.window().substr(0, kLongEntry);
 }
 
-// Agents also put a tool's output in the user's role, and the turn goes on after that.
+// Guesses whether a skipped entry was a prompt. Tool output also has the user's role, but does not end a
+// turn.
 Damage Entries::damage() const {
   const std::string ends =
       to_lower(std::string(head_.empty() ? text_.substr(0, kLongEntry) : head_)

@@ -1,9 +1,9 @@
-// The JSON objects of a file, one at a time, however they are laid out: a line each, indented over many
-// lines, or as the items of one huge array.
+// Reads the JSON objects of a file one at a time. They may be one on each line, indented over many lines, or
+// the items of one huge array.
 //
-// Most bytes of a transcript are tool output that nobody wants, so an entry can be read in outline: its long
-// strings are passed over unparsed, and appear empty. A reader looks at the outline, and asks
-// for the whole of the few entries that matter.
+// Most bytes of a transcript are tool output that we do not need, so an entry can be read as an outline, in
+// which long strings are skipped and appear empty. A source looks at the outline, and calls whole() for the
+// few entries that matter.
 #pragma once
 
 #include <cstdint>
@@ -23,26 +23,26 @@ struct Position {
 
 enum class Damage : std::uint8_t {
   kEntry,     // One entry was skipped.
-  kPrompt,    // One was skipped that looks like a message from the user.
+  kPrompt,    // The skipped entry looks like a message from the user.
   kCutShort,  // The file ends inside a document. An unfinished last line is not damage: it may be growing.
 };
 
 class Entries {
  public:
-  // Told of all damage. It may throw.
+  // Called for each damaged entry. It may throw.
   using Complaint = std::function<void(Damage, Problem)>;
 
   // `line` is the number of the line that `input` is at.
   Entries(Input& input, Complaint complain, std::uint64_t line = 1);
 
-  // Absent at the end. A Value lives until the next call of any of the three.
+  // At the end these return an absent Value. A Value is valid until any of the three is called again.
   json::Value next() { return advance(false); }
   json::Value next_outline() { return advance(true); }
   json::Value whole();
 
-  // Of the current entry.
+  // Where the current entry starts.
   Position position() const { return position_; }
-  // Whether reading could begin again at position().
+  // Whether the file has one entry on each line, so that a later run can resume at position().
   bool by_lines() const { return by_lines_; }
 
  private:
@@ -64,7 +64,7 @@ class Entries {
   Position position_;
   std::string_view text_;
   bool too_long_ = false;
-  std::string head_;  // Of an entry so long that `text_` has only its end.
+  std::string head_;  // The start of an entry that is so long that `text_` holds only its end.
   bool finished_ = true;
   bool outlined_ = false;
   std::string outline_;

@@ -45,7 +45,7 @@ std::string_view without_front_matter(std::string_view text) {
   return end == std::string_view::npos || !contains(first, ":") ? text : text.substr(end + 4);
 }
 
-// Sentences stay together while they fit: the later ones often lean on the first.
+// Sentences stay together while they fit, because later ones often refer to the first.
 void add_split(std::vector<std::string>& statements, std::string_view text) {
   while (count_characters(text.substr(0, 4 * kLongestStatement + 4)) > kLongestStatement) {
     std::size_t cut = 0;

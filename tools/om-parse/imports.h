@@ -1,4 +1,4 @@
-// What the sources of ready-made memories share.
+// Helpers for the sources that import memories rather than chats.
 #pragma once
 
 #include <optional>
@@ -10,20 +10,20 @@
 
 namespace om::parse {
 
-// The statements in plain text or Markdown: each item of a list, and each line of prose, a long one split
-// between sentences. Headings, front matter, comments, code blocks and struck-out items are left out.
+// Returns the statements in plain text or Markdown: each list item and each line of prose. A long line is
+// split between sentences. Headings, front matter, comments, code blocks and struck-out items are left out.
 std::vector<std::string> statements_in(std::string_view text);
 
 // Adds a copy of `common` for each statement.
 void add_statements(std::vector<Memory>& memories, std::string_view text, const Memory& common);
 
-// Our nearest category to another tool's labels.
+// Returns the category that best matches another tool's labels.
 Category category_like(std::string_view labels);
 
-// From another tool's word for a memory's state; nothing for one that was deleted.
+// Translates another tool's word for a memory's state. Returns nothing for a deleted memory.
 std::optional<Status> status_like(std::string_view state);
 
-// Leaves it alone unless `confidence` is from 0 to 1.
+// Does nothing unless `confidence` is from 0 to 1.
 void set_confidence(Memory& memory, std::optional<double> confidence);
 
 // Takes the times and the confidence from the members that most tools use for them.

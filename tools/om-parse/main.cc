@@ -26,11 +26,12 @@ void follow(om::parse::Parser& parser, double interval, om::Diagnostics& diagnos
   om::parse::stop_on_signals();
   try {
     parser.pass();
-    while (om::parse::rest(std::chrono::duration<double>(interval))) {
+    while (om::parse::sleep_unless_stopped(std::chrono::duration<double>(interval))) {
       try {
         parser.pass();
       } catch (const om::Error& error) {
-        // Such as config.json in the middle of an edit. Had the output failed, a stop would be under way.
+        // An error such as a half-edited config.json may be gone by the next pass. A failure to write the
+        // output requests a stop.
         if (om::parse::stop_requested()) throw;
         diagnostics.warning(error.problem());
       }
@@ -54,12 +55,12 @@ int main(int argc, char** argv) {
                    "om-parse --follow --interval 60 | om-score"});
   om::parse::Flags flags;
   double interval = 300;
-  tool.option("source", "NAME", "Read only this source; with a path, take it to be of this source",
+  tool.option("source", "NAME", "Read only this source; with a path, assume this source's format",
               [&](const std::string& name) { flags.sources.push_back(&om::parse::source_named(name)); })
       .suggest(om::parse::source_names());
   tool.flag("all", "Read everything again, not only what is new", flags.all);
   tool.flag("follow", "Keep looking for what is new", flags.follow);
-  tool.option("interval", "SECONDS", "Wait this long between looks (300)", interval);
+  tool.option("interval", "SECONDS", "Wait this long between checks (300)", interval);
   tool.flag("hook", "Read the transcript that an agent's hook names on stdin", flags.hook);
   tool.option("profile", "NAME", "Put the records in this profile", flags.profile);
 

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t kMostFormatChanges = 5;
 
-// When a log began, as far as its first lines tell.
+// Returns the first time stamp in the first lines of a log.
 Time beginning_of(const Found& file) {
   if (file.size == 0 || !file.path.ends_with(".jsonl")) return Time::min();
   try {
@@ -29,11 +29,11 @@ Time beginning_of(const Found& file) {
     const std::string_view value = between(head, "\"timestamp\":", "Z\"").value_or("");
     return parse_time(value.substr(value.find('"') + 1)).value_or(Time::max());
   } catch (const Error&) {
-    return Time::max();  // Reading it will say why.
+    return Time::max();  // The error is reported when the file is read.
   }
 }
 
-// Of a turn and its copies only the first is printed, so originals go first. Named files keep their order.
+// Only the first copy of a turn is printed, so originals must come first. Named files keep their order.
 void sort_oldest_first(std::vector<std::size_t>& indices, const std::vector<Found>& files) {
   std::vector<std::tuple<std::size_t, Time, std::string_view, std::size_t>> keys;
   std::size_t group = 0;
@@ -62,7 +62,7 @@ Parser::Parser(cli::Tool& tool, Flags flags)
     : tool_(tool), flags_(std::move(flags)), prints_checkpoints_(flags_.paths.empty() || flags_.hook) {}
 
 void Parser::pass() {
-  // Anew each time: a project that is excluded today must not wait for a restart.
+  // Read for each pass, so that --follow notices a newly excluded project.
   Settings settings(Config(tool_.store().config()), flags_.profile);
   settings.withheld = UnrecordedChats(tool_.store());
   settings.hook_folder = flags_.hook_folder;
@@ -97,7 +97,7 @@ void Parser::remember(std::string_view line, json::Value checkpoint) {
 
 const Parser::Known* Parser::known(const Found& file) const {
   auto found = known_.find(file.path);
-  if (found == known_.end()) found = known_.find(repair_utf8(file.path));  // As JSON spells it.
+  if (found == known_.end()) found = known_.find(repair_utf8(file.path));  // JSON holds only valid UTF-8.
   return found == known_.end() ? nullptr : &found->second;
 }
 
@@ -144,22 +144,22 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
     const Known* before = known(files[index]);
     checkpoints.push_back(before != nullptr ? before->checkpoint : "{}");
   }
-  Progress progress(total_bytes);
+  ProgressMeter progress(total_bytes);
   const Run run{.settings = settings,
                 .files = files,
-                .keeps_bookmarks = prints_checkpoints_ || flags_.follow,
+                .keeps_checkpoints = prints_checkpoints_ || flags_.follow,
                 .warns_only = prints_checkpoints_,
                 .bytes_read = progress.bytes_read};
   std::vector<bool> recognised(files.size());
   StoredTurns stored(tool_.store(), tool_.diagnostics());
-  bool is_off = false;
+  bool is_disabled = false;
   format_changes_ = 0;
 
   run_in_order({.jobs = changed.size(),
                 .produce =
                     [&](std::size_t job, const Deliver& deliver) {
                       const json::Document checkpoint(checkpoints[job]);
-                      Bookmark before = read_bookmark(checkpoint.root());
+                      FileState before = read_file_state(checkpoint.root());
                       // After an upgrade the file is read from its start, but the hook's folder still holds.
                       if (before.parser != settings.parser) before = {.hook_folder = before.hook_folder};
                       read_found(run, files[changed[job]], std::move(before), deliver);
@@ -167,10 +167,10 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .consume =
                     [&](std::size_t job, Batch batch) {
                       recognised[changed[job]] = batch.recognised;
-                      // A hook names a file of any source, so only now can that be seen to be off.
+                      // The source of a hook's file is known only now, and it may be turned off.
                       if (flags_.hook && !batch.items.empty())
-                        is_off = !settings.sources.at(batch.items[0].source).enabled;
-                      if (!is_off) print(batch, stored, progress);
+                        is_disabled = !settings.sources.at(batch.items[0].source).enabled;
+                      if (!is_disabled) print(batch, stored, progress);
                     },
                 .idle =
                     [&] {
@@ -207,8 +207,9 @@ bool Parser::is_needed(const Item& item, StoredTurns& stored) {
   return !repeats_.is_repeat(item) || (item.is_unanswered && stored.lacks_alias_of(item));
 }
 
-void Parser::print(Batch& batch, StoredTurns& stored, Progress& progress) {
-  if (flags_.hook) cli::give_up_after({});  // Half a line would fail om-score, and the agent with it.
+void Parser::print(Batch& batch, StoredTurns& stored, ProgressMeter& progress) {
+  if (flags_.hook)
+    cli::give_up_after({});  // Cancels the deadline: half a line would make the agent's hook fail.
   for (const Item& item : batch.items) {
     if (!is_needed(item, stored)) continue;
     tool_.output().line(item.line);

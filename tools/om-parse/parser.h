@@ -1,4 +1,4 @@
-// One pass over the histories: find the files, read those that have changed, print what is new.
+// Finds the transcripts, reads those that have changed, and prints what is new.
 #pragma once
 
 #include <string>
@@ -8,30 +8,30 @@
 #include "common/cli/tool.h"
 #include "tools/om-parse/repeats.h"
 #include "tools/om-parse/settings.h"
-#include "tools/om-parse/walk.h"
 #include "tools/om-parse/stored_turns.h"
+#include "tools/om-parse/walk.h"
 
 namespace om::parse {
 
-class Progress;
+class ProgressMeter;
 
 class Parser {
  public:
   Parser(cli::Tool& tool, Flags flags);
 
-  // A later pass goes on from where this one ended, whether or not anyone saved its checkpoints. No file
-  // is open when it returns.
+  // Reads everything once. The next call continues where this one ended, whether or not its checkpoints were
+  // saved. No file is left open.
   void pass();
 
  private:
   struct Known {
     std::string stamp;
     std::string parser;
-    std::string checkpoint;  // As JSON: only that of a file which has changed is ever taken apart.
+    std::string checkpoint;  // As JSON. It is parsed only if the file has changed.
   };
   struct NamedFolder {
     std::string path;
-    std::size_t begin = 0, end = 0;  // Its files, among those found.
+    std::size_t begin = 0, end = 0;  // The range of its files in the list of all that were found.
   };
 
   void remember(std::string_view line, json::Value checkpoint);
@@ -40,7 +40,7 @@ class Parser {
   void read(const Settings& settings, const std::vector<Found>& files,
             const std::vector<std::size_t>& changed);
   bool is_needed(const Item& item, StoredTurns& stored);
-  void print(Batch& batch, StoredTurns& stored, Progress& progress);
+  void print(Batch& batch, StoredTurns& stored, ProgressMeter& progress);
   const Known* known(const Found& file) const;
 
   cli::Tool& tool_;

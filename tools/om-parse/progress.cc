@@ -16,18 +16,18 @@ using namespace std::chrono_literals;
 
 }  // namespace
 
-Progress::Progress(std::uint64_t total_bytes)
+ProgressMeter::ProgressMeter(std::uint64_t total_bytes)
     : total_bytes_(total_bytes),
       watched_(::isatty(STDERR_FILENO) != 0),
       may_draw_(watched_ && !cli::Output::is_terminal() && environment("TERM") != "dumb"),
       next_draw_(std::chrono::steady_clock::now() + 400ms) {}
 
-void Progress::count(const Item& item) {
+void ProgressMeter::count(const Item& item) {
   Count& count = counts_[item.source->name];
   ++(item.is_memory ? count.memories : count.turns);
 }
 
-void Progress::draw() {
+void ProgressMeter::draw() {
   if (!may_draw_ || std::chrono::steady_clock::now() < next_draw_) return;
   next_draw_ = std::chrono::steady_clock::now() + 100ms;
   std::uint64_t turns = 0;
@@ -41,12 +41,12 @@ void Progress::draw() {
   drawn_ = true;
 }
 
-void Progress::erase() {
+void ProgressMeter::erase() {
   if (drawn_) write_all(STDERR_FILENO, "\r\x1b[K");
   drawn_ = false;
 }
 
-void Progress::summarise(Diagnostics& diagnostics, std::string_view if_nothing) {
+void ProgressMeter::summarise(Diagnostics& diagnostics, std::string_view if_nothing) {
   erase();
   if (!watched_) return;
   if (counts_.empty()) diagnostics.note(if_nothing);

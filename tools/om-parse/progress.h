@@ -1,4 +1,4 @@
-// What a person at a terminal sees: how far long work has come, and at the end what each source gave.
+// Shows the progress of a long run on a terminal, and at the end a count for each source.
 #pragma once
 
 #include <atomic>
@@ -13,22 +13,22 @@
 namespace om::parse {
 
 // Silent unless stderr is a terminal.
-class Progress {
+class ProgressMeter {
  public:
-  explicit Progress(std::uint64_t total_bytes);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
+  explicit ProgressMeter(std::uint64_t total_bytes);
+  ProgressMeter(const ProgressMeter&) = delete;
+  ProgressMeter& operator=(const ProgressMeter&) = delete;
+  ~ProgressMeter() { erase(); }
 
-  // The one member that other threads may use.
+  // Other threads may use only this member.
   std::atomic<std::uint64_t> bytes_read = 0;
 
   void count(const Item& item);
   bool counted_any() const { return !counts_.empty(); }
 
-  // Call it often; it draws now and then, and not at all for quick work.
+  // May be called often. It draws at most ten times a second, and not at all in a short run.
   void draw();
-  // Makes way for a message.
+  // Clears the line, so that a message can be printed.
   void erase();
   void summarise(Diagnostics& diagnostics, std::string_view if_nothing);
 

@@ -9,14 +9,14 @@
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/decode.h"
 #include "tools/om-parse/recognise.h"
-#include "tools/om-parse/text.h"
 #include "tools/om-parse/stop.h"
+#include "tools/om-parse/text.h"
 
 namespace om::parse {
 
 class FileReader {
  public:
-  FileReader(const Run& run, const Found& found, Bookmark before, const Deliver& deliver)
+  FileReader(const Run& run, const Found& found, FileState before, const Deliver& deliver)
       : found_(found), reading_(run, found, std::move(before), deliver), after_(reading_.after_) {}
 
   void run() {
@@ -25,7 +25,7 @@ class FileReader {
     try {
       open_and_read();
       reading_.send_memories();
-      judge();
+      report_if_unread();
     } catch (const SystemError& error) {
       if (error.code() == ENOENT && !is_named()) return;  // Deleted since it was found.
       fail(error.problem());
@@ -35,7 +35,8 @@ class FileReader {
       throw;
     } catch (const std::exception& error) {
       // Whatever one file does to its reader, the other files must still be read.
-      fail({.cause = fmt::format("could not be read: {}", error.what()), .remedy = "please report this as a bug"});
+      fail({.cause = fmt::format("could not be read: {}", error.what()),
+            .remedy = "please report this as a bug"});
     }
     count_bytes(found_.size - std::min(found_.size, counted_));
     deliver_last();
@@ -48,7 +49,7 @@ class FileReader {
 
   void open_and_read() {
     File file = found_.path == "-" ? File::standard_input() : File::open_to_read(found_.path);
-    const Bookmark& before = reading_.before_;
+    const FileState& before = reading_.before_;
     if (!before.fingerprint.empty() && before.end < found_.size &&
         before.fingerprint == fingerprint_of(file, before.resume.offset, before.end)) {
       warned_up_to_ = before.end;
@@ -64,7 +65,7 @@ class FileReader {
     } else {
       read_content(input, &file, 0);
     }
-    if (is_plain_log_ && reading_.run_.keeps_bookmarks && file.stamp().size > 0) {
+    if (is_plain_log_ && reading_.run_.keeps_checkpoints && file.stamp().size > 0) {
       after_.end = input.offset();
       after_.fingerprint = fingerprint_of(file, after_.resume.offset, after_.end);
     }
@@ -78,8 +79,8 @@ class FileReader {
       read_archive(can_seek ? Archive(*file) : Archive(input), layers);
     } else if (input.peek(kSqliteMagic.size()) == kSqliteMagic) {
       if (file != nullptr && found_.size > 0) return read_database();
-      note_stranger({.cause = "a database cannot be read from a pipe or an archive",
-                     .remedy = "save or unpack it, and name the file"});
+      note_unknown({.cause = "a database cannot be read from a pipe or an archive",
+                    .remedy = "save or unpack it, and name the file"});
     } else if (const Stream decoded = decode(input)) {
       Input unpacked([&](std::span<char> into) { return count_unpacked(decoded(into)); });
       read_content(unpacked, nullptr, layers + 1);
@@ -105,26 +106,27 @@ class FileReader {
         read_content(input, nullptr, layers + 1);
       } catch (const Error& error) {
         if (is_bomb_) throw;
-        fail(error.problem());  // The other members may be sound.
+        fail(error.problem());  // The other members may be intact.
       }
     }
     reading_.origin_ = outer;
-    if (!stranger_) {
-      note_stranger({.cause = "the zip file holds no chats or memories in a known format",
-                     .remedy = "onememory-sources(7) lists the exports that can be read"});
+    if (!unknown_) {
+      note_unknown({.cause = "the zip file holds no chats or memories in a known format",
+                    .remedy = "onememory-sources(7) lists the exports that can be read"});
     }
   }
 
   void read_database() {
-    // Delivering can wait for a slow reader of the output, and our lock would hold up the database's owner.
+    // Delivering a batch can block on a slow reader of the output, while our lock blocks the database's
+    // owner.
     reading_.batch_bytes_ = 64 * kMiB;
     const Database database(found_.path);
     if (const Source* source = recognise(database, found_.source)) {
       adopt(*source);
       source->database.read(database, reading_);
     } else if (database.query("SELECT 1 FROM sqlite_master").next()) {
-      note_stranger({.cause = "an SQLite database, but with the tables of no known source",
-                     .remedy = "onememory-sources(7) lists the databases that can be read"});
+      note_unknown({.cause = "an SQLite database, but with the tables of no known source",
+                    .remedy = "onememory-sources(7) lists the databases that can be read"});
     } else {
       is_empty_ = true;
     }
@@ -133,33 +135,34 @@ class FileReader {
   void read_text(Input& input) {
     if (input.peek(kByteOrderMark.size()) == kByteOrderMark) input.skip(kByteOrderMark.size());
     const bool is_asked_for = is_named() && archives_ == 0 && !reading_.run_.warns_only;
-    const Verdict verdict = recognise(input, reading_.origin_, found_.source, is_asked_for);
-    if (verdict.source == nullptr) {
-      pass_over(verdict);
-    } else if (verdict.is_json) {
-      read_entries(*verdict.source, input, 1);
+    const Recognition result = recognise(input, reading_.origin_, found_.source, is_asked_for);
+    if (result.source == nullptr) {
+      skip_unknown(result);
+    } else if (result.is_json) {
+      read_entries(*result.source, input, 1);
     } else {
-      adopt(*verdict.source);
-      verdict.source->text.read(input, reading_);
+      adopt(*result.source);
+      result.source->text.read(input, reading_);
     }
   }
 
-  void pass_over(const Verdict& verdict) {
+  void skip_unknown(const Recognition& result) {
     const auto is_export = [](const Found& file) { return name_in(file.path).starts_with("conversations"); };
-    if (verdict.is_empty || (verdict.is_manifest && std::ranges::any_of(reading_.run_.files, is_export))) {
+    if (result.is_empty || (result.is_manifest && std::ranges::any_of(reading_.run_.files, is_export))) {
       is_empty_ = archives_ == 0;
       return;
     }
-    // One shard of an export must not go missing in silence because the others are sound.
+    // An unreadable shard of an export is reported even if the other shards are intact.
     const std::string_view name = name_in(reading_.origin_);
     const bool is_shard =
         name.starts_with("conversations") && name.ends_with(".json") && found_.source == nullptr;
-    if (is_shard && archives_ > 0) return fail(verdict.problem);
+    if (is_shard && archives_ > 0) return fail(result.problem);
     // Folders and exports hold many unrelated files, but JSON lines and broken JSON are likely to be chats.
-    const bool may_be_chat = archives_ == 0 && !verdict.is_identified &&
-                             (name.ends_with(".jsonl") || (name.ends_with(".json") && verdict.problem.line > 0));
-    is_telling_ = is_telling_ || verdict.is_telling || is_shard || may_be_chat;
-    if (archives_ == 0 || verdict.is_telling) note_stranger(verdict.problem);
+    const bool may_be_chat =
+        archives_ == 0 && !result.is_identified &&
+        (name.ends_with(".jsonl") || (name.ends_with(".json") && result.problem.line > 0));
+    is_near_miss_ = is_near_miss_ || result.is_near_miss || is_shard || may_be_chat;
+    if (archives_ == 0 || result.is_near_miss) note_unknown(result.problem);
   }
 
   void read_entries(const Source& source, Input& input, std::uint64_t line) {
@@ -186,13 +189,13 @@ class FileReader {
     after_.source = source.name;
   }
 
-  void note_stranger(Problem problem) {
+  void note_unknown(Problem problem) {
     problem.file = reading_.origin_;
-    if (!stranger_) stranger_ = std::move(problem);
+    if (!unknown_) unknown_ = std::move(problem);
   }
 
-  // Reading nothing in silence is the worst way to fail.
-  void judge() {
+  // Reports a file that gave no records although it should have.
+  void report_if_unread() {
     const bool recognised = reading_.source_ != nullptr;
     if (!after_.error.empty()) return;
     if (recognised ? reading_.puzzled_ && !reading_.understood_
@@ -205,15 +208,15 @@ class FileReader {
                        .remedy = "upgrade OneMemory, which then reads the file again"},
            .is_error = is_named() && !reading_.run_.warns_only,
            .is_format_change = true});
-    } else if (!recognised && stranger_ && is_named() && !is_empty_) {
-      complain({.problem = *stranger_, .is_error = !reading_.run_.warns_only});
-    } else if (!recognised && is_telling_) {
-      complain({.problem = *stranger_});
+    } else if (!recognised && unknown_ && is_named() && !is_empty_) {
+      complain({.problem = *unknown_, .is_error = !reading_.run_.warns_only});
+    } else if (!recognised && is_near_miss_) {
+      complain({.problem = *unknown_});
     }
   }
 
   void fail(Problem problem) {
-    after_.stamp.clear();  // Mending its mode, or a lock's release, does not change a file.
+    after_.stamp.clear();  // Try again: a chmod or a released lock does not change the file's stamp.
     failed_ = true;
     if (problem.file.empty()) problem.file = reading_.origin_;
     const bool is_ours =
@@ -221,7 +224,7 @@ class FileReader {
     complain({.problem = std::move(problem), .is_error = is_ours && !reading_.run_.warns_only});
   }
 
-  // A job that runs every few minutes says a thing once.
+  // Reports each problem only once, because om-parse runs every few minutes.
   void complain(Report report) {
     after_.error = report.problem.cause;
     if (after_.error != reading_.before_.error) reading_.report(std::move(report));
@@ -244,17 +247,18 @@ class FileReader {
     if (failed_) after_.sent.merge(reading_.before_.sent);
     Batch& batch = reading_.batch_;
     batch.recognised = reading_.source_ != nullptr;
-    // A small stranger is looked at again faster than its checkpoint is loaded.
+    // For a small unknown file, looking at it again is faster than loading a checkpoint.
     const bool worth_noting = found_.standing != Standing::kPassing || batch.recognised ||
                               !after_.error.empty() || found_.size > 16 * kKiB;
-    if (reading_.run_.keeps_bookmarks && worth_noting) batch.checkpoint = to_checkpoint(after_, found_.path);
+    if (reading_.run_.keeps_checkpoints && worth_noting)
+      batch.checkpoint = to_checkpoint(after_, found_.path);
     reading_.deliver_(std::move(batch));
   }
 
   const Found& found_;
   Reading reading_;
-  Bookmark& after_;
-  std::optional<Problem> stranger_;  // What the first thing that was not recognised looks like.
+  FileState& after_;
+  std::optional<Problem> unknown_;  // Describes the first file or member that was not recognised.
   std::uint64_t counted_ = 0;
   std::uint64_t unpacked_ = 0;
   std::uint64_t warned_up_to_ = 0;
@@ -262,11 +266,11 @@ class FileReader {
   bool is_bomb_ = false;
   bool is_plain_log_ = false;
   bool is_empty_ = false;
-  bool is_telling_ = false;
+  bool is_near_miss_ = false;
   bool failed_ = false;
 };
 
-void read_found(const Run& run, const Found& file, Bookmark before, const Deliver& deliver) {
+void read_found(const Run& run, const Found& file, FileState before, const Deliver& deliver) {
   FileReader(run, file, std::move(before), deliver).run();
 }
 

@@ -1,12 +1,12 @@
-// Reads one file: unpacks it, tells its format by its content, and has that format's source read it.
+// Reads one file: unpacks it, recognises its format by its content, and calls that source's reader.
 #pragma once
 
 #include "tools/om-parse/reading.h"
 
 namespace om::parse {
 
-// Delivers the records that `before` does not cover, any trouble as reports, and last of all the checkpoint.
-// Throws only Stopped, or for want of memory.
-void read_found(const Run& run, const Found& file, Bookmark before, const Deliver& deliver);
+// Delivers the records that are new since `before`, a report for each problem, and finally the checkpoint.
+// Throws only Stopped.
+void read_found(const Run& run, const Found& file, FileState before, const Deliver& deliver);
 
 }  // namespace om::parse

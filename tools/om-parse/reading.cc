@@ -6,12 +6,12 @@
 #include <set>
 #include <utility>
 
+#include "common/base/text/frame.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/limits.h"
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
-#include "common/base/text/frame.h"
 
 namespace om::parse {
 namespace {
@@ -54,7 +54,7 @@ void make_relative(std::vector<std::string>& files, const std::string& root) {
 
 }  // namespace
 
-Reading::Reading(const Run& run, const Found& file, Bookmark before, const Deliver& deliver)
+Reading::Reading(const Run& run, const Found& file, FileState before, const Deliver& deliver)
     : run_(run),
       file_(file),
       deliver_(deliver),
@@ -146,16 +146,16 @@ void Outbox::note_folder(std::string_view folder) {
   if (first_folder_.empty() && !folder.empty()) reading_.after_.first_folder = first_folder_ = folder;
 }
 
-// By other signs than a folder that the transcript names.
+// Checks the signs other than the turn's folder: its repo, its edited files, or a folder that is unknown.
 bool Outbox::may_be_excluded(const Turn& turn) {
   const Exclusions& exclusions = reading_.run_.settings.exclusions;
   if (exclusions.empty()) return false;
-  const auto lies_there = [this](const std::string& file) {
+  const auto is_in_excluded_folder = [this](const std::string& file) {
     return file.starts_with('/') && reading_.locate(Path(file).parent_path().string()).excluded;
   };
-  if (exclusions.covers(turn.repo) || std::ranges::any_of(turn.files, lies_there)) return true;
+  if (exclusions.covers(turn.repo) || std::ranges::any_of(turn.files, is_in_excluded_folder)) return true;
   if (!reading_.folder_slug.empty()) return exclusions.may_cover_slug(reading_.folder_slug);
-  // A chat on a site is in no folder, but that of a coding agent may have been in any.
+  // A chat on a site has no folder, but a coding agent's chat may have been in any folder.
   return first_folder_.empty() &&
          is_one_of(turn.source, {"claude_code", "codex", "cursor", "gemini_cli", "opencode"});
 }
@@ -193,9 +193,12 @@ bool Outbox::fill_in(Turn& turn, std::string folder) {
 // om-capture sees a prompt with its interjections as one turn, and only the end of the reply.
 void Outbox::add_wording_aliases(std::vector<Draft>& drafts) {
   Turn& first = drafts.front().turn;
-  Turn captured{.time = std::min(first.time, std::optional(kLastTime)), .user = first.user, .assistant = first.assistant};
+  Turn captured{.time = std::min(first.time, std::optional(kLastTime)),
+                .user = first.user,
+                .assistant = first.assistant};
   for (const Draft& draft : drafts) {
-    if (!draft.turn.split_from.empty() && !draft.turn.assistant.empty()) captured.assistant = draft.turn.assistant;
+    if (!draft.turn.split_from.empty() && !draft.turn.assistant.empty())
+      captured.assistant = draft.turn.assistant;
   }
   if (!captured.time || captured.assistant.empty()) return;
   const auto add_alias = [&] {
@@ -284,7 +287,7 @@ void Outbox::finish(std::uint64_t version) {
     reading_.after_.resume = {};
   }
   now_.version = shorten(version);
-  if (reading_.run_.keeps_bookmarks && (now_.count > 0 || version != 0)) reading_.after_.sent[key_] = now_;
+  if (reading_.run_.keeps_checkpoints && (now_.count > 0 || version != 0)) reading_.after_.sent[key_] = now_;
 }
 
 }  // namespace om::parse

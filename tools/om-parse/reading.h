@@ -1,5 +1,5 @@
-// The reading of one file, as a source sees it: where records go, what is known from the last run, and whom
-// to tell about trouble.
+// The interface through which a source, while it reads one file, sends records, reports problems and learns
+// where the last run stopped.
 #pragma once
 
 #include <atomic>
@@ -15,57 +15,58 @@
 #include "common/store/project/project.h"
 #include "common/store/records/memory.h"
 #include "common/store/records/turn.h"
+#include "common/wire/client_blocks.h"
 #include "tools/om-parse/batch.h"
-#include "tools/om-parse/bookmark.h"
+#include "tools/om-parse/file_state.h"
 #include "tools/om-parse/settings.h"
 #include "tools/om-parse/walk.h"
-#include "common/wire/client_blocks.h"
 
 namespace om::parse {
 
-// What all the readings of one run share.
+// The state that all files of one run share.
 struct Run {
   const Settings& settings;
-  std::span<const Found> files;  // Changed or not.
-  bool keeps_bookmarks = false;
-  bool warns_only = false;  // Trouble with a file that nobody named does not fail the run.
+  std::span<const Found> files;  // All that were found, including unchanged ones.
+  bool keeps_checkpoints = false;
+  bool warns_only = false;  // A problem with a file does not change the exit status.
   std::atomic<std::uint64_t>& bytes_read;
 };
 
 class Reading {
  public:
-  Reading(const Run& run, const Found& file, Bookmark before, const Deliver& deliver);
+  Reading(const Run& run, const Found& file, FileState before, const Deliver& deliver);
 
   const Run& run() const { return run_; }
   const Found& file() const { return file_; }
-  // The file's path; for a member of a zip file, that followed by the member's.
+  // The file's path. For a member of a zip file, the member's path is appended.
   const std::string& origin() const { return origin_; }
   Time modified() const;
 
-  // Turns go through a Conversation. Memories are sent when the file or zip ends, but for blank ones and
+  // Turns go through a Conversation. Memories are sent when the file or zip ends, except blank ones and
   // those that a retraction matches.
   std::vector<Memory> memories;
   std::vector<std::function<bool(const Memory&)>> retractions;
 
-  // For a file that tells no more of its folder than that; see slug_of().
+  // For a file that gives only a slug of its project's folder; see slug_of().
   std::string folder_slug;
 
-  // Whether, since the last call, an entry was skipped that looks like a prompt.
+  // Whether a damaged entry that looks like a prompt was skipped since the last call.
   bool has_lost_prompt() { return std::exchange(lost_prompt_, false); }
 
   void warn(Problem problem);
   // Parses a cell of `table` into `document`; absent, with a warning, if it is not JSON.
   json::Value parse_row(json::Document& document, std::string_view text, std::string_view table);
-  // A file that puzzled its reader, and of which nothing was understood, is reported as a likely change of
-  // format. A prompt is understood, and so is what is rightly left out, such as a subagent's transcript.
+  // Call puzzled() for an entry of an unknown shape. Call understood() for a prompt, or for something that
+  // is left out on purpose, such as a subagent's transcript. A file with only the first kind of call is
+  // reported as a likely change of format.
   void puzzled() { puzzled_ = true; }
   void understood() { understood_ = true; }
 
   // For a database: whether the conversation had this same version when it was last read. If so, skip it.
   bool is_unchanged(std::string_view conversation, std::uint64_t version);
 
-  // For a log that is only appended to, and holds one conversation. Before each prompt its reader says what
-  // it would need to know to start at that entry. In the next run it may be started there, with that state.
+  // For a log that is only appended to, and holds one conversation. Call it before each prompt, with
+  // the state that the source needs to start at that entry. The next run may start there with that state.
   void mark_turn(const Entries& entries, std::string state = {});
   // Makes the next run read the file from its start, unless a later turn is marked.
   void unmark_turn() { after_.resume = {}; }
@@ -91,8 +92,8 @@ class Reading {
   const Deliver& deliver_;
   const Source* source_ = nullptr;
   std::string origin_;
-  Bookmark before_;
-  Bookmark after_;
+  FileState before_;
+  FileState after_;
   bool resumed_ = false;
   bool lost_prompt_ = false;
   bool puzzled_ = false;
@@ -110,14 +111,14 @@ struct Draft {
   std::optional<wire::TypedText> typed;  // Set if a person typed only part of that prompt, or none of it.
 };
 
-// Sends those records of one conversation that the last run did not.
+// Sends the records of one conversation, except those that the last run has sent already.
 class Outbox {
  public:
-  // Unless it `may_be_short`, nothing is sent until it has the least number of messages.
+  // Unless `may_be_short` is set, nothing is sent until the conversation has parse.min_messages messages.
   Outbox(Reading& reading, std::string_view conversation, bool may_be_short = false);
 
-  // The first folder that a conversation is in can exclude all of it, and gives the profile of those turns
-  // whose own folder has none.
+  // Notes the conversation's first folder. If that is excluded, the whole conversation is. It also gives the
+  // profile of turns whose own folder has none.
   void note_folder(std::string_view folder);
 
   // Fills in a missing source, origin, profile, and the project of `folder`. Blank and excluded turns are

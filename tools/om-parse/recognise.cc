@@ -19,81 +19,81 @@ std::span<const Source* const> candidates(const Source* const& expected) {
   return expected != nullptr ? std::span(&expected, 1) : all_sources();
 }
 
-Verdict stranger(std::string cause, std::string remedy, bool is_telling = false) {
-  return {.problem = {.cause = std::move(cause), .remedy = std::move(remedy)}, .is_telling = is_telling};
+Recognition unknown(std::string cause, std::string remedy, bool is_near_miss = false) {
+  return {.problem = {.cause = std::move(cause), .remedy = std::move(remedy)}, .is_near_miss = is_near_miss};
 }
 
-std::optional<Verdict> identify_entry(json::Value entry) {
+std::optional<Recognition> identify_entry(json::Value entry) {
   if (entry["data_files"].exists()) {
-    Verdict verdict =
-        stranger("this is the manifest of a Claude export, which holds links and no chats",
-                 "download the zip files that it lists, such as conversations-000.zip, and name those", true);
-    verdict.is_manifest = true;
-    return verdict;
+    Recognition result =
+        unknown("this is the manifest of a Claude export, which holds links and no chats",
+                "download the zip files that it lists, such as conversations-000.zip, and name those", true);
+    result.is_manifest = true;
+    return result;
   }
   if (entry["sessionID"]) {
-    return stranger("this is one piece of an OpenCode session", "name the whole storage folder");
+    return unknown("this is one piece of an OpenCode session", "name the whole storage folder");
   }
   if (first_of(entry, {"email", "email_address", "prompt_template"})) {
-    return stranger("this looks like a part of an export that holds no chats",
-                    "name the export's zip file or folder");
+    return unknown("this looks like a part of an export that holds no chats",
+                   "name the export's zip file or folder");
   }
   if (entry["display"] && entry["timestamp"] && entry["project"]) {
-    return stranger("this is Claude Code's list of past prompts, not a transcript",
-                    "run om-parse with no path, or name the projects folder beside it");
+    return unknown("this is Claude Code's list of past prompts, not a transcript",
+                   "run om-parse with no path, or name the projects folder beside it");
   }
   if (entry["user"].is_string() || is_one_of(entry["kind"].str(), {"turn", "memory", "checkpoint"})) {
-    return stranger("this holds OneMemory's own records, which need no parsing", "give it to om-score");
+    return unknown("this holds OneMemory's own records, which need no parsing", "give it to om-score");
   }
   return std::nullopt;
 }
 
-Verdict describe_entry(json::Value entry) {
-  std::optional<Verdict> verdict = identify_entry(entry);
-  if (!verdict) return stranger("JSON, but of no known format", kSourcesHint);
-  verdict->is_identified = true;
-  return *verdict;
+Recognition describe_entry(json::Value entry) {
+  std::optional<Recognition> result = identify_entry(entry);
+  if (!result) return unknown("JSON, but of no known format", kSourcesHint);
+  result->is_identified = true;
+  return *result;
 }
 
-Verdict describe_text(std::string_view head, std::string_view path) {
+Recognition describe_text(std::string_view head, std::string_view path) {
   const std::string lower = to_lower(trim(head));
   if (starts_with_any(lower, {"<!doctype html", "<html"})) {
     // The page's first megabytes are styles, so its name may be all there is to go by.
     const std::string name = to_lower(path);
     if (contains(name, "takeout") || contains(name_in(name), "activity") || contains(lower, "my activity") ||
         contains(lower, "mdl-")) {
-      return stranger(
+      return unknown(
           "this looks like a Google Takeout in HTML, and only its JSON form can be read",
           "export again at takeout.google.com: My Activity, Gemini Apps, and under "
           "\"Multiple formats\" choose JSON",
           contains(name, "gemini") || starts_with_any(name_in(name), {"myactivity", "my activity"}));
     }
-    return stranger("this is an HTML page, not a transcript",
-                    "name the export's zip file or its conversations.json; ask Google Takeout for JSON");
+    return unknown("this is an HTML page, not a transcript",
+                   "name the export's zip file or its conversations.json; ask Google Takeout for JSON");
   }
   if (head.size() > 262 && head.substr(257, 5) == "ustar") {
-    return stranger("this is a tar archive", "unpack it, and name the folder");
+    return unknown("this is a tar archive", "unpack it, and name the folder");
   }
   if (head.find('\0') != std::string_view::npos || head.starts_with("%PDF")) {
-    return stranger("binary data of no known format", "onememory-sources(7) lists the formats");
+    return unknown("binary data of no known format", "onememory-sources(7) lists the formats");
   }
-  return stranger("plain text of no known format", "to import it as a list of memories, add --source notes");
+  return unknown("plain text of no known format", "to import it as a list of memories, add --source notes");
 }
 
 // Shows the first entries to each source, until one knows them.
-Verdict try_entries(Input& input, const Source* expected, bool named) {
+Recognition try_entries(Input& input, const Source* expected, bool named) {
   struct GiveUp {};
-  Verdict verdict{.is_empty = true};
+  Recognition result{.is_empty = true};
   const Source* resembled = nullptr;
   std::size_t tried = 0;
   const auto count_one = [&] {
-    verdict.is_empty = false;
+    result.is_empty = false;
     if (++tried > kMostEntriesTried || (tried > 2 && input.offset() > kMostBytesTried)) throw GiveUp();
   };
   try {
     Entries entries(input, [&](Damage, const Problem& problem) {
       if (tried == 0)
-        verdict.problem = {.line = problem.line, .cause = problem.cause, .remedy = problem.remedy};
+        result.problem = {.line = problem.line, .cause = problem.cause, .remedy = problem.remedy};
       count_one();
     });
     bool described = false;
@@ -104,57 +104,57 @@ Verdict try_entries(Input& input, const Source* expected, bool named) {
         }
         if (named && source->resembles != nullptr && source->resembles(entry)) resembled = source;
       }
-      if (!described) verdict = describe_entry(entry);
+      if (!described) result = describe_entry(entry);
       described = true;
       count_one();
     }
-    // All that there is, is the start of a first line. It may be growing; a named file is not.
-    if (verdict.is_empty && named && entries.by_lines()) {
-      verdict = stranger("the file ends before its JSON does, or is damaged", "copy or download it again");
+    // The file holds only an unfinished first line. A live log may still grow, but a named file is damaged.
+    if (result.is_empty && named && entries.by_lines()) {
+      result = unknown("the file ends before its JSON does, or is damaged", "copy or download it again");
     }
   } catch (const GiveUp&) {
-    verdict.is_empty = false;
+    result.is_empty = false;
   }
-  return resembled != nullptr ? Verdict{.source = resembled, .is_json = true} : verdict;
+  return resembled != nullptr ? Recognition{.source = resembled, .is_json = true} : result;
 }
 
 }  // namespace
 
-Verdict recognise(Input& input, std::string_view path, const Source* expected, bool named) {
+Recognition recognise(Input& input, std::string_view path, const Source* expected, bool named) {
   const std::string head(input.peek(kHeadBytes));
   const std::string_view start = trim(head);
   if (start.empty() && head.size() < kHeadBytes) {
-    Verdict verdict = stranger("the file is empty", "check that it was copied or downloaded whole");
-    verdict.is_empty = !named;
-    return verdict;
+    Recognition result = unknown("the file is empty", "check that it was copied or downloaded whole");
+    result.is_empty = !named;
+    return result;
   }
   for (const Source* source : candidates(expected)) {
     if (source->text.recognises != nullptr && source->text.recognises(head)) return {.source = source};
   }
 
   const bool starts_as_json = start.starts_with('{') || start.starts_with('[');
-  Verdict verdict = describe_text(head, path);
+  Recognition result = describe_text(head, path);
   if (starts_as_json || contains(head, "\n{\"")) {
     input.hold();
-    Verdict of_entries = try_entries(input, expected, named);
+    Recognition of_entries = try_entries(input, expected, named);
     input.rewind();
-    if (starts_as_json || of_entries.source != nullptr) verdict = std::move(of_entries);
+    if (starts_as_json || of_entries.source != nullptr) result = std::move(of_entries);
   }
-  if (verdict.source != nullptr || expected == nullptr) return verdict;
+  if (result.source != nullptr || expected == nullptr) return result;
 
   if (named && starts_as_json && expected->resembles != nullptr) return {.source = expected, .is_json = true};
-  // A format with no signs of its own is whatever text the user says it is, unless that is markup or data.
+  // Notes cannot be recognised, so any text is accepted with --source, unless it is markup or data.
   const bool is_prose =
       head.find('\0') == std::string::npos && !starts_with_any(start, {"{", "[{", "[\n", "<"});
   if (expected->text.read != nullptr && expected->text.recognises == nullptr && is_prose &&
       (named || path.ends_with(".md") || path.ends_with(".txt"))) {
     return {.source = expected};
   }
-  if (named && !verdict.is_empty && !verdict.is_telling) {
-    verdict.problem = {.cause = fmt::format("this is not in a format of {}", expected->name),
-                       .remedy = "leave out --source, and the format is told by the content"};
+  if (named && !result.is_empty && !result.is_near_miss) {
+    result.problem = {.cause = fmt::format("this is not in a format of {}", expected->name),
+                      .remedy = "leave out --source, and the format is told by the content"};
   }
-  return verdict;
+  return result;
 }
 
 const Source* recognise(const Database& database, const Source* expected) {

@@ -8,11 +8,11 @@
 
 namespace om::parse {
 
-// Its memory is bounded: after some hundred thousand records it forgets the oldest. A copy that slips
-// through is still stored once.
+// It uses bounded memory: after a few hundred thousand records it drops the oldest. om-score still stores a
+// copy that is missed here only once.
 class Repeats {
  public:
-  // Notes the item. True unless it adds something to a version that was noted before.
+  // Notes the item. Returns true if an equally full or fuller version was noted before.
   bool is_repeat(const Item& item);
 
  private:

@@ -1,4 +1,4 @@
-// What the flags and config.json ask of a run.
+// The settings of a run, from the flags and config.json.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ struct Flags {
   std::vector<std::string> paths;      // None means each source's usual places.
   std::vector<const Source*> sources;  // None means all.
   std::string profile;
-  std::string hook_folder;  // Stands in where the transcript names none.
+  std::string hook_folder;  // Used if the transcript names no folder.
   bool all = false;
   bool follow = false;
   bool hook = false;
@@ -35,7 +35,7 @@ struct Settings {
     std::size_t min_messages = 0;
   };
 
-  // Throws Error for a value of the wrong type, and while a privacy setting is at fault.
+  // Throws Error for a value of the wrong type, and for an invalid privacy setting.
   Settings(const Config& config, std::string profile_flag);
 
   std::map<const Source*, OfSource> sources;
@@ -46,8 +46,8 @@ struct Settings {
   UnrecordedChats withheld;
   std::string hook_folder;  // From the flags.
 
-  // Names the program's version and the settings that hold turns back. A checkpoint left by another parser
-  // counts for nothing, so that what was not understood, or not wanted, is read again.
+  // Identifies the program's version and the settings that filter turns. A file whose checkpoint has another
+  // value is read from its start, so that turns which were misread or filtered out are sent again.
   std::string parser;
 };
 

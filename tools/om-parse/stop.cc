@@ -31,7 +31,7 @@ void stop_on_signals() {
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) {
     struct sigaction before {};
     ::sigaction(number, nullptr, &before);
-    if (before.sa_handler != SIG_IGN) ::sigaction(number, &action, nullptr);  // As nohup left it.
+    if (before.sa_handler != SIG_IGN) ::sigaction(number, &action, nullptr);  // nohup ignores SIGHUP.
   }
 }
 
@@ -42,7 +42,7 @@ void throw_if_stopped() {
   if (stopping) throw Stopped();
 }
 
-bool rest(std::chrono::duration<double> time) {
+bool sleep_unless_stopped(std::chrono::duration<double> time) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   std::array<pollfd, 2> watched{{{.fd = wake_pipe[0], .events = POLLIN}, {.fd = STDOUT_FILENO}}};

@@ -1,4 +1,4 @@
-// Ending early but cleanly: on SIGTERM, or when nobody reads the output any more.
+// Stops a run cleanly on SIGTERM, or when the output is closed.
 #pragma once
 
 #include <chrono>
@@ -6,7 +6,7 @@
 
 namespace om::parse {
 
-// Unwinds the reading of a file, which then leaves no checkpoint.
+// Thrown to abandon the current file, which then gets no checkpoint.
 struct Stopped : std::exception {};
 
 // Makes SIGTERM, SIGINT and SIGHUP request a stop.
@@ -17,6 +17,6 @@ bool stop_requested();
 void throw_if_stopped();
 
 // Sleeps. Returns false, at once, if a stop is requested or the reader of stdout goes away.
-bool rest(std::chrono::duration<double> time);
+bool sleep_unless_stopped(std::chrono::duration<double> time);
 
 }  // namespace om::parse

@@ -18,7 +18,8 @@ bool StoredTurns::ask(Question question) {
 
 bool StoredTurns::shows(const Item& item) {
   return ask([&](const index::Table& table) {
-    return std::ranges::any_of(item.keys, [&](std::uint64_t key) { return !table.find_visible(key).empty(); });
+    return std::ranges::any_of(item.keys,
+                               [&](std::uint64_t key) { return !table.find_visible(key).empty(); });
   });
 }
 

@@ -1,4 +1,4 @@
-// Small things that most sources need of text and JSON.
+// Text and JSON helpers that most sources use.
 #pragma once
 
 #include <algorithm>
@@ -19,14 +19,14 @@ namespace om::parse {
 
 using wire::add_paragraph, wire::has_block;
 using wire::between, wire::starts_with_element, wire::take_element, wire::without_spans;
-using wire::text_after, wire::text_before;
 using wire::digest_of, wire::is_unique_id;
 using wire::is_one_of, wire::Names, wire::starts_with_any;
+using wire::text_after, wire::text_before;
 
-// The last part of a path.
+// Returns the last part of a path.
 inline std::string_view name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-// "/help me", but not "/etc/hosts is wrong".
+// True for "/help me", but not for "/etc/hosts is wrong".
 bool is_slash_command(std::string_view text);
 
 // Returns a command's arguments, trimmed, if they are several words. Returns "" for a single value such as a
@@ -35,23 +35,24 @@ std::string_view if_prose(std::string_view arguments);
 // The same for the arguments in "/review look at the error paths".
 std::string_view command_arguments(std::string_view command);
 
-// A small file that lies beside a transcript and tells more about it; empty if it cannot be read.
+// Reads a small file of metadata that belongs to a transcript. Returns "" if it cannot be read.
 std::string read_sidecar(const Path& path);
 
-// At most `bytes` and an ellipsis. It redacts before it cuts: half a secret would not be recognised later.
+// Shortens `text` to `bytes` and an ellipsis. It redacts first, because half a secret is not recognisable.
 std::string cut_safely(std::string_view text, std::size_t bytes);
 
-// An id for a turn that has none, or none that is unique, made from what does tell it apart.
+// Makes an id for a turn that has no unique one, by hashing the values that identify it.
 std::string make_id(Names parts);
 
-// The first of these members that is there and not null.
+// Returns the first of these members that is present and not null.
 json::Value first_of(json::Value object, Names names);
 
-// From RFC 3339 or Unix time.
+// Accepts RFC 3339 or Unix time.
 std::optional<Time> time_of(json::Value value);
 
-// A message's content is a string, or a list of blocks of which those of type "text" are words.
+// Returns the texts in a message's content, which is a string or a list of blocks. Only blocks of type "text"
+// count.
 std::vector<std::string_view> texts_of(json::Value content);
-std::string text_of(json::Value content);  // As paragraphs.
+std::string text_of(json::Value content);  // The same, joined by blank lines.
 
 }  // namespace om::parse

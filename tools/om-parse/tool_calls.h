@@ -1,5 +1,5 @@
-// Which of an agent's tool calls ran a command or edited a file. Agents borrow each other's tools, so one
-// list of names serves them all.
+// Finds the tool calls that ran a command or edited a file. Agents use much the same names for their tools,
+// so there is one list for all of them.
 #pragma once
 
 #include <string_view>
@@ -9,7 +9,7 @@
 
 namespace om::parse {
 
-// Whether note_tool_call() would make anything of a tool with this name.
+// Whether note_tool_call() records anything for a tool with this name.
 bool is_noted_tool(std::string_view name);
 
 // `input` is the call's arguments: an object, a string that holds one, or a bare patch.

@@ -1,4 +1,4 @@
-// Finding the files to read.
+// Finds the files to read.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace om::parse {
 
-// How sure we are that a file is ours to read, which decides what is said if it cannot be.
+// How a file was found. This decides what is reported if it cannot be read.
 enum class Standing : std::uint8_t {
   kNamed,     // On the command line: an error.
   kExpected,  // Where a source keeps its history: a warning.
@@ -20,11 +20,11 @@ enum class Standing : std::uint8_t {
 // Paths are strings here: making a Path costs as much as the stat() that goes with it.
 struct Found {
   std::string path;                // Absolute, or "-".
-  const Source* source = nullptr;  // Null if only its content can tell.
+  const Source* source = nullptr;  // Null if it must be recognised by its content.
   Standing standing = Standing::kPassing;
   std::uint64_t size = 0;
   std::int64_t modified = 0;
-  std::uint64_t stamp = 0;  // Changes when the file does, or one that is read with it.
+  std::uint64_t stamp = 0;  // Changes when the file, or a file that is read with it, changes.
 };
 
 class Walk {

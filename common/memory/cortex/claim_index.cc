@@ -270,7 +270,7 @@ void Claims::set_turn(index::Doc turn, const std::vector<extract::Claim>& claims
 
 void Claims::drop_proposals(const Turn& turn, const std::function<bool(const Memory&)>& is_outdated) {
   for (const index::Doc doc : table_.find_visible(citing_key(turn.source, turn.id))) {
-    if (at(doc).origin == Claim::Origin::kModel && is_outdated(at(doc).memory)) hide(doc);
+    if (at(doc).origin == extract::Claim::Origin::kModel && is_outdated(at(doc).memory)) hide(doc);
   }
 }
 

@@ -12,7 +12,8 @@ bool has_quote(const Turn& turn, const Memory& memory) {
   if (turn.user.empty()) return false;
   Stemmer stemmer;
   const bool may_quote_reply = memory.category == Category::kGotcha;
-  const std::vector<std::string> said = stemmer.terms(may_quote_reply ? turn.user + '\n' + turn.assistant : turn.user);
+  const std::vector<std::string> said =
+      stemmer.terms(may_quote_reply ? turn.user + '\n' + turn.assistant : turn.user);
   const std::vector<std::string> quoted = stemmer.terms(memory.evidence.front().quote);
   const auto is_said = [&](const std::string& term) { return std::ranges::find(said, term) != said.end(); };
   return 3 * std::ranges::count_if(quoted, is_said) >= 2 * std::ssize(quoted);

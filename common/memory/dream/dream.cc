@@ -5,12 +5,12 @@
 
 #include "common/base/util/strings.h"
 #include "common/memory/dream/backing.h"
+#include "common/memory/dream/corrections.h"
 #include "common/memory/dream/findings.h"
 #include "common/memory/export/exports.h"
 #include "common/memory/purge/apply_tombstones.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"
-#include "common/memory/dream/corrections.h"
 
 namespace om::memory {
 namespace {
@@ -76,7 +76,8 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
             diagnostics.warning(*problem);
           CortexWriter settlement(store, access, rules, effort, diagnostics, &findings);
           // Forgetting reads the whole journal again, which brings back the proposals that were dropped.
-          drop_outdated_proposals(settlement.claims(), turns, options.forgetting != nullptr ? 0 : findings.from.docs);
+          drop_outdated_proposals(settlement.claims(), turns,
+                                  options.forgetting != nullptr ? 0 : findings.from.docs);
           back_orders(settlement, turns, rules, findings.from.docs);
           return DreamReport{findings.turns_read, settlement.finish()};
         });

@@ -41,8 +41,8 @@ struct Runs {
                             .modified = 1'772'000'000'000'000'000};
     std::atomic<std::uint64_t> bytes_read = 0;
     const parse::Run run{
-        .settings = settings, .files = {&file, 1}, .keeps_bookmarks = true, .bytes_read = bytes_read};
-    parse::read_found(run, file, bookmark(), [&](const parse::Batch& batch) {
+        .settings = settings, .files = {&file, 1}, .keeps_checkpoints = true, .bytes_read = bytes_read};
+    parse::read_found(run, file, file_state(), [&](const parse::Batch& batch) {
       for (const parse::Item& item : batch.items) {
         require_record(item.line);
         if (!item.is_memory) turns.emplace(json::Document(item.line).root()["id"].str());
@@ -51,7 +51,7 @@ struct Runs {
     });
   }
 
-  parse::Bookmark bookmark() const { return parse::read_bookmark(json::Document(checkpoint).root()); }
+  parse::FileState file_state() const { return parse::read_file_state(json::Document(checkpoint).root()); }
 
   std::string checkpoint;
   std::set<std::string> turns;
@@ -70,8 +70,8 @@ void run_transcripts(std::string_view input) {
   }
   at_once.read(path);
   // A mixture of two formats stays what its first part was taken for.
-  const std::string first_source = as_it_grew.bookmark().source;
-  if (!first_source.empty() && first_source != at_once.bookmark().source) return;
+  const std::string first_source = as_it_grew.file_state().source;
+  if (!first_source.empty() && first_source != at_once.file_state().source) return;
   require(std::ranges::includes(as_it_grew.turns, at_once.turns),
           "no turn is lost from a file that is read as it grows");
 }

@@ -20,8 +20,8 @@ class Rereading {
     const parse::Found found{.path = file.string(), .size = contents.size(), .modified = 1'000'000};
     std::atomic<std::uint64_t> bytes = 0;
     const json::Document before(checkpoint_);
-    parse::read_found({.settings = settings_, .keeps_bookmarks = true, .bytes_read = bytes}, found,
-                      parse::read_bookmark(before.root()), [&](const parse::Batch& batch) { take(batch); });
+    parse::read_found({.settings = settings_, .keeps_checkpoints = true, .bytes_read = bytes}, found,
+                      parse::read_file_state(before.root()), [&](const parse::Batch& batch) { take(batch); });
   }
 
   std::map<std::string, Turn> stored;

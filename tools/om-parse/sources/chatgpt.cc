@@ -11,7 +11,7 @@
 namespace om::parse::chatgpt {
 namespace {
 
-// The words that carry a statement's meaning, cut short so that "lives" and "living" agree.
+// Returns the significant words of a statement, shortened so that "lives" and "living" agree.
 std::set<std::string> gist_of(std::string_view text) {
   std::string lower = to_lower(text);
   std::ranges::replace_if(
@@ -27,7 +27,7 @@ std::set<std::string> gist_of(std::string_view text) {
   return gist;
 }
 
-// Requests to forget. One takes back each earlier memory that has all of its gist.
+// The user's requests to forget. A request cancels each earlier memory that has all its significant words.
 class Forgotten {
  public:
   bool is_empty() const { return requests_.empty(); }
@@ -52,11 +52,11 @@ class Forgotten {
   }
 
  private:
-  // Each gist with its latest time, under one of its words, so that a memory meets only a few.
+  // Each request and its latest time, filed under one of its words, so that a memory is compared with few.
   std::map<std::string, std::map<std::set<std::string>, std::optional<Time>>> requests_;
 };
 
-// Conversations come in any order, so what was saved and what was forgotten is settled at the end.
+// Conversations come in any order, so requests to forget are applied at the end.
 class Memories {
  public:
   void read(json::Value conversation) {

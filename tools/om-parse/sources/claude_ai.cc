@@ -26,8 +26,8 @@ void read_memories(json::Value account, std::vector<Memory>& memories) {
   }
 }
 
-// On the wire, neighbouring text blocks are pieces of one sentence that a citation cut. In an export without
-// citations they are parts of their own.
+// claude_ai_turns() joins neighbouring text blocks directly, because citations split sentences into blocks.
+// In a message without citations the blocks are separate paragraphs.
 void separate_parts(json::Value conversation, std::vector<Turn>& turns) {
   std::unordered_map<std::string_view, json::Value> contents;
   for (const json::Value message : conversation["chat_messages"].items()) {
@@ -49,7 +49,8 @@ void remove_thinking(Turn& turn) {
     const std::string close = std::string("</").append(name).append(">");
     if (!between(turn.assistant, open, close)) continue;
     std::string visible;
-    for (std::string_view rest = turn.assistant; !rest.empty(); rest = text_after(rest.substr(text_before(rest, open).size()), close))
+    for (std::string_view rest = turn.assistant; !rest.empty();
+         rest = text_after(rest.substr(text_before(rest, open).size()), close))
       add_paragraph(visible, text_before(rest, open));
     turn.assistant = std::move(visible);
     turn.parser_revision = kParserRevision;

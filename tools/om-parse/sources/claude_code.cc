@@ -1,9 +1,9 @@
 // Claude Code: a log of JSON lines for each session.
 #include "common/wire/injected.h"
-#include "tools/om-parse/text.h"
-#include "tools/om-parse/tool_calls.h"
 #include "tools/om-parse/answers.h"
 #include "tools/om-parse/sources/claude_queue.h"
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/tool_calls.h"
 
 namespace om::parse::claude_code {
 namespace {
@@ -62,7 +62,8 @@ struct Words {
 // For a message that no earlier parser stored, so that both steps of cleaning can be done at once.
 std::string typed_in(json::Value content) {
   const std::string text = signs::typed_text(Words(content).text).text;
-  return is_slash_command(text) ? std::string(command_arguments(text)) : wire::without_client_blocks(text).text;
+  return is_slash_command(text) ? std::string(command_arguments(text))
+                                : wire::without_client_blocks(text).text;
 }
 
 // Returns what the person typed into the dialog of a tool call: a reason for refusing it, a note on accepting
@@ -85,14 +86,16 @@ std::string typed_in_dialog(json::Value entry) {
     add_paragraph(typed, result["annotations"][asked]["notes"].str());
   }
   if (result["questions"]) add_paragraph(typed, result["response"].str());
-  if (const std::string note = typed_in(content); note != "Tool loaded." && note != typed) add_paragraph(typed, note);
+  if (const std::string note = typed_in(content); note != "Tool loaded." && note != typed)
+    add_paragraph(typed, note);
   return typed;
 }
 
 // The claude-mem plugin runs its own sessions through Claude Code, and repeats the person's prompts in them.
 bool starts_observer_session(json::Value entry, std::string_view text) {
   return contains(entry["cwd"].str(), "/.claude-mem/observer-sessions") ||
-         (entry["entrypoint"].str("sdk").starts_with("sdk") && contains(text, "</observed_from_primary_session>"));
+         (entry["entrypoint"].str("sdk").starts_with("sdk") &&
+          contains(text, "</observed_from_primary_session>"));
 }
 
 class Reader {
@@ -207,9 +210,10 @@ class Reader {
       conversation_.dismiss();
       return false;
     }
-    const bool has_words = !words.text.empty() || has_block(content, "image") || has_block(content, "document");
+    const bool has_words =
+        !words.text.empty() || has_block(content, "image") || has_block(content, "document");
     if (!has_words || !(is_human || is_plan)) {
-      is_human && texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
+      is_human&& texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
       return false;
     }
 
@@ -256,7 +260,8 @@ class Reader {
 
     const json::Value message = entry["message"];
     const std::string_view id = message["id"].str();
-    if (!id.empty()) conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, prompt_digest()));
+    if (!id.empty())
+      conversation_.alias(is_unique_id(id) ? id : wire::claude_code_alias(id, prompt_digest()));
     if (message["model"].str() == "<synthetic>" || entry["isApiErrorMessage"].is_true()) return;
 
     if (!id.empty()) place_ = id;

@@ -39,7 +39,8 @@ class PromptQueue {
       return;
     }
     if (operation == "dequeue") has_dequeued_ = true;
-    const auto found = content.empty() ? waiting_.begin() : std::ranges::find(waiting_, content, &Prompt::content);
+    const auto found =
+        content.empty() ? waiting_.begin() : std::ranges::find(waiting_, content, &Prompt::content);
     if (found == waiting_.end()) return;
     if (operation == "remove" && (reason.empty() || reason.starts_with("absorbed"))) {
       found->expects_attachment = !reason.empty();
@@ -50,7 +51,9 @@ class PromptQueue {
 
   // Notes that an attachment has logged a prompt. Returns its id if an earlier run may have printed it.
   std::string note_attachment(std::string_view content) {
-    const auto is_meant = [&](const Prompt& prompt) { return !prompt.typed.empty() && prompt.content == content; };
+    const auto is_meant = [&](const Prompt& prompt) {
+      return !prompt.typed.empty() && prompt.content == content;
+    };
     if (const auto found = std::ranges::find_if(removed_, is_meant); found != removed_.end()) {
       found->typed.clear();
       return found->expects_attachment ? "" : found->id;

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "common/wire/injected.h"
+#include "tools/om-parse/answers.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
-#include "tools/om-parse/answers.h"
 
 namespace om::parse::codex {
 namespace {
@@ -42,7 +42,7 @@ bool is_context(std::string_view part) {
 
 bool closes_turn(std::string_view part) { return starts_with_element(part, signs::kEndings); }
 
-// All that is needed to go on reading at a prompt.
+// The state that is needed to resume reading at a prompt.
 struct State {
   std::string thread;
   std::string branch;                  // Tells the files of a reverted thread apart.
@@ -113,7 +113,7 @@ class Reader {
   }
 
   void read_header(json::Value header) {
-    // A second header is that of a thread which was copied in.
+    // A later header belongs to the thread that this one was forked from.
     if (!state_.thread.empty()) {
       if (state_.ancestors.size() < 16) state_.ancestors.emplace_back(header["id"].str());
       return;
@@ -183,7 +183,8 @@ class Reader {
   }
 
   void read_completed_item(json::Value item) {
-    if (!is_one_of(item["type"].str(), {"UserMessage", "AgentMessage", "Plan", "CommandExecution", "FileChange"}))
+    if (!is_one_of(item["type"].str(),
+                   {"UserMessage", "AgentMessage", "Plan", "CommandExecution", "FileChange"}))
       return;
     item = entries_.whole()["payload"]["item"];
     const std::string_view type = item["type"].str();
@@ -205,7 +206,7 @@ class Reader {
     }
   }
 
-  // An item whose words come again as an event.
+  // Reads an item of the two newer shapes, whose text is also logged as an event.
   void read_logged_item(json::Value item) {
     const std::string_view role = item["role"].str();
     if (role == "assistant") {
@@ -300,8 +301,8 @@ class Reader {
     if (folder) state_.folder = trim(*folder);
   }
 
-  // Only the newest shape gives messages ids, and a rollout can be migrated to it. So a turn is known by its
-  // thread, its place there and its words.
+  // Only the newest shape gives messages ids, and a rollout can be migrated to it. So a turn's id is made
+  // from its thread, its position in the thread and its words.
   void open_turn(const std::string& text) {
     if (!is_document_) reading_.mark_turn(entries_, state_.save());
     const std::int64_t place = state_.prompts;
@@ -316,7 +317,8 @@ class Reader {
     ++state_.prompts;
     // An imported turn is read from its own agent's files. The copy has lost its id, its date and whether a
     // script sent it, so it would be stored twice, and would come back after it was forgotten.
-    const wire::TypedText typed = state_.is_copy ? wire::TypedText{.is_automatic = true} : signs::typed_text(text);
+    const wire::TypedText typed =
+        state_.is_copy ? wire::TypedText{.is_automatic = true} : signs::typed_text(text);
     conversation_.correct(typed);
     const std::string captured = wire::without_client_blocks(typed.text).text;
     captured_words_ = captured.empty() || captured == text ? words_ : digest_of(captured);
@@ -343,8 +345,8 @@ class Reader {
   Reading& reading_;
   Conversation conversation_;
   State state_;
-  std::optional<Time> time_;  // Of the current entry.
-  std::string words_;         // A digest of the open turn's prompt.
+  std::optional<Time> time_;    // The time of the current entry.
+  std::string words_;           // A digest of the open turn's prompt.
   std::string captured_words_;  // A digest of the part of it that om-capture takes for the prompt.
   std::string open_task_;
   std::string question_call_;  // The call of request_user_input that awaits its answers,

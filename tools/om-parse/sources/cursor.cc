@@ -30,7 +30,7 @@ std::vector<Place> places(const Store& /*store*/) {
           {folder_from("CURSOR_CONFIG_DIR", ".cursor") / "projects", is_transcript}};
 }
 
-// A project's name is its path with dashes for all punctuation. Only the disk can tell which were slashes.
+// A project's name is its path with dashes for all punctuation. This searches the disk for that path.
 std::string folder_with_slug(const Path& below, std::string_view slug) {
   if (slug.empty()) return below.string();
   std::error_code failed;
@@ -44,7 +44,7 @@ std::string folder_with_slug(const Path& below, std::string_view slug) {
   return {};
 }
 
-// "Tuesday, Jul 21, 2026, 1:11 PM (UTC+5:30)"
+// Parses "Tuesday, Jul 21, 2026, 1:11 PM (UTC+5:30)"
 std::optional<Time> time_in(std::string_view stamp) {
   std::string spaced(stamp);
   std::ranges::replace_if(
@@ -160,7 +160,7 @@ void read_lines(Entries& entries, Reading& reading) {
   transcript.conversation().finish();
 }
 
-// What follows "assistant:". A bracketed line and the indented ones under it are not the reply.
+// Reads the text after "assistant:". A bracketed line and the indented ones under it are not the reply.
 void read_reply_section(Transcript& transcript, std::string_view section) {
   std::string text;
   std::string_view tool;

@@ -1,4 +1,5 @@
-// What Cursor's two stores share. The editor's database and the agent's transcripts can hold the same chat.
+// Code shared by the readers of Cursor's two stores. The editor's database and the agent's transcripts can
+// hold the same chat.
 #pragma once
 
 #include <map>
@@ -10,8 +11,8 @@
 
 namespace om::parse::cursor {
 
-// Transcripts give messages no ids, so both stores also name a turn by its chat, its words, and how often
-// they were said there before.
+// Transcripts give messages no ids, so both readers also give a turn a name that is made from its chat, its
+// words, and how often those words occurred earlier in the chat.
 class TurnNames {
  public:
   std::string next(std::string_view chat, std::string_view words) {
@@ -26,7 +27,8 @@ class TurnNames {
 // Whether the prompt is one that Cursor sends itself, to build a plan or to report on background work.
 inline bool is_own_query(std::string_view text) {
   return contains(text, "Implement the plan as specified, it is attached for your reference.") ||
-         starts_with_any(text, {"Briefly inform the user about the task result", "Perform any necessary follow-up actions in response"});
+         starts_with_any(text, {"Briefly inform the user about the task result",
+                                "Perform any necessary follow-up actions in response"});
 }
 
 bool is_editor_database(const Database& database);

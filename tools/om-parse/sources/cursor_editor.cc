@@ -1,6 +1,6 @@
 // Cursor's editor: key-value tables of JSON, one database for all workspaces and one for each.
 //
-// A chat is a list of "bubbles". The oldest chats lie in a workspace's database. Later ones, "composers", lie
+// A chat is a list of "bubbles". The oldest chats are in a workspace's database. Later ones, "composers", are
 // in the global one: at first with their bubbles inline, now with a row for each.
 #include <fmt/core.h>
 
@@ -15,7 +15,7 @@ namespace om::parse::cursor {
 namespace {
 
 constexpr std::string_view kValueOfKey = "SELECT value FROM cursorDiskKV WHERE key = ?1";
-// Keys that start with ?1 and a colon, by the index: the table can hold gigabytes.
+// Selects the keys that start with ?1 and a colon. A range uses the index; the table can hold gigabytes.
 constexpr std::string_view kUnderKey = "FROM cursorDiskKV WHERE key > ?1 || ':' AND key < ?1 || ';'";
 
 json::Document item_of(const Database& database, std::string_view key) {
@@ -42,7 +42,7 @@ std::map<std::string, std::string> composer_folders(const Path& workspaces) {
         folders.emplace(composer["composerId"].str(), folder);
       }
     } catch (const Error&) {
-      continue;  // Its own reading reports it.
+      continue;  // The error is reported when that database is read.
     }
   }
   return folders;
@@ -64,7 +64,7 @@ class Chat {
     if (text.empty()) text = trim(bubble["rawText"].str());
 
     if (type.integer() == 1 || type.str() == "user") {
-      // What answers a prompt that is missing must not pass for the answer to the one before.
+      // The reply to a missing prompt must not be added to the previous turn.
       if (!bubble) return conversation_.dismiss();
       if (text.empty() && bubble["images"].size() == 0) return reading_.puzzled();
       conversation_.folder = bubble["workspaceProjectDir"].str(conversation_.folder);

@@ -44,7 +44,7 @@ std::string sha256(std::string_view text) {
   return hex;
 }
 
-// The home folder and the nearest below it, where most projects are, by their hashes.
+// Returns the home folder and the nearest folders below it, where most projects are, keyed by their hashes.
 std::unordered_map<std::string, std::string> hash_likely_folders() {
   constexpr std::size_t kMostFolders = 20'000;
   std::vector<std::string> folders{home_directory().string()};
@@ -73,7 +73,7 @@ std::string folder_of(const Reading& reading, std::string_view project_hash) {
     if (name.str() == project.filename().string() || sha256(folder) == project_hash)
       return std::string(folder);
   }
-  // Only then is it worth a search: a chat of an unknown folder is held back.
+  // Searching pays only if projects are excluded, because a chat of an unknown folder is then left out.
   if (reading.run().settings.exclusions.empty()) return {};
   static const auto likely = hash_likely_folders();
   const auto found = likely.find(std::string(project_hash));
@@ -138,7 +138,7 @@ struct Message {
   std::string text;
   std::string model;
   std::vector<Call> calls;
-  bool is_displayed_text = false;  // The text is what the user saw, which beats what the model was sent.
+  bool is_displayed_text = false;  // The text is what the user saw, not what the model was sent.
 };
 
 class Session {
@@ -173,12 +173,12 @@ class Session {
     conversation.folder = folder_of(reading_, project_hash_);
     for (const Message& message : messages_) {
       if (message.type == "user") {
-        tell_prompt(conversation, message);
+        add_prompt(conversation, message);
       } else if (message.type == kLostPrompt) {
         conversation.dismiss();
       } else if (message.type == "gemini") {
-        reading_.puzzled();  // Unless it answers a prompt that was understood.
-        tell_reply(conversation, message);
+        reading_.puzzled();  // Has no effect if any prompt was understood.
+        add_reply(conversation, message);
       } else if (!is_one_of(message.type, {"info", "warning", "error"})) {
         reading_.puzzled();
       }
@@ -213,19 +213,19 @@ class Session {
     }
   }
 
-  static void tell_prompt(Conversation& conversation, const Message& message) {
+  static void add_prompt(Conversation& conversation, const Message& message) {
     const bool is_command = is_slash_command(message.text);
     if (is_command && !command_arguments(message.text).empty()) {
       conversation.prompt(message.id, message.time, command_arguments(message.text));
     } else if (is_command ||
-        starts_with_any(message.text, {"?", "I ran the following shell command:\n```"})) {
+               starts_with_any(message.text, {"?", "I ran the following shell command:\n```"})) {
       conversation.dismiss();
     } else if (!message.text.empty() && message.text != "System: Please continue.") {
       conversation.prompt(message.id, message.time, message.text);
     }
   }
 
-  static void tell_reply(Conversation& conversation, const Message& message) {
+  static void add_reply(Conversation& conversation, const Message& message) {
     conversation.model(message.model);
     conversation.reply(message.text);
     for (const Call& call : message.calls) {

@@ -1,5 +1,5 @@
-// The Gemini app's part of Google Takeout's "My Activity": an array of records, newest first, that nothing
-// groups into conversations. A prompt's record is titled with a label, in the account's language, and the
+// The Gemini app's part of Google Takeout's "My Activity": an array of records, newest first, that are not
+// grouped into conversations. A prompt's record is titled with a label, in the account's language, and the
 // prompt. Other kinds of activity are mixed in.
 #include "tools/om-parse/conversation.h"
 #include "tools/om-parse/html.h"
@@ -64,7 +64,7 @@ void read(Entries& entries, Reading& reading) {
     while (entry && !recognises(entry)) entry = entries.next();
     if (!entry) return std::nullopt;
     Record record{std::string(entry["title"].str()), std::string(entry["time"].str())};
-    // Google separates a label from what follows with a space that does not break.
+    // Google separates a label from what follows with a non-breaking space.
     if (const std::size_t at = record.title.substr(0, 48).find("\u00A0"); at != std::string::npos) {
       record.title.replace(at, 2, " ");
     }

@@ -26,7 +26,7 @@ char skip_space(Input& input) {
   return input.window().empty() ? '\0' : input.window().front();
 }
 
-// The file is one object of any size, so it is entered by hand, as far as the array of entries.
+// The file is one object of any size, so it is not parsed as a whole. This skips to its array of entries.
 bool seek_entries(Input& input) {
   constexpr std::string_view kName = R"("entries")";
   while (input.peek(kName.size()).size() == kName.size()) {
@@ -144,7 +144,7 @@ class Reader {
   bool saw_doubtful_ = false;
 };
 
-// Returns whether the array was whole.
+// Returns whether the array was complete.
 bool read_entries(Input& input, Reading& reading, Reader& reader) {
   struct LastWasDamaged {};
   if (trim(input.peek(64).substr(1)).starts_with(']')) return true;

@@ -1,4 +1,5 @@
-// The reference memory server of the Model Context Protocol: a graph, an entity or a relation a line.
+// The reference memory server of the Model Context Protocol: a graph, with one entity or relation on each
+// line.
 #include <fmt/core.h>
 
 #include "tools/om-parse/reading.h"
@@ -58,7 +59,7 @@ void read_node(json::Value node, Reading& reading) {
 void read(Entries& entries, Reading& reading) {
   while (const json::Value entry = entries.next()) {
     read_node(entry, reading);
-    // What its read_graph tool returns.
+    // The output of its read_graph tool.
     for (const json::Value entity : entry["entities"].items()) read_node(entity, reading);
     for (const json::Value relation : entry["relations"].items()) read_node(relation, reading);
   }

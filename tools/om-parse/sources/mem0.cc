@@ -1,4 +1,5 @@
-// Mem0, which has no one export: records alone, in an array or under "results", or its plugin's Markdown.
+// Mem0, which has several kinds of export: records alone, in an array or under "results", or its plugin's
+// Markdown.
 #include <map>
 
 #include "common/base/util/utf8.h"

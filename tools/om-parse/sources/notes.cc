@@ -1,4 +1,4 @@
-// A list of memories that someone wrote, in plain text or Markdown. Any text would pass for one, so it is
+// A list of memories that someone wrote, in plain text or Markdown. Any text looks like such a list, so it is
 // read only when asked for by name.
 #include <algorithm>
 
@@ -11,7 +11,7 @@ namespace {
 
 void read(Input& input, Reading& reading) {
   const std::string_view text = input.rest();
-  // A memory with a hole in a name would be kept for years.
+  // Invalid UTF-8 is refused, because a memory with a garbled name would be kept for years.
   if (!is_valid_utf8(text)) throw Error("the text is neither UTF-8 nor UTF-16", "save it as UTF-8");
   std::string lines;
   for (std::string_view rest = text; !rest.empty();) {

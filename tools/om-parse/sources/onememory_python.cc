@@ -1,4 +1,4 @@
-// The earlier OneMemory, in Python. It used ~/.onememory too, so its files may lie among ours, which all have
+// The earlier OneMemory, in Python. It used ~/.onememory too, so its files may be among ours, which all have
 // a "v". They are imported, and left as they are.
 #include "tools/om-parse/conversation.h"
 #include "tools/om-parse/imports.h"

@@ -17,8 +17,8 @@ namespace {
 
 namespace signs = wire::openclaw_signs;
 
-// Deleted sessions stay deleted; the others repeat a session's own log.
-bool is_left_alone(std::string_view name) {
+// Deleted sessions are not read. Trajectories and checkpoints only repeat a session's log.
+bool is_skipped_file(std::string_view name) {
   return contains(name, ".jsonl.deleted.") || contains(name, ".trajectory.") ||
          contains(name, ".checkpoint.");
 }
@@ -32,7 +32,7 @@ bool wants(std::string_view path) {
   const bool holds_logs = is_one_of(parts[1], {"sessions", "cold", "session-sqlite-import-archive"}) ||
                           (parts[1] == "agent" && parts[2] == "cold");
   return holds_logs && (path.ends_with('/') || (contains(parts.back(), ".jsonl") &&
-                                                !path.ends_with(".lock") && !is_left_alone(parts.back())));
+                                                !path.ends_with(".lock") && !is_skipped_file(parts.back())));
 }
 
 std::vector<Place> places(const Store& /*store*/) {
@@ -163,7 +163,7 @@ bool recognises_entry(json::Value entry) {
   return entry["type"].str() == "message" && entry["parentId"].exists() && entry["message"]["role"];
 }
 
-// The index beside a log tells who started it. It can list thousands, so it is read once for all of them.
+// sessions.json says who started each session. It can list thousands, so it is parsed once and cached.
 bool is_indexed_as_machine(const Path& log) {
   thread_local std::pair<Path, std::filesystem::file_time_type> known;
   thread_local std::vector<std::string> machines;
@@ -184,7 +184,8 @@ bool is_indexed_as_machine(const Path& log) {
 
 void read_log(Entries& entries, Reading& reading) {
   const bool named = reading.file().standing == Standing::kNamed;
-  if ((!named && is_left_alone(name_in(reading.origin()))) || is_indexed_as_machine(reading.origin())) return;
+  if ((!named && is_skipped_file(name_in(reading.origin()))) || is_indexed_as_machine(reading.origin()))
+    return;
   Session session(reading, "", &entries);
   session.read_all(entries);
   session.finish();
@@ -212,7 +213,7 @@ void read_rows(const Database& database, Reading& reading, std::string_view id) 
   session.finish(version);
 }
 
-// Whole logs, kept in one cell each.
+// Reads a table that holds a whole log in each row.
 void read_archives(const Database& database, Reading& reading, std::string_view table,
                    std::string_view condition, const std::set<std::string, std::less<>>& skipped) {
   if (database.column_or_null(table, "archive_blob") == "NULL") return;

@@ -6,11 +6,11 @@
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
+#include "common/wire/injected.h"
+#include "tools/om-parse/answers.h"
 #include "tools/om-parse/database.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
-#include "tools/om-parse/answers.h"
-#include "common/wire/injected.h"
 
 namespace om::parse::opencode {
 namespace {
@@ -29,7 +29,7 @@ std::vector<Place> places(const Store& /*store*/) {
   return all;
 }
 
-// One message of any store, fed its parts in order.
+// One message from any of the three stores. Pass its parts to add() in order.
 class Message {
  public:
   Message(Conversation& conversation, std::string_view id, std::string_view role, json::Value info)
@@ -104,7 +104,8 @@ class Message {
     if (typed.empty()) return;
     // A fork keeps times and the ids of calls, but not the ids of messages.
     const std::optional<Time> time = time_of(state["time"]["end"]);
-    conversation_.interject(make_id({created_, call}), time ? time : time_of(json::Document(created_).root()), typed);
+    conversation_.interject(make_id({created_, call}), time ? time : time_of(json::Document(created_).root()),
+                            typed);
   }
 
   Conversation& conversation_;
@@ -259,7 +260,7 @@ std::uint64_t companions(const std::string& path) {
     }
     return digest;
   } catch (const SystemError&) {
-    return 0;  // Reading the session will say why.
+    return 0;  // The error is reported when the session is read.
   }
 }
 
