@@ -31,7 +31,9 @@ Agent agent_of(const Headers& headers) {
 }
 
 void add_twin_aliases(const ApiCall& call, Turn& turn) {
-  if (call.agent == Agent::kGeminiCli || call.agent == Agent::kOpenCode) {
+  // Agents such as Cline cannot be told by their headers, but they all offer tools.
+  const bool is_other_agent = call.agent == Agent::kNone && call.offers_tools;
+  if (call.agent == Agent::kGeminiCli || call.agent == Agent::kOpenCode || is_other_agent) {
     for (const std::string& alias : nearby_wording_aliases(turn)) add_alias(turn, alias);
   } else if (call.agent == Agent::kClaudeCode && !call.reply_id.empty() && !is_unique_id(call.reply_id)) {
     add_alias(turn, claude_code_alias(call.reply_id, digest_of(turn.user)));

@@ -18,8 +18,8 @@ bool ends_in_digest(std::string_view name) {
 }
 
 bool is_made_of_prompt(std::string_view name) {
-  constexpr auto kMakers =
-      std::to_array<std::string_view>({"claude_code:", "codex:", "cursor:", "openclaw:", "opencode:"});
+  constexpr auto kMakers = std::to_array<std::string_view>(
+      {"claude_code:", "codex:", "cursor:", "openclaw:", "opencode:", "said:"});
   return ends_in_digest(name) &&
          std::ranges::any_of(kMakers, [&](std::string_view maker) { return name.starts_with(maker); });
 }

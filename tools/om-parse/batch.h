@@ -18,6 +18,7 @@ struct Item {
   std::string line;
   const Source* source = nullptr;
   bool is_memory = false;
+  std::string conversation;
   std::vector<std::uint64_t> keys;  // Items that share a key and have the same `words` are copies.
   std::uint64_t words = 0;          // A hash of the prompt.
   std::uint32_t fullness = 0;       // Orders the versions of a turn as the store does.

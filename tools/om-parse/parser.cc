@@ -11,6 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/cli/hook.h"
 #include "common/store/files/checkpoints.h"
+#include "tools/om-parse/copies.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
 #include "tools/om-parse/text.h"
@@ -86,6 +87,9 @@ void Parser::pass() {
     }
   }
   sort_oldest_first(changed, files);
+  // SpecStory's Markdown copies come after their originals; see copies.h.
+  std::ranges::stable_partition(changed,
+                                [&](std::size_t index) { return !files[index].path.ends_with(".md"); });
   read(settings, files, changed);
   is_first_pass_ = false;
 }
@@ -152,6 +156,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .bytes_read = progress.bytes_read};
   std::vector<bool> recognised(files.size());
   StoredTurns stored(tool_.store(), tool_.diagnostics());
+  Copies copies(tool_.store());
   bool is_disabled = false;
   format_changes_ = 0;
 
@@ -170,7 +175,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                       // The source of a hook's file is known only now, and it may be turned off.
                       if (flags_.hook && !batch.items.empty())
                         is_disabled = !settings.sources.at(batch.items[0].source).enabled;
-                      if (!is_disabled) print(batch, stored, progress);
+                      if (!is_disabled) print(batch, stored, copies, progress);
                     },
                 .idle =
                     [&] {
@@ -207,11 +212,11 @@ bool Parser::is_needed(const Item& item, StoredTurns& stored) {
   return !repeats_.is_repeat(item) || (item.is_unanswered && stored.lacks_alias_of(item));
 }
 
-void Parser::print(Batch& batch, StoredTurns& stored, ProgressMeter& progress) {
+void Parser::print(Batch& batch, StoredTurns& stored, Copies& copies, ProgressMeter& progress) {
   if (flags_.hook)
     cli::give_up_after({});  // Cancels the deadline: half a line would make the agent's hook fail.
-  for (const Item& item : batch.items) {
-    if (!is_needed(item, stored)) continue;
+  for (Item& item : batch.items) {
+    if (!copies.admit(item) || !is_needed(item, stored)) continue;
     tool_.output().line(item.line);
     progress.count(item);
     ++since_checkpoint_;

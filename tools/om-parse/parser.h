@@ -13,6 +13,7 @@
 
 namespace om::parse {
 
+class Copies;
 class ProgressMeter;
 
 class Parser {
@@ -40,7 +41,7 @@ class Parser {
   void read(const Settings& settings, const std::vector<Found>& files,
             const std::vector<std::size_t>& changed);
   bool is_needed(const Item& item, StoredTurns& stored);
-  void print(Batch& batch, StoredTurns& stored, ProgressMeter& progress);
+  void print(Batch& batch, StoredTurns& stored, Copies& copies, ProgressMeter& progress);
   const Known* known(const Found& file) const;
 
   cli::Tool& tool_;

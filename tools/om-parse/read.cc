@@ -121,7 +121,7 @@ class FileReader {
     // owner.
     reading_.batch_bytes_ = 64 * kMiB;
     const Database database(found_.path);
-    if (const Source* source = recognise(database, found_.source)) {
+    if (const Source* source = recognise(database, found_.path, found_.source)) {
       adopt(*source);
       source->database.read(database, reading_);
     } else if (database.query("SELECT 1 FROM sqlite_master").next()) {

@@ -156,8 +156,8 @@ bool Outbox::may_be_excluded(const Turn& turn) {
   if (exclusions.covers(turn.repo) || std::ranges::any_of(turn.files, is_in_excluded_folder)) return true;
   if (!reading_.folder_slug.empty()) return exclusions.may_cover_slug(reading_.folder_slug);
   // A chat on a site has no folder, but a coding agent's chat may have been in any folder.
-  return first_folder_.empty() &&
-         is_one_of(turn.source, {"claude_code", "codex", "cursor", "gemini_cli", "opencode"});
+  return first_folder_.empty() && reading_.source_->places != nullptr &&
+         !is_one_of(turn.source, {"openclaw", "onememory_python"});
 }
 
 // Returns false if the turn must not be recorded.
@@ -234,6 +234,7 @@ void Outbox::add(std::vector<Draft> drafts) {
     messages += turn.assistant.empty() ? 1 : 2;
     if (!is_wanted || (turn.user.empty() && turn.assistant.empty() && !is_withdrawn(turn))) continue;
     items.push_back({.line = to_json(turn),
+                     .conversation = turn.conversation,
                      .keys = identity_keys(turn),
                      .words = hash(turn.user),
                      .fullness = fullness,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/base/util/limits.h"
+#include "tools/om-parse/database.h"
 #include "tools/om-parse/entries.h"
 #include "tools/om-parse/text.h"
 
@@ -15,8 +16,15 @@ constexpr std::uint64_t kMostBytesTried = 16 * kMiB;
 constexpr const char* kSourcesHint =
     "onememory-sources(7) lists the formats; if it is one of them, say which with --source NAME";
 
-std::span<const Source* const> candidates(const Source* const& expected) {
-  return expected != nullptr ? std::span(&expected, 1) : all_sources();
+using Sources = std::vector<const Source*>;
+
+Sources candidates(const Source* expected, std::string_view path, std::string_view head) {
+  if (expected != nullptr) return {expected};
+  Sources sources;
+  for (const Source* source : all_sources()) {
+    if (source->claims == nullptr || source->claims(path, head)) sources.push_back(source);
+  }
+  return sources;
 }
 
 Recognition unknown(std::string cause, std::string remedy, bool is_near_miss = false) {
@@ -81,7 +89,7 @@ Recognition describe_text(std::string_view head, std::string_view path) {
 }
 
 // Shows the first entries to each source, until one knows them.
-Recognition try_entries(Input& input, const Source* expected, bool named) {
+Recognition try_entries(Input& input, const Sources& sources, bool named) {
   struct GiveUp {};
   Recognition result{.is_empty = true};
   const Source* resembled = nullptr;
@@ -98,7 +106,7 @@ Recognition try_entries(Input& input, const Source* expected, bool named) {
     });
     bool described = false;
     while (const json::Value entry = entries.next_outline()) {
-      for (const Source* source : candidates(expected)) {
+      for (const Source* source : sources) {
         if (source->json.recognises != nullptr && source->json.recognises(entry)) {
           return {.source = source, .is_json = true};
         }
@@ -128,7 +136,8 @@ Recognition recognise(Input& input, std::string_view path, const Source* expecte
     result.is_empty = !named;
     return result;
   }
-  for (const Source* source : candidates(expected)) {
+  const Sources sources = candidates(expected, path, head);
+  for (const Source* source : sources) {
     if (source->text.recognises != nullptr && source->text.recognises(head)) return {.source = source};
   }
 
@@ -136,7 +145,7 @@ Recognition recognise(Input& input, std::string_view path, const Source* expecte
   Recognition result = describe_text(head, path);
   if (starts_as_json || contains(head, "\n{\"")) {
     input.hold();
-    Recognition of_entries = try_entries(input, expected, named);
+    Recognition of_entries = try_entries(input, sources, named);
     input.rewind();
     if (starts_as_json || of_entries.source != nullptr) result = std::move(of_entries);
   }
@@ -157,8 +166,9 @@ Recognition recognise(Input& input, std::string_view path, const Source* expecte
   return result;
 }
 
-const Source* recognise(const Database& database, const Source* expected) {
-  for (const Source* source : candidates(expected)) {
+const Source* recognise(const Database& database, std::string_view path, const Source* expected) {
+  Query tables = database.query("SELECT group_concat(name) FROM sqlite_master");
+  for (const Source* source : candidates(expected, path, tables.next() ? tables.text(0) : "")) {
     if (source->database.recognises != nullptr && source->database.recognises(database)) return source;
   }
   return nullptr;

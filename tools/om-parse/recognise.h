@@ -25,7 +25,7 @@ struct Recognition {
 Recognition recognise(Input& input, std::string_view path, const Source* expected, bool named);
 
 // Returns null if no source knows its tables.
-const Source* recognise(const Database& database, const Source* expected);
+const Source* recognise(const Database& database, std::string_view path, const Source* expected);
 
 // Whether a member of an archive was put there by a file manager or a package manager.
 bool is_clutter(std::string_view path);

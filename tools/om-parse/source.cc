@@ -12,14 +12,14 @@
 
 namespace om::parse {
 
-#define OM_DECLARE(name)       \
-  namespace name {             \
-  extern const Source kSource; \
+#define OM_DECLARE(name, ...)    \
+  namespace name##__VA_ARGS__ {  \
+    extern const Source kSource; \
   }
 OM_PARSED_SOURCES(OM_DECLARE)
 
 std::span<const Source* const> all_sources() {
-#define OM_ADDRESS(name) &name::kSource,
+#define OM_ADDRESS(name, ...) &name##__VA_ARGS__::kSource,
   static constexpr std::array kSources{OM_PARSED_SOURCES(OM_ADDRESS)};
   return kSources;
 }

@@ -47,6 +47,9 @@ struct Source {
   // For a loose format: a weaker sign than json.recognises, good enough for a file that the user named.
   // With --source as well, any JSON is tried.
   bool (*resembles)(json::Value) = nullptr;
+  // For a format that a source later in the table also writes: whether a file's path or first few kilobytes
+  // show that it is this source's. For a database it is given the names of the tables.
+  bool (*claims)(std::string_view path, std::string_view head) = nullptr;
   // A hash that changes when other files change that are read along with this one.
   std::uint64_t (*companions)(const std::string& path) = nullptr;
   // It keeps no id that om-capture sees too; see wire::wording_alias().

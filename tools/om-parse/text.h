@@ -23,6 +23,10 @@ using wire::digest_of, wire::is_unique_id;
 using wire::is_one_of, wire::Names, wire::starts_with_any;
 using wire::text_after, wire::text_before;
 
+inline bool contains_any(std::string_view text, Names parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
 // Returns the last part of a path.
 inline std::string_view name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 

@@ -8,14 +8,37 @@ namespace {
 
 bool runs_commands(std::string_view name) {
   return is_one_of(name, {"bash", "shell", "exec", "exec_command", "shell_command", "local_shell",
-                          "container.exec", "powershell", "run_shell_command"}) ||
+                          "container.exec", "powershell", "run_shell_command", "execute", "terminal"}) ||
          name.starts_with("run_terminal_c");
 }
 
 bool edits_files(std::string_view name) {
-  return is_one_of(name, {"edit", "multiedit", "notebookedit", "write", "write_file", "replace", "strreplace",
-                          "search_replace", "edit_file", "edit_file_v2", "delete", "delete_file", "patch",
-                          "apply_patch", "applypatch"});
+  return is_one_of(name, {"edit",
+                          "multiedit",
+                          "notebookedit",
+                          "write",
+                          "write_file",
+                          "replace",
+                          "strreplace",
+                          "search_replace",
+                          "edit_file",
+                          "edit_file_v2",
+                          "delete",
+                          "delete_file",
+                          "patch",
+                          "apply_patch",
+                          "applypatch",
+                          "create",
+                          "create_file",
+                          "create_new_file",
+                          "delete_path",
+                          "editor",
+                          "edit_existing_file",
+                          "multi_edit",
+                          "single_find_and_replace",
+                          "str_replace",
+                          "str_replace_editor",
+                          "text_editor"});
 }
 
 void note_patch(Conversation& conversation, std::string_view call, std::string_view patch) {
@@ -62,9 +85,9 @@ void note_tool_call(Conversation& conversation, std::string_view call, std::stri
     const std::string line = command_line(command);
     if (!line.starts_with("apply_patch")) return conversation.command(call, line);
     note_patch(conversation, call, command[1].str(line));
-  } else if (edits_files(lower)) {
-    conversation.edit(call, first_of(input, {"file_path", "filePath", "path", "notebook_path", "target_file",
-                                             "relativeWorkspacePath"})
+  } else if (edits_files(lower) && input["command"].str() != "view") {
+    conversation.edit(call, first_of(input, {"file_path", "filePath", "filepath", "path", "notebook_path",
+                                             "target_file", "relativeWorkspacePath"})
                                 .str());
     note_patch(conversation, call, input.str(first_of(input, {"input", "patch", "patchText"}).str()));
   }

@@ -74,7 +74,8 @@ std::string without_added_quotes(const std::string& prompt) {
 }
 
 std::string prose_in(const Turn& turn) {
-  return turn.source == "opencode" ? prose_of(without_added_quotes(turn.user)) : prose_of(turn.user);
+  return turn.source == "opencode" || turn.source == "kilo" ? prose_of(without_added_quotes(turn.user))
+                                                            : prose_of(turn.user);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 using enum Key::Type;
 
-#define OM_WORD(name) " " #name
+#define OM_WORD(name, ...) " " #name
 constexpr std::string_view kSourceNames = std::string_view(OM_PARSED_SOURCES(OM_WORD)).substr(1);
 #undef OM_WORD
 constexpr std::string_view kFadingNames =

@@ -241,6 +241,10 @@ std::span<const Turn> Tombstones::unbroken(std::span<const Turn> earlier, const 
   return earlier;
 }
 
+bool Tombstones::took_from_conversation_of(const Turn& turn) const {
+  return !empty() && (latest(conversation_of(turn)) || latest(gap_mark(conversation_of(turn))));
+}
+
 bool Tombstones::opened_role_play(const Turn& turn) const {
   return !empty() && latest(role_play_mark(conversation_of(turn)));
 }

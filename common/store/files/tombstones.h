@@ -71,6 +71,9 @@ class Tombstones {
 
   // Those of the turns just before `turn` that no forgotten one parts from it.
   std::span<const Turn> unbroken(std::span<const Turn> earlier, const Turn& turn) const;
+  // Whether the conversation of `turn` was forgotten, whole or in part. Losing only its first turns leaves no
+  // trace.
+  bool took_from_conversation_of(const Turn& turn) const;
   // Whether a forgotten turn had made the conversation of `turn` a role-play.
   bool opened_role_play(const Turn& turn) const;
 

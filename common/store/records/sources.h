@@ -6,17 +6,33 @@
 
 // The table of what om-parse reads. Each name is a file in tools/om-parse/sources/ that defines kSource in a
 // namespace of that name. Where two recognise a file, the first has it.
+// A name that is a C++ keyword is followed by a suffix for its namespace.
 // clang-format off
 #define OM_PARSED_SOURCES(SOURCE) \
+  SOURCE(qwen_code) \
   SOURCE(claude_code) \
   SOURCE(codex) \
+  SOURCE(droid) \
+  SOURCE(pi) \
   SOURCE(openclaw) \
+  SOURCE(kilo) \
   SOURCE(opencode) \
   SOURCE(cursor) \
   SOURCE(gemini_cli) \
+  SOURCE(copilot_cli) \
+  SOURCE(copilot_vscode) \
+  SOURCE(roo) \
+  SOURCE(cline) \
+  SOURCE(continue, _dev) \
+  SOURCE(aider) \
+  SOURCE(zed) \
+  SOURCE(goose) \
+  SOURCE(amp) \
+  SOURCE(specstory) \
   SOURCE(chatgpt) \
   SOURCE(claude_ai) \
   SOURCE(gemini_web) \
+  SOURCE(open_webui) \
   SOURCE(har) \
   SOURCE(openmemory) \
   SOURCE(onememory_python) \
@@ -30,7 +46,7 @@ namespace om {
 
 // Those, then the services that only om-capture knows, then the tools' own. A test holds the services to
 // this.
-#define OM_SOURCE_NAME(name) #name,
+#define OM_SOURCE_NAME(name, ...) #name,
 constexpr auto kOwnSources =
     std::to_array<std::string_view>({OM_PARSED_SOURCES(OM_SOURCE_NAME) "anthropic_api", "gemini_api", "grok",
                                      "ollama", "openai_api", "perplexity", "mcp", "pipe"});

@@ -134,7 +134,7 @@ class Transcript {
 
   Conversation conversation_;
   Reading& reading_;
-  TurnNames names_;
+  TurnNames names_{kNamePrefix};
   Time time_;
   std::optional<Time> stamp_;
   bool is_wanted_ = false;

@@ -2,27 +2,17 @@
 // hold the same chat.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
 #include "tools/om-parse/conversation.h"
 #include "tools/om-parse/text.h"
+#include "tools/om-parse/turn_names.h"
 
 namespace om::parse::cursor {
 
-// Transcripts give messages no ids, so both readers also give a turn a name that is made from its chat, its
-// words, and how often those words occurred earlier in the chat.
-class TurnNames {
- public:
-  std::string next(std::string_view chat, std::string_view words) {
-    const std::string digest = digest_of(words);
-    return "cursor:" + make_id({chat, digest, std::to_string(said_[digest]++)});
-  }
-
- private:
-  std::map<std::string, int> said_;
-};
+// Transcripts give messages no ids, so both readers also give each turn one of TurnNames, with this prefix.
+constexpr std::string_view kNamePrefix = "cursor:";
 
 // Whether the prompt is one that Cursor sends itself, to build a plan or to report on background work.
 inline bool is_own_query(std::string_view text) {

@@ -96,7 +96,7 @@ class Chat {
 
   Conversation conversation_;
   Reading& reading_;
-  TurnNames names_;
+  TurnNames names_{kNamePrefix};
   std::optional<Time> time_;
   std::string model_;
 };

@@ -14,19 +14,33 @@ export const CATEGORIES = {
 };
 
 const SOURCES = new Map([
+  ["aider", "Aider"],
+  ["amp", "Amp"],
   ["chatgpt", "ChatGPT"],
   ["claude_ai", "Claude"],
   ["claude_code", "Claude Code"],
+  ["cline", "Cline"],
   ["codex", "Codex"],
+  ["continue", "Continue"],
+  ["copilot_cli", "Copilot CLI"],
+  ["copilot_vscode", "Copilot"],
   ["cursor", "Cursor"],
+  ["droid", "Droid"],
   ["gemini_cli", "Gemini CLI"],
   ["gemini_web", "Gemini"],
+  ["goose", "Goose"],
   ["grok", "Grok"],
+  ["kilo", "Kilo"],
   ["mcp", "MCP"],
   ["ollama", "Ollama"],
+  ["open_webui", "Open WebUI"],
   ["openclaw", "OpenClaw"],
   ["opencode", "OpenCode"],
   ["perplexity", "Perplexity"],
+  ["qwen_code", "Qwen Code"],
+  ["roo", "Roo Code"],
+  ["specstory", "SpecStory"],
+  ["zed", "Zed"],
 ]);
 
 /** @type {Record<string, string>} */

@@ -1,0 +1,55 @@
+#include "tools/om-parse/copies.h"
+
+#include "common/base/json/document.h"
+
+namespace om::parse {
+namespace {
+
+constexpr std::string_view kCopier = "specstory";
+
+Turn turn_in(const Item& item) { return read_turn(json::Document(item.line).root()); }
+
+}  // namespace
+
+bool Copies::admit(Item& item) {
+  // SpecStory copies only agents, and each of those has a usual place.
+  if (item.conversation.empty() || item.source->places == nullptr) return true;
+  const bool is_copy = item.source->name == kCopier;
+  if (item.conversation != conversation_ || item.source != source_) {
+    conversation_ = item.conversation;
+    source_ = item.source;
+    recorded_ = look_up(turn_in(item));
+    names_ = TurnNames();
+    if (!is_copy) originals_.insert(conversation_);
+  }
+  if (is_copy) return !recorded_.original && !originals_.contains(conversation_);
+
+  if (recorded_.copy && !recorded_.original) {
+    Turn turn = turn_in(item);
+    const std::string name = names_.next(conversation_, turn.user);
+    if (std::ranges::count(turn.aliases, name) == 0) turn.aliases.push_back(name);
+    item.line = to_json(turn);
+  }
+  return true;
+}
+
+Copies::Recorded Copies::look_up(Turn turn) {
+  if (turn.profile.empty()) turn.profile = kDefaultProfile;
+  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
+    if (!index_ || mode != index::RefreshMode::kAsSaved) index_.emplace(store_, nullptr, mode, silent_);
+    Recorded recorded;
+    // Hidden versions count too: of two joined turns, either may be the one that is shown.
+    index::PostingCursor copies = index_->table().postings(facet_term(index::Facet::kSource, kCopier));
+    index::PostingCursor turns = index_->table().postings(index::conversation_term(turn.conversation));
+    for (; turns.doc() != index::kNoDoc; turns.next())
+      (copies.seek(turns.doc()) ? recorded.copy : recorded.original) = true;
+    for (const Source* source : all_sources()) {
+      turn.source = source->name;
+      if (index_->tombstones().took_from_conversation_of(turn))
+        (source->name == kCopier ? recorded.copy : recorded.original) = true;
+    }
+    return recorded;
+  });
+}
+
+}  // namespace om::parse

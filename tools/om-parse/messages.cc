@@ -1,0 +1,46 @@
+#include "tools/om-parse/messages.h"
+
+#include "common/base/util/utf8.h"
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/tool_calls.h"
+
+namespace om::parse {
+
+void note_input(Conversation& conversation, std::string_view turn_id, std::optional<Time> time,
+                std::string_view text) {
+  if (is_slash_command(trim(text))) {
+    text = command_arguments(trim(text));
+    if (text.empty()) return conversation.dismiss();
+  }
+  conversation.prompt(turn_id, time, text);
+}
+
+void note_reply_blocks(Conversation& conversation, json::Value content) {
+  conversation.reply(text_of(content));
+  for (const json::Value block : content.items()) {
+    if (block["type"].str() == "tool_use")
+      note_tool_call(conversation, block["id"].str(), block["name"].str(), block["input"]);
+  }
+}
+
+void Options::offer(json::Value arguments) {
+  if (arguments.is_string()) offer(arguments.str());
+  for (const json::Value item : arguments.items()) offer(item);
+  for (const json::Member member : arguments.members()) offer(member.value);
+}
+
+std::string_view Options::typed(std::string_view answer) const {
+  const auto is_offered = [this](std::string_view text) { return offered_.contains(trim(text)); };
+  return is_offered(answer) || std::ranges::all_of(split(answer, ','), is_offered) ? "" : trim(answer);
+}
+
+std::vector<std::string_view> read_lines(Input& input, std::string& text) {
+  text = repair_utf8(input.rest());
+  std::vector<std::string_view> lines = split(text, '\n');
+  for (std::string_view& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  return lines;
+}
+
+}  // namespace om::parse

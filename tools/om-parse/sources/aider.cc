@@ -1,0 +1,171 @@
+// Aider: one Markdown file in each repository, to which every chat is appended.
+//
+// A line of a prompt starts with "#### ", and a line of Aider's own with "> ". Both end in two spaces. The
+// model's reply is written as it is, and may have headings and quotations that look much the same.
+#include <ctime>
+
+#include "tools/om-parse/messages.h"
+#include "tools/om-parse/places.h"
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/turn_names.h"
+
+namespace om::parse::aider {
+namespace {
+
+using Lines = std::span<const std::string_view>;
+
+constexpr std::string_view kFile = ".aider.chat.history.md";
+constexpr std::string_view kHeading = "# aider chat started at ";
+
+std::vector<Place> places(const Store& store) {
+  const Path file = expand_home(environment("AIDER_CHAT_HISTORY_FILE").value_or(std::string(kFile)));
+  std::vector<Place> all{{home_directory() / file}};
+  if (file.is_absolute()) return all;
+  for (const Path& project : known_projects(store)) all.push_back({project / file});
+  return all;
+}
+
+bool recognises(std::string_view head) { return trim(head).starts_with(kHeading); }
+
+std::optional<Time> local_time(const std::string& text) {
+  std::tm fields{.tm_isdst = -1};
+  if (::strptime(text.c_str(), "%Y-%m-%d %H:%M:%S", &fields) == nullptr) return std::nullopt;
+  return from_unix_time(static_cast<double>(std::mktime(&fields)));
+}
+
+bool is_prompt_line(std::string_view line) { return line.starts_with("#### ") || line == "####"; }
+bool is_quoted(std::string_view line) { return line.starts_with("> ") || line == ">"; }
+
+// The prompts that Aider writes for /lint, /help and comments in watched files.
+bool is_template(std::string_view text) {
+  return starts_with_any(text,
+                         {"# Fix any errors below", "# Question: ", "I ran this command:",
+                          "I've written your instructions in comments", "/ask\nFind the \"AI\" comments"});
+}
+
+class Chat {
+ public:
+  // `lines` starts with the heading.
+  Chat(Lines lines, Reading& reading)
+      : lines_(lines.subspan(1)),
+        start_(trim(lines.front().substr(kHeading.size()))),
+        conversation_(reading, "aider " + start_),
+        time_(local_time(start_).value_or(reading.modified())) {
+    const Path file = reading.origin();
+    if (file.filename() == kFile) conversation_.folder = file.parent_path().string();
+    has_spaces_ = std::ranges::any_of(
+        lines_, [](std::string_view line) { return is_prompt_line(line) && line.ends_with("  "); });
+    reports_tokens_ =
+        std::ranges::any_of(lines_, [](std::string_view line) { return line.starts_with("> Tokens: "); });
+  }
+
+  void read() {
+    while (!lines_.empty()) {
+      if (const std::size_t count = prompt_lines(); count > 0) {
+        read_prompt(take(count));
+      } else if (is_quoted(lines_.front()) && (follows_marked_line_ || is_marked(lines_.front()))) {
+        read_notice();
+      } else {
+        const std::string_view line = take(1).front();
+        if (line.starts_with("```")) in_fence_ = !in_fence_;
+        if (!reply_.empty() || !line.empty()) reply_.append(line) += '\n';
+        follows_marked_line_ = false;
+      }
+    }
+    end_reply();
+    conversation_.finish();
+  }
+
+ private:
+  Lines take(std::size_t count) { return std::exchange(lines_, lines_.subspan(count)).first(count); }
+
+  // If an editor has removed the trailing spaces, only code blocks can be told from Aider's own lines.
+  bool is_marked(std::string_view line) const { return has_spaces_ ? line.ends_with("  ") : !in_fence_; }
+
+  // Returns the length of the prompt that starts here, or 0.
+  std::size_t prompt_lines() const {
+    if (reports_tokens_ && !reply_.empty()) return 0;  // Such versions end each reply with a notice.
+    const auto end = std::ranges::find_if_not(
+        lines_, [this](std::string_view line) { return is_prompt_line(line) && is_marked(line); });
+    const bool stands_alone = end == lines_.end() || end->empty() || is_quoted(*end);
+    return stands_alone ? static_cast<std::size_t>(end - lines_.begin()) : 0;
+  }
+
+  void read_prompt(Lines lines) {
+    end_reply();
+    std::string joined;
+    for (std::string_view line : lines) {
+      if (line.ends_with("  ")) line.remove_suffix(2);
+      joined.append(line.substr(std::min<std::size_t>(5, line.size()))) += '\n';
+    }
+    std::string_view text = trim(joined);
+    // A command such as /ask logs its argument again, and architect mode sends the model's plan as a prompt.
+    if (std::exchange(echo_, {}) == squeeze(text) || text == "<blank>") return;
+    if (is_template(text) || text.starts_with('!')) return conversation_.dismiss();
+    if (is_slash_command(text)) {
+      const std::string_view command = text.substr(0, text.find_first_of(" \n"));
+      if (!is_one_of(command, {"/ask", "/code", "/architect", "/context"}) || command == text)
+        return conversation_.dismiss();
+      text = text_after(text, command);
+      echo_ = squeeze(text);
+    }
+    conversation_.prompt(names_.next(start_, text), time_ += std::chrono::milliseconds(1), text);
+    conversation_.model(model_);
+  }
+
+  void read_notice() {
+    end_reply();
+    // Only the first line of a notice is quoted, and only the last ends in spaces.
+    const auto last = std::ranges::find_if(lines_, [this](std::string_view line) { return is_marked(line); });
+    std::string_view notice =
+        take(last == lines_.end() ? 1 : static_cast<std::size_t>(last - lines_.begin()) + 1).front();
+    notice = trim(notice.substr(1));
+    if (consume(notice, "Applied edit to ")) {
+      conversation_.edit("", notice);
+      conversation_.outcome("", false);
+    } else if (consume(notice, "Running ")) {
+      conversation_.command("", notice);
+    } else if (consume(notice, "Model: ") || consume(notice, "Main model: ") || consume(notice, "Models: ")) {
+      model_ = text_before(notice, " ");
+    } else if (model_.empty() && contains(notice, "aider")) {  // The command line.
+      conversation_.unattended |= contains_any(notice, {" -m ", " --message", " --msg ", " -f "});
+    }
+  }
+
+  void end_reply() {
+    if (!reply_.empty()) echo_ = squeeze(reply_);
+    conversation_.reply(std::exchange(reply_, {}));
+    follows_marked_line_ = true;
+    in_fence_ = false;
+  }
+
+  Lines lines_;
+  std::string start_;
+  Conversation conversation_;
+  TurnNames names_;
+  Time time_;
+  std::string model_;
+  std::string reply_;
+  std::string echo_;  // A text that Aider may log again as the next prompt.
+  bool has_spaces_ = false;
+  bool reports_tokens_ = false;
+  bool follows_marked_line_ = false;
+  bool in_fence_ = false;
+};
+
+void read(Input& input, Reading& reading) {
+  std::string text;
+  const std::vector<std::string_view> lines = read_lines(input, text);
+  const auto is_heading = [](std::string_view line) { return line.starts_with(kHeading); };
+  for (auto begin = std::ranges::find_if(lines, is_heading); begin != lines.end();) {
+    const auto end = std::find_if(begin + 1, lines.end(), is_heading);
+    Chat(Lines(begin, end), reading).read();
+    begin = end;
+  }
+}
+
+}  // namespace
+
+extern constexpr Source kSource{.name = "aider", .places = places, .text = {recognises, read}};
+
+}  // namespace om::parse::aider

@@ -1,0 +1,69 @@
+// Amp: one document for each thread, as it was stored until March 2026 and as `amp threads export` prints it.
+#include "tools/om-parse/messages.h"
+#include "tools/om-parse/places.h"
+#include "tools/om-parse/text.h"
+#include "tools/om-parse/turn_names.h"
+
+namespace om::parse::amp {
+namespace {
+
+std::vector<Place> places(const Store& /*store*/) {
+  return {{data_directory() / "amp/threads",
+           [](std::string_view path) { return path.starts_with("T-") && path.ends_with(".json"); }}};
+}
+
+bool recognises(json::Value entry) {
+  return entry["id"].str().starts_with("T-") && entry["messages"].is_array();
+}
+
+void note_results(json::Value content, Conversation& conversation) {
+  for (const json::Value block : content.items()) {
+    const json::Value run = block["run"];
+    if (is_one_of(run["status"].str(), {"done", "error", "cancelled", "rejected-by-user"})) {
+      conversation.outcome(block["toolUseID"].str(),
+                           run["status"].str() != "done" || run["result"]["exitCode"].integer() > 0);
+    }
+  }
+}
+
+void read_thread(json::Value thread, Reading& reading) {
+  Conversation conversation(reading, thread["id"].str());
+  const json::Value tree = thread["env"]["initial"]["trees"][0];
+  conversation.folder = path_in_uri(tree["uri"].str());
+  conversation.repo = normalise_remote(tree["repository"]["url"].str());
+  conversation.unattended = contains(thread["env"]["initial"]["platform"]["client"].str(), "Execute Mode");
+  TurnNames names;
+  Time time = time_of(thread["created"]).value_or(reading.modified());
+  for (const json::Value message : thread["messages"].items()) {
+    const std::string_view role = message["role"].str();
+    const json::Value content = message["content"];
+    if (role == "assistant") {
+      conversation.model(message["usage"]["model"].str());
+      note_reply_blocks(conversation, content);
+    } else if (role == "user") {
+      note_results(content, conversation);
+      const std::string text = text_of(content);
+      if (text.empty() && !has_block(content, "image")) continue;
+      // A fork keeps the time at which each message was sent.
+      const json::Value sent = message["meta"]["sentAt"];
+      time = time_of(sent).value_or(time + std::chrono::milliseconds(1));
+      note_input(conversation, names.next(sent.is_number() ? sent.numeral() : conversation.id, text), time,
+                 text);
+    } else if (role != "info") {
+      reading.puzzled();
+    }
+  }
+  conversation.finish();
+}
+
+void read(Entries& entries, Reading& reading) {
+  while (const json::Value thread = entries.next()) {
+    if (!thread["mainThreadID"]) read_thread(thread, reading);  // Only a subagent's thread has one.
+  }
+}
+
+}  // namespace
+
+extern constexpr Source kSource{.name = "amp", .places = places, .json = {recognises, read}};
+
+}  // namespace om::parse::amp
