@@ -1,4 +1,4 @@
-// Makes turns out of the events of one conversation, by the rules of onememory-sources(7).
+// Builds turns from the events of one conversation, by the rules of onememory-sources(7).
 #pragma once
 
 #include <map>
@@ -11,39 +11,48 @@
 
 namespace om::parse {
 
-// A turn only ever gains as events arrive, never loses, so each version that a run sees of it is fuller
-// than the last, and the store ends the same wherever the runs fell.
+// Events only add to a turn. Each version that a run prints is therefore fuller than the one before, and the
+// store ends up the same however the reading of a growing file was divided into runs.
 class Conversation {
  public:
-  // A file that holds several conversations gives the id here; a log that holds one may set it later.
+  // For a file with several conversations, pass the id here. A log with only one may set `id` later.
   explicit Conversation(Reading& reading, std::string_view conversation_id = {})
       : id(conversation_id), reading_(reading), outbox_(reading, conversation_id) {}
 
-  // What the next prompt is stamped with.
+  // These apply to the next prompt.
   std::string id;
-  std::string folder;  // Where the work was.
-  std::string repo;    // In case the folder cannot tell.
+  std::string folder;  // The working directory.
+  std::string repo;    // The git remote, used if it cannot be read from the folder.
   bool unattended = false;
+  bool verbatim = false;  // The client marks the prompt as typed at a keyboard, so any markup in it is kept.
 
   // For a log that names a folder before its first prompt; see Outbox::note_folder().
   void note_folder(std::string_view where) { outbox_.note_folder(where); }
 
-  // A human's message opens a turn. It has no text if it was only a picture. An id that is too short to be
-  // unique is prefixed with the conversation's.
+  // Opens a turn for a message in the user's role, and removes a client's leading blocks from it; see
+  // wire::without_client_blocks(). The text is empty for a picture alone. An id that is too short to be
+  // unique is prefixed with the conversation's id.
   void prompt(std::string_view turn_id, std::optional<Time> time, std::string_view text);
-  // A command, a heartbeat or another agent's message closes the turn, and what answers it is dropped.
+  // Says which part of the prompt that was just opened a person typed. Use this for new rules, rather than
+  // changing what prompt() is given: the turn keeps its id, and replaces the version that an earlier parser
+  // stored. If nothing was typed, the turn keeps only its reply; an automatic one is withdrawn.
+  void correct(const wire::TypedText& typed);
+  // Opens a turn for words that the person typed while the agent was working, such as the reason for refusing
+  // a tool call. The rest of the reply belongs to this turn. Reading cannot resume at it.
+  void interject(std::string_view turn_id, std::optional<Time> time, std::string_view text);
+  // Closes the turn for a command or another agent's message. The reply to that is dropped.
   void dismiss();
-  bool awaits_reply() const { return turn_ && turn_->assistant.empty(); }
+  bool awaits_reply() const { return is_open_ && drafts_.back().turn.assistant.empty(); }
 
-  // All of these do nothing unless a turn is open.
+  // These do nothing unless a turn is open.
   void reply(std::string_view text);
   void model(std::string_view name);
-  // Another id of the turn. Aliases hold across all sources, so one that is too short to be unique, such as
-  // a local model's "chatcmpl-42", is passed over: it would make two turns one.
+  // Adds another id of the turn. Aliases apply across all sources, so one that is too short to be unique,
+  // such as a local model's "chatcmpl-42", is ignored: it would merge two different turns.
   void alias(std::string_view other_id);
   void command(std::string_view call, std::string_view run);
   void edit(std::string_view call, std::string_view file);
-  // A failed edit is left out of the turn's files.
+  // Records how a command or an edit ended. A failed edit is left out of the turn's files.
   void outcome(std::string_view call, bool failed);
   bool awaits_outcome(std::string_view call) const;
 
@@ -56,19 +65,25 @@ class Conversation {
     std::string file;
   };
 
+  Turn& turn() { return drafts_.back().turn; }
   bool is_open();
-  void close();
+  void open(std::string_view turn_id, std::optional<Time> time, std::string_view text);
+  void flush();
   void list_edits(std::optional<std::string_view> call = std::nullopt);
 
   Reading& reading_;
   Outbox outbox_;
-  std::optional<Turn> turn_;
-  std::string turn_folder_;
-  std::map<std::string, std::size_t, std::less<>> commands_;  // By call, the index in the turn.
-  std::vector<Edit> edits_;                                   // Their outcome is not known yet.
+  std::vector<Draft> drafts_;  // The turn of the last prompt, and the interjections since.
+  bool is_open_ = false;       // Whether events still go to the last draft.
+  // The draft that gets the aliases. om-capture and earlier parsers see a prompt and its interjections as one
+  // turn, so an interjection that took some of the reply's ids would be merged with its prompt.
+  std::size_t aliased_ = 0;
+  std::map<std::string, std::size_t, std::less<>> commands_;  // For each call, its index in the turn.
+  std::vector<Edit> edits_;                                   // The edits whose outcome is not known yet.
 };
 
-// Sends the turns of one conversation that were put together elsewhere.
+// Sends the complete turns of one conversation from a chat site. Such a site stores only what was in the
+// text box, so no markup is removed.
 void send_turns(Reading& reading, std::vector<Turn> turns);
 
 }  // namespace om::parse
