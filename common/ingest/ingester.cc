@@ -34,7 +34,7 @@ bool strip_own_output(Turn& turn) {
   strip_frames(turn.assistant);
   // The turn may be output of om-grep --json, which adds a score.
   if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
-  return !trim(turn.user).empty() || !trim(turn.assistant).empty();
+  return !trim(turn.user).empty() || !trim(turn.assistant).empty() || is_withdrawn(turn);
 }
 
 }  // namespace
@@ -65,6 +65,9 @@ bool Ingester::prepare(Turn& turn) {
       former_ids_.note(turn, former);
     }
   }
+  // om-parse sends the parts of a split turn right after it, and redaction may have changed that turn's id.
+  if (turn.split_from.empty()) last_ids_ = {given.id, turn.id};
+  if (!turn.split_from.empty() && turn.split_from == last_ids_.first) turn.split_from = last_ids_.second;
   score_salience(turn, rules_);
   return true;
 }

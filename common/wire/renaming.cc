@@ -19,8 +19,8 @@ bool ends_in_digest(std::string_view name) {
 }
 
 bool depends_on_prompt(std::string_view name) {
-  constexpr auto kPrefixes =
-      std::to_array<std::string_view>({"claude_code:", "codex:", "cursor:", "openclaw:", "opencode:"});
+  constexpr auto kPrefixes = std::to_array<std::string_view>(
+      {"claude_code:", "codex:", "cursor:", "openclaw:", "opencode:", "said:"});
   return ends_in_digest(name) &&
          std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }

@@ -1,4 +1,4 @@
-// What the reading of a file hands to the thread that prints.
+// The records and messages that a worker thread passes to the thread that prints.
 #pragma once
 
 #include <cstdint>
@@ -18,10 +18,14 @@ struct Item {
   std::string line;
   const Source* source = nullptr;
   bool is_memory = false;
-  std::vector<std::uint64_t> keys;  // Items that share one are copies of each other.
-  std::uint32_t fullness = 0;       // Grows as a turn does.
+  std::string conversation;
+  std::vector<std::uint64_t> keys;  // Items that share a key and have the same `words` are copies.
+  std::uint64_t words = 0;          // A hash of the prompt.
+  std::uint32_t fullness = 0;       // Orders the versions of a turn as the store does.
   std::int64_t time = 0;
-  bool is_update = false;  // An earlier run printed a version of it, which only this one can replace.
+  bool is_update = false;  // An earlier run printed a version of this turn, so this one must be printed too.
+  bool is_withdrawal = false;
+  bool is_unanswered = false;
 };
 
 struct Report {
@@ -35,9 +39,9 @@ struct Batch {
   std::vector<Report> reports;
   std::size_t bytes = 0;
 
-  // In a file's last batch:
+  // These are set only in a file's last batch.
   bool recognised = false;
-  std::optional<Checkpoint> checkpoint;  // Its count is left to the printer, which drops copies.
+  std::optional<Checkpoint> checkpoint;  // The printer fills in its count, after dropping copies.
 };
 
 using Deliver = std::function<void(Batch)>;

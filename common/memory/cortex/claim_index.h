@@ -53,7 +53,9 @@ class ClaimIndex {
   void add_journal_line(std::string_view line);
   // Replaces the claims of `turn`.
   void set_turn(index::Doc turn, const std::vector<extract::Claim>& claims);
-  // Removes all claims of a memory. Used to simulate forgetting it.
+  // Removes those of a judge's proposals about the turn for which `is_outdated` returns true.
+  void drop_proposals(const Turn& turn, const std::function<bool(const Memory&)>& is_outdated);
+  // Removes all the claims of a memory out: for working out what forgetting it would do.
   void withdraw(std::string_view id);
 
   // Returns the ids of the memories that the calls above may have changed.

@@ -5,6 +5,7 @@
 
 #include "common/base/util/strings.h"
 #include "common/memory/dream/confirmation.h"
+#include "common/memory/dream/corrections.h"
 #include "common/memory/dream/extract_claims.h"
 #include "common/memory/export/exports.h"
 #include "common/memory/export/purge_exports.h"
@@ -76,6 +77,9 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
           CortexWriter writer(store, access, rules, refresh_mode, diagnostics, &extracted);
+          // Forgetting reads the whole journal again, which brings back the proposals that were dropped.
+          drop_outdated_proposals(writer.claims(), turns,
+                                  options.forgetting != nullptr ? 0 : extracted.from.docs);
           confirm_instructions(writer, turns, rules, extracted.from.docs);
           return DreamReport{extracted.turns_read, writer.finish()};
         });

@@ -40,6 +40,11 @@ void Planner::describe_facts() {
   const auto describe = [&](const Memory& memory) {
     Gist gist = Gist::of(memory);
     if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
+      if (version.parser_revision > 0) keys_.insert(uncorrected_key(version.source, version.id));
+      if (version.split_from.empty()) return;
+      // The lines that were stored before the split hold this part's reply too.
+      for (const index::Version& whole : turns_.versions({identity_key(version.source, version.split_from)}))
+        keys_.insert(uncorrected_key(whole.turn.source, whole.turn.id));
     for (const Memory& duplicate : writer_.memories().telling(gist)) spares.insert(duplicate.id);
     facts.add(gist, true);
     tombstone_.facts.push_back(std::move(gist));

@@ -186,6 +186,13 @@ bool Tombstones::covers(const Turn& turn) const {
   if (empty()) return false;
   if (std::ranges::any_of(identity_keys(turn), [this](std::uint64_t key) { return latest(key).has_value(); }))
     return true;
+  if (turn.parser_revision == 0 && latest(uncorrected_key(turn.source, turn.id))) return true;
+  // A turn that was forgotten before it was split takes its later parts with it.
+  if (!turn.split_from.empty() &&
+      latest(identity_key(turn.source, turn.split_from)) >= turn.time.value_or(Time()) &&
+      !latest(uncorrected_key(turn.source, turn.split_from))) {
+    return true;
+  }
   return turn.time && (latest(conversation_of(turn)) >= *turn.time ||
                        covers_project(turn.profile, turn.project, *turn.time) ||
                        covers_project(turn.profile, turn.repo, *turn.time));
@@ -235,6 +242,10 @@ std::span<const Turn> Tombstones::turns_since_gap(std::span<const Turn> earlier,
   const auto gap = latest(gap_key(conversation_of(turn)), *turn.time);
   while (gap && !earlier.empty() && earlier.front().time <= gap) earlier = earlier.subspan(1);
   return earlier;
+}
+
+bool Tombstones::took_from_conversation_of(const Turn& turn) const {
+  return !empty() && (latest(conversation_of(turn)) || latest(gap_mark(conversation_of(turn))));
 }
 
 bool Tombstones::opened_role_play(const Turn& turn) const {

@@ -30,7 +30,7 @@ std::vector<Place> places(const Store& /*store*/) {
           {folder_from("CURSOR_CONFIG_DIR", ".cursor") / "projects", is_transcript}};
 }
 
-// A project's name is its path with dashes for all punctuation. Only the disk can tell which were slashes.
+// A project's name is its path with dashes for all punctuation. This searches the disk for that path.
 std::string folder_with_slug(const Path& below, std::string_view slug) {
   if (slug.empty()) return below.string();
   std::error_code failed;
@@ -44,7 +44,7 @@ std::string folder_with_slug(const Path& below, std::string_view slug) {
   return {};
 }
 
-// "Tuesday, Jul 21, 2026, 1:11 PM (UTC+5:30)"
+// Parses "Tuesday, Jul 21, 2026, 1:11 PM (UTC+5:30)"
 std::optional<Time> time_in(std::string_view stamp) {
   std::string spaced(stamp);
   std::ranges::replace_if(
@@ -97,7 +97,12 @@ class Transcript {
     const auto stamp = time_in(between(text.substr(0, open), "<timestamp>", "</timestamp>").value_or(""));
     time_ = stamp && *stamp != stamp_ ? *stamp : time_ + std::chrono::milliseconds(1);
     stamp_ = stamp;
+    bool is_notice = false;
     if (open != std::string_view::npos && close != std::string_view::npos && open < close) {
+      // A notice can also come with a person's query. That has lines of its own, and is not about "the user".
+      const std::string_view query = text.substr(open + kOpen.size());
+      is_notice = contains(text.substr(0, open), "_notification>") &&
+                  (!is_space(query.front()) || contains(query, " the user "));
       text = trim(text.substr(open + kOpen.size(), close - open - kOpen.size()));
     } else {
       while (take_element(text, {"timestamp", "user_info", "system_reminder", "attached_files", "rules",
@@ -109,6 +114,7 @@ class Transcript {
     const std::string name = names_.next(conversation_.id, text);
     conversation_.prompt(name, time_, text);
     conversation_.alias(name);
+    if (is_notice || is_own_query(text)) conversation_.correct({});
   }
 
   void reply(std::string_view text) {
@@ -128,7 +134,7 @@ class Transcript {
 
   Conversation conversation_;
   Reading& reading_;
-  TurnNames names_;
+  TurnNames names_{kNamePrefix};
   Time time_;
   std::optional<Time> stamp_;
   bool is_wanted_ = false;
@@ -154,7 +160,7 @@ void read_lines(Entries& entries, Reading& reading) {
   transcript.conversation().finish();
 }
 
-// What follows "assistant:". A bracketed line and the indented ones under it are not the reply.
+// Reads the text after "assistant:". A bracketed line and the indented ones under it are not the reply.
 void read_reply_section(Transcript& transcript, std::string_view section) {
   std::string text;
   std::string_view tool;

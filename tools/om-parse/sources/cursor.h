@@ -1,27 +1,25 @@
-// What Cursor's two stores share. The editor's database and the agent's transcripts can hold the same chat.
+// Code shared by the readers of Cursor's two stores. The editor's database and the agent's transcripts can
+// hold the same chat.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
 #include "tools/om-parse/conversation.h"
 #include "tools/om-parse/text.h"
+#include "tools/om-parse/turn_names.h"
 
 namespace om::parse::cursor {
 
-// Transcripts give messages no ids, so both stores also name a turn by its chat, its words, and how often
-// they were said there before.
-class TurnNames {
- public:
-  std::string next(std::string_view chat, std::string_view words) {
-    const std::string digest = digest_of(words);
-    return "cursor:" + make_id({chat, digest, std::to_string(said_[digest]++)});
-  }
+// Transcripts give messages no ids, so both readers also give each turn one of TurnNames, with this prefix.
+constexpr std::string_view kNamePrefix = "cursor:";
 
- private:
-  std::map<std::string, int> said_;
-};
+// Whether the prompt is one that Cursor sends itself, to build a plan or to report on background work.
+inline bool is_own_query(std::string_view text) {
+  return contains(text, "Implement the plan as specified, it is attached for your reference.") ||
+         starts_with_any(text, {"Briefly inform the user about the task result",
+                                "Perform any necessary follow-up actions in response"});
+}
 
 bool is_editor_database(const Database& database);
 void read_editor_database(const Database& database, Reading& reading);
