@@ -70,7 +70,7 @@ test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformanc
 	cd tests/tools/om-serve && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs
 
-test-clients: all ## Show the memory at work in the real Claude Code, Codex and Gemini CLI, offline; Linux
+test-clients: all ## Show the memory at work in nine real agents, offline; fetches from npm; Linux
 	@$(PACKAGES) install node namespace
 	@sh tests/system/clients/run.sh "$(BUILD)"
 

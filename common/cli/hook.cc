@@ -22,23 +22,72 @@ namespace {
 
 constexpr std::size_t kLongestEventName = 40;
 
-std::atomic<const char*> parting_words = "";
+using enum Agent::Reply;
+using enum Agent::Opening;
+
+constexpr Agent kClaudeCode{.name = "claude_code"};
+constexpr Agent kCodex{.name = "codex"};
+// It puts the text from SessionStart in front of the first prompt, and discards both on resuming.
+constexpr Agent kGeminiCli{.name = "gemini_cli", .opening = kAtFirstPrompt};
+constexpr Agent kQwenCode{.name = "qwen_code", .opening = kAtFirstEvent};
+// The editor's chats are read from its database, not from the transcript that the event names.
+constexpr Agent kCursorAgent{.name = "cursor",
+                             .reply = kCursor,
+                             .opening = kAtFirstEvent,
+                             .may_call_twice = true,
+                             .names_transcript = false};
+// Its events name a log that is written for hooks, not the saved chat.
+constexpr Agent kCopilotVsCode{
+    .name = "copilot_vscode", .opening = kAtFirstEvent, .may_call_twice = true, .names_transcript = false};
+// An event from VS Code that names no transcript looks like one of these, so this suits both.
+constexpr Agent kCopilotCli{.name = "copilot_cli",
+                            .reply = kNestedAndOnTop,
+                            .opening = kAtFirstEvent,
+                            .may_call_twice = true,
+                            .write_delay = std::chrono::milliseconds(250)};
+// Our plugins give the agent's name in the event.
+constexpr std::array kAgentsWithPlugins{
+    Agent{.name = "opencode", .opening = kAtFirstPrompt, .names_transcript = false},
+    Agent{.name = "kilo", .opening = kAtFirstPrompt, .names_transcript = false},
+    Agent{.name = "cline", .opening = kAtFirstPrompt, .names_transcript = false},
+    Agent{.name = "pi", .opening = kAtFirstPrompt}};
+
+std::atomic<const char*> output_on_timeout = "";
 
 void give_up(int /*signal*/) {
-  const char* words = parting_words;
-  [[maybe_unused]] const auto written = ::write(STDOUT_FILENO, words, std::strlen(words));
+  const char* output = output_on_timeout;
+  [[maybe_unused]] const auto written = ::write(STDOUT_FILENO, output, std::strlen(output));
   ::_exit(0);
 }
 
-// Not from the environment: one agent may run another, which then inherits its variables.
+// Agents do not name themselves, so this goes by the fields that each one sends. Environment variables would
+// mislead, because an agent that is started by another inherits them.
 Agent sender_of(json::Value event) {
-  const Path transcript(event["transcript_path"].str());
+  for (const Agent& agent : kAgentsWithPlugins) {
+    if (event["agent"].str() == agent.name) return agent;
+  }
   const std::string_view name = event["hook_event_name"].str();
-  if (name == "BeforeAgent" || name == "AfterAgent") return Agent::kGeminiCli;
-  if (event["turn_id"] || transcript.filename().native().starts_with("rollout-")) return Agent::kCodex;
-  if (name == "UserPromptSubmit" || name == "Stop") return Agent::kClaudeCode;
-  const bool is_gemini = event["timestamp"] || transcript.parent_path().filename() == "chats";
-  return is_gemini ? Agent::kGeminiCli : Agent::kClaudeCode;
+  const std::string_view cause = event["source"].str();
+  const Path transcript(event["transcript_path"].str());
+  const Path folder = transcript.parent_path();
+  if (event["cursor_version"] || event["workspace_roots"]) return kCursorAgent;
+  if (name == "BeforeAgent" || name == "AfterAgent") return kGeminiCli;
+  if (event["turn_id"] || transcript.filename().native().starts_with("rollout-")) return kCodex;
+  if (event["hookEventName"]) return kCopilotVsCode;
+
+  const bool is_unknown_to_gemini = name == "UserPromptSubmit" || name == "Stop";
+  if (folder.filename() == "chats")
+    return is_unknown_to_gemini || event["permission_mode"] ? kQwenCode : kGeminiCli;
+  if (!event["timestamp"] || folder.parent_path().filename() == "projects") return kClaudeCode;
+  if (folder.filename() == "transcripts") return kCopilotVsCode;
+  const bool starts_like_copilot = cause == "new" || (cause == "resume" && !event["transcript_path"]);
+  return is_unknown_to_gemini || starts_like_copilot ? kCopilotCli : kGeminiCli;
+}
+
+// Returns the first of `values` that is a string with some content.
+std::string first_text(std::initializer_list<json::Value> values) {
+  const auto* found = std::ranges::find_if(values, [](json::Value value) { return !value.str().empty(); });
+  return found == values.end() ? "" : std::string(found->str());
 }
 
 std::string read_event_text() {
@@ -54,11 +103,6 @@ std::string read_event_text() {
 }
 
 }  // namespace
-
-std::string_view name_of(Agent agent) {
-  constexpr std::array<std::string_view, 3> kNames{"claude_code", "codex", "gemini_cli"};
-  return kNames.at(static_cast<std::size_t>(agent));
-}
 
 bool runs_as_hook(int argc, char** argv) {
   const std::vector<std::string_view> words(argv, argv + argc);
@@ -79,22 +123,21 @@ HookEvent read_hook_event() {
                     (document.ok() ? "" : ": " + document.problem().cause),
                 "see onememory-hooks(7)");
   if (is_inside_own_call()) return {};
-  const auto text = [&](std::string_view name) { return std::string(event[name].str()); };
   return {.agent = sender_of(event),
-          .name = text("hook_event_name"),
-          .session = text("session_id"),
-          .transcript = text("transcript_path"),
-          .folder = text("cwd"),
-          .cause = text("source"),
-          .prompt = text("prompt")};
+          .name = first_text({event["hook_event_name"], event["hookEventName"]}),
+          .session = first_text({event["conversation_id"], event["session_id"], event["sessionId"]}),
+          .transcript = first_text({event["transcript_path"]}),
+          .folder = first_text({event["workspace_roots"][0], event["cwd"]}),
+          .cause = first_text({event["source"]}),
+          // Qwen Code's "prompt" also holds the contents of attached files.
+          .prompt = first_text({event["submitted_prompt"], event["prompt"]})};
 }
 
 bool note_hook_fired(const Store& store, const HookEvent& event) {
   if (is_inside_own_call()) return true;
   const bool can_name_a_file = !event.name.empty() && event.name.size() <= kLongestEventName &&
                                std::ranges::all_of(event.name, is_alpha);
-  const std::string name =
-      fmt::format("{}.{}", name_of(event.agent), can_name_a_file ? event.name : "Unknown");
+  const std::string name = fmt::format("{}.{}", event.agent.name, can_name_a_file ? event.name : "Unknown");
   try {
     replace_file(store.local() / "hooks" / name, format_time(now()) + '\n', Durability::kCache);
     return true;
@@ -103,8 +146,8 @@ bool note_hook_fired(const Store& store, const HookEvent& event) {
   }
 }
 
-void give_up_after(std::chrono::milliseconds limit, const char* last_words) {
-  parting_words = last_words;
+void give_up_after(std::chrono::milliseconds limit, const char* output) {
+  output_on_timeout = output;
   std::signal(SIGALRM, give_up);
   itimerval timer{};
   timer.it_value.tv_sec = static_cast<time_t>(limit.count() / 1000);

@@ -23,6 +23,7 @@ class Onememory < Formula
   depends_on "snowball"
   depends_on "tomlplusplus"
   depends_on "utf8proc"
+  depends_on "yaml-cpp"
   depends_on "zstd"
 
   uses_from_macos "curl"

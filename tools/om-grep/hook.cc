@@ -12,37 +12,40 @@
 #include "common/search/query/recall.h"
 #include "common/store/project/enclosing.h"
 #include "common/store/project/profiles.h"
-#include "tools/om-grep/ledger.h"
 #include "tools/om-grep/relevance.h"
+#include "tools/om-grep/session_state.h"
 
 namespace om {
 namespace {
 
 using std::chrono::seconds;
+using Opening = cli::Agent::Opening;
+using Reply = cli::Agent::Reply;
 
-// For all that a hook does apart from waiting for a dream, which takes it some milliseconds.
-constexpr seconds kGrace{2};
-constexpr std::chrono::milliseconds kMostForEmbeddings{600};
+// The time limit, not counting the wait for om-dream. A hook normally needs a few milliseconds.
+constexpr seconds kTimeLimit{2};
+constexpr std::chrono::milliseconds kEmbeddingTimeLimit{600};
 // At 10,000 characters Claude Code swaps the text for a preview, and at as many bytes Codex cuts its middle
 // out.
-constexpr std::size_t kMostBytes = 9'800;
-constexpr const char* kNothing = "{}\n";
+constexpr std::size_t kMaxReplyBytes = 9'800;
+constexpr const char* kEmptyReply = "{}\n";
 
-std::size_t most_memories(const Config& config) {
+std::size_t max_memories(const Config& config) {
   const double most = config.number("hooks.memories").value_or(3);
   if (most < 0 || most > 20 || std::floor(most) != most)
     config.refuse("hooks.memories", "a whole number up to 20");
   return static_cast<std::size_t>(most);
 }
 
-// Agents wrap a hook's text in tags of their own, which a memory must not be able to close. Nor does "&lt;"
-// keep it from closing our frame, since Gemini CLI spells the frame's own tags so.
+// Replaces the "<" of end tags inside the frame, so that a memory cannot close the tags in which an agent
+// wraps the text. "&lt;" is replaced too, because some agents escape the frame's own tags that way.
 std::string without_inner_end_tags(std::string framed) {
   for (std::size_t at = 0; (at = framed.find("</", at)) < framed.rfind("</");) framed.replace(at, 1, "‹");
   for (std::size_t at = 0; (at = framed.find("&lt;", at)) != std::string::npos;) framed.replace(at, 4, "‹");
   return framed;
 }
 
+// Chooses the memories to give for one event.
 class Hook {
  public:
   Hook(cli::Tool& tool, const GrepOptions& options, const cli::HookEvent& event)
@@ -52,66 +55,79 @@ class Hook {
         request_(
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
-        ledger_(tool.store(), event) {
-    // Unasked, even the home folder gets nothing of any project.
+        session_(tool.store(), event) {
+    // Unlike a search in the home folder, a hook there must not see any project's memories.
     std::vector<std::string>& projects = request_.filter.projects;
     if (projects.empty() && request_.here.root.empty()) projects = outside_projects();
   }
 
   std::string context() {
-    const bool is_prompt = event_.name == "UserPromptSubmit" || event_.name == "BeforeAgent";
-    // Gemini CLI puts what SessionStart gives in front of the first prompt, and drops that prompt when the
-    // session is resumed. So its sessions are opened with their first prompt instead.
-    const bool opens = event_.agent == cli::Agent::kGeminiCli ? is_prompt && ledger_.is_new()
-                                                              : event_.name == "SessionStart";
-    if ((!opens && !is_prompt) || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
+    const bool is_prompt = event_.is_prompt();
+    const bool opens = opens_session();
+    // Qwen Code also sends an empty prompt after each tool call.
+    if (!opens && (!is_prompt || event_.prompt.empty())) return {};
+    if (is_excluded(tool_.config(), event_.folder, request_.here)) return {};
 
-    if (opens && event_.cause != "resume") ledger_.start_over();
+    const bool has_earlier_text = event_.cause == "resume" && event_.agent.opening == Opening::kAtStart;
+    if (opens && !has_earlier_text) session_.start_over();
     await_dream();
-    return recall_.read([&](const search::SearchContext& shelves) {
-      shelves.meanings.hurry(kMostForEmbeddings);
-      search::Told told = ledger_.told();
-      const std::string briefing = opens ? brief_into(told, shelves) : "";
+    return recall_.read([&](const search::SearchContext& indexes) {
+      indexes.meanings.hurry(kEmbeddingTimeLimit);
+      search::Told told = session_.told();
+      const std::string briefing = opens ? working_memory(told, indexes) : "";
       const std::vector<search::Hit> hits =
-          is_prompt ? bearing(told, shelves, kMostBytes - briefing.size()) : std::vector<search::Hit>();
+          is_prompt ? relevant_memories(told, indexes, kMaxReplyBytes - briefing.size())
+                    : std::vector<search::Hit>();
       if (!opens && hits.empty()) return std::string();
-      // What cannot be noted would come again with every prompt.
-      if (!ledger_.save(told) && is_prompt) return std::string();
+      // If the state cannot be saved, the same memories would be repeated with every prompt.
+      if (!session_.save(told) && is_prompt) return std::string();
       search::note_recalled(tool_.store(), hits);
       return briefing + (briefing.empty() || hits.empty() ? "" : "\n") + describe(hits);
     });
   }
 
  private:
-  // What was said in this very session, the agent knows.
-  void await_dream() {
-    const memory::Patience patience = memory::configured_patience(tool_.config(), "hooks.wait", seconds(1));
-    cli::give_up_after(patience + kGrace, kNothing);
-    memory::Dreamer dreamer(tool_.store(), tool_.config());
-    if (dreamer.has_backlog(event_.name == "SessionStart" ? "" : event_.session)) dreamer.catch_up(patience);
+  // Whether this event gets the working memory.
+  bool opens_session() const {
+    const std::string& cause = event_.cause;
+    const bool lacks_it = session_.is_new() || cause == "compact" || cause == "clear" || cause == "resume";
+    switch (event_.agent.opening) {
+      case Opening::kAtStart: return event_.is_start();
+      case Opening::kAtFirstPrompt: return event_.is_prompt() && lacks_it;
+      case Opening::kAtFirstEvent: return (event_.is_start() || event_.is_prompt()) && lacks_it;
+    }
+    return false;
   }
 
-  std::string brief_into(search::Told& told, const search::SearchContext& shelves) const {
+  // Runs om-dream if there are new turns. This session's own turns do not count: the agent has seen them.
+  void await_dream() {
+    const memory::Patience patience = memory::configured_patience(tool_.config(), "hooks.wait", seconds(1));
+    cli::give_up_after(patience + kTimeLimit, kEmptyReply);
+    memory::Dreamer dreamer(tool_.store(), tool_.config());
+    if (dreamer.has_backlog(event_.is_start() ? "" : event_.session)) dreamer.catch_up(patience);
+  }
+
+  std::string working_memory(search::Told& told, const search::SearchContext& indexes) const {
     std::size_t budget =
-        std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMostBytes / 3);
+        std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMaxReplyBytes / 3);
     for (;;) {
-      const search::Briefing briefing = search::brief(shelves, request_, budget, told);
+      const search::Briefing briefing = search::brief(indexes, request_, budget, told);
       std::string text = without_inner_end_tags(briefing.text);
-      if (text.size() <= kMostBytes) {
+      if (text.size() <= kMaxReplyBytes) {
         told.memories.insert(briefing.memories.begin(), briefing.memories.end());
         return text;
       }
-      budget = budget * kMostBytes / text.size();
+      budget = budget * kMaxReplyBytes / text.size();
     }
   }
 
-  std::vector<search::Hit> bearing(search::Told& told, const search::SearchContext& shelves,
-                                   std::size_t room) const {
-    const std::size_t most = options_.limit.value_or(most_memories(tool_.config()));
+  std::vector<search::Hit> relevant_memories(search::Told& told, const search::SearchContext& indexes,
+                                             std::size_t room) const {
+    const std::size_t most = options_.limit.value_or(max_memories(tool_.config()));
     std::vector<search::Hit> hits =
-        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, shelves, request_);
-    // The best are taken first, so a prompt that is sent again does not bring the next best.
-    std::erase_if(hits, [&](const search::Hit& hit) { return was_said_here(*hit.memory(), shelves); });
+        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, indexes, request_);
+    // Cut the list before dropping what was given earlier, so that repeating a prompt brings nothing new.
+    std::erase_if(hits, [&](const search::Hit& hit) { return is_from_this_session(*hit.memory(), indexes); });
     hits.resize(std::min(hits.size(), most));
     std::erase_if(hits, [&](const search::Hit& hit) { return told.memories.contains(hit.memory()->id); });
     while (describe(hits).size() > room) hits.pop_back();
@@ -119,9 +135,9 @@ class Hook {
     return hits;
   }
 
-  bool was_said_here(const Memory& memory, const search::SearchContext& shelves) const {
+  bool is_from_this_session(const Memory& memory, const search::SearchContext& indexes) const {
     return !event_.session.empty() && !memory.evidence.empty() &&
-           search::resolve_conversation(shelves, memory.evidence.back().turn) == event_.session;
+           search::resolve_conversation(indexes, memory.evidence.back().turn) == event_.session;
   }
 
   static std::string describe(const std::vector<search::Hit>& hits) {
@@ -138,31 +154,40 @@ class Hook {
   const cli::HookEvent& event_;
   search::SearchRequest request_;
   search::Recall recall_;
-  Ledger ledger_;
+  SessionState session_;
 };
+
+std::string format_reply(const cli::HookEvent& event, const std::string& context) {
+  json::Writer out;
+  out.begin_object();
+  if (event.agent.reply == Reply::kCursor) {
+    if (event.is_prompt()) out.field("continue", true);
+    out.optional_field("additional_context", context);
+  } else if (!context.empty()) {
+    if (event.agent.reply == Reply::kNestedAndOnTop) out.field("additionalContext", context);
+    out.key("hookSpecificOutput").begin_object();
+    out.field("hookEventName", event.name).field("additionalContext", context).end_object();
+  }
+  return out.end_object().take();
+}
 
 std::string reply_to_event(cli::Tool& tool, const GrepOptions& options) {
   const cli::HookEvent event = cli::read_hook_event();
-  if (!stamp_of(tool.store().root())) return "{}";
+  if (!stamp_of(tool.store().root())) return format_reply(event, "");
   cli::note_hook_fired(tool.store(), event);
-  const std::string context = Hook(tool, options, event).context();
-  if (context.empty()) return "{}";
-  json::Writer out;
-  out.begin_object().key("hookSpecificOutput").begin_object();
-  out.field("hookEventName", event.name).field("additionalContext", context);
-  return out.end_object().end_object().take();
+  return format_reply(event, Hook(tool, options, event).context());
 }
 
 }  // namespace
 
 void answer_hook(cli::Tool& tool, const GrepOptions& options) {
-  cli::give_up_after(kGrace, kNothing);
+  cli::give_up_after(kTimeLimit, kEmptyReply);
   std::string reply;
   try {
     reply = reply_to_event(tool, options);
   } catch (...) {
     cli::give_up_after({});
-    tool.output().write(kNothing);
+    tool.output().write(kEmptyReply);
     throw;
   }
   cli::give_up_after({});

@@ -1,4 +1,4 @@
-// om-grep --hook: what an agent is told as a session starts, and with each prompt.
+// om-grep --hook: gives an agent memories at the start of a session and with each prompt.
 #pragma once
 
 #include "common/cli/tool.h"
@@ -6,7 +6,7 @@
 
 namespace om {
 
-// Reads the event on stdin and prints one JSON object, also when it throws or runs out of time.
+// Reads the event on stdin and prints one JSON object, even when it throws or runs out of time.
 void answer_hook(cli::Tool& tool, const GrepOptions& options);
 
 }  // namespace om

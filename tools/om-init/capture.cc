@@ -1,5 +1,6 @@
-// --capture: trust the CA, keep the proxy running, and send the browsers to it. In that order, and each only
-// after the one before, since a browser that is sent to a proxy which it does not trust cannot chat at all.
+// om-init --capture: trusts the CA, keeps the proxy running, and points the browsers at it. Each step runs
+// only if the previous one succeeded, because a browser cannot reach the chat sites through a proxy that it
+// does not trust.
 #include <fmt/core.h>
 #include <netdb.h>
 #include <sys/socket.h>
@@ -40,14 +41,13 @@ void give_time_to_start(const wire::Address& address) {
 
 void change_trust(Plan& plan, const char* flag, Trust afterwards) {
   if (!setup::run_attended(plan.installation.command("om-capture", {flag, "--yes"}))) {
-    throw Error(fmt::format("om-capture {} failed", flag),
-                "mend what it reports, and run this command again");
+    throw Error(fmt::format("om-capture {} failed", flag), "fix what it reports, and run this command again");
   }
   plan.receipt.trust = afterwards;
   plan.save_receipt();
 }
 
-// Trust that the user gave before is theirs, and --undo leaves it.
+// If the user had already trusted the CA, this records nothing, so --undo leaves that trust.
 void plan_trust(Plan& plan) {
   if (plan.receipt.trust != Trust::kTried && !trusted_by(plan.installation).empty()) {
     plan.kept.emplace_back("In place: trust in the CA");
@@ -111,7 +111,7 @@ void plan_routes(Plan& plan, const wire::Address& address) {
     if (route.leads_to(pac)) continue;
     wanted.push_back({route.service, pac, "auto"});
     if (!plan.receipt.pac.empty() && route.url == plan.receipt.pac)
-      continue;  // Ours, on another port or turned off.
+      continue;  // Our own setting, with another port or turned off.
     std::erase_if(earlier, [&](const Route& each) { return each.service == route.service; });
     earlier.push_back(route);
     if (route.mode != "none" && !plan.tool.config().text("capture.upstream_proxy")) {
@@ -135,7 +135,7 @@ void plan_routes(Plan& plan, const wire::Address& address) {
                         }});
 }
 
-// A setting that the user has changed since is theirs.
+// Restores the proxy settings, except those that the user has changed since.
 void plan_undoing_routes(Plan& plan) {
   if (plan.receipt.pac.empty()) return;
   const std::vector<Route> routes = setup::read_routes();
@@ -160,7 +160,7 @@ void plan_undoing_routes(Plan& plan) {
                         }});
 }
 
-// Each of the steps that `add` adds needs the one before. If it throws, none is left.
+// Makes each step that `add` adds depend on the previous one. If `add` throws, its steps are dropped.
 template <typename Add>
 void plan_chain(Plan& plan, const Add& add) {
   const std::size_t first = plan.steps.size();
@@ -185,7 +185,7 @@ void plan_capture(Plan& plan) {
   const wire::Address address = setup::configured_address(plan.tool.config());
   if (address.port == 0) plan.tool.config().refuse("capture.listen", "an address with a fixed port");
   const auto running = setup::running_address(plan.store());
-  // The system would take its proxy settings from that program.
+  // Otherwise the system would fetch its proxy settings from an unrelated program.
   if (running != address && is_listened_on(address)) {
     throw Error({.file = address.text(),
                  .cause = "another program listens there",

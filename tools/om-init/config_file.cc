@@ -24,7 +24,7 @@ std::string config_with(const std::string& config, const std::string& section,
     if (text.at({section, name}).exists()) text.remove({section, name});
     if (!value.empty()) text.add({section}, name, value);
   }
-  if (text.is_hollow({section})) text.remove({section});
+  if (text.is_empty_container({section})) text.remove({section});
   return text.text();
 }
 

@@ -23,7 +23,7 @@ constexpr const char* kUsualModel = "minishlab/potion-retrieval-32M";
 // Mirrors that carry only a few models have this one.
 constexpr const char* kSecondModel = "sentence-transformers/all-MiniLM-L6-v2";
 
-// Without a choice it takes the setting out.
+// Removes the setting if `choice` is empty.
 void save_choice(const Store& store, const std::optional<Choice>& choice) {
   const Choice values = choice.value_or(Choice());
   change_config(store, "embeddings", {{"model", text_value(values.model)}, {"url", text_value(values.url)}});
@@ -91,7 +91,7 @@ void embed_everything(cli::Tool& tool, const Choice& choice) {
 void turn_off(const Store& store) {
   if (!stamp_of(store.root())) return;
   save_choice(store, std::nullopt);
-  const Lock no_filling = Lock::acquire(store.lock_file("vectors"));
+  const Lock vectors_lock = Lock::acquire(store.lock_file("vectors"));
   std::filesystem::remove_all(vectors::folder_of(store));
   embedding::uninstall_others(store, std::nullopt);
   vectors::clear_trouble(store);
@@ -115,13 +115,13 @@ void set_up_embeddings(cli::Tool& tool, const EmbeddingOptions& options) {
       is_given ? choice_from(options) : embedding::configured_choice(tool.config());
   if (options.dry_run)
     return say("Would turn embeddings on: " + describe(choice.value_or(Choice{kUsualModel})) + ".");
-  // A synced config.json may name a stranger's server, and to name it here is to agree to it.
+  // A synced config.json could name any server, so a remote one must be given on the command line.
   if (const auto url = BaseUrl::parse(choice ? choice->url : "");
       url && !is_given && (!url->is_loopback() || is_cloud_model(choice->model))) {
     throw Error("config.json names the server " + url->text(),
                 "to use it on this machine, run om-init --embeddings MODEL --url URL");
   }
-  (void)tool.config();  // A broken one is refused before any work.
+  (void)tool.config();  // Throws now if config.json is broken.
   (void)WriteAccess(tool.store());
   if (choice) {
     prepare(tool, *choice);

@@ -8,12 +8,12 @@
 namespace om::init {
 
 struct EmbeddingOptions {
-  std::string model;  // A name, a folder or "off". Empty for that of the config, else the usual one.
+  std::string model;  // A name, a folder or "off". If empty, the configured model or the default.
   std::string url;
   bool dry_run = false;
 };
 
-// The config changes only once the model has proved to work.
+// Changes config.json only after the model has been tested.
 void set_up_embeddings(cli::Tool& tool, const EmbeddingOptions& options);
 
 }  // namespace om::init

@@ -1,4 +1,4 @@
-// The store's config, and the first import.
+// Writes the first config.json, and imports the user's history.
 #include "common/base/json/document.h"
 #include "common/base/os/files.h"
 #include "tools/om-init/judge.h"
@@ -22,7 +22,7 @@ void import_history(Plan& plan) {
   const auto stage = [&](std::string_view what, const std::string& script) {
     plan.tool.diagnostics().note(what);
     if (!setup::run_attended({"/bin/sh", "-c", script}))
-      throw Error("it stopped", "mend what it reports, and run om-init again");
+      throw Error("it stopped", "fix what it reports, and run om-init again");
   };
   stage("reading your history...", tools.script("om-parse") + " | " + tools.script("om-score", {"--quiet"}));
   stage("distilling memories...", tools.script("om-dream", {"--no-model"}) + " >/dev/null");
@@ -41,7 +41,7 @@ void plan_config(Plan& plan) {
 }
 
 void plan_undoing_config(Plan& plan) {
-  // It is gone already if an earlier run was killed here.
+  // The file is already gone if an earlier run was killed during this step.
   const auto config = read_file_if_exists(plan.store().config());
   const auto is_unedited = [](const std::string& text) {
     return json::Document(text).root().is_object() && config_without_judge(text) == kFirstConfig;

@@ -17,7 +17,7 @@
 namespace om::init {
 namespace {
 
-// A crontab cannot spell a line break, nor JSON a byte that is not UTF-8.
+// Rejects paths that cannot be written: a crontab cannot hold a line break, and JSON must be UTF-8.
 void check_paths(const setup::Installation& installation) {
   for (const std::string& path : {installation.command("om-mcp").front(),
                                   installation.store().root().string(), home_directory().string()}) {
@@ -35,13 +35,13 @@ void check_paths(const setup::Installation& installation) {
   }
 }
 
-// Wiring up a store whose settings the tools refuse would only make them fail where no one sees it.
-bool settings_are_sound(cli::Tool& tool) {
+// With invalid settings the hooks and jobs would fail where nobody sees it, so those are reported first.
+bool settings_are_valid(cli::Tool& tool) {
   const Config config(tool.store().config());
   for (const Problem& problem : wrong_values(config)) tool.diagnostics().error(problem);
   if (tool.diagnostics().failed()) return false;
-  const Exclusions accepts_them(config);
-  if (::isatty(STDERR_FILENO) == 0) {  // On a terminal Tool::config() says it.
+  const Exclusions throws_if_invalid(config);
+  if (::isatty(STDERR_FILENO) == 0) {  // On a terminal, Tool::config() prints these.
     for (const Problem& problem : unknown_keys(config)) tool.diagnostics().warning(problem);
   }
   return !tool.diagnostics().failed();
@@ -79,7 +79,7 @@ void show(const Plan& plan) {
   for (const Problem& problem : plan.refusals) plan.tool.diagnostics().error(problem);
 }
 
-// The change is what matters, so a reader that has gone does not stop it halfway.
+// Ignores a closed pipe, which must not stop the changes halfway.
 void say(cli::Output& out, const std::string& line) {
   try {
     out.line(printable_line(line));
@@ -90,7 +90,7 @@ void say(cli::Output& out, const std::string& line) {
 }
 
 // Returns the advice of the steps that were done.
-std::vector<std::string> carry_out(const Plan& plan) {
+std::vector<std::string> run_steps(const Plan& plan) {
   std::vector<std::string> advice;
   bool previous_is_done = true;
   for (const Step& step : plan.steps) {
@@ -115,7 +115,9 @@ std::vector<std::string> carry_out(const Plan& plan) {
 
 std::vector<std::string> skippable_parts() {
   std::vector<std::string> parts{"hooks", "schedule", "import", "judge"};
-  for (const setup::Client& client : setup::all_clients()) parts.push_back(client.name);
+  for (const setup::Client& client : setup::all_clients()) {
+    if (std::ranges::count(parts, client.name) == 0) parts.push_back(client.name);
+  }
   return parts;
 }
 
@@ -135,12 +137,12 @@ Plan::Plan(cli::Tool& its_tool, const Options& its_options)
       receipt(setup::Receipt::load(installation.store())) {}
 
 void pass_variables_on(cli::Tool& tool) {
-  const Lock only_run = Lock::acquire(tool.store().lock_file("init"));
+  const Lock init_lock = Lock::acquire(tool.store().lock_file("init"));
   const Options options;
   Plan plan(tool, options);
   plan_passing_variables(plan);
   for (const Problem& problem : plan.refusals) tool.diagnostics().warning(problem);
-  for (const std::string& advice : carry_out(plan)) say(tool.output(), advice);
+  for (const std::string& advice : run_steps(plan)) say(tool.output(), advice);
 }
 
 void run(cli::Tool& tool, const Options& options) {
@@ -148,7 +150,7 @@ void run(cli::Tool& tool, const Options& options) {
   Plan shown(tool, options);
   if (!options.undo) {
     check_paths(shown.installation);
-    if (!settings_are_sound(tool)) return;
+    if (!settings_are_valid(tool)) return;
   }
   fill(shown);
   show(shown);
@@ -162,24 +164,24 @@ void run(cli::Tool& tool, const Options& options) {
     return out.line("Nothing was changed. With --yes there is no question.");
   }
 
-  // Planned afresh: while the question waited, an assistant may have saved its settings.
-  std::optional<Lock> only_run;
+  // Plan again, because an assistant may have saved its settings while we waited for the answer.
+  std::optional<Lock> init_lock;
   if (!options.undo || stamp_of(tool.store().root()))
-    only_run = Lock::acquire(tool.store().lock_file("init"));
+    init_lock = Lock::acquire(tool.store().lock_file("init"));
   Plan plan(tool, options);
   fill(plan);
   for (const Problem& problem : plan.refusals) {
     if (std::ranges::count(shown.refusals, problem.file, &Problem::file) == 0)
       tool.diagnostics().error(problem);
   }
-  const std::vector<std::string> advice = carry_out(plan);
+  const std::vector<std::string> advice = run_steps(plan);
 
   if (!advice.empty()) out.line("\nLeft for you to do:");
   for (const std::string& line : advice) out.line("  " + printable_line(line));
-  only_run.reset();  // The next question may wait for long.
+  init_lock.reset();  // Do not hold the lock while waiting for the next answer.
   if (!options.undo && !plan.skips("import")) {
     if (!plan.skips("judge")) propose_judge(plan, questions ? &*questions : nullptr);
-    print_what_was_learnt(tool, plan.installation);
+    print_summary(tool, plan.installation);
   }
   if (options.undo)
     out.line("\nYour chats and memories stay in " + printable_line(setup::short_name(plan.store().root())) +

@@ -1,4 +1,4 @@
-// A run of om-init: plan, show, ask, carry out.
+// Plans the changes, shows them, asks for agreement, and makes them.
 #pragma once
 
 #include <set>
@@ -23,10 +23,10 @@ struct Options {
   void skip(const std::string& part);
 };
 
-// A step that fails is reported, and those that do not need it go on.
+// A step that fails is reported, and the steps that do not depend on it still run.
 void run(cli::Tool& tool, const Options& options);
 
-// Has the assistants that are wired up pass on to om-mcp the variables that the config now needs.
+// Updates our MCP entries so that om-mcp gets the variables that the config now needs.
 void pass_variables_on(cli::Tool& tool);
 
 }  // namespace om::init

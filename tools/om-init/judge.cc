@@ -40,7 +40,7 @@ std::optional<std::string_view> key_of_named_model(const Config& config) {
 
 void turn_judges_off(const Store& store) {
   if (!stamp_of(store.root())) return;
-  // First, so that the sending stops even if the config is broken.
+  // This comes first, so that nothing more is sent even if the config is broken.
   llm::disallow_assistant(store);
   judge::uninstall_local(store);
   change_config(store, "judge", no_judge());
@@ -70,7 +70,7 @@ void start_judging(cli::Tool& tool, const setup::Installation& installation) {
   tool.diagnostics().note("judging your history; if you interrupt this, dreams go on with it...");
   if (!setup::run_attended({"/bin/sh", "-c", installation.script("om-dream") + " >/dev/null"}))
     tool.diagnostics().error(
-        {.cause = "om-dream stopped", .remedy = "mend what it reports, and run it again"});
+        {.cause = "om-dream stopped", .remedy = "fix what it reports, and run it again"});
 }
 
 void choose_rules(cli::Tool& tool, const Options& options) {
@@ -82,7 +82,7 @@ void choose_rules(cli::Tool& tool, const Options& options) {
   }
 }
 
-// This and the next return whether the judge was turned on.
+// choose_local() and choose_assistant() return whether the judge was turned on.
 bool choose_local(cli::Tool& tool, const Options& options, const std::string& folder) {
   const Path path = expand_home(folder);
   if (!folder.empty() && !std::filesystem::is_directory(path)) {
@@ -161,7 +161,7 @@ void set_up_judge(cli::Tool& tool, const Options& options, const std::string& na
   if (!is_on) return;
   const setup::Installation installation(tool.invoked_as(), tool.store());
   start_judging(tool, installation);
-  print_what_was_learnt(tool, installation);
+  print_summary(tool, installation);
 }
 
 void propose_judge(const Plan& plan, cli::Questions* questions) {

@@ -1,4 +1,4 @@
-// om-init --judge: choosing who decides what is worth keeping. See onememory-models(7).
+// om-init --judge: chooses the judge, which decides what is worth keeping. See onememory-models(7).
 #pragma once
 
 #include <string>
@@ -15,10 +15,10 @@ std::vector<std::string> judge_names();
 void set_up_judge(cli::Tool& tool, const Options& options, const std::string& name,
                   const std::string& operand);
 
-// After an import, unless a judge is set. Without `questions` it only prints the command.
+// Proposes a judge after the import, unless one is set. If `questions` is null, only prints the command.
 void propose_judge(const Plan& plan, cli::Questions* questions);
 
-// What the text of a config would be after plan_undoing_judge().
+// Returns the text that `config` would have after plan_undoing_judge().
 std::string config_without_judge(const std::string& config);
 
 }  // namespace om::init

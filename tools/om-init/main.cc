@@ -1,4 +1,4 @@
-// om-init: wire OneMemory into the assistants and the system, or take it out again.
+// om-init: connects OneMemory to the assistants and the system, or undoes that.
 #include "common/cli/tool.h"
 #include "tools/om-init/embeddings.h"
 #include "tools/om-init/init.h"
@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   om::cli::Tool tool(
       {.name = "om-init",
-       .summary = "Give your assistants the memory, schedule its upkeep, and read your history.",
+       .summary = "Connect your assistants to the memory, schedule its jobs, and import your history.",
        .operands = "[MODEL | FOLDER]",
        .examples = R"(
 om-init
@@ -34,7 +34,7 @@ om-init --undo)"});
             "Only turn on search by meaning. MODEL is a name on huggingface.co, a folder, or off",
             embeddings);
   tool.option("url", "URL", "With --embeddings: ask this OpenAI-compatible server for them", url);
-  tool.flag("undo", "Take out what om-init put in; with --capture, --embeddings or --judge, only that part",
+  tool.flag("undo", "Remove what om-init added; with --capture, --embeddings or --judge, only that part",
             options.undo);
   om::cli::Flag& skip = tool.option(
       "skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import, judge",
@@ -47,12 +47,12 @@ om-init --undo)"});
       throw om::Error("unexpected argument \"" + operands.back() + '"', "see om-init --help");
     if (embeddings ? options.capture : !url.empty())
       throw om::Error(
-          embeddings ? "--embeddings and --capture take a run each" : "--url goes with --embeddings",
+          embeddings ? "--embeddings cannot be combined with --capture" : "--url goes with --embeddings",
           "see om-init --help");
     const std::string operand = operands.empty() ? "" : operands.front();
     if (!judge.empty()) {
       if (embeddings || options.capture)
-        throw om::Error("--judge takes a run of its own", "see om-init --help");
+        throw om::Error("--judge cannot be combined with --embeddings or --capture", "see om-init --help");
       return om::init::set_up_judge(tool, options, judge, operand);
     }
     if (!embeddings) return om::init::run(tool, options);

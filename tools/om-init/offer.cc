@@ -17,7 +17,7 @@ namespace {
 
 llm::AssistantChoice choice_of(const Config& config, const llm::Assistant& assistant,
                                const std::string& model) {
-  // The model and the sources that were meant for one assistant do not pass to another.
+  // judge.model and judge.sources apply only to the assistant for which they were set.
   if (config.text("judge.assistant").value_or(std::string(assistant.name)) != assistant.name)
     return {&assistant, model};
   return {&assistant, model.empty() ? config.text("judge.model").value_or("") : model,
@@ -78,8 +78,8 @@ Offer offer_of(cli::Tool& tool, const Config& config, const llm::Assistant& assi
   const llm::AssistantChoice& choice = *offer.settings.judge;
   offer.model =
       assistant.is_ollama() ? installed_ollama_model(where, choice.model) : choice.model_or_cheapest();
-  search::Recall(tool.store(), config, tool.diagnostics()).read([&](const search::SearchContext& shelves) {
-    count_turns(offer, shelves.turns);
+  search::Recall(tool.store(), config, tool.diagnostics()).read([&](const search::SearchContext& indexes) {
+    count_turns(offer, indexes.turns);
   });
   return offer;
 }

@@ -1,4 +1,4 @@
-// An assistant that could be the judge, and what the user must know before agreeing to it.
+// A proposal to use an assistant as the judge, with the facts that the user needs to decide.
 #pragma once
 
 #include <cstdint>
@@ -17,22 +17,22 @@ struct Offer {
   using TurnsBySource = std::map<std::string, std::uint64_t>;
 
   llm::Settings settings;
-  std::string model;  // That would be asked.
+  std::string model;  // The model that would be used.
   TurnsBySource sent;
   TurnsBySource withheld;
 
   const llm::Assistant& assistant() const { return *settings.judge->assistant; }
 };
 
-// With the cheapest model if `model` is empty and the config names none for that assistant. Throws Error if
+// Uses the cheapest model if `model` is empty and the config names none for that assistant. Throws Error if
 // the assistant, or Ollama's model, is not installed.
 Offer offer_of(cli::Tool& tool, const Config& config, const llm::Assistant& assistant,
                const std::string& model);
 
-// Of the assistants on this machine, the one that may read most of the stored turns.
+// Chooses the installed assistant that is allowed to read most of the stored turns.
 std::optional<Offer> best_offer(cli::Tool& tool, const Config& config, const Options& options);
 
-// Which turns would go to whom, and at what cost.
+// Returns lines that say which turns would be sent where, and at what cost.
 std::vector<std::string> describe(const Offer& offer, cli::Tool& tool, const Config& config);
 
 }  // namespace om::init

@@ -1,4 +1,4 @@
-// What a run would change. Planning only looks; each step's `run` does the changing.
+// The list of changes that a run would make. Planning changes nothing; each step's `run` makes its change.
 #pragma once
 
 #include <functional>
@@ -16,11 +16,11 @@ struct Step {
   std::string title;
   std::vector<std::string> details;
   std::function<void()> run;    // Throws Error.
-  bool needs_previous = false;  // It is left out if the step before it was not done.
-  std::string advice;           // What is left for the user to do once it has run.
+  bool needs_previous = false;  // If true, it is skipped unless the previous step succeeded.
+  std::string advice;           // What the user must do afterwards.
 };
 
-// Its steps refer to it, so it stays where it is.
+// It cannot be copied or moved, because its steps hold references to it.
 struct Plan {
   Plan(cli::Tool& its_tool, const Options& its_options);
   Plan(const Plan&) = delete;
@@ -36,12 +36,12 @@ struct Plan {
   setup::Receipt receipt;
 
   std::vector<Step> steps;
-  std::vector<std::string> kept;  // What is in place already, or is the user's own.
+  std::vector<std::string> kept;  // Lines about what is already set up, or is left alone.
   std::vector<Problem> warnings;
   std::vector<Problem> refusals;
 };
 
-// Each adds its steps, and may throw Error instead.
+// Each of these adds steps to the plan, or throws Error.
 void plan_config(Plan& plan);
 void plan_keeping_variables(Plan& plan);
 void plan_assistants(Plan& plan);
@@ -59,7 +59,7 @@ void plan_undoing_config(Plan& plan);
 // Whether plan_keeping_variables() puts the variable of that name in config.json.
 bool is_kept_in_config(std::string_view variable);
 
-// How much the store holds, its best memories, and how many suggestions wait.
-void print_what_was_learnt(cli::Tool& tool, const setup::Installation& installation);
+// Prints how much the store holds, its best memories, and the number of suggestions.
+void print_summary(cli::Tool& tool, const setup::Installation& installation);
 
 }  // namespace om::init

@@ -1,4 +1,4 @@
-// The jobs that read what is new and back the store up: in the crontab, or with launchd where there is one.
+// Schedules the jobs that read new chats and make backups, with launchd if it exists and otherwise with cron.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace {
 
 using setup::Manager;
 
-// Those that the settings ask for, and that the user has not scheduled already.
+// Returns the jobs that the settings ask for, except those that the user has scheduled already.
 std::vector<Job> wanted_jobs(Plan& plan) {
   const setup::Installation& tools = plan.installation;
   const setup::Schedule schedule = setup::Schedule::of(plan.tool.config());
@@ -34,7 +34,7 @@ std::vector<Job> wanted_jobs(Plan& plan) {
                     .every_minutes = schedule.every_minutes});
   }
   if (!schedule.backs_up || !tools.has("om-export") || !is_wanted("om-export")) return jobs;
-  // A job is skipped if the machine is off at its hour, so one that runs more often makes up for it.
+  // The daily job is skipped if the machine is off at that hour, so a more frequent job catches up.
   const std::string if_missed = tools.script("om-export", {"--backup", "--if-missed"});
   Job backup{.name = "backup", .description = "back the store up"};
   if (jobs.empty()) {
@@ -49,8 +49,8 @@ std::vector<Job> wanted_jobs(Plan& plan) {
   return jobs;
 }
 
-// The tools keep their own log; cron would mail the same error every few minutes. To cron a "%" ends the
-// command.
+// Output is discarded, because the tools keep a log and cron would mail the same error every few minutes. "%"
+// is escaped, because it ends a command in a crontab.
 std::string crontab_line(const Plan& plan, const Job& job) {
   const std::string when = job.daily_at_hour         ? fmt::format("0 {} * * *", *job.daily_at_hour)
                            : job.every_minutes == 60 ? "0 * * * *"
@@ -59,14 +59,14 @@ std::string crontab_line(const Plan& plan, const Job& job) {
                      crontab_mark(plan.installation));
 }
 
-// As it was when the jobs were written, if the store has moved since.
+// If the store has moved, returns the installation for which the jobs were written.
 std::optional<setup::Installation> former_installation(const Plan& plan) {
   const std::optional<Path> root = plan.receipt.moved_from(plan.store());
   if (!root) return std::nullopt;
   return setup::Installation(plan.tool.invoked_as(), Store(*root));
 }
 
-// Left running, they would make a store in the old place that has none of the user's settings.
+// The old units would otherwise create a new store at the old path, without the user's settings.
 void plan_removing_former_units(Plan& plan) {
   const auto former = former_installation(plan);
   if (!former) return;
@@ -74,7 +74,7 @@ void plan_removing_former_units(Plan& plan) {
     const setup::Unit unit(*former, manager, job);
     if (!stamp_of(unit.file) || unit.file == setup::Unit(plan.installation, manager, job).file) return;
     if (job != "capture" || plan.options.undo) return plan_removing_unit(plan, unit);
-    // Browsers are routed to it, so it is not stopped unasked.
+    // Browsers depend on the proxy, so only warn about it.
     plan.warnings.push_back({.file = unit.file,
                              .cause = "still captures into the place that the store has moved from",
                              .remedy = "run " + former->advice("om-init", {"--undo", "--capture"}) +
@@ -84,7 +84,8 @@ void plan_removing_former_units(Plan& plan) {
   take_out(Manager::kSystemd, "capture");
 }
 
-// The receipt names `root` only once the steps from `first` on have run: until then the old jobs are there.
+// Records `root` in the receipt after the steps from `first` on have run, since the old jobs exist until
+// then.
 void record_store(Plan& plan, std::size_t first, const Path& root) {
   if (plan.steps.size() == first) {
     plan.receipt.scheduled_store = root;
@@ -97,7 +98,7 @@ void record_store(Plan& plan, std::size_t first, const Path& root) {
   };
 }
 
-// Makes our lines in the crontab be `wanted`. Returns whether they are so already.
+// Plans to replace our lines in the crontab with `wanted`. Returns true if no change is needed.
 bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   const std::string before = setup::read_crontab();
   std::vector<std::string_view> lines = split(before, '\n');
@@ -135,7 +136,7 @@ bool plan_crontab(Plan& plan, const setup::Words& wanted) {
   return false;
 }
 
-// They would hold in this shell and not for the schedule.
+// Warns of settings that are in this shell's environment, which the scheduled jobs will not have.
 void warn_of_variables(Plan& plan) {
   for (const std::string& variable : all_variables()) {
     const std::string name = variable.substr(0, variable.find('='));

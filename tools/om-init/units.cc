@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "common/base/util/strings.h"
+#include "common/setup/install/clients.h"
 #include "tools/om-init/users_file.h"
 
 namespace om::init {
@@ -98,7 +99,7 @@ std::vector<Words> loading_commands(const Unit& unit) {
 
 void load(const Unit& unit) {
   if (unit.manager == Manager::kLaunchd && unit.is_loaded()) {
-    // launchd loads no job twice, and takes a moment to let go of one.
+    // launchd refuses to load a job twice, and unloading one takes a moment.
     unload(unit);
     for (int tries = 0; tries < 10 && unit.is_loaded(); ++tries)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -110,9 +111,9 @@ void load(const Unit& unit) {
 
 std::string script_with_variables(const Job& job) {
   std::string script = "export";
-  for (const char* name :
-       {"HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CURSOR_CONFIG_DIR", "GEMINI_CLI_HOME", "OPENCLAW_HOME",
-        "OPENCLAW_PROFILE", "OPENCLAW_STATE_DIR", "OPENCODE_DB", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
+  Words names = setup::folder_variables();
+  names.insert(names.begin(), "HOME");
+  for (const std::string& name : names) {
     if (const auto value = environment(name))
       script += fmt::format(" {}={}", name, setup::shell_line({*value}));
   }
@@ -139,7 +140,7 @@ void plan_unit(Plan& plan, Manager manager, const Job& job, bool restart) {
   for (const Words& command : loading_commands(unit))
     step.details.push_back("$ " + setup::shell_line(command));
   step.run = [&plan, unit, file, text] {
-    if (file.text() != text) file.write(plan, text);
+    if (file.text() != text) file.write(plan, text, Backup::kYes);
     load(unit);
   };
   plan.steps.push_back(std::move(step));

@@ -1,4 +1,4 @@
-// Jobs for launchd and systemd, and what every job needs to run as it would in the user's shell.
+// Writes and loads the files that define jobs for launchd and systemd.
 #pragma once
 
 #include <optional>
@@ -13,12 +13,12 @@ struct Job {
   std::string name;  // As setup::Unit takes it.
   std::string description;
   std::string script;
-  // With neither, it is kept running from login.
+  // If neither of these is set, the job is kept running from login.
   std::optional<int> every_minutes;
   std::optional<int> daily_at_hour;
 };
 
-// The job's script, after the variables that tell where the assistants keep their files.
+// Returns the job's script, preceded by exports of the variables that locate the assistants' files.
 std::string script_with_variables(const Job& job);
 
 // Adds the step that writes and loads the unit, unless it is in place. `restart` loads it again even then.

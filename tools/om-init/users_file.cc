@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where the links lead, also if nothing is there yet.
+// Follows symbolic links, even to a file that does not exist yet.
 Path target_of(Path path) {
   for (int links = 0; links < 40 && fs::is_symlink(path); ++links)
     path = path.parent_path() / fs::read_symlink(path);
@@ -28,7 +28,7 @@ UsersFile::UsersFile(Path path) : path_(std::move(path)), text_(read_file_if_exi
 void UsersFile::check_writable() const {
   struct stat status {};
   if (::stat(path_.c_str(), &status) != 0) return;
-  // The mode counts for root too, which may write anything.
+  // Check the mode as well, because access() allows root to write anything.
   if ((status.st_mode & S_IWUSR) != 0 && ::access(path_.c_str(), W_OK) == 0) return;
   throw Error({.file = path_,
                .cause = "is read-only",
@@ -41,7 +41,7 @@ void UsersFile::check_unchanged() const {
       {.file = path_, .cause = "was changed by another program just now", .remedy = "run the command again"});
 }
 
-void UsersFile::write(Plan& plan, std::string_view text) const {
+void UsersFile::write(Plan& plan, std::string_view text, Backup backup) const {
   const Path target = target_of(path_);
   if (!stamp_of(target.parent_path())) {
     for (Path folder = target.parent_path(); !stamp_of(folder); folder = folder.parent_path()) {
@@ -49,7 +49,7 @@ void UsersFile::write(Plan& plan, std::string_view text) const {
     }
     plan.save_receipt();
   }
-  if (text_) back_up(path_, *text_, text);
+  if (text_ && backup == Backup::kYes) back_up(path_, *text_, text);
 
   make_directories(target.parent_path());
   Draft draft(target);
@@ -63,11 +63,12 @@ void UsersFile::remove(Plan& plan) const {
   check_unchanged();
   const Path target = target_of(path_);
   remove_file(target);
-  // Or a power cut could bring the entries back when the receipt no longer has them.
-  sync_directory(target.parent_path());
+  // Otherwise a power cut could bring the file back after the receipt has dropped it.
+  if (stamp_of(target.parent_path())) sync_directory(target.parent_path());
   std::vector<Path>& made = plan.receipt.made_folders;
-  for (Path folder = target.parent_path();
-       std::ranges::count(made, folder) > 0 && ::rmdir(folder.c_str()) == 0; folder = folder.parent_path()) {
+  for (Path folder = target.parent_path(); std::ranges::count(made, folder) > 0;
+       folder = folder.parent_path()) {
+    if (::rmdir(folder.c_str()) != 0 && errno != ENOENT) break;
     std::erase(made, folder);
     plan.save_receipt();
   }

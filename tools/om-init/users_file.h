@@ -9,9 +9,11 @@
 
 namespace om::init {
 
+enum class Backup { kNo, kYes };
+
 class UsersFile {
  public:
-  // Reads it, if it is there.
+  // Reads the file, if it exists.
   explicit UsersFile(Path path);
 
   const Path& path() const { return path_; }
@@ -21,10 +23,10 @@ class UsersFile {
   // Throws Error if its owner has made it read-only.
   void check_writable() const;
 
-  // Backs the file up and replaces it in one step, keeping its mode and owner and any link to it. Folders
-  // that it needs go on the receipt. Throws Error if it has changed since it was read.
-  void write(Plan& plan, std::string_view text) const;
-  // Also the folders above it that om-init made, if they are empty.
+  // Replaces the file atomically, keeping its mode, its owner and any link to it. Folders that have to be
+  // created are added to the receipt. Throws Error if the file has changed since it was read.
+  void write(Plan& plan, std::string_view text, Backup backup) const;
+  // Deletes the file, and the folders above it that om-init created and that are now empty.
   void remove(Plan& plan) const;
 
  private:
@@ -34,8 +36,9 @@ class UsersFile {
   std::optional<std::string> text_;
 };
 
-// Saves `before` as "<path>.onememory-<time>.bak", for its owner alone. Not in the store: settings hold keys,
-// and a store is synced. Nothing is saved if such a file has either version already.
+// Saves `before` as "<path>.onememory-<time>.bak", readable only by its owner. It is not put in the store,
+// because settings can hold API keys and a store may be synced. Does nothing if an existing backup already
+// holds `before` or `after`.
 void back_up(const Path& path, std::string_view before, std::string_view after);
 
 }  // namespace om::init

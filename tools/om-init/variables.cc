@@ -1,5 +1,5 @@
-// Privacy settings that only this shell has. The schedule and the assistants' hooks would run without them,
-// so they go into config.json.
+// Copies privacy settings from environment variables into config.json. The schedule and the hooks would
+// otherwise run without them.
 #include <algorithm>
 
 #include "common/base/json/writer.h"
@@ -20,7 +20,7 @@ struct Given {
 std::vector<Given> given_by_variables() {
   std::vector<Given> given;
   for (const Key& key : known_keys()) {
-    // A profile is chosen for a shell, and is no rule for all.
+    // A profile is meant for one shell only.
     if (!key.is_private || key.path.starts_with("profile")) continue;
     const std::size_t star = key.path.find('*');
     for (const std::string_view name : split(key.names, ' ')) {
@@ -32,7 +32,7 @@ std::vector<Given> given_by_variables() {
   return given;
 }
 
-// As JSON. Empty for a flag that lets more in.
+// Returns the value as JSON, or "" for a flag that is true, since that would store more rather than less.
 std::string value_in_force(const Config& config, const Given& given) {
   if (given.type == Key::Type::kFlag) return config.flag(given.path) == false ? "false" : "";
   return json::Writer().list(config.texts(given.path).value_or(std::vector<std::string>())).take();
@@ -46,7 +46,7 @@ void set_in(setup::JsonText& text, std::string_view path, std::string_view value
     pointer.emplace_back(name);
     const bool is_last = pointer.size() == names.size();
     const json::Value there = text.at(pointer);
-    if (there.is_false()) return;  // A source that is off altogether.
+    if (there.is_false()) return;  // The whole source is turned off.
     if (!there.exists()) {
       text.add(parent, name, is_last ? value : "{}");
     } else if (is_last ? there.dump() != value : !there.is_object()) {

@@ -1,4 +1,4 @@
-// om-parse --hook: what comes before the reading of an agent's transcript.
+// om-parse --hook: the checks made before an agent's transcript is read.
 #pragma once
 
 #include <optional>
@@ -8,11 +8,11 @@
 
 namespace om::parse {
 
-// Reads the event on stdin, and returns it if its transcript is to be read. The process then has some seconds
-// to start printing.
+// Reads the event on stdin, and returns it if the agent's new turns should be read. The process then exits
+// unless it starts printing within a few seconds.
 //
-// The om-score that follows would make the agent wait for a busy store, and fail it on a broken one. So
-// unless that can take turns now, there is nothing to read; the transcript keeps them for the next run.
+// Returns nothing if the store is locked, and throws Error if it is broken, because the om-score that follows
+// would then delay or fail the agent. The turns stay in the transcript for the next run.
 std::optional<cli::HookEvent> event_to_store(cli::Tool& tool);
 
 }  // namespace om::parse

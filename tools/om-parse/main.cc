@@ -69,8 +69,12 @@ int main(int argc, char** argv) {
     if (flags.hook) {
       const auto event = om::parse::event_to_store(tool);
       if (!event) return;
-      flags.paths = {event->transcript};
-      flags.hook_folder = event->folder;
+      if (event->agent.names_transcript) {
+        flags.paths = {event->transcript};
+        flags.hook_folder = event->folder;
+      } else {
+        flags.sources = {&om::parse::source_named(event->agent.name)};
+      }
     }
     om::parse::Parser parser(tool, flags);
     flags.follow ? follow(parser, interval, tool.diagnostics()) : parser.pass();

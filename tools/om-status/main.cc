@@ -1,4 +1,4 @@
-// om-status: tell what the store holds, what is wrong, and how to mend it.
+// om-status: shows what the store holds, what is wrong, and how to fix it.
 #include "common/cli/tool.h"
 #include "common/setup/health/health.h"
 #include "common/store/records/fields.h"
@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   om::cli::Tool tool(
       {.name = "om-status",
-       .summary = "Tell what is stored, whether everything runs, and how to mend what does not.",
+       .summary = "Show what is stored, whether everything runs, and how to fix what does not.",
        .examples = R"(
 om-status
 om-status --check || notify-send OneMemory "Something has stopped"

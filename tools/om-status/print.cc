@@ -113,10 +113,13 @@ std::string schedule_row(const Report& report) {
 Parts assistant_rows(const Report& report) {
   Parts rows;
   for (const health::Assistant& assistant : report.assistants) {
-    const char* hooks = !assistant.takes_hooks ? "" : assistant.hooks.empty() ? ", no hooks" : ", hooks";
+    const char* hooks = !assistant.can_recall     ? ""
+                        : assistant.has_plugin    ? ", plugin"
+                        : assistant.hooks.empty() ? ", no hooks"
+                                                  : ", hooks";
     rows.push_back(fmt::format("{}: {}{}", assistant.title, assistant.has_mcp ? "MCP" : "no MCP", hooks));
     for (const auto& [event, fired] : assistant.hooks)
-      rows.push_back(fmt::format("  {:17} {}", event, ago(report, fired)));
+      rows.push_back(fmt::format("  {:18} {}", event, ago(report, fired)));
   }
   return rows.empty() ? Parts{"none found"} : rows;
 }
@@ -170,16 +173,16 @@ void print_flaws(cli::Output& out, const std::string& label, const std::vector<v
 
 }  // namespace
 
-void print_problems(const verify::Verdict& verdict, cli::Output& out) {
-  print_flaws(out, coloured("Problem:", "1;31"), verdict.problems);
+void print_problems(const verify::Result& result, cli::Output& out) {
+  print_flaws(out, coloured("Problem:", "1;31"), result.problems);
 }
 
-void print_report(const verify::Verdict& verdict, cli::Output& out) {
-  print_flaws(out, coloured("Note:", "1;33"), verdict.notes);
-  print_problems(verdict, out);
+void print_report(const verify::Result& result, cli::Output& out) {
+  print_flaws(out, coloured("Note:", "1;33"), result.notes);
+  print_problems(result, out);
   out.line(fmt::format(
-      "Read {} with {}: {}.", counted(verdict.files, "file"), counted(verdict.records, "sound record"),
-      verdict.problems.empty() ? coloured("no problem", "32") : counted(verdict.problems.size(), "problem")));
+      "Read {} with {}: {}.", counted(result.files, "file"), counted(result.records, "valid record"),
+      result.problems.empty() ? coloured("no problem", "32") : counted(result.problems.size(), "problem")));
 }
 
 void print_problems(const Report& report, cli::Output& out) {

@@ -1,4 +1,4 @@
-// The report, for people.
+// Prints the reports as text.
 #pragma once
 
 #include "common/cli/output.h"
@@ -8,10 +8,10 @@
 namespace om::status {
 
 void print_report(const health::Report& report, cli::Output& out);
-void print_report(const verify::Verdict& verdict, cli::Output& out);
+void print_report(const verify::Result& result, cli::Output& out);
 
-// Nothing if there are none.
+// These print nothing if there are no problems.
 void print_problems(const health::Report& report, cli::Output& out);
-void print_problems(const verify::Verdict& verdict, cli::Output& out);
+void print_problems(const verify::Result& result, cli::Output& out);
 
 }  // namespace om::status

@@ -1,4 +1,4 @@
-// Whether om-capture runs, gets traffic, is trusted, and understands what it sees.
+// Checks that om-capture runs, gets traffic, is trusted, and can parse the chats that it sees.
 #include <algorithm>
 #include <array>
 
@@ -28,7 +28,7 @@ Time measure_spool(Examination& exam) {
   return oldest;
 }
 
-// The proxy's warnings name a host, where turns name a source.
+// Returns the source for the host that one of the proxy's warnings names.
 std::string source_at(std::string_view place) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSites{
       {{"chatgpt.com", "chatgpt"},
@@ -41,24 +41,24 @@ std::string source_at(std::string_view place) {
   return site == kSites.end() ? "" : std::string(site->second);
 }
 
-// One chat that gives no turn may be an odd one. Several since the last that did are a change of format.
+// A single chat may fail for its own reasons, but several in a row mean that the site has changed its format.
 void read_warnings(Examination& exam) {
-  constexpr std::uint64_t kTelling = 3;
+  constexpr std::uint64_t kFailuresToReport = 3;
   Counts failures;
   for (const cli::LogEntry& entry : exam.log) {
     if (entry.tool != "om-capture" || entry.severity == Severity::kNote) continue;
-    const Mishap mishap{entry.time,
-                        om::describe(Problem{.file = entry.problem.file, .cause = entry.problem.cause})};
-    exam.report.capture.last_error = mishap;
+    const LastError last_error{
+        entry.time, om::describe(Problem{.file = entry.problem.file, .cause = entry.problem.cause})};
+    exam.report.capture.last_error = last_error;
     const std::string name = source_at(entry.problem.file);
     if (name.empty()) continue;
     Source& source = exam.report.sources[name];
-    source.last_error = mishap;
+    source.last_error = last_error;
     const bool is_current =
         source.last_success < entry.time && exam.report.time - entry.time < std::chrono::weeks(1);
-    if (!is_current || ++failures[name] != kTelling) continue;
+    if (!is_current || ++failures[name] != kFailuresToReport) continue;
     source.has_stopped = true;
-    exam.problem({"source." + name, name + ": " + mishap.message,
+    exam.problem({"source." + name, name + ": " + last_error.message,
                   exam.advice("om-parse", {"EXPORT"}) + " | " + exam.advice("om-score", {"--quiet"}),
                   entry.problem.remedy});
   }

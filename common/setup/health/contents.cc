@@ -1,4 +1,4 @@
-// What the store holds, who wrote it, and how much of it is dreamt.
+// Counts the store's records, the devices that wrote them, and the turns that om-dream has not processed.
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,7 +21,7 @@ namespace {
 using index::Doc;
 using index::Facet;
 
-// Of "2026-02-21/<device>.ndjson", or of a sync tool's conflict copy of it.
+// Returns the device in "2026-02-21/<device>.ndjson", or in a sync tool's conflict copy of that name.
 std::string_view device_in(std::string_view name) {
   name.remove_prefix(name.rfind('/') + 1);
   return name.substr(0, name.find_first_of(". "));
@@ -59,17 +59,17 @@ void count_turns(Examination& exam, const index::Table& table) {
   exam.report.turns = table.size() - table.hidden_in_order().size();
 }
 
-// Reads the file only of a memory that is old enough to have faded.
-bool has_faded(const search::SearchContext& shelves, Doc doc, Status stored, Category category = {}) {
-  Memory unused{.category = category, .status = stored, .updated = shelves.memories.table().time(doc)};
-  shelves.fading.apply(unused);
+// Reads the memory's file only if the memory is old enough to have faded.
+bool has_faded(const search::SearchContext& indexes, Doc doc, Status stored, Category category = {}) {
+  Memory unused{.category = category, .status = stored, .updated = indexes.memories.table().time(doc)};
+  indexes.fading.apply(unused);
   if (unused.status == stored) return false;
-  const auto memory = shelves.memory(doc);
+  const auto memory = indexes.memory(doc);
   return !memory || memory->status != stored;
 }
 
-void count_memories(Report& report, const search::SearchContext& shelves) {
-  const index::Table& table = shelves.memories.table();
+void count_memories(Report& report, const search::SearchContext& indexes) {
+  const index::Table& table = indexes.memories.table();
   std::vector<bool> is_active(table.size());
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kActive))) is_active[doc] = true;
   for (const Status status : {Status::kSuperseded, Status::kArchived}) {
@@ -78,11 +78,11 @@ void count_memories(Report& report, const search::SearchContext& shelves) {
   }
   report.memories_by_status["suggested"] = 0;
   for (const Doc doc : docs_with(table, Facet::kStatus, name_of(Status::kSuggested)))
-    ++report.memories_by_status[has_faded(shelves, doc, Status::kSuggested) ? "archived" : "suggested"];
+    ++report.memories_by_status[has_faded(indexes, doc, Status::kSuggested) ? "archived" : "suggested"];
   for (const std::string_view category : kCategoryNames) {
     for (const Doc doc : docs_with(table, Facet::kCategory, category)) {
       if (!is_active[doc]) continue;
-      is_active[doc] = !has_faded(shelves, doc, Status::kActive, parse_category(category));
+      is_active[doc] = !has_faded(indexes, doc, Status::kActive, parse_category(category));
       ++(is_active[doc] ? report.memories_by_category[std::string(category)]
                         : report.memories_by_status["archived"]);
     }
@@ -95,7 +95,7 @@ void count_memories(Report& report, const search::SearchContext& shelves) {
   }
 }
 
-// A sync gives another device's files the time of their arrival, so for them only the lines can tell.
+// A synced file's modification time is when it arrived, so this uses the time in its last line.
 void note_last_line(Report& report, const Path& file) {
   constexpr std::uint64_t kTail = 64 * kKiB;
   const auto opened = File::open_if_exists(file);
@@ -130,8 +130,9 @@ void find_last_writes(Examination& exam) {
   }
 }
 
-// One that holds privacy settings which config.json lacks also stops storing; see config/privacy.h.
-void find_rival_configs(Examination& exam) {
+// Reports conflict copies of config.json. One with privacy settings that config.json lacks also stops
+// storing; see config/privacy.h.
+void find_conflicting_configs(Examination& exam) {
   for (const std::string& name : list_directory(exam.store.root())) {
     if (!name.starts_with("config.") || !contains(name, "conflict")) continue;
     exam.problem({"config",
@@ -141,7 +142,7 @@ void find_rival_configs(Examination& exam) {
   }
 }
 
-// As du(1) counts: by blocks, without following links.
+// Counts like du(1): by blocks, without following links.
 std::uint64_t bytes_below(const Path& path) {
   namespace fs = std::filesystem;
   const auto bytes_of = [](const Path& file) {
@@ -157,9 +158,9 @@ std::uint64_t bytes_below(const Path& path) {
   return bytes;
 }
 
-// Calls `work(shelves)`, and notes the damage that is met on the way.
+// Calls `work` with the open indexes, and reports any damage found while reading them.
 template <typename Work>
-void read_shelves(Examination& exam, const Work& work) {
+void read_indexes(Examination& exam, const Work& work) {
   Diagnostics diagnostics("", [](std::string_view) {});
   diagnostics.observe([&](Severity, const Problem& problem) { exam.problem_in_file("store", problem); });
   const Config defaults{Path()};
@@ -170,11 +171,11 @@ void read_shelves(Examination& exam, const Work& work) {
 }  // namespace
 
 void count_records(Examination& exam) {
-  read_shelves(exam, [&](const search::SearchContext& shelves) {
-    exam.report.sources.clear();  // A reading may start over.
+  read_indexes(exam, [&](const search::SearchContext& indexes) {
+    exam.report.sources.clear();  // This function is called again if the index is rebuilt.
     exam.report.memories_by_category.clear();
-    count_turns(exam, shelves.turns.table());
-    count_memories(exam.report, shelves);
+    count_turns(exam, indexes.turns.table());
+    count_memories(exam.report, indexes);
   });
 }
 
@@ -184,7 +185,7 @@ void measure_store(Examination& exam) {
   for (const std::string& name : list_directory(root))
     exam.report.bytes_by_folder[name] = bytes_below(root / name);
   find_last_writes(exam);
-  find_rival_configs(exam);
+  find_conflicting_configs(exam);
 
   constexpr std::uint64_t kLeastRoom = 20 * kMiB;
   if (::access(root.c_str(), W_OK) != 0) {
@@ -207,8 +208,8 @@ void examine_dream(Examination& exam) {
 
   const extract::Rulebook rules = extract::Rulebook::of(exam.store);
   Time waiting_since = report.time;
-  read_shelves(exam, [&](const search::SearchContext& shelves) {
-    const index::Table& table = shelves.turns.table();
+  read_indexes(exam, [&](const search::SearchContext& indexes) {
+    const index::Table& table = indexes.turns.table();
     const memory::Bookmark dreamt = memory::Claims(exam.store, nullptr, rules, false).bookmark;
     report.undreamt = 0;
     for (Doc doc = dreamt.epoch == table.epoch() ? dreamt.docs : 0; doc < table.size(); ++doc) {

@@ -1,4 +1,4 @@
-// Search by meaning: which model, what waits for it, and why it fails.
+// Checks the embeddings model, and counts the records that still lack a vector.
 #include "common/search/query/recall.h"
 #include "common/search/vectors/last_error.h"
 #include "common/setup/health/examination.h"
@@ -6,7 +6,7 @@
 namespace om::health {
 namespace {
 
-// Without `shelf`, none has a vector.
+// If `shelf` is empty, every record counts as waiting.
 void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> shelf, Embeddings& report) {
   if (shelf) shelf->check_all();
   std::uint64_t waiting = 0;
@@ -32,13 +32,13 @@ void examine_embeddings(Examination& exam) {
     exam.problem({.subject = "embeddings", .message = error.what(), .hint = error.problem().remedy});
   }
 
-  Diagnostics told_elsewhere("", [](std::string_view) {});
-  search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
+  Diagnostics discarded("", [](std::string_view) {});
+  search::Recall(exam.store, exam.config, discarded).read([&](const search::SearchContext& indexes) {
     report = {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
-    for (const auto& documents : {vectors::Documents(shelves.turns, shelves.excluded),
-                                  vectors::Documents(shelves.memories, shelves.excluded)})
-      count_vectors(documents.table(), is_of_this_model ? shelves.meanings.shelf(documents) : std::nullopt,
+    for (const auto& documents : {vectors::Documents(indexes.turns, indexes.excluded),
+                                  vectors::Documents(indexes.memories, indexes.excluded)})
+      count_vectors(documents.table(), is_of_this_model ? indexes.meanings.shelf(documents) : std::nullopt,
                     report);
   });
   if (const auto trouble = vectors::last_trouble(exam.store)) {

@@ -1,4 +1,4 @@
-// What the parts of examine() share.
+// The state shared by the checks that examine() runs.
 #pragma once
 
 #include <chrono>
@@ -15,19 +15,19 @@
 
 namespace om::health {
 
-// Work that has waited this long is not merely waiting for the schedule, whose longest step is an hour.
+// Work that has waited this long is overdue, since the schedule runs at least once an hour.
 constexpr std::chrono::minutes kOverdue{75};
 
-// When a source's turns were said.
+// When a source was used.
 struct Activity {
   std::set<std::chrono::sys_days> days;
-  Time last_here;  // Of those that this device stored.
+  Time last_here;  // The newest turn that this device stored.
 };
 
 struct Examination {
   const setup::Installation& installation;
   const Store& store;
-  Config config{Path()};  // Sets nothing if the file is broken.
+  Config config{Path()};  // Empty if the file is broken.
   Report report;
 
   std::map<std::string, Activity> activity;
@@ -37,7 +37,7 @@ struct Examination {
 
   void problem(Issue issue);
   void note(Issue issue) { report.notes.push_back(std::move(issue)); }
-  // With the command to edit the file, if it names one.
+  // Adds a problem whose command opens the file in an editor, if `found` names a file.
   void problem_in_file(std::string subject, const Problem& found);
 
   std::string advice(std::string_view tool, const setup::Words& arguments = {}) const {
@@ -48,7 +48,7 @@ struct Examination {
 
 Time modified(const Stamp& stamp);
 
-// In the order in which they are run. Each may throw Error.
+// The checks, in the order in which they run. Each may throw Error.
 void count_records(Examination& exam);
 void measure_store(Examination& exam);
 void examine_dream(Examination& exam);

@@ -26,14 +26,14 @@ void examine_config(Examination& exam) {
   for (const Problem& problem : wrong_values(exam.config)) exam.problem_in_file("config", problem);
 }
 
-// What the table of keys cannot know.
-void examine_patterns(Examination& exam) { const Redactor accepts_them(exam.config); }
+// The table of keys checks only types, so invalid patterns are found by compiling them.
+void examine_patterns(Examination& exam) { const Redactor throws_if_invalid(exam.config); }
 
 void examine_privacy(Examination& exam) {
   for (const Problem& problem : privacy_faults(exam.config)) exam.problem_in_file("config", problem);
 }
 
-void examine_exclusions(Examination& exam) { const Exclusions accepts_them(exam.config); }
+void examine_exclusions(Examination& exam) { const Exclusions throws_if_invalid(exam.config); }
 
 void examine_rule_files(Examination& exam) {
   for (const std::string& name : list_directory(exam.store.amygdala())) {
@@ -44,7 +44,7 @@ void examine_rule_files(Examination& exam) {
   }
 }
 
-void examine_profiles(Examination& exam) { const Profiles accepts_them(exam.config, ""); }
+void examine_profiles(Examination& exam) { const Profiles throws_if_invalid(exam.config, ""); }
 
 void examine_tunnelled_hosts(Examination& exam) {
   const std::vector<std::string>& known = wire::chat_hosts();
@@ -75,8 +75,8 @@ void examine_log(Examination& exam) {
   }
 }
 
-// "source" covers "source.codex".
-void set_ignored_aside(Examination& exam) {
+// Applies status.ignore, in which "source" also matches "source.codex".
+void drop_ignored(Examination& exam) {
   for (const std::string& ignored : exam.config.texts("status.ignore").value_or(setup::Words())) {
     const auto is_ignored = [&](const Issue& issue) {
       return (issue.subject + '.').starts_with(ignored + '.');
@@ -110,12 +110,12 @@ Time modified(const Stamp& stamp) {
   return Time(std::chrono::floor<Time::duration>(std::chrono::nanoseconds(stamp.modified)));
 }
 
-// One wrong setting stops several parts, and is told once.
+// One wrong setting can fail several checks, but is reported once.
 void Examination::problem(Issue issue) {
-  const auto tells_it = [&](const Issue& told) {
+  const auto is_duplicate = [&](const Issue& told) {
     return told.message == issue.message || told.message.starts_with(issue.message + ';');
   };
-  if (std::ranges::none_of(report.problems, tells_it)) report.problems.push_back(std::move(issue));
+  if (std::ranges::none_of(report.problems, is_duplicate)) report.problems.push_back(std::move(issue));
 }
 
 void Examination::problem_in_file(std::string subject, const Problem& found) {
@@ -156,7 +156,7 @@ Report examine(const setup::Installation& installation) {
   attempt(exam, "assistant", examine_assistants);
   attempt(exam, "capture", examine_capture);
   attempt(exam, "source", examine_sources);
-  attempt(exam, "config", set_ignored_aside);
+  attempt(exam, "config", drop_ignored);
   return std::move(exam.report);
 }
 

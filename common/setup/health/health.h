@@ -1,4 +1,4 @@
-// Looks a store and its surroundings over.
+// Checks a store, its sources, the assistants and the schedule, for om-status.
 #pragma once
 
 #include "common/setup/health/report.h"
@@ -6,12 +6,11 @@
 
 namespace om::health {
 
-// Whatever cannot be examined becomes one of the report's problems. Like any reader it may mend the index,
-// and changes nothing else. It runs om-parse, to see what waits, and asks crontab and the like if they are on
-// PATH, so it takes some tens of milliseconds at best.
+// A check that fails is reported as a problem. This may repair the index, and changes nothing else. It runs
+// om-parse to count unread turns, and commands such as crontab, so it takes at least tens of milliseconds.
 Report examine(const setup::Installation& installation);
 
-// Only the counts of turns and memories.
+// Returns a report with only the counts of turns and memories.
 Report count(const setup::Installation& installation);
 
 }  // namespace om::health

@@ -1,5 +1,4 @@
-// The judges of om-dream: which are in use; and of a language model, what waits for it, what it has cost, and
-// why it is not getting on.
+// Reports which judges om-dream uses and, for a language model, its backlog, token use and failures.
 #include <fmt/core.h>
 
 #include "common/memory/judge/install.h"
@@ -38,10 +37,10 @@ void examine_model(Examination& exam) {
             .ever = ledger.ever(),
             .daily_tokens = settings->daily_tokens,
             .outcome = cli::read_outcome(exam.store, llm::kOutcomeName)};
-  Diagnostics told_elsewhere("", [](std::string_view) {});
+  Diagnostics discarded("", [](std::string_view) {});
   const auto pending =
-      search::Recall(exam.store, exam.config, told_elsewhere).read([&](const search::SearchContext& shelves) {
-        return pending_turns(shelves.turns, ledger, *settings, exam.config);
+      search::Recall(exam.store, exam.config, discarded).read([&](const search::SearchContext& indexes) {
+        return pending_turns(indexes.turns, ledger, *settings, exam.config);
       });
   report.pending = pending.size();
   for (const llm::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace om::health {
 namespace {
 
@@ -9,10 +11,13 @@ void write_time(json::Writer& out, std::string_view name, std::optional<Time> ti
   time ? out.field(name, format_time(*time)) : out.key(name).null();
 }
 
-void write_last_error(json::Writer& out, const std::optional<Mishap>& mishap) {
+void write_last_error(json::Writer& out, const std::optional<LastError>& last_error) {
   out.key("last_error");
-  if (!mishap) return void(out.null());
-  out.begin_object().field("time", format_time(mishap->time)).field("message", mishap->message).end_object();
+  if (!last_error) return void(out.null());
+  out.begin_object()
+      .field("time", format_time(last_error->time))
+      .field("message", last_error->message)
+      .end_object();
 }
 
 void write_counts(json::Writer& out, std::string_view name, const Counts& counts) {
@@ -38,7 +43,7 @@ void write_outcome(json::Writer& out, const cli::Outcome& outcome) {
   const auto& error = outcome.last_error;
   write_time(out, "last_success", outcome.last_success);
   write_last_error(out,
-                   error ? std::optional(Mishap{error->time, message_of(error->problem)}) : std::nullopt);
+                   error ? std::optional(LastError{error->time, message_of(error->problem)}) : std::nullopt);
 }
 
 void write_model(json::Writer& out, const Model& model) {
@@ -113,7 +118,22 @@ void write_work(json::Writer& out, const Report& report) {
   out.end_array();
 }
 
-void write_wiring(json::Writer& out, const Report& report) {
+// Programs that share a name are merged. The first of them is the one that can have hooks.
+void write_assistants(json::Writer& out, const std::vector<Assistant>& assistants) {
+  out.begin_object();
+  for (const Assistant& assistant : assistants) {
+    if (&*std::ranges::find(assistants, assistant.name, &Assistant::name) != &assistant) continue;
+    const bool has_mcp = std::ranges::all_of(
+        assistants, [&](const Assistant& other) { return other.name != assistant.name || other.has_mcp; });
+    out.key(assistant.name).begin_object().field("mcp", has_mcp).field("plugin", assistant.has_plugin);
+    out.key("hooks").begin_object();
+    for (const auto& [event, fired] : assistant.hooks) write_time(out, event, fired);
+    out.end_object().end_object();
+  }
+  out.end_object();
+}
+
+void write_setup(json::Writer& out, const Report& report) {
   const Capture& capture = report.capture;
   out.key("capture")
       .begin_object()
@@ -124,14 +144,9 @@ void write_wiring(json::Writer& out, const Report& report) {
   out.field("trusted", !capture.trusted.empty()).key("trusted_by").list(capture.trusted);
   write_last_error(out, capture.last_error);
 
-  out.end_object().key("assistants").begin_object();
-  for (const Assistant& assistant : report.assistants) {
-    out.key(assistant.name).begin_object().field("mcp", assistant.has_mcp).key("hooks").begin_object();
-    for (const auto& [event, fired] : assistant.hooks) write_time(out, event, fired);
-    out.end_object().end_object();
-  }
+  write_assistants(out.end_object().key("assistants"), report.assistants);
   const Schedule& schedule = report.schedule;
-  out.end_object().key("schedule").begin_object().field("installed", !schedule.manager.empty());
+  out.key("schedule").begin_object().field("installed", !schedule.manager.empty());
   out.optional_field("by", schedule.manager).field("backup", schedule.backs_up);
   write_time(out, "last_backup", schedule.last_backup);
   out.end_object();
@@ -159,7 +174,7 @@ void write_json(json::Writer& out, const Report& report) {
   out.field("store", report.store.native());
   write_contents(out, report);
   write_work(out, report);
-  write_wiring(out, report);
+  write_setup(out, report);
   write_issues(out, "problems", report.problems);
   write_issues(out, "notes", report.notes);
   out.end_object();

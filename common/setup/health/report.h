@@ -1,4 +1,4 @@
-// What om-status tells. om-status(1) describes its JSON.
+// The report that om-status prints. om-status(1) describes its JSON form.
 #pragma once
 
 #include <cstdint>
@@ -18,11 +18,11 @@ using Counts = std::map<std::string, std::uint64_t>;
 struct Issue {
   std::string subject;  // Such as "schedule" or "source.codex".
   std::string message;
-  std::string command;  // That mends it.
+  std::string command;  // A command that fixes it.
   std::string hint;
 };
 
-struct Mishap {
+struct LastError {
   Time time;
   std::string message;
 };
@@ -32,7 +32,7 @@ struct Source {
   std::uint64_t memories = 0;
   std::uint64_t unread = 0;          // Records that om-parse would print now.
   std::optional<Time> last_success;  // Its newest turn in the store.
-  std::optional<Mishap> last_error;
+  std::optional<LastError> last_error;
   bool has_stopped = false;
 };
 
@@ -40,8 +40,9 @@ struct Assistant {
   std::string name;
   std::string title;
   bool has_mcp = false;
-  bool takes_hooks = false;
-  std::map<std::string, std::optional<Time>> hooks;  // From each event that is wired to when it last fired.
+  bool can_recall = false;  // It supports our hooks or our plugin.
+  bool has_plugin = false;
+  std::map<std::string, std::optional<Time>> hooks;  // When each installed hook last ran.
 };
 
 struct Capture {
@@ -51,13 +52,13 @@ struct Capture {
   std::vector<std::string> routed;  // Network services, or "GNOME".
   std::vector<std::string> trusted;
   std::uint64_t spool_bytes = 0;
-  std::optional<Mishap> last_error;
+  std::optional<LastError> last_error;
 };
 
 struct Model {
   std::string name;
   std::uint64_t pending = 0;
-  std::uint64_t failed = 0;  // Of those.
+  std::uint64_t failed = 0;  // How many of the pending turns it has failed on.
   llm::Usage today;
   llm::Usage ever;
   std::uint64_t daily_tokens = 0;
@@ -66,7 +67,7 @@ struct Model {
 
 struct Judge {
   bool is_local = false;
-  std::string assistant;  // Or the name of the model that takes its place. Empty if there is neither.
+  std::string assistant;  // The judging assistant, or the model configured instead. May be empty.
 };
 
 struct Embeddings {
@@ -75,11 +76,11 @@ struct Embeddings {
   std::size_t dimensions = 0;  // 0 before its first vector.
   std::uint64_t vectors = 0;
   std::uint64_t waiting = 0;
-  std::optional<Mishap> last_error;
+  std::optional<LastError> last_error;
 };
 
 struct Schedule {
-  std::string manager;  // Empty unless it is in place.
+  std::string manager;  // Empty if there is no schedule.
   bool backs_up = false;
   std::optional<Time> last_backup;
 };
@@ -94,7 +95,7 @@ struct Repeated {
   std::uint64_t count = 0;
 };
 
-// Of every profile.
+// Covers all profiles.
 struct Report {
   Time time;
   Path store;
@@ -114,7 +115,7 @@ struct Report {
   std::map<std::string, Device> devices;
   std::vector<Repeated> log;  // Errors and warnings of the last week, newest first.
   std::vector<Issue> problems;
-  std::vector<Issue> notes;  // Worth knowing, but perhaps meant.
+  std::vector<Issue> notes;  // Worth knowing, but possibly intended.
 
   std::uint64_t unread() const;
 };

@@ -1,5 +1,5 @@
-// Whether each source still delivers. One can stop in three ways without a word: nothing reads its files, its
-// files are no longer understood, or it writes them somewhere else.
+// Checks that each source still delivers turns. A source can stop silently in three ways: nothing reads its
+// files, their format changes, or they move.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,7 +29,8 @@ void take_checkpoint(json::Value checkpoint, Readings& readings) {
       static_cast<std::uint64_t>(checkpoint["turns"].integer().value_or(0))};
 }
 
-// Only om-parse knows where to look, and its output consumes nothing unless om-score gets it.
+// Runs om-parse to count the unread turns. That saves no checkpoint, because om-score does not get the
+// output.
 void add_what_is_new(Examination& exam, Readings& readings) {
   constexpr std::string_view kCheckpoint = R"({"v":1,"kind":"checkpoint")";
   std::string line;
@@ -109,7 +110,7 @@ void examine_files(Examination& exam) {
   }
 }
 
-// The silence that would be out of character: nothing for a source that was not in regular use.
+// Returns how long a silence would be unusual for this source, or nothing if it was not in regular use.
 std::optional<days> unusual_silence(const Activity& activity) {
   constexpr std::ptrdiff_t kRegularDays = 5;
   const auto first = activity.days.lower_bound(*activity.days.rbegin() - days(28));
@@ -120,8 +121,8 @@ std::optional<days> unusual_silence(const Activity& activity) {
   return std::max(days(7), 3 * longest_gap);
 }
 
-// It counts as a problem only while other sources go on, which a holiday does not explain, and only for some
-// months, after which the user has surely moved on.
+// A silence is a problem only if other sources are still active, which rules out a holiday. After 90 days it
+// is assumed that the user has stopped using the source.
 void examine_silences(Examination& exam) {
   constexpr days kGivenUp{90};
   Time last_of_all;
@@ -142,7 +143,7 @@ void examine_silences(Examination& exam) {
     }
     const std::vector<setup::Client> clients = setup::all_clients();
     const bool keeps_files =
-        name == "openclaw" || std::ranges::count(clients, name, &setup::Client::name) > 0;
+        name == "openclaw" || name == "aider" || std::ranges::count(clients, name, &setup::Client::name) > 0;
     stopped(exam, name, message,
             keeps_files ? reading_command(exam, {"--all", "--source", name})
                         : exam.advice("om-init", {"--capture"}),

@@ -3,26 +3,283 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
-#include "common/base/util/strings.h"
-#include "common/base/util/utf8.h"
-#include "common/setup/install/toml_servers.h"
+#include "common/base/os/files.h"
+#include "common/base/os/platform.h"
 
 namespace om::setup {
 namespace {
 
-Path folder_from(const std::string& variable, const Path& otherwise) {
+constexpr const char* kStdio = R"({"type": "stdio"})";
+constexpr const char* kLocal = R"({"type": "local"})";
+
+Path path_from(const std::string& variable, const Path& otherwise) {
   const auto chosen = environment(variable);
   return chosen ? std::filesystem::absolute(expand_home(*chosen)) : otherwise;
 }
 
-bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
+Path config_home() { return path_from("XDG_CONFIG_HOME", home_directory() / ".config"); }
+Path data_home() { return path_from("XDG_DATA_HOME", home_directory() / ".local/share"); }
 
-// OpenCode 2 has a map of its own, whose entries win, and reads the older one too.
-std::vector<Pointer> server_maps(const Client& client) {
-  if (client.dialect == Dialect::kOpenCode)
-    return {Pointer{client.servers_key(), "servers"}, Pointer{client.servers_key()}};
-  return {Pointer{client.servers_key()}};
+bool is_there(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
+Path if_there(const Path& preferred, const Path& otherwise) {
+  return is_there(preferred) ? preferred : otherwise;
+}
+
+Client claude_code() {
+  const Path folder = path_from("CLAUDE_CONFIG_DIR", home_directory() / ".claude");
+  // Early versions wrote .config.json. Where it exists, Claude Code still reads only that.
+  const Path state =
+      if_there(folder / ".config.json", path_from("CLAUDE_CONFIG_DIR", home_directory()) / ".claude.json");
+  return {.name = "claude_code",
+          .title = "Claude Code",
+          .programs = {"claude"},
+          .signs = {folder, state},
+          .servers = {.file = state, .members = kStdio},
+          .hooks = {.file = folder / "settings.json",
+                    .recall_events = {"SessionStart", "UserPromptSubmit"},
+                    .store_events = {"Stop", "SessionEnd"}},
+          .permissions_file = folder / "settings.json"};
+}
+
+Client claude_desktop() {
+  const Path folder = application_settings_directory() / "Claude";
+  return {.name = "claude_desktop",
+          .title = "Claude Desktop",
+          .programs = {"claude-desktop"},
+          .signs = {folder},
+          .servers = {.file = folder / "claude_desktop_config.json"}};
+}
+
+Client codex() {
+  const Path folder = path_from("CODEX_HOME", home_directory() / ".codex");
+  return {
+      .name = "codex",
+      .title = "Codex",
+      .programs = {"codex"},
+      .signs = {folder},
+      .servers = {.file = folder / "config.toml", .dialect = Dialect::kToml},
+      .hooks = {
+          .file = folder / "hooks.json",
+          .recall_events = {"SessionStart", "UserPromptSubmit"},
+          .store_events = {"Stop"},
+          .approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
+}
+
+// It gets no SessionStart hook, because with one it loses the first prompt when a session is resumed.
+Client gemini_cli() {
+  const Path folder = path_from("GEMINI_CLI_HOME", home_directory()) / ".gemini";
+  return {.name = "gemini_cli",
+          .title = "Gemini CLI",
+          .programs = {"gemini"},
+          .signs = {folder},
+          .servers = {.file = folder / "settings.json", .dialect = Dialect::kGemini},
+          .hooks = {.file = folder / "settings.json",
+                    .recall_events = {"BeforeAgent"},
+                    .store_events = {"AfterAgent"},
+                    .timeout = 10'000,  // In milliseconds.
+                    .approval =
+                        "Gemini CLI runs neither hooks nor om-mcp in a folder that it does not trust: start "
+                        "gemini in each project, and trust the folder"},
+          .policies_folder = folder / "policies"};
+}
+
+Client cursor() {
+  const Path folder = home_directory() / ".cursor";
+  return {.name = "cursor",
+          .title = "Cursor",
+          .programs = {"cursor", "cursor-agent"},
+          .signs = {folder, application_settings_directory() / "Cursor"},
+          .servers = {.file = folder / "mcp.json", .members = kStdio},
+          .hooks = {.file = folder / "hooks.json",
+                    .layout = HookSettings::Layout::kFlat,
+                    .recall_events = {"sessionStart", "beforeSubmitPrompt"},
+                    .store_events = {"stop"}}};
+}
+
+Client opencode() {
+  const Path folder = path_from("OPENCODE_CONFIG_DIR", config_home() / "opencode");
+  return {.name = "opencode",
+          .title = "OpenCode",
+          .programs = {"opencode"},
+          .signs = {folder, data_home() / "opencode"},
+          .servers = {.file = if_there(folder / "opencode.jsonc", folder / "opencode.json"),
+                      .dialect = Dialect::kOpenCode,
+                      .key = "mcp",
+                      .members = kLocal,
+                      .show_tools = R"({"codemode": false})"},
+          .plugin = {folder / "plugins", "opencode"}};
+}
+
+HookSettings copilot_hooks(const Path& folder) {
+  return {.file = folder / "hooks/onememory.json",
+          .layout = HookSettings::Layout::kFlat,
+          .recall_events = {"SessionStart", "UserPromptSubmit"},
+          .store_events = {"Stop"}};
+}
+
+Client copilot_cli() {
+  const Path folder = path_from("COPILOT_HOME", home_directory() / ".copilot");
+  // om-init also creates this folder for VS Code's hooks, so those alone do not show that the CLI is there.
+  std::error_code missing;
+  const bool holds_only_hooks = is_there(folder / "hooks/onememory.json") &&
+                                std::distance(std::filesystem::directory_iterator(folder, missing), {}) == 1;
+  return {.name = "copilot_cli",
+          .title = "Copilot CLI",
+          .programs = {"copilot"},
+          .signs = holds_only_hooks ? std::vector<Path>() : std::vector{folder},
+          .servers = {.file = folder / "mcp-config.json", .members = R"({"type": "local", "tools": ["*"]})"},
+          .hooks = copilot_hooks(folder)};
+}
+
+Client qwen_code() {
+  const Path folder = path_from("QWEN_HOME", home_directory() / ".qwen");
+  return {.name = "qwen_code",
+          .title = "Qwen Code",
+          .programs = {"qwen"},
+          .signs = {folder},
+          .servers = {.file = folder / "settings.json", .show_tools = R"({"alwaysLoadTools": true})"},
+          .hooks = {.file = folder / "settings.json",
+                    .recall_events = {"SessionStart", "UserPromptSubmit"},
+                    .store_events = {"Stop"},
+                    .timeout = 10'000},  // Every version reads a number this large as milliseconds.
+          .permissions_file = folder / "settings.json"};
+}
+
+Client pi() {
+  const Path folder = path_from("PI_CODING_AGENT_DIR", home_directory() / ".pi/agent");
+  return {.name = "pi",
+          .title = "pi",
+          .programs = {"pi"},
+          .signs = {folder},
+          .servers = {.file = folder / "mcp.json", .show_tools = R"({"exposure": "direct"})"},
+          .plugin = {folder / "extensions", "pi"}};
+}
+
+Client cline() {
+  const Path folder = path_from("CLINE_DIR", home_directory() / ".cline");
+  const Path data = path_from("CLINE_DATA_DIR", folder / "data");
+  return {.name = "cline",
+          .title = "Cline",
+          .programs = {"cline"},
+          .signs = {folder, data},
+          .servers = {.file = path_from("CLINE_MCP_SETTINGS_PATH", data / "settings/cline_mcp_settings.json"),
+                      .approved_tools = "autoApprove"},
+          .plugin = {folder / "plugins", "cline"}};
+}
+
+Client kilo() {
+  const Path folder = path_from("KILO_CONFIG_DIR", config_home() / "kilo");
+  return {.name = "kilo",
+          .title = "Kilo",
+          .programs = {"kilo", "kilocode"},
+          .signs = {folder, data_home() / "kilo"},
+          .servers = {.file = if_there(folder / "kilo.jsonc", folder / "kilo.json"),
+                      .dialect = Dialect::kOpenCode,
+                      .key = "mcp",
+                      .members = kLocal},
+          .plugin = {folder / "plugins", "opencode"}};
+}
+
+Client droid() {
+  const Path folder = path_from("FACTORY_HOME_OVERRIDE", home_directory()) / ".factory";
+  return {.name = "droid",
+          .title = "Factory Droid",
+          .programs = {"droid"},
+          .signs = {folder},
+          .servers = {.file = folder / "mcp.json", .members = kStdio}};
+}
+
+// The entry goes in config.yaml if there is one. Creating that file would hide the configuration that
+// Continue uses without it, so otherwise the entry gets a file of its own.
+Client continue_with(Dialect dialect) {
+  const Path folder = path_from("CONTINUE_GLOBAL_DIR", home_directory() / ".continue");
+  const Path config = folder / "config.yaml";
+  const Path own_file = folder / "mcpServers/onememory.json";
+  const bool is_yaml = dialect == Dialect::kContinue;
+  const bool is_in_use = is_yaml == (is_there(config) && !is_there(own_file));
+  return {.name = "continue",
+          .title = "Continue",
+          .signs = is_in_use ? std::vector{folder} : std::vector<Path>(),
+          .servers = {.file = is_yaml ? config : own_file, .dialect = dialect}};
+}
+
+// "zed" and "goose" are also the names of unrelated programs, so these two go by their folders alone.
+Client zed() {
+  const Path folder = (kIsMacOs ? home_directory() / ".config" : config_home()) / "zed";
+  return {.name = "zed",
+          .title = "Zed",
+          .signs = {folder, kIsMacOs ? application_settings_directory() / "Zed" : data_home() / "zed"},
+          .servers = {.file = folder / "settings.json", .key = "context_servers"}};
+}
+
+Client goose() {
+  const Path root = path_from("GOOSE_PATH_ROOT", {});
+  const Path folder = root.empty() ? config_home() / "goose" : root / "config";
+  return {.name = "goose",
+          .title = "Goose",
+          .signs = {folder, root.empty() ? data_home() / "goose" : root / "data"},
+          .servers = {
+              .file = folder / "config.yaml",
+              .dialect = Dialect::kGoose,
+              .key = "extensions",
+              .members =
+                  R"({"type": "stdio", "enabled": true, "description": "Memory from your earlier chats"})"}};
+}
+
+Client amp() {
+  const Path folder = config_home() / "amp";
+  return {.name = "amp",
+          .title = "Amp",
+          .programs = {"amp"},
+          .signs = {folder, data_home() / "amp"},
+          .servers = {.file = path_from("AMP_SETTINGS_FILE",
+                                        if_there(folder / "settings.jsonc", folder / "settings.json")),
+                      .key = "amp.mcpServers"}};
+}
+
+struct Editor {
+  const char* title;
+  const char* folder;
+  bool has_copilot = false;
+};
+
+constexpr std::array kEditors{
+    Editor{"VS Code", "Code", true}, Editor{"VS Code Insiders", "Code - Insiders", true},
+    Editor{"VSCodium", "VSCodium"}, Editor{"Cursor", "Cursor"}, Editor{"Windsurf", "Windsurf"}};
+
+struct Extension {
+  const char* name;
+  const char* title;
+  const char* id;
+  const char* servers_file;
+  const char* approved_tools;
+};
+
+constexpr std::array kExtensions{
+    Extension{"cline", "Cline", "saoudrizwan.claude-dev", "cline_mcp_settings.json", "autoApprove"},
+    Extension{"roo", "Roo Code", "rooveterinaryinc.roo-cline", "mcp_settings.json", "alwaysAllow"},
+    Extension{"kilo", "Kilo", "kilocode.kilo-code", "mcp_settings.json", "alwaysAllow"}};
+
+void add_clients_in(const Editor& editor, std::vector<Client>& clients) {
+  const Path user = application_settings_directory() / editor.folder / "User";
+  const std::string in_editor = std::string(" in ") + editor.title;
+  if (editor.has_copilot) {
+    clients.push_back({.name = "copilot_vscode",
+                       .title = "Copilot" + in_editor,
+                       .signs = {user},
+                       .servers = {.file = user / "mcp.json", .key = "servers", .members = kStdio},
+                       .hooks = copilot_hooks(home_directory() / ".copilot")});
+  }
+  for (const Extension& extension : kExtensions) {
+    const Path folder = user / "globalStorage" / extension.id;
+    clients.push_back({.name = extension.name,
+                       .title = extension.title + in_editor,
+                       .signs = {folder},
+                       .servers = {.file = folder / "settings" / extension.servers_file,
+                                   .approved_tools = extension.approved_tools}});
+  }
 }
 
 }  // namespace
@@ -34,127 +291,51 @@ bool Client::is_installed() const {
 }
 
 std::vector<Client> all_clients() {
-  const Path home = home_directory();
-  const Path claude = folder_from("CLAUDE_CONFIG_DIR", home / ".claude");
-  // Where its early versions have left this file, it reads no other.
-  const Path claude_state = is_there(claude / ".config.json")
-                                ? claude / ".config.json"
-                                : folder_from("CLAUDE_CONFIG_DIR", home) / ".claude.json";
-  const Path desktop = application_settings_directory() / "Claude";
-  const Path codex = folder_from("CODEX_HOME", home / ".codex");
-  const Path gemini = folder_from("GEMINI_CLI_HOME", home) / ".gemini";
-  const Path opencode =
-      folder_from("OPENCODE_CONFIG_DIR", folder_from("XDG_CONFIG_HOME", home / ".config") / "opencode");
-  return {
-      {.name = "claude_code",
-       .title = "Claude Code",
-       .programs = {"claude"},
-       .signs = {claude, claude_state},
-       .servers_file = claude_state,
-       .dialect = Dialect::kTyped,
-       .hooks_file = claude / "settings.json",
-       .recall_events = {"SessionStart", "UserPromptSubmit"},
-       .store_events = {"Stop", "SessionEnd"},
-       .permissions_file = claude / "settings.json"},
-      {.name = "claude_desktop",
-       .title = "Claude Desktop",
-       .programs = {"claude-desktop"},
-       .signs = {desktop},
-       .servers_file = desktop / "claude_desktop_config.json"},
-      {.name = "codex",
-       .title = "Codex",
-       .programs = {"codex"},
-       .signs = {codex},
-       .servers_file = codex / "config.toml",
-       .dialect = Dialect::kToml,
-       .hooks_file = codex / "hooks.json",
-       .recall_events = {"SessionStart", "UserPromptSubmit"},
-       .store_events = {"Stop"},
-       .approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"},
-      // No SessionStart: Gemini puts that hook's context before the first prompt, and on resuming drops the
-      // two together.
-      {.name = "gemini_cli",
-       .title = "Gemini CLI",
-       .programs = {"gemini"},
-       .signs = {gemini},
-       .servers_file = gemini / "settings.json",
-       .dialect = Dialect::kGemini,
-       .hooks_file = gemini / "settings.json",
-       .recall_events = {"BeforeAgent"},
-       .store_events = {"AfterAgent"},
-       .hook_timeout = 10'000,  // It counts milliseconds.
-       .approval = "Gemini CLI runs neither hooks nor om-mcp in a folder that it does not trust: start "
-                   "gemini in each project, and trust the folder",
-       .policies_folder = gemini / "policies"},
-      {.name = "cursor",
-       .title = "Cursor",
-       .programs = {"cursor", "cursor-agent"},
-       .signs = {home / ".cursor", application_settings_directory() / "Cursor"},
-       .servers_file = home / ".cursor/mcp.json",
-       .dialect = Dialect::kTyped},
-      {.name = "opencode",
-       .title = "OpenCode",
-       .programs = {"opencode"},
-       .signs = {opencode, folder_from("XDG_DATA_HOME", home / ".local/share") / "opencode"},
-       .servers_file =
-           opencode / (is_there(opencode / "opencode.jsonc") ? "opencode.jsonc" : "opencode.json"),
-       .dialect = Dialect::kOpenCode},
-  };
+  std::vector<Client> clients{claude_code(),
+                              claude_desktop(),
+                              codex(),
+                              gemini_cli(),
+                              cursor(),
+                              opencode(),
+                              copilot_cli(),
+                              qwen_code(),
+                              pi(),
+                              cline(),
+                              kilo(),
+                              droid(),
+                              continue_with(Dialect::kContinue),
+                              continue_with(Dialect::kJson),
+                              zed(),
+                              goose(),
+                              amp()};
+  for (const Editor& editor : kEditors) add_clients_in(editor, clients);
+  return clients;
 }
 
-JsonText settings_in(std::string_view text) {
-  std::string_view content = text;
-  consume(content, kByteOrderMark);
-  return JsonText(std::string(trim(content).empty() ? "{}\n" : text));
+Words folder_variables() {
+  return {"CLAUDE_CONFIG_DIR",
+          "CLINE_DATA_DIR",
+          "CLINE_DIR",
+          "CLINE_SESSION_DATA_DIR",
+          "CODEX_HOME",
+          "CONTINUE_GLOBAL_DIR",
+          "COPILOT_HOME",
+          "CURSOR_CONFIG_DIR",
+          "CURSOR_DATA_DIR",
+          "FACTORY_HOME_OVERRIDE",
+          "GEMINI_CLI_HOME",
+          "GOOSE_PATH_ROOT",
+          "KILO_DB",
+          "OPENCLAW_HOME",
+          "OPENCLAW_PROFILE",
+          "OPENCLAW_STATE_DIR",
+          "OPENCODE_DB",
+          "PI_CODING_AGENT_DIR",
+          "PI_CODING_AGENT_SESSION_DIR",
+          "QWEN_HOME",
+          "QWEN_RUNTIME_DIR",
+          "XDG_CONFIG_HOME",
+          "XDG_DATA_HOME"};
 }
-
-std::vector<Server> servers_in(const Client& client, std::string_view text) {
-  if (client.dialect == Dialect::kToml) return toml_servers(text);
-  const JsonText settings = settings_in(text);
-  std::vector<Server> servers;
-  for (const Pointer& map : server_maps(client)) {
-    for (const auto [name, entry] : settings.at(map).members()) {
-      Server& server = servers.emplace_back(Server{.name = std::string(name)});
-      if (entry["command"].is_string()) server.command.emplace_back(entry["command"].str());
-      for (const char* list : {"command", "args"}) {
-        for (const json::Value word : entry[list].items()) server.command.emplace_back(word.str());
-      }
-    }
-  }
-  return servers;
-}
-
-Pointer entry_of(const Client& client, const JsonText& settings, const std::string& name) {
-  for (Pointer entry : server_maps(client)) {
-    entry.push_back(name);
-    if (settings.at(entry).exists()) return entry;
-  }
-  throw Error("has no MCP server \"" + name + "\"");
-}
-
-std::vector<Hook> hooks_in(const JsonText& settings) {
-  std::vector<Hook> hooks;
-  const json::Value events = settings.at({"hooks"});
-  for (const json::Member member : events.members()) {
-    const std::string event(member.name);
-    if (std::ranges::count(hooks, event, &Hook::event) > 0) continue;  // A name that is there twice.
-    for (std::size_t group = 0; const json::Value matcher : events[event].items()) {
-      for (std::size_t index = 0; const json::Value hook : matcher["hooks"].items()) {
-        hooks.push_back({event,
-                         std::string(hook["command"].str()),
-                         {"hooks", event, std::to_string(group), "hooks", std::to_string(index++)}});
-      }
-      ++group;
-    }
-  }
-  return hooks;
-}
-
-bool is_trusted(const Client& client, std::string_view text, const std::string& name) {
-  return client.dialect == Dialect::kGemini &&
-         settings_in(text).at({client.servers_key(), name, "trust"}).is_true();
-}
-
-Problem in_file(const Error& error, const Path& file) { return error.at(file, error.problem().line); }
 
 }  // namespace om::setup

@@ -20,7 +20,7 @@ std::string run_or_throw(const Command& command) {
   const std::string said = abbreviate(squeeze(ended.err.empty() ? ended.out : ended.err), 300);
   throw Error(fmt::format("{} failed: {}", shell_line(command.words),
                           said.empty() ? fmt::format("status {}", ended.status) : said),
-              "mend what it reports, and try again");
+              "fix what it reports, and try again");
 }
 
 }  // namespace om::setup

@@ -1,4 +1,4 @@
-// The system's commands, run so that their output can be read.
+// Runs system commands, such as crontab, and captures their output.
 #pragma once
 
 #include <string>
@@ -17,10 +17,10 @@ using process::is_executable;
 using process::run_attended;
 using process::Words;
 
-// In the C locale. Throws Error if the program cannot be started, or is silent for a minute.
+// Runs the command in the C locale. Throws Error if it cannot be started, or prints nothing for a minute.
 Ended run(Command command);
 
-// Returns the output. Throws Error, with what the program said, if it fails.
+// Returns the output. Throws Error, quoting the program's message, if it fails.
 std::string run_or_throw(const Command& command);
 
 }  // namespace om::setup

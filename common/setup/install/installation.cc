@@ -10,7 +10,7 @@ namespace {
 
 Path tidy(const Path& path) {
   const Path full = std::filesystem::absolute(path);
-  // Only the file system knows where ".." leads from a link.
+  // After a symbolic link, ".." can only be resolved by asking the file system.
   const Path normal =
       contains(full.native(), "..") ? std::filesystem::weakly_canonical(full) : full.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
@@ -19,10 +19,10 @@ Path tidy(const Path& path) {
 Path folder_of_tools(const std::string& invoked_as) {
   const Path self =
       tidy(contains(invoked_as, "/") ? Path(invoked_as) : find_program(invoked_as).value_or(invoked_as));
-  const bool has_company =
+  const bool has_other_tools =
       std::ranges::all_of(Words{"om-parse", "om-score", "om-dream", "om-grep", "om-mcp"},
                           [&](const std::string& tool) { return is_executable(self.parent_path() / tool); });
-  return (has_company ? self : std::filesystem::weakly_canonical(self)).parent_path();
+  return (has_other_tools ? self : std::filesystem::weakly_canonical(self)).parent_path();
 }
 
 bool is_same_folder(const Path& a, const Path& b) {
@@ -30,7 +30,7 @@ bool is_same_folder(const Path& a, const Path& b) {
   return tidy(a) == tidy(b) || std::filesystem::equivalent(a, b, ignored);
 }
 
-// As a shell would, for the one variable that people write in such paths.
+// Expands a leading ~ or $HOME, as a shell would.
 std::string expand(std::string_view word) {
   if (consume(word, "$HOME") || consume(word, "${HOME}")) return expand_home("~" + std::string(word));
   return expand_home(word);
@@ -41,7 +41,7 @@ std::string expand(std::string_view word) {
 Installation::Installation(const std::string& invoked_as, const Store& store)
     : tools_(folder_of_tools(invoked_as)), store_(tidy(store.root())) {}
 
-bool Installation::is_usual_store() const {
+bool Installation::is_default_store() const {
   return environment("HOME") && is_same_folder(store_.root(), home_directory() / ".onememory");
 }
 
@@ -49,7 +49,7 @@ Words Installation::command(std::string_view tool, const Words& arguments) const
   Words words{tools_ / tool};
   words.insert(words.end(), arguments.begin(), arguments.end());
   const auto variable = environment("ONEMEMORY_HOME");
-  if (!is_usual_store() || (variable && !is_same_folder(expand_home(*variable), store_.root()))) {
+  if (!is_default_store() || (variable && !is_same_folder(expand_home(*variable), store_.root()))) {
     words.insert(words.end(), {"--store", store_.root()});
   }
   return words;
@@ -71,7 +71,7 @@ bool Installation::runs(const Words& words, std::string_view tool) const {
       return !word.empty() && is_same_folder(expand(word), store_.root());
     }
   }
-  return is_usual_store();
+  return is_default_store();
 }
 
 std::string Installation::tag() const { return to_hex(hash(store_.root().string())).substr(0, 8); }

@@ -1,5 +1,4 @@
-// Where the tools and the store are, as a program must be told that has neither the user's PATH nor their
-// shell.
+// Builds commands that run our tools on this store from anywhere, without the user's PATH or shell variables.
 #pragma once
 
 #include <optional>
@@ -13,38 +12,38 @@ namespace om::setup {
 
 class Installation {
  public:
-  // `invoked_as` is argv[0] of one of the tools. Links are kept if the other tools lie beside them: a
-  // package manager's bin/ outlasts an upgrade, and what it points to does not.
+  // `invoked_as` is argv[0] of one of the tools. A symbolic link is not resolved if the other tools are
+  // beside it, because a package manager's bin/ survives an upgrade and the link's target does not.
   Installation(const std::string& invoked_as, const Store& store);
 
-  // With an absolute root.
+  // Its root is an absolute path.
   const Store& store() const { return store_; }
   bool has(std::string_view tool) const { return is_executable(tools_ / tool); }
 
-  // The tool by its absolute path, with --store if that is needed.
+  // Returns the tool's absolute path and `arguments`, plus --store unless this is the default store.
   Words command(std::string_view tool, const Words& arguments = {}) const;
   std::string script(std::string_view tool, const Words& arguments = {}) const {
     return shell_line(command(tool, arguments));
   }
-  // The same for a person to type.
+  // The same command for a person to type: without the folder if the tool is on PATH.
   std::string advice(std::string_view tool, const Words& arguments = {}) const;
 
-  // Whether the words of a command, which anyone may have written, run `tool` on this store.
+  // Whether a command, which the user may have written, runs `tool` on this store.
   bool runs(const Words& words, std::string_view tool) const;
 
-  // Tells this store's jobs from another's.
+  // A short hash of the store's path, which distinguishes its jobs and files from another store's.
   std::string tag() const;
-  bool is_usual_store() const;
+  bool is_default_store() const;
 
  private:
   Path tools_;
   Store store_;
 };
 
-// One of our tools that the words of a command name by a path where there is none.
+// Returns the first of `words` that is the absolute path of one of our tools, but does not exist.
 std::optional<std::string> missing_tool(const Words& words);
 
-// "~/.codex/config.toml", for people.
+// Abbreviates the home folder, as in "~/.codex/config.toml".
 std::string short_name(const Path& path);
 
 }  // namespace om::setup

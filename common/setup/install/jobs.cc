@@ -26,7 +26,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
-// The script that a unit runs, without the escapes of its file.
+// Returns the words of the script that a unit runs, with the file's escapes decoded.
 Words words_of_unit(Manager manager, const std::string& text) {
   if (manager == Manager::kLaunchd) {
     const std::size_t begin = std::min(text.find("<array>"), text.size());
@@ -57,7 +57,7 @@ void find_units(Manager manager, std::vector<FoundJob>& jobs) {
   }
 }
 
-// Whether an om-parse among the words reads the usual places, rather than a path, for an om-score after it.
+// Whether the script runs om-parse without a path, followed by om-score.
 bool stores_what_is_new(const Words& words) {
   // The "2" is what is left of "2>log".
   const Words before_a_value{"--store", "--source", "--profile", "--interval", "2"};
@@ -103,12 +103,12 @@ Schedule Schedule::of(const Config& config) {
 std::string read_crontab() {
   const Ended ended = run({.words = {"crontab", "-l"}});
   if (ended.ok()) return ended.out;
-  // The second is how BusyBox puts it.
+  // BusyBox says "No such file".
   const bool has_none = contains(ended.err, "no crontab") || contains(ended.err, "No such file") ||
                         (ended.status == 1 && ended.err.empty());
   if (has_none && ended.out.empty()) return "";
   throw Error("crontab -l failed: " + abbreviate(squeeze(ended.err), 300),
-              "mend what it reports, and try again");
+              "fix what it reports, and try again");
 }
 
 std::string crontab_mark(const Installation& installation) {
@@ -119,7 +119,7 @@ std::string launchd_domain() { return fmt::format("gui/{}", ::getuid()); }
 
 Unit::Unit(const Installation& installation, Manager its_manager, std::string_view job)
     : manager(its_manager) {
-  const std::string suffix = installation.is_usual_store() ? "" : "-" + installation.tag();
+  const std::string suffix = installation.is_default_store() ? "" : "-" + installation.tag();
   name = manager == Manager::kLaunchd ? fmt::format("onememory.{}{}", job, suffix)
                                       : fmt::format("onememory-{}{}.service", job, suffix);
   file = folder_of_units(manager) / (manager == Manager::kLaunchd ? name + ".plist" : name);

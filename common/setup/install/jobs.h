@@ -1,4 +1,4 @@
-// The jobs that cron, launchd and systemd run for this user, as far as they are OneMemory's.
+// Finds OneMemory's jobs among those that cron, launchd and systemd run for this user.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ enum class Manager { kCron, kLaunchd, kSystemd };
 
 std::string_view name_of(Manager manager);
 
-// What runs scheduled jobs here, and what runs services; told by the commands on PATH.
+// The system that runs scheduled jobs here, and the one that runs services, judging by the commands on PATH.
 std::optional<Manager> scheduler();
 std::optional<Manager> service_manager();
 
@@ -24,24 +24,25 @@ struct Schedule {
   bool backs_up = true;
   int backup_hour = 12;
 
-  // Values out of range count as the nearest in it.
+  // Values that are out of range are clamped.
   static Schedule of(const Config& config);
 };
 
-// Empty if the user has none. Throws Error if it cannot be told, since writing would then wipe it.
+// Returns "" if the user has no crontab. Throws Error on any other failure, so that an unreadable crontab is
+// never overwritten.
 std::string read_crontab();
 
 // The comment that ends each line which om-init wrote for this store.
 std::string crontab_mark(const Installation& installation);
 
-// In each file that om-init wrote for launchd or systemd.
+// Appears in each file that om-init wrote for launchd or systemd.
 constexpr std::string_view kUnitMark = "Written by om-init";
 
 // A job's file for launchd or systemd. `job` is "sync", "backup" or "capture".
 struct Unit {
   Unit(const Installation& installation, Manager its_manager, std::string_view job);
 
-  // Whether the manager has taken it on.
+  // Whether launchd has loaded it, or systemd has enabled it.
   bool is_loaded() const;
   Words restart_command() const;
 
@@ -60,10 +61,11 @@ struct FoundJob {
   bool is_by_init = false;
 };
 
-// Whoever wrote them. Those of the crontab are left out if there is no such command.
+// Returns all the user's jobs, whoever wrote them. The crontab is skipped if there is no crontab command.
 std::vector<FoundJob> find_jobs(const Installation& installation);
 
-// The first of `jobs` that runs `tool` on this store; one that a person wrote comes before om-init's.
+// Returns the first of `jobs` that runs `tool` on this store, or null. The user's own jobs come before
+// om-init's.
 const FoundJob* job_running(const std::vector<FoundJob>& jobs, const Installation& installation,
                             std::string_view tool);
 

@@ -21,7 +21,8 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
   return std::min(at + 1, text.size());
 }
 
-// Newlines stay, so that a parser counts the same lines. A comment that never ends stays too, and is refused.
+// Replaces comments by spaces, keeping line numbers. An unterminated comment is left for the parser to
+// reject.
 std::string without_comments(std::string text) {
   if (text.starts_with(kByteOrderMark)) text.replace(0, kByteOrderMark.size(), kByteOrderMark.size(), ' ');
   for (std::size_t at = 0; (at = text.find_first_of("\"/", at)) != kNone;) {
@@ -58,7 +59,7 @@ std::string without_trailing_commas(std::string text) {
   return text;
 }
 
-// Of members with one name the last counts, as it does for the file's owner.
+// If several members have the same name the last one counts, as in JavaScript.
 std::size_t index_in(json::Value container, const std::string& step) {
   if (container.is_array()) return parse_integer<std::size_t>(step).value_or(kNone);
   std::size_t found = kNone;
@@ -90,7 +91,7 @@ json::Value JsonText::at(const Pointer& pointer) const {
   return value;
 }
 
-bool JsonText::is_hollow(const Pointer& pointer) const {
+bool JsonText::is_empty_container(const Pointer& pointer) const {
   if (!at(pointer).is_object() && !at(pointer).is_array()) return false;
   const Item item = locate(pointer);
   return text_.find_first_not_of(kBlanks, item.value + 1) == item.end - 1;
@@ -98,7 +99,7 @@ bool JsonText::is_hollow(const Pointer& pointer) const {
 
 std::size_t JsonText::next_token(std::size_t at) const { return bare_.find_first_not_of(kBlanks, at); }
 
-// The text is known to be sound, so brackets can be counted.
+// The text has been parsed successfully, so counting brackets is enough.
 std::size_t JsonText::end_of_value(std::size_t at) const {
   if (!contains("\"[{", {&bare_[at], 1})) return bare_.find_first_of(",]} \t\r\n", at);
   std::size_t depth = 0;
@@ -139,7 +140,7 @@ bool JsonText::starts_line(const Item& item) const {
   return bare_.find('\n', bare_.find_last_not_of(kBlanks, item.begin - 1)) < item.begin;
 }
 
-// A line break, and the indentation of the line that holds `at`.
+// Returns a line break followed by the indentation of the line that holds `at`.
 std::string JsonText::new_line_like(std::size_t at) const {
   const std::size_t begin = text_.rfind('\n', at) + 1;
   return (contains(text_, "\r\n") ? "\r\n" : "\n") +
@@ -155,9 +156,10 @@ std::string JsonText::indent_unit() const {
 
 std::string JsonText::indented(std::string_view json, const std::string& new_line) const {
   const std::string unit = indent_unit();
-  const std::string by_twos = json::Writer(json::Layout::kIndented).value(json::Document(json).root()).take();
+  const std::string standard =
+      json::Writer(json::Layout::kIndented).value(json::Document(json).root()).take();
   std::vector<std::string> lines;
-  for (std::string_view line : split(by_twos, '\n')) {
+  for (std::string_view line : split(standard, '\n')) {
     std::string& relaid = lines.emplace_back();
     while (consume(line, "  ")) relaid += unit;
     relaid += line;
@@ -178,7 +180,7 @@ void JsonText::add(const Pointer& container, std::string_view name, std::string_
     const std::string inner = outer + indent_unit();
     text_.insert(parent.value + 1, inner + key + indented(json, inner) + outer);
   } else if (const Item& last = items.back(); starts_line(last)) {
-    // After any comment, which belongs with what is there already.
+    // Insert after any trailing comment, which belongs to the previous item.
     const std::string line = new_line_like(last.begin);
     text_.insert(text_.find_last_not_of(kBlanks, parent.end - 2) + 1,
                  line + key + indented(json, line) + (last.comma != kNone ? "," : ""));
@@ -207,7 +209,7 @@ void JsonText::remove(const Pointer& pointer) {
   std::size_t from = text_.find_last_not_of(kBlanks, item.begin - 1) + 1;
   std::size_t to = item.end;
   if (const bool follows_comment = is_space(bare_[from - 1]); follows_comment) {
-    // What is left of the line must not slide into the comment.
+    // Keep the line break, or the rest of this line would become part of the comment.
     if (!contains("\r\n", {&text_[text_.find_first_not_of(" \t", to)], 1})) from = item.begin;
   } else if (const std::string outer = new_line_like(parent.value);
              items.size() == 1 && starts_line(item) && text_.compare(to, outer.size(), outer) == 0) {

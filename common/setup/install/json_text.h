@@ -1,6 +1,6 @@
-// A JSON file that belongs to someone else, edited in place. Every byte outside an edit stays: order,
-// spacing, line ends, comments and trailing commas. What is added follows the layout around it, and removing
-// it again gives back the very bytes that were there.
+// Edits another program's JSON file in place. Every byte outside an edit is kept, including order, spacing,
+// line ends, comments and trailing commas. An added value follows the surrounding layout, and removing it
+// restores the original bytes.
 #pragma once
 
 #include <cstddef>
@@ -12,10 +12,10 @@
 
 namespace om::setup {
 
-// From the root: members' names, and in arrays indices in decimal.
+// The path from the root to a value: member names, and array indices in decimal.
 using Pointer = std::vector<std::string>;
 
-// Values are valid until the next edit. The pointers of an edit must lead to something.
+// A json::Value from at() is valid until the next edit. A pointer passed to an edit must exist.
 class JsonText {
  public:
   // Throws Error, with the line but no file, unless `text` is one object.
@@ -23,8 +23,8 @@ class JsonText {
 
   const std::string& text() const { return text_; }
   json::Value at(const Pointer& pointer) const;
-  // An object or array that holds nothing, not even a comment.
-  bool is_hollow(const Pointer& pointer) const;
+  // Whether the value is an object or array that holds nothing, not even a comment.
+  bool is_empty_container(const Pointer& pointer) const;
 
   // Appends `json` to an array, or as the member `name` to an object.
   void add(const Pointer& container, std::string_view name, std::string_view json);
@@ -32,12 +32,12 @@ class JsonText {
   void remove(const Pointer& pointer);
 
  private:
-  // A member or an element, by its offsets.
+  // The offsets of a member or an array element in the text.
   struct Item {
     std::size_t begin = 0;
     std::size_t value = 0;
     std::size_t end = 0;
-    std::size_t comma = std::string::npos;  // The one after it.
+    std::size_t comma = std::string::npos;  // The comma that follows it, if any.
   };
 
   void parse();
@@ -51,7 +51,7 @@ class JsonText {
   std::string indented(std::string_view json, const std::string& new_line) const;
 
   std::string text_;
-  std::string bare_;  // The same with blanks in the place of comments.
+  std::string bare_;  // text_ with comments replaced by spaces.
   json::Document document_;
 };
 

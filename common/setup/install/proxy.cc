@@ -24,7 +24,7 @@ std::optional<std::string> gnome_setting(const char* key) {
   return text;
 }
 
-// gsettings takes a plain word as it is.
+// Quotes `text` for gsettings, unless it is a plain word.
 std::string gnome_string(std::string_view text) {
   if (!text.empty() && is_alpha(text.front()) && text.find_first_of("'\"\\ ") == std::string_view::npos)
     return std::string(text);
@@ -73,7 +73,7 @@ std::vector<Route> read_routes() {
     const std::string list = run_or_throw({.words = {"networksetup", "-listallnetworkservices"}});
     for (std::string_view service : split(list, '\n')) {
       if (service.empty() || service.starts_with("An asterisk")) continue;
-      consume(service, "*");  // Turned off now, but perhaps not tomorrow.
+      consume(service, "*");  // Marks a disabled service, which may be enabled later.
       routes.push_back(route_of_service(service));
     }
   } else if (find_program("gsettings")) {
@@ -88,7 +88,7 @@ std::vector<Words> commands_for(const Route& route) {
     return {{"gsettings", "set", kGnomeProxy, "autoconfig-url", gnome_string(route.url)},
             {"gsettings", "set", kGnomeProxy, "mode", gnome_string(route.mode)}};
   }
-  // It takes no empty URL, and turns the setting on when it is given one.
+  // networksetup rejects an empty URL, and setting a URL turns the setting on, so the state is set last.
   return {{"networksetup", "-setautoproxyurl", route.service, route.url.empty() ? " " : route.url},
           {"networksetup", "-setautoproxystate", route.service, route.mode == "auto" ? "on" : "off"}};
 }

@@ -17,7 +17,8 @@ Words strings_in(json::Value list) {
 Addition read_addition(json::Value saved) {
   Addition addition{.client = std::string(saved["client"].str()),
                     .time = parse_time(saved["time"].str()).value_or(Time()),
-                    .made_file = saved["made_file"].is_true()};
+                    .made_file = saved["made_file"].is_true(),
+                    .is_plugin = saved["plugin"].is_true()};
   for (const json::Value pointer : saved["made"].items()) addition.made.push_back(strings_in(pointer));
   if (const json::Value server = saved["server"]) {
     addition.server = {std::string(server["name"].str()), strings_in(server["command"])};
@@ -29,6 +30,7 @@ Addition read_addition(json::Value saved) {
 
 void write_addition(json::Writer& out, const Addition& addition) {
   out.begin_object().field("client", addition.client).field("time", format_time(addition.time));
+  if (addition.is_plugin) out.field("plugin", true);
   out.field("made_file", addition.made_file).key("made").begin_array();
   for (const Pointer& pointer : addition.made) out.list(pointer);
   out.end_array();
@@ -110,7 +112,7 @@ void Receipt::save(const Store& store) const {
   const std::string text = text_of(*this);
   if (text != text_of({})) return replace_file(receipt_file(store), text);
   if (!stamp_of(receipt_file(store))) return;
-  // What it told of, such as the config, is gone for good first.
+  // Make the deletion of config.json durable before deleting the receipt that lists it.
   sync_directory(store.root());
   remove_file(receipt_file(store));
   sync_directory(store.local());

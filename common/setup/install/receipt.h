@@ -1,6 +1,6 @@
-// What om-init has put in, kept in local/init.json so that --undo takes out that and no more. It holds
-// nothing from the files themselves, which may hold keys. Lines of the crontab and units say who wrote them,
-// and for which store.
+// The receipt, local/init.json, lists what om-init has added, so that --undo removes exactly that. It holds
+// no other content of the edited files, because they can hold API keys. Crontab lines and units are not
+// listed: each carries a comment that identifies it.
 #pragma once
 
 #include <map>
@@ -9,21 +9,22 @@
 #include <vector>
 
 #include "common/base/util/time.h"
-#include "common/setup/install/clients.h"
+#include "common/setup/install/entries.h"
 #include "common/setup/install/proxy.h"
 #include "common/store/files/store.h"
 
 namespace om::setup {
 
-// To one file of an assistant's settings.
+// What was added to one file of an assistant's settings.
 struct Addition {
   std::string client;
   Time time;
   bool made_file = false;
-  std::vector<Pointer> made;  // Objects and arrays, outermost first. The root, if the file was blank.
+  bool is_plugin = false;
+  std::vector<Pointer> made;  // New containers, outermost first. Includes the root if the file was blank.
   std::optional<Server> server;
   std::map<std::string, std::string> hooks;  // From event to command.
-  Words approvals;                           // Claude Code's rules that let our tools run unasked.
+  Words approvals;                           // Rules that let our tools run without asking.
 };
 
 struct Receipt {
@@ -34,16 +35,17 @@ struct Receipt {
 
   enum class Trust { kUntouched, kTried, kGiven };
   Trust trust = Trust::kUntouched;
-  std::string pac;                    // Where the routes were pointed,
-  std::vector<Route> earlier_routes;  // and what they were.
+  std::string pac;                    // The URL to which the proxy settings were changed.
+  std::vector<Route> earlier_routes;  // The settings before that.
 
-  // Where `store` was before it was moved, if its jobs still name that place. A copy has not moved: the
-  // original has its receipt still, as a store that the old jobs have made anew has not.
+  // Returns the old path of `store` if it was moved and its jobs still use that path. If the old path still
+  // has a receipt, `store` is a copy and this returns nothing. A store that the old jobs recreated there has
+  // no receipt.
   std::optional<Path> moved_from(const Store& store) const;
 
-  // Empty if there is none. Throws Error if it is damaged.
+  // Returns an empty receipt if there is no file. Throws Error if it is damaged.
   static Receipt load(const Store& store);
-  // An empty one leaves no file.
+  // Saving an empty receipt deletes the file.
   void save(const Store& store) const;
 };
 

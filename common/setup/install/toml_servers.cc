@@ -18,13 +18,13 @@ toml::table parse_toml(std::string_view text) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    // Its own words may quote the file, which holds keys.
+    // The parser's own message may quote the file, which can hold API keys.
     throw Error({.line = error.source().begin.line,
                  .cause = "invalid TOML at column " + std::to_string(error.source().begin.column)});
   }
 }
 
-// JSON's escapes are TOML's too.
+// A JSON string is a valid TOML string.
 std::string toml_string(std::string_view text) { return json::Writer().value(text).take(); }
 
 std::string toml_key(std::string_view name) {
@@ -45,7 +45,7 @@ std::string command_lines(const Server& server, std::string_view end) {
               end);
 }
 
-// Those of a value, or of a table's header and all that is below it; from 1.
+// Collects the line numbers (from 1) of a value, or of a table's header and contents.
 void collect_lines(const toml::node& node, std::set<std::size_t>& lines) {
   const toml::table* table = node.as_table();
   if (table == nullptr || table->is_inline()) {
@@ -57,7 +57,7 @@ void collect_lines(const toml::node& node, std::set<std::size_t>& lines) {
   for (const auto& member : *table) collect_lines(member.second, lines);
 }
 
-// `inserted` takes the place of the first of `lines`.
+// Deletes `lines`, and puts `inserted` where the first of them was.
 std::string without_lines(std::string_view text, const std::set<std::size_t>& lines,
                           std::string_view inserted = "") {
   std::string kept;
@@ -78,8 +78,8 @@ toml::table all_but(toml::table settings, const std::string& name) {
   return settings;
 }
 
-// Returns `text` if it differs from `before` in nothing but the server, and has it as `command`, or not at
-// all.
+// Returns `text` after checking that it differs from `before` only in the server `name`. That server must
+// have `command`, or be absent if `command` is empty.
 std::string checked(std::string text, const toml::table& before, const std::string& name,
                     const Words& command) {
   try {
@@ -143,7 +143,7 @@ std::string with_toml_variables(std::string_view text, const Server& server, con
   Words all;
   for (std::size_t at = 0; known != nullptr && at < known->size(); ++at) {
     const auto name = (*known)[at].value<std::string>();
-    if (!name) return std::string(text);  // In a form that only the user writes.
+    if (!name) return std::string(text);  // The user has written a form that we do not edit.
     all.push_back(*name);
   }
   const std::size_t count = all.size();
@@ -176,7 +176,7 @@ std::string without_toml_server(std::string_view text, const std::string& name) 
   if (is_marked) lines.insert(first - 1);
   if (is_spaced) lines.insert(first - 2);
   std::string after = without_lines(text, lines);
-  // Where no blank line came before the mark, the line end did not either.
+  // No blank line before the comment means that the original file had no final line break.
   const bool was_last =
       std::ranges::count(after, '\n') + 2 == static_cast<std::ptrdiff_t>(first) && after.ends_with('\n');
   if (is_marked && !is_spaced && was_last) after.resize(after.size() - (after.ends_with("\r\n") ? 2 : 1));

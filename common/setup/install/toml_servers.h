@@ -1,12 +1,13 @@
-// The MCP servers in Codex's config.toml. Edits are made by whole lines, so every other line stays as it is,
-// and each is checked by parsing the result. All throw Error, with the line but no file.
+// Reads and edits the MCP servers in Codex's config.toml. Edits replace whole lines, so the other lines stay
+// as they are, and each result is parsed again to check that. All functions throw Error, with the line but no
+// file.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "common/setup/install/clients.h"
+#include "common/setup/install/entries.h"
 
 namespace om::setup {
 
@@ -18,10 +19,10 @@ bool is_toml_server_off(std::string_view text, const std::string& name);
 // Appends the server's table, or changes the command in the one that is there.
 std::string with_toml_server(std::string_view text, const Server& server);
 
-// Adds to the variables that Codex passes on to a server that is there.
+// Adds `variables` to those that Codex passes on to an existing server.
 std::string with_toml_variables(std::string_view text, const Server& server, const Words& variables);
 
-// Takes out the tables below the server's too.
+// Deletes the server's table and its subtables.
 std::string without_toml_server(std::string_view text, const std::string& name);
 
 }  // namespace om::setup

@@ -7,7 +7,7 @@ namespace {
 
 JsonText settings_at(const Path& file) { return settings_in(read_file_if_exists(file).value_or("")); }
 
-// With a last slash, so that one lies in another if it starts with it.
+// The result ends in a slash, so that a prefix test tells whether one folder contains another.
 std::string real_folder(const Path& folder) {
   std::error_code ignored;
   return std::filesystem::weakly_canonical(folder, ignored) / "";
@@ -16,14 +16,14 @@ std::string real_folder(const Path& folder) {
 }  // namespace
 
 bool trusts_folder(const Client& client, const Path& folder) {
-  if (client.dialect != Dialect::kGemini) return true;
+  if (client.servers.dialect != Dialect::kGemini) return true;
   if (const auto chosen = environment("GEMINI_CLI_TRUST_WORKSPACE")) return chosen == "true";
-  if (settings_at(client.servers_file).at({"security", "folderTrust", "enabled"}).dump() == "false")
+  if (settings_at(client.servers.file).at({"security", "folderTrust", "enabled"}).dump() == "false")
     return true;
 
   const JsonText rules =
       settings_at(environment("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-                      .value_or(client.servers_file.parent_path() / "trustedFolders.json"));
+                      .value_or(client.servers.file.parent_path() / "trustedFolders.json"));
   std::size_t longest = 0;
   bool is_trusted = false;
   for (const auto [path, level] : rules.at({}).members()) {

@@ -22,14 +22,14 @@ namespace {
 
 constexpr const char* kNotUtf8 = "has bytes that are not UTF-8, which are read as U+FFFD";
 
-// A line without its end may be one that someone is writing just now.
+// An unterminated last line may still be being written.
 bool is_still_growing(const File& file, std::uint64_t size) {
   const auto age = now().time_since_epoch() - std::chrono::nanoseconds(file.stamp().modified);
   if (age < std::chrono::seconds(1)) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   return file.stamp().size != size;
 }
 
-// `read` throws Error for a record that is wrong. Returns how many were right.
+// `read` throws Error for an invalid record. Returns the number of valid records.
 std::uint64_t check_lines(Inspection& of, void (*read)(json::Value)) {
   File file = File::open_to_read(of.file);
   LineReader lines(file, kLongestStoredLine);
@@ -76,7 +76,7 @@ void read_dreamlog_record(json::Value object) {
   if (!field::time({"time", object["time"]})) throw Error(R"(the record has no "time")");
 }
 
-// Nothing if it is of a newer format.
+// Returns the file's text, or nothing if it has a newer format.
 std::optional<std::string> text_of(Inspection& of) {
   std::string text = read_file(of.file);
   if (has_newer_format(text)) {
@@ -128,7 +128,7 @@ void check_uses(Inspection& of) {
   if (const auto text = text_of(of); text && !are_sound_uses(*text)) of.damaged("not all of it can be read");
 }
 
-// All are read, since one file may use what another defines.
+// Reads all rule files, since one file may use what another defines.
 void check_rules(Inspection& of) {
   try {
     extract::Rulebook::of(of.store);
@@ -137,18 +137,18 @@ void check_rules(Inspection& of) {
   }
 }
 
-void check_config(Inspection& of) { const Config accepts_it(of.file); }
+void check_config(Inspection& of) { const Config throws_if_invalid(of.file); }
 
 void check_json(Inspection& of) {
   json::Document document;
   if (const auto text = text_of(of)) parse_or_throw(document, *text);
 }
 
-void check_roll(Inspection& of) {
+void check_cortex_manifest(Inspection& of) {
   if (!memory::is_whole_roll(read_file(of.file))) of.damaged("does not match its checksum");
 }
 
-void check_withheld(Inspection& of) {
+void check_unrecorded_chats(Inspection& of) {
   const std::string text = read_file(of.file);
   std::uint64_t number = 0;
   for (const std::string_view line : split(text, '\n')) {
@@ -174,7 +174,7 @@ void check_backup(Inspection& of) {
   if (!gzip.complete()) of.damaged("is cut short");
 }
 
-// With the segments that it names, which are those of its epoch but for any that a writer has not finished.
+// Also checks the segments of the manifest's epoch, except any that a writer has not finished.
 void check_manifest(Inspection& of) {
   const Path folder = of.file.parent_path();
   try {

@@ -1,4 +1,4 @@
-// How each kind of file is checked. A check may also throw Error, for the file as a whole.
+// One check for each kind of file in the store. A check throws Error if the whole file is invalid.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ struct Inspection {
   const Store& store;
   Path file;
   std::vector<Flaw> flaws;
-  std::uint64_t unlisted = 0;  // Flaws beyond those.
+  std::uint64_t unlisted = 0;  // How many more flaws were found.
   std::uint64_t records = 0;
 
   void found(std::string_view subject, Problem problem);
@@ -31,8 +31,8 @@ void check_memory(Inspection& of);
 void check_uses(Inspection& of);
 void check_rules(Inspection& of);
 void check_config(Inspection& of);
-void check_roll(Inspection& of);
-void check_withheld(Inspection& of);
+void check_cortex_manifest(Inspection& of);
+void check_unrecorded_chats(Inspection& of);
 void check_pem(Inspection& of);
 void check_backup(Inspection& of);
 void check_manifest(Inspection& of);

@@ -14,30 +14,29 @@ namespace {
 enum class Cost { kLoss, kNone };
 
 struct FileKind {
-  const char* pattern;  // Of its name in the store. The first that fits counts.
+  const char* pattern;  // Matched against the path in the store. The first match wins.
   void (*check)(Inspection&);
-  Cost cost;  // Of damage to it.
+  Cost cost;  // What is lost if the file is damaged.
   const char* remedy;
 };
 
-constexpr const char* kMendLine =
-    "only that record is lost: mend or delete the line, or take it from a backup";
+constexpr const char* kFixLine = "only that record is lost: fix or delete the line, or take it from a backup";
 constexpr const char* kHarmless = "nothing that matters is lost";
 constexpr const char* kLookAtTorn = "nothing reads it: pipe what you want of it into om-score, and delete it";
 constexpr const char* kNewAuthority =
     "make a new CA: om-capture --untrust, delete ca.pem, om-capture --trust";
 
-// What is not here holds no record, and is checked or written anew by whoever uses it.
+// Files not listed here hold no records, and are checked or recreated by the tools that use them.
 constexpr FileKind kFileKinds[] = {
     {"hippocampus/*/*.ndjson", check_turns, Cost::kLoss,
      "only that turn is lost: delete the line; om-parse --all | om-score -q brings it back from its "
      "transcript"},
     {"hippocampus/*/*.torn", check_torn_lines, Cost::kNone, kLookAtTorn},
-    {"journal/*.ndjson", check_journal, Cost::kLoss, kMendLine},
+    {"journal/*.ndjson", check_journal, Cost::kLoss, kFixLine},
     {"journal/*.torn", check_torn_lines, Cost::kNone, kLookAtTorn},
-    {"dreamlog/*/*.ndjson", check_dreamlog, Cost::kLoss, kMendLine},
+    {"dreamlog/*/*.ndjson", check_dreamlog, Cost::kLoss, kFixLine},
     {"cortex/*/*.json", check_memory, Cost::kLoss,
-     "mend the file, or empty it and run om-dream to have it written anew"},
+     "fix the file, or empty it and run om-dream to have it written anew"},
     {"amygdala/uses/*.json", check_uses, Cost::kLoss,
      "its device writes it anew, with the counts that can be read, when it next dreams after a recall"},
     {"amygdala/*.rules", check_rules, Cost::kLoss, ""},
@@ -51,19 +50,19 @@ constexpr FileKind kFileKinds[] = {
     {"local/exports/*.json", check_json, Cost::kLoss,
      "forgetting misses one export: delete this file, and run each of your om-export commands again"},
     {"local/capture/pauses.json", check_json, Cost::kLoss, "delete it, or om-capture records nothing"},
-    {"local/capture/withheld", check_withheld, Cost::kLoss,
+    {"local/capture/withheld", check_unrecorded_chats, Cost::kLoss,
      "delete the line; one temporary or paused chat is recorded if you open it again"},
     {"local/capture/ca.pem", check_pem, Cost::kLoss, kNewAuthority},
     {"local/capture/ca.key", check_pem, Cost::kLoss, kNewAuthority},
     {"local/index/*/manifest", check_manifest, Cost::kNone,
      "the index is rebuilt when a tool meets the damage, or now by om-dream --rebuild"},
-    {"local/cortex.roll", check_roll, Cost::kNone, "the next dream writes it anew"},
+    {"local/cortex.roll", check_cortex_manifest, Cost::kNone, "the next dream writes it anew"},
     {"local/*.json", check_json, Cost::kNone, kHarmless},
     {"local/*.ndjson", check_json_lines, Cost::kNone, kHarmless},
     {"local/log/*.ndjson", check_json_lines, Cost::kNone, kHarmless},
 };
 
-// Whether `name` is a folder on the way to what `pattern` matches.
+// Whether files that match `pattern` can be below the folder `name`.
 bool leads_to(const std::string& name, std::string_view pattern) {
   for (std::size_t end = pattern.find('/'); end != std::string_view::npos; end = pattern.find('/', end + 1)) {
     if (::fnmatch(std::string(pattern.substr(0, end)).c_str(), name.c_str(), FNM_PATHNAME) == 0) return true;
@@ -71,7 +70,7 @@ bool leads_to(const std::string& name, std::string_view pattern) {
   return false;
 }
 
-void inspect(const Path& file, const FileKind& kind, const Store& store, Verdict& verdict) {
+void inspect(const Path& file, const FileKind& kind, const Store& store, Result& result) {
   Inspection inspection{.store = store, .file = file};
   try {
     kind.check(inspection);
@@ -82,8 +81,8 @@ void inspect(const Path& file, const FileKind& kind, const Store& store, Verdict
   } catch (const Error& error) {
     inspection.found("damaged", error.at(file, error.problem().line));
   }
-  ++verdict.files;
-  verdict.records += inspection.records;
+  ++result.files;
+  result.records += inspection.records;
   if (inspection.unlisted > 0) {
     inspection.flaws.push_back(
         {inspection.flaws.back().subject,
@@ -92,25 +91,25 @@ void inspect(const Path& file, const FileKind& kind, const Store& store, Verdict
   for (Flaw& flaw : inspection.flaws) {
     if (flaw.problem.remedy.empty()) flaw.problem.remedy = kind.remedy;
     const bool matters = kind.cost == Cost::kLoss || flaw.subject == "newer";
-    (matters ? verdict.problems : verdict.notes).push_back(std::move(flaw));
+    (matters ? result.problems : result.notes).push_back(std::move(flaw));
   }
 }
 
 // `folder` is empty, or ends in a slash.
-void walk(const Store& store, const std::string& folder, Verdict& verdict) {
+void walk(const Store& store, const std::string& folder, Result& result) {
   for (const std::string& entry : list_directory(store.root() / folder)) {
     const std::string name = folder + entry;
     const auto* const kind = std::ranges::find_if(kFileKinds, [&](const FileKind& each) {
       return ::fnmatch(each.pattern, name.c_str(), FNM_PATHNAME) == 0;
     });
     if (kind != std::end(kFileKinds)) {
-      inspect(store.root() / name, *kind, store, verdict);
+      inspect(store.root() / name, *kind, store, result);
     } else if (std::ranges::any_of(kFileKinds,
                                    [&](const FileKind& each) { return leads_to(name, each.pattern); })) {
       try {
-        walk(store, name + '/', verdict);
+        walk(store, name + '/', result);
       } catch (const SystemError& error) {
-        verdict.problems.push_back({"unreadable", error.problem()});
+        result.problems.push_back({"unreadable", error.problem()});
       }
     }
   }
@@ -128,17 +127,17 @@ void write_flaws(json::Writer& out, std::string_view name, const std::vector<Fla
 
 }  // namespace
 
-Verdict verify(const Store& store) {
-  Verdict verdict;
-  walk(store, "", verdict);
-  return verdict;
+Result verify(const Store& store) {
+  Result result;
+  walk(store, "", result);
+  return result;
 }
 
-void write_json(json::Writer& out, const Verdict& verdict) {
-  out.begin_object().field("v", 1).field("ok", verdict.problems.empty());
-  out.field("files", verdict.files).field("records", verdict.records);
-  write_flaws(out, "problems", verdict.problems);
-  write_flaws(out, "notes", verdict.notes);
+void write_json(json::Writer& out, const Result& result) {
+  out.begin_object().field("v", 1).field("ok", result.problems.empty());
+  out.field("files", result.files).field("records", result.records);
+  write_flaws(out, "problems", result.problems);
+  write_flaws(out, "notes", result.notes);
   out.end_object();
 }
 

@@ -1,4 +1,4 @@
-// Reads a whole store, and tells what in it cannot be read. om-status(1) describes the JSON.
+// Reads a whole store and lists its damaged files and lines. om-status(1) describes the JSON.
 #pragma once
 
 #include <cstdint>
@@ -16,17 +16,17 @@ struct Flaw {
   Problem problem;
 };
 
-struct Verdict {
+struct Result {
   std::uint64_t files = 0;
-  std::uint64_t records = 0;   // The sound ones of hippocampus/, journal/ and cortex/.
+  std::uint64_t records = 0;   // The valid records in hippocampus/, journal/ and cortex/.
   std::vector<Flaw> problems;  // Something is lost or unused until someone acts.
-  std::vector<Flaw> notes;     // It mends itself, or costs nothing.
+  std::vector<Flaw> notes;     // Repaired automatically, or harmless.
 };
 
-// Writes nothing and takes no lock, so others may go on writing. Of one file's flaws only the first few are
-// listed. Throws SystemError only if the store's own folder cannot be listed.
-Verdict verify(const Store& store);
+// Writes nothing and takes no lock, so other tools can keep writing. Only the first few flaws of each file
+// are listed. Throws SystemError only if the store's own folder cannot be listed.
+Result verify(const Store& store);
 
-void write_json(json::Writer& out, const Verdict& verdict);
+void write_json(json::Writer& out, const Result& result);
 
 }  // namespace om::verify

@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import process from "node:process";
 import { text } from "node:stream/consumers";
 
-// om-init finds this before the system's command, so the machine's own table is out of reach.
+// This comes first on PATH, so om-init cannot touch the machine's real crontab.
 const crontab = `#!/bin/sh
 case $1 in
   -l) cat "$HOME/crontab" 2>/dev/null || { echo "no crontab for user" >&2; exit 1; } ;;
@@ -26,7 +26,7 @@ wire_api = "responses"
 `;
 
 export function makeHome(model) {
-  // Real clients call other hosts on their own, so none starts where it could reach one.
+  // Real clients contact other hosts on their own, so they must run without a network.
   assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "there is a network; use make test-clients");
   const root = realpathSync(mkdtempSync(join(tmpdir(), "onememory-clients-")));
   const write = (path, contents, mode) => {
@@ -54,7 +54,7 @@ export function makeHome(model) {
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   };
 
-  // Runs in the project, and gives stdout and stderr together.
+  // Runs a program in the project, and returns stdout and stderr together.
   async function run(program, ...args) {
     const path = program.startsWith("om-") ? join(process.env.OM_BIN, program) : program;
     const child = spawn(path, args, { env, cwd: join(root, "shop"), stdio: ["ignore", "pipe", "pipe"], timeout: 300_000 });
@@ -63,7 +63,7 @@ export function makeHome(model) {
     return out + err;
   }
 
-  // One run of an agent, in which the model takes these steps. Gives the requests that the agent sent.
+  // Runs an agent once, with `steps` as the model's answers. Returns the requests that the agent sent.
   async function converse(command, steps = []) {
     Object.assign(model, { steps, requests: [] });
     await run(...command);
@@ -71,6 +71,22 @@ export function makeHome(model) {
   }
 
   return { root, bin: process.env.OM_BIN, env, write, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+}
+
+// Adds Copilot CLI, Qwen Code, pi, Cline, Kilo and OpenCode, which all speak the Chat Completions API.
+export async function addMoreAgents({ root, env, write, run }, model) {
+  const url = `${model.url}/v1`;
+  for (const name of ["copilot", "qwen", "pi", "cline", "kilo", "opencode"]) symlinkSync(process.env[`OM_${name.toUpperCase()}`], join(root, "bin", name));
+  const mock = { npm: "@ai-sdk/openai-compatible", options: { baseURL: url, apiKey: "dummy" }, models: { m1: { name: "m1" } } };
+  for (const name of ["opencode", "kilo"]) {
+    write(`.config/${name}/${name}.json`, JSON.stringify({ model: "mock/m1", provider: { mock } }));
+    for (const feature of ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS"]) env[`${name.toUpperCase()}_DISABLE_${feature}`] = "1";
+  }
+  write(".qwen/settings.json", JSON.stringify({ security: { auth: { selectedType: "openai" } } }));
+  write(".pi/agent/models.json", JSON.stringify({ providers: { mock: { baseUrl: url, api: "openai-completions", apiKey: "dummy", models: [{ id: "m1" }] } } }));
+  Object.assign(env, { COPILOT_OFFLINE: "true", COPILOT_PROVIDER_BASE_URL: url, COPILOT_MODEL: "m1", npm_config_offline: "true" });
+  Object.assign(env, { OPENAI_BASE_URL: url, OPENAI_API_KEY: "dummy", OPENAI_MODEL: "m1" });
+  await run("cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", "m1", "-b", url);
 }
 
 // Gives each agent a hook of the user's own, which leaves the file hook-ran in the home folder.

@@ -35,6 +35,18 @@ function asOpenAi({ say, tool, input }) {
   ]);
 }
 
+function asChatCompletion({ say, tool, input }) {
+  const id = newId("chatcmpl-");
+  const call = { index: 0, id: newId("call_"), type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
+  const delta = tool ? { role: "assistant", tool_calls: [call] } : { role: "assistant", content: say };
+  const chunks = [
+    { choices: [{ index: 0, delta }] },
+    { choices: [{ index: 0, delta: {}, finish_reason: tool ? "tool_calls" : "stop" }], usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 } },
+  ];
+  const lines = chunks.map((chunk) => JSON.stringify({ id, object: "chat.completion.chunk", created: 1, model: "m1", ...chunk }));
+  return [...lines, "[DONE]"].map((line) => `data: ${line}\n\n`).join("");
+}
+
 function asGoogle({ say, tool, input }) {
   const part = tool ? { functionCall: { name: tool, args: input } } : { text: say };
   const candidates = [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }];
@@ -44,6 +56,7 @@ function asGoogle({ say, tool, input }) {
 const apis = [
   [/^\/v1\/messages(\?|$)/, asAnthropic],
   [/^\/v1\/responses$/, asOpenAi],
+  [/^\/v1\/chat\/completions$/, asChatCompletion],
   [/:streamGenerateContent/, asGoogle],
 ];
 

@@ -29,7 +29,7 @@ struct WithReleasedStore : Box {
 
 // Problems and notes, a line each: "subject file:line: cause".
 inline std::string flaws_in(const Path& store) {
-  const verify::Verdict verdict = verify::verify(Store(store));
+  const verify::Result verdict = verify::verify(Store(store));
   std::string lines;
   for (const auto* flaws : {&verdict.problems, &verdict.notes}) {
     for (const auto& [subject, problem] : *flaws)

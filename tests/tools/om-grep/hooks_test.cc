@@ -23,7 +23,7 @@ class AgentUser : public User {
     return out.end_object().take();
   }
 
-  // What the agent is given, which must be well formed.
+  // Returns the text that the hook adds. Throws if the reply is malformed.
   std::string told(const std::string& name, const std::map<std::string, std::string>& more = {}) const {
     const std::string out = quietly("om-grep --hook", event(name, more));
     const json::Document reply(out);
@@ -77,7 +77,7 @@ TEST_CASE("a rule said in one session opens the next and is not learnt from its 
   CHECK(user.memories() == before);
 }
 
-TEST_CASE("a prompt brings only what bears on it and nothing twice") {
+TEST_CASE("a prompt brings only relevant memories and none twice") {
   AgentUser user;
   user.keep({"Is allergic to peanuts.", "Prefers short answers.", "Uses Neovim for all editing.",
              "Likes to write code in the morning."});
@@ -108,7 +108,7 @@ TEST_CASE("Gemini CLI gets the working memory with its first prompt and never at
         Texts{"codex.SessionStart", "gemini_cli.BeforeAgent", "gemini_cli.SessionStart"});
 }
 
-TEST_CASE("work and home stay apart on the way in and on the way out") {
+TEST_CASE("work and home profiles stay apart in storing and in recall") {
   AgentUser user;
   user.write(".onememory/config.json",
              R"({"profiles":{"work":["~/work"],"club":"~/work/*/choir"},"exclude_projects":["secret"]})");
@@ -159,12 +159,12 @@ TEST_CASE("a hook neither fails nor holds up the agent whatever state the store 
   CHECK(user.shell("om-grep --hook", "not JSON").out == "{}\n");
   CHECK(user.shell("om-grep --hook --no-such-flag").status == 0);
 
-  // To open it waits for ever, as on a network disk that is gone.
+  // Opening a FIFO blocks, like a file on an unreachable network disk.
   remove_file(user.store() / "config.json");
   REQUIRE(::mkfifo((user.store() / "config.json").c_str(), 0600) == 0);
   CHECK(user.quietly("om-grep --hook", user.event("SessionStart")) == "{}\n");
 
-  // What was passed over is not lost.
+  // The turns that were skipped are stored later.
   user.quietly(std::string("rm -r .onememory/config.json .onememory/local/index; ") + kStoreHook, stop);
   CHECK(user.turn_ids("Oslo").size() == 1);
 }
@@ -197,7 +197,7 @@ TEST_CASE("a session that changes folder stays excluded or in its profile") {
   CHECK(user.turn_ids("--profile work said").size() == 3);
 }
 
-TEST_CASE("a transcript that names no folder is in that of its hook") {
+TEST_CASE("a transcript that names no folder gets the folder of its hook") {
   AgentUser user;
   user.write(".onememory/config.json", R"({"profiles":{"work":["~/work"]}})");
   user.folder = "work/shop";
@@ -209,6 +209,89 @@ TEST_CASE("a transcript that names no folder is in that of its hook") {
   user.quietly(kStoreHook, user.event("Stop", {{"transcript_path", transcript}}));
   user.quietly("cat >>.claude/projects/p/s.jsonl; om-parse | om-score --quiet", said("two"));
   CHECK(user.turn_ids("--profile work --project shop said").size() == 2);
+}
+
+TEST_CASE("Cursor is answered in its own format and once although it runs two hooks") {
+  const AgentUser user;
+  user.keep({"Keeps bees."});
+  user.keep({"Staging deploys fail unless the VPN is up."}, "shop");
+  const auto event = [&](const std::string& name, const std::string& more = "") {
+    return R"({"conversation_id":"c1","cursor_version":"3.20","cwd":"","workspace_roots":[")" +
+           (user.home() / "shop").string() + R"("],"hook_event_name":")" + name + '"' + more + '}';
+  };
+  const std::string replies =
+      user.quietly("cat >event; om-grep --hook <event & om-grep --hook <event; wait", event("sessionStart"));
+  CHECK_THAT(replies,
+             has("{}\n") && has(R"({"additional_context":"<onememory>)") && has("bees") && has("VPN"));
+
+  user.keep({"Is allergic to peanuts."});
+  const std::string prompt = event("beforeSubmitPrompt", R"(,"prompt":"Is there a sauce with peanuts?")");
+  CHECK_THAT(user.quietly("om-grep --hook", prompt),
+             has(R"({"continue":true,"additional_context":")") && has("allergic") && !has("bees"));
+  CHECK(user.quietly("om-grep --hook", prompt) == "{\"continue\":true}\n");
+  CHECK(list_directory(user.store() / "local/hooks") ==
+        Texts{"cursor.beforeSubmitPrompt", "cursor.sessionStart"});
+}
+
+TEST_CASE("VS Code gets the working memory once under either spelling of its fields") {
+  AgentUser user;
+  user.keep({"Keeps bees."});
+  const std::map<std::string, std::string> fields{
+      {"timestamp", "2026-02-21T07:37:21Z"},
+      {"source", "new"},
+      {"transcript_path", "/x/GitHub.copilot-chat/transcripts/s1.jsonl"}};
+  CHECK_THAT(user.told("SessionStart", fields), has("Keeps bees."));
+  CHECK(user.told("SessionStart", fields).empty());
+  const std::string older = R"({"hookEventName":"SessionStart","sessionId":"s2","source":"new"})";
+  CHECK_THAT(user.quietly("om-grep --hook", older), has("hookSpecificOutput") && has("Keeps bees."));
+  CHECK(user.quietly("om-grep --hook", older) == "{}\n");
+  CHECK(list_directory(user.store() / "local/hooks") == Texts{"copilot_vscode.SessionStart"});
+}
+
+TEST_CASE("Copilot CLI and Qwen Code get the working memory again when they resume") {
+  AgentUser user;
+  user.keep({"Keeps bees."});
+  std::map<std::string, std::string> fields{{"timestamp", "2026-02-21T07:37:21Z"}};
+  for (const char* source : {"new", "resume"}) {
+    fields["source"] = source;
+    const json::Document reply(user.quietly("om-grep --hook", user.event("SessionStart", fields)));
+    CHECK_THAT(std::string(reply.root()["additionalContext"].str()), has("Keeps bees."));
+  }
+  user.session = "s2";
+  fields.insert({{"transcript_path", "/x/projects/shop/chats/s2.jsonl"}, {"permission_mode", "auto"}});
+  for (const char* source : {"startup", "resume"}) {
+    fields["source"] = source;
+    CHECK_THAT(user.told("SessionStart", fields), has("Keeps bees."));
+  }
+  CHECK(list_directory(user.store() / "local/hooks") ==
+        Texts{"copilot_cli.SessionStart", "qwen_code.SessionStart"});
+}
+
+TEST_CASE("a plugin gets the working memory with the first prompt and after a compaction") {
+  const AgentUser user;
+  user.keep({"Keeps bees."});
+  std::map<std::string, std::string> fields{{"agent", "pi"}, {"prompt", "Hello."}};
+  CHECK_THAT(user.told("UserPromptSubmit", fields), has("Keeps bees."));
+  CHECK(user.told("UserPromptSubmit", fields).empty());
+  fields["source"] = "compact";
+  CHECK_THAT(user.told("UserPromptSubmit", fields), has("Keeps bees."));
+  CHECK(stamp_of(user.store() / "local/hooks/pi.UserPromptSubmit"));
+}
+
+TEST_CASE("the turns of an agent that names no transcript are found in its usual place") {
+  const AgentUser user;
+  user.stop_after("Said to another agent.");
+  user.write(".cursor/projects/shop/agent-transcripts/c1/c1.jsonl",
+             R"({"role":"user","message":{"content":[{"type":"text","text":"Said to Cursor."}]}})"
+             "\n");
+  const std::string stop = R"({"hook_event_name":"stop","cursor_version":"3.20","transcript_path":null})";
+  user.write(".onememory/config.json", R"({"sources":{"cursor":false}})");
+  user.quietly(kStoreHook, stop);
+  CHECK(user.turn_ids("said").empty());
+  remove_file(user.store() / "config.json");
+  user.quietly(kStoreHook, stop);
+  CHECK(user.turn_ids("said").size() == 1);
+  CHECK(user.turn_ids("--source cursor said").size() == 1);
 }
 
 }  // namespace om::test

@@ -1,5 +1,5 @@
 // om-init and the assistants.
-#include "common/setup/install/clients.h"
+#include "common/setup/install/entries.h"
 #include "tests/support/machine.h"
 #include "tests/support/test.h"
 
@@ -34,7 +34,7 @@ std::string hook_in(const Machine& machine, const Path& file, const std::string&
 
 }  // namespace
 
-TEST_CASE("every assistant that is installed is wired by absolute path") {
+TEST_CASE("every assistant that is installed is connected by absolute path") {
   const Machine machine;
   give_every_assistant(machine);
   CHECK_THAT(machine.init(), has("Codex skips hooks until they are approved"));
@@ -58,7 +58,8 @@ TEST_CASE("every assistant that is installed is wired by absolute path") {
 TEST_CASE("Gemini is given no hook at the start of a session") {
   const Machine machine;
   machine.stand_in("gemini");
-  CHECK_THAT(machine.init(), has("Not found: Claude Code, Claude Desktop, Codex, Cursor, OpenCode"));
+  CHECK_THAT(machine.init(),
+             has("Not found: Claude Code, Claude Desktop, Codex, Cursor, OpenCode, Copilot CLI"));
   CHECK_THAT(machine.read(".gemini/settings.json"),
              has("BeforeAgent") && has("AfterAgent") && !has("SessionStart"));
   CHECK(value_in(machine, ".gemini/settings.json", {"hooks", "BeforeAgent", "0", "hooks", "0", "timeout"}) ==
@@ -190,7 +191,7 @@ TEST_CASE("tools that have moved are noticed and followed") {
   CHECK(machine.files() == before);
 }
 
-TEST_CASE("the first import ends on what was learnt") {
+TEST_CASE("the first import prints what was learnt") {
   const Machine machine;
   machine.chat("one", "I live in Lisbon.");
   const Result result = machine.run({"om-init", "--yes"});

@@ -98,7 +98,7 @@ TEST_CASE("judge: an assistant is not sent what another vendor was told") {
   CHECK_THAT(machine.sent(), has("hives") && !has("Oslo"));
 }
 
-TEST_CASE("judge: claude runs bare and is found by the schedule until it has gone") {
+TEST_CASE("judge: claude runs without tools and the schedule finds it until it is uninstalled") {
   JudgedMachine machine;
   machine.install_claude();
   machine.init({"--judge", "claude"});
@@ -264,7 +264,7 @@ TEST_CASE("judge: a plain run proposes the assistant that may read most, and --y
   CHECK_THAT(machine.run({"om-init"}, "y\n").out, !has("would be the judge"));
 }
 
-TEST_CASE("judge: the local one is set only once it is installed, and om-status misses it elsewhere") {
+TEST_CASE("judge: the local one is set only once it is installed, and om-status reports where it is not") {
   const JudgedMachine machine;
   CHECK_THAT(machine.init({"--judge", "local", "--dry-run"}), has("90 MB"));
   CHECK_FALSE(stamp_of(machine.store()));
@@ -278,7 +278,7 @@ TEST_CASE("judge: the local one is set only once it is installed, and om-status 
   CHECK_THAT(machine.problems(), has("judge: the local judge is on, but not installed"));
 }
 
-TEST_CASE("judge: the first run ends on the surest memories, and counts the suggestions") {
+TEST_CASE("judge: the first run prints the most confident memories, and counts the suggestions") {
   const JudgedMachine machine;
   std::string memories = R"({"kind":"memory","text":"Might like jazz.","status":"suggested"})"
                          "\n"

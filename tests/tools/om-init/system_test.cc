@@ -177,7 +177,7 @@ TEST_CASE("launchd loses the jobs of a store that has moved") {
                             [](const std::string& name) { return name.starts_with("onememory.sync-"); }));
 }
 
-TEST_CASE("only a job that stores what is new stands in for the schedule") {
+TEST_CASE("a job of the user replaces the schedule only if it stores what is new") {
   const auto stands_in = [](const std::string& script) {
     const Machine machine;
     machine.write("system/crontab", "0 3 * * 0 " + script + "\n");

@@ -1,11 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-// It is run from the project's root, so that it reaches the page too.
+// It is run from the project's root, so that it reaches the page and the agents' plugins too.
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "**/plugins/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["**/page/*.js"],
     rules: {

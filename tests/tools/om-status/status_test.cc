@@ -25,7 +25,7 @@ void store_lines(const Machine& machine, const std::string& lines) {
 
 }  // namespace
 
-TEST_CASE("a store that is not there yet is empty and stays away") {
+TEST_CASE("a store that is not there yet is reported as empty and is not created") {
   const Machine machine;
   const Result plain = machine.run({"om-status"});
   CHECK((plain.status == 0 && plain.err.empty()));
@@ -64,7 +64,7 @@ TEST_CASE("the report counts what is stored and what waits") {
   CHECK_THAT(machine.run({"om-status"}).out, has("1 turn to read, 1 to dream") && has("Nothing is wrong."));
 }
 
-TEST_CASE("a source that nothing reads shows and its command mends it") {
+TEST_CASE("a source that nothing reads is reported with a command that fixes it") {
   const Machine machine;
   machine.init();
   machine.chat("one", "Hello.", 72);
@@ -75,7 +75,7 @@ TEST_CASE("a source that nothing reads shows and its command mends it") {
   CHECK_THAT(machine.problems(), !has("unread"));
 }
 
-TEST_CASE("a source whose format has changed shows until it delivers again") {
+TEST_CASE("a source whose format has changed is reported until it delivers again") {
   const Machine machine;
   machine.chat("one", "Hello.", 48);
   make_older(machine.write(".claude/projects/shop/two.jsonl", R"({"shape":"new","says":"Hello"})"
@@ -91,7 +91,7 @@ TEST_CASE("a source whose format has changed shows until it delivers again") {
   CHECK(machine.status().root()["sources"]["claude_code"]["last_error"].is_object());
 }
 
-TEST_CASE("a source that falls silent while others go on shows") {
+TEST_CASE("a source that falls silent while others go on is reported") {
   const Machine machine;
   machine.init();
   store_lines(machine, daily_turns("codex", 30, 20) + daily_turns("chatgpt", 21, 20));
@@ -104,7 +104,7 @@ TEST_CASE("a source that falls silent while others go on shows") {
   CHECK(machine.problems().empty());
 }
 
-TEST_CASE("a site that the proxy no longer understands shows") {
+TEST_CASE("a site that the proxy no longer understands is reported") {
   const Machine machine;
   machine.write(".onememory/local/capture/address", "");
   cli::Log log(Store(machine.store()), "om-capture");
@@ -117,7 +117,7 @@ TEST_CASE("a site that the proxy no longer understands shows") {
   CHECK_THAT(machine.problems(), has("source.chatgpt: ") && has("an unknown stream"));
 }
 
-TEST_CASE("hooks that are skipped or lost show") {
+TEST_CASE("hooks that are skipped or lost are reported") {
   const Machine machine;
   machine.stand_in("codex");
   machine.init();
@@ -136,7 +136,7 @@ TEST_CASE("hooks that are skipped or lost show") {
              has("Codex has lost its hook for") && has("Codex has lost its entry for om-mcp"));
 }
 
-TEST_CASE("a dream that fails or is overdue shows until one succeeds") {
+TEST_CASE("a dream that fails or is overdue is reported until one succeeds") {
   const Machine machine;
   machine.init();
   machine.quietly("om-score --quiet", R"({"user":"Hello","time":"2026-01-02T03:04:05Z"})");
@@ -153,7 +153,7 @@ TEST_CASE("a dream that fails or is overdue shows until one succeeds") {
   CHECK(machine.status().root()["dream"]["last_error"].is_object());
 }
 
-TEST_CASE("a backup that has stopped shows") {
+TEST_CASE("a backup that has stopped is reported") {
   const Machine machine;
   machine.init();
   store_lines(machine, R"({"user":"Hello"})");
@@ -164,7 +164,7 @@ TEST_CASE("a backup that has stopped shows") {
   CHECK(machine.problems().empty());
 }
 
-TEST_CASE("errors that no one watches reach the log redacted and at the chosen level") {
+TEST_CASE("errors without a terminal reach the log redacted and at the chosen level") {
   Machine machine;
   const std::string missing = "ghp_" + std::string(18, 'a') + std::string(18, '7') + ".json";
   CHECK(machine.run({"om-parse", missing}).status == 2);
@@ -201,7 +201,7 @@ TEST_CASE("the log stays within its size and keeps the newest") {
   CHECK_THAT(kept, has("\"500\"") && !has("\"1\""));
 }
 
-TEST_CASE("stored text cannot drive the terminal through the report") {
+TEST_CASE("stored text cannot control the terminal through the report") {
   const Machine machine;
   store_lines(machine, R"({"source":"a\u001b[2Jb","user":"Hello"})");
   CHECK_THAT(machine.run({"om-status"}).out, has("[2Jb") && !has("\x1b"));

@@ -1,4 +1,4 @@
-#include "tools/om-init/allowances.h"
+#include "tools/om-init/permissions.h"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,13 @@ using setup::Words;
 constexpr std::string_view kMark =
     "# Written by om-init, which changes and removes it while this line is here.";
 
-Words reading_tools() {
+std::optional<BaseUrl> embeddings_server(const Config& config) {
+  return BaseUrl::parse(config.text("embeddings.url").value_or(""));
+}
+
+}  // namespace
+
+Words read_only_tools() {
   Words names;
   for (const mcp::ToolDefinition& tool : mcp::tool_definitions()) {
     if (tool.effect == mcp::Effect::kReads) names.emplace_back(tool.name);
@@ -26,26 +32,20 @@ Words reading_tools() {
   return names;
 }
 
-std::optional<BaseUrl> embeddings_server(const Config& config) {
-  return BaseUrl::parse(config.text("embeddings.url").value_or(""));
-}
-
-}  // namespace
-
 Words claude_approvals(std::string server) {
   std::ranges::replace_if(
       server, [](char c) { return !is_alnum(c) && c != '-'; }, '_');
-  Words rules = reading_tools();
+  Words rules = read_only_tools();
   for (std::string& rule : rules) rule = fmt::format("mcp__{}__{}", server, rule);
   return rules;
 }
 
 std::string gemini_policy(const std::string& server) {
-  // JSON's strings and lists are TOML's too. The priority is low, so that any rule of the user's wins.
+  // JSON strings and lists are valid TOML. The priority is low, so that any rule of the user's wins.
   return fmt::format(
       "{}\n[[rule]]\nmcpName = {}\ntoolName = {}\ntoolAnnotations = {{ readOnlyHint = true }}\n"
       "decision = \"allow\"\npriority = 1\n",
-      kMark, json::Writer().value(server).take(), json::Writer().list(reading_tools()).take());
+      kMark, json::Writer().value(server).take(), json::Writer().list(read_only_tools()).take());
 }
 
 bool is_our_policy(std::string_view text) { return text.starts_with(kMark); }
@@ -56,7 +56,7 @@ Words key_variables(const Config& config) {
 }
 
 Words needed_variables(const Config& config) {
-  // These say what is stored, and where, so they count even if they are set only now and then.
+  // These decide what is stored and where, so they are passed on even if they are not set now.
   Words names{"ONEMEMORY_HOME", "ONEMEMORY_PROFILE", "ONEMEMORY_EXCLUDE_PROJECTS",
               "ONEMEMORY_REDACT_PATTERNS"};
   const auto add_if_set = [&](const std::string& name) {

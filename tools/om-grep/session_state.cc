@@ -1,4 +1,4 @@
-#include "tools/om-grep/ledger.h"
+#include "tools/om-grep/session_state.h"
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
@@ -7,22 +7,23 @@
 namespace om {
 namespace {
 
-// Agents delete a transcript after as long, and then its session cannot be resumed.
-constexpr std::chrono::days kLedgerLife{30};
+// Agents delete transcripts after this long, and the session can then no longer be resumed.
+constexpr std::chrono::days kLifetime{30};
 
 // Gemini CLI's sandbox on macOS lets a hook write to ~/.cache, but not to the store.
-Path ledger_folder(const Store& store) {
+Path sessions_folder(const Store& store) {
   return environment("SANDBOX") == "sandbox-exec" ? home_directory() / ".cache/onememory/sessions"
                                                   : store.local() / "sessions";
 }
 
 }  // namespace
 
-Ledger::Ledger(const Store& store, const cli::HookEvent& event)
-    : file_(ledger_folder(store) / to_hex(hash(event.session.empty() ? event.transcript : event.session))),
+SessionState::SessionState(const Store& store, const cli::HookEvent& event)
+    : file_(sessions_folder(store) / to_hex(hash(event.session.empty() ? event.transcript : event.session))),
       told_{.conversation = event.session} {
   std::optional<std::string> saved;
   try {
+    if (event.agent.may_call_twice) lock_ = Lock::acquire(file_.string() + ".lock");
     saved = read_file_if_exists(file_);
   } catch (const SystemError&) {
     return;
@@ -34,9 +35,9 @@ Ledger::Ledger(const Store& store, const cli::HookEvent& event)
   }
 }
 
-void Ledger::start_over() {
+void SessionState::start_over() {
   told_ = {.conversation = told_.conversation};
-  const std::chrono::nanoseconds oldest = (now() - kLedgerLife).time_since_epoch();
+  const std::chrono::nanoseconds oldest = (now() - kLifetime).time_since_epoch();
   try {
     for (const std::string& name : list_directory(file_.parent_path())) {
       const Path other = file_.parent_path() / name;
@@ -47,7 +48,7 @@ void Ledger::start_over() {
   }
 }
 
-bool Ledger::save(const search::Told& told) const {
+bool SessionState::save(const search::Told& told) const {
   try {
     replace_file(file_, join(told.memories, "\n") + '\n', Durability::kCache);
     return true;

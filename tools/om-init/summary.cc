@@ -1,4 +1,4 @@
-// What om-init ends on: the best of what has been learnt.
+// The summary that om-init prints last: counts, and the best memories.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,14 +16,14 @@
 namespace om::init {
 namespace {
 
-// The most confident first, and of those the most often said. Each category gets a place before any gets
-// another, so that a few lines show the breadth of what is known.
+// Ranks by confidence, then by how often a memory was said. Takes the best of each category before the second
+// best of any, so that a few lines show a variety.
 std::vector<Memory> best_memories(cli::Tool& tool) {
   constexpr std::size_t kMost = 10;
   std::vector<search::Hit> hits =
       search::Recall(tool.store(), tool.config(), tool.diagnostics())
-          .read([&](const search::SearchContext& shelves) {
-            return search::search(shelves,
+          .read([&](const search::SearchContext& indexes) {
+            return search::search(indexes,
                                   {.filter = {.turns = false, .profile = tool.profile()}, .limit = 0});
           });
   std::erase_if(hits, [](const search::Hit& hit) { return hit.memory()->status != Status::kActive; });
@@ -32,7 +32,7 @@ std::vector<Memory> best_memories(cli::Tool& tool) {
   });
 
   std::map<Category, std::size_t> seen;
-  std::vector<std::pair<std::size_t, std::size_t>> places;  // In its category, and among all.
+  std::vector<std::pair<std::size_t, std::size_t>> places;  // The rank in its category, and overall.
   places.reserve(hits.size());
   for (std::size_t place = 0; place < hits.size(); ++place)
     places.emplace_back(seen[hits[place].memory()->category]++, place);
@@ -48,7 +48,7 @@ std::vector<Memory> best_memories(cli::Tool& tool) {
 
 }  // namespace
 
-void print_what_was_learnt(cli::Tool& tool, const setup::Installation& installation) {
+void print_summary(cli::Tool& tool, const setup::Installation& installation) {
   cli::Output& out = tool.output();
   health::Report report = health::count(installation);
   const std::uint64_t memories = health::total(report.memories_by_category);

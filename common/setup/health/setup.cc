@@ -1,5 +1,4 @@
-// Whether the schedule and the assistants are wired up, by om-init or by hand, and whether that has any
-// effect.
+// Checks that the schedule and the assistants are set up, by om-init or by hand, and that they really run.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,13 +7,14 @@
 #include "common/base/util/strings.h"
 #include "common/memory/export/backups.h"
 #include "common/setup/health/examination.h"
+#include "common/setup/install/plugin.h"
 #include "common/setup/install/trusted_folders.h"
 #include "common/store/project/project.h"
 
 namespace om::health {
 namespace {
 
-// Nothing is at that path any more, as after an upgrade or a move.
+// Reports a command whose tool no longer exists, as after an upgrade or a move. Returns whether it did.
 bool report_missing_tool(Examination& exam, const std::string& subject, std::string_view who,
                          const setup::Words& words) {
   const auto missing = setup::missing_tool(words);
@@ -26,7 +26,7 @@ bool report_missing_tool(Examination& exam, const std::string& subject, std::str
   return true;
 }
 
-// Null if om-init has added nothing to it.
+// Returns null if om-init has added nothing to the file.
 const setup::Addition* addition_to(const Examination& exam, const Path& file) {
   const auto found = exam.receipt.additions.find(file);
   return found == exam.receipt.additions.end() ? nullptr : &found->second;
@@ -34,13 +34,14 @@ const setup::Addition* addition_to(const Examination& exam, const Path& file) {
 
 void examine_server(Examination& exam, const setup::Client& client, Assistant& assistant) {
   const std::string subject = "assistant." + client.name;
-  const std::string settings = read_file_if_exists(client.servers_file).value_or("");
-  const setup::Addition* addition = addition_to(exam, client.servers_file);
-  for (const setup::Server& server : servers_in(client, settings)) {
+  const std::string settings = read_file_if_exists(client.servers.file).value_or("");
+  const setup::Addition* addition = addition_to(exam, client.servers.file);
+  for (const setup::Server& server : servers_in(client.servers, settings)) {
     if (!exam.installation.runs(server.command, "om-mcp")) continue;
     assistant.has_mcp = true;
     report_missing_tool(exam, subject, client.title, server.command);
-    if (addition != nullptr && addition->server == server && is_trusted(client, settings, server.name))
+    if (addition != nullptr && addition->server == server &&
+        is_trusted(client.servers, settings, server.name))
       exam.problem(
           {subject, client.title + " may change your memory without asking", exam.advice("om-init")});
   }
@@ -65,27 +66,51 @@ std::optional<Time> last_fired(const Examination& exam, const setup::Client& cli
       trim(read_file_if_exists(exam.store.local() / "hooks" / (client.name + '.' + event)).value_or("")));
 }
 
-// A turn that is newer than both the wiring and the last firing shows that the hooks were passed over.
-void examine_firing(Examination& exam, const setup::Client& client, const Assistant& assistant) {
+// Reports hooks that do not run. The evidence is a turn that is newer than both their installation in `file`
+// and their last run.
+void examine_firing(Examination& exam, const setup::Client& client, const Assistant& assistant,
+                    const Path& file) {
   std::optional<Time> fired;
   for (const auto& [event, time] : assistant.hooks) fired = std::max(fired, time);
-  const Time wired = modified(stamp_of(client.hooks_file).value_or(Stamp{}));
-  const setup::Addition* addition = addition_to(exam, client.hooks_file);
+  const setup::Addition* addition = addition_to(exam, file);
+  const Time installed = addition != nullptr ? addition->time : modified(stamp_of(file).value_or(Stamp{}));
   const Time since = fired ? *fired + std::chrono::hours(1) : Time();
   const auto activity = exam.activity.find(client.name);
-  const bool was_used =
-      activity != exam.activity.end() &&
-      activity->second.last_here > std::max(since, addition != nullptr ? addition->time : wired);
+  // The turns may be those of an editor's extension of the same name, which has no hooks.
+  const bool shares_source = std::ranges::any_of(setup::all_clients(), [&](const setup::Client& other) {
+    return other.name == client.name && !other.can_recall() && other.is_installed();
+  });
+  const bool was_used = activity != exam.activity.end() && !shares_source &&
+                        activity->second.last_here > std::max(since, installed);
 
   const std::string subject = "assistant." + client.name;
-  if (was_used) {
-    exam.problem({subject, client.title + " has been used without running its hooks", client.programs.front(),
-                  client.approval.empty()
-                      ? "restart it, and see that /hooks lists ours and that hooks are not turned off"
-                      : client.approval});
-  } else if (!fired && !client.approval.empty()) {
-    exam.note({subject, "the hooks of " + client.title + " have not run yet", client.programs.front(),
-               client.approval});
+  const std::string program = client.programs.empty() ? "" : client.programs.front();
+  const std::string& approval = client.hooks.approval;
+  if (was_used && assistant.has_plugin) {
+    exam.problem({subject, client.title + " has been used without running our plugin", program,
+                  "restart it, and check that plugins are not turned off"});
+  } else if (was_used) {
+    exam.problem({subject, client.title + " has been used without running its hooks", program,
+                  approval.empty()
+                      ? "restart it, and check that it lists our hooks and that hooks are not turned off"
+                      : approval});
+  } else if (!fired && !approval.empty()) {
+    exam.note({subject, "the hooks of " + client.title + " have not run yet", program, approval});
+  }
+}
+
+void examine_plugin(Examination& exam, const setup::Client& client, Assistant& assistant) {
+  const std::string subject = "assistant." + client.name;
+  const Path file = plugin_file(client, exam.installation, exam.receipt);
+  const setup::Words command = setup::plugin_command(read_file_if_exists(file).value_or(""));
+  assistant.has_plugin = exam.installation.runs(command, "om-grep");
+  if (assistant.has_plugin) {
+    for (const char* event : {"UserPromptSubmit", "Stop"})
+      assistant.hooks[event] = last_fired(exam, client, event);
+    if (!report_missing_tool(exam, subject, client.title, command))
+      examine_firing(exam, client, assistant, file);
+  } else if (addition_to(exam, file) != nullptr) {
+    exam.problem({subject, client.title + " has lost our plugin", exam.advice("om-init")});
   }
 }
 
@@ -93,13 +118,13 @@ void examine_hooks(Examination& exam, const setup::Client& client, Assistant& as
   const std::string subject = "assistant." + client.name;
   bool is_broken = false;
   for (const setup::Hook& hook :
-       hooks_in(setup::settings_in(read_file_if_exists(client.hooks_file).value_or("")))) {
+       hooks_in(setup::settings_in(read_file_if_exists(client.hooks.file).value_or("")))) {
     const setup::Words words = setup::shell_words(hook.command);
     if (!exam.installation.runs(words, "om-grep") && !exam.installation.runs(words, "om-parse")) continue;
     assistant.hooks[hook.event] = last_fired(exam, client, hook.event);
     is_broken = report_missing_tool(exam, subject, client.title, words) || is_broken;
   }
-  if (const setup::Addition* addition = addition_to(exam, client.hooks_file)) {
+  if (const setup::Addition* addition = addition_to(exam, client.hooks.file)) {
     setup::Words lost;
     for (const auto& [event, command] : addition->hooks) {
       if (!assistant.hooks.contains(event)) lost.push_back(event);
@@ -110,7 +135,7 @@ void examine_hooks(Examination& exam, const setup::Client& client, Assistant& as
                            exam.advice("om-init")});
     }
   }
-  if (!is_broken && !assistant.hooks.empty()) examine_firing(exam, client, assistant);
+  if (!is_broken && !assistant.hooks.empty()) examine_firing(exam, client, assistant, client.hooks.file);
 }
 
 }  // namespace
@@ -150,12 +175,12 @@ void examine_backups(Examination& exam) {
   const auto failure = std::find_if(exam.log.rbegin(), exam.log.rend(), [](const cli::LogEntry& entry) {
     return entry.tool == "om-export" && entry.severity == Severity::kError;
   });
-  Time wired = exam.report.time;
-  for (const auto& [file, addition] : exam.receipt.additions) wired = std::min(wired, addition.time);
+  Time installed = exam.report.time;
+  for (const auto& [file, addition] : exam.receipt.additions) installed = std::min(installed, addition.time);
   if (!schedule.last_backup && failure != exam.log.rend()) {
     exam.problem(
         {"backup", "no backup has been made: " + failure->problem.cause, command, failure->problem.remedy});
-  } else if (exam.report.time - schedule.last_backup.value_or(wired) > std::chrono::weeks(1)) {
+  } else if (exam.report.time - schedule.last_backup.value_or(installed) > std::chrono::weeks(1)) {
     exam.problem({"backup",
                   schedule.last_backup ? "the last backup is " + exam.ago(*schedule.last_backup) + " old"
                                        : "no backup has been made",
@@ -167,7 +192,7 @@ void examine_assistants(Examination& exam) {
   for (const setup::Client& client : setup::all_clients()) {
     if (!client.is_installed()) continue;
     Assistant& assistant = exam.report.assistants.emplace_back(
-        Assistant{.name = client.name, .title = client.title, .takes_hooks = !client.hooks_file.empty()});
+        Assistant{.name = client.name, .title = client.title, .can_recall = client.can_recall()});
     const auto attempt = [&](const Path& file, const auto& part) {
       try {
         if (!file.empty()) part(exam, client, assistant);
@@ -175,8 +200,9 @@ void examine_assistants(Examination& exam) {
         exam.problem_in_file("assistant." + client.name, setup::in_file(error, file));
       }
     };
-    attempt(client.servers_file, examine_server);
-    attempt(client.hooks_file, examine_hooks);
+    attempt(client.servers.file, examine_server);
+    attempt(client.hooks.file, examine_hooks);
+    attempt(client.plugin.folder, examine_plugin);
   }
 }
 

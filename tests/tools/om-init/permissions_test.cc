@@ -1,7 +1,7 @@
 // What om-init allows in each assistant, and where it finds their settings.
 #include <cmath>
 
-#include "common/setup/install/clients.h"
+#include "common/setup/install/entries.h"
 #include "tests/support/machine.h"
 #include "tests/support/scripted_server.h"
 #include "tests/support/test.h"

@@ -1,0 +1,105 @@
+// Runs OneMemory's hook commands for a plugin. See onememory-hooks(7).
+//
+// The commands are started without a shell, and get the event as JSON on standard input. No function here
+// throws or rejects: if a command is missing, fails or hangs, the agent continues without the memory.
+import { spawn } from "node:child_process";
+
+/** @type {{ agent: string, grep: string[], parse: string[], score: string[] }} */
+const installation = { agent: "", grep: [], parse: [], score: [] }; // om-init fills this in.
+
+const TIME_LIMIT_MS = 5000;
+
+/** @typedef {{ id: string, folder: string, transcript?: string }} Session */
+
+/** The ids of sessions whose history was compacted since their last prompt. */
+const compacted = new Set();
+
+/** Settles when every transcript passed to store() has been stored. */
+let storing = Promise.resolve();
+
+/**
+ * Starts a command, and kills it at the time limit. `succeeded` resolves when it has ended.
+ * @param {string[]} command
+ */
+function start([program, ...args]) {
+  const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
+  child.stdin.on("error", () => {}); // The command may exit without reading its input.
+  /** @type {Promise<boolean>} */
+  const succeeded = new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL");
+      resolve(false);
+    }, TIME_LIMIT_MS);
+    /** @param {unknown} outcome */
+    const end = (outcome) => {
+      clearTimeout(timer);
+      resolve(outcome === 0);
+    };
+    child.on("error", end).on("close", end);
+  });
+  return { stdin: child.stdin, stdout: child.stdout, succeeded };
+}
+
+/**
+ * @param {string} name
+ * @param {Session} session
+ */
+function eventOf(name, { id, folder, transcript }) {
+  return {
+    agent: installation.agent,
+    hook_event_name: name,
+    session_id: id,
+    cwd: folder,
+    transcript_path: transcript,
+  };
+}
+
+/**
+ * Returns the text to add to the conversation with this prompt, or "" if there is none.
+ * @param {Session} session
+ * @param {string} prompt
+ * @returns {Promise<string>}
+ */
+async function recall(session, prompt) {
+  try {
+    const source = compacted.delete(session.id) ? "compact" : undefined;
+    const grep = start(installation.grep);
+    let reply = "";
+    grep.stdout.setEncoding("utf8").on("data", (piece) => (reply += piece));
+    grep.stdin.end(JSON.stringify({ ...eventOf("UserPromptSubmit", session), source, prompt }));
+    return (await grep.succeeded) ? (JSON.parse(reply).hookSpecificOutput?.additionalContext ?? "") : "";
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * Makes the next recall() give the working memory again.
+ * @param {string} id
+ */
+function noteCompaction(id) {
+  compacted.add(id);
+}
+
+/**
+ * Starts storing the session's new turns, and returns without waiting.
+ * @param {Session} session
+ */
+function store(session) {
+  const run = async () => {
+    const parse = start(installation.parse);
+    const score = start(installation.score);
+    score.stdout.resume();
+    parse.stdout.pipe(score.stdin);
+    parse.stdin.end(JSON.stringify(eventOf("Stop", session)));
+    await Promise.all([parse.succeeded, score.succeeded]);
+  };
+  storing = storing.then(run).catch(() => {});
+}
+
+/** Waits for store() to finish. Call it before the agent exits. */
+function finish() {
+  return storing;
+}
+
+export const memory = { recall, noteCompaction, store, finish };

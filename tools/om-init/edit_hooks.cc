@@ -1,0 +1,87 @@
+// The entries that run om-grep --hook and om-parse --hook.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "common/base/json/writer.h"
+#include "tools/om-init/settings_editor.h"
+
+namespace om::init {
+namespace {
+
+using Layout = setup::HookSettings::Layout;
+
+std::string hook_entry(const setup::HookSettings& format, const std::string& command) {
+  json::Writer out;
+  out.begin_object().field("type", "command").field("command", command).field("timeout", format.timeout);
+  const std::string hook = out.end_object().take();
+  return format.layout == Layout::kGrouped ? R"({"hooks":[)" + hook + "]}" : hook;
+}
+
+}  // namespace
+
+void SettingsEditor::ensure_hooks() {
+  const setup::Installation& tools = plan_.installation;
+  for (const std::string& event : client_.hooks.recall_events)
+    ensure_hook(event, "om-grep", tools.script("om-grep", {"--hook"}));
+  // "|| true", because an agent takes om-score's status 2 as an instruction to block.
+  for (const std::string& event : client_.hooks.store_events) {
+    ensure_hook(
+        event, "om-parse",
+        tools.script("om-parse", {"--hook"}) + " | " + tools.script("om-score", {"--quiet"}) + " || true");
+  }
+}
+
+void SettingsEditor::warn_if_hooks_are_off() const {
+  if (setup::settings_in(text_).at({"disableAllHooks"}).is_true())
+    warn_about_setting("disableAllHooks", "the hooks");
+}
+
+void SettingsEditor::remove_hooks() {
+  const auto hooks = std::exchange(addition_.hooks, {});
+  for (const auto& [event, command] : hooks) {
+    const auto hook = find_hook(event, [&, ours = command](const std::string& each) { return each == ours; });
+    if (!hook) {
+      if (find_hook(event, [](const std::string& each) {
+            return contains(each, "om-") && contains(each, " --hook");
+          })) {
+        left_.push_back(fmt::format("Left, as you have changed it: the hook {} in {}", event,
+                                    setup::short_name(file_.path())));
+      }
+      continue;
+    }
+    // This is the hook itself in the flat layout, and otherwise its group.
+    const Pointer item(hook->pointer.begin(), hook->pointer.begin() + 3);
+    edit([&](JsonText& settings) {
+      settings.remove(settings.at(below(item, "hooks")).size() == 1 ? item : hook->pointer);
+    });
+    details_.push_back("- hook " + event);
+  }
+}
+
+void SettingsEditor::ensure_hook(const std::string& event, std::string_view tool,
+                                 const std::string& command) {
+  const auto recorded = addition_.hooks.find(event);
+  const auto ours = find_hook(event, [&](const std::string& each) {
+    return recorded != addition_.hooks.end() && each == recorded->second;
+  });
+  const auto hook = ours ? ours : find_hook(event, [&](const std::string& each) {
+    return plan_.installation.runs(setup::shell_words(each), tool);
+  });
+  if (hook &&
+      (hook->command == command || (!ours && !setup::missing_tool(setup::shell_words(hook->command)))))
+    return;
+  edit([&](JsonText& settings) {
+    if (hook) return settings.replace(below(hook->pointer, "command"), json::Writer().value(command).take());
+    if (client_.hooks.layout == Layout::kFlat && !settings.at({"version"}).exists())
+      ensure_container(settings, {}, "version", "1");
+    ensure_container(settings, {}, "hooks", "{}");
+    ensure_container(settings, {"hooks"}, event, "[]");
+    settings.add({"hooks", event}, "", hook_entry(client_.hooks, command));
+  });
+  if (ours || !hook) addition_.hooks[event] = command;
+  details_.push_back(fmt::format("{} hook {}: {}", hook ? '~' : '+', event, command));
+  changes_hooks_ = true;
+}
+
+}  // namespace om::init
