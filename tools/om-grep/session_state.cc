@@ -7,8 +7,8 @@
 namespace om {
 namespace {
 
-// Agents delete a transcript after this time, and its session can then no longer be resumed.
-constexpr std::chrono::days kSessionLifetime{30};
+// Agents delete transcripts after this long, and the session can then no longer be resumed.
+constexpr std::chrono::days kLifetime{30};
 
 // Gemini CLI's sandbox on macOS lets a hook write to ~/.cache, but not to the store.
 Path sessions_folder(const Store& store) {
@@ -23,6 +23,7 @@ SessionState::SessionState(const Store& store, const cli::HookEvent& event)
       told_{.conversation = event.session} {
   std::optional<std::string> saved;
   try {
+    if (event.agent.may_call_twice) lock_ = Lock::acquire(file_.string() + ".lock");
     saved = read_file_if_exists(file_);
   } catch (const SystemError&) {
     return;
@@ -36,7 +37,7 @@ SessionState::SessionState(const Store& store, const cli::HookEvent& event)
 
 void SessionState::start_over() {
   told_ = {.conversation = told_.conversation};
-  const std::chrono::nanoseconds oldest = (now() - kSessionLifetime).time_since_epoch();
+  const std::chrono::nanoseconds oldest = (now() - kLifetime).time_since_epoch();
   try {
     for (const std::string& name : list_directory(file_.parent_path())) {
       const Path other = file_.parent_path() / name;

@@ -17,7 +17,7 @@ namespace {
 
 llm::AssistantChoice choice_of(const Config& config, const llm::Assistant& assistant,
                                const std::string& model) {
-  // The model and the sources that were meant for one assistant do not pass to another.
+  // judge.model and judge.sources apply only to the assistant for which they were set.
   if (config.text("judge.assistant").value_or(std::string(assistant.name)) != assistant.name)
     return {&assistant, model};
   return {&assistant, model.empty() ? config.text("judge.model").value_or("") : model,
