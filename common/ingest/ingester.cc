@@ -58,7 +58,8 @@ bool Ingester::prepare(Turn& turn) {
     wire::rename_by_redacted_words(turn, given);
     if (!given.id.empty()) former_ids_.note(turn, given);
     const bool has_derived_id = given.id != turn.id || given.aliases != turn.aliases;
-    for (const Redactor& earlier_redactor : has_derived_id ? redactor_.earlier_redactors() : std::vector<Redactor>()) {
+    for (const Redactor& earlier_redactor :
+         has_derived_id ? redactor_.earlier_redactors() : std::vector<Redactor>()) {
       Turn former = given;
       redact_and_complete(former, asked, earlier_redactor);
       wire::rename_by_redacted_words(former, given);

@@ -23,9 +23,6 @@ constexpr std::size_t kMostAliases = 1000;
 // Prefixes a short id with its conversation, to make it unique. An empty id stays empty.
 std::string qualified_id(std::string_view id, std::string_view conversation);
 
-// Redacts `text` with a fixed set of rules. They never change, because ids and aliases depend on the result.
-std::string without_secrets(std::string_view text);
-
 // Returns the hash that represents a text in an id. For secrets that the fixed rules miss, see renaming.h.
 std::string digest_of(std::string_view text);
 

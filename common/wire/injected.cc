@@ -39,7 +39,8 @@ std::string comments_in(std::string_view preamble) {
 
 TypedText claude_code_signs::typed_text(std::string_view message, bool is_plan) {
   constexpr std::string_view kTranscriptNote = "read the full transcript at: ";
-  if (is_plan || (message.starts_with("Implement the following plan:") && contains(message, kTranscriptNote))) {
+  if (is_plan ||
+      (message.starts_with("Implement the following plan:") && contains(message, kTranscriptNote))) {
     return {std::string(text_after(message, "\nUser feedback on this plan:"))};
   }
   const bool is_unknown_command = starts_with_any(message, {"Unknown skill: ", "Unknown slash command: "}) &&
@@ -78,7 +79,8 @@ TypedText codex_signs::typed_text(std::string_view message) {
     return {.is_automatic = true};
   if (starts_with_element(message, {"send_user_message_question_reply"})) {
     add_listed(text, take_any_element(message)->content, "answer");
-  } else if (starts_with_any(message, {"PLEASE IMPLEMENT THIS PLAN:\n", "A previous agent produced the plan"})) {
+  } else if (starts_with_any(message,
+                             {"PLEASE IMPLEMENT THIS PLAN:\n", "A previous agent produced the plan"})) {
     message = {};
   }
   add_paragraph(text, message);

@@ -13,7 +13,8 @@ std::string script_of(const test::WireCase& given) {
   return join(Texts{head, given.request_body, given.response_body}, kPart);
 }
 
-void play_one(std::string_view script, bool split_up, wire::SharedState& shared, const wire::ResultSink& sink) {
+void play_one(std::string_view script, bool split_up, wire::SharedState& shared,
+              const wire::ResultSink& sink) {
   std::string_view head = take_until(script, kPart);
   const std::string_view method = take_until(head, " ");
   const std::optional<Url> url = Url::parse(take_until(head, "\n"));

@@ -58,7 +58,7 @@ class Hook {
         session_(tool.store(), event) {
     // Unlike a search in the home folder, a hook there must not see any project's memories.
     std::vector<std::string>& projects = request_.filter.projects;
-    if (projects.empty() && request_.here.root.empty()) projects = outside_projects();
+    if (projects.empty() && request_.here.root.empty()) projects = no_project_values();
   }
 
   std::string context() {
@@ -72,7 +72,7 @@ class Hook {
     if (opens && !has_earlier_text) session_.start_over();
     await_dream();
     return recall_.read([&](const search::SearchContext& indexes) {
-      indexes.meanings.hurry(kEmbeddingTimeLimit);
+      indexes.vector_search.limit_wait(kEmbeddingTimeLimit);
       search::Told told = session_.told();
       const std::string briefing = opens ? working_memory(told, indexes) : "";
       const std::vector<search::Hit> hits =
@@ -101,9 +101,10 @@ class Hook {
 
   // Runs om-dream if there are new turns. This session's own turns do not count: the agent has seen them.
   void await_dream() {
-    const memory::Patience patience = memory::configured_patience(tool_.config(), "hooks.wait", seconds(1));
+    const std::chrono::milliseconds patience =
+        memory::configured_wait_limit(tool_.config(), "hooks.wait", seconds(1));
     cli::give_up_after(patience + kTimeLimit, kEmptyReply);
-    memory::Dreamer dreamer(tool_.store(), tool_.config());
+    memory::DreamTrigger dreamer(tool_.store(), tool_.config());
     if (dreamer.has_backlog(event_.is_start() ? "" : event_.session)) dreamer.catch_up(patience);
   }
 
@@ -125,7 +126,7 @@ class Hook {
                                              std::size_t room) const {
     const std::size_t most = options_.limit.value_or(max_memories(tool_.config()));
     std::vector<search::Hit> hits =
-        most == 0 ? std::vector<search::Hit>() : bearing_on(event_.prompt, indexes, request_);
+        most == 0 ? std::vector<search::Hit>() : relevant_memories(event_.prompt, indexes, request_);
     // Cut the list before dropping what was given earlier, so that repeating a prompt brings nothing new.
     std::erase_if(hits, [&](const search::Hit& hit) { return is_from_this_session(*hit.memory(), indexes); });
     hits.resize(std::min(hits.size(), most));

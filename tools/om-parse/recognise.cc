@@ -84,7 +84,7 @@ Recognition describe_text(std::string_view head, std::string_view path) {
   }
   if (head.find('\0') != std::string_view::npos || head.starts_with("%PDF")) {
     return unknown("binary data of no known format, or UTF-16 text without a byte order mark",
-                    "save text as UTF-8; onememory-sources(7) lists the formats");
+                   "save text as UTF-8; onememory-sources(7) lists the formats");
   }
   return unknown("plain text of no known format", "to import it as a list of memories, add --source notes");
 }

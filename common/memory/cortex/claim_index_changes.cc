@@ -58,7 +58,7 @@ std::set<std::string> ClaimIndex::touched() {
   // Once a suggestion is kept, it ends the claims that it contradicts.
   for (const std::string& id : touched_ids_) {
     for (const extract::Claim* claim : about(id)) {
-      if (claim->memory.status == Status::kSuggested || is_assistants(*claim)) touch_neighbours(*claim);
+      if (claim->memory.status == Status::kSuggested || is_by_assistant(*claim)) touch_neighbours(*claim);
     }
     release();
   }
@@ -74,7 +74,7 @@ std::set<std::string> ClaimIndex::all_ids() {
   if (began_empty_) return touched_ids_;
   std::set<std::string> ids;
   for (index::Doc doc = 0; doc < table_.size(); ++doc) {
-    if (table_.is_hidden(doc) || table_.entry(doc).brief.length != kClaimBrief.length) continue;
+    if (table_.is_hidden(doc) || table_.entry(doc).stats.length != kClaimBrief.length) continue;
     ids.insert(at(doc).memory.id);
     release();
   }

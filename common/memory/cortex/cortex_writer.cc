@@ -12,9 +12,8 @@
 namespace om::memory {
 namespace {
 
-bool starts_afresh(index::RefreshMode refresh_mode, const ExtractedClaims* extracted) {
-  return refresh_mode == index::RefreshMode::kRebuild ||
-         (extracted != nullptr && extracted->from == DreamCursor{});
+bool starts_afresh(index::RefreshMode mode, const ExtractedClaims* extracted) {
+  return mode == index::RefreshMode::kRebuild || (extracted != nullptr && extracted->from == DreamCursor{});
 }
 
 }  // namespace
@@ -112,14 +111,15 @@ void CortexWriter::update_memory(const std::string& id) {
 
 void CortexWriter::note_duplicates_of(const Memory& memory) {
   if (extracted_ != nullptr && extracted_->from == DreamCursor{}) return;  // Every memory is derived anyway.
-  for (Memory& duplicate : memories_.revealing(FactSignature::of(memory))) duplicates_.insert(std::move(duplicate.id));
+  for (Memory& duplicate : memories_.revealing(FactSignature::of(memory)))
+    duplicates_.insert(std::move(duplicate.id));
 }
 
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,
                                                     Diagnostics& diagnostics,
                                                     const std::function<Judgement(CortexWriter&)>& decide) {
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-    CortexWriter writer(access.store(), &access, rules, refresh_mode, diagnostics);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    CortexWriter writer(access.store(), &access, rules, mode, diagnostics);
     if (!writer.is_complete()) return std::optional<std::vector<Change>>();
     writer.record(decide(writer));
     return std::optional(writer.finish());

@@ -47,8 +47,7 @@ class CortexWriter {
   // If `access` is null this is a dry run, which writes nothing. A dream passes `extracted`. Without it,
   // unprocessed turns stay unprocessed.
   CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-               index::RefreshMode refresh_mode, Diagnostics& diagnostics,
-               const ExtractedClaims* extracted = nullptr);
+               index::RefreshMode mode, Diagnostics& diagnostics, const ExtractedClaims* extracted = nullptr);
 
   // Whether the claim index holds the claims of the turns. It does not after the rules or tombstones have
   // changed or the index was lost, until the next dream.

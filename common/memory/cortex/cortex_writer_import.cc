@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "common/memory/cortex/cortex_writer.h"
-#include "common/store/files/clock.h"
+#include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
 
 namespace om::memory {

@@ -52,7 +52,7 @@ std::vector<std::string> CortexWriter::active_duplicates_of(const std::string& i
   std::set<std::string> duplicates;
   for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
-    for (const Memory& duplicate : memories_.telling(Gist::of(claim->memory))) {
+    for (const Memory& duplicate : memories_.revealing(FactSignature::of(claim->memory))) {
       if (duplicate.status == Status::kActive && duplicate.id != id) duplicates.insert(duplicate.id);
     }
   }

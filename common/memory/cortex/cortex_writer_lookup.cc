@@ -27,17 +27,17 @@ UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t fou
                        : "give more of the id, or pipe in its record") {}
 
 CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-                           index::RefreshMode refresh_mode, Diagnostics& diagnostics,
+                           index::RefreshMode mode, Diagnostics& diagnostics,
                            const ExtractedClaims* extracted)
     : store_(store),
       access_(access),
       rules_(&rules),
       diagnostics_(&diagnostics),
       extracted_(extracted),
-      claims_(store, access, rules, starts_afresh(refresh_mode, extracted),
+      claims_(store, access, rules, starts_afresh(mode, extracted),
               extracted != nullptr ? extracted->forgetting : nullptr),
       listing_(list_cortex(store)),
-      memories_(store, access, std::max(refresh_mode, index::RefreshMode::kCatchUp)),
+      memories_(store, access, std::max(mode, index::RefreshMode::kCatchUp)),
       skipped_(memories_.catch_up(listing_)),
       hand_edits_(find_hand_edits(store, listing_, memories_, now(), diagnostics)) {
   if (extracted != nullptr && extracted->from != claims_.cursor) throw index::Unusable();

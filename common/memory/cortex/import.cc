@@ -7,8 +7,8 @@ namespace om::memory {
 void import_memories(const WriteAccess& access, const ingest::Ingester& ingester,
                      std::vector<Memory>& memories, Diagnostics& diagnostics) {
   if (memories.empty()) return;
-  memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-    CortexWriter writer(access.store(), &access, ingester.rules(), refresh_mode, diagnostics);
+  memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    CortexWriter writer(access.store(), &access, ingester.rules(), mode, diagnostics);
     const auto is_known = [&](const std::string& id) {
       return !writer.claims().about(id).empty() || writer.claims().tombstones().forgot(id);
     };

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/store/records/gist.h"
+#include "common/store/records/fact_signature.h"
 
 namespace om::memory {
 
@@ -30,7 +30,7 @@ class SuppressedFacts {
   void add_archivings(ClaimIndex& claims);
   void add_retractions(ClaimIndex& claims);
 
-  GistMap<Reason> facts_;
+  SignatureMap<Reason> facts_;
 };
 
 }  // namespace om::memory

@@ -66,17 +66,16 @@ DreamReport dream(const Store& store, const Config& config, DreamOptions options
   }
 
   DreamReport report = index::retry_until_usable(
-      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode refresh_mode) {
-        const index::TurnIndex turns = with_access([&](const WriteAccess* access) {
-          return index::TurnIndex(store, access, refresh_mode, diagnostics);
-        });
+      options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode mode) {
+        const index::TurnIndex turns = with_access(
+            [&](const WriteAccess* access) { return index::TurnIndex(store, access, mode, diagnostics); });
         ExtractedClaims extracted =
             extract_claims(turns, ClaimIndex(store, nullptr, rules, false, options.forgetting).cursor, rules);
         extracted.forgetting = options.forgetting;
         return with_access([&](const WriteAccess* access) {
           if (const auto problem = access != nullptr ? save_noted_uses(*access) : std::nullopt)
             diagnostics.warning(*problem);
-          CortexWriter writer(store, access, rules, refresh_mode, diagnostics, &extracted);
+          CortexWriter writer(store, access, rules, mode, diagnostics, &extracted);
           // Forgetting reads the whole journal again, which brings back the proposals that were dropped.
           drop_outdated_proposals(writer.claims(), turns,
                                   options.forgetting != nullptr ? 0 : extracted.from.docs);

@@ -18,14 +18,14 @@ class EmbeddingPass {
   // `config` and `diagnostics` must outlive it.
   EmbeddingPass(Store store, const Config& config, Diagnostics& diagnostics);
 
-  std::vector<Change> run(const vectors::Pace& pace);
+  std::vector<Change> run(const vectors::FillOptions& pace);
 
   // The time limits for a scheduled dream, and for one that a reader is waiting for.
-  vectors::Pace background_pace() const;
-  static vectors::Pace foreground_pace() { return {.time = std::chrono::milliseconds(100)}; }
+  vectors::FillOptions background_pace() const;
+  static vectors::FillOptions foreground_pace() { return {.time = std::chrono::milliseconds(100)}; }
 
  private:
-  void fill(const vectors::Pace& pace);
+  void fill(const vectors::FillOptions& pace);
   bool journal_sure_pairs();
 
   Store store_;

@@ -10,7 +10,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/parallel.h"
 #include "common/extract/claims/extract.h"
-#include "common/store/records/misdated.h"
+#include "common/store/records/future_dates.h"
 
 namespace om::memory {
 namespace {
@@ -26,11 +26,11 @@ DreamCursor cursor_at(const index::Table& table, Doc docs, std::uint64_t hidden)
   return {table.epoch(), docs, hidden, docs == 0 ? 0 : table.entry(docs - 1).place.check};
 }
 
-// Dates the claims by weighed_time(). A "forget that" claim keeps the time that it has.
+// Dates the claims by ordering_time(). A "forget that" claim keeps the time that it has.
 void set_times(std::vector<extract::Claim>& claims, const Turn& turn) {
   for (extract::Claim& claim : claims) {
     if (!claim.memory.created) claim.memory.created = turn.time;
-    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = weighed_time(turn);
+    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = ordering_time(turn);
   }
 }
 
@@ -50,7 +50,7 @@ class Batch {
     std::span<const Turn> context = std::span(turns_).last(earlier + 1).first(earlier);
     // Two profiles may use the same conversation id.
     if (std::ranges::count(context, turn.profile, &Turn::profile) != std::ssize(context)) context = {};
-    jobs_.push_back({doc, turns_.size() - 1, tombstones.unbroken(context, turn).size(),
+    jobs_.push_back({doc, turns_.size() - 1, tombstones.turns_since_gap(context, turn).size(),
                      in_role_play || tombstones.opened_role_play(turn)});
   }
 

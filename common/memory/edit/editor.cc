@@ -102,9 +102,9 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
                .pinned = memory.pinned,
                .evidence = std::move(memory.evidence)};
   prepare(fresh);
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
     const WriteAccess access(store_);
-    CortexWriter writer(store_, &access, ingester_.rules(), refresh_mode, *diagnostics_);
+    CortexWriter writer(store_, &access, ingester_.rules(), mode, *diagnostics_);
     Memory added = fresh;
     added.id = id_to_add_under(fresh, writer);
     if (auto known = writer.current(added.id)) {
@@ -209,20 +209,19 @@ std::vector<Memory> Editor::with_writer(const std::function<std::vector<std::str
   // completes the index.
   for (int dreams = 0;; ++dreams) {
     std::vector<Change> changes;
-    auto memories =
-        index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-          const WriteAccess access(store_);
-          CortexWriter writer(store_, &access, rules, refresh_mode, *diagnostics_);
-          std::optional<std::vector<Memory>> updated;
-          if (!writer.is_complete()) return updated;
-          const std::vector<std::string> ids = work(writer);
-          changes = writer.finish();
-          updated.emplace();
-          for (const std::string& id : ids) {
-            if (auto memory = writer.current(id)) updated->push_back(std::move(*memory));
-          }
-          return updated;
-        });
+    auto memories = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+      const WriteAccess access(store_);
+      CortexWriter writer(store_, &access, rules, mode, *diagnostics_);
+      std::optional<std::vector<Memory>> updated;
+      if (!writer.is_complete()) return updated;
+      const std::vector<std::string> ids = work(writer);
+      changes = writer.finish();
+      updated.emplace();
+      for (const std::string& id : ids) {
+        if (auto memory = writer.current(id)) updated->push_back(std::move(*memory));
+      }
+      return updated;
+    });
     purge_blocks(store_, *config_, changes, *diagnostics_);
     if (memories) return std::move(*memories);
     if (dreams == 2) throw Error("the rules or the journal keep changing", "try again");

@@ -54,7 +54,7 @@ void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Expo
 
 void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
   const Tombstones tombstones(store);
-  const Path done = purge_note(store);
+  const Path done = purged_exports_file(store);
   const std::string fingerprint = to_hex(tombstones.fingerprint());
   if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
 

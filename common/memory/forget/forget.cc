@@ -17,8 +17,8 @@ std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess&
   Tombstones all(access.store());
   all.correct_dates(access);
   LocalTombstone own{.before = all.fingerprint(), .memories = tombstone.memories};
-  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-    const index::TurnIndex turns(access.store(), &access, refresh_mode, diagnostics);
+  index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex turns(access.store(), &access, mode, diagnostics);
     // A conversation or project may have gained turns since the plan was made, so no file can be skipped.
     if (tombstone.conversations.empty() && tombstone.projects.empty())
       own.untouched = turns.files_without(tombstone.turns);
@@ -34,11 +34,11 @@ std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess&
 ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
   const extract::Rulebook rules = extract::Rulebook::of(store);
   // A dry-run dream builds the complete claim index in memory, where the planner can simulate changes.
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-    const index::TurnIndex turns(store, nullptr, refresh_mode, diagnostics);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex turns(store, nullptr, mode, diagnostics);
     const ExtractedClaims extracted =
         extract_claims(turns, ClaimIndex(store, nullptr, rules, false).cursor, rules);
-    CortexWriter writer(store, nullptr, rules, refresh_mode, diagnostics, &extracted);
+    CortexWriter writer(store, nullptr, rules, mode, diagnostics, &extracted);
     const Targets targets = find_targets(request, turns, writer);
     return Planner(turns, writer, rules).plan(targets, request, store);
   });

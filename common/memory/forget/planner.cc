@@ -35,17 +35,12 @@ ForgetPlan Planner::plan(const Targets& targets, const ForgetRequest& request, c
 // that the user keeps are listed as exceptions.
 void Planner::describe_facts() {
   std::set<std::string> spares;
-  GistMap<bool> facts;
+  SignatureMap<bool> facts;
   std::set<std::string> described;
   const auto describe = [&](const Memory& memory) {
-    Gist gist = Gist::of(memory);
+    FactSignature gist = FactSignature::of(memory);
     if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
-      if (version.parser_revision > 0) keys_.insert(uncorrected_key(version.source, version.id));
-      if (version.split_from.empty()) return;
-      // The lines that were stored before the split hold this part's reply too.
-      for (const index::Version& whole : turns_.versions({identity_key(version.source, version.split_from)}))
-        keys_.insert(uncorrected_key(whole.turn.source, whole.turn.id));
-    for (const Memory& duplicate : writer_.memories().telling(gist)) spares.insert(duplicate.id);
+    for (const Memory& duplicate : writer_.memories().revealing(gist)) spares.insert(duplicate.id);
     facts.add(gist, true);
     tombstone_.facts.push_back(std::move(gist));
   };
@@ -55,7 +50,7 @@ void Planner::describe_facts() {
   for (const std::string& id : claims_.touched()) {
     claims_.release();
     const auto tells = [&](const extract::Claim* claim) {
-      return facts.any_told_by(Gist::of(claim->memory), std::identity());
+      return facts.any_revealed_by(FactSignature::of(claim->memory), std::identity());
     };
     if (std::ranges::any_of(claims_.about(id), tells)) spares.insert(id);
   }

@@ -50,12 +50,15 @@ void Planner::find_gaps() {
   ids.erase("");
   for (const std::string& id : ids) {
     const std::vector<index::Doc>& docs = conversation(id);
+    // Without a gap, nothing would keep another tool's copy of the conversation from being stored.
+    const bool loses_all =
+        std::ranges::all_of(docs, [this](index::Doc doc) { return deleted_turns_.contains(doc); });
     std::optional<std::size_t> gap;
     for (std::size_t at = 0; at < docs.size(); ++at) {
       if (const auto found = deleted_turns_.find(docs[at]); found != deleted_turns_.end()) {
         const Turn& turn = found->second;
         const bool role_play = at == 0 && extract::opens_role_play(turn, rules_);
-        if (role_play || (at > 0 && gap != at - 1))
+        if (at == 0 ? role_play || loses_all : gap != at - 1)
           tombstone_.gaps.push_back({conversation_key(turn.profile, turn.source, id), *turn.time, role_play});
         gap = at;
       } else if (gap && at - *gap <= extract::kTurnsOfContext) {

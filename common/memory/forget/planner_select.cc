@@ -16,6 +16,11 @@ void Planner::select_turn(const Turn& turn, Cause cause) {
     known = std::max(known, cause);
     for (const std::uint64_t key : identity_keys(version)) keys_.insert(key);
     note_date(version.time);
+    if (version.parser_revision > 0) keys_.insert(uncorrected_key(version.source, version.id));
+    if (version.split_from.empty()) return;
+    // The lines that were stored before the split hold this part's reply too.
+    for (const index::Version& whole : turns_.versions({identity_key(version.source, version.split_from)}))
+      keys_.insert(uncorrected_key(whole.turn.source, whole.turn.id));
   };
   if (const auto known = causes_.find({turn.source, turn.id});
       known != causes_.end() && known->second >= cause)

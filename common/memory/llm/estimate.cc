@@ -22,8 +22,8 @@ Estimate estimate(const Settings& settings, const Store& store, const Config& co
   const Chunker chunker(store, config, settings);
   const std::uint64_t related =
       std::min(room_for_memories(settings), kMemoryTokens * list_cortex(store).size());
-  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode refresh_mode) {
-    const index::TurnIndex turns(store, nullptr, refresh_mode, diagnostics);
+  return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+    const index::TurnIndex turns(store, nullptr, mode, diagnostics);
     std::vector<Pending> pending = pending_turns(turns, judge_log, settings, config);
     memory::ClaimIndex claims(store, nullptr, chunker.rules(), false);
     Estimate result{.turns = pending.size()};

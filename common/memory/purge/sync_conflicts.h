@@ -8,7 +8,7 @@ namespace om::memory {
 // Merges Syncthing's conflict copies of this device's files back into those files, because Syncthing keeps
 // only ten copies of each. Copies of other devices' files are left for those devices, and are read like any
 // other file meanwhile. Also recovers lines from files that Syncthing replaced during a write: see
-// held_files().
+// sync_links().
 void merge_conflict_copies(const WriteAccess& access);
 
 // Removes group and world permissions, which git and many copy tools add. Errors are ignored.

@@ -93,7 +93,7 @@ class TurnIndex {
   Diagnostics* diagnostics_;
   Tombstones tombstones_;
   Table table_;
-  std::optional<ReadPositions> progress_;                // Parsed on first use, because searches do not need it.
+  std::optional<ReadPositions> progress_;           // Parsed on first use, because searches do not need it.
   mutable std::unordered_map<Doc, Doc> shortcuts_;  // Maps a hidden version to a fuller one.
   mutable json::Document document_;
   mutable std::optional<File> open_file_;

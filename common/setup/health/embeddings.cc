@@ -38,10 +38,10 @@ void examine_embeddings(Examination& exam) {
         .model = choice->model, .url = choice->url, .dimensions = is_of_this_model ? frame->dimensions() : 0};
     for (const auto& documents : {vectors::Documents(indexes.turns, indexes.excluded),
                                   vectors::Documents(indexes.memories, indexes.excluded)})
-      count_vectors(documents.table(), is_of_this_model ? indexes.meanings.shelf(documents) : std::nullopt,
-                    report);
+      count_vectors(documents.table(),
+                    is_of_this_model ? indexes.vector_search.shelf(documents) : std::nullopt, report);
   });
-  if (const auto trouble = vectors::last_trouble(exam.store)) {
+  if (const auto trouble = vectors::read_last_error(exam.store)) {
     report.last_error = {trouble->time, trouble->problem.cause};
     exam.problem({.subject = "embeddings",
                   .message = "the embeddings last failed " + exam.ago(trouble->time) +

@@ -30,7 +30,7 @@ void examine_judge(Examination& exam) {
 void examine_model(Examination& exam) {
   const auto settings = llm::Settings::of(exam.config);
   if (!settings) return;
-  const llm::Ledger ledger(exam.store, settings->name);
+  const llm::JudgeLog ledger(exam.store, settings->name);
   Model& report = exam.report.model.emplace();
   report = {.name = settings->name,
             .today = ledger.today(),

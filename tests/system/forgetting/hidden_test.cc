@@ -187,7 +187,8 @@ TEST_CASE("chats that Codex imported from another agent are skipped") {
 TEST_CASE("forgetting a wrong memory brings back the one that it superseded") {
   const Owner owner;
   owner.learn({told(9, "I live in Rome."), told(8, "I moved to Oslo."), told(5, "I moved to Qzxvik.")});
-  CHECK_THAT(owner.edit("forget --yes " + owner.memory("Qzxvik").id), has("become active again") && has("Oslo"));
+  CHECK_THAT(owner.edit("forget --yes " + owner.memory("Qzxvik").id),
+             has("become active again") && has("Oslo"));
   CHECK(owner.memory_texts() == Texts{"Lives in Oslo."});
   CHECK(owner.turn_ids("") == Texts{"turn-8", "turn-9"});
   CHECK(owner.memory("Rome").status == Status::kSuperseded);

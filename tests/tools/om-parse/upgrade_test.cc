@@ -117,7 +117,7 @@ TEST_CASE("a forgotten turn stays forgotten when it is split or has other words"
   store.pull(other);
   store.quietly("om-dream");
   CHECK(store.turns() == right_turns_without({"npm", "peanuts"}));
-  CHECK_THAT(store.holders_of("zanzibar"), !has(".onememory"));
+  CHECK_THAT(store.files_containing("zanzibar"), !has(".onememory"));
 }
 
 TEST_CASE("the parts of a split turn are forgotten separately") {
@@ -128,7 +128,7 @@ TEST_CASE("the parts of a split turn are forgotten separately") {
               .status == 0);
   store.quietly("om-parse --all | om-score --quiet && om-dream");
   CHECK(store.turns() == right_turns_without({forgets_first ? "date library" : "zanzibar"}));
-  CHECK_THAT(store.holders_of(forgets_first ? "trying npm" : "zanzibar"), !has(".onememory"));
+  CHECK_THAT(store.files_containing(forgets_first ? "trying npm" : "zanzibar"), !has(".onememory"));
 }
 
 }  // namespace om::test

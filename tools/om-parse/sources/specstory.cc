@@ -149,7 +149,7 @@ class Chat {
     wire::PromptFinder finder;
     finder.text(between(text, "<user_query>", "</user_query>").value_or(text));
     finder.end_message();
-    wire::Finding finding;
+    wire::DecodeResult finding;
     finder.fill(finding);
     std::string_view typed = finding.turn.user;
     if (expects_expansion_) typed = if_prose(between(text, "<command-args>", "</command-args>").value_or(""));

@@ -57,7 +57,7 @@ Response list_memories(RequestContext& context, const Call& call) {
     std::vector<std::tuple<int, Time, index::Doc>> docs;
     for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc) && (!status || catalogue.status(doc) == status))
-        docs.emplace_back(status == Status::kSuggested ? table.brief(doc).merit : 0, table.time(doc), doc);
+        docs.emplace_back(status == Status::kSuggested ? table.stats(doc).merit : 0, table.time(doc), doc);
     }
     const std::size_t end = std::min(slice.end, docs.size());
     std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(),

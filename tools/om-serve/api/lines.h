@@ -21,7 +21,7 @@ inline void for_each_record(const Path& path, const RecordVisitor& visit) {
   LineReader lines(*file);
   json::Document document;
   while (const auto line = lines.next()) {
-    for (const std::string_view record : records_on(line->text)) visit(document.parse(record));
+    for (const std::string_view record : split_records(line->text)) visit(document.parse(record));
   }
 }
 
@@ -30,7 +30,7 @@ inline void search_journal(const Store& store, std::string_view part, const Reco
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
     if (!contains(line, part)) return;
-    for (const std::string_view record : records_on(line)) visit(document.parse(record));
+    for (const std::string_view record : split_records(line)) visit(document.parse(record));
   });
 }
 

@@ -9,7 +9,7 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/store/files/append.h"
-#include "common/store/files/progress.h"
+#include "common/store/files/read_positions.h"
 #include "common/store/files/reviewed.h"
 #include "tools/om-serve/api/lines.h"
 
