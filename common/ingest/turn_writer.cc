@@ -144,7 +144,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     if (ahead) catch_up(now());
     const std::vector<std::uint64_t> keys = identity_keys(turn);
     const std::vector<const Turn*> others = versions.fullest(keys);
-    if (rivals.empty() && is_withdrawn(turn)) continue;
+    if (others.empty() && is_withdrawn(turn)) continue;
     if (!turn.time) turn.time = others.empty() ? next_time() : others.front()->time;
     if (ahead) mark_if_misdated(turn, *ahead, others);
 
@@ -152,7 +152,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
       return other->parser_revision == turn.parser_revision;
     };
     const bool conflict =
-        std::ranges::all_of(rivals, has_same_revision) && versions.has_other_text(turn, others);
+        std::ranges::all_of(others, has_same_revision) && versions.has_other_text(turn, others);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
         std::ranges::all_of(others, [&](const Turn* other) { return is_fuller(turn, *other); });

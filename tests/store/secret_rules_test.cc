@@ -1,5 +1,7 @@
 #include <map>
 
+#include <fmt/format.h>
+
 #include "common/base/util/hash.h"
 #include "tests/support/secret_set.h"
 #include "tests/support/test.h"

@@ -76,7 +76,7 @@ class Hook {
       search::Told told = session_.told();
       const std::string briefing = opens ? working_memory(told, indexes) : "";
       const std::vector<search::Hit> hits =
-          is_prompt ? relevant_memories(told, indexes, kMaxReplyBytes - briefing.size())
+          is_prompt ? new_memories(told, indexes, kMaxReplyBytes - briefing.size())
                     : std::vector<search::Hit>();
       if (!opens && hits.empty()) return std::string();
       // If the state cannot be saved, the same memories would be repeated with every prompt.
@@ -101,11 +101,11 @@ class Hook {
 
   // Runs om-dream if there are new turns. This session's own turns do not count: the agent has seen them.
   void await_dream() {
-    const std::chrono::milliseconds patience =
+    const std::chrono::milliseconds wait_limit =
         memory::configured_wait_limit(tool_.config(), "hooks.wait", seconds(1));
-    cli::give_up_after(patience + kTimeLimit, kEmptyReply);
-    memory::DreamTrigger dreamer(tool_.store(), tool_.config());
-    if (dreamer.has_backlog(event_.is_start() ? "" : event_.session)) dreamer.catch_up(patience);
+    cli::give_up_after(wait_limit + kTimeLimit, kEmptyReply);
+    memory::DreamTrigger dream_trigger(tool_.store(), tool_.config());
+    if (dream_trigger.has_backlog(event_.is_start() ? "" : event_.session)) dream_trigger.catch_up(wait_limit);
   }
 
   std::string working_memory(search::Told& told, const search::SearchContext& indexes) const {
@@ -122,7 +122,7 @@ class Hook {
     }
   }
 
-  std::vector<search::Hit> relevant_memories(search::Told& told, const search::SearchContext& indexes,
+  std::vector<search::Hit> new_memories(search::Told& told, const search::SearchContext& indexes,
                                              std::size_t room) const {
     const std::size_t most = options_.limit.value_or(max_memories(tool_.config()));
     std::vector<search::Hit> hits =

@@ -135,13 +135,13 @@ void ClaimIndex::drop_proposals(const Turn& turn, const std::function<bool(const
   }
 }
 
-void Claims::withdraw(std::string_view id) {
+void ClaimIndex::withdraw(std::string_view id) {
   for (const index::Doc doc : table_.find_visible(id_key(id))) hide(doc);
 }
 
 void ClaimIndex::hide(index::Doc doc) {
   const index::Entry entry = table_.entry(doc);
-  if (entry.stats.length == kClaimBrief.length) {
+  if (entry.stats.length == kClaimStats.length) {
     touch(at(doc));
   } else if (const json::Value record = document_.parse(entry.label); kind_of(record) == "edit") {
     touch(read_edit(record));
@@ -154,7 +154,7 @@ void ClaimIndex::hide(index::Doc doc) {
 void ClaimIndex::add(const extract::Claim& claim, const std::string& text, std::optional<index::Doc> turn,
                      index::Place place) {
   index::Builder& builder =
-      table_.add({.time = claim.time, .stats = kClaimBrief, .place = place, .label = text});
+      table_.add({.time = claim.time, .stats = kClaimStats, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
   if (claim.origin == extract::Claim::Origin::kForgetting) builder.add_key(forgetting_key());

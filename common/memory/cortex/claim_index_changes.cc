@@ -74,7 +74,7 @@ std::set<std::string> ClaimIndex::all_ids() {
   if (began_empty_) return touched_ids_;
   std::set<std::string> ids;
   for (index::Doc doc = 0; doc < table_.size(); ++doc) {
-    if (table_.is_hidden(doc) || table_.entry(doc).stats.length != kClaimBrief.length) continue;
+    if (table_.is_hidden(doc) || table_.entry(doc).stats.length != kClaimStats.length) continue;
     ids.insert(at(doc).memory.id);
     release();
   }

@@ -30,10 +30,10 @@ void ClaimIndex::read_journal(Diagnostics& diagnostics) {
 void ClaimIndex::read_new_lines(Diagnostics& diagnostics,
                                 const std::function<bool(std::string_view)>& is_known) {
   const std::vector<std::string> names = journal_files(store_);
-  if (!journal_.is_within(names)) throw index::Unusable();
+  if (!journal_.has_no_missing_files(names)) throw index::Unusable();
   for (const std::string& name : names) {
     const bool only_grew =
-        journal_.read_new(store_.journal(), name, Progress::Change::kUnknown, [&](const Line& line) {
+        journal_.read_new(store_.journal(), name, ReadPositions::Change::kUnknown, [&](const Line& line) {
           try {
             if (!is_known(line.text)) add_journal_line(line.text);
           } catch (const SystemError&) {

@@ -12,7 +12,7 @@
 namespace om::memory {
 
 // Tells claims apart from edits and verdicts, whose length is 0.
-constexpr index::DocStats kClaimBrief{.length = 1};
+constexpr index::DocStats kClaimStats{.length = 1};
 
 // One key for all edits that set a status, and one for all "forget that" claims.
 inline std::uint64_t status_key() { return hash("status"); }

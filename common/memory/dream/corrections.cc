@@ -21,7 +21,7 @@ bool has_quote(const Turn& turn, const Memory& memory) {
 
 }  // namespace
 
-void drop_outdated_proposals(Claims& claims, const index::TurnIndex& turns, index::Doc first) {
+void drop_outdated_proposals(ClaimIndex& claims, const index::TurnIndex& turns, index::Doc first) {
   for (const index::Doc doc : turns.table().find(index::corrected_key())) {
     if (doc < first) continue;
     const Turn turn = turns.load(doc);

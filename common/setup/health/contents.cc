@@ -210,7 +210,7 @@ void examine_dream(Examination& exam) {
   Time waiting_since = report.time;
   read_indexes(exam, [&](const search::SearchContext& indexes) {
     const index::Table& table = indexes.turns.table();
-    const memory::DreamCursor dreamt = memory::ClaimIndex(exam.store, nullptr, rules, false).bookmark;
+    const memory::DreamCursor dreamt = memory::ClaimIndex(exam.store, nullptr, rules, false).cursor;
     report.undreamt = 0;
     for (Doc doc = dreamt.epoch == table.epoch() ? dreamt.docs : 0; doc < table.size(); ++doc) {
       if (table.is_hidden(doc) || report.undreamt++ > 0) continue;

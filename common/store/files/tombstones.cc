@@ -245,7 +245,7 @@ std::span<const Turn> Tombstones::turns_since_gap(std::span<const Turn> earlier,
 }
 
 bool Tombstones::took_from_conversation_of(const Turn& turn) const {
-  return !empty() && (latest(conversation_of(turn)) || latest(gap_mark(conversation_of(turn))));
+  return !empty() && (latest(conversation_of(turn)) || latest(gap_key(conversation_of(turn))));
 }
 
 bool Tombstones::opened_role_play(const Turn& turn) const {

@@ -24,7 +24,7 @@ void apply_deltas(std::string_view input) {
   }
   const json::Document edited = tree.to_document();
   require(edited.ok() || contains(edited.problem().cause, "nested"), "an edited tree is still JSON");
-  if (const Turn turn = stream.finding().turn; !trim(turn.assistant).empty()) require_record(to_json(turn));
+  if (const Turn turn = stream.result().turn; !trim(turn.assistant).empty()) require_record(to_json(turn));
 }
 
 void run_deltas(std::string_view input) {

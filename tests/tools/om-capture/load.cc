@@ -54,7 +54,7 @@ class Driver {
       dialer.dial({true, {std::string(kLoadHost), 443}}, true,
                   [this](const capture::Link& link, const Problem& problem) {
                     if (!link.is_http2) return end("no HTTP/2: " + problem.cause);
-                    const auto connection = connect_http2(loop_, link.channel);
+                    const auto connection = capture::connect_http2(loop_, link.channel);
                     for (std::size_t lane = 0; lane < load_.at_once / load_.connections; ++lane)
                       ask(connection);
                   });

@@ -3,6 +3,7 @@
 #include "common/setup/install/entries.h"
 #include "tests/support/machine.h"
 #include "tests/support/test.h"
+#include "tests/tools/om-init/json_at.h"
 
 namespace om::test {
 namespace {
@@ -13,10 +14,6 @@ Path in_editor(const std::string& editor, const Path& path) {
 
 Path in_extension(const std::string& editor, const std::string& id, const std::string& file) {
   return in_editor(editor, Path("globalStorage") / id / file);
-}
-
-std::string json_at(const Machine& machine, const Path& file, const setup::Pointer& pointer) {
-  return setup::JsonText(machine.read(file)).at(pointer).dump();
 }
 
 void give_more_agents(const Machine& machine) {

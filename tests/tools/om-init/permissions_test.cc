@@ -5,6 +5,7 @@
 #include "tests/support/machine.h"
 #include "tests/support/scripted_server.h"
 #include "tests/support/test.h"
+#include "tests/tools/om-init/json_at.h"
 
 namespace om::test {
 namespace {
@@ -12,10 +13,6 @@ namespace {
 bool allows_writing(std::string_view rules) {
   return std::ranges::any_of(split("remember add_memory update_memory delete_memory *", ' '),
                              [&](std::string_view tool) { return contains(rules, tool); });
-}
-
-std::string json_at(const Machine& machine, const Path& file, const setup::Pointer& pointer) {
-  return setup::JsonText(machine.read(file)).at(pointer).dump();
 }
 
 void add_to(const Machine& machine, const Path& file, const setup::Pointer& pointer, std::string_view name,

@@ -44,7 +44,7 @@ Spool::~Spool() {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  outlet_.limit_wait();
+  outlet_.hurry();
   changed_.notify_one();
   printer_.join();
   const bool all_printed =

@@ -142,7 +142,7 @@ Response restore_memory(RequestContext& context, const Call& call) {
 Response keep_memory(RequestContext& context, const Call& call) { return restore_memory(context, call); }
 
 Response add_turns(RequestContext& context, const Call& call) {
-  ingest::Ingester& ingester = context.session().door();
+  ingest::Ingester& ingester = context.session().ingester();
   std::vector<Turn> turns;
   for (Turn& turn : turns_posted(call.request())) {
     if (turn.source.empty()) turn.source = kRestSource;
