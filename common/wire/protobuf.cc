@@ -8,11 +8,12 @@ Protobuf::Protobuf(std::string_view message) {
   protozero::pbf_reader reader(message.data(), message.size());
   try {
     while (reader.next()) {
+      const std::uint64_t number = reader.tag();
       if (reader.wire_type() == protozero::pbf_wire_type::varint) {
-        fields_.push_back({.number = reader.tag(), .integer = reader.get_uint64()});
+        fields_.push_back({.number = number, .integer = reader.get_uint64()});
       } else if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
         const protozero::data_view bytes = reader.get_view();
-        fields_.push_back({.number = reader.tag(), .bytes = std::string_view(bytes.data(), bytes.size())});
+        fields_.push_back({.number = number, .bytes = std::string_view(bytes.data(), bytes.size())});
       } else {
         reader.skip();
       }

@@ -1,7 +1,8 @@
 #include "common/store/project/project.h"
 
 #include "common/store/project/pattern.h"
-#include "tests/tools/om-parse/support.h"
+#include "tests/support/test.h"
+#include "tests/support/user.h"
 
 namespace om::test {
 
@@ -26,7 +27,10 @@ TEST_CASE("a dotfiles repository does not include the whole home folder") {
   const Sandbox box;
   box.write(".git/config", "");
   const std::string folder = (box.home() / "notes").string();
-  CHECK(turns_in(box.quietly("om-parse -", claude_turn(1, folder))).at(0).project == folder);
+  const std::string log = R"({"type":"user","sessionId":"s","uuid":"u","cwd":")" + folder +
+                          R"(","message":{"role":"user","content":"Hello."}})"
+                          "\n";
+  CHECK(turns_in(box.quietly("om-parse --source claude_code -", log)).at(0).project == folder);
 }
 
 TEST_CASE("all URLs of a remote normalise to one without credentials") {

@@ -105,7 +105,8 @@ class Hook {
         memory::configured_wait_limit(tool_.config(), "hooks.wait", seconds(1));
     cli::give_up_after(wait_limit + kTimeLimit, kEmptyReply);
     memory::DreamTrigger dream_trigger(tool_.store(), tool_.config());
-    if (dream_trigger.has_backlog(event_.is_start() ? "" : event_.session)) dream_trigger.catch_up(wait_limit);
+    if (dream_trigger.has_backlog(event_.is_start() ? "" : event_.session))
+      dream_trigger.catch_up(wait_limit);
   }
 
   std::string working_memory(search::Told& told, const search::SearchContext& indexes) const {
@@ -123,7 +124,7 @@ class Hook {
   }
 
   std::vector<search::Hit> new_memories(search::Told& told, const search::SearchContext& indexes,
-                                             std::size_t room) const {
+                                        std::size_t room) const {
     const std::size_t most = options_.limit.value_or(max_memories(tool_.config()));
     std::vector<search::Hit> hits =
         most == 0 ? std::vector<search::Hit>() : relevant_memories(event_.prompt, indexes, request_);

@@ -39,7 +39,8 @@ void examine_embeddings(Examination& exam) {
     for (const auto& documents : {vectors::Documents(indexes.turns, indexes.excluded),
                                   vectors::Documents(indexes.memories, indexes.excluded)})
       count_vectors(documents.table(),
-                    is_of_this_model ? indexes.vector_search.cached_vectors(documents) : std::nullopt, report);
+                    is_of_this_model ? indexes.vector_search.cached_vectors(documents) : std::nullopt,
+                    report);
   });
   if (const auto trouble = vectors::read_last_error(exam.store)) {
     report.last_error = {trouble->time, trouble->problem.cause};

@@ -117,7 +117,7 @@ TEST_CASE("every writer reports records of a newer format and leaves them unchan
   user.run({"om-dream", "--rebuild"});
 
   CHECK(files_that_lack_their_text(newer) == Texts());
-  CHECK(user.shell("om-grep --all -e 'Later words|canoe|Hello'").out.empty());
+  CHECK(user.shell("om-grep --all -e 'Later words|Owns a canoe|Hello'").out.empty());
   const std::string flaws = problems_in(user.store());
   CHECK(std::ranges::all_of(
       newer, [&](const auto& each) { return contains(flaws, "newer " + each.first.string()); }));

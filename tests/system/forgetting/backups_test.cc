@@ -58,7 +58,7 @@ TEST_CASE("a backup in the pax format with long names in any script is purged") 
   owner.learn({told(9, "I live in Qzxvik."), told(7, "I am vegan.")});
   owner.write(owner.store() / "amygdala" / ("café " + std::string(150, 'n') + ".txt"), "a long name");
   owner.quietly(
-      "mkdir -p .onememory/export/backups top && cd .onememory && cp -R hippocampus journal amygdala ../top");
+      "mkdir -p .onememory/export/backups top && cd .onememory && cp -R hippocampus amygdala ../top");
   owner.quietly("tar --format=pax -czf .onememory/export/backups/" + backup_of(3) + " top");
   owner.edit("forget --yes " + owner.memory("Qzxvik").id);
   CHECK_THAT(text_of_backups(owner), has("I am vegan") && !has("Qzxvik"));

@@ -150,7 +150,7 @@ TEST_CASE("a broken memory file is reported and never overwritten") {
   user.store_turns({said(5, "im based in Oslo"), said(4, "I am vegan.")});
   const Result result = user.run({"om-dream", "--rebuild"});
   CHECK(result.status == 2);
-  CHECK_THAT(result.err, has(file.string() + ":") && has("left as it is") && !has("ab.json"));
+  CHECK_THAT(result.err, has(file.string() + ":") && has("fix the file") && !has("ab.json"));
   CHECK((read_file(file) == broken && stamp_of(earlier_version)));
   CHECK(user.memory_texts() == Texts{"Is vegan."});
 

@@ -139,7 +139,7 @@ TEST_CASE("a current fact outranks the turn that it superseded") {
   CHECK(user.memory_texts("--related kvist") == Texts{"Lives in Bergen.", "Works at Kvist in Bergen."});
 }
 
-TEST_CASE("--context stays within its budget and the current project") {
+TEST_CASE("the block of --context stays within its budget and the current project") {
   const User user;
   user.write("shop/.git/HEAD", "ref: refs/heads/main\n");
   std::vector<Turn> turns{

@@ -174,7 +174,7 @@ TEST_CASE("judge: codex is sent nothing unless it can be run without tools") {
   CHECK_THAT(machine.run({"om-init", "--yes", "--judge", "codex", "gpt-2"}).err, has("has no model gpt-2"));
   machine.init({"--judge", "rules"});
   machine.write("system/features", "hooks  stable  true\n");
-  CHECK_THAT(machine.run({"om-init", "--yes", "--judge", "codex"}).err, has("no switch for shell_tool"));
+  CHECK_THAT(machine.run({"om-init", "--yes", "--judge", "codex"}).err, has("no flag to disable shell_tool"));
   CHECK(machine.sent().empty());
 
   machine.install_codex();

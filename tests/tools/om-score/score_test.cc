@@ -128,7 +128,7 @@ TEST_CASE("lasting statements score high and chatter and pasted text score low")
   CHECK_FALSE(stamp_of(user.store()));
 }
 
-TEST_CASE("--min limits what is printed but not what is stored") {
+TEST_CASE("the flag --min limits what is printed but not what is stored") {
   const User user;
   CHECK(
       turns_in(user.quietly("om-score --min 0.5", "{\"user\":\"hi\"}\n{\"user\":\"I prefer tea\"}")).size() ==
