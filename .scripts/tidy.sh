@@ -9,7 +9,7 @@ inputs() {
   echo "$checks"
   grep -F "$unit" "$folder/compile_commands.json"
   # -MG passes over the headers that are not found without the unit's own flags, such as generated ones.
-  "${CXX:-c++}" -std=c++20 -I. -MM -MG "$unit" | tr -s ' \\' '\n' | grep -E '[.](h|cc)$' |
+  "${CXX:-c++}" -std=c++20 -I. -MM -MG "$unit" | tr -s ' \134' '\n' | grep -E '[.](h|cc)$' |
     while IFS= read -r file; do if [ -f "$file" ]; then cat "$file"; fi; done
   cat .clang-tidy "$0"
 }
