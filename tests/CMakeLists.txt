@@ -25,7 +25,8 @@ function(om_tests name)
   else()
     add_library(${name}_cases OBJECT ${arg_SOURCES})
     target_link_libraries(${name}_cases PRIVATE ${libraries})
-    target_compile_options(${name}_cases PRIVATE -O0)  # It halves their build time.
+    # -O0 halves their build time. With relative paths in __FILE__, other checkouts can use ccache's results.
+    target_compile_options(${name}_cases PRIVATE -O0 -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
     set(objects $<TARGET_OBJECTS:${name}_cases>)
     file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/${name}.objects CONTENT ${objects})
   endif()
