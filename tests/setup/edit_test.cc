@@ -128,6 +128,7 @@ TEST_CASE("adding a server to YAML and removing it restores the text") {
                                              "# only a comment\n",
                                              "a: 1",
                                              "a: 1\r\nb: [2]\r\n",
+                                             "a: 1\r\nb: 2",
                                              "---\na: |\n  x\n\n# end\n",
                                              "\xEF\xBB\xBF"
                                              "a: 1\n"};
@@ -139,7 +140,8 @@ TEST_CASE("adding a server to YAML and removing it restores the text") {
                   "base: &base\n  timeout: 3\nextensions:\n  dev: *base\n"},
                  is_restored(goose_format()))
             .empty());
-  CHECK(failures({"mcpServers: []\n", "mcpServers:\n- name: a\n  command: a\nmodels: []\n",
+  CHECK(failures({"mcpServers: []\n", "a: &a\n  name: a\nmcpServers:\n    - *a\n",
+                  "mcpServers:\n  -\n    name: a\n", "mcpServers:\n- name: a\n  command: a\nmodels: []\n",
                   "mcpServers:\r\n  - uses: someone/block\r\n", "mcpServers:\n  # - name: old\nrules: []\n"},
                  is_restored(continue_format()))
             .empty());
@@ -158,7 +160,7 @@ TEST_CASE("a server in YAML can be changed and removed after Goose has rewritten
 
 TEST_CASE("YAML that is invalid or cannot be edited by lines is refused") {
   CHECK(failures({"a: [1\n", "- a\n", "extensions: {dev: {type: builtin}}\n", "{a: 1}\n", "extensions: 3\n",
-                  "extensions:\n  - dev\n"},
+                  "extensions:\n  - dev\n", "base: &base\n  extensions:\n    dev: {}\n<<: *base\n"},
                  [](const std::string& text) {
                    return is_refused([&] { with_yaml_server(goose_format(), text, {"om", {"om-mcp"}}); });
                  })

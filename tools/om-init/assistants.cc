@@ -84,20 +84,15 @@ const Client* owner_of(const std::vector<Client>& clients, const std::string& na
 }  // namespace
 
 void plan_assistants(Plan& plan) {
-  const std::vector<Client> clients = setup::all_clients();
   std::set<Path> planned;
-  std::set<std::string> listed;
-  for (const Client& client : clients) {
+  bool found_any = false;
+  for (const Client& client : setup::all_clients()) {
     if (!client.is_installed()) continue;
-    listed.insert(client.name);
+    found_any = true;
     if (!plan.skips(client.name) && plan_client(plan, client, planned))
       plan.kept.push_back("In place: " + client.title);
   }
-  Words missing;
-  for (const Client& client : clients) {
-    if (listed.insert(client.name).second) missing.push_back(client.title);
-  }
-  if (!missing.empty()) plan.kept.push_back("Not found: " + join(missing, ", "));
+  if (!found_any) plan.kept.emplace_back("Found no assistant; om-init(1) lists those that it looks for");
 }
 
 void plan_passing_variables(Plan& plan) {

@@ -22,14 +22,15 @@ std::string hook_entry(const setup::HookSettings& format, const std::string& com
 
 void SettingsEditor::ensure_hooks() {
   const setup::Installation& tools = plan_.installation;
+  const std::string recall = tools.script("om-grep", {"--hook"});
+  const std::string store =
+      tools.script("om-parse", {"--hook"}) + " | " + tools.script("om-score", {"--quiet"});
+  // Agents take status 2 as an instruction to block. Gemini CLI also blocks on the 127 of a missing tool.
+  const std::string never_block = " || true";
   for (const std::string& event : client_.hooks.recall_events)
-    ensure_hook(event, "om-grep", tools.script("om-grep", {"--hook"}));
-  // "|| true", because an agent takes om-score's status 2 as an instruction to block.
-  for (const std::string& event : client_.hooks.store_events) {
-    ensure_hook(
-        event, "om-parse",
-        tools.script("om-parse", {"--hook"}) + " | " + tools.script("om-score", {"--quiet"}) + " || true");
-  }
+    ensure_hook(event, "om-grep", recall + never_block);
+  for (const std::string& event : client_.hooks.store_events)
+    ensure_hook(event, "om-parse", store + never_block);
 }
 
 void SettingsEditor::warn_if_hooks_are_off() const {

@@ -35,8 +35,15 @@ void SettingsEditor::remove_containers() {
                                   addition_.hooks.empty() &&
                                   !(was_made({"hooks"}) && current.at({"hooks"}).exists());
     if (!current.is_empty_container(*made) && !is_spare_version) continue;
-    if (!made->empty()) edit([&](JsonText& settings) { settings.remove(*made); });
-    if (made->empty() && trim(text_) == "{}") text_.clear();
+    if (made->empty()) {
+      text_ = setup::without_empty_object(text_);
+    } else {
+      edit([&](JsonText& settings) { settings.remove(*made); });
+    }
+  }
+  for (const Pointer& pointer : addition_.were_null) {
+    if (setup::settings_in(text_).is_empty_container(pointer))
+      edit([&](JsonText& settings) { settings.replace(pointer, "null"); });
   }
 }
 
@@ -88,7 +95,10 @@ void SettingsEditor::ensure_container(JsonText& settings, const Pointer& parent,
   if (value)
     throw Error(fmt::format("\"{}\" is {}, where {} belongs", join(pointer, "."), describe(value.type()),
                             describe(wanted)));
-  if (value.exists()) return settings.replace(pointer, empty);
+  if (value.exists()) {
+    addition_.were_null.push_back(pointer);
+    return settings.replace(pointer, empty);
+  }
   settings.add(parent, name, empty);
   if (std::ranges::count(addition_.made, pointer) == 0) addition_.made.push_back(pointer);
 }

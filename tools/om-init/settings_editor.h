@@ -59,7 +59,7 @@ class SettingsEditor {
  private:
   template <typename Change>
   void edit(const Change& change) {
-    if (trim(text_).empty() && std::ranges::count(addition_.made, Pointer()) == 0)
+    if (setup::is_blank_json(text_) && std::ranges::count(addition_.made, Pointer()) == 0)
       addition_.made.emplace_back();
     JsonText settings = setup::settings_in(text_);
     change(settings);

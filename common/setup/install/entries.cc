@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/base/util/strings.h"
-#include "common/base/util/utf8.h"
 #include "common/setup/install/toml_servers.h"
 #include "common/setup/install/yaml_servers.h"
 
@@ -29,9 +27,7 @@ Words command_in(json::Value entry) {
 }  // namespace
 
 JsonText settings_in(std::string_view text) {
-  std::string_view content = text;
-  consume(content, kByteOrderMark);
-  return JsonText(std::string(trim(content).empty() ? "{}\n" : text));
+  return JsonText(is_blank_json(text) ? with_empty_object(std::string(text)) : std::string(text));
 }
 
 std::vector<Server> servers_in(const ServerSettings& format, std::string_view text) {

@@ -74,7 +74,24 @@ json::Value step_into(json::Value container, const std::string& step) {
   return container.is_array() ? container[index_in(container, step)] : container[step];
 }
 
+std::size_t after_byte_order_mark(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+}
+
 }  // namespace
+
+bool is_blank_json(std::string_view text) { return trim(without_comments(std::string(text))).empty(); }
+
+// The object goes first, because the text may end inside a comment.
+std::string with_empty_object(std::string blank) {
+  return blank.insert(after_byte_order_mark(blank), "{}\n");
+}
+
+std::string without_empty_object(std::string text) {
+  const std::size_t at = after_byte_order_mark(text);
+  if (text.compare(at, 3, "{}\n") == 0) return text.erase(at, 3);
+  return trim(text) == "{}" ? "" : text;  // The assistant has saved the file its own way.
+}
 
 JsonText::JsonText(std::string text) : text_(std::move(text)) { parse(); }
 

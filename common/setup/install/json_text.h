@@ -55,4 +55,11 @@ class JsonText {
   json::Document document_;
 };
 
+// Whether `text` holds nothing but white space and comments.
+bool is_blank_json(std::string_view text);
+
+// These two give a blank text an empty object, and take it out again.
+std::string with_empty_object(std::string blank);
+std::string without_empty_object(std::string text);
+
 }  // namespace om::setup

@@ -20,6 +20,8 @@ Addition read_addition(json::Value saved) {
                     .made_file = saved["made_file"].is_true(),
                     .is_plugin = saved["plugin"].is_true()};
   for (const json::Value pointer : saved["made"].items()) addition.made.push_back(strings_in(pointer));
+  for (const json::Value pointer : saved["were_null"].items())
+    addition.were_null.push_back(strings_in(pointer));
   if (const json::Value server = saved["server"]) {
     addition.server = {std::string(server["name"].str()), strings_in(server["command"])};
   }
@@ -33,6 +35,8 @@ void write_addition(json::Writer& out, const Addition& addition) {
   if (addition.is_plugin) out.field("plugin", true);
   out.field("made_file", addition.made_file).key("made").begin_array();
   for (const Pointer& pointer : addition.made) out.list(pointer);
+  out.end_array().key("were_null").begin_array();
+  for (const Pointer& pointer : addition.were_null) out.list(pointer);
   out.end_array();
   if (const auto& server = addition.server) {
     out.key("server")

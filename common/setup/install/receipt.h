@@ -22,6 +22,7 @@ struct Addition {
   bool made_file = false;
   bool is_plugin = false;
   std::vector<Pointer> made;  // New containers, outermost first. Includes the root if the file was blank.
+  std::vector<Pointer> were_null;  // Containers that took the place of a null.
   std::optional<Server> server;
   std::map<std::string, std::string> hooks;  // From event to command.
   Words approvals;                           // Rules that let our tools run without asking.

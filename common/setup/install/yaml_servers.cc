@@ -21,17 +21,33 @@ struct YamlItem {
   std::size_t line = 0;  // From 0.
 };
 
-// The lines of a file. Joining them gives back the same bytes.
+// The lines of a file. text() gives back the same bytes.
 class YamlLines {
  public:
   explicit YamlLines(std::string_view text) : carriage_return_(contains(text, "\r\n") ? "\r" : "") {
     for (const std::string_view line : split(text, '\n')) lines_.emplace_back(line);
+    // A last line without a line break is held like the others, in case lines are added after it.
+    if (!lines_.back().empty()) lines_.back() += carriage_return_;
   }
 
-  std::string text() const { return join(lines_, "\n"); }
+  std::string text() const {
+    std::string joined = join(lines_, "\n");
+    if (joined.ends_with(carriage_return_)) joined.resize(joined.size() - carriage_return_.size());
+    return joined;
+  }
+
   std::string& operator[](std::size_t line) { return lines_.at(line); }
   std::size_t end() const { return lines_.size() - (lines_.back().empty() ? 1 : 0); }
   std::size_t indent(std::size_t line) const { return lines_.at(line).find_first_not_of(' '); }
+
+  // Returns the first line after `line` that is neither blank nor a comment, or a number past the last line.
+  std::size_t next_content(std::size_t line) const {
+    while (++line < lines_.size()) {
+      const std::string_view content = trim(lines_[line]);
+      if (!content.empty() && !content.starts_with('#')) break;
+    }
+    return line;
+  }
 
   void insert(std::size_t line, std::size_t indentation, const Words& added) {
     for (const std::string& text : added)
@@ -42,11 +58,9 @@ class YamlLines {
   void erase_item(std::size_t line, std::size_t column) {
     const bool is_key = lines_.at(line).at(column) != '-';
     std::size_t last = line;
-    for (std::size_t next = line + 1; next < lines_.size(); ++next) {
-      const std::string_view content = trim(lines_[next]);
-      if (content.empty() || content.starts_with('#')) continue;
+    for (std::size_t next = next_content(line); next < lines_.size(); next = next_content(next)) {
       // The list that belongs to a key need not be indented.
-      if (indent(next) < column + (is_key && content.starts_with("- ") ? 0 : 1)) break;
+      if (indent(next) < column + (is_key && trim(lines_[next]).starts_with("- ") ? 0 : 1)) break;
       last = next;
     }
     lines_.erase(at(line), at(last + 1));
@@ -83,6 +97,13 @@ std::optional<YamlItem> member_of(const YAML::Node& map, std::string_view name) 
 
 YAML::Node value_of(const YAML::Node& map, std::string_view name) {
   return member_of(map, name).value_or(YamlItem()).value;
+}
+
+// Whether `map` gets the member `name` from another map, through "<<".
+bool is_merged_into(const YAML::Node& map, std::string_view name) {
+  const YAML::Node merged = value_of(map, "<<");
+  const auto has_it = [&](const YAML::Node& other) { return member_of(other, name).has_value(); };
+  return merged.IsSequence() ? std::any_of(merged.begin(), merged.end(), has_it) : has_it(merged);
 }
 
 const char* command_key(const ServerSettings& format) {
@@ -135,8 +156,9 @@ void add_entry(YamlLines& lines, const ServerSettings& format, const std::option
     const std::size_t end = lines.end();
     lines.insert(end, 0, {format.key + ":" + std::string(kKeyAdded)});
     lines.insert(end + 1, 2, entry);
-  } else if (const auto others = entries_in(container->value); !others.empty()) {
-    lines.insert(container->line + 1, lines.indent(others.front().second.line), entry);
+  } else if (container->value.size() > 0) {
+    const std::size_t first = lines.next_content(container->line);
+    lines.insert(container->line + 1, first < lines.end() ? lines.indent(first) : 0, entry);
   } else {
     std::string& key_line = lines[container->line];
     const std::size_t after_colon = key_line.find(':') + 1;
@@ -208,7 +230,12 @@ std::vector<Server> yaml_servers(const ServerSettings& format, std::string_view 
 
 std::string with_yaml_server(const ServerSettings& format, std::string_view text, const Server& server) {
   YamlLines lines(text);
-  const auto container = member_of(parse_yaml(text), format.key);
+  const YAML::Node root = parse_yaml(text);
+  const auto container = member_of(root, format.key);
+  if (!container && is_merged_into(root, format.key)) {
+    throw Error("takes \"" + format.key + "\" from an anchor, whose servers a new key would hide",
+                "move that key to the top level");
+  }
   if (container && find_entry(container->value, server.name)) {
     replace_command(lines, format, server.name, server.command);
   } else {

@@ -30,7 +30,7 @@ function mainRequest(requests) {
 // Counts the lines of a request that mention the word, other than quotations of earlier prompts.
 const mentions = (request, word) => request.split("\\n").filter((line) => line.includes(word) && !line.includes("User:")).length;
 
-test("a fact told to one agent reaches the model in each of the others", async (t) => {
+async function homeWithAgents(t) {
   const model = await startModel();
   const home = makeHome(model);
   t.after(() => {
@@ -38,6 +38,11 @@ test("a fact told to one agent reaches the model in each of the others", async (
     home.remove();
   });
   await addMoreAgents(home, model);
+  return home;
+}
+
+test("a fact told to one agent reaches the model in each of the others", async (t) => {
+  const home = await homeWithAgents(t);
   await home.run("om-init", "--yes");
   const stored = async (...flags) => {
     const lines = (await home.run("om-grep", ...flags, "--json", "--limit", "0")).trim().split("\n");
@@ -53,10 +58,17 @@ test("a fact told to one agent reaches the model in each of the others", async (
     });
   }
 
+  // The newer notes push this one out of the working memory, so only the recall at a prompt can bring it.
+  await home.run("om-edit", "add", "To restart the Zanzibar boiler, open the red valve, wait until the gauge has settled and press the green button.");
+  for (let room = 0; room < 40; ++room) await home.run("om-edit", "add", `Room ${room} has key ${room + 100}.`);
+  home.write(".onememory/config.json", JSON.stringify({ context_budget: 400 }));
+
   for (const { source, command } of agents) {
     await t.test(`${source} sends every fact once, and offers the MCP tools`, async () => {
-      const request = mainRequest(await home.converse([...command, "Say $(touch hacked) `touch hacked`."]));
+      const prompt = "Say $(touch hacked) `touch hacked`. How is the Zanzibar boiler restarted?";
+      const request = mainRequest(await home.converse([...command, prompt]));
       for (const { word } of tellers) assert.equal(mentions(request, word), 1, word);
+      assert.match(request, /May bear on this prompt:\\n- To restart the Zanzibar boiler/);
       assert.match(request, /search_memory/);
       await home.run("/bin/sh", "-c", "test ! -e hacked");
     });
@@ -64,23 +76,24 @@ test("a fact told to one agent reaches the model in each of the others", async (
 
   await t.test("nothing was learnt from the recalled text, and om-status finds no problem", async () => {
     await home.run("/bin/sh", "-c", '"$0/om-parse" | "$0/om-score" --quiet; "$0/om-dream"', home.bin);
-    assert.deepEqual((await stored("--memories")).map(({ evidence }) => evidence.length), tellers.map(() => 1));
-    assert.doesNotMatch(JSON.stringify(await stored("--turns")), /onememory(>|&gt;)/);
+    const learnt = (await stored("--memories")).filter(({ by }) => by === "rules");
+    assert.deepEqual(learnt.map(({ evidence }) => evidence.length), tellers.map(() => 1));
+    assert.doesNotMatch(JSON.stringify(await stored("--turns")), /onememory(>|&gt;)|earlier chats|red valve|has key/);
     await home.run("om-status", "--check");
   });
 });
 
-test("the agents with plugins still answer when our tools are gone", async (t) => {
-  const model = await startModel();
-  const home = makeHome(model);
-  t.after(() => {
-    model.close();
-    home.remove();
-  });
-  await addMoreAgents(home, model);
+test("every agent still answers when our tools hang or are gone", async (t) => {
+  const home = await homeWithAgents(t);
   await home.run("/bin/sh", "-c", 'mkdir ~/tools && ln -s "$0"/om-* ~/tools && ~/tools/om-init --yes', home.bin);
-  rmSync(join(home.root, "tools"), { recursive: true });
-  for (const { command } of agents.filter(({ source }) => ["pi", "cline", "opencode"].includes(source))) {
-    assert.match(await home.run(...command, "Say hello."), /Understood/);
+  const answers = async (command) => assert.match(mainRequest(await home.converse([...command, "Say hello."])), /Say hello/);
+
+  for (const tool of ["om-grep", "om-parse"]) {
+    rmSync(join(home.root, "tools", tool));
+    home.write(`tools/${tool}`, "#!/bin/sh\nexec sleep 600\n", 0o700);
   }
+  for (const { source, command } of agents) await t.test(`${source}, when they hang`, () => answers(command));
+
+  rmSync(join(home.root, "tools"), { recursive: true });
+  for (const { source, command } of agents) await t.test(`${source}, when they are gone`, () => answers(command));
 });

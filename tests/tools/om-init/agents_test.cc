@@ -93,6 +93,18 @@ TEST_CASE(
   CHECK_FALSE(stamp_of(machine.store() / "local/init.json"));
 }
 
+TEST_CASE("settings that are blank or null are connected and come back as they were") {
+  for (const char* text :
+       {"\n", "\xEF\xBB\xBF", "// Zed settings", "/* none */\r\n", R"({"context_servers": null})"}) {
+    const Machine machine;
+    machine.write(".config/zed/settings.json", text);
+    machine.init();
+    CHECK(machine.status().root()["assistants"]["zed"]["mcp"].is_true());
+    machine.init({"--undo"});
+    CHECK(machine.read(".config/zed/settings.json") == text);
+  }
+}
+
 TEST_CASE("nothing is written for agents that are not installed") {
   const Machine machine;
   for (const char* unrelated : {"goose", "zed"}) machine.stand_in(unrelated);

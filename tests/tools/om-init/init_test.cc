@@ -58,12 +58,27 @@ TEST_CASE("every assistant that is installed is connected by absolute path") {
 TEST_CASE("Gemini is given no hook at the start of a session") {
   const Machine machine;
   machine.stand_in("gemini");
-  CHECK_THAT(machine.init(),
-             has("Not found: Claude Code, Claude Desktop, Codex, Cursor, OpenCode, Copilot CLI"));
+  machine.init();
   CHECK_THAT(machine.read(".gemini/settings.json"),
              has("BeforeAgent") && has("AfterAgent") && !has("SessionStart"));
   CHECK(value_in(machine, ".gemini/settings.json", {"hooks", "BeforeAgent", "0", "hooks", "0", "timeout"}) ==
         "10000");
+}
+
+TEST_CASE("only the assistants that are installed are named") {
+  const Machine machine;
+  CHECK_THAT(machine.init(), has("Found no assistant"));
+  machine.stand_in("gemini");
+  CHECK_THAT(machine.init(), has("Gemini CLI") && !has("Found no assistant") && !has("Codex"));
+}
+
+TEST_CASE("no hook fails when the tools are gone") {
+  const Machine machine;
+  machine.stand_in("gemini");
+  REQUIRE(machine.run({machine.install_in("system/old"), "--yes", "--skip", "import"}).status == 0);
+  fs::remove_all(machine.home() / "system/old");
+  for (const char* event : {"BeforeAgent", "AfterAgent"})
+    CHECK(machine.run({"/bin/sh", "-c", hook_in(machine, ".gemini/settings.json", event)}).status == 0);
 }
 
 TEST_CASE("nothing changes without consent") {
@@ -123,8 +138,9 @@ TEST_CASE("entries that the user wrote are neither doubled nor taken out") {
   machine.write(".config/opencode/opencode.json", R"({"mcp":{"servers":{"om":{"command":["om-mcp"]}}}})");
   machine.write("system/crontab", "*/9 * * * * om-parse | om-score --quiet; om-dream\n");
   const Machine::Files before = machine.files();
-  CHECK_THAT(machine.init(),
-             has("In place: Cursor") && has("In place: OpenCode") && has("your own cron job for om-parse"));
+  CHECK_THAT(machine.init(), !has("MCP server") && has("your own cron job for om-parse"));
+  for (const char* file : {".cursor/mcp.json", ".config/opencode/opencode.json"})
+    CHECK(machine.read(file) == before.at(file));
   CHECK_THAT(machine.crontab(), !has("*/5"));
   machine.init({"--undo"});
   CHECK(machine.files() == before);
@@ -145,7 +161,9 @@ TEST_CASE("a file that cannot be edited is refused and the others go on") {
   CHECK_THAT(result.err, has(".claude.json:2: ") && has("\"hooks\" is an array") &&
                              has("config.toml:2: invalid TOML") && has("runs something else") &&
                              has("opencode.json: is read-only") && !has("sk-secret"));
-  before[".codex/hooks.json"] = machine.read(".codex/hooks.json");
+  for (const char* made :
+       {".codex/hooks.json", ".cursor/hooks.json", ".config/opencode/plugins/onememory.js"})
+    before[made] = machine.read(made);
   CHECK(machine.files() == before);
 }
 

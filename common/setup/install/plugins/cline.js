@@ -11,6 +11,9 @@ import { memory } from "./memory.js";
  * @property {(cleanUp: () => Promise<void>) => void} [onDispose]
  */
 
+// Cline treats a hook that takes three seconds as failed.
+const RECALL_TIME_LIMIT_MS = 2500;
+
 // Cline loads a separate copy of this module for each session.
 const session = { id: "", folder: "" };
 
@@ -39,7 +42,7 @@ export default {
     async beforeRun({ snapshot }) {
       if (snapshot.parentAgentId) return undefined;
       session.id ||= snapshot.conversationId ?? "";
-      const appendContext = await memory.recall(session, lastPrompt(snapshot.messages));
+      const appendContext = await memory.recall(session, lastPrompt(snapshot.messages), RECALL_TIME_LIMIT_MS);
       return appendContext ? { appendContext } : undefined;
     },
 

@@ -20,16 +20,17 @@ let storing = Promise.resolve();
 /**
  * Starts a command, and kills it at the time limit. `succeeded` resolves when it has ended.
  * @param {string[]} command
+ * @param {number} timeLimit
  */
-function start([program, ...args]) {
+function start([program, ...args], timeLimit = TIME_LIMIT_MS) {
   const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
-  child.stdin.on("error", () => {}); // The command may exit without reading its input.
   /** @type {Promise<boolean>} */
   const succeeded = new Promise((resolve) => {
     const timer = setTimeout(() => {
       child.kill("SIGKILL");
+      child.stdout.destroy(); // A child of the command may hold the pipe, which keeps the agent from exiting.
       resolve(false);
-    }, TIME_LIMIT_MS);
+    }, timeLimit);
     /** @param {unknown} outcome */
     const end = (outcome) => {
       clearTimeout(timer);
@@ -37,6 +38,7 @@ function start([program, ...args]) {
     };
     child.on("error", end).on("close", end);
   });
+  child.stdin.on("error", () => {}); // The command may exit without reading its input.
   return { stdin: child.stdin, stdout: child.stdout, succeeded };
 }
 
@@ -58,12 +60,13 @@ function eventOf(name, { id, folder, transcript }) {
  * Returns the text to add to the conversation with this prompt, or "" if there is none.
  * @param {Session} session
  * @param {string} prompt
+ * @param {number} [timeLimit] In milliseconds.
  * @returns {Promise<string>}
  */
-async function recall(session, prompt) {
+async function recall(session, prompt, timeLimit) {
   try {
     const source = compacted.delete(session.id) ? "compact" : undefined;
-    const grep = start(installation.grep);
+    const grep = start(installation.grep, timeLimit);
     let reply = "";
     grep.stdout.setEncoding("utf8").on("data", (piece) => (reply += piece));
     grep.stdin.end(JSON.stringify({ ...eventOf("UserPromptSubmit", session), source, prompt }));
