@@ -12,6 +12,7 @@
 //   .\" example: text              It is not a command, but a diagram or part of a file.
 //
 // The examples of one page run in order in one home folder; see examples_test.cc for what that holds.
+// To run them for one page: ctest --test-dir build -R 'examples of man/om-grep'
 #pragma once
 
 #include <string>

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The home folder that the manual's examples assume: the chats of examples/home, moved to the last few days
-// and already processed; the git repositories ~/shop and ~/notes; a ChatGPT export; and a link to examples/.
+// and already processed; the git repositories ~/shop and ~/notes; files to import; and a link to examples/.
 class ReadersHome : public Machine {
  public:
   ReadersHome() {
@@ -23,8 +23,7 @@ class ReadersHome : public Machine {
     environment["TMPDIR"] = home() / "system";
     environment["HF_ENDPOINT"] = "file:///no-downloads";
     fs::create_directory_symlink(source_directory() / "examples", home() / "examples");
-    write("Downloads/chatgpt-export.zip",
-          read_file(source_directory() / "tests/tools/om-parse/fixtures/exports/chatgpt-sharded.zip"));
+    add_files_to_import();
     copy_sample_chats();
     const Result setup = run_on_terminal(*this, R"(
       for project in shop notes; do
@@ -55,11 +54,20 @@ class ReadersHome : public Machine {
       if (!program) FAIL(name << " is not installed");
       fs::create_symlink(program.value_or(""), home() / "system/bin" / name);
     }
+    stand_in("notify-send");
     // om-capture --trust uses these two on the system's folders, so they work only in the home folder.
     for (const std::string name : {"mkdir", "rm"}) {
       stand_in(name, R"(for each; do case $each in "$HOME"/*) ;; /*) exit 0 ;; esac; done; exec /bin/)" +
                          name + R"( "$@")");
     }
+  }
+
+  void add_files_to_import() const {
+    write("Downloads/chatgpt-export.zip",
+          read_file(source_directory() / "tests/tools/om-parse/fixtures/exports/chatgpt-sharded.zip"));
+    write("about-me.md", "- Plays the cello.\n");
+    fs::create_directories(home() / "Documents/chat-exports");
+    fs::copy(source_directory() / "examples/home", home() / "old-laptop", fs::copy_options::recursive);
   }
 
   void copy_sample_chats() const {
@@ -122,15 +130,18 @@ Texts all_matches(const std::string& text, const re2::RE2& pattern) {
 
 }  // namespace
 
-TEST_CASE("the examples in the manual and the README work and print what is shown") {
-  const std::string document = GENERATE(from_range(documents()));
-  const std::vector<Example> examples = examples_of(document);
-  if (document.ends_with(".1")) CHECK_FALSE(examples.empty());
-  if (examples.empty()) return;
-  const ReadersHome reader;
-  for (const Example& example : examples) {
-    INFO(document << ":" << example.line << "\n" << example.text);
-    reader.check(example);
+// Hidden, because CMakeLists.txt registers each section as a test of its own.
+TEST_CASE("the examples work and print what is shown", "[.examples]") {
+  for (const std::string& document : documents()) {
+    DYNAMIC_SECTION(document) {
+      const std::vector<Example> examples = examples_of(document);
+      REQUIRE_FALSE(examples.empty());
+      const ReadersHome reader;
+      for (const Example& example : examples) {
+        INFO(document << ":" << example.line << "\n" << example.text);
+        reader.check(example);
+      }
+    }
   }
 }
 
@@ -156,7 +167,7 @@ TEST_CASE("the examples that cannot be run use only flags that exist") {
 TEST_CASE("the source files and pages that the manual names exist") {
   for (const std::string& document : documents()) {
     const std::string text = read_file(source_directory() / document);
-    Texts paths = all_matches(text, R"([ (]((?:common|tools|tests|examples|man)/[\w./-]*\w))");
+    Texts paths = all_matches(text, R"([ (]((?:common|tools|tests|examples|man|\.scripts|\.ci)/[\w./-]*\w))");
     for (std::string page : all_matches(text, R"(Xr ((?:om-|onememory)\S* \d))")) {
       std::ranges::replace(page, ' ', '.');
       paths.push_back("man/" + page);
@@ -167,6 +178,14 @@ TEST_CASE("the source files and pages that the manual names exist") {
       CHECK(fs::exists(source_directory() / path));
     }
   }
+}
+
+TEST_CASE("the Homebrew formula depends on every package that the build needs") {
+  const std::string formula = read_file(source_directory() / "examples/homebrew/onememory.rb");
+  const Texts packages =
+      all_matches(read_file(source_directory() / ".scripts/packages.txt"), R"((?m)^build .* (\w\S*)$)");
+  REQUIRE_FALSE(packages.empty());
+  for (const std::string& package : packages) CHECK_THAT(formula, has("depends_on \"" + package + '"'));
 }
 
 TEST_CASE("shown output may differ from the real one only in spacing and times and where it has dots") {

@@ -53,6 +53,7 @@ Result run_on_terminal(const Sandbox& sandbox, const std::string& script) {
   for (pollfd readable{.fd = descriptor, .events = POLLIN};;) {
     if (::poll(&readable, 1, kPatienceMilliseconds) == 0) {
       ::kill(-shell, SIGKILL);
+      result.out += "\n[Killed: it is waiting for input, or runs until it is stopped.]";
       break;
     }
     // Once the shell has exited, this fails on Linux and returns 0 elsewhere.
