@@ -16,13 +16,13 @@ mkdir -p "$out"
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
-# By component, which leaves alone the list that `make uninstall` reads.
+# Installing by component does not overwrite the list of files that `make uninstall` reads.
 stage() { DESTDIR='' cmake --install "$build" --component Unspecified --prefix "$1" --strip >/dev/null; }
 
 make_tarball() {
   name=onememory-$version-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
   stage "$work/$name"
-  # Unpacked by root, the files must not fall to whoever has the builder's number.
+  # If root unpacks the archive, the files must belong to root and not to the builder's user id.
   owner='--uid 0 --gid 0'
   if tar --version | grep -q GNU; then owner='--owner 0 --group 0'; fi
   # shellcheck disable=SC2086 # Several words.
@@ -36,9 +36,9 @@ dependencies() {
   echo "${linked#shlibs:Depends=}, libcurl4"
 }
 
-# The sources of the archives that the tools may carry, so that a fix to one is known to need a rebuild.
+# The source packages of the libraries that may be linked statically. A fix to one of them calls for a rebuild.
 # shellcheck disable=SC2016 # The fields are for dpkg-query.
-carried() {
+built_using() {
   for archive in libmd.a libre2.a libstemmer.a libutf8proc.a libstdc++.a; do
     path=$(${CXX:-c++} -print-file-name=$archive)
     if [ -f "$path" ]; then dpkg-query -S "$(readlink -f "$path")" 2>/dev/null | cut -d: -f1; fi
@@ -56,14 +56,14 @@ make_deb() {
   cat >"$doc/copyright" <<TEXT
 OneMemory has no licence yet, and this file grants none.
 
-Its tools carry parts of these libraries, whose terms are in the copyright
+Its tools contain parts of these libraries, whose terms are in the copyright
 files of their packages: Boost, cxxopts, fmt, the GNU C++ library, RapidJSON,
-libmd, RE2, Snowball, utf8proc and xxHash.
+libmd, protozero, RE2, Snowball, utf8proc and xxHash.
 TEXT
   gzip -9n >"$doc/changelog.gz" <<TEXT
 onememory ($version) unstable; urgency=medium
 
-  * Made by "make package". The changes are in the source's git log.
+  * Made by "make package". See onememory-changes(7) for what is new.
 
  -- ${DEBFULLNAME:-OneMemory} <${DEBEMAIL:-}>  $(date -R)
 TEXT
@@ -79,7 +79,7 @@ Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: $depends
 Recommends: ca-certificates, cron | cron-daemon
 Suggests: git, libnss3-tools
-Built-Using: $(carried)
+Built-Using: $(built_using)
 Section: utils
 Priority: optional
 Description: one memory for all your AIs
@@ -102,5 +102,5 @@ make_formula() {
 
 make_tarball
 if has dpkg-shlibdeps; then make_deb; else echo "No .deb: there is no dpkg-shlibdeps." >&2; fi
-if [ -e .git ] && has git; then make_formula; else echo "No formula: this is no git checkout." >&2; fi
+if [ -e .git ] && has git; then make_formula; else echo "No formula: this is not a git checkout." >&2; fi
 ls -1 "$out"/*

@@ -180,12 +180,15 @@ TEST_CASE("the source files and pages that the manual names exist") {
   }
 }
 
-TEST_CASE("the Homebrew formula depends on every package that the build needs") {
+TEST_CASE("the README and the Homebrew formula name every package that the build needs") {
+  const std::string table = read_file(source_directory() / ".scripts/packages.txt");
+  const Texts debian = all_matches(table, R"((?m)^build +\S+ +([^ |]+))");
+  const Texts homebrew = all_matches(table, R"((?m)^build .* (\w\S*)$)");
+  REQUIRE_FALSE((debian.empty() || homebrew.empty()));
+  const std::string readme = read_file(source_directory() / "README.md");
+  for (const std::string& package : debian) CHECK_THAT(readme, has(" " + package));
   const std::string formula = read_file(source_directory() / "examples/homebrew/onememory.rb");
-  const Texts packages =
-      all_matches(read_file(source_directory() / ".scripts/packages.txt"), R"((?m)^build .* (\w\S*)$)");
-  REQUIRE_FALSE(packages.empty());
-  for (const std::string& package : packages) CHECK_THAT(formula, has("depends_on \"" + package + '"'));
+  for (const std::string& package : homebrew) CHECK_THAT(formula, has("depends_on \"" + package + '"'));
 }
 
 TEST_CASE("shown output may differ from the real one only in spacing and times and where it has dots") {
