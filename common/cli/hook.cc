@@ -29,7 +29,8 @@ constexpr Agent kClaudeCode{.name = "claude_code"};
 constexpr Agent kCodex{.name = "codex"};
 // It puts the text from SessionStart in front of the first prompt, and discards both on resuming.
 constexpr Agent kGeminiCli{.name = "gemini_cli", .opening = kAtFirstPrompt};
-constexpr Agent kQwenCode{.name = "qwen_code", .opening = kAtFirstEvent};
+constexpr Agent kQwenCode{
+    .name = "qwen_code", .opening = kAtFirstEvent, .write_delay = std::chrono::milliseconds(250)};
 // The editor's chats are read from its database, not from the transcript that the event names.
 constexpr Agent kCursorAgent{.name = "cursor",
                              .reply = kCursor,

@@ -82,10 +82,11 @@ Database::Database(const std::string& path) : connection_(nullptr, sqlite3_close
   if (status != SQLITE_OK) throw database_failure(connection);
   sqlite3_busy_timeout(connection, 3000);
   // Sorts stay in memory: a temporary file would hold unredacted text.
-  if (sqlite3_exec(connection, "PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY; BEGIN", nullptr,
-                   nullptr, nullptr) != SQLITE_OK) {
+  // The schema is loaded before it is distrusted, or SQLite 3.40 rejects Kilo's index on json_extract().
+  constexpr const char* kSetUp =
+      "PRAGMA temp_store = MEMORY; BEGIN; SELECT 1 FROM sqlite_master LIMIT 1; PRAGMA trusted_schema = OFF";
+  if (sqlite3_exec(connection, kSetUp, nullptr, nullptr, nullptr) != SQLITE_OK)
     throw database_failure(connection);
-  }
 }
 
 bool Database::has_table(std::string_view name) const {

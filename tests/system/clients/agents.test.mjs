@@ -2,24 +2,25 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
 import { test } from "node:test";
 
 import { addMoreAgents, makeHome } from "./home.mjs";
 import { startModel } from "./model.mjs";
 
+// Some agents mark a prompt given to `command` as a script's, which makes no memory. They are told through
+// `interactive`. To try only a few agents, set OM_AGENTS, as in OM_AGENTS=pi,cline.
 const agents = [
   { source: "codex", command: ["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust"], says: "We use pnpm here, never npm.", word: "pnpm, never" },
   { source: "gemini_cli", command: ["gemini", "-m", "gemini-2.5-flash", "-p"], says: "I am allergic to peanuts.", word: "peanuts" },
-  { source: "copilot_cli", command: ["copilot", "-p"], says: "I live in Lisbon.", word: "Lisbon" },
+  { source: "copilot_cli", command: ["copilot", "-p"], interactive: ["copilot", "-i"], says: "I live in Lisbon.", word: "Lisbon" },
   { source: "qwen_code", command: ["qwen", "-p"], says: "I work at Contoso.", word: "Contoso" },
   { source: "pi", command: ["pi", "--offline", "--model", "mock/m1", "-p"], says: "I prefer sailing to rowing.", word: "sailing" },
-  { source: "cline", command: ["cline", "--auto-approve", "false"], says: "My name is Ingrid.", word: "Ingrid" },
+  { source: "cline", command: ["cline", "--auto-approve", "false"], interactive: ["cline", "-i"], says: "My name is Ingrid.", word: "Ingrid" },
   { source: "kilo", command: ["kilo", "run"], says: "Always run shellcheck before you commit.", word: "shellcheck" },
   { source: "opencode", command: ["opencode", "run"], says: "Never edit the files in vendorlibs.", word: "vendorlibs" },
-  // It marks a prompt given with -p as a script's, which makes no memory. So here it only listens.
-  { source: "claude_code", command: ["claude", "-p"] },
-];
-const tellers = agents.filter(({ says }) => says);
+  { source: "claude_code", command: ["claude", "-p"], interactive: ["claude"], says: "I am a veterinarian.", word: "veterinarian" },
+].filter(({ source }) => process.env.OM_AGENTS?.split(",").includes(source) ?? true);
 
 // Returns the request that carries the conversation. The others, such as one for a title, offer fewer tools.
 function mainRequest(requests) {
@@ -27,8 +28,8 @@ function mainRequest(requests) {
   return requests.toSorted((a, b) => toolCount(b) - toolCount(a))[0];
 }
 
-// Counts the lines of a request that mention the word, other than quotations of earlier prompts.
-const mentions = (request, word) => request.split("\\n").filter((line) => line.includes(word) && !line.includes("User:")).length;
+// Returns the lines of a request that have the word, other than the dated quotations of earlier prompts.
+const memoriesWith = (word, request) => request.split("\\n").filter((line) => line.includes(word) && !/^- \d{4}-/.test(line));
 
 async function homeWithAgents(t) {
   const model = await startModel();
@@ -45,16 +46,19 @@ test("a fact told to one agent reaches the model in each of the others", async (
   const home = await homeWithAgents(t);
   await home.run("om-init", "--yes");
   const stored = async (...flags) => {
-    const lines = (await home.run("om-grep", ...flags, "--json", "--limit", "0")).trim().split("\n");
-    return lines.map((line) => JSON.parse(line));
+    const lines = (await home.run("/bin/sh", "-c", '"$0/om-grep" "$@" --json --limit 0; test $? -le 1', home.bin, ...flags)).split("\n");
+    return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
   };
 
   // No schedule runs here, so only the hooks and plugins can store a turn.
-  for (const { source, command, says } of tellers) {
+  for (const { source, command, interactive, says } of agents) {
     await t.test(`${source} stores what it is told`, async () => {
-      await home.converse([...command, says]);
-      const turns = await stored("--turns", "--source", source);
-      assert.deepEqual(turns.map(({ user, assistant }) => [user, assistant]), [[says, "Understood."]]);
+      const turns = () => stored("--turns", "--source", source);
+      if (interactive) await home.runInTerminal([...interactive, says], async () => (await turns()).some(({ assistant }) => assistant));
+      else await home.converse([...command, says]);
+      // OpenCode and Kilo put an argument that has spaces in quotes.
+      const unquoted = (text) => text.replace(/^"(.*)"$/, "$1");
+      assert.deepEqual((await turns()).map(({ user, assistant }) => [unquoted(user), assistant]), [[says, "Understood."]]);
     });
   }
 
@@ -67,7 +71,7 @@ test("a fact told to one agent reaches the model in each of the others", async (
     await t.test(`${source} sends every fact once, and offers the MCP tools`, async () => {
       const prompt = "Say $(touch hacked) `touch hacked`. How is the Zanzibar boiler restarted?";
       const request = mainRequest(await home.converse([...command, prompt]));
-      for (const { word } of tellers) assert.equal(mentions(request, word), 1, word);
+      for (const { word } of agents) assert.equal(memoriesWith(word, request).length, 1, `${word}: ${memoriesWith(word, request)}`);
       assert.match(request, /May bear on this prompt:\\n- To restart the Zanzibar boiler/);
       assert.match(request, /search_memory/);
       await home.run("/bin/sh", "-c", "test ! -e hacked");
@@ -77,7 +81,7 @@ test("a fact told to one agent reaches the model in each of the others", async (
   await t.test("nothing was learnt from the recalled text, and om-status finds no problem", async () => {
     await home.run("/bin/sh", "-c", '"$0/om-parse" | "$0/om-score" --quiet; "$0/om-dream"', home.bin);
     const learnt = (await stored("--memories")).filter(({ by }) => by === "rules");
-    assert.deepEqual(learnt.map(({ evidence }) => evidence.length), tellers.map(() => 1));
+    assert.deepEqual(learnt.map(({ evidence }) => evidence.length), agents.map(() => 1));
     assert.doesNotMatch(JSON.stringify(await stored("--turns")), /onememory(>|&gt;)|earlier chats|red valve|has key/);
     await home.run("om-status", "--check");
   });

@@ -7,6 +7,8 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 
 // This comes first on PATH, so om-init cannot touch the machine's real crontab.
 const crontab = `#!/bin/sh
@@ -70,7 +72,21 @@ export function makeHome(model) {
     return model.requests;
   }
 
-  return { root, bin: process.env.OM_BIN, env, write, run, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
+  // Runs an agent in a terminal, as a person does, until `isDone` resolves to true.
+  async function runInTerminal(command, isDone) {
+    const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+    const args = ["--quiet", "--command", `stty rows 40 cols 120; exec ${line}`, "/dev/null"];
+    const child = spawn("script", args, { env: { ...env, TERM: "xterm" }, cwd: join(root, "shop"), timeout: 150_000, killSignal: "SIGKILL" });
+    const screen = text(child.stdout);
+    while (!(await isDone())) {
+      if (child.exitCode !== null || child.killed) assert.fail(`${line}\n${stripVTControlCharacters(await screen).slice(-2000)}`);
+      await sleep(1000);
+    }
+    child.kill("SIGKILL"); // The agent ends when its terminal closes.
+    await screen;
+  }
+
+  return { root, bin: process.env.OM_BIN, env, write, run, runInTerminal, converse, remove: () => rmSync(root, { recursive: true, maxRetries: 3 }) };
 }
 
 // Adds Copilot CLI, Qwen Code, pi, Cline, Kilo and OpenCode, which all speak the Chat Completions API.
@@ -82,10 +98,16 @@ export async function addMoreAgents({ root, env, write, run }, model) {
     write(`.config/${name}/${name}.json`, JSON.stringify({ model: "mock/m1", provider: { mock } }));
     for (const feature of ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS"]) env[`${name.toUpperCase()}_DISABLE_${feature}`] = "1";
   }
+  // These are the answers to the questions that come first in a terminal.
+  const shop = join(root, "shop");
+  write(".copilot/config.json", JSON.stringify({ trustedFolders: [shop] }));
+  const projects = { [shop]: { hasTrustDialogAccepted: true } };
+  write(".claude.json", JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["dummy"] }, projects }));
   write(".qwen/settings.json", JSON.stringify({ security: { auth: { selectedType: "openai" } } }));
   write(".pi/agent/models.json", JSON.stringify({ providers: { mock: { baseUrl: url, api: "openai-completions", apiKey: "dummy", models: [{ id: "m1" }] } } }));
   Object.assign(env, { COPILOT_OFFLINE: "true", COPILOT_PROVIDER_BASE_URL: url, COPILOT_MODEL: "m1", npm_config_offline: "true" });
   Object.assign(env, { OPENAI_BASE_URL: url, OPENAI_API_KEY: "dummy", OPENAI_MODEL: "m1" });
+  env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS = "60000"; // On a busy machine Cline would go on without its plugins.
   await run("cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", "m1", "-b", url);
 }
 

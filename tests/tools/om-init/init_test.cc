@@ -164,6 +164,7 @@ TEST_CASE("a file that cannot be edited is refused and the others go on") {
   for (const char* made :
        {".codex/hooks.json", ".cursor/hooks.json", ".config/opencode/plugins/onememory.js"})
     before[made] = machine.read(made);
+  before[".config/opencode/plugins/"] = "";
   CHECK(machine.files() == before);
 }
 
