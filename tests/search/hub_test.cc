@@ -62,13 +62,19 @@ TEST_CASE("a mirror with only the main branch works and a damaged file is reject
   CHECK(user.shell("om-init --embeddings some/model").status == 0);
 }
 
-TEST_CASE("the default models are requested at their pinned revisions and checked by pinned checksums") {
+TEST_CASE("the default model is requested at its pinned revision and checked by pinned checksums") {
   const UserWithHub user("sentence-transformers/all-MiniLM-L6-v2", {"main"});
   const Result result = user.shell("om-init --embeddings");
   CHECK(result.status == 2);
-  CHECK_THAT(result.err, has("potion-retrieval-32M/resolve/6fc8051f") &&
-                             has("all-MiniLM-L6-v2/resolve/1110a243") && has("has the wrong checksum"));
+  CHECK_THAT(result.err, has("all-MiniLM-L6-v2/resolve/1110a243") && has("has the wrong checksum"));
   CHECK(user.files("local/models").empty());
+}
+
+TEST_CASE("no other model is tried when the hub lacks the default one") {
+  const UserWithHub user("minishlab/potion-retrieval-32M", {"main"});
+  CHECK_THAT(user.shell("om-init --embeddings").err, has("does not serve"));
+  REQUIRE_FALSE(user.hub.requests().empty());
+  for (const auto& request : user.hub.requests()) CHECK_THAT(request.path, has("all-MiniLM-L6-v2"));
 }
 
 }  // namespace om::test

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "common/base/http/base_url.h"
-#include "common/base/http/failure.h"
 #include "common/base/os/files.h"
 #include "common/base/util/utf8.h"
 #include "common/search/embedding/embedder.h"
@@ -20,9 +19,7 @@ namespace {
 
 using embedding::Choice;
 
-constexpr const char* kUsualModel = "minishlab/potion-retrieval-32M";
-// Mirrors that carry only a few models have this one.
-constexpr const char* kSecondModel = "sentence-transformers/all-MiniLM-L6-v2";
+constexpr const char* kDefaultModel = "sentence-transformers/all-MiniLM-L6-v2";
 
 // Removes the setting if `choice` is empty.
 void save_choice(const Store& store, const std::optional<Choice>& choice) {
@@ -44,7 +41,7 @@ Choice choice_from(const EmbeddingOptions& options) {
   if (std::filesystem::is_directory(folder)) return {std::filesystem::canonical(folder)};
   if (!embedding::is_hub_name(options.model)) {
     throw Error(fmt::format("\"{}\" is neither a folder nor the name of a model on the hub", options.model),
-                fmt::format("a name looks like {}; for a server's model add --url", kUsualModel));
+                fmt::format("a name looks like {}; for a server's model add --url", kDefaultModel));
   }
   return {options.model};
 }
@@ -63,18 +60,6 @@ void prepare(cli::Tool& tool, const Choice& choice) {
     install(store, choice, &tool.diagnostics());
   }
   vectors::Calibration::measure(*open_embedder(store, tool.config(), choice));
-}
-
-Choice prepare_usual(cli::Tool& tool) {
-  try {
-    prepare(tool, {kUsualModel});
-    return {kUsualModel};
-  } catch (const EndpointError& error) {
-    if (error.failure() != Failure::kNotFound) throw;
-    tool.diagnostics().note(fmt::format("{}; trying {}", error.what(), kSecondModel));
-  }
-  prepare(tool, {kSecondModel});
-  return {kSecondModel};
 }
 
 void embed_everything(cli::Tool& tool, const Choice& choice) {
@@ -112,28 +97,24 @@ void set_up_embeddings(cli::Tool& tool, const EmbeddingOptions& options) {
   }
 
   const bool is_given = !options.model.empty() || !options.url.empty();
-  std::optional<Choice> choice =
-      is_given ? choice_from(options) : embedding::configured_choice(tool.config());
-  if (options.dry_run)
-    return say("Would turn embeddings on: " + describe(choice.value_or(Choice{kUsualModel})) + ".");
+  const Choice choice = is_given
+                            ? choice_from(options)
+                            : embedding::configured_choice(tool.config()).value_or(Choice{kDefaultModel});
+  if (options.dry_run) return say("Would turn embeddings on: " + describe(choice) + ".");
   // A synced config.json could name any server, so a remote one must be given on the command line.
-  if (const auto url = BaseUrl::parse(choice ? choice->url : "");
-      url && !is_given && (!url->is_loopback() || is_cloud_model(choice->model))) {
+  if (const auto url = BaseUrl::parse(choice.url);
+      url && !is_given && (!url->is_loopback() || is_cloud_model(choice.model))) {
     throw Error("config.json names the server " + url->text(),
                 "to use it on this machine, run om-init --embeddings MODEL --url URL");
   }
   (void)tool.config();  // Throws now if config.json is broken.
   (void)WriteAccess(tool.store());
-  if (choice) {
-    prepare(tool, *choice);
-  } else {
-    choice = prepare_usual(tool);
-  }
+  prepare(tool, choice);
   save_choice(tool.store(), choice);
   uninstall_others(tool.store(), choice);
-  say("Embeddings are on: " + describe(*choice) + ".");
-  if (!choice->url.empty()) pass_variables_on(tool);
-  embed_everything(tool, *choice);
+  say("Embeddings are on: " + describe(choice) + ".");
+  if (!choice.url.empty()) pass_variables_on(tool);
+  embed_everything(tool, choice);
   say("Try: om-grep what should I cook");
 }
 
