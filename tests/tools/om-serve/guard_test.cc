@@ -122,6 +122,17 @@ TEST_CASE("one connection carries several requests and they are answered in orde
   CHECK(first.body.ends_with("\r\n\r\n{\"status\":\"ok\"}\n"));
 }
 
+TEST_CASE("empty lines before a request are ignored") {
+  Served user;
+  user.serve();
+  const std::string head = "\r\nGET /health HTTP/1.1\r\nHost: localhost\r\n";
+  File connection = user.connect();
+  connection.write(head + "\r\n" + head + "Connection: close\r\n\r\n");
+  const Answer first = Served::read_answer(connection);
+  CHECK(first.status == 200);
+  CHECK_THAT(first.body, has("HTTP/1.1 200 "));
+}
+
 TEST_CASE("a client that expects 100 Continue gets it before it sends the body") {
   Served user;
   user.serve();

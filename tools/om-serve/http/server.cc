@@ -93,7 +93,11 @@ class Connection final : public Channel::Listener, public std::enable_shared_fro
 
   void on_data(std::string_view bytes) override {
     input_.push(bytes);
-    if (state_ == State::kIdle && !input_.empty()) begin_request();
+    if (state_ == State::kIdle) {
+      // Some clients send a line break after a body, which RFC 9112 tells a server to ignore.
+      input_.pop(std::min(input_.view().find_first_not_of("\r\n"), input_.size()));
+      if (!input_.empty()) begin_request();
+    }
     while (is_reading() && parse_step()) continue;
     if (is_reading() && peer_ended_) close();
   }
@@ -123,7 +127,9 @@ class Connection final : public Channel::Listener, public std::enable_shared_fro
       refuse(Refusal(status, fmt::format("the URL and headers are over {} KiB", kLargestHead / kKiB))
                  .response());
     } else if (step == Step::kMalformed) {
-      refuse(Refusal(400, "the request is not valid HTTP/1.1").response());
+      refuse(Refusal(400, "the request is not valid HTTP/1.1",
+                     "end lines with CR LF, and write a space in a URL as %20")
+                 .response());
     } else if (request_.body.size() > kMaxRecordBytes) {
       refuse(too_large());
     } else if (step == Step::kHead) {
