@@ -88,7 +88,8 @@ void RecordReader::take_line(const Line& line) {
   std::string_view text = line.text;
   consume(text, kByteOrderMark);  // Files that were concatenated each have one.
   const std::string_view content = trim(text);
-  if (!is_valid_utf8(content) && !std::exchange(warned_of_encoding_, true)) {
+  // A line with a NUL byte is skipped, with advice of its own.
+  if (!is_valid_utf8(content) && !contains(content, {"\0", 1}) && !std::exchange(warned_of_encoding_, true)) {
     diagnostics_.warning({file_.path().string(), line.number,
                           "the text is not UTF-8, so some letters became U+FFFD",
                           "convert it: iconv -f WINDOWS-1252 -t UTF-8 FILE | om-score"});

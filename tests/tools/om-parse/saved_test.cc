@@ -108,6 +108,8 @@ TEST_CASE("notes and memories on stdin are read in UTF-16 if it has a byte order
              has("UTF-16 text without a byte order mark"));
   box.write("log.jsonl", utf16_of(claude_turn(1), false));
   CHECK_THAT(box.run({"om-parse", "log.jsonl"}).err, has("UTF-16 text without a byte order mark"));
+  CHECK_THAT(box.run({"om-score"}, utf16_of(R"({"user":"café"})", false)).err,
+             has("byte order mark") && !has("WINDOWS-1252"));
 
   CHECK(box.run({"om-edit", "add", "-"}, utf16_of("\uFEFF" + text, true)).status == 0);
   CHECK_THAT(box.run({"om-grep", "--memories", "Blossom"}).out, has(text));
