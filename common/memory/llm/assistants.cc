@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/base/http/url.h"
 #include "common/base/util/strings.h"
 #include "common/store/config/keys.h"
 
@@ -54,9 +55,9 @@ bool is_hosted_by(const Assistant& assistant, std::string_view model) {
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-bool is_host_of(const Assistant& assistant, std::string_view url) {
-  return consume(url, "https://") &&
-         std::ranges::count(words_in(assistant.api_hosts), url.substr(0, url.find('/'))) > 0;
+bool is_host_of(const Assistant& assistant, std::string_view origin) {
+  const std::optional<Url> url = Url::parse(origin);
+  return url && url->secure && std::ranges::count(words_in(assistant.api_hosts), url->authority()) > 0;
 }
 
 }  // namespace
