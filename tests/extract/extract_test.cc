@@ -367,6 +367,20 @@ TEST_CASE("a gotcha needs an error and a cause and a fix and proof that it worke
   CHECK(kept(failing).empty());
 }
 
+TEST_CASE("a gotcha is proven when the task that the user said fails passes after an edit") {
+  const auto kept_with = [](const char* run, bool failed) {
+    Turn turn = work("the backup fails with a timeout",
+                     "The cause is that MAX_WORKERS is 1. I raised MAX_WORKERS to 4.");
+    turn.files = {".env"};
+    turn.commands = {{run, failed}};
+    return kept(turn).size();
+  };
+  CHECK(kept_with("npm run backup", false) == 1);
+  CHECK(kept_with("npm run backup", true) == 0);
+  CHECK(kept_with("npm run lint", false) == 0);
+  CHECK(kept_with("cat backup.log", false) == 0);
+}
+
 TEST_CASE("a fixed bug in the user's own code is not a gotcha") {
   const Turn fixed = work("TypeError: total is not a number",
                           "The cause is that the cart adds strings. I changed the sum to parse them.");

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "common/base/text/terms.h"
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
@@ -54,6 +55,17 @@ std::optional<ClaimDraft> explanation_in(const Turn& turn, std::span<const Turn>
   return ClaimDraft{.statement = std::move(statement), .rule = rules["fix"].first(*fix)->rule};
 }
 
+// The user's report can stand for the failed run: "the export fails", an edit, and then `make export` passes.
+bool is_proven_by_command(const Turn& turn, const Rulebook& rules) {
+  if (has_fixed_a_command(turn)) return true;
+  if (turn.files.empty() || turn.commands.empty() || turn.commands.back().failed) return false;
+  const std::string& run = turn.commands.back().run;
+  if (!rules["runs-a-task"].matches(run)) return false;
+  Stemmer stemmer;
+  const std::vector<std::string> reported = stemmer.terms(error_in(turn, {}, rules));
+  return std::ranges::find_first_of(reported, stemmer.terms(run)) != reported.end();
+}
+
 }  // namespace
 
 bool has_fixed_a_command(const Turn& turn) {
@@ -70,9 +82,9 @@ std::optional<ClaimDraft> find_solution(const Speech& speech, const Turn& turn, 
                                         const Rulebook& rules) {
   if (speech.role_play || trim(opening(turn)).empty()) return std::nullopt;
   std::optional<ClaimDraft> draft;
-  if (has_fixed_a_command(turn)) {
+  if (is_proven_by_command(turn, rules)) {
     draft = explanation_in(turn, earlier, rules);
-  } else if (!earlier.empty() && !speech.sentences.empty() && !has_fixed_a_command(earlier.back()) &&
+  } else if (!earlier.empty() && !speech.sentences.empty() && !is_proven_by_command(earlier.back(), rules) &&
              rules["solved"].matches(speech.sentences.front()) &&
              !rules["still-broken"].matches(opening(turn))) {
     draft = explanation_in(earlier.back(), earlier.first(earlier.size() - 1), rules);

@@ -11,9 +11,9 @@
 namespace om::extract {
 
 // A gotcha needs a stated error, a cause outside the user's code (a default, a limit, a version, the
-// platform), a fix, and proof that the fix worked. The proof is a command that failed and then passed, or the
-// user's confirmation in the next turn; the agent's own "it works now" does not count. `earlier` are the
-// preceding turns, oldest first.
+// platform), a fix, and proof that the fix worked. The proof is a command that failed, or that the user said
+// fails, and then passed, or the user's confirmation in the next turn; the agent's own "it works now" does
+// not count. `earlier` are the preceding turns, oldest first.
 std::optional<ClaimDraft> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,
                                         const Rulebook& rules);
 
