@@ -62,6 +62,16 @@ class Versions {
   std::unordered_map<std::uint64_t, const Turn*> added_;  // The fullest version for each key.
 };
 
+// Whether these versions belong to turns that are still separate, because they share no id or alias.
+bool are_separate(const std::vector<const Turn*>& versions) {
+  if (versions.size() < 2) return false;
+  const std::vector<std::uint64_t> first = identity_keys(*versions.front());
+  return std::ranges::any_of(versions, [&](const Turn* version) {
+    const std::vector<std::uint64_t> keys = identity_keys(*version);
+    return std::ranges::find_first_of(keys, first) == keys.end();
+  });
+}
+
 // Marks a turn whose source dated it far in the future, so that its real time is unknown. A time that a wrong
 // time zone could explain is accepted as recent. The turn is not marked if another version has a valid time.
 void mark_if_misdated(Turn& turn, Time claimed, const std::vector<const Turn*>& others) {
@@ -156,10 +166,9 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
         std::ranges::all_of(others, [&](const Turn* other) { return is_fuller(turn, *other); });
-    // Store even a less complete version if it has a new id or alias, which may link turns that are still
-    // separate.
+    // Store even a less complete version if it links turns, or has a new id or alias that may do so later.
     const bool has_new_key = !std::ranges::all_of(keys, [&](std::uint64_t key) { return versions.has(key); });
-    if (!fullest && !conflict && !has_new_key) continue;
+    if (!fullest && !conflict && !has_new_key && !are_separate(others)) continue;
     catch_up(*turn.time).append(to_json(turn)).append("\n");
     versions.add(turn, keys);
   }

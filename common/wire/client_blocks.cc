@@ -13,19 +13,23 @@ namespace {
 // Messages that a schedule or another agent sends.
 constexpr std::string_view kAutomaticWords =
     " automation cron delegation heartbeat observed scheduled teammate wakeup ";
-// The machinery of an agent or its host.
+// What a program adds to a prompt.
+constexpr std::string_view kAdditionWords =
+    " ambient harness hook ide injected injection mem memories memory notification orchestrator preamble"
+    " prelude recall recalled reminder reminders retrieved ";
+// The machinery of an agent or its host. Configuration files use these too, as in <session-config>.
 constexpr std::string_view kMachineryWords =
-    " ambient bootstrap editor env environment harness hook host ide injected injection internal mem memories"
-    " memory metadata notice notification notifications orchestrator plugin preamble prelude recall recalled"
-    " reminder reminders retrieved runtime sandbox session startup supervisor system workspace ";
+    " bootstrap editor env environment host internal metadata notice notifications plugin runtime sandbox"
+    " session startup supervisor system workspace ";
 // Programs use these too, but so do people who structure a prompt with XML.
 constexpr std::string_view kAmbiguousWords =
-    " agent attached client context directive directives hint hints info instruction instructions platform"
-    " policy profile rules state status ";
+    " agent attached available client context datetime directive directives guidance hint hints info"
+    " instruction instructions platform policy profile rules skills state status ";
 // What people label their own material with. One of these outweighs all other words.
 constexpr std::string_view kPersonalWords =
-    " architecture background business code description design dump email error errors example examples leak"
-    " log logs my output project prompt requirements spec trace ";
+    " architecture background business code coding description design dump email error errors example "
+    "examples"
+    " leak log logs my our output project prompt requirements spec style trace ";
 
 enum class Author : std::uint8_t { kPerson, kAmbiguous, kProgram, kAutomatic };
 
@@ -41,8 +45,10 @@ std::vector<std::string> words_of_name(std::string_view name) {
   return words;
 }
 
-// Web components also have names of several words.
-bool is_html(const Element& element) {
+// Web components and the elements of XML documents also have names of several words.
+bool is_from_document(const Element& element) {
+  if (element.name.find_first_of(":.") != std::string_view::npos || contains(element.attributes, "xmlns"))
+    return true;
   std::string_view content = trim(element.content);
   const std::string_view child = consume(content, "<") ? content.substr(0, content.find_first_of(" />")) : "";
   return contains(element.attributes, "class") || contains(element.attributes, "style=") ||
@@ -51,7 +57,8 @@ bool is_html(const Element& element) {
                    {"a", "button", "div", "form", "h1", "h2", "h3", "img", "input", "p", "span", "ul"});
 }
 
-Author author_of(const Element& element) {
+// `rest` is the text after the element.
+Author author_of(const Element& element, std::string_view rest) {
   const std::vector<std::string> words = words_of_name(element.name);
   const auto has_word_of = [&](std::string_view list) {
     return std::ranges::any_of(words,
@@ -59,10 +66,19 @@ Author author_of(const Element& element) {
   };
   if (words.size() == 1 && !is_one_of(words.front(), {"automation", "heartbeat", "memories"}))
     return Author::kPerson;
-  if (has_word_of(kPersonalWords) || is_html(element)) return Author::kPerson;
+  if (has_word_of(kPersonalWords) || is_from_document(element)) return Author::kPerson;
+  const bool is_addition = has_word_of(kAdditionWords);
+  const bool is_machinery = has_word_of(kMachineryWords);
+  const bool is_ambiguous = has_word_of(kAmbiguousWords);
+  // Nested elements with a request after them are pasted data, unless the name leaves no doubt.
+  const bool is_data = trim(element.content).starts_with('<') && !rest.empty() && !rest.starts_with('<');
+  if (is_data && !is_addition && !(is_machinery && is_ambiguous)) return Author::kPerson;
   if (has_word_of(kAutomaticWords)) return Author::kAutomatic;
-  if (has_word_of(kMachineryWords)) return Author::kProgram;
-  return has_word_of(kAmbiguousWords) ? Author::kAmbiguous : Author::kPerson;
+  if (is_addition || is_machinery) return Author::kProgram;
+  // People do not see a program's blocks, so they write "these rules" or "above" only of their own.
+  const std::string request = to_lower(rest.starts_with('<') ? "" : text_before(rest, "\n"));
+  const bool is_referred_to = contains(request, " above") || contains(request, ' ' + words.back());
+  return is_ambiguous && !is_referred_to ? Author::kAmbiguous : Author::kPerson;
 }
 
 // An element that shares a single line with the text after it is part of a sentence.
@@ -81,7 +97,7 @@ TypedText without_client_blocks(std::string_view message) {
   for (int blocks = 0; blocks < kMostBlocks; ++blocks) {
     std::string_view after = rest;
     const std::optional<Element> element = take_any_element(after);
-    const Author author = element && is_block(*element, after) ? author_of(*element) : Author::kPerson;
+    const Author author = element && is_block(*element, after) ? author_of(*element, after) : Author::kPerson;
     // A program may repeat an element, so only the text after all of them can mention it.
     if (author == Author::kPerson || (!after.starts_with('<') && contains(after, element->name) &&
                                       words_of_name(element->name).size() > 1)) {

@@ -16,8 +16,8 @@ struct TypedText {
 
 // Removes leading elements that are laid out as blocks and named after a program's own machinery, such as
 // <system_instruction> or <relevant-memories>. It needs no list of exact names, so it also works for programs
-// that we have never seen. Markup that people type is kept: HTML, one-word names such as <task>, names of
-// pasted material such as <error_log>, and any element that the rest of the message mentions by name.
+// that we have never seen. Markup that people type is kept: HTML, XML data, one-word names such as <task>,
+// names of pasted material such as <error_log>, and any element that the rest of the message refers to.
 TypedText without_client_blocks(std::string_view message);
 
 }  // namespace om::wire

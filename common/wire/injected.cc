@@ -87,6 +87,25 @@ TypedText codex_signs::typed_text(std::string_view message) {
   return {std::move(text)};
 }
 
+TypedText gemini_cli_signs::typed_text(std::string_view message) {
+  std::string_view hint = message;
+  const bool is_hint = consume(hint, "User steering update:") && contains(hint, "\nInternal instruction: ");
+  const bool is_report = is_hint ? contains(hint, "Background execution update: <background_output>")
+                                 : message.starts_with("Background execution update:\n<background_output>");
+  if (is_report) return {};
+  if (!is_hint) return {std::string(message)};
+  hint = trim(hint.substr(0, hint.rfind("\nInternal instruction: ")));
+  // Early versions put the hint in quotes. Later ones put it in an element, and escape "]" and "</".
+  if (hint.size() > 1 && hint.starts_with('"')) return {std::string(hint.substr(1, hint.size() - 2))};
+  hint = trim(between(hint, "<user_input>", "</user_input>").value_or(hint));
+  std::string text;
+  for (; !hint.empty(); hint.remove_prefix(1)) {
+    const bool is_escape = hint.starts_with("\\]") || (hint.starts_with("\\/") && text.ends_with('<'));
+    if (!is_escape) text += hint.front();
+  }
+  return {std::move(text)};
+}
+
 TypedText opencode_signs::typed_text(std::string_view message) {
   std::optional<std::string_view> arguments;
   if (message.starts_with("Please analyze this codebase and create an AGENTS.md file containing:")) {

@@ -56,6 +56,9 @@ namespace gemini_cli_signs {
 constexpr Names kContext{"session_context"sv, "state_snapshot"sv, "hook_context"sv};
 // The contents of the files that a prompt names come after this line.
 constexpr std::string_view kFiles = "--- Content from referenced files ---";
+
+// Removes the wrapping of a hint that was typed while the agent worked, and reports on background commands.
+TypedText typed_text(std::string_view message);
 }  // namespace gemini_cli_signs
 
 namespace openclaw_signs {

@@ -69,6 +69,7 @@ std::string typed_by_person(const std::string& text) {
   const std::size_t size = typed.size();
   typed = claude_code_signs::typed_text(typed).text;
   typed = codex_signs::typed_text(typed).text;
+  typed = gemini_cli_signs::typed_text(typed).text;
   typed = opencode_signs::typed_text(typed).text;
   typed = openclaw_signs::typed_text(typed).text;  // This also removes any client's leading blocks.
   return typed.size() == size ? text : typed;

@@ -42,6 +42,7 @@ void Conversation::prompt(std::string_view turn_id, std::optional<Time> time, st
 }
 
 void Conversation::correct(const wire::TypedText& typed) {
+  if (const auto& earlier = drafts_.back().typed; earlier && earlier->is_automatic) return;
   wire::TypedText cleaned = typed.text.empty() ? typed : wire::without_client_blocks(typed.text);
   if (cleaned.text != turn().user) drafts_.back().typed = std::move(cleaned);
 }

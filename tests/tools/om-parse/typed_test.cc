@@ -116,6 +116,8 @@ TEST_CASE("a host's leading blocks are removed from the prompts of every agent")
       {{"<system_instruction>\nA\n</system_instruction>\n<system-instruction>B</system-instruction>\nGo",
         "Go"},
        {"<acme-memories source=\"x\">\n- Lives in Ys\n</acme-memories>\n\nGo", "Go"},
+       {"<workspace_info>\n<root>/a</root>\n</workspace_info>\nGo", "Go"},
+       {"<saved-memories>\n<memory>A</memory>\n</saved-memories>\nFix the above", "Fix the above"},
        {"<deployContext>\nA\n</deployContext>\nGo", "Go"},
        {"<host_notes>\nA\n</host_notes>\n<task>Go</task>", "<task>Go</task>"},
        {"<build-notification>\nDone\n</build-notification>", ""},
@@ -124,15 +126,21 @@ TEST_CASE("a host's leading blocks are removed from the prompts of every agent")
 }
 
 TEST_CASE("markup that a person typed is kept") {
-  for (const char* text : {"<context>\nA shop\n</context>\n<task>Add a cart</task>",
-                           "<shop_context>\nA shop\n</shop_context>\n<task>Add a cart</task>",
-                           "<review_instructions>\nBe brief\n</review_instructions>",
-                           "<system_prompt>\nYou are a bot\n</system_prompt>\nImprove it.",
-                           "<meeting_notes>\nShip on Friday\n</meeting_notes>\nSummarise.",
-                           "<session-timer>10</session-timer> does not render",
-                           "<session-timer>\n10\n</session-timer>\nWhy is session-timer blank?",
-                           "<app-notification class=\"wide\">\nHi\n</app-notification>\nWhy is it blank?",
-                           "<system-banner>\n<p>Hi</p>\n</system-banner>\nWhy is it blank?"}) {
+  for (const char* text :
+       {"<context>\nA shop\n</context>\n<task>Add a cart</task>",
+        "<shop_context>\nA shop\n</shop_context>\n<task>Add a cart</task>",
+        "<review_instructions>\nBe brief\n</review_instructions>",
+        "<system_prompt>\nYou are a bot\n</system_prompt>\nImprove it.",
+        "<meeting_notes>\nShip on Friday\n</meeting_notes>\nSummarise.",
+        "<session-config>\n<timeout>30</timeout>\n</session-config>\nWhy am I logged out?",
+        "<user-profile>\n<name>Ana</name>\n</user-profile>\nTurn it into JSON.",
+        "<cron-entries>\n<cron>1</cron>\n</cron-entries>\nWhen does it run?",
+        "<system.web>\n<trust/>\n</system.web>", "<team_rules>\nUse tabs\n</team_rules>\nFollow these rules.",
+        "<shop_context>\nA shop\n</shop_context>\nGiven the above, add a cart.",
+        "<session-timer>10</session-timer> does not render",
+        "<session-timer>\n10\n</session-timer>\nWhy is session-timer blank?",
+        "<app-notification class=\"wide\">\nHi\n</app-notification>\nWhy is it blank?",
+        "<system-banner>\n<p>Hi</p>\n</system-banner>\nWhy is it blank?"}) {
     check_messages(claude_log, {{text, text}});
   }
   const std::string block = "<system_instruction>\nA\n</system_instruction>\nIs this clear?";
@@ -159,6 +167,61 @@ TEST_CASE("a tool's output and the client's own refusals are not turns") {
                tool_result(5, said + "The user wants to clarify these questions.", true) +
                tool_result(6, "", false, R"(,{"type":"text","text":"Tool loaded."})")) ==
         Texts{"Question 1. => Answer 1."});
+}
+
+TEST_CASE("comments on a refused plan are a turn without the passages that they quote") {
+  const auto typed = [](const std::string& reason) {
+    const std::string comments =
+        "\n\nComments on the plan:\n[Re: \"Use Redis\"] Never.\n[Re: \"Step 2\"] Skip it.";
+    return parsed(claude_turn(1) + tool_result(2, reason + comments, true)).back();
+  };
+  CHECK(typed("User chose to stay in plan mode and continue planning") == "Never.\n\nSkip it. => ");
+  CHECK(typed(std::string(kRefused) + "The user provided the following reason for the rejection: Too big.") ==
+        "Too big.\n\nNever.\n\nSkip it. => ");
+}
+
+TEST_CASE("Gemini CLI gives the reason for refusing a plan and typed answers") {
+  const auto after_call = [](std::string_view tool, std::string_view output) {
+    return parsed(
+        gemini_log("Go.") +
+        fmt::format(R"({{"id":"3","type":"gemini","toolCalls":[{{"id":"c","name":"{}","args":{{"questions":)"
+                    R"([{{"type":"choice","options":[{{"label":"A"}}]}},{{"type":"yesno"}}]}},)"
+                    R"("result":[{{"functionResponse":{{"response":{{"output":{}}}}}}}]}}]}})"
+                    "\n",
+                    tool, json_string(output)) +
+        R"({"id":"4","type":"gemini","content":"Right."})" + "\n");
+  };
+  const std::string refusal =
+      "Plan rejected. User feedback: No Redis.\n\nThe plan is stored at: /p.md\nRevise.";
+  const Texts typed{"Go. => Done.", "No Redis. => Right."};
+  const Texts nothing{"Go. => Done.\n\nRight."};
+  CHECK(after_call("exit_plan_mode", refusal) == typed);
+  CHECK(after_call("read_file", refusal) == nothing);
+  CHECK(after_call("exit_plan_mode", "Plan rejected. No feedback provided.") == nothing);
+  CHECK(after_call("ask_user", R"({"answers":{"0":"No Redis.","1":"Yes"}})") == typed);
+  CHECK(after_call("ask_user", R"({"answers":{"0":"A","1":"No"}})") == nothing);
+}
+
+TEST_CASE("Gemini CLI gives a hint without its wrapping") {
+  const std::string instruction = "\nInternal instruction: Re-evaluate the active plan.";
+  check_messages(
+      gemini_log,
+      {{"User steering update:\n<user_input>\nUse a[0\\] in <b><\\/b>\n</user_input>" + instruction,
+        "Use a[0] in <b></b>"},
+       {"User steering update: \"Use cents\"" + instruction, "Use cents"},
+       {"User steering update: what is it?", "User steering update: what is it?"},
+       {"Background execution update:\n<background_output>\nok\n</background_output>\n\nIt has completed.",
+        ""}});
+}
+
+TEST_CASE("Cursor's editor gives typed answers") {
+  const Sandbox box;
+  Sql(box.home() / "state.vscdb").run(R"(CREATE TABLE cursorDiskKV (key, value);
+INSERT INTO cursorDiskKV VALUES ('composerData:c', '{"conversation":[{"bubbleId":"1","type":1,"text":"Go."},
+{"bubbleId":"2","type":2,"toolFormerData":{"name":"ask_question","result":
+"{\"answers\":[{\"selectedOptionIds\":[\"a\"]},{\"freeformText\":\"Use MariaDB.\"}]}"}},
+{"bubbleId":"3","type":2,"text":"Right."}]}');)");
+  CHECK(exchanges(box.quietly("om-parse state.vscdb")) == Texts{"Go. => ", "Use MariaDB. => Right."});
 }
 
 TEST_CASE("a note on accepting a tool call is a turn") {
@@ -281,11 +344,13 @@ TEST_CASE("Codex's plans are in the reply and notes on its questions are turns")
 
 TEST_CASE("Cursor's own queries are not the person's words") {
   const std::string notice = "<system_notification>\nFinished\n</system_notification>\n";
-  check_messages(cursor_log, {{notice + "<user_query>Report the result.</user_query>", ""},
-                              {notice + "<user_query>\nNow deploy.\n</user_query>", "Now deploy."},
-                              {"<user_query>\nCart\n\nImplement the plan as specified, it is attached for "
-                               "your reference.\n</user_query>",
-                               ""}});
+  check_messages(cursor_log,
+                 {{notice + "<user_query>Report the result.</user_query>", ""},
+                  {notice + "<user_query>\nNow deploy.\n</user_query>", "Now deploy."},
+                  {notice + "<user_query>\nShow the user a toast.\n</user_query>", "Show the user a toast."},
+                  {"<user_query>\nCart\n\nImplement the plan as specified, it is attached for "
+                   "your reference.\n</user_query>",
+                   ""}});
 }
 
 TEST_CASE("OpenClaw's envelopes are removed") {

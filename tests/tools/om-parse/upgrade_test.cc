@@ -81,6 +81,7 @@ TEST_CASE("a judge's memory goes when its quote is no longer in the turn") {
   const EarlierStore store;
   const auto proposal = [](std::string_view text, std::string_view turn, std::string_view quote) {
     return fmt::format(R"({{"kind":"memory","text":"{}","by":"model","proposal":{{"judge":"model"}},)"
+                       R"("category":"identity","updated":"2026-06-01T08:05:00Z",)"
                        R"("evidence":[{{"turn":"{}","source":"claude_code","quote":"{}"}}]}})"
                        "\n",
                        text, turn, quote);

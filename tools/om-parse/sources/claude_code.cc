@@ -10,6 +10,8 @@ namespace {
 
 namespace signs = wire::claude_code_signs;
 
+constexpr std::string_view kStayInPlanMode = "User chose to stay in plan mode";
+
 bool wants(std::string_view path) {
   if (!path.ends_with('/')) return contains(name_in(path), ".jsonl");
   return !path.ends_with("/subagents/") && !path.ends_with("/tool-results/") && !path.ends_with("/memory/");
@@ -66,19 +68,32 @@ std::string typed_in(json::Value content) {
                                 : wire::without_client_blocks(text).text;
 }
 
+// Removes from the reason for a refusal the text that some buttons send, and the passages of a plan that the
+// editor extension quotes before each comment: [Re: "passage"] comment
+std::string typed_in_reason(std::string_view reason) {
+  constexpr std::string_view kComments = "Comments on the plan:\n";
+  constexpr std::string_view kQuote = "[Re: \"";
+  const bool is_from_button = starts_with_any(reason, {"The user wants to clarify these questions",
+                                                       "The user has indicated they have", kStayInPlanMode});
+  std::string typed(is_from_button ? "" : reason);
+  if (!text_after(reason, kComments).starts_with(kQuote)) return typed;
+  typed = std::string(trim(text_before(typed, kComments)));
+  while (!(reason = text_after(text_after(reason, kQuote), "\"]")).empty())
+    add_paragraph(typed, text_before(reason, kQuote));
+  return typed;
+}
+
 // Returns what the person typed into the dialog of a tool call: a reason for refusing it, a note on accepting
 // it, or answers to its questions.
 std::string typed_in_dialog(json::Value entry) {
   const json::Value content = entry["message"]["content"];
   std::string typed(entry["userFeedback"].str());
   for (const json::Value block : content.items()) {
-    if (typed.empty() && block["is_error"].is_true()) typed = refusal_reason(text_of(block["content"]));
+    if (!typed.empty() || !block["is_error"].is_true()) continue;
+    const std::string error = text_of(block["content"]);
+    typed = error.starts_with(kStayInPlanMode) ? error : refusal_reason(error);
   }
-  // Some buttons refuse with a text of their own.
-  if (starts_with_any(typed, {"The user wants to clarify these questions", "The user has indicated they have",
-                              "User chose to stay in plan mode"})) {
-    typed.clear();
-  }
+  typed = typed_in_reason(typed);
   const json::Value result = entry["toolUseResult"];
   for (const json::Value question : result["questions"].items()) {
     const std::string_view asked = question["question"].str();

@@ -99,10 +99,9 @@ class Transcript {
     stamp_ = stamp;
     bool is_notice = false;
     if (open != std::string_view::npos && close != std::string_view::npos && open < close) {
-      // A notice can also come with a person's query. That has lines of its own, and is not about "the user".
+      // A notice can also come with a person's query. Only that has lines of its own.
       const std::string_view query = text.substr(open + kOpen.size());
-      is_notice = contains(text.substr(0, open), "_notification>") &&
-                  (!is_space(query.front()) || contains(query, " the user "));
+      is_notice = contains(text.substr(0, open), "_notification>") && !is_space(query.front());
       text = trim(text.substr(open + kOpen.size(), close - open - kOpen.size()));
     } else {
       while (take_element(text, {"timestamp", "user_info", "system_reminder", "attached_files", "rules",

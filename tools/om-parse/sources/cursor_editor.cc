@@ -76,6 +76,7 @@ class Chat {
       conversation_.model(bubble["modelInfo"]["modelName"].str(bubble["modelType"].str(model_)));
       conversation_.reply(text);
       add_tool(id, bubble["toolFormerData"]);
+      add_answers(id, bubble["toolFormerData"]);
     } else {
       reading_.puzzled();
     }
@@ -92,6 +93,16 @@ class Chat {
     const json::Document result(tool["result"].str());
     const bool failed = first_of(result.root(), {"exitCodeV2", "exitCode"}).integer().value_or(0) != 0;
     conversation_.outcome(call, failed || status == "error" || status == "cancelled");
+  }
+
+  // Options that were picked are listed by their ids, apart from what was typed.
+  void add_answers(std::string_view bubble_id, json::Value tool) {
+    if (tool["name"].str() != "ask_question") return;
+    const json::Document result(tool["result"].str());
+    std::string typed;
+    for (const json::Value answer : result.root()["answers"].items())
+      add_paragraph(typed, answer["freeformText"].str());
+    if (!typed.empty()) conversation_.interject(bubble_id, time_, typed);
   }
 
   Conversation conversation_;

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "common/wire/injected.h"
+#include "tools/om-parse/answers.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
@@ -117,7 +118,30 @@ struct Call {
   std::string name;
   std::string arguments;
   std::optional<bool> failed;
+  std::string typed;         // What the person typed into the call's dialog,
+  std::optional<Time> time;  // and when the call ended.
 };
+
+std::string_view output_of(json::Value call) {
+  return call["result"][0]["functionResponse"]["response"]["output"].str();
+}
+
+// Returns the reason for refusing a plan, or the answers that were typed rather than picked.
+std::string typed_in_dialog(json::Value call) {
+  std::string_view output = output_of(call);
+  if (call["name"].str() == "exit_plan_mode" && consume(output, "Plan rejected. User feedback:"))
+    return std::string(trim(output.substr(0, output.rfind("\n\nThe plan is stored at: "))));
+  if (call["name"].str() != "ask_user") return {};
+  const json::Document result(output);
+  std::string typed;
+  std::size_t at = 0;
+  for (const json::Value question : call["args"]["questions"].items()) {
+    const json::Value answer = result.root()["answers"][std::to_string(at++)];
+    if (question["type"].str() != "yesno" || !is_one_of(answer.str(), {"Yes", "No"}))
+      add_paragraph(typed, typed_answer(answer, question));
+  }
+  return typed;
+}
 
 // A command that ran has the status "success" whatever it returned; its output ends with the code.
 std::optional<bool> has_failed(json::Value call) {
@@ -125,7 +149,7 @@ std::optional<bool> has_failed(json::Value call) {
   if (status == "error" || status == "cancelled") return true;
   if (status != "success") return std::nullopt;
   constexpr std::string_view kCode = "\nExit Code: ";
-  const std::string_view output = call["result"][0]["functionResponse"]["response"]["output"].str();
+  const std::string_view output = output_of(call);
   const std::size_t code = output.rfind(kCode);
   return code != std::string_view::npos &&
          !starts_with_any(output.substr(code + kCode.size()), {"0", "(none)"});
@@ -207,9 +231,11 @@ class Session {
     }
     if (entry["type"] && entry["toolCalls"]) message.calls.clear();
     for (const json::Value call : entry["toolCalls"].items()) {
-      if (!entry["type"] || !is_noted_tool(call["name"].str())) continue;
+      std::string typed = typed_in_dialog(call);
+      if (!entry["type"] || (typed.empty() && !is_noted_tool(call["name"].str()))) continue;
       message.calls.push_back({std::string(call["id"].str()), std::string(call["name"].str()),
-                               call["args"].dump(), has_failed(call)});
+                               call["args"].dump(), has_failed(call), std::move(typed),
+                               time_of(call["timestamp"])});
     }
   }
 
@@ -222,6 +248,7 @@ class Session {
       conversation.dismiss();
     } else if (!message.text.empty() && message.text != "System: Please continue.") {
       conversation.prompt(message.id, message.time, message.text);
+      conversation.correct(wire::gemini_cli_signs::typed_text(message.text));
     }
   }
 
@@ -231,6 +258,11 @@ class Session {
     for (const Call& call : message.calls) {
       note_tool_call(conversation, call.id, call.name, json::Document(call.arguments).root());
       if (call.failed) conversation.outcome(call.id, *call.failed);
+    }
+    for (const Call& call : message.calls) {
+      if (!call.typed.empty())
+        conversation.interject(make_id({message.id, call.id}), call.time ? call.time : message.time,
+                               call.typed);
     }
   }
 
