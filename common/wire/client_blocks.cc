@@ -57,6 +57,13 @@ bool is_from_document(const Element& element) {
                    {"a", "button", "div", "form", "h1", "h2", "h3", "img", "input", "p", "span", "ul"});
 }
 
+// People do not see a program's blocks, so they write "these rules" or "the above" only of their own.
+bool refers_to_block(std::string_view rest, const std::string& noun) {
+  const std::string request = to_lower(rest.starts_with('<') ? "" : text_before(rest, "\n"));
+  return contains(request, "the above") || contains(request, noun + " above") ||
+         contains(request, "these " + noun) || contains(request, "this " + noun);
+}
+
 // `rest` is the text after the element.
 Author author_of(const Element& element, std::string_view rest) {
   const std::vector<std::string> words = words_of_name(element.name);
@@ -75,10 +82,7 @@ Author author_of(const Element& element, std::string_view rest) {
   if (is_data && !is_addition && !(is_machinery && is_ambiguous)) return Author::kPerson;
   if (has_word_of(kAutomaticWords)) return Author::kAutomatic;
   if (is_addition || is_machinery) return Author::kProgram;
-  // People do not see a program's blocks, so they write "these rules" or "above" only of their own.
-  const std::string request = to_lower(rest.starts_with('<') ? "" : text_before(rest, "\n"));
-  const bool is_referred_to = contains(request, " above") || contains(request, ' ' + words.back());
-  return is_ambiguous && !is_referred_to ? Author::kAmbiguous : Author::kPerson;
+  return is_ambiguous && !refers_to_block(rest, words.back()) ? Author::kAmbiguous : Author::kPerson;
 }
 
 // An element that shares a single line with the text after it is part of a sentence.

@@ -118,6 +118,7 @@ TEST_CASE("a host's leading blocks are removed from the prompts of every agent")
        {"<acme-memories source=\"x\">\n- Lives in Ys\n</acme-memories>\n\nGo", "Go"},
        {"<workspace_info>\n<root>/a</root>\n</workspace_info>\nGo", "Go"},
        {"<saved-memories>\n<memory>A</memory>\n</saved-memories>\nFix the above", "Fix the above"},
+       {"<acme_context>\nA\n</acme_context>\nPut the context menu above it", "Put the context menu above it"},
        {"<deployContext>\nA\n</deployContext>\nGo", "Go"},
        {"<host_notes>\nA\n</host_notes>\n<task>Go</task>", "<task>Go</task>"},
        {"<build-notification>\nDone\n</build-notification>", ""},
