@@ -119,7 +119,7 @@ double seconds_for(const Sandbox& box, const std::vector<std::string>& command) 
 
 // Returns the median times of om-parse and of `peer`.
 std::array<double, 2> compare_with(const Sandbox& box, std::vector<std::string> peer, std::size_t rounds) {
-  peer.front() = find_program(peer.front()).value().string();
+  if (!peer.front().starts_with('/')) peer.front() = find_program(peer.front()).value().string();
   std::vector<double> ours;
   std::vector<double> theirs;
   while (ours.size() < rounds) {
@@ -200,6 +200,23 @@ bool measure_nothing_new() {
           ours * 1000, theirs * 1000, ours / theirs));
 }
 
+// Looking for every source, also in each known project, against looking for Claude Code alone.
+bool measure_idle(int projects) {
+  const Sandbox box;
+  std::string turns;
+  for (int index = 0; index < projects; ++index) {
+    const Path project = box.write(fmt::format("code/{}/README", index), "").parent_path();
+    turns += to_json(Turn{.user = fmt::format("Hello, {}.", index), .project = project.string()}) + '\n';
+  }
+  box.quietly("om-score --quiet", turns);
+  const auto [all, one] =
+      compare_with(box, {(bin_directory() / "om-parse").string(), "--source", "claude_code"}, 101);
+  return verdict(all / one <= 2,
+                 fmt::format("idle with {} known projects: every source {:.1f} ms, one source {:.1f} ms, "
+                             "{:.2f} times (at most 2)",
+                             projects, all * 1000, one * 1000, all / one));
+}
+
 }  // namespace
 }  // namespace om::test
 
@@ -207,8 +224,12 @@ int main() {
   using namespace om::test;
   try {
     fmt::print("om-parse, on {} cores\n", std::thread::hardware_concurrency());
-    const std::array held{measure_export(), measure_transcripts(100, 30), measure_transcripts(1, 3000),
-                          measure_nothing_new()};
+    const std::array held{measure_export(),
+                          measure_transcripts(100, 30),
+                          measure_transcripts(1, 3000),
+                          measure_nothing_new(),
+                          measure_idle(0),
+                          measure_idle(50)};
     return std::ranges::count(held, false) == 0 ? 0 : 1;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -9,6 +9,18 @@ constexpr std::string_view kCopier = "specstory";
 
 Turn turn_in(const Item& item) { return read_turn(json::Document(item.line).root()); }
 
+void add_alias(Item& item, Turn turn, const std::string& alias) {
+  if (std::ranges::count(turn.aliases, alias) == 0) turn.aliases.push_back(alias);
+  item.line = to_json(turn);
+}
+
+bool may_have_unnamed_twin(const Item& item) {
+  constexpr Time kAllCopiesNamed = std::chrono::sys_days(std::chrono::year(2026) / 1 / 1);
+  return item.conversation.starts_with(kUnnamedCopy) ||
+         (is_one_of(item.source->name, {"cursor", "copilot_vscode"}) &&
+          item.time < kAllCopiesNamed.time_since_epoch().count());
+}
+
 }  // namespace
 
 bool Copies::admit(Item& item) {
@@ -20,17 +32,25 @@ bool Copies::admit(Item& item) {
     source_ = item.source;
     recorded_ = look_up(turn_in(item));
     names_ = TurnNames();
+    first_prompt_.clear();
     if (!is_copy) originals_.insert(conversation_);
   }
+  if (may_have_unnamed_twin(item)) name_by_words(item);
   if (is_copy) return !recorded_.original && !originals_.contains(conversation_);
 
   if (recorded_.copy && !recorded_.original) {
-    Turn turn = turn_in(item);
-    const std::string name = names_.next(conversation_, turn.user);
-    if (std::ranges::count(turn.aliases, name) == 0) turn.aliases.push_back(name);
-    item.line = to_json(turn);
+    const Turn turn = turn_in(item);
+    add_alias(item, turn, names_.next(conversation_, turn.user));
   }
   return true;
+}
+
+// The rest of the reply may differ, because a copy also describes tool calls.
+void Copies::name_by_words(Item& item) {
+  const Turn turn = turn_in(item);
+  if (first_prompt_.empty()) first_prompt_ = digest_of(turn.user);
+  const std::string opening = digest_of(trim(text_before(turn.assistant, "\n")));
+  add_alias(item, turn, names_.next(make_id({turn.project, first_prompt_, opening}), turn.user));
 }
 
 Copies::Recorded Copies::look_up(Turn turn) {

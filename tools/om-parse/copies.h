@@ -2,6 +2,9 @@
 //
 // SpecStory's copy names the agent's session, but has no ids for its messages. If the original is known, the
 // copy is dropped. If the copy was stored first, the original's turns get the copy's ids as aliases.
+//
+// In 2025, copies of the chats of Cursor and Copilot named no session. Those copies, and the two editors'
+// turns from that time, get an alias that is made from their words.
 #pragma once
 
 #include <optional>
@@ -13,6 +16,9 @@
 #include "tools/om-parse/turn_names.h"
 
 namespace om::parse {
+
+// Starts the conversation id of a copy that names no session.
+constexpr std::string_view kUnnamedCopy = "specstory ";
 
 // Use one for each pass, and show it the originals before the copies. It never writes to the store.
 class Copies {
@@ -29,6 +35,7 @@ class Copies {
     bool copy = false;
   };
   Recorded look_up(Turn turn);
+  void name_by_words(Item& item);
 
   Store store_;
   Diagnostics silent_{"", [](std::string_view) {}};  // Damage in the store is om-score's to report.
@@ -40,6 +47,7 @@ class Copies {
   const Source* source_ = nullptr;
   Recorded recorded_;
   TurnNames names_;
+  std::string first_prompt_;  // Its digest.
 };
 
 }  // namespace om::parse

@@ -1,5 +1,7 @@
 #include "tools/om-parse/messages.h"
 
+#include <ctime>
+
 #include "common/base/util/utf8.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
@@ -32,6 +34,21 @@ void Options::offer(json::Value arguments) {
 std::string_view Options::typed(std::string_view answer) const {
   const auto is_offered = [this](std::string_view text) { return offered_.contains(trim(text)); };
   return is_offered(answer) || std::ranges::all_of(split(answer, ','), is_offered) ? "" : trim(answer);
+}
+
+bool is_button_request(std::string_view text) {
+  text = trim(text);
+  if (!starts_with_any(text, {"@agent ", "@workspace "})) return false;
+  const std::string_view label = text_after(text, " ");
+  return label == "Try Again" ||
+         (starts_with_any(label, {"Continue: \"", "Pause: \"", "Cancel: \"", "Accept: \"", "Enable: \""}) &&
+          label.ends_with('"'));
+}
+
+std::optional<Time> local_time(const std::string& text, const char* format) {
+  std::tm fields{.tm_isdst = -1};
+  if (::strptime(text.c_str(), format, &fields) != text.c_str() + text.size()) return std::nullopt;
+  return from_unix_time(static_cast<double>(std::mktime(&fields)));
 }
 
 std::vector<std::string_view> read_lines(Input& input, std::string& text) {

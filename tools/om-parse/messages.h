@@ -31,6 +31,12 @@ class Options {
   std::set<std::string, std::less<>> offered_;
 };
 
+// True for the request that VS Code sends when a button in a chat is pressed, such as "@agent Try Again".
+bool is_button_request(std::string_view text);
+
+// Reads a time in this machine's zone. `format` is as for strptime(), and must match all of `text`.
+std::optional<Time> local_time(const std::string& text, const char* format);
+
 // Splits a text file into lines of valid UTF-8, without their line ends. They point into `text`.
 std::vector<std::string_view> read_lines(Input& input, std::string& text);
 

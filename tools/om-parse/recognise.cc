@@ -32,6 +32,12 @@ Recognition unknown(std::string cause, std::string remedy, bool is_near_miss = f
 }
 
 std::optional<Recognition> identify_entry(json::Value entry) {
+  // The reading may be limited to one source, in a folder that also holds the files of others.
+  for (const Source* source : all_sources()) {
+    if (source->json.recognises != nullptr && source->json.recognises(entry))
+      return unknown(fmt::format("this is in a format of {}", source->name),
+                     "name the file without --source");
+  }
   if (entry["data_files"].exists()) {
     Recognition result =
         unknown("this is the manifest of a Claude export, which holds links and no chats",

@@ -26,18 +26,21 @@ TEST_CASE("each client's session gives its prompts, commands and files, and a fo
       {"cline",
        {first + "\n\nThe tests were run, and one command failed.",
         "And always indent with tabs. => How wide?", "Eight, as in the kernel => Tabs it is."}},
-      {"kilo",
+      {"kilo",  // `kilo run` puts quotation marks around an argument, and sends them to the model too.
        {fmt::format("\"{}\" => Running them.\n\nOne command failed.", kFirstPrompt),
         "\"And always indent with tabs.\" => Tabs it is."}},
       {"qwen_code", {first, "And always indent with tabs. See @notes.txt => Tabs it is.", forked}},
       {"pi", {first, second, forked}},
       {"droid", {first, forked}},
       {"continue", {first, second, forked}}};
-  const Sandbox box;
-  install_clients(box);
   for (const auto& [source, turns] : expected) {
     INFO(source);
-    const std::vector<Turn> found = turns_in(box.quietly("om-parse --source " + source));
+    const Sandbox box;
+    install_clients(box);
+    // A fork that is read before its original is printed too, and the store joins the two.
+    box.quietly(fmt::format("om-parse --source {} | om-score --quiet", source));
+    std::vector<Turn> found = turns_in(stored_turns(box));
+    std::ranges::sort(found, {}, &Turn::time);
     REQUIRE(exchanges(found) == turns);
     CHECK(found[0].project == "/home/user/code/shop");
     CHECK(contains(found[0].model, "m1"));
@@ -51,12 +54,15 @@ TEST_CASE("each client's session gives its prompts, commands and files, and a fo
 TEST_CASE("the clients' files are recognised by content, and stored once however they are read") {
   const Sandbox box;
   install_clients(box);
-  const Texts expected = sorted_exchanges(import_new(box));
+  import_new(box);
+  const Texts expected = sorted_exchanges(stored_turns(box));
   CHECK(box.quietly("om-parse").empty());
   box.quietly(
       "mkdir moved; n=0; for each in $(find .cline .continue .copilot .factory .pi .qwen .local -type f); do "
       "n=$((n + 1)); cp $each moved/$n; done");
-  CHECK(sorted_exchanges(box.quietly("om-parse moved")) == expected);
+  const Sandbox elsewhere;
+  elsewhere.quietly("om-score --quiet", box.quietly("om-parse moved"));
+  CHECK(sorted_exchanges(stored_turns(elsewhere)) == expected);
   box.quietly("for each in moved/*; do om-parse $each 2>/dev/null; done | om-score --quiet");
   CHECK(sorted_exchanges(stored_turns(box)) == expected);
 }

@@ -122,6 +122,17 @@ TEST_CASE("the tasks of Cline, Roo and Kilo give the first message and typed fee
   CHECK(prompts_of(turns_in(box.quietly("om-parse --all"))) == Texts{"No, never push to main."});
 }
 
+TEST_CASE("Cline gives the words around a slash command, and not its template") {
+  const Sandbox box;
+  const std::string session = R"({"agent":"lead","sessionId":"s","messages":[
+    {"role":"user","content":"<user_command slash=\"a\">TEMPLATE</user_command>"},
+    {"role":"user","content":"<user_command slash=\"a\">TEMPLATE</user_command> never on Fridays"},
+    {"role":"user","content":"<user_input mode=\"act\">Now<user_command slash=\"a\">TEMPLATE</user_command> it</user_input>"},
+    {"role":"user","content":"<user_command slash=\"team\">spawn a team for the task: fix it</user_command>"}]})";
+  CHECK(prompts_of(turns_in(box.quietly("om-parse -", squeeze(session)))) ==
+        Texts{"never on Fridays", "Now it", "fix it"});
+}
+
 TEST_CASE("Copilot CLI gives typed refusals and answers, and no other agent's messages") {
   const Sandbox box;
   const std::string log = R"({"type":"session.start","data":{"sessionId":"s","context":{"cwd":"/work/shop"}}}
@@ -267,6 +278,56 @@ TEST_CASE("Amp's threads give their turns, and a fork gives no second copy") {
   CHECK(turns[0].project == "/work/shop");
   CHECK(turns[0].model == "m1");
   CHECK(turns[0].commands == std::vector<Command>{{"make", true}});
+}
+
+TEST_CASE("of a handoff in Amp, only the goal is the person's") {
+  const Sandbox box;
+  const std::string thread = R"({"id":"T-2","messages":[{"role":"user","content":[{"type":"text","text":
+    "Continuing work from thread T-1. Use read_thread for more.\n\n@cart.ts\n\n- I prefer SUMMARY\n\nAdd tax."}]},
+    {"role":"assistant","content":[{"type":"text","text":"Added."}]}]})";
+  CHECK(exchanges(box.quietly("om-parse -", squeeze(thread))) == Texts{"Add tax. => Added."});
+  CHECK(exchanges(box.quietly("om-parse -", squeeze(replaced(thread, "\\n\\nAdd tax.", "")))) ==
+        Texts{" => Added."});
+}
+
+TEST_CASE("single documents of Zed, Goose and the two Copilots are recognised by content") {
+  const auto [source, document] = GENERATE(table<std::string, std::string>(
+      {{"zed", R"({"messages":[{"User":{"id":"u","content":[{"Text":"Hi."}]}},{"User":{"content":[]}},
+                               {"Agent":{"content":[{"Text":"Hello."}]}}]})"},
+       {"zed", R"({"messages":[{"role":"user","segments":[{"type":"text","text":"Hi."}]},
+                               {"role":"assistant","segments":[{"type":"text","text":"Hello."}]}]})"},
+       {"goose", R"({"id":"1","working_dir":"/work/shop","conversation":[
+           {"role":"user","created":1790000000,"content":[{"type":"text","text":"Hi."}]},
+           {"role":"assistant","created":1790000001,"content":[{"type":"text","text":"Hello."}]}]})"},
+       {"copilot_cli", R"({"sessionId":"s","timeline":[{"type":"info","text":"NOTICE"},
+           {"type":"user","text":"Hi.","expandedText":"ATTACHED"},{"type":"copilot","text":"Hello."}]})"},
+       {"copilot_vscode",
+        R"({"responderUsername":"Copilot","requests":[{"requestId":"1","message":{"text":"Hi."}},
+           {"requestId":"2","message":{"text":"@agent Try Again"}},
+           {"requestId":"3","message":{"text":"@agent Continue: \"Go on?\""},"response":[{"value":"Hello."}]}]})"}}));
+  const Sandbox box;
+  box.write("saved", squeeze(document));
+  CHECK(sorted_exchanges(box.quietly("om-parse saved")) == Texts{source + ": Hi. => Hello."});
+}
+
+TEST_CASE("Aider gives the prompt after an interrupted reply, and no thinking, plan or automatic answer") {
+  const Sandbox box;
+  const Texts lines{"# aider chat started at 2026-03-02 08:00:00\n",
+                    "#### Explain it.  \n>  \n> ^C again to exit  \n",
+                    "Like so:\n```c\nint\n\n",
+                    "#### Be brief.  \n",
+                    "<thinking-content-7b>\n\nTHOUGHT\n\n</thinking-content-7b>\n\nOK.\n",
+                    "> Tokens: 1 sent, 1 received.  \n",
+                    "#### Add file to the chat? (Y)es/(N)o/(A)ll/(S)kip all [Yes]: a  \n",
+                    "#### OK.  \n",
+                    "#### Plan it.  \n",
+                    "I like tabs.\n\n> Note  \n\nThe end.\n",
+                    "> Tokens: 1 sent, 1 received.  \n",
+                    "#### I like tabs.  \n####   \n#### > Note    \n####   \n#### The end.  \n",
+                    "#### Why did you say: The end.  \n"};
+  const std::vector<Turn> turns = turns_in(box.quietly("om-parse -", join(lines, "\n")));
+  REQUIRE(prompts_of(turns) == Texts{"Explain it.", "Be brief.", "Plan it.", "Why did you say: The end."});
+  CHECK(turns[1].assistant == "OK.");
 }
 
 TEST_CASE("Open WebUI's export gives the branch that is shown") {

@@ -2,8 +2,6 @@
 //
 // A line of a prompt starts with "#### ", and a line of Aider's own with "> ". Both end in two spaces. The
 // model's reply is written as it is, and may have headings and quotations that look much the same.
-#include <ctime>
-
 #include "tools/om-parse/messages.h"
 #include "tools/om-parse/places.h"
 #include "tools/om-parse/text.h"
@@ -27,12 +25,6 @@ std::vector<Place> places(const Store& store) {
 
 bool recognises(std::string_view head) { return trim(head).starts_with(kHeading); }
 
-std::optional<Time> local_time(const std::string& text) {
-  std::tm fields{.tm_isdst = -1};
-  if (::strptime(text.c_str(), "%Y-%m-%d %H:%M:%S", &fields) == nullptr) return std::nullopt;
-  return from_unix_time(static_cast<double>(std::mktime(&fields)));
-}
-
 bool is_prompt_line(std::string_view line) { return line.starts_with("#### ") || line == "####"; }
 bool is_quoted(std::string_view line) { return line.starts_with("> ") || line == ">"; }
 
@@ -43,14 +35,27 @@ bool is_template(std::string_view text) {
                           "I've written your instructions in comments", "/ask\nFind the \"AI\" comments"});
 }
 
+// After "All" or "Skip all", Aider logs each further question and its answer as if it were a prompt.
+bool is_answered_question(std::string_view text) {
+  return !contains(text, "\n") && contains(text, "? (Y)es/(N)o/") && text_after(text, "]:").size() == 1;
+}
+
+// The log keeps a model's thinking, in an element before its answer.
+std::string_view without_thinking(std::string_view reply) {
+  reply = trim(reply);
+  if (!starts_with_any(reply, {"<think>", "<thinking-content-"})) return reply;
+  return text_after(reply, "</" + std::string(text_before(reply.substr(1), ">")) + '>');
+}
+
 class Chat {
  public:
   // `lines` starts with the heading.
   Chat(Lines lines, Reading& reading)
       : lines_(lines.subspan(1)),
+        since_prompt_(lines_),
         start_(trim(lines.front().substr(kHeading.size()))),
         conversation_(reading, "aider " + start_),
-        time_(local_time(start_).value_or(reading.modified())) {
+        time_(local_time(start_, "%Y-%m-%d %H:%M:%S").value_or(reading.modified())) {
     const Path file = reading.origin();
     if (file.filename() == kFile) conversation_.folder = file.parent_path().string();
     has_spaces_ = std::ranges::any_of(
@@ -84,11 +89,19 @@ class Chat {
 
   // Returns the length of the prompt that starts here, or 0.
   std::size_t prompt_lines() const {
-    if (reports_tokens_ && !reply_.empty()) return 0;  // Such versions end each reply with a notice.
+    // Such versions end a reply with a notice, or with two blank lines if it was interrupted.
+    if (reports_tokens_ && !reply_.empty() && !reply_.ends_with("\n\n\n")) return 0;
     const auto end = std::ranges::find_if_not(
         lines_, [this](std::string_view line) { return is_prompt_line(line) && is_marked(line); });
     const bool stands_alone = end == lines_.end() || end->empty() || is_quoted(*end);
     return stands_alone ? static_cast<std::size_t>(end - lines_.begin()) : 0;
+  }
+
+  // A command such as /ask logs its argument again, and architect mode sends the model's plan as a prompt. If
+  // a quotation in the plan was taken for a notice, `echo_` has only the part after it.
+  bool is_echo(const std::string& prompt, Lines since_last_prompt) const {
+    return prompt == echo_ || (!echo_.empty() && prompt.ends_with(echo_) &&
+                               contains(squeeze(join(since_last_prompt, "\n")), prompt));
   }
 
   void read_prompt(Lines lines) {
@@ -99,8 +112,11 @@ class Chat {
       joined.append(line.substr(std::min<std::size_t>(5, line.size()))) += '\n';
     }
     std::string_view text = trim(joined);
-    // A command such as /ask logs its argument again, and architect mode sends the model's plan as a prompt.
-    if (std::exchange(echo_, {}) == squeeze(text) || text == "<blank>") return;
+    if (is_answered_question(text)) return;
+    const bool is_repeated = is_echo(squeeze(text), Lines(since_prompt_.begin(), lines.begin()));
+    since_prompt_ = lines_;
+    echo_.clear();
+    if (is_repeated || text == "<blank>") return;
     if (is_template(text) || text.starts_with('!')) return conversation_.dismiss();
     if (is_slash_command(text)) {
       const std::string_view command = text.substr(0, text.find_first_of(" \n"));
@@ -133,13 +149,16 @@ class Chat {
   }
 
   void end_reply() {
-    if (!reply_.empty()) echo_ = squeeze(reply_);
-    conversation_.reply(std::exchange(reply_, {}));
+    const std::string_view visible = without_thinking(reply_);
+    if (!visible.empty()) echo_ = squeeze(visible);
+    conversation_.reply(visible);
+    reply_.clear();
     follows_marked_line_ = true;
     in_fence_ = false;
   }
 
-  Lines lines_;
+  Lines lines_;         // Those that are still to be read.
+  Lines since_prompt_;  // Starts after the last prompt.
   std::string start_;
   Conversation conversation_;
   TurnNames names_;

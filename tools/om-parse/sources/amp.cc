@@ -26,6 +26,18 @@ void note_results(json::Value content, Conversation& conversation) {
   }
 }
 
+// A handoff starts a thread with a summary that a model wrote in the first person, and then the person's
+// goal.
+std::string_view typed_in(std::string_view text) {
+  text = trim(text);
+  if (!text.starts_with("Continuing work from thread T-") ||
+      !contains(text_before(text, "\n"), "read_thread"))
+    return text;
+  const std::size_t blank_line = text.rfind("\n\n");
+  const std::string_view last = blank_line == std::string_view::npos ? "" : trim(text.substr(blank_line));
+  return contains(last, "\n- ") || last.starts_with("- ") ? "" : last;
+}
+
 void read_thread(json::Value thread, Reading& reading) {
   Conversation conversation(reading, thread["id"].str());
   const json::Value tree = thread["env"]["initial"]["trees"][0];
@@ -48,7 +60,7 @@ void read_thread(json::Value thread, Reading& reading) {
       const json::Value sent = message["meta"]["sentAt"];
       time = time_of(sent).value_or(time + std::chrono::milliseconds(1));
       note_input(conversation, names.next(sent.is_number() ? sent.numeral() : conversation.id, text), time,
-                 text);
+                 typed_in(text));
     } else if (role != "info") {
       reading.puzzled();
     }

@@ -28,17 +28,21 @@ std::vector<Place> places(const Store& /*store*/) {
 
 bool is_session(json::Value entry) { return entry["agent"].is_string() && entry["messages"].is_array(); }
 
+// A slash command is replaced by its template, wherever it was typed. Only /team puts its arguments inside.
+std::string without_templates(std::string_view input) {
+  if (const auto team = between(input, R"(<user_command slash="team">)", "</user_command>"))
+    return std::string(text_after(*team, "task:"));
+  std::string typed = without_spans(input, "<user_command", "</user_command>");
+  return typed.size() < input.size() && trim(typed).empty() ? "/command" : typed;
+}
+
 // Mode notices and attached files lie outside the element that holds the input.
 std::string typed_in(std::string_view text) {
   text = trim(text);
   while (take_element(text, {"mode_notice", "file_content", "environment_details"})) continue;
-  for (const std::string name : {"user_input", "user_command", "task"}) {
-    if (!text.starts_with('<' + name)) continue;
-    const std::string_view input = text_before(text_after(text, ">"), "</" + name + '>');
-    if (name == "user_command") return "/command";  // It holds the command's template.
-    return name == "task" ? std::string(input) : without_spans(input, "<mode_notice>", "</mode_notice>");
-  }
-  return std::string(text_before(text, "\n<file_content "));
+  const bool is_wrapped = starts_with_element(text, {"user_input", "task"});
+  text = is_wrapped ? wire::take_any_element(text)->content : text_before(text, "\n<file_content ");
+  return without_templates(without_spans(text, "<mode_notice>", "</mode_notice>"));
 }
 
 class Session {

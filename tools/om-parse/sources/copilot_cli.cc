@@ -10,13 +10,18 @@ namespace {
 
 std::vector<Place> places(const Store& /*store*/) {
   const Path sessions = folder_from("COPILOT_HOME", ".copilot") / "session-state";
-  // Early versions wrote <id>.jsonl, and had no folder for each session.
-  std::vector<Place> all{{sessions, [](std::string_view path) { return path.ends_with(".jsonl"); }}};
+  // Early versions had no folder for each session. They wrote <id>.jsonl, and before that one document.
+  std::vector<Place> all{{sessions, [](std::string_view path) { return path.ends_with(".jsonl"); }},
+                         {sessions.parent_path() / "history-session-state",
+                          [](std::string_view path) { return path.ends_with(".json"); }}};
   add_in_each(all, sessions, "events.jsonl");
   return all;
 }
 
+bool is_document(json::Value entry) { return entry["sessionId"] && entry["timeline"].is_array(); }
+
 bool recognises(json::Value event) {
+  if (is_document(event)) return true;
   return is_one_of(event["type"].str(), {"session.start", "user.message", "assistant.message"}) &&
          event["data"].is_object();
 }
@@ -77,6 +82,8 @@ class Session {
         model_ = outline["data"]["newModel"].str();
       } else if (type == "session.task_complete") {
         conversation_.reply(entries_.whole()["data"]["summary"].str());
+      } else if (is_document(outline)) {
+        read_document(entries_.whole());
       } else if (!contains(type, ".") && type != "abort") {
         reading_.puzzled();
       }
@@ -86,6 +93,23 @@ class Session {
   }
 
  private:
+  void read_document(json::Value session) {
+    conversation_.id = session["sessionId"].str();
+    for (const json::Value item : session["timeline"].items()) {
+      const std::string_view type = item["type"].str();
+      const std::string_view text = item["text"].str();
+      if (type == "user") {
+        const std::string name = names_.next(conversation_.id, text);
+        note_input(conversation_, name, time_of(item["timestamp"]), text);
+        conversation_.alias(name);  // Resuming the session converts it to a log.
+      } else if (type == "copilot") {
+        conversation_.reply(text);
+      } else {
+        note_tool_call(conversation_, item["callId"].str(), item["name"].str(), item["arguments"]);
+      }
+    }
+  }
+
   void read_context(json::Value data) {
     conversation_.id = data["sessionId"].str(conversation_.id);
     conversation_.folder = data["context"]["cwd"].str(data["cwd"].str(conversation_.folder));

@@ -157,7 +157,8 @@ class Response {
 };
 
 void read_chat(json::Value chat, Reading& reading) {
-  Conversation conversation(reading, chat["sessionId"].str());
+  // An exported chat has no id of its own.
+  Conversation conversation(reading, chat["sessionId"].str(chat["requests"][0]["requestId"].str()));
   conversation.folder = folder_of(reading.origin());
   TurnNames names;
   Time time = time_of(chat["creationDate"]).value_or(reading.modified());
@@ -169,7 +170,7 @@ void read_chat(json::Value chat, Reading& reading) {
       continue;
     }
     // A button or a finished background command also sends a request, and the turn goes on.
-    if (request["confirmation"] || request["isSystemInitiated"].is_true()) {
+    if (request["confirmation"] || request["isSystemInitiated"].is_true() || is_button_request(text.str())) {
       reading.understood();
     } else {
       const std::string name = names.next(conversation.id, text.str());

@@ -22,6 +22,8 @@ std::vector<Place> places(const Store& /*store*/) {
 bool is_header(json::Value entry) {
   return entry["description"].is_string() && entry["message_count"].is_number();
 }
+// As `goose session export --format json` prints it.
+bool is_export(json::Value entry) { return entry["working_dir"] && entry["conversation"].is_array(); }
 bool is_message(json::Value entry) {
   return entry["role"] && entry["created"].is_number() && entry["content"].is_array();
 }
@@ -63,6 +65,16 @@ class Session {
     }
   }
 
+  void add(json::Value message) {
+    add(message["id"].str(), message["role"].str(), message["created"].integer().value_or(0),
+        message["content"], message["metadata"]);
+  }
+
+  void describe(json::Value session) {
+    conversation.folder = session["working_dir"].str();
+    conversation.unattended = session["schedule_id"].is_string();
+  }
+
   void finish(std::uint64_t version = 0) {
     end_reply();
     conversation.finish(version);
@@ -93,15 +105,23 @@ class Session {
   std::string reply_id_;
 };
 
+void read_export(json::Value exported, Reading& reading) {
+  Session session(reading, exported["id"].str());
+  session.describe(exported);
+  session.model = exported["model_config"]["model_name"].str();
+  for (const json::Value message : exported["conversation"].items()) session.add(message);
+  session.finish();
+}
+
 void read_log(Entries& entries, Reading& reading) {
   Session session(reading, Path(reading.origin()).stem().string());
   while (const json::Value entry = entries.next()) {
-    if (is_header(entry)) {
-      session.conversation.folder = entry["working_dir"].str();
-      session.conversation.unattended = entry["schedule_id"].is_string();
+    if (is_export(entry)) {
+      read_export(entry, reading);
+    } else if (is_header(entry)) {
+      session.describe(entry);
     } else {
-      session.add(entry["id"].str(), entry["role"].str(), entry["created"].integer().value_or(0),
-                  entry["content"], entry["metadata"]);
+      session.add(entry);
     }
   }
   session.finish();
@@ -144,7 +164,8 @@ void read_database(const Database& database, Reading& reading) {
 extern constexpr Source kSource{
     .name = "goose",
     .places = places,
-    .json = {[](json::Value entry) { return is_header(entry) || is_message(entry); }, read_log},
+    .json = {[](json::Value entry) { return is_header(entry) || is_export(entry) || is_message(entry); },
+             read_log},
     .database = {[](const Database& database) {
                    return database.column_or_null("messages", "content_json") != "NULL" &&
                           database.column_or_null("sessions", "working_dir") != "NULL";

@@ -3,6 +3,7 @@
 #include "common/wire/injected.h"
 #include "common/wire/prompt.h"
 #include "tools/om-parse/answers.h"
+#include "tools/om-parse/copies.h"
 #include "tools/om-parse/messages.h"
 #include "tools/om-parse/places.h"
 #include "tools/om-parse/text.h"
@@ -31,6 +32,7 @@ bool recognises(std::string_view head) {
 struct Header {
   bool is_user = false;
   bool is_subagent = false;
+  bool is_nameless = false;  // The oldest files give no role to the later steps of a reply.
   std::string_view details;
 };
 
@@ -40,7 +42,8 @@ std::optional<Header> header_in(std::string_view line) {
   line.remove_suffix(3);
   const std::string_view role = text_before(line, " ");
   if (!is_one_of(role, {"User", "Agent", "Assistant", ""})) return std::nullopt;
-  return Header{role == "User", contains(line, "- sidechain"), between(line, "(", ")").value_or("")};
+  return Header{role == "User", contains(line, "- sidechain"), role.empty(),
+                between(line, "(", ")").value_or("")};
 }
 
 // "2026-02-10 22:17:46Z" or "2026-02-10 22:17-0700", at the end of `text`.
@@ -48,6 +51,13 @@ std::optional<Time> time_at_end(std::string_view text) {
   if (text.ends_with(')')) text.remove_suffix(1);
   const std::size_t blank = text.rfind(' ');
   return blank == std::string_view::npos || blank < 10 ? std::nullopt : parse_time(text.substr(blank - 10));
+}
+
+// The oldest titles end in the local time. Only the American form says which number is the month.
+std::optional<Time> american_time(std::string_view title) {
+  std::string time(title.substr(title.rfind('(') + 1));
+  std::erase_if(time, std::not_fn(is_ascii));  // A narrow space may precede AM or PM.
+  return local_time(time, "%m/%d/%Y, %I:%M:%S %p)");
 }
 
 // For each line that opens a tool call, thinking or other folded text, the line that closes it; else 0. A
@@ -71,13 +81,37 @@ std::vector<std::size_t> pair_blocks(Lines lines) {
 }
 
 // Returns the command in the text of a shell call: in its summary, in a code block, or alone on a line.
-std::string_view command_in(std::string_view call) {
+std::string_view quoted_command(std::string_view call) {
   const std::string_view before_output = text_before(call, "```");
   if (const auto command = between(before_output, "\n`", "`\n")) return *command;
   if (call.substr(before_output.size()).starts_with("```bash"))
     return between(call, "```bash\n", "\n```").value_or("");
   return between(before_output, "Run command: ", "</summary>")
       .value_or(between(before_output, " `", "`").value_or(""));
+}
+
+// Copilot's calls are shown as JSON.
+std::string command_in(std::string_view call) {
+  if (const auto copilots = between(call, "\"commandLine\": ", "\n  }"))
+    return std::string(json::Document(std::string(*copilots) + '}').root()["original"].str());
+  return std::string(quoted_command(call));
+}
+
+// Returns the text of the last code block, which holds the call's output.
+std::string_view output_in(std::string_view call) {
+  call = call.substr(0, call.rfind("\n```"));
+  const std::size_t fence = call.rfind("\n```");
+  return fence == std::string_view::npos ? "" : text_after(call.substr(fence + 1), "\n");
+}
+
+// The answers to all questions are joined by commas. Those that are listed as options were picked, not typed.
+std::string answer_in(std::string_view call) {
+  std::vector<std::string_view> typed;
+  for (const std::string_view part :
+       split(text_before(text_after(call, "\n**Answer:**"), "</details>"), ',')) {
+    if (!contains(call, "\n- **" + std::string(trim(part)) + "**")) typed.push_back(part);
+  }
+  return std::string(trim(join(typed, ",")));
 }
 
 class Chat {
@@ -124,9 +158,11 @@ class Chat {
       if (line.starts_with("<!--") && contains(line, " Session "))
         conversation_.id = text_before(text_after(line, " Session "), " ");
       if (const auto time = time_at_end(line)) start = time;
+      if (const auto time = american_time(line)) start = time;
     }
     has_header_ = at_ < lines_.size();
-    if (conversation_.id.empty()) conversation_.id = start ? format_time(*start) : name_in(path);
+    if (conversation_.id.empty())
+      conversation_.id = std::string(kUnnamedCopy).append(start ? format_time(*start) : name_in(path));
     time_ = start.value_or(reading_.modified());
     if (const std::size_t end = path.rfind("/.specstory/"); end != std::string_view::npos)
       conversation_.folder = path.substr(0, end);
@@ -136,7 +172,8 @@ class Chat {
   void read_prompt(const Header& header) {
     std::string section;
     for (; is_in_section(); ++at_) {
-      if (!lines_[at_].starts_with("<!-- message-id:")) section.append(lines_[at_]) += '\n';
+      if (!starts_with_any(lines_[at_], {"<!-- message-id:", "User provided an image ("}))
+        section.append(lines_[at_]) += '\n';
     }
     std::string_view text = trim(section);
     if (text.ends_with("\n---") || text == "---") text = trim(text.substr(0, text.size() - 3));
@@ -144,7 +181,7 @@ class Chat {
     const bool is_expansion =
         std::exchange(expects_expansion_, text.starts_with("<command-")) && time == last_time_;
     last_time_ = time;
-    if (is_expansion) return;
+    if (is_expansion || is_button_request(text)) return reading_.understood();
 
     wire::PromptFinder finder;
     finder.text(between(text, "<user_query>", "</user_query>").value_or(text));
@@ -165,6 +202,7 @@ class Chat {
     expects_expansion_ = false;
     std::string_view model = header.details;
     consume(model, "model ");
+    consume(model, "copilot/");
     model = model.substr(0, model.find_first_of(", "));
     if (model == "<synthetic>") {
       while (is_in_section()) take_block();
@@ -176,7 +214,9 @@ class Chat {
       const std::size_t begin = at_;
       const Lines block = take_block();
       const std::string_view line = trim(block.front());
-      if (block_ends_[begin] == 0 && starts_with_any(line, {"<tool-use", "Tool use: **"})) {
+      const bool starts_call = starts_with_any(line, {"<tool-use", "Tool use: **", "**Agent task list:**"}) ||
+                               (header.is_nameless && line.starts_with("```") && trim(text).empty());
+      if (block_ends_[begin] == 0 && starts_call) {
         // Early files have no tags around a call, which then fills its section.
         while (is_in_section()) ++at_;
       } else if (block_ends_[begin] == 0 && line != "---") {
@@ -192,19 +232,20 @@ class Chat {
   void read_call(std::string_view call) {
     const std::string id = std::to_string(at_);
     const std::string_view tag = text_before(call, "\n");
-    if (contains_any(tag, {R"(data-tool-type="shell")", R"(data-tool-type="bash")", "Tool use: **Bash**"}))
+    if (contains_any(tag, {R"(data-tool-type="shell")", R"(data-tool-type="bash")", "run_in_terminal",
+                           "Tool use: **Bash**"}))
       conversation_.command(id, command_in(call));
-    if (contains(tag, R"(data-tool-type="write")")) {
+    if (contains_any(tag, {R"(data-tool-type="write")", "Tool use: **Write**", "Tool use: **Edit**"})) {
       conversation_.edit(id, between(call, "Edit file: ", "</summary>").value_or(""));
       conversation_.edit(id, between(call, "\nThe file ", " has been updated").value_or(""));
       conversation_.edit(id, between(call, "\nFile created successfully at: ", "\n").value_or(""));
     }
-    const std::string_view output = text_before(text_after(call, "\n```text\n"), "\n```\n");
+    const std::string_view output = output_in(call);
     const std::string_view reason = refusal_reason(output);
     conversation_.outcome(id, !reason.empty() || output.starts_with("Exit code "));
-    if (reason.empty()) return;
-    const std::string name = names_.next(conversation_.id, reason);
-    conversation_.interject(name, next_time({}), reason);
+    const std::string typed =
+        contains(tag, "AskUserQuestion") && reason.empty() ? answer_in(call) : std::string(reason);
+    if (!typed.empty()) conversation_.interject(names_.next(conversation_.id, typed), next_time({}), typed);
   }
 
   // Some files give one time, or none, for all their messages.

@@ -22,6 +22,11 @@ bool recognises(const Database& database) {
   return database.column_or_null("threads", "data_type") != "NULL";
 }
 
+bool is_thread(json::Value entry) {
+  const json::Value first = entry["messages"][0];
+  return first["User"]["content"].is_array() || (first["role"] && first["segments"].is_array());
+}
+
 class Thread {
  public:
   Thread(Reading& reading, std::string_view id, std::string_view folder, Time start)
@@ -54,6 +59,7 @@ class Thread {
   void add_prompt(json::Value message) {
     std::string text;
     for (const json::Value part : message["content"].items()) text += part["Text"].str();
+    if (message["content"].size() == 0) return;  // Left over from converting a message of tool results.
     prompt(text);
     conversation_.alias(message["id"].str());
   }
@@ -102,6 +108,24 @@ class Thread {
   Time time_;
 };
 
+// What the table says of a thread. Older versions have neither `folder` nor `created`.
+struct Row {
+  std::string_view id;
+  std::string_view folder;
+  std::string_view created;
+  std::string_view updated;
+  std::uint64_t version = 0;
+};
+
+void read_thread(json::Value thread, Row row, Reading& reading) {
+  if (thread["subagent_context"]) return;
+  const json::Value snapshot = thread["initial_project_snapshot"];
+  if (row.folder.empty()) row.folder = snapshot["worktree_snapshots"][0]["worktree_path"].str();
+  if (row.created.empty()) row.created = snapshot["timestamp"].str(row.updated);
+  Thread(reading, row.id, row.folder, parse_time(row.created).value_or(reading.modified()))
+      .read(thread, row.version);
+}
+
 void read(const Database& database, Reading& reading) {
   const auto optional = [&](std::string_view column) { return database.column_or_null("threads", column); };
   Query rows = database.query(
@@ -118,20 +142,24 @@ void read(const Database& database, Reading& reading) {
       reading.warn({.cause = fmt::format("skipped a row of threads: {}", error.what())});
       continue;
     }
-    const json::Value thread = reading.parse_row(document, text, "threads");
-    if (thread["subagent_context"]) continue;
-    const json::Value snapshot = thread["initial_project_snapshot"];
-    std::string_view folder = text_before(rows.text(3), "\n");
-    if (folder.empty()) folder = snapshot["worktree_snapshots"][0]["worktree_path"].str();
-    const std::string_view start =
-        rows.text(2).empty() ? snapshot["timestamp"].str(rows.text(1)) : rows.text(2);
-    Thread(reading, rows.text(0), folder, parse_time(start).value_or(reading.modified()))
-        .read(thread, version);
+    read_thread(reading.parse_row(document, text, "threads"),
+                {rows.text(0), text_before(rows.text(3), "\n"), rows.text(2), rows.text(1), version},
+                reading);
+  }
+}
+
+// A thread that was taken out of the database has lost its id, so it is named by its beginning.
+void read_documents(Entries& entries, Reading& reading) {
+  while (const json::Value thread = entries.next()) {
+    const std::string id = make_id(
+        {thread["initial_project_snapshot"]["timestamp"].str(), digest_of(thread["messages"][0].dump())});
+    read_thread(thread, {.id = id, .updated = thread["updated_at"].str()}, reading);
   }
 }
 
 }  // namespace
 
-extern constexpr Source kSource{.name = "zed", .places = places, .database = {recognises, read}};
+extern constexpr Source kSource{
+    .name = "zed", .places = places, .json = {is_thread, read_documents}, .database = {recognises, read}};
 
 }  // namespace om::parse::zed
