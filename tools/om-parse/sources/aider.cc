@@ -93,7 +93,7 @@ class Chat {
     if (reports_tokens_ && !reply_.empty() && !reply_.ends_with("\n\n\n")) return 0;
     const auto end = std::ranges::find_if_not(
         lines_, [this](std::string_view line) { return is_prompt_line(line) && is_marked(line); });
-    const bool stands_alone = end == lines_.end() || end->empty() || is_quoted(*end);
+    const bool stands_alone = end == lines_.end() || trim(*end).empty() || is_quoted(*end);
     return stands_alone ? static_cast<std::size_t>(end - lines_.begin()) : 0;
   }
 
