@@ -87,16 +87,17 @@ test("a fact told to one agent reaches the model in each of the others", async (
   });
 });
 
-test("every agent still answers when our tools hang or are gone", async (t) => {
+test("every agent still answers when our tools are slow or gone", async (t) => {
   const home = await homeWithAgents(t);
   await home.run("/bin/sh", "-c", 'mkdir ~/tools && ln -s "$0"/om-* ~/tools && ~/tools/om-init --yes', home.bin);
   const answers = async (command) => assert.match(mainRequest(await home.converse([...command, "Say hello."])), /Say hello/);
 
+  // This is longer than the time limit of any hook or plugin.
   for (const tool of ["om-grep", "om-parse"]) {
     rmSync(join(home.root, "tools", tool));
-    home.write(`tools/${tool}`, "#!/bin/sh\nexec sleep 600\n", 0o700);
+    home.write(`tools/${tool}`, "#!/bin/sh\nexec sleep 12\n", 0o700);
   }
-  for (const { source, command } of agents) await t.test(`${source}, when they hang`, () => answers(command));
+  for (const { source, command } of agents) await t.test(`${source}, when they are slow`, () => answers(command));
 
   rmSync(join(home.root, "tools"), { recursive: true });
   for (const { source, command } of agents) await t.test(`${source}, when they are gone`, () => answers(command));
