@@ -8,7 +8,7 @@ namespace om::ingest {
 namespace {
 
 template <typename Test>
-std::string first_known(const std::string& id, const std::set<std::string>& former, Test is_known) {
+std::string first_known(const std::string& id, const std::set<std::string>& former, const Test& is_known) {
   if (former.empty() || is_known(id)) return id;
   const auto found = std::ranges::find_if(former, is_known);
   return found == former.end() ? id : *found;
