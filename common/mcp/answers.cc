@@ -42,7 +42,7 @@ Page::Page(const Arguments& arguments, std::size_t usual_limit)
 bool Page::append(const std::string& item) {
   const auto lines = std::ranges::count(body_, '\n') + std::ranges::count(item, '\n');
   const bool fits =
-      body_.size() + item.size() < kLongestAnswer && static_cast<std::size_t>(lines) < kMostLines;
+      body_.size() + item.size() < kLongestAnswer && static_cast<std::size_t>(lines) < kMaxLines;
   if (!fits && shown_ > 0) return false;
   body_.append("- ").append(item).append("\n");
   ++shown_;
@@ -83,8 +83,8 @@ std::string describe_whole(const Turn& turn, std::size_t bytes) {
   // The user's text and the reply share the space. Each gets what the other does not need.
   bytes -= std::min(bytes, did.size());
   const std::size_t user = std::min(turn.user.size(), bytes - std::min(turn.assistant.size(), bytes / 2));
-  return search::when_and_where(turn) + indented("User", turn.user, user, kMostLines / 3) + did +
-         indented("Assistant", turn.assistant, bytes - user, kMostLines / 2);
+  return search::when_and_where(turn) + indented("User", turn.user, user, kMaxLines / 3) + did +
+         indented("Assistant", turn.assistant, bytes - user, kMaxLines / 2);
 }
 
 }  // namespace om::mcp

@@ -13,7 +13,7 @@ namespace om::mcp {
 
 // Some clients truncate an answer at 10 KiB or 256 lines.
 constexpr std::size_t kLongestAnswer = 8 * kKiB;
-constexpr std::size_t kMostLines = 240;
+constexpr std::size_t kMaxLines = 240;
 
 // Receives a list's items in order, and keeps those on the requested page.
 class Page {
@@ -26,10 +26,10 @@ class Page {
   std::size_t needed() const { return offset_ + limit_ + 1; }
 
   // Calls `word()` to format the item only if it may be on the page. Returns whether it was added.
-  template <typename Word>
-  bool add(Word word) {
+  template <typename Format>
+  bool add(Format format_item) {
     if (seen_++ < offset_ || has_more_) return false;
-    has_more_ = shown_ == limit_ || !append(word());
+    has_more_ = shown_ == limit_ || !append(format_item());
     return !has_more_;
   }
 

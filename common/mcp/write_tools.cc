@@ -185,9 +185,10 @@ std::string add_memory(Session& session, const Arguments& arguments) {
       fmt::format("Saved {} turn{} in conversation {}.", turns.size(), turns.size() == 1 ? "" : "s",
                   search::one_line(turns.front().conversation, 200));
   if (const std::string_view note = session.refresh(); !note.empty()) return saved + std::string(note);
-  const std::string learnt = memories_from(session, turns);
-  return learnt.empty() ? saved + " It can be searched, but gave no memory; to keep a fact, call remember."
-                        : saved + " It gave these memories:\n" + frame(learnt);
+  const std::string new_memories = memories_from(session, turns);
+  return new_memories.empty()
+             ? saved + " It can be searched, but gave no memory; to keep a fact, call remember."
+             : saved + " It gave these memories:\n" + frame(new_memories);
 }
 
 std::string update_memory(Session& session, const Arguments& arguments) {

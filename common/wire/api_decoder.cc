@@ -31,7 +31,7 @@ Agent agent_of(const Headers& headers) {
 }
 
 void add_transcript_aliases(const ApiCall& call, Turn& turn) {
-  // Agents such as Cline cannot be told by their headers, but they all offer tools.
+  // Agents such as Cline cannot be recognised by their headers, but they all offer tools.
   const bool is_other_agent = call.agent == Agent::kNone && call.offers_tools;
   if (call.agent == Agent::kGeminiCli || call.agent == Agent::kOpenCode || is_other_agent) {
     for (const std::string& alias : nearby_wording_aliases(turn)) add_alias(turn, alias);
@@ -78,7 +78,7 @@ void ApiDecoder::report_call(ApiCall& call, std::string reply) const {
   const std::string key = to_hex(hash_fields({turn.source, turn.conversation, turn.user}));
   const Time* first_sent = shared<PromptTimes>().find(key);
   if (first_sent != nullptr && call.prompt.has_steps()) turn.time = *first_sent;
-  if (result.verdict == Verdict::kStep) shared<PromptTimes>().put(key, *turn.time, 0);
+  if (result.kind == ResultKind::kStep) shared<PromptTimes>().put(key, *turn.time, 0);
 
   if (call.agent != Agent::kNone) {
     result.is_from_agent = true;

@@ -10,7 +10,7 @@
 
 namespace om::wire {
 
-enum class Verdict : std::uint8_t {
+enum class ResultKind : std::uint8_t {
   kTurn,
   kHistory,     // A turn from a conversation that the page loaded.
   kStep,        // Not a turn yet: the reply calls a tool, or continues in another exchange.
@@ -21,9 +21,9 @@ enum class Verdict : std::uint8_t {
 };
 
 struct DecodeResult {
-  Verdict verdict = Verdict::kUnreadable;
+  ResultKind kind = ResultKind::kUnreadable;
   std::string reason;  // Why there is no turn. Never quotes the exchange.
-  // Not redacted. `id` is empty if the service gives no unique one. If the verdict is not a turn, this holds
+  // Not redacted. `id` is empty if the service gives no unique one. If the result is not a turn, this holds
   // whatever is known, such as the conversation.
   Turn turn;
   bool is_from_agent = false;
@@ -33,7 +33,7 @@ struct DecodeResult {
   std::optional<bool> temporary;
   bool may_be_temporary = false;  // The site has temporary chats, but this format does not mark them.
 
-  bool is_turn() const { return verdict == Verdict::kTurn || verdict == Verdict::kHistory; }
+  bool is_turn() const { return kind == ResultKind::kTurn || kind == ResultKind::kHistory; }
 };
 
 using ResultSink = std::function<void(DecodeResult)>;

@@ -38,7 +38,7 @@ void Decoder::report(DecodeResult result) const {
   if (!turn.time) turn.time = started_;
   if (turn.origin.empty()) turn.origin = request().url.origin().append(request().url.path());
   if (result.is_turn() && (turn.user.empty() || turn.assistant.empty())) {
-    result.verdict = Verdict::kUnreadable;
+    result.kind = ResultKind::kUnreadable;
     result.reason = turn.user.empty() ? "the user's text was not found" : "the reply has no text";
     if (!unparsed_.empty()) result.reason += "; " + unparsed_;
   }
@@ -46,18 +46,18 @@ void Decoder::report(DecodeResult result) const {
 }
 
 void mark_failed(DecodeResult& result) {
-  result.verdict = Verdict::kFailed;
+  result.kind = ResultKind::kFailed;
   result.reason = "the service reported an error";
 }
 
 void mark_step(DecodeResult& result) {
-  if (result.verdict != Verdict::kTurn) return;
-  result.verdict = Verdict::kStep;
+  if (result.kind != ResultKind::kTurn) return;
+  result.kind = ResultKind::kStep;
   result.reason = "the reply is still to come";
 }
 
 void mark_background(DecodeResult& result) {
-  result.verdict = Verdict::kBackground;
+  result.kind = ResultKind::kBackground;
   result.reason = "a request that no one typed";
 }
 

@@ -88,7 +88,7 @@ constexpr std::string_view kDoneEvent = "[DONE]";
 
 // A result starts as a turn. The mark_ functions change that if it turns out to be something else.
 inline DecodeResult turn_of(std::string source) {
-  return {.verdict = Verdict::kTurn, .turn = {.source = std::move(source)}};
+  return {.kind = ResultKind::kTurn, .turn = {.source = std::move(source)}};
 }
 void mark_failed(DecodeResult& result);
 void mark_step(DecodeResult& result);

@@ -40,13 +40,13 @@ void Exchange::request_end() {
 
 void Exchange::response_head(int status, const Headers& headers) {
   if (is_challenge(headers)) {
-    stop(Verdict::kChallenged, "the site answered with a bot challenge");
+    stop(ResultKind::kChallenged, "the site answered with a bot challenge");
   } else if (status == 101) {
     is_socket_ = true;
   } else if (status / 100 == 2) {
     guarded([&] { response_.emplace(headers); });
   } else {
-    stop(Verdict::kFailed, "the service answered with status " + std::to_string(status));
+    stop(ResultKind::kFailed, "the service answered with status " + std::to_string(status));
   }
 }
 
@@ -72,19 +72,19 @@ void Exchange::server_message(std::string_view text) {
 }
 
 void Exchange::finish() {
-  if (!response_ && !is_socket_) stop(Verdict::kFailed, "there was no answer");
+  if (!response_ && !is_socket_) stop(ResultKind::kFailed, "there was no answer");
   request_end();
   guarded([this] { decoder_->finish(); });
   decoder_.reset();
 }
 
-void Exchange::give_up(std::string reason) { stop(Verdict::kUnreadable, std::move(reason)); }
+void Exchange::give_up(std::string reason) { stop(ResultKind::kUnreadable, std::move(reason)); }
 
-void Exchange::stop(Verdict verdict, std::string reason) {
+void Exchange::stop(ResultKind kind, std::string reason) {
   if (!decoder_) return;
   decoder_.reset();
   request_body_ = early_response_ = std::string();
-  sink_({.verdict = verdict, .reason = std::move(reason)});
+  sink_({.kind = kind, .reason = std::move(reason)});
 }
 
 }  // namespace om::wire

@@ -42,7 +42,7 @@ class Exchange {
  private:
   template <typename Step>
   void guarded(const Step& step);
-  void stop(Verdict verdict, std::string reason);
+  void stop(ResultKind kind, std::string reason);
 
   Request request_;
   ResultSink sink_;

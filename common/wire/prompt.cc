@@ -138,9 +138,9 @@ void PromptFinder::message(json::Value content, std::string_view id) {
   end_message(id);
 }
 
-void PromptFinder::fill(DecodeResult& finding) const {
-  finding.turn.user = prompt_.value_or("");
-  if (prompt_ && (prompt_->empty() || is_own_prompt(*prompt_))) mark_background(finding);
+void PromptFinder::fill(DecodeResult& decoded) const {
+  decoded.turn.user = prompt_.value_or("");
+  if (prompt_ && (prompt_->empty() || is_own_prompt(*prompt_))) mark_background(decoded);
 }
 
 }  // namespace om::wire

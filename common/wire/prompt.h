@@ -37,8 +37,8 @@ class PromptFinder {
   // The working directory, if the context names one.
   const std::string& folder() const { return folder_; }
 
-  // Sets the user's text, or marks the finding as a side request if no person wrote the prompt.
-  void fill(DecodeResult& finding) const;
+  // Sets the user's text, or marks `decoded` as a background request if no person wrote the prompt.
+  void fill(DecodeResult& decoded) const;
 
  private:
   void read_context(std::string_view text);

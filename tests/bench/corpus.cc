@@ -61,7 +61,7 @@ std::vector<std::string> Corpus::query() {
 Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::string_view input) {
   const auto start = std::chrono::steady_clock::now();
   Process process = box.start(command);
-  process.patience = std::chrono::hours(1);
+  process.time_limit = std::chrono::hours(1);
   process.write(input);
   const Result result = process.finish();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

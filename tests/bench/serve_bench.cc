@@ -24,7 +24,7 @@ int main() {
   }
   const test::Sandbox box;
   test::Process import = box.start({"om-score", "--quiet"});
-  import.patience = std::chrono::minutes(20);
+  import.time_limit = std::chrono::minutes(20);
   import.write(records);
   import.finish();
   test::cost_of(box, {"om-dream"});

@@ -98,7 +98,7 @@ Process::Process(const std::vector<std::string>& command, const Environment& env
 }
 
 Process::Process(Process&& other) noexcept
-    : patience(other.patience),
+    : time_limit(other.time_limit),
       id_(std::exchange(other.id_, 0)),
       in_(std::move(other.in_)),
       out_(std::move(other.out_)),
@@ -144,7 +144,7 @@ Result Process::finish() {
 }
 
 void Process::pump_until(const std::function<bool()>& done) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + time_limit;
   while (!done()) {
     const bool sending = in_ && !unsent_.empty();
     if ((!sending && !out_ && !err_) || std::chrono::steady_clock::now() > deadline) {

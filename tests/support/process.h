@@ -25,7 +25,7 @@ struct Result {
   double peak_megabytes = 0;  // Resident size. At least this process's size when it started the child.
 };
 
-// No call hangs: after waiting for `patience`, it throws an error that includes the child's output. The
+// No call hangs: after waiting for `time_limit`, it throws an error that includes the child's output. The
 // destructor kills a child that is still running, and its process group.
 class Process {
  public:
@@ -47,7 +47,7 @@ class Process {
   // Closes stdin and waits for the child to exit. The result holds the output that has not been read yet.
   Result finish();
 
-  std::chrono::seconds patience{120};
+  std::chrono::seconds time_limit{120};
 
  private:
   void pump_until(const std::function<bool()>& done);

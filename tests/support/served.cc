@@ -52,8 +52,8 @@ File Served::connect() const {
   server.sin_family = AF_INET;
   server.sin_port = htons(parse_integer<std::uint16_t>(split(address, ':').at(1)).value());
   server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  const timeval patience{.tv_sec = 120};
-  ::setsockopt(connection.descriptor(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  const timeval timeout{.tv_sec = 120};
+  ::setsockopt(connection.descriptor(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
   if (::connect(connection.descriptor(), reinterpret_cast<sockaddr*>(&server), sizeof server) != 0)
     throw SystemError(address, "connect");
   return connection;

@@ -163,7 +163,7 @@ TEST_CASE("subagents and background requests give no turn") {
        {"openai-chat-stream", "user-agent", "OneMemory/0.1"}}));
   WireCase given = wire_case(name);
   given.request.headers.add(header, value);
-  CHECK(Decoding().results(given).at(0).verdict == wire::Verdict::kBackground);
+  CHECK(Decoding().results(given).at(0).kind == wire::ResultKind::kBackground);
 }
 
 TEST_CASE("a response that continues an earlier one takes its prompt and its time") {

@@ -19,7 +19,7 @@ class Judges {
 
   // Runs the local judge first, so that the language model can rule on its results.
   std::vector<memory::Change> read();
-  // Does nothing while no language model is set.
+  // Does nothing if no language model is configured.
   void print_estimate(bool json);
 
   // One line for each judge that read() ran, for display on a terminal.

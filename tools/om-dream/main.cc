@@ -36,10 +36,10 @@ void print_report(const om::memory::DreamReport& report, bool json, bool dry_run
                        dry_run ? "that would change" : "changed", report.changes.size()));
 }
 
-void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, bool may_ask, bool json) {
+void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, bool may_use_models, bool json) {
   if (!options.dry_run) tool.note_outcome();
   std::optional<om::Judges> judges;
-  if (may_ask && !options.rebuild) judges.emplace(tool, options.dry_run);
+  if (may_use_models && !options.rebuild) judges.emplace(tool, options.dry_run);
   const auto dream = [&] {
     return om::memory::dream(tool.store(), tool.config(), options, tool.diagnostics());
   };
@@ -54,9 +54,9 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
   }
   if (!options.dry_run) {
     om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    std::ranges::move(
-        embeddings.run(may_ask ? embeddings.background_pace() : om::memory::EmbeddingPass::foreground_pace()),
-        std::back_inserter(report.changes));
+    std::ranges::move(embeddings.run(may_use_models ? embeddings.background_limits()
+                                                    : om::memory::EmbeddingPass::foreground_limits()),
+                      std::back_inserter(report.changes));
   }
   if (json || options.dry_run || om::cli::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());

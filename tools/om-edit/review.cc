@@ -94,13 +94,13 @@ class Review {
     cli::Output& out = tool_.output();
     if (waiting.empty()) return out.line("There is nothing to review.");
 
-    std::size_t gone = 0;
+    std::size_t already_decided = 0;
     for (std::size_t at = 0; at < waiting.size(); ++at) {
       const std::string& id = waiting[at].id;
       const auto lines =
           recall_.read([&](const search::SearchContext& context) { return lines_about(id, context); });
       if (lines.empty()) {
-        ++gone;
+        ++already_decided;
         continue;
       }
       out.line(fmt::format("Suggestion {} of {}", at + 1, waiting.size()));
@@ -110,7 +110,7 @@ class Review {
       if (!should_continue) break;
     }
     out.line(fmt::format("Kept {}, dismissed {}, left {}.", kept_, dismissed_,
-                         waiting.size() - kept_ - dismissed_ - gone));
+                         waiting.size() - kept_ - dismissed_ - already_decided));
   }
 
  private:

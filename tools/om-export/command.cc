@@ -56,7 +56,7 @@ std::string profile_for(cli::Tool& tool, const ExportOptions& options) {
 memory::Export export_of(cli::Tool& tool, const ExportOptions& options) {
   memory::Export what{.format = options.format.value_or(Format::kMarkdown),
                       .profile = profile_for(tool, options),
-                      .inactive_too = options.inactive_too,
+                      .include_inactive = options.include_inactive,
                       .characters = options.characters};
   if (!options.into.empty()) {
     if (options.format.value_or(Format::kInstructions) != Format::kInstructions || !options.directory.empty())
@@ -75,7 +75,7 @@ memory::Export export_of(cli::Tool& tool, const ExportOptions& options) {
   const bool instructions = what.format == Format::kInstructions || what.format == Format::kBlock;
   what.is_printed = options.directory.empty() && options.into.empty() && !options.quiet &&
                     (instructions || (what.format == Format::kJson && !cli::Output::is_terminal()));
-  if (instructions && options.inactive_too)
+  if (instructions && options.include_inactive)
     throw Error("instructions contain only active memories", "leave out --all");
   if (!instructions && options.characters != memory::kInstructionCharacters)
     throw Error("--max-chars goes with --format instructions or --into", "see om-export --help");

@@ -15,7 +15,7 @@ struct ExportOptions {
   std::string into;
   std::string profile;
   std::size_t characters = memory::kInstructionCharacters;
-  bool inactive_too = false;
+  bool include_inactive = false;
   bool only_new = false;
   bool backup = false;
   bool if_missed = false;

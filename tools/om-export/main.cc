@@ -19,7 +19,7 @@ om-export --backup)"});
   tool.option("o,output-dir", "DIR", "Write there, and not into the store's export/", options.directory);
   tool.option("into", "FILE", "Keep one marked block of instructions current in this file", options.into);
   tool.option("max-chars", "N", "Limit instructions to this many characters (1500)", options.characters);
-  tool.flag("all", "Superseded, archived and faded memories in Markdown too", options.inactive_too);
+  tool.flag("all", "Superseded, archived and faded memories in Markdown too", options.include_inactive);
   tool.flag("new", "Print only what is new or changed since the last such export", options.only_new);
   tool.flag("backup", "Write a dated archive of the store, and delete old ones", options.backup);
   tool.flag("if-missed", "With --backup: only if there is none since schedule.backup_hour",

@@ -47,7 +47,7 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
   tool.flag("memories", "Only memories", options.only_memories);
   tool.flag("turns", "Only turns", options.only_turns);
   tool.flag("suggested", "Only suggestions; without words, the likeliest first", options.only_suggested);
-  tool.flag("all", "Suggested, superseded, archived and faded memories too", filter.inactive_too);
+  tool.flag("all", "Suggested, superseded, archived and faded memories too", filter.include_inactive);
   tool.option("source,tool", "NAME", "Only from this source; may be repeated", filter.sources)
       .suggest(kOwnSources);
   tool.option("category", "NAME", "Only memories of this category; may be repeated",
@@ -100,7 +100,7 @@ search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, 
                 "leave out --suggested, or --turns and --conversation");
   if (filter.period.begin >= filter.period.end) throw Error("--since is after --until", "swap the dates");
 
-  if (filter.inactive_too) filter.suggestions = search::Suggestions::kToo;
+  if (filter.include_inactive) filter.suggestions = search::Suggestions::kIncluded;
   if (options.only_suggested) filter.suggestions = search::Suggestions::kOnly;
   filter.turns = options.only_turns || (!options.only_memories && !options.only_suggested);
   filter.memories = options.only_memories || !options.only_turns;

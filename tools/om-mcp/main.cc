@@ -51,7 +51,7 @@ codex mcp add onememory -- om-mcp)"});
   tool.option("profile", "NAME", "Use this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
-    if (om::cli::is_inside_own_call()) return;  // Turns in our own judge prompt must not reach the store.
+    if (om::cli::is_inside_own_call()) return;  // An assistant that runs as our judge must not store turns.
     if (::isatty(STDIN_FILENO) != 0)
       tool.diagnostics().note("an assistant starts this; see om-mcp --help. Ctrl-D ends");
     exit_with_client();

@@ -65,7 +65,7 @@ Copies::Recorded Copies::look_up(Turn turn) {
       (copies.seek(turns.doc()) ? recorded.copy : recorded.original) = true;
     for (const Source* source : all_sources()) {
       turn.source = source->name;
-      if (index_->tombstones().took_from_conversation_of(turn))
+      if (index_->tombstones().covers_part_of_conversation(turn))
         (source->name == kCopier ? recorded.copy : recorded.original) = true;
     }
     return recorded;

@@ -185,9 +185,10 @@ bool Outbox::fill_in(Turn& turn, std::string folder) {
   make_relative(turn.files, turn.project);
   // om-capture may have seen that a site's chat is temporary. An agent's transcript is read regardless,
   // because it may be read before om-capture has seen the reply.
-  const bool is_withheld = reading_.source_->places == nullptr &&
-                           (settings.withheld.has_turn(turn) || settings.withheld.has_conversation_of(turn));
-  return !excluded && !is_withheld;
+  const bool is_unrecorded =
+      reading_.source_->places == nullptr &&
+      (settings.withheld.has_turn(turn) || settings.withheld.has_conversation_of(turn));
+  return !excluded && !is_unrecorded;
 }
 
 // om-capture sees a prompt with its interjections as one turn, and only the end of the reply.

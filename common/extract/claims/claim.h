@@ -17,7 +17,7 @@ struct Claim {
   enum class Origin {
     kTurn,
     kJournal,
-    kForgetting,  // "Forget that": archives the memories that it ends, and does not become a memory.
+    kForgetRequest,  // "Forget that": archives the memories that it ends, and does not become a memory.
     kModel,  // Made from a turn by a judge. It is stored in the journal, but has the authority of a turn.
   };
 
@@ -32,11 +32,11 @@ struct Claim {
   std::string prompt;
   std::string conversation;
 
-  bool is_of_a_turn() const { return origin == Origin::kTurn || origin == Origin::kModel; }
+  bool is_from_turn() const { return origin == Origin::kTurn || origin == Origin::kModel; }
   // Whether this claim undoes `archiving`. Only a later, explicit addition by the user or an assistant does,
   // and an assistant cannot undo the user's archiving. Repeating the fact in a chat or importing it does not,
   // because unwanted memories would keep coming back.
-  bool asks_again_after(const Edit& archiving) const {
+  bool is_added_again_after(const Edit& archiving) const {
     return origin == Origin::kJournal && memory.by >= std::max(archiving.by, Author::kAssistant) &&
            time > archiving.time;
   }

@@ -64,7 +64,7 @@ std::vector<std::string> ids_of_clauses(const std::string& words, const Turn& tu
 
 Claim claim_of(const ClaimDraft& draft, const Turn& turn, const Rulebook& rules) {
   Claim claim{.memory = memory_of(draft, turn, rules),
-              .origin = draft.only_ends ? Claim::Origin::kForgetting : Claim::Origin::kTurn,
+              .origin = draft.only_ends ? Claim::Origin::kForgetRequest : Claim::Origin::kTurn,
               .time = turn.time.value_or(Time()),
               .rule = fmt::format("{}:{}", Path(draft.rule->file).filename().string(), draft.rule->line),
               .is_by_users_rule = draft.rule->own,

@@ -27,7 +27,7 @@ bool share_a_term(const Claim& retraction, const Claim& other) {
 // memories. It is not merged with those, because forgetting a memory also deletes all that it superseded.
 void merge_retractions(std::vector<Claim>& claims) {
   const auto retracts = [](const Claim& claim) {
-    return claim.relations.retracts || claim.origin == Claim::Origin::kForgetting;
+    return claim.relations.retracts || claim.origin == Claim::Origin::kForgetRequest;
   };
   for (std::size_t at = claims.size(); at-- > 0;) {
     Claim& retraction = claims[at];
@@ -42,7 +42,7 @@ void merge_retractions(std::vector<Claim>& claims) {
       return is_in_same_scope(other) && share_a_term(retraction, other);
     });
     if (related == claims.end()) {
-      retraction.origin = Claim::Origin::kForgetting;
+      retraction.origin = Claim::Origin::kForgetRequest;
       retraction.relations.holds.clear();
       continue;
     }
@@ -120,7 +120,7 @@ std::vector<Claim> extract(const Turn& turn, const Context& context, const Ruleb
   merge_retractions(claims);
   claims.insert(claims.end(), retractions.begin(), retractions.end());
   std::erase_if(claims, [](const Claim& claim) {
-    return claim.origin == Claim::Origin::kForgetting && claim.relations.ends.empty();
+    return claim.origin == Claim::Origin::kForgetRequest && claim.relations.ends.empty();
   });
   return claims;
 }

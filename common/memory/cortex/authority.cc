@@ -57,12 +57,12 @@ bool is_saved_by_assistant(const extract::Claim& claim) {
 }
 
 bool is_said_after(const extract::Claim& claim, Time time) {
-  return claim.is_of_a_turn() && !is_by_assistant(claim) && claim.time > time &&
+  return claim.is_from_turn() && !is_by_assistant(claim) && claim.time > time &&
          claim.time <= latest_valid_time();
 }
 
 bool undoes(const extract::Claim& claim, const Edit& archiving) {
-  return claim.asks_again_after(archiving) ||
+  return claim.is_added_again_after(archiving) ||
          (archiving.by == Author::kAssistant && is_said_after(claim, archiving.time));
 }
 

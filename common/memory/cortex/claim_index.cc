@@ -26,9 +26,9 @@ Tombstones tombstones_of(const Store& store, const WriteAccess* access) {
   return tombstones;
 }
 
-index::Table claims_table(const Store& store, std::uint64_t version, bool afresh) {
+index::Table claims_table(const Store& store, std::uint64_t version, bool start_empty) {
   const Path folder = store.index() / "claims";
-  if (afresh) return index::Table(folder);
+  if (start_empty) return index::Table(folder);
   try {
     index::Table table = index::Table::open(folder);
     const json::Document state(table.state());
@@ -42,7 +42,7 @@ index::Table claims_table(const Store& store, std::uint64_t version, bool afresh
 }  // namespace
 
 ClaimIndex::ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
-                       bool afresh, const LocalTombstone* own)
+                       bool start_empty, const LocalTombstone* own)
     : store_(store),
       rules_(&rules),
       tombstones_(tombstones_of(store, access)),
@@ -51,7 +51,7 @@ ClaimIndex::ClaimIndex(const Store& store, const WriteAccess* access, const extr
                           own != nullptr && own->after == tombstones_.fingerprint()
                               ? version_of(rules, own->before)
                               : version_,
-                          afresh)),
+                          start_empty)),
       began_empty_(table_.size() == 0) {
   if (access == nullptr) table_.detach();
   const json::Value state = document_.parse(table_.state());
@@ -88,7 +88,7 @@ void ClaimIndex::commit() {
 bool ClaimIndex::is_forgotten(const extract::Claim& claim) const {
   if (tombstones_.empty()) return false;
   // An assistant can never store a forgotten fact again. Only the user can.
-  if (claim.origin != extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+  if (claim.origin != extract::Claim::Origin::kForgetRequest && is_saved_by_assistant(claim))
     return tombstones_.forgot(claim.memory.id) || states_forgotten_fact(claim.memory, Time::min());
   // Tombstones::covers() already matches journal memories by id. An import is also matched by content,
   // whatever its date, because exporting an old fact again gives it a new date.
@@ -96,7 +96,7 @@ bool ClaimIndex::is_forgotten(const extract::Claim& claim) const {
     return claim.memory.by == Author::kImport && states_forgotten_fact(claim.memory, Time::min());
   const auto was_forgotten = [&](std::string_view id) { return tombstones_.forgot(id) >= claim.time; };
   return std::ranges::any_of(extract::ids_within(claim), was_forgotten) ||
-         (claim.is_of_a_turn() && states_forgotten_fact(claim.memory, claim.time));
+         (claim.is_from_turn() && states_forgotten_fact(claim.memory, claim.time));
 }
 
 bool ClaimIndex::states_forgotten_fact(const Memory& memory, Time said) const {
@@ -157,7 +157,7 @@ void ClaimIndex::add(const extract::Claim& claim, const std::string& text, std::
       table_.add({.time = claim.time, .stats = kClaimStats, .place = place, .label = text});
   builder.add_key(id_key(claim.memory.id));
   if (turn) builder.add_key(turn_key(*turn));
-  if (claim.origin == extract::Claim::Origin::kForgetting) builder.add_key(forgetting_key());
+  if (claim.origin == extract::Claim::Origin::kForgetRequest) builder.add_key(forget_requests_key());
   for (const Evidence& evidence : claim.memory.evidence) {
     if (!evidence.turn.empty()) builder.add_key(citing_key(evidence.source, evidence.turn));
   }

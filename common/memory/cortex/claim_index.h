@@ -25,12 +25,13 @@ namespace om::memory {
 // Not thread-safe. Any call may throw index::Unusable.
 class ClaimIndex {
  public:
-  // Opens the saved index. It starts empty if `afresh` is set, or if the saved one is damaged or was built
-  // with other rules or tombstones. Forgotten claims are never added. Writes nothing if `access` is null.
+  // Opens the saved index. It starts empty if `start_empty` is set, or if the saved one is damaged or was
+  // built with other rules or tombstones. Forgotten claims are never added. Writes nothing if `access` is
+  // null.
   //
   // If `own` is the only tombstone added since the index was saved, the index is kept and the claims that it
   // covers are removed. In that case apply_tombstones() must have run first.
-  ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool afresh,
+  ClaimIndex(const Store& store, const WriteAccess* access, const extract::Rulebook& rules, bool start_empty,
              const LocalTombstone* own = nullptr);
   // Opens the saved index read-only, even if other rules built it. Throws index::Unusable if there is none.
   static ClaimIndex as_saved(const Store& store, const extract::Rulebook& rules);
@@ -55,7 +56,7 @@ class ClaimIndex {
   void set_turn(index::Doc turn, const std::vector<extract::Claim>& claims);
   // Removes those of a judge's proposals about the turn for which `is_outdated` returns true.
   void drop_proposals(const Turn& turn, const std::function<bool(const Memory&)>& is_outdated);
-  // Removes all the claims of a memory out: for working out what forgetting it would do.
+  // Removes all claims of a memory, to simulate forgetting it.
   void withdraw(std::string_view id);
 
   // Returns the ids of the memories that the calls above may have changed.

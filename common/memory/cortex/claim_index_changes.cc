@@ -41,7 +41,7 @@ void ClaimIndex::touch_neighbours(const extract::Claim& claim) {
     touched_keys_.push_back(link_key("holds", claim, link));
   // A claim that is retracted no longer ends other claims, so those may change too.
   for (const extract::Link& link : claim.relations.ends) {
-    if (claim.origin != extract::Claim::Origin::kForgetting || !is_direct(link)) continue;
+    if (claim.origin != extract::Claim::Origin::kForgetRequest || !is_direct(link)) continue;
     for (const extract::Claim* taken : find(link_key("holds", claim, link))) touch_neighbours(*taken);
   }
 }

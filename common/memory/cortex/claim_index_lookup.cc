@@ -15,7 +15,7 @@ constexpr double kConfirmed = 0.8;
 
 // Returns the ruling of the highest judge. Among its verdicts, an exact quote wins, and then the latest.
 std::optional<Verdict::Ruling> ClaimIndex::ruling_on(const extract::Claim& claim) {
-  if (!claim.is_of_a_turn()) return std::nullopt;
+  if (!claim.is_from_turn()) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
   std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
   for (const index::Doc doc : table_.find_visible(verdict_key(said))) {
@@ -84,7 +84,7 @@ std::vector<Edit> ClaimIndex::edits_anchored_in(std::string_view source, std::st
 
 std::vector<Edit> ClaimIndex::edits_of_status() { return find_edits(status_key()); }
 
-std::vector<const extract::Claim*> ClaimIndex::forget_requests() { return find(forgetting_key()); }
+std::vector<const extract::Claim*> ClaimIndex::forget_requests() { return find(forget_requests_key()); }
 
 std::vector<Edit> ClaimIndex::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;

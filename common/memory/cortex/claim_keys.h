@@ -17,7 +17,7 @@ constexpr index::DocStats kClaimStats{.length = 1};
 // One key for all edits that set a status, and one for all "forget that" claims.
 inline std::uint64_t status_key() { return hash("status"); }
 
-inline std::uint64_t forgetting_key() { return hash("forgetting"); }
+inline std::uint64_t forget_requests_key() { return hash("forgetting"); }
 
 // Identifies a journal line by its hash, which is never 0.
 inline index::Place place_of(std::string_view line) { return {.offset = hash(trim(line)) | 1}; }

@@ -22,7 +22,7 @@ constexpr double kDoubtLeft = 0.6;
 // The same prompt sent again within this time counts as a retry, even in another conversation.
 constexpr std::chrono::hours kRetry{1};
 // To count as said on another day, the UTC date must differ and this much time must have passed.
-constexpr std::chrono::hours kOvernight{8};
+constexpr std::chrono::hours kMinGapBetweenDays{8};
 
 bool from_journal(const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kJournal; }
 
@@ -37,12 +37,12 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
   const auto is_said = [](const extract::Claim* claim) {
-    return claim->is_of_a_turn() && !is_by_assistant(*claim);
+    return claim->is_from_turn() && !is_by_assistant(*claim);
   };
   const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const extract::Claim* again) {
     return is_said(again) && again->time <= latest_valid_time() &&
-           again->time - (*first)->time >= kOvernight &&
+           again->time - (*first)->time >= kMinGapBetweenDays &&
            format_date(again->time) != format_date((*first)->time);
   });
 }
@@ -50,7 +50,7 @@ bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
 // Whether the user retracted the claim with "forget that". It is then treated as never said.
 bool is_retracted(const extract::Claim& claim, ClaimIndex& claims) {
   const auto takes_back = [&](const extract::Claim* later) {
-    return later->origin == extract::Claim::Origin::kForgetting && later->time > claim.time;
+    return later->origin == extract::Claim::Origin::kForgetRequest && later->time > claim.time;
   };
   return std::ranges::any_of(claim.relations.holds, [&](const extract::Link& link) {
     return is_direct(link) && std::ranges::any_of(claims.ending(claim, link), takes_back);
@@ -81,7 +81,7 @@ bool may_end(const extract::Claim& claim, const extract::Claim& other, EnderCach
              ClaimIndex& claims) {
   if (is_retracted(claim, claims)) return false;
   // An assistant may supersede a memory that the user has kept, but may not simply retract it.
-  if (claim.origin == extract::Claim::Origin::kForgetting && is_saved_by_assistant(claim))
+  if (claim.origin == extract::Claim::Origin::kForgetRequest && is_saved_by_assistant(claim))
     return !is_kept(claims.edits_of(other.memory.id));
   if (is_by_assistant(claim) && is_instruction(extract::statement_of(claim.memory), claims.rules()))
     // If the user confirmed it in a chat, that turn's own claim ends the other one.
@@ -115,7 +115,7 @@ const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, E
   const Time limit = time > latest_valid_time() ? Time::max() : latest_valid_time();
   const auto rank = [](const extract::Claim* claim) {
     return std::tuple(claim->time, claim->relations.retracts,
-                      claim->origin != extract::Claim::Origin::kForgetting,
+                      claim->origin != extract::Claim::Origin::kForgetRequest,
                       std::string_view(claim->memory.id));
   };
   const extract::Claim* first = nullptr;
@@ -126,7 +126,7 @@ const extract::Claim* first_ender(const ClaimList& own, Time time, Time until, E
       for (; ender != enders.end() && (*ender)->time < until &&
              (first == nullptr || (*ender)->time <= first->time);
            ++ender) {
-        if ((*ender)->time > limit && (*ender)->origin != extract::Claim::Origin::kForgetting) continue;
+        if ((*ender)->time > limit && (*ender)->origin != extract::Claim::Origin::kForgetRequest) continue;
         if (contradicts(**ender, *claim, link) && (first == nullptr || rank(*ender) < rank(first)) &&
             may_end(**ender, *claim, ender_cache, claims))
           first = *ender;
@@ -168,7 +168,7 @@ std::vector<Ending> endings_of(const ClaimList& own, const std::vector<Edit>& ed
     if (const extract::Claim* ender =
             first_ender(occasion->second, occasion->first, until, ender_cache, claims)) {
       std::string by = ender_cache.info_of(ender->memory.id, claims).replacement;
-      if (by.empty() && ender->origin != extract::Claim::Origin::kForgetting) by = ender->memory.id;
+      if (by.empty() && ender->origin != extract::Claim::Origin::kForgetRequest) by = ender->memory.id;
       if (by != own.front()->memory.id) endings.push_back({ender->time, std::move(by)});
     } else if (auto ending = ending_from_embeddings(edits, occasion->first, until, claims)) {
       endings.push_back(std::move(*ending));
@@ -307,7 +307,7 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, ClaimIn
                        ? first_ender(own, Time::min(), latest_valid_time(), ender_cache, claims)
                        : nullptr) {
       // The memory is dated in the future, so any contradicting claim with a plausible date wins.
-      memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetting ? "" : ender->memory.id;
+      memory.superseded_by = ender->origin == extract::Claim::Origin::kForgetRequest ? "" : ender->memory.id;
       memory.status = memory.superseded_by.empty() ? Status::kArchived : Status::kSuperseded;
     }
   }
@@ -321,8 +321,9 @@ void decide_status(const ClaimList& own, const std::vector<Edit>& edits, ClaimIn
 
 std::optional<Derived> derive(const std::string& id, ClaimIndex& claims) {
   ClaimList own = claims.about(id);
-  std::erase_if(
-      own, [](const extract::Claim* claim) { return claim->origin == extract::Claim::Origin::kForgetting; });
+  std::erase_if(own, [](const extract::Claim* claim) {
+    return claim->origin == extract::Claim::Origin::kForgetRequest;
+  });
   if (own.empty()) return std::nullopt;
   std::vector<Edit> edits = claims.edits_of(id);
   if (!replacement_of(id, claims).empty()) return std::nullopt;

@@ -11,7 +11,7 @@ namespace om::memory {
 
 struct Derived {
   Memory memory;
-  std::string rule;  // The rule that found the leading claim. Empty for a journal memory.
+  std::string rule;  // The rule that found the claim with its text. Empty for a journal memory.
 };
 
 // Returns nothing if no claim has that id, or if the memory would be a duplicate or a superseded suggestion.

@@ -14,7 +14,7 @@ constexpr std::size_t kMostAnchoringTurns = 8;
 
 std::vector<const extract::Claim*> made_by_judges_from(const Evidence& evidence, ClaimIndex& claims) {
   std::vector<const extract::Claim*> made = claims.citing(evidence.source, evidence.turn);
-  std::erase_if(made, [](const extract::Claim* claim) { return !claim->is_of_a_turn(); });
+  std::erase_if(made, [](const extract::Claim* claim) { return !claim->is_from_turn(); });
   return made;
 }
 
@@ -69,7 +69,7 @@ Anchor anchor_of(const std::string& id, ClaimIndex& claims) {
   Anchor anchor;
   std::set<std::string> beside;
   for (const extract::Claim* claim : claims.about(id)) {
-    if (!claim->is_of_a_turn() || anchor.evidence.size() == kMostAnchoringTurns) continue;
+    if (!claim->is_from_turn() || anchor.evidence.size() == kMostAnchoringTurns) continue;
     if (anchor.text.empty()) anchor.text = claim->memory.text;
     const Evidence& evidence = anchor.evidence.emplace_back(claim->memory.evidence.front());
     for (const extract::Claim* other :
@@ -83,7 +83,7 @@ Anchor anchor_of(const std::string& id, ClaimIndex& claims) {
 
 std::string preserving_line(Memory memory, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(memory.id);
-  if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
+  if (!std::ranges::all_of(own, &extract::Claim::is_from_turn)) return {};
   // Date it by its last evidence, so that it does not supersede anything said since.
   if (!memory.evidence.empty() && memory.evidence.back().time) memory.updated = memory.evidence.back().time;
   memory.status = Status::kActive;
@@ -119,7 +119,7 @@ std::string journal_lines(Revision revision, ClaimIndex& claims) {
 std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own, ClaimIndex& claims) {
   std::vector<Edit> inherited;
   for (const extract::Claim* claim : own) {
-    if (!claim->is_of_a_turn()) continue;
+    if (!claim->is_from_turn()) continue;
     for (const std::string_view id : extract::ids_within(*claim)) {
       if (const auto archiving = id == claim->memory.id ? std::nullopt : archiving_of(id, claims))
         inherited.push_back({claim->memory.id, archiving->time, archiving->by, {}, {}, Status::kArchived});
@@ -138,7 +138,7 @@ std::vector<Edit> inherited_edits(const std::vector<const extract::Claim*>& own,
 
 std::string replacement_of(std::string_view id, ClaimIndex& claims) {
   const std::vector<const extract::Claim*> own = claims.about(id);
-  if (!std::ranges::all_of(own, &extract::Claim::is_of_a_turn)) return {};
+  if (!std::ranges::all_of(own, &extract::Claim::is_from_turn)) return {};
   for (const extract::Claim* claim : own) {
     const Evidence& said = claim->memory.evidence.front();
     const std::vector<const extract::Claim*> of_turn = claims.citing(said.source, said.turn);
@@ -146,7 +146,7 @@ std::string replacement_of(std::string_view id, ClaimIndex& claims) {
       // A memory that is still extracted from this turn is a separate fact. So is a gotcha that shares its
       // quote with another kind of memory, because a gotcha does not restate its quote.
       const auto is_still_made = [&](const extract::Claim* other) {
-        return other->is_of_a_turn() && other->memory.id == saved->memory.id;
+        return other->is_from_turn() && other->memory.id == saved->memory.id;
       };
       if (saved->origin != extract::Claim::Origin::kJournal || std::ranges::any_of(of_turn, is_still_made) ||
           (saved->memory.category == Category::kGotcha) != (claim->memory.category == Category::kGotcha)) {

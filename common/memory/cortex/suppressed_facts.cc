@@ -27,7 +27,8 @@ void SuppressedFacts::add_archivings(ClaimIndex& claims) {
     }
     std::set<std::string_view> wordings;
     for (const extract::Claim* claim : own) {
-      if (claim->origin != extract::Claim::Origin::kForgetting && wordings.insert(claim->memory.text).second)
+      if (claim->origin != extract::Claim::Origin::kForgetRequest &&
+          wordings.insert(claim->memory.text).second)
         facts_.add(FactSignature::of(claim->memory), {edit.time, true, edit.by, edit.spares});
     }
   }

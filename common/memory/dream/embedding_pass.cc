@@ -79,22 +79,22 @@ EmbeddingPass::EmbeddingPass(Store store, const Config& config, Diagnostics& dia
   }
 }
 
-vectors::FillOptions EmbeddingPass::background_pace() const {
+vectors::FillOptions EmbeddingPass::background_limits() const {
   return {.time = std::chrono::milliseconds(std::llround(1000 * seconds_)), .may_use_network = true};
 }
 
-std::vector<Change> EmbeddingPass::run(const vectors::FillOptions& pace) {
+std::vector<Change> EmbeddingPass::run(const vectors::FillOptions& limits) {
   if (!vector_writer_) return {};
-  fill(pace);
-  if (!journal_sure_pairs()) return {};
+  fill(limits);
+  if (!journal_certain_pairs()) return {};
   DreamReport report = dream(store_, *config_, {}, *diagnostics_);
   fill({});  // Restore the vectors of memories whose files were rewritten.
   return std::move(report.changes);
 }
 
-void EmbeddingPass::fill(const vectors::FillOptions& pace) {
+void EmbeddingPass::fill(const vectors::FillOptions& limits) {
   try {
-    vector_writer_->fill(pace);
+    vector_writer_->fill(limits);
   } catch (const Error& error) {
     Problem problem = error.problem();
     problem.cause += "; new records are found by their words alone";
@@ -102,7 +102,7 @@ void EmbeddingPass::fill(const vectors::FillOptions& pace) {
   }
 }
 
-bool EmbeddingPass::journal_sure_pairs() {
+bool EmbeddingPass::journal_certain_pairs() {
   const extract::Rulebook rules = extract::Rulebook::of(store_);
   const Lock dream_lock = Lock::acquire(store_.lock_file("dream"));
   return search::Recall(store_, *config_, *diagnostics_).read([&](const search::SearchContext& context) {

@@ -18,15 +18,15 @@ class EmbeddingPass {
   // `config` and `diagnostics` must outlive it.
   EmbeddingPass(Store store, const Config& config, Diagnostics& diagnostics);
 
-  std::vector<Change> run(const vectors::FillOptions& pace);
+  std::vector<Change> run(const vectors::FillOptions& limits);
 
   // The time limits for a scheduled dream, and for one that a reader is waiting for.
-  vectors::FillOptions background_pace() const;
-  static vectors::FillOptions foreground_pace() { return {.time = std::chrono::milliseconds(100)}; }
+  vectors::FillOptions background_limits() const;
+  static vectors::FillOptions foreground_limits() { return {.time = std::chrono::milliseconds(100)}; }
 
  private:
-  void fill(const vectors::FillOptions& pace);
-  bool journal_sure_pairs();
+  void fill(const vectors::FillOptions& limits);
+  bool journal_certain_pairs();
 
   Store store_;
   const Config* config_;

@@ -30,7 +30,7 @@ DreamCursor cursor_at(const index::Table& table, Doc docs, std::uint64_t hidden)
 void set_times(std::vector<extract::Claim>& claims, const Turn& turn) {
   for (extract::Claim& claim : claims) {
     if (!claim.memory.created) claim.memory.created = turn.time;
-    if (claim.origin != extract::Claim::Origin::kForgetting) claim.time = ordering_time(turn);
+    if (claim.origin != extract::Claim::Origin::kForgetRequest) claim.time = ordering_time(turn);
   }
 }
 

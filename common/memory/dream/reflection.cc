@@ -131,8 +131,8 @@ class Reflector {
       }
     });
     if (const auto correction = rules_["correction"].first(sentence)) {
-      const std::string wish(extract::without_final_stop(correction->result()));
-      corrections_.add(to_lower(wish), wish, turn, sentence);
+      const std::string request(extract::without_final_stop(correction->result()));
+      corrections_.add(to_lower(request), request, turn, sentence);
     }
   }
 

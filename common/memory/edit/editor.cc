@@ -31,14 +31,14 @@ bool is_invisible(std::string_view text) {
 // case it tries a sequence of hashes, which is the same on every device. The search continues past one unused
 // id, whose memory may have been forgotten.
 std::string id_to_add_under(const Memory& memory, CortexWriter& writer) {
-  std::string vacant;
+  std::string first_unused_id;
   for (std::string id = memory.id;; id = to_hex(hash_fields({id, memory.text})).substr(0, id.size())) {
     if (const auto known = writer.current(id)) {
       if (says_the_same(*known, memory)) return id;
-    } else if (vacant.empty()) {
-      vacant = id;
+    } else if (first_unused_id.empty()) {
+      first_unused_id = id;
     } else {
-      return vacant;
+      return first_unused_id;
     }
   }
 }

@@ -30,7 +30,7 @@ std::vector<Memory> memories_for(const Export& what, search::Recall& recall, con
         context.fading.apply(*memory);
         if (context.excluded.has(*memory) && !spared.contains(export_digest(*memory)))
           memory->status = Status::kArchived;
-        if (!what.inactive_too && memory->status != Status::kActive) continue;
+        if (!what.include_inactive && memory->status != Status::kActive) continue;
       }
       found.push_back(std::move(*memory));
     }

@@ -19,7 +19,7 @@ struct Export {
   Format format = Format::kMarkdown;
   Path place;  // A folder, or for kBlock the file that contains the block.
   std::string profile{kDefaultProfile};
-  bool inactive_too = false;  // JSON always includes inactive memories. Only JSON includes suggestions.
+  bool include_inactive = false;  // JSON always includes inactive memories. Only JSON includes suggestions.
   std::size_t characters = kInstructionCharacters;
   bool is_printed = false;  // If set and the store is read-only, no files are written.
 };

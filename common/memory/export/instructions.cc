@@ -15,7 +15,7 @@
 namespace om::memory {
 namespace {
 
-enum Part { kWho, kHow, kHere, kRest, kElsewhere, kParts };
+enum Part { kAboutUser, kPreferences, kThisProject, kOtherGlobal, kOtherProjects, kParts };
 
 struct PartStyle {
   std::string_view title;
@@ -31,11 +31,12 @@ constexpr std::array<PartStyle, kParts> kPartStyles{{{"Who the user is:\n", 2},
 std::optional<Part> part_for(const Memory& memory, const std::optional<Project>& project) {
   if (memory.status != Status::kActive) return std::nullopt;
   if (memory.project.empty() && memory.repo.empty()) {
-    if (memory.category == Category::kIdentity) return kWho;
-    return memory.category == Category::kPreference || memory.category == Category::kWorkflow ? kHow : kRest;
+    if (memory.category == Category::kIdentity) return kAboutUser;
+    return memory.category == Category::kPreference || memory.category == Category::kWorkflow ? kPreferences
+                                                                                              : kOtherGlobal;
   }
-  if (!project) return kElsewhere;
-  return project->owns(memory) ? std::optional(kHere) : std::nullopt;
+  if (!project) return kOtherProjects;
+  return project->owns(memory) ? std::optional(kThisProject) : std::nullopt;
 }
 
 // Returns the length in UTF-16 code units. A four-byte UTF-8 character counts twice.
@@ -66,7 +67,7 @@ std::vector<Candidate> by_priority(std::span<const Memory> memories, const Instr
   for (Candidate& candidate : candidates)
     candidate.round = before.at(candidate.part)++ / kPartStyles.at(candidate.part).share;
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
-    return std::tuple(!candidate.memory->pinned, candidate.part == kElsewhere, candidate.round);
+    return std::tuple(!candidate.memory->pinned, candidate.part == kOtherProjects, candidate.round);
   });
   return candidates;
 }
@@ -88,7 +89,7 @@ Instructions fit_instructions(std::span<const Memory> memories, const Instructio
     std::string line = squeeze(printable_line(memory->text)).append(search::attribution_note(*memory));
     if (used + utf16_length(line) > style.characters) continue;
     if (const std::string lead = extract::project_prefix(*memory);
-        part == kElsewhere && !line.starts_with(lead))
+        part == kOtherProjects && !line.starts_with(lead))
       line.insert(0, printable_line(lead));
 
     std::string& chosen = parts.at(part);

@@ -33,7 +33,7 @@ void ExportRegistry::add(const Export& what) const {
   json::Writer out;
   out.begin_object().field("format", kFormatNames.at(static_cast<std::size_t>(what.format)));
   out.field("place", portable(what.place)).field("profile", what.profile);
-  out.field("all", what.inactive_too).field("characters", what.characters).end_object();
+  out.field("all", what.include_inactive).field("characters", what.characters).end_object();
   save_if_changed(file(what, ".json"), out.take());
 }
 

@@ -81,10 +81,11 @@ class Fact {
   // Returns the first place where `text`, a field of `record`, restates the fact. Failing that, returns the
   // first place with most of the fact's words, or else with a distinctive one.
   template <typename Record>
-  std::optional<Mention> mention_in(const Record& record, std::string_view text, Voice voice = Voice::kNone) {
+  std::optional<Mention> mention_in(const Record& record, std::string_view text,
+                                    Speaker speaker = Speaker::kNone) {
     if (!is_in_scope(record)) return std::nullopt;
     const bool is_other_profile = record.profile != memory_.profile;
-    const Places places = places_in(text, is_other_profile ? Voice::kNone : voice);
+    const Places places = places_in(text, is_other_profile ? Speaker::kNone : speaker);
     const auto at = places.restated                         ? places.restated
                     : places.most_words || is_other_profile ? places.most_words
                                                             : places.distinctive;
@@ -96,7 +97,7 @@ class Fact {
 
   // A quick test of whether mention_in() could match, which does not need the record.
   bool may_match(std::string_view text) {
-    const Places places = places_in(text, Voice::kNone);
+    const Places places = places_in(text, Speaker::kNone);
     return places.most_words || places.distinctive;
   }
 
@@ -120,9 +121,9 @@ class Fact {
             (!memory_.repo.empty() && record.repo == memory_.repo));
   }
 
-  Places places_in(std::string_view text, Voice voice) {
+  Places places_in(std::string_view text, Speaker speaker) {
     Places places;
-    Subject subject(text, voice, terms_.size());
+    Subject subject(text, speaker, terms_.size());
     std::vector<std::size_t> last_seen(terms_.size());  // Word positions, counted from 1.
     std::size_t position = 0;
     for_each_word(text, [&](const Word& word) {
@@ -198,10 +199,10 @@ void search_turns(Fact& fact, const index::TurnIndex& turns, Mentions& found) {
   for (const index::Doc doc : fact.candidates(turns.table())) {
     const Turn turn = turns.load(doc);
     for (const std::string_view text : search::texts_of(turn)) {
-      const Voice voice = text.data() == turn.user.data()        ? Voice::kUser
-                          : text.data() == turn.assistant.data() ? Voice::kAssistant
-                                                                 : Voice::kNone;
-      keep_closest(fact.mention_in(turn, text, voice), doc, found);
+      const Speaker speaker = text.data() == turn.user.data()        ? Speaker::kUser
+                              : text.data() == turn.assistant.data() ? Speaker::kAssistant
+                                                                     : Speaker::kNone;
+      keep_closest(fact.mention_in(turn, text, speaker), doc, found);
     }
   }
   for (const index::Doc doc : fact.candidates(turns.table(), facet_term(index::Facet::kUnknownField))) {
@@ -253,17 +254,17 @@ Mentions find_mentions(const std::map<std::string, Memory>& wordings, bool any_p
   const auto reworded = rewordings(store);
   for (const auto& [text, memory] : wordings) {
     Fact fact(memory, any_profile, turns.table());
-    const FactSignature gist = FactSignature::of(memory);
+    const FactSignature signature = FactSignature::of(memory);
     Mentions own;
     search_turns(fact, turns, own);
     for (auto& [doc, mention] : own.turns) {
       if (mention.reach == Reach::kRestating &&
-          names_another(std::get<Turn>(mention.record), gist, writer.claims()))
+          names_another(std::get<Turn>(mention.record), signature, writer.claims()))
         mention.reach = Reach::kAll;
       keep_closest(std::move(mention), doc, found);
     }
     search_memories(fact, writer, reworded, found);
-    for (const Memory& duplicate : writer.memories().revealing(gist))
+    for (const Memory& duplicate : writer.memories().revealing(signature))
       found.memories.insert_or_assign(duplicate.id, Mention{.record = duplicate,
                                                             .reach = Reach::kRestating,
                                                             .excerpt = printable_line(duplicate.text)});

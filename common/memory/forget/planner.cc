@@ -31,18 +31,18 @@ ForgetPlan Planner::plan(const Targets& targets, const ForgetRequest& request, c
   return finish();
 }
 
-// Adds the gist of each fact to the tombstone, so that other wordings are recognised. Matching memories
+// Adds the signature of each fact to the tombstone, so that other wordings are recognised. Matching memories
 // that the user keeps are listed as exceptions.
 void Planner::describe_facts() {
   std::set<std::string> spares;
   SignatureMap<bool> facts;
   std::set<std::string> described;
   const auto describe = [&](const Memory& memory) {
-    FactSignature gist = FactSignature::of(memory);
-    if (gist.terms.empty() || !described.insert(to_json(gist)).second) return;
-    for (const Memory& duplicate : writer_.memories().revealing(gist)) spares.insert(duplicate.id);
-    facts.add(gist, true);
-    tombstone_.facts.push_back(std::move(gist));
+    FactSignature signature = FactSignature::of(memory);
+    if (signature.terms.empty() || !described.insert(to_json(signature)).second) return;
+    for (const Memory& duplicate : writer_.memories().revealing(signature)) spares.insert(duplicate.id);
+    facts.add(signature, true);
+    tombstone_.facts.push_back(std::move(signature));
   };
   for (const auto& [text, memory] : wordings_) describe(memory);
   for (const auto& [id, memory] : memories_) describe(memory);

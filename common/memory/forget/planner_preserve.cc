@@ -62,8 +62,8 @@ void Planner::find_gaps() {
           tombstone_.gaps.push_back({conversation_key(turn.profile, turn.source, id), *turn.time, role_play});
         gap = at;
       } else if (gap && at - *gap <= extract::kTurnsOfContext) {
-        const Turn& gone = deleted_turns_.at(docs[*gap]);
-        read_after_gap(docs, at, at - *gap - 1, causes_.at({gone.source, gone.id}));
+        const Turn& deleted_turn = deleted_turns_.at(docs[*gap]);
+        read_after_gap(docs, at, at - *gap - 1, causes_.at({deleted_turn.source, deleted_turn.id}));
       }
     }
   }
@@ -110,7 +110,7 @@ void Planner::select_or_preserve_citing_memories() {
     claims_.release();
     for (const extract::Claim* claim : claims_.citing(name.source, name.id)) {
       add_neighbours(*claim);
-      if (claim->origin != extract::Claim::Origin::kForgetting) cited.insert(claim->memory.id);
+      if (claim->origin != extract::Claim::Origin::kForgetRequest) cited.insert(claim->memory.id);
     }
   }
   for (const std::string& id : cited) {
@@ -131,7 +131,7 @@ void Planner::select_or_preserve_citing_memories() {
     }
     const Memory& before = plan_.unquoted.emplace_back(*memory);
     for (const extract::Claim* claim : own) {
-      if (is_suggestion || !claim->is_of_a_turn() || loss_of(*claim) != Cause::kFact) continue;
+      if (is_suggestion || !claim->is_from_turn() || loss_of(*claim) != Cause::kFact) continue;
       Memory& kept = preserved_.emplace_back(claim->memory);
       if (kept.status == Status::kSuggested) kept.status = Status::kActive;
       kept.created = kept.updated = claim->time;

@@ -14,9 +14,9 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::find(words, word) != words.end();
 }
 
-bool is_the_user(std::string_view word, Voice voice) {
-  if (voice == Voice::kUser) return is_among(word, {"i", "im", "ive", "my", "our", "user", "we", "weve"});
-  return voice == Voice::kAssistant && is_among(word, {"user", "you", "your", "youre", "youve"});
+bool is_the_user(std::string_view word, Speaker speaker) {
+  if (speaker == Speaker::kUser) return is_among(word, {"i", "im", "ive", "my", "our", "user", "we", "weve"});
+  return speaker == Speaker::kAssistant && is_among(word, {"user", "you", "your", "youre", "youve"});
 }
 
 bool ends_sentence(std::string_view gap) {
@@ -31,7 +31,7 @@ void Subject::read(const Word& word, bool is_of_fact) {
   end_ = word.end;
   const bool supposed = std::exchange(supposes_, is_among(word.text, {"if", "should", "whether"}));
 
-  if (is_the_user(word.text, voice_)) {
+  if (is_the_user(word.text, speaker_)) {
     const bool owns = is_among(word.text, {"my", "our", "your"});
     if (start_ != 0 && has_fact_ && owns) return;  // As in "I take my dog to work".
     start_ = supposed ? 0 : position_;

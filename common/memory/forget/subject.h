@@ -10,13 +10,13 @@
 namespace om::memory {
 
 // Who wrote the text. The user is "I" in a prompt and "you" in a reply. Commands and file names are kNone.
-enum class Voice { kUser, kAssistant, kNone };
+enum class Speaker { kUser, kAssistant, kNone };
 
 class Subject {
  public:
   // `terms` is the number of terms in the fact that is being searched for.
-  Subject(std::string_view text, Voice voice, std::size_t terms)
-      : text_(text), voice_(voice), terms_(terms) {}
+  Subject(std::string_view text, Speaker speaker, std::size_t terms)
+      : text_(text), speaker_(speaker), terms_(terms) {}
 
   // Call this for each word in order. `is_of_fact` says whether the word is one of the fact's terms.
   void read(const Word& word, bool is_of_fact);
@@ -27,7 +27,7 @@ class Subject {
 
  private:
   std::string_view text_;
-  Voice voice_;
+  Speaker speaker_;
   std::size_t terms_;
   std::size_t position_ = 0;
   std::size_t end_ = 0;  // The byte offset at which the last word ends.

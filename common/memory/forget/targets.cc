@@ -45,7 +45,7 @@ class TargetFinder {
   }
 
   std::vector<Doc> turns_starting(std::string_view start) const {
-    std::vector<Doc> docs = start.empty() ? std::vector<Doc>() : turns_.with_id_like(start);
+    std::vector<Doc> docs = start.empty() ? std::vector<Doc>() : turns_.with_possible_id_prefix(start);
     std::erase_if(docs, [&](Doc doc) { return !turns_.load(doc).id.starts_with(start); });
     return docs;
   }

@@ -18,7 +18,7 @@ struct Input {
 Input input_of(const extract::Candidate& candidate, bool at_work);
 
 struct Opinion {
-  double lasts = 0;  // The probability that the sentence will still matter.
+  double lasting_probability = 0;  // The probability that the sentence will still matter.
   Category category = Category::kKnowledge;
 };
 
@@ -32,7 +32,8 @@ class Classifier {
  private:
   embedding::ModelFile file_;
   std::unique_ptr<embedding::Encoder> encoder_;
-  embedding::ModelFile::Part<float> weights_;  // One row for `lasts`, then one for each category.
+  embedding::ModelFile::Part<float>
+      weights_;  // One row for `lasting_probability`, then one for each category.
   embedding::ModelFile::Part<float> biases_;
 };
 

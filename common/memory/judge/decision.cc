@@ -21,18 +21,19 @@ constexpr Thresholds kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggesti
 // A message this short cannot hide pasted text or fiction, so the rules' result is trusted.
 constexpr std::size_t kPlainMessage = 160;
 
-void rule_on(const Memory& note, double lasts, const Turn& turn, const extract::Rulebook& rules,
+void rule_on(const Memory& note, double lasting_probability, const Turn& turn, const extract::Rulebook& rules,
              memory::Judgement& judgement) {
   using enum Verdict::Ruling;
   const bool at_work = extract::is_at_work(turn, rules);
   const Thresholds& thresholds = at_work ? kAtWork : kInChat;
   const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
-    if (lasts < thresholds.memory_with_rules && turn.user.size() > kPlainMessage)
+    if (lasting_probability < thresholds.memory_with_rules && turn.user.size() > kPlainMessage)
       judgement.rule(said, kSuggest);
-  } else if (lasts < thresholds.suggestion) {
+  } else if (lasting_probability < thresholds.suggestion) {
     judgement.rule(said, kDrop);
-  } else if (lasts >= thresholds.memory && extract::is_clear_and_firm(said.quote, at_work, rules)) {
+  } else if (lasting_probability >= thresholds.memory &&
+             extract::is_clear_and_firm(said.quote, at_work, rules)) {
     judgement.rule(said, kKeep);
   }
 }
@@ -43,13 +44,13 @@ void propose(const Turn& turn, const Judged& judged, const Thresholds& threshold
   // A gotcha needs evidence that the fix worked, which a single sentence cannot give.
   const Category category =
       opinion.category == Category::kGotcha ? Category::kProjectContext : opinion.category;
-  extract::ClaimDraft finding =
-      extract::draft_of(candidate, category, opinion.lasts >= thresholds.memory, turn, rules);
-  finding.confidence = std::min(0.9, std::round(100 * opinion.lasts) / 100);
-  if (trim(finding.quote).empty()) return;
-  Memory memory = extract::memory_of(finding, turn, rules);
+  extract::ClaimDraft draft =
+      extract::draft_of(candidate, category, opinion.lasting_probability >= thresholds.memory, turn, rules);
+  draft.confidence = std::min(0.9, std::round(100 * opinion.lasting_probability) / 100);
+  if (trim(draft.quote).empty()) return;
+  Memory memory = extract::memory_of(draft, turn, rules);
   memory.updated = ordering_time(turn);
-  judgement.propose(std::move(memory), {.clauses = extract::ids_of_clauses(finding.plain, turn, rules)});
+  judgement.propose(std::move(memory), {.clauses = extract::ids_of_clauses(draft.plain, turn, rules)});
 }
 
 }  // namespace
@@ -70,9 +71,9 @@ void decide(const Turn& turn, std::span<const Judged> sentences, memory::ClaimIn
     const auto is_of_it = [&](const Evidence& said) { return extract::share_words(said, sentence); };
     for (const Memory& note : notes) {
       if (note.category != Category::kGotcha && is_of_it(note.evidence.front()))
-        rule_on(note, judged.opinion.lasts, turn, rules, judgement);
+        rule_on(note, judged.opinion.lasting_probability, turn, rules, judgement);
     }
-    if (judged.opinion.lasts >= thresholds.suggestion && std::ranges::none_of(used, is_of_it))
+    if (judged.opinion.lasting_probability >= thresholds.suggestion && std::ranges::none_of(used, is_of_it))
       propose(turn, judged, thresholds, rules, judgement);
   }
 }

@@ -76,7 +76,8 @@ class LocalJudge {
         turn.assistant.clear();
         redactor_.redact(turn.user);  // Patterns may have been added since the turn was stored.
         std::vector<extract::Candidate> candidates = extract::candidates_of(turn, rules_);
-        if (candidates.empty() || turn.unattended || llm::is_not_the_users(turn, context.turns, rules_))
+        if (candidates.empty() || turn.unattended ||
+            llm::says_nothing_about_user(turn, context.turns, rules_))
           continue;
         for (extract::Candidate& candidate : candidates) added.sentences.push_back({std::move(candidate)});
       }

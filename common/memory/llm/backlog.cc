@@ -53,7 +53,8 @@ std::vector<bool> skipped_turns(const index::Table& turns, const JudgeLog& judge
   return closed;
 }
 
-bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules) {
+bool says_nothing_about_user(const Turn& turn, const index::TurnIndex& turns,
+                             const extract::Rulebook& rules) {
   if (is_own_prompt(turn.user) || extract::opens_role_play(turn, rules)) return true;
   if (turn.conversation.empty()) return false;
   const std::vector<Doc> docs = turns.conversation(turn.conversation);
@@ -66,7 +67,7 @@ std::vector<std::uint64_t> turns_with_notes(memory::ClaimIndex& claims) {
   for (const std::string& id : claims.all_ids()) {
     claims.release();
     for (const extract::Claim* claim : claims.about(id)) {
-      if (!claim->is_of_a_turn()) continue;
+      if (!claim->is_from_turn()) continue;
       keys.push_back(
           identity_key(claim->memory.evidence.front().source, claim->memory.evidence.front().turn));
     }
@@ -125,7 +126,8 @@ Excerpt Chunker::excerpt_of(Turn turn, const index::TurnIndex& turns, memory::Cl
   Excerpt excerpt{std::move(turn)};
   const Turn& said = excerpt.turn;
   // A prompt from a script can only yield facts about a project.
-  if ((said.unattended && said.project.empty()) || is_not_the_users(said, turns, rules_)) return excerpt;
+  if ((said.unattended && said.project.empty()) || says_nothing_about_user(said, turns, rules_))
+    return excerpt;
   for (const extract::Sentence& sentence : extract::prose_sentences(said, rules_))
     excerpt.words += sentence.text + ' ';
   excerpt.words = squeeze(excerpt.words);

@@ -24,7 +24,7 @@ struct Pending {
 std::vector<bool> skipped_turns(const index::Table& turns, const JudgeLog& judge_log, const Config& config);
 
 // Whether the turn is role-play or one of OneMemory's own prompts, and so says nothing about the user.
-bool is_not_the_users(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules);
+bool says_nothing_about_user(const Turn& turn, const index::TurnIndex& turns, const extract::Rulebook& rules);
 
 // Returns the identity keys of the turns from which a lower judge made a memory or a suggestion.
 std::vector<std::uint64_t> turns_with_notes(memory::ClaimIndex& claims);

@@ -27,7 +27,7 @@ Fault fault_of(const EndpointError& error) {
     case Failure::kNotFound: return {"not_found", kService, problem};
     case Failure::kServer: return {"server", kService, problem};
     case Failure::kMalformed: return {"malformed", kEither, problem};
-    case Failure::kTimeout: return overdue(problem.cause);
+    case Failure::kTimeout: return timeout_fault(problem.cause);
     case Failure::kTooLong: return {"too_long", kTurns, {.cause = problem.cause, .remedy = kLowerTheContext}};
     case Failure::kRejected: break;
   }
@@ -38,8 +38,8 @@ std::optional<Fault> fault_in(json::Value choice) {
   const std::string_view reason = choice["finish_reason"].str();
   if (!choice["message"]["refusal"].str().empty() || reason == "content_filter")
     return Fault{"refusal", Fault::Blame::kTurns, {.cause = "the model declined to answer"}};
-  if (reason == "length") return cut_short();
-  if (reason == "tool_calls" || reason == "function_call") return malformed();
+  if (reason == "length") return truncation_fault();
+  if (reason == "tool_calls" || reason == "function_call") return malformed_answer_fault();
   return std::nullopt;
 }
 

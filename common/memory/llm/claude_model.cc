@@ -29,7 +29,7 @@ class ClaudeModel final : public ProgramModel {
         contains(json::Document(ended.out).root()["subtype"].str(), "structured_output");
     if (!ended.ok() && !missed_schema) throw failure_of_program("claude", ended);
     Answer answer = answer_of_claude(ended.out, prompt);
-    if (missed_schema) answer.fault = malformed();
+    if (missed_schema) answer.fault = malformed_answer_fault();
     return answer;
   }
 

@@ -34,7 +34,8 @@ Answer ProgramModel::ask(const Prompt& prompt) {
     make_directories(folder_);
     return ask_program(prompt);
   } catch (const process::TimedOut&) {
-    return {.input_tokens = prompt.tokens(), .fault = overdue("the model's command did not end in time")};
+    return {.input_tokens = prompt.tokens(),
+            .fault = timeout_fault("the model's command did not end in time")};
   } catch (const Error& error) {
     return {.fault = Fault{"command", Fault::Blame::kService, error.problem()}};
   }

@@ -98,23 +98,23 @@ Reply read_reply(Answer& answer) {
   std::string_view text = trim(answer.text);
   if (consume(text, "<think>")) {
     const std::size_t end = text.find("</think>");
-    if (end == std::string_view::npos) return fail(cut_short());
+    if (end == std::string_view::npos) return fail(truncation_fault());
     text.remove_prefix(end);
   }
   text.remove_prefix(std::min(text.find('{'), text.size()));
   const json::Document document(text.substr(0, text.rfind('}') + 1));
   const json::Value list = document.root()["proposals"];
-  if (!list.is_array()) return fail(malformed());
+  if (!list.is_array()) return fail(malformed_answer_fault());
 
   Reply reply;
   for (const json::Value item : document.root()["rulings"].items()) {
     const auto keeps = one_of<bool>(kRulings, item["ruling"]);
-    if (!keeps) return fail(malformed());
+    if (!keeps) return fail(malformed_answer_fault());
     reply.rulings.push_back({std::string(item["note"].str()), *keeps});
   }
   for (const json::Value item : list.items()) {
     auto proposal = read_proposal(item);
-    if (!proposal) return fail(malformed());
+    if (!proposal) return fail(malformed_answer_fault());
     reply.proposals.push_back(std::move(*proposal));
   }
   return reply;
@@ -127,21 +127,21 @@ std::optional<std::uint64_t> token_count(json::Value count) {
                                              : std::nullopt;
 }
 
-Fault cut_short() {
+Fault truncation_fault() {
   return {"cut",
           Fault::Blame::kTurns,
           {.cause = "the model's answer was cut short",
            .remedy = R"(raise "model.context", a quarter of which is for the answer)"}};
 }
 
-Fault malformed() {
+Fault malformed_answer_fault() {
   return {
       "malformed",
       Fault::Blame::kTurns,
       {.cause = "the model's answer is not the JSON that was asked for", .remedy = "try a stronger model"}};
 }
 
-Fault overdue(std::string cause) {
+Fault timeout_fault(std::string cause) {
   return {"timeout",
           Fault::Blame::kEither,
           {.cause = std::move(cause), .remedy = R"(raise "model.timeout", or lower "model.context")"}};

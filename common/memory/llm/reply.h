@@ -48,8 +48,8 @@ Reply read_reply(Answer& answer);
 // Returns nothing unless the value is a plausible token count.
 std::optional<std::uint64_t> token_count(json::Value count);
 
-Fault cut_short();
-Fault malformed();
-Fault overdue(std::string cause);
+Fault truncation_fault();
+Fault malformed_answer_fault();
+Fault timeout_fault(std::string cause);
 
 }  // namespace om::llm

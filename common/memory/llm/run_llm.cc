@@ -114,7 +114,7 @@ class LlmRunner {
     const Reply reply = read_reply(answer);
     // If the list reached its limit, the model may have skipped some turns.
     if (reply.proposals.size() == settings_.most_proposals() && step.question.excerpts.size() > 1)
-      answer.fault = cut_short();
+      answer.fault = truncation_fault();
 
     const WriteAccess access(store_);
     const bool should_continue =

@@ -113,14 +113,14 @@ class ReplyValidator {
 
  private:
   // Whether the note remains a memory: the model kept it, or it was active and the model gave no ruling.
-  bool stands(const Memory& note) const {
+  bool remains_a_memory(const Memory& note) const {
     const auto keeps = keeps_.find(&note);
     return keeps != keeps_.end() ? keeps->second : note.status == Status::kActive;
   }
 
   void replace_notes(const Memory& memory, const Excerpt& excerpt) {
     for (const Memory& note : excerpt.notes) {
-      if (!stands(note) && extract::share_words(note.evidence.front(), memory.evidence.front()))
+      if (!remains_a_memory(note) && extract::share_words(note.evidence.front(), memory.evidence.front()))
         keeps_[&note] = false;
     }
   }
@@ -206,9 +206,9 @@ class ReplyValidator {
       const bool same_words = std::ranges::any_of(
           other.evidence, [&](const Evidence& each) { return extract::share_words(each, said); });
       const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;
-      if (same_words && (!is_current || is_users_own(*now) || !claim.is_of_a_turn())) return true;
+      if (same_words && (!is_current || is_users_own(*now) || !claim.is_from_turn())) return true;
       const auto note = std::ranges::find(excerpt.notes, other.id, &Memory::id);
-      if (note != excerpt.notes.end() && !stands(*note)) return false;
+      if (note != excerpt.notes.end() && !remains_a_memory(*note)) return false;
       return !ends_one && (other.id == memory.id || (same_words && adds_little(memory, other)));
     });
   }

@@ -220,7 +220,7 @@ std::vector<Problem> apply_tombstones(const WriteAccess& access, const LocalTomb
       if (stamp_of(note.parent_path())) sync_directory(note.parent_path());
     }
   });
-  tombstones.refresh();  // Redaction may have added one.
+  tombstones.refresh();  // Redaction may have added a tombstone.
   return tombstones.empty() ? std::vector<Problem>() : TombstoneApplier(access, tombstones).run(own);
 }
 

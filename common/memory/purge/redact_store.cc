@@ -25,12 +25,13 @@ namespace {
 std::vector<Path> files_below(const Path& folder) {
   namespace fs = std::filesystem;
   std::vector<Path> files;
-  std::error_code gone;
+  std::error_code ignored;
   const auto options = fs::directory_options::follow_directory_symlink;
-  for (fs::recursive_directory_iterator entry(folder, options, gone), end; entry != end;
-       entry.increment(gone)) {
+  for (fs::recursive_directory_iterator entry(folder, options, ignored), end; entry != end;
+       entry.increment(ignored)) {
     if (entry->path().filename() == ".git" || entry.depth() > 3) entry.disable_recursion_pending();
-    if (entry->is_regular_file(gone) && entry->path().extension() != ".tmp") files.push_back(entry->path());
+    if (entry->is_regular_file(ignored) && entry->path().extension() != ".tmp")
+      files.push_back(entry->path());
   }
   std::ranges::sort(files);
   return files;

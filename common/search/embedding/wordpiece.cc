@@ -110,7 +110,7 @@ std::vector<Token> WordPiece::tokens(std::string_view text, std::size_t max_toke
       take(c);
       continue;
     }
-    std::array<utf8proc_int32_t, 8> parts{};  // No character has more than four.
+    std::array<utf8proc_int32_t, 8> parts{};  // No character decomposes into more than four code points.
     const auto count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(c), parts.data(), parts.size(),
                                                UTF8PROC_DECOMPOSE, nullptr);
     for (utf8proc_ssize_t at = 0; at < count; ++at) take(static_cast<char32_t>(parts.at(at)));

@@ -48,7 +48,7 @@ enum class Facet : char {
   kFlag,
   kIdStart,
   kUnknownField,
-  kGist
+  kSignatureTerm
 };
 
 inline std::string facet_term(Facet facet, std::string_view value = "") {

@@ -76,7 +76,7 @@ std::optional<Memory> MemoryIndex::find(std::string_view id) const {
 std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<std::uint64_t>& terms) const {
   std::map<Doc, Overlap> found;
   for (const std::uint64_t term : terms) {
-    for (const Doc doc : table_.visible_with(facet_term(Facet::kGist, bytes_of(term))))
+    for (const Doc doc : table_.visible_with(facet_term(Facet::kSignatureTerm, bytes_of(term))))
       found[doc].shared.push_back(term);
   }
   for (auto& [doc, overlap] : found) overlap.terms = table_.entry(doc).place.size;
@@ -138,11 +138,11 @@ std::vector<MemoryIndex::Skipped> MemoryIndex::catch_up(const CortexListing& lis
 
 void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   const Memory& memory = file.memory;
-  const FactSignature gist = FactSignature::of(memory);
+  const FactSignature signature = FactSignature::of(memory);
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
                   .stats = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
-                  .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(gist.terms.size())},
+                  .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(signature.terms.size())},
                   .label = name});
   builder.add_key(hash(memory.id));
   builder.add_text(memory.text, kFullWeight);
@@ -158,7 +158,7 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   if (!memory.source.empty()) builder.add_facet(Facet::kSource, memory.source);
   for (const Evidence& evidence : memory.evidence) builder.add_facet(Facet::kSource, evidence.source);
   for (const std::string& entity : memory.entities) builder.add_facet(Facet::kEntity, fold(entity));
-  for (const std::uint64_t term : gist.terms) builder.add_facet(Facet::kGist, bytes_of(term));
+  for (const std::uint64_t term : signature.terms) builder.add_facet(Facet::kSignatureTerm, bytes_of(term));
   if (memory.pinned) builder.add_facet(Facet::kFlag, kPinnedFlag);
   if (file.edit) builder.add_facet(Facet::kFlag, kEditedFlag);
 }

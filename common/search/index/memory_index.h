@@ -39,9 +39,9 @@ class MemoryIndex {
 
   struct Overlap {
     std::vector<std::uint64_t> shared;
-    std::size_t terms = 0;  // The total number of terms in the memory's gist.
+    std::size_t terms = 0;  // The total number of terms in the memory's FactSignature.
   };
-  // Returns the memories whose gists contain any of `terms`.
+  // Returns the memories whose signatures contain any of `terms`.
   std::map<Doc, Overlap> overlapping(const std::vector<std::uint64_t>& terms) const;
 
   // Replaces the tombstones. A reader that keeps the index open calls this before each search.

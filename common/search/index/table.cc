@@ -296,8 +296,8 @@ void Table::merge() {
 void Table::remove_unused_files() const {
   std::set<Path> used{folder_ / "manifest"};
   for (const auto& segment : segments_) used.insert(folder_ / name_of(segment->first(), segment->end()));
-  std::error_code gone;
-  for (const auto& file : std::filesystem::directory_iterator(folder_, gone)) {
+  std::error_code ignored;
+  for (const auto& file : std::filesystem::directory_iterator(folder_, ignored)) {
     if (!used.contains(file.path())) std::filesystem::remove_all(file.path());
   }
 }

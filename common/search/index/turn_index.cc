@@ -137,7 +137,7 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
   const bool is_fullest = others.empty() || is_fuller(turn, best->turn);
 
   const Doc doc = table_.size();
-  // A withdrawal is hidden too, and names itself as the version that takes its place.
+  // A version that withdraws its turn is hidden too, and is recorded as its own replacement.
   const bool is_shown = is_fullest && !is_withdrawn(turn);
   const Doc replacement = is_fullest ? doc : best->doc;
   Builder& builder =
@@ -188,7 +188,7 @@ Doc TurnIndex::visible_version(Doc doc) const {
     const Doc next = shortcut != shortcuts_.end()
                          ? shortcut->second
                          : table_.find_last(replacement_key(doc)).value_or(table_.entry(doc).place.order);
-    if (next == doc) break;  // A withdrawal.
+    if (next == doc) break;  // The turn was withdrawn.
     passed.push_back(doc);
     doc = next;
   }
@@ -306,7 +306,7 @@ std::vector<Doc> TurnIndex::with_id(std::string_view id) const {
   return docs;
 }
 
-std::vector<Doc> TurnIndex::with_id_like(std::string_view start) const {
+std::vector<Doc> TurnIndex::with_possible_id_prefix(std::string_view start) const {
   std::set<std::string> terms;
   table_.for_each_term(facet_term(Facet::kIdStart, start.substr(0, kIdStartBytes)),
                        [&](const std::string& term, std::uint32_t) { terms.insert(term); });

@@ -36,7 +36,7 @@ std::uint64_t prompt_key(const Turn& turn);
 // The documents of the versions that om-parse has corrected or withdrawn have this key.
 std::uint64_t corrected_key();
 
-// For one thread. Any call may throw Unusable. Damaged lines are reported when they are first read.
+// Not thread-safe. Any call may throw Unusable. Damaged lines are reported when they are first read.
 class TurnIndex {
  public:
   // With `access`, updates to the index are saved to disk; without it, they stay in memory.
@@ -64,7 +64,7 @@ class TurnIndex {
   std::vector<Doc> conversation(std::string_view conversation) const;
   std::vector<Doc> with_id(std::string_view id) const;
   // Returns the turns whose ids may begin with `start`, unsorted. Only the first few bytes are compared.
-  std::vector<Doc> with_id_like(std::string_view start) const;
+  std::vector<Doc> with_possible_id_prefix(std::string_view start) const;
   void sort_by_time(std::vector<Doc>& docs) const;
 
   // A writer calls these in order: to index what other processes added to a day, to index what it has

@@ -114,7 +114,7 @@ class BriefingBuilder {
   std::vector<std::pair<double, Doc>> by_importance(const Filter& filter) const {
     const index::Table& table = context_.memories.table();
     Selection selection(table, Selection::Of::kMemories, filter);
-    if (!filter.inactive_too && !filter.as_of)
+    if (!filter.include_inactive && !filter.as_of)
       selection.require_any({facet_term(index::Facet::kStatus, name_of(Status::kActive))});
     const std::vector<Doc> pinned = table.visible_with(facet_term(index::Facet::kFlag, index::kPinnedFlag));
     std::vector<std::pair<double, Doc>> docs;

@@ -66,7 +66,7 @@ Selection::Selection(const index::Table& table, Of kind, const Filter& filter)
 
 Selection Selection::of_turns(const SearchContext& context, const Filter& filter) {
   Selection selection(context.turns.table(), Of::kTurns, filter);
-  if (!filter.inactive_too) selection.excluded_ = &context.excluded;
+  if (!filter.include_inactive) selection.excluded_ = &context.excluded;
   return selection;
 }
 
@@ -112,10 +112,10 @@ bool passes(const Memory& memory, const Filter& filter) {
   if (has_only_repo && !filter.projects.empty() && !is_among(memory.repo, filter.projects)) return false;
   if (memory.status == Status::kSuggested)
     return filter.suggestions != Suggestions::kNone && (!filter.as_of || memory.created < *filter.as_of);
-  if (filter.suggestions == Suggestions::kOnly && !filter.inactive_too) return false;
+  if (filter.suggestions == Suggestions::kOnly && !filter.include_inactive) return false;
   if (filter.as_of)
-    return filter.inactive_too ? memory.created < *filter.as_of : was_true(memory, *filter.as_of);
-  return filter.inactive_too || memory.status == Status::kActive;
+    return filter.include_inactive ? memory.created < *filter.as_of : was_true(memory, *filter.as_of);
+  return filter.include_inactive || memory.status == Status::kActive;
 }
 
 std::set<std::string> facet_values(const index::Table& table, Facet facet) {

@@ -19,7 +19,7 @@ struct SearchContext;
 
 // Whether to return suggestions. Only output for the user, never for an assistant, may include them. The
 // stored status decides, so a faded suggestion still counts as a suggestion although it shows as archived.
-enum class Suggestions { kNone, kToo, kOnly };
+enum class Suggestions { kNone, kIncluded, kOnly };
 
 // An empty list accepts every record; otherwise one of its items must match.
 struct Filter {
@@ -30,8 +30,8 @@ struct Filter {
   std::vector<Category> categories;   // Only memories have one.
   std::vector<std::string> projects;  // Each a name, a path or a repo; "" stands for no project.
   std::string conversation;           // Only turns have one.
-  Period period;              // Applies to a turn's time, and to the time when a memory was last said.
-  bool inactive_too = false;  // Also return inactive memories and excluded records.
+  Period period;                  // Applies to a turn's time, and to the time when a memory was last said.
+  bool include_inactive = false;  // Also return inactive memories and excluded records.
   Suggestions suggestions = Suggestions::kNone;
   std::optional<Time> as_of;  // Return what had been said, and was still true, just before this time.
   // At least one text of the record must pass this test. It is applied to loaded records, not to the index.

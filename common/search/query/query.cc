@@ -171,7 +171,7 @@ class QueryParser {
         variants.insert(std::move(shorter));
     }
     variants.erase(term.text);
-    // If there are many such terms, the shared prefix is probably chance.
+    // If there are many such terms, they probably share the prefix by chance.
     if (variants.size() <= kMaxVariants) term.variants.assign(variants.begin(), variants.end());
   }
 

@@ -6,11 +6,13 @@
 namespace om::health {
 namespace {
 
-// If `shelf` is empty, every record counts as waiting.
-void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> shelf, Embeddings& report) {
-  if (shelf) shelf->check_all();
+// If `vector_table` is empty, every record counts as waiting.
+void count_vectors(const index::Table& table, std::optional<vectors::VectorTable> vector_table,
+                   Embeddings& report) {
+  if (vector_table) vector_table->check_all();
   std::uint64_t waiting = 0;
-  for (const auto [first, end] : shelf ? shelf->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
+  for (const auto [first, end] :
+       vector_table ? vector_table->gaps() : std::vector<vectors::Range>{{0, table.size()}}) {
     for (index::Doc doc = first; doc < end; ++doc) waiting += table.is_hidden(doc) ? 0 : 1;
   }
   report.waiting += waiting;

@@ -30,17 +30,17 @@ void examine_judge(Examination& exam) {
 void examine_model(Examination& exam) {
   const auto settings = llm::Settings::of(exam.config);
   if (!settings) return;
-  const llm::JudgeLog ledger(exam.store, settings->name);
+  const llm::JudgeLog judge_log(exam.store, settings->name);
   Model& report = exam.report.model.emplace();
   report = {.name = settings->name,
-            .today = ledger.today(),
-            .ever = ledger.ever(),
+            .today = judge_log.today(),
+            .ever = judge_log.ever(),
             .daily_tokens = settings->daily_tokens,
             .outcome = cli::read_outcome(exam.store, llm::kOutcomeName)};
   Diagnostics discarded("", [](std::string_view) {});
   const auto pending =
       search::Recall(exam.store, exam.config, discarded).read([&](const search::SearchContext& indexes) {
-        return pending_turns(indexes.turns, ledger, *settings, exam.config);
+        return pending_turns(indexes.turns, judge_log, *settings, exam.config);
       });
   report.pending = pending.size();
   for (const llm::Pending& turn : pending) report.failed += turn.failures.count > 0 ? 1 : 0;
@@ -60,7 +60,7 @@ void examine_model(Examination& exam) {
     exam.note({"model", fmt::format("{}, which has failed on {} of them", waiting, report.failed), "",
                "they are tried again, after three failures once a day"});
   }
-  if (ledger.is_out_of_budget()) {
+  if (judge_log.is_out_of_budget()) {
     exam.note({"model", waiting + ", whose budget for today is spent", "", R"(see "model.daily_tokens")"});
   }
 }

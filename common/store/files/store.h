@@ -43,7 +43,7 @@ class Store {
 // waiting for input.
 class WriteAccess {
  public:
-  // Waits for other writers, and creates the store if need be.
+  // Waits for other writers, and creates the store if necessary.
   explicit WriteAccess(const Store& store);
 
   // For a reader that wants to update the index. Returns nullopt if the store is locked, missing or

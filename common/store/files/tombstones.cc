@@ -17,7 +17,7 @@
 namespace om {
 namespace {
 
-// Raise this after any change to the entries that add() makes from a tombstone.
+// Increase this after any change to the entries that add() makes from a tombstone.
 constexpr std::uint64_t kCacheVersion = 1;
 
 // Every tombstone adds an entry with the first key, and one with the second if it has facts.
@@ -70,7 +70,7 @@ std::vector<Tombstone> read_tombstones(const Store& store) {
   std::vector<Tombstone> tombstones;
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
-    if (!contains(line, R"(bstone")")) return;  // Starts at the rare "b", for speed.
+    if (!contains(line, R"(bstone")")) return;  // "tombstone": a rare first letter is faster to find.
     for (const std::string_view record : split_records(line)) {
       try {
         const json::Value object = parse_or_throw(document, record);
@@ -187,7 +187,7 @@ bool Tombstones::covers(const Turn& turn) const {
   if (std::ranges::any_of(identity_keys(turn), [this](std::uint64_t key) { return latest(key).has_value(); }))
     return true;
   if (turn.parser_revision == 0 && latest(uncorrected_key(turn.source, turn.id))) return true;
-  // A turn that was forgotten before it was split takes its later parts with it.
+  // If a turn was forgotten before om-parse split it, the parts split from it are forgotten too.
   if (!turn.split_from.empty() &&
       latest(identity_key(turn.source, turn.split_from)) >= turn.time.value_or(Time()) &&
       !latest(uncorrected_key(turn.source, turn.split_from))) {
@@ -244,7 +244,7 @@ std::span<const Turn> Tombstones::turns_since_gap(std::span<const Turn> earlier,
   return earlier;
 }
 
-bool Tombstones::took_from_conversation_of(const Turn& turn) const {
+bool Tombstones::covers_part_of_conversation(const Turn& turn) const {
   return !empty() && (latest(conversation_of(turn)) || latest(gap_key(conversation_of(turn))));
 }
 

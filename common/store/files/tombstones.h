@@ -73,9 +73,9 @@ class Tombstones {
   // `earlier` holds the turns just before `turn`. Returns those that come after the last forgotten turn among
   // them.
   std::span<const Turn> turns_since_gap(std::span<const Turn> earlier, const Turn& turn) const;
-  // Whether the conversation of `turn` was forgotten, whole or in part. Losing only its first turns leaves no
-  // trace.
-  bool took_from_conversation_of(const Turn& turn) const;
+  // Whether the conversation of `turn` was forgotten, whole or in part. False if only its first
+  // turns were forgotten.
+  bool covers_part_of_conversation(const Turn& turn) const;
   // Whether a turn that is now forgotten had started a role-play in the conversation of `turn`.
   bool opened_role_play(const Turn& turn) const;
 

@@ -6,7 +6,7 @@
 
 // The sources that om-parse reads. Each is a file in tools/om-parse/sources/ that defines kSource in a
 // namespace of the same name. If two of them recognise a file, the first one reads it.
-// namespace of that name. Where two recognise a file, the first has it.
+//
 // A name that is a C++ keyword is followed by a suffix for its namespace.
 // clang-format off
 #define OM_PARSED_SOURCES(SOURCE) \

@@ -135,7 +135,7 @@ class ChatgptHistory final : public ChatgptDecoder {
     for (Turn& turn : chatgpt_turns(conversation)) {
       if (turn.assistant.empty()) continue;
       if (turn.conversation.empty()) turn.conversation = id_in_path;
-      record({.verdict = Verdict::kHistory,
+      record({.kind = ResultKind::kHistory,
               .turn = std::move(turn),
               .temporary = conversation["is_temporary_chat"].is_true()});
     }

@@ -44,7 +44,7 @@ class ChatgptStream {
   void read_prompt(json::Value message);
   std::size_t put_document(json::Value document);
 
-  DecodeResult result_{.verdict = Verdict::kTurn, .turn = {.source = "chatgpt"}};
+  DecodeResult result_{.kind = ResultKind::kTurn, .turn = {.source = "chatgpt"}};
   std::string parent_id_;  // Set if the request has no prompt of its own.
   std::vector<Message> messages_;
   std::map<std::int64_t, std::size_t> numbered_;  // Indexes into messages_.

@@ -72,7 +72,7 @@ class ClaudeAiHistory final : public ClaudeAiDecoder {
   void on_event(std::string_view /*name*/, json::Value conversation) override {
     for (Turn& turn : claude_ai_turns(conversation)) {
       if (turn.assistant.empty()) continue;
-      record({.verdict = Verdict::kHistory,
+      record({.kind = ResultKind::kHistory,
               .turn = std::move(turn),
               .temporary = conversation["is_temporary"].is_true()});
     }
@@ -95,7 +95,7 @@ class ClaudeAiCreation final : public Decoder {
   }
 
   DecodeResult result_{
-      .verdict = Verdict::kBackground, .reason = "a new conversation", .turn = {.source = "claude_ai"}};
+      .kind = ResultKind::kBackground, .reason = "a new conversation", .turn = {.source = "claude_ai"}};
 };
 
 }  // namespace

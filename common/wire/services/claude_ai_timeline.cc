@@ -21,7 +21,7 @@ namespace timeline {
 constexpr int kFrameEvent = 1;
 constexpr int kEventUpdate = 1, kEventAppend = 2;
 constexpr int kUpdateConversation = 2, kUpdateMessage = 3, kUpdateGroup = 4, kUpdateBlock = 5;
-// The owner of a message is its conversation, that of a group its message.
+// A message's owner is its conversation. A group's owner is its message.
 constexpr int kId = 1, kOwner = 2;
 constexpr int kConversationSettings = 6, kSettingsModel = 2;
 constexpr int kMessageRole = 3, kMessageComplete = 6, kMessageStopReason = 7, kMessageParent = 11;

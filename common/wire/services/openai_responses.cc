@@ -171,7 +171,7 @@ class OpenAiResponses final : public ApiDecoder {
       response.prompt = *earlier;
       response.prompt.reply(true);
     }
-    if (response.result.verdict == Verdict::kStep) {
+    if (response.result.kind == ResultKind::kStep) {
       for (const std::string& key : {response.reply_id, response.result.turn.conversation}) {
         open.put(key, response.prompt, response.prompt.size());
       }

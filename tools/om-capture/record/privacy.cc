@@ -90,7 +90,7 @@ Privacy::Privacy(Store store, bool records_temporary)
 
 std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& result, Time time) {
   const Turn& turn = result.turn;
-  const bool is_history = result.verdict == wire::Verdict::kHistory;
+  const bool is_history = result.kind == wire::ResultKind::kHistory;
   if (result.temporary == true && !records_temporary_) {
     unrecorded_.add_conversation_of(turn);
     return "a temporary chat";

@@ -207,11 +207,11 @@ bool Recorder::keep(wire::DecodeResult result, const Exclusions& exclusions) {
 
 void Recorder::explain(const Recording& recording, const wire::DecodeResult& result) {
   Problem problem{.file = recording.place, .cause = "no turn: " + result.reason};
-  if (result.verdict == wire::Verdict::kUnreadable) {
+  if (result.kind == wire::ResultKind::kUnreadable) {
     problem.remedy =
         "if this was an ordinary chat, the service may have changed its format: give om-parse its "
         "export or a HAR file, and see onememory-wire(7)";
-  } else if (result.verdict != wire::Verdict::kFailed) {
+  } else if (result.kind != wire::ResultKind::kFailed) {
     return;
   }
   redactor_.redact(problem.file);

@@ -12,19 +12,19 @@ namespace om::parse::chatgpt {
 namespace {
 
 // Returns the significant words of a statement, shortened so that "lives" and "living" agree.
-std::set<std::string> gist_of(std::string_view text) {
+std::set<std::string> word_stems_of(std::string_view text) {
   std::string lower = to_lower(text);
   std::ranges::replace_if(
       lower, [](char c) { return is_ascii(c) && !is_alnum(c); }, ' ');
-  std::set<std::string> gist;
+  std::set<std::string> stems;
   for (const std::string_view word : split(lower, ' ')) {
     if (word.size() > 2 &&
         !is_one_of(word, {"forget", "that", "the", "user", "users", "they", "their", "has", "have", "are",
                           "was", "about", "and", "information", "memory"})) {
-      gist.emplace(word.substr(0, 5));
+      stems.emplace(word.substr(0, 5));
     }
   }
-  return gist;
+  return stems;
 }
 
 // The user's requests to forget. A request cancels each earlier memory that has all its significant words.
@@ -33,16 +33,16 @@ class Forgotten {
   bool is_empty() const { return requests_.empty(); }
 
   void add(std::string_view request, std::optional<Time> time) {
-    std::set<std::string> gist = gist_of(request);
-    if (gist.empty()) return;
+    std::set<std::string> stems = word_stems_of(request);
+    if (stems.empty()) return;
     const auto rarest =
-        std::ranges::min_element(gist, {}, [&](const std::string& word) { return requests_[word].size(); });
-    std::optional<Time>& latest = requests_[*rarest][gist];
+        std::ranges::min_element(stems, {}, [&](const std::string& word) { return requests_[word].size(); });
+    std::optional<Time>& latest = requests_[*rarest][stems];
     latest = std::max(latest, time);
   }
 
   bool operator()(const Memory& memory) const {
-    const std::set<std::string> said = gist_of(memory.text);
+    const std::set<std::string> said = word_stems_of(memory.text);
     const auto takes_back = [&](const auto& request) {
       return memory.updated <= request.second && std::ranges::includes(said, request.first);
     };

@@ -88,14 +88,14 @@ class Reader {
 
     const std::string body = body_of(response["content"]);
     const std::string place = url->authority().append(url->path());
-    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::DecodeResult finding) {
-      if (finding.verdict == wire::Verdict::kFailed) {
-        reading_.warn({.cause = place + ": no turn: " + finding.reason});
-      } else if (finding.verdict == wire::Verdict::kUnreadable) {
+    wire::Exchange exchange(*endpoint, request, shared_, [&](wire::DecodeResult decoded) {
+      if (decoded.kind == wire::ResultKind::kFailed) {
+        reading_.warn({.cause = place + ": no turn: " + decoded.reason});
+      } else if (decoded.kind == wire::ResultKind::kUnreadable) {
         reading_.warn({.cause = place + ": no turn: " +
-                                (body.empty() ? "the browser did not save the response" : finding.reason)});
+                                (body.empty() ? "the browser did not save the response" : decoded.reason)});
       }
-      take(std::move(finding));
+      take(std::move(decoded));
     });
     exchange.request_data(request_body_of(sent["postData"]));
     exchange.request_end();
@@ -124,13 +124,13 @@ class Reader {
   }
 
  private:
-  void take(wire::DecodeResult finding) {
-    if (finding.temporary == true && !reading_.run().settings.temporary_chats) {
-      if (!finding.turn.conversation.empty()) temporary_.insert(finding.turn.conversation);
-    } else if (finding.may_be_temporary && !reading_.run().settings.temporary_chats) {
+  void take(wire::DecodeResult decoded) {
+    if (decoded.temporary == true && !reading_.run().settings.temporary_chats) {
+      if (!decoded.turn.conversation.empty()) temporary_.insert(decoded.turn.conversation);
+    } else if (decoded.may_be_temporary && !reading_.run().settings.temporary_chats) {
       if (!std::exchange(saw_doubtful_, true)) reading_.warn(wire::unmarked_incognito_problem());
-    } else if (finding.is_turn()) {
-      turns_.push_back(std::move(finding.turn));
+    } else if (decoded.is_turn()) {
+      turns_.push_back(std::move(decoded.turn));
     }
   }
 

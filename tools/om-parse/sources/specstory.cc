@@ -186,9 +186,9 @@ class Chat {
     wire::PromptFinder finder;
     finder.text(between(text, "<user_query>", "</user_query>").value_or(text));
     finder.end_message();
-    wire::DecodeResult finding;
-    finder.fill(finding);
-    std::string_view typed = finding.turn.user;
+    wire::DecodeResult decoded;
+    finder.fill(decoded);
+    std::string_view typed = decoded.turn.user;
     if (expects_expansion_) typed = if_prose(between(text, "<command-args>", "</command-args>").value_or(""));
     if (typed.empty()) return finder.found() ? conversation_.dismiss() : reading_.understood();
     if (text.starts_with("Caveat: The messages below were generated")) return;

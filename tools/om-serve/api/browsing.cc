@@ -43,7 +43,7 @@ std::vector<Memory> later_than(const search::SearchContext& indexes, const Memor
 Response list_memories(RequestContext& context, const Call& call) {
   const Slice slice(call);
   search::Filter filter = context.filter(call);
-  filter.suggestions = search::Suggestions::kToo;
+  filter.suggestions = search::Suggestions::kIncluded;
   const std::string wanted = call.text("status");
   const auto status = wanted == "all" ? std::nullopt : std::optional(parse_status(wanted));
   return context.browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {

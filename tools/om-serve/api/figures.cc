@@ -86,7 +86,7 @@ std::vector<Time> midnights(Time today, std::size_t days) {
 
 Response get_overview(RequestContext& context, const Call& call) {
   search::Filter filter = context.filter(call);
-  filter.suggestions = search::Suggestions::kToo;
+  filter.suggestions = search::Suggestions::kIncluded;
   return context.browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {
     const index::Table& table = indexes.memories.table();
     const search::Selection selection(table, search::Selection::Of::kMemories, filter);

@@ -75,7 +75,7 @@ Response search_store(RequestContext& context, const Call& call) {
       .words = call.text("q"), .filter = context.filter(call), .limit = slice.end + 1};
   request.filter.turns = call.text("kind") != "memory";
   request.filter.memories = call.text("kind") != "turn";
-  request.filter.inactive_too = call.flag("all");
+  request.filter.include_inactive = call.flag("all");
 
   json::Writer out;
   out.begin_object().key("results").begin_array();
