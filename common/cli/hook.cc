@@ -27,7 +27,7 @@ using enum Agent::Opening;
 
 constexpr Agent kClaudeCode{.name = "claude_code"};
 constexpr Agent kCodex{.name = "codex"};
-// It puts the text from SessionStart in front of the first prompt, and discards both on resuming.
+// This agent puts the text from SessionStart in front of the first prompt, and discards both on resuming.
 constexpr Agent kGeminiCli{.name = "gemini_cli", .opening = kAtFirstPrompt};
 constexpr Agent kQwenCode{.name = "qwen_code", .opening = kAtFirstEvent};
 // The editor's chats are read from its database, not from the transcript that the event names.
@@ -39,7 +39,7 @@ constexpr Agent kCursorAgent{.name = "cursor",
 // Its events name a log that is written for hooks, not the saved chat.
 constexpr Agent kCopilotVsCode{
     .name = "copilot_vscode", .opening = kAtFirstEvent, .may_call_twice = true, .names_transcript = false};
-// An event from VS Code that names no transcript looks like one of these, so this suits both.
+// A VS Code event without a transcript looks like a Copilot CLI event, so these settings must suit both.
 constexpr Agent kCopilotCli{.name = "copilot_cli",
                             .reply = kNestedAndOnTop,
                             .opening = kAtFirstEvent,

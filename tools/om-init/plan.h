@@ -45,7 +45,7 @@ struct Plan {
 void plan_config(Plan& plan);
 void plan_keeping_variables(Plan& plan);
 void plan_assistants(Plan& plan);
-void plan_passing_variables(Plan& plan);  // Only to the entries that we wrote.
+void plan_passing_variables(Plan& plan);  // Changes only the MCP entries that om-init wrote.
 void plan_schedule(Plan& plan);
 void plan_import(Plan& plan);
 void plan_capture(Plan& plan);

@@ -10,7 +10,7 @@
 namespace om::init {
 
 struct Job {
-  std::string name;  // As setup::Unit takes it.
+  std::string name;  // The `job` argument of setup::Unit, such as "sync".
   std::string description;
   std::string script;
   // If neither of these is set, the job is kept running from login.

@@ -42,7 +42,7 @@ class Copies {
   std::optional<index::TurnIndex> index_;
   std::unordered_set<std::string> originals_;  // The conversations that this pass has printed.
 
-  // Of the last item:
+  // These describe the last item that was checked.
   std::string conversation_;
   const Source* source_ = nullptr;
   Recorded recorded_;

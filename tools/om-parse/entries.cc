@@ -11,7 +11,7 @@ namespace om::parse {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
-constexpr std::size_t kLongEntry = kKiB;  // A shorter one is parsed faster than it is outlined.
+constexpr std::size_t kLongEntry = kKiB;  // A shorter entry is faster to parse whole than to outline.
 constexpr std::size_t kLongString = 256;
 
 bool is_escaped(std::string_view text, std::size_t at) {

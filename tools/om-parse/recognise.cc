@@ -95,7 +95,7 @@ Recognition describe_text(std::string_view head, std::string_view path) {
   return unknown("plain text of no known format", "to import it as a list of memories, add --source notes");
 }
 
-// Shows the first entries to each source, until one knows them.
+// Passes the first entries to each source, until one recognises them.
 Recognition try_entries(Input& input, const Sources& sources, bool named) {
   struct GiveUp {};
   Recognition result{.is_empty = true};

@@ -19,8 +19,8 @@ namespace om::parse {
 constexpr int kParserRevision = 2;
 
 struct Flags {
-  std::vector<std::string> paths;      // None means each source's usual places.
-  std::vector<const Source*> sources;  // None means all.
+  std::vector<std::string> paths;      // If empty, each source's usual places are read.
+  std::vector<const Source*> sources;  // If empty, all sources are read.
   std::string profile;
   std::string hook_folder;  // Used if the transcript names no folder.
   bool all = false;

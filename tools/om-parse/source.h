@@ -20,9 +20,9 @@ class Reading;
 // A folder in which a program keeps its history, or one file.
 struct Place {
   Path path;
-  // Asked of each path below the folder, relative to it; a folder's ends in "/". Null takes everything.
+  // Whether to read a path, given relative to the folder. A subfolder's path ends in "/". Null accepts all.
   bool (*wants)(std::string_view relative) = nullptr;
-  // Other files lie here too, so one that is not recognised is no sign that the format has changed.
+  // The folder holds other files too, so an unrecognised file does not mean that the format has changed.
   bool shared = false;
 };
 
@@ -38,10 +38,10 @@ struct Source {
   std::string_view name;
   std::vector<Place> (*places)(const Store&) = nullptr;
 
-  // Is shown the outlines of the first entries, one by one, and then reads from the very first.
+  // `recognises` gets the outlines of the first entries, one by one. `read` then starts at the first entry.
   Format<json::Value, Entries> json;
   Format<const Database&, const Database> database;
-  // Is shown the first few kilobytes.
+  // `recognises` gets the first few kilobytes.
   Format<std::string_view, Input> text;
 
   // For a loose format: a weaker sign than json.recognises, good enough for a file that the user named.
@@ -52,7 +52,7 @@ struct Source {
   bool (*claims)(std::string_view path, std::string_view head) = nullptr;
   // A hash that changes when other files change that are read along with this one.
   std::uint64_t (*companions)(const std::string& path) = nullptr;
-  // It keeps no id that om-capture sees too; see wire::wording_alias().
+  // The source stores no id that om-capture also sees; see wire::wording_alias().
   bool goes_by_wording = false;
 };
 

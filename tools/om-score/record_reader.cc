@@ -86,7 +86,7 @@ void RecordReader::read_line() {
 void RecordReader::take_line(const Line& line) {
   if (line.too_long) return skip(too_large(), line.number);
   std::string_view text = line.text;
-  consume(text, kByteOrderMark);  // Files that were concatenated each have one.
+  consume(text, kByteOrderMark);  // In concatenated files, any line may start with a byte order mark.
   const std::string_view content = trim(text);
   // A line with a NUL byte is skipped, with advice of its own.
   if (!is_valid_utf8(content) && !contains(content, {"\0", 1}) && !std::exchange(warned_of_encoding_, true)) {

@@ -67,7 +67,7 @@ Client codex() {
           .approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
 }
 
-// It gets no SessionStart hook, because with one it loses the first prompt when a session is resumed.
+// Gemini CLI gets no SessionStart hook, because with one it loses the first prompt when a session is resumed.
 Client gemini_cli() {
   const Path folder = path_from("GEMINI_CLI_HOME", home_directory()) / ".gemini";
   return {.name = "gemini_cli",

@@ -64,7 +64,7 @@ Words plugin_command(std::string_view text) {
 bool is_managed_plugin(std::string_view text) { return text.starts_with(kPluginMark); }
 
 Path plugin_file(const Client& client, const Installation& installation, const Receipt& receipt) {
-  // It keeps its name when the store moves, so that none is left that names the old place.
+  // The plugin keeps its file name when the store moves, so that no plugin is left pointing at the old path.
   for (const auto& [file, addition] : receipt.additions) {
     if (addition.is_plugin && file.parent_path() == client.plugin.folder) return file;
   }

@@ -164,7 +164,7 @@ std::string Proxy::pac_file() const {
       settings_.upstream_proxy ? "PROXY " + settings_.upstream_proxy->address.text() + "; DIRECT" : "DIRECT";
   std::string script = "function FindProxyForURL(url, host) {\n";
   std::vector<std::string> hosts = decrypted_hosts_;
-  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Only in order to warn when it is used.
+  if (wants_gemini()) hosts.emplace_back(wire::kUnreadHost);  // Proxied only to warn when it is used.
   for (const std::string& host : hosts) {
     script += fmt::format("  if (host === \"{}\") return \"PROXY {}; {}\";\n", host, settings_.listen->text(),
                           otherwise);

@@ -12,7 +12,7 @@ constexpr std::string_view kMessagesFile = "ui_messages.json";
 
 struct Message {
   std::string kind;
-  bool is_ask = false;  // It waited for the person.
+  bool is_ask = false;  // The agent waited for the person to answer this message.
   Time time;
   std::string text;
   std::string model;

@@ -26,7 +26,7 @@ bool wants(std::string_view path) {
 std::vector<Place> places(const Store& /*store*/) {
   const Path home = folder_from("GEMINI_CLI_HOME", "");
   return {{home / ".gemini/tmp", wants},
-          {home / ".cache/.gemini/tmp", wants}};  // The second under its sandbox.
+          {home / ".cache/.gemini/tmp", wants}};  // Gemini CLI uses this one inside its sandbox.
 }
 
 bool is_header(json::Value entry) {

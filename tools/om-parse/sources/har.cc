@@ -150,7 +150,7 @@ bool read_entries(Input& input, Reading& reading, Reader& reader) {
   if (trim(input.peek(64).substr(1)).starts_with(']')) return true;
   Entries entries(input, [&](Damage damage, const Problem& problem) {
     if (damage == Damage::kCutShort) return;
-    // Its line is counted from the array, and would mislead.
+    // Omit the line number: it counts from the start of the array, not of the file.
     reading.warn({.cause = problem.cause});
     if (skip_space(input) == ']') throw LastWasDamaged();
   });

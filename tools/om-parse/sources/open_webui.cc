@@ -26,7 +26,7 @@ std::vector<json::Value> shown_messages(json::Value chat) {
     id = current;
 
   std::vector<json::Value> branch;
-  while (const auto node = by_id.extract(id)) {  // Taking each out ends the walk even if parents form a loop.
+  while (const auto node = by_id.extract(id)) {  // Removing each node stops a cycle of parents.
     branch.push_back(node.mapped());
     id = node.mapped()["parentId"].str();
   }

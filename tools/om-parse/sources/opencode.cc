@@ -86,7 +86,7 @@ class Message {
     const std::string_view call = first_of(part, {"callID", "id"}).str();
     const json::Value state = part["state"];
     const std::string_view status = state["status"].str();
-    if (status == "pending" || status == "streaming") return;  // Its arguments are not whole yet.
+    if (status == "pending" || status == "streaming") return;  // The call's arguments are still incomplete.
     note_tool_call(conversation_, call, first_of(part, {"tool", "name"}).str(), state["input"]);
     if (status == "running") return;
     const json::Value exit = first_of(state, {"metadata", "structured"})["exit"];
