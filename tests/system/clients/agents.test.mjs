@@ -54,8 +54,13 @@ test("a fact told to one agent reaches the model in each of the others", async (
   for (const { source, command, interactive, says } of agents) {
     await t.test(`${source} stores what it is told`, async () => {
       const turns = () => stored("--turns", "--source", source);
-      if (interactive) await home.runInTerminal([...interactive, says], async () => (await turns()).some(({ assistant }) => assistant));
-      else await home.converse([...command, says]);
+      if (interactive) {
+        await home.runInTerminal([...interactive, says], async () => (await turns()).length > 0);
+        // Claude Code may write the reply after the hook has run. Its next hook or the schedule then adds it.
+        await home.run("/bin/sh", "-c", '"$0/om-parse" --source "$1" | "$0/om-score" --quiet', home.bin, source);
+      } else {
+        await home.converse([...command, says]);
+      }
       // OpenCode and Kilo put an argument that has spaces in quotes.
       const unquoted = (text) => text.replace(/^"(.*)"$/, "$1");
       assert.deepEqual((await turns()).map(({ user, assistant }) => [unquoted(user), assistant]), [[says, "Understood."]]);
