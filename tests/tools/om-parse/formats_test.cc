@@ -33,7 +33,7 @@ constexpr std::string_view kEditorRequest =
   {"value":"It fails."}]})";
 
 std::string task_message(int number, std::string_view type, std::string_view kind, std::string_view text) {
-  return fmt::format(R"({{"ts":{0},"type":"{1}","{1}":"{2}","text":{3}}})", 1790000000000 + (number * 1000),
+  return fmt::format(R"({{"ts":{0},"type":"{1}","{1}":"{2}","text":{3}}})", 1790000000000 + (number * 1000L),
                      type, kind, json_string(text));
 }
 
