@@ -87,6 +87,13 @@ TEST_CASE("secrets are redacted in every field of a turn") {
   CHECK_THAT(to_json(turn), has(R"("meta":[{"note":"TOKEN=[REDACTED]","n":1.50}])"));
 }
 
+TEST_CASE("a pattern with separate accents also matches the letters as they are typed") {
+  const Sandbox box;
+  std::string text = "Ask Ren\u00e9e or Rene\u0301e, not Renee.";
+  Redactor(Config(box.write("a.json", R"({"redact":{"patterns":["Rene\u0301e"]}})"))).redact(text);
+  CHECK(text == "Ask [REDACTED] or [REDACTED], not Renee.");
+}
+
 TEST_CASE("the user's own patterns are redacted and a bad one is refused") {
   const Sandbox box;
   std::string text = "badge ACME-12345 works";

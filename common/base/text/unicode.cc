@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "common/base/util/strings.h"
@@ -79,6 +81,12 @@ std::string fold(std::string_view text) {
   for (const utf8proc_int32_t character : characters)
     append_character(folded, static_cast<char32_t>(character));
   return folded;
+}
+
+std::string compose(const std::string& text) {
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> composed(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), &std::free);
+  return composed ? reinterpret_cast<const char*>(composed.get()) : text;
 }
 
 std::string_view unicode_version() { return utf8proc_unicode_version(); }

@@ -18,6 +18,9 @@ Script script_of(char32_t character);
 // Cyrillic letters. Other scripts keep their marks, which are vowels or change the sound.
 std::string fold(std::string_view text);
 
+// Joins each letter with its accents into one character, as keyboards type them (NFC).
+std::string compose(const std::string& text);
+
 std::string_view unicode_version();
 
 }  // namespace om

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/text/unicode.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/store/config/expressions.h"
@@ -194,6 +195,9 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
       config.refuse("redact.patterns",
                     "a list of RE2 expressions, and entry " + std::to_string(number) + " is not valid");
     }
+    // A name that was copied from a file name on macOS has separate accents, and a typed one does not.
+    if (const std::string typed = compose(pattern); typed != pattern)
+      user_patterns_.push_back(std::make_shared<re2::RE2>(in_re2_syntax(typed), re2::RE2::Quiet));
   }
 }
 
