@@ -13,9 +13,19 @@ namespace om {
 struct Command {
   std::string run;
   bool failed = false;
+  std::string error;  // For a failed command: the line of its output that states the error, if one does.
   ExtraFields extra;
   bool operator==(const Command&) const = default;
 };
+
+// One step of an agent's plan.
+struct Todo {
+  std::string text;
+  bool done = false;
+  ExtraFields extra;
+  bool operator==(const Todo&) const = default;
+};
+using Todos = std::vector<Todo>;
 
 // An empty string means that the field is missing. A stored turn always has id, source, time, profile and
 // salience.
@@ -29,11 +39,18 @@ struct Turn {
   std::string model;
   std::string project;
   std::string repo;
+  std::string branch;  // The git branch, as the agent last reported it.
   std::string origin;
   std::vector<std::string> aliases;
   std::string profile;
-  std::vector<Command> commands;
+  std::vector<Command> commands;  // In the order in which they ran.
   std::vector<std::string> files;
+  // The whole plan as it stood at the end of this turn. It is missing if the turn did not change the plan,
+  // and an empty list if the turn emptied it. So a conversation's plan is that of its last turn that has one.
+  std::optional<Todos> todos;
+  // How often om-parse replaced the plan or the branch, or dropped a command or a file to make room. Such a
+  // change does not make the turn longer, so this tells which version is the later one.
+  std::int64_t updates = 0;
   bool unattended = false;  // A script such as `claude -p` or `codex exec` sent the prompt.
   // Set if om-parse reads the turn differently from its earlier revisions. A version with a higher revision
   // replaces all others, however short it is.

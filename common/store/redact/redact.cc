@@ -26,6 +26,7 @@ void redact_whole_reply(Turn& turn) {
   if (!turn.assistant.empty()) turn.assistant = kRedacted;
   turn.commands.clear();
   turn.files.clear();
+  turn.todos.reset();
 }
 
 // Runs a Scanner over every text of a record, and then a second time to remove repeats of the secrets it
@@ -65,17 +66,25 @@ class RecordRedactor {
     visit_field(turn.model);
     visit_field(turn.origin);
     visit_project(turn.project, turn.repo);
+    visit_field(turn.branch);
     visit_name(turn.source);
     visit_name(turn.conversation);
     for (std::string& alias : turn.aliases) visit_name(alias);
     visit(turn.commands);
     for (std::string& file : turn.files) visit_field(file);
+    if (turn.todos) visit(*turn.todos);
     visit(turn.extra);
   }
 
   void visit(Command& command) {
     visit(command.run);
+    visit(command.error);
     visit(command.extra);
+  }
+
+  void visit(Todo& todo) {
+    visit(todo.text);
+    visit(todo.extra);
   }
 
   void visit(Memory& memory) {
