@@ -8,7 +8,7 @@ set(folders
   cli
   wire
   extract/rules extract/claims
-  search/index search/simd search/embedding search/vectors search/query
+  search/index search/simd search/embedding search/vectors search/query search/work
   ingest
   memory/cortex memory/purge memory/export memory/backup memory/dream memory/llm memory/judge memory/edit memory/forget
   mcp

@@ -1,0 +1,249 @@
+#include "common/search/query/reply_outcome.h"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "common/base/text/phrases.h"
+#include "common/base/text/words.h"
+#include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+
+namespace om::search {
+namespace {
+
+constexpr Phrases kInterjections{
+    "now|next|first|then|finally|also|so|ok|okay|alright|great|good|perfect|excellent|awesome|sure|ah|aha|"
+    "wait|actually|but|and|hmm|got it|understood|absolutely|of course|i see|i understand|the issue|"
+    "the problem|youre right|youre absolutely right|you are right|good catch|good point|great question|"
+    "good question|thanks|thank you|sorry|i apologize|my apologies"};
+constexpr Phrases kAnnouncements{"let me|lets|let us|ill|i will|im going to|i am going to|well need to"};
+constexpr Phrases kAnnouncementOpenings{"i need to|we need to|i should|i want to|one moment|time to"};
+constexpr Phrases kStepsUnderWay{
+    "checking|looking|reading|running|searching|verifying|inspecting|investigating|examining|exploring"};
+constexpr Phrases kOffers{
+    "let me know|would you like|do you want|if you want|if youd like|if you would like|if you like|"
+    "if you prefer|want me to|feel free|happy to|say the word|just say|hope this helps|anything else"};
+constexpr Phrases kOfferOpenings{"next steps|next step|whats next|optional|i can also|i can help|shall i"};
+constexpr Phrases kNoticeOpenings{
+    "api error|youve hit your|you have hit your|youve reached your|you have reached your|youre out of|"
+    "claude ai usage limit|claude usage limit|usage limit reached|session limit reached|weekly limit reached|"
+    "5 hour limit reached|your limit will reset|credit balance is too low|prompt is too long|"
+    "request interrupted|request timed out|stream disconnected|no response requested|invalid api key"};
+constexpr Phrases kReports{
+    "ive|i have|weve|fixed|fix|added|removed|deleted|updated|changed|replaced|renamed|moved|created|"
+    "implemented|switched|reverted|resolved|committed|pushed|merged|deployed|installed|wrote|raised|found|"
+    "cause|caused|because|was|were|now|pass|passes|passed|passing|fail|fails|failed|failing|still|done"};
+constexpr Phrases kPromises{"should|will|would|ensures|can|could|might"};
+
+struct ReplySentence {
+  enum class Kind { kStatement, kReport, kAnnouncement, kAside };
+
+  std::string text;
+  Kind kind = Kind::kStatement;
+  std::size_t block = 0;  // A block is a paragraph, with the heading above it and the list below it.
+  bool is_item = false;
+};
+using SentenceKind = ReplySentence::Kind;
+
+// Removes a list item's bullet or number, and returns whether there was one.
+bool consume_bullet(std::string_view& line) {
+  if (consume(line, "- ") || consume(line, "* ") || consume(line, "• ")) return true;
+  std::string_view rest = line.substr(std::min(line.find_first_not_of("0123456789"), line.size()));
+  if (rest.size() == line.size() || (!consume(rest, ". ") && !consume(rest, ") "))) return false;
+  line = rest;
+  return true;
+}
+
+// Removes pairs of "**", except in code and in patterns such as src/**/*.ts.
+std::string without_bold(std::string_view line) {
+  std::vector<std::size_t> marks;
+  bool in_code = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '`') in_code = !in_code;
+    if (!in_code && line.substr(at, 2) == "**" && line.substr(at, 3) != "**/") marks.push_back(at++);
+  }
+  if (marks.size() % 2 != 0) return std::string(line);
+  std::string plain;
+  std::size_t from = 0;
+  for (const std::size_t mark : marks) {
+    plain += line.substr(from, mark - from);
+    from = mark + 2;
+  }
+  return plain.append(line.substr(from));
+}
+
+// Some agents join their messages with a space, so a colon before an announcement ends a sentence too.
+std::string_view take_sentence(std::string_view& line) {
+  std::size_t end = 0;
+  for (bool in_code = false; end + 2 < line.size(); ++end) {
+    if (line[end] == '`') in_code = !in_code;
+    if (in_code || line[end + 1] != ' ' || is_lower(line[end + 2])) continue;
+    const std::string_view before = line.substr(0, end);
+    if (line[end] == '.' && (before.ends_with("e.g") || before.ends_with("i.e") || end < 3)) continue;
+    if (line[end] == '.' || line[end] == '!' || line[end] == '?') break;
+    if (line[end] == ':' && kAnnouncements.occur_in(flatten(before.substr(end - std::min(end, kKiB))))) break;
+  }
+  const std::string_view sentence = end + 2 < line.size() ? line.substr(0, end + 1) : line;
+  line = trim(line.substr(sentence.size()));
+  return sentence;
+}
+
+SentenceKind kind_of_sentence(std::string_view sentence) {
+  const std::string flat = flatten(sentence);
+  const std::string_view words = kInterjections.skip_in(flat);
+  if (trim(words).empty() || sentence.ends_with('?') || kOffers.occur_in(flat) || kOfferOpenings.open(flat))
+    return SentenceKind::kAside;
+  const bool reports = kReports.occur_in(words);
+  const bool trails_off = sentence.ends_with(':') || sentence.ends_with("...") || sentence.ends_with("…");
+  const bool opens_with_gerund = words.substr(0, words.find(' ', 1)).ends_with("ing");
+  if (kAnnouncements.open(words) || kAnnouncementOpenings.open(words) ||
+      (kAnnouncements.occur_in(words) && (trails_off || !reports)) || (opens_with_gerund && trails_off) ||
+      (kStepsUnderWay.open(words) && !reports && !contains(sentence, ","))) {
+    return SentenceKind::kAnnouncement;
+  }
+  return reports && !kPromises.occur_in(words) ? SentenceKind::kReport : SentenceKind::kStatement;
+}
+
+bool is_notice(std::string_view line) {
+  const std::string flat = flatten(clip(line, 60));
+  return kNoticeOpenings.open(flat) || flat == " cancelled " || flat == " interrupted ";
+}
+
+// The lines of the reply's last 16 KiB. Code blocks, tables and notices are replaced with empty lines.
+std::vector<std::string_view> prose_lines(std::string_view reply) {
+  std::vector<std::string_view> lines;
+  const char* const first = reply.data() + reply.size() - std::min(reply.size(), 16 * kKiB);
+  bool in_fence = false;
+  for (std::string_view line : split(reply, '\n')) {
+    line = trim(line);
+    const bool is_fence = (line.starts_with("```") && !contains(line.substr(3), "```")) || line == "~~~";
+    if (is_fence) in_fence = !in_fence;
+    if (line.data() + line.size() < first) continue;
+    if (line.data() < first)
+      line.remove_prefix(clip(line, static_cast<std::size_t>(first - line.data())).size());
+    lines.push_back(is_fence || in_fence || line.starts_with('|') || is_notice(line) ? "" : line);
+  }
+  return lines;
+}
+
+std::vector<ReplySentence> reply_sentences(std::string_view reply) {
+  std::vector<ReplySentence> sentences;
+  std::size_t block = 0;
+  bool after_gap = false;
+  bool after_heading = false;
+  bool in_proposal = false;  // What an offer or an announcement lists has not been done.
+  for (std::string_view line : prose_lines(reply)) {
+    if (line.empty()) {
+      after_gap = true;
+      continue;
+    }
+    const bool is_item = consume_bullet(line);
+    const bool is_heading = !is_item && (line.starts_with("# ") || line.starts_with("##") ||
+                                         (line.starts_with("**") && line.find("**", 2) + 3 >= line.size()));
+    if (is_heading) line.remove_prefix(std::min(line.find_first_not_of("# "), line.size()));
+    if (!is_item && (is_heading || (after_gap && !after_heading))) ++block;
+    const bool is_proposed = in_proposal && (is_item || (after_heading && !is_heading));
+    after_gap = false;
+    after_heading = is_heading;
+
+    std::string plain = squeeze(printable_line(without_bold(line)));
+    if (is_heading && !plain.empty() && is_alnum(plain.back())) plain += ':';
+    for (std::string_view rest = plain; !rest.empty();) {
+      const std::string_view text = take_sentence(rest);
+      const SentenceKind kind = is_proposed ? SentenceKind::kAside : kind_of_sentence(text);
+      sentences.push_back({std::string(text), kind, block, is_item});
+      if (!is_item && !is_proposed) in_proposal = kind >= SentenceKind::kAnnouncement && text.ends_with(':');
+    }
+  }
+  return sentences;
+}
+
+// Keeps the statements after the last announcement. If there are none, as when the agent was cut off, keeps
+// those that came last.
+std::vector<ReplySentence> closing_statements(std::vector<ReplySentence> sentences) {
+  std::vector<ReplySentence> closing;
+  for (auto each = sentences.rbegin(); each != sentences.rend(); ++each) {
+    if (each->kind == SentenceKind::kAnnouncement && !closing.empty()) break;
+    if (each->kind >= SentenceKind::kAnnouncement) continue;
+    // A lead-in is useless without what it leads to, unless it reports something itself.
+    const bool leads_nowhere =
+        each->text.ends_with(':') && (closing.empty() || closing.back().block != each->block);
+    if (leads_nowhere && (each->kind != SentenceKind::kReport || each->text.size() < 40)) continue;
+    closing.push_back(std::move(*each));
+  }
+  std::ranges::reverse(closing);
+  return closing;
+}
+
+// A choice of sentences that fits in a number of characters.
+class OutcomeQuote {
+ public:
+  OutcomeQuote(std::span<const ReplySentence> sentences, std::size_t characters)
+      : sentences_(sentences), chosen_(sentences.size()), characters_(characters) {}
+
+  // Returns false if the sentence does not fit. The first one always does, and is cut if it must be.
+  bool add(std::size_t at) {
+    const std::size_t size = chosen_[at] ? 0 : count_characters(sentences_[at].text) + 3;
+    if (used_ > 0 && used_ + size > characters_ + 3) return false;
+    used_ += size;
+    chosen_[at] = true;
+    return true;
+  }
+
+  // Adds sentences from `begin` on for as long as they fit. A lead-in takes the next one along, cut to fit.
+  void add_from(std::size_t begin) {
+    std::size_t at = begin;
+    while (at < sentences_.size() && add(at)) ++at;
+    if (at == begin || at == sentences_.size() || !sentences_[at - 1].text.ends_with(':')) return;
+    const bool is_last =
+        std::find(chosen_.begin() + static_cast<std::ptrdiff_t>(at), chosen_.end(), true) == chosen_.end();
+    chosen_[is_last ? at : at - 1] = is_last;
+    used_ = characters_ + 3;
+  }
+
+  std::string text() const {
+    std::string text;
+    for (std::size_t at = 0; at < sentences_.size(); ++at) {
+      if (!chosen_[at]) continue;
+      const bool needs_stop =
+          sentences_[at].is_item && !text.empty() && !contains(".:!;,", text.substr(text.size() - 1));
+      if (!text.empty()) text += !chosen_[at - 1] ? " … " : needs_stop ? "; " : " ";
+      text += sentences_[at].text;
+    }
+    return abbreviate(text, characters_);
+  }
+
+ private:
+  std::span<const ReplySentence> sentences_;
+  std::vector<bool> chosen_;
+  std::size_t characters_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+std::string outcome_in(std::string_view reply, std::size_t characters) {
+  const std::vector<ReplySentence> closing = closing_statements(reply_sentences(reply));
+  if (closing.empty() || characters == 0) return "";
+
+  // Quote around the last report, or else the last statement. A list is quoted from its lead-in.
+  std::size_t anchor = closing.size() - 1;
+  for (std::size_t at = 0; at < closing.size(); ++at) {
+    if (closing[at].kind == SentenceKind::kReport) anchor = at;
+  }
+  const auto continues_block = [&](std::size_t at) {
+    return at > 0 && closing[at - 1].block == closing[at].block;
+  };
+  while (closing[anchor].is_item && continues_block(anchor)) --anchor;
+
+  OutcomeQuote quote(closing, characters);
+  if (closing[anchor].text.ends_with(':')) quote.add_from(anchor);
+  for (std::size_t at = anchor; quote.add(at) && continues_block(at);) --at;
+  quote.add_from(anchor);
+  quote.add_from(0);  // A closing message often opens with its summary.
+  return quote.text();
+}
+
+}  // namespace om::search

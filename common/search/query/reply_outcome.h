@@ -1,0 +1,16 @@
+// Finds the outcome in an assistant's reply: what was done or found. An agent's reply opens with what it is
+// about to do, narrates its steps, reports, and closes with an offer. Only the report is worth quoting.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace om::search {
+
+// Returns the reply's own sentences on one printable line of at most `characters` characters, with "…" where
+// some were skipped. Announcements, offers, questions, code blocks, tables and notices of a limit or an API
+// error are left out, so the result is empty if the reply has nothing else.
+std::string outcome_in(std::string_view reply, std::size_t characters);
+
+}  // namespace om::search

@@ -1,0 +1,1 @@
+om_library(work USES om_query)
