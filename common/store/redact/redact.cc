@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/text/unicode.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/store/config/expressions.h"
@@ -25,6 +26,7 @@ void redact_whole_reply(Turn& turn) {
   if (!turn.assistant.empty()) turn.assistant = kRedacted;
   turn.commands.clear();
   turn.files.clear();
+  turn.todos.reset();
 }
 
 // Runs a Scanner over every text of a record, and then a second time to remove repeats of the secrets it
@@ -64,17 +66,25 @@ class RecordRedactor {
     visit_field(turn.model);
     visit_field(turn.origin);
     visit_project(turn.project, turn.repo);
+    visit_field(turn.branch);
     visit_name(turn.source);
     visit_name(turn.conversation);
     for (std::string& alias : turn.aliases) visit_name(alias);
     visit(turn.commands);
     for (std::string& file : turn.files) visit_field(file);
+    if (turn.todos) visit(*turn.todos);
     visit(turn.extra);
   }
 
   void visit(Command& command) {
     visit(command.run);
+    visit(command.error);
     visit(command.extra);
+  }
+
+  void visit(Todo& todo) {
+    visit(todo.text);
+    visit(todo.extra);
   }
 
   void visit(Memory& memory) {
@@ -194,6 +204,9 @@ Redactor::Redactor(const Config& config, const std::function<bool(std::string_vi
       config.refuse("redact.patterns",
                     "a list of RE2 expressions, and entry " + std::to_string(number) + " is not valid");
     }
+    // A name that was copied from a file name on macOS has separate accents, and a typed one does not.
+    if (const std::string typed = compose(pattern); typed != pattern)
+      user_patterns_.push_back(std::make_shared<re2::RE2>(in_re2_syntax(typed), re2::RE2::Quiet));
   }
 }
 
