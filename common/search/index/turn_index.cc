@@ -6,6 +6,7 @@
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
+#include "common/search/index/turn_flags.h"
 #include "common/store/files/record_files.h"
 
 namespace om::index {
@@ -161,6 +162,7 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
     builder.add_text(turn.assistant, kLightWeight);
     for (const Command& command : turn.commands) builder.add_text(command.run, kLightWeight);
     for (const std::string& file : turn.files) builder.add_text(file, kLightWeight);
+    if (!turn.commands.empty()) builder.add_facet(Facet::kFlag, kRanCommandsFlag);
     builder.add_facet(Facet::kSource, turn.source);
     builder.add_facet(Facet::kProfile, turn.profile);
     builder.add_facet(Facet::kProject, turn.project);

@@ -1,0 +1,57 @@
+#include "common/search/work/work_turns.h"
+
+#include <algorithm>
+
+#include "common/base/text/terms.h"
+#include "common/search/index/turn_flags.h"
+#include "common/search/work/outcome.h"
+
+namespace om::search {
+
+Filter within_project(const SearchContext& context, Filter filter, const Project& here) {
+  if (!filter.projects.empty() || !filter.conversation.empty()) return filter;
+  for (const std::string& name : {here.root, here.repo}) {
+    if (!name.empty() && context.turns.table().count(facet_term(index::Facet::kProject, name)) != 0)
+      filter.projects.push_back(name);
+  }
+  return filter;
+}
+
+std::vector<index::Doc> newest_first(const SearchContext& context, const Selection& selection,
+                                     std::vector<index::Doc> docs) {
+  const index::Table& table = context.turns.table();
+  std::vector<std::pair<Time, index::Doc>> dated;
+  for (const index::Doc doc : docs) {
+    if (!selection.is_empty() && selection.allows(doc)) dated.emplace_back(table.time(doc), doc);
+  }
+  if (!std::ranges::is_sorted(dated)) std::ranges::sort(dated);
+  docs.clear();
+  for (auto each = dated.rbegin(); each != dated.rend(); ++each) docs.push_back(each->second);
+  return docs;
+}
+
+std::vector<index::Doc> turns_with_commands(const SearchContext& context) {
+  return context.turns.table().visible_with(facet_term(index::Facet::kFlag, index::kRanCommandsFlag));
+}
+
+void keep_turns_with_words(const SearchContext& context, std::string_view text,
+                           std::vector<index::Doc>& docs) {
+  for (const std::string& term : Stemmer().terms(text)) {
+    std::vector<index::Doc> both;
+    std::ranges::set_intersection(docs, context.turns.table().visible_with(term), std::back_inserter(both));
+    docs = std::move(both);
+  }
+}
+
+Turn request_behind(const SearchContext& context, index::Doc doc, const Turn& turn) {
+  if (turn.conversation.empty() || is_request(turn)) return turn;
+  const std::vector<index::Doc> docs = context.turns.conversation(turn.conversation);
+  for (auto at = std::find(docs.rbegin(), docs.rend(), doc); at != docs.rend(); ++at) {
+    if (context.excluded.has_turn(*at)) continue;
+    if (Turn earlier = context.turns.load(*at); earlier.profile == turn.profile && is_request(earlier))
+      return earlier;
+  }
+  return turn;
+}
+
+}  // namespace om::search
