@@ -31,7 +31,7 @@ struct Item {
 struct Report {
   Problem problem;
   bool is_error = false;
-  bool is_format_change = false;
+  bool affects_many = false;  // Hundreds of files may have this problem, so only the first few are named.
 };
 
 struct Batch {

@@ -1,6 +1,7 @@
 #include "tools/om-parse/copies.h"
 
 #include "common/base/json/document.h"
+#include "tools/om-parse/settings.h"
 
 namespace om::parse {
 namespace {
@@ -33,16 +34,27 @@ bool Copies::admit(Item& item) {
     recorded_ = look_up(turn_in(item));
     names_ = TurnNames();
     first_prompt_.clear();
+    unanswered_.clear();
     if (!is_copy) originals_.insert(conversation_);
   }
   if (may_have_unnamed_twin(item)) name_by_words(item);
   if (is_copy) return !recorded_.original && !originals_.contains(conversation_);
 
-  if (recorded_.copy && !recorded_.original) {
-    const Turn turn = turn_in(item);
-    add_alias(item, turn, names_.next(conversation_, turn.user));
-  }
+  if (recorded_.copy && !recorded_.original) name_as_in_copy(item);
   return true;
+}
+
+// A copy may have prompts that follow each other under one header, which makes them one turn. The last of the
+// original prompts replaces that turn.
+void Copies::name_as_in_copy(Item& item) {
+  Turn turn = turn_in(item);
+  const std::string joined = unanswered_ + turn.user;
+  if (!unanswered_.empty()) {
+    turn.aliases.push_back(names_.next(conversation_, joined));
+    turn.parser_revision = kParserRevision;
+  }
+  unanswered_ = item.is_unanswered ? joined + "\n\n---\n\n" : "";
+  add_alias(item, turn, names_.next(conversation_, turn.user));
 }
 
 // The rest of the reply may differ, because a copy also describes tool calls.

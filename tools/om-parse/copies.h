@@ -36,6 +36,7 @@ class Copies {
   };
   Recorded look_up(Turn turn);
   void name_by_words(Item& item);
+  void name_as_in_copy(Item& item);
 
   Store store_;
   Diagnostics silent_{"", [](std::string_view) {}};  // Damage in the store is om-score's to report.
@@ -48,6 +49,7 @@ class Copies {
   Recorded recorded_;
   TurnNames names_;
   std::string first_prompt_;  // Its digest.
+  std::string unanswered_;    // The prompts since the last reply, as a copy joins them.
 };
 
 }  // namespace om::parse

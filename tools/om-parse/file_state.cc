@@ -22,6 +22,7 @@ FileState read_file_state(json::Value checkpoint) {
                   .stamp = std::string(checkpoint["stamp"].str()),
                   .error = std::string(checkpoint["error"].str()),
                   .hook_folder = std::string(checkpoint["hook_folder"].str()),
+                  .by_others = count_in(checkpoint["by_others"]),
                   .resume = {count_in(checkpoint["offset"]), count_in(checkpoint["line"])},
                   .state = checkpoint["state"] ? checkpoint["state"].dump() : "",
                   .end = count_in(checkpoint["end"]),
@@ -46,6 +47,7 @@ Checkpoint to_checkpoint(const FileState& state, const std::string& path) {
   add("stamp", out.value(state.stamp));
   if (!state.error.empty()) add("error", out.value(state.error));
   if (!state.hook_folder.empty()) add("hook_folder", out.value(state.hook_folder));
+  if (state.by_others > 0) add("by_others", out.value(state.by_others));
   if (!state.fingerprint.empty()) {
     add("offset", out.value(state.resume.offset));
     add("line", out.value(state.resume.line));

@@ -30,6 +30,7 @@ struct FileState {
   std::string error;
   std::map<std::string, Sent> sent;  // By a hash of the conversation's id.
   std::string hook_folder;           // The folder that a hook reported, if the transcript names none.
+  std::uint64_t by_others = 0;       // How many chats were skipped because other people committed them.
 
   // For a log that is only appended to:
   Position resume;          // The start of its last turn, which may still grow.

@@ -40,9 +40,16 @@ bool is_button_request(std::string_view text) {
   text = trim(text);
   if (!starts_with_any(text, {"@agent ", "@workspace "})) return false;
   const std::string_view label = text_after(text, " ");
-  return label == "Try Again" ||
-         (starts_with_any(label, {"Continue: \"", "Pause: \"", "Cancel: \"", "Accept: \"", "Enable: \""}) &&
-          label.ends_with('"'));
+  // A confirmation is the button's word, in the editor's language, and then the question in quotes.
+  const bool is_confirmation =
+      label.ends_with('"') && contains(label, ": \"") && !contains(text_before(label, ": \""), " ");
+  return is_confirmation || is_one_of(label, {"Try Again", "重试"});
+}
+
+std::string_view without_thinking(std::string_view reply) {
+  reply = trim(reply);
+  if (!starts_with_any(reply, {"<think>", "<thinking-content-"})) return reply;
+  return text_after(reply, "</" + std::string(text_before(reply.substr(1), ">")) + '>');
 }
 
 std::optional<Time> local_time(const std::string& text, const char* format) {
@@ -53,7 +60,9 @@ std::optional<Time> local_time(const std::string& text, const char* format) {
 
 std::vector<std::string_view> read_lines(Input& input, std::string& text) {
   text = repair_utf8(input.rest());
-  std::vector<std::string_view> lines = split(text, '\n');
+  // Where lines end in a line feed, a lone carriage return is part of pasted text.
+  const bool has_line_feeds = contains(trim(text), "\n");
+  std::vector<std::string_view> lines = split(text, has_line_feeds ? '\n' : '\r');
   for (std::string_view& line : lines) {
     if (line.ends_with('\r')) line.remove_suffix(1);
   }

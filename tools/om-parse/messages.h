@@ -34,6 +34,9 @@ class Options {
 // True for the request that VS Code sends when a button in a chat is pressed, such as "@agent Try Again".
 bool is_button_request(std::string_view text);
 
+// Removes the element at the start of a reply in which some models think, even if it was never closed.
+std::string_view without_thinking(std::string_view reply);
+
 // Reads a time in this machine's zone. `format` is as for strptime(), and must match all of `text`.
 std::optional<Time> local_time(const std::string& text, const char* format);
 

@@ -20,7 +20,7 @@
 namespace om::parse {
 namespace {
 
-constexpr std::size_t kMostFormatChanges = 5;
+constexpr std::size_t kMostFilesNamed = 5;
 
 // Returns the first time stamp in the first lines of a log.
 Time beginning_of(const Found& file) {
@@ -158,7 +158,7 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
   StoredTurns stored(tool_.store(), tool_.diagnostics());
   Copies copies(tool_.store());
   bool is_disabled = false;
-  format_changes_ = 0;
+  affected_files_.clear();
 
   run_in_order({.jobs = changed.size(),
                 .produce =
@@ -186,9 +186,9 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
   progress.erase();
 
   Diagnostics& diagnostics = tool_.diagnostics();
-  if (format_changes_ > kMostFormatChanges) {
-    diagnostics.warning(
-        {.cause = fmt::format("the same goes for {} more files", format_changes_ - kMostFormatChanges)});
+  for (const auto& [remedy, count] : affected_files_) {
+    if (count > kMostFilesNamed)
+      diagnostics.warning({.cause = fmt::format("the same goes for {} more files", count - kMostFilesNamed)});
   }
   for (const NamedFolder& folder : named_folders_) {
     const auto begin = recognised.begin() + static_cast<std::ptrdiff_t>(folder.begin);
@@ -222,7 +222,8 @@ void Parser::print(Batch& batch, StoredTurns& stored, Copies& copies, ProgressMe
     ++since_checkpoint_;
   }
   for (const Report& report : batch.reports) {
-    if (report.is_format_change && !report.is_error && ++format_changes_ > kMostFormatChanges) continue;
+    if (report.affects_many && !report.is_error && ++affected_files_[report.problem.remedy] > kMostFilesNamed)
+      continue;
     progress.erase();
     report.is_error ? tool_.diagnostics().error(report.problem) : tool_.diagnostics().warning(report.problem);
   }

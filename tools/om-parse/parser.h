@@ -1,6 +1,7 @@
 // Finds the transcripts, reads those that have changed, and prints what is new.
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -52,7 +53,7 @@ class Parser {
   std::vector<NamedFolder> named_folders_;
   Repeats repeats_;
   std::uint64_t since_checkpoint_ = 0;
-  std::size_t format_changes_ = 0;
+  std::map<std::string, std::size_t> affected_files_;  // By the remedy for their problem.
 };
 
 }  // namespace om::parse

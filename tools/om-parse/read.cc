@@ -207,7 +207,7 @@ class FileReader {
                                             after_.source),
                        .remedy = "upgrade OneMemory, which then reads the file again"},
            .is_error = is_named() && !reading_.run_.warns_only,
-           .is_format_change = true});
+           .affects_many = true});
     } else if (!recognised && unknown_ && is_named() && !is_empty_) {
       complain({.problem = *unknown_, .is_error = !reading_.run_.warns_only});
     } else if (!recognised && is_near_miss_) {

@@ -11,6 +11,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
+#include "tools/om-parse/authors.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {
@@ -65,6 +66,20 @@ Reading::Reading(const Run& run, const Found& file, FileState before, const Deli
 
 Time Reading::modified() const {
   return file_.modified > 0 ? Time(std::chrono::milliseconds(file_.modified / 1'000'000)) : now();
+}
+
+bool Reading::was_discovered() const {
+  return file_.standing == Standing::kExpected && !run_.settings.sources.at(source_).paths;
+}
+
+void Reading::skipped_by_others(std::size_t chats) {
+  after_.by_others = chats;
+  if (chats <= before_.by_others) return;
+  report({.problem = {.file = origin_,
+                      .cause = fmt::format("skipped {} that git says someone else committed",
+                                           counted(chats, "chat", "chats")),
+                      .remedy = kHowToImport},
+          .affects_many = true});
 }
 
 void Reading::warn(Problem problem) {

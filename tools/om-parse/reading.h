@@ -62,6 +62,11 @@ class Reading {
   void puzzled() { puzzled_ = true; }
   void understood() { understood_ = true; }
 
+  // Whether the file was found in its source's usual place, and not named by the user.
+  bool was_discovered() const;
+  // Reports that so many of the file's chats were skipped, unless the last run has said the same.
+  void skipped_by_others(std::size_t chats);
+
   // For a database: whether the conversation had this same version when it was last read. If so, skip it.
   bool is_unchanged(std::string_view conversation, std::uint64_t version);
 

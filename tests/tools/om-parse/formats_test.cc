@@ -299,8 +299,17 @@ TEST_CASE("single documents of Zed, Goose and the two Copilots are recognised by
        {"goose", R"({"id":"1","working_dir":"/work/shop","conversation":[
            {"role":"user","created":1790000000,"content":[{"type":"text","text":"Hi."}]},
            {"role":"assistant","created":1790000001,"content":[{"type":"text","text":"Hello."}]}]})"},
-       {"copilot_cli", R"({"sessionId":"s","timeline":[{"type":"info","text":"NOTICE"},
+       {"copilot_cli",
+        R"({"sessionId":"s","startTime":"2026-03-02T08:00:00Z","timeline":[{"type":"info","text":"NOTICE"},
            {"type":"user","text":"Hi.","expandedText":"ATTACHED"},{"type":"copilot","text":"Hello."}]})"},
+       {"qwen_code", R"({"sessionId":"s","projectHash":"1","startTime":"2026-03-02T08:00:00Z","messages":[
+           {"id":"1","type":"user","content":"Hi."},{"id":"2","type":"qwen","content":"Hello."}]})"},
+       {"continue", R"({"sessionId":"s","history":[{"message":{"role":"user","content":"Hi."}},
+           {"message":{"role":"assistant","content":"<think>\nCUT SHORT"}},
+           {"message":{"role":"assistant","content":"<think>\nTHOUGHT\n</think>\n\nHello."}}]})"},
+       {"copilot_vscode", R"({"sessionId":"s","requests":[{"message":{"text":"Hi."},"response":[
+           {"value":"\n````\n"},{"kind":"codeblockUri"},{"value":"\n````\n"},
+           {"kind":"textEditGroup","uri":{"path":"/a"}},{"value":"Hello."}]}]})"},
        {"copilot_vscode",
         R"({"responderUsername":"Copilot","requests":[{"requestId":"1","message":{"text":"Hi."}},
            {"requestId":"2","message":{"text":"@agent Try Again"}},
@@ -328,6 +337,19 @@ TEST_CASE("Aider gives the prompt after an interrupted reply, and no thinking, p
   const std::vector<Turn> turns = turns_in(box.quietly("om-parse -", join(lines, "\n")));
   REQUIRE(prompts_of(turns) == Texts{"Explain it.", "Be brief.", "Plan it.", "Why did you say: The end."});
   CHECK(turns[1].assistant == "OK.");
+}
+
+TEST_CASE("Aider's reply goes on after a file is added, and has no part of a notice") {
+  const Texts lines{
+      "# aider chat started at 2024-03-02 08:00:00\n",
+      "#### Use tabs.  \n",
+      "Please add cart.ts.\n\n",
+      "#### /add cart.ts  \n> Added cart.ts to the chat  \n",
+      "Done.\n",
+      "> Applied edit to cart.ts  \n> make format\nmake       \nmake test  \n> Run shell commands? n  \n"};
+  const std::vector<Turn> turns = turns_in(Sandbox().quietly("om-parse -", join(lines, "\n")));
+  REQUIRE(exchanges(turns) == Texts{"Use tabs. => Please add cart.ts.\n\nDone."});
+  CHECK(turns[0].files == Texts{"cart.ts"});
 }
 
 TEST_CASE("Open WebUI's export gives the branch that is shown") {

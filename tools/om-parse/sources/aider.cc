@@ -2,6 +2,7 @@
 //
 // A line of a prompt starts with "#### ", and a line of Aider's own with "> ". Both end in two spaces. The
 // model's reply is written as it is, and may have headings and quotations that look much the same.
+#include "tools/om-parse/authors.h"
 #include "tools/om-parse/messages.h"
 #include "tools/om-parse/places.h"
 #include "tools/om-parse/text.h"
@@ -40,18 +41,12 @@ bool is_answered_question(std::string_view text) {
   return !contains(text, "\n") && contains(text, "? (Y)es/(N)o/") && text_after(text, "]:").size() == 1;
 }
 
-// The log keeps a model's thinking, in an element before its answer.
-std::string_view without_thinking(std::string_view reply) {
-  reply = trim(reply);
-  if (!starts_with_any(reply, {"<think>", "<thinking-content-"})) return reply;
-  return text_after(reply, "</" + std::string(text_before(reply.substr(1), ">")) + '>');
-}
-
 class Chat {
  public:
   // `lines` starts with the heading.
-  Chat(Lines lines, Reading& reading)
-      : lines_(lines.subspan(1)),
+  Chat(Lines lines, const LineSet& by_others, Reading& reading)
+      : by_others_(by_others),
+        lines_(lines.subspan(1)),
         since_prompt_(lines_),
         start_(trim(lines.front().substr(kHeading.size()))),
         conversation_(reading, "aider " + start_),
@@ -116,7 +111,11 @@ class Chat {
     const bool is_repeated = is_echo(squeeze(text), Lines(since_prompt_.begin(), lines.begin()));
     since_prompt_ = lines_;
     echo_.clear();
-    if (is_repeated || text == "<blank>") return;
+    // Early versions go on with the reply once the file that the model asked for has been added.
+    if (is_repeated || text == "<blank>" || text.starts_with("/add ")) return;
+    // A pull in the middle of a chat puts the rest of it under someone else's heading.
+    if (std::ranges::all_of(lines, [this](std::string_view line) { return by_others_.contains(trim(line)); }))
+      return conversation_.dismiss();
     if (is_template(text) || text.starts_with('!')) return conversation_.dismiss();
     if (is_slash_command(text)) {
       const std::string_view command = text.substr(0, text.find_first_of(" \n"));
@@ -132,7 +131,10 @@ class Chat {
   void read_notice() {
     end_reply();
     // Only the first line of a notice is quoted, and only the last ends in spaces.
-    const auto last = std::ranges::find_if(lines_, [this](std::string_view line) { return is_marked(line); });
+    auto last = std::ranges::find_if(lines_, [this](std::string_view line) { return is_marked(line); });
+    // Suggested commands are padded to one width, so more than two spaces do not end the notice.
+    while (lines_.end() - last > 1 && last->ends_with("   ") && !last[1].empty() && !is_quoted(last[1]))
+      ++last;
     std::string_view notice =
         take(last == lines_.end() ? 1 : static_cast<std::size_t>(last - lines_.begin()) + 1).front();
     notice = trim(notice.substr(1));
@@ -157,6 +159,7 @@ class Chat {
     in_fence_ = false;
   }
 
+  const LineSet& by_others_;
   Lines lines_;         // Those that are still to be read.
   Lines since_prompt_;  // Starts after the last prompt.
   std::string start_;
@@ -175,12 +178,19 @@ class Chat {
 void read(Input& input, Reading& reading) {
   std::string text;
   const std::vector<std::string_view> lines = read_lines(input, text);
+  const LineSet by_others = reading.was_discovered() ? lines_by_others(reading.origin()) : LineSet();
+  std::size_t skipped = 0;
   const auto is_heading = [](std::string_view line) { return line.starts_with(kHeading); };
   for (auto begin = std::ranges::find_if(lines, is_heading); begin != lines.end();) {
     const auto end = std::find_if(begin + 1, lines.end(), is_heading);
-    Chat(Lines(begin, end), reading).read();
+    if (by_others.contains(trim(*begin))) {
+      ++skipped;
+    } else {
+      Chat(Lines(begin, end), by_others, reading).read();
+    }
     begin = end;
   }
+  reading.skipped_by_others(skipped);
 }
 
 }  // namespace

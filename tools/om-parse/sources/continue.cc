@@ -90,7 +90,7 @@ class Session {
   void add_reply(json::Value item) {
     conversation_.model(item["message"]["usage"]["model"].str(
         item["promptLogs"][0]["completionOptions"]["model"].str(item["promptLogs"][0]["modelTitle"].str())));
-    conversation_.reply(text_of(item["message"]["content"]));
+    conversation_.reply(without_thinking(text_of(item["message"]["content"])));
     if (item["toolCallState"]) add_call(item["toolCallState"]);
     for (const json::Value state : item["toolCallStates"].items()) add_call(state);
   }

@@ -95,12 +95,19 @@ class Response {
     text_ += text;
   }
 
+  static std::string_view last_line_of(std::string_view text) {
+    text = trim(text);
+    return text.substr(text.rfind('\n') + 1);
+  }
+
+  std::string_view before(std::string_view line) const { return {text_.data(), line.data()}; }
+
+  // The block is closed either before the edit or after it.
   void add_edit(std::string_view file) {
-    const std::string_view kept = trim(text_);
-    const std::string_view last_line = kept.substr(kept.rfind('\n') + 1);
-    if (is_fence(last_line) && std::ranges::count_if(split(kept, '\n'), is_fence) % 2 == 1) {
-      text_.resize(static_cast<std::size_t>(last_line.data() - text_.data()));
-      in_edit_ = true;
+    if (const std::string_view last = last_line_of(text_); is_fence(last)) {
+      in_edit_ = std::ranges::count_if(split(trim(text_), '\n'), is_fence) % 2 == 1;
+      const std::string_view opening = in_edit_ ? last : last_line_of(before(last));
+      if (is_fence(opening)) text_.resize(before(opening).size());
     }
     end_paragraph();
     conversation_.edit("", file);

@@ -113,7 +113,7 @@ class Transcript {
     const std::string name = names_.next(conversation_.id, text);
     conversation_.prompt(name, time_, text);
     conversation_.alias(name);
-    if (is_notice || is_own_query(text)) conversation_.correct({});
+    conversation_.correct(is_notice ? wire::TypedText() : typed_text(text));
   }
 
   void reply(std::string_view text) {

@@ -21,6 +21,12 @@ inline bool is_own_query(std::string_view text) {
                                 "Perform any necessary follow-up actions in response"});
 }
 
+// Also removes the template that follows one of the user's own slash commands.
+inline wire::TypedText typed_text(std::string_view text) {
+  if (is_own_query(text)) return {};
+  return {std::string(trim(without_spans(text, "\n--- Cursor Command: ", "\n--- End Command ---")))};
+}
+
 bool is_editor_database(const Database& database);
 void read_editor_database(const Database& database, Reading& reading);
 

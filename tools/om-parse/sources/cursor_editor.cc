@@ -71,7 +71,7 @@ class Chat {
       const std::string name = names_.next(conversation_.id, text);
       conversation_.prompt(id.empty() ? name : id, time_, text);
       conversation_.alias(name);
-      if (bubble["isSimulatedMsg"].is_true() || is_own_query(text)) conversation_.correct({});
+      conversation_.correct(bubble["isSimulatedMsg"].is_true() ? wire::TypedText() : typed_text(text));
     } else if (type.integer() == 2 || type.str() == "ai") {
       conversation_.model(bubble["modelInfo"]["modelName"].str(bubble["modelType"].str(model_)));
       conversation_.reply(text);

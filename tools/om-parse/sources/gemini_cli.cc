@@ -30,7 +30,8 @@ std::vector<Place> places(const Store& /*store*/) {
 }
 
 bool is_header(json::Value entry) {
-  return entry["sessionId"] && first_of(entry, {"projectHash", "startTime"});
+  // Copilot CLI's old documents begin the same way, but have a timeline.
+  return entry["sessionId"] && first_of(entry, {"projectHash", "startTime"}) && !entry["timeline"];
 }
 
 bool recognises(json::Value entry) {
