@@ -72,11 +72,11 @@ Agent sender_of(json::Value event) {
   const Path transcript(event["transcript_path"].str());
   const Path folder = transcript.parent_path();
   if (event["cursor_version"] || event["workspace_roots"]) return kCursorAgent;
-  if (name == "BeforeAgent" || name == "AfterAgent") return kGeminiCli;
+  if (name == "BeforeAgent" || name == "AfterAgent" || name == "AfterTool") return kGeminiCli;
   if (event["turn_id"] || transcript.filename().native().starts_with("rollout-")) return kCodex;
   if (event["hookEventName"]) return kCopilotVsCode;
 
-  const bool is_unknown_to_gemini = name == "UserPromptSubmit" || name == "Stop";
+  const bool is_unknown_to_gemini = name == "UserPromptSubmit" || name == "Stop" || name.starts_with("PostToolUse");
   if (folder.filename() == "chats")
     return is_unknown_to_gemini || event["permission_mode"] ? kQwenCode : kGeminiCli;
   if (!event["timestamp"] || folder.parent_path().filename() == "projects") return kClaudeCode;
@@ -131,7 +131,8 @@ HookEvent read_hook_event() {
           .folder = first_text({event["workspace_roots"][0], event["cwd"]}),
           .cause = first_text({event["source"]}),
           // Qwen Code's "prompt" also holds the contents of attached files.
-          .prompt = first_text({event["submitted_prompt"], event["prompt"]})};
+          .prompt = first_text({event["submitted_prompt"], event["prompt"]}),
+ .failed = failed_command_in(event)};
 }
 
 bool note_hook_fired(const Store& store, const HookEvent& event) {

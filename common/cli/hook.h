@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/cli/hook_command.h"
 #include "common/store/files/store.h"
 
 namespace om::cli {
@@ -45,6 +46,7 @@ struct HookEvent {
   std::string folder;
   std::string cause;  // Why the session starts: "startup", "resume", "compact" and so on.
   std::string prompt;
+  std::optional<FailedCommand> failed;
 
   bool is_start() const { return name == "SessionStart" || name == "sessionStart"; }
   bool is_prompt() const {

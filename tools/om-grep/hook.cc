@@ -12,6 +12,7 @@
 #include "common/search/query/recall.h"
 #include "common/store/project/enclosing.h"
 #include "common/store/project/profiles.h"
+#include "tools/om-grep/hook_errors.h"
 #include "tools/om-grep/relevance.h"
 #include "tools/om-grep/session_state.h"
 
@@ -55,13 +56,15 @@ class Hook {
         request_(
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
-        session_(tool.store(), event) {
+        session_(tool.store(), event),
+ errors_(event) {
     // Unlike a search in the home folder, a hook there must not see any project's memories.
     std::vector<std::string>& projects = request_.filter.projects;
     if (projects.empty() && request_.here.root.empty()) projects = no_project_values();
   }
 
   std::string context() {
+    if (event_.failed) return after_failure();
     const bool is_prompt = event_.is_prompt();
     const bool opens = opens_session();
     // Qwen Code also sends an empty prompt after each tool call.
@@ -74,11 +77,13 @@ class Hook {
     return recall_.read([&](const search::SearchContext& indexes) {
       indexes.vector_search.limit_wait(kEmbeddingTimeLimit);
       search::Told told = session_.told();
-      const std::string briefing = opens ? working_memory(told, indexes) : "";
+      std::string briefing = opens ? working_memory(told, indexes) : "";
+      const std::string seen = seen_before(told, indexes, kMaxReplyBytes - briefing.size());
+      briefing += (briefing.empty() || seen.empty() ? "" : "\n") + seen;
       const std::vector<search::Hit> hits =
           is_prompt ? new_memories(told, indexes, kMaxReplyBytes - briefing.size())
                     : std::vector<search::Hit>();
-      if (!opens && hits.empty()) return std::string();
+      if (!opens && hits.empty() && seen.empty()) return std::string();
       // If the state cannot be saved, the same memories would be repeated with every prompt.
       if (!session_.save(told) && is_prompt) return std::string();
       search::note_recalled(tool_.store(), hits);
@@ -87,6 +92,20 @@ class Hook {
   }
 
  private:
+  std::string after_failure() {
+    if (errors_.is_empty() || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
+    return recall_.read([&](const search::SearchContext& indexes) {
+      search::Told told = session_.told();
+      const std::string seen = seen_before(told, indexes, kMaxReplyBytes);
+      return seen.empty() || session_.save(told) ? seen : std::string();
+    });
+  }
+
+  std::string seen_before(search::Told& told, const search::SearchContext& indexes, std::size_t room) const {
+    // Replacing a "<" adds two bytes.
+    return without_inner_end_tags(errors_.seen_before(indexes, request_, told, room / 2));
+  }
+
   // Whether this event gets the working memory.
   bool opens_session() const {
     const std::string& cause = event_.cause;
@@ -157,6 +176,7 @@ class Hook {
   search::SearchRequest request_;
   search::Recall recall_;
   SessionState session_;
+  HookErrors errors_;
 };
 
 std::string format_reply(const cli::HookEvent& event, const std::string& context) {

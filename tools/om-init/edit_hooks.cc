@@ -1,6 +1,7 @@
 // The entries that run om-grep --hook and om-parse --hook.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "common/base/json/writer.h"
@@ -11,11 +12,15 @@ namespace {
 
 using Layout = setup::HookSettings::Layout;
 
-std::string hook_entry(const setup::HookSettings& format, const std::string& command) {
+std::string hook_entry(const setup::HookSettings& format, const std::string& event, const std::string& command) {
+  const bool is_for_shell = std::ranges::count(format.failure_events, event) > 0;
+  const std::string matcher = is_for_shell ? format.shell_tool : "";
+  const bool is_grouped = format.layout == Layout::kGrouped;
   json::Writer out;
+  if (is_grouped) out.begin_object().optional_field("matcher", matcher).key("hooks").begin_array();
   out.begin_object().field("type", "command").field("command", command).field("timeout", format.timeout);
-  const std::string hook = out.end_object().take();
-  return format.layout == Layout::kGrouped ? R"({"hooks":[)" + hook + "]}" : hook;
+  if (is_grouped) return out.end_object().end_array().end_object().take();
+  return out.optional_field("matcher", matcher).end_object().take();
 }
 
 }  // namespace
@@ -28,6 +33,8 @@ void SettingsEditor::ensure_hooks() {
   // Agents take status 2 as an instruction to block. Gemini CLI also blocks on the 127 of a missing tool.
   const std::string never_block = " || true";
   for (const std::string& event : client_.hooks.recall_events)
+    ensure_hook(event, "om-grep", recall + never_block);
+  for (const std::string& event : client_.hooks.failure_events)
     ensure_hook(event, "om-grep", recall + never_block);
   for (const std::string& event : client_.hooks.store_events)
     ensure_hook(event, "om-parse", store + never_block);
@@ -78,7 +85,7 @@ void SettingsEditor::ensure_hook(const std::string& event, std::string_view tool
       ensure_container(settings, {}, "version", "1");
     ensure_container(settings, {}, "hooks", "{}");
     ensure_container(settings, {"hooks"}, event, "[]");
-    settings.add({"hooks", event}, "", hook_entry(client_.hooks, command));
+    settings.add({"hooks", event}, "", hook_entry(client_.hooks, event, command));
   });
   if (ours || !hook) addition_.hooks[event] = command;
   details_.push_back(fmt::format("{} hook {}: {}", hook ? '~' : '+', event, command));

@@ -6,6 +6,7 @@
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
+#include "common/search/index/error_keys.h"
 #include "common/search/index/turn_flags.h"
 #include "common/store/files/record_files.h"
 
@@ -163,6 +164,7 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
     for (const Command& command : turn.commands) builder.add_text(command.run, kLightWeight);
     for (const std::string& file : turn.files) builder.add_text(file, kLightWeight);
     if (!turn.commands.empty()) builder.add_facet(Facet::kFlag, kRanCommandsFlag);
+    for (const std::uint64_t key : error_keys(turn)) builder.add_key(key);
     builder.add_facet(Facet::kSource, turn.source);
     builder.add_facet(Facet::kProfile, turn.profile);
     builder.add_facet(Facet::kProject, turn.project);

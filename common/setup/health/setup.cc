@@ -105,7 +105,7 @@ void examine_plugin(Examination& exam, const setup::Client& client, Assistant& a
   const setup::Words command = setup::plugin_command(read_file_if_exists(file).value_or(""));
   assistant.has_plugin = exam.installation.runs(command, "om-grep");
   if (assistant.has_plugin) {
-    for (const char* event : {"UserPromptSubmit", "Stop"})
+    for (const char* event : {"UserPromptSubmit", "PostToolUseFailure", "Stop"})
       assistant.hooks[event] = last_fired(exam, client, event);
     if (!report_missing_tool(exam, subject, client.title, command))
       examine_firing(exam, client, assistant, file);

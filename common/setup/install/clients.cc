@@ -39,7 +39,9 @@ Client claude_code() {
           .servers = {.file = state, .members = kStdio},
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"SessionStart", "UserPromptSubmit"},
-                    .store_events = {"Stop", "SessionEnd"}},
+                    .store_events = {"Stop", "SessionEnd"},
+.failure_events = {"PostToolUseFailure"},
+.shell_tool = "Bash"},
           .permissions_file = folder / "settings.json"};
 }
 
@@ -64,7 +66,9 @@ Client codex() {
           .file = folder / "hooks.json",
           .recall_events = {"SessionStart", "UserPromptSubmit"},
           .store_events = {"Stop"},
-          .approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
+          .failure_events = {"PostToolUse"},
+.shell_tool = "Bash",
+.approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
 }
 
 // Gemini CLI gets no SessionStart hook, because with one it loses the first prompt when a session is resumed.
@@ -78,6 +82,8 @@ Client gemini_cli() {
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"BeforeAgent"},
                     .store_events = {"AfterAgent"},
+.failure_events = {"AfterTool"},
+.shell_tool = "run_shell_command",
                     .timeout = 10'000,  // In milliseconds.
                     .approval =
                         "Gemini CLI runs neither hooks nor om-mcp in a folder that it does not trust: start "
@@ -95,7 +101,9 @@ Client cursor() {
           .hooks = {.file = folder / "hooks.json",
                     .layout = HookSettings::Layout::kFlat,
                     .recall_events = {"sessionStart", "beforeSubmitPrompt"},
-                    .store_events = {"stop"}}};
+                    .store_events = {"stop"},
+.failure_events = {"postToolUse", "postToolUseFailure"},
+.shell_tool = "Shell"}};
 }
 
 Client opencode() {
@@ -116,7 +124,9 @@ HookSettings copilot_hooks(const Path& folder) {
   return {.file = folder / "hooks/onememory.json",
           .layout = HookSettings::Layout::kFlat,
           .recall_events = {"SessionStart", "UserPromptSubmit"},
-          .store_events = {"Stop"}};
+          .store_events = {"Stop"},
+.failure_events = {"PostToolUse"},
+.shell_tool = "Bash|bash|run_in_terminal"};
 }
 
 Client copilot_cli() {
@@ -143,7 +153,9 @@ Client qwen_code() {
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"SessionStart", "UserPromptSubmit"},
                     .store_events = {"Stop"},
-                    .timeout = 10'000},  // Every version reads a number this large as milliseconds.
+.failure_events = {"PostToolUse", "PostToolUseFailure"},
+.shell_tool = "run_shell_command",
+.timeout = 10'000},  // Every version reads a number this large as milliseconds.
           .permissions_file = folder / "settings.json"};
 }
 

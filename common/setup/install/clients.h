@@ -45,6 +45,9 @@ struct HookSettings {
   Layout layout = Layout::kGrouped;
   Words recall_events;  // For om-grep --hook.
   Words store_events;   // For om-parse --hook.
+  // For om-grep --hook too: the events after a command that may have failed, and the name of the tool that runs it.
+  Words failure_events;
+  std::string shell_tool;
   int timeout = 10;
   std::string approval;  // What the user must do before the client runs a new or changed hook.
 };

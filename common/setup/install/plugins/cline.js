@@ -4,6 +4,8 @@ import { memory } from "./memory.js";
  * The parts of Cline's plugin API that are used here.
  * @typedef {{ role: string, content: { type: string, text?: string }[] }} Message
  * @typedef {{ snapshot: { conversationId?: string, parentAgentId?: string | null, messages: Message[] } }} Run
+ * @typedef {{ query: string, result?: string, error?: string, success: boolean }} CommandResult
+ * @typedef {{ toolCall: { toolName: string }, result: { output: CommandResult[] | string } }} ToolRun
  * @typedef {object} Context
  * @property {{ sessionId?: string }} [session]
  * @property {string} [cwd]
@@ -43,6 +45,16 @@ export default {
       if (snapshot.parentAgentId) return undefined;
       session.id ||= snapshot.conversationId ?? "";
       const appendContext = await memory.recall(session, lastPrompt(snapshot.messages), RECALL_TIME_LIMIT_MS);
+      return appendContext ? { appendContext } : undefined;
+    },
+
+    /** @param {ToolRun} run */
+    async afterTool({ toolCall, result: { output } }) {
+      if (toolCall.toolName !== "run_commands" || !Array.isArray(output)) return undefined;
+      const failed = output.filter(({ success }) => !success);
+      if (failed.length === 0) return undefined;
+      const text = failed.flatMap(({ result, error }) => [result, error]).join("\n");
+      const appendContext = await memory.recallFix(session, failed[0].query, text, RECALL_TIME_LIMIT_MS);
       return appendContext ? { appendContext } : undefined;
     },
 

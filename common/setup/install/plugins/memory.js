@@ -57,23 +57,45 @@ function eventOf(name, { id, folder, transcript }) {
 }
 
 /**
+ * Returns what om-grep --hook adds to the conversation at this event, or "".
+ * @param {object} event
+ * @param {number} [timeLimit]
+ * @returns {Promise<string>}
+ */
+async function ask(event, timeLimit) {
+  try {
+    const grep = start(installation.grep, timeLimit);
+    let reply = "";
+    grep.stdout.setEncoding("utf8").on("data", (piece) => (reply += piece));
+    grep.stdin.end(JSON.stringify(event));
+    return (await grep.succeeded) ? (JSON.parse(reply).hookSpecificOutput?.additionalContext ?? "") : "";
+  } catch {
+    return "";
+  }
+}
+
+/**
  * Returns the text to add to the conversation with this prompt, or "" if there is none.
  * @param {Session} session
  * @param {string} prompt
  * @param {number} [timeLimit] In milliseconds.
  * @returns {Promise<string>}
  */
-async function recall(session, prompt, timeLimit) {
-  try {
-    const source = compacted.delete(session.id) ? "compact" : undefined;
-    const grep = start(installation.grep, timeLimit);
-    let reply = "";
-    grep.stdout.setEncoding("utf8").on("data", (piece) => (reply += piece));
-    grep.stdin.end(JSON.stringify({ ...eventOf("UserPromptSubmit", session), source, prompt }));
-    return (await grep.succeeded) ? (JSON.parse(reply).hookSpecificOutput?.additionalContext ?? "") : "";
-  } catch {
-    return "";
-  }
+function recall(session, prompt, timeLimit) {
+  const source = compacted.delete(session.id) ? "compact" : undefined;
+  return ask({ ...eventOf("UserPromptSubmit", session), source, prompt }, timeLimit);
+}
+
+/**
+ * Returns how an earlier conversation solved the error in a failed command's output, or "" if none did.
+ * @param {Session} session
+ * @param {unknown} command
+ * @param {string} output
+ * @param {number} [timeLimit] In milliseconds.
+ * @returns {Promise<string>}
+ */
+function recallFix(session, command, output, timeLimit) {
+  return ask({ ...eventOf("PostToolUseFailure", session), tool_input: { command }, error: output }, timeLimit);
 }
 
 /**
@@ -105,4 +127,4 @@ function finish() {
   return storing;
 }
 
-export const memory = { recall, noteCompaction, store, finish };
+export const memory = { recall, recallFix, noteCompaction, store, finish };

@@ -30,6 +30,16 @@ async function server({ directory: folder }) {
         });
     },
 
+    /**
+     * @param {{ tool: string, sessionID: string, args?: { command?: string } }} call
+     * @param {{ output: string, metadata?: { exit?: number | null } }} result
+     */
+    async "tool.execute.after"({ tool, sessionID: id, args }, result) {
+      if (tool !== "bash" || !result?.metadata?.exit) return;
+      const text = await memory.recallFix({ id, folder }, args?.command, result.output);
+      if (text) result.output += `\n${text}`;
+    },
+
     /** @param {{ event: Event }} input */
     async event({ event: { type, properties } }) {
       if (type === "session.created" && properties.info?.parentID) subagents.add(properties.info.id);
