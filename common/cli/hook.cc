@@ -76,7 +76,8 @@ Agent sender_of(json::Value event) {
   if (event["turn_id"] || transcript.filename().native().starts_with("rollout-")) return kCodex;
   if (event["hookEventName"]) return kCopilotVsCode;
 
-  const bool is_unknown_to_gemini = name == "UserPromptSubmit" || name == "Stop" || name.starts_with("PostToolUse");
+  const bool is_unknown_to_gemini =
+      name == "UserPromptSubmit" || name == "Stop" || name.starts_with("PostToolUse");
   if (folder.filename() == "chats")
     return is_unknown_to_gemini || event["permission_mode"] ? kQwenCode : kGeminiCli;
   if (!event["timestamp"] || folder.parent_path().filename() == "projects") return kClaudeCode;
@@ -132,7 +133,7 @@ HookEvent read_hook_event() {
           .cause = first_text({event["source"]}),
           // Qwen Code's "prompt" also holds the contents of attached files.
           .prompt = first_text({event["submitted_prompt"], event["prompt"]}),
- .failed = failed_command_in(event)};
+          .failed = failed_command_in(event)};
 }
 
 bool note_hook_fired(const Store& store, const HookEvent& event) {

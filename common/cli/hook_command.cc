@@ -30,18 +30,22 @@ std::optional<FailedCommand> failed_command_in(json::Value event) {
     return FailedCommand{run, std::string(event["tool_response"].str()), false};
 
   // For the others, a command that ran is a successful call, whatever its status. Gemini CLI and Qwen Code:
-  if (const std::string_view result = event["tool_response"]["llmContent"].str(); reports_failure(result, "\nExit Code: ")) {
+  if (const std::string_view result = event["tool_response"]["llmContent"].str();
+      reports_failure(result, "\nExit Code: ")) {
     constexpr std::string_view kStart = "Output: ";
-    return with_output(contains(result, kStart) ? result.substr(result.find(kStart) + kStart.size()) : result);
+    return with_output(contains(result, kStart) ? result.substr(result.find(kStart) + kStart.size())
+                                                : result);
   }
   // Copilot CLI:
-  if (const std::string_view result = event["tool_result"]["text_result_for_llm"].str(); reports_failure(result, "with exit code "))
+  if (const std::string_view result = event["tool_result"]["text_result_for_llm"].str();
+      reports_failure(result, "with exit code "))
     return with_output(result);
   // Cursor, whose result is JSON inside a string:
   const json::Document document(event["tool_output"].str());
   const json::Value result = document.root();
   if (result["exitCode"].integer().value_or(0) == 0) return std::nullopt;
-  return with_output(join(std::array{result["output"].str(), result["stdout"].str(), result["stderr"].str()}, "\n"));
+  return with_output(
+      join(std::array{result["output"].str(), result["stdout"].str(), result["stderr"].str()}, "\n"));
 }
 
 }  // namespace om::cli

@@ -36,11 +36,19 @@ double first_reply(const Sandbox& box, const std::vector<std::string>& command) 
   return milliseconds_of([&] { greet(assistant.emplace(box, command)); });
 }
 
+constexpr const char* kKnownError = "Error: listen EADDRINUSE: address already in use :::3000";
+
 void fill(const Sandbox& box, Corpus& corpus, std::size_t turns) {
   File ours(box.home() / "turns.ndjson", O_WRONLY | O_CREAT);
   File theirs(box.home() / "memory.jsonl", O_WRONLY | O_CREAT);
   for (std::size_t n = 0; n < turns; ++n) {
-    const Turn turn = corpus.turn(n, turns);
+    Turn turn = corpus.turn(n, turns);
+    if (n % 1000 == 0) {
+      turn.project.clear();
+      turn.commands = {{.run = "npm test", .failed = true, .error = kKnownError},
+                       {.run = "docker stop web"},
+                       {.run = "npm test"}};
+    }
     ours.write(to_json(turn) + '\n');
     json::Writer entity;
     entity.begin_object().field("type", "entity").field("name", turn.id).field("entityType", "turn");
@@ -85,13 +93,14 @@ void measure(std::size_t turns) {
   for (int n = 0; n < kReferenceSearches; ++n)
     ms["their search"].push_back(search_with(theirs, "search_nodes", corpus.query().back()));
   for (int n = 0; n < kStarts; ++n) {
-    const auto hook = [&](std::string_view name) {
+    const auto hook = [&](std::string_view name, std::string_view pasted = "") {
       const std::string event = fmt::format(R"({{"hook_event_name":"{}","session_id":"s{}","prompt":"{}"}})",
-                                            name, n, corpus.text(25));
+                                            name, n, corpus.text(25) + std::string(pasted));
       return 1000 * cost_of(box, {"om-grep", "--hook"}, event).seconds;
     };
     ms["opening"].push_back(hook("SessionStart"));
     ms["prompt"].push_back(hook("UserPromptSubmit"));
+    ms["error"].push_back(hook("UserPromptSubmit", std::string("\\n") + kKnownError));
   }
 
   box.quietly("om-score --quiet", R"({"user":"My name is Ada. I love sailing."})");
@@ -107,6 +116,7 @@ void measure(std::size_t turns) {
   fmt::print("  get_context with a fact that om-dream has not processed yet: {:.0f} ms\n", fresh);
   fmt::print("  om-grep --hook, as a whole process: {:.1f} ms at a session's start, {:.1f} ms on a prompt\n",
              median(ms["opening"]), median(ms["prompt"]));
+  fmt::print("  on a prompt with an error that was solved before: {:.1f} ms\n", median(ms["error"]));
 }
 
 }  // namespace

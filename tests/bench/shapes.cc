@@ -102,6 +102,10 @@ void add_requests(std::vector<Shape>& shapes) {
   shapes.push_back({"a hook with a long prompt",
                     {"om-grep --hook <in", learn},
                     R"({"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"tea« @»"})"});
+  shapes.push_back(
+      {"a hook with a log of many errors",
+       {"om-grep --hook <in", learn},
+       R"({"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"«Error: cannot open @ at line #\n»"})"});
 }
 
 void add_transcripts(std::vector<Shape>& shapes) {

@@ -57,7 +57,7 @@ class Hook {
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
         session_(tool.store(), event),
- errors_(event) {
+        errors_(event) {
     // Unlike a search in the home folder, a hook there must not see any project's memories.
     std::vector<std::string>& projects = request_.filter.projects;
     if (projects.empty() && request_.here.root.empty()) projects = no_project_values();

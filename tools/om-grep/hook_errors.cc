@@ -27,18 +27,21 @@ std::vector<StatedError> errors_of(const cli::HookEvent& event) {
 // Stands for one fix among the ids that a session was told. It must hold nothing of the turn's text, because
 // forgetting does not rewrite the sessions' files.
 std::string mark_of(const search::Resolution& resolution) {
-  return "fix-" + to_hex(hash_fields({resolution.turn.source, resolution.turn.id, std::to_string(resolution.passed_at)}));
+  return "fix-" + to_hex(hash_fields(
+                      {resolution.turn.source, resolution.turn.id, std::to_string(resolution.passed_at)}));
 }
 
 }  // namespace
 
 HookErrors::HookErrors(const cli::HookEvent& event) : event_(event), errors_(errors_of(event)) {}
 
-std::string HookErrors::seen_before(const search::SearchContext& context, const search::SearchRequest& request,
-                                    search::Told& told, std::size_t room) const {
+std::string HookErrors::seen_before(const search::SearchContext& context,
+                                    const search::SearchRequest& request, search::Told& told,
+                                    std::size_t room) const {
   std::vector<search::SeenError> found = search::seen_errors(context, request, errors_, event_.session);
   // An agent at work is interrupted only with a fix.
-  if (event_.failed) std::erase_if(found, [](const search::SeenError& seen) { return !seen.resolution.is_solved(); });
+  if (event_.failed)
+    std::erase_if(found, [](const search::SeenError& seen) { return !seen.resolution.is_solved(); });
   // Cut the list before dropping what was told, so that repeating a prompt brings nothing new.
   found.resize(std::min(found.size(), kMostErrorsTold));
 
@@ -46,7 +49,8 @@ std::string HookErrors::seen_before(const search::SearchContext& context, const 
   std::string body;
   for (const search::SeenError& seen : found) {
     const std::string lines = search::describe_for_model(seen);
-    if (framed(body + lines).size() <= room && told.memories.insert(mark_of(seen.resolution)).second) body += lines;
+    if (framed(body + lines).size() <= room && told.memories.insert(mark_of(seen.resolution)).second)
+      body += lines;
   }
   return body.empty() ? "" : framed(body);
 }

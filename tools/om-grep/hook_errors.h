@@ -17,7 +17,8 @@ class HookErrors {
 
   bool is_empty() const { return errors_.empty(); }
 
-  // Returns at most `room` bytes on the errors that the session has not been told of, and adds them to `told`.
+  // Returns at most `room` bytes on the errors that the session has not been told of, and adds them to
+  // `told`.
   std::string seen_before(const search::SearchContext& context, const search::SearchRequest& request,
                           search::Told& told, std::size_t room) const;
 

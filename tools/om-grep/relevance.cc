@@ -11,6 +11,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/extract/rules/rulebook.h"
+#include "common/search/work/outcome.h"
 #include "common/store/project/enclosing.h"
 
 namespace om {
@@ -180,6 +181,7 @@ std::vector<search::Hit> relevant_memories(std::string prompt, const search::Sea
   strip_frames(prompt);
   // Claude Code announces the end of a background task as if it were a prompt.
   if (trim(prompt).starts_with("<task-notification>")) return {};
+  if (!search::is_request({.user = prompt})) return {};
 
   std::vector<std::string_view> passages = likely_typed(prompt);
   std::vector<search::Hit> hits =

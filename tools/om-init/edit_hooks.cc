@@ -12,7 +12,8 @@ namespace {
 
 using Layout = setup::HookSettings::Layout;
 
-std::string hook_entry(const setup::HookSettings& format, const std::string& event, const std::string& command) {
+std::string hook_entry(const setup::HookSettings& format, const std::string& event,
+                       const std::string& command) {
   const bool is_for_shell = std::ranges::count(format.failure_events, event) > 0;
   const std::string matcher = is_for_shell ? format.shell_tool : "";
   const bool is_grouped = format.layout == Layout::kGrouped;

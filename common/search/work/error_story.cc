@@ -23,26 +23,35 @@ constexpr std::size_t kVerdictOfUser = 120;
 constexpr std::size_t kVerdictOfAssistant = 400;
 
 constexpr Phrases kUserRejects{
-    "still|same error|same issue|same problem|same thing|same result|same reason|exact same|didnt work|did not work|"
-    "doesnt work|does not work|not working|didnt help|did not help|didnt fix|did not fix|not fixed|no luck|no change|"
+    "still|same error|same issue|same problem|same thing|same result|same reason|exact same|didnt work|did "
+    "not work|"
+    "doesnt work|does not work|not working|didnt help|did not help|didnt fix|did not fix|not fixed|no "
+    "luck|no change|"
     "nothing changed|no difference|nope|fails again|failed again|error again|persists|revert|undo"};
 constexpr Phrases kUserConfirms{
-    "that worked|it worked|this worked|that works|it works|works now|working now|now works|that fixed|fixed it|"
+    "that worked|it worked|this worked|that works|it works|works now|working now|now works|that fixed|fixed "
+    "it|"
     "that did it|did the trick|that solved|is gone|solved"};
 constexpr Phrases kReplyClaimsFix{
-    "fixed|resolved|solved|the fix|now pass|now passes|passes now|pass now|tests pass|now works|works now|succeeds|"
+    "fixed|resolved|solved|the fix|now pass|now passes|passes now|pass now|tests pass|now works|works "
+    "now|succeeds|"
     "succeeded|is gone|all green|builds cleanly"};
 constexpr Phrases kReplyAdmitsFailure{
-    "still fails|still fail|still failing|still broken|still occurs|still happens|still get|still getting|still see|"
-    "error persists|error remains|not fixed|not resolved|not solved|unresolved|not yet fixed|didnt help|did not help|"
+    "still fails|still fail|still failing|still broken|still occurs|still happens|still get|still "
+    "getting|still see|"
+    "error persists|error remains|not fixed|not resolved|not solved|unresolved|not yet fixed|didnt help|did "
+    "not help|"
     "didnt fix|did not fix|i couldnt|i could not|i cant|i cannot|i was unable|i wasnt able|i was not able|"
     "i havent|i have not|could not reproduce|couldnt reproduce|not sure why|no luck"};
 // These are in so many errors that a reply which has one need not be about ours.
 constexpr Phrases kWordsOfAnyError{
-    "error|cannot|cant|could|unable|failed|fail|find|found|file|such|with|from|does|that|this|name|named|type|read|"
+    "error|cannot|cant|could|unable|failed|fail|find|found|file|such|with|from|does|that|this|name|named|"
+    "type|read|"
     "command|already|exist|test|code"};
 
-bool claims_fix(const Turn& turn) { return kReplyClaimsFix.occur_in(flatten(outcome_of(turn, 2 * kLongestFixOutcome))); }
+bool claims_fix(const Turn& turn) {
+  return kReplyClaimsFix.occur_in(flatten(outcome_of(turn, 2 * kLongestFixOutcome)));
+}
 
 bool admits_failure(const Turn& turn) {
   std::string_view end = turn.assistant;
@@ -57,11 +66,14 @@ bool admits_failure(const Turn& turn) {
   return false;
 }
 
-// The last program of a line and its arguments, without the variables or the sudo that a fix may put before it.
+// The last program of a line and its arguments, without the variables or the sudo that a fix may put before
+// it.
 std::vector<std::string> essence_of(std::string_view step) {
   if (const std::size_t last = step.rfind("&&"); last != std::string_view::npos) step.remove_prefix(last + 2);
   std::vector<std::string> words = shell_words(step);
-  const auto is_prefix = [](const std::string& word) { return word == "sudo" || word == "env" || contains(word, "="); };
+  const auto is_prefix = [](const std::string& word) {
+    return word == "sudo" || word == "env" || contains(word, "=");
+  };
   words.erase(words.begin(), std::ranges::find_if_not(words, is_prefix));
   return words;
 }
@@ -81,7 +93,8 @@ bool repeats(const std::string& later, const std::string& failed) {
     // Another way to start the same program: "python3 x.py", ".venv/bin/pytest", "uv run pytest".
     const std::string line = join(now, " ");
     return line.ends_with(' ' + join(before, " ")) || line.ends_with('/' + join(before, " ")) ||
-           (now[0].starts_with(before[0]) && std::equal(now.begin() + 1, now.end(), before.begin() + 1, before.end()));
+           (now[0].starts_with(before[0]) &&
+            std::equal(now.begin() + 1, now.end(), before.begin() + 1, before.end()));
   });
 }
 
@@ -141,11 +154,13 @@ void ErrorStory::read_prompt(const Turn& turn, bool pastes_it) {
     is_on_topic_ = true;
   } else if (is_request(turn) && !awaits_user_) {
     const bool is_open = resolution_.ran.empty() && resolution_.edited.empty();
-    is_on_topic_ = is_open && (is_mentioned_in(turn.user) || is_mentioned_in(outcome_of(turn, kLongestFixOutcome)));
+    is_on_topic_ =
+        is_open && (is_mentioned_in(turn.user) || is_mentioned_in(outcome_of(turn, kLongestFixOutcome)));
   }
 }
 
-// What the turn did after the error last showed, up to the first success of a command that had failed with it.
+// What the turn did after the error last showed, up to the first success of a command that had failed with
+// it.
 ErrorStory::Work ErrorStory::work_of(const Turn& turn) {
   Work work{.edited = turn.files};
   for (const Command& command : turn.commands) {
@@ -157,11 +172,12 @@ ErrorStory::Work ErrorStory::work_of(const Turn& turn) {
       continue;
     } else if (command.failed) {
       work.ends_in_failure = work.ends_in_failure || line.kind == CommandKind::kTask;
-    } else if (std::ranges::any_of(failing_, [&](const std::string& each) { return repeats(line.text, each); })) {
+    } else if (std::ranges::any_of(failing_,
+                                   [&](const std::string& each) { return repeats(line.text, each); })) {
       // Behind "| tail" a command seems to succeed whatever happens, so the reply must say that it did.
       if (line.hides_status && (!claims_fix(turn) || admits_failure(turn))) continue;
- work.passed = line.text;
- work.passed_at = static_cast<std::size_t>(&command - turn.commands.data());
+      work.passed = line.text;
+      work.passed_at = static_cast<std::size_t>(&command - turn.commands.data());
     } else if (line.kind != CommandKind::kLook && !only_records_work(line.text)) {
       add_new(work.ran, {line.text});
       work.ends_in_failure = work.ends_in_failure && line.kind != CommandKind::kTask;

@@ -34,7 +34,8 @@ class ErrorStory {
  public:
   explicit ErrorStory(std::string signature) : signature_(std::move(signature)) {}
 
-  // Takes the turns in order, from the one that met the error. `pastes_it` says whether the prompt holds the error.
+  // Takes the turns in order, from the one that met the error. `pastes_it` says whether the prompt holds the
+  // error.
   void read(const Turn& turn, bool pastes_it);
   // Whether later turns can change nothing.
   bool is_over() const { return is_over_; }
@@ -59,7 +60,7 @@ class ErrorStory {
 
   std::string signature_;
   Resolution resolution_;
-  std::vector<std::string> failing_;  // The commands that failed with the error.
+  std::vector<std::string> failing_;         // The commands that failed with the error.
   std::vector<std::string> untested_edits_;  // Those of the last turn in which one did.
   bool has_begun_ = false;
   bool was_pasted_ = false;

@@ -99,7 +99,8 @@ class ErrorFinder {
 
   bool reveals_hidden_fact(const Turn& first, const SeenError& seen) {
     const Resolution& end = seen.resolution;
-    const std::string rest = join(std::array{end.outcome, join(end.ran, "\n"), join(end.edited, "\n"), end.passed}, "\n");
+    const std::string rest =
+        join(std::array{end.outcome, join(end.ran, "\n"), join(end.edited, "\n"), end.passed}, "\n");
     if (end.turn.id == first.id) return hidden_.revealed_by(first, seen.line + '\n' + rest);
     return hidden_.revealed_by(first, seen.line) || hidden_.revealed_by(end.turn, rest);
   }
@@ -144,8 +145,7 @@ std::vector<SeenError> seen_errors(const SearchContext& context, const SearchReq
     if (auto seen = finder->best_occurrence(error, std::move(docs))) found.push_back(std::move(*seen));
     if (found.size() == kMostErrorsFollowed) break;
   }
-  std::ranges::stable_partition(
-      found, [](const SeenError& seen) { return seen.resolution.is_solved(); });
+  std::ranges::stable_partition(found, [](const SeenError& seen) { return seen.resolution.is_solved(); });
   return found;
 }
 

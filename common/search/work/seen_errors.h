@@ -15,8 +15,9 @@ struct SeenError {
   Resolution resolution;
 };
 
-// Looks `errors` up in the project `request.here` and in chats without a project, leaving out the conversation `own`.
-// Of several occurrences it takes the latest that was proven solved. Solved errors come first.
+// Looks `errors` up in the project `request.here` and in chats without a project, leaving out the
+// conversation `own`. Of several occurrences it takes the latest that was proven solved. Solved errors come
+// first.
 std::vector<SeenError> seen_errors(const SearchContext& context, const SearchRequest& request,
                                    const std::vector<StatedError>& errors, std::string_view own);
 

@@ -40,8 +40,8 @@ Client claude_code() {
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"SessionStart", "UserPromptSubmit"},
                     .store_events = {"Stop", "SessionEnd"},
-.failure_events = {"PostToolUseFailure"},
-.shell_tool = "Bash"},
+                    .failure_events = {"PostToolUseFailure"},
+                    .shell_tool = "Bash"},
           .permissions_file = folder / "settings.json"};
 }
 
@@ -67,8 +67,8 @@ Client codex() {
           .recall_events = {"SessionStart", "UserPromptSubmit"},
           .store_events = {"Stop"},
           .failure_events = {"PostToolUse"},
-.shell_tool = "Bash",
-.approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
+          .shell_tool = "Bash",
+          .approval = "Codex skips hooks until they are approved: start codex, type /hooks, and trust ours"}};
 }
 
 // Gemini CLI gets no SessionStart hook, because with one it loses the first prompt when a session is resumed.
@@ -82,8 +82,8 @@ Client gemini_cli() {
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"BeforeAgent"},
                     .store_events = {"AfterAgent"},
-.failure_events = {"AfterTool"},
-.shell_tool = "run_shell_command",
+                    .failure_events = {"AfterTool"},
+                    .shell_tool = "run_shell_command",
                     .timeout = 10'000,  // In milliseconds.
                     .approval =
                         "Gemini CLI runs neither hooks nor om-mcp in a folder that it does not trust: start "
@@ -102,8 +102,8 @@ Client cursor() {
                     .layout = HookSettings::Layout::kFlat,
                     .recall_events = {"sessionStart", "beforeSubmitPrompt"},
                     .store_events = {"stop"},
-.failure_events = {"postToolUse", "postToolUseFailure"},
-.shell_tool = "Shell"}};
+                    .failure_events = {"postToolUse", "postToolUseFailure"},
+                    .shell_tool = "Shell"}};
 }
 
 Client opencode() {
@@ -125,8 +125,8 @@ HookSettings copilot_hooks(const Path& folder) {
           .layout = HookSettings::Layout::kFlat,
           .recall_events = {"SessionStart", "UserPromptSubmit"},
           .store_events = {"Stop"},
-.failure_events = {"PostToolUse"},
-.shell_tool = "Bash|bash|run_in_terminal"};
+          .failure_events = {"PostToolUse"},
+          .shell_tool = "Bash|bash|run_in_terminal"};
 }
 
 Client copilot_cli() {
@@ -153,9 +153,9 @@ Client qwen_code() {
           .hooks = {.file = folder / "settings.json",
                     .recall_events = {"SessionStart", "UserPromptSubmit"},
                     .store_events = {"Stop"},
-.failure_events = {"PostToolUse", "PostToolUseFailure"},
-.shell_tool = "run_shell_command",
-.timeout = 10'000},  // Every version reads a number this large as milliseconds.
+                    .failure_events = {"PostToolUse", "PostToolUseFailure"},
+                    .shell_tool = "run_shell_command",
+                    .timeout = 10'000},  // Every version reads a number this large as milliseconds.
           .permissions_file = folder / "settings.json"};
 }
 

@@ -45,7 +45,8 @@ struct HookSettings {
   Layout layout = Layout::kGrouped;
   Words recall_events;  // For om-grep --hook.
   Words store_events;   // For om-parse --hook.
-  // For om-grep --hook too: the events after a command that may have failed, and the name of the tool that runs it.
+  // For om-grep --hook too: the events after a command that may have failed, and the name of the tool that
+  // runs it.
   Words failure_events;
   std::string shell_tool;
   int timeout = 10;

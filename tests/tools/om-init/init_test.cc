@@ -65,6 +65,23 @@ TEST_CASE("Gemini is given no hook at the start of a session") {
         "10000");
 }
 
+TEST_CASE("an older set-up gains the hook for failed commands, which runs only for the shell") {
+  const Machine machine;
+  machine.stand_in("claude");
+  const std::string before =
+      R"({"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":")" + bin_directory().string() +
+      R"(/om-grep --hook || true"}]}],)" +
+      R"("PostToolUseFailure":[{"hooks":[{"type":"command","command":"say oops"}]}]}})";
+  machine.write(".claude/settings.json", before);
+  machine.init();
+  CHECK(value_in(machine, ".claude/settings.json", {"hooks", "PostToolUseFailure", "1", "matcher"}) ==
+        "Bash");
+  CHECK_THAT(hook_in(machine, ".claude/settings.json", "PostToolUseFailure", "1"), has("om-grep --hook"));
+  CHECK_THAT(machine.status().root().dump(), has("PostToolUseFailure"));
+  REQUIRE(machine.run({"om-init", "--undo", "--yes"}).status == 0);
+  CHECK(machine.read(".claude/settings.json") == before);
+}
+
 TEST_CASE("only the assistants that are installed are named") {
   const Machine machine;
   CHECK_THAT(machine.init(), has("Found no assistant"));
