@@ -17,7 +17,7 @@ const agents = [
   { source: "copilot_cli", start: ["copilot", "--allow-all-tools", "-p"], tool: "bash", input: { command, description: "Serve" } },
   { source: "qwen_code", start: ["qwen", "--yolo", "-p"], tool: "run_shell_command", input: { command, is_background: false } },
   { source: "pi", start: ["pi", "--offline", "--model", "mock/m1", "-p"], tool: "bash", input: { command } },
-  { source: "cline", start: ["cline"], tool: "run_commands", input: { commands: [command] } },
+  { source: "cline", start: ["cline"], tool: "run_commands", input: { commands: [command] }, last: { tool: "submit_and_exit", input: { summary: "The shop does not start yet.", verified: true } } },
   { source: "kilo", start: ["kilo", "run", "--auto"], tool: "bash", input: { command, description: "Serve" } },
   { source: "opencode", start: ["opencode", "run"], tool: "bash", input: { command, description: "Serve" } },
 ].filter(({ source }) => process.env.OM_AGENTS?.split(",").includes(source) ?? true);
@@ -46,11 +46,11 @@ test("an error that one agent solved is not solved again", async (t) => {
     assert.match(request, fix);
   });
 
-  for (const { source, start, tool, input } of agents) {
+  for (const { source, start, tool, input, last = { say: "Understood." } } of agents) {
     await t.test(`${source} is told when its command fails`, async () => {
       // A request for a title offers no tools.
       let calls = 0;
-      const step = (request) => ((request.tools?.length || source === "codex") && calls++ === 0 ? { tool, input } : { say: "Understood." });
+      const step = (request) => ((request.tools?.length || source === "codex") && calls++ === 0 ? { tool, input } : last);
       const requests = await home.converse([...start, "Bring the shop up."], [step, step, step]);
       assert.doesNotMatch(requests[0], /Seen before/);
       assert.match(requests.join("\n"), fix);

@@ -1,1 +1,1 @@
-om_tests(om-grep)
+om_tests(om-grep USES om_text)

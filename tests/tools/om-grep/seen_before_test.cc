@@ -1,3 +1,4 @@
+#include "common/base/text/dates.h"
 #include "tests/support/user.h"
 
 namespace om::test {
