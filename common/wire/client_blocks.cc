@@ -27,9 +27,9 @@ constexpr std::string_view kAmbiguousWords =
     " instruction instructions platform policy profile rules skills state status ";
 // What people label their own material with. One of these outweighs all other words.
 constexpr std::string_view kPersonalWords =
-    " architecture background business code coding description design dump email error errors example "
-    "examples"
-    " leak log logs my our output project prompt requirements spec style trace ";
+    " architecture background business code coding config description design docs dump email error errors"
+    " example examples layout leak log logs my our output project prompt requirements script spec stats style"
+    " trace ";
 
 enum class Author : std::uint8_t { kPerson, kAmbiguous, kProgram, kAutomatic };
 
