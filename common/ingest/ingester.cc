@@ -7,6 +7,7 @@
 #include "common/base/util/strings.h"
 #include "common/extract/claims/memory_id.h"
 #include "common/ingest/salience.h"
+#include "common/ingest/work_limits.h"
 #include "common/store/config/privacy.h"
 #include "common/store/project/exclusions.h"
 #include "common/wire/renaming.h"
@@ -108,6 +109,7 @@ Asked Ingester::asked_before(const Turn& turn, Dialogues& dialogues) {
 
 bool Ingester::redact_and_complete(Turn& turn, Asked asked, const Redactor& redactor) const {
   const bool had_secrets = redactor.redact(turn, asked);
+  limit_work(turn);
   if (turn.profile.empty()) turn.profile = profiles_.of("", {turn.project, turn.repo});
   if (turn.id.empty()) turn.id = derive_id(turn);
   return had_secrets;

@@ -5,12 +5,12 @@
 
 #include "common/base/util/strings.h"
 #include "tools/om-parse/text.h"
+#include "tools/om-parse/tool_output.h"
 
 namespace om::parse {
 namespace {
 
-constexpr std::size_t kMostCommands = 100;
-constexpr std::size_t kMostFiles = 100;
+constexpr std::size_t kMostWaitingEdits = 1000;
 constexpr std::size_t kLongestCommand = 1000;
 constexpr std::size_t kLongestName = 1000;
 
@@ -18,6 +18,11 @@ void add_once(std::vector<std::string>& names, std::string_view name, std::size_
   if (names.size() < most && name.size() <= kLongestName && std::ranges::find(names, name) == names.end()) {
     names.emplace_back(name);
   }
+}
+
+// Without a branch, git and the agents that ask it say "HEAD".
+std::string_view as_branch(std::string_view name) {
+  return name == "HEAD" || name.size() > kLongestName ? "" : name;
 }
 
 }  // namespace
@@ -61,11 +66,13 @@ void Conversation::interject(std::string_view turn_id, std::optional<Time> time,
 
 void Conversation::open(std::string_view turn_id, std::optional<Time> time, std::string_view text) {
   dismiss();
+  settle_plan();
   drafts_.push_back({.turn = {.id = wire::qualified_id(turn_id, id),
                               .conversation = id,
                               .time = time,
                               .user = std::string(trim(text)),
                               .repo = repo,
+                              .branch = std::string(as_branch(branch)),
                               .unattended = unattended},
                      .folder = folder});
   is_open_ = true;
@@ -86,6 +93,7 @@ void Conversation::dismiss() {
 
 void Conversation::flush() {
   if (is_open()) dismiss();
+  settle_plan();
   if (!drafts_.empty()) outbox_.add(std::exchange(drafts_, {}));
 }
 
@@ -106,32 +114,72 @@ void Conversation::alias(std::string_view other_id) {
 }
 
 void Conversation::command(std::string_view call, std::string_view run) {
-  if (!is_open() || trim(run).empty() || turn().commands.size() == kMostCommands) return;
+  if (!is_open() || trim(run).empty()) return;
   if (!call.empty() && !commands_.emplace(call, turn().commands.size()).second) return;
   turn().commands.push_back({.run = cut_safely(trim(run), kLongestCommand)});
 }
 
 void Conversation::edit(std::string_view call, std::string_view file) {
-  if (is_open() && !file.empty() && edits_.size() < kMostFiles)
+  if (is_open() && !file.empty() && file.size() <= kLongestName && edits_.size() < kMostWaitingEdits)
     edits_.push_back({std::string(call), std::string(file)});
 }
 
-void Conversation::outcome(std::string_view call, bool failed) {
+void Conversation::outcome(std::string_view call, bool failed, std::string_view output) {
+  if (plan_.awaits_outcome(call)) {
+    plan_.note_outcome(call, failed);
+    if (failed) ++turn().updates;
+  }
   if (!failed) return list_edits(call);
-  if (const auto command = commands_.find(call); command != commands_.end()) {
-    turn().commands[command->second].failed = true;
+  if (const auto found = commands_.find(call); found != commands_.end()) {
+    Command& command = turn().commands[found->second];
+    command.failed = true;
+    if (command.error.empty()) command.error = error_in(output);
   }
   std::erase_if(edits_, [&](const Edit& edit) { return edit.call == call; });
 }
 
 bool Conversation::awaits_outcome(std::string_view call) const {
-  return commands_.contains(call) || std::ranges::find(edits_, call, &Edit::call) != edits_.end();
+  return commands_.contains(call) || std::ranges::find(edits_, call, &Edit::call) != edits_.end() ||
+         plan_.awaits_outcome(call);
+}
+
+std::string_view Conversation::command_of(std::string_view call) const {
+  const auto found = commands_.find(call);
+  return found == commands_.end() ? std::string_view() : drafts_.back().turn.commands[found->second].run;
+}
+
+void Conversation::switch_branch(std::string_view name) {
+  if (as_branch(name).empty()) return;
+  branch = name;
+  if (!is_open() || turn().branch == name) return;
+  turn().branch = name;
+  ++turn().updates;
+}
+
+void Conversation::plan(std::string_view call, PlanChange change) {
+  if (drafts_.empty()) return;
+  plan_.propose(call, std::move(change));
+  ++turn().updates;
+}
+
+void Conversation::settle_plan() {
+  if (std::optional<Todos> todos = plan_.settle()) turn().todos = std::move(todos);
+}
+
+bool Conversation::has_open_steps() {
+  settle_plan();
+  return plan_.has_open_steps();
+}
+
+void Conversation::start_new_plan() {
+  settle_plan();
+  plan_ = {};
 }
 
 void Conversation::list_edits(std::optional<std::string_view> call) {
   const auto is_meant = [&](const Edit& edit) { return !call || edit.call == *call; };
   for (const Edit& edit : edits_) {
-    if (is_meant(edit)) add_once(turn().files, edit.file, kMostFiles);
+    if (is_meant(edit)) turn().files.push_back(edit.file);
   }
   std::erase_if(edits_, is_meant);
 }

@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/om-parse/plan.h"
 #include "tools/om-parse/reading.h"
 
 namespace om::parse {
 
-// Events only add to a turn. Each version that a run prints is therefore fuller than the one before, and the
-// store ends up the same however the reading of a growing file was divided into runs.
+// An event either adds to a turn, or counts as one of its `updates`. Each version that a run prints is therefore
+// fuller than the one before, and the store ends up the same however the reading of a growing file was divided
+// into runs.
 class Conversation {
  public:
   // For a file with several conversations, pass the id here. A log with only one may set `id` later.
@@ -23,6 +25,7 @@ class Conversation {
   std::string id;
   std::string folder;  // The working directory.
   std::string repo;    // The git remote, used if it cannot be read from the folder.
+  std::string branch;
   bool unattended = false;
   bool verbatim = false;  // The client marks the prompt as typed at a keyboard, so any markup in it is kept.
 
@@ -53,8 +56,21 @@ class Conversation {
   void command(std::string_view call, std::string_view run);
   void edit(std::string_view call, std::string_view file);
   // Records how a command or an edit ended. A failed edit is left out of the turn's files.
-  void outcome(std::string_view call, bool failed);
+  // `output` is read only if a command has failed.
+  void outcome(std::string_view call, bool failed, std::string_view output = {});
   bool awaits_outcome(std::string_view call) const;
+  // Returns the command that this call ran, or "".
+  std::string_view command_of(std::string_view call) const;
+
+  // Sets the branch of the open turn and of the next prompt.
+  void switch_branch(std::string_view name);
+
+  // Changes the plan, unless the call then fails. A change in a reply that is dropped counts for the turn before
+  // it, so that a plan which was finished there does not stay open.
+  void plan(std::string_view call, PlanChange change);
+  // Call these only between turns, because they take the calls that have no outcome yet to have worked.
+  bool has_open_steps();
+  void start_new_plan();
 
   // Must be called at the end. `version` is for Reading::is_unchanged().
   void finish(std::uint64_t version = 0);
@@ -69,6 +85,7 @@ class Conversation {
   bool is_open();
   void open(std::string_view turn_id, std::optional<Time> time, std::string_view text);
   void flush();
+  void settle_plan();
   void list_edits(std::optional<std::string_view> call = std::nullopt);
 
   Reading& reading_;
@@ -80,6 +97,7 @@ class Conversation {
   std::size_t aliased_ = 0;
   std::map<std::string, std::size_t, std::less<>> commands_;  // For each call, its index in the turn.
   std::vector<Edit> edits_;                                   // The edits whose outcome is not known yet.
+  Plan plan_;
 };
 
 // Sends the complete turns of one conversation from a chat site. Such a site stores only what was in the

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "common/base/text/frame.h"
@@ -12,6 +11,7 @@
 #include "common/base/util/own_call.h"
 #include "common/base/util/strings.h"
 #include "tools/om-parse/authors.h"
+#include "tools/om-parse/long_turns.h"
 #include "tools/om-parse/text.h"
 
 namespace om::parse {
@@ -23,10 +23,12 @@ constexpr Time kLastTime = std::chrono::sys_days(std::chrono::year(9999) / 12 / 
 std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(digest); }
 
 std::uint32_t fullness_of(const Turn& turn) {
-  const auto failures = static_cast<std::size_t>(std::ranges::count(turn.commands, true, &Command::failed));
+  constexpr std::size_t kUpdateWeight = 256;  // More than an update can take from the counts below.
+  std::size_t work = static_cast<std::size_t>(turn.updates) * kUpdateWeight + turn.files.size();
+  for (const Command& command : turn.commands) work += !command.failed ? 1U : command.error.empty() ? 2U : 3U;
+  if (!turn.branch.empty()) ++work;
   const std::size_t revision = static_cast<std::size_t>(turn.parser_revision) * 2 * kMaxRecordBytes;
-  return shorten(revision + turn.assistant.size() + turn.commands.size() + failures + turn.files.size() +
-                 turn.aliases.size());
+  return shorten(revision + turn.assistant.size() + work + turn.aliases.size());
 }
 
 // Leaves only what the person typed, and marks the turn if that changes it.
@@ -37,6 +39,9 @@ void apply_correction(Turn& turn, std::optional<wire::TypedText> typed) {
     turn.assistant.clear();
     turn.commands.clear();
     turn.files.clear();
+    turn.todos.reset();
+    turn.branch.clear();
+    turn.updates = 0;
   }
   strip_frames(turn.user);
   strip_frames(turn.assistant);
@@ -44,13 +49,15 @@ void apply_correction(Turn& turn, std::optional<wire::TypedText> typed) {
 }
 
 void make_relative(std::vector<std::string>& files, const std::string& root) {
-  std::set<std::string> seen;
-  std::vector<std::string> relative;
-  for (std::string_view file : files) {
-    if (!root.empty()) consume(file, root + '/');
-    if (seen.emplace(file).second) relative.emplace_back(file);
+  const std::string prefix = root + '/';
+  for (std::string& file : files) {
+    if (!root.empty() && file.starts_with(prefix)) file.erase(0, prefix.size());
   }
-  files = std::move(relative);
+}
+
+// An agent that was cut off may have worked without writing a word.
+bool has_reply(const Turn& turn) {
+  return !turn.assistant.empty() || !turn.commands.empty() || !turn.files.empty() || turn.todos;
 }
 
 }  // namespace
@@ -243,11 +250,13 @@ void Outbox::add(std::vector<Draft> drafts) {
   for (auto& [turn, folder, typed] : drafts) {
     const bool is_wanted = fill_in(turn, std::move(folder));
     apply_correction(turn, std::move(typed));
+    limit_commands(turn);
+    limit_files(turn);
     const std::uint32_t fullness = fullness_of(turn);
     // The digest uses sizes instead of the text, which is not redacted yet.
     const std::string outline = fmt::format("{} {} {} {}", digest, turn.user.size(), fullness, turn.model);
     digest = hash_fields({turn.id, outline, turn.project});
-    messages += turn.assistant.empty() ? 1 : 2;
+    messages += has_reply(turn) ? 2 : 1;
     if (!is_wanted || (turn.user.empty() && turn.assistant.empty() && !is_withdrawn(turn))) continue;
     items.push_back({.line = to_json(turn),
                      .conversation = turn.conversation,

@@ -16,7 +16,7 @@ namespace om::parse {
 
 // Raise this when a change would read some file differently. All transcripts are then read again, and the
 // turns that Conversation::correct() has changed replace their stored versions.
-constexpr int kParserRevision = 2;
+constexpr int kParserRevision = 3;
 
 struct Flags {
   std::vector<std::string> paths;      // If empty, each source's usual places are read.

@@ -41,6 +41,18 @@ bool edits_files(std::string_view name) {
                           "text_editor"});
 }
 
+bool writes_plan(std::string_view name) {
+  return is_one_of(name, {"todowrite", "todo_write", "write_todos", "update_plan", "update_todo", "checklist",
+                          "write_checklist", "todo__write", "todo__todo_write"});
+}
+
+void note_plan(Conversation& conversation, std::string_view call, json::Value input) {
+  std::optional<PlanChange> change = read_plan(first_of(input, {"todos", "plan", "checklist", "content"}));
+  if (!change) return;
+  change->is_partial = input["merge"].is_true();
+  conversation.plan(call, std::move(*change));
+}
+
 void note_patch(Conversation& conversation, std::string_view call, std::string_view patch) {
   for (std::string_view line : split(patch, '\n')) {
     if (consume(line, "*** Add File: ") || consume(line, "*** Update File: ") ||
@@ -71,7 +83,7 @@ std::string command_line(json::Value command) {
 
 bool is_noted_tool(std::string_view name) {
   const std::string lower = to_lower(name);
-  return runs_commands(lower) || edits_files(lower);
+  return runs_commands(lower) || edits_files(lower) || writes_plan(lower);
 }
 
 void note_tool_call(Conversation& conversation, std::string_view call, std::string_view name,
@@ -90,20 +102,9 @@ void note_tool_call(Conversation& conversation, std::string_view call, std::stri
                                              "target_file", "relativeWorkspacePath"})
                                 .str());
     note_patch(conversation, call, input.str(first_of(input, {"input", "patch", "patchText"}).str()));
+  } else if (writes_plan(lower)) {
+    note_plan(conversation, call, input);
   }
-}
-
-bool reports_failure(std::string_view output) {
-  if (json::Document document; output.starts_with('{') && document.parse(output)) {
-    return document.root()["metadata"]["exit_code"].integer().value_or(0) != 0;
-  }
-  // Only the header is the client's own; the command may print anything.
-  for (std::string_view line : split(output.substr(0, 400), '\n')) {
-    if (line.starts_with("Output:")) break;
-    if (consume(line, "Exit code: ") || consume(line, "Process exited with code ")) return trim(line) != "0";
-  }
-  return starts_with_any(output, {"apply_patch verification failed", "failed in sandbox", "execution error",
-                                  "exec command rejected", "patch rejected"});
 }
 
 }  // namespace om::parse

@@ -1,5 +1,5 @@
-// Finds the tool calls that ran a command or edited a file. Agents use much the same names for their tools,
-// so there is one list for all of them.
+// Finds the tool calls that ran a command, edited a file or wrote a plan. Agents use much the same names for
+// their tools, so there is one list for all of them.
 #pragma once
 
 #include <string_view>
@@ -15,8 +15,5 @@ bool is_noted_tool(std::string_view name);
 // `input` is the call's arguments: an object, a string that holds one, or a bare patch.
 void note_tool_call(Conversation& conversation, std::string_view call, std::string_view name,
                     json::Value input);
-
-// Whether a shell tool's output says that the command ended with a status other than 0.
-bool reports_failure(std::string_view output);
 
 }  // namespace om::parse

@@ -2,6 +2,7 @@
 #include "common/wire/injected.h"
 #include "tools/om-parse/answers.h"
 #include "tools/om-parse/sources/claude_queue.h"
+#include "tools/om-parse/sources/claude_tasks.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
 
@@ -158,15 +159,20 @@ class Reader {
   }
 
   void read_tool_results(json::Value entry) {
+    const auto has_failed = [](json::Value block) { return block["is_error"].is_true(); };
+    const json::Value outline = entry["message"]["content"];
+    const bool may_have_words = entry["toolUseResult"]["questions"] || has_block(outline, "text") ||
+                                std::ranges::any_of(outline.items(), has_failed);
+    if (may_have_words) entry = entries_.whole();
     const json::Value content = entry["message"]["content"];
-    bool may_have_words = entry["toolUseResult"]["questions"] || has_block(content, "text");
+    conversation_.switch_branch(entry["gitBranch"].str());
     for (const json::Value block : content.items()) {
-      conversation_.outcome(block["tool_use_id"].str("?"), block["is_error"].is_true());
-      may_have_words = may_have_words || block["is_error"].is_true();
+      conversation_.outcome(block["tool_use_id"].str("?"), has_failed(block),
+                            has_failed(block) ? text_of(block["content"]) : "");
+      tasks_.note_result(block, entry["toolUseResult"]);
     }
     if (!may_have_words || entry["isMeta"].is_true()) return;
     const bool is_interrupted = Words(content).is_command;
-    entry = entries_.whole();
     // Calls that ran side by side are all refused with the same words.
     if (std::string typed = typed_in_dialog(entry); !typed.empty() && typed != last_dialog_text_) {
       note_session(entry);
@@ -207,6 +213,7 @@ class Reader {
   void note_session(json::Value entry) {
     conversation_.id = entry["sessionId"].str();
     conversation_.folder = entry["cwd"].str();
+    conversation_.branch = entry["gitBranch"].str();
     // Editors also use the SDK, but have entry points of their own.
     conversation_.unattended = entry["entrypoint"].str(entry["promptSource"].str()).starts_with("sdk");
   }
@@ -250,8 +257,9 @@ class Reader {
   }
 
   void mark_turn() {
-    // A waiting prompt is logged before this entry, so the next run must read from the start to see it.
-    if (queue_.has_waiting_prompt()) return reading_.unmark_turn();
+    // Open tasks and a waiting prompt are logged before this entry, so the next run must read from the start to
+    // see them. A checkpoint may not hold their text.
+    if (tasks_.carry_over() || queue_.has_waiting_prompt()) return reading_.unmark_turn();
     json::Writer state;
     state.begin_object().field("place", place_).field("observer", is_observer_).end_object();
     reading_.mark_turn(entries_, state.take());
@@ -266,7 +274,7 @@ class Reader {
 
   void read_reply(json::Value entry) {
     const auto matters = [](json::Value block) {
-      return block["type"].str() == "text" || is_noted_tool(block["name"].str());
+      return block["type"].str() == "text" || is_noted_tool(block["name"].str()) || TaskList::is_changed_by(block);
     };
     const json::Value outline = entry["message"]["content"];
     if (outline.is_string() || std::ranges::any_of(outline.items(), matters)) entry = entries_.whole();
@@ -281,10 +289,13 @@ class Reader {
 
     if (!id.empty()) place_ = id;
     may_be_copied_ = false;
+    conversation_.switch_branch(entry["gitBranch"].str());
     conversation_.model(message["model"].str());
     conversation_.reply(text_of(message["content"]));
     for (const json::Value block : message["content"].items()) {
-      if (block["type"].str() == "tool_use") {
+      if (TaskList::is_changed_by(block)) {
+        tasks_.note_call(block);
+      } else if (block["type"].str() == "tool_use") {
         note_tool_call(conversation_, block["id"].str(), block["name"].str(), block["input"]);
       }
     }
@@ -299,6 +310,7 @@ class Reader {
   Entries& entries_;
   Reading& reading_;
   Conversation conversation_;
+  TaskList tasks_{conversation_};
   PromptQueue queue_;
   std::string prompt_;
   std::optional<std::string> digest_;

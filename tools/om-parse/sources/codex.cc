@@ -4,12 +4,15 @@
 // injects looks like a prompt and has to be filtered out. The two newer logs wrap each line in an envelope
 // and hold every message twice, as an item and as an event. There we read the events, which are never
 // context.
+#include <map>
 #include <utility>
 
 #include "common/wire/injected.h"
 #include "tools/om-parse/answers.h"
+#include "tools/om-parse/sources/codex_script.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
+#include "tools/om-parse/tool_output.h"
 
 namespace om::parse::codex {
 namespace {
@@ -42,6 +45,16 @@ bool is_context(std::string_view part) {
 
 bool closes_turn(std::string_view part) { return starts_with_element(part, signs::kEndings); }
 
+// Returns the branch that git says it has switched to, or "".
+std::string_view branch_after(std::string_view command, std::string_view output) {
+  if (!contains_any(command, {"git checkout ", "git switch ", "gh pr checkout "})) return {};
+  std::string_view branch;
+  for (const std::string_view line : split(output, '\n')) {
+    if (line.starts_with("Switched to ")) branch = between(line, " branch '", "'").value_or(branch);
+  }
+  return branch;
+}
+
 // The state that is needed to resume reading at a prompt.
 struct State {
   std::string thread;
@@ -50,6 +63,7 @@ struct State {
   std::optional<Time> began;
   std::string folder;
   std::string repo;
+  std::string git_branch;
   std::string model;
   std::string task;  // The client's id for the turn that is about to start.
   std::int64_t prompts = 0;
@@ -65,6 +79,7 @@ struct State {
     began = time_of(saved["began"]);
     folder = saved["folder"].str();
     repo = saved["repo"].str();
+    git_branch = saved["git_branch"].str();
     model = saved["model"].str();
     task = saved["task"].str();
     prompts = saved["prompts"].integer().value_or(0);
@@ -78,6 +93,7 @@ struct State {
     write_texts(out, "ancestors", ancestors);
     write_time(out, "began", began);
     out.optional_field("folder", folder).optional_field("repo", repo).optional_field("model", model);
+    out.optional_field("git_branch", git_branch);
     out.optional_field("task", task).field("prompts", prompts).field("unattended", unattended);
     if (is_copy) out.field("copy", true);
     return out.end_object().take();
@@ -124,6 +140,7 @@ class Reader {
     state_.folder = header["cwd"].str();
     conversation_.note_folder(state_.folder);
     state_.repo = normalise_remote(header["git"]["repository_url"].str());
+    state_.git_branch = header["git"]["branch"].str();
     state_.unattended = header["source"].str() == "exec" || header["originator"].str() == "codex_exec";
     is_subagent_ = header["source"]["subagent"].exists() || header["thread_source"].str() == "subagent";
     if (is_subagent_) reading_.understood();
@@ -175,8 +192,9 @@ class Reader {
     } else if (type == "item_completed") {
       read_completed_item(event["item"]);
     } else if (type == "exec_command_end" || type == "patch_apply_end") {
-      conversation_.outcome(event["call_id"].str(),
-                            event["exit_code"].integer().value_or(0) != 0 || event["success"].is_false());
+      const bool failed = event["exit_code"].integer().value_or(0) != 0 || event["success"].is_false();
+      if (failed) event = entries_.whole()["payload"];
+      note_outcome(event["call_id"].str(), failed, event["aggregated_output"].str(event["stderr"].str()));
     } else if (type == "turn_aborted" || type == "entered_review_mode") {
       conversation_.dismiss();
     }
@@ -201,8 +219,18 @@ class Reader {
     } else {
       if (type == "CommandExecution") note_tool_call(conversation_, id, "shell", item);
       for (const json::Member change : item["changes"].members()) conversation_.edit(id, change.name);
-      conversation_.outcome(id, item["exit_code"].integer().value_or(0) != 0 ||
-                                    is_one_of(item["status"].str(), {"failed", "declined"}));
+      const bool failed = item["exit_code"].integer().value_or(0) != 0 ||
+                          is_one_of(item["status"].str(), {"failed", "declined"});
+      note_outcome(id, failed, item["aggregated_output"].str());
+    }
+  }
+
+  void note_outcome(std::string_view call, bool failed, std::string_view output) {
+    conversation_.outcome(call, failed, output);
+    // Only the header names a branch.
+    if (const std::string_view branch = branch_after(conversation_.command_of(call), output); !branch.empty()) {
+      state_.git_branch = branch;
+      conversation_.switch_branch(branch);
     }
   }
 
@@ -220,8 +248,8 @@ class Reader {
       questions_ = entries_.whole()["payload"]["arguments"].str();
     } else if (!question_call_.empty() && item["call_id"].str() == question_call_) {
       read_answers(entries_.whole()["payload"]["output"]);
-    } else if (is_noted_tool(item["name"].str()) || item["action"] ||
-               conversation_.awaits_outcome(item["call_id"].str())) {
+    } else if (is_noted_tool(item["name"].str()) || item["action"] || item["name"].str() == "write_stdin" ||
+               conversation_.awaits_outcome(command_call(item["call_id"].str()))) {
       read_tool_item(entries_.whole()["payload"]);
     }
   }
@@ -256,12 +284,30 @@ class Reader {
   void read_tool_item(json::Value item) {
     const std::string_view call = item["call_id"].str();
     if (item["type"].str().ends_with("_output")) {
-      conversation_.outcome(call, reports_failure(item["output"].str(item["output"][0]["text"].str())));
+      read_output(command_call(call), item["output"].str(item["output"][0]["text"].str()));
+    } else if (item["name"].str() == "write_stdin") {
+      const json::Document arguments(item["arguments"].str());
+      const auto process = running_.find(std::string(arguments.root()["session_id"].numeral()));
+      if (process != running_.end()) running_[std::string(call)] = process->second;
     } else if (item["type"].str() == "local_shell_call") {
       note_tool_call(conversation_, call, "shell", item["action"]);
     } else {
       note_tool_call(conversation_, call, item["name"].str(), first_of(item, {"arguments", "input"}));
+      for (const std::string& plan : arguments_of_calls(item["name"].str() == "exec" ? item["input"].str() : "", "tools.update_plan"))
+        note_tool_call(conversation_, "", "update_plan", json::Document(plan).root());
     }
+  }
+
+  // A slow command returns before it has ended, and its exit code is in the output of a later write_stdin.
+  void read_output(const std::string& call, std::string_view output) {
+    if (const auto process = between(output.substr(0, 400), "\nProcess running with session ID ", "\n"))
+      running_[std::string(*process)] = call;
+    note_outcome(call, reports_failure(output), output);
+  }
+
+  std::string command_call(std::string_view call) const {
+    const auto started = running_.find(std::string(call));
+    return started == running_.end() ? std::string(call) : started->second;
   }
 
   void reply(json::Value content) {
@@ -310,6 +356,8 @@ class Reader {
     conversation_.id = state_.thread;
     conversation_.folder = state_.folder;
     conversation_.repo = state_.repo;
+    conversation_.branch = state_.git_branch;
+    running_.clear();
     conversation_.unattended = state_.unattended;
     std::optional<Time> time = time_;
     if (!time && state_.began) time = *state_.began + std::chrono::milliseconds(state_.prompts);
@@ -351,6 +399,8 @@ class Reader {
   std::string open_task_;
   std::string question_call_;  // The call of request_user_input that awaits its answers,
   std::string questions_;      // and its arguments.
+  // The call that started a command, by the id of its process and by each call that has polled it.
+  std::map<std::string, std::string> running_;
   bool is_document_ = false;
   bool is_subagent_ = false;
 };

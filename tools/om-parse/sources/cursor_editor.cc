@@ -89,10 +89,12 @@ class Chat {
     const std::string_view status = tool["status"].str();
     if (!is_noted_tool(tool["name"].str()) || status == "loading") return;
     const bool has_arguments = tool["rawArgs"].str().size() > 2;
-    note_tool_call(conversation_, call, tool["name"].str(), tool[has_arguments ? "rawArgs" : "params"]);
     const json::Document result(tool["result"].str());
+    if (std::optional<PlanChange> plan = read_plan(result.root()["finalTodos"]))
+      return conversation_.plan("", std::move(*plan));
+    note_tool_call(conversation_, call, tool["name"].str(), tool[has_arguments ? "rawArgs" : "params"]);
     const bool failed = first_of(result.root(), {"exitCodeV2", "exitCode"}).integer().value_or(0) != 0;
-    conversation_.outcome(call, failed || status == "error" || status == "cancelled");
+    conversation_.outcome(call, failed || status == "error" || status == "cancelled", result.root()["output"].str());
   }
 
   // Options that were picked are listed by their ids, apart from what was typed.

@@ -119,12 +119,17 @@ struct Call {
   std::string name;
   std::string arguments;
   std::optional<bool> failed;
+  std::string output;  // Only if it failed.
   std::string typed;         // What the person typed into the call's dialog,
   std::optional<Time> time;  // and when the call ended.
 };
 
 std::string_view output_of(json::Value call) {
   return call["result"][0]["functionResponse"]["response"]["output"].str();
+}
+
+std::string_view output_or_error(json::Value call) {
+  return call["result"][0]["functionResponse"]["response"]["error"].str(output_of(call));
 }
 
 // Returns the reason for refusing a plan, or the answers that were typed rather than picked.
@@ -234,8 +239,9 @@ class Session {
     for (const json::Value call : entry["toolCalls"].items()) {
       std::string typed = typed_in_dialog(call);
       if (!entry["type"] || (typed.empty() && !is_noted_tool(call["name"].str()))) continue;
+      const std::optional<bool> failed = has_failed(call);
       message.calls.push_back({std::string(call["id"].str()), std::string(call["name"].str()),
-                               call["args"].dump(), has_failed(call), std::move(typed),
+                               call["args"].dump(), failed, std::string(failed == true ? output_or_error(call) : ""), std::move(typed),
                                time_of(call["timestamp"])});
     }
   }
@@ -258,7 +264,7 @@ class Session {
     conversation.reply(message.text);
     for (const Call& call : message.calls) {
       note_tool_call(conversation, call.id, call.name, json::Document(call.arguments).root());
-      if (call.failed) conversation.outcome(call.id, *call.failed);
+      if (call.failed) conversation.outcome(call.id, *call.failed, call.output);
     }
     for (const Call& call : message.calls) {
       if (!call.typed.empty())

@@ -64,6 +64,10 @@ std::string visible_in(std::string_view part) {
   return is_one_of(trim(text), {"NO_REPLY", "HEARTBEAT_OK"}) ? "" : text;
 }
 
+bool has_failed(json::Value result) {
+  return result["isError"].is_true() || result["details"]["exitCode"].integer().value_or(0) != 0;
+}
+
 class Session {
  public:
   // `log` is given if reading may be resumed there.
@@ -83,9 +87,8 @@ class Session {
     } else if (role == "assistant") {
       read_reply(message);
     } else if (role == "toolResult") {
-      conversation_.outcome(
-          message["toolCallId"].str(),
-          message["isError"].is_true() || message["details"]["exitCode"].integer().value_or(0) != 0);
+      const bool failed = has_failed(message);
+      conversation_.outcome(message["toolCallId"].str(), failed, failed ? text_of(message["content"]) : "");
     } else if (role == "bashExecution") {
       conversation_.dismiss();
     } else if (!is_one_of(type, {"model_change", "thinking_level_change", "custom", "custom_message",
@@ -96,7 +99,8 @@ class Session {
 
   void read_all(Entries& entries) {
     while (const json::Value entry = entries.next_outline()) {
-      read(entry["message"]["role"].str() == "toolResult" ? entry : entries.whole());
+      const json::Value message = entry["message"];
+      read(message["role"].str() == "toolResult" && !has_failed(message) ? entry : entries.whole());
     }
   }
 

@@ -90,8 +90,13 @@ class Message {
     note_tool_call(conversation_, call, first_of(part, {"tool", "name"}).str(), state["input"]);
     if (status == "running") return;
     const json::Value exit = first_of(state, {"metadata", "structured"})["exit"];
-    conversation_.outcome(call, status == "error" || exit.integer().value_or(0) != 0);
+    conversation_.outcome(call, status == "error" || exit.integer().value_or(0) != 0, output_of(state));
     add_dialog(call, state);
+  }
+
+  static std::string_view output_of(json::Value state) {
+    if (const json::Value error = state["error"]) return error.str(error["message"].str());
+    return state["output"].str(state["content"][0]["text"].str());
   }
 
   // A reason for refusing the call, or answers to its questions.
