@@ -9,6 +9,23 @@ TEST_CASE("unknown fields of a record are kept") {
   CHECK_THAT(json, has(R"("mood":{"x":[1.0]})") && has(R"("cwd":"/")"));
 }
 
+TEST_CASE("a branch, plan or error is written back as it was, whatever its shape") {
+  const auto [field, is_known] = GENERATE(table<std::string, bool>({
+      {R"("branch":"main")", true},
+      {R"("todos":[])", true},
+      {R"("todos":[{"text":"a","done":true,"owner":"me"}])", true},
+      {R"("commands":[{"run":"ls","failed":true,"error":"No such file"}])", true},
+      {R"("branch":{"name":"main"})", false},
+      {R"("todos":["a"])", false},
+      {R"("todos":[{"text":"a","status":"completed"}])", false},
+      {R"("updates":["a"])", false},
+      {R"("commands":[{"run":"ls","failed":true,"error":2}])", false},
+  }));
+  const Turn turn = turns_in(R"({"user":"a",)" + field + "}").at(0);
+  CHECK_THAT(to_json(turn), has(field));
+  CHECK((turn.extra.empty() && (turn.commands.empty() || turn.commands[0].extra.empty())) == is_known);
+}
+
 TEST_CASE("an invalid record is rejected with the reason") {
   for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
            {R"({"user":7})", R"("user" must be a string, not a number)"},
@@ -42,8 +59,13 @@ TEST_CASE("a derived id is stable") {
 TEST_CASE("is_fuller is a strict order on versions of a turn") {
   const std::vector<Turn> rising{{.time = parse_time("2026-01-02"), .user = "q"},
                                  {.time = parse_time("2026-01-01"), .user = "q"},
+                                 {.user = "q", .branch = "main"},
+                                 {.user = "q", .todos = Todos{{"Fix"}}},
+                                 {.user = "q", .todos = Todos{{"Fix", true}}},
                                  {.user = "q", .commands = {{"ls"}}},
                                  {.user = "q", .commands = {{"ls", true}}},
+                                 {.user = "q", .commands = {{"ls", true, "No such file"}}},
+                                 {.user = "q", .todos = Todos(), .updates = 1},
                                  {.user = "q", .assistant = "a"}};
   for (std::size_t a = 0; a < rising.size(); ++a) {
     for (std::size_t b = 0; b < rising.size(); ++b) CHECK(is_fuller(rising[a], rising[b]) == (a > b));

@@ -94,7 +94,8 @@ void Conversation::dismiss() {
 void Conversation::flush() {
   if (is_open()) dismiss();
   settle_plan();
-  if (!drafts_.empty()) outbox_.add(std::exchange(drafts_, {}));
+  // Steps from an excluded project must not appear in the plan of a later turn.
+  if (!drafts_.empty() && !outbox_.add(std::exchange(drafts_, {}))) plan_ = {};
 }
 
 void Conversation::reply(std::string_view text) {
@@ -133,7 +134,7 @@ void Conversation::outcome(std::string_view call, bool failed, std::string_view 
   if (const auto found = commands_.find(call); found != commands_.end()) {
     Command& command = turn().commands[found->second];
     command.failed = true;
-    if (command.error.empty()) command.error = error_in(output);
+    if (command.error.empty()) command.error = error_in(output, reading_.run().settings.redactor);
   }
   std::erase_if(edits_, [&](const Edit& edit) { return edit.call == call; });
 }

@@ -242,13 +242,16 @@ void Outbox::add(Turn turn, std::string folder) {
   add(std::move(drafts));
 }
 
-void Outbox::add(std::vector<Draft> drafts) {
+bool Outbox::add(std::vector<Draft> drafts) {
   if (reading_.source_->goes_by_wording) add_wording_aliases(drafts);
   std::vector<Item> items;
   std::uint64_t digest = 0;
   std::size_t messages = 0;
+  bool are_all_wanted = true;
   for (auto& [turn, folder, typed] : drafts) {
     const bool is_wanted = fill_in(turn, std::move(folder));
+    are_all_wanted = are_all_wanted && is_wanted;
+    if (!are_all_wanted) turn.todos.reset();  // The plan may have steps from the excluded part.
     apply_correction(turn, std::move(typed));
     limit_commands(turn);
     limit_files(turn);
@@ -268,6 +271,7 @@ void Outbox::add(std::vector<Draft> drafts) {
                      .is_unanswered = turn.assistant.empty()});
   }
   add(std::move(items), digest, messages);
+  return are_all_wanted;
 }
 
 void Outbox::add(Memory memory) {

@@ -130,7 +130,8 @@ class Outbox {
   // dropped.
   void add(Turn turn, std::string folder);
   // The same for a prompt and the interjections after it. They are sent together whenever one has changed.
-  void add(std::vector<Draft> drafts);
+  // Returns false if any is excluded.
+  bool add(std::vector<Draft> drafts);
   void add(Memory memory);
   void finish(std::uint64_t version = 0);
 

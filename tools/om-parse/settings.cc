@@ -25,6 +25,7 @@ Settings::Settings(const Config& config, std::string profile_flag)
     : exclusions(config),
       profile(std::move(profile_flag)),
       profiles(config, profile),
+      redactor(config),
       temporary_chats(config.flag("capture.temporary_chats").value_or(false)) {
   std::string filters = exclusions.empty() ? "" : to_hex(exclusions.fingerprint());
   const std::size_t min_messages = count_at(config, "parse.min_messages").value_or(0);

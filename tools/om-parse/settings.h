@@ -10,6 +10,7 @@
 #include "common/store/files/unrecorded_chats.h"
 #include "common/store/project/exclusions.h"
 #include "common/store/project/profiles.h"
+#include "common/store/redact/redact.h"
 #include "tools/om-parse/source.h"
 
 namespace om::parse {
@@ -42,6 +43,7 @@ struct Settings {
   Exclusions exclusions;
   std::string profile;  // From the flag.
   Profiles profiles;
+  Redactor redactor;  // For text that must be cut before om-score sees it.
   bool temporary_chats = false;
   UnrecordedChats withheld;
   std::string hook_folder;  // From the flags.

@@ -7,14 +7,11 @@
 namespace om::parse {
 namespace {
 
-// The line is cut further when it is stored, after all rules of redaction have seen it.
-constexpr std::size_t kLongestError = 1000;
-
 // Whether the client says that the command was not run, or was stopped, at the person's wish.
 bool tells_of_refusal(std::string_view output) {
   consume(output, "Error: ");
-  return starts_with_any(output, {"The user ", "User ", "[Request interrupted", "[Operation Cancelled]",
-                                  "Permission for this ", "Permission to ", "exec command rejected",
+  return starts_with_any(output, {"The user ", "User rejected", "User cancelled", "[Request interrupted", "[Operation Cancelled]",
+                                  "Permission for this ", "Permission to use ", "exec command rejected",
                                   "aborted by user", "Tool execution aborted", "Tool execution cancelled"});
 }
 
@@ -67,12 +64,18 @@ bool reports_failure(std::string_view output) {
  "update_plan is a TODO"});
 }
 
-std::string error_in(std::string_view output) {
+std::string error_in(std::string_view output, const Redactor& redactor) {
   json::Document wrapped;
   if (output.starts_with('{') && wrapped.parse(output)["metadata"]) output = wrapped.root()["output"].str();
   if (tells_of_refusal(trim(output))) return {};
-  const std::string own = without_client_text(output);
-  return cut_safely(error_line_in(own), kLongestError);
+  std::string own = without_client_text(output);
+  std::string line = error_line_in(own);
+  // Redaction is slow, and om-score does it anyway. But it could not recognise a secret that was cut.
+  if (line.size() < kLongestErrorLine / 2) return line;
+  if (redactor.redact(own)) line = error_line_in(own);
+  // The last word may be part of a secret that only the rest of the turn gives away.
+  const bool may_be_cut = line.size() + sizeof(char32_t) > kLongestErrorLine;
+  return may_be_cut ? line.substr(0, line.rfind(' ') + 1) + "…" : line;
 }
 
 }  // namespace om::parse

@@ -57,6 +57,16 @@ std::string unknown_text(const Turn& turn) {
   };
   take(turn.extra);
   for (const Command& command : turn.commands) take(command.extra);
+  // Forgetting must find these too.
+  if (!turn.branch.empty()) text.append(turn.branch).append("\n");
+  for (const Command& command : turn.commands) {
+    if (!command.error.empty()) text.append(command.error).append("\n");
+  }
+  if (!turn.todos) return text;
+  for (const Todo& todo : *turn.todos) {
+    text.append(todo.text).append("\n");
+    take(todo.extra);
+  }
   return text;
 }
 

@@ -134,6 +134,13 @@ std::vector<std::string_view> texts_of(const Turn& turn) {
   std::vector<std::string_view> texts{turn.user, turn.assistant};
   for (const Command& command : turn.commands) texts.emplace_back(command.run);
   texts.insert(texts.end(), turn.files.begin(), turn.files.end());
+  for (const Command& command : turn.commands) {
+    if (!command.error.empty()) texts.emplace_back(command.error);
+  }
+  if (turn.todos) {
+    for (const Todo& todo : *turn.todos) texts.emplace_back(todo.text);
+  }
+  if (!turn.branch.empty()) texts.emplace_back(turn.branch);
   return texts;
 }
 
