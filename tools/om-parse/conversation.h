@@ -12,9 +12,9 @@
 
 namespace om::parse {
 
-// An event either adds to a turn, or counts as one of its `updates`. Each version that a run prints is therefore
-// fuller than the one before, and the store ends up the same however the reading of a growing file was divided
-// into runs.
+// An event either adds to a turn, or counts as one of its `updates`. Each version that a run prints is
+// therefore fuller than the one before, and the store ends up the same however the reading of a growing file
+// was divided into runs.
 class Conversation {
  public:
   // For a file with several conversations, pass the id here. A log with only one may set `id` later.
@@ -65,8 +65,8 @@ class Conversation {
   // Sets the branch of the open turn and of the next prompt.
   void switch_branch(std::string_view name);
 
-  // Changes the plan, unless the call then fails. A change in a reply that is dropped counts for the turn before
-  // it, so that a plan which was finished there does not stay open.
+  // Changes the plan, unless the call then fails. A change in a reply that is dropped counts for the turn
+  // before it, so that a plan which was finished there does not stay open.
   void plan(std::string_view call, PlanChange change);
   // Call these only between turns, because they take the calls that have no outcome yet to have worked.
   bool has_open_steps();

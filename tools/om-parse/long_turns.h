@@ -9,8 +9,8 @@ namespace om::parse {
 // passed.
 void limit_commands(Turn& turn);
 
-// `turn.files` has an entry for each edit. Lists each file once, at its first edit, and keeps the 100 that were
-// edited last.
+// `turn.files` has an entry for each edit. Lists each file once, at its first edit, and keeps the 100 that
+// were edited last.
 void limit_files(Turn& turn);
 
 }  // namespace om::parse

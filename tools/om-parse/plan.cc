@@ -32,9 +32,10 @@ std::optional<Step> read_checklist_line(std::string_view line) {
 
 Step read_step(json::Value step) {
   const json::Value id = first_of(step, {"id", "taskId"});
-  return {.id = std::string(id.str(id.numeral())),
-          .text = std::string(trim(first_of(step, {"content", "step", "subject", "title", "description"}).str())),
-          .status = status_named(step["status"].str())};
+  return {
+      .id = std::string(id.str(id.numeral())),
+      .text = std::string(trim(first_of(step, {"content", "step", "subject", "title", "description"}).str())),
+      .status = status_named(step["status"].str())};
 }
 
 std::optional<PlanChange> read_checklist(std::string_view text) {
@@ -84,7 +85,8 @@ std::optional<Todos> Plan::settle() {
   Todos todos;
   for (const Step& step : steps_) {
     if (step.status != Step::Status::kDropped)
-      todos.push_back({.text = cut_safely(step.text, kLongestStep), .done = step.status == Step::Status::kDone});
+      todos.push_back(
+          {.text = cut_safely(step.text, kLongestStep), .done = step.status == Step::Status::kDone});
   }
   return todos;
 }

@@ -10,19 +10,20 @@ namespace {
 // Whether the client says that the command was not run, or was stopped, at the person's wish.
 bool tells_of_refusal(std::string_view output) {
   consume(output, "Error: ");
-  return starts_with_any(output, {"The user ", "User rejected", "User cancelled", "[Request interrupted", "[Operation Cancelled]",
-                                  "Permission for this ", "Permission to use ", "exec command rejected",
-                                  "aborted by user", "Tool execution aborted", "Tool execution cancelled"});
+  return starts_with_any(
+      output, {"The user ", "User rejected", "User cancelled", "[Request interrupted",
+               "[Operation Cancelled]", "Permission for this ", "Permission to use ", "exec command rejected",
+               "aborted by user", "Tool execution aborted", "Tool execution cancelled"});
 }
 
 // Whether a client wrote this line about the command.
 bool is_status_line(std::string_view line) {
   consume(line, "Error: ");
   return line == "(none)" ||
-         starts_with_any(line, {"Exit code", "Exit Code: ", "Signal: ", "Process Group PGID: ", "Background PIDs: ",
-                                "Command exited with code ", "(Command exited with code ",
-                                "[Process exited with code ", "<untrusted_context>", "</untrusted_context>",
-                                "```"}) ||
+         starts_with_any(
+             line, {"Exit code", "Exit Code: ", "Signal: ", "Process Group PGID: ", "Background PIDs: ",
+                    "Command exited with code ", "(Command exited with code ", "[Process exited with code ",
+                    "<untrusted_context>", "</untrusted_context>", "```"}) ||
          (starts_with_any(line, {"<", "Command "}) && contains(line, " with exit code "));
 }
 
@@ -59,9 +60,10 @@ bool reports_failure(std::string_view output) {
     if (line.starts_with("Output:")) break;
     if (consume(line, "Exit code: ") || consume(line, "Process exited with code ")) return trim(line) != "0";
   }
-  return starts_with_any(output, {"apply_patch verification failed", "failed in sandbox", "execution error",
-                                  "exec command rejected", "patch rejected", "failed to parse function arguments", "unsupported call",
- "update_plan is a TODO"});
+  return starts_with_any(
+      output,
+      {"apply_patch verification failed", "failed in sandbox", "execution error", "exec command rejected",
+       "patch rejected", "failed to parse function arguments", "unsupported call", "update_plan is a TODO"});
 }
 
 std::string error_in(std::string_view output, const Redactor& redactor) {

@@ -8,11 +8,12 @@
 
 namespace om::parse {
 
-// Whether a tool's output says that the call was rejected, or that its command ended with a status other than 0.
+// Whether a tool's output says that the call was rejected, or that its command ended with a status other than
+// 0.
 bool reports_failure(std::string_view output);
 
-// Returns the line of a failed command's output that states its error, or "". What the client wrote around the
-// output, and a person's reason for refusing the command, are never taken for it. A long line is redacted
+// Returns the line of a failed command's output that states its error, or "". What the client wrote around
+// the output, and a person's reason for refusing the command, are never taken for it. A long line is redacted
 // before it is cut.
 std::string error_in(std::string_view output, const Redactor& redactor);
 

@@ -18,13 +18,18 @@ class WorkLog {
     return add(claude_prompt(++number_, words, folder));
   }
   WorkLog& reply(std::string_view words) { return add(claude_reply(++number_, words)); }
-  WorkLog& call(std::string_view tool, std::string_view input, std::string_view result = "", bool failed = false) {
+  WorkLog& call(std::string_view tool, std::string_view input, std::string_view result = "",
+                bool failed = false) {
     const int id = ++number_;
-    add(claude_assistant(id, fmt::format(R"([{{"type":"tool_use","id":"t{}","name":"{}","input":{}}}])", id, tool, input)));
-    return add(claude_user(id, fmt::format(R"([{{"tool_use_id":"t{}","type":"tool_result","content":{},"is_error":{}}}])",
-                                           id, json_string(result), failed)));
+    add(claude_assistant(
+        id, fmt::format(R"([{{"type":"tool_use","id":"t{}","name":"{}","input":{}}}])", id, tool, input)));
+    return add(claude_user(
+        id, fmt::format(R"([{{"tool_use_id":"t{}","type":"tool_result","content":{},"is_error":{}}}])", id,
+                        json_string(result), failed)));
   }
-  WorkLog& pass(std::string_view run) { return call("Bash", R"({"command":)" + json_string(run) + "}", "Error: harmless"); }
+  WorkLog& pass(std::string_view run) {
+    return call("Bash", R"({"command":)" + json_string(run) + "}", "Error: harmless");
+  }
   WorkLog& fail(std::string_view run, std::string_view output) {
     return call("Bash", R"({"command":)" + json_string(run) + "}", output, true);
   }
@@ -33,7 +38,8 @@ class WorkLog {
                 fmt::format("Task #{} created successfully: {}", id, subject));
   }
   WorkLog& update(int id, std::string_view status) {
-    return call("TaskUpdate", fmt::format(R"({{"taskId":"{}","status":"{}","description":"More."}})", id, status));
+    return call("TaskUpdate",
+                fmt::format(R"({{"taskId":"{}","status":"{}","description":"More."}})", id, status));
   }
 
  private:
@@ -54,7 +60,8 @@ Texts plans_of(const std::vector<Turn>& turns) {
   Texts plans;
   for (const Turn& turn : turns) {
     Texts steps;
-    for (const Todo& todo : turn.todos.value_or(Todos())) steps.push_back((todo.done ? "[x] " : "[ ] ") + todo.text);
+    for (const Todo& todo : turn.todos.value_or(Todos()))
+      steps.push_back((todo.done ? "[x] " : "[ ] ") + todo.text);
     plans.push_back(turn.todos ? join(steps, " ") : "none");
   }
   return plans;
@@ -74,11 +81,14 @@ std::string codex_ask(std::string_view text) {
   return codex_line("event_msg", R"("type":"user_message","message":)" + json_string(text));
 }
 
-std::string codex_use(std::string_view id, std::string_view tool, std::string_view input, std::string_view output) {
-  return codex_line("response_item", fmt::format(R"("type":"function_call","call_id":"{}","name":"{}","{}":{})", id, tool,
-                                                 tool == "exec" ? "input" : "arguments", json_string(input))) +
+std::string codex_use(std::string_view id, std::string_view tool, std::string_view input,
+                      std::string_view output) {
+  return codex_line("response_item",
+                    fmt::format(R"("type":"function_call","call_id":"{}","name":"{}","{}":{})", id, tool,
+                                tool == "exec" ? "input" : "arguments", json_string(input))) +
          codex_line("response_item",
-                    fmt::format(R"("type":"function_call_output","call_id":"{}","output":{})", id, json_string(output)));
+                    fmt::format(R"("type":"function_call_output","call_id":"{}","output":{})", id,
+                                json_string(output)));
 }
 
 // Stores the log a line at a time, and checks that this ends the same as reading it at once.
@@ -112,7 +122,8 @@ std::vector<Turn> stored_while_growing(std::string_view path, std::string_view l
 
 TEST_CASE("a turn has the plan as it stood at its end, however the log was read") {
   WorkLog log;
-  log.prompt("1").call("TodoWrite", R"({"todos":[{"content":"Fix","status":"in_progress"},{"content":"Ship"}]})");
+  log.prompt("1").call("TodoWrite",
+                       R"({"todos":[{"content":"Fix","status":"in_progress"},{"content":"Ship"}]})");
   log.call("TodoWrite", R"({"todos":[{"content":"Test","status":"pending"}]})");
   log.call("TodoWrite", R"({"todos":[]})", "InputValidationError", true);
   log.prompt("2").reply("No change.");
@@ -141,31 +152,39 @@ TEST_CASE("a turn has the branch on which it ended") {
 
 TEST_CASE("Codex's plans, branches and slow commands are read") {
   const std::string log =
-      codex_ask("1") + codex_use("a", "update_plan", R"({"plan":[{"step":"Fix","status":"pending"}]})", "Plan updated") +
-      codex_use("b", "shell", R"({"command":"git switch -c cart"})", "Exit code: 0\nOutput:\nSwitched to a new branch 'cart'") +
+      codex_ask("1") +
+      codex_use("a", "update_plan", R"({"plan":[{"step":"Fix","status":"pending"}]})", "Plan updated") +
+      codex_use("b", "shell", R"({"command":"git switch -c cart"})",
+                "Exit code: 0\nOutput:\nSwitched to a new branch 'cart'") +
       codex_ask("2") +
       codex_use("c", "exec",
-                "// Let's go.\nawait tools.update_plan({plan: [{step: 'Fix \"a\" (don\\'t)', status: `completed`},],});\n"
-                "text('tools.update_plan({plan: []})'); await tools.update_plan({plan: steps})", "") +
-      codex_use("d", "exec_command", R"({"cmd":"npm test"})", "Chunk ID: 1\nProcess running with session ID 7\nOutput:\n") +
+                "// Let's go.\nawait tools.update_plan({plan: [{step: 'Fix \"a\" (don\\'t)', status: "
+                "`completed`},],});\n"
+                "text('tools.update_plan({plan: []})'); await tools.update_plan({plan: steps})",
+                "") +
+      codex_use("d", "exec_command", R"({"cmd":"npm test"})",
+                "Chunk ID: 1\nProcess running with session ID 7\nOutput:\n") +
       codex_use("e", "write_stdin", R"({"session_id":7})",
                 "Chunk ID: 2\nProcess exited with code 1\nOutput:\nTypeError: total is not a function\n");
   const std::vector<Turn> turns = stored_while_growing(".codex/sessions/rollout.jsonl", codex_start(), log);
   CHECK(plans_of(turns) == Texts{"[ ] Fix", "[x] Fix \"a\" (don't)"});
   CHECK(turns.at(0).branch == "cart");
   CHECK(turns.at(1).branch == "cart");
-  CHECK(turns.at(1).commands == std::vector<Command>{{"npm test", true, "TypeError: total is not a function"}});
+  CHECK(turns.at(1).commands ==
+        std::vector<Command>{{"npm test", true, "TypeError: total is not a function"}});
 }
 
 TEST_CASE("each agent's way of writing a plan is understood") {
   const auto [tool, input] = GENERATE(table<std::string, std::string>({
-      {"write_todos", R"({"todos":[{"description":"One","status":"completed"},{"description":"Two","status":"pending"},)"
-                      R"({"description":"Three","status":"cancelled"}]})"},
+      {"write_todos",
+       R"({"todos":[{"description":"One","status":"completed"},{"description":"Two","status":"pending"},)"
+       R"({"description":"Three","status":"cancelled"}]})"},
       {"TodoWrite", R"({"todos":"1. [completed] One\n2. [in_progress] Two"})"},
       {"todo__todo_write", R"({"content":"# Plan\n- [x] One\n  - [ ] Two\n- [docs](url) help"})"},
       {"Checklist", R"({"checklist":"* [X] One\n* [ ] Two"})"},
       {"todowrite", R"({"todos":"[{\"content\":\"One\",\"status\":\"completed\"},{\"content\":\"Two\"}]"})"},
-      {"todo_write", R"({"merge":true,"todos":[{"id":"1","status":"completed"},{"id":"2","content":"Two"}]})"},
+      {"todo_write",
+       R"({"merge":true,"todos":[{"id":"1","status":"completed"},{"id":"2","content":"Two"}]})"},
   }));
   WorkLog log;
   log.prompt("Go.").call("TodoWrite", R"({"todos":[{"id":"1","content":"One"}]})").call(tool, input);
@@ -175,10 +194,13 @@ TEST_CASE("each agent's way of writing a plan is understood") {
 
 TEST_CASE("an error line is the command's own") {
   const auto [output, error] = GENERATE(table<std::string, std::string>({
-      {"Exit code 1\n" + std::string(2000, '.') + "\nError: Cannot find module 'pg'", "Error: Cannot find module 'pg'"},
+      {"Exit code 1\n" + std::string(2000, '.') + "\nError: Cannot find module 'pg'",
+       "Error: Cannot find module 'pg'"},
       {"Error: Exit code 1", ""},
-      {"Command: make\nDirectory: (root)\nOutput: sh: 1: vite: not found\nError: (none)\nExit Code: 127", "sh: 1: vite: not found"},
-      {R"({"output":"fatal: not a git repository\n","metadata":{"exit_code":128}})", "fatal: not a git repository"},
+      {"Command: make\nDirectory: (root)\nOutput: sh: 1: vite: not found\nError: (none)\nExit Code: 127",
+       "sh: 1: vite: not found"},
+      {R"({"output":"fatal: not a git repository\n","metadata":{"exit_code":128}})",
+       "fatal: not a git repository"},
       {"Exit code 2\n<system-reminder>Seen before: TypeError: x is undefined</system-reminder>", ""},
       {"The user doesn't want to proceed. To tell you how to proceed, the user said:\nError: not that", ""},
   }));
@@ -190,7 +212,8 @@ TEST_CASE("cutting an error line or a step leaves no part of a secret") {
   const Owner box;
   box.write(box.store() / "config.json", R"({"redact":{"patterns":["falcon [a-z]+ nine"]}})");
   WorkLog log;
-  for (const std::string secret : {"ghp_" + std::string("Zq7Kq2Zx9Lm4Pw8Rt3Yb7Kq2Zx9Lm4Pw8Rt3"), std::string("falcon heavy nine")}) {
+  for (const std::string secret :
+       {"ghp_" + std::string("Zq7Kq2Zx9Lm4Pw8Rt3Yb7Kq2Zx9Lm4Pw8Rt3"), std::string("falcon heavy nine")}) {
     std::string start = "Error: cannot log in";
     while (start.size() < 320) {
       start += " no";
@@ -228,7 +251,9 @@ TEST_CASE("a very long turn keeps its latest work, and what failed and then pass
     log.call("Write", fmt::format(R"({{"file_path":"{}.txt"}})", step == 240 ? 0 : step));
   }
   const std::string start = std::exchange(log.text, {});
-  log.fail("make", "make: *** No rule to make target 'all'.").pass("make").call("Write", R"({"file_path":"end.txt"})");
+  log.fail("make", "make: *** No rule to make target 'all'.")
+      .pass("make")
+      .call("Write", R"({"file_path":"end.txt"})");
   const Turn turn = stored_while_growing(kSession, start, log.text).at(0);
   REQUIRE(turn.commands.size() == 100);
   CHECK(turn.commands[0] == Command{"npm test", true, "TypeError: x is not a function"});
@@ -268,7 +293,8 @@ TEST_CASE("searching, forgetting and redacting reach branches, plans and errors"
   import_new(box);
   CHECK(turns_in(box.quietly("om-grep --json -e '[Zz]anzibar'")).size() == 3);
   SECTION("forgetting") {
-    box.quietly("om-score --quiet", R"({"kind":"memory","id":"cat","text":"Has a cat named Zanzibar.","entities":["Zanzibar"]})");
+    box.quietly("om-score --quiet",
+                R"({"kind":"memory","id":"cat","text":"Has a cat named Zanzibar.","entities":["Zanzibar"]})");
     REQUIRE(box.shell("om-edit forget --yes --mentions all cat").status == 0);
   }
   SECTION("redacting") {

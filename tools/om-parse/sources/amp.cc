@@ -21,7 +21,8 @@ void note_results(json::Value content, Conversation& conversation) {
     const json::Value run = block["run"];
     if (is_one_of(run["status"].str(), {"done", "error", "cancelled", "rejected-by-user"})) {
       conversation.outcome(block["toolUseID"].str(),
-                           run["status"].str() != "done" || run["result"]["exitCode"].integer() > 0);
+                           run["status"].str() != "done" || run["result"]["exitCode"].integer() > 0,
+                           run["result"]["output"].str(run["error"]["message"].str()));
     }
   }
 }
@@ -43,6 +44,8 @@ void read_thread(json::Value thread, Reading& reading) {
   const json::Value tree = thread["env"]["initial"]["trees"][0];
   conversation.folder = path_in_uri(tree["uri"].str());
   conversation.repo = normalise_remote(tree["repository"]["url"].str());
+  if (std::string_view ref = tree["repository"]["ref"].str(); consume(ref, "refs/heads/"))
+    conversation.branch = ref;
   conversation.unattended = contains(thread["env"]["initial"]["platform"]["client"].str(), "Execute Mode");
   TurnNames names;
   Time time = time_of(thread["created"]).value_or(reading.modified());

@@ -257,8 +257,8 @@ class Reader {
   }
 
   void mark_turn() {
-    // Open tasks and a waiting prompt are logged before this entry, so the next run must read from the start to
-    // see them. A checkpoint may not hold their text.
+    // Open tasks and a waiting prompt are logged before this entry, so the next run must read from the start
+    // to see them. A checkpoint may not hold their text.
     if (tasks_.carry_over() || queue_.has_waiting_prompt()) return reading_.unmark_turn();
     json::Writer state;
     state.begin_object().field("place", place_).field("observer", is_observer_).end_object();
@@ -274,7 +274,8 @@ class Reader {
 
   void read_reply(json::Value entry) {
     const auto matters = [](json::Value block) {
-      return block["type"].str() == "text" || is_noted_tool(block["name"].str()) || TaskList::is_changed_by(block);
+      return block["type"].str() == "text" || is_noted_tool(block["name"].str()) ||
+             TaskList::is_changed_by(block);
     };
     const json::Value outline = entry["message"]["content"];
     if (outline.is_string() || std::ranges::any_of(outline.items(), matters)) entry = entries_.whole();

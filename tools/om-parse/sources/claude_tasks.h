@@ -1,5 +1,5 @@
-// Claude Code's task list. Unlike TodoWrite, which writes the whole plan, TaskCreate and TaskUpdate each change
-// one step, and a new step's id is only in the call's result.
+// Claude Code's task list. Unlike TodoWrite, which writes the whole plan, TaskCreate and TaskUpdate each
+// change one step, and a new step's id is only in the call's result.
 #pragma once
 
 #include <map>

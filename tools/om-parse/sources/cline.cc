@@ -106,8 +106,12 @@ class Session {
     const json::Value content = block["content"];
     const bool is_error = block["is_error"].is_true();
     conversation_.outcome(call, is_error || json::Document(content.str()).root()["success"].is_false());
-    for (const json::Value result : content.items())
-      conversation_.outcome(call + std::string(result["query"].str()), result["success"].is_false());
+    for (const json::Value result : content.items()) {
+      const bool failed = result["success"].is_false();
+      conversation_.outcome(
+          call + std::string(result["query"].str()), failed,
+          failed ? join(std::vector{result["result"].str(), result["error"].str()}, "\n") : "");
+    }
     if (block["name"].str() != "ask_question" || is_error) return;
     if (const std::string_view typed = options_.typed(content.str()); !typed.empty())
       conversation_.interject(make_id({conversation_.id, call}), time, typed);

@@ -57,7 +57,10 @@ class Task {
       const std::string_view request = details.root()["request"].str();
       if (conversation_.folder.empty()) conversation_.folder = folder_in(environment_in(request));
       message.model = between(environment_in(request), "<model>", "</model>").value_or(message.model);
-      if (tells_of_failure(request)) message.kind = "failed_request";
+      if (tells_of_failure(request)) {
+        message.kind = "failed_request";
+        message.text = text_before(text_after(request, "\nOutput:"), "<environment_details>");
+      }
     } else if (kind == "tool") {
       const json::Document call(std::exchange(message.text, {}));
       const std::string_view tool = call.root()["tool"].str();
@@ -65,6 +68,9 @@ class Task {
       if (is_one_of(tool, {"editedExistingFile", "newFileCreated", "fileDeleted", "appliedDiff",
                            "insertContent", "searchAndReplace"})) {
         message.text = call.root()["path"].str();
+      } else if (tool == "updateTodoList") {
+        message.kind = "todos";
+        message.text = call.root()["todos"].dump();
       }
     }
     messages_.push_back(std::move(message));
@@ -111,8 +117,12 @@ class Task {
       ask(text);
     } else if (kind == "command") {
       conversation_.command(id, text.substr(0, text.rfind("REQ_APP")));
-      conversation_.outcome(id, has_failed(messages));
-    } else if (kind == "tool" && !has_failed(messages)) {
+      const std::optional<std::string_view> failure = failure_of(messages);
+      conversation_.outcome(id, failure.has_value(), failure.value_or(""));
+    } else if (kind == "task_progress" || (kind == "todos" && !failure_of(messages))) {
+      auto plan = kind == "todos" ? read_plan(json::Document(text).root()) : read_checklist(text);
+      if (plan) conversation_.plan("", std::move(*plan));
+    } else if (kind == "tool" && !failure_of(messages)) {
       conversation_.edit(id, text);
       conversation_.outcome(id, false);
     }
@@ -134,14 +144,15 @@ class Task {
     options_.offer(first_of(root, {"options", "suggest"}));
   }
 
-  // Typing in place of pressing the button that approves a call refuses it.
-  static bool has_failed(std::span<const Message> from_call) {
-    if (from_call.size() > 1 && from_call[0].is_ask && from_call[1].kind == "user_feedback") return true;
+  // Returns the call's output if it failed. Typing in place of pressing the button that approves a call
+  // refuses it.
+  static std::optional<std::string_view> failure_of(std::span<const Message> from_call) {
+    if (from_call.size() > 1 && from_call[0].is_ask && from_call[1].kind == "user_feedback") return "";
     for (const Message& later : from_call.subspan(1)) {
-      if (is_one_of(later.kind, {"failed_request", "diff_error"})) return true;
-      if (is_one_of(later.kind, {"api_req_started", "command", "tool"})) break;
+      if (is_one_of(later.kind, {"failed_request", "diff_error"})) return later.text;
+      if (is_one_of(later.kind, {"api_req_started", "command", "tool", "todos"})) break;
     }
-    return false;
+    return std::nullopt;
   }
 
   Reading& reading_;

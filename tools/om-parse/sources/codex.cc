@@ -228,7 +228,8 @@ class Reader {
   void note_outcome(std::string_view call, bool failed, std::string_view output) {
     conversation_.outcome(call, failed, output);
     // Only the header names a branch.
-    if (const std::string_view branch = branch_after(conversation_.command_of(call), output); !branch.empty()) {
+    if (const std::string_view branch = branch_after(conversation_.command_of(call), output);
+        !branch.empty()) {
       state_.git_branch = branch;
       conversation_.switch_branch(branch);
     }
@@ -293,7 +294,8 @@ class Reader {
       note_tool_call(conversation_, call, "shell", item["action"]);
     } else {
       note_tool_call(conversation_, call, item["name"].str(), first_of(item, {"arguments", "input"}));
-      for (const std::string& plan : arguments_of_calls(item["name"].str() == "exec" ? item["input"].str() : "", "tools.update_plan"))
+      for (const std::string& plan :
+           arguments_of_calls(item["name"].str() == "exec" ? item["input"].str() : "", "tools.update_plan"))
         note_tool_call(conversation_, "", "update_plan", json::Document(plan).root());
     }
   }

@@ -8,8 +8,8 @@
 
 namespace om::parse::codex {
 
-// Returns the argument of each call of `function`, in order, as JSON. An argument that is computed, rather than
-// written out, does not give valid JSON.
+// Returns the argument of each call of `function`, in order, as JSON. An argument that is computed, rather
+// than written out, does not give valid JSON.
 std::vector<std::string> arguments_of_calls(std::string_view script, std::string_view function);
 
 }  // namespace om::parse::codex

@@ -103,7 +103,8 @@ class Session {
     if (!is_one_of(status, {"done", "errored", "canceled"})) return;
     const json::Value output = state["output"][0];
     note_tool_call(conversation_, call, tool, state["parsedArgs"]);
-    conversation_.outcome(call, status != "done" || output["status"].str().starts_with("Command failed"));
+    conversation_.outcome(call, status != "done" || output["status"].str().starts_with("Command failed"),
+                          output["content"].str());
 
     std::string_view answer = tool == "AskQuestion" ? output["content"].str() : "";
     if (consume(answer, "User provided custom answer: \"") || consume(answer, "User answered: \"")) {

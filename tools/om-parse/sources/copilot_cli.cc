@@ -113,6 +113,11 @@ class Session {
   void read_context(json::Value data) {
     conversation_.id = data["sessionId"].str(conversation_.id);
     conversation_.folder = data["context"]["cwd"].str(data["cwd"].str(conversation_.folder));
+    if (const json::Value context = data["context"] ? data["context"] : data; context["cwd"]) {
+      conversation_.branch = context["branch"].str();
+      // A session may be resumed on another branch, long after its last turn.
+      if (!data["context"]) conversation_.switch_branch(context["branch"].str());
+    }
     conversation_.note_folder(conversation_.folder);
     model_ = data["selectedModel"].str(model_);
     is_background_ = is_background_ || data["detachedFromSpawningParentSessionId"];
@@ -149,7 +154,8 @@ class Session {
     const bool is_question = questions_.erase(call) > 0;
     if (!is_question && !outline["data"]["error"] && !conversation_.awaits_outcome(call)) return;
     const json::Value event = entries_.whole();
-    conversation_.outcome(call, has_failed(event["data"]));
+    conversation_.outcome(call, has_failed(event["data"]),
+                          event["data"]["error"]["message"].str(event["data"]["result"]["content"].str()));
     if (const std::string typed = typed_in(event["data"], is_question); !typed.empty())
       conversation_.interject(event["id"].str(), time_of(event["timestamp"]), typed);
   }

@@ -78,6 +78,8 @@ class Response {
     } else if (kind == "toolInvocationSerialized") {
       end_paragraph();
       add_command(part);
+      if (std::optional<PlanChange> plan = read_plan(part["toolSpecificData"]["todoList"]))
+        conversation_.plan("", std::move(*plan));
     } else if (kind == "questionCarousel" && !part["terminalId"]) {  // A terminal may ask for a password.
       add_answers(part);
     } else if (kind == "planReview") {
@@ -123,9 +125,11 @@ class Response {
     const json::Value confirmed = part["isConfirmed"];
     conversation_.command(
         call, first_of(data["commandLine"], {"userEdited", "original"}).str(data["command"].str()));
-    conversation_.outcome(call, data["terminalCommandState"]["exitCode"].integer().value_or(0) != 0 ||
-                                    confirmed.is_false() || confirmed["type"].integer() == kDenied ||
-                                    confirmed["type"].integer() == kSkipped);
+    conversation_.outcome(call,
+                          data["terminalCommandState"]["exitCode"].integer().value_or(0) != 0 ||
+                              confirmed.is_false() || confirmed["type"].integer() == kDenied ||
+                              confirmed["type"].integer() == kSkipped,
+                          data["terminalCommandOutput"]["text"].str());
   }
 
   void add_answers(json::Value part) {

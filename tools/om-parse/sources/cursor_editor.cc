@@ -94,7 +94,8 @@ class Chat {
       return conversation_.plan("", std::move(*plan));
     note_tool_call(conversation_, call, tool["name"].str(), tool[has_arguments ? "rawArgs" : "params"]);
     const bool failed = first_of(result.root(), {"exitCodeV2", "exitCode"}).integer().value_or(0) != 0;
-    conversation_.outcome(call, failed || status == "error" || status == "cancelled", result.root()["output"].str());
+    conversation_.outcome(call, failed || status == "error" || status == "cancelled",
+                          result.root()["output"].str());
   }
 
   // Options that were picked are listed by their ids, apart from what was typed.

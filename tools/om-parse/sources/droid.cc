@@ -61,7 +61,8 @@ class Session {
     std::string answers;
     for (const json::Value block : content.items()) {
       const std::string call(block["tool_use_id"].str());
-      if (!call.empty()) conversation_.outcome(call, block["is_error"].is_true());
+      const bool failed = block["is_error"].is_true();
+      if (!call.empty()) conversation_.outcome(call, failed, failed ? text_of(block["content"]) : "");
       if (questions_.erase(call) > 0) add_answers(text_of(block["content"]), answers);
     }
     const std::string typed = typed_in(content);

@@ -119,7 +119,7 @@ struct Call {
   std::string name;
   std::string arguments;
   std::optional<bool> failed;
-  std::string output;  // Only if it failed.
+  std::string output;        // Only if it failed.
   std::string typed;         // What the person typed into the call's dialog,
   std::optional<Time> time;  // and when the call ended.
 };
@@ -241,7 +241,8 @@ class Session {
       if (!entry["type"] || (typed.empty() && !is_noted_tool(call["name"].str()))) continue;
       const std::optional<bool> failed = has_failed(call);
       message.calls.push_back({std::string(call["id"].str()), std::string(call["name"].str()),
-                               call["args"].dump(), failed, std::string(failed == true ? output_or_error(call) : ""), std::move(typed),
+                               call["args"].dump(), failed,
+                               std::string(failed == true ? output_or_error(call) : ""), std::move(typed),
                                time_of(call["timestamp"])});
     }
   }

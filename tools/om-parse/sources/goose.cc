@@ -86,8 +86,9 @@ class Session {
     for (const json::Value block : content.items()) {
       add_paragraph(text, visible_text(block));
       if (const json::Value result = block["toolResult"]) {
-        conversation.outcome(block["id"].str(),
-                             result["status"].str() == "error" || result["value"]["isError"].is_true());
+        const bool failed = result["status"].str() == "error" || result["value"]["isError"].is_true();
+        conversation.outcome(block["id"].str(), failed,
+                             result["error"].str(result["value"]["content"][0]["text"].str()));
       }
     }
     if (text.empty()) return;

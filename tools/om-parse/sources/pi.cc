@@ -59,7 +59,9 @@ void read(Entries& entries, Reading& reading) {
     } else if (role == "assistant") {
       read_reply(entries.whole()["message"], conversation);
     } else if (role == "toolResult") {
-      conversation.outcome(message["toolCallId"].str(), message["isError"].is_true());
+      const bool failed = message["isError"].is_true();
+      const json::Value result = failed ? entries.whole()["message"] : message;
+      conversation.outcome(result["toolCallId"].str(), failed, result["content"][0]["text"].str());
     } else if (role == "bashExecution") {
       conversation.dismiss();
     } else if (!entry["type"] || (entry["type"].str() == "message" && role.empty())) {

@@ -80,6 +80,7 @@ class Session {
       return reading_.understood();
     conversation_.id = entry["sessionId"].str();
     conversation_.folder = entry["cwd"].str();
+    conversation_.branch = entry["gitBranch"].str();
     const std::string typed = typed_in(entry["message"]["parts"]);
     const std::string_view text =
         entry["systemPayload"]["displayText"].str(command.empty() ? typed : command);
@@ -95,6 +96,7 @@ class Session {
   }
 
   void read_reply(json::Value entry) {
+    conversation_.switch_branch(entry["gitBranch"].str());
     conversation_.model(entry["model"].str());
     wire::Reply reply;
     for (const json::Value part : entry["message"]["parts"].items()) {
@@ -116,7 +118,8 @@ class Session {
       const std::string_view code = output.substr(std::min(output.rfind("\nExit Code: "), output.size()));
       conversation_.outcome(result["id"].str(),
                             result["response"]["error"] ||
-                                (!code.empty() && !starts_with_any(text_after(code, ":"), {"0", "(none)"})));
+                                (!code.empty() && !starts_with_any(text_after(code, ":"), {"0", "(none)"})),
+                            result["response"]["error"].str(output));
       // Each answer is "**header**: answer".
       for (std::string_view rest = result["name"].str() == "ask_user_question" ? output : "";
            !(rest = text_after(rest, "**: ")).empty();) {

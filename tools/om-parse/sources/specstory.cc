@@ -273,7 +273,7 @@ class Chat {
     }
     const std::string_view output = output_in(call);
     const std::string_view reason = refusal_reason(output);
-    conversation_.outcome(id, !reason.empty() || output.starts_with("Exit code "));
+    conversation_.outcome(id, !reason.empty() || output.starts_with("Exit code "), output);
     const std::string typed =
         contains(tag, "AskUserQuestion") && reason.empty() ? answer_in(call) : std::string(reason);
     if (!typed.empty()) conversation_.interject(names_.next(conversation_.id, typed), next_time({}), typed);

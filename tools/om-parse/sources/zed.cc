@@ -35,6 +35,8 @@ class Thread {
   }
 
   void read(json::Value thread, std::uint64_t version) {
+    conversation_.branch =
+        thread["initial_project_snapshot"]["worktree_snapshots"][0]["git_state"]["current_branch"].str();
     for (const json::Value message : thread["messages"].items()) {
       if (message["User"]) {
         add_prompt(message["User"]);
@@ -99,7 +101,7 @@ class Thread {
     const std::string_view output = content.str(content["Text"].str());
     const bool has_exited =
         output.starts_with("Command ") && contains(text_before(output, "\n\n"), " failed with exit code ");
-    conversation_.outcome(result["tool_use_id"].str(), result["is_error"].is_true() || has_exited);
+    conversation_.outcome(result["tool_use_id"].str(), result["is_error"].is_true() || has_exited, output);
   }
 
   Reading& reading_;
