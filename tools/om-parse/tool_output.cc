@@ -66,6 +66,15 @@ bool reports_failure(std::string_view output) {
        "patch rejected", "failed to parse function arguments", "unsupported call", "update_plan is a TODO"});
 }
 
+std::string_view branch_after(std::string_view command, std::string_view output) {
+  if (!contains_any(command, {"git checkout ", "git switch ", "gh pr checkout "})) return {};
+  std::string_view branch;
+  for (const std::string_view line : split(output, '\n')) {
+    if (line.starts_with("Switched to ")) branch = between(line, " branch '", "'").value_or(branch);
+  }
+  return branch;
+}
+
 std::string error_in(std::string_view output, const Redactor& redactor) {
   json::Document wrapped;
   if (output.starts_with('{') && wrapped.parse(output)["metadata"]) output = wrapped.root()["output"].str();

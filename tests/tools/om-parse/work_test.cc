@@ -145,9 +145,14 @@ TEST_CASE("a turn has the branch on which it ended") {
   log.pass("git switch -c cart");
   log.branch = "HEAD";
   log.prompt("2").reply("Detached.");
+  log.branch = "main";
+  log.prompt("3")
+      .call("Bash", R"({"command":"git checkout till"})", "Switched to branch 'till'")
+      .reply("Done.");
   const std::vector<Turn> turns = stored_while_growing(kSession, "", log.text);
   CHECK(turns.at(0).branch == "cart");
   CHECK(turns.at(1).branch.empty());
+  CHECK(turns.at(2).branch == "till");
 }
 
 TEST_CASE("Codex's plans, branches and slow commands are read") {
@@ -212,7 +217,7 @@ TEST_CASE("cutting an error line or a step leaves no part of a secret") {
   const Owner box;
   box.write(box.store() / "config.json", R"({"redact":{"patterns":["falcon [a-z]+ nine"]}})");
   WorkLog log;
-  for (const std::string secret :
+  for (const std::string& secret :
        {"ghp_" + std::string("Zq7Kq2Zx9Lm4Pw8Rt3Yb7Kq2Zx9Lm4Pw8Rt3"), std::string("falcon heavy nine")}) {
     std::string start = "Error: cannot log in";
     while (start.size() < 320) {

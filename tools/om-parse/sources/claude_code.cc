@@ -5,6 +5,7 @@
 #include "tools/om-parse/sources/claude_tasks.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/tool_calls.h"
+#include "tools/om-parse/tool_output.h"
 
 namespace om::parse::claude_code {
 namespace {
@@ -165,10 +166,12 @@ class Reader {
                                 std::ranges::any_of(outline.items(), has_failed);
     if (may_have_words) entry = entries_.whole();
     const json::Value content = entry["message"]["content"];
-    conversation_.switch_branch(entry["gitBranch"].str());
+    note_branch(entry);
     for (const json::Value block : content.items()) {
-      conversation_.outcome(block["tool_use_id"].str("?"), has_failed(block),
-                            has_failed(block) ? text_of(block["content"]) : "");
+      const std::string_view call = block["tool_use_id"].str("?");
+      const std::string_view output = block["content"].str(block["content"][0]["text"].str());
+      conversation_.outcome(call, has_failed(block), output);
+      conversation_.switch_branch(branch_after(conversation_.command_of(call), output));
       tasks_.note_result(block, entry["toolUseResult"]);
     }
     if (!may_have_words || entry["isMeta"].is_true()) return;
@@ -210,10 +213,17 @@ class Reader {
     }
   }
 
+  // The client may go on reporting a branch for a while after the agent has left it.
+  void note_branch(json::Value entry) {
+    const std::string_view branch = entry["gitBranch"].str();
+    if (branch == reported_branch_) return;
+    reported_branch_ = branch;
+    conversation_.switch_branch(branch);
+  }
+
   void note_session(json::Value entry) {
     conversation_.id = entry["sessionId"].str();
     conversation_.folder = entry["cwd"].str();
-    conversation_.branch = entry["gitBranch"].str();
     // Editors also use the SDK, but have entry points of their own.
     conversation_.unattended = entry["entrypoint"].str(entry["promptSource"].str()).starts_with("sdk");
   }
@@ -222,6 +232,7 @@ class Reader {
   bool read_prompt(json::Value entry, json::Value content, json::Value origin, bool is_attachment = false) {
     if (!is_attachment) add_removed_prompts();
     conversation_.note_folder(entry["cwd"].str());
+    conversation_.branch = reported_branch_ = entry["gitBranch"].str();
     note_session(entry);
     Words words(content);
     const bool is_plan = entry["planContent"].exists();
@@ -290,7 +301,7 @@ class Reader {
 
     if (!id.empty()) place_ = id;
     may_be_copied_ = false;
-    conversation_.switch_branch(entry["gitBranch"].str());
+    note_branch(entry);
     conversation_.model(message["model"].str());
     conversation_.reply(text_of(message["content"]));
     for (const json::Value block : message["content"].items()) {
@@ -314,6 +325,7 @@ class Reader {
   TaskList tasks_{conversation_};
   PromptQueue queue_;
   std::string prompt_;
+  std::string reported_branch_;
   std::optional<std::string> digest_;
   std::string last_dialog_text_;  // Since the last reply.
   std::string place_;             // The id of the last reply, hashed once for each prompt since.

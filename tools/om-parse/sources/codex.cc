@@ -45,16 +45,6 @@ bool is_context(std::string_view part) {
 
 bool closes_turn(std::string_view part) { return starts_with_element(part, signs::kEndings); }
 
-// Returns the branch that git says it has switched to, or "".
-std::string_view branch_after(std::string_view command, std::string_view output) {
-  if (!contains_any(command, {"git checkout ", "git switch ", "gh pr checkout "})) return {};
-  std::string_view branch;
-  for (const std::string_view line : split(output, '\n')) {
-    if (line.starts_with("Switched to ")) branch = between(line, " branch '", "'").value_or(branch);
-  }
-  return branch;
-}
-
 // The state that is needed to resume reading at a prompt.
 struct State {
   std::string thread;
