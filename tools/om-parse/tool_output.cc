@@ -39,6 +39,8 @@ std::string without_client_text(std::string_view output) {
       }
     }
   }
+  if (output.starts_with("Error executing tool ")) output = text_after(output, ": ");
+  if (output.starts_with("Error (exit code ")) output = text_after(output, "):");
   consume(output, "<tool_use_error>");
   std::string text;
   for (std::string_view line : split(text_before(output, "</tool_use_error>"), '\n')) {

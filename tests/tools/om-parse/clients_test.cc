@@ -45,7 +45,9 @@ TEST_CASE("each client's session gives its prompts, commands and files, and a fo
     CHECK(found[0].project == "/home/user/code/shop");
     CHECK(contains(found[0].model, "m1"));
     CHECK(format_date(*found[0].time) == "2026-12-31");
-    CHECK(found[0].commands == std::vector<Command>{{"echo ok", false}, {"ls missing-folder", true}});
+    const std::string error = "ls: cannot access 'missing-folder': No such file or directory";
+    CHECK(found[0].commands == std::vector<Command>{{"echo ok", false}, {"ls missing-folder", true, error}});
+    CHECK(found[0].branch == (source == "copilot_cli" || source == "qwen_code" ? "main" : ""));
     CHECK(found[0].files == Texts{"cart.ts"});
     CHECK(found[0].unattended == (source == "copilot_cli" || source == "cline" || source == "droid"));
   }

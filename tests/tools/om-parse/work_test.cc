@@ -91,6 +91,12 @@ std::string codex_use(std::string_view id, std::string_view tool, std::string_vi
                                 json_string(output)));
 }
 
+std::vector<Turn> stored_by_prompt(const Sandbox& box) {
+  std::vector<Turn> turns = turns_in(stored_turns(box));
+  std::ranges::sort(turns, {}, &Turn::user);
+  return turns;
+}
+
 // Stores the log a line at a time, and checks that this ends the same as reading it at once.
 std::vector<Turn> stored_while_growing(std::string_view path, std::string_view log, std::string_view rest) {
   const Owner box;
@@ -100,10 +106,10 @@ std::vector<Turn> stored_while_growing(std::string_view path, std::string_view l
     box.append(box.home() / path, std::string(line) + "\n");
     versions += import_new(box);
   }
-  const std::string grown = stored_turns(box);
+  std::vector<Turn> grown = stored_by_prompt(box);
   const Owner at_once;
   at_once.quietly("om-score --quiet", box.quietly("om-parse --all"));
-  CHECK(stored_turns(at_once) == grown);
+  CHECK(stored_by_prompt(at_once) == grown);
 
   const Owner backwards;
   std::vector<Turn> reversed = turns_in(versions);
@@ -111,11 +117,8 @@ std::vector<Turn> stored_while_growing(std::string_view path, std::string_view l
   std::string lines;
   for (const Turn& turn : reversed) lines += to_json(turn) + "\n";
   backwards.quietly("om-score --quiet", lines);
-  CHECK(stored_turns(backwards) == grown);
-
-  std::vector<Turn> turns = turns_in(grown);
-  std::ranges::sort(turns, {}, &Turn::user);
-  return turns;
+  CHECK(stored_by_prompt(backwards) == grown);
+  return grown;
 }
 
 }  // namespace
@@ -195,6 +198,33 @@ TEST_CASE("each agent's way of writing a plan is understood") {
   log.prompt("Go.").call("TodoWrite", R"({"todos":[{"id":"1","content":"One"}]})").call(tool, input);
   log.call("TodoWrite", R"({"todos":"Not a list."})").call("TodoWrite", R"({"todos":[7]})");
   CHECK(plans_of(parsed_work(log.text)) == Texts{"[x] One [ ] Two"});
+}
+
+TEST_CASE("the editors' agents give their plans and errors") {
+  const std::string cline_start = R"([{"ts":1770000000000,"type":"say","say":"task","text":"Go."},
+      {"ts":1770000000001,"type":"ask","ask":"command","text":"make"},
+      {"ts":1770000000002,"type":"say","say":"api_req_started",
+       "text":"{\"request\":\"Result:\\nExit code: 2\\nOutput:\\nfatal: no luck\"}"},)";
+  const std::string transcript = GENERATE_COPY(
+      cline_start +
+          R"({"ts":1770000000003,"type":"say","say":"task_progress","text":"- [x] One\n- [ ] Two"}])",
+      cline_start + R"({"ts":1770000000003,"type":"ask","ask":"tool","text":)" +
+          json_string(
+              R"({"tool":"updateTodoList","todos":[{"content":"One","status":"completed"},{"content":"Two"}]})") +
+          "}]",
+      std::string(R"({"sessionId":"s","requests":[{"requestId":"r","message":{"text":"Go."},"response":[
+          {"kind":"toolInvocationSerialized","toolCallId":"a","toolSpecificData":{"kind":"terminal","command":"make",
+           "terminalCommandState":{"exitCode":2},"terminalCommandOutput":{"text":"fatal: no luck\r\n"}}},
+          {"kind":"toolInvocationSerialized","toolSpecificData":{"kind":"todoList","todoList":[
+           {"title":"One","status":"completed"},{"title":"Two","description":"More.","status":"not-started"}]}}]}]})"),
+      std::string(R"({"id":"T-1","messages":[{"role":"user","content":[{"type":"text","text":"Go."}]},
+          {"role":"assistant","content":[{"type":"tool_use","id":"a","name":"Bash","input":{"cmd":"make"}},
+           {"type":"tool_use","id":"b","name":"todo_write","input":{"todos":[
+            {"content":"One","status":"completed"},{"content":"Two","status":"todo"}]}}]},
+          {"role":"user","content":[{"toolUseID":"a","run":{"status":"done","result":{"exitCode":2,"output":"fatal: no luck"}}}]}]})"));
+  const std::vector<Turn> turns = parsed_work(transcript);
+  CHECK(plans_of(turns) == Texts{"[x] One [ ] Two"});
+  CHECK(turns.at(0).commands == std::vector<Command>{{"make", true, "fatal: no luck"}});
 }
 
 TEST_CASE("an error line is the command's own") {
