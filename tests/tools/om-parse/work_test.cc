@@ -222,7 +222,7 @@ TEST_CASE("the editors' agents give their plans and errors") {
            {"type":"tool_use","id":"b","name":"todo_write","input":{"todos":[
             {"content":"One","status":"completed"},{"content":"Two","status":"todo"}]}}]},
           {"role":"user","content":[{"toolUseID":"a","run":{"status":"done","result":{"exitCode":2,"output":"fatal: no luck"}}}]}]})"));
-  const std::vector<Turn> turns = parsed_work(transcript);
+  const std::vector<Turn> turns = parsed_work(squeeze(transcript));
   CHECK(plans_of(turns) == Texts{"[x] One [ ] Two"});
   CHECK(turns.at(0).commands == std::vector<Command>{{"make", true, "fatal: no luck"}});
 }
