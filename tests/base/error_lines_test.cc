@@ -49,6 +49,14 @@ TEST_CASE("an error keeps its signature when its circumstances change") {
        "why `Uncaught ReferenceError: Chart is not defined` on the stats page?"},
       {"ModuleNotFoundError: No module named 'yaml'",
        "ModuleNotFoundError: No module named 'yaml' again, please fix"},
+      {"Error: Cannot find module 'zod'",
+       "ok so Error: Cannot find module 'zod' Require stack: - /app/index.js"},
+      {"KeyError: 'price'", R"(if I run it, the log has {"msg":"KeyError: 'price'","service":"api"})"},
+      {"ERROR:  relation \"users\" does not exist at character 15",
+       "psycopg2.errors.UndefinedTable: relation \"users\" does not exist"},
+      {"--- FAIL: TestCart (0.01s)", "I see --- FAIL: TestCart (2.31s) when I run it"},
+      {"Error: request req_8fKq2LmZx91 was throttled",
+       "Error: request req_Ab3dEfGh was throttled in production"},
       {"bash: line 1: vite: command not found", "zsh: command not found: vite"},
       {"Error: ENOENT: no such file or directory, open '/home/a/shop/.env'",
        R"(Error: ENOENT: no such file or directory, open 'C:\work\.env')"},
@@ -88,7 +96,8 @@ TEST_CASE("a line that only reports failure has no signature") {
                "error: script \"test\" exited with code 1", "AssertionError: assert 1 == 2",
                "npm ERR! code ELIFECYCLE", "error: could not compile `shop` due to 2 previous errors",
                "make: *** [Makefile:2: all] Error 2", "Permission denied",
-               "throw new Error(\"cannot find the cart\");", "commit and push");
+               "throw new Error(\"cannot find the cart\");", "commit and push", "Error Handling",
+               "DatabaseError: If the query fails");
   CAPTURE(line);
   CHECK(error_signature(line).empty());
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <unordered_set>
 
 #include "common/base/text/error_words.h"
@@ -77,6 +78,10 @@ constexpr std::string_view kComplaints[] = {"cannot ",
                                             "net::err_",
                                             "undefined method",
                                             "undefined local variable",
+                                            "x509: ",
+                                            "is already allocated",
+                                            "deadline exceeded",
+                                            "authentication failed",
                                             "econnrefused",
                                             "eaddrinuse"};
 
@@ -87,9 +92,10 @@ constexpr std::string_view kLeadIns =
     " reports complains error again ";
 
 constexpr std::string_view kStartsOfCode =
-    " throw raise return except catch if elif else case const let var def func fn class import assert expect "
-    "print"
-    " echo at ok pass passed warn warning note hint help info debug ";
+    " throw raise return except catch def func fn assert expect print echo ";
+// These also start sentences.
+constexpr std::string_view kStartsOfCodeOrProse = " if elif else case const let var class import ";
+constexpr std::string_view kMildLevels = " warn warning note hint help info debug ";
 
 bool starts_in_any_case(std::string_view text, std::string_view lower_prefix) {
   return text.size() >= lower_prefix.size() &&
@@ -132,7 +138,15 @@ bool only_mentions_errors(std::string_view line) {
   const std::string_view first = leading_word(line);
   const std::string_view after = trim(line.substr(first.size()));
   if (!first.empty() && is_digit(first.front()) && after.starts_with('|')) return true;
-  if (is_listed(kStartsOfCode, first) || is_listed(" PASS PASSED WARN WARNING INFO DEBUG ", first))
+  if (is_listed(kStartsOfCodeOrProse, first) &&
+      (line.find_first_of("{;=") != kNowhere || line.ends_with(':')))
+    return true;
+  if (is_listed(kMildLevels, first) && (after.starts_with(':') || first.starts_with("warn"))) return true;
+  const bool is_frame = first == "at" && !contains(line, ": ");
+  const bool has_passed =
+      first == "ok" && ((!after.empty() && is_digit(after.front())) || line.starts_with("ok  "));
+  if (is_frame || has_passed || is_listed(kStartsOfCode, first) ||
+      is_listed(" PASS PASSED WARN WARNING INFO DEBUG ", first))
     return true;
   for (const std::string_view part :
        {": warning", ": note:", "npm warn", "npm WARN", " PASSED", "  warning  "})
@@ -166,19 +180,25 @@ std::optional<ErrorLabel> label_at(std::string_view line, std::size_t begin) {
   const std::string_view after = line.substr(end);
   if (before.ends_with("(\"") || before.ends_with("('") || before.ends_with("(f\"")) return std::nullopt;
 
-  const bool is_class = is_upper(word.front()) && (word.ends_with("Error") || word.ends_with("Exception"));
+  const bool is_class =
+      is_upper(word.front()) && (word.ends_with("Error") || word.ends_with("Exception") ||
+                                 before.ends_with("errors.") || before.ends_with("exceptions."));
+  // A comment that documents an exception.
+  if (after.starts_with(": If ") || after.starts_with(": When ")) return std::nullopt;
   const bool is_level = word.size() <= 5 && is_listed(" error err fatal panic ", to_lower(word));
   if (is_class || is_level) {
     if (const auto colon = colon_after_label(after)) return ErrorLabel{begin, end + *colon, word};
   }
   if (is_level) {
+    // "Error loading the cart: ...", but not the heading "Error Handling".
+    const bool is_sentence = (begin == 0 || before.ends_with(": ")) && after.size() > 1 && after[0] == ' ' &&
+                             is_lower(after[1]) && contains(after, ": ");
     const bool stands_out = std::ranges::none_of(word, is_lower) || before.ends_with("npm ") ||
                             (before.ends_with('[') && after.starts_with(']')) || after.starts_with("=\"") ||
-                            (before.ends_with("  ") && after.starts_with("  ")) ||
-                            (begin == 0 && after.starts_with(' '));
+                            (before.ends_with("  ") && after.starts_with("  ")) || is_sentence;
     if (stands_out && !after.starts_with('('))
       return ErrorLabel{begin, end, word,
-                        is_lower(word.back()) && begin == 0 ? Clarity::kWorded : Clarity::kLabelled};
+                        is_sentence && is_lower(word.back()) ? Clarity::kWorded : Clarity::kLabelled};
   }
   if (word == "panicked" && after.starts_with(" at ")) return ErrorLabel{begin, end + 3, "panic"};
   if (word == "FAIL" || word == "FAILED") return ErrorLabel{begin, end, "fail", Clarity::kHinted};
@@ -442,6 +462,18 @@ std::string error_signature(std::string_view line) {
     if (signature.empty()) signature = std::move(reading.signature);
   });
   return signature;
+}
+
+std::vector<std::string> shorter_signatures(std::string_view signature) {
+  constexpr std::string_view kStartsOfRemark =
+      " is was in on at for with from during since as if it this that all every each shows appears happens "
+      "keeps comes ";
+  std::vector<std::string> shorter;
+  const std::vector<std::string_view> words = split(signature, ' ');
+  for (std::size_t count = words.size() - 1; count >= 3; --count) {
+    if (is_listed(kStartsOfRemark, words[count])) shorter.push_back(join(std::span(words).first(count), " "));
+  }
+  return shorter;
 }
 
 std::vector<StatedError> errors_in(std::string_view text, std::size_t most) {

@@ -24,6 +24,10 @@ std::string error_line_in(std::string_view output);
 //   already in use
 std::string error_signature(std::string_view line);
 
+// What the signature would be if its last words are a remark, as in "database is locked is what I get".
+// Longest first.
+std::vector<std::string> shorter_signatures(std::string_view signature);
+
 struct StatedError {
   std::string line;
   std::string signature;      // Never empty.

@@ -39,7 +39,7 @@ constexpr std::string_view kSummaries[] = {
 
 constexpr std::string_view kRemarkWords =
     " i i'm im i've i'd we we're my our me please pls again why how what what's whats anyone thanks"
-    " help fix let's lets ";
+    " help fix let's lets here today now anymore locally ";
 constexpr std::string_view kJoiningWords =
     " when whenever after while but and so because since every which though ";
 constexpr std::string_view kPlaceWords = " in on at from for during inside ";
@@ -73,7 +73,11 @@ std::string steady_part(std::string_view name) {
   for (std::size_t begin = 0, end = 0; begin < name.size(); begin = end + 1) {
     for (end = begin; end < name.size() && (is_alnum(name[end]) || !is_ascii(name[end]));) ++end;
     const std::string_view run = name.substr(begin, end - begin);
-    after_id = is_changing(run) || (after_id && run.size() >= 4 && std::ranges::all_of(run, is_hex_digit));
+    // As in "req_Ab3dEfGh".
+    const bool is_random = begin > 0 && name[begin - 1] == '_' && run.size() >= 8 && has_digit(run) &&
+                           std::ranges::any_of(run.substr(1), is_upper) && std::ranges::any_of(run, is_lower);
+    after_id = is_random || is_changing(run) ||
+               (after_id && run.size() >= 4 && std::ranges::all_of(run, is_hex_digit));
     if (run.empty() || after_id) continue;
     if (!steady.empty()) steady += name[begin - 1];
     steady += to_lower(run);
@@ -165,6 +169,11 @@ std::string with_plain_punctuation(std::string_view text) {
 bool starts_afterword(const MessageToken& token, std::string_view next) {
   for (const std::string_view stop : {". ", "? ", "! ", ".\" ", " - ", " -- ", "   ", "\t"})
     if (contains(token.gap, stop) && !contains(token.gap, ":") && token.text != "status") return true;
+  // A name in quotes ends the message if a sentence or another JSON member follows.
+  const bool follows_name = token.gap.find_first_of("'\"`") == 0;
+  if (token.gap.starts_with("\",\"") ||
+      (follows_name && token.gap.ends_with(' ') && token.gap.size() == 2 && is_upper(token.text[0])))
+    return true;
   const bool is_named = !token.gap.ends_with(' ') || token.gap.ends_with(": ");
   if (is_named) return false;
   const std::string word = to_lower(token.text);
@@ -176,8 +185,8 @@ bool starts_afterword(const MessageToken& token, std::string_view next) {
   const bool names_follow = token.rest.find_first_of(":'\"`") != std::string_view::npos;
   if (is_listed(kJoiningWords, word)) return !names_follow || is_listed(kRemarkWords, following);
   if (word == "at" && (contains(token.rest, ".js:") || contains(token.rest, ".java:"))) return true;
-  return is_listed(kPlaceWords, word) &&
-         (is_listed(" my our ci ", following) || (!names_follow && is_listed(" the this ", following)));
+  return is_listed(kPlaceWords, word) && (is_listed(" my our ci prod production staging ", following) ||
+                                          (!names_follow && is_listed(" the this ", following)));
 }
 
 bool is_http_status(std::string_view token, const std::vector<std::string>& before) {
@@ -203,7 +212,9 @@ std::vector<std::string> error_words(std::string_view text) {
     const MessageToken& token = tokens[i];
     const std::string_view next = i + 1 < tokens.size() ? tokens[i + 1].text : "";
     if (!words.empty() && starts_afterword(token, next) &&
-        (words.size() >= 3 || token.gap.find_first_of("'\"`") == 0) && !says_only_failure(words))
+        (words.size() >= 3 || token.gap.find_first_of("'\"`)") == 0 ||
+         is_listed(kJoiningWords, token.text)) &&
+        !says_only_failure(words))
       break;
 
     const bool says_where = !words.empty() && is_listed(" in at from on ", words.back());
@@ -218,8 +229,11 @@ std::vector<std::string> error_words(std::string_view text) {
     }
     if (!word.empty()) words.push_back(std::move(word));
   }
+  // People often leave out the name of the system call.
+  if (words.size() > 2 && words[0] == "listen") words.erase(words.begin());
   // These introduced a place, which is gone.
-  while (!words.empty() && is_listed(" in at from on line column col ", words.back())) words.pop_back();
+  while (!words.empty() && is_listed(" in at from on line column col character ", words.back()))
+    words.pop_back();
   return words;
 }
 

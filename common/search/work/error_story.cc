@@ -98,6 +98,12 @@ bool repeats(const std::string& later, const std::string& failed) {
   });
 }
 
+// Of the errors in a paste, a reply deals with the first or with the cause.
+bool is_main_error(const std::string& signature, std::string_view paste) {
+  return std::ranges::count(errors_in(paste, 1), signature, &StatedError::signature) > 0 ||
+         error_signature(error_line_in(paste)) == signature;
+}
+
 bool only_records_work(std::string_view command) {
   return Phrases("git add|git commit|git push|gh pr").open(flatten(command));
 }
@@ -135,7 +141,8 @@ void ErrorStory::read(const Turn& turn, bool pastes_it) {
     settle(Proof::kAnswered, turn, work);
   } else if (is_on_topic_ && !has_answer) {
     give_up(turn);
-    if (!claims_fix(turn) || admits_failure(turn)) resolution_.outcome = outcome_of(turn, kLongestFixOutcome);
+    if (!is_aside_ && (!claims_fix(turn) || admits_failure(turn)))
+      resolution_.outcome = outcome_of(turn, kLongestFixOutcome);
   }
   const bool was_worked_on = !resolution_.ran.empty() || !resolution_.edited.empty();
   awaits_user_ = !was_worked_on && trim(turn.assistant).ends_with('?');
@@ -151,11 +158,12 @@ void ErrorStory::read_prompt(const Turn& turn, bool pastes_it) {
   } else if (is_first || pastes_it || (is_on_topic_ && kUserRejects.occur_in(opening))) {
     give_up(turn);
     was_pasted_ = was_pasted_ || pastes_it;
+    if (pastes_it) is_aside_ = !is_main_error(signature_, turn.user);
     is_on_topic_ = true;
   } else if (is_request(turn) && !awaits_user_) {
-    const bool is_open = resolution_.ran.empty() && resolution_.edited.empty();
-    is_on_topic_ =
-        is_open && (is_mentioned_in(turn.user) || is_mentioned_in(outcome_of(turn, kLongestFixOutcome)));
+    const bool is_open =
+        !resolution_.is_solved() || (is_on_topic_ && resolution_.ran.empty() && resolution_.edited.empty());
+    is_on_topic_ = is_open && is_mentioned_in(opening + outcome_of(turn, kLongestFixOutcome), 2);
   }
 }
 
@@ -188,21 +196,28 @@ ErrorStory::Work ErrorStory::work_of(const Turn& turn) {
 
 // Whether a turn in which no failed command passed deals with the error.
 bool ErrorStory::is_answer(const Turn& turn, const Work& work) const {
-  if (admits_failure(turn)) return false;
+  if (admits_failure(turn) || (is_aside_ && !is_mentioned_in(turn.assistant, 2))) return false;
   const bool did_work = !work.ran.empty() || !work.edited.empty();
   if (resolution_.is_solved()) return did_work && !resolution_.is_proven() && !work.ends_in_failure;
   const std::string outcome = outcome_of(turn, kLongestFixOutcome);
   if (failing_.empty()) return !work.ends_in_failure && (did_work || !outcome.empty());
-  return did_work && claims_fix(turn) && (was_pasted_ || is_mentioned_in(outcome));
+  return did_work && claims_fix(turn) && (was_pasted_ || is_mentioned_in(outcome, 1));
 }
 
-bool ErrorStory::is_mentioned_in(std::string_view text) const {
-  const std::string flat = flatten(clip(text, 2 * kLongestFixOutcome));
+// Whether the text has so many of the error's telling words, or all of them.
+bool ErrorStory::is_mentioned_in(std::string_view text, std::size_t words_needed) const {
+  constexpr std::size_t kLongestRead = 8'000;
+  const std::string flat = flatten(clip(text, kLongestRead));
   const std::string words = flatten(signature_);
-  return std::ranges::any_of(split(words, ' '), [&](std::string_view word) {
+  std::size_t telling = 0;
+  std::size_t found = 0;
+  for (const std::string_view word : split(words, ' ')) {
     const std::string spaced = ' ' + std::string(word) + ' ';
-    return word.size() > 3 && !kWordsOfAnyError.open(spaced) && contains(flat, spaced);
-  });
+    if (word.size() <= 3 || kWordsOfAnyError.open(spaced)) continue;
+    ++telling;
+    found += contains(flat, spaced) ? 1 : 0;
+  }
+  return found > 0 && found >= std::min(telling, words_needed);
 }
 
 void ErrorStory::give_up(const Turn& turn) { resolution_ = {.turn = turn}; }

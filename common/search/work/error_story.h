@@ -54,7 +54,7 @@ class ErrorStory {
   void read_prompt(const Turn& turn, bool pastes_it);
   Work work_of(const Turn& turn);
   bool is_answer(const Turn& turn, const Work& work) const;
-  bool is_mentioned_in(std::string_view text) const;
+  bool is_mentioned_in(std::string_view text, std::size_t words_needed) const;
   void give_up(const Turn& turn);
   void settle(Resolution::Proof proof, const Turn& turn, const Work& work);
 
@@ -64,6 +64,7 @@ class ErrorStory {
   std::vector<std::string> untested_edits_;  // Those of the last turn in which one did.
   bool has_begun_ = false;
   bool was_pasted_ = false;
+  bool is_aside_ = false;  // It was pasted with another error, which the reply is more likely about.
   bool is_on_topic_ = true;
   bool awaits_user_ = true;
   bool is_over_ = false;

@@ -138,8 +138,16 @@ std::vector<SeenError> seen_errors(const SearchContext& context, const SearchReq
                                    const std::vector<StatedError>& errors, std::string_view own) {
   std::optional<ErrorFinder> finder;
   std::vector<SeenError> found;
-  for (const StatedError& error : errors) {
-    std::vector<index::Doc> docs = context.turns.table().find_visible(index::error_key(error.signature));
+  for (StatedError error : errors) {
+    const auto turns_that_met_it = [&] {
+      return context.turns.table().find_visible(index::error_key(error.signature));
+    };
+    std::vector<index::Doc> docs = turns_that_met_it();
+    for (std::string& shorter : shorter_signatures(error.signature)) {
+      if (!docs.empty()) break;
+      error.signature = std::move(shorter);
+      docs = turns_that_met_it();
+    }
     if (docs.empty()) continue;
     if (!finder) finder.emplace(context, request, own);
     if (auto seen = finder->best_occurrence(error, std::move(docs))) found.push_back(std::move(*seen));

@@ -64,6 +64,7 @@ TEST_CASE("a pasted error brings its fix, date and id, once, and not to the sess
              has("<onememory>") && has("stale container") && has("Ran: `docker stop web`") &&
                  has("Then passed: `npm test`") && has("id old-0") &&
                  has(format_day(days_ago(30), Zone::kLocal)) && !has("look into") && !has("`ls`"));
+  CHECK_THAT(user.ask(kPortError + std::string(" is all that the log says")), has("id old-0"));
   CHECK(user.ask(kPortError, "s") == "{}\n");
   CHECK(user.ask(kPortError, "old") == "{}\n");
   CHECK(user.ask("Error: connect ECONNREFUSED 127.0.0.1:3000") == "{}\n");
@@ -110,6 +111,12 @@ TEST_CASE("an error that was not solved is not given a fix") {
     user.had(
         "c", 9,
         {{.user = "Test it.", .assistant = "Fixed the cache.", .commands = {port_failure()}}, other_work});
+  }
+  SECTION("the reply is about another error in the paste") {
+    user.had("c", 9,
+             {{.user = std::string("KeyError: 'price'\n") + kPortError,
+               .assistant = "Fixed the typo.",
+               .files = {"typo.py"}}});
   }
   SECTION("a filter hides the status") {
     user.had("c", 9, {{.user = "Test it.", .commands = {port_failure(), {.run = "npm test 2>&1 | tail"}}}});
