@@ -139,7 +139,7 @@ bool only_mentions_errors(std::string_view line) {
   const std::string_view after = trim(line.substr(first.size()));
   if (!first.empty() && is_digit(first.front()) && after.starts_with('|')) return true;
   if (is_listed(kStartsOfCodeOrProse, first) &&
-      (line.find_first_of("{;=") != kNowhere || line.ends_with(':')))
+      (contains("{;:", line.substr(line.size() - 1)) || contains(line, " = ")))
     return true;
   if (is_listed(kMildLevels, first) && (after.starts_with(':') || first.starts_with("warn"))) return true;
   const bool is_frame = first == "at" && !contains(line, ": ");

@@ -20,8 +20,7 @@ std::string error_line_in(std::string_view output);
 // sentence around the message. Names stay, so another missing module has another signature. Empty if the line
 // states no error, or one that could have any cause.
 //
-//   I get Error: listen EADDRINUSE: address already in use :::3000 again     listen eaddrinuse address
-//   already in use
+// "I get Error: Cannot find module '/srv/app/cart.js' again" has "cannot find module cart.js".
 std::string error_signature(std::string_view line);
 
 // What the signature would be if its last words are a remark, as in "database is locked is what I get".

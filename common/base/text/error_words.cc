@@ -171,7 +171,7 @@ bool starts_afterword(const MessageToken& token, std::string_view next) {
     if (contains(token.gap, stop) && !contains(token.gap, ":") && token.text != "status") return true;
   // A name in quotes ends the message if a sentence or another JSON member follows.
   const bool follows_name = token.gap.find_first_of("'\"`") == 0;
-  if (token.gap.starts_with("\",\"") ||
+  if (contains(token.gap, "\",\"") ||
       (follows_name && token.gap.ends_with(' ') && token.gap.size() == 2 && is_upper(token.text[0])))
     return true;
   const bool is_named = !token.gap.ends_with(' ') || token.gap.ends_with(": ");
