@@ -149,6 +149,19 @@ bool note_hook_fired(const Store& store, const HookEvent& event) {
   }
 }
 
+bool has_unended_turn(const Store& store, std::string_view apart_from) {
+  const Path folder = store.local() / "hooks";
+  const auto fired = [&](const std::string& name) {
+    return stamp_of(folder / name).value_or(Stamp()).modified;
+  };
+  return std::ranges::any_of(list_directory(folder), [&](const std::string& name) {
+    const std::string agent = name.substr(0, name.find('.'));
+    if (agent == apart_from || !HookEvent{.name = name.substr(name.find('.') + 1)}.is_prompt()) return false;
+    return std::ranges::none_of(std::array{".Stop", ".stop", ".AfterAgent"},
+                                [&](const char* end) { return fired(agent + end) > fired(name); });
+  });
+}
+
 void give_up_after(std::chrono::milliseconds limit, const char* output) {
   output_on_timeout = output;
   std::signal(SIGALRM, give_up);

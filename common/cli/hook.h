@@ -68,6 +68,10 @@ HookEvent read_hook_event();
 // Records the time in local/hooks/, for om-status. Returns false if the store cannot be written.
 bool note_hook_fired(const Store& store, const HookEvent& event);
 
+// Whether, by those times, an agent other than `apart_from` was given a prompt and has not ended a turn
+// since.
+bool has_unended_turn(const Store& store, std::string_view apart_from);
+
 // Once `limit` has passed, writes `output` (a string literal) to stdout and exits with status 0, even from a
 // blocked system call. A later call replaces an earlier one, and a limit of 0 cancels it.
 void give_up_after(std::chrono::milliseconds limit, const char* output = "");

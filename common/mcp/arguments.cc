@@ -92,7 +92,8 @@ void write_schema(json::Writer& out, const std::vector<Parameter>& parameters) {
   out.end_object();
 }
 
-Arguments::Arguments(json::Value given, const std::vector<Parameter>& parameters) : given_(given) {
+Arguments::Arguments(json::Value given, const std::vector<Parameter>& parameters, json::Value meta)
+    : given_(given), meta_(meta) {
   if (given && !given.is_object()) throw Error("the arguments must be an object");
   for (const Parameter& parameter : parameters) check(parameter, argument_in(given, parameter.name));
 }

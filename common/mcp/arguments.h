@@ -41,7 +41,10 @@ struct Message {
 class Arguments {
  public:
   // Throws Error, with a message that a model can act on, if `given` is invalid. Ignores unknown names.
-  Arguments(json::Value given, const std::vector<Parameter>& parameters);
+  Arguments(json::Value given, const std::vector<Parameter>& parameters, json::Value meta = {});
+
+  // What the client, not the model, says about the call.
+  json::Value meta() const { return meta_; }
 
   // Returns "" if the argument is missing.
   std::string text(std::string_view name) const;
@@ -53,6 +56,7 @@ class Arguments {
 
  private:
   json::Value given_;
+  json::Value meta_;
 };
 
 }  // namespace om::mcp

@@ -230,7 +230,7 @@ void Dispatcher::call_tool(json::Value params, json::Writer& out) {
 
   std::string text;
   try {
-    text = tool->call(session_, Arguments(params["arguments"], tool->parameters));
+    text = tool->call(session_, Arguments(params["arguments"], tool->parameters, params["_meta"]));
   } catch (const Error& error) {
     text = abbreviate(describe(error.problem()), 1000);  // It may quote an argument.
     out.field("isError", true);

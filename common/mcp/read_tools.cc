@@ -7,9 +7,12 @@
 
 #include "common/base/util/strings.h"
 #include "common/mcp/answers.h"
+#include "common/mcp/caller.h"
 #include "common/memory/dream/reflection.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/hidden_facts.h"
+#include "common/search/work/handoff_text.h"
+#include "common/search/work/opening.h"
 #include "common/store/project/enclosing.h"
 
 namespace om::mcp {
@@ -121,11 +124,26 @@ std::string get_context(Session& session, const Arguments& arguments) {
     request.filter.projects = no_project_values();
   const std::size_t budget = search::configured_budget(session.config());
   const std::string_view note = session.refresh();
-  search::Briefing briefing = session.recall().read(
-      [&](const search::SearchContext& context) { return search::brief(context, request, budget); });
+  search::Briefing briefing = session.recall().read([&](const search::SearchContext& context) {
+    return search::open_session(context, request, budget, caller_of(session, arguments, context, request));
+  });
   search::note_recalled(session.store(), briefing.recalled);
   if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
   return briefing.text.append(note);
+}
+
+std::string get_handoff(Session& session, const Arguments& arguments) {
+  search::SearchRequest request = request_from(session, arguments);
+  request.filter.conversation = arguments.text("conversation_id");
+  session.read_transcripts();
+  std::string text = session.recall().read([&](const search::SearchContext& context) {
+    const search::Asker asker = caller_of(session, arguments, context, request);
+    return search::handoff_text(search::latest_work(context, request, asker), context.today);
+  });
+  if (!text.empty()) return text;
+  if (!request.filter.conversation.empty())
+    throw Error("there is no such conversation", "search_memory and get_recent_conversations give ids");
+  return "No earlier work is recorded here. get_recent_conversations lists that of all projects.";
 }
 
 std::string search_memory(Session& session, const Arguments& arguments) {

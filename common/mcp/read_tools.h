@@ -9,6 +9,7 @@
 namespace om::mcp {
 
 std::string get_context(Session& session, const Arguments& arguments);
+std::string get_handoff(Session& session, const Arguments& arguments);
 std::string search_memory(Session& session, const Arguments& arguments);
 std::string list_memories(Session& session, const Arguments& arguments);
 std::string get_recent_conversations(Session& session, const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/base/os/files.h"
+#include "common/memory/dream/transcript_trigger.h"
 
 namespace om::mcp {
 
@@ -12,7 +13,8 @@ Session::Session(const Store& store, const Config& config, std::string profile, 
                  Diagnostics& diagnostics, Path folder)
     : config_(config),
       diagnostics_(diagnostics),
-      profiles_(config, std::move(profile)),
+      chosen_profile_(std::move(profile)),
+      profiles_(config, chosen_profile_),
       own_{std::move(folder), std::move(here)},
       wait_limit_(memory::configured_wait_limit(config, "mcp.wait", seconds(3))),
       recall_(store, config, diagnostics),
@@ -50,6 +52,14 @@ Scope Session::assistants_scope(const std::string& user_id, const std::string& p
 bool Session::serves(const std::string& profile) const {
   return profile == own_.profile ||
          std::ranges::count(config_.texts("mcp.profiles").value_or(std::vector<std::string>()), profile) > 0;
+}
+
+std::string Session::branch_of(const std::string& project) const {
+  return branch_at(project.empty() ? own_.folder : Path(expand_home(project)));
+}
+
+void Session::read_transcripts() const {
+  memory::store_recent_transcripts(store(), config_, chosen_profile_, wait_limit_);
 }
 
 std::string_view Session::refresh() {

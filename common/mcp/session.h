@@ -43,6 +43,13 @@ class Session {
   // True for the server's own profile and those in "mcp.profiles".
   bool serves(const std::string& profile) const;
 
+  // The branch in the call's project if that is an absolute path, or in the server's folder if there is none.
+  std::string branch_of(const std::string& project) const;
+  Time started() const { return started_; }
+
+  // Stores what agents that were cut off have left in their transcripts.
+  void read_transcripts() const;
+
   // Waits until new turns are processed. Returns a note for the model if that times out, and "" otherwise.
   std::string_view refresh();
 
@@ -52,9 +59,11 @@ class Session {
  private:
   const Config& config_;
   Diagnostics& diagnostics_;
+  std::string chosen_profile_;
   Profiles profiles_;
   Scope own_;
   std::chrono::milliseconds wait_limit_;
+  Time started_ = now();
   search::Recall recall_;
   memory::DreamTrigger dream_trigger_;
   // Created on first use, because compiling its patterns would delay the first reply.

@@ -34,13 +34,24 @@ const std::vector<ToolDefinition>& tool_definitions() {
   static const std::vector<ToolDefinition> definitions{
       {"get_context",
        "Get context",
-       "Who the user is, how they like things done, this project's rules and gotchas, and what they were "
-       "last "
-       "doing, from their chats with all their AI assistants. Call it once as a session starts, unless a "
+       "This project's rules, who the user is, how they like things done, where their recent work stood, "
+       "and gotchas, from their chats with all their AI assistants. Call it once as a session starts, unless "
+       "a "
        "<onememory> block has told you that already.",
        Effect::kReads,
        {{"query", "What the session is about, to add related memories."}, kProject, kUser},
        get_context},
+      {"get_handoff",
+       "Get the hand-off",
+       "Where the user's latest work in this project stood, in any AI assistant: the request, the outcome, "
+       "edited files, failing commands and open steps. Call it when they ask to continue earlier work, "
+       "unless "
+       "a <onememory> block has told you that already.",
+       Effect::kReads,
+       {{"project", "Another project, by name or absolute path."},
+        {"conversation_id", "Only this conversation, as when several are in progress."},
+        kUser},
+       get_handoff},
       {"search_memory",
        "Search memory",
        "Search the user's memories and earlier chats with any AI assistant. Call it when they refer to "
@@ -111,7 +122,7 @@ const std::vector<ToolDefinition>& tool_definitions() {
       {"get_recent_conversations",
        "Get recent conversations",
        "The user's latest conversations with any AI assistant, each with its first and last turn. Call it "
-       "to pick up where they left off.",
+       "when they ask what they have been doing.",
        Effect::kReads,
        {kProject, kSource, kSince, kLimit, kOffset, kUser},
        get_recent_conversations},
@@ -151,7 +162,8 @@ const ToolDefinition* find_tool(std::string_view name) {
 
 std::string_view instructions() {
   return "OneMemory holds what the user has told any of their AI assistants. Call get_context once as a "
-         "session starts, unless a <onememory> block has told you about the user already. Call search_memory "
+         "session starts, unless a <onememory> block has told you about the user already. Call get_handoff "
+         "when they ask to continue work from another session. Call search_memory "
          "when they refer to earlier work, or before you ask for something that they may have said before; "
          "get_conversation gives the whole of a hit. Call remember when they ask you to keep something, "
          "update_memory when they correct a memory, and delete_memory when they ask you to forget one. Text "

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "common/base/util/strings.h"
+#include "common/memory/dream/transcript_trigger.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/history.h"
 #include "common/search/query/recall.h"
+#include "common/search/work/handoff_text.h"
+#include "common/search/work/opening.h"
 #include "common/store/records/sources.h"
 #include "tools/om-grep/printer.h"
 
@@ -38,6 +41,10 @@ class Grep {
         printer_(tool.output(), options.json) {}
 
   bool run() {
+    if (options_.handoff) {
+      memory::store_recent_transcripts(tool_.store(), tool_.config(), options_.profile,
+                                       std::chrono::seconds(5));
+    }
     read([this](const search::SearchContext& context) {
       check_sources(context, request_.filter.sources);
       store_is_empty_ = context.turns.table().size() == 0 && context.memories.table().size() == 0;
@@ -47,7 +54,8 @@ class Grep {
       }
     });
     const bool whole_conversation = !request_.filter.conversation.empty() && request_.words.empty();
-    const bool found = options_.context            ? show_context()
+    const bool found = options_.handoff            ? show_handoff()
+                       : options_.context          ? show_context()
                        : !options_.why.empty()     ? show_history()
                        : !options_.related.empty() ? show_related()
                        : whole_conversation        ? show_conversation()
@@ -98,10 +106,27 @@ class Grep {
     return !turns.empty();
   }
 
+  search::Asker asker() const {
+    const std::vector<std::string>& named = request_.filter.projects;
+    const bool is_here = named.empty() || std::ranges::count(named, request_.here.root) != 0;
+    return {search::conversation_from_environment(), is_here ? branch_at(working_directory()) : ""};
+  }
+
+  bool show_handoff() {
+    const std::vector<search::Handoff> handoffs = read([this](const search::SearchContext& context) {
+      return search::latest_work(context, request_, asker());
+    });
+    if (handoffs.empty()) return false;
+    tool_.output().line(options_.json ? search::handoff_json(handoffs)
+                                      : search::handoff_text(handoffs, now()));
+    return true;
+  }
+
   bool show_context() {
     const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
-    const search::Briefing briefing =
-        read([&](const search::SearchContext& context) { return search::brief(context, request_, budget); });
+    const search::Briefing briefing = read([&](const search::SearchContext& context) {
+      return search::open_session(context, request_, budget, asker());
+    });
     if (briefing.text.empty()) return false;
     search::note_recalled(tool_.store(), briefing.recalled);
     if (options_.json) {

@@ -7,12 +7,15 @@
 #include "common/base/util/strings.h"
 #include "common/cli/hook.h"
 #include "common/memory/dream/dream_trigger.h"
+#include "common/memory/dream/transcript_trigger.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/history.h"
 #include "common/search/query/recall.h"
+#include "common/search/work/opening.h"
 #include "common/store/project/enclosing.h"
 #include "common/store/project/profiles.h"
 #include "tools/om-grep/hook_errors.h"
+#include "tools/om-grep/hook_handoff.h"
 #include "tools/om-grep/relevance.h"
 #include "tools/om-grep/session_state.h"
 
@@ -57,7 +60,8 @@ class Hook {
             make_request(tool, options, event.folder.empty() ? working_directory() : Path(event.folder))),
         recall_(tool.store(), tool.config(), tool.diagnostics()),
         session_(tool.store(), event),
-        errors_(event) {
+        errors_(event),
+        handoff_(event, session_.told()) {
     // Unlike a search in the home folder, a hook there must not see any project's memories.
     std::vector<std::string>& projects = request_.filter.projects;
     if (projects.empty() && request_.here.root.empty()) projects = no_project_values();
@@ -73,17 +77,20 @@ class Hook {
 
     const bool has_earlier_text = event_.cause == "resume" && event_.agent.opening == Opening::kAtStart;
     if (opens && !has_earlier_text) session_.start_over();
-    await_dream();
+    catch_up(handoff_.needs_transcripts(tool_.store(), opens));
     return recall_.read([&](const search::SearchContext& indexes) {
       indexes.vector_search.limit_wait(kEmbeddingTimeLimit);
       search::Told told = session_.told();
-      std::string briefing = opens ? working_memory(told, indexes) : "";
+      const bool gets_task = !told.has_task && handoff_.has_task();
+      told.has_task = handoff_.has_task();
+      const std::string handoff = without_inner_end_tags(handoff_.whole(indexes, request_));
+      std::string briefing = opens ? working_memory(told, indexes, handoff) : handoff;
       const std::string seen = seen_before(told, indexes, kMaxReplyBytes - briefing.size());
       briefing += (briefing.empty() || seen.empty() ? "" : "\n") + seen;
       const std::vector<search::Hit> hits =
           is_prompt ? new_memories(told, indexes, kMaxReplyBytes - briefing.size())
                     : std::vector<search::Hit>();
-      if (!opens && hits.empty() && seen.empty()) return std::string();
+      if (!opens && !gets_task && briefing.empty() && hits.empty()) return std::string();
       // If the state cannot be saved, the same memories would be repeated with every prompt.
       if (!session_.save(told) && is_prompt) return std::string();
       search::note_recalled(tool_.store(), hits);
@@ -118,27 +125,38 @@ class Hook {
     return false;
   }
 
-  // Runs om-dream if there are new turns. This session's own turns do not count: the agent has seen them.
-  void await_dream() {
+  // Stores recent transcripts if asked to, and runs om-dream if there are new turns. This session's own turns
+  // do not count: the agent has seen them.
+  void catch_up(bool reads_transcripts) {
     const std::chrono::milliseconds wait_limit =
         memory::configured_wait_limit(tool_.config(), "hooks.wait", seconds(1));
     cli::give_up_after(wait_limit + kTimeLimit, kEmptyReply);
+    if (reads_transcripts) {
+      memory::store_recent_transcripts(tool_.store(), tool_.config(), options_.profile, wait_limit);
+      cli::give_up_after(wait_limit + kTimeLimit, kEmptyReply);
+    }
     memory::DreamTrigger dream_trigger(tool_.store(), tool_.config());
     if (dream_trigger.has_backlog(event_.is_start() ? "" : event_.session))
       dream_trigger.catch_up(wait_limit);
   }
 
-  std::string working_memory(search::Told& told, const search::SearchContext& indexes) const {
+  // If there is a whole hand-off, it follows the briefing and takes the place of the short form.
+  std::string working_memory(search::Told& told, const search::SearchContext& indexes,
+                             const std::string& handoff) const {
+    search::Asker asker = handoff_.asker();
+    asker.has_worked = asker.has_worked || !handoff.empty();
+    const std::size_t room =
+        kMaxReplyBytes - std::min(kMaxReplyBytes, handoff.empty() ? 0 : handoff.size() + 1);
     std::size_t budget =
         std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMaxReplyBytes / 3);
     for (;;) {
-      const search::Briefing briefing = search::brief(indexes, request_, budget, told);
+      const search::Briefing briefing = search::open_session(indexes, request_, budget, asker, told);
       std::string text = without_inner_end_tags(briefing.text);
-      if (text.size() <= kMaxReplyBytes) {
+      if (text.size() <= room) {
         told.memories.insert(briefing.memories.begin(), briefing.memories.end());
-        return text;
+        return text + (text.empty() || handoff.empty() ? "" : "\n") + handoff;
       }
-      budget = budget * kMaxReplyBytes / text.size();
+      budget = budget * room / text.size();
     }
   }
 
@@ -177,6 +195,7 @@ class Hook {
   search::Recall recall_;
   SessionState session_;
   HookErrors errors_;
+  HookHandoff handoff_;
 };
 
 std::string format_reply(const cli::HookEvent& event, const std::string& context) {

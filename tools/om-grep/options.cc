@@ -69,6 +69,7 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
               filter.conversation);
   tool.option("why", "ID", "A memory's evidence and history", options.why);
   tool.option("related", "NAME", "The memories related to a person, tool, place or project", options.related);
+  tool.flag("handoff", "Print where the latest work in the project stood", options.handoff);
   tool.flag("context", "Print a block of memories to put in a prompt", options.context);
   tool.flag("hook", "Answer an agent's hook event on stdin with a --context block", options.hook);
   tool.option("budget", "TOKENS", "The maximum size of that block (1000)",
@@ -87,6 +88,10 @@ search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, 
   }
   if (looks_up && !request.words.empty())
     throw Error("--why and --related take no words", "put a name that has spaces in quotes");
+  if (options.handoff &&
+      (looks_up || options.context || options.hook || options.only_memories || !request.words.empty()))
+    throw Error("--handoff takes no words, and cannot be combined with another kind of output",
+                "choose the work with --project or --conversation");
   if (options.budget && !options.context && !options.hook)
     throw Error("--budget needs --context or --hook", "to limit a search, use --limit");
   if (options.only_turns && !options.only_memories && !filter.categories.empty()) {

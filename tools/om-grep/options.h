@@ -18,6 +18,7 @@ struct GrepOptions {
   bool json = false;
   bool context = false;
   bool hook = false;
+  bool handoff = false;
   std::optional<std::size_t> limit;
   std::optional<std::size_t> budget;
   std::size_t neighbours = 0;

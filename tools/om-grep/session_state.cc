@@ -9,6 +9,8 @@ namespace {
 
 // Agents delete transcripts after this long, and the session can then no longer be resumed.
 constexpr std::chrono::days kLifetime{30};
+// A line of the file that cannot be an id.
+constexpr const char* kHasTask = "+task";
 
 // Gemini CLI's sandbox on macOS lets a hook write to ~/.cache, but not to the store.
 Path sessions_folder(const Store& store) {
@@ -31,7 +33,10 @@ SessionState::SessionState(const Store& store, const cli::HookEvent& event)
   if (!saved) return;
   told_.history = true;
   for (const std::string_view id : split(*saved, '\n')) {
-    if (!id.empty()) told_.memories.emplace(id);
+    if (id == kHasTask)
+      told_.has_task = true;
+    else if (!id.empty())
+      told_.memories.emplace(id);
   }
 }
 
@@ -50,7 +55,8 @@ void SessionState::start_over() {
 
 bool SessionState::save(const search::Told& told) const {
   try {
-    replace_file(file_, join(told.memories, "\n") + '\n', Durability::kCache);
+    replace_file(file_, join(told.memories, "\n") + '\n' + (told.has_task ? kHasTask : ""),
+                 Durability::kCache);
     return true;
   } catch (const SystemError&) {
     return false;

@@ -1,5 +1,5 @@
 // The ids of the memories that the hooks have given to one session, kept in local/sessions/ so that none is
-// given twice.
+// given twice, and whether the session has a task of its own.
 #pragma once
 
 #include <optional>

@@ -16,6 +16,8 @@ void check(const om::parse::Flags& flags, double interval) {
   if (flags.hook && (flags.follow || !flags.paths.empty())) {
     throw om::Error("--hook takes neither a path nor --follow", hint);
   }
+  if (flags.recent && (flags.all || flags.hook || !flags.paths.empty()))
+    throw om::Error("--recent cannot be combined with a path, --all or --hook", hint);
   if (flags.follow && std::ranges::count(flags.paths, "-") > 0)
     throw om::Error("--follow cannot poll stdin", hint);
   if (!flags.paths.empty() && flags.sources.size() > 1)
@@ -59,6 +61,7 @@ int main(int argc, char** argv) {
               [&](const std::string& name) { flags.sources.push_back(&om::parse::source_named(name)); })
       .suggest(om::parse::source_names());
   tool.flag("all", "Read everything again, not only what is new", flags.all);
+  tool.flag("recent", "Read only the last week's files, of agents that were read before", flags.recent);
   tool.flag("follow", "Keep looking for what is new", flags.follow);
   tool.option("interval", "SECONDS", "Wait this long between checks (300)", interval);
   tool.flag("hook", "Read the transcript that an agent's hook names on stdin", flags.hook);

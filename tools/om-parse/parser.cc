@@ -14,6 +14,7 @@
 #include "tools/om-parse/copies.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
+#include "tools/om-parse/recent.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/workers.h"
 
@@ -85,6 +86,11 @@ void Parser::pass() {
         before->parser != settings.parser) {
       changed.push_back(index);
     }
+  }
+  if (flags_.recent) {
+    const auto is_recent =
+        recent_file_test(tool_.store(), files, [this](const Found& file) { return known(file) != nullptr; });
+    std::erase_if(changed, [&](std::size_t index) { return !is_recent(files[index]); });
   }
   sort_oldest_first(changed, files);
   // SpecStory's Markdown copies come after their originals; see copies.h.

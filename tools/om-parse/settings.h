@@ -25,6 +25,7 @@ struct Flags {
   std::string profile;
   std::string hook_folder;  // Used if the transcript names no folder.
   bool all = false;
+  bool recent = false;
   bool follow = false;
   bool hook = false;
 };

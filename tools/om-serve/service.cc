@@ -13,17 +13,26 @@ namespace {
 using Operation = Response (*)(RequestContext&, const Call&);
 
 Operation operation_named(std::string_view name) {
-  static const std::map<std::string_view, Operation> operations{
-      {"add_memory", add_memory},         {"add_turns", add_turns},
-      {"archive_memory", archive_memory}, {"change_memory", change_memory},
-      {"forget_memory", forget_memory},   {"get_activity", get_activity},
-      {"get_context", get_context},       {"get_conversation", get_conversation},
-      {"get_entities", get_entities},     {"get_history", get_history},
-      {"get_memory", get_memory},         {"get_overview", get_overview},
-      {"keep_changes", keep_changes},     {"keep_memory", keep_memory},
-      {"list_changes", list_changes},     {"list_conversations", list_conversations},
-      {"list_memories", list_memories},   {"restore_memory", restore_memory},
-      {"search_store", search_store}};
+  static const std::map<std::string_view, Operation> operations{{"add_memory", add_memory},
+                                                                {"add_turns", add_turns},
+                                                                {"archive_memory", archive_memory},
+                                                                {"change_memory", change_memory},
+                                                                {"forget_memory", forget_memory},
+                                                                {"get_activity", get_activity},
+                                                                {"get_context", get_context},
+                                                                {"get_conversation", get_conversation},
+                                                                {"get_entities", get_entities},
+                                                                {"get_handoff", get_handoff},
+                                                                {"get_history", get_history},
+                                                                {"get_memory", get_memory},
+                                                                {"get_overview", get_overview},
+                                                                {"keep_changes", keep_changes},
+                                                                {"keep_memory", keep_memory},
+                                                                {"list_changes", list_changes},
+                                                                {"list_conversations", list_conversations},
+                                                                {"list_memories", list_memories},
+                                                                {"restore_memory", restore_memory},
+                                                                {"search_store", search_store}};
   return operations.at(name);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -171,6 +172,27 @@ void Child::kill() {
 Child start_detached(const Words& words) {
   const File nothing("/dev/null", O_RDWR);
   return {words, {}, {nothing.descriptor(), nothing.descriptor(), nothing.descriptor()}, Group::kOwn};
+}
+
+void run_detached_pipeline(const Words& first, const Words& second, std::chrono::milliseconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  const File nothing("/dev/null", O_RDWR);
+  const int null = nothing.descriptor();
+  Pipe pipe;
+  Child writer(first, {}, {null, pipe.write_end->descriptor(), null}, Group::kOwn);
+  pipe.write_end.reset();
+
+  pollfd output{.fd = pipe.read_end->descriptor(), .events = POLLIN};
+  int waiting = 0;
+  if (::poll(&output, 1, static_cast<int>(limit.count())) > 0 &&
+      ::ioctl(output.fd, FIONREAD, &waiting) == 0 && waiting == 0) {
+    writer.wait();
+    return;
+  }
+  Child reader(second, {}, {output.fd, null, null}, Group::kOwn);
+  pipe.read_end.reset();
+  while (!(writer.has_ended() && reader.has_ended()) && std::chrono::steady_clock::now() < deadline)
+    ::poll(nullptr, 0, 1);
 }
 
 bool run_attended(const Words& words) {

@@ -53,6 +53,10 @@ class Child {
 // that holds a hook's pipes, and may send signals to the hook's group.
 Child start_detached(const Words& words);
 
+// Runs `first | second` like start_detached(), and waits up to `limit` for them. They keep running after
+// that. `second` is not started if `first` ends without printing anything.
+void run_detached_pipeline(const Words& first, const Words& second, std::chrono::milliseconds limit);
+
 // Runs a program with this process's streams, so that it can ask for a password or show progress. Returns
 // whether it succeeded.
 bool run_attended(const Words& words);

@@ -6,5 +6,6 @@
 namespace om::index {
 
 constexpr std::string_view kRanCommandsFlag = "ran";
+constexpr std::string_view kUnattendedFlag = "unattended";
 
 }  // namespace om::index

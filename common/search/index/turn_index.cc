@@ -175,6 +175,7 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
     for (const std::string& file : turn.files) builder.add_text(file, kLightWeight);
     if (!turn.commands.empty()) builder.add_facet(Facet::kFlag, kRanCommandsFlag);
     for (const std::uint64_t key : error_keys(turn)) builder.add_key(key);
+    if (turn.unattended) builder.add_facet(Facet::kFlag, kUnattendedFlag);
     builder.add_facet(Facet::kSource, turn.source);
     builder.add_facet(Facet::kProfile, turn.profile);
     builder.add_facet(Facet::kProject, turn.project);

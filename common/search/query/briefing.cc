@@ -32,7 +32,7 @@ struct Item {
 
 struct Section {
   std::string title;
-  std::size_t lines_per_round;  // The number of lines that it may add in each round of fit().
+  std::size_t lines_per_round;  // The number of lines that it may add in each round of fill().
   std::deque<Item> waiting;
   std::string chosen;
 };
@@ -49,19 +49,33 @@ class BriefingBuilder {
       std::ranges::copy(enclosing_projects(request.here), std::back_inserter(projects_));
   }
 
-  Briefing write() {
+  Briefing write(const std::optional<ProjectWork>& work) {
     using enum Category;
-    add_relevant();
-    add_memories("Who the user is", 2, {kIdentity}, {""});
-    add_memories("How they like things", 2, {kPreference, kWorkflow}, {""});
     std::vector<std::string> named = projects_;
     std::erase(named, "");
-    if (!named.empty()) add_memories("This project", 3, {}, std::move(named));
+    const std::vector<std::string> paragraphs =
+        work ? std::vector{work->handoff, work->commands} : std::vector<std::string>();
+
+    add_relevant();
+    if (!named.empty()) {
+      add_memories("This project", 6,
+                   {kIdentity, kPreference, kWorkflow, kProjectContext, kKnowledge, kLearning}, named);
+    }
+    add_memories("Who the user is", 2, {kIdentity}, {""});
+    add_memories("How they like things", 2, {kPreference, kWorkflow}, {""});
+    // A long list of rules must not crowd out the work, unless the budget is too small for both.
+    const std::size_t for_work = cost_of(join(paragraphs, ""));
+    const bool keeps_room = work && 3 * for_work <= budget_;
+    fill(budget_ - (keeps_room ? std::min(budget_, for_work + paragraphs.size()) : 0));
+    for (const std::string& paragraph : paragraphs) add_paragraph(paragraph);
+
+    if (!named.empty()) add_memories("Gotchas in this project", 3, {kGotcha}, named);
     add_memories("What they know, and are working on", 1, {kKnowledge, kLearning, kProjectContext, kGotcha},
                  {""});
     if (projects_.empty()) add_memories("Their projects", 1, {}, {});
-    if (!told_.history) add_recent();
-    briefing_.text = fit();
+    if (!told_.history && !work) add_recent();
+    fill(budget_);
+    briefing_.text = body_.empty() ? "" : frame(body_);
     return std::move(briefing_);
   }
 
@@ -97,7 +111,7 @@ class BriefingBuilder {
     Section& section = sections_.emplace_back(Section{std::move(title), lines_per_round});
     std::vector<std::pair<double, Doc>> docs = by_importance(filter);
     std::ranges::make_heap(docs);
-    for (std::size_t tokens = 0; !docs.empty() && tokens < budget_; docs.pop_back()) {
+    for (std::size_t tokens = 0; !docs.empty() && used_ + tokens < budget_; docs.pop_back()) {
       std::ranges::pop_heap(docs);
       const Doc doc = docs.back().second;
       const auto memory = shown_.contains(doc) ? std::nullopt : context_.memory(doc);
@@ -140,9 +154,20 @@ class BriefingBuilder {
     }
   }
 
-  // Fills the budget from the sections in rotation, so that even a small budget has something from each.
-  std::string fit() {
-    std::size_t used = estimate_tokens(frame(""));
+  // Allows for the escaping of tags in the text.
+  static std::size_t cost_of(std::string_view lines) {
+    return estimate_tokens(lines) + 1 + static_cast<std::size_t>(std::ranges::count(lines, '<'));
+  }
+
+  void add_paragraph(const std::string& lines) {
+    if (lines.empty() || used_ + cost_of(lines) > budget_) return;
+    used_ += cost_of(lines);
+    body_ += lines + '\n';
+  }
+
+  // Moves the sections to the body, until `limit` tokens are used. They take turns, so that even a small
+  // budget has something from each.
+  void fill(std::size_t limit) {
     for (bool more = true; more;) {
       more = false;
       for (Section& section : sections_) {
@@ -152,11 +177,8 @@ class BriefingBuilder {
           const std::string lines =
               (section.chosen.empty() ? section.title + ":\n" : "") + "- " + item.text + '\n';
           more = true;
-          // Allow for the escaping of tags in the text.
-          const std::size_t cost =
-              estimate_tokens(lines) + 1 + static_cast<std::size_t>(std::ranges::count(lines, '<'));
-          if (used + cost > budget_) continue;
-          used += cost;
+          if (used_ + cost_of(lines) > limit) continue;
+          used_ += cost_of(lines);
           // Memories that were already told still use up budget. Otherwise each resumed session would get
           // more of the list.
           if (told_.memories.contains(item.memory)) continue;
@@ -165,9 +187,8 @@ class BriefingBuilder {
         }
       }
     }
-    std::string body;
-    for (const Section& section : sections_) body += section.chosen.empty() ? "" : section.chosen + '\n';
-    return body.empty() ? "" : frame(body);
+    for (const Section& section : sections_) body_ += section.chosen.empty() ? "" : section.chosen + '\n';
+    sections_.clear();
   }
 
   const SearchContext& context_;
@@ -177,16 +198,18 @@ class BriefingBuilder {
   std::vector<std::string> projects_;
   std::vector<Section> sections_;
   std::set<Doc> shown_;
+  std::size_t used_ = estimate_tokens(frame(""));
+  std::string body_;
   Briefing briefing_;
 };
 
 }  // namespace
 
 Briefing brief(const SearchContext& context, const SearchRequest& request, std::size_t budget,
-               const Told& told) {
+               const Told& told, const std::optional<ProjectWork>& work) {
   SearchRequest for_assistant = request;
   for_assistant.filter.suggestions = Suggestions::kNone;
-  return BriefingBuilder(context, for_assistant, budget, told).write();
+  return BriefingBuilder(context, for_assistant, budget, told).write(work);
 }
 
 std::size_t configured_budget(const Config& config) {

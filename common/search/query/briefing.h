@@ -2,6 +2,7 @@
 // budget of tokens.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -23,13 +24,21 @@ struct Told {
   std::set<std::string> memories;
   bool history = false;      // Whether it was told of the user's recent conversations.
   std::string conversation;  // The session's own conversation, which is never listed.
+  bool has_task = false;     // Whether the user has given it one, so that "continue" means its own work.
 };
 
-// The briefing lists the hits for the request's words, who the user is, their preferences, the memories of
-// the project `request.here`, and their recent conversations. In the home folder, which is not a project, it
-// covers all projects unless the filter names some. It never includes suggestions, whatever the filter says.
+// Paragraphs about the project that come from its turns; see work/opening.h. Either may be empty.
+struct ProjectWork {
+  std::string handoff;
+  std::string commands;
+};
+
+// In order of worth, the briefing has the hits for the request's words, the rules of the project
+// `request.here`, who the user is and how they like things, `work`, gotchas, and what else is known. Without
+// `work` it ends with the recent conversations. In the home folder, which is not a project, it covers all
+// projects unless the filter names some. It never includes suggestions, whatever the filter says.
 Briefing brief(const SearchContext& context, const SearchRequest& request, std::size_t budget,
-               const Told& told = {});
+               const Told& told = {}, const std::optional<ProjectWork>& work = {});
 
 // Returns the "context_budget" setting, or its default.
 std::size_t configured_budget(const Config& config);

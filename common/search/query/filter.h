@@ -50,6 +50,7 @@ class Selection {
 
   // Keeps only the documents that have any of these terms.
   void require_any(const std::vector<std::string>& terms);
+  void leave_out(const std::string& term);
   void narrow(Period period);
 
   bool is_empty() const { return empty_; }
@@ -60,8 +61,6 @@ class Selection {
   }
 
  private:
-  void leave_out(const std::string& term);
-
   const index::Table* table_;
   const Excluded* excluded_ = nullptr;
   std::vector<bool> allowed_;  // Empty means that all documents are allowed.

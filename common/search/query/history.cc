@@ -37,11 +37,8 @@ std::vector<Hit> with_neighbours(const SearchContext& context, const Hit& hit, s
   return hits;
 }
 
-std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
-                                               std::size_t limit) {
+std::vector<Doc> latest_turns(const SearchContext& context, const Selection& selection, std::size_t limit) {
   const index::Table& table = context.turns.table();
-  const Selection selection = Selection::of_turns(context, filter);
-  // The latest turn of each recent conversation. A turn without a conversation counts as a conversation.
   std::vector<std::pair<Time, Doc>> latest;
   const Time latest_valid = latest_valid_time();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
@@ -57,9 +54,16 @@ std::vector<Conversation> recent_conversations(const SearchContext& context, con
     latest.insert(std::ranges::upper_bound(latest, turn, std::greater()), turn);
     if (latest.size() > limit) latest.pop_back();
   }
+  std::vector<Doc> docs(latest.size());
+  std::ranges::transform(latest, docs.begin(), &std::pair<Time, Doc>::second);
+  return docs;
+}
 
+std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
+                                               std::size_t limit) {
+  const Selection selection = Selection::of_turns(context, filter);
   std::vector<Conversation> conversations;
-  for (const auto& [time, doc] : latest) {
+  for (const Doc doc : latest_turns(context, selection, limit)) {
     Turn last = context.turns.load(doc);
     std::vector<Doc> docs = context.turns.conversation(last.conversation);
     std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });

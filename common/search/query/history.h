@@ -17,6 +17,11 @@ std::string resolve_conversation(const SearchContext& context, std::string_view 
 // The turn of `hit` with up to `count` turns of its conversation on each side, oldest first.
 std::vector<Hit> with_neighbours(const SearchContext& context, const Hit& hit, std::size_t count);
 
+// Returns the latest turn of each of the latest conversations, newest first. A turn without a conversation
+// counts as a conversation.
+std::vector<index::Doc> latest_turns(const SearchContext& context, const Selection& selection,
+                                     std::size_t limit);
+
 struct Conversation {
   Turn first;
   Turn last;

@@ -246,4 +246,16 @@ std::string outcome_in(std::string_view reply, std::size_t characters) {
   return quote.text();
 }
 
+std::optional<std::string> where_reply_breaks_off(std::string_view reply) {
+  reply = trim(reply);
+  const bool ends_with_notice = is_notice(reply.substr(reply.rfind('\n') + 1));
+  const std::vector<ReplySentence> sentences = reply_sentences(reply);
+  if (!sentences.empty() && sentences.back().kind == SentenceKind::kAnnouncement && !reply.ends_with("```")) {
+    constexpr Phrases kWaitsForUser{"you|your|youre|youve|wait|from now on|going forward|in mind|remember"};
+    if (!kWaitsForUser.occur_in(flatten(sentences.back().text))) return sentences.back().text;
+  }
+  if (reply.empty() || ends_with_notice) return "";
+  return std::nullopt;
+}
+
 }  // namespace om::search

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,9 @@ namespace om::search {
 // some were skipped. Announcements, offers, questions, code blocks, tables and notices of a limit or an API
 // error are left out, so the result is empty if the reply has nothing else.
 std::string outcome_in(std::string_view reply, std::size_t characters);
+
+// Returns nothing if the reply comes to an end. If it is empty, or stops at a notice or an announcement,
+// returns that announcement or "".
+std::optional<std::string> where_reply_breaks_off(std::string_view reply);
 
 }  // namespace om::search

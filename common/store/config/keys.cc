@@ -38,6 +38,7 @@ constexpr Key kKeys[] = {
     {.path = "profiles.*", .type = kTexts, .is_private = true},
     {.path = "hooks.memories", .type = kCount, .most = 20},
     {.path = "hooks.wait", .type = kNumber, .most = 600},
+    {.path = "parse.on_demand", .type = kFlag},
     {.path = "dream.on_demand", .type = kFlag},
     {.path = "embeddings.model"},
     {.path = "embeddings.url"},

@@ -91,6 +91,21 @@ Project project_at(const Path& folder) {
   return !place.has_filename() || is_home(place) ? Project{} : find_project(place);
 }
 
+std::string branch_at(const Path& folder) {
+  const Path start = normalise_path(folder);
+  for (Path at = limit_depth(start); at.is_absolute() && at.has_filename() && (at == start || !is_home(at));
+       at = at.parent_path()) {
+    const std::string link = contents_of(at / ".git");
+    std::string_view target = link;
+    const std::string head = contents_of(at / (consume(target, "gitdir:") ? trim(target) : ".git") / "HEAD");
+    if (head.empty()) continue;
+    std::string_view name = trim(head);
+    if (!consume(name, "ref: refs/heads/")) return "HEAD";
+    return name == ".invalid" ? "" : std::string(name);  // A repository in reftable format writes that.
+  }
+  return {};
+}
+
 Path working_directory() {
   std::error_code gone;
   return std::filesystem::current_path(gone);

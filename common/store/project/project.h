@@ -30,6 +30,9 @@ Project find_project(const Path& folder);
 // desktop programs start their subprocesses.
 Project project_at(const Path& folder);
 
+// Returns the branch that is checked out in `folder`, "HEAD" if none is, and "" if that is unknown.
+std::string branch_at(const Path& folder);
+
 // Returns an empty path if the working directory has been deleted.
 Path working_directory();
 Project current_project();

@@ -8,6 +8,7 @@ namespace om::serve {
 
 // recalling.cc
 Response get_context(RequestContext& context, const Call& call);
+Response get_handoff(RequestContext& context, const Call& call);
 Response search_store(RequestContext& context, const Call& call);
 Response list_conversations(RequestContext& context, const Call& call);
 Response get_conversation(RequestContext& context, const Call& call);

@@ -5,6 +5,8 @@
 #include "common/search/query/briefing.h"
 #include "common/search/query/history.h"
 #include "common/search/query/snippet.h"
+#include "common/search/work/handoff_text.h"
+#include "common/search/work/opening.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {
@@ -48,23 +50,48 @@ std::string result_of(search::Hit hit, const search::Query& query, bool preview)
       hit.record);
 }
 
+search::SearchRequest request_in_project(const mcp::Session& session, const Call& call) {
+  const std::string project = call.text("project");
+  const mcp::Scope scope = session.scope(call.text("profile"), project);
+  search::SearchRequest request{.filter = {.profile = scope.profile}, .here = scope.project};
+  if (!project.empty() && scope.project.root.empty()) request.filter.projects = {project};
+  return request;
+}
+
 }  // namespace
 
 Response get_context(RequestContext& context, const Call& call) {
   mcp::Session& session = context.session();
-  const std::string project = call.text("project");
-  const mcp::Scope scope = session.scope(call.text("profile"), project);
-  search::SearchRequest request{
-      .words = call.text("q"), .filter = {.profile = scope.profile}, .here = scope.project};
-  if (!project.empty() && scope.project.root.empty()) request.filter.projects = {project};
+  search::SearchRequest request = request_in_project(session, call);
+  request.words = call.text("q");
+  const search::Asker asker{.branch = session.branch_of(call.text("project"))};
   const std::size_t budget =
       call.count("budget") != 0 ? call.count("budget") : search::configured_budget(session.config());
   session.refresh();
-  const search::Briefing briefing = context.recall().read(
-      [&](const search::SearchContext& indexes) { return search::brief(indexes, request, budget); });
+  const search::Briefing briefing = context.recall().read([&](const search::SearchContext& indexes) {
+    return search::open_session(indexes, request, budget, asker);
+  });
   search::note_recalled(context.store(), briefing.recalled);
   json::Writer out;
   out.begin_object().field("context", briefing.text);
+  return reply_with(out);
+}
+
+Response get_handoff(RequestContext& context, const Call& call) {
+  const mcp::Session& session = context.session();
+  search::SearchRequest request = request_in_project(session, call);
+  request.filter.conversation = call.text("conversation");
+  const search::Asker asker{.branch = session.branch_of(call.text("project"))};
+  session.read_transcripts();
+  const std::vector<search::Handoff> handoffs = context.recall().read(
+      [&](const search::SearchContext& indexes) { return search::latest_work(indexes, request, asker); });
+  if (handoffs.empty() && !request.filter.conversation.empty())
+    throw Refusal(404, "no conversation of this profile has that id", "/api/recent lists them");
+
+  const json::Document record(search::handoff_json(handoffs));
+  json::Writer out;
+  out.begin_object().field("handoff", search::handoff_text(handoffs, now())).key("conversations");
+  handoffs.empty() ? out.raw("[]") : out.value(record.root()["conversations"]);
   return reply_with(out);
 }
 
