@@ -38,17 +38,22 @@ double first_reply(const Sandbox& box, const std::vector<std::string>& command) 
 
 constexpr const char* kKnownError = "Error: listen EADDRINUSE: address already in use :::3000";
 
+// Puts a turn in one of five projects, with an edit and commands. Some have a plan, or an error and its fix.
+void add_work(Turn& turn, std::size_t n, const Sandbox& box, const Corpus& corpus) {
+  turn.project = box.home() / fmt::format("project-{}", n / 40 % 5);
+  turn.branch = "main";
+  turn.files = {fmt::format("{}/src/{}.ts", turn.project, corpus.word(500 + n % 300))};
+  turn.commands = {{"git status"}, {"npm run build"}, {"npm test"}};
+  if (n % 10 == 0) turn.todos = Todos{{"Write the tests", true}, {"Update the manual"}};
+  if (n % 1000 == 20) turn.commands = {{"npm test", true, kKnownError}, {"docker stop web"}, {"npm test"}};
+}
+
 void fill(const Sandbox& box, Corpus& corpus, std::size_t turns) {
   File ours(box.home() / "turns.ndjson", O_WRONLY | O_CREAT);
   File theirs(box.home() / "memory.jsonl", O_WRONLY | O_CREAT);
   for (std::size_t n = 0; n < turns; ++n) {
     Turn turn = corpus.turn(n, turns);
-    if (n % 1000 == 0) {
-      turn.project.clear();
-      turn.commands = {{.run = "npm test", .failed = true, .error = kKnownError},
-                       {.run = "docker stop web"},
-                       {.run = "npm test"}};
-    }
+    if (turn.source == "claude_code") add_work(turn, n, box, corpus);
     ours.write(to_json(turn) + '\n');
     json::Writer entity;
     entity.begin_object().field("type", "entity").field("name", turn.id).field("entityType", "turn");
@@ -93,14 +98,17 @@ void measure(std::size_t turns) {
   for (int n = 0; n < kReferenceSearches; ++n)
     ms["their search"].push_back(search_with(theirs, "search_nodes", corpus.query().back()));
   for (int n = 0; n < kStarts; ++n) {
-    const auto hook = [&](std::string_view name, std::string_view pasted = "") {
-      const std::string event = fmt::format(R"({{"hook_event_name":"{}","session_id":"s{}","prompt":"{}"}})",
-                                            name, n, corpus.text(25) + std::string(pasted));
+    const auto hook = [&](std::string_view name, std::string_view session, const std::string& prompt) {
+      const std::string event =
+          fmt::format(R"({{"hook_event_name":"{}","session_id":"{}{}","cwd":"{}/project-0","prompt":"{}"}})",
+                      name, session, n, box.home().string(), prompt);
       return 1000 * cost_of(box, {"om-grep", "--hook"}, event).seconds;
     };
-    ms["opening"].push_back(hook("SessionStart"));
-    ms["prompt"].push_back(hook("UserPromptSubmit"));
-    ms["error"].push_back(hook("UserPromptSubmit", std::string("\\n") + kKnownError));
+    ms["opening"].push_back(hook("SessionStart", "s", ""));
+    ms["prompt"].push_back(hook("UserPromptSubmit", "s", corpus.text(25)));
+    ms["error"].push_back(hook("UserPromptSubmit", "s", corpus.text(25) + "\\n" + kKnownError));
+    ms["continue"].push_back(hook("UserPromptSubmit", "other", "continue"));
+    hook("Stop", "s", "");  // Records that the turn has ended.
   }
 
   box.quietly("om-score --quiet", R"({"user":"My name is Ada. I love sailing."})");
@@ -117,6 +125,7 @@ void measure(std::size_t turns) {
   fmt::print("  om-grep --hook, as a whole process: {:.1f} ms at a session's start, {:.1f} ms on a prompt\n",
              median(ms["opening"]), median(ms["prompt"]));
   fmt::print("  on a prompt with an error that was solved before: {:.1f} ms\n", median(ms["error"]));
+  fmt::print("  on \"continue\" in a new session: {:.1f} ms\n", median(ms["continue"]));
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ TEST_CASE("what an assistant wrote is marked wherever it is shown") {
                               "om-export >/dev/null; cat .onememory/export/*.md",
                               "om-export --into NOTES.md >/dev/null; cat NOTES.md"})
     CHECK_THAT(person.shell(command).out, marked);
-  for (const char* tool : {"get_context", "search_memory", "list_memories"})
+  for (const char* tool : {"get_context", "get_handoff", "search_memory", "list_memories"})
     CHECK_THAT(person.call(tool, R"({"query":"Oslo"})"), marked);
   CHECK_THAT(person.grep("--memories Oslo"), has("\tmcp,assistant\t"));
   CHECK(is_by_assistant(person.memory("Oslo")));
@@ -262,8 +262,9 @@ TEST_CASE("a server uses only its own profile and those that the config names") 
       R"({"query":"Falcon","content":"Likes jazz.","messages":"I love jazz.",)" + other + "}";
   const std::string resource = R"({"uri":"memory://work"})";
   Assistant outsider(person);
-  for (const char* tool : {"get_context", "search_memory", "list_memories", "get_recent_conversations",
-                           "analyze_conversations", "suggest_next_actions", "remember", "add_memory"})
+  for (const char* tool :
+       {"get_context", "get_handoff", "search_memory", "list_memories", "get_recent_conversations",
+        "analyze_conversations", "suggest_next_actions", "remember", "add_memory"})
     CHECK_THAT(outsider.call(tool, all), has("error:") && has("mcp.profiles"));
   CHECK_THAT(outsider.call("get_conversation", R"({"conversation_id":"c",)" + other + "}"), has("error:"));
   CHECK(outsider.request("resources/read", resource)["error"].exists());

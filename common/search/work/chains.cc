@@ -42,7 +42,7 @@ struct ChainLink {
 
   std::string about() const {
     return join(std::vector<std::string_view>{clip(request, kKiB), clip(last.user, kKiB), last.branch,
-                                              last.conversation, join(edited_files({last}), " ")},
+                                              join(edited_files({last}), " ")},
                 "\n");
   }
 };
@@ -180,7 +180,11 @@ class ChainFinder {
     };
     auto best = likelihood(earlier.front());
     for (const auto& each : earlier | std::views::drop(1)) best = std::max(best, likelihood(each));
-    return link.resumes->needs_topic && std::get<0>(best) == 0 ? nullptr : std::get<const ChainLink*>(best);
+    // It is better to lose the first request than to name that of other work.
+    const auto [best_fit, has_same_file, is_on_branch, ended, found] = best;
+    const bool is_other_work =
+        link.resumes->needs_topic || (link.resumes->topic.size() > 1 && !has_same_file);
+    return best_fit == 0 && is_other_work ? nullptr : found;
   }
 
   const SearchContext& context_;

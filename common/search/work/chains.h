@@ -13,8 +13,8 @@ namespace om::search {
 struct Chain {
   std::vector<index::Doc> docs;  // The turns of all its conversations, oldest first. Never empty.
   Turn last;
-  std::string about;         // Its first and last prompts, branches, files and ids, to match a topic against.
-  bool is_scripted = false;  // No person is known to have typed any of its prompts.
+  std::string about;           // Its first and last prompts, branches and files, to match a topic against.
+  bool is_scripted = false;    // No person is known to have typed any of its prompts.
   bool follows_asker = false;  // It took over from the asking conversation, and has gone further.
 };
 

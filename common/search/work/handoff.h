@@ -23,6 +23,7 @@ struct Handoff {
   std::string request_origin;  // When and where it was made, if that was in an earlier conversation.
   std::string latest_request;
   std::string outcome;
+  bool is_earlier_outcome = false;  // The latest request has none, so this is that of the request before.
   // A closing exchange that did no more work, such as "commit" and its reply.
   std::string follow_up;
   std::string follow_up_outcome;

@@ -97,7 +97,8 @@ std::string describe_handoff(const Handoff& handoff, Time today) {
   add(handoff.request_origin.empty() ? "Request" : "Request (" + handoff.request_origin + ")",
       handoff.request);
   add("Latest request", handoff.latest_request);
-  add(handoff.is_cut_off ? "Outcome so far" : "Outcome", handoff.outcome);
+  const char* const outcome = handoff.is_cut_off ? "Outcome so far" : "Outcome";
+  add(handoff.is_earlier_outcome ? "Outcome before that request" : outcome, handoff.outcome);
   add("After \"" + handoff.follow_up + '"', handoff.follow_up_outcome);
   add("Stopped mid-turn, after saying", handoff.last_words);
   if (handoff.is_cut_off && handoff.last_words.empty()) text += "Stopped mid-turn.\n";
@@ -131,7 +132,8 @@ void write_handoff(json::Writer& out, const Handoff& handoff) {
   out.begin_object().field("conversation", handoff.conversation).field("source", handoff.source);
   out.field("time", format_time(handoff.time)).optional_field("project", handoff.project);
   out.optional_field("branch", handoff.branch).optional_field("request", handoff.request);
-  out.optional_field("latest_request", handoff.latest_request).optional_field("outcome", handoff.outcome);
+  out.optional_field("latest_request", handoff.latest_request);
+  out.optional_field(handoff.is_earlier_outcome ? "earlier_outcome" : "outcome", handoff.outcome);
   out.optional_field("follow_up", handoff.follow_up)
       .optional_field("follow_up_outcome", handoff.follow_up_outcome);
   out.field("cut_off", handoff.is_cut_off).optional_field("last_words", handoff.last_words);

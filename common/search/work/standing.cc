@@ -94,8 +94,8 @@ class StandingReader {
     if (handoff_.latest_request == handoff_.request) handoff_.latest_request.clear();
   }
 
-  // Stops at the latest request, because an earlier outcome would read as the answer to it.
   void read_outcome() {
+    bool is_earlier = false;
     for (const Turn& turn : turns_) {
       std::string outcome = quote(turn, outcome_of(turn, kLongestOutcome), kLongestOutcome);
       if (!is_closing_exchange(turn)) {
@@ -104,7 +104,8 @@ class StandingReader {
         handoff_.follow_up = quote(turn, turn.user, 80);
         handoff_.follow_up_outcome = std::move(outcome);
       }
-      if (!handoff_.outcome.empty() || sets_task(turn)) break;
+      handoff_.is_earlier_outcome = is_earlier && !handoff_.outcome.empty();
+      if (!handoff_.outcome.empty() || (sets_task(turn) && std::exchange(is_earlier, true))) break;
     }
     if (handoff_.outcome.empty()) handoff_.outcome = std::exchange(handoff_.follow_up_outcome, "");
     if (handoff_.follow_up.empty() || handoff_.follow_up_outcome.empty())

@@ -23,7 +23,7 @@ const clients = [
   { title: "the 2.x client pinned to 2026-07-28", client: negotiating({ pin: "2026-07-28" }), revision: "2026-07-28" },
 ];
 
-const readers = ["get_context", "search_memory", "list_memories", "get_recent_conversations", "get_conversation", "analyze_conversations", "suggest_next_actions"];
+const readers = ["get_context", "get_handoff", "search_memory", "list_memories", "get_recent_conversations", "get_conversation", "analyze_conversations", "suggest_next_actions"];
 const writers = ["remember", "add_memory", "update_memory", "delete_memory"];
 
 // The subset of tool definitions that Codex, Gemini and Cursor all accept.
@@ -75,6 +75,7 @@ for (const { title, client, Transport = StdioClientTransport, revision } of clie
     assert.match(await call("get_context"), /Lives in Oslo/);
     assert.match(await call("search_memory", { query: "skis" }), /Downtown/);
     assert.match(await call("get_recent_conversations"), /chatgpt.*skis/);
+    assert.match(await call("get_handoff", { conversation_id: "c1" }), /Request: .*skis/);
     assert.match(await call("get_conversation", { conversation_id: "c1" }), /Assistant: Downtown/);
     assert.match(await call("analyze_conversations"), /put off/);
     assert.match(await call("suggest_next_actions"), /book the cabin/);
