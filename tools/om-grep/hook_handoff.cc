@@ -7,7 +7,8 @@ namespace om {
 
 HookHandoff::HookHandoff(const cli::HookEvent& event, const search::Told& told)
     : event_(event),
-      has_worked_((told.has_task && event.cause != "clear") || event.cause == "resume" || event.cause == "compact"),
+      has_worked_((told.has_task && event.cause != "clear") || event.cause == "resume" ||
+                  event.cause == "compact"),
       resumption_(event.is_prompt() ? search::resumption_in(event.prompt) : std::nullopt) {}
 
 bool HookHandoff::needs_transcripts(const Store& store, bool opens_session) const {

@@ -41,7 +41,7 @@ struct ChainLink {
   const ChainLink* head = nullptr;  // The first conversation of its chain.
 
   std::string about() const {
-    return join(std::vector<std::string_view>{clip(request, kKiB), clip(last.user, kKiB), last.branch,
+    return join(std::vector<std::string_view>{clip(request, kKiB), clip(last.user, kKiB),
                                               join(edited_files({last}), " ")},
                 "\n");
   }

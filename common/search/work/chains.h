@@ -13,7 +13,7 @@ namespace om::search {
 struct Chain {
   std::vector<index::Doc> docs;  // The turns of all its conversations, oldest first. Never empty.
   Turn last;
-  std::string about;           // Its first and last prompts, branches and files, to match a topic against.
+  std::string about;           // Its first and last prompts and its files, to match a topic against.
   bool is_scripted = false;    // No person is known to have typed any of its prompts.
   bool follows_asker = false;  // It took over from the asking conversation, and has gone further.
 };

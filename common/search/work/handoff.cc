@@ -120,9 +120,13 @@ std::vector<Handoff> resumed_work(const SearchContext& context, const SearchRequ
   if (!resumption.names_other_session && (asker.has_worked || has_own_work(context, asker.conversation)))
     std::erase_if(chains, [](const Chain& chain) { return !chain.follows_asker; });
 
+  // Several pieces of work may share a branch, so its name counts for less.
+  const auto fit = [&](const Chain& chain) {
+    return 2 * resumption.fit(chain.about) + resumption.fit(chain.last.branch);
+  };
   std::size_t best_fit = resumption.needs_topic ? 1 : 0;
-  for (const Chain& chain : chains) best_fit = std::max(best_fit, resumption.fit(chain.about));
-  std::erase_if(chains, [&](const Chain& chain) { return resumption.fit(chain.about) < best_fit; });
+  for (const Chain& chain : chains) best_fit = std::max(best_fit, fit(chain));
+  std::erase_if(chains, [&](const Chain& chain) { return fit(chain) < best_fit; });
   return in_progress(context, chains, asker);
 }
 

@@ -17,44 +17,38 @@ constexpr std::size_t kOpeningBytes = 300;
 constexpr std::size_t kOpeningClauses = 4;
 
 constexpr Phrases kCourtesies{
-    "ok|okay|k|alright|all "
-    "right|right|so|now|well|and|then|just|please|pls|plz|hi|hey|hello|yes|yeah|yep|good|"
-    "morning|great|sorry|anyway|um|hmm|lets|let us|can you|could you|would you|can we|could we|shall we|"
-    "i want to|i want you to|id like to|id like you to|i would like to|i need to|i need you to|we need to|"
-    "you can|we can|time to|help me|try to|go ahead and|remind me|tell me|show me|do you remember|do you "
-    "know|"
-    "claude|codex|gemini|bitte|por favor"};
+    "ok|okay|k|alright|all right|right|so|now|well|and|then|just|please|pls|plz|hi|hey|hello|yes|yeah|yep|"
+    "good|morning|great|sorry|anyway|um|hmm|lets|let s|let us|can you|could you|would you|can we|could we|"
+    "shall we|i want to|i want you to|id like to|id like you to|i would like to|i need to|i need you to|"
+    "we need to|you can|we can|time to|help me|try to|go ahead and|remind me|tell me|show me|"
+    "do you remember|do you know|claude|codex|gemini|bitte|por favor"};
 
 // These mean earlier work, whatever follows them.
 constexpr Phrases kAboutEarlierWork{
-    "where were we|where was i|where we were|where i was|where did we leave|where did i leave|where did you "
-    "leave|"
-    "where did we stop|where did i stop|where did you stop|where did we get to|where had we got|whered we "
-    "leave|"
-    "how far did we get|how far did i get|how far did you get|what were we doing|what was i doing|"
-    "what were you doing|what we were doing|what i was doing|what were we working on|what was i working on|"
-    "what were you working on|what we were working on|what i was working on|what were we up to|"
-    "what did we do last|what did i do last|what was the last thing we|what was the last thing i|"
-    "ou en etions nous|ou en etais je|on en etait ou|wo waren wir|donde nos quedamos|donde estabamos|onde "
-    "paramos|"
-    "dove eravamo|на чем мы остановились"};
+    "where were we|where was i|where we were|where i was|where did we leave|where did i leave|"
+    "where did you leave|where did we stop|where did i stop|where did you stop|where did we get to|"
+    "where had we got|whered we leave|how far did we get|how far did i get|how far did you get|"
+    "what were we doing|what was i doing|what were you doing|what we were doing|what i was doing|"
+    "what were we working on|what was i working on|what were you working on|what we were working on|"
+    "what i was working on|what were we up to|what did we do last|what did i do last|"
+    "what was the last thing we|what was the last thing i|ou en etions nous|ou en etais je|on en etait ou|"
+    "wo waren wir|donde nos quedamos|donde estabamos|onde paramos|dove eravamo|"
+    "на чем мы остановились"};
 constexpr Phrases kWhereWorkStopped{
-    "we left off|i left off|you left off|it left off|we last left off|we left it|we left things|where we "
-    "stopped|"
-    "where i stopped|where you stopped|where it stopped|where left off"};
+    "we left off|i left off|you left off|it left off|we last left off|we left it|we left things|"
+    "where we stopped|where i stopped|where you stopped|where it stopped|where left off"};
 
 // These mean it if no topic follows, or if the topic is that of earlier work.
 constexpr Phrases kMayResume{
-    "continue|continu|contine|contiune|countinue|continuing|resume|carry on|keep going|keep working|keep at "
-    "it|go on|"
-    "proceed|pick up|pick it up|pick this up|pick that up|pick things up|pick back up|pick it back up|"
-    "pick this back up|take over|take it from|finish|back to|get back to|go back to|catch me up|catch up|"
-    "bring me up to speed|get up to speed|recap|where are we|where do we stand|where things stand|"
-    "where do things stand|whats next|what is next|what next|whats left|what is left|what was left|what "
-    "remains|"
-    "whats the status|what is the status|whats still open|handoff|hand off|continua|continuar|continuemos|"
-    "continuez|continuons|reprends|sigue|sigamos|weiter|mach weiter|weitermachen|ga verder|fortsett|"
-    "продолжаи|продолжи|продолжим"};
+    "continue|continu|contine|contiune|countinue|continuing|resume|carry on|keep going|keep working|"
+    "keep at it|go on|proceed|pick up|pick it up|pick this up|pick that up|pick things up|pick back up|"
+    "pick it back up|pick this back up|take over|take it from|finish|back to|get back to|go back to|"
+    "catch me up|catch up|bring me up to speed|get up to speed|recap|where are we|where do we stand|"
+    "where things stand|where do things stand|whats next|what s next|what is next|what next|whats left|"
+    "what s left|what is left|what was left|what remains|whats the status|what s the status|"
+    "what is the status|whats still open|what s still open|handoff|hand off|continua|continuar|"
+    "continuemos|continuez|continuons|reprends|sigue|sigamos|weiter|mach weiter|weitermachen|ga verder|"
+    "fortsett|продолжаи|продолжи|продолжим"};
 // These mean it with any topic.
 constexpr Phrases kResumes{
     "continue with|continue on|continue from|continue where|continue what|continue work|continue working|"
@@ -68,23 +62,20 @@ constexpr std::array<std::string_view, 8> kUnspacedResumes{"继续", "请继续"
 constexpr Phrases kAgentNames{
     "claude|claude code|codex|gemini|cursor|copilot|cline|opencode|aider|qwen|kilo|goose|amp|other agent|"
     "previous agent|last agent|other assistant"};
-constexpr Phrases kWhatAnAgentDid{"was|left|started|stopped|began|did|had|got|leave|stop|ran out|hit"};
+constexpr Phrases kWhatAnAgentDid{
+    "was|left|started|stopped|began|did|had|got|doing|working|up to|leave|stop|ran out|hit"};
 constexpr Phrases kOtherSessions{
     "last session|previous session|other session|earlier session|last conversation|previous conversation|"
     "other conversation|last chat|previous chat|other chat|other window|other terminal"};
 
 // Words that say nothing about which work is meant.
 constexpr Phrases kNoTopic{
-    "with|on|from|to|in|at|of|for|up|off|and|the|a|our|my|your|this|that|it|its|we|i|me|you|where|what|were|"
-    "was|"
-    "is|are|here|there|then|now|again|please|pls|thanks|further|back|left|leave|stop|stopped|work|working|"
-    "task|"
-    "tasks|job|thing|things|stuff|plan|project|step|steps|next|rest|remaining|open|todo|todos|list|last|"
-    "previous|"
-    "earlier|other|before|time|session|conversation|chat|yesterday|yesterdays|night|today|morning|doing|do|"
-    "did|"
-    "had|got|started|began|implementing|implementation|fixing|building|debugging|writing|unfinished|bitte|"
-    "por favor"};
+    "with|on|from|to|in|at|of|for|up|off|and|the|a|our|my|your|this|that|it|its|we|i|me|you|where|what|"
+    "were|was|is|are|here|there|then|now|again|please|pls|thanks|further|back|left|leave|stop|stopped|"
+    "work|working|task|tasks|job|thing|things|stuff|plan|project|step|steps|next|rest|remaining|open|todo|"
+    "todos|list|last|previous|earlier|other|before|time|session|conversation|chat|yesterday|yesterdays|s|"
+    "carry|continue|night|today|morning|doing|do|did|had|got|started|began|implementing|implementation|"
+    "fixing|building|debugging|writing|unfinished|bitte|por favor"};
 
 std::string_view without_first_word(std::string_view flat) {
   return flat.substr(std::min(flat.find(' ', 1), flat.size()));

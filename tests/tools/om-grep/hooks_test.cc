@@ -69,7 +69,7 @@ TEST_CASE("a rule from one session is given to the next and is not learnt again 
 
   CHECK(user.prompt("Add zod with pnpm.").empty());
   CHECK(user.told("SessionStart", {{"source", "resume"}}).empty());
-  CHECK(user.told("SessionStart", {{"source", "compact"}}) == context);
+  CHECK_THAT(user.told("SessionStart", {{"source", "compact"}}), has("uses pnpm") && !has("Where the work"));
 
   const std::vector<Memory> before = user.memories();
   user.quietly(std::string(kStoreHook) + "; om-dream", user.stop_after(context + "\nThanks."));
