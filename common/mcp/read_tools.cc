@@ -13,6 +13,7 @@
 #include "common/search/query/hidden_facts.h"
 #include "common/search/work/handoff_text.h"
 #include "common/search/work/opening.h"
+#include "common/search/work/work_turns.h"
 #include "common/store/project/enclosing.h"
 
 namespace om::mcp {
@@ -20,21 +21,6 @@ namespace {
 
 // Enough for a page of ten, and to tell whether there is another.
 constexpr std::size_t kFirstSearch = 11;
-
-search::SearchRequest request_from(const Session& session, const Arguments& arguments) {
-  const std::string project = arguments.text("project");
-  const Scope scope = session.assistants_scope(arguments.text("user_id"), project);
-  search::SearchRequest request{.words = arguments.text("query"), .here = scope.project};
-  search::Filter& filter = request.filter;
-  filter.profile = scope.profile;
-  if (!project.empty()) filter.projects = project_names(project);
-  if (const std::string name = arguments.text("category"); !name.empty())
-    filter.categories = {parse_category(name)};
-  if (const std::string name = arguments.text("source"); !name.empty()) filter.sources = {name};
-  if (const std::string date = arguments.text("since"); !date.empty())
-    filter.period.begin = parse_period(date, now(), Zone::kLocal).begin;
-  return request;
-}
 
 // Ranking depends on the number of hits requested. Every page is therefore taken from the same series of
 // increasingly large searches, so that pages never repeat or skip a hit.
@@ -71,7 +57,7 @@ std::vector<index::Doc> turns_of(const search::SearchContext& context, const std
 
 std::string describe_insight(const memory::Insight& insight) {
   const Evidence& latest = insight.evidence.front();
-  return fmt::format("{} ({}; last on {}, {}, conversation {})", search::one_line(insight.text, 300),
+  return fmt::format("{} ({}; last on {}, {}, conversation {})", search::one_line(insight.text, 450),
                      insight.type, format_day(*latest.time, Zone::kLocal),
                      search::one_line(latest.source, 40), search::one_line(latest.turn, 200));
 }
@@ -103,8 +89,11 @@ enum class Wanted { kPatterns, kActions };
 
 std::string show_insights(Session& session, const Arguments& arguments, Wanted wanted,
                           std::string_view if_none) {
-  const search::Filter filter = request_from(session, arguments).filter;
+  const search::SearchRequest request = request_from(session, arguments);
   return session.recall().read([&](const search::SearchContext& context) {
+    search::Filter filter = search::within_project(context, request.filter, request.here);
+    // Chats that belong to no project are the user's own, wherever they ask.
+    if (filter.projects != request.filter.projects) filter.projects.emplace_back();
     Page page(arguments, 50);
     std::string counts = wanted == Wanted::kPatterns ? overview(context, filter) : "";
     if (!counts.empty()) page.add([&] { return counts; });
@@ -117,6 +106,21 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
 }
 
 }  // namespace
+
+search::SearchRequest request_from(const Session& session, const Arguments& arguments) {
+  const std::string project = arguments.text("project");
+  const Scope scope = session.assistants_scope(arguments.text("user_id"), project);
+  search::SearchRequest request{.words = arguments.text("query"), .here = scope.project};
+  search::Filter& filter = request.filter;
+  filter.profile = scope.profile;
+  if (!project.empty()) filter.projects = project_names(project);
+  if (const std::string name = arguments.text("category"); !name.empty())
+    filter.categories = {parse_category(name)};
+  if (const std::string name = arguments.text("source"); !name.empty()) filter.sources = {name};
+  if (const std::string date = arguments.text("since"); !date.empty())
+    filter.period.begin = parse_period(date, now(), Zone::kLocal).begin;
+  return request;
+}
 
 std::string get_context(Session& session, const Arguments& arguments) {
   search::SearchRequest request = request_from(session, arguments);

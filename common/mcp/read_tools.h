@@ -5,8 +5,12 @@
 
 #include "common/mcp/arguments.h"
 #include "common/mcp/session.h"
+#include "common/search/query/search.h"
 
 namespace om::mcp {
+
+// The search that a call asks for. Throws Error for a profile that is not served.
+search::SearchRequest request_from(const Session& session, const Arguments& arguments);
 
 std::string get_context(Session& session, const Arguments& arguments);
 std::string get_handoff(Session& session, const Arguments& arguments);

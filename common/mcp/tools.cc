@@ -4,6 +4,7 @@
 #include <array>
 
 #include "common/mcp/read_tools.h"
+#include "common/mcp/work_tools.h"
 #include "common/mcp/write_tools.h"
 
 namespace om::mcp {
@@ -136,6 +137,32 @@ const std::vector<ToolDefinition>& tool_definitions() {
         kOffset,
         kUser},
        get_conversation},
+      {"search_commands",
+       "Search commands",
+       "Shell commands that worked in this project for any of the user's coding agents, with when and how "
+       "often. Call it before you guess how to test, build, run, migrate or deploy.",
+       Effect::kReads,
+       {{"query", "Words of the command, or of what it was for. Leave it out for the latest."},
+        kProject,
+        kSource,
+        kSince,
+        kLimit,
+        kOffset,
+        kUser},
+       search_commands},
+      {"get_file_history",
+       "Get a file's history",
+       "The requests for which any coding agent changed a file, and their outcomes, newest first. Call it to "
+       "learn why a file is as it is.",
+       Effect::kReads,
+       {{"path", "The file: an absolute path, a path in the project, or its name.", Type::kString, true},
+        kProject,
+        kSource,
+        kSince,
+        kLimit,
+        kOffset,
+        kUser},
+       get_file_history},
       {"analyze_conversations",
        "Analyze conversations",
        "What recurs in the user's recent conversations: topics, tools, errors, corrections, and threads left "

@@ -19,13 +19,22 @@ namespace {
 constexpr int kQueries = 41;
 constexpr std::size_t kRunsInYear = std::size_t{365} * 24 * 12;
 
+// Gives every fourth turn of an agent a project, a command and an edited file.
+void add_work(Turn& turn, std::size_t n) {
+  if (turn.source != "claude_code" || n % 4 != 0) return;
+  turn.project = fmt::format("/work/project{}", n / 40 % 10);
+  turn.commands = {{.run = fmt::format("make deploy TARGET=site{}", n % 97), .failed = n % 7 == 0}};
+  turn.files = {fmt::format("src/part{}.ts", n % 997)};
+}
+
 // Returns the bytes of text.
 double write_corpus(const Sandbox& box, Corpus& corpus, std::size_t turns) {
   File ndjson(box.home() / "turns.ndjson", O_WRONLY | O_CREAT);
   File tsv(box.home() / "turns.tsv", O_WRONLY | O_CREAT);
   std::size_t bytes = 0;
   for (std::size_t n = 0; n < turns; ++n) {
-    const Turn turn = corpus.turn(n, turns);
+    Turn turn = corpus.turn(n, turns);
+    add_work(turn, n);
     ndjson.write(to_json(turn) + '\n');
     tsv.write(fmt::format("{}\t{}\t{}\n", turn.id, turn.user, turn.assistant));
     bytes += turn.user.size() + turn.assistant.size();
@@ -67,6 +76,16 @@ void compare_searches(const Sandbox& box, Corpus& corpus) {
       "process {:.1f} ms\n",
       median(ms["om-grep"]), megabytes, median(ms["FTS5"]), median(ms["FTS5"]) / median(ms["om-grep"]),
       median(ms["rg"]), median(ms["empty"]));
+}
+
+void measure_recalling_work(const Sandbox& box) {
+  std::vector<double> commands, files;
+  for (int n = 0; n < kQueries; ++n) {
+    commands.push_back(1000 *
+                       cost_of(box, {"om-grep", "--commands", fmt::format("deploy site{}", n)}).seconds);
+    files.push_back(1000 * cost_of(box, {"om-grep", "--file", fmt::format("part{}.ts", n)}).seconds);
+  }
+  fmt::print("  om-grep --commands {:.1f} ms; --file {:.1f} ms\n", median(commands), median(files));
 }
 
 void measure_adding(const Sandbox& box, Corpus& corpus) {
@@ -130,6 +149,7 @@ void measure(std::size_t turns) {
              dream.seconds, std::max(score.megabytes, dream.megabytes), fts.seconds);
   fmt::print("  index: {:.0f}% of the text\n", 100 * bytes_below(box.store() / "local/index") / text);
   compare_searches(box, corpus);
+  measure_recalling_work(box);
 
   measure_adding(box, corpus);
   if (turns <= kRunsInYear) measure_year(box, corpus);

@@ -1,1 +1,1 @@
-om_tests(search USES om_query)
+om_tests(search USES om_query om_work)

@@ -113,6 +113,8 @@ om-dream --reflect --since 30d)"});
   tool.option("since", "DATE", "With --reflect: only turns from then on", [&](const std::string& date) {
     filter.period.begin = om::parse_period(date, om::now(), om::Zone::kLocal).begin;
   });
+  tool.option("project", "NAME", "With --reflect: only this project",
+              [&](const std::string& name) { filter.projects = om::project_names(name); });
   tool.option("profile", "NAME", "With --reflect: this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
@@ -129,6 +131,8 @@ om-dream --reflect --since 30d)"});
     }
     if (filter.period != om::Period{})
       throw om::Error("--since goes with --reflect", "a dream takes every new turn, whatever its date");
+    if (!filter.projects.empty())
+      throw om::Error("--project goes with --reflect", "a dream takes every new turn, whatever its project");
     dream_and_report(tool, options, !no_model, json);
   });
 }

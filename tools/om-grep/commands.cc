@@ -56,6 +56,8 @@ class Grep {
     const bool whole_conversation = !request_.filter.conversation.empty() && request_.words.empty();
     const bool found = options_.handoff            ? show_handoff()
                        : options_.context          ? show_context()
+                       : options_.commands         ? show_commands()
+                       : !options_.file.empty()    ? show_changes()
                        : !options_.why.empty()     ? show_history()
                        : !options_.related.empty() ? show_related()
                        : whole_conversation        ? show_conversation()
@@ -140,6 +142,21 @@ class Grep {
       tool_.output().line(briefing.text);
     }
     return true;
+  }
+
+  bool show_commands() {
+    const auto commands = read(
+        [this](const search::SearchContext& context) { return search::working_commands(context, request_); });
+    for (const search::WorkingCommand& command : commands) printer_.command(command);
+    return !commands.empty();
+  }
+
+  bool show_changes() {
+    const auto changes = read([this](const search::SearchContext& context) {
+      return search::changes_to(context, request_, options_.file, working_directory());
+    });
+    for (const search::FileChange& change : changes) printer_.change(change);
+    return !changes.empty();
   }
 
   bool show_history() {

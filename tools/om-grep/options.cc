@@ -40,6 +40,20 @@ std::function<bool(std::string_view)> any_pattern(const std::vector<std::string>
   };
 }
 
+void check_work_options(const GrepOptions& options, std::string_view words) {
+  if (!options.commands && options.file.empty()) return;
+  const std::string_view flag = options.commands ? "--commands" : "--file";
+  if ((options.commands && !options.file.empty()) || options.context || options.hook || options.handoff ||
+      !options.why.empty() || !options.related.empty() || options.neighbours != 0) {
+    throw Error(fmt::format("{} cannot be combined with another kind of output", flag), "use one of them");
+  }
+  if (options.only_memories || options.only_suggested || !options.filter.categories.empty())
+    throw Error(fmt::format("{} reads turns, not memories", flag),
+                "leave out --memories, --suggested and --category");
+  if (!options.file.empty() && !words.empty())
+    throw Error("--file takes no words", "put a path that has spaces in quotes; to narrow the list, use -e");
+}
+
 }  // namespace
 
 void declare_options(cli::Tool& tool, GrepOptions& options) {
@@ -70,6 +84,12 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
   tool.option("why", "ID", "A memory's evidence and history", options.why);
   tool.option("related", "NAME", "The memories related to a person, tool, place or project", options.related);
   tool.flag("handoff", "Print where the latest work in the project stood", options.handoff);
+  tool.flag("commands", "Commands that worked, with when, where and how often", options.commands);
+  tool.option("file", "PATH", "The requests that changed this file, and their outcomes",
+              [&](const std::string& path) {
+                if (path.empty()) throw Error("needs a file's name or path");
+                options.file = path;
+              });
   tool.flag("context", "Print a block of memories to put in a prompt", options.context);
   tool.flag("hook", "Answer an agent's hook event on stdin with a --context block", options.hook);
   tool.option("budget", "TOKENS", "The maximum size of that block (1000)",
@@ -81,6 +101,7 @@ void declare_options(cli::Tool& tool, GrepOptions& options) {
 search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, const Path& folder) {
   search::SearchRequest request{.words = join(tool.operands(), " "), .filter = options.filter};
   search::Filter& filter = request.filter;
+  check_work_options(options, request.words);
   const bool looks_up = !options.why.empty() || !options.related.empty();
   if (int{options.context} + int{options.hook} + int{!options.why.empty()} + int{!options.related.empty()} >
       1) {

@@ -26,6 +26,8 @@ struct GrepOptions {
   std::string profile;
   std::string why;
   std::string related;
+  bool commands = false;
+  std::string file;
 };
 
 // `options` must outlive the tool's run().

@@ -29,6 +29,8 @@ std::string kind_shown(const Memory& memory) {
 
 std::string day_of(std::optional<Time> time) { return time ? format_day(*time, Zone::kLocal) : "undated"; }
 
+std::size_t text_width() { return std::max<std::size_t>(cli::Output::width(), 40) - kLabelWidth - 1; }
+
 }  // namespace
 
 Printer::Printer(cli::Output& out, bool json) : out_(out), json_(json) {}
@@ -69,12 +71,17 @@ void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent
                                           ? search::TurnSnippet{turn.user, turn.assistant}
                                           : search::snippet_of(turn, finder, kPipedSnippet);
     std::string text = shown.user;
-    if (!shown.reply.empty()) text += (text.empty() ? "=> " : " => ") + shown.reply;
+    if (const std::string reply = shown.reply(); !reply.empty())
+      text += (text.empty() ? "=> " : " => ") + reply;
     if (!shown.action.empty()) text += " $ " + shown.action;
     fields = {
         turn.id, day_of(turn.time), "turn", turn.source, std::string(search::project_name(turn.project)),
         text};
   }
+  as_fields(std::move(fields));
+}
+
+void Printer::as_fields(std::vector<std::string> fields) {
   for (std::string& field : fields) field = field.empty() ? "-" : printable_line(field);
   out_.line(join(fields, "\t"));
 }
@@ -97,11 +104,38 @@ void Printer::for_terminal(const search::Hit& hit, search::TermFinder& finder, E
     labelled("ai", printable(turn.assistant));
     return;
   }
-  const search::TurnSnippet snippet = search::snippet_of(
-      turn, finder, std::max<std::size_t>(cli::Output::width(), 40) - kLabelWidth - 1, highlight);
+  const search::TurnSnippet snippet = search::snippet_of(turn, finder, text_width(), highlight);
   labelled("you", snippet.user);
-  labelled("ai", snippet.reply);
+  labelled("ai", snippet.passage);
+  labelled(snippet.passage.empty() ? "ai" : "", snippet.outcome);
   labelled("did", snippet.action);
+}
+
+void Printer::command(const search::WorkingCommand& command) {
+  if (json_) return out_.line(to_json(command));
+  work(command.last, "worked " + counted(command.times, "time"), command.run);
+  if (!terminal_) return;
+  labelled("$", printable(command.run));
+  labelled("for", abbreviate(command.request, text_width()));
+}
+
+void Printer::change(const search::FileChange& change) {
+  if (json_) return out_.line(to_json(change));
+  work(change.occasion, change.file,
+       change.request + (change.outcome.empty() ? "" : " => " + change.outcome));
+  if (!terminal_) return;
+  labelled("you", abbreviate(change.request, text_width()));
+  labelled("ai", change.outcome);
+}
+
+// Prints the heading on a terminal, and the whole line with `text` in a pipe.
+void Printer::work(const search::Occasion& occasion, const std::string& kind, std::string text) {
+  if (terminal_) {
+    return heading(styled(kTurnColour, printable_line(kind)), occasion.source, occasion.project,
+                   occasion.time, occasion.turn);
+  }
+  as_fields({occasion.turn, day_of(occasion.time), kind, occasion.source,
+             std::string(search::project_name(occasion.project)), std::move(text)});
 }
 
 void Printer::heading(std::string_view kind, std::string_view source, std::string_view project, Time time,

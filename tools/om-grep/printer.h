@@ -6,6 +6,8 @@
 
 #include "common/cli/output.h"
 #include "common/search/query/snippet.h"
+#include "common/search/work/commands.h"
+#include "common/search/work/file_history.h"
 
 namespace om {
 
@@ -20,6 +22,9 @@ class Printer {
   void history(const Memory& memory, const std::vector<Memory>& predecessors,
                const search::SearchContext& context);
 
+  void command(const search::WorkingCommand& command);
+  void change(const search::FileChange& change);
+
   // Prints text between hits. Does nothing in JSON mode.
   void remark(std::string_view text);
 
@@ -27,6 +32,8 @@ class Printer {
   void as_json(const search::Hit& hit);
   void as_line(const search::Hit& hit, search::TermFinder& finder, Extent extent);
   void for_terminal(const search::Hit& hit, search::TermFinder& finder, Extent extent);
+  void as_fields(std::vector<std::string> fields);
+  void work(const search::Occasion& occasion, const std::string& kind, std::string text);
   void heading(std::string_view kind, std::string_view source, std::string_view project, Time time,
                std::string_view id);
   void labelled(std::string_view label, std::string_view text);

@@ -89,6 +89,7 @@ Claim read_claim(json::Value object) {
           .relations = {read_links(claim["holds"]), read_links(claim["ends"]), claim["retracts"].is_true()},
           .rule = std::string(claim["rule"].str()),
           .is_by_users_rule = claim["own"].is_true(),
+          .is_correction = claim["correction"].is_true(),
           .prompt = std::string(claim["prompt"].str()),
           .conversation = std::string(claim["conversation"].str())};
 }
@@ -102,6 +103,7 @@ void write_json(json::Writer& out, const Claim& claim) {
   write_links(rest.key("ends"), claim.relations.ends);
   rest.field("retracts", claim.relations.retracts).optional_field("rule", claim.rule);
   if (claim.is_by_users_rule) rest.field("own", true);
+  if (claim.is_correction) rest.field("correction", true);
   rest.optional_field("prompt", claim.prompt).optional_field("conversation", claim.conversation).end_object();
   Memory memory = claim.memory;
   memory.extra.push_back({"claim", rest.take()});

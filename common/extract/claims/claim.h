@@ -28,6 +28,8 @@ struct Claim {
   Relations relations;
   std::string rule;  // "person.rules:12", for the dreamlog.
   bool is_by_users_rule = false;
+  // It counts only together with one from another conversation; see corrections.h. Judges do not see it.
+  bool is_correction = false;
   // A hash of the prompt, and its conversation. They distinguish a resent prompt from a real repetition.
   std::string prompt;
   std::string conversation;

@@ -5,6 +5,7 @@
 #include "common/base/text/terms.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
+#include "common/extract/claims/corrections.h"
 #include "common/extract/claims/solutions.h"
 #include "common/extract/claims/statements.h"
 
@@ -95,6 +96,18 @@ std::vector<ClaimDraft> drafts_in(const Speech& speech, const Turn& turn, const 
   return drafts;
 }
 
+// Leaves out a sentence that is a memory already.
+void add_corrections(const Turn& turn, const Rulebook& rules, std::vector<Claim>& claims) {
+  for (const Correction& correction : corrections_in(turn, rules)) {
+    Claim claim = claim_of(correction, turn, rules);
+    const auto has_its_words = [&](const Claim& other) {
+      return share_words(other.memory.evidence.front(), claim.memory.evidence.front());
+    };
+    if (!claim.memory.text.empty() && std::ranges::none_of(claims, has_its_words))
+      claims.push_back(std::move(claim));
+  }
+}
+
 }  // namespace
 
 std::vector<Claim> extract(const Turn& turn, const Context& context, const Rulebook& rules) {
@@ -118,6 +131,7 @@ std::vector<Claim> extract(const Turn& turn, const Context& context, const Ruleb
       claims.push_back(std::move(claim));
   }
   merge_retractions(claims);
+  if (!turn.unattended && !context.in_role_play && !speech.role_play) add_corrections(turn, rules, claims);
   claims.insert(claims.end(), retractions.begin(), retractions.end());
   std::erase_if(claims, [](const Claim& claim) {
     return claim.origin == Claim::Origin::kForgetRequest && claim.relations.ends.empty();

@@ -15,7 +15,7 @@ constexpr double kConfirmed = 0.8;
 
 // Returns the ruling of the highest judge. Among its verdicts, an exact quote wins, and then the latest.
 std::optional<Verdict::Ruling> ClaimIndex::ruling_on(const extract::Claim& claim) {
-  if (!claim.is_from_turn()) return std::nullopt;
+  if (!claim.is_from_turn() || claim.is_correction) return std::nullopt;
   const Evidence& said = claim.memory.evidence.front();
   std::optional<std::tuple<Judge, bool, Time, Verdict::Ruling>> best;
   for (const index::Doc doc : table_.find_visible(verdict_key(said))) {

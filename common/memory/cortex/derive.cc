@@ -29,21 +29,30 @@ bool from_journal(const extract::Claim* claim) { return claim->origin == extract
 bool is_suggestion(const extract::Claim* claim) { return claim->memory.status == Status::kSuggested; }
 
 // Whether the memory is more than a suggestion: a judge is sure of it, the user has kept, reworded or pinned
-// it, or the user said it on two different days. Unlike is_kept(), this is not undone when an assistant
-// rewords the memory.
+// it, or the user said it, other than as a correction, on two different days. Unlike is_kept(), this is not
+// undone when an assistant rewords the memory.
 bool is_accepted(const ClaimList& own, const std::vector<Edit>& edits) {
   const auto keeps = [](const Edit& edit) {
     return edit.by == Author::kUser && (edit.status == Status::kActive || edit.text || edit.pinned == true);
   };
   if (!std::ranges::all_of(own, is_suggestion) || std::ranges::any_of(edits, keeps)) return true;
   const auto is_said = [](const extract::Claim* claim) {
-    return claim->is_from_turn() && !is_by_assistant(*claim);
+    return claim->is_from_turn() && !is_by_assistant(*claim) && !claim->is_correction;
   };
   const auto first = std::ranges::find_if(own, is_said);
   return std::any_of(first, own.end(), [&](const extract::Claim* again) {
     return is_said(again) && again->time <= latest_valid_time() &&
            again->time - (*first)->time >= kMinGapBetweenDays &&
            format_date(again->time) != format_date((*first)->time);
+  });
+}
+
+// Whether the claims are corrections from only one conversation.
+bool is_lone_correction(const ClaimList& own) {
+  const extract::Claim& first = *own.front();
+  return std::ranges::all_of(own, [&](const extract::Claim* claim) {
+    return claim->is_correction && claim->conversation == first.conversation &&
+           (!claim->conversation.empty() || claim->prompt == first.prompt);
   });
 }
 
@@ -90,11 +99,13 @@ bool may_end(const extract::Claim& claim, const extract::Claim& other, EnderCach
 }
 
 // Returns the claim that supplies the memory's text: the latest journal claim of the highest-ranking author,
-// or else the first claim that is not a suggestion.
+// or else the first claim that is not a suggestion, or the correction that reads most like a rule.
 const extract::Claim& leading_claim(const ClaimList& own) {
   const auto sure = std::ranges::find_if_not(own, is_suggestion);
   const extract::Claim* best = sure != own.end() ? *sure : own.front();
   for (const extract::Claim* claim : own) {
+    if (claim->is_correction && best->is_correction && claim->memory.confidence > best->memory.confidence)
+      best = claim;
     if (from_journal(claim) && (!from_journal(best) || claim->memory.by >= best->memory.by)) best = claim;
   }
   return *best;
@@ -326,6 +337,7 @@ std::optional<Derived> derive(const std::string& id, ClaimIndex& claims) {
   });
   if (own.empty()) return std::nullopt;
   std::vector<Edit> edits = claims.edits_of(id);
+  if (is_lone_correction(own) && !is_accepted(own, edits)) return std::nullopt;
   if (!replacement_of(id, claims).empty()) return std::nullopt;
   for (Edit& edit : inherited_edits(own, claims))
     edits.insert(std::ranges::upper_bound(edits, edit.time, {}, &Edit::time), std::move(edit));

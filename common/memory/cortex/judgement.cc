@@ -24,7 +24,7 @@ void Judgement::rule(const Evidence& about, Verdict::Ruling ruling) {
 std::vector<Memory> lower_judges_memories(Judge judge, const Turn& turn, ClaimIndex& claims) {
   std::vector<Memory> made;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
-    if (claim->is_from_turn() && claim->judge < judge && !claim->is_by_users_rule &&
+    if (claim->is_from_turn() && claim->judge < judge && !claim->is_by_users_rule && !claim->is_correction &&
         !claim->relations.retracts)
       made.push_back(claim->memory);
   }

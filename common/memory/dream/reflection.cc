@@ -5,20 +5,30 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
+#include "common/base/text/error_lines.h"
 #include "common/base/text/words.h"
+#include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
-#include "common/extract/claims/prose.h"
+#include "common/extract/claims/corrections.h"
 #include "common/extract/claims/speech.h"
+#include "common/memory/dream/open_work.h"
 #include "common/memory/dream/similar_pairs.h"
+#include "common/search/query/briefing.h"
+#include "common/search/query/hidden_facts.h"
 #include "common/search/query/search.h"
+#include "common/search/work/command_line.h"
 
 namespace om::memory {
 namespace {
 
 constexpr std::size_t kMostTurns = 5000;
 constexpr std::size_t kMostOfAType = 8;
+constexpr std::size_t kMostOpenItems = 12;
+constexpr std::size_t kMostErrorActions = 3;
+constexpr std::size_t kMostErrorsOfPrompt = 3;
 constexpr std::size_t kMostEvidence = 3;
 constexpr std::size_t kLongestQuote = 140;
 
@@ -27,98 +37,108 @@ Evidence evidence_from(const Turn& turn, std::string_view quote) {
           abbreviate(squeeze(clip(quote, 8 * kLongestQuote)), kLongestQuote)};
 }
 
-std::string thread_of(const Turn& turn) {
-  return turn.conversation.empty() ? "turn " + turn.id : turn.conversation;
-}
-
-// Counts the turns and conversations in which each subject comes up. Turns arrive newest first.
+// Counts the turns and conversations in which each subject comes up. Turns arrive newest first, and must
+// outlive the tally.
 class Tally {
  public:
+  struct Mention {
+    const Turn* turn;
+    std::string subject;
+    std::string quote;
+  };
+
   void add(const std::string& key, std::string_view subject, const Turn& turn, std::string_view quote) {
-    Row& row = rows_[key];
-    if (row.last_turn == turn.id) return;
-    row.last_turn = turn.id;
-    if (row.insight.turns++ == 0) row.insight.subject = subject;
-    row.threads.insert(thread_of(turn));
-    if (row.insight.evidence.size() < kMostEvidence)
-      row.insight.evidence.push_back(evidence_from(turn, quote));
+    std::vector<Mention>& mentions = rows_[key];
+    if (mentions.empty() || mentions.back().turn != &turn)
+      mentions.push_back({&turn, std::string(subject), std::string(clip(quote, 2 * kLongestQuote))});
   }
 
-  // `form` is a format string that takes the subject, the turn count and the conversation count.
+  // Returns the subjects with at least so many turns and conversations, without their text. A subject is left
+  // out if one of its latest mentions reveals a hidden fact.
   std::vector<Insight> commonest(std::string_view type, std::size_t turns, std::size_t conversations,
-                                 std::string_view form) {
-    std::vector<Insight> insights;
-    for (auto& [key, row] : rows_) {
-      Insight& insight = row.insight;
-      insight.conversations = row.threads.size();
-      if (insight.turns < turns || insight.conversations < conversations) continue;
-      insight.type = type;
-      insight.text = fmt::format(fmt::runtime(form), insight.subject, counted(insight.turns, "turn"),
-                                 counted(insight.conversations, "conversation"));
-      insights.push_back(std::move(insight));
+                                 search::HiddenFacts& hidden) const {
+    std::vector<std::pair<std::size_t, const std::vector<Mention>*>> frequent;
+    for (const auto& [key, mentions] : rows_) {
+      if (mentions.size() < turns) continue;
+      std::set<std::string> threads;
+      for (const Mention& mention : mentions) threads.insert(thread_of(*mention.turn));
+      if (threads.size() >= conversations) frequent.emplace_back(threads.size(), &mentions);
     }
-    std::ranges::stable_sort(insights, std::greater(),
-                             [](const Insight& i) { return std::pair(i.conversations, i.turns); });
-    insights.resize(std::min(insights.size(), kMostOfAType));
+    std::ranges::stable_sort(frequent, std::greater(),
+                             [](const auto& row) { return std::pair(row.first, row.second->size()); });
+    std::vector<Insight> insights;
+    for (const auto& [threads, mentions] : frequent) {
+      const auto latest = std::span(*mentions).first(std::min(mentions->size(), kMostEvidence));
+      const auto reveals = [&](const Mention& each) { return hidden.revealed_by(*each.turn, each.quote); };
+      if (std::ranges::any_of(latest, reveals)) continue;
+      Insight& insight =
+          insights.emplace_back(Insight{type, latest.front().subject, "", mentions->size(), threads});
+      for (const Mention& each : latest) insight.evidence.push_back(evidence_from(*each.turn, each.quote));
+      if (insights.size() == kMostOfAType) break;
+    }
     return insights;
   }
 
  private:
-  struct Row {
-    Insight insight;
-    std::set<std::string> threads;
-    std::string last_turn;
-  };
-  std::map<std::string, Row> rows_;
+  std::map<std::string, std::vector<Mention>> rows_;
 };
+
+std::string how_often(const Insight& insight) {
+  return counted(insight.turns, "turn") + " of " + counted(insight.conversations, "conversation");
+}
 
 class Reflector {
  public:
-  explicit Reflector(const extract::Rulebook& rules) : rules_(rules) {}
+  Reflector(const search::SearchContext& context, const extract::Rulebook& rules)
+      : context_(context), rules_(rules), hidden_(context) {}
 
-  void read(const Turn& turn) {
-    if (turn.unattended) return;
-    const extract::Speech speech = extract::own_words(turn, rules_);
-    for (const std::string& sentence : speech.sentences) read_sentence(sentence, turn);
-    for (const Command& command : turn.commands) {
-      const std::string program = command.run.substr(0, command.run.find(' '));
-      if (rules_.list("tool").contains(program)) tools_.add(program, program, turn, command.run);
+  std::vector<Insight> reflect_on(const std::vector<Turn>& turns) {
+    for (const Turn& turn : turns) read(turn);
+    report_open_items(turns);
+    report_errors();
+    report_corrections();
+    for (Insight& tool : tools_.commonest("tool", 3, 2, hidden_)) {
+      tool.text = fmt::format("{} was used or named in {}", tool.subject, how_often(tool));
+      insights_.push_back(std::move(tool));
     }
-    for (const std::string_view line : split(clip(turn.user, 16 * kKiB), '\n')) {
-      if (const auto error = rules_["error"].first(line)) {
-        const std::string name =
-            error->rule->result.empty() ? std::string(trim(error->groups[0])) : error->result();
-        errors_.add(to_lower(name), name, turn, line);
-      }
+    // Counts of words say least, so they only fill up a short report.
+    for (Insight& topic : topics_.commonest("topic", 3, 3, hidden_)) {
+      if (insights_.size() >= kMostOfAType) break;
+      topic.text = fmt::format("\"{}\" is a topic of {} in {}", topic.subject, counted(topic.turns, "turn"),
+                               counted(topic.conversations, "conversation"));
+      insights_.push_back(std::move(topic));
     }
-    if (threads_.insert(thread_of(turn)).second && open_.size() < kMostOfAType) read_last_turn(speech, turn);
-  }
-
-  std::vector<Insight> finish() {
-    const std::vector<Insight> errors = errors_.commonest("error", 2, 2, "{} came up in {} of {}");
-    const std::vector<Insight> corrections =
-        corrections_.commonest("correction", 2, 1, "Asked for {} as a correction, in {} of {}");
-    std::vector<Insight> all;
-    for (const auto& group :
-         {topics_.commonest("topic", 3, 3, "\"{}\" is a topic of {} in {}"),
-          tools_.commonest("tool", 3, 2, "{} was used or named in {} of {}"), errors, corrections, open_}) {
-      all.insert(all.end(), group.begin(), group.end());
-    }
-    const auto follow = [&](const std::vector<Insight>& group, std::string_view form) {
-      for (Insight action : std::span(group).first(std::min<std::size_t>(group.size(), 3))) {
-        action.type = "next_action";
-        action.text = fmt::format(fmt::runtime(form), action.subject, counted(action.turns, "time"));
-        all.push_back(std::move(action));
-      }
-    };
-    follow(open_, "Pick up: {}");
-    follow(errors, "Find the root cause of {}, met {}");
-    follow(corrections, "Make \"{}\" a standing rule; it was asked for {}");
-    return all;
+    std::ranges::move(actions_, std::back_inserter(insights_));
+    return std::move(insights_);
   }
 
  private:
-  void read_sentence(const std::string& sentence, const Turn& turn) {
+  void read(const Turn& turn) {
+    const extract::Speech speech = extract::own_words(turn, rules_);
+    for (const std::string& sentence : speech.sentences) read_words(sentence, turn);
+    for (const extract::Correction& correction : extract::corrections_in(turn, rules_))
+      corrections_.add(correction.gist, correction.request, turn, correction.sentence);
+    for (const Command& command : turn.commands) {
+      const std::string program = command.run.substr(0, command.run.find(' '));
+      if (rules_.list("tool").contains(program)) tools_.add(program, program, turn, command.run);
+      if (command.error.empty() ||
+          search::read_command_line(command.run, "").kind == search::CommandKind::kLook)
+        continue;
+      if (const std::string signature = error_signature(command.error); !signature.empty())
+        errors_.add(signature, command.error, turn, command.error);
+    }
+    for (const StatedError& error : errors_in(turn.user, kMostErrorsOfPrompt))
+      errors_.add(error.signature, error.line, turn, error.line);
+    for (const std::string& sentence : speech.sentences) {
+      const auto error = rules_["error"].first(sentence);
+      if (!error) continue;
+      const std::string name =
+          error->rule->result.empty() ? std::string(trim(error->groups[0])) : error->result();
+      error_names_.add(to_lower(name), name, turn, sentence);
+    }
+  }
+
+  void read_words(const std::string& sentence, const Turn& turn) {
     for_each_word(sentence, [&](const Word& word) {
       const std::string text(word.text);
       if (rules_.list("tool").contains(text)) {
@@ -130,44 +150,99 @@ class Reflector {
           topics_.add(term, text, turn, sentence);
       }
     });
-    if (const auto correction = rules_["correction"].first(sentence)) {
-      const std::string request(extract::without_final_stop(correction->result()));
-      corrections_.add(to_lower(request), request, turn, sentence);
-    }
   }
 
   bool is_ignored_topic(const std::string& word) const { return rules_.list("no-topic").contains(word); }
 
-  void read_last_turn(const extract::Speech& speech, const Turn& turn) {
-    const auto note = [&](std::string_view how, std::string_view quote) {
-      const Evidence evidence = evidence_from(turn, quote);
+  // Adds an insight, and the action that it calls for unless that is empty.
+  void report(Insight insight, std::string action) {
+    insights_.push_back(insight);
+    if (action.empty()) return;
+    insight.type = "next_action";
+    insight.text = std::move(action);
+    actions_.push_back(std::move(insight));
+  }
+
+  void report_open_items(const std::vector<Turn>& turns) {
+    for (const auto& [turn, how, quote, error] : open_items(turns, rules_)) {
+      if (insights_.size() == kMostOpenItems) break;
+      const Evidence evidence = evidence_from(*turn, quote);
+      const std::string item =
+          evidence.quote + (error.empty() ? "" : " (" + search::one_line(error, kLongestQuote) + ")");
+      if (hidden_.revealed_by(*turn, item)) continue;
       const std::string where =
-          turn.project.empty() ? "" : fmt::format(" in {}", search::project_name(turn.project));
-      open_.push_back({"open_thread",
-                       evidence.quote,
-                       fmt::format("On {}{} a conversation ended {}: {}",
-                                   format_day(*turn.time, Zone::kLocal), where, how, evidence.quote),
-                       1,
-                       1,
-                       {evidence}});
-    };
-    const auto put_off = std::ranges::find_if(
-        speech.sentences, [this](const std::string& s) { return rules_["put-off"].matches(s); });
-    if (put_off != speech.sentences.end()) {
-      note("with something put off", *put_off);
-    } else if (!turn.commands.empty() && turn.commands.back().failed) {
-      note("on a failed command", turn.commands.back().run);
-    } else if (rules_["still-broken"].matches(clip(turn.user, kKiB)) &&
-               !rules_["checked"].matches(clip(turn.assistant, 4 * kKiB))) {
-      note("with the problem unsolved", turn.user);
+          turn->project.empty() ? "" : fmt::format(" in {}", search::project_name(turn->project));
+      const std::string text = fmt::format("On {}{} a conversation ended {}: {}",
+                                           format_day(*turn->time, Zone::kLocal), where, how, item);
+      report({"open_thread", evidence.quote, text, 1, 1, {evidence}}, "Pick up: " + item);
     }
   }
 
+  // An error that the user only names, such as "the CORS error", counts unless a message with that name does.
+  void report_errors() {
+    std::vector<Insight> errors;
+    for (Insight& error : errors_.commonest("error", 2, 2, hidden_)) {
+      // Messages that always come together are one problem.
+      const auto has_same_turns = [&](const Insight& other) {
+        return std::ranges::equal(error.evidence, other.evidence, {}, &Evidence::turn, &Evidence::turn);
+      };
+      if (std::ranges::none_of(errors, has_same_turns)) errors.push_back(std::move(error));
+    }
+    for (Insight& named : error_names_.commonest("error", 2, 2, hidden_)) {
+      const auto has_name = [&](const Insight& error) {
+        return contains(to_lower(error.subject), to_lower(named.subject));
+      };
+      if (errors.size() < kMostOfAType && std::ranges::none_of(errors, has_name))
+        errors.push_back(std::move(named));
+    }
+    for (std::size_t count = 0; Insight & error : errors) {
+      error.subject = search::one_line(error.subject, kLongestQuote);
+      error.text = fmt::format("{} came up in {}", error.subject, how_often(error));
+      const std::string action =
+          fmt::format("Find the root cause of {}, met {}", error.subject, counted(error.turns, "time"));
+      report(std::move(error), count++ < kMostErrorActions ? action : "");
+    }
+  }
+
+  void report_corrections() {
+    for (Insight& correction : corrections_.commonest("correction", 2, 2, hidden_)) {
+      const std::string& request = correction.subject;
+      const std::string words = correction.evidence.front().quote;
+      const bool is_deed = request.starts_with("to ") || request.starts_with("not to ");
+      correction.text = fmt::format("Asked {}{} as a correction, in {}: “{}”", is_deed ? "" : "for ", request,
+                                    how_often(correction), words);
+      std::string action = fmt::format("Make “{}” a standing rule; it was asked for {}", words,
+                                       counted(correction.turns, "time"));
+      if (const auto rule = memory_made_from(correction.evidence)) {
+        if (rule->status != Status::kActive && rule->status != Status::kSuggested) continue;
+        correction.memories = {rule->id};
+        action = rule->status == Status::kActive ? "" : action + ". The user can keep it with om-edit review";
+      }
+      report(std::move(correction), std::move(action));
+    }
+  }
+
+  std::optional<Memory> memory_made_from(const std::vector<Evidence>& evidence) const {
+    std::set<std::uint64_t> terms;
+    for (const Evidence& each : evidence) {
+      for (const std::string& term : subject_terms(each.quote)) terms.insert(hash(term));
+    }
+    for (const auto& [doc, overlap] : context_.memories.overlapping({terms.begin(), terms.end()})) {
+      auto memory = context_.memories.load(doc);  // One that has only faded still counts.
+      if (memory && std::ranges::find_first_of(memory->evidence, evidence, extract::share_words) !=
+                        memory->evidence.end())
+        return memory;
+    }
+    return std::nullopt;
+  }
+
+  const search::SearchContext& context_;
   const extract::Rulebook& rules_;
+  search::HiddenFacts hidden_;
   Stemmer stemmer_;
-  Tally topics_, tools_, errors_, corrections_;
-  std::set<std::string> threads_;
-  std::vector<Insight> open_;
+  Tally topics_, tools_, errors_, error_names_, corrections_;
+  std::vector<Insight> insights_;
+  std::vector<Insight> actions_;
 };
 
 }  // namespace
@@ -175,10 +250,14 @@ class Reflector {
 std::vector<Insight> reflect(const search::SearchContext& context, search::Filter filter,
                              const extract::Rulebook& rules) {
   filter.memories = false;
-  Reflector reflector(rules);
+  std::vector<Turn> turns;
   search::Search({.filter = std::move(filter), .limit = kMostTurns})
-      .run(context, [&](search::Hit&& hit, const search::Query&) { reflector.read(*hit.turn()); });
-  return reflector.finish();
+      .run(context, [&](search::Hit&& hit, const search::Query&) {
+        Turn& turn = std::get<Turn>(hit.record);
+        turn.assistant = std::string(clip(turn.assistant, 4 * kKiB));
+        if (!turn.unattended) turns.push_back(std::move(turn));
+      });
+  return Reflector(context, rules).reflect_on(turns);
 }
 
 std::vector<Insight> uncertain_pairs(const search::SearchContext& context, const search::Filter& filter,

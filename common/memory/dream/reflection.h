@@ -19,7 +19,7 @@ struct Insight {
   std::size_t turns = 0;
   std::size_t conversations = 0;
   std::vector<Evidence> evidence;     // The latest few turns.
-  std::vector<std::string> memories;  // The ids of a pair.
+  std::vector<std::string> memories;  // The ids of a pair, or of the rule that a correction became.
 };
 
 // Analyses the latest turns that match `filter`. Returns no insights if there is too little data.

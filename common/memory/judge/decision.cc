@@ -62,7 +62,7 @@ void decide(const Turn& turn, std::span<const Judged> sentences, memory::ClaimIn
   const std::vector<Memory> notes = memory::lower_judges_memories(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {
-    if (claim->memory.category != Category::kGotcha)
+    if (claim->memory.category != Category::kGotcha && !claim->is_correction)
       used.insert(used.end(), claim->memory.evidence.begin(), claim->memory.evidence.end());
   }
 

@@ -202,7 +202,7 @@ class ReplyValidator {
     return std::ranges::none_of(made, [&](const extract::Claim& claim) {
       const Memory& other = claim.memory;
       const auto now = known_.current(other.id);
-      if (!now) return false;
+      if (!now || (claim.is_correction && now->status == Status::kSuggested)) return false;
       const bool same_words = std::ranges::any_of(
           other.evidence, [&](const Evidence& each) { return extract::share_words(each, said); });
       const bool is_current = now->status == Status::kActive || now->status == Status::kSuggested;

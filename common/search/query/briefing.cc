@@ -232,7 +232,7 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
   const TurnSnippet snippet = snippet_of(turn, finder, characters);
   std::string line = when_and_where(turn);
   if (!snippet.user.empty()) line += ". User: " + snippet.user;
-  if (!snippet.reply.empty()) line += " | Assistant: " + snippet.reply;
+  if (const std::string reply = snippet.reply(); !reply.empty()) line += " | Assistant: " + reply;
   if (!snippet.action.empty()) line += " | Ran or edited: " + snippet.action;
   return line;
 }

@@ -7,6 +7,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
+#include "common/search/query/reply_outcome.h"
 
 namespace om::search {
 namespace {
@@ -122,6 +123,8 @@ std::vector<Conversation> quotable_conversations(const SearchContext& context, c
       if (hidden.revealed_by(first, first.user)) continue;
       if (turns > 1 && hidden.revealed_by(last, last.user)) last.user.clear();
       for (Turn* turn : {&first, &last}) {
+        // What is checked must be what is quoted, and that comes from the end of a long reply.
+        if (turn->assistant.size() > kLongestQuote) turn->assistant = outcome_in(turn->assistant, 200);
         if (!turn->assistant.empty() && hidden.revealed_by(*turn, turn->assistant)) turn->assistant.clear();
       }
       quotable.push_back(std::move(recent[seen]));

@@ -55,6 +55,8 @@ class TermFinder {
   // `query` must outlive this object.
   explicit TermFinder(const Query& query) : query_(&query) {}
 
+  bool has_terms() const { return !query_->terms.empty(); }
+
   // Searches only the first 32 KiB of `text`.
   std::vector<Found> find(std::string_view text);
 

@@ -25,7 +25,9 @@ constexpr Phrases kStepsUnderWay{
 constexpr Phrases kOffers{
     "let me know|would you like|do you want|if you want|if youd like|if you would like|if you like|"
     "if you prefer|want me to|feel free|happy to|say the word|just say|hope this helps|anything else"};
-constexpr Phrases kOfferOpenings{"next steps|next step|whats next|optional|i can also|i can help|shall i"};
+constexpr Phrases kOfferOpenings{
+    "next steps|next step|whats next|optional|i can also|i can help|shall i|how to verify|how to test|how to "
+    "use"};
 constexpr Phrases kNoticeOpenings{
     "api error|youve hit your|you have hit your|youve reached your|you have reached your|youre out of|"
     "claude ai usage limit|claude usage limit|usage limit reached|session limit reached|weekly limit reached|"
@@ -44,8 +46,19 @@ struct ReplySentence {
   Kind kind = Kind::kStatement;
   std::size_t block = 0;  // A block is a paragraph, with the heading above it and the list below it.
   bool is_item = false;
+  std::size_t number = 0;  // Its place in the reply.
 };
 using SentenceKind = ReplySentence::Kind;
+
+// Like flatten(), which would take the end of "let's" for a possessive and drop it.
+std::string flat_words(std::string_view text) {
+  std::string plain(text);
+  std::erase(plain, '\'');
+  constexpr std::string_view kApostrophe = "’";
+  for (auto at = plain.find(kApostrophe); at != std::string::npos; at = plain.find(kApostrophe, at))
+    plain.erase(at, kApostrophe.size());
+  return flatten(plain);
+}
 
 // Removes a list item's bullet or number, and returns whether there was one.
 bool consume_bullet(std::string_view& line) {
@@ -83,7 +96,8 @@ std::string_view take_sentence(std::string_view& line) {
     const std::string_view before = line.substr(0, end);
     if (line[end] == '.' && (before.ends_with("e.g") || before.ends_with("i.e") || end < 3)) continue;
     if (line[end] == '.' || line[end] == '!' || line[end] == '?') break;
-    if (line[end] == ':' && kAnnouncements.occur_in(flatten(before.substr(end - std::min(end, kKiB))))) break;
+    if (line[end] == ':' && kAnnouncements.occur_in(flat_words(before.substr(end - std::min(end, kKiB)))))
+      break;
   }
   const std::string_view sentence = end + 2 < line.size() ? line.substr(0, end + 1) : line;
   line = trim(line.substr(sentence.size()));
@@ -91,7 +105,7 @@ std::string_view take_sentence(std::string_view& line) {
 }
 
 SentenceKind kind_of_sentence(std::string_view sentence) {
-  const std::string flat = flatten(sentence);
+  const std::string flat = flat_words(sentence);
   const std::string_view words = kInterjections.skip_in(flat);
   if (trim(words).empty() || sentence.ends_with('?') || kOffers.occur_in(flat) || kOfferOpenings.open(flat))
     return SentenceKind::kAside;
@@ -119,7 +133,8 @@ std::vector<std::string_view> prose_lines(std::string_view reply) {
   for (std::string_view line : split(reply, '\n')) {
     line = trim(line);
     const bool is_fence = (line.starts_with("```") && !contains(line.substr(3), "```")) || line == "~~~";
-    if (is_fence) in_fence = !in_fence;
+    // A fence that names a language always opens, so one that was left open does not turn the rest around.
+    if (is_fence) in_fence = !in_fence || is_alpha(line.back());
     if (line.data() + line.size() < first) continue;
     if (line.data() < first)
       line.remove_prefix(clip(line, static_cast<std::size_t>(first - line.data())).size());
@@ -153,7 +168,7 @@ std::vector<ReplySentence> reply_sentences(std::string_view reply) {
     for (std::string_view rest = plain; !rest.empty();) {
       const std::string_view text = take_sentence(rest);
       const SentenceKind kind = is_proposed ? SentenceKind::kAside : kind_of_sentence(text);
-      sentences.push_back({std::string(text), kind, block, is_item});
+      sentences.push_back({std::string(text), kind, block, is_item, sentences.size()});
       if (!is_item && !is_proposed) in_proposal = kind >= SentenceKind::kAnnouncement && text.ends_with(':');
     }
   }
@@ -162,7 +177,7 @@ std::vector<ReplySentence> reply_sentences(std::string_view reply) {
 
 // Keeps the statements after the last announcement. If there are none, as when the agent was cut off, keeps
 // those that came last.
-std::vector<ReplySentence> closing_statements(std::vector<ReplySentence> sentences) {
+std::vector<ReplySentence> closing_statements(const std::vector<ReplySentence>& sentences) {
   std::vector<ReplySentence> closing;
   for (auto each = sentences.rbegin(); each != sentences.rend(); ++each) {
     if (each->kind == SentenceKind::kAnnouncement && !closing.empty()) break;
@@ -171,7 +186,7 @@ std::vector<ReplySentence> closing_statements(std::vector<ReplySentence> sentenc
     const bool leads_nowhere =
         each->text.ends_with(':') && (closing.empty() || closing.back().block != each->block);
     if (leads_nowhere && (each->kind != SentenceKind::kReport || each->text.size() < 40)) continue;
-    closing.push_back(std::move(*each));
+    closing.push_back(*each);
   }
   std::ranges::reverse(closing);
   return closing;
@@ -203,6 +218,12 @@ class OutcomeQuote {
     used_ = characters_ + 3;
   }
 
+  bool has(const ReplySentence& sentence) const {
+    const auto at = std::ranges::lower_bound(sentences_, sentence.number, {}, &ReplySentence::number);
+    return at != sentences_.end() && at->number == sentence.number &&
+           chosen_[static_cast<std::size_t>(at - sentences_.begin())];
+  }
+
   std::string text() const {
     std::string text;
     for (std::size_t at = 0; at < sentences_.size(); ++at) {
@@ -222,11 +243,9 @@ class OutcomeQuote {
   std::size_t used_ = 0;
 };
 
-}  // namespace
-
-std::string outcome_in(std::string_view reply, std::size_t characters) {
-  const std::vector<ReplySentence> closing = closing_statements(reply_sentences(reply));
-  if (closing.empty() || characters == 0) return "";
+OutcomeQuote choose_outcome(const std::vector<ReplySentence>& closing, std::size_t characters) {
+  OutcomeQuote quote(closing, characters);
+  if (closing.empty() || characters == 0) return quote;
 
   // Quote around the last report, or else the last statement. A list is quoted from its lead-in.
   std::size_t anchor = closing.size() - 1;
@@ -238,12 +257,39 @@ std::string outcome_in(std::string_view reply, std::size_t characters) {
   };
   while (closing[anchor].is_item && continues_block(anchor)) --anchor;
 
-  OutcomeQuote quote(closing, characters);
   if (closing[anchor].text.ends_with(':')) quote.add_from(anchor);
   for (std::size_t at = anchor; quote.add(at) && continues_block(at);) --at;
   quote.add_from(anchor);
   quote.add_from(0);  // A closing message often opens with its summary.
-  return quote.text();
+  return quote;
+}
+
+}  // namespace
+
+std::string outcome_in(std::string_view reply, std::size_t characters) {
+  const std::vector<ReplySentence> closing = closing_statements(reply_sentences(reply));
+  return choose_outcome(closing, characters).text();
+}
+
+ReplyParts parts_of_reply(std::string_view reply, std::size_t characters) {
+  const std::vector<ReplySentence> sentences = reply_sentences(reply);
+  const std::vector<ReplySentence> closing = closing_statements(sentences);
+  const OutcomeQuote quote = choose_outcome(closing, characters);
+  ReplyParts parts{.outcome = quote.text()};
+  bool has_gap = false;
+  for (const ReplySentence& sentence : sentences) {
+    if (sentence.kind >= SentenceKind::kAnnouncement || quote.has(sentence)) {
+      has_gap = true;
+      continue;
+    }
+    if (!parts.rest.empty()) parts.rest += has_gap ? " … " : " ";
+    parts.rest += sentence.text;
+    has_gap = false;
+  }
+  const bool announces =
+      std::ranges::count(sentences, SentenceKind::kAnnouncement, &ReplySentence::kind) != 0;
+  parts.is_empty_talk = closing.empty() && (announces || is_notice(reply));
+  return parts;
 }
 
 std::optional<std::string> where_reply_breaks_off(std::string_view reply) {

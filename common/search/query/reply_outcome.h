@@ -18,4 +18,12 @@ std::string outcome_in(std::string_view reply, std::size_t characters);
 // returns that announcement or "".
 std::optional<std::string> where_reply_breaks_off(std::string_view reply);
 
+struct ReplyParts {
+  std::string outcome;         // As outcome_in() gives it.
+  std::string rest;            // The reply's other statements.
+  bool is_empty_talk = false;  // It has no outcome, only announcements or a notice.
+};
+
+ReplyParts parts_of_reply(std::string_view reply, std::size_t characters);
+
 }  // namespace om::search

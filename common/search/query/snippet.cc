@@ -6,11 +6,17 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
+#include "common/search/query/reply_outcome.h"
 
 namespace om::search {
+namespace {
 
-Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t characters, Highlight highlight) {
-  const std::string line = squeeze(printable_line(clip(text, 32 * kKiB)));
+constexpr std::size_t kSnippetSection = 32 * kKiB;  // As much as a TermFinder reads.
+constexpr std::size_t kMostSnippetSections = 8;
+
+Snippet snippet_of_section(std::string_view text, TermFinder& finder, std::size_t characters,
+                           Highlight highlight) {
+  const std::string line = squeeze(printable_line(text));
   const std::vector<TermFinder::Found> found = finder.find(line);
 
   Snippet snippet;
@@ -49,9 +55,61 @@ Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t charac
   return snippet;
 }
 
+// Whether `text` has a term of the query that `shown` lacks.
+bool adds_a_term(std::string_view text, std::string_view shown, TermFinder& finder) {
+  const std::vector<TermFinder::Found> known = finder.find(shown);
+  return std::ranges::any_of(finder.find(text), [&](const TermFinder::Found& found) {
+    return std::ranges::count(known, found.term, &TermFinder::Found::term) == 0;
+  });
+}
+
+// Prefers a match in what the reply states. One in its narration or its code is shown only if it has a word
+// that would otherwise be missing.
+Snippet passage_of(const Turn& turn, const ReplyParts& reply, TermFinder& finder, std::size_t characters,
+                   Highlight highlight) {
+  if (!finder.has_terms()) return {};
+  const std::size_t size = reply.outcome.empty()
+                               ? characters
+                               : std::max(2 * characters / 3, std::min<std::size_t>(characters, 80));
+  const std::string stated = snippet_of(reply.rest, finder, size).text;
+  const std::string shown =
+      snippet_of(turn.user, finder, characters).text + ' ' + reply.outcome + ' ' + stated;
+  if (adds_a_term(snippet_of(turn.assistant, finder, size).text, shown, finder))
+    return snippet_of(turn.assistant, finder, size, highlight);
+  return adds_a_term(stated, reply.outcome, finder) ? snippet_of(reply.rest, finder, size, highlight)
+                                                    : Snippet();
+}
+
+}  // namespace
+
+Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t characters, Highlight highlight) {
+  std::string_view section = clip(text, kSnippetSection);
+  Snippet first = snippet_of_section(section, finder, characters, highlight);
+  for (std::size_t count = 1; first.score == 0 && finder.has_terms() && count < kMostSnippetSections;
+       ++count) {
+    text.remove_prefix(section.size());
+    section = clip(text, kSnippetSection);
+    if (section.empty()) break;
+    if (Snippet later = snippet_of_section(section, finder, characters, highlight); later.score > 0)
+      return later;
+  }
+  return first;
+}
+
+std::string TurnSnippet::reply() const {
+  if (passage.empty() || outcome.empty()) return passage + outcome;
+  return passage + (passage.ends_with("…") ? " " : " … ") + outcome;
+}
+
 TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t characters, Highlight highlight) {
   Snippet user = snippet_of(turn.user, finder, characters, highlight);
-  Snippet reply = snippet_of(turn.assistant, finder, characters, highlight);
+  const ReplyParts reply = parts_of_reply(turn.assistant, characters);
+  Snippet passage = passage_of(turn, reply, finder, characters, highlight);
+  Snippet outcome =
+      snippet_of(reply.outcome, finder, std::max(characters, reply.outcome.size()) + 2, highlight);
+  // A reply may be nothing but code, a table or a question.
+  if (reply.outcome.empty() && passage.text.empty() && !reply.is_empty_talk)
+    passage = snippet_of(turn.assistant, finder, characters, highlight);
   Snippet action;
   const auto consider = [&](std::string_view text) {
     if (Snippet other = snippet_of(text, finder, characters, highlight); other.score > action.score)
@@ -59,8 +117,9 @@ TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t charact
   };
   for (const Command& command : turn.commands) consider(command.run);
   for (const std::string& file : turn.files) consider(file);
-  const bool shows_action = action.score >= std::max(user.score, reply.score);
-  return {std::move(user.text), std::move(reply.text), shows_action ? std::move(action.text) : ""};
+  const bool shows_action = action.score >= std::max({user.score, passage.score, outcome.score});
+  return {std::move(user.text), std::move(passage.text), std::move(outcome.text),
+          shows_action ? std::move(action.text) : ""};
 }
 
 std::string sources_of(const Memory& memory) {

@@ -25,10 +25,15 @@ Snippet snippet_of(std::string_view text, TermFinder& finder, std::size_t charac
 
 struct TurnSnippet {
   std::string user;
-  std::string reply;
-  std::string action;  // A command or file name, if one matches the query at least as well as the texts do.
+  std::string passage;  // Where the reply matches, if the outcome does not show that.
+  std::string outcome;  // What the reply says was done or found.
+  std::string action;   // A command or file name, if one matches the query at least as well as the texts do.
+
+  // The passage and the outcome on one line.
+  std::string reply() const;
 };
 
+// Each part has at most about `characters` characters.
 TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t characters,
                        Highlight highlight = {});
 

@@ -26,7 +26,7 @@ constexpr Phrases kFollowUpWords{
     "master|origin|remote|branch|clear|compact|exit|"
     // Words between those.
     "and|then|now|so|also|just|too|it|its|that|thats|this|these|those|them|the|all|of|to|for|with|from|up|"
-    "i|me|my|we|us|you|your|lets|let|can|could|is"};
+    "i|me|my|we|us|you|your|lets|let|s|can|could|is"};
 
 }  // namespace
 

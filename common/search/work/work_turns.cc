@@ -4,6 +4,7 @@
 
 #include "common/base/text/terms.h"
 #include "common/search/index/turn_flags.h"
+#include "common/search/query/briefing.h"
 #include "common/search/work/outcome.h"
 
 namespace om::search {
@@ -52,6 +53,19 @@ Turn request_behind(const SearchContext& context, index::Doc doc, const Turn& tu
       return earlier;
   }
   return turn;
+}
+
+void write_fields(json::Writer& out, const Occasion& occasion) {
+  out.field("time", format_time(occasion.time)).field("source", occasion.source);
+  out.optional_field("project", occasion.project).optional_field("branch", occasion.branch);
+  out.optional_field("conversation", occasion.conversation).field("turn", occasion.turn);
+}
+
+std::string Quoter::request(index::Doc doc, const Turn& turn) {
+  constexpr std::size_t kLongestQuotedRequest = 200;
+  const Turn asked = request_behind(context_, doc, turn);
+  std::string quote = one_line(asked.user, kLongestQuotedRequest);
+  return allows(asked, quote) ? quote : "";
 }
 
 }  // namespace om::search

@@ -1,4 +1,4 @@
-// Finds the turns that a question about past work has to read.
+// Finds the turns that a question about past work has to read, and cites them.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/search/query/filter.h"
-#include "common/search/query/search_context.h"
+#include "common/search/query/hidden_facts.h"
 #include "common/store/project/project.h"
 
 namespace om::search {
@@ -27,5 +27,40 @@ void keep_turns_with_words(const SearchContext& context, std::string_view text,
 
 // The turn whose prompt `turn` worked on: itself, or after a "yes" the last request before it.
 Turn request_behind(const SearchContext& context, index::Doc doc, const Turn& turn);
+
+// When and where a piece of work was done.
+struct Occasion {
+  std::string turn;
+  std::string conversation;
+  std::string source;
+  Time time;
+  std::string project;
+  std::string branch;
+
+  static Occasion of(const Turn& turn) {
+    return {turn.id, turn.conversation, turn.source, *turn.time, turn.project, turn.branch};
+  }
+};
+
+// Adds its fields to the object that is being written.
+void write_fields(json::Writer& out, const Occasion& occasion);
+
+// Keeps hidden facts out of quotes, unless the filter asks for inactive records too.
+class Quoter {
+ public:
+  Quoter(const SearchContext& context, const Filter& filter)
+      : context_(context), hidden_(context), shows_all_(filter.include_inactive) {}
+
+  bool allows(const Turn& turn, std::string_view quote) {
+    return shows_all_ || !hidden_.revealed_by(turn, quote);
+  }
+  // The start of the prompt of request_behind(), on one line. Empty if it may not be quoted.
+  std::string request(index::Doc doc, const Turn& turn);
+
+ private:
+  const SearchContext& context_;
+  HiddenFacts hidden_;
+  bool shows_all_;
+};
 
 }  // namespace om::search

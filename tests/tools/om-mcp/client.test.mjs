@@ -23,7 +23,7 @@ const clients = [
   { title: "the 2.x client pinned to 2026-07-28", client: negotiating({ pin: "2026-07-28" }), revision: "2026-07-28" },
 ];
 
-const readers = ["get_context", "get_handoff", "search_memory", "list_memories", "get_recent_conversations", "get_conversation", "analyze_conversations", "suggest_next_actions"];
+const readers = ["get_context", "get_handoff", "search_memory", "list_memories", "get_recent_conversations", "get_conversation", "search_commands", "get_file_history", "analyze_conversations", "suggest_next_actions"];
 const writers = ["remember", "add_memory", "update_memory", "delete_memory"];
 
 // The subset of tool definitions that Codex, Gemini and Cursor all accept.

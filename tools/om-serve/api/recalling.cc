@@ -20,17 +20,17 @@ std::string snippets_of(const search::Hit& hit, const search::Query& query) {
   constexpr std::string_view kCut = "\x01";  // A snippet has no control characters of its own.
   search::TermFinder finder(query);
   json::Writer out;
-  const auto write = [&](std::string_view name, std::string_view text) {
-    const search::Snippet snippet =
-        search::snippet_of(text, finder, hit.turn() ? kPreviewCharacters : 400, {kCut, kCut});
-    if (!snippet.text.empty()) out.key(name).list(split(snippet.text, kCut.front()));
+  const auto write = [&](std::string_view name, std::string_view snippet) {
+    if (!snippet.empty()) out.key(name).list(split(snippet, kCut.front()));
   };
   out.begin_object();
   if (const Turn* turn = hit.turn()) {
-    write("user", turn->user);
-    write("assistant", turn->assistant);
+    const search::TurnSnippet snippet = search::snippet_of(*turn, finder, kPreviewCharacters, {kCut, kCut});
+    write("user", snippet.user);
+    write("assistant", snippet.reply());
+    write("action", snippet.action);
   } else {
-    write("text", hit.memory()->text);
+    write("text", search::snippet_of(hit.memory()->text, finder, 400, {kCut, kCut}).text);
   }
   return out.end_object().take();
 }

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{turn?: string, source?: string, time?: string, quote?: string}} Evidence
- * @typedef {Partial<Record<"text" | "user" | "assistant", string[]>>} Snippets
+ * @typedef {Partial<Record<"text" | "user" | "assistant" | "action", string[]>>} Snippets
  * @typedef {{kind: "memory", id: string, text: string, category: string, status: string, by: string,
  *   pinned: boolean, project?: string, source?: string, created: string, updated: string, entities: string[],
  *   voice?: string, evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory

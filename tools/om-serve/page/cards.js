@@ -177,15 +177,12 @@ export function memoryCard(memory, options = {}) {
 
 /** @param {Turn} turn @param {Child} [note] */
 export function turnCard(turn, note) {
-  /** @param {"user" | "assistant"} who @param {string} name */
-  const line = (who, name) =>
-    turn[who] &&
-    h(
-      "p",
-      { class: `line ${who}` },
-      h("b", {}, name),
-      h("span", { dir: "auto" }, ...marked(turn.snippets?.[who] ?? [turn[who]])),
-    );
+  /** @param {"user" | "assistant" | "action"} part @param {string} name @param {string} [whole] */
+  const line = (part, name, whole) => {
+    const pieces = turn.snippets ? turn.snippets[part] : whole && [whole];
+    const kind = `line ${part}${turn.snippets ? " excerpt" : ""}`;
+    return pieces && h("p", { class: kind }, h("b", {}, name), h("span", { dir: "auto" }, ...marked(pieces)));
+  };
   const source = sourceLink({ turn: turn.id, source: turn.source, time: turn.time });
   source.setAttribute("aria-keyshortcuts", "o");
   return h(
@@ -196,7 +193,13 @@ export function turnCard(turn, note) {
       onkeydown: onKey,
       "aria-label": `Chat with ${sourceName(turn.source)}`,
     },
-    h("div", { class: "said" }, line("user", speakerOf(turn)), line("assistant", "Reply")),
+    h(
+      "div",
+      { class: "said" },
+      line("user", speakerOf(turn), turn.user),
+      line("assistant", "Reply", turn.assistant),
+      line("action", "Did"),
+    ),
     h("footer", {}, source, projectLink(turn.project), note && h("span", {}, note)),
   );
 }
