@@ -395,13 +395,15 @@ void add_continuation(std::string& line, std::string_view rest) {
   }
 }
 
-// Lines that differ only in their digits have the same shape.
+// Lines that differ only in their numbers and long ids have the same shape.
 std::uint64_t shape_of(std::string_view line) {
   std::uint64_t shape = 0;
-  bool in_name = false;
-  for (const char c : line) {
-    in_name = is_alpha(c) || (in_name && is_digit(c));
-    if (in_name || !is_digit(c)) shape = shape * 1'000'003 + static_cast<unsigned char>(c);
+  while (!line.empty()) {
+    const std::string_view word = line.substr(0, std::max<std::size_t>(leading_word(line).size(), 1));
+    line.remove_prefix(word.size());
+    const auto digits = static_cast<std::size_t>(std::ranges::count_if(word, is_digit));
+    if (digits == word.size() || digits >= 5) continue;
+    for (const char c : word) shape = shape * 1'000'003 + static_cast<unsigned char>(c);
   }
   return shape;
 }
