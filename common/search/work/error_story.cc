@@ -57,11 +57,12 @@ bool admits_failure(const Turn& turn) {
   std::string_view end = turn.assistant;
   end.remove_prefix(clip(end, end.size() - std::min(end.size(), kVerdictOfAssistant)).size());
   // "The first try didn't help. Pinning the version fixed it." ends well.
-  for (std::size_t stop = end.size(); !end.empty(); end = end.substr(0, stop)) {
-    stop = end.find_last_of(".\n", end.size() - 1);
+  while (!end.empty()) {
+    const std::size_t stop = end.find_last_of(".\n");
     const std::string sentence = flatten(end.substr(stop + 1));
     if (kReplyAdmitsFailure.occur_in(sentence)) return true;
     if (kReplyClaimsFix.occur_in(sentence) || stop == std::string_view::npos) break;
+    end = end.substr(0, stop);
   }
   return false;
 }
