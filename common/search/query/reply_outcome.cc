@@ -18,7 +18,8 @@ constexpr Phrases kInterjections{
     "wait|actually|but|and|hmm|got it|understood|absolutely|of course|i see|i understand|the issue|"
     "the problem|youre right|youre absolutely right|you are right|good catch|good point|great question|"
     "good question|thanks|thank you|sorry|i apologize|my apologies"};
-constexpr Phrases kAnnouncements{"let me|lets|let us|ill|i will|im going to|i am going to|well need to"};
+constexpr Phrases kAnnouncements{
+    "let me|lets|let s|let us|ill|i will|im going to|i am going to|well need to"};
 constexpr Phrases kAnnouncementOpenings{"i need to|we need to|i should|i want to|one moment|time to"};
 constexpr Phrases kStepsUnderWay{
     "checking|looking|reading|running|searching|verifying|inspecting|investigating|examining|exploring"};

@@ -154,7 +154,7 @@ class ChainFinder {
     std::vector<std::pair<Time, const ChainLink*>> earlier;
     for (const ChainLink* other = links_.data(); other != &link; ++other) {
       const bool is_same_project = Project{link.last.project, link.last.repo}.owns(other->last) ||
-                                   link.last.project == other->last.project;
+                                   (link.last.project + '/').starts_with(other->last.project + '/');
       if (other->is_idle || !is_same_project) continue;
       const auto after =
           std::ranges::upper_bound(other->docs, link.began, {}, [this](Doc doc) { return time_of(doc); });

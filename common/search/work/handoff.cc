@@ -1,6 +1,7 @@
 #include "common/search/work/handoff.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "common/search/query/history.h"
 #include "common/search/work/chains.h"
@@ -104,6 +105,7 @@ Filter work_filter(const SearchRequest& request) {
   if (!filter.projects.empty()) return filter;
   filter.projects = request.here.root.empty() ? no_project_values() : std::vector{request.here.root};
   if (!request.here.repo.empty()) filter.projects.push_back(request.here.repo);
+  std::ranges::copy(enclosing_projects(request.here), std::back_inserter(filter.projects));
   return filter;
 }
 

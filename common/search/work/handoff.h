@@ -43,7 +43,8 @@ struct Asker {
   bool has_worked = false;  // It has had a task already, so a plain "continue" means that task.
 };
 
-// Selects the turns of the projects that `request.filter` names, or else of `request.here`.
+// Selects the turns of the projects that `request.filter` names, or else of `request.here` and those that
+// enclose it.
 Filter work_filter(const SearchRequest& request);
 
 // The next three return one hand-off, or several if that many pieces of work are in progress, newest first.

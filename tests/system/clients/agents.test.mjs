@@ -28,8 +28,8 @@ function mainRequest(requests) {
   return requests.toSorted((a, b) => toolCount(b) - toolCount(a))[0];
 }
 
-// Returns the lines of a request that have the word, other than the dated quotations of earlier prompts.
-const memoriesWith = (word, request) => request.split("\\n").filter((line) => line.includes(word) && !/^- \d{4}-/.test(line));
+// Returns the lines of a request that have the word, other than the quotations in the hand-off.
+const memoriesWith = (word, request) => request.split("\\n").filter((line) => line.includes(word) && !/^(Request|Latest request|Outcome)/.test(line));
 
 async function homeWithAgents(t) {
   const model = await startModel();

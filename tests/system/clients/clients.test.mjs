@@ -87,7 +87,8 @@ test("the memory shows up inside every assistant after one command", async (t) =
       // The model repeats what it was given.
       const reply = `As I recall, this project ${rule}.`;
       const [request] = await home.converse(agent(prompt), [{ say: reply }]);
-      assert.equal(times(request, rule), 1);
+      // The hand-off may quote that reply too.
+      assert.equal(times(request, `shop: ${rule}`), 1);
       const [turn] = await stored("--turns");
       assert.deepEqual([turn.user, turn.assistant], [prompt, reply]);
     }

@@ -33,7 +33,7 @@ class HandoffUser : public Served {
          {.user = "Add coupon codes to the checkout.",
           .assistant = "There are two ways. Shall I use a table?"});
     work("c-coupons", ago,
-         {.user = "yes",
+         {.user = "yes, let's do it",
           .assistant = "I'll look into it.\n\nI added the table, and the cart now takes a code.",
           .commands = {{.run = "npm run lint", .failed = true},
                        {.run = "grep -r coupon docs", .failed = true},
@@ -77,7 +77,8 @@ TEST_CASE("the hand-off says where the work stood whatever its age and is the sa
                        has("Outcome: I added the table") && has("Committed as 4f2a") &&
                        has("edited: src/cart.ts") && has("`npm test` with: AssertionError") &&
                        has("- Reject expired codes") && has("c-coupons"));
-  for (const char* part : {"look into", "lint", "grep -r", "Create the table", "basket", "ledger", "party"})
+  for (const char* part :
+       {"look into", "do it", "lint", "grep -r", "Create the table", "basket", "ledger", "party"})
     CHECK_THAT(text, !has(part));
   CHECK(user.quietly("cd shop && om-grep --handoff") == text);
   CHECK(Assistant(user, mcp_in(user.shop())).call("get_handoff") + '\n' == text);
@@ -202,7 +203,7 @@ TEST_CASE("a request without a reply is not given the outcome or the request of 
 TEST_CASE("several conversations in progress are listed unless the prompt says which") {
   const HandoffUser user;
   user.start_on_coupons(3h);
-  user.work("c-search", 1h, {.user = "Speed up the product search.", .assistant = "Let me add an index:"});
+  user.work("c-search", 1h, {.user = "Speed up the product search.", .assistant = "Let's add an index:"});
   CHECK_THAT(user.handoff(),
              has("2 conversations") && has("c-coupons") && has("c-search") && has("mid-turn"));
   CHECK_THAT(user.prompt("s1", "continue"), has("2 conversations"));
