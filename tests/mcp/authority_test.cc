@@ -95,7 +95,7 @@ TEST_CASE("what an assistant wrote is marked wherever it is shown") {
                               "om-export >/dev/null; cat .onememory/export/*.md",
                               "om-export --into NOTES.md >/dev/null; cat NOTES.md"})
     CHECK_THAT(person.shell(command).out, marked);
-  for (const char* tool : {"get_context", "get_handoff", "search_memory", "list_memories"})
+  for (const char* tool : {"get_context", "search_memory", "list_memories"})
     CHECK_THAT(person.call(tool, R"({"query":"Oslo"})"), marked);
   CHECK_THAT(person.grep("--memories Oslo"), has("\tmcp,assistant\t"));
   CHECK(is_by_assistant(person.memory("Oslo")));

@@ -123,7 +123,7 @@ class ChainFinder {
 
   ChainLink link_with(Doc doc) const {
     ChainLink link{.last = context_.turns.load(doc)};
-    link.is_scripted = link.last.unattended || link.last.source == kAssistantSource;
+    link.is_scripted = link.last.unattended;
     link.docs = context_.turns.conversation(link.last.conversation);
     std::erase_if(link.docs, [this](Doc other) { return !selection_.allows(other); });
     if (link.docs.empty()) link.docs = {doc};
@@ -145,7 +145,8 @@ class ChainFinder {
       has_result = has_result || shows_work(turn) || (link.resumes && !outcome_of(turn, 100).empty());
       if (has_result && !link.request.empty()) break;
     }
-    link.is_idle = !has_result;
+    // What an assistant saved through MCP must not pass as the user's request.
+    link.is_idle = !has_result || link.last.source == kAssistantSource;
     return link;
   }
 

@@ -10,6 +10,7 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/search/query/reply_outcome.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::search {
 namespace {
@@ -87,8 +88,10 @@ std::string fit_handoffs(std::span<const Handoff> handoffs, std::size_t first_de
 }
 
 std::string describe_handoff(const Handoff& handoff, Time today) {
-  std::string text = fmt::format("{}, {} ({})", handoff.source, format_age(handoff.time, today),
-                                 format_day(handoff.time, Zone::kLocal));
+  std::string text =
+      fmt::format("{}, {} ({})",
+                  handoff.source == kAssistantSource ? "written by an assistant through mcp" : handoff.source,
+                  format_age(handoff.time, today), format_day(handoff.time, Zone::kLocal));
   if (!handoff.branch.empty()) text += ", on branch " + handoff.branch;
   text += '\n';
   const auto add = [&](std::string_view label, const std::string& quote) {

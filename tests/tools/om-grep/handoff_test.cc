@@ -220,6 +220,8 @@ TEST_CASE("no number of scripts comes before the person's work") {
                             {.user = "Summarise this diff.", .project = user.shop(), .unattended = true});
   for (int n = 0; Turn & turn : scripts) turn.id = turn.conversation = "script-" + std::to_string(++n);
   user.store_turns(scripts);
+  user.work("c-saved", 1min, {.source = "mcp", .user = "Apply the diff that the assistant saved."});
+  CHECK_THAT(user.handoff("--conversation c-saved"), has("written by an assistant"));
   CHECK_THAT(user.handoff(), has("c-coupons") && !has("diff"));
 }
 
