@@ -154,7 +154,7 @@ class Hook {
       std::string text = without_inner_end_tags(briefing.text);
       if (text.size() <= room) {
         told.memories.insert(briefing.memories.begin(), briefing.memories.end());
-        return text + (text.empty() || handoff.empty() ? "" : "\n") + handoff;
+        return text.append(text.empty() || handoff.empty() ? "" : "\n").append(handoff);
       }
       budget = budget * room / text.size();
     }

@@ -34,7 +34,7 @@ TEST_CASE("the tools that read are approved under the server's name and no other
   machine.init();
 
   const std::string allowed = json_at(machine, ".claude/settings.json", {"permissions", "allow"});
-  CHECK(json::Document(allowed).root().size() == 8);
+  CHECK(json::Document(allowed).root().size() == 10);
   CHECK_THAT(allowed, has("mcp__my_notes__search_memory") && !has("onememory"));
   CHECK_THAT(machine.read(".gemini/policies/onememory.toml"),
              has(R"(mcpName = "my.notes")") && has("search_memory"));
