@@ -178,10 +178,22 @@ class CommandFinder {
     return known != turn.runs.end() && known->failed;
   }
 
+  std::vector<index::Doc> turns_with_commands_in(const Project& project) const {
+    const auto turns_of = [this](const std::string& name) {
+      return table_.visible_with(facet_term(index::Facet::kProject, name));
+    };
+    std::vector<index::Doc> in_project, docs;
+    std::ranges::set_union(turns_of(project.root),
+                           turns_of(project.repo.empty() ? project.root : project.repo),
+                           std::back_inserter(in_project));
+    std::ranges::set_intersection(in_project, with_commands_, std::back_inserter(docs));
+    return docs;
+  }
+
   // Reads every run of the command in its project. A failure counts whichever agent met it.
   std::optional<WorkingCommand> tally(const CommandCandidate& candidate) {
     const Project project = turn_of_runs(candidate.doc).project;
-    std::vector<index::Doc> docs = with_commands_;
+    std::vector<index::Doc> docs = turns_with_commands_in(project);
     keep_turns_with_words(context_, candidate.text, docs);
     if (!std::ranges::binary_search(docs, candidate.doc)) docs.push_back(candidate.doc);
 
