@@ -216,7 +216,8 @@ class Reflector {
       if (const auto rule = memory_made_from(correction.evidence)) {
         if (rule->status != Status::kActive && rule->status != Status::kSuggested) continue;
         correction.memories = {rule->id};
-        action = rule->status == Status::kActive ? "" : action + ". The user can keep it with om-edit review";
+        action += ". The user can keep it with om-edit review";
+        if (rule->status == Status::kActive) action.clear();
       }
       report(std::move(correction), std::move(action));
     }
