@@ -76,7 +76,9 @@ std::string describe_whole(const Turn& turn, std::size_t bytes) {
   std::vector<std::string> actions;
   actions.reserve(turn.commands.size() + turn.files.size());
   for (const Command& command : turn.commands)
-    actions.push_back(command.run + (command.failed ? " (failed)" : ""));
+    actions.push_back(command.run + (command.failed       ? " (failed)"
+                                     : command.unfinished ? " (unfinished)"
+                                                          : ""));
   actions.insert(actions.end(), turn.files.begin(), turn.files.end());
   const std::string did = indented("Ran or edited", join(actions, "; "), bytes / 8, 1);
 

@@ -209,14 +209,14 @@ TEST_CASE("the server's folder determines its project and profile") {
   user.write(".onememory/config.json",
              R"({"profiles":{"work":["~/work"]},"mcp":{"profiles":["work"]},"exclude_projects":["secret"]})");
   const std::string shop = user.write("work/shop/.git/HEAD", "").parent_path().parent_path();
-  Assistant at_work(user, mcp_in("work/shop"));
+  Assistant is_coding(user, mcp_in("work/shop"));
   Assistant at_home(user);
-  CHECK_THAT(at_work.call("remember", R"({"content":"Ships on Fridays.","category":"project_context"})"),
+  CHECK_THAT(is_coding.call("remember", R"({"content":"Ships on Fridays.","category":"project_context"})"),
              has("for this project"));
-  CHECK_THAT(at_work.call("get_context"), has("This project:\n- Ships on Fridays."));
+  CHECK_THAT(is_coding.call("get_context"), has("This project:\n- Ships on Fridays."));
   CHECK_THAT(at_home.call("get_context"), has("Nothing is known"));
   CHECK_THAT(at_home.call("get_context", R"({"project":")" + shop + "\"}"), has("Fridays"));
-  CHECK_THAT(at_work.call("add_memory", R"({"messages":"Hello.","project":"~/secret"})"),
+  CHECK_THAT(is_coding.call("add_memory", R"({"messages":"Hello.","project":"~/secret"})"),
              has("error:") && has("excluded"));
 }
 

@@ -130,8 +130,7 @@ TEST_CASE("adding a server to YAML and removing it restores the text") {
                                              "a: 1\r\nb: [2]\r\n",
                                              "a: 1\r\nb: 2",
                                              "---\na: |\n  x\n\n# end\n",
-                                             "\xEF\xBB\xBF"
-                                             "a: 1\n"};
+                                             "\uFEFFa: 1\n"};
   CHECK(failures(without_key, is_restored(goose_format())).empty());
   CHECK(failures(without_key, is_restored(continue_format())).empty());
   CHECK(failures({"extensions:", "extensions: {}\nb: 2\n", "extensions: null\r\n",

@@ -69,7 +69,7 @@ void serve(cli::Tool& tool, Settings settings) {
   }
   if (current_pause(store))
     tool.diagnostics().warning({.cause = "recording is paused", .remedy = "om-capture --resume"});
-  loop.run(Loop::Pace::kBatched);
+  loop.run(Loop::Wakeups::kBatched);
 }
 
 }  // namespace om::capture

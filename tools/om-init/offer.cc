@@ -26,12 +26,12 @@ llm::AssistantChoice choice_of(const Config& config, const llm::Assistant& assis
 
 void count_turns(Offer& offer, const index::TurnIndex& turns) {
   const llm::Settings& settings = offer.settings;
-  offer.sent = offer.withheld = {};
+  offer.sent = offer.unsent = {};
   for (const std::string& source : search::facet_values(turns.table(), index::Facet::kSource)) {
     for (const index::Doc doc : turns.table().visible_with(facet_term(index::Facet::kSource, source))) {
       const bool is_sent =
           settings.reads_everything() || (settings.reads_source(source) && settings.reads(turns.load(doc)));
-      ++(is_sent ? offer.sent : offer.withheld)[source];
+      ++(is_sent ? offer.sent : offer.unsent)[source];
     }
   }
 }
@@ -91,7 +91,7 @@ std::optional<Offer> best_offer(cli::Tool& tool, const Config& config, const Opt
     if (assistant.is_ollama() && llm::remote_ollama_host()) continue;
     try {
       Offer offer = offer_of(tool, config, assistant, "");
-      if (offer.sent.empty() && !offer.withheld.empty()) continue;
+      if (offer.sent.empty() && !offer.unsent.empty()) continue;
       if (!best || health::total(offer.sent) > health::total(best->sent)) best = std::move(offer);
     } catch (const Error&) {
       continue;  // It is not installed, or not running.
@@ -107,7 +107,7 @@ std::vector<std::string> describe(const Offer& offer, cli::Tool& tool, const Con
       "  Sent to:   " + recipient_of(offer),
       "  What:      your own words, the ends of each reply and related memories, redacted",
       "  Turns of:  " + turns_read_by(offer) + ", now and from now on", "  Stored:    " + listed(offer.sent)};
-  if (!offer.withheld.empty()) lines.push_back("  Not sent:  " + listed(offer.withheld));
+  if (!offer.unsent.empty()) lines.push_back("  Not sent:  " + listed(offer.unsent));
   lines.push_back("  Cost:      " +
                   cost_of(estimate(offer.settings, tool.store(), config, tool.diagnostics()),
                           offer.settings.daily_tokens));

@@ -19,7 +19,7 @@ struct Offer {
   llm::Settings settings;
   std::string model;  // The model that would be used.
   TurnsBySource sent;
-  TurnsBySource withheld;
+  TurnsBySource unsent;
 
   const llm::Assistant& assistant() const { return *settings.judge->assistant; }
 };

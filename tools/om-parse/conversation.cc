@@ -88,6 +88,7 @@ void Conversation::dismiss() {
   reading_.understood();
   list_edits();
   commands_.clear();
+  commands_before_reply_ = 0;
   is_open_ = false;
 }
 
@@ -100,9 +101,13 @@ void Conversation::flush() {
 
 void Conversation::reply(std::string_view text) {
   if (trim(text).empty()) return;
-  if (!is_open()) return reading_.puzzled();
+  if (!is_open()) return reading_.note_unknown_entry();
   add_paragraph(turn().assistant, text);
-  list_edits();  // Some logs record no outcomes.
+  // Some logs record no outcomes. A reply shows that the work before it has ended.
+  list_edits();
+  std::vector<Command>& commands = turn().commands;
+  for (; commands_before_reply_ < commands.size(); ++commands_before_reply_)
+    commands[commands_before_reply_].unfinished = false;
 }
 
 void Conversation::model(std::string_view name) {
@@ -117,7 +122,7 @@ void Conversation::alias(std::string_view other_id) {
 void Conversation::command(std::string_view call, std::string_view run) {
   if (!is_open() || trim(run).empty()) return;
   if (!call.empty() && !commands_.emplace(call, turn().commands.size()).second) return;
-  turn().commands.push_back({.run = cut_safely(trim(run), kLongestCommand)});
+  turn().commands.push_back({.run = cut_safely(trim(run), kLongestCommand), .unfinished = !call.empty()});
 }
 
 void Conversation::edit(std::string_view call, std::string_view file) {
@@ -130,12 +135,13 @@ void Conversation::outcome(std::string_view call, bool failed, std::string_view 
     plan_.note_outcome(call, failed);
     if (failed) ++turn().updates;
   }
-  if (!failed) return list_edits(call);
   if (const auto found = commands_.find(call); found != commands_.end()) {
     Command& command = turn().commands[found->second];
-    command.failed = true;
-    if (command.error.empty()) command.error = error_in(output, reading_.run().settings.redactor);
+    command.unfinished = false;
+    command.failed = command.failed || failed;
+    if (failed && command.error.empty()) command.error = error_in(output, reading_.run().settings.redactor);
   }
+  if (!failed) return list_edits(call);
   std::erase_if(edits_, [&](const Edit& edit) { return edit.call == call; });
 }
 

@@ -96,7 +96,8 @@ class Conversation {
   // turn, so an interjection that took some of the reply's ids would be merged with its prompt.
   std::size_t aliased_ = 0;
   std::map<std::string, std::size_t, std::less<>> commands_;  // For each call, its index in the turn.
-  std::vector<Edit> edits_;                                   // The edits whose outcome is not known yet.
+  std::size_t commands_before_reply_ = 0;  // How many of them came before the latest reply.
+  std::vector<Edit> edits_;                // The edits whose outcome is not known yet.
   Plan plan_;
 };
 

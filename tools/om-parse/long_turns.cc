@@ -18,7 +18,7 @@ std::set<std::size_t> choose_commands(const std::vector<Command>& commands) {
   for (std::size_t at = commands.size() - kLatestCommands; at < commands.size(); ++at) kept.insert(at);
   std::map<std::string_view, std::size_t> next_pass;
   for (std::size_t at = commands.size(); at-- > 0 && kept.size() + 2 <= kMostCommands;) {
-    if (!commands[at].failed) {
+    if (commands[at].passed()) {
       next_pass[commands[at].run] = at;
     } else if (const auto pass = next_pass.find(commands[at].run); pass != next_pass.end()) {
       kept.insert({at, pass->second});

@@ -66,7 +66,7 @@ Parser::Parser(cli::Tool& tool, Flags flags)
 void Parser::pass() {
   // Read for each pass, so that --follow notices a newly excluded project.
   Settings settings(Config(tool_.store().config()), flags_.profile);
-  settings.withheld = UnrecordedChats(tool_.store());
+  settings.unrecorded = UnrecordedChats(tool_.store());
   settings.hook_folder = flags_.hook_folder;
 
   std::future<void> loading;

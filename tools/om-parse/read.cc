@@ -198,7 +198,7 @@ class FileReader {
   void report_if_unread() {
     const bool recognised = reading_.source_ != nullptr;
     if (!after_.error.empty()) return;
-    if (recognised ? reading_.puzzled_ && !reading_.understood_
+    if (recognised ? reading_.saw_unknown_entry_ && !reading_.understood_
                    : found_.standing == Standing::kExpected && !is_empty_) {
       after_.source = (recognised ? reading_.source_ : found_.source)->name;
       complain(

@@ -25,7 +25,8 @@ std::uint32_t shorten(std::uint64_t digest) { return static_cast<std::uint32_t>(
 std::uint32_t fullness_of(const Turn& turn) {
   constexpr std::size_t kUpdateWeight = 256;  // More than an update can take from the counts below.
   std::size_t work = static_cast<std::size_t>(turn.updates) * kUpdateWeight + turn.files.size();
-  for (const Command& command : turn.commands) work += !command.failed ? 1U : command.error.empty() ? 2U : 3U;
+  for (const Command& command : turn.commands)
+    work += (command.unfinished ? 1U : 2U) + (command.failed ? 1U : 0U) + (command.error.empty() ? 0U : 1U);
   if (!turn.branch.empty()) ++work;
   const std::size_t revision = static_cast<std::size_t>(turn.parser_revision) * 2 * kMaxRecordBytes;
   return shorten(revision + turn.assistant.size() + work + turn.aliases.size());
@@ -209,7 +210,7 @@ bool Outbox::fill_in(Turn& turn, std::string folder) {
   // because it may be read before om-capture has seen the reply.
   const bool is_unrecorded =
       reading_.source_->places == nullptr &&
-      (settings.withheld.has_turn(turn) || settings.withheld.has_conversation_of(turn));
+      (settings.unrecorded.has_turn(turn) || settings.unrecorded.has_conversation_of(turn));
   return !excluded && !is_unrecorded;
 }
 

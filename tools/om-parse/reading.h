@@ -56,10 +56,10 @@ class Reading {
   void warn(Problem problem);
   // Parses a cell of `table` into `document`; absent, with a warning, if it is not JSON.
   json::Value parse_row(json::Document& document, std::string_view text, std::string_view table);
-  // Call puzzled() for an entry of an unknown shape. Call understood() for a prompt, or for something that
-  // is left out on purpose, such as a subagent's transcript. A file with only the first kind of call is
-  // reported as a likely change of format.
-  void puzzled() { puzzled_ = true; }
+  // Call note_unknown_entry() for an entry of an unknown shape. Call understood() for a prompt, or for
+  // something that is left out on purpose, such as a subagent's transcript. A file with only the first kind
+  // of call is reported as a likely change of format.
+  void note_unknown_entry() { saw_unknown_entry_ = true; }
   void understood() { understood_ = true; }
 
   // Whether the file was found in its source's usual place, and not named by the user.
@@ -101,7 +101,7 @@ class Reading {
   FileState after_;
   bool resumed_ = false;
   bool lost_prompt_ = false;
-  bool puzzled_ = false;
+  bool saw_unknown_entry_ = false;
   bool understood_ = false;
   std::size_t warnings_ = 0;
   std::map<std::string, Location> locations_;

@@ -46,7 +46,7 @@ struct Settings {
   Profiles profiles;
   Redactor redactor;  // For text that must be cut before om-score sees it.
   bool temporary_chats = false;
-  UnrecordedChats withheld;
+  UnrecordedChats unrecorded;
   std::string hook_folder;  // From the flags.
 
   // Identifies the program's version and the settings that filter turns. A file whose checkpoint has another

@@ -345,11 +345,11 @@ void Loop::stop_on_signals() {
   });
 }
 
-void Loop::run(Pace pace) {
+void Loop::run(Wakeups wakeups) {
   const auto busy = asio::make_work_guard(state_->context);
   do {
     state_->run_deferred();
-    if (pace == Pace::kImmediate || !state_->in_burst) continue;
+    if (wakeups == Wakeups::kImmediate || !state_->in_burst) continue;
     while (state_->context.poll_one() != 0) state_->run_deferred();
     if (std::exchange(state_->in_burst, false)) std::this_thread::sleep_for(kBurstSleep);
   } while (state_->context.run_one() != 0);

@@ -40,9 +40,9 @@ class Loop {
   void stop_on_signals();
   // kBatched delays events that arrive in a rapid burst by up to half a millisecond, which saves most of
   // their CPU time.
-  enum class Pace { kImmediate, kBatched };
+  enum class Wakeups { kImmediate, kBatched };
   // Runs until stop(), and then ends every channel with a failure.
-  void run(Pace pace = Pace::kImmediate);
+  void run(Wakeups wakeups = Wakeups::kImmediate);
   void stop();
 
   struct State;

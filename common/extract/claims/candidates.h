@@ -24,7 +24,7 @@ std::vector<Candidate> candidates_of(const Turn& turn, const Rulebook& rules);
 
 // Whether the words can be used as a memory unchanged: they are complete, not hedged, and not only about the
 // current task.
-bool is_clear_and_firm(const std::string& typed, bool at_work, const Rulebook& rules);
+bool is_clear_and_firm(const std::string& typed, bool is_coding, const Rulebook& rules);
 
 // Makes the draft for a candidate that a judge accepted. Even if the judge `is_sure`, the draft is only a
 // suggestion unless its words state something and make sense on their own. The draft's `plain` holds all the

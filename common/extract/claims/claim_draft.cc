@@ -25,7 +25,7 @@ Memory in_scope_of(const Turn& turn, bool about_project) {
 
 }  // namespace
 
-bool is_at_work(const Turn& turn, const Rulebook& rules) {
+bool is_coding_turn(const Turn& turn, const Rulebook& rules) {
   return !turn.project.empty() || !turn.repo.empty() || rules.list("coding-agent").contains(turn.source);
 }
 

@@ -26,7 +26,7 @@ struct ClaimDraft {
 };
 
 // Whether the turn is with a coding agent, where "we" and "here" refer to a project.
-bool is_at_work(const Turn& turn, const Rulebook& rules);
+bool is_coding_turn(const Turn& turn, const Rulebook& rules);
 
 // Returns the memory with its text, project, id and evidence set.
 Memory memory_of(const ClaimDraft& draft, const Turn& turn, const Rulebook& rules);

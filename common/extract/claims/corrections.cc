@@ -67,12 +67,12 @@ std::vector<Correction> corrections_in(const Turn& turn, const Rulebook& rules) 
 }
 
 Claim claim_of(const Correction& correction, const Turn& turn, const Rulebook& rules) {
-  const bool at_work = is_at_work(turn, rules);
+  const bool is_coding = is_coding_turn(turn, rules);
   // A complaint such as "you forgot the tests" reads less like a rule than an order does.
   const bool is_complaint = correction.rule->has("complaint");
   Claim claim = claim_of(ClaimDraft{.statement = quotation(correction.sentence, turn.time.value_or(Time())),
-                                    .category = at_work ? Category::kWorkflow : Category::kPreference,
-                                    .about_project = at_work,
+                                    .category = is_coding ? Category::kWorkflow : Category::kPreference,
+                                    .about_project = is_coding,
                                     .is_sure = false,
                                     .confidence = is_complaint ? 0.4 : 0.5,
                                     .quote = correction.sentence,

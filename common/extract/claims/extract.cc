@@ -90,7 +90,7 @@ std::vector<ClaimDraft> drafts_in(const Speech& speech, const Turn& turn, const 
   // A prompt from a script or in a role-play is not evidence about the user.
   if (turn.unattended || context.in_role_play) {
     std::erase_if(drafts, [&](const ClaimDraft& draft) {
-      return !draft.about_project || !draft.is_sure || !is_at_work(turn, rules);
+      return !draft.about_project || !draft.is_sure || !is_coding_turn(turn, rules);
     });
   }
   return drafts;

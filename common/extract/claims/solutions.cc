@@ -58,7 +58,7 @@ std::optional<ClaimDraft> explanation_in(const Turn& turn, std::span<const Turn>
 // The user's report can stand for the failed run: "the export fails", an edit, and then `make export` passes.
 bool is_proven_by_command(const Turn& turn, const Rulebook& rules) {
   if (has_fixed_a_command(turn)) return true;
-  if (turn.files.empty() || turn.commands.empty() || turn.commands.back().failed) return false;
+  if (turn.files.empty() || turn.commands.empty() || !turn.commands.back().passed()) return false;
   const std::string& run = turn.commands.back().run;
   if (!rules["runs-a-task"].matches(run)) return false;
   Stemmer stemmer;
@@ -72,10 +72,10 @@ bool has_fixed_a_command(const Turn& turn) {
   std::map<std::string_view, bool> passed_since_failing;
   for (const Command& command : turn.commands) {
     if (command.failed || passed_since_failing.contains(command.run))
-      passed_since_failing[command.run] = !command.failed;
+      passed_since_failing[command.run] = command.passed();
   }
   return std::ranges::any_of(passed_since_failing, [](const auto& each) { return each.second; }) &&
-         !turn.commands.back().failed;
+         turn.commands.back().passed();
 }
 
 std::optional<ClaimDraft> find_solution(const Speech& speech, const Turn& turn, std::span<const Turn> earlier,

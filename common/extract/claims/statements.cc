@@ -21,7 +21,7 @@ class StatementFinder {
   StatementFinder(const Speech& speech, const Turn& turn, const Rulebook& rules)
       : turn_(turn),
         rules_(rules),
-        at_work_(is_at_work(turn, rules)),
+        is_coding_(is_coding_turn(turn, rules)),
         all_(join(speech.sentences, " ")),
         clauses_(clauses_of(speech.sentences, rules)) {}
 
@@ -36,7 +36,7 @@ class StatementFinder {
  private:
   bool applies(const Rule& rule, const Clause& clause) const {
     if (clause.asks && !rule.has("asked")) return false;
-    if ((rule.has("at-work") && !at_work_) || (rule.has("in-chat") && at_work_)) return false;
+    if ((rule.has("at-work") && !is_coding_) || (rule.has("in-chat") && is_coding_)) return false;
     if (rule.has("standing") && !rules_["standing"].matches(all_)) return false;
     if (rule.has("changed") && !rules_["change"].matches(all_)) return false;
     if (rule.has("told") && !rules_["told-to-remember"].matches(clause.typed)) return false;
@@ -92,14 +92,14 @@ class StatementFinder {
     }
     set_statement(draft, plain, draft.about_project ? with_its_condition(typed, at) : typed);
     if (!rule.own && !rule.has("ends") && !is_about_the_person(draft, plain))
-      draft.about_project |= at_work_ && !rules_["everywhere"].matches(typed);
+      draft.about_project |= is_coding_ && !rules_["everywhere"].matches(typed);
     if (drafts_.empty() || !contains(drafts_.back().quote, draft.quote)) drafts_.push_back(std::move(draft));
     return next - at;
   }
 
   // People introduce themselves at the start. An "I" late in a long message is often from a pasted letter.
   bool is_late_in_long_chat(std::size_t at) const {
-    return !at_work_ && clauses_.size() > kLongMessage && at >= kOpening;
+    return !is_coding_ && clauses_.size() > kLongMessage && at >= kOpening;
   }
 
   // Only a statement about the person also applies outside the project in which it was made.
@@ -141,7 +141,7 @@ class StatementFinder {
     const Rule& rule = *draft.rule;
     const Time said = turn_.time.value_or(Time());
     const bool is_of_project =
-        rule.has("project") || (at_work_ && draft.category == Category::kProjectContext);
+        rule.has("project") || (is_coding_ && draft.category == Category::kProjectContext);
     const Voice voice = rule.has("order") ? Voice::kInstruction
                         : is_of_project   ? Voice::kProject
                                           : Voice::kPerson;
@@ -163,7 +163,7 @@ class StatementFinder {
 
   const Turn& turn_;
   const Rulebook& rules_;
-  bool at_work_;
+  bool is_coding_;
   std::string all_;
   std::vector<Clause> clauses_;
   std::vector<ClaimDraft> drafts_;

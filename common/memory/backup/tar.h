@@ -9,7 +9,7 @@
 #include "common/base/os/file.h"
 
 struct archive;
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace om::memory {
 

@@ -24,13 +24,13 @@ std::string first_words(std::string_view sentence, std::size_t count) {
 
 }  // namespace
 
-Input input_of(const extract::Candidate& candidate, bool at_work) {
+Input input_of(const extract::Candidate& candidate, bool is_coding) {
   constexpr std::array<std::string_view, 3> kDoubts{"", " below", " pretend"};
-  Input input{fmt::format("{}{}: {}", at_work ? "code" : "chat",
+  Input input{fmt::format("{}{}: {}", is_coding ? "code" : "chat",
                           kDoubts.at(static_cast<std::size_t>(candidate.doubt)), candidate.sentence),
-              first_words(candidate.opening, at_work ? 6 : 12)};
+              first_words(candidate.opening, is_coding ? 6 : 12)};
   // In a chat, the request that shows the text to be pasted may come at the end.
-  if (!at_work && !candidate.ending.empty()) input.context += " | " + first_words(candidate.ending, 8);
+  if (!is_coding && !candidate.ending.empty()) input.context += " | " + first_words(candidate.ending, 8);
   return input;
 }
 

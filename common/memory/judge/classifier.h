@@ -15,7 +15,7 @@ struct Input {
   std::string text;
   std::string context;
 };
-Input input_of(const extract::Candidate& candidate, bool at_work);
+Input input_of(const extract::Candidate& candidate, bool is_coding);
 
 struct Opinion {
   double lasting_probability = 0;  // The probability that the sentence will still matter.

@@ -15,7 +15,7 @@ struct Thresholds {
   double memory_with_rules;  // Applies if a rule found the sentence too.
   double suggestion;
 };
-constexpr Thresholds kAtWork{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
+constexpr Thresholds kInCoding{.memory = 0.75, .memory_with_rules = 0.4, .suggestion = 0.35};
 constexpr Thresholds kInChat{.memory = 0.92, .memory_with_rules = 0.5, .suggestion = 0.35};
 
 // A message this short cannot hide pasted text or fiction, so the rules' result is trusted.
@@ -24,8 +24,8 @@ constexpr std::size_t kPlainMessage = 160;
 void rule_on(const Memory& note, double lasting_probability, const Turn& turn, const extract::Rulebook& rules,
              memory::Judgement& judgement) {
   using enum Verdict::Ruling;
-  const bool at_work = extract::is_at_work(turn, rules);
-  const Thresholds& thresholds = at_work ? kAtWork : kInChat;
+  const bool is_coding = extract::is_coding_turn(turn, rules);
+  const Thresholds& thresholds = is_coding ? kInCoding : kInChat;
   const Evidence& said = note.evidence.front();
   if (note.status == Status::kActive) {
     if (lasting_probability < thresholds.memory_with_rules && turn.user.size() > kPlainMessage)
@@ -33,7 +33,7 @@ void rule_on(const Memory& note, double lasting_probability, const Turn& turn, c
   } else if (lasting_probability < thresholds.suggestion) {
     judgement.rule(said, kDrop);
   } else if (lasting_probability >= thresholds.memory &&
-             extract::is_clear_and_firm(said.quote, at_work, rules)) {
+             extract::is_clear_and_firm(said.quote, is_coding, rules)) {
     judgement.rule(said, kKeep);
   }
 }
@@ -58,7 +58,7 @@ void propose(const Turn& turn, const Judged& judged, const Thresholds& threshold
 void decide(const Turn& turn, std::span<const Judged> sentences, memory::ClaimIndex& claims,
             const extract::Rulebook& rules, memory::Judgement& judgement) {
   if (sentences.empty()) return;
-  const Thresholds& thresholds = extract::is_at_work(turn, rules) ? kAtWork : kInChat;
+  const Thresholds& thresholds = extract::is_coding_turn(turn, rules) ? kInCoding : kInChat;
   const std::vector<Memory> notes = memory::lower_judges_memories(Judge::kLocal, turn, claims);
   std::vector<Evidence> used;
   for (const extract::Claim* claim : claims.citing(turn.source, turn.id)) {

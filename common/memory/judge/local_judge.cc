@@ -90,9 +90,9 @@ class LocalJudge {
     try {
       while (classifiers_.size() < threads) classifiers_.emplace_back(model_);
       in_parallel(cases.size(), threads, [&](std::size_t thread, std::size_t at) {
-        const bool at_work = extract::is_at_work(cases[at].turn, rules_);
+        const bool is_coding = extract::is_coding_turn(cases[at].turn, rules_);
         for (auto& [candidate, opinion] : cases[at].sentences)
-          opinion = classifiers_[thread](input_of(candidate, at_work));
+          opinion = classifiers_[thread](input_of(candidate, is_coding));
       });
     } catch (const index::Unusable&) {
       throw unusable_model(model_.path(), "the local judge's model is damaged");

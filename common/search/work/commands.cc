@@ -86,7 +86,8 @@ class CommandFinder {
     const Turn turn = context_.turns.load(doc);
     read = {{turn.project, turn.repo}, passes(turn, filter_)};
     for (auto command = turn.commands.rbegin(); command != turn.commands.rend(); ++command)
-      read.runs.push_back({read_command_line(command->run, turn.project), command->failed});
+      if (!command->unfinished)
+        read.runs.push_back({read_command_line(command->run, turn.project), command->failed});
     return read;
   }
 

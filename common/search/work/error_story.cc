@@ -177,7 +177,7 @@ ErrorStory::Work ErrorStory::work_of(const Turn& turn) {
     if (command.failed && error_signature(command.error) == signature_) {
       add_new(failing_, {line.text});
       work = {.edited = turn.files, .met_error = true, .ends_in_failure = true};
-    } else if (!work.passed.empty()) {
+    } else if (!work.passed.empty() || command.unfinished) {
       continue;
     } else if (command.failed) {
       work.ends_in_failure = work.ends_in_failure || line.kind == CommandKind::kTask;

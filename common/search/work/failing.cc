@@ -46,7 +46,7 @@ std::vector<FailedRun> still_failing(const std::vector<Turn>& turns) {
   for (const Turn& turn : turns) {
     for (auto command = turn.commands.rbegin(); command != turn.commands.rend(); ++command) {
       CommandLine line = read_command_line(command->run, turn.project);
-      if (line.kind == CommandKind::kLook) continue;
+      if (line.kind == CommandKind::kLook || command->unfinished) continue;
       if (command->failed &&
           std::ranges::none_of(later, [&](const std::string& run) { return supersedes(run, line.text); })) {
         // A test or build matters until it passes. Anything else was usually worked around, once the agent

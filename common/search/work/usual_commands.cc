@@ -37,7 +37,7 @@ std::map<std::string, CommandUse> count_uses(const SearchContext& context,
   for (const index::Doc doc : docs) {
     const Turn turn = context.turns.load(doc);
     for (auto command = turn.commands.rbegin(); command != turn.commands.rend(); ++command) {
-      if (command->run.size() > 4 * kLongestUsualCommand) continue;
+      if (command->unfinished || command->run.size() > 4 * kLongestUsualCommand) continue;
       const CommandLine line = read_command_line(command->run, turn.project);
       if (line.kind != CommandKind::kTask) continue;
       const std::vector<std::string> steps = steps_of_command(line.text);

@@ -57,6 +57,8 @@ std::vector<Command> read_commands(const json::Member& list) {
         command.failed = field::flag(member).value_or(false);
       } else if (member.name == "error" && is_text(member.value)) {
         command.error = member.value.str();
+      } else if (member.name == "unfinished" && member.value.is_true()) {
+        command.unfinished = true;
       } else {
         command.extra.push_back({std::string(member.name), member.value.dump()});
       }
@@ -71,6 +73,7 @@ void write_commands(json::Writer& out, const std::vector<Command>& commands) {
   for (const Command& command : commands) {
     out.begin_object().field("run", command.run).field("failed", command.failed);
     out.optional_field("error", command.error);
+    if (command.unfinished) out.field("unfinished", true);
     write_extra(out, command.extra);
     out.end_object();
   }
@@ -84,9 +87,10 @@ auto fullness(const Turn& turn) {
   const Todos& steps = turn.todos ? *turn.todos : no_steps;
   return std::tuple(turn.parser_revision, turn.assistant.size(), turn.user.size(), turn.updates,
                     turn.commands.size(), std::ranges::count(turn.commands, true, &Command::failed),
-                    turn.files.size(), std::ranges::count_if(turn.commands, has_error),
-                    turn.todos.has_value(), std::ranges::count(steps, true, &Todo::done), steps.size(),
-                    !turn.branch.empty(), turn.aliases.size(),
+                    std::ranges::count(turn.commands, false, &Command::unfinished), turn.files.size(),
+                    std::ranges::count_if(turn.commands, has_error), turn.todos.has_value(),
+                    std::ranges::count(steps, true, &Todo::done), steps.size(), !turn.branch.empty(),
+                    turn.aliases.size(),
                     std::ranges::count_if(details, [](const std::string* text) { return !text->empty(); }),
                     turn.extra.size());
 }
@@ -99,7 +103,7 @@ auto content(const Turn& turn) {
 
 std::vector<std::string_view> errors_and_steps(const Turn& turn) {
   std::vector<std::string_view> texts;
-  for (const Command& command : turn.commands) texts.emplace_back(command.error);
+  std::ranges::transform(turn.commands, std::back_inserter(texts), &Command::error);
   if (turn.todos) std::ranges::transform(*turn.todos, std::back_inserter(texts), &Todo::text);
   return texts;
 }

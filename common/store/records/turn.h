@@ -14,7 +14,10 @@ struct Command {
   std::string run;
   bool failed = false;
   std::string error;  // For a failed command: the line of its output that states the error, if one does.
+  bool unfinished = false;  // The turn ended before the command's result was recorded.
   ExtraFields extra;
+
+  bool passed() const { return !failed && !unfinished; }
   bool operator==(const Command&) const = default;
 };
 

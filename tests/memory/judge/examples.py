@@ -33,7 +33,7 @@ class Label:
 @dataclass
 class Message:
     user: str
-    at_work: bool
+    is_coding: bool
     labels: list[Label]
 
 
@@ -41,7 +41,7 @@ class Message:
 class Example:
     text: str
     context: str
-    at_work: bool
+    is_coding: bool
     lasts: float
     category: int  # Negative if it has none.
 
@@ -78,7 +78,7 @@ def second_opinions() -> dict[str, float]:
 def examples_of(path: Path, print_candidates: Path) -> list[Example]:
     """One for each candidate that the product finds, but for those of which the labels do not tell."""
     messages = made_up_messages(path) if path.suffix == ".tsv" else real_messages(path)
-    turns = [{"user": each.user or ".", "source": "codex" if each.at_work else "chatgpt"} for each in messages]
+    turns = [{"user": each.user or ".", "source": "codex" if each.is_coding else "chatgpt"} for each in messages]
     lines = "".join(json.dumps(turn) + "\n" for turn in turns)
     printed = subprocess.run([print_candidates], input=lines, capture_output=True, encoding="utf-8", check=True)
 
@@ -94,5 +94,5 @@ def examples_of(path: Path, print_candidates: Path) -> list[Example]:
             category = CATEGORIES.index(best.category) if best.category in CATEGORIES else -1
             digest = hashlib.sha256(candidate["sentence"].encode()).hexdigest()[:12]
             lasts = (best.weight + opinions.get(digest, best.weight)) / 2
-            examples.append(Example(candidate["text"], candidate["context"], message.at_work, lasts, category))
+            examples.append(Example(candidate["text"], candidate["context"], message.is_coding, lasts, category))
     return examples

@@ -14,7 +14,7 @@ int main() {
     om::json::Writer out;
     out.begin_array();
     for (const om::extract::Candidate& candidate : om::extract::candidates_of(turn, rules)) {
-      const om::judge::Input input = om::judge::input_of(candidate, om::extract::is_at_work(turn, rules));
+      const om::judge::Input input = om::judge::input_of(candidate, om::extract::is_coding_turn(turn, rules));
       out.begin_object()
           .field("sentence", candidate.sentence)
           .field("doubt", static_cast<int>(candidate.doubt));

@@ -91,7 +91,7 @@ def fit(judge: Judge, passes: list[list[Example]], rate: float) -> None:
 
 def one_pass(real: list[Example], lifelike: list[Example], others: list[Example]) -> list[Example]:
     """Facts are rare in real work with an agent, so those count twice. Some made-up ones keep the first pass alive."""
-    facts = [each for each in real if each.at_work and each.lasts >= 0.5]
+    facts = [each for each in real if each.is_coding and each.lasts >= 0.5]
     return real + facts + random.sample(lifelike, len(lifelike) // 4) + random.sample(others, len(others) // 12)
 
 

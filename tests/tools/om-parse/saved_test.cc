@@ -88,11 +88,11 @@ TEST_CASE("settings are the same however they are laid out") {
   const Sandbox box;
   box.write("in", R"({"time":1771659420,"user":"x"})");
   const std::string plain = box.quietly("om-score --no-store in");
-  const std::string at_work = box.quietly("om-score --no-store --profile work in");
+  const std::string is_coding = box.quietly("om-score --no-store --profile work in");
   CHECK(misread(box, ".onememory/config.json",
-                {{"\xEF\xBB\xBF{\r\n\r\n\t\"profile\": \"work\"\r\n}\r\n\r\n", at_work},
-                 {"\n  {\"profile\":\r\"work\"}", at_work},
-                 {utf16_of("\uFEFF{\"profile\": \"work\"}\r\n", false), at_work},
+                {{"\xEF\xBB\xBF{\r\n\r\n\t\"profile\": \"work\"\r\n}\r\n\r\n", is_coding},
+                 {"\n  {\"profile\":\r\"work\"}", is_coding},
+                 {utf16_of("\uFEFF{\"profile\": \"work\"}\r\n", false), is_coding},
                  {"\xEF\xBB\xBF{}\r\n", plain},
                  {"\xEF\xBB\xBF\r\n", "is empty"},
                  {R"([{"profile":"work"}])", "must hold one JSON object"}}) == Texts{});

@@ -308,6 +308,21 @@ TEST_CASE("a turn that was cut off before any reply counts as answered if it did
   CHECK(turns_in(stored_turns(box)).at(0).files == Texts{"cart.ts"});
 }
 
+TEST_CASE("a command that was cut off has not passed until its result arrives") {
+  const Owner box;
+  const std::string whole =
+      WorkLog().prompt("Go.").fail("make test", "Error: no cart").pass("make test").text;
+  box.write(box.home() / kSession, whole.substr(0, whole.rfind('\n', whole.size() - 2) + 1));
+  import_new(box);
+  CHECK(box.run({"om-grep", "--commands"}).status == 1);
+  CHECK_THAT(box.quietly("om-grep --handoff --project /work/shop"), has("Error: no cart"));
+
+  box.write(box.home() / kSession, whole);
+  import_new(box);
+  CHECK_THAT(box.quietly("om-grep --commands"), has("make test"));
+  CHECK_THAT(box.quietly("om-grep --handoff --project /work/shop"), !has("Error: no cart"));
+}
+
 TEST_CASE("steps from an excluded project stay out of later plans") {
   const Owner box;
   box.write(box.store() / "config.json", R"({"exclude_projects":["/work/secret"]})");

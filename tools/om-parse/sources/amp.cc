@@ -65,7 +65,7 @@ void read_thread(json::Value thread, Reading& reading) {
       note_input(conversation, names.next(sent.is_number() ? sent.numeral() : conversation.id, text), time,
                  typed_in(text));
     } else if (role != "info") {
-      reading.puzzled();
+      reading.note_unknown_entry();
     }
   }
   conversation.finish();

@@ -145,7 +145,7 @@ void read(Entries& entries, Reading& reading) {
   Memories memories;
   while (const json::Value conversation = entries.next()) {
     // Even an empty conversation has a root, and may have a system message and instructions.
-    if (conversation["mapping"].size() > 3 || !conversation["mapping"]) reading.puzzled();
+    if (conversation["mapping"].size() > 3 || !conversation["mapping"]) reading.note_unknown_entry();
     send_turns(reading, wire::chatgpt_turns(conversation));
     memories.read(conversation);
   }

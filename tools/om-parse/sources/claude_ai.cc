@@ -59,7 +59,7 @@ void remove_thinking(Turn& turn) {
 
 void read(Entries& entries, Reading& reading) {
   while (const json::Value entry = entries.next()) {
-    if (entry["chat_messages"].size() > 0) reading.puzzled();
+    if (entry["chat_messages"].size() > 0) reading.note_unknown_entry();
     std::vector<Turn> turns = wire::claude_ai_turns(entry);
     separate_parts(entry, turns);
     for (Turn& turn : turns) remove_thinking(turn);

@@ -138,7 +138,7 @@ class Reader {
       } else if (type == "queue-operation") {
         read_queue_operation(entries_.whole());
       } else if (!is_bookkeeping(type)) {
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
     }
     add_removed_prompts(true);
@@ -246,7 +246,7 @@ class Reader {
     const bool has_words =
         !words.text.empty() || has_block(content, "image") || has_block(content, "document");
     if (!has_words || !(is_human || is_plan)) {
-      is_human&& texts_of(content).empty() ? reading_.puzzled() : reading_.understood();
+      is_human&& texts_of(content).empty() ? reading_.note_unknown_entry() : reading_.understood();
       return false;
     }
 

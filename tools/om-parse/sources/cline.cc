@@ -60,7 +60,7 @@ class Session {
     const json::Value metadata = message["metadata"];
     if (metadata["displayRole"] || metadata["kind"].str() == "compaction_summary") return;
     if (message["role"].str() == "assistant") return add_reply(message);
-    if (message["role"].str() != "user") return reading_.puzzled();
+    if (message["role"].str() != "user") return reading_.note_unknown_entry();
     for (const json::Value block : message["content"].items()) {
       if (block["type"].str() == "tool_result") add_result(block, time_of(message["ts"]));
     }

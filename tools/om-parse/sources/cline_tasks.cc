@@ -45,7 +45,7 @@ class Task {
 
   // A call's outcome, the folder and the model are only found in later messages, so all are collected first.
   void add(json::Value entry) {
-    if (!recognises(entry)) return reading_.puzzled();
+    if (!recognises(entry)) return reading_.note_unknown_entry();
     const std::string_view kind = entry[entry["type"].str()].str();
     if (entry["partial"].is_true() || is_one_of(kind, {"reasoning", "command_output"})) return;
     Message message{std::string(kind), entry["type"].str() == "ask", time_of(entry["ts"]).value_or(Time()),

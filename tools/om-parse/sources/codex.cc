@@ -150,7 +150,7 @@ class Reader {
     } else if (type == "item") {
       read_bare_item(entries_.whole()["payload"]["item"]);
     } else if (!is_one_of(type, {"compacted", "world_state", "token_usage_record"})) {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 
@@ -229,7 +229,8 @@ class Reader {
   void read_logged_item(json::Value item) {
     const std::string_view role = item["role"].str();
     if (role == "assistant") {
-      reading_.puzzled();  // Unless some prompt is understood, the events have changed their shape.
+      reading_
+          .note_unknown_entry();  // Unless some prompt is understood, the events have changed their shape.
     } else if (role == "user") {
       for (const json::Value part : entries_.whole()["payload"]["content"].items()) {
         if (closes_turn(trim(part["text"].str()))) conversation_.dismiss();
@@ -268,7 +269,7 @@ class Reader {
     } else if (item["type"]) {
       read_tool_item(item);
     } else {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 

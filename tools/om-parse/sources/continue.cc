@@ -73,7 +73,7 @@ class Session {
     } else if (role == "assistant") {
       add_reply(item);
     } else if (!is_one_of(role, {"system", "tool", "thinking"})) {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
     const std::string text = text_of(message["content"]);
     outline_ =

@@ -85,7 +85,7 @@ class Session {
       } else if (is_document(outline)) {
         read_document(entries_.whole());
       } else if (!contains(type, ".") && type != "abort") {
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
     }
     open_pending_turn();
@@ -131,7 +131,7 @@ class Session {
     if (!event) return;
     if (is_background_ || data["isAutopilotContinuation"].is_true() || data["source"].str("user") != "user")
       return reading_.understood();
-    if (!data["content"].is_string()) return reading_.puzzled();
+    if (!data["content"].is_string()) return reading_.note_unknown_entry();
     const std::string_view text = data["content"].str();
     note_input(conversation_, event["id"].str(), time_of(event["timestamp"]), text);
     // VS Code also logs its chats in this format, for hooks.

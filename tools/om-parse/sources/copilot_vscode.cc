@@ -177,7 +177,7 @@ void read_chat(json::Value chat, Reading& reading) {
     time = time_of(request["timestamp"]).value_or(time + std::chrono::milliseconds(1));
     const json::Value text = request["message"].is_string() ? request["message"] : request["message"]["text"];
     if (!text.is_string()) {
-      reading.puzzled();
+      reading.note_unknown_entry();
       continue;
     }
     // A button or a finished background command also sends a request, and the turn goes on.

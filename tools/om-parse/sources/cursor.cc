@@ -109,7 +109,7 @@ class Transcript {
       }
       if (text.starts_with(kOpen)) return;  // Still being written.
     }
-    if (text.empty()) return reading_.puzzled();
+    if (text.empty()) return reading_.note_unknown_entry();
     const std::string name = names_.next(conversation_.id, text);
     conversation_.prompt(name, time_, text);
     conversation_.alias(name);

@@ -66,7 +66,7 @@ class Chat {
     if (type.integer() == 1 || type.str() == "user") {
       // The reply to a missing prompt must not be added to the previous turn.
       if (!bubble) return conversation_.dismiss();
-      if (text.empty() && bubble["images"].size() == 0) return reading_.puzzled();
+      if (text.empty() && bubble["images"].size() == 0) return reading_.note_unknown_entry();
       conversation_.folder = bubble["workspaceProjectDir"].str(conversation_.folder);
       const std::string name = names_.next(conversation_.id, text);
       conversation_.prompt(id.empty() ? name : id, time_, text);
@@ -78,7 +78,7 @@ class Chat {
       add_tool(id, bubble["toolFormerData"]);
       add_answers(id, bubble["toolFormerData"]);
     } else {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 
@@ -155,7 +155,7 @@ class Composers {
     }
     Query content = database_.query(has_composers ? fmt::format("SELECT 1 {}", kUnderKey)
                                                   : "SELECT ?1 FROM cursorDiskKV");
-    if (content.with("bubbleId").next()) reading_.puzzled();
+    if (content.with("bubbleId").next()) reading_.note_unknown_entry();
   }
 
  private:
@@ -167,7 +167,7 @@ class Composers {
     }
     const json::Value listed = composer["fullConversationHeadersOnly"];
     const json::Value inline_bubbles = composer["conversation"];
-    if (!listed.exists() && !inline_bubbles.exists()) reading_.puzzled();
+    if (!listed.exists() && !inline_bubbles.exists()) reading_.note_unknown_entry();
     if (listed.size() + inline_bubbles.size() == 0) return;
 
     // A row that is replaced gets a new rowid; the last bubble may also grow where it is.

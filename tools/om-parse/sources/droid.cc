@@ -49,7 +49,7 @@ class Session {
       } else if (message["role"].str() == "assistant") {
         read_reply(message);
       } else {
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
     }
     conversation_.finish();

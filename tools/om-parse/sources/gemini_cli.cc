@@ -184,7 +184,7 @@ class Session {
       is_subagent_ = is_subagent_ || header["kind"].str() == "subagent";
       for (const json::Value message : header["messages"].items()) put(message);
       for (const json::Member member : header.members()) {
-        if (member.value[0].is_object() && member.name != "messages") reading_.puzzled();
+        if (member.value[0].is_object() && member.name != "messages") reading_.note_unknown_entry();
       }
     } else if (entry["$patch"]) {
       for (const json::Value update : entry["$patch"]["updates"].items()) {
@@ -193,7 +193,7 @@ class Session {
     } else if (entry["id"]) {
       put(entry);
     } else if (!entry["$rewindTo"]) {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 
@@ -207,10 +207,10 @@ class Session {
       } else if (message.type == kLostPrompt) {
         conversation.dismiss();
       } else if (message.type == "gemini") {
-        reading_.puzzled();  // Has no effect if any prompt was understood.
+        reading_.note_unknown_entry();  // Has no effect if any prompt was understood.
         add_reply(conversation, message);
       } else if (!is_one_of(message.type, {"info", "warning", "error"})) {
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
     }
     conversation.finish();

@@ -79,7 +79,7 @@ void read(Entries& entries, Reading& reading) {
     first.push_back(*std::move(record));
   const std::string label = label_of(first);
 
-  reading.puzzled();
+  reading.note_unknown_entry();
   Outbox outbox(reading, "activity", true);
   for (const Record& record : first) send(outbox, reading, record, label);
   while (const auto record = next()) send(outbox, reading, *record, label);

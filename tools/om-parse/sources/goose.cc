@@ -61,7 +61,7 @@ class Session {
     } else if (role == "user") {
       add_user(created, content);
     } else {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 

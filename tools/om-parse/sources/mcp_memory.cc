@@ -52,7 +52,7 @@ void read_node(json::Value node, Reading& reading) {
            .entities = {name}});
     }
   } else if (!node["entities"]) {
-    reading.puzzled();
+    reading.note_unknown_entry();
   }
 }
 

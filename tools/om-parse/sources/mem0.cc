@@ -32,7 +32,7 @@ bool resembles(json::Value entry) {
 }
 
 void read_record(json::Value record, Reading& reading) {
-  if (text_in(record).empty()) return reading.puzzled();
+  if (text_in(record).empty()) return reading.note_unknown_entry();
   const auto status = status_like(first_of(record, {"event", "state"}).str());
   if (!status || record["deleted_at"]) return reading.understood();
   Memory& memory = reading.memories.emplace_back(memory_from(text_in(record), record));

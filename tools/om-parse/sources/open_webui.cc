@@ -60,7 +60,7 @@ void read_chat(json::Value entry, Reading& reading) {
       add_paragraph(turns.back().assistant, visible_reply(message));
       turns.back().model = message["model"].str();
     } else if (role != "system") {
-      reading.puzzled();
+      reading.note_unknown_entry();
     }
   }
   send_turns(reading, std::move(turns));

@@ -93,7 +93,7 @@ class Session {
       conversation_.dismiss();
     } else if (!is_one_of(type, {"model_change", "thinking_level_change", "custom", "custom_message",
                                  "compaction", "reset", "branch_summary", "label", "session_info"})) {
-      reading_.puzzled();
+      reading_.note_unknown_entry();
     }
   }
 
@@ -126,7 +126,7 @@ class Session {
       return conversation_.dismiss();
     }
     if (text.empty() && !has_block(message["content"], "image")) {
-      return texts_of(message["content"]).empty() ? reading_.puzzled() : reading_.understood();
+      return texts_of(message["content"]).empty() ? reading_.note_unknown_entry() : reading_.understood();
     }
     if (log_ != nullptr) {
       json::Writer state;

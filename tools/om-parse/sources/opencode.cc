@@ -64,7 +64,7 @@ class Message {
     if (role_ != "user" || (words_.empty() && !has_file_)) {
       if (!role_.empty() && !role_.ends_with("-switched") &&
           !is_one_of(role_, {"idle", "synthetic", "system", "user"})) {
-        reading.puzzled();
+        reading.note_unknown_entry();
       }
       return;
     }
@@ -194,7 +194,7 @@ void read_database(const Database& database, Reading& reading) {
             .query(fmt::format("SELECT 1 FROM {} WHERE parent_id IS NULL AND time_updated > time_created",
                                table))
             .next()) {
-      reading.puzzled();
+      reading.note_unknown_entry();
     }
   }
 }

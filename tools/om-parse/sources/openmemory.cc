@@ -18,7 +18,7 @@ bool recognises(json::Value entry) {
 }
 
 void read_record(json::Value record, std::string_view labels, Reading& reading) {
-  if (!record["content"].is_string()) return reading.puzzled();
+  if (!record["content"].is_string()) return reading.note_unknown_entry();
   const auto status = status_like(record["state"].str(record["deleted_at"] ? "deleted" : ""));
   if (!status) return reading.understood();
   Memory& memory = reading.memories.emplace_back(memory_from(record["content"].str(), record));

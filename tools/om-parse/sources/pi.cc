@@ -65,7 +65,7 @@ void read(Entries& entries, Reading& reading) {
     } else if (role == "bashExecution") {
       conversation.dismiss();
     } else if (!entry["type"] || (entry["type"].str() == "message" && role.empty())) {
-      reading.puzzled();
+      reading.note_unknown_entry();
     }
   }
   conversation.finish();

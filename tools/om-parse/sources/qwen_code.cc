@@ -64,7 +64,7 @@ class Session {
       } else if (entry["messages"]) {
         read_document(entries.whole());
       } else {
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
     }
     conversation_.finish();

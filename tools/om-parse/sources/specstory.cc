@@ -149,7 +149,7 @@ class Chat {
         read_reply(header);
       }
     }
-    if (!has_header_ && lines_.size() > kMostPreambleLines) reading_.puzzled();
+    if (!has_header_ && lines_.size() > kMostPreambleLines) reading_.note_unknown_entry();
     conversation_.finish();
   }
 

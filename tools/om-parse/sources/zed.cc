@@ -45,7 +45,7 @@ class Thread {
       } else if (message["role"]) {
         add_old_message(message);
       } else if (!message.is_string()) {  // "Resume"
-        reading_.puzzled();
+        reading_.note_unknown_entry();
       }
       conversation_.model(thread["model"]["model"].str());
     }
