@@ -116,7 +116,7 @@ TEST_CASE("the table of keys and the manual and the code agree") {
   CHECK(unlisted.empty());
 
   std::string page = read_file(source_directory() / "man/onememory-config.5");
-  re2::RE2::GlobalReplace(&page, " Ns Ar [a-z]+(?: Ns Li )?", "*");
+  re2::RE2::GlobalReplace(&page, R"(\\& Ns Ar [a-z]+(?: Ns Li )?)", "*");
   CHECK(matches_in(page, R"((?m)^\.It Li ([a-z_.*]+))") == in_table);
 }
 

@@ -310,8 +310,11 @@ TEST_CASE("a turn that was cut off before any reply counts as answered if it did
 
 TEST_CASE("a command that was cut off has not passed until its result arrives") {
   const Owner box;
-  const std::string whole =
-      WorkLog().prompt("Go.").fail("make test", "Error: no cart").pass("make test").text;
+  const std::string whole = WorkLog()
+                                .prompt("Mend the tests of the cart.")
+                                .fail("make test", "Error: no cart")
+                                .pass("make test")
+                                .text;
   box.write(box.home() / kSession, whole.substr(0, whole.rfind('\n', whole.size() - 2) + 1));
   import_new(box);
   CHECK(box.run({"om-grep", "--commands"}).status == 1);
