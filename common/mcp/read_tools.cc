@@ -91,9 +91,9 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
                           std::string_view if_none) {
   const search::SearchRequest request = request_from(session, arguments);
   return session.recall().read([&](const search::SearchContext& context) {
-    search::Filter filter = search::within_project(context, request.filter, request.here);
+    search::Filter filter = search::within_project(context, within_repository(request), request.here);
     // Chats that belong to no project are the user's own, wherever they ask.
-    if (filter.projects != request.filter.projects) filter.projects.emplace_back();
+    if (request.filter.projects.empty() && !filter.projects.empty()) filter.projects.emplace_back();
     Page page(arguments, 50);
     std::string counts = wanted == Wanted::kPatterns ? overview(context, filter) : "";
     if (!counts.empty()) page.add([&] { return counts; });
@@ -120,6 +120,15 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
   if (const std::string date = arguments.text("since"); !date.empty())
     filter.period.begin = parse_period(date, now(), Zone::kLocal).begin;
   return request;
+}
+
+search::Filter within_repository(const search::SearchRequest& request) {
+  search::Filter filter = request.filter;
+  const Project& here = request.here;
+  if (!filter.projects.empty() || here.root.empty() || !stamp_of(Path(here.root) / ".git")) return filter;
+  filter.projects = {here.root};
+  if (!here.repo.empty()) filter.projects.push_back(here.repo);
+  return filter;
 }
 
 std::string get_context(Session& session, const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/mcp/answers.h"
@@ -42,6 +43,7 @@ std::string search_commands(Session& session, const Arguments& arguments) {
   Page page(arguments, 10);
   search::SearchRequest request = request_from(session, arguments);
   request.limit = page.needed();
+  request.filter = within_repository(request);
   const auto find = [&](const search::SearchContext& context) {
     return search::working_commands(context, request);
   };
@@ -54,6 +56,7 @@ std::string get_file_history(Session& session, const Arguments& arguments) {
   Page page(arguments, 10);
   search::SearchRequest request = request_from(session, arguments);
   request.limit = page.needed();
+  if (!Path(expand_home(arguments.text("path"))).is_absolute()) request.filter = within_repository(request);
   const Path folder = session.assistants_scope(arguments.text("user_id"), arguments.text("project")).folder;
   const auto find = [&](const search::SearchContext& context) {
     return search::changes_to(context, request, arguments.text("path"), folder);

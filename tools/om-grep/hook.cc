@@ -216,6 +216,7 @@ std::string reply_to_event(cli::Tool& tool, const GrepOptions& options) {
   const cli::HookEvent event = cli::read_hook_event();
   if (!stamp_of(tool.store().root())) return format_reply(event, "");
   cli::note_hook_fired(tool.store(), event);
+  memory::note_profile(tool.store(), event.transcript, options.profile);
   return format_reply(event, Hook(tool, options, event).context());
 }
 

@@ -1,5 +1,7 @@
 #include "tools/om-parse/copies.h"
 
+#include <utility>
+
 #include "common/base/json/document.h"
 #include "tools/om-parse/settings.h"
 
@@ -24,9 +26,14 @@ bool may_have_unnamed_twin(const Item& item) {
 
 }  // namespace
 
-bool Copies::admit(Item& item) {
+void Copies::filter(std::vector<Item>& items) {
+  unanswered_items_ = 0;
+  for (Item& item : std::exchange(items, {})) admit(std::move(item), items);
+}
+
+void Copies::admit(Item item, std::vector<Item>& admitted) {
   // SpecStory copies only agents, and each of those has a usual place.
-  if (item.conversation.empty() || item.source->places == nullptr) return true;
+  if (item.conversation.empty() || item.source->places == nullptr) return admitted.push_back(std::move(item));
   const bool is_copy = item.source->name == kCopier;
   if (item.conversation != conversation_ || item.source != source_) {
     conversation_ = item.conversation;
@@ -35,26 +42,47 @@ bool Copies::admit(Item& item) {
     names_ = TurnNames();
     first_prompt_.clear();
     unanswered_.clear();
+    unanswered_items_ = 0;
     if (!is_copy) originals_.insert(conversation_);
   }
   if (may_have_unnamed_twin(item)) name_by_words(item);
-  if (is_copy) return !recorded_.original && !originals_.contains(conversation_);
-
-  if (recorded_.copy && !recorded_.original) name_as_in_copy(item);
-  return true;
+  if (!is_copy && recorded_.copy) return match_with_copy(std::move(item), admitted);
+  if (!is_copy || (!recorded_.original && !originals_.contains(conversation_)))
+    admitted.push_back(std::move(item));
 }
 
 // A copy may have prompts that follow each other under one header, which makes them one turn. The last of the
-// original prompts replaces that turn.
-void Copies::name_as_in_copy(Item& item) {
+// original prompts replaces that turn, and if it was forgotten, all of them are.
+void Copies::match_with_copy(Item item, std::vector<Item>& admitted) {
   Turn turn = turn_in(item);
   const std::string joined = unanswered_ + turn.user;
-  if (!unanswered_.empty()) {
-    turn.aliases.push_back(names_.next(conversation_, joined));
-    turn.parser_revision = kParserRevision;
-  }
+  const std::string joined_name = unanswered_.empty() ? "" : names_.next(conversation_, joined);
+  const std::string name = names_.next(conversation_, turn.user);
+  const std::size_t earlier_items = std::exchange(unanswered_items_, 0);
   unanswered_ = item.is_unanswered ? joined + "\n\n---\n\n" : "";
-  add_alias(item, turn, names_.next(conversation_, turn.user));
+
+  if (!joined_name.empty() && was_forgotten(joined_name, turn))
+    return admitted.resize(admitted.size() - earlier_items);
+  if (was_forgotten(name, turn)) return;
+  // A later reading may start in the middle, where the names of repeated prompts are wrong.
+  if (!recorded_.original) {
+    if (!joined_name.empty()) {
+      turn.aliases.push_back(joined_name);
+      turn.parser_revision = kParserRevision;
+    }
+    add_alias(item, turn, name);
+  }
+  if (item.is_unanswered) unanswered_items_ = earlier_items + 1;
+  admitted.push_back(std::move(item));
+}
+
+// The same words, typed again after the forgetting, are a new turn.
+bool Copies::was_forgotten(const std::string& name, const Turn& turn) {
+  if (!tombstones_) tombstones_ = read_tombstones(store_);
+  const std::uint64_t key = identity_keys({.aliases = {name}}).back();
+  return std::ranges::any_of(*tombstones_, [&](const Tombstone& tombstone) {
+    return tombstone.time >= turn.time && std::ranges::count(tombstone.turns, key) != 0;
+  });
 }
 
 // The rest of the reply may differ, because a copy also describes tool calls.
@@ -66,7 +94,7 @@ void Copies::name_by_words(Item& item) {
 }
 
 Copies::Recorded Copies::look_up(Turn turn) {
-  if (turn.profile.empty()) turn.profile = kDefaultProfile;
+  if (turn.profile.empty()) turn.profile = usual_profile_;
   return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
     if (!index_ || mode != index::RefreshMode::kAsSaved) index_.emplace(store_, nullptr, mode, silent_);
     Recorded recorded;

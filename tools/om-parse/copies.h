@@ -23,10 +23,11 @@ constexpr std::string_view kUnnamedCopy = "specstory ";
 // Use one for each pass, and show it the originals before the copies. It never writes to the store.
 class Copies {
  public:
-  explicit Copies(Store store) : store_(std::move(store)) {}
+  Copies(Store store, std::string usual_profile)
+      : store_(std::move(store)), usual_profile_(std::move(usual_profile)) {}
 
-  // Returns whether to print `item`, and may add an alias to it.
-  bool admit(Item& item);
+  // Removes the items that must not be printed, and may add aliases to the others.
+  void filter(std::vector<Item>& items);
 
  private:
   // Which records of a conversation the store has, or had until they were forgotten.
@@ -34,11 +35,15 @@ class Copies {
     bool original = false;
     bool copy = false;
   };
+  void admit(Item item, std::vector<Item>& admitted);
   Recorded look_up(Turn turn);
   void name_by_words(Item& item);
-  void name_as_in_copy(Item& item);
+  void match_with_copy(Item item, std::vector<Item>& admitted);
+  bool was_forgotten(const std::string& name, const Turn& turn);
 
   Store store_;
+  std::string usual_profile_;
+  std::optional<std::vector<Tombstone>> tombstones_;
   Diagnostics silent_{"", [](std::string_view) {}};  // Damage in the store is om-score's to report.
   std::optional<index::TurnIndex> index_;
   std::unordered_set<std::string> originals_;  // The conversations that this pass has printed.
@@ -48,8 +53,9 @@ class Copies {
   const Source* source_ = nullptr;
   Recorded recorded_;
   TurnNames names_;
-  std::string first_prompt_;  // Its digest.
-  std::string unanswered_;    // The prompts since the last reply, as a copy joins them.
+  std::string first_prompt_;          // Its digest.
+  std::string unanswered_;            // The prompts since the last reply, as a copy joins them.
+  std::size_t unanswered_items_ = 0;  // How many of them are at the end of the admitted items.
 };
 
 }  // namespace om::parse

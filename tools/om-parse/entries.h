@@ -42,6 +42,8 @@ class Entries {
 
   // Where the current entry starts.
   Position position() const { return position_; }
+  // The current entry, as the file has it.
+  std::string_view text() const { return text_; }
   // Whether the file has one entry on each line, so that a later run can resume at position().
   bool by_lines() const { return by_lines_; }
 

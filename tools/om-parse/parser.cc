@@ -10,8 +10,10 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/utf8.h"
 #include "common/cli/hook.h"
+#include "common/memory/dream/transcript_trigger.h"
 #include "common/store/files/checkpoints.h"
 #include "tools/om-parse/copies.h"
+#include "tools/om-parse/known_profiles.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
 #include "tools/om-parse/recent.h"
@@ -90,7 +92,11 @@ void Parser::pass() {
   if (flags_.recent) {
     const auto is_recent =
         recent_file_test(tool_.store(), files, [this](const Found& file) { return known(file) != nullptr; });
-    std::erase_if(changed, [&](std::size_t index) { return !is_recent(files[index]); });
+    const std::string profile = memory::profile_chosen_by(flags_.profile);
+    std::erase_if(changed, [&](std::size_t index) {
+      return !is_recent(files[index]) ||
+             (!profile.empty() && memory::noted_profile(tool_.store(), files[index].path) != profile);
+    });
   }
   sort_oldest_first(changed, files);
   // SpecStory's Markdown copies come after their originals; see copies.h.
@@ -162,7 +168,8 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                 .bytes_read = progress.bytes_read};
   std::vector<bool> recognised(files.size());
   StoredTurns stored(tool_.store(), tool_.diagnostics());
-  Copies copies(tool_.store());
+  KnownProfiles profiles(tool_.store(), settings);
+  Copies copies(tool_.store(), settings.profiles.usual());
   bool is_disabled = false;
   affected_files_.clear();
 
@@ -181,7 +188,9 @@ void Parser::read(const Settings& settings, const std::vector<Found>& files,
                       // The source of a hook's file is known only now, and it may be turned off.
                       if (flags_.hook && !batch.items.empty())
                         is_disabled = !settings.sources.at(batch.items[0].source).enabled;
-                      if (!is_disabled) print(batch, stored, copies, progress);
+                      if (is_disabled) return;
+                      for (Item& item : batch.items) profiles.apply(item);
+                      print(batch, stored, copies, progress);
                     },
                 .idle =
                     [&] {
@@ -221,8 +230,9 @@ bool Parser::is_needed(const Item& item, StoredTurns& stored) {
 void Parser::print(Batch& batch, StoredTurns& stored, Copies& copies, ProgressMeter& progress) {
   if (flags_.hook)
     cli::give_up_after({});  // Cancels the deadline: half a line would make the agent's hook fail.
-  for (Item& item : batch.items) {
-    if (!copies.admit(item) || !is_needed(item, stored)) continue;
+  copies.filter(batch.items);
+  for (const Item& item : batch.items) {
+    if (!is_needed(item, stored)) continue;
     tool_.output().line(item.line);
     progress.count(item);
     ++since_checkpoint_;

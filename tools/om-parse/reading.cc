@@ -139,8 +139,10 @@ void Reading::send(Item item) {
     return warn({.cause = "a turn is larger than the limit of 64 MiB, and was skipped"});
   }
   batch_.bytes += item.line.size();
+  // Copies needs a prompt without a reply in one batch with the next.
+  const std::size_t limit = item.is_unanswered ? 2 * batch_bytes_ : batch_bytes_;
   batch_.items.push_back(std::move(item));
-  if (batch_.bytes >= batch_bytes_) deliver_(std::exchange(batch_, {}));
+  if (batch_.bytes >= limit) deliver_(std::exchange(batch_, {}));
 }
 
 void Reading::send_memories() {

@@ -7,9 +7,18 @@
 namespace om::memory {
 
 // Runs `om-parse --recent | om-score`, and waits up to `wait_limit` for it. Does nothing if "parse.on_demand"
-// is false, or if the store is missing, read-only or busy. Nor does it if the caller was given a profile, as
-// `chosen_profile` or in the environment: its own turns would be stored in the wrong one.
+// is false, or if the store is missing, read-only or busy. If the caller was given a profile, as
+// `chosen_profile` or in the environment, only the transcripts that are noted for that profile are read.
 void store_recent_transcripts(const Store& store, const Config& config, std::string_view chosen_profile,
                               WaitLimit wait_limit);
+
+// Returns `flag`, or else $ONEMEMORY_PROFILE, or else "".
+std::string profile_chosen_by(std::string_view flag);
+
+// Notes in local/profiles/ that a transcript belongs to the chosen profile, if there is one. Another process
+// may be the first to read it.
+void note_profile(const Store& store, std::string_view transcript, std::string_view chosen_profile);
+// Returns "" if there is no note.
+std::string noted_profile(const Store& store, std::string_view transcript);
 
 }  // namespace om::memory

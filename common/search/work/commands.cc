@@ -212,7 +212,7 @@ class CommandFinder {
     }
     const Turn turn = context_.turns.load(last);
     if (!quoter_.allows(turn, command.run)) return std::nullopt;
-    command.last = Occasion::of(turn);
+    command.last = quoter_.occasion(turn);
     command.request = quoter_.request(last, turn);
     return command;
   }

@@ -109,7 +109,7 @@ std::vector<FileChange> changes_to(const SearchContext& context, const SearchReq
   Quoter quoter(context, filter);
   for (auto& [doc, file] : edits) {
     const Turn turn = context.turns.load(doc);
-    FileChange change{std::move(file), Occasion::of(turn), quoter.request(doc, turn),
+    FileChange change{std::move(file), quoter.occasion(turn), quoter.request(doc, turn),
                       outcome_of(turn, kLongestFileOutcome)};
     if (!quoter.allows(turn, change.outcome)) change.outcome.clear();
     changes.push_back(std::move(change));

@@ -6,6 +6,7 @@
 #include "common/search/query/history.h"
 #include "common/search/work/chains.h"
 #include "common/search/work/standing.h"
+#include "common/search/work/work_turns.h"
 #include "common/store/project/enclosing.h"
 
 namespace om::search {
@@ -102,7 +103,7 @@ Filter work_filter(const SearchRequest& request) {
                 .projects = request.filter.projects,
                 .period = request.filter.period,
                 .as_of = request.filter.as_of};
-  if (!filter.projects.empty()) return filter;
+  if (!filter.projects.empty()) return without_namesakes(std::move(filter), request.here);
   filter.projects = request.here.root.empty() ? no_project_values() : std::vector{request.here.root};
   if (!request.here.repo.empty()) filter.projects.push_back(request.here.repo);
   std::ranges::copy(enclosing_projects(request.here), std::back_inserter(filter.projects));

@@ -9,8 +9,19 @@
 
 namespace om::search {
 
+Filter without_namesakes(Filter filter, const Project& here) {
+  if (here.root.empty() || filter.projects != std::vector{Path(here.root).filename().string()}) return filter;
+  std::error_code unreadable;
+  // A folder without git may only share its name with the project that is meant.
+  if (!std::filesystem::exists(Path(here.root) / ".git", unreadable)) return filter;
+  filter.projects = {here.root};
+  if (!here.repo.empty()) filter.projects.push_back(here.repo);
+  return filter;
+}
+
 Filter within_project(const SearchContext& context, Filter filter, const Project& here) {
-  if (!filter.projects.empty() || !filter.conversation.empty()) return filter;
+  if (!filter.projects.empty() || !filter.conversation.empty())
+    return without_namesakes(std::move(filter), here);
   for (const std::string& name : {here.root, here.repo}) {
     if (!name.empty() && context.turns.table().count(facet_term(index::Facet::kProject, name)) != 0)
       filter.projects.push_back(name);
@@ -59,6 +70,12 @@ void write_fields(json::Writer& out, const Occasion& occasion) {
   out.field("time", format_time(occasion.time)).field("source", occasion.source);
   out.optional_field("project", occasion.project).optional_field("branch", occasion.branch);
   out.optional_field("conversation", occasion.conversation).field("turn", occasion.turn);
+}
+
+Occasion Quoter::occasion(const Turn& turn) {
+  return {turn.id,      turn.conversation,
+          turn.source,  *turn.time,
+          turn.project, !turn.branch.empty() && allows(turn, turn.branch) ? turn.branch : ""};
 }
 
 std::string Quoter::request(index::Doc doc, const Turn& turn) {

@@ -11,6 +11,9 @@
 
 namespace om::search {
 
+// If the filter names the project `here` by its folder's name, leaves out other projects with that name.
+Filter without_namesakes(Filter filter, const Project& here);
+
 // Limits a filter that names no project or conversation to the project `here`, if that has any turns.
 Filter within_project(const SearchContext& context, Filter filter, const Project& here);
 
@@ -36,10 +39,6 @@ struct Occasion {
   Time time;
   std::string project;
   std::string branch;
-
-  static Occasion of(const Turn& turn) {
-    return {turn.id, turn.conversation, turn.source, *turn.time, turn.project, turn.branch};
-  }
 };
 
 // Adds its fields to the object that is being written.
@@ -56,6 +55,7 @@ class Quoter {
   }
   // The start of the prompt of request_behind(), on one line. Empty if it may not be quoted.
   std::string request(index::Doc doc, const Turn& turn);
+  Occasion occasion(const Turn& turn);
 
  private:
   const SearchContext& context_;

@@ -298,4 +298,49 @@ TEST_CASE("archived facts and excluded projects stay out of the hand-off") {
   CHECK((user.handoff() + user.handoff("--conversation c-coupons") + user.prompt("s2", "continue")).empty());
 }
 
+TEST_CASE("a session that was cut off is handed over only in the profile that was chosen for it") {
+  const HandoffUser user;
+  user.work("c-older", 3h, {.user = "Rename the basket.", .assistant = "It was renamed."});
+  const auto cut_off = [&](const std::string& session, const std::string& text, const std::string& option) {
+    const Path transcript = user.home() / ".claude/projects/p" / (session + ".jsonl");
+    json::Writer line;
+    line.begin_object().field("type", "user").field("uuid", "u-" + session).field("sessionId", session);
+    line.field("cwd", user.shop()).key("message").begin_object().field("content", text);
+    user.write(transcript, line.end_object().end_object().take() + '\n');
+    json::Writer event;
+    event.begin_object().field("hook_event_name", "UserPromptSubmit").field("session_id", session);
+    event.field("cwd", user.shop()).field("transcript_path", transcript.string()).field("prompt", text);
+    user.quietly("om-grep --hook " + option, event.end_object().take());
+  };
+  cut_off("c-usual", "Add gift wrapping.", "");
+  cut_off("c-private", "Plan the surprise party.", "--profile private");
+  if (GENERATE(false, true)) CHECK_THAT(user.handoff(), !has("party"));
+  CHECK_THAT(user.handoff("--profile private"), has("party") && !has("gift"));
+  CHECK_THAT(user.handoff(), has("gift") && !has("party"));
+}
+
+TEST_CASE("an assistant in a new repository is not given the work of one with the same name") {
+  const HandoffUser user;
+  user.start_on_coupons(5min);
+  user.write("other/shop/.git/HEAD", "ref: refs/heads/coupons\n");
+  Assistant assistant(user, mcp_in((user.home() / "other/shop").string()));
+  for (const char* arguments : {"{}", R"({"project":"shop"})"}) {
+    for (const char* tool : {"get_handoff", "search_commands", "suggest_next_actions"})
+      CHECK_THAT(assistant.call(tool, arguments), !has("npm"));
+  }
+  CHECK_THAT(assistant.call("get_file_history", R"({"path":"src/cart.ts"})"), !has("coupon"));
+}
+
+TEST_CASE("a branch that names an archived fact is not cited") {
+  const HandoffUser user;
+  user.quietly("om-edit add --json 'Has a daughter named Philippa.' | om-edit archive -");
+  user.work("c", 5min,
+            {.user = "Fix the clock.",
+             .branch = "daughter-philippa",
+             .commands = {{"make zone"}},
+             .files = {"a.ts"}});
+  CHECK_THAT(user.grep("--commands --json"), has("make zone") && !has("philippa"));
+  CHECK_THAT(user.grep("--file a.ts --json"), has("clock") && !has("philippa"));
+}
+
 }  // namespace om::test

@@ -1,7 +1,10 @@
 // A turn's branch, plan and error lines, and what is kept of a very long turn.
 #include <fmt/core.h>
 
+#include "common/base/text/error_lines.h"
 #include "common/base/util/utf8.h"
+#include "common/search/index/error_keys.h"
+#include "common/search/index/turn_index.h"
 #include "tests/support/owner.h"
 #include "tests/tools/om-parse/support.h"
 
@@ -356,6 +359,46 @@ TEST_CASE("searching, forgetting and redacting reach branches, plans and errors"
   }
   box.quietly("om-parse --all | om-score --quiet");
   CHECK(box.files_containing("zanzibar") == kSession);
+}
+
+TEST_CASE("forgetting and redacting leave no branch or error anywhere in the store") {
+  const Owner box;
+  box.write(".codex/sessions/rollout.jsonl",
+            codex_start() + codex_ask("1") +
+                codex_use("a", "shell", R"({"command":"git switch -"})",
+                          "Exit code: 0\nOutput:\nSwitched to branch 'zanzibar'") +
+                codex_ask("2") +
+                codex_use("b", "shell", R"({"command":"make"})",
+                          "Exit code: 1\nOutput:\nError: cannot open the zanzibar vault"));
+  import_new(box);
+  const auto is_indexed = [&] {
+    Diagnostics silent("", [](std::string_view) {});
+    const index::TurnIndex turns(Store(box.store()), nullptr, index::RefreshMode::kAsSaved, silent);
+    return turns.table()
+        .find_last(index::error_key(error_signature("Error: cannot open the zanzibar vault")))
+        .has_value();
+  };
+  REQUIRE(is_indexed());
+  SECTION("forgetting") { box.quietly("om-edit forget --yes --conversation thread"); }
+  SECTION("redacting") {
+    box.write(".onememory/config.json", R"({"redact":{"patterns":["zanziba[r]"]}})");
+    box.quietly("om-edit redact --yes");
+  }
+  box.quietly("om-grep --turns || true");
+  CHECK(!is_indexed());
+  CHECK(box.shell("grep -rl zanzibar .onememory").out.empty());
+}
+
+TEST_CASE("a session stays in its chosen profile when a run without one reads more of it") {
+  const Owner box;
+  box.write(kSession, claude_prompt(1, "Question 1."));
+  box.quietly("om-parse --profile private | om-score --quiet");
+  box.append(box.home() / kSession, claude_reply(1, "Answer 1.") + claude_turn(2));
+  if (GENERATE(false, true)) std::filesystem::remove_all(box.store() / "local");
+  import_new(box);
+  CHECK(box.shell("om-grep --turns").out.empty());
+  CHECK(exchanges(box.quietly("om-grep --turns --json --profile private")) ==
+        Texts{"Question 2. => Answer 2.", "Question 1. => Answer 1."});
 }
 
 }  // namespace om::test

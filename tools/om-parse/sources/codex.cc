@@ -53,7 +53,9 @@ struct State {
   std::optional<Time> began;
   std::string folder;
   std::string repo;
-  std::string git_branch;
+  // Where the file names the git branch. A checkpoint is never redacted, so it must not hold the name.
+  std::uint64_t git_branch_at = 0;
+  std::size_t git_branch_size = 0;
   std::string model;
   std::string task;  // The client's id for the turn that is about to start.
   std::int64_t prompts = 0;
@@ -69,7 +71,9 @@ struct State {
     began = time_of(saved["began"]);
     folder = saved["folder"].str();
     repo = saved["repo"].str();
-    git_branch = saved["git_branch"].str();
+    git_branch_at = static_cast<std::uint64_t>(saved["git_branch_at"].integer().value_or(0));
+    git_branch_size =
+        std::min(static_cast<std::size_t>(saved["git_branch_size"].integer().value_or(0)), 4 * kKiB);
     model = saved["model"].str();
     task = saved["task"].str();
     prompts = saved["prompts"].integer().value_or(0);
@@ -83,7 +87,7 @@ struct State {
     write_texts(out, "ancestors", ancestors);
     write_time(out, "began", began);
     out.optional_field("folder", folder).optional_field("repo", repo).optional_field("model", model);
-    out.optional_field("git_branch", git_branch);
+    out.field("git_branch_at", git_branch_at).field("git_branch_size", git_branch_size);
     out.optional_field("task", task).field("prompts", prompts).field("unattended", unattended);
     if (is_copy) out.field("copy", true);
     return out.end_object().take();
@@ -93,7 +97,11 @@ struct State {
 class Reader {
  public:
   Reader(Entries& entries, Reading& reading)
-      : entries_(entries), reading_(reading), conversation_(reading), state_(reading.resumed_state()) {}
+      : entries_(entries), reading_(reading), conversation_(reading), state_(reading.resumed_state()) {
+    if (state_.git_branch_size != 0)
+      git_branch_ =
+          File::open_to_read(reading.file().path).read_at(state_.git_branch_at, state_.git_branch_size);
+  }
 
   void run() {
     for (json::Value entry; !is_subagent_ && (entry = entries_.next_outline());) {
@@ -130,10 +138,18 @@ class Reader {
     state_.folder = header["cwd"].str();
     conversation_.note_folder(state_.folder);
     state_.repo = normalise_remote(header["git"]["repository_url"].str());
-    state_.git_branch = header["git"]["branch"].str();
+    note_git_branch(header["git"]["branch"].str());
     state_.unattended = header["source"].str() == "exec" || header["originator"].str() == "codex_exec";
     is_subagent_ = header["source"]["subagent"].exists() || header["thread_source"].str() == "subagent";
     if (is_subagent_) reading_.understood();
+  }
+
+  void note_git_branch(std::string_view name) {
+    git_branch_ = name;
+    const std::size_t at = entries_.text().find(name);
+    const bool is_verbatim = at != std::string_view::npos;
+    state_.git_branch_at = is_verbatim ? entries_.position().offset + at : 0;
+    state_.git_branch_size = is_verbatim ? name.size() : 0;
   }
 
   void read_envelope(json::Value entry) {
@@ -220,7 +236,7 @@ class Reader {
     // Only the header names a branch.
     if (const std::string_view branch = branch_after(conversation_.command_of(call), output);
         !branch.empty()) {
-      state_.git_branch = branch;
+      note_git_branch(branch);
       conversation_.switch_branch(branch);
     }
   }
@@ -349,7 +365,7 @@ class Reader {
     conversation_.id = state_.thread;
     conversation_.folder = state_.folder;
     conversation_.repo = state_.repo;
-    conversation_.branch = state_.git_branch;
+    conversation_.branch = git_branch_;
     running_.clear();
     conversation_.unattended = state_.unattended;
     std::optional<Time> time = time_;
@@ -386,6 +402,7 @@ class Reader {
   Reading& reading_;
   Conversation conversation_;
   State state_;
+  std::string git_branch_;
   std::optional<Time> time_;    // The time of the current entry.
   std::string words_;           // A digest of the open turn's prompt.
   std::string captured_words_;  // A digest of the part of it that om-capture takes for the prompt.
