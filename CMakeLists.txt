@@ -3,7 +3,7 @@ project(OneMemory VERSION 0.1.0 LANGUAGES CXX)
 
 option(OM_WERROR "Treat warnings as errors" OFF)
 option(OM_TESTS "Build the tests and benchmarks" OFF)
-option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into om-grep and om-mcp, which then start sooner" ON)
+option(OM_STATIC_RUNTIME "Link the C++ library, RE2 and fmt into om-grep, om-mcp and om-parse, which then start sooner" ON)
 option(OM_COVERAGE "Count the lines that run, for gcov" OFF)
 set(OM_TESTS_FROM "" CACHE PATH "Another build folder, whose compiled tests are to be linked with this build")
 set(OM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

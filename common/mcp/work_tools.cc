@@ -28,7 +28,7 @@ std::string quoted_line(std::string_view label, std::string_view quote) {
 std::string describe_command(const search::WorkingCommand& command) {
   const std::string run = printable(abbreviate(command.run, 1000));
   return fmt::format("{}\n  Worked {}, last on {}{}", join(split(run, '\n'), "\n    "),
-                     counted(command.times, "time"), describe_occasion(command.last),
+                     search::how_often(command), describe_occasion(command.last),
                      quoted_line("Request", command.request));
 }
 

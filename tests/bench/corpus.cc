@@ -5,6 +5,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 
 namespace om::test {
@@ -67,6 +68,11 @@ Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::s
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   if (result.status > 1) throw std::runtime_error(command.front() + " failed: " + result.err);
   return {taken.count(), result.peak_megabytes};
+}
+
+std::optional<Path> baseline_tools() {
+  const std::optional<std::string> folder = environment("OM_BASELINE");
+  return folder ? std::optional(std::filesystem::absolute(*folder)) : std::nullopt;
 }
 
 double median(std::vector<double> values) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct Cost {
 
 // Throws if the command fails. Status 1, a search without hits, does not count as a failure.
 Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::string_view input = "");
+
+// The folder in $OM_BASELINE, which holds another release's tools to measure beside these.
+std::optional<Path> baseline_tools();
 
 double median(std::vector<double> values);
 

@@ -1,8 +1,9 @@
 // Compares om-mcp with the reference MCP memory server on the same turns: time to the first reply, and search
-// time.
+// time. Also times each hook, beside that of the release in $OM_BASELINE if that is set.
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 
 #include "common/base/os/files.h"
@@ -14,6 +15,7 @@ namespace om::test {
 namespace {
 
 constexpr int kStarts = 11;
+constexpr int kHookRuns = 41;
 constexpr int kSearches = 201;
 constexpr int kReferenceSearches = 5;
 
@@ -73,6 +75,60 @@ double search_with(Assistant& assistant, const std::string& tool, const std::str
   return taken;
 }
 
+struct HookCase {
+  std::string_view label;
+  std::string_view event;
+  std::string_view session;
+  std::string prompt;
+  bool must_answer = false;
+  // In milliseconds: ours, then the baseline's.
+  std::array<std::vector<double>, 2> elapsed;
+  std::array<std::vector<double>, 2> cpu;
+};
+
+// Times whole processes, with those that they start. The baseline gets a store of its own with the same
+// turns.
+void measure_hooks(const Sandbox& box, Corpus& corpus) {
+  std::vector<std::vector<std::string>> commands{{"om-grep", "--hook"}};
+  if (const std::optional<Path> tools = baseline_tools()) {
+    const Path store = box.home() / "baseline";
+    cost_of(box, {*tools / "om-score", "--store", store, "--quiet", "turns.ndjson"});
+    cost_of(box, {*tools / "om-dream", "--store", store});
+    commands.push_back({*tools / "om-grep", "--store", store, "--hook"});
+  }
+  std::vector<HookCase> cases{
+      {"session start", "SessionStart", "s", "", true},
+      {"ordinary prompt", "UserPromptSubmit", "s", corpus.text(25)},
+      {"error that was solved before", "UserPromptSubmit", "s", corpus.text(25) + "\\n" + kKnownError, true},
+      {R"("continue" in a new session)", "UserPromptSubmit", "other", "continue", true},
+      {"stop", "Stop", "s", ""}};
+  for (int n = 0; n < kHookRuns; ++n) {
+    for (HookCase& each : cases) {
+      const std::string event =
+          fmt::format(R"({{"hook_event_name":"{}","session_id":"{}{}","cwd":"{}/project-0","prompt":"{}"}})",
+                      each.event, each.session, n, box.home().string(), each.prompt);
+      for (std::size_t side = 0; side < commands.size(); ++side) {
+        Result result;
+        each.elapsed.at(side).push_back(milliseconds_of([&] { result = box.run(commands[side], event); }));
+        each.cpu.at(side).push_back(1000 * result.cpu_seconds);
+        if (!result.err.empty() || (side == 0 && each.must_answer && result.out == "{}\n"))
+          throw Error(fmt::format("no answer at {}: {}", each.label, result.err));
+      }
+    }
+  }
+  for (const HookCase& each : cases) {
+    fmt::print("  hook, {}: {:.1f} ms, {:.1f} of CPU", each.label, median(each.elapsed[0]),
+               median(each.cpu[0]));
+    if (commands.size() > 1) {
+      fmt::print("; baseline {:.1f} ms, {:.1f} of CPU ({:.2f} times; CPU {:.2f})", median(each.elapsed[1]),
+                 median(each.cpu[1]), median(each.elapsed[0]) / median(each.elapsed[1]),
+                 median(each.cpu[0]) / median(each.cpu[1]));
+    }
+    fmt::print("\n");
+  }
+  std::fflush(stdout);
+}
+
 void measure(std::size_t turns) {
   const Path reference = source_directory() /
                          "tests/tools/om-mcp/node_modules/@modelcontextprotocol/server-memory/dist/index.js";
@@ -81,6 +137,9 @@ void measure(std::size_t turns) {
   box.environment["MEMORY_FILE_PATH"] = box.home() / "memory.jsonl";
   Corpus corpus;
   fill(box, corpus, turns);
+
+  fmt::print("{} turns\n", turns);
+  measure_hooks(box, corpus);
 
   std::map<std::string, std::vector<double>> ms;
   for (int n = 0; n < kStarts; ++n) {
@@ -97,35 +156,17 @@ void measure(std::size_t turns) {
   // word.
   for (int n = 0; n < kReferenceSearches; ++n)
     ms["their search"].push_back(search_with(theirs, "search_nodes", corpus.query().back()));
-  for (int n = 0; n < kStarts; ++n) {
-    const auto hook = [&](std::string_view name, std::string_view session, const std::string& prompt) {
-      const std::string event =
-          fmt::format(R"({{"hook_event_name":"{}","session_id":"{}{}","cwd":"{}/project-0","prompt":"{}"}})",
-                      name, session, n, box.home().string(), prompt);
-      return 1000 * cost_of(box, {"om-grep", "--hook"}, event).seconds;
-    };
-    ms["opening"].push_back(hook("SessionStart", "s", ""));
-    ms["prompt"].push_back(hook("UserPromptSubmit", "s", corpus.text(25)));
-    ms["error"].push_back(hook("UserPromptSubmit", "s", corpus.text(25) + "\\n" + kKnownError));
-    ms["continue"].push_back(hook("UserPromptSubmit", "other", "continue"));
-    hook("Stop", "s", "");  // Records that the turn has ended.
-  }
 
   box.quietly("om-score --quiet", R"({"user":"My name is Ada. I love sailing."})");
   std::string context;
   const double fresh = milliseconds_of([&] { context = ours.call("get_context"); });
   if (!contains(context, "Loves sailing")) throw Error("a new fact is not in get_context");
 
-  fmt::print("{} turns\n", turns);
   fmt::print("  first reply: om-mcp {:.1f} ms; the reference server {:.0f} ms ({:.0f} times)\n",
              median(ms["start"]), median(ms["their start"]), median(ms["their start"]) / median(ms["start"]));
   fmt::print("  search: om-mcp {:.2f} ms; the reference server {:.0f} ms\n", median(ms["search"]),
              median(ms["their search"]));
   fmt::print("  get_context with a fact that om-dream has not processed yet: {:.0f} ms\n", fresh);
-  fmt::print("  om-grep --hook, as a whole process: {:.1f} ms at a session's start, {:.1f} ms on a prompt\n",
-             median(ms["opening"]), median(ms["prompt"]));
-  fmt::print("  on a prompt with an error that was solved before: {:.1f} ms\n", median(ms["error"]));
-  fmt::print("  on \"continue\" in a new session: {:.1f} ms\n", median(ms["continue"]));
 }
 
 }  // namespace

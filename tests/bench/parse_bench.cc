@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "common/base/os/files.h"
-#include "tests/support/sandbox.h"
+#include "tests/bench/corpus.h"
 
 namespace om::test {
 namespace {
@@ -40,22 +40,26 @@ class Generator {
   }
 
   // A prompt, `steps` tool calls with results of 1 to 16 kB, which the client logs twice, and an answer.
+  // One call in twenty fails.
   std::string claude_turn(const std::string& session, int steps) {
     std::string lines =
         line(session, "user", fmt::format(R"("message":{{"role":"user","content":"{}"}})", prose(25)));
     for (int step = 0; step < steps; ++step) {
       const std::string call = id();
+      const bool fails = pick(20) == 0;
       const std::string output = code(std::size_t{1000} << pick(5));
       lines +=
           reply(session,
-                fmt::format(R"({{"type":"tool_use","id":"{}","name":"Bash","input":{{"command":"cat {}"}}}})",
-                            call, word()));
+                fmt::format(R"({{"type":"tool_use","id":"{}","name":"Bash","input":{{"command":"{} {}"}}}})",
+                            call, fails ? "npm test" : "cat", word()));
       lines += line(
           session, "user",
-          fmt::format(
-              R"("message":{{"role":"user","content":[{{"tool_use_id":"{}","type":"tool_result","content":"{}",)"
-              R"("is_error":false}}]}},"toolUseResult":{{"stdout":"{}","stderr":"","interrupted":false}})",
-              call, output, output));
+          fails
+              ? failure(call, output)
+              : fmt::format(
+                    R"("message":{{"role":"user","content":[{{"tool_use_id":"{}","type":"tool_result","content":"{}",)"
+                    R"("is_error":false}}]}},"toolUseResult":{{"stdout":"{}","stderr":"","interrupted":false}})",
+                    call, output, output));
     }
     return lines + reply(session, fmt::format(R"({{"type":"text","text":"{}"}})", prose(100)));
   }
@@ -85,6 +89,17 @@ class Generator {
         "cart",    "price", "the",     "request", "handler", "of",    "index",  "build",
         "timeout", "a",     "session", "cache",   "with",    "token", "render", "migration"};
     return kWords.at(pick(kWords.size()));
+  }
+
+  // The members of a failed call's result. The line that states the error is in the middle of the output.
+  std::string failure(const std::string& call, const std::string& output) {
+    const std::string text =
+        fmt::format(R"(Exit code 1\n{}TypeError: Cannot read properties of undefined (reading '{}')\n{})",
+                    output, word(), code(500));
+    return fmt::format(
+        R"("message":{{"role":"user","content":[{{"tool_use_id":"{0}","type":"tool_result","content":"{1}",)"
+        R"("is_error":true}}]}},"toolUseResult":"Error: {1}")",
+        call, text);
   }
 
   std::string line(const std::string& session, std::string_view type, const std::string& members) {
@@ -173,12 +188,30 @@ bool measure_transcripts(std::size_t sessions, std::size_t turns_each) {
     megabytes += static_cast<double>(stamp_of(file)->size) / 1e6;
     jq.push_back(file.string());
   }
-  if (turns_in(box.quietly("om-parse")).size() != sessions * turns_each) throw Error("om-parse missed turns");
+  const std::string records = box.quietly("om-parse");
+  if (turns_in(records).size() != sessions * turns_each) throw Error("om-parse missed turns");
+  if (records.find("TypeError") == std::string::npos) throw Error("om-parse missed the errors");
   const auto [ours, theirs] = compare_with(box, jq, 5);
   return verdict(theirs / ours >= 12,
                  fmt::format("{:.0f} MB of Claude Code in {} file(s): om-parse {:.0f} MB/s, jq {:.0f} MB/s, "
                              "{:.1f} times (at least 12)",
                              megabytes, sessions, megabytes / ours, megabytes / theirs, theirs / ours));
+}
+
+// Does nothing unless there is a baseline. That gets a store of its own, filled by `fill` with its own tools.
+bool compare_idle_with_baseline(const Sandbox& box, const std::string& fill, std::string_view input,
+                                std::size_t rounds) {
+  const std::optional<Path> tools = baseline_tools();
+  if (!tools) return true;
+  const Path store = box.home() / "baseline";
+  const Result filled = box.run(
+      {"/bin/sh", "-c", R"(PATH="$0" ONEMEMORY_HOME="$1"; export ONEMEMORY_HOME; )" + fill, *tools, store},
+      input);
+  if (filled.status != 0) throw Error("the baseline failed: " + filled.err);
+  const auto [ours, theirs] = compare_with(box, {*tools / "om-parse", "--store", store}, rounds);
+  return verdict(ours / theirs <= 2,
+                 fmt::format("  om-parse {:.1f} ms, baseline {:.1f} ms, {:.2f} times (at most 2)",
+                             ours * 1000, theirs * 1000, ours / theirs));
 }
 
 bool measure_nothing_new() {
@@ -193,11 +226,12 @@ bool measure_nothing_new() {
   if (!box.quietly("om-parse").empty()) throw Error("om-parse found something new");
   const auto [ours, theirs] =
       compare_with(box, {"find", ".claude/projects", "-type", "f", "-size", "+0"}, 21);
-  return verdict(
+  const bool holds = verdict(
       ours / theirs <= 3,
       fmt::format(
           "nothing new in 10,000 transcripts: om-parse {:.1f} ms, find {:.1f} ms, {:.2f} times (at most 3)",
           ours * 1000, theirs * 1000, ours / theirs));
+  return compare_idle_with_baseline(box, "om-parse | om-score --quiet", "", 21) && holds;
 }
 
 // Looking for every source, also in each known project, against looking for Claude Code alone.
@@ -211,10 +245,12 @@ bool measure_idle(int projects) {
   box.quietly("om-score --quiet", turns);
   const auto [all, one] =
       compare_with(box, {(bin_directory() / "om-parse").string(), "--source", "claude_code"}, 101);
-  return verdict(all / one <= 2,
-                 fmt::format("idle with {} known projects: every source {:.1f} ms, one source {:.1f} ms, "
-                             "{:.2f} times (at most 2)",
-                             projects, all * 1000, one * 1000, all / one));
+  const bool holds =
+      verdict(all / one <= 2,
+              fmt::format("idle with {} known projects: every source {:.1f} ms, one source {:.1f} ms, "
+                          "{:.2f} times (at most 2)",
+                          projects, all * 1000, one * 1000, all / one));
+  return compare_idle_with_baseline(box, "om-score --quiet", turns, 101) && holds;
 }
 
 }  // namespace

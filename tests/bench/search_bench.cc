@@ -19,12 +19,17 @@ namespace {
 constexpr int kQueries = 41;
 constexpr std::size_t kRunsInYear = std::size_t{365} * 24 * 12;
 
-// Gives every fourth turn of an agent a project, a command and an edited file.
+// Gives each turn of an agent a project, an edited file and commands, two of which it runs every time.
 void add_work(Turn& turn, std::size_t n) {
-  if (turn.source != "claude_code" || n % 4 != 0) return;
+  if (turn.source != "claude_code") return;
   turn.project = fmt::format("/work/project{}", n / 40 % 10);
-  turn.commands = {{.run = fmt::format("make deploy TARGET=site{}", n % 97), .failed = n % 7 == 0}};
+  const bool fails = n % 7 == 0;
+  turn.commands = {{"git status"},
+                   {"npm test"},
+                   {fmt::format("make deploy TARGET=site{}", n % 97), fails,
+                    fails ? "make: *** [Makefile:12: deploy] Error 1" : ""}};
   turn.files = {fmt::format("src/part{}.ts", n % 997)};
+  if (n % 10 == 0) turn.todos = Todos{{"Write the tests", true}, {"Update the manual"}};
 }
 
 // Returns the bytes of text.
@@ -79,13 +84,20 @@ void compare_searches(const Sandbox& box, Corpus& corpus) {
 }
 
 void measure_recalling_work(const Sandbox& box) {
-  std::vector<double> commands, files;
+  box.quietly("om-grep --commands deploy site1 && om-grep --file part1.ts");  // Throws if nothing is found.
+  std::map<std::string, std::vector<double>> ms;
   for (int n = 0; n < kQueries; ++n) {
-    commands.push_back(1000 *
-                       cost_of(box, {"om-grep", "--commands", fmt::format("deploy site{}", n)}).seconds);
-    files.push_back(1000 * cost_of(box, {"om-grep", "--file", fmt::format("part{}.ts", n)}).seconds);
+    ms["latest"].push_back(1000 * cost_of(box, {"om-grep", "--commands"}).seconds);
+    ms["usual"].push_back(1000 * cost_of(box, {"om-grep", "--commands", "npm test"}).seconds);
+    ms["rare"].push_back(1000 *
+                         cost_of(box, {"om-grep", "--commands", fmt::format("deploy site{}", n)}).seconds);
+    ms["file"].push_back(1000 * cost_of(box, {"om-grep", "--file", fmt::format("part{}.ts", n)}).seconds);
   }
-  fmt::print("  om-grep --commands {:.1f} ms; --file {:.1f} ms\n", median(commands), median(files));
+  fmt::print(
+      "  om-grep --commands: {:.1f} ms without words, {:.1f} ms for a usual command, {:.1f} ms for a rare "
+      "one\n",
+      median(ms["latest"]), median(ms["usual"]), median(ms["rare"]));
+  fmt::print("  om-grep --file: {:.1f} ms\n", median(ms["file"]));
 }
 
 void measure_adding(const Sandbox& box, Corpus& corpus) {

@@ -113,7 +113,7 @@ void Printer::for_terminal(const search::Hit& hit, search::TermFinder& finder, E
 
 void Printer::command(const search::WorkingCommand& command) {
   if (json_) return out_.line(to_json(command));
-  work(command.last, "worked " + counted(command.times, "time"), command.run);
+  work(command.last, "worked " + search::how_often(command), command.run);
   if (!terminal_) return;
   labelled("$", printable(command.run));
   labelled("for", abbreviate(command.request, text_width()));

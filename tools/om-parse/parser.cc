@@ -16,7 +16,6 @@
 #include "tools/om-parse/known_profiles.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
-#include "tools/om-parse/recent.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/workers.h"
 
@@ -73,10 +72,14 @@ void Parser::pass() {
 
   std::future<void> loading;
   if (is_first_pass_ && prints_checkpoints_ && !flags_.all) {
-    loading = std::async(std::launch::async, [this] {
+    loading = std::async(flags_.recent ? std::launch::deferred : std::launch::async, [this] {
       scan_checkpoints(tool_.store(),
                        [this](std::string_view line, json::Value object) { remember(line, object); });
     });
+  }
+  if (flags_.recent) {
+    if (loading.valid()) loading.get();
+    sources_in_use_.merge(agents_with_hooks(tool_.store()));
   }
   const std::vector<Found> files = find(settings);
   if (loading.valid()) loading.get();
@@ -90,8 +93,6 @@ void Parser::pass() {
     }
   }
   if (flags_.recent) {
-    const auto is_recent =
-        recent_file_test(tool_.store(), files, [this](const Found& file) { return known(file) != nullptr; });
     const std::string profile = memory::profile_chosen_by(flags_.profile);
     std::erase_if(changed, [&](std::size_t index) {
       return !is_recent(files[index]) ||
@@ -107,6 +108,7 @@ void Parser::pass() {
 }
 
 void Parser::remember(std::string_view line, json::Value checkpoint) {
+  if (flags_.recent) sources_in_use_.emplace(checkpoint["source"].str());
   known_[std::string(checkpoint["path"].str())] = {
       std::string(checkpoint["stamp"].str()), std::string(checkpoint["parser"].str()), std::string(line)};
 }
@@ -127,6 +129,7 @@ std::vector<Found> Parser::find(const Settings& settings) {
     const bool chosen = std::ranges::count(flags_.sources, source) > 0;
     const Settings::OfSource& of_source = settings.sources.at(source);
     if (flags_.sources.empty() ? !of_source.enabled : !chosen) continue;
+    if (flags_.recent && !sources_in_use_.contains(source->name)) continue;
     const std::vector<Place> places = places_of(*source, of_source, tool_.store());
     if (places.empty() && chosen) {
       throw Error(fmt::format("{} has no usual place", source->name), "name the file or folder to read");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/cli/tool.h"
+#include "tools/om-parse/recent.h"
 #include "tools/om-parse/repeats.h"
 #include "tools/om-parse/settings.h"
 #include "tools/om-parse/stored_turns.h"
@@ -50,6 +51,7 @@ class Parser {
   bool prints_checkpoints_;
   bool is_first_pass_ = true;
   std::unordered_map<std::string, Known> known_;
+  SourceNames sources_in_use_;  // For --recent: those that have a checkpoint or have run a hook.
   std::vector<NamedFolder> named_folders_;
   Repeats repeats_;
   std::uint64_t since_checkpoint_ = 0;

@@ -1,17 +1,20 @@
 // om-parse --recent: reads only what an agent that was cut off may have left unstored.
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <set>
+#include <string>
 
 #include "common/store/files/store.h"
 #include "tools/om-parse/walk.h"
 
 namespace om::parse {
 
-// Returns a test for the files that changed in the last week, of the agents that the store is fed from: those
-// that have run a hook, or have a file with a checkpoint.
-std::function<bool(const Found&)> recent_file_test(const Store& store, const std::vector<Found>& files,
-                                                   const std::function<bool(const Found&)>& has_checkpoint);
+using SourceNames = std::set<std::string, std::less<>>;
+
+// The agents that have run one of our hooks.
+SourceNames agents_with_hooks(const Store& store);
+
+// Whether the file changed in the last week.
+bool is_recent(const Found& file);
 
 }  // namespace om::parse

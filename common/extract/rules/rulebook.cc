@@ -119,10 +119,8 @@ void Rulebook::add(const std::string& statement, Rule rule) {
     const std::string name(words[1]);
     if (kind == "define") {
       definitions_[name] = body;
-      return;
-    }
-    for (const std::string_view item : split(body, ',')) {
-      if (!trim(item).empty()) lists_[name].insert(to_lower(trim(item)));
+    } else {
+      lists_[name].unread.append(body).append(",");
     }
     return;
   }
@@ -193,7 +191,14 @@ const RuleSet& Rulebook::operator[](std::string_view kind) const {
 const WordList& Rulebook::list(std::string_view name) const {
   static const WordList none;
   const auto found = lists_.find(name);
-  return found == lists_.end() ? none : found->second;
+  if (found == lists_.end()) return none;
+  auto& [unread, words] = found->second;
+  if (unread.empty()) return words;
+  for (const std::string_view item : split(unread, ',')) {
+    if (!trim(item).empty()) words.insert(to_lower(trim(item)));
+  }
+  unread.clear();
+  return words;
 }
 
 }  // namespace om::extract

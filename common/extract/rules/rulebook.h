@@ -48,6 +48,11 @@ class Rulebook {
   const WordList& list(std::string_view name) const;
 
  private:
+  struct List {
+    std::string unread;  // Items between commas, which move to `words` when the list is first needed.
+    WordList words;
+  };
+
   void read(const RuleFile& file, bool own);
   void add(const std::string& statement, Rule rule);
   std::vector<Rule> rules_of(std::string_view kind) const;
@@ -56,7 +61,7 @@ class Rulebook {
 
   std::vector<RuleFile> own_files_;
   std::uint64_t fingerprint_ = 0;
-  std::map<std::string, WordList, std::less<>> lists_;
+  mutable std::map<std::string, List, std::less<>> lists_;
   std::map<std::string, std::string, std::less<>> definitions_;
   std::map<std::string, std::vector<Rule>, std::less<>> rules_;
   std::map<std::string, std::vector<Rule>, std::less<>> own_rules_;

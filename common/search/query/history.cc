@@ -42,8 +42,9 @@ std::vector<Doc> latest_turns(const SearchContext& context, const Selection& sel
   std::vector<std::pair<Time, Doc>> latest;
   const Time latest_valid = latest_valid_time();
   for (Doc doc = selection.is_empty() || limit == 0 ? 0 : table.size(); doc-- > 0;) {
+    if (!selection.allows(doc)) continue;
     const std::pair turn(table.time(doc) > latest_valid ? Time() : table.time(doc), doc);
-    if ((latest.size() == limit && turn < latest.back()) || !selection.allows(doc)) continue;
+    if (latest.size() == limit && turn < latest.back()) continue;
     const std::uint32_t thread = table.stats(doc).thread;
     const auto same = std::ranges::find_if(
         latest, [&](const auto& other) { return table.stats(other.second).thread == thread; });

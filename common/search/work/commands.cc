@@ -17,9 +17,11 @@ namespace {
 
 // Candidates come from this many of the best turns, and from more only if those have too few.
 constexpr std::size_t kTurnsForCandidates = 300;
+// The runs of a command are counted in this many of the latest turns that have its words.
+constexpr std::size_t kTurnsForCounting = 500;
 
 struct CommandRun {
-  CommandLine line;
+  const CommandLine& line;
   bool failed = false;
 };
 
@@ -79,15 +81,22 @@ class CommandFinder {
     return a.root == b.root || (!a.repo.empty() && a.repo == b.repo);
   }
 
+  // Agents run the same lines again and again, so each is read only once.
+  const CommandLine& line_of(const std::string& run, const std::string& project) {
+    const auto [known, is_new] = lines_[project].try_emplace(run);
+    if (is_new) known->second = read_command_line(run, project);
+    return known->second;
+  }
+
   const TurnOfRuns& turn_of_runs(index::Doc doc) {
     const auto [known, is_new] = turns_.try_emplace(doc);
     TurnOfRuns& read = known->second;
     if (!is_new) return read;
     const Turn turn = context_.turns.load(doc);
-    read = {{turn.project, turn.repo}, passes(turn, filter_)};
+    read.project = {turn.project, turn.repo};
+    read.passes_filter = passes(turn, filter_);
     for (auto command = turn.commands.rbegin(); command != turn.commands.rend(); ++command)
-      if (!command->unfinished)
-        read.runs.push_back({read_command_line(command->run, turn.project), command->failed});
+      if (!command->unfinished) read.runs.push_back({line_of(command->run, turn.project), command->failed});
     return read;
   }
 
@@ -191,7 +200,7 @@ class CommandFinder {
     return docs;
   }
 
-  // Reads every run of the command in its project. A failure counts whichever agent met it.
+  // Reads the runs of the command in its project. A failure counts whichever agent met it.
   std::optional<WorkingCommand> tally(const CommandCandidate& candidate) {
     const Project project = turn_of_runs(candidate.doc).project;
     std::vector<index::Doc> docs = turns_with_commands_in(project);
@@ -201,7 +210,10 @@ class CommandFinder {
     WorkingCommand command{.run = candidate.text};
     index::Doc last = candidate.doc;
     bool is_latest = true;
+    std::size_t read = 0;
     for (const index::Doc doc : newest_first(context_, any_agent_, std::move(docs))) {
+      command.has_older_runs = ++read > kTurnsForCounting && command.times > 0;
+      if (command.has_older_runs) break;
       const TurnOfRuns& turn = turn_of_runs(doc);
       if (!are_one(turn.project, project)) continue;
       for (const auto& [line, failed] : turn.runs) {
@@ -227,7 +239,8 @@ class CommandFinder {
   Quoter quoter_;
   std::vector<index::Doc> with_commands_;
   Selection any_agent_;
-  std::map<index::Doc, TurnOfRuns> turns_;
+  std::map<std::string, std::unordered_map<std::string, CommandLine>> lines_;  // By project, then by text.
+  std::unordered_map<index::Doc, TurnOfRuns> turns_;
 };
 
 }  // namespace
@@ -236,9 +249,14 @@ std::vector<WorkingCommand> working_commands(const SearchContext& context, const
   return CommandFinder(context, request).find();
 }
 
+std::string how_often(const WorkingCommand& command) {
+  return (command.has_older_runs ? "at least " : "") + counted(command.times, "time");
+}
+
 void write_json(json::Writer& out, const WorkingCommand& command) {
   begin_record(out, "command");
   out.field("run", command.run).field("times", command.times);
+  if (command.has_older_runs) out.field("at_least", true);
   write_fields(out, command.last);
   out.optional_field("request", command.request).end_object();
 }

@@ -48,6 +48,16 @@ TEST_CASE("commands that worked are listed with when and where and how often") {
              has("<onememory>") && has("fly deploy -a stg\n  Worked 2 times"));
 }
 
+TEST_CASE("a count that leaves out older runs says so") {
+  const User user;
+  std::vector<Turn> turns;
+  for (int days = 1; days <= 501; ++days) turns.push_back(work_turn(days, "check it", {{"npm test"}}));
+  user.store_turns(turns);
+  CHECK(user.grep("--commands | cut -f 1,3") == "t1\tworked at least 500 times\n");
+  CHECK_THAT(user.grep("--commands --json"), has(R"("times":500,"at_least":true)"));
+  CHECK(user.grep("--commands --until 100d | cut -f 3").starts_with("worked 40"));
+}
+
 TEST_CASE("a file's history is found by any of its names and from any checkout") {
   const User user;
   const Path shop = user.write("shop/.git/HEAD", "").parent_path().parent_path();
