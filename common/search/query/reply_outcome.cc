@@ -20,7 +20,22 @@ constexpr Phrases kInterjections{
     "good question|thanks|thank you|sorry|i apologize|my apologies"};
 constexpr Phrases kAnnouncements{
     "let me|lets|let s|let us|ill|i will|im going to|i am going to|well need to"};
-constexpr Phrases kAnnouncementOpenings{"i need to|we need to|i should|i want to|one moment|time to"};
+constexpr Phrases kAnnouncementOpenings{
+    "i need to|we need to|i also need to|we also need to|that i need to|that we need to|i should|i want to|"
+    "one moment|time to"};
+// A clause says nothing if it has only these words, or if a courtesy follows them.
+constexpr Phrases kEmptyWords{
+    "i|im|am|my|and|but|so|now|really|sincerely|absolutely|completely|youre|you are|right|correct|see|can "
+    "see|"
+    "understand|found|the issue|the problem|the bug|it|here|what you mean|whats happening|whats going on"};
+constexpr Phrases kCourtesies{
+    "apologize|apologise|apologies|sorry|thank you for|thanks for|your frustration|your concern|your point|"
+    "to point|to question|to call|have a clear|have a good|have a better|have a complete|have the full "
+    "picture|"
+    "have enough context|have enough information"};
+// After an announcement, these give its purpose.
+constexpr Phrases kPurposes{"this will|this should|this way|this is the|that way|that will|that should"};
+constexpr Phrases kSalesHeadings{"benefits|key benefits|the benefits|advantages|why this is better"};
 constexpr Phrases kStepsUnderWay{
     "checking|looking|reading|running|searching|verifying|inspecting|investigating|examining|exploring"};
 constexpr Phrases kOffers{
@@ -105,10 +120,28 @@ std::string_view take_sentence(std::string_view& line) {
   return sentence;
 }
 
+// Whether the sentence is only an apology, thanks or a remark such as "Now I see the problem".
+bool is_small_talk(std::string_view sentence) {
+  while (!sentence.empty()) {
+    const std::size_t end =
+        std::min({sentence.find_first_of(",;:"), sentence.find("—"), sentence.find(" - "), sentence.size()});
+    const std::string flat = flat_words(sentence.substr(0, end));
+    const std::string_view words = kEmptyWords.skip_in(flat);
+    const bool is_courtesy =
+        kCourtesies.open(words) && !contains(words, " but ") && !contains(words, " and ");
+    if (!is_courtesy && !trim(words).empty() && !trim(kInterjections.skip_in(flat)).empty()) return false;
+    sentence.remove_prefix(end);
+    if (!sentence.empty() && !consume(sentence, "—") && !consume(sentence, " - ")) sentence.remove_prefix(1);
+  }
+  return true;
+}
+
 SentenceKind kind_of_sentence(std::string_view sentence) {
   const std::string flat = flat_words(sentence);
   const std::string_view words = kInterjections.skip_in(flat);
   if (trim(words).empty() || sentence.ends_with('?') || kOffers.occur_in(flat) || kOfferOpenings.open(flat))
+    return SentenceKind::kAside;
+  if (is_small_talk(sentence) || (sentence.ends_with(':') && kSalesHeadings.open(flat)))
     return SentenceKind::kAside;
   const bool reports = kReports.occur_in(words);
   const bool trails_off = sentence.ends_with(':') || sentence.ends_with("...") || sentence.ends_with("…");
@@ -166,11 +199,17 @@ std::vector<ReplySentence> reply_sentences(std::string_view reply) {
 
     std::string plain = squeeze(printable_line(without_bold(line)));
     if (is_heading && !plain.empty() && is_alnum(plain.back())) plain += ':';
+    const bool is_unticked = is_item && (plain.starts_with("[ ]") || plain.starts_with("[-]"));
+    bool after_announcement = false;
     for (std::string_view rest = plain; !rest.empty();) {
       const std::string_view text = take_sentence(rest);
-      const SentenceKind kind = is_proposed ? SentenceKind::kAside : kind_of_sentence(text);
+      const bool is_purpose = after_announcement && kPurposes.open(flat_words(text));
+      const SentenceKind kind =
+          is_proposed || is_unticked || is_purpose ? SentenceKind::kAside : kind_of_sentence(text);
+      after_announcement = kind == SentenceKind::kAnnouncement && !text.ends_with(':');
       sentences.push_back({std::string(text), kind, block, is_item, sentences.size()});
-      if (!is_item && !is_proposed) in_proposal = kind >= SentenceKind::kAnnouncement && text.ends_with(':');
+      if (!is_item && !is_proposed)
+        in_proposal = kind >= SentenceKind::kAnnouncement && text.ends_with(':') && !is_small_talk(text);
     }
   }
   return sentences;
@@ -258,6 +297,13 @@ OutcomeQuote choose_outcome(const std::vector<ReplySentence>& closing, std::size
   };
   while (closing[anchor].is_item && continues_block(anchor)) --anchor;
 
+  // A long list must not crowd out a short report that the closing message opens with.
+  const ReplySentence& lead = closing.front();
+  if (lead.kind == SentenceKind::kReport && !lead.is_item && !lead.text.ends_with(':') &&
+      count_characters(lead.text) <= characters / 3) {
+    quote.add(anchor);
+    quote.add(0);
+  }
   if (closing[anchor].text.ends_with(':')) quote.add_from(anchor);
   for (std::size_t at = anchor; quote.add(at) && continues_block(at);) --at;
   quote.add_from(anchor);

@@ -19,6 +19,7 @@ struct Handoff {
   Time time;
   std::string project;
   std::string branch;
+  std::string first_request;   // Set if the conversation has moved on from it.
   std::string request;         // The one that set the task.
   std::string request_origin;  // When and where it was made, if that was in an earlier conversation.
   std::string latest_request;

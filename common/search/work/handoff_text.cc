@@ -53,6 +53,7 @@ Handoff with_detail(Handoff handoff, const HandoffDetail& detail) {
   };
   const auto keep = [](auto& list, std::size_t count) { list.resize(std::min(list.size(), count)); };
 
+  shorten(handoff.first_request, std::min(detail.request_size, detail.outcome_size) / 2);
   shorten(handoff.request, detail.request_size);
   shorten(handoff.latest_request, std::min(detail.request_size, detail.outcome_size) * 3 / 4);
   shorten_outcome(handoff.outcome, detail.outcome_size);
@@ -97,6 +98,7 @@ std::string describe_handoff(const Handoff& handoff, Time today) {
   const auto add = [&](std::string_view label, const std::string& quote) {
     if (!quote.empty()) text += fmt::format("{}: {}\n", label, quote);
   };
+  add("Began with", handoff.first_request);
   add(handoff.request_origin.empty() ? "Request" : "Request (" + handoff.request_origin + ")",
       handoff.request);
   add("Latest request", handoff.latest_request);
@@ -135,6 +137,7 @@ void write_handoff(json::Writer& out, const Handoff& handoff) {
   out.begin_object().field("conversation", handoff.conversation).field("source", handoff.source);
   out.field("time", format_time(handoff.time)).optional_field("project", handoff.project);
   out.optional_field("branch", handoff.branch).optional_field("request", handoff.request);
+  out.optional_field("first_request", handoff.first_request);
   out.optional_field("latest_request", handoff.latest_request);
   out.optional_field(handoff.is_earlier_outcome ? "earlier_outcome" : "outcome", handoff.outcome);
   out.optional_field("follow_up", handoff.follow_up)

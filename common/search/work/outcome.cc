@@ -20,7 +20,7 @@ constexpr Phrases kFollowUpWords{
     "go|ahead|on|continue|proceed|resume|carry|keep|going|working|next|step|steps|try|again|retry|do|make|"
     "apply|implement|finish|start|fix|run|stop|wait|where were we|where was i|where did we leave off|pick up|"
     "where|left off|stopped|plan|work|task|rest|remaining|suggested|recommended|as|specified|still|failing|"
-    "broken|not|doesnt|didnt|same|error|issue|agent|"
+    "broken|not|does|doesnt|didnt|isnt|fails|same|error|issue|agent|"
     // Putting the work away.
     "commit|push|stage|amend|merge|ship|git|open|create|pr|pull request|changes|change|everything|main|"
     "master|origin|remote|branch|clear|compact|exit|"

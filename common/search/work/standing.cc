@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
-#include "common/base/text/phrases.h"
-#include "common/base/text/words.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/search/query/briefing.h"
 #include "common/search/work/chains.h"
 #include "common/search/work/failing.h"
 #include "common/search/work/outcome.h"
+#include "common/search/work/task.h"
 
 namespace om::search {
 namespace {
@@ -24,17 +23,12 @@ constexpr std::size_t kLongestOutcome = 650;
 constexpr std::size_t kLongestItem = 240;
 constexpr std::size_t kLongestId = 200;
 
-constexpr Phrases kClosingWords{"commit|push|merge|ship|pr|pull request|thanks|thank you|thx|lgtm"};
-
-bool sets_task(const Turn& turn) {
-  const auto resumption = resumption_in(turn.user);
-  return is_request(turn) && (!resumption || !resumption->topic.empty() || turn.user.size() > 120);
-}
+bool asks_for_work(const Turn& turn) { return sets_task(turn) || is_complaint(turn); }
 
 // Whether the user only put the work away or asked how it stood.
 bool is_closing_exchange(const Turn& turn) {
-  return !sets_task(turn) && turn.files.empty() &&
-         (kClosingWords.occur_in(flatten(turn.user)) || (resumption_in(turn.user) && turn.commands.empty()));
+  return !asks_for_work(turn) && turn.files.empty() &&
+         (puts_work_away(turn) || (resumption_in(turn.user) && turn.commands.empty()));
 }
 
 auto turn_with_plan(const std::vector<Turn>& turns) {
@@ -77,17 +71,28 @@ class StandingReader {
     return line.empty() || hidden_.revealed_by(turn, line) ? "" : line;
   }
 
+  std::string origin_of(const Turn& turn) const {
+    if (turn.conversation == turns_.front().conversation) return "";
+    return format_day(*turn.time, Zone::kLocal) + ", " + one_line(turn.source, 40);
+  }
+
   void read_requests() {
     for (const index::Doc doc : docs_ | std::views::take(kTurnsOfStanding)) {
       const Turn turn = context_.turns.load(doc);
       if (sets_task(turn)) handoff_.request = quote(turn, turn.user, kLongestRequest);
       if (handoff_.request.empty()) continue;
-      if (turn.conversation != turns_.front().conversation)
-        handoff_.request_origin = format_day(*turn.time, Zone::kLocal) + ", " + one_line(turn.source, 40);
+      handoff_.request_origin = origin_of(turn);
       break;
     }
+    if (const Turn* task = later_task_in(turns_)) {
+      if (std::string request = quote(*task, task->user, kLongestRequest);
+          !request.empty() && request != handoff_.request) {
+        handoff_.first_request = std::exchange(handoff_.request, std::move(request));
+        handoff_.request_origin = origin_of(*task);
+      }
+    }
     for (const Turn& turn : turns_) {
-      if (sets_task(turn)) handoff_.latest_request = quote(turn, turn.user, kLongestRequest);
+      if (asks_for_work(turn)) handoff_.latest_request = quote(turn, turn.user, kLongestRequest);
       if (!handoff_.latest_request.empty()) break;
     }
     if (handoff_.request.empty()) handoff_.request = handoff_.latest_request;
@@ -105,7 +110,7 @@ class StandingReader {
         handoff_.follow_up_outcome = std::move(outcome);
       }
       handoff_.is_earlier_outcome = is_earlier && !handoff_.outcome.empty();
-      if (!handoff_.outcome.empty() || (sets_task(turn) && std::exchange(is_earlier, true))) break;
+      if (!handoff_.outcome.empty() || (asks_for_work(turn) && std::exchange(is_earlier, true))) break;
     }
     if (handoff_.outcome.empty()) handoff_.outcome = std::exchange(handoff_.follow_up_outcome, "");
     if (handoff_.follow_up.empty() || handoff_.follow_up_outcome.empty())
@@ -167,7 +172,7 @@ bool is_unfinished(const std::vector<Turn>& turns) {
 bool is_wrapped_up(const std::vector<Turn>& turns) {
   const Turn& last = turns.front();
   if (last.todos) return std::ranges::all_of(*last.todos, &Todo::done);
-  return !sets_task(last) && kClosingWords.occur_in(flatten(last.user));
+  return puts_work_away(last);
 }
 
 }  // namespace om::search

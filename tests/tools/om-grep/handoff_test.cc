@@ -200,6 +200,35 @@ TEST_CASE("a request without a reply is not given the outcome or the request of 
                  has("before that request: The export") && has("mid-turn") && !has("coupon codes"));
 }
 
+TEST_CASE("the request is that of the task in hand when a conversation has had several") {
+  const HandoffUser user;
+  const auto after = [&, number = 0](const std::vector<std::string>& prompts) mutable {
+    const std::string id = "c-" + std::to_string(++number);
+    auto ago = 60min;
+    user.work(id, ago, {.user = "Fix the typo in the footer.", .assistant = "It was fixed."});
+    for (const std::string& text : prompts) user.work(id, --ago, {.user = text, .assistant = "It was done."});
+    return user.handoff("--conversation " + id);
+  };
+  const std::string coupons = "Now let's add coupon codes to the checkout.";
+  CHECK_THAT(after({"commit", coupons, "Write a test for expired codes.", "why a float?"}),
+             has("Began with: Fix the typo") && has("Request: " + coupons) && has("Latest request: why a"));
+  CHECK_THAT(after({"Unrelated: the search is slow.", "try an index"}), has("Request: Unrelated"));
+  CHECK_THAT(after({"which line?", "and the year?", "too small", "use grey", coupons, "why a float?"}),
+             has("Request: " + coupons));
+  for (const char* step : {"Make it bold in the header.", "Also fix the year in the footer.", "why grey?",
+                           "Create a PR against the release branch."})
+    CHECK_THAT(after({"commit", step}), has("Request: Fix the typo") && !has("Began with"));
+  CHECK_THAT(after({"Update the year in the footer."}), has("Request: Fix the typo"));
+}
+
+TEST_CASE("an outcome that the user has disputed is not given as the last word") {
+  const HandoffUser user;
+  user.work("c", 2h, {.user = "Fix the rounding.", .assistant = "The rounding is fixed."});
+  user.work("c", 1h, {.user = "still doesn't work", .assistant = "I apologize for that. Let me check."});
+  CHECK_THAT(user.handoff(), has("Latest request: still doesn't work") &&
+                                 has("before that request: The rounding") && !has("apologize"));
+}
+
 TEST_CASE("several conversations in progress are listed unless the prompt says which") {
   const HandoffUser user;
   user.start_on_coupons(3h);
