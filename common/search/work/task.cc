@@ -20,8 +20,9 @@ constexpr std::chrono::hours kPauseBetweenTasks{6};
 constexpr Phrases kClosingWords{"commit|push|merge|ship|pr|pull request|thanks|thank you|thx|lgtm"};
 constexpr Phrases kComplaints{"still|not|doesnt|didnt|isnt|broken|same error|same issue|failing|fails"};
 constexpr Phrases kChangesOfSubject{
-    "new task|next task|another task|different task|new feature|next feature|unrelated|separately|moving on|"
-    "move on|switching gears|switch gears|next up|something else|something different"};
+    "new task|another task|different task|new feature|unrelated|separately|switch topics|switching topics|"
+    "switch gears|switching gears|something else|something different"};
+constexpr Phrases kNextTask{"next task|next feature|next up"};
 constexpr Phrases kWordsBeforeOrder{
     "ok|okay|alright|great|good|nice|cool|perfect|excellent|awesome|thanks|thank you|now|next|then|so|and|"
     "please|lets|let|s|can you|can we|could you|could we|would you|help me|i want to|i want you to|"
@@ -32,13 +33,16 @@ constexpr Phrases kOrders{
     "speed up|clean up|set up|setup|configure|integrate|support|deploy|debug|investigate|look into|review|"
     "plan|design|document|get|work on|start|i want a|i need a|we need a|there is a bug|theres a bug"};
 constexpr Phrases kPointersBack{
-    "it|this|that|them|these|those|sure|your|both|all that|the same|the error|the errors|the issue|"
+    "it|this|that|them|these|those|sure|your|both|back|all that|the same|the error|the errors|the issue|"
     "the issues|the plan|the change|the changes|the fix"};
-constexpr Phrases kSignsOfSameTask{"still|again|also|as well|you just|you did|you made"};
+constexpr Phrases kSignsOfSameTask{"still|again|also|too|as well|you just|you did|you made"};
 
 std::string opening_words(const Turn& turn) { return flatten(clip(turn.user, 120)); }
 
-bool changes_subject(const Turn& turn) { return kChangesOfSubject.occur_in(flatten(clip(turn.user, 50))); }
+bool changes_subject(const Turn& turn) {
+  const std::string flat = opening_words(turn);
+  return kNextTask.open(flat) || kChangesOfSubject.open(kWordsBeforeOrder.skip_in(flat));
+}
 
 // Whether the prompt is an order that can be understood without the turns before it.
 bool stands_alone(const Turn& turn) {

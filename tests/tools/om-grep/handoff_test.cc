@@ -216,6 +216,7 @@ TEST_CASE("the request is that of the task in hand when a conversation has had s
   CHECK_THAT(after({"which line?", "and the year?", "too small", "use grey", coupons, "why a float?"}),
              has("Request: " + coupons));
   for (const char* step : {"Make it bold in the header.", "Also fix the year in the footer.", "why grey?",
+                           "Remove the old footer too.", "Is that unrelated to the header?",
                            "Create a PR against the release branch."})
     CHECK_THAT(after({"commit", step}), has("Request: Fix the typo") && !has("Began with"));
   CHECK_THAT(after({"Update the year in the footer."}), has("Request: Fix the typo"));
