@@ -202,7 +202,8 @@ TEST_CASE("a request without a reply is not given the outcome or the request of 
 
 TEST_CASE("the request is that of the task in hand when a conversation has had several") {
   const HandoffUser user;
-  const auto after = [&, number = 0](const std::vector<std::string>& prompts) mutable {
+  int number = 0;
+  const auto after = [&](const std::vector<std::string>& prompts) {
     const std::string id = "c-" + std::to_string(++number);
     auto ago = 60min;
     user.work(id, ago, {.user = "Fix the typo in the footer.", .assistant = "It was fixed."});
