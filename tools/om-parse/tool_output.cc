@@ -43,10 +43,13 @@ std::string without_client_text(std::string_view output) {
   if (output.starts_with("Error (exit code ")) output = text_after(output, "):");
   consume(output, "<tool_use_error>");
   std::string text;
+  text.reserve(output.size() + 1);
   for (std::string_view line : split(text_before(output, "</tool_use_error>"), '\n')) {
-    if (is_status_line(line)) continue;
-    if (!consume(line, "Output: ")) consume(line, "Stderr: ");
-    if (line != "(empty)") text.append(line).append("\n");
+    if (!line.empty() && !is_space(line.front()) && !is_lower(line.front())) {  // Else it is not a client's.
+      if (is_status_line(line)) continue;
+      if (!consume(line, "Output: ")) consume(line, "Stderr: ");
+    }
+    if (line != "(empty)") text.append(line).push_back('\n');
   }
   return text;
 }

@@ -23,13 +23,11 @@ class NodeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, NodeB
  public:
   NodeBuilder(std::vector<Node>& nodes, std::vector<std::uint32_t>& open) : nodes_(nodes), open_(open) {}
 
-  bool Null() { return add({.type = Type::kNull}); }
-  bool Bool(bool value) { return add({.type = value ? Type::kTrue : Type::kFalse}); }
-  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-    return add({.text = text, .size = size, .type = Type::kNumber});
-  }
+  bool Null() { return add(Type::kNull); }
+  bool Bool(bool value) { return add(value ? Type::kTrue : Type::kFalse); }
+  bool RawNumber(const char* text, unsigned size, bool /*copy*/) { return add(Type::kNumber, text, size); }
   bool String(const char* text, unsigned size, bool /*copy*/) {
-    return is_valid_utf8({text, size}) && add({.text = text, .size = size, .type = Type::kString});
+    return is_valid_utf8({text, size}) && add(Type::kString, text, size);
   }
   bool StartObject() { return start(Type::kObject); }
   bool StartArray() { return start(Type::kArray); }
@@ -37,13 +35,16 @@ class NodeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, NodeB
   bool EndArray(unsigned size) { return end(size); }
 
  private:
-  bool add(const Node& node) {
-    nodes_.push_back(node);
+  bool add(Type type, const char* text = nullptr, unsigned size = 0) {
+    Node& node = nodes_.emplace_back();  // Filling it in place is faster than copying one.
+    node.text = text;
+    node.size = size;
+    node.type = type;
     return true;
   }
   bool start(Type type) {
     open_.push_back(static_cast<std::uint32_t>(nodes_.size()));
-    return open_.size() <= kMaxNesting && add({.type = type});
+    return open_.size() <= kMaxNesting && add(type);
   }
   bool end(unsigned size) {
     Node& container = nodes_[open_.back()];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -108,23 +109,46 @@ std::string_view leading_word(std::string_view text) {
   return {text.begin(), end};
 }
 
+// The words that may start a label or a phrase, by a hash of their first three letters in either case.
+class SignTable {
+ public:
+  SignTable() {
+    for (const std::string_view sign : kVerdicts) add(sign);
+    for (const std::string_view sign : kComplaints) add(sign);
+    for (const std::string_view sign : {"err", "exception", "fatal", "fail", "panic"}) add(sign);
+  }
+
+  // `text` has at least three bytes.
+  bool may_start(const char* text) const { return is_used_[slot_of(text)]; }
+  bool starts(std::string_view text) const {
+    return std::ranges::any_of(signs_, [&](std::string_view sign) { return starts_in_any_case(text, sign); });
+  }
+
+ private:
+  static constexpr std::size_t kSlots = 1U << 15U;
+
+  static std::size_t slot_of(const char* text) {
+    const auto letter = [&](int at) { return static_cast<unsigned char>(text[at]) & 31U; };
+    return letter(0) << 10U | letter(1) << 5U | letter(2);
+  }
+  void add(std::string_view sign) {
+    signs_.push_back(sign);
+    is_used_[slot_of(sign.data())] = true;
+  }
+
+  std::vector<std::string_view> signs_;
+  std::bitset<kSlots> is_used_;
+};
+
 // The place of the next label, phrase or source position, or kNowhere. Most lines have none, and are read no
 // further.
 std::size_t first_sign_of_error(std::string_view line) {
-  static const auto signs = [] {
-    std::array<std::vector<std::string_view>, 128> by_letter;
-    for (const std::string_view sign : kVerdicts) by_letter.at(sign.front()).push_back(sign);
-    for (const std::string_view sign : kComplaints) by_letter.at(sign.front()).push_back(sign);
-    for (const std::string_view sign : {"err", "exception", "fatal", "fail", "panic"})
-      by_letter.at(sign.front()).push_back(sign);
-    return by_letter;
-  }();
+  static const SignTable signs;
   for (std::size_t i = 0; i + 2 < line.size(); ++i) {
+    if (line[i] != ':' && !signs.may_start(&line[i])) continue;
     const bool in_word = i > 0 && is_alpha(line[i - 1]);
     if (in_word && line[i] == ':' && is_digit(line[i + 1])) return i;
-    if ((in_word && line[i] != 'E') || !is_ascii(line[i])) continue;
-    for (const std::string_view sign : signs[static_cast<unsigned char>(to_lower(line[i]))])
-      if (sign[1] == to_lower(line[i + 1]) && starts_in_any_case(line.substr(i), sign)) return i;
+    if ((!in_word || line[i] == 'E') && signs.starts(line.substr(i))) return i;
   }
   return kNowhere;
 }
