@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::size_t kLongestId = 100;
 
-// Returns the id that get_conversation accepts for this turn's conversation.
-std::string handle_of(const Turn& turn) {
-  const bool usable = !turn.conversation.empty() && turn.conversation.size() <= kLongestId;
-  return search::one_line(usable ? turn.conversation : turn.id, 2 * kLongestId);
-}
-
 // Indents the text, so that none of its lines looks like the start of another item.
 std::string indented(std::string_view label, std::string_view text, std::size_t bytes, std::size_t lines) {
   if (text.empty()) return {};
@@ -53,6 +47,11 @@ std::string Page::text(std::string_view if_none) const {
   if (shown_ == 0) return std::string(offset_ == 0 ? if_none : "There are no more.");
   return frame(body_) +
          (has_more_ ? fmt::format("\nThere are more: call again with offset {}.", offset_ + shown_) : "");
+}
+
+std::string handle_of(const Turn& turn) {
+  const bool usable = !turn.conversation.empty() && turn.conversation.size() <= kLongestId;
+  return search::one_line(usable ? turn.conversation : turn.id, 2 * kLongestId);
 }
 
 std::string describe_hit(const search::Hit& hit, const search::Query& query) {

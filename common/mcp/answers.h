@@ -47,6 +47,9 @@ class Page {
   std::string body_;
 };
 
+// Returns the id that get_conversation accepts for this turn's conversation.
+std::string handle_of(const Turn& turn);
+
 // Each description includes dates, sources and the ids that other tools accept.
 std::string describe_hit(const search::Hit& hit, const search::Query& query = {});
 std::string describe_conversation(const search::Conversation& conversation);

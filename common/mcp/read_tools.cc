@@ -55,11 +55,13 @@ std::vector<index::Doc> turns_of(const search::SearchContext& context, const std
   return docs;
 }
 
-std::string describe_insight(const memory::Insight& insight) {
+std::string describe_insight(const search::SearchContext& context, const memory::Insight& insight) {
   const Evidence& latest = insight.evidence.front();
+  const std::vector<index::Doc> docs = context.turns.with_id(latest.turn);
+  const Turn turn = docs.empty() ? Turn{.id = latest.turn} : context.turns.load(docs.back());
   return fmt::format("{} ({}; last on {}, {}, conversation {})", search::one_line(insight.text, 450),
                      insight.type, format_day(*latest.time, Zone::kLocal),
-                     search::one_line(latest.source, 40), search::one_line(latest.turn, 200));
+                     search::one_line(latest.source, 40), handle_of(turn));
 }
 
 // Returns the date range and the number of turns from each source, or "" if there are no turns.
@@ -91,7 +93,7 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
                           std::string_view if_none) {
   const search::SearchRequest request = request_from(session, arguments);
   return session.recall().read([&](const search::SearchContext& context) {
-    search::Filter filter = search::within_project(context, within_repository(request), request.here);
+    search::Filter filter = search::within_project(context, search::within_repository(request), request.here);
     // Chats that belong to no project are the user's own, wherever they ask.
     if (request.filter.projects.empty() && !filter.projects.empty()) filter.projects.emplace_back();
     Page page(arguments, 50);
@@ -99,7 +101,8 @@ std::string show_insights(Session& session, const Arguments& arguments, Wanted w
     if (!counts.empty()) page.add([&] { return counts; });
     for (const memory::Insight& insight : memory::reflect(context, filter, session.ingester().rules())) {
       const bool is_action = insight.type == "next_action";
-      if (is_action == (wanted == Wanted::kActions)) page.add([&] { return describe_insight(insight); });
+      if (is_action == (wanted == Wanted::kActions))
+        page.add([&] { return describe_insight(context, insight); });
     }
     return page.text(if_none);
   });
@@ -120,15 +123,6 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
   if (const std::string date = arguments.text("since"); !date.empty())
     filter.period.begin = parse_period(date, now(), Zone::kLocal).begin;
   return request;
-}
-
-search::Filter within_repository(const search::SearchRequest& request) {
-  search::Filter filter = request.filter;
-  const Project& here = request.here;
-  if (!filter.projects.empty() || here.root.empty() || !stamp_of(Path(here.root) / ".git")) return filter;
-  filter.projects = {here.root};
-  if (!here.repo.empty()) filter.projects.push_back(here.repo);
-  return filter;
 }
 
 std::string get_context(Session& session, const Arguments& arguments) {

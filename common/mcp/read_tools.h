@@ -12,10 +12,6 @@ namespace om::mcp {
 // The search that a call asks for. Throws Error for a profile that is not served.
 search::SearchRequest request_from(const Session& session, const Arguments& arguments);
 
-// Limits a filter that names no project to the git repository that the assistant works in, even if that has
-// no turns yet. Another project's commands and open steps would mislead it.
-search::Filter within_repository(const search::SearchRequest& request);
-
 std::string get_context(Session& session, const Arguments& arguments);
 std::string get_handoff(Session& session, const Arguments& arguments);
 std::string search_memory(Session& session, const Arguments& arguments);

@@ -165,8 +165,8 @@ const std::vector<ToolDefinition>& tool_definitions() {
        get_file_history},
       {"analyze_conversations",
        "Analyze conversations",
-       "What recurs in the user's recent conversations: topics, tools, errors, corrections, and threads left "
-       "open, each counted. Call it when they ask about their habits, or what they have been working on.",
+       "The steps left open in the user's recent conversations, and the errors and corrections that recur. "
+       "Call it when they ask what keeps going wrong, or what is unfinished.",
        Effect::kReads,
        {kProject, kSource, kSince, kLimit, kOffset, kUser},
        analyze_conversations},

@@ -15,9 +15,12 @@ namespace om::mcp {
 namespace {
 
 std::string describe_occasion(const search::Occasion& occasion) {
-  const Turn turn{.source = occasion.source, .time = occasion.time, .project = occasion.project};
-  return fmt::format("{}, conversation {}", search::when_and_where(turn),
-                     search::one_line(occasion.turn, 200));
+  const Turn turn{.id = occasion.turn,
+                  .source = occasion.source,
+                  .conversation = occasion.conversation,
+                  .time = occasion.time,
+                  .project = occasion.project};
+  return fmt::format("{}, conversation {}", search::when_and_where(turn), handle_of(turn));
 }
 
 std::string quoted_line(std::string_view label, std::string_view quote) {
@@ -43,7 +46,6 @@ std::string search_commands(Session& session, const Arguments& arguments) {
   Page page(arguments, 10);
   search::SearchRequest request = request_from(session, arguments);
   request.limit = page.needed();
-  request.filter = within_repository(request);
   const auto find = [&](const search::SearchContext& context) {
     return search::working_commands(context, request);
   };
@@ -56,7 +58,8 @@ std::string get_file_history(Session& session, const Arguments& arguments) {
   Page page(arguments, 10);
   search::SearchRequest request = request_from(session, arguments);
   request.limit = page.needed();
-  if (!Path(expand_home(arguments.text("path"))).is_absolute()) request.filter = within_repository(request);
+  if (!Path(expand_home(arguments.text("path"))).is_absolute())
+    request.filter = search::within_repository(request);
   const Path folder = session.assistants_scope(arguments.text("user_id"), arguments.text("project")).folder;
   const auto find = [&](const search::SearchContext& context) {
     return search::changes_to(context, request, arguments.text("path"), folder);

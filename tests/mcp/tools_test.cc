@@ -200,7 +200,9 @@ TEST_CASE("an assistant is told what recurs and what is left to do") {
   CHECK_THAT(assistant.call("analyze_conversations"),
              has("codex 1, cursor 1") && has("ECONNREFUSED came up in 2 turns") && !has("Pick up"));
   CHECK_THAT(assistant.call("suggest_next_actions"),
-             has("Pick up: We still need to add retries") && has("cursor"));
+             has("Pick up: We still need to add retries") && has("cursor, conversation b)"));
+  CHECK_THAT(assistant.call("analyze_conversations"), has("cursor, conversation b)"));
+  CHECK_THAT(assistant.call("get_conversation", R"({"conversation_id":"b"})"), has("add retries"));
   CHECK_THAT(assistant.call("suggest_next_actions", R"({"user_id":"work"})"), has("error:"));
 }
 

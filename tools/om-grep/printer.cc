@@ -73,7 +73,7 @@ void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent
     std::string text = shown.user;
     if (const std::string reply = shown.reply(); !reply.empty())
       text += (text.empty() ? "=> " : " => ") + reply;
-    if (!shown.action.empty()) text += " $ " + shown.action;
+    if (!shown.action.empty()) text += (shown.action_is_file ? " | edited " : " $ ") + shown.action;
     fields = {
         turn.id, day_of(turn.time), "turn", turn.source, std::string(search::project_name(turn.project)),
         text};

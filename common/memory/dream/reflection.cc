@@ -8,7 +8,6 @@
 #include <span>
 
 #include "common/base/text/error_lines.h"
-#include "common/base/text/words.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
@@ -97,17 +96,6 @@ class Reflector {
     report_open_items(turns);
     report_errors();
     report_corrections();
-    for (Insight& tool : tools_.commonest("tool", 3, 2, hidden_)) {
-      tool.text = fmt::format("{} was used or named in {}", tool.subject, how_often(tool));
-      insights_.push_back(std::move(tool));
-    }
-    // Counts of words say least, so they only fill up a short report.
-    for (Insight& topic : topics_.commonest("topic", 3, 3, hidden_)) {
-      if (insights_.size() >= kMostOfAType) break;
-      topic.text = fmt::format("\"{}\" is a topic of {} in {}", topic.subject, counted(topic.turns, "turn"),
-                               counted(topic.conversations, "conversation"));
-      insights_.push_back(std::move(topic));
-    }
     std::ranges::move(actions_, std::back_inserter(insights_));
     return std::move(insights_);
   }
@@ -115,12 +103,9 @@ class Reflector {
  private:
   void read(const Turn& turn) {
     const extract::Speech speech = extract::own_words(turn, rules_);
-    for (const std::string& sentence : speech.sentences) read_words(sentence, turn);
     for (const extract::Correction& correction : extract::corrections_in(turn, rules_))
       corrections_.add(correction.gist, correction.request, turn, correction.sentence);
     for (const Command& command : turn.commands) {
-      const std::string program = command.run.substr(0, command.run.find(' '));
-      if (rules_.list("tool").contains(program)) tools_.add(program, program, turn, command.run);
       if (command.error.empty() ||
           search::read_command_line(command.run, "").kind == search::CommandKind::kLook)
         continue;
@@ -137,22 +122,6 @@ class Reflector {
       error_names_.add(to_lower(name), name, turn, sentence);
     }
   }
-
-  void read_words(const std::string& sentence, const Turn& turn) {
-    for_each_word(sentence, [&](const Word& word) {
-      const std::string text(word.text);
-      if (rules_.list("tool").contains(text)) {
-        tools_.add(text, text, turn, sentence);
-      } else if (word.kind != Word::Kind::kPart && word.kind != Word::Kind::kLast && text.size() > 3 &&
-                 !is_digit(text[0]) && !is_stop_word(text)) {
-        const std::string term(stemmer_.term(text));
-        if (!is_ignored_topic(text) && !is_ignored_topic(term) && !is_ignored_topic(term + 'e'))
-          topics_.add(term, text, turn, sentence);
-      }
-    });
-  }
-
-  bool is_ignored_topic(const std::string& word) const { return rules_.list("no-topic").contains(word); }
 
   // Adds an insight, and the action that it calls for unless that is empty.
   void report(Insight insight, std::string action) {
@@ -188,6 +157,7 @@ class Reflector {
       };
       if (std::ranges::none_of(errors, has_same_turns)) errors.push_back(std::move(error));
     }
+    const std::size_t messages = errors.size();
     for (Insight& named : error_names_.commonest("error", 2, 2, hidden_)) {
       const auto has_name = [&](const Insight& error) {
         return contains(to_lower(error.subject), to_lower(named.subject));
@@ -198,6 +168,7 @@ class Reflector {
     for (std::size_t count = 0; Insight & error : errors) {
       error.subject = search::one_line(error.subject, kLongestQuote);
       error.text = fmt::format("{} came up in {}", error.subject, how_often(error));
+      if (count >= messages) error.text += fmt::format(": “{}”", error.evidence.front().quote);
       const std::string action =
           fmt::format("Find the root cause of {}, met {}", error.subject, counted(error.turns, "time"));
       report(std::move(error), count++ < kMostErrorActions ? action : "");
@@ -206,11 +177,8 @@ class Reflector {
 
   void report_corrections() {
     for (Insight& correction : corrections_.commonest("correction", 2, 2, hidden_)) {
-      const std::string& request = correction.subject;
       const std::string words = correction.evidence.front().quote;
-      const bool is_deed = request.starts_with("to ") || request.starts_with("not to ");
-      correction.text = fmt::format("Asked {}{} as a correction, in {}: “{}”", is_deed ? "" : "for ", request,
-                                    how_often(correction), words);
+      correction.text = fmt::format("Corrected in {}: “{}”", how_often(correction), words);
       std::string action = fmt::format("Make “{}” a standing rule; it was asked for {}", words,
                                        counted(correction.turns, "time"));
       if (const auto rule = memory_made_from(correction.evidence)) {
@@ -240,8 +208,7 @@ class Reflector {
   const search::SearchContext& context_;
   const extract::Rulebook& rules_;
   search::HiddenFacts hidden_;
-  Stemmer stemmer_;
-  Tally topics_, tools_, errors_, error_names_, corrections_;
+  Tally errors_, error_names_, corrections_;
   std::vector<Insight> insights_;
   std::vector<Insight> actions_;
 };

@@ -11,8 +11,8 @@
 namespace om::memory {
 
 struct Insight {
-  // For turns: "topic", "tool", "error", "correction", "open_thread" or "next_action". For a pair of
-  // memories: "twin" or "conflict".
+  // For turns: "error", "correction", "open_thread" or "next_action". For a pair of memories:
+  // "twin" or "conflict".
   std::string_view type;
   std::string subject;
   std::string text;

@@ -116,10 +116,11 @@ TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t charact
       action = std::move(other);
   };
   for (const Command& command : turn.commands) consider(command.run);
+  const double best_command = action.score;
   for (const std::string& file : turn.files) consider(file);
   const bool shows_action = action.score >= std::max({user.score, passage.score, outcome.score});
   return {std::move(user.text), std::move(passage.text), std::move(outcome.text),
-          shows_action ? std::move(action.text) : ""};
+          shows_action ? std::move(action.text) : "", action.score > best_command};
 }
 
 std::string sources_of(const Memory& memory) {

@@ -28,6 +28,7 @@ struct TurnSnippet {
   std::string passage;  // Where the reply matches, if the outcome does not show that.
   std::string outcome;  // What the reply says was done or found.
   std::string action;   // A command or file name, if one matches the query at least as well as the texts do.
+  bool action_is_file = false;
 
   // The passage and the outcome on one line.
   std::string reply() const;

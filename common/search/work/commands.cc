@@ -38,6 +38,7 @@ struct CommandCandidate {
   Time time;
   double own_match = 0;    // The weight of the query words that the command has.
   double whole_match = 0;  // The same, for the command and its request together.
+  bool matches_itself = false;
 
   auto rank() const { return std::tuple(kind, whole_match, own_match, time, doc); }
 };
@@ -48,7 +49,7 @@ class CommandFinder {
       : context_(context),
         table_(context.turns.table()),
         request_(request),
-        filter_(within_project(context, request.filter, request.here)),
+        filter_(within_project(context, within_repository(request), request.here)),
         selection_(Selection::of_turns(context, filter_)),
         query_(parse_query(request.words, context)),
         finder_(query_),
@@ -63,9 +64,20 @@ class CommandFinder {
 
   std::vector<WorkingCommand> find() {
     if (query_.terms.empty() && !query_.date && !trim(request_.words).empty()) return {};
+    // A request also leads to the tests and builds of its turn, so it counts only if no command matches.
+    const std::vector<CommandCandidate> all = candidates();
+    std::vector<CommandCandidate> matching;
+    std::ranges::copy_if(all, std::back_inserter(matching), &CommandCandidate::matches_itself);
+    std::vector<WorkingCommand> found = still_working(matching);
+    if (found.empty()) found = still_working(all);
+    return found;
+  }
+
+ private:
+  std::vector<WorkingCommand> still_working(const std::vector<CommandCandidate>& ranked) {
     std::vector<WorkingCommand> found;
     std::multimap<std::string, Project> seen;
-    for (const CommandCandidate& candidate : candidates()) {
+    for (const CommandCandidate& candidate : ranked) {
       const Project& project = turn_of_runs(candidate.doc).project;
       const auto [first, last] = seen.equal_range(candidate.text);
       if (std::any_of(first, last, [&](const auto& each) { return are_one(each.second, project); })) continue;
@@ -76,7 +88,6 @@ class CommandFinder {
     return found;
   }
 
- private:
   static bool are_one(const Project& a, const Project& b) {
     return a.root == b.root || (!a.repo.empty() && a.repo == b.repo);
   }
@@ -149,6 +160,10 @@ class CommandFinder {
       const double own_match = weight_of(words);
       const bool is_named = !words.empty() && names_program(line.text);
       if (line.kind == CommandKind::kLook && !is_named) continue;
+      // The words of a commit message say nothing about the command.
+      const bool matches_itself =
+          !words.empty() && (line.kind == CommandKind::kTask ||
+                             !finder_.find(line.text.substr(0, line.text.find_first_of("\"'\n"))).empty());
       if (line.kind == CommandKind::kTask) words.insert(asked.begin(), asked.end());
       if (words.empty() && !query_.terms.empty()) continue;
       // "git push" and "git rebase" are real commands for someone who asks for all their words.
@@ -156,7 +171,7 @@ class CommandFinder {
                                 words.size() == query_.words && !contains(line.text, "\n") &&
                                 !line.text.starts_with("git commit") && !line.text.starts_with("git add");
       candidates.push_back({line.text, is_asked_for ? CommandKind::kTask : line.kind, doc, table_.time(doc),
-                            own_match, weight_of(words)});
+                            own_match, weight_of(words), matches_itself});
     }
   }
 

@@ -85,8 +85,9 @@ class WantedFile {
 std::vector<FileChange> changes_to(const SearchContext& context, const SearchRequest& request,
                                    std::string_view path, const Path& folder) {
   const WantedFile wanted(path, folder, request.here);
-  const Filter filter =
-      wanted.is_definite() ? request.filter : within_project(context, request.filter, request.here);
+  const Filter filter = wanted.is_definite()
+                            ? request.filter
+                            : within_project(context, within_repository(request), request.here);
   std::vector<index::Doc> docs(context.turns.table().size());
   std::iota(docs.begin(), docs.end(), index::Doc{0});
   keep_turns_with_words(context, wanted.name(), docs);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/os/files.h"
 #include "common/base/text/terms.h"
 #include "common/search/index/turn_flags.h"
 #include "common/search/query/briefing.h"
@@ -14,6 +15,16 @@ Filter without_namesakes(Filter filter, const Project& here) {
   std::error_code unreadable;
   // A folder without git may only share its name with the project that is meant.
   if (!std::filesystem::exists(Path(here.root) / ".git", unreadable)) return filter;
+  filter.projects = {here.root};
+  if (!here.repo.empty()) filter.projects.push_back(here.repo);
+  return filter;
+}
+
+Filter within_repository(const SearchRequest& request) {
+  Filter filter = request.filter;
+  const Project& here = request.here;
+  if (!filter.projects.empty() || !filter.conversation.empty()) return filter;
+  if (here.root.empty() || !stamp_of(Path(here.root) / ".git")) return filter;
   filter.projects = {here.root};
   if (!here.repo.empty()) filter.projects.push_back(here.repo);
   return filter;

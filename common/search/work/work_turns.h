@@ -7,12 +7,17 @@
 
 #include "common/search/query/filter.h"
 #include "common/search/query/hidden_facts.h"
+#include "common/search/query/search.h"
 #include "common/store/project/project.h"
 
 namespace om::search {
 
 // If the filter names the project `here` by its folder's name, leaves out other projects with that name.
 Filter without_namesakes(Filter filter, const Project& here);
+
+// Limits a filter that names no project to the git repository that the request comes from, even if that has
+// no turns yet. Another project's commands and open steps would mislead.
+Filter within_repository(const SearchRequest& request);
 
 // Limits a filter that names no project or conversation to the project `here`, if that has any turns.
 Filter within_project(const SearchContext& context, Filter filter, const Project& here);

@@ -206,8 +206,10 @@ TEST_CASE("reflection counts what recurs and names its turns") {
                     said(8, "no, use pnpm, not npm", "a"), said(5, "invoices give ECONNREFUSED again", "b"),
                     said(4, "use pnpm instead of yarn", "c"), failed});
   CHECK_THAT(user.quietly("om-dream --reflect"),
-             has("\"invoices\" is a topic of 3 turns in 3 conversations  [t1 t5 t9]") &&
-                 has("ECONNREFUSED came up in 2 turns") && has("Asked for pnpm as a correction") &&
+             !has("topic") && !has("was used") &&
+                 has("ECONNREFUSED came up in 2 turns of 2 conversations: “invoices give ECONNREFUSED again” "
+                     " [t5 t9]") &&
+                 has("Corrected in 2 turns of 2 conversations: “use pnpm instead of yarn”") &&
                  has("on a failed command: make deploy") && has("Pick up: make deploy"));
 }
 

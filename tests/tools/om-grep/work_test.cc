@@ -45,7 +45,34 @@ TEST_CASE("commands that worked are listed with when and where and how often") {
   CHECK(user.run({"om-grep", "--commands", "--source", "cursor"}).status == 1);
   CHECK(user.run({"om-grep", "--commands", "--memories"}).status == 2);
   CHECK_THAT(Assistant(user).call("search_commands", R"({"query":"staging"})"),
-             has("<onememory>") && has("fly deploy -a stg\n  Worked 2 times"));
+             has("<onememory>") && has("fly deploy -a stg\n  Worked 2 times") && has("conversation c1\n"));
+}
+
+TEST_CASE("commands found only through the request give way to those that match") {
+  const User user;
+  user.store_turns(
+      {work_turn(29, "deploy to staging", {{"npm test"}, {"npm run build"}, {"./deploy.sh staging"}}),
+       work_turn(19, "seed the database", {{"make fill"}, {"git commit -m 'Seed the database'"}})});
+  CHECK(user.grep("--commands deploy staging | cut -f 6") == "./deploy.sh staging\n");
+  CHECK(user.grep("--commands seed database | cut -f 6").starts_with("make fill\n"));
+}
+
+TEST_CASE("a repository without turns is not given the work of others") {
+  const User user;
+  user.write("fresh/.git/HEAD", "");
+  user.store_turns({work_turn(9, "build", {{"make all"}}), edit_turn(8, "add tax", "cart.ts", "/p/shop")});
+  for (const std::string search : {"om-grep --commands", "om-grep --file cart.ts"}) {
+    CHECK(user.quietly("cd fresh && " + search + "; echo $?") == "1\n");
+    CHECK(user.quietly("cd fresh && " + search + " --project shop | cut -f 5") == "shop\n");
+    CHECK(user.quietly(search + " | cut -f 5") == "shop\n");
+  }
+}
+
+TEST_CASE("an excerpt tells a file from a command") {
+  const User user;
+  user.store_turns({work_turn(9, "go", {{"make zebra"}}), edit_turn(8, "add tax", "src/cart.ts", "/p/shop")});
+  CHECK_THAT(user.grep("zebra"), has(" $ make zebra"));
+  CHECK_THAT(user.grep("cart"), has(" | edited src/cart.ts") && !has("$"));
 }
 
 TEST_CASE("a count that leaves out older runs says so") {
