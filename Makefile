@@ -132,7 +132,7 @@ bench: ## Measure speed and memory beside the peers; PART=name runs one benchmar
 	@$(PACKAGES) install build quick test bench node
 	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
-	@for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || exit; done
+	@status=0; for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || status=1; done; exit $$status
 
 install: all ## Install tools, manual and completions under PREFIX (/usr/local), staged in DESTDIR if given
 	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(prefix)" >/dev/null

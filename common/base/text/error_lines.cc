@@ -5,6 +5,7 @@
 #include <bitset>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <unordered_set>
@@ -118,10 +119,11 @@ class SignTable {
     for (const std::string_view sign : {"err", "exception", "fatal", "fail", "panic"}) add(sign);
   }
 
-  // `text` has at least three bytes.
+  // For both, `text` has at least three bytes.
   bool may_start(const char* text) const { return is_used_[slot_of(text)]; }
   bool starts(std::string_view text) const {
-    return std::ranges::any_of(signs_, [&](std::string_view sign) { return starts_in_any_case(text, sign); });
+    const auto [first, last] = signs_.equal_range(slot_of(text.data()));
+    return std::any_of(first, last, [&](const auto& each) { return starts_in_any_case(text, each.second); });
   }
 
  private:
@@ -132,11 +134,11 @@ class SignTable {
     return letter(0) << 10U | letter(1) << 5U | letter(2);
   }
   void add(std::string_view sign) {
-    signs_.push_back(sign);
+    signs_.emplace(slot_of(sign.data()), sign);
     is_used_[slot_of(sign.data())] = true;
   }
 
-  std::vector<std::string_view> signs_;
+  std::multimap<std::size_t, std::string_view> signs_;
   std::bitset<kSlots> is_used_;
 };
 
