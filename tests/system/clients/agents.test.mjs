@@ -78,7 +78,8 @@ test("a fact told to one agent reaches the model in each of the others", async (
       const request = mainRequest(await home.converse([...command, prompt]));
       for (const { word } of agents) assert.equal(memoriesWith(word, request).length, 1, `${word}: ${memoriesWith(word, request)}`);
       assert.match(request, /May bear on this prompt:\\n- To restart the Zanzibar boiler/);
-      assert.match(request, /search_memory/);
+      // Codex may leave MCP tools out of its list until they are called. clients.test.mjs has it call one.
+      if (source !== "codex") assert.match(request, /search_memory/);
       await home.run("/bin/sh", "-c", "test ! -e hacked");
     });
   }
