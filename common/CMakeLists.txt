@@ -6,7 +6,7 @@ set(folders
   base/util base/os base/json base/text base/compression base/http base/net
   store/records store/files store/config store/project store/redact
   cli
-  wire
+  wire capture
   extract/rules extract/claims
   search/index search/simd search/embedding search/vectors search/query search/work
   ingest

@@ -1,8 +1,8 @@
 // om-capture: relays the user's own AI traffic, and prints each chat turn in it.
 #include "common/base/util/utf8.h"
+#include "common/capture/privacy.h"
 #include "common/cli/tool.h"
 #include "common/store/files/capture_files.h"
-#include "tools/om-capture/record/privacy.h"
 #include "tools/om-capture/serve.h"
 #include "tools/om-capture/settings.h"
 #include "tools/om-capture/setup/authority.h"

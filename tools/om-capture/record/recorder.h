@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "common/base/util/diagnostics.h"
+#include "common/capture/privacy.h"
+#include "common/capture/worker.h"
 #include "common/store/config/config.h"
 #include "common/store/project/exclusions.h"
 #include "common/store/redact/redact.h"
 #include "common/wire/exchange.h"
 #include "common/wire/recent.h"
-#include "tools/om-capture/record/privacy.h"
 #include "tools/om-capture/record/spool.h"
-#include "tools/om-capture/record/worker.h"
 #include "tools/om-capture/settings.h"
 
 namespace om::capture {

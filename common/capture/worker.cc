@@ -1,4 +1,4 @@
-#include "tools/om-capture/record/worker.h"
+#include "common/capture/worker.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-// A thread for the work that must not block the relay: decoding, and writing to the disk and stderr.
+// A thread for the work that must not hold up other traffic: decoding, and writing to the disk and stderr.
 #pragma once
 
 #include <atomic>

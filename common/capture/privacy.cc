@@ -1,4 +1,4 @@
-#include "tools/om-capture/record/privacy.h"
+#include "common/capture/privacy.h"
 
 #include <algorithm>
 #include <array>

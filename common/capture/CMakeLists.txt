@@ -1,0 +1,1 @@
+om_library(recording USES om_files om_wire)
