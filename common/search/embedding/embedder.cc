@@ -9,10 +9,6 @@
 namespace om::embedding {
 namespace {
 
-Error damaged_model(const Path& path) {
-  return Error({.file = path, .cause = "the model is damaged", .remedy = "run om-init --embeddings"});
-}
-
 class LocalEmbedder final : public Embedder {
  public:
   explicit LocalEmbedder(const File& file)
@@ -43,6 +39,10 @@ class LocalEmbedder final : public Embedder {
 };
 
 }  // namespace
+
+Error damaged_model(const Path& path) {
+  return Error({.file = path, .cause = "the model is damaged", .remedy = "run om-init --embeddings"});
+}
 
 void normalise(Vector& vector) {
   double squares = 0;

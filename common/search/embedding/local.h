@@ -35,12 +35,19 @@ class Encoder : public LocalModel {
   // and returns the mean over the tokens of `text` only.
   virtual Vector pool_in_context(std::string_view text, std::size_t max_tokens, std::string_view context,
                                  std::size_t max_context) = 0;
+  // Returns the final state of the first token of a pair of texts.
+  virtual Vector pool_pair(std::string_view first, std::string_view second, std::size_t max_tokens) = 0;
 };
 
 // `folder` must contain the model's config.json and 1_Pooling/config.json.
 void convert_transformer(const Path& folder, const Safetensors& tensors, std::size_t tokens,
                          ModelWriter& out);
+// `folder` must contain the model's config.json.
+void convert_cross_encoder(const Path& folder, const Safetensors& tensors, std::size_t tokens,
+                           ModelWriter& out);
 std::unique_ptr<Encoder> open_transformer(const ModelFile& file);
+
+Error damaged_model(const Path& path);
 
 // Throws Error, naming the file, unless it contains a JSON object.
 json::Document read_model_json(const Path& path);

@@ -127,7 +127,8 @@ struct Layer {
 class Transformer final : public Encoder {
  public:
   explicit Transformer(const ModelFile& file)
-      : tokenizer_(file),
+      : file_(file),
+        tokenizer_(file),
         words_(file, "words"),
         positions_(file.part<float>("positions")),
         at_start_(file, "at_start"),
@@ -157,17 +158,33 @@ class Transformer final : public Encoder {
     return weighted_sum(tokens, weights);
   }
 
+  Vector pool_pair(std::string_view first, std::string_view second, std::size_t max_tokens) override {
+    const std::size_t room = std::max<std::size_t>(std::min(max_tokens, positions_.size() / width_), 3) - 3;
+    std::vector<Token> tokens = tokenizer_.tokens(first, room);
+    std::vector<Token> rest = tokenizer_.tokens(second, room - std::min(tokens.size(), room / 2));
+    tokens.resize(std::min(tokens.size(), room - rest.size()));
+    tokens.insert(tokens.begin(), special("[CLS]"));
+    tokens.push_back(special("[SEP]"));
+    rest.push_back(special("[SEP]"));
+    tokens.insert(tokens.end(), rest.begin(), rest.end());
+    return weighted_sum(tokens, std::vector<float>{1}, rest.size());
+  }
+
   std::size_t spare_bytes() const override { return 400; }
 
  private:
   Token special(std::string_view name) const { return tokenizer_.find(name).value_or(tokenizer_.unknown()); }
 
   // Runs the encoder, and returns the weighted sum of the final states of the first weights.size() tokens.
-  Vector weighted_sum(const std::vector<Token>& tokens, std::span<const float> weights) const {
+  Vector weighted_sum(const std::vector<Token>& tokens, std::span<const float> weights,
+                      std::size_t second = 0) const {
     States states(tokens.size(), width_);
     States words = states;
     std::ranges::copy(positions_.read(0, states.values.size()), states.values.begin());
     for (std::size_t at = 0; at < tokens.size(); ++at) words_.add_row(tokens[at], words[at]);
+    for (std::size_t at = tokens.size() - second; at < tokens.size(); ++at)
+      std::ranges::transform(words[at], file_.part<float>("second_text").read(0, width_), words[at].begin(),
+                             std::plus());
     at_start_(states, words);
     for (const Layer& layer : layers_) layer(states, heads_);
     Vector sum(width_);
@@ -175,6 +192,7 @@ class Transformer final : public Encoder {
     return sum;
   }
 
+  const ModelFile& file_;
   WordPiece tokenizer_;
   Matrix words_;
   ModelFile::Part<float> positions_;
@@ -187,19 +205,19 @@ class Transformer final : public Encoder {
 
 class TransformerConverter {
  public:
-  TransformerConverter(const Safetensors& tensors, ModelWriter& out, std::size_t width)
-      : tensors_(tensors), out_(out), width_(width) {}
+  TransformerConverter(const Safetensors& tensors, ModelWriter& out, std::size_t width, std::string prefix)
+      : tensors_(tensors), out_(out), width_(width), prefix_(std::move(prefix)) {}
 
-  void add_start(std::size_t tokens) {
-    Tensor words = tensors_.read("embeddings.word_embeddings.weight");
-    Tensor positions = tensors_.read("embeddings.position_embeddings.weight");
-    const Tensor types = tensors_.read("embeddings.token_type_embeddings.weight");
+  void add_start(std::size_t tokens, std::size_t max_positions) {
+    Tensor words = tensors_.read(prefix_ + "embeddings.word_embeddings.weight");
+    Tensor positions = tensors_.read(prefix_ + "embeddings.position_embeddings.weight");
+    const Tensor types = tensors_.read(prefix_ + "embeddings.token_type_embeddings.weight");
     if (words.rows < tokens || positions.rows < 3 || words.width != width_ || positions.width != width_ ||
         types.width != width_) {
       tensors_.refuse("does not fit the model's config.json and tokenizer.json");
     }
     // Every token has token type 0, so that embedding is added to the positions once.
-    positions.values.resize(std::min(positions.rows, kMaxPositions) * width_);
+    positions.values.resize(std::min(positions.rows, max_positions) * width_);
     for (std::size_t at = 0; at < positions.values.size(); ++at)
       positions.values[at] += types.values[at % width_];
     out_.add_matrix("words", words.values, width_);
@@ -221,8 +239,8 @@ class TransformerConverter {
 
  private:
   void add_norm(const std::string& name, const std::string& from) {
-    out_.add(name, tensors_.read(from + ".weight", width_));
-    out_.add(name + ".bias", tensors_.read(from + ".bias", width_));
+    out_.add(name, tensors_.read(prefix_ + from + ".weight", width_));
+    out_.add(name + ".bias", tensors_.read(prefix_ + from + ".bias", width_));
   }
 
   // Layers that have the same input are concatenated into one.
@@ -231,8 +249,8 @@ class TransformerConverter {
     std::vector<float> weights;
     std::vector<float> bias;
     for (const std::string& each : from) {
-      std::ranges::copy(tensors_.read(each + ".weight", rows, width), std::back_inserter(weights));
-      std::ranges::copy(tensors_.read(each + ".bias", rows), std::back_inserter(bias));
+      std::ranges::copy(tensors_.read(prefix_ + each + ".weight", rows, width), std::back_inserter(weights));
+      std::ranges::copy(tensors_.read(prefix_ + each + ".bias", rows), std::back_inserter(bias));
     }
     out_.add_matrix(name, weights, width);
     out_.add(name + ".bias", bias);
@@ -241,12 +259,11 @@ class TransformerConverter {
   const Safetensors& tensors_;
   ModelWriter& out_;
   std::size_t width_;
+  std::string prefix_;
 };
 
-}  // namespace
-
-void convert_transformer(const Path& folder, const Safetensors& tensors, std::size_t tokens,
-                         ModelWriter& out) {
+std::size_t convert_encoder(const Path& folder, const Safetensors& tensors, std::size_t tokens,
+                            ModelWriter& out, bool is_cross) {
   const json::Document config = read_model_json(folder / "config.json");
   const auto size = [&](std::string_view name) {
     const std::int64_t number = config.root()[name].integer().value_or(0);
@@ -256,7 +273,8 @@ void convert_transformer(const Path& folder, const Safetensors& tensors, std::si
   const std::size_t wide = size("intermediate_size");
   const std::size_t heads = size("num_attention_heads");
   const std::size_t layers = size("num_hidden_layers");
-  const json::Document pooling = read_model_json(folder / "1_Pooling/config.json");
+  const json::Document pooling = is_cross ? json::Document(R"({"pooling_mode_cls_token": true})")
+                                          : read_model_json(folder / "1_Pooling/config.json");
   const bool takes_mean = pooling.root()["pooling_mode_mean_tokens"].is_true();
   const bool is_plain_bert = config.root()["model_type"].str() == "bert" &&
                              config.root()["hidden_act"].str("gelu") == "gelu" &&
@@ -270,9 +288,30 @@ void convert_transformer(const Path& folder, const Safetensors& tensors, std::si
 
   out.settings().field("kind", "bert").field("width", width).field("heads", heads).field("layers", layers);
   out.settings().field("takes_mean", takes_mean);
-  TransformerConverter converter(tensors, out, width);
-  converter.add_start(tokens);
+  TransformerConverter converter(tensors, out, width, is_cross ? "bert." : "");
+  converter.add_start(tokens, is_cross ? 512 : kMaxPositions);
   for (std::size_t layer = 0; layer < layers; ++layer) converter.add_layer(layer, wide);
+  return width;
+}
+
+}  // namespace
+
+void convert_transformer(const Path& folder, const Safetensors& tensors, std::size_t tokens,
+                         ModelWriter& out) {
+  convert_encoder(folder, tensors, tokens, out, false);
+}
+
+void convert_cross_encoder(const Path& folder, const Safetensors& tensors, std::size_t tokens,
+                           ModelWriter& out) {
+  const std::size_t width = convert_encoder(folder, tensors, tokens, out, true);
+  const std::vector<float> types = tensors.read("bert.embeddings.token_type_embeddings.weight", 2, width);
+  std::vector<float> second_text(width);
+  for (std::size_t at = 0; at < width; ++at) second_text[at] = types[width + at] - types[at];
+  out.add("second_text", second_text);
+  out.add("pooler", tensors.read("bert.pooler.dense.weight", width, width));
+  out.add("pooler.bias", tensors.read("bert.pooler.dense.bias", width));
+  out.add("head", tensors.read("classifier.weight", 1, width));
+  out.add("head.bias", tensors.read("classifier.bias", 1));
 }
 
 std::unique_ptr<Encoder> open_transformer(const ModelFile& file) {
