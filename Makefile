@@ -67,7 +67,7 @@ test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetch
 
 test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformance suite; fetches from npm
 	@$(PACKAGES) install node page
-	cd tests/tools/om-serve && $(NPM_CI) && npm run --silent lint
+	cd tests && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs
 
 test-clients: all ## Show the memory at work in nine real agents, offline; fetches from npm; Linux

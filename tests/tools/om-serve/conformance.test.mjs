@@ -56,7 +56,7 @@ for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
     const relay = await relayWithToken(server);
     t.after(() => (relay.close(), server.stop()));
 
-    const [shim, suite] = ["node20.mjs", "node_modules/.bin/conformance"].map((path) =>
+    const [shim, suite] = ["node20.mjs", "../../node_modules/.bin/conformance"].map((path) =>
       fileURLToPath(new URL(path, import.meta.url)),
     );
     const url = `http://127.0.0.1:${relay.address().port}/mcp`;
