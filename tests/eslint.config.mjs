@@ -1,13 +1,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-// It is run from the project's root, so that it reaches the page and the agents' plugins too.
+// It is run from the project's root, so that it reaches the page, the extension and the agents' plugins too.
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs", "**/plugins/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/om-browser/**"], languageOptions: { globals: { chrome: "readonly" } } },
   {
-    files: ["**/page/*.js"],
+    files: ["**/page/*.js", "**/extension/**/*.js"],
     rules: {
       eqeqeq: "error",
       "no-restricted-properties": [

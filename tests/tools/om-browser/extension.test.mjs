@@ -1,0 +1,20 @@
+// Tests the built extension and the real host, in one Chromium and one Firefox, side by side.
+import { after, before, describe } from "node:test";
+import { BROWSERS } from "../../support/browsers.mjs";
+import { captureTests } from "./capture.mjs";
+import { outageTests } from "./outage.mjs";
+import { recallTests } from "./recall.mjs";
+import { Rig } from "./rig.mjs";
+import { trustTests } from "./trust.mjs";
+import { unchangedTests } from "./unchanged.mjs";
+
+describe("the extension", { concurrency: true }, () => {
+  for (const name of BROWSERS) {
+    describe(`in ${name}`, { concurrency: false }, () => {
+      const rig = new Rig(name);
+      before(() => rig.start());
+      after(() => rig.stop());
+      for (const tests of [recallTests, captureTests, unchangedTests, outageTests, trustTests]) tests(rig);
+    });
+  }
+});

@@ -1,0 +1,79 @@
+// Nothing is lost when the host, the background or the browser goes away, and nothing private reaches the disk.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { profileFolder } from "../../support/browsers.mjs";
+import { CHATGPT, drain, flip, say, startSaying } from "./chats.mjs";
+import { until } from "./rig.mjs";
+
+/** Whether the browser's profile has the text, as it is or in base64 at any alignment. */
+function isOnDisk(rig, text) {
+  const forms = [0, 1, 2].map((skip) => Buffer.from(text.slice(skip)).toString("base64").slice(0, -4));
+  const patterns = [text, ...forms].flatMap((form) => ["-e", form]);
+  return (
+    spawnSync("grep", ["-rqsF", "-D", "skip", ...patterns, profileFolder(rig.name, rig.home)]).status === 0
+  );
+}
+
+const turnsOf = async (rig, user) => (await rig.turns()).filter((turn) => turn.user === user);
+
+export function outageTests(rig) {
+  test("a host that is stuck and then killed holds up no page, and loses no word", async (t) => {
+    const page = await rig.open(t, CHATGPT);
+    const finish = await startSaying(rig, page, "Killed half way", "one two three four");
+    await until("the first half", () => rig.heard().includes("Killed half way"));
+    rig.signalHost("SIGSTOP");
+    assert.ok(await finish());
+    await say(rig, page, "Said to a stuck host");
+    rig.signalHost("SIGKILL");
+    await rig.stored("Said to a stuck host");
+    await rig.stored("Killed half way", "one two three four");
+    assert.equal((await turnsOf(rig, "Killed half way")).length, 1);
+  });
+
+  test("a background that is stopped during a reply loses no word", async (t) => {
+    const page = await rig.open(t, CHATGPT);
+    const finish = await startSaying(rig, page, "Stopped half way", "one two three four");
+    await until("the first half", () => rig.heard().includes("Stopped half way"));
+    await rig.stopBackground();
+    assert.ok(await finish());
+    await rig.stored("Stopped half way", "one two three four");
+    assert.equal((await turnsOf(rig, "Stopped half way")).length, 1);
+  });
+
+  test("without a host, chats wait through a restart; temporary and paused ones never reach the disk", async (t) => {
+    rig.removeHost();
+    t.after(() => rig.restoreHost());
+    const temporary = await rig.open(t, CHATGPT);
+    await say(rig, temporary, "Never on disk: temporary", "Yes.", { history_and_training_disabled: true });
+    await say(rig, temporary, "Never on disk: its unmarked sequel");
+    const paused = await rig.open(t, CHATGPT);
+    await flip(rig, t, "This tab");
+    await say(rig, paused, "Never on disk: paused");
+    const page = await rig.open(t, CHATGPT);
+    await say(rig, page, "Waiting for the host to come back");
+    await until("the chat to be kept", () => isOnDisk(rig, "Waiting for the host to come back"));
+    assert.ok(!isOnDisk(rig, "Never on disk: "));
+
+    const window = await rig.openWindow(t);
+    assert.match(
+      await window.$eval("body", (body) => body.innerText),
+      /om-init --browser.*Not connected\s+\d+ replies wait/s,
+    );
+    await Promise.all([window.dismiss(), ...[temporary, paused, page].map((each) => each.close())]);
+
+    await rig.browser.close();
+    rig.restoreHost();
+    let early;
+    await rig.launch(async () => (early = await rig.open(t, CHATGPT)));
+    await rig.stored("Waiting for the host to come back");
+    await until("the kept copy to go", () => !isOnDisk(rig, "Waiting for the host to come back"));
+
+    await t.test("a tab that was open before the extension was loaded is recorded", async () => {
+      await until("the scripts", () =>
+        early.evaluate(() => `${fetch}` !== `${atob}`.replace("atob", "fetch")),
+      );
+      await drain(rig, early);
+    });
+  });
+}

@@ -1,0 +1,82 @@
+// Takes what a tab has heard. The site, the page and the tab are the browser's word, never the message's.
+import { isTemporaryPage, pageAddress, siteOf } from "../sites.js";
+import { showPauses } from "./badge.js";
+import { isPaused, pausedTabs, temporaryTabs } from "./marks.js";
+import * as outbox from "./outbox.js";
+import { mayBeTemporary } from "./temporary.js";
+
+// How many exchanges a site may start: at once, and then in each second.
+const BURST = 300;
+const PER_SECOND = 5;
+const LAST_WORDS_MS = 1000;
+
+/** @type {Map<string, {left: number, time: number}>} */
+const allowances = new Map();
+/** @type {Map<string, {tabId: number, pageId: string, next: number}>} The unfinished exchanges. */
+const streaming = new Map();
+
+/** @param {string} origin */
+function mayStartAnother(origin) {
+  const now = performance.now();
+  const { left, time } = allowances.get(origin) ?? { left: BURST, time: now };
+  const allowed = Math.min(BURST, left + ((now - time) / 1000) * PER_SECOND);
+  allowances.set(origin, { left: allowed >= 1 ? allowed - 1 : allowed, time: now });
+  return allowed >= 1;
+}
+
+/** Ends what a tab's other pages left unfinished. @param {number} tabId @param {string} [pageId] */
+function endLeftovers(tabId, pageId) {
+  for (const [id, stream] of streaming) {
+    if (stream.tabId !== tabId || stream.pageId === pageId) continue;
+    streaming.delete(id);
+    const last = outbox.find(id)?.batches.at(-1);
+    if (last) outbox.add(id, { ...last, events: [], end: true });
+  }
+}
+
+/**
+ * @param {import("./types.js").Heard} heard @param {chrome.runtime.MessageSender} sender
+ * @returns {Promise<import("./types.js").Receipt>}
+ */
+export async function capture({ pageId, head, first, offset, events, end, ...heard }, { tab, ...sender }) {
+  const origin = siteOf(sender.origin)?.origin;
+  if (!origin || tab?.id === undefined || tab.incognito) return "refused";
+  const id = `${pageId}-${heard.id}`;
+
+  let stream = streaming.get(id);
+  if (offset > (stream?.next ?? first)) return "resend";
+  if (!stream) {
+    if (!mayStartAnother(origin)) return "refused";
+    endLeftovers(tab.id, pageId);
+    streaming.set(id, (stream = { tabId: tab.id, pageId, next: offset }));
+    outbox.open({ id, origin, head, batches: [], gap: offset > 0, isPrivate: false });
+    if (isPaused(origin, tab.id)) showPauses();
+  }
+  const exchange = outbox.find(id);
+  if (!exchange || end) streaming.delete(id);
+  if (!exchange) return "refused";
+
+  const fresh = events.slice(stream.next - offset);
+  stream.next += fresh.length;
+  // A reply that was paused or temporary stays so, wherever the tab goes. A socket serves one chat after another.
+  const earlier = head.status === 101 && !end ? undefined : exchange.batches.at(-1);
+  const current = pageAddress(siteOf(tab.url)?.origin === origin ? `${tab.url}` : (sender.url ?? origin));
+  const page = earlier && isTemporaryPage(earlier.page) ? earlier.page : current;
+  const paused = isPaused(origin, tab.id) || Boolean(earlier?.paused);
+  if (mayBeTemporary(page, fresh)) temporaryTabs.set(tab.id, true);
+  exchange.isPrivate ||= paused || temporaryTabs.has(tab.id);
+
+  const safe = outbox.add(id, { events: fresh, page, paused, end });
+  if (end) await safe;
+  return paused || isTemporaryPage(page) ? "private" : "kept";
+}
+
+/** @param {number} tabId */
+export function forgetTab(tabId) {
+  // A closed tab's last words may still be on their way, and its marks apply to them.
+  setTimeout(() => {
+    endLeftovers(tabId);
+    pausedTabs.set(tabId, false);
+    temporaryTabs.set(tabId, false);
+  }, LAST_WORDS_MS);
+}

@@ -1,0 +1,77 @@
+// The background: the only part that talks to the host. A tab can hand in what it has heard, and nothing else.
+// Memories go only to the extension's own window.
+import { chatTabs, pageAddress, SITES, siteOf } from "../sites.js";
+import { showDone, showPauses } from "./badge.js";
+import { capture, forgetTab } from "./capture.js";
+import { ask } from "./host.js";
+import { loadMarks, pausedSites, pausedTabs } from "./marks.js";
+import { backlog, deliver, restore } from "./outbox.js";
+
+const marksLoaded = loadMarks();
+const ready = Promise.all([marksLoaded, restore()]);
+
+/** @type {Record<string, (request: any) => Promise<unknown>>} What the window can ask for. */
+const REQUESTS = {
+  recall: ({ text, page }) => ask("recall", { text, page }),
+  frame: ({ items }) => ask("frame", { items }),
+  async status() {
+    const [host] = await Promise.all([ask("status"), ready]);
+    if (host.ok) await deliver();
+    return { host, backlog: backlog() };
+  },
+  async pauses({ tabId }) {
+    await marksLoaded;
+    const sites = SITES.map(({ origin }) => origin).filter(pausedSites.has);
+    return { sites, tab: pausedTabs.has(tabId) };
+  },
+  async pause({ origin, tabId, paused }) {
+    await marksLoaded;
+    await (origin ? pausedSites.set(origin, paused) : pausedTabs.set(tabId, paused));
+    await showPauses();
+  },
+};
+
+/** @param {chrome.contextMenus.OnClickData} click */
+async function remember({ selectionText: text, pageUrl = "" }) {
+  const answer = await ask("remember", { text, page: siteOf(pageUrl) && pageAddress(pageUrl) });
+  const note = answer.ok ? answer.message : `The selection was not remembered. ${answer.error}`;
+  await chrome.storage.session.set({ note: { text: note, failed: !answer.ok, time: Date.now() } });
+  if (answer.ok) showDone();
+  else await chrome.action.openPopup();
+}
+
+/** Once for each load of the extension: the menu, and the scripts for tabs that were open before. */
+async function setUp() {
+  if ((await chrome.storage.session.get("isSetUp")).isSetUp) return;
+  await chrome.storage.session.set({ isSetUp: true });
+  await chrome.contextMenus.removeAll();
+  chrome.contextMenus.create({
+    id: "remember",
+    title: "Remember this in OneMemory",
+    contexts: ["selection"],
+  });
+  const scripts = /** @type {{js: string[], world?: "MAIN"}[]} */ (
+    chrome.runtime.getManifest().content_scripts
+  );
+  for (const { id: tabId = -1 } of await chatTabs()) {
+    for (const { js: files, world } of scripts) {
+      // A tab that is asleep refuses, and gets the scripts when it wakes.
+      chrome.scripting
+        .executeScript({ target: { tabId }, files, world, injectImmediately: true })
+        .catch(() => {});
+    }
+  }
+}
+
+chrome.runtime.onMessage.addListener((message, sender, answer) => {
+  const isWindow = sender.url?.startsWith(chrome.runtime.getURL(""));
+  const result = isWindow ? REQUESTS[message.type](message) : ready.then(() => capture(message, sender));
+  result.then(answer, (error) => (console.error(error), answer("refused")));
+  return true;
+});
+chrome.contextMenus.onClicked.addListener(remember);
+chrome.tabs.onRemoved.addListener((tabId) => ready.then(() => forgetTab(tabId)));
+chrome.alarms.onAlarm.addListener(() => ready.then(deliver));
+// With a listener, the browser starts the background when it starts itself.
+chrome.runtime.onStartup.addListener(() => ready.then(deliver));
+setUp();

@@ -1,0 +1,57 @@
+// Keeps exchanges that the host has not taken yet, so that they outlive the background.
+//
+// They are not redacted, so each is a file of its own, which is gone when it is removed; storage.local would
+// leave the text in a database's log. Private ones go to storage.session, which is never written to disk.
+
+/** @typedef {import("./types.js").Exchange} Exchange */
+
+const PREFIX = "exchange ";
+
+const folder = () => navigator.storage.getDirectory();
+const fileName = (/** @type {string} */ id) => `${encodeURIComponent(id)}.json`;
+
+/** @type {Promise<unknown>} */
+let last = Promise.resolve();
+
+/** Runs changes one at a time. If one fails, the exchange is still in memory. @param {() => Promise<unknown>} change */
+const inTurn = (change) =>
+  (last = last.then(change).catch((error) => console.warn("Cannot keep a chat:", error)));
+
+/** @param {Exchange} exchange */
+export function shelve(exchange) {
+  // Taken now, since private events may be added before the write.
+  const [{ id, isPrivate }, text] = [exchange, JSON.stringify(exchange)];
+  return inTurn(async () => {
+    if (isPrivate) return chrome.storage.session.set({ [PREFIX + id]: text });
+    const file = await (await folder()).getFileHandle(fileName(id), { create: true });
+    await new Blob([text]).stream().pipeTo(await file.createWritable());
+  });
+}
+
+/** @param {string} id */
+export const unshelve = (id) =>
+  inTurn(async () => {
+    await chrome.storage.session.remove(PREFIX + id);
+    // There is none if it was private from the start.
+    await (await folder()).removeEntry(fileName(id)).catch(() => {});
+  });
+
+/** All that is kept. An exchange that became private is in both places, and the later one comes last. */
+export async function shelved() {
+  /** @type {Exchange[]} */
+  const all = [];
+  await inTurn(async () => {
+    const root = await folder();
+    for (const name of await Array.fromAsync(root.keys())) {
+      const text = await (await (await root.getFileHandle(name)).getFile()).text();
+      // The browser quit during the first write if a file is empty, and during a later one if it has another name.
+      if (text && name.endsWith(".json")) all.push(JSON.parse(text));
+      else await root.removeEntry(name);
+    }
+  });
+  const inMemory = Object.entries(await chrome.storage.session.get(null));
+  return [
+    ...all,
+    ...inMemory.filter(([key]) => key.startsWith(PREFIX)).map(([, text]) => JSON.parse(`${text}`)),
+  ];
+}

@@ -1,0 +1,65 @@
+// The extension's window: memories to tick on the left, and the state of recording on the right.
+import { chatTabs, pageAddress, siteOf } from "../sites.js";
+import { byId, say } from "./dom.js";
+import { search, tickedItems } from "./list.js";
+import { showRecording } from "./recording.js";
+import { copy, insert } from "./share.js";
+
+const LONGEST_QUERY = 8000;
+const TYPING_MS = 80;
+const DRAFT_MS = 1000;
+const NOTE_MS = 60_000;
+
+/** @typedef {{id: number, page: string, name: string, origin: string}} Chat */
+
+/** The chat under the window. If the window was opened as a tab, the last one used. @returns {Promise<Chat | undefined>} */
+async function findChat() {
+  const [own, [active]] = await Promise.all([
+    chrome.tabs.getCurrent(),
+    chrome.tabs.query({ active: true, currentWindow: true }),
+  ]);
+  const tab = own ? (await chatTabs()).sort((a, b) => b.lastAccessed - a.lastAccessed)[0] : active;
+  const site = siteOf(tab?.url);
+  return site && { ...site, id: tab.id ?? -1, page: pageAddress(`${tab.url}`) };
+}
+
+/** What is typed there. Nothing, if the page is busy or lacks our scripts. @param {Chat} chat @returns {Promise<string>} */
+const readDraft = (chat) =>
+  Promise.race([
+    chrome.tabs.sendMessage(chat.id, { type: "draft" }).catch(() => ""),
+    new Promise((resolve) => setTimeout(resolve, DRAFT_MS, "")),
+  ]);
+
+/** Shows once what came of "Remember this". */
+async function showNote() {
+  const { note } = /** @type {Record<string, any>} */ (await chrome.storage.session.get("note"));
+  if (!note) return;
+  if (Date.now() - note.time < NOTE_MS) say(note.text, note.failed);
+  await chrome.storage.session.remove("note");
+}
+
+const chat = await findChat();
+const query = byId("query");
+const draft = chat ? await readDraft(chat) : "";
+// Memories that were added to the message earlier are not part of the question.
+const question = `${draft}`.replace(/<onememory>.*?(<\/onememory>|$)/gs, " ").replace(/\s+/g, " ");
+query.value ||= question.trim().slice(0, LONGEST_QUERY).toWellFormed();
+query.setSelectionRange(0, query.value.length, "backward");
+
+let typingTimer = 0;
+query.addEventListener("input", () => {
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => search(query.value, chat?.page), TYPING_MS);
+});
+byId("insert").textContent = chat ? `Add to ${chat.name}` : "Copy";
+byId("copy").hidden = !chat;
+byId("copy").addEventListener("click", () => copy(tickedItems()));
+byId("recall").addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (chat) insert(tickedItems(), chat);
+  else copy(tickedItems());
+});
+
+search(query.value, chat?.page);
+showRecording(chat);
+showNote();
