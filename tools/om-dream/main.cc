@@ -10,8 +10,10 @@
 #include "common/memory/backup/purge.h"
 #include "common/memory/dream/dream.h"
 #include "common/memory/dream/embedding_pass.h"
+#include "common/memory/dream/filler_trigger.h"
 #include "common/memory/dream/reflection.h"
 #include "common/search/query/recall.h"
+#include "common/search/vectors/filler.h"
 #include "common/store/project/profiles.h"
 #include "common/store/records/assistant_written.h"
 #include "tools/om-dream/judges.h"
@@ -54,12 +56,16 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
   }
   if (!options.dry_run) {
     om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    std::ranges::move(embeddings.run(may_use_models ? embeddings.background_limits()
-                                                    : om::memory::EmbeddingPass::foreground_limits()),
-                      std::back_inserter(report.changes));
+    const om::vectors::FillOptions limits = !may_use_models ? om::memory::EmbeddingPass::foreground_limits()
+                                            : om::cli::Output::is_terminal() ? embeddings.terminal_limits()
+                                                                             : embeddings.background_limits();
+    std::ranges::move(embeddings.run(limits), std::back_inserter(report.changes));
+    if (embeddings.has_backlog()) om::memory::start_filler(tool.store());
   }
   if (json || options.dry_run || om::cli::Output::is_terminal())
     print_report(report, json, options.dry_run, tool.output());
+  if (embeddings.has_backlog() && !json && om::cli::Output::is_terminal())
+    tool.output().line("Meaning is still filling in; om-status shows how far it is.");
   if (!judges) return;
   if (options.dry_run) judges->print_estimate(json);
   if (json || !om::cli::Output::is_terminal()) return;
@@ -102,6 +108,8 @@ om-dream --reflect --since 30d)"});
   bool reflect = false;
   bool no_model = false;
   bool allow = false;
+  bool embed = false;
+  bool background = false;
   tool.flag("n,dry-run", "Show what would change and what the model would cost, and write nothing",
             options.dry_run);
   tool.flag("json", "Print each change, or insight, as a line of JSON", json);
@@ -109,6 +117,8 @@ om-dream --reflect --since 30d)"});
   tool.flag("no-model", "Use only the rules, and contact no server", no_model);
   tool.flag("allow-model", "Instead of dreaming, let this device use the model that config.json names",
             allow);
+  tool.flag("embed", "Instead of dreaming, return when every record is searchable by meaning", embed);
+  tool.flag("background", "With --embed: work at low priority, unless another process does so", background);
   tool.flag("reflect", "Instead of dreaming, show what recurs and what is left open", reflect);
   tool.option("since", "DATE", "With --reflect: only turns from then on", [&](const std::string& date) {
     filter.period.begin = om::parse_period(date, om::now(), om::Zone::kLocal).begin;
@@ -118,6 +128,13 @@ om-dream --reflect --since 30d)"});
   tool.option("profile", "NAME", "With --reflect: this profile (the folder's, else default_user)", profile);
 
   return tool.run(argc, argv, [&] {
+    if (background && !embed) throw om::Error("--background goes with --embed", "see om-dream --help");
+    if (embed) {
+      if (options.dry_run || options.rebuild || no_model || allow || reflect)
+        throw om::Error("--embed goes only with --background", "om-status shows how many records wait");
+      return background ? om::vectors::run_filler(tool.store(), tool.diagnostics())
+                        : om::vectors::embed_all(tool.store(), tool.diagnostics(), {});
+    }
     if (allow) {
       if (options.dry_run) throw om::Error("--allow-model cannot be a dry run", "run it without --dry-run");
       return om::allow_model(tool);

@@ -11,6 +11,7 @@
 #include "common/store/config/check.h"
 #include "common/store/config/nearest.h"
 #include "common/store/project/exclusions.h"
+#include "tools/om-init/embeddings.h"
 #include "tools/om-init/judge.h"
 #include "tools/om-init/plan.h"
 
@@ -114,7 +115,7 @@ std::vector<std::string> run_steps(const Plan& plan) {
 }  // namespace
 
 std::vector<std::string> skippable_parts() {
-  std::vector<std::string> parts{"hooks", "schedule", "import", "judge"};
+  std::vector<std::string> parts{"hooks", "schedule", "import", "embeddings", "judge"};
   for (const setup::Client& client : setup::all_clients()) {
     if (std::ranges::count(parts, client.name) == 0) parts.push_back(client.name);
   }
@@ -180,6 +181,7 @@ void run(cli::Tool& tool, const Options& options) {
   for (const std::string& line : advice) out.line("  " + printable_line(line));
   init_lock.reset();  // Do not hold the lock while waiting for the next answer.
   if (!options.undo && !plan.skips("import")) {
+    if (!plan.skips("embeddings")) propose_embeddings(plan, questions ? &*questions : nullptr);
     if (!plan.skips("judge")) propose_judge(plan, questions ? &*questions : nullptr);
     print_summary(tool, plan.installation);
   }

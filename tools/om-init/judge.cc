@@ -8,15 +8,22 @@
 #include "common/base/os/text_file.h"
 #include "common/base/util/utf8.h"
 #include "common/memory/judge/install.h"
+#include "common/search/embedding/choice.h"
 #include "common/store/config/nearest.h"
 #include "tools/om-init/config_file.h"
+#include "tools/om-init/downloads.h"
 #include "tools/om-init/offer.h"
 
 namespace om::init {
 namespace {
 
-constexpr std::string_view kLocalJudge =
-    "a small model on this machine, which sends nothing. It is a download of 90 MB from huggingface.co.";
+std::string describe_local_judge(const Store& store) {
+  return fmt::format("a small model on this machine, which sends nothing. {}",
+                     embedding::has_default_download(store)
+                         ? "It needs no further download."
+                         : fmt::format("It is a download of {} MB from {}.", embedding::kMegabytesPerDefault,
+                                       embedding::hub_url()));
+}
 
 SettingChanges no_assistant() { return {{"assistant", ""}, {"model", ""}, {"sources", ""}}; }
 
@@ -44,6 +51,7 @@ void turn_judges_off(const Store& store) {
   // This comes first, so that nothing more is sent even if the config is broken.
   llm::disallow_assistant(store);
   judge::uninstall_local(store);
+  delete_spare_downloads(store);
   change_config(store, "judge", no_judge());
 }
 
@@ -51,8 +59,14 @@ void turn_judges_off(const Store& store) {
 void turn_local_on(cli::Tool& tool, const Path& folder) {
   const Store& store = tool.store();
   (void)WriteAccess(store);
-  if (!folder.empty() || !judge::is_local_installed(store))
-    judge::install_local(store, folder, &tool.diagnostics());
+  if (!folder.empty()) {
+    judge::install_local(store, folder);
+  } else if (!judge::is_local_installed(store)) {
+    DownloadMeter meter(tool.diagnostics());
+    embedding::Downloads downloads(store, meter.progress());
+    judge::install_local(store, downloads.embedder(judge::kBaseModel));
+  }
+  delete_spare_downloads(store);
   change_config(store, "judge", {{"local", "true"}});
   tell(tool, "The local judge is on.");
 }
@@ -69,7 +83,11 @@ void turn_assistant_on(cli::Tool& tool, const Offer& offer) {
 
 void start_judging(cli::Tool& tool, const setup::Installation& installation) {
   tool.diagnostics().note("judging your history; if you interrupt this, dreams go on with it...");
-  if (!setup::run_attended({"/bin/sh", "-c", installation.script("om-dream") + " >/dev/null"}))
+  // If a filler can embed the history, the user need not wait for that too.
+  const std::string setting = embedding::fills_in_background(Config(tool.store().config()))
+                                  ? variable_for("embeddings.dream_seconds") + "=1 "
+                                  : "";
+  if (!setup::run_attended({"/bin/sh", "-c", setting + installation.script("om-dream") + " >/dev/null"}))
     tool.diagnostics().error(
         {.cause = "om-dream stopped", .remedy = "fix what it reports, and run it again"});
 }
@@ -94,7 +112,7 @@ bool choose_local(cli::Tool& tool, const Options& options, const std::string& fo
   const bool has_assistant = tool.config().text("judge.assistant").has_value();
   if (options.dry_run) {
     tell(tool, "Would turn the local judge on: " +
-                   (folder.empty() ? std::string(kLocalJudge) : "the model in " + folder + "."));
+                   (folder.empty() ? describe_local_judge(tool.store()) : "the model in " + folder + "."));
     if (has_assistant) tell(tool, "Would turn the assistant off.");
     return false;
   }
@@ -129,7 +147,7 @@ void print_commands(const Plan& plan, const std::optional<Offer>& offer, bool wi
   // In this order, since choosing the local judge turns an assistant off.
   std::string commands = with_local ? command("local") : "";
   if (offer) commands += (with_local ? " && " : "") + command(offer->assistant().name);
-  tell(plan.tool, "Nothing was sent or downloaded. To set that up later: " + commands);
+  tell(plan.tool, "No judge was turned on, and nothing was sent. To set that up later: " + commands);
 }
 
 }  // namespace
@@ -179,7 +197,7 @@ void propose_judge(const Plan& plan, cli::Questions* questions) {
   }
   if (with_local) {
     tell(tool, fmt::format("{} {}", offer ? "The rest would go to the local judge:" : "The local judge is",
-                           kLocalJudge));
+                           describe_local_judge(plan.store())));
   }
   const auto agrees = [&](const std::string& question) {
     return questions != nullptr && questions->confirm(question);
@@ -187,9 +205,8 @@ void propose_judge(const Plan& plan, cli::Questions* questions) {
   const bool takes_assistant = offer && agrees(fmt::format("Use {}{}?", offer->assistant().title,
                                                            with_local ? " and the local judge" : ""));
   const bool takes_local =
-      takes_assistant
-          ? with_local
-          : agrees(offer ? "Use the local judge alone, which downloads 90 MB and sends nothing?" : "Use it?");
+      takes_assistant ? with_local
+                      : agrees(offer ? "Use the local judge alone, which sends nothing?" : "Use it?");
   if (!takes_assistant && !takes_local) return print_commands(plan, offer, with_local);
 
   if (takes_assistant) turn_assistant_on(tool, *offer);

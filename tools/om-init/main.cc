@@ -16,12 +16,13 @@ om-init --yes --skip cursor --skip schedule
 om-init --judge local
 om-init --judge claude --dry-run
 om-init --capture
-om-init --embeddings
+om-init --embeddings --yes
 om-init --embeddings all-minilm --url http://127.0.0.1:11434/v1
 om-init --undo)"});
   om::init::Options options;
   bool embeddings = false;
   std::string url;
+  std::string reranker;
   std::string judge;
   tool.flag("y,yes", "Do not ask. Without --judge, no chat is sent anywhere", options.agreed);
   tool.flag("n,dry-run", "Show what would change, and change nothing", options.dry_run);
@@ -34,11 +35,14 @@ om-init --undo)"});
             "Only turn on search by meaning. MODEL is a name on huggingface.co, a folder, or off",
             embeddings);
   tool.option("url", "URL", "With --embeddings: ask this OpenAI-compatible server for them", url);
+  tool.option("reranker", "MODEL", "With --embeddings: the model that orders hits; a name, a folder, or off",
+              reranker);
   tool.flag("undo", "Remove what om-init added; with --capture, --embeddings or --judge, only that part",
             options.undo);
-  om::cli::Flag& skip = tool.option(
-      "skip", "PART", "Leave alone an assistant, such as codex, or: hooks, schedule, import, judge",
-      [&](const std::string& part) { options.skip(part); });
+  om::cli::Flag& skip =
+      tool.option("skip", "PART",
+                  "Leave alone an assistant, such as codex, or: hooks, schedule, import, embeddings, judge",
+                  [&](const std::string& part) { options.skip(part); });
   if (om::environment("HOME")) skip.suggest(om::init::skippable_parts());
 
   return tool.run(argc, argv, [&] {
@@ -49,6 +53,8 @@ om-init --undo)"});
       throw om::Error(
           embeddings ? "--embeddings cannot be combined with --capture" : "--url goes with --embeddings",
           "see om-init --help");
+    if (!embeddings && !reranker.empty())
+      throw om::Error("--reranker goes with --embeddings", "see om-init --help");
     const std::string operand = operands.empty() ? "" : operands.front();
     if (!judge.empty()) {
       if (embeddings || options.capture)
@@ -56,6 +62,7 @@ om-init --undo)"});
       return om::init::set_up_judge(tool, options, judge, operand);
     }
     if (!embeddings) return om::init::run(tool, options);
-    om::init::set_up_embeddings(tool, {options.undo ? "off" : operand, url, options.dry_run});
+    om::init::set_up_embeddings(
+        tool, {options.undo ? "off" : operand, url, reranker, options.agreed, options.dry_run});
   });
 }

@@ -114,6 +114,7 @@ void Batcher::store(Batch& batch) {
          "but searches show only the fuller one",
          R"(give each turn of a source its own "id", or leave "id" out)"});
   }
+  turns_stored_ += batch.turns.size();
   if (!batch.memories.empty()) {
     const Exclusions exclusions(Config(tool_.store().config()));
     std::erase_if(batch.memories, [&](const Memory& each) {

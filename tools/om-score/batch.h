@@ -25,6 +25,8 @@ class Batcher {
   // Reads the file to its end. On return all of its records are stored and printed.
   void consume(File& file);
 
+  std::uint64_t turns_stored() const { return turns_stored_; }
+
  private:
   struct Batch {
     std::string file;
@@ -47,6 +49,7 @@ class Batcher {
   ScoreOptions options_;
   std::optional<ingest::Ingester> ingester_;
   std::uint64_t since_checkpoint_ = 0;
+  std::uint64_t turns_stored_ = 0;
 };
 
 }  // namespace om

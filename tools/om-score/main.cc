@@ -2,7 +2,15 @@
 #include <unistd.h>
 
 #include "common/cli/tool.h"
+#include "common/memory/dream/filler_trigger.h"
 #include "tools/om-score/batch.h"
+
+namespace {
+
+// Fewer turns are embedded by the next dream in a moment.
+constexpr std::uint64_t kTurnsOfAnImport = 50;
+
+}  // namespace
 
 int main(int argc, char** argv) {
   om::cli::Tool tool({.name = "om-score",
@@ -34,5 +42,6 @@ om-score --no-store --min 0.6 turns.ndjson)"});
     for (const std::string& name : names) {
       if (auto file = om::open_input(name, tool.diagnostics())) batcher.consume(*file);
     }
+    if (batcher.turns_stored() >= kTurnsOfAnImport) om::memory::start_filler(tool.store());
   });
 }

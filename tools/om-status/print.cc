@@ -84,9 +84,17 @@ Parts dream_rows(const Report& report) {
 Parts embeddings_rows(const Report& report) {
   if (!report.embeddings) return {};
   const health::Embeddings& embeddings = *report.embeddings;
-  return {fmt::format("{} {}, {}, {} waiting", embeddings.model,
+  const std::uint64_t all = embeddings.vectors + embeddings.waiting;
+  std::string done = fmt::format("  {}% done: {} of {}", all == 0 ? 100 : 100 * embeddings.vectors / all,
+                                 embeddings.vectors, counted(all, "record"));
+  if (embeddings.waiting > 0) {
+    done += fmt::format("; {} waiting {}", embeddings.waiting,
+                        embeddings.is_filling ? "and filling in, newest first" : "for the next dream");
+  }
+  return {fmt::format("{} {}, {} reranker", embeddings.model,
                       embeddings.url.empty() ? "in process" : "at " + embeddings.url,
-                      counted(embeddings.vectors, "vector"), embeddings.waiting)};
+                      embeddings.has_reranker ? "with a" : "no"),
+          done};
 }
 
 std::string judge_row(const health::Judge& judge) {

@@ -4,6 +4,7 @@
 
 #include "common/base/os/draft.h"
 #include "common/base/os/files.h"
+#include "common/base/util/strings.h"
 
 namespace om {
 namespace {
@@ -26,8 +27,8 @@ HttpHead follow(const std::string& url, const Transport::Receiver& receive, Http
 
 }  // namespace
 
-Download download(const std::string& url, const Path& path, std::uint64_t most_bytes,
-                  const Retries& retries) {
+Download download(const std::string& url, const Path& path, std::uint64_t most_bytes, const Retries& retries,
+                  const DownloadProgress& progress) {
   make_directories(std::filesystem::absolute(path).parent_path());
   Download result;
   with_retries(retries, [&](HttpHead& head) {
@@ -41,7 +42,10 @@ Download download(const std::string& url, const Path& path, std::uint64_t most_b
             throw EndpointError(Failure::kMalformed,
                                 fmt::format("{} is over the limit of {} bytes", url, most_bytes));
           }
-          if (from.ok()) draft.file().write(bytes);
+          if (!from.ok()) return;
+          draft.file().write(bytes);
+          if (progress)
+            progress(received, parse_integer<std::uint64_t>(from.header("content-length")).value_or(0));
         },
         result.head);
     if (!head.ok()) throw failure_of(url, head.status, "");

@@ -170,6 +170,12 @@ void Child::kill() {
 }
 
 Child start_detached(const Words& words) {
+  // Our caller may have passed us more than three descriptors, and may be waiting for them to close.
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/dev/fd", ignored)) {
+    const int descriptor = parse_integer<int>(entry.path().filename().native()).value_or(0);
+    if (descriptor > STDERR_FILENO) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
   const File nothing("/dev/null", O_RDWR);
   return {words, {}, {nothing.descriptor(), nothing.descriptor(), nothing.descriptor()}, Group::kOwn};
 }

@@ -18,6 +18,7 @@ namespace om::memory {
 namespace {
 
 constexpr double kDreamSeconds = 60;
+constexpr std::chrono::milliseconds kTimeOnTerminal{2000};
 // Each of these is compared with all other memories.
 constexpr index::Doc kMostComparedAtOnce = 20'000;
 
@@ -73,6 +74,7 @@ EmbeddingPass::EmbeddingPass(Store store, const Config& config, Diagnostics& dia
     const auto choice = embedding::configured_choice(config);
     if (!choice) return;
     seconds_ = std::clamp(config.number("embeddings.dream_seconds").value_or(kDreamSeconds), 0.0, 86400.0);
+    has_filler_ = embedding::fills_in_background(config);
     vector_writer_.emplace(store_, config, *choice, diagnostics);
   } catch (const Error& error) {
     diagnostics.warning(error.problem());
@@ -80,25 +82,33 @@ EmbeddingPass::EmbeddingPass(Store store, const Config& config, Diagnostics& dia
 }
 
 vectors::FillOptions EmbeddingPass::background_limits() const {
-  return {.time = std::chrono::milliseconds(std::llround(1000 * seconds_)), .may_use_network = true};
+  return {.time = std::chrono::milliseconds(std::llround(1000 * seconds_)),
+          .may_use_network = true,
+          .waits = has_filler_};
+}
+
+vectors::FillOptions EmbeddingPass::terminal_limits() const {
+  if (!has_filler_) return background_limits();
+  return {.time = std::min(background_limits().time, kTimeOnTerminal), .may_use_network = true};
 }
 
 std::vector<Change> EmbeddingPass::run(const vectors::FillOptions& limits) {
   if (!vector_writer_) return {};
-  fill(limits);
+  has_backlog_ = leaves_work(fill(limits));
   if (!journal_certain_pairs()) return {};
   DreamReport report = dream(store_, *config_, {}, *diagnostics_);
   fill({});  // Restore the vectors of memories whose files were rewritten.
   return std::move(report.changes);
 }
 
-void EmbeddingPass::fill(const vectors::FillOptions& limits) {
+vectors::FillResult EmbeddingPass::fill(const vectors::FillOptions& limits) {
   try {
-    vector_writer_->fill(limits);
+    return vector_writer_->fill(limits);
   } catch (const Error& error) {
     Problem problem = error.problem();
     problem.cause += "; new records are found by their words alone";
     diagnostics_->warning(problem);
+    return vectors::FillResult::kIdle;
   }
 }
 

@@ -20,12 +20,17 @@ class EmbeddingPass {
 
   std::vector<Change> run(const vectors::FillOptions& limits);
 
-  // The time limits for a scheduled dream, and for one that a reader is waiting for.
+  // Whether the last run() left records without vectors for lack of time.
+  bool has_backlog() const { return has_backlog_; }
+
+  // The limits for a dream in a script or on the schedule, for one on a terminal, and for one that a reader
+  // is waiting for.
   vectors::FillOptions background_limits() const;
+  vectors::FillOptions terminal_limits() const;
   static vectors::FillOptions foreground_limits() { return {.time = std::chrono::milliseconds(100)}; }
 
  private:
-  void fill(const vectors::FillOptions& limits);
+  vectors::FillResult fill(const vectors::FillOptions& limits);
   bool journal_certain_pairs();
 
   Store store_;
@@ -33,6 +38,8 @@ class EmbeddingPass {
   Diagnostics* diagnostics_;
   std::optional<vectors::VectorWriter> vector_writer_;
   double seconds_ = 0;
+  bool has_filler_ = false;
+  bool has_backlog_ = false;
 };
 
 }  // namespace om::memory

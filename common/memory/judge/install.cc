@@ -5,9 +5,8 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/memory/judge/classifier.h"
-#include "common/search/embedding/hub.h"
+#include "common/search/embedding/install.h"
 #include "common/search/embedding/wordpiece.h"
-#include "common/store/files/drafts.h"
 
 namespace om::judge {
 namespace {
@@ -49,14 +48,8 @@ std::string convert(const Path& folder, std::unique_ptr<Safetensors> difference)
 
 Path installed_path(const Store& store) { return judge_folder(store) / "model"; }
 
-void install_local(const Store& store, const Path& folder, Diagnostics* progress) {
-  std::unique_ptr<Safetensors> difference = shipped_difference();
-  const Lock lock = Lock::acquire(store.lock_file("models"));
-  make_directories(judge_folder(store));
-  remove_drafts(judge_folder(store));
-  std::optional<embedding::FetchedModel> fetched;
-  if (folder.empty()) fetched.emplace(judge_folder(store) / "fetching", kBaseModel, progress);
-  replace_file(installed_path(store), convert(fetched ? fetched->folder() : folder, std::move(difference)));
+void install_local(const Store& store, const Path& folder) {
+  embedding::save_model(store, installed_path(store), convert(folder, shipped_difference()));
 }
 
 bool is_local_installed(const Store& store) {

@@ -1,4 +1,4 @@
-// The embedding model that the config selects.
+// The embedding model that the config selects. It is inline so that tools can ask without linking a model.
 #pragma once
 
 #include <optional>
@@ -17,6 +17,16 @@ struct Choice {
 };
 
 // Returns nothing if embeddings are off.
-std::optional<Choice> configured_choice(const Config& config);
+inline std::optional<Choice> configured_choice(const Config& config) {
+  Choice choice{config.text("embeddings.model").value_or(""), config.text("embeddings.url").value_or("")};
+  if (choice == Choice{} || choice.model == "off") return std::nullopt;
+  return choice;
+}
+
+// Whether a background process may embed a backlog. Texts go to a server only from a command that was run.
+inline bool fills_in_background(const Config& config) {
+  const std::optional<Choice> choice = configured_choice(config);
+  return choice && choice->url.empty() && config.flag("embeddings.background").value_or(true);
+}
 
 }  // namespace om::embedding

@@ -1,7 +1,5 @@
 #include "common/search/embedding/install.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/base/os/files.h"
@@ -9,6 +7,7 @@
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
 #include "common/search/embedding/local.h"
+#include "common/search/embedding/reranker.h"
 #include "common/search/embedding/wordpiece.h"
 #include "common/store/files/drafts.h"
 
@@ -45,6 +44,15 @@ std::string convert(const Path& folder) {
   return out.finish();
 }
 
+// With `verify`, checks all of its checksums.
+bool is_model(const File& file, bool verify) try {
+  const ModelFile model(file);
+  if (verify) model.check_all();
+  return true;
+} catch (const index::Unusable&) {
+  return false;
+}
+
 }  // namespace
 
 json::Document read_model_json(const Path& path) {
@@ -61,30 +69,34 @@ Path installed_path(const Store& store, const Choice& choice) {
 
 bool is_installed(const Store& store, const Choice& choice, bool verify) {
   const auto file = File::open_if_exists(installed_path(store, choice));
-  if (!file) return false;
-  try {
-    const ModelFile model(*file);
-    if (verify) model.check_all();
-  } catch (const index::Unusable&) {
-    return false;
-  }
+  if (!file || !is_model(*file, verify)) return false;
   const auto source = choice.is_folder() ? stamp_of(folder_of(choice) / kWeights) : std::nullopt;
   return !source || source->modified <= file->stamp().modified;
 }
 
-void install(const Store& store, const Choice& choice, Diagnostics* progress) {
-  if (!choice.is_folder() && !is_hub_name(choice.model)) {
-    throw Error(fmt::format("\"{}\" is neither a folder nor the name of a model on the hub", choice.model),
-                "give a folder's absolute path, or a name such as minishlab/potion-base-8M");
-  }
+bool is_reranker_installed(const Store& store) {
+  const auto file = File::open_if_exists(reranker_path(store));
+  return file && is_model(*file, true);
+}
+
+std::string converted_model(const Choice& choice, Downloads& downloads) {
+  return convert(choice.is_folder() ? folder_of(choice) : downloads.embedder(choice.model));
+}
+
+std::string converted_reranker(const Choice& choice, Downloads& downloads) {
+  return convert_reranker(choice.is_folder() ? folder_of(choice) : downloads.reranker(choice.model));
+}
+
+void save_model(const Store& store, const Path& path, std::string_view contents) {
   const Lock lock = Lock::acquire(store.lock_file("models"));
-  make_directories(models_folder(store));
-  remove_drafts(models_folder(store));
-  replace_file(
-      installed_path(store, choice),
-      choice.is_folder()
-          ? convert(folder_of(choice))
-          : convert(FetchedModel(models_folder(store) / "fetching", choice.model, progress).folder()));
+  make_directories(path.parent_path());
+  remove_drafts(path.parent_path());
+  replace_file(path, contents);
+}
+
+void install(const Store& store, const Choice& choice) {
+  Downloads downloads(store);
+  save_model(store, installed_path(store, choice), converted_model(choice, downloads));
 }
 
 void uninstall_others(const Store& store, const std::optional<Choice>& kept) {
@@ -93,6 +105,11 @@ void uninstall_others(const Store& store, const std::optional<Choice>& kept) {
     const Path path = models_folder(store) / name;
     if (!kept || path != installed_path(store, *kept)) std::filesystem::remove_all(path);
   }
+}
+
+void uninstall_reranker(const Store& store) {
+  const Lock lock = Lock::acquire(store.lock_file("models"));
+  std::filesystem::remove_all(reranker_path(store).parent_path());
 }
 
 }  // namespace om::embedding

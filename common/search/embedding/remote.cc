@@ -106,17 +106,20 @@ std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, 
                                       Timeout timeout) {
   std::optional<BaseUrl> url = BaseUrl::parse(choice.url);
   if (!url) config.refuse(kUrlKey, "a URL such as http://127.0.0.1:11434/v1");
-  if (!url->is_loopback() && !is_allowed(store, kUrlKey, choice.url)) {
-    throw Error("this machine has not agreed to send texts to " + url->origin + " for embeddings",
-                "if that is what you want, run om-init --embeddings MODEL --url URL");
-  }
-  // A local Ollama server forwards texts to its cloud if the model's name asks for that.
-  if (url->is_loopback() && is_cloud_model(choice.model) && !is_allowed(store, kModelKey, choice.model)) {
-    throw Error("this machine has not agreed to send texts to Ollama's cloud for embeddings",
+  if (!is_server_allowed(store, choice)) {
+    throw Error(fmt::format("this machine has not agreed to send texts to {} for embeddings",
+                            url->is_loopback() ? "Ollama's cloud" : url->origin),
                 "if that is what you want, run om-init --embeddings MODEL --url URL");
   }
   require_valid_privacy(config);
   return std::make_unique<Server>(std::move(*url), choice.model, config, timeout);
+}
+
+bool is_server_allowed(const Store& store, const Choice& choice) {
+  const std::optional<BaseUrl> url = BaseUrl::parse(choice.url);
+  if (!url || !url->is_loopback()) return is_allowed(store, kUrlKey, choice.url);
+  // A local Ollama server forwards texts to its cloud if the model's name asks for that.
+  return !is_cloud_model(choice.model) || is_allowed(store, kModelKey, choice.model);
 }
 
 void allow_server(const Store& store, const Choice& choice) {

@@ -11,6 +11,7 @@ namespace om::embedding {
 std::unique_ptr<Embedder> open_server(const Store& store, const Config& config, const Choice& choice,
                                       Timeout timeout);
 
+bool is_server_allowed(const Store& store, const Choice& choice);
 void allow_server(const Store& store, const Choice& choice);
 
 }  // namespace om::embedding

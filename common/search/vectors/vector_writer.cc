@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <exception>
 #include <set>
+#include <thread>
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/limits.h"
 #include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
+#include "common/search/vectors/fill_order.h"
 #include "common/search/vectors/last_error.h"
 #include "common/store/files/drafts.h"
 
@@ -23,6 +25,22 @@ constexpr std::chrono::seconds kBetweenSaves{2};
 // kSmallSegment count as having that size.
 constexpr std::uint64_t kSmallSegment = 128 * kKiB;
 constexpr std::uint64_t kLargestSegment = 48 * kMiB;
+
+constexpr std::chrono::milliseconds kBetweenTries{10};
+// Time for a command that is deleting the whole store to get on with it.
+constexpr std::chrono::milliseconds kPauseAfterDeletion{250};
+
+// Forgetting deletes the cache, so after that the texts and vectors in memory may be of forgotten records.
+struct CacheDeleted : std::exception {};
+
+std::optional<Lock> lock_vectors(const Store& store, Clock::time_point deadline) {
+  for (;;) {
+    auto lock = Lock::try_acquire(store.lock_file("vectors"));
+    if (lock || Clock::now() >= deadline) return lock;
+    std::this_thread::sleep_for(kBetweenTries);
+    if (!stamp_of(store.local())) return std::nullopt;
+  }
+}
 
 std::uint64_t key_of(const std::vector<std::string>& passages) {
   std::uint64_t key = 0;
@@ -50,8 +68,10 @@ class VectorWriter::Run {
         deadline_(deadline),
         vectors_(writer.store_, documents, open_segments(writer.store_, calibration_, documents.name())) {}
 
-  void run() {
-    const std::vector<Range> gaps = vectors_.gaps();
+  FillResult run() {
+    const std::vector<Range> gaps = may_embed() && documents_.are_turns()
+                                        ? newest_first(vectors_.gaps(), documents_.table())
+                                        : vectors_.gaps();
     for (const Range& gap : gaps) waiting_ += gap.end - gap.first;
     if (waiting_ > 0) collect_reusable();
     for (const Range& gap : gaps) {
@@ -64,6 +84,8 @@ class VectorWriter::Run {
     while (merge_two()) continue;
     remove_unused_files();
     if (failure_) std::rethrow_exception(failure_);
+    if (gaps.empty()) return FillResult::kIdle;
+    return vectors_.gaps().empty() ? FillResult::kFinished : FillResult::kUnfinished;
   }
 
  private:
@@ -122,6 +144,7 @@ class VectorWriter::Run {
   }
 
   std::vector<Vector> embed(const std::vector<std::string>& texts) {
+    if (may_embed()) writer_.require_cache();
     try {
       if (may_embed()) return writer_.embedder_->embed(texts);
     } catch (const Error&) {
@@ -142,10 +165,11 @@ class VectorWriter::Run {
     saved_ = Clock::now();
   }
 
-  // Throws Unusable if the index was replaced after the texts were read, because some may have been
-  // forgotten.
+  // Throws if the cache was deleted or the index replaced after the texts were read.
   WriteAccess access_while_current() const {
+    writer_.require_cache();  // Taking the lock would create a deleted store again.
     WriteAccess access(writer_.store_);
+    writer_.require_cache();
     if (index::Table::open(writer_.store_.index() / documents_.name()).epoch() != documents_.table().epoch())
       throw index::Unusable();
     return access;
@@ -157,7 +181,6 @@ class VectorWriter::Run {
     const Path path = folder_of(writer_.store_) / name.text();
     const std::string bytes = rows.file(name, calibration_);
     const WriteAccess access = access_while_current();
-    calibration_.save(access);
     replace_file(path, bytes, Durability::kCache);
     auto segment = std::make_shared<const Segment>(name, calibration_, File::open_to_read(path));
     vectors_.add(segment);
@@ -218,6 +241,7 @@ VectorWriter::VectorWriter(Store store, const Config& config, const embedding::C
 }
 
 void VectorWriter::open_model(const FillOptions& options) {
+  if (!calibration_) calibration_ = Calibration::load(store_);  // The previous writer may have made it.
   if (!choice_.url.empty() && !options.may_use_network) return;
   if (choice_.url.empty() && !is_installed(store_, choice_, read_last_error(store_).has_value())) {
     if (!choice_.is_folder() && !options.may_use_network) return;
@@ -233,43 +257,67 @@ void VectorWriter::open_model(const FillOptions& options) {
   embedder_ = std::move(embedder);
 }
 
-void VectorWriter::fill(const FillOptions& options) {
-  const auto lock = Lock::try_acquire(store_.lock_file("vectors"));
-  if (!lock) return;
-  const Exclusions exclusions(*config_);
-  // Continue after a failure: old vectors can be reused even without a model.
-  std::exception_ptr failure;
-  const auto attempt = [&](const auto& work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      if (!failure) save_last_error(store_, error);
-      if (!failure) failure = std::current_exception();
-      embedder_.reset();
-    }
-  };
-  attempt([&] { open_model(options); });
-  const Clock::time_point deadline = Clock::now() + options.time;
-  if (calibration_) {
-    {
-      const WriteAccess access(store_);
-      calibration_->save(access);
-      remove_drafts(folder_of(store_));
-    }
-    index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
-      std::optional<WriteAccess> access;
-      if (mode != index::RefreshMode::kAsSaved) access.emplace(store_);
-      const index::TurnIndex turns(store_, access ? &*access : nullptr, mode, *diagnostics_);
-      index::MemoryIndex memories(store_, access ? &*access : nullptr, mode);
-      if (access) memories.catch_up(list_cortex(store_));
-      access.reset();
-      const search::Excluded excluded(exclusions, turns.table());
-      for (const Documents& documents : {Documents(memories, excluded), Documents(turns, excluded)})
-        attempt([&] { Run(*this, documents, options, deadline).run(); });
-    });
+void VectorWriter::require_cache() const {
+  if (!Calibration::load(store_)) throw CacheDeleted();
+}
+
+void VectorWriter::create_cache() const {
+  if (const auto saved = Calibration::load(store_); !saved || saved->id() != calibration_->id()) {
+    // If a dream has deleted the cache, it may still have memories to remove.
+    const Lock dream_lock = Lock::acquire(store_.lock_file("dream"));
+    calibration_->save(WriteAccess(store_));
   }
-  if (failure) std::rethrow_exception(failure);
-  if (embedder_) clear_last_error(store_);
+  if (const auto access = WriteAccess::if_free(store_)) remove_drafts(folder_of(store_));
+}
+
+// Continues after a failure: old vectors can be reused even without a model.
+void VectorWriter::attempt(const std::function<void()>& work) try { work(); } catch (const Error& error) {
+  if (!failure_) save_last_error(store_, error);
+  if (!failure_) failure_ = std::current_exception();
+  embedder_.reset();
+}
+
+FillResult VectorWriter::fill_tables(const FillOptions& options, Clock::time_point deadline) {
+  const Exclusions exclusions(*config_);
+  create_cache();
+  return index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
+    require_cache();
+    std::optional<WriteAccess> access;
+    if (mode != index::RefreshMode::kAsSaved) access.emplace(store_);
+    const index::TurnIndex turns(store_, access ? &*access : nullptr, mode, *diagnostics_);
+    index::MemoryIndex memories(store_, access ? &*access : nullptr, mode);
+    if (access) memories.catch_up(list_cortex(store_));
+    access.reset();
+    const search::Excluded excluded(exclusions, turns.table());
+    FillResult result = FillResult::kIdle;
+    for (const Documents& documents : {Documents(memories, excluded), Documents(turns, excluded)})
+      attempt([&] { result = std::max(result, Run(*this, documents, options, deadline).run()); });
+    return result;
+  });
+}
+
+FillResult VectorWriter::fill(const FillOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const auto lock = lock_vectors(store_, options.waits ? start + options.time : start);
+  if (!lock) return FillResult::kBusy;
+  const Clock::duration time_left = options.time - (Clock::now() - start);
+  failure_ = nullptr;
+  attempt([&] { open_model(options); });
+  const Clock::time_point deadline = Clock::now() + time_left;
+
+  std::optional<FillResult> result;
+  // The lock's file goes when the store is deleted.
+  while (!result && calibration_ && stamp_of(store_.lock_file("vectors"))) {
+    try {
+      result = fill_tables(options, deadline);
+    } catch (const CacheDeleted&) {
+      std::this_thread::sleep_for(kPauseAfterDeletion);
+    }
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  if (!embedder_) return FillResult::kIdle;
+  clear_last_error(store_);
+  return result.value_or(FillResult::kIdle);
 }
 
 }  // namespace om::vectors

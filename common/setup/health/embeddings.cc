@@ -1,5 +1,11 @@
-// Checks the embeddings model, and counts the records that still lack a vector.
+// Checks the embeddings model and the reranker, and counts the records that still lack a vector.
+#include <fmt/core.h>
+
+#include "common/base/os/files.h"
+#include "common/search/embedding/install.h"
+#include "common/search/embedding/reranker.h"
 #include "common/search/query/recall.h"
+#include "common/search/vectors/filler.h"
 #include "common/search/vectors/last_error.h"
 #include "common/setup/health/examination.h"
 
@@ -17,6 +23,24 @@ void count_vectors(const index::Table& table, std::optional<vectors::VectorTable
   }
   report.waiting += waiting;
   report.vectors += table.size() - table.hidden_in_order().size() - waiting;
+}
+
+bool is_filler_running(const Store& store) try {
+  const Path lock = store.lock_file(vectors::kFillerLock);
+  return stamp_of(lock) && !Lock::try_acquire(lock);
+} catch (const SystemError&) {
+  return false;  // The store is read-only.
+}
+
+void examine_reranker(Examination& exam, Embeddings& report) {
+  report.has_reranker = embedding::is_reranker_installed(exam.store);
+  if (report.has_reranker) return;
+  const std::string command = exam.advice("om-init", {"--embeddings", "--yes"});
+  if (stamp_of(embedding::reranker_path(exam.store)))
+    return exam.problem({"embeddings", "the reranker is damaged", command});
+  exam.note(
+      {"embeddings", "a reranker would put the best hits of a search first", command,
+       fmt::format("it is a download of {} MB; see onememory-models(7)", embedding::kMegabytesPerDefault)});
 }
 
 }  // namespace
@@ -44,6 +68,8 @@ void examine_embeddings(Examination& exam) {
                     is_of_this_model ? indexes.vector_search.cached_vectors(documents) : std::nullopt,
                     report);
   });
+  report.is_filling = report.waiting > 0 && is_filler_running(exam.store);
+  examine_reranker(exam, report);
   if (const auto trouble = vectors::read_last_error(exam.store)) {
     report.last_error = {trouble->time, trouble->problem.cause};
     exam.problem({.subject = "embeddings",

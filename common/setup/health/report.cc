@@ -60,6 +60,7 @@ void write_model(json::Writer& out, const Model& model) {
 void write_embeddings(json::Writer& out, const Embeddings& embeddings) {
   out.begin_object().field("model", embeddings.model).optional_field("url", embeddings.url);
   out.field("dimensions", embeddings.dimensions).field("vectors", embeddings.vectors);
+  out.field("filling", embeddings.is_filling).field("reranker", embeddings.has_reranker);
   write_last_error(out.field("waiting", embeddings.waiting), embeddings.last_error);
   out.end_object();
 }

@@ -76,6 +76,8 @@ struct Embeddings {
   std::size_t dimensions = 0;  // 0 before its first vector.
   std::uint64_t vectors = 0;
   std::uint64_t waiting = 0;
+  bool is_filling = false;  // A background process is embedding the records that wait.
+  bool has_reranker = false;
   std::optional<LastError> last_error;
 };
 

@@ -44,6 +44,7 @@ constexpr Key kKeys[] = {
     {.path = "embeddings.url"},
     {.path = "embeddings.wait", .type = kNumber, .least = 0.01, .most = 600},
     {.path = "embeddings.dream_seconds", .type = kNumber, .most = 86400},
+    {.path = "embeddings.background", .type = kFlag},
     {.path = "judge.local", .type = kFlag},
     {.path = "judge.assistant", .choices = "claude codex gemini ollama"},
     {.path = "judge.model"},
