@@ -66,12 +66,13 @@ TEST_CASE("the default model is requested at its pinned revision and checked by 
   const UserWithHub user("sentence-transformers/all-MiniLM-L6-v2", {"main"});
   const Result result = user.shell("om-init --embeddings");
   CHECK(result.status == 2);
-  CHECK_THAT(result.err, has("all-MiniLM-L6-v2/resolve/1110a243") && has("has the wrong checksum"));
+  CHECK_THAT(result.err, has("has the wrong checksum"));
+  CHECK_THAT(user.hub.requests().front().path, has("all-MiniLM-L6-v2/resolve/1110a243"));
   CHECK(user.files("local/models").empty());
 }
 
 TEST_CASE("no other model is tried when the hub lacks the default one") {
-  const UserWithHub user("minishlab/potion-retrieval-32M", {"main"});
+  const UserWithHub user("some/model", {"main"});
   CHECK_THAT(user.shell("om-init --embeddings").err, has("does not serve"));
   REQUIRE_FALSE(user.hub.requests().empty());
   for (const auto& request : user.hub.requests()) CHECK_THAT(request.path, has("all-MiniLM-L6-v2"));

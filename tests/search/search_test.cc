@@ -84,7 +84,8 @@ TEST_CASE("an exact match of a one-word query ranks above similar turns") {
 }
 
 TEST_CASE("a search embeds the latest records and om-dream embeds the rest") {
-  const UserWithEmbeddings user;
+  UserWithEmbeddings user;
+  user.environment["ONEMEMORY_EMBEDDINGS_BACKGROUND"] = "false";
   user.store_turns(with_small_talk({saying("early", "Soak the lentils")}));
   user.store_turns({saying("late", "A recipe, please")});
   user.quietly("om-edit add 'Has a beagle.'");

@@ -90,7 +90,7 @@ void install_models(cli::Tool& tool, const Config& config, const Choice& choice,
     if (choice.url.empty() && (choice.is_folder() || !is_installed(store, choice, true)))
       model_file = converted_model(choice, downloads);
     if (reranker) reranker_file = converted_reranker(*reranker, downloads);
-    if (!model_file.empty()) save_model(store, installed_path(store, choice), model_file);
+    if (!model_file.empty()) embedding::save_model(store, installed_path(store, choice), model_file);
   }
   vectors::Calibration::measure(*open_embedder(store, config, choice));
   if (reranker) embedding::save_model(store, embedding::reranker_path(store), reranker_file);

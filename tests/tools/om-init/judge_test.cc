@@ -249,7 +249,7 @@ TEST_CASE("judge: a plain run proposes the assistant that may read most, and --y
   machine.say("codex");
   machine.say("chatgpt", "Name a fruit.");
   machine.say("claude_ai", "Name a colour.");
-  CHECK_THAT(machine.init({}), has("Codex would be the judge") && has("90 MB") && has("--judge local && ") &&
+  CHECK_THAT(machine.init({}), has("Codex would be the judge") && has("91 MB") && has("--judge local && ") &&
                                    has("--judge codex"));
   const Result declined = machine.run({"om-init"}, "y\nn\n");
   CHECK(declined.status == 0);
@@ -266,7 +266,7 @@ TEST_CASE("judge: a plain run proposes the assistant that may read most, and --y
 
 TEST_CASE("judge: the local one is set only once it is installed, and om-status reports where it is not") {
   const JudgedMachine machine;
-  CHECK_THAT(machine.init({"--judge", "local", "--dry-run"}), has("90 MB"));
+  CHECK_THAT(machine.init({"--judge", "local", "--dry-run"}), has("91 MB"));
   CHECK_FALSE(stamp_of(machine.store()));
   CHECK_THAT(machine.run({"om-init", "--judge", "local", "absent"}).err, has("is no folder"));
   CHECK(machine.run({"om-init", "--judge", "local", "system"}).status == 2);
