@@ -88,7 +88,14 @@ std::chrono::seconds parse_duration(std::string_view text) {
 Privacy::Privacy(Store store, bool records_temporary)
     : store_(std::move(store)), records_temporary_(records_temporary), unrecorded_(store_) {}
 
-std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& result, Time time) {
+std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& result, Time time,
+                                                   bool is_paused) {
+  // The proxy and each browser add to the same file.
+  if (const std::optional<Stamp> stamp = stamp_of(unrecorded_chats_path(store_));
+      stamp != unrecorded_stamp_) {
+    unrecorded_ = UnrecordedChats(store_);
+    unrecorded_stamp_ = stamp;
+  }
   const Turn& turn = result.turn;
   const bool is_history = result.kind == wire::ResultKind::kHistory;
   if (result.temporary == true && !records_temporary_) {
@@ -101,9 +108,8 @@ std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& res
     pauses_ = read_pauses(store_);
     pauses_stamp_ = stamp;
   }
-  const bool was_said_in_pause =
-      (turn.time && is_paused_at(*turn.time)) || (is_history && unrecorded_.has_turn(turn));
-  if (!was_said_in_pause && !is_paused_at(time)) return std::nullopt;
+  const bool was_said_in_pause = (turn.time && is_paused_at(*turn.time)) || unrecorded_.has_turn(turn);
+  if (!was_said_in_pause && !is_paused && !is_paused_at(time)) return std::nullopt;
   // An older chat that is only opened during a pause may still be recorded later.
   if (!is_history) unrecorded_.add_turn(turn);
   return "paused";

@@ -24,8 +24,8 @@ struct Pause {
 // Includes past pauses, because a site's history may later show what was said during them.
 std::vector<Pause> read_pauses(const Store& store);
 std::optional<Pause> current_pause(const Store& store);
-// Both take effect at once in every proxy that uses the store. resume_recording() returns whether there was a
-// pause.
+// Both take effect at once in every proxy and browser that uses the store. resume_recording() returns whether
+// there was a pause.
 Pause pause_recording(const Store& store, std::optional<std::chrono::seconds> duration);
 bool resume_recording(const Store& store);
 
@@ -38,8 +38,9 @@ class Privacy {
 
   // Returns why `result`, seen at `time`, must not be recorded, or nothing if it may be. Call it for every
   // result, since one that is not a turn may be the only sign that a chat is temporary. Throws Error if it
-  // cannot decide.
-  std::optional<std::string> reason_to_skip(const wire::DecodeResult& result, Time time);
+  // cannot decide. `is_paused` tells of a pause that the store does not know, such as that of one tab.
+  std::optional<std::string> reason_to_skip(const wire::DecodeResult& result, Time time,
+                                            bool is_paused = false);
 
  private:
   bool is_paused_at(Time time) const;
@@ -48,6 +49,7 @@ class Privacy {
   bool records_temporary_;
   std::optional<Stamp> pauses_stamp_;
   std::vector<Pause> pauses_;
+  std::optional<Stamp> unrecorded_stamp_;
   UnrecordedChats unrecorded_;
 };
 

@@ -10,6 +10,7 @@
 #include "common/ingest/work_limits.h"
 #include "common/store/config/privacy.h"
 #include "common/store/project/exclusions.h"
+#include "common/store/records/future_dates.h"
 #include "common/wire/renaming.h"
 
 namespace om::ingest {
@@ -36,6 +37,14 @@ bool strip_own_output(Turn& turn) {
   // The turn may be output of om-grep --json, which adds a score.
   if (turn.salience) std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == "score"; });
   return !trim(turn.user).empty() || !trim(turn.assistant).empty() || is_withdrawn(turn);
+}
+
+// A turn of unknown date counts as older than every tombstone.
+bool is_forgotten_turn(const Turn& turn, const Tombstones& tombstones) {
+  if (!is_misdated(turn)) return tombstones.covers(turn);
+  Turn oldest = turn;
+  oldest.time = ordering_time(turn);
+  return tombstones.covers(oldest);
 }
 
 }  // namespace
@@ -160,7 +169,8 @@ std::vector<std::size_t> Ingester::store_turns(const WriteAccess& access, std::s
   std::vector<Turn> admitted;
   std::vector<std::size_t> places;
   for (std::size_t at = 0; at < turns.size(); ++at) {
-    if (tombstones_->covers(turns[at]) || is_excluded(turns[at].project) || is_excluded(turns[at].repo)) {
+    if (is_forgotten_turn(turns[at], *tombstones_) || is_excluded(turns[at].project) ||
+        is_excluded(turns[at].repo)) {
       turns[at] = {.id = turns[at].id, .source = turns[at].source};
     } else {
       admitted.push_back(std::move(turns[at]));

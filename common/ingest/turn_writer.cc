@@ -72,16 +72,25 @@ bool are_separate(const std::vector<const Turn*>& versions) {
   });
 }
 
+const Turn* first_dated(const std::vector<const Turn*>& versions) {
+  const auto found = std::ranges::find_if(versions, [](const Turn* each) { return !is_misdated(*each); });
+  return found == versions.end() ? nullptr : *found;
+}
+
 // Marks a turn whose source dated it far in the future, so that its real time is unknown. A time that a wrong
 // time zone could explain is accepted as recent. The turn is not marked if another version has a valid time.
 void mark_if_misdated(Turn& turn, Time claimed, const std::vector<const Turn*>& others) {
-  using namespace std::chrono;
-  constexpr hours kMaxZoneOffset{14};
-  const auto is_marked = [](const Turn* each) { return !find_extra(each->extra, kMisdatedField).empty(); };
-  if (claimed - *turn.time <= kMaxZoneOffset || is_marked(&turn) || !std::ranges::all_of(others, is_marked))
-    return;
-  turn.extra.push_back(
-      {std::string(kMisdatedField), std::to_string(floor<seconds>(claimed).time_since_epoch().count())});
+  constexpr std::chrono::hours kMaxZoneOffset{14};
+  if (claimed - *turn.time > kMaxZoneOffset && !is_misdated(turn) && first_dated(others) == nullptr)
+    mark_undated(turn, claimed);
+}
+
+// A turn that arrives marked takes the time of a version that has a valid one.
+void date_by_others(Turn& turn, const std::vector<const Turn*>& others) {
+  const Turn* dated = is_misdated(turn) ? first_dated(others) : nullptr;
+  if (dated == nullptr) return;
+  turn.time = dated->time;
+  std::erase_if(turn.extra, [](const ExtraField& field) { return field.name == kMisdatedField; });
 }
 
 struct DayFile {
@@ -156,6 +165,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     const std::vector<const Turn*> others = versions.fullest(keys);
     if (others.empty() && is_withdrawn(turn)) continue;
     if (!turn.time) turn.time = others.empty() ? next_time() : others.front()->time;
+    date_by_others(turn, others);
     if (ahead) mark_if_misdated(turn, *ahead, others);
 
     const auto has_same_revision = [&](const Turn* other) {

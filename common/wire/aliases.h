@@ -17,6 +17,8 @@ namespace om::wire {
 // Local servers give their replies ids such as "chatcmpl-123".
 inline bool is_unique_id(std::string_view id) { return id.size() >= 20; }
 
+inline bool is_uuid(std::string_view id) { return id.size() == 36 && id[8] == '-'; }
+
 // The limit for one turn.
 constexpr std::size_t kMostAliases = 1000;
 

@@ -45,6 +45,10 @@ void Decoder::report(DecodeResult result) const {
   context_.sink(std::move(result));
 }
 
+void Decoder::report_unreadable_history() const {
+  report({.kind = ResultKind::kUnreadable, .reason = "the conversation's messages were not found"});
+}
+
 void mark_failed(DecodeResult& result) {
   result.kind = ResultKind::kFailed;
   result.reason = "the service reported an error";

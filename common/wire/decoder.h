@@ -73,6 +73,8 @@ class Decoder {
   // Trims the texts, fills in time and origin, and passes the result to the sink. A turn without a prompt or
   // a reply becomes kUnreadable.
   void report(DecodeResult result) const;
+  // For a response that should list the messages of a conversation, but has another shape.
+  void report_unreadable_history() const;
 
  private:
   Context context_;
@@ -105,6 +107,8 @@ struct Endpoint {
   std::string_view host;  // kCompatibleHost matches any server that the user configured.
   std::string_view path;  // * matches any text within a path segment, and ** any text.
   std::unique_ptr<Decoder> (*make)(Context);
+  std::string_view
+      query;  // If set, as "name=item", that parameter's comma-separated list must have the item.
 };
 using Endpoints = std::span<const Endpoint>;
 constexpr std::string_view kCompatibleHost = "*";

@@ -1,6 +1,7 @@
 // The table of services.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,23 @@
 
 namespace om::wire {
 
-// Returns the endpoint whose decoder reads this request, or null. The query string is ignored.
+// Returns the endpoint whose decoder reads this request, or null.
 const Endpoint* find_endpoint(const Request& request);
+
+// A chat site, which a person uses in a browser.
+struct Site {
+  std::string_view source;
+  std::string_view name;
+  std::string_view origin;
+};
+constexpr auto kSites = std::to_array<Site>({{"chatgpt", "ChatGPT", "https://chatgpt.com"},
+                                             {"claude_ai", "Claude", "https://claude.ai"},
+                                             {"gemini_web", "Gemini", "https://gemini.google.com"},
+                                             {"perplexity", "Perplexity", "https://www.perplexity.ai"},
+                                             {"grok", "Grok", "https://grok.com"}});
+
+// Returns the endpoints that the site's own pages call. All of them give turns of the site's source.
+std::vector<const Endpoint*> endpoints_of(const Site& site);
 
 // Returns every host that has an endpoint, sorted. Only traffic to these needs to be decrypted.
 const std::vector<std::string>& chat_hosts();

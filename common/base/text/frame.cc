@@ -25,7 +25,8 @@ struct Brackets {
   std::string_view left;
   std::string_view right;
 };
-constexpr auto kBrackets = std::to_array<Brackets>({{"<", ">"},
+constexpr auto kBrackets = std::to_array<Brackets>({{R"(\<)", ">"},
+                                                    {"<", ">"},
                                                     {"&lt;", "&gt;"},
                                                     {"&lt;", ">"},
                                                     {"&amp;lt;", "&amp;gt;"},

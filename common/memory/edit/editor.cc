@@ -93,6 +93,7 @@ void Editor::prepare(Memory& memory) const {
 Memory Editor::add(Memory memory, std::optional<Category> chosen) {
   Memory fresh{.text = std::move(memory.text),
                .category = chosen.value_or(memory.category),
+               .status = memory.status == Status::kSuggested ? Status::kSuggested : Status::kActive,
                .confidence = by_ == Author::kUser ? 1 : Memory().confidence,
                .project = std::move(memory.project),
                .repo = std::move(memory.repo),

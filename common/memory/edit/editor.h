@@ -43,6 +43,7 @@ class Editor {
   // Uses the text, category, project, repo, profile, source, pin and evidence of `memory`. If the fact is
   // already stored, it keeps its id, evidence and pin and becomes active again. The default category replaces
   // the stored one only if it is passed as `chosen`. A memory with a different meaning is never replaced.
+  // A memory that is given as a suggestion is stored as one.
   //
   // For an assistant, a memory that the user wrote, pinned or archived is returned unchanged, and an
   // unconfirmed instruction is stored as a suggestion.

@@ -67,7 +67,7 @@ std::optional<QueryComparison::Measure> QueryComparison::of(Doc doc) {
 }
 
 bool VectorSearch::is_on() const try {
-  return embedding::configured_choice(*config_).has_value();
+  return !is_turned_off_ && embedding::configured_choice(*config_).has_value();
 } catch (const Error&) {
   return false;  // om-status reports the invalid setting.
 }

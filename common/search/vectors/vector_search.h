@@ -45,6 +45,8 @@ class VectorSearch {
       : store_(std::move(store)), config_(&config), diagnostics_(&diagnostics) {}
 
   bool is_on() const;
+  // For a caller that cannot wait for a model at all.
+  void turn_off() { is_turned_off_ = true; }
   // Limits the time to wait for a server, even if the config allows more.
   void limit_wait(std::chrono::milliseconds limit) { max_wait_ = limit; }
 
@@ -69,6 +71,7 @@ class VectorSearch {
   const Config* config_;
   Diagnostics* diagnostics_;
   std::chrono::milliseconds max_wait_ = std::chrono::milliseconds::max();
+  bool is_turned_off_ = false;
   std::unique_ptr<embedding::Embedder> embedder_;
   // Recently embedded texts, kept because one page of hits may need several searches.
   std::unordered_map<std::string, Vector> recent_;

@@ -18,6 +18,10 @@ Time latest_valid_time();
 // The field that marks a misdated turn. It holds the date that the turn arrived with, in Unix seconds.
 constexpr std::string_view kMisdatedField = "misdated";
 
+// Marks a turn that was said at an unknown time before `seen` in the same way.
+void mark_undated(Turn& turn, Time seen);
+bool is_misdated(const Turn& turn);
+
 // Returns the time that decides which of two statements is newer. This is normally the turn's own time.
 // Misdated turns are mapped, in order, to the first weeks of 1970, so any correctly dated turn is newer.
 Time ordering_time(const Turn& turn);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 #include "common/wire/chatgpt_messages.h"
 #include "common/wire/decoder.h"
 #include "common/wire/recent_turns.h"
@@ -132,6 +133,9 @@ class ChatgptHistory final : public ChatgptDecoder {
   void on_event(std::string_view /*name*/, json::Value conversation) override {
     // Older pages of a conversation name it only in their path, /backend-api/conversations/ID/messages.
     const std::string_view id_in_path = split(request().url.path(), '/').at(3);
+    // The same path with a word in place of the id is a side request.
+    if (is_uuid(id_in_path) && !conversation["mapping"] && !conversation["messages"])
+      report_unreadable_history();
     for (Turn& turn : chatgpt_turns(conversation)) {
       if (turn.assistant.empty()) continue;
       if (turn.conversation.empty()) turn.conversation = id_in_path;

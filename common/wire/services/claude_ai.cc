@@ -2,6 +2,7 @@
 #include <array>
 
 #include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 #include "common/wire/claude_ai_messages.h"
 #include "common/wire/decoder.h"
 #include "common/wire/recent_turns.h"
@@ -70,6 +71,9 @@ class ClaudeAiHistory final : public ClaudeAiDecoder {
 
  private:
   void on_event(std::string_view /*name*/, json::Value conversation) override {
+    // The same path with a word in place of the id is a side request.
+    if (is_uuid(split(request().url.path(), '/').back()) && !conversation["chat_messages"])
+      report_unreadable_history();
     for (Turn& turn : claude_ai_turns(conversation)) {
       if (turn.assistant.empty()) continue;
       record({.kind = ResultKind::kHistory,

@@ -3,10 +3,12 @@
 // minute, even during a reply, and the next one starts with a replay, so the state is kept across exchanges.
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <set>
 #include <utility>
 
 #include "common/base/compression/decompressor.h"
+#include "common/store/records/future_dates.h"
 #include "common/wire/decoder.h"
 #include "common/wire/encoding.h"
 #include "common/wire/protobuf.h"
@@ -100,6 +102,7 @@ class ClaudeAiTimeline final : public Decoder {
       node.writer = token_;
     }
     for (const Protobuf& message : update.messages(kUpdateMessage)) read_message_update(message);
+    report_replayed();
   }
 
   void read_message_update(const Protobuf& message) {
@@ -108,24 +111,63 @@ class ClaudeAiTimeline final : public Decoder {
     TimelineNode& node = touch(id);
     if (const auto conversation = message.bytes(kOwner)) node.conversation = *conversation;
     if (const auto parent = message.bytes(kMessageParent)) node.parent = *parent;
+    const bool is_reply = message.integer(kMessageRole) == kRoleAssistant;
     if (message.integer(kMessageComplete) == 0 && message.integer(kMessageStopReason) == 0) {
-      if (message.integer(kMessageRole) == kRoleAssistant && !node.started) node.started = request().time;
+      if (is_reply && !node.started) node.started = request().time;
+      if (is_reply) unfinished_.insert(id);
       return;
     }
-    // A reply that was complete when first seen is a replay.
-    if (!node.started) return;
-    DecodeResult result = turn_of("claude_ai");
-    result.may_be_temporary = true;
-    Turn& turn = result.turn;
-    turn.id = node.parent;
-    turn.conversation = node.conversation;
-    turn.time = std::exchange(node.started, std::nullopt);
-    turn.model = model_;
-    turn.origin = "https://claude.ai/chat/" + turn.conversation;
-    turn.user = text_of(node.parent, "\n");
-    turn.assistant = text_of(id, "");
-    add_alias(turn, id);
-    report(std::move(result));
+    const bool is_new = completed_.insert(id).second;
+    unfinished_.erase(id);
+    if (node.started) {
+      report(result_of(id, ResultKind::kTurn));
+      node.started.reset();
+    } else if (is_reply && is_new) {
+      replayed_.push_back(id);  // It was complete when first seen.
+    }
+  }
+
+  // The texts of a replayed turn may come after its reply's message, and so may its prompt.
+  void report_replayed() {
+    constexpr std::size_t kMostWaiting = 256;
+    for (std::string& id : std::exchange(replayed_, {})) {
+      DecodeResult result = result_of(id, ResultKind::kHistory);
+      if (result.turn.user.empty() || result.turn.assistant.empty()) {
+        replayed_.push_back(std::move(id));
+        if (replayed_.size() > kMostWaiting) replayed_.pop_front();
+      } else {
+        mark_undated(result.turn, request().time);
+        report(std::move(result));
+      }
+    }
+  }
+
+  void on_end() override {
+    for (const std::string& id : unfinished_) {
+      DecodeResult result = result_of(id, ResultKind::kTurn);
+      mark_step(result);
+      report(std::move(result));
+    }
+  }
+
+  DecodeResult result_of(const std::string& reply_id, ResultKind kind) {
+    const TimelineNode& reply = node_at(reply_id);
+    Turn turn{.id = reply.parent,
+              .source = "claude_ai",
+              .conversation = reply.conversation,
+              .time = reply.started,
+              .user = text_of(reply.parent, "\n"),
+              .assistant = text_of(reply_id, ""),
+              .model = model_,
+              .origin = "https://claude.ai/chat/" + reply.conversation};
+    add_alias(turn, reply_id);
+    return {.kind = kind, .turn = std::move(turn), .may_be_temporary = true};
+  }
+
+  const TimelineNode& node_at(std::string_view id) {
+    static const TimelineNode kUnknown{.visible = false};
+    const TimelineNode* found = nodes_.find(id);
+    return found != nullptr ? *found : kUnknown;
   }
 
   // Finds or creates a node, and makes it the last to be evicted.
@@ -143,16 +185,12 @@ class ClaudeAiTimeline final : public Decoder {
   }
 
   std::string text_of(std::string_view message_id, std::string_view between_blocks) {
-    static const TimelineNode kUnknown{.visible = false};
-    const auto node = [this](std::string_view id) {
-      return nodes_.find(id) != nullptr ? nodes_.find(id) : &kUnknown;
-    };
     Reply reply;
-    for (const std::string& group : node(message_id)->children) {
-      if (!node(group)->visible) reply.separate();
-      for (const std::string& block : node(group)->children) {
-        if (node(group)->visible && node(block)->visible && !node(block)->text.empty()) {
-          reply.append(node(block)->text);
+    for (const std::string& group : node_at(message_id).children) {
+      if (!node_at(group).visible) reply.separate();
+      for (const std::string& block : node_at(group).children) {
+        if (node_at(group).visible && node_at(block).visible && !node_at(block).text.empty()) {
+          reply.append(node_at(block).text);
           reply.append(between_blocks);
         } else {
           reply.separate();
@@ -166,6 +204,10 @@ class ClaudeAiTimeline final : public Decoder {
   std::shared_ptr<void> token_ = std::make_shared<char>();
   std::string pending_;
   std::string model_;
+  // Ids of the replies in this response.
+  std::set<std::string> unfinished_;
+  std::set<std::string> completed_;
+  std::deque<std::string> replayed_;  // Those that are not reported yet.
 };
 
 }  // namespace

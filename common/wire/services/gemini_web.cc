@@ -34,6 +34,14 @@ std::string without_placeholders(std::string_view text) {
   return kept += text;
 }
 
+// Returns the text of one draft of a reply.
+std::string_view candidate_text(json::Value candidate) {
+  constexpr std::size_t kText = 1, kCardText = 22;
+  const std::string_view text = candidate[kText][0].str();
+  const std::string_view card = candidate[kCardText][0].str();
+  return !card.empty() && text.starts_with(std::string(kPlaceholder) + "card_content/") ? card : text;
+}
+
 class GeminiWeb final : public Decoder {
  public:
   using Decoder::Decoder;
@@ -48,7 +56,7 @@ class GeminiWeb final : public Decoder {
 
  private:
   void on_event(std::string_view /*name*/, json::Value entry) override {
-    constexpr std::size_t kIds = 1, kCandidates = 4, kModel = 42, kText = 1, kCardText = 22;
+    constexpr std::size_t kIds = 1, kCandidates = 4, kModel = 42;
     if (entry[0].str() != "wrb.fr") return;
     if (const json::Value error_code = entry[5][2][0][1][0]; error_code.is_number()) mark_failed(result_);
     const json::Value frame = inner_.parse(entry[2].str());
@@ -57,11 +65,8 @@ class GeminiWeb final : public Decoder {
     update(turn.id, frame[kIds][1]);
     update(turn.model, frame[kModel]);
     // Each frame has all the text so far, and may have revised it.
-    const json::Value candidate = frame[kCandidates][0];
-    update(turn.assistant, candidate[kText][0]);
-    if (candidate[kText][0].str().starts_with(std::string(kPlaceholder) + "card_content/")) {
-      update(turn.assistant, candidate[kCardText][0]);
-    }
+    if (const std::string_view text = candidate_text(frame[kCandidates][0]); !text.empty())
+      turn.assistant = text;
   }
 
   void on_end() override {
@@ -75,6 +80,39 @@ class GeminiWeb final : public Decoder {
   json::Document inner_;
 };
 
+// One page of a conversation that is being opened. Other calls may share the response.
+class GeminiHistory final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+  void read_request(std::string_view /*form*/) override {}
+
+ private:
+  void on_event(std::string_view /*name*/, json::Value entry) override {
+    if (entry[0].str() != "wrb.fr" || entry[1].str() != "hNvQHb" || !entry[2].is_string()) return;
+    const json::Value page = inner_.parse(entry[2].str());
+    if (!page.is_array() || (page[0] && !page[0].is_array())) return report_unreadable_history();
+    const std::vector<json::Value> newest_first(page[0].items().begin(), page[0].items().end());
+    std::for_each(newest_first.rbegin(), newest_first.rend(), [this](json::Value turn) { read_turn(turn); });
+  }
+
+  void read_turn(json::Value given) const {
+    constexpr std::size_t kIds = 0, kPrompt = 2, kReplies = 3, kTime = 4;
+    Turn turn{.id = std::string(given[kIds][1].str()),
+              .source = "gemini_web",
+              .conversation = std::string(given[kIds][0].str()),
+              .user = std::string(given[kPrompt][0][0].str()),
+              .assistant = without_placeholders(candidate_text(given[kReplies][0][0]))};
+    if (turn.id.empty()) return report_unreadable_history();
+    if (trim(turn.user).empty() || trim(turn.assistant).empty()) return;  // One of them is only a picture.
+    if (const auto seconds = given[kTime][0].number()) turn.time = from_unix_time(*seconds);
+    if (turn.time) turn.aliases = nearby_wording_aliases(turn);
+    report({.kind = ResultKind::kHistory, .turn = std::move(turn)});
+  }
+
+  json::Document inner_;
+};
+
 }  // namespace
 
 Endpoints gemini_web() {
@@ -82,6 +120,8 @@ Endpoints gemini_web() {
   static constexpr auto kEndpoints = std::to_array<Endpoint>({
       {"POST", "gemini.google.com", "**/_/BardChatUi/data/assistant.lamda.BardFrontendService/StreamGenerate",
        make<GeminiWeb>},
+      {"POST", "gemini.google.com", "**/_/BardChatUi/data/batchexecute", make<GeminiHistory>,
+       "rpcids=hNvQHb"},
   });
   return kEndpoints;
 }

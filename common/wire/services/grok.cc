@@ -1,4 +1,6 @@
-// grok.com: a response of JSON lines, or its WebSocket gateway.
+// grok.com: a response of JSON lines, or its WebSocket gateway. Its history is in grok_history.cc.
+#include "common/wire/services/grok.h"
+
 #include <array>
 #include <deque>
 #include <map>
@@ -9,9 +11,7 @@
 #include "common/wire/reply.h"
 
 namespace om::wire {
-namespace {
 
-// Removes citations and cards, including an incomplete one at the end of the stream.
 std::string without_render_elements(std::string_view text) {
   constexpr std::string_view kOpen = "<grok:render";
   constexpr std::string_view kClose = "</grok:render>";
@@ -27,6 +27,8 @@ std::string without_render_elements(std::string_view text) {
   }
   return kept += text;
 }
+
+namespace {
 
 class GrokResponse final : public Decoder {
  public:
@@ -116,9 +118,9 @@ class GrokGateway final : public Decoder {
     const json::Value text = event["chunk"]["text"];
     if (type == "response.chunk" && text["channel"].str(kVisible) == kVisible)
       result.turn.assistant += text["text"].str();
+    add_alias(result.turn, event["response"]["id"].str());
     if (type != "response.done" && type != "error") return;
     if (type == "error" || event["response"]["status"].str() == "failed") mark_failed(result);
-    add_alias(result.turn, event["response"]["id"].str());
     report_reply(session);
   }
 

@@ -1,4 +1,4 @@
-// Perplexity: events that replace or patch a set of blocks, of which one holds the answer.
+// Perplexity: events that replace or patch a set of blocks, of which one holds the answer; and history.
 #include <array>
 #include <map>
 
@@ -49,6 +49,31 @@ std::string perplexity_text(const std::map<std::string, Tree>& blocks) {
   return plain.empty() ? numbered.text() : plain;
 }
 
+void read_perplexity_block(json::Value block, PerplexityAnswer& answer) {
+  const std::string usage(block["intended_usage"].str());
+  if (!usage.starts_with("ask_text") && usage != "workflow_root") return;
+  Tree& tree = answer.blocks[usage];
+  for (const std::string_view kind : {"markdown_block", "workflow_block"}) {
+    if (block[kind]) tree.apply("replace", "", block[kind]);
+  }
+  for (const json::Value patch : block["diff_block"]["patches"].items()) {
+    tree.apply(patch["op"].str(), patch["path"].str(), patch["value"]);
+  }
+}
+
+// An event of a stream and an entry of a saved thread have the same fields.
+void read_perplexity_entry(json::Value entry, PerplexityAnswer& answer) {
+  Turn& turn = answer.result.turn;
+  update(turn.id, entry["backend_uuid"]);
+  update(turn.conversation, entry["context_uuid"]);
+  update(turn.model, entry["display_model"]);
+  if (turn.user.empty()) update(turn.user, entry["query_str"]);
+  if (entry["privacy_state"].str() == "INCOGNITO") answer.result.temporary = true;
+  if (entry["error_code"] || equals_ignoring_case(entry["status"].str(), "failed"))
+    mark_failed(answer.result);
+  for (const json::Value block : entry["blocks"].items()) read_perplexity_block(block, answer);
+}
+
 class Perplexity final : public Decoder {
  public:
   explicit Perplexity(Context context) : Decoder(context) {
@@ -64,29 +89,10 @@ class Perplexity final : public Decoder {
   }
 
   void on_event(std::string_view name, json::Value event) override {
-    Turn& turn = answer_.result.turn;
-    update(turn.id, event["backend_uuid"]);
-    update(turn.conversation, event["context_uuid"]);
-    update(turn.model, event["display_model"]);
-    if (turn.user.empty()) update(turn.user, event["query_str"]);
-    if (name == "error" || event["error_code"] || equals_ignoring_case(event["status"].str(), "failed")) {
-      mark_failed(answer_.result);
-    }
-    for (const json::Value block : event["blocks"].items()) read_block(block);
+    read_perplexity_entry(event, answer_);
+    if (name == "error") mark_failed(answer_.result);
     ended_ = name == "end_of_stream" || event["final_sse_message"].is_true();
     if (ended_) finish();
-  }
-
-  void read_block(json::Value block) {
-    const std::string usage(block["intended_usage"].str());
-    if (!usage.starts_with("ask_text") && usage != "workflow_root") return;
-    Tree& tree = answer_.blocks[usage];
-    for (const std::string_view kind : {"markdown_block", "workflow_block"}) {
-      if (block[kind]) tree.apply("replace", "", block[kind]);
-    }
-    for (const json::Value patch : block["diff_block"]["patches"].items()) {
-      tree.apply(patch["op"].str(), patch["path"].str(), patch["value"]);
-    }
   }
 
   void on_end() override {
@@ -104,6 +110,32 @@ class Perplexity final : public Decoder {
   bool ended_ = false;
 };
 
+// One page of a thread that is being opened.
+class PerplexityHistory final : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+ private:
+  void on_event(std::string_view /*name*/, json::Value page) override {
+    // A thread's name has hyphens. Side requests on the same path, such as "list_recent", have none.
+    const std::string_view name = split(request().url.path(), '/').back();
+    if (contains(name, "-") && !page["entries"]) report_unreadable_history();
+    for (const json::Value entry : page["entries"].items()) {
+      PerplexityAnswer answer;
+      read_perplexity_entry(entry, answer);
+      Turn& turn = answer.result.turn;
+      turn.assistant = perplexity_text(answer.blocks);
+      const bool is_unanswered = turn.assistant.empty() && entry["blocks"].is_array();
+      if (!answer.result.is_turn() || is_unanswered) continue;
+      answer.result.kind = ResultKind::kHistory;
+      if (turn.id.empty()) update(turn.id, entry["uuid"]);
+      if (turn.conversation.empty()) turn.conversation = name;
+      turn.time = parse_time(entry["entry_created_datetime"].str(entry["updated_datetime"].str()));
+      report(std::move(answer.result));
+    }
+  }
+};
+
 }  // namespace
 
 Endpoints perplexity() {
@@ -111,6 +143,7 @@ Endpoints perplexity() {
       {"POST", "www.perplexity.ai", "/rest/sse/perplexity_ask", make<Perplexity>},
       {"POST", "www.perplexity.ai", "/rest/sse/perplexity_ask/reconnect/*", make<Perplexity>},
       {"GET", "www.perplexity.ai", "/rest/sse/perplexity_ask/reconnect/*", make<Perplexity>},
+      {"GET", "www.perplexity.ai", "/rest/thread/*", make<PerplexityHistory>},
   });
   return kEndpoints;
 }

@@ -1,9 +1,8 @@
 // A browser's HAR file: the exchanges of a tab, which go through the same decoders as om-capture's traffic.
-#include <openssl/evp.h>
-
 #include <set>
 #include <utility>
 
+#include "common/wire/base64.h"
 #include "common/wire/exchange.h"
 #include "common/wire/services.h"
 #include "tools/om-parse/entries.h"
@@ -41,14 +40,7 @@ bool seek_entries(Input& input) {
 
 std::string body_of(json::Value content) {
   const std::string_view text = content["text"].str();
-  if (content["encoding"].str() != "base64") return std::string(text);
-  std::string bytes(text.size(), '\0');
-  const int size =
-      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
-  const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
-  bytes.resize(static_cast<std::size_t>(std::max(size - padding, 0)));
-  return bytes;
+  return content["encoding"].str() == "base64" ? wire::decode_base64(text).value_or("") : std::string(text);
 }
 
 // Some tools keep only the fields of a form, and not its text.

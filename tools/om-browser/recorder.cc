@@ -1,0 +1,130 @@
+#include "tools/om-browser/recorder.h"
+
+#include <algorithm>
+
+#include "common/capture/site_activity.h"
+#include "tools/om-browser/refusal.h"
+
+namespace om::browser {
+namespace {
+
+// The limits for the open exchanges of one site.
+constexpr std::size_t kMostOpen = 64;
+constexpr std::size_t kMostOpenBytes = 2 * kMaxRecordBytes;
+
+// A reply that is handed to another exchange may never go on, so its start is stored too.
+bool has_text_to_store(const wire::DecodeResult& result) {
+  return result.is_turn() || (result.kind == wire::ResultKind::kStep && !result.turn.user.empty() &&
+                              !result.turn.assistant.empty());
+}
+
+}  // namespace
+
+Recorder::Settings::Settings(const Store& store, const Config& config, Diagnostics& diagnostics)
+    : records_temporary(config.flag("capture.temporary_chats").value_or(false)),
+      privacy(store, records_temporary),
+      ingester(store, config, Profiles(config).usual(), diagnostics) {}
+
+Recorder::Recorder(const Store& store, Diagnostics& diagnostics)
+    : store_(store), diagnostics_(diagnostics), settings_(store, diagnostics) {}
+
+Recorder::Receipt Recorder::record(const CaptureMessage& message) {
+  store_sightings();
+  SiteState& site = sites_[message.site];
+  auto open = site.exchanges.find(message.exchange);
+  if (open == site.exchanges.end() && message.head) {
+    make_room(site);
+    open = site.exchanges.try_emplace(message.exchange, message, site.shared, sightings_).first;
+  }
+  if (open == site.exchanges.end() || message.offset > open->second.events())
+    throw Refusal(kUnknownExchange, "earlier events of that exchange are missing",
+                  "send it again from offset 0");
+
+  OpenExchange& exchange = open->second;
+  exchange.read(message);
+  const bool is_too_large = exchange.bytes() > kMaxRecordBytes;
+  if (message.is_last || is_too_large) {
+    exchange.finish();
+    site.exchanges.erase(open);
+  }
+  Receipt receipt = store_sightings();
+  if (is_too_large)
+    throw Refusal(kTooLarge, "the exchange is over 64 MiB, so the rest of it is not recorded");
+  return receipt;
+}
+
+void Recorder::finish() {
+  for (auto& [site, state] : sites_) {
+    for (auto& [name, exchange] : state.exchanges) exchange.finish();
+  }
+  sites_.clear();
+  store_sightings();
+}
+
+// Ends the exchanges that have been silent for longest.
+void Recorder::make_room(SiteState& site) {
+  std::size_t bytes = 0;
+  for (const auto& [name, exchange] : site.exchanges) bytes += exchange.bytes();
+  while (site.exchanges.size() >= kMostOpen || bytes > kMostOpenBytes) {
+    const auto oldest = std::ranges::min_element(site.exchanges, {},
+                                                 [](const auto& each) { return each.second.last_read(); });
+    bytes -= oldest->second.bytes();
+    oldest->second.finish();
+    site.exchanges.erase(oldest);
+  }
+}
+
+Recorder::Receipt Recorder::store_sightings() {
+  Receipt receipt;
+  if (sightings_.empty()) return receipt;
+  Settings& settings = settings_.get();
+  std::vector<Turn> turns;
+  std::map<const wire::Site*, std::string> activity;  // Why nothing was read, or "" for a capture.
+  for (const Sighting& sighting : sightings_) {
+    if (std::optional<Turn> turn = admit(sighting, settings, receipt)) {
+      turns.push_back(*std::move(turn));
+      activity[sighting.site].clear();
+    } else if (sighting.result.kind == wire::ResultKind::kUnreadable) {
+      activity.try_emplace(sighting.site, sighting.result.reason);
+    }
+  }
+  if (!turns.empty()) settings.ingester.store_turns(WriteAccess(store_), turns);
+  sightings_.clear();
+  receipt.turns = static_cast<std::size_t>(
+      std::ranges::count_if(turns, [](const Turn& turn) { return turn.salience.has_value(); }));
+  if (receipt.turns < turns.size()) receipt.note = "forgotten";
+  for (const auto& [site, unreadable] : activity) note_activity(*site, unreadable);
+  return receipt;
+}
+
+// Returns the turn, redacted and scored, if it is to be stored.
+std::optional<Turn> Recorder::admit(const Sighting& sighting, Settings& settings, Receipt& receipt) {
+  const wire::DecodeResult& result = sighting.result;
+  receipt.is_held |= result.kind == wire::ResultKind::kStep;
+  if (const auto reason = settings.privacy.reason_to_skip(result, sighting.time, sighting.is_paused)) {
+    receipt.note = *reason;
+  } else if (!has_text_to_store(result)) {
+    receipt.note = result.reason;
+  } else if (result.may_be_temporary && !settings.records_temporary) {
+    receipt.note = "it may be a temporary chat";
+  } else if (Turn turn = result.turn; settings.ingester.prepare(turn)) {
+    return turn;
+  }
+  return std::nullopt;
+}
+
+void Recorder::note_activity(const wire::Site& site, const std::string& unreadable) try {
+  capture::SiteActivity activity = capture::read_activity(store_, site);
+  const bool is_news = activity.unreadable.empty();
+  activity.unreadable = unreadable;
+  if (unreadable.empty()) {
+    activity.last_capture = now();
+  } else if (is_news) {
+    diagnostics_.warning(capture::unreadable_site_problem(site, activity));
+  }
+  capture::save_activity(store_, site, activity);
+} catch (const Error& error) {
+  diagnostics_.warning(error.problem());  // The turns are stored, so the capture has not failed.
+}
+
+}  // namespace om::browser
