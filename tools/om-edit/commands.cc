@@ -98,7 +98,10 @@ class Commands {
       return tool_.set_status(1);
     }
     const auto refuse = [this](const Error& error) { tool_.diagnostics().error(error.problem()); };
-    for (const Memory& memory : editor_.amend(ids, amendment, refuse)) show(memory);
+    std::vector<memory::Order> orders;
+    orders.reserve(ids.size());
+    for (std::string& id : ids) orders.push_back({std::move(id), amendment});
+    for (const Memory& memory : editor_.amend(std::move(orders), refuse).memories) show(memory);
   }
 
  private:
@@ -121,12 +124,13 @@ memory::Reach parse_reach(std::string_view name) {
 void run_command(cli::Tool& tool, const EditOptions& options) {
   static const std::map<std::string, memory::Amendment> amendments{
       {"keep", {.status = Status::kActive, .keeps = true}},
+      {"dismiss", {.status = Status::kArchived, .revives = true}},
       {"pin", {.pinned = true}},
       {"unpin", {.pinned = false}},
       {"archive", {.status = Status::kArchived}},
       {"restore", {.status = Status::kActive}}};
   constexpr const char* kHint =
-      "use one of: add, set, review, keep, pin, unpin, archive, restore, forget, redact";
+      "use one of: add, set, review, keep, dismiss, pin, unpin, archive, restore, forget, redact";
   if (tool.operands().empty()) throw Error("a command is missing", kHint);
   const std::string& command = tool.operands().front();
   if (command != "add" && command != "set" && command != "forget" && command != "redact" &&

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
                     {"set", "ID [TEXT]", "Reword a memory, or change its category or project"},
                     {"review", "", "Go through the suggestions, and keep or dismiss each"},
                     {"keep", "ID...", "Make a suggestion a memory, which assistants are given"},
+                    {"dismiss", "ID...", "Archive a wrong memory, and bring back what it replaced"},
                     {"pin", "ID...", "Keep it from fading and from being superseded"},
                     {"unpin", "ID...", "Let it fade and be superseded again"},
                     {"archive", "ID...", "Hide it from searches and assistants, or dismiss a suggestion"},

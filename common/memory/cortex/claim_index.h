@@ -64,7 +64,8 @@ class ClaimIndex {
   std::set<std::string> all_ids();
 
   // These lookups return records in time order. Pointers are valid until something is added or release() is
-  // called. Verdicts are already applied: they set a claim's status, and dropped claims are omitted.
+  // called. Verdicts are already applied: they set a claim's status, and dropped claims are omitted. So are undone
+  // edits, and the claims that were journalled with them.
   std::vector<const extract::Claim*> about(std::string_view id);
   // Returns the claims that hold, or that end, `link` in the profile and project of `neighbour`.
   const std::vector<const extract::Claim*>& holding(const extract::Claim& neighbour,
@@ -78,6 +79,10 @@ class ClaimIndex {
   // Returns the claims made by requests such as "forget that".
   std::vector<const extract::Claim*> forget_requests();
 
+  bool is_undone(std::string_view id, Time edited) const;
+  // Returns the ids of the memories that undone edits have left in the journal, with a quote from the turn.
+  std::vector<std::string> undone_citing(std::string_view source, std::string_view turn);
+
   // Frees the decoded claims if there are many.
   void release();
   void commit();
@@ -87,6 +92,7 @@ class ClaimIndex {
            index::Place place = {});
   void read_new_lines(Diagnostics& diagnostics, const std::function<bool(std::string_view)>& is_known);
   void touch(const Edit& edit);
+  void touch_undone(const std::string& id);
   void touch(const Verdict& verdict);
   void touch(const extract::Claim& claim);
   void touch_neighbours(const extract::Claim& claim);
@@ -113,7 +119,7 @@ class ClaimIndex {
   json::Document document_;
   std::unordered_map<index::Doc, extract::Claim> decoded_;
   std::unordered_map<std::uint64_t, std::vector<const extract::Claim*>> by_link_;
-  std::set<index::Doc> dropped_;  // The decoded claims that a verdict has dropped.
+  std::set<index::Doc> dropped_;  // The decoded claims that a verdict has dropped, or that are undone.
   std::set<std::string> touched_ids_;
   std::vector<std::uint64_t> touched_keys_;
   // Keys of turns whose claims all count as touched, including the dropped ones.

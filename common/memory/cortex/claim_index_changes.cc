@@ -13,6 +13,15 @@ void ClaimIndex::touch(const Edit& edit) {
     touched_keys_.push_back(citing_key(evidence.source, evidence.turn));
   touched_keys_.push_back(link_key("holds", {}, extract::link_to_memory(edit.memory)));
   touched_ids_.insert(edit.memory);
+  if (edit.undoes) touch_undone(edit.memory);
+}
+
+// Whatever an edit or its claim affected may change back.
+void ClaimIndex::touch_undone(const std::string& id) {
+  clear_decoded();
+  for (const index::Doc doc : table_.find_visible(id_key(id))) touch(at(doc));
+  for (const index::Doc doc : table_.find_visible(edit_key(id)))
+    touch(read_edit(document_.parse(table_.entry(doc).label)));
 }
 
 void ClaimIndex::touch(const Verdict& verdict) {

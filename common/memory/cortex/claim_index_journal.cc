@@ -57,7 +57,7 @@ void ClaimIndex::add_journal_line(std::string_view line) {
     tombstones_.strip(edit);
     index::Builder& builder =
         table_.add({.time = edit.time, .place = place_of(line), .label = to_json(edit)});
-    builder.add_key(edit_key(edit.memory));
+    builder.add_key(edit.undoes ? undoing_key(edit.memory, *edit.undoes) : edit_key(edit.memory));
     if (edit.status) builder.add_key(status_key());
     for (const Evidence& evidence : edit.anchor.evidence)
       builder.add_key(anchor_key(evidence.source, evidence.turn));

@@ -11,6 +11,15 @@ namespace {
 // The confidence of a suggestion that a judge has confirmed.
 constexpr double kConfirmed = 0.8;
 
+// Removes the mark of a memory that was journalled as part of an edit, and returns the edit's time.
+std::optional<Time> take_edit_time(Memory& memory) {
+  const auto mark = std::ranges::find(memory.extra, kEditTimeField, &ExtraField::name);
+  if (mark == memory.extra.end()) return std::nullopt;
+  const std::optional<Time> time = parse_time(json::Document(mark->json).root().str());
+  memory.extra.erase(mark);
+  return time;
+}
+
 }  // namespace
 
 // Returns the ruling of the highest judge. Among its verdicts, an exact quote wins, and then the latest.
@@ -30,6 +39,8 @@ std::optional<Verdict::Ruling> ClaimIndex::ruling_on(const extract::Claim& claim
 const extract::Claim& ClaimIndex::at(index::Doc doc) {
   if (const auto found = decoded_.find(doc); found != decoded_.end()) return found->second;
   extract::Claim claim = extract::read_claim(document_.parse(table_.entry(doc).label));
+  if (const auto edited = take_edit_time(claim.memory); edited && is_undone(claim.memory.id, *edited))
+    dropped_.insert(doc);
   if (const auto ruling = ruling_on(claim); ruling == Verdict::Ruling::kDrop) {
     dropped_.insert(doc);
   } else if (ruling == Verdict::Ruling::kSuggest) {
@@ -86,10 +97,24 @@ std::vector<Edit> ClaimIndex::edits_of_status() { return find_edits(status_key()
 
 std::vector<const extract::Claim*> ClaimIndex::forget_requests() { return find(forget_requests_key()); }
 
+bool ClaimIndex::is_undone(std::string_view id, Time edited) const {
+  return !table_.find_visible(undoing_key(id, edited)).empty();
+}
+
+std::vector<std::string> ClaimIndex::undone_citing(std::string_view source, std::string_view turn) {
+  std::vector<std::string> ids;
+  for (const index::Doc doc : table_.find_visible(citing_key(source, turn))) {
+    const extract::Claim& claim = at(doc);
+    if (!claim.is_from_turn() && dropped_.contains(doc)) ids.push_back(claim.memory.id);
+  }
+  return ids;
+}
+
 std::vector<Edit> ClaimIndex::find_edits(std::uint64_t key) {
   std::vector<Edit> edits;
   for (const index::Doc doc : table_.find_visible(key))
     edits.push_back(read_edit(document_.parse(table_.entry(doc).label)));
+  std::erase_if(edits, [this](const Edit& edit) { return is_undone(edit.memory, edit.time); });
   std::ranges::sort(edits, [](const Edit& a, const Edit& b) {
     return a.time != b.time ? a.time < b.time : to_json(a) < to_json(b);
   });

@@ -26,6 +26,10 @@ inline std::uint64_t id_key(std::string_view id) { return hash_fields({"id", id}
 
 inline std::uint64_t edit_key(std::string_view id) { return hash_fields({"edit", id}); }
 
+inline std::uint64_t undoing_key(std::string_view id, Time edited) {
+  return hash_fields({"undoes", id, format_time(edited)});
+}
+
 inline std::uint64_t turn_key(index::Doc turn) { return hash_fields({"turn", index::bytes_of(turn)}); }
 
 inline std::uint64_t citing_key(std::string_view source, std::string_view turn) {

@@ -90,8 +90,9 @@ bool CortexWriter::save_kept_memories(const std::set<std::string>& ids) {
     };
     if (docs.empty() || std::ranges::any_of(claims_.about(id), is_sure)) continue;
     if (!reviewed) reviewed = reviewed_ids(store_);
-    if (!reviewed->contains(id) && std::ranges::count(claims_.edits_of(id), Author::kUser, &Edit::by) == 0)
-      continue;
+    const std::vector<Edit> edits = claims_.edits_of(id);
+    if (!reviewed->contains(id) && std::ranges::count(edits, Author::kUser, &Edit::by) == 0) continue;
+    if (archiving_of(id, claims_)) continue;  // Its file is about to say so.
     auto memory = memories_.load(docs.front());
     if (memory && memory->status == Status::kActive && !claims_.tombstones().covers(*memory) &&
         !claims_.tombstones().strip(*memory) && !claims_.tombstones().forgot(id)) {

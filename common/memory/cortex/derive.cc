@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/memory/cortex/authority.h"
+#include "common/memory/cortex/differing_evidence.h"
 #include "common/memory/cortex/revision.h"
 #include "common/store/records/future_dates.h"
 #include "common/store/records/proposal.h"
@@ -244,7 +245,7 @@ int gather_evidence(const ClaimList& own, Memory& memory) {
       const bool soon = repeats && claim->time - before->time < kRetry;
       if (repeats && before->conversation == claim->conversation && (soon || !claim->conversation.empty()))
         continue;
-      if (!soon) ++occasions;
+      if (!soon && !differs(*claim, memory)) ++occasions;
     }
     for (const Evidence& evidence : claim->memory.evidence) {
       const std::string_view quote = evidence.turn.empty() ? evidence.quote : std::string_view();
@@ -255,6 +256,7 @@ int gather_evidence(const ClaimList& own, Memory& memory) {
     }
   }
   std::ranges::stable_sort(memory.evidence, {}, &Evidence::time);
+  mark_differing_evidence(own, memory);
   return occasions;
 }
 
@@ -347,6 +349,7 @@ std::optional<Derived> derive(const std::string& id, ClaimIndex& claims) {
   Memory memory = lead.memory;
   std::erase_if(memory.extra, [](const ExtraField& field) { return field.name == kProposalField; });
   for (const extract::Claim* claim : own) {
+    if (claim->time > lead.time && differs(*claim, lead.memory)) continue;
     const Time created = claim->memory.created.value_or(claim->time);
     memory.created = std::min(memory.created.value_or(created), created);
     memory.updated = std::max({memory.updated.value_or(created), created, claim->time});

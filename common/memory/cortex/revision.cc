@@ -55,15 +55,14 @@ const extract::Claim* successor_of(const Edit& edit, const Evidence& evidence, C
   return best >= kLeastSimilarity ? successor : nullptr;
 }
 
-// Returns the edit that archived the memory, unless the memory was restored since.
+}  // namespace
+
 std::optional<Edit> archiving_of(std::string_view id, ClaimIndex& claims) {
   std::vector<Edit> edits = claims.edits_of(id);
   std::erase_if(edits, [](const Edit& edit) { return !edit.status; });
   if (edits.empty() || edits.back().status != Status::kArchived) return std::nullopt;
   return std::move(edits.back());
 }
-
-}  // namespace
 
 Anchor anchor_of(const std::string& id, ClaimIndex& claims) {
   Anchor anchor;
@@ -96,10 +95,13 @@ std::string journal_lines(Revision revision, ClaimIndex& claims) {
   Edit& edit = revision.edit;
   if (revision.result) {
     edit.created = revision.result->created;
-  } else if (const auto own = claims.about(edit.memory); !own.empty()) {
+  } else if (const auto own = claims.about(edit.memory); !own.empty() && !edit.created) {
     edit.created = own.front()->memory.created.value_or(own.front()->time);
   }
   if (edit.status && edit.anchor.evidence.empty()) edit.anchor = anchor_of(edit.memory, claims);
+
+  if (revision.result)
+    revision.result->extra.push_back({std::string(kEditTimeField), '"' + format_time(edit.time) + '"'});
 
   std::string lines;
   // A memory that was reworded, moved or pinned must survive even if future rules no longer extract it, so

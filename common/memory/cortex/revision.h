@@ -16,6 +16,9 @@ struct Revision {
   std::optional<Memory> result;  // The memory after the edit. Empty if its file was deleted.
 };
 
+// Returns the edit that archived the memory, unless the memory was restored since.
+std::optional<Edit> archiving_of(std::string_view id, ClaimIndex& claims);
+
 // Returns an empty anchor if the memory was not extracted from turns.
 Anchor anchor_of(const std::string& id, ClaimIndex& claims);
 

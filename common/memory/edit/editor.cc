@@ -10,6 +10,7 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/cortex/authority.h"
 #include "common/memory/dream/dream.h"
+#include "common/memory/dream/similar_pairs.h"
 #include "common/memory/edit/same_statement.h"
 #include "common/memory/export/purge_exports.h"
 #include "common/search/query/fading.h"
@@ -68,6 +69,26 @@ void check_assistants_change(Memory memory, const Amendment& amendment, ClaimInd
   if (claims.states_forgotten_fact(memory, Time::min())) throw forgotten_error();
 }
 
+// Whether a move gives the memory the same text and place as one that `earlier` has moved.
+bool repeats_another(const Revision& revision, const std::vector<Revision>& earlier) {
+  return revision.edit.project && std::ranges::any_of(earlier, [&](const Revision& other) {
+           return other.edit.project == revision.edit.project && other.result->status == Status::kActive &&
+                  other.result->text == revision.result->text && other.result->profile == revision.result->profile;
+         });
+}
+
+// Returns nothing if there is no such edit, or if it is undone already.
+std::optional<Edit> undoing_of(const EditName& name, Author by, ClaimIndex& claims) {
+  const std::vector<Edit> edits = claims.edits_of(name.memory);
+  const auto edit = std::ranges::find(edits, name.time, &Edit::time);
+  if (edit == edits.end() || edit->by != by) return std::nullopt;
+  const auto is_later_edit = [&](const Edit& other) { return other.time > name.time && other.superseded_by.empty(); };
+  const auto is_added_later = [&](const extract::Claim* claim) { return claim->is_added_again_after(*edit); };
+  if (std::ranges::any_of(edits, is_later_edit) || std::ranges::any_of(claims.about(name.memory), is_added_later))
+    throw ChangedSince();
+  return Edit{.memory = name.memory, .time = now(), .by = by, .undoes = name.time, .created = edit->created};
+}
+
 }  // namespace
 
 Editor::Editor(Store store, const Config& config, Author by, Diagnostics& diagnostics, std::string profile)
@@ -123,38 +144,46 @@ Memory Editor::add(Memory memory, std::optional<Category> chosen) {
   });
 }
 
-Memory Editor::amend(const std::string& id, const Amendment& amendment) {
-  return amend({&id, 1}, amendment, {}).at(0);
-}
-
-std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment amendment,
-                                  const std::function<void(const Error&)>& refuse) {
+void Editor::prepare(Amendment& amendment) const {
   if (amendment.status == Status::kSuperseded)
     throw Error("only a later fact can supersede a memory", "archive it instead");
   if (amendment.status == Status::kSuggested)
     throw Error("only om-dream can make a memory a suggestion", "archive it instead");
-  if (amendment.text) {
-    Memory worded{.text = *amendment.text};
-    prepare(worded);
-    amendment.text = worded.text;
-  }
+  if (!amendment.text) return;
+  Memory worded{.text = *amendment.text};
+  prepare(worded);
+  amendment.text = worded.text;
+}
 
+Memory Editor::amend(const std::string& id, const Amendment& amendment) {
+  return amend({{id, amendment}}).memories.at(0);
+}
+
+Amended Editor::amend(std::vector<Order> orders, const std::function<void(const Error&)>& refuse) {
+  for (Order& order : orders) prepare(order.amendment);
   std::vector<Error> refusals;
-  std::vector<Memory> amended = with_writer([&](CortexWriter& writer) {
+  Amended amended;
+  amended.memories = with_writer([&](CortexWriter& writer) {
     refusals.clear();
+    amended.edits.clear();
     std::vector<std::string> found;
     std::set<std::string> seen;
     std::vector<Revision> revisions;
-    for (const std::string& id : ids) {
+    for (const Order& order : orders) {
       try {
-        Memory memory = writer.resolve(id, profile_);
-        if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", id, 0);
+        const Memory memory = writer.resolve(order.id, profile_);
+        if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", order.id, 0);
         if (!seen.insert(memory.id).second) continue;
-        if (by_ != Author::kUser) check_assistants_change(memory, amendment, writer.claims());
-        Amendment meant = with_implied_status(memory, amendment);
-        meant.keeps &= !is_users_own(memory) && !is_kept(writer.claims().edits_of(memory.id));
-        if (auto revision = revision_of(memory, meant)) revisions.push_back(std::move(*revision));
-        found.push_back(std::move(memory.id));
+        std::vector<Revision> own = revisions_of(memory, order.amendment, writer);
+        if (!own.empty() && repeats_another(own.front(), revisions))
+          own = revisions_of(memory, {.status = Status::kArchived}, writer);
+        found.push_back(memory.id);
+        for (Revision& revision : own) {
+          const Edit& edit = revision.edit;
+          if (seen.insert(edit.memory).second) found.push_back(edit.memory);
+          amended.edits.push_back({edit.memory, edit.time});
+          revisions.push_back(std::move(revision));
+        }
       } catch (const Error& error) {
         if (!refuse) throw;
         refusals.push_back(error);
@@ -167,9 +196,44 @@ std::vector<Memory> Editor::amend(std::span<const std::string> ids, Amendment am
   return amended;
 }
 
-std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment) const {
+std::vector<Memory> Editor::undo(const std::vector<EditName>& edits) {
+  return with_writer([&](CortexWriter& writer) {
+    std::vector<std::string> ids;
+    std::vector<Revision> revisions;
+    for (const EditName& name : edits) {
+      const auto memory = writer.current(name.memory);
+      if (!memory || (!profile_.empty() && memory->profile != profile_)) continue;
+      ids.push_back(name.memory);
+      if (auto edit = undoing_of(name, by_, writer.claims())) revisions.push_back({std::move(*edit)});
+    }
+    writer.revise(std::move(revisions));
+    return ids;
+  });
+}
+
+// The memory's own revision comes first. There is none if the memory is already as requested.
+std::vector<Revision> Editor::revisions_of(const Memory& memory, Amendment amendment, CortexWriter& writer) const {
+  ClaimIndex& claims = writer.claims();
+  if (by_ != Author::kUser) check_assistants_change(memory, amendment, claims);
+  amendment = with_implied_status(memory, std::move(amendment));
+  amendment.keeps &= !is_users_own(memory) && !is_kept(claims.edits_of(memory.id));
+  auto own = revision_of(memory, amendment, claims);
+  if (!own) return {};
+  std::vector<Revision> revisions{std::move(*own)};
+  if (!amendment.revives || memory.status != Status::kActive) return revisions;
+  for (Memory& old : writer.memories().superseded_by(memory.id)) {
+    // Another wording of the same fact is just as wrong.
+    if (are_duplicates(old, memory, claims.rules())) continue;
+    if (auto revival = revision_of(std::move(old), {.status = Status::kActive}, claims))
+      revisions.push_back(std::move(*revival));
+  }
+  return revisions;
+}
+
+std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment, const ClaimIndex& claims) const {
   // Date the edit after the memory's last update, even if another device's clock is ahead.
-  const Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
+  Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
+  while (claims.is_undone(memory.id, time)) time += std::chrono::milliseconds(1);
   Edit edit{.memory = memory.id, .time = time, .by = by_};
   // If the user submits the same text, that still makes them its author.
   if (amendment.text && (*amendment.text != memory.text || (by_ == Author::kUser && memory.by != by_)))

@@ -26,6 +26,30 @@ struct Amendment {
   std::optional<Project> project;  // An empty Project means all projects.
   // Journal the status even if it is unchanged, so that no judge can change it later.
   bool keeps = false;
+  // When archiving: the memory was wrong, so those that it superseded become active again.
+  bool revives = false;
+};
+
+struct Order {
+  std::string id;
+  Amendment amendment;
+};
+
+// Identifies an edit in the journal.
+struct EditName {
+  std::string memory;
+  Time time;
+};
+
+struct Amended {
+  std::vector<Memory> memories;  // Those that were named, and any that were revived.
+  std::vector<EditName> edits;   // What undo() takes. Empty if nothing changed.
+};
+
+// Thrown for an edit that cannot be undone, because later ones build on it.
+class ChangedSince : public Error {
+ public:
+  ChangedSince() : Error("that memory has been changed again since", "undo the later change first") {}
 };
 
 // Not thread-safe, and the calling thread must not hold the store's WriteAccess. An Editor can be reused.
@@ -53,14 +77,19 @@ class Editor {
   // Pinning, rewording or moving a suggestion also makes it active.
   Memory amend(const std::string& id, const Amendment& amendment);
 
-  // Amends several memories in one write. An id that cannot be amended is skipped, and its Error is passed to
-  // `refuse`.
-  std::vector<Memory> amend(std::span<const std::string> ids, Amendment amendment,
-                            const std::function<void(const Error&)>& refuse);
+  // Amends several memories in one write. If `refuse` is given, an id that cannot be amended is skipped and its
+  // Error is passed to `refuse`. If several memories would come to say the same, all but the first are archived.
+  Amended amend(std::vector<Order> orders, const std::function<void(const Error&)>& refuse = {});
+
+  // Makes the memories as they would be without these edits, here and on every device that the journal reaches.
+  // Edits that are undone already, or whose memory is forgotten, are skipped.
+  std::vector<Memory> undo(const std::vector<EditName>& edits);
 
  private:
   void prepare(Memory& memory) const;
-  std::optional<Revision> revision_of(Memory memory, const Amendment& amendment) const;
+  void prepare(Amendment& amendment) const;
+  std::vector<Revision> revisions_of(const Memory& memory, Amendment amendment, CortexWriter& writer) const;
+  std::optional<Revision> revision_of(Memory memory, const Amendment& amendment, const ClaimIndex& claims) const;
   // `work` returns the ids of the memories to return. It may be called more than once.
   std::vector<Memory> with_writer(const std::function<std::vector<std::string>(CortexWriter&)>& work);
 

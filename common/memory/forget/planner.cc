@@ -76,19 +76,6 @@ ForgetPlan Planner::finish() {
   return std::move(plan_);
 }
 
-// Uses the memory files, because an imported memory may already be superseded without any claim showing it.
-const std::vector<Memory>& Planner::superseded_by(const std::string& id) {
-  if (!superseded_) {
-    superseded_.emplace();
-    const index::MemoryIndex& files = writer_.memories();
-    for (const index::Doc doc :
-         files.table().visible_with(facet_term(index::Facet::kStatus, name_of(Status::kSuperseded)))) {
-      if (const auto memory = files.load(doc)) (*superseded_)[memory->superseded_by].push_back(*memory);
-    }
-  }
-  return (*superseded_)[id];
-}
-
 const std::vector<index::Doc>& Planner::conversation(const std::string& id) {
   const auto found = conversations_.find(id);
   if (found != conversations_.end()) return found->second;

@@ -33,7 +33,6 @@ class Planner {
   // In planner.cc.
   void describe_facts();
   ForgetPlan finish();
-  const std::vector<Memory>& superseded_by(const std::string& id);
   const std::vector<index::Doc>& conversation(const std::string& id);
   std::vector<Turn> turns_before(const std::vector<index::Doc>& docs, std::size_t at) const;
 
@@ -80,8 +79,6 @@ class Planner {
   std::map<std::string, std::map<TurnName, Cause>> orphans_;
   // The claims that each such turn still yields.
   std::map<index::Doc, std::vector<extract::Claim>> remaining_claims_;
-  // Superseded memories, by the id of the memory that superseded them.
-  std::optional<std::map<std::string, std::vector<Memory>>> superseded_;
   std::set<std::string> affected_;
   std::set<std::uint64_t> followed_;  // The links that add_neighbours() has already followed.
   std::vector<Memory> preserved_;

@@ -112,6 +112,9 @@ void Planner::select_or_preserve_citing_memories() {
       add_neighbours(*claim);
       if (claim->origin != extract::Claim::Origin::kForgetRequest) cited.insert(claim->memory.id);
     }
+    for (const std::string& id : claims_.undone_citing(name.source, name.id)) {
+      if (!writer_.current(id)) ids_.insert(id);
+    }
   }
   for (const std::string& id : cited) {
     claims_.release();
@@ -159,7 +162,7 @@ void Planner::preserve_statuses() {
   for (const auto& [id, memory] : memories_) {
     claims_.release();
     for (const extract::Claim* claim : claims_.about(id)) add_neighbours(*claim);
-    for (const Memory& older : superseded_by(id)) affected_.insert(older.id);
+    for (const Memory& older : writer_.memories().superseded_by(id)) affected_.insert(older.id);
   }
   std::map<std::string, bool> inactive;  // The value is whether the memory should become active.
   for (const std::string& id : affected_) {

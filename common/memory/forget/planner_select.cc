@@ -71,7 +71,7 @@ void Planner::select_fact(const std::string& first) {
     // A memory that quotes a longer sentence may contain the fact.
     for (const extract::Claim* claim : claims_.holding({}, extract::link_to_memory(id)))
       waiting.insert(claim->memory.id);
-    for (const Memory& older : superseded_by(id)) {
+    for (const Memory& older : writer_.memories().superseded_by(id)) {
       if (are_duplicates(older, memories_.at(id), rules_)) waiting.insert(older.id);
     }
   }

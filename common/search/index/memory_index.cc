@@ -26,6 +26,8 @@ Table memory_table(const Store& store, RefreshMode mode) {
   return Table(folder);
 }
 
+std::uint64_t successor_key(std::string_view id) { return hash_fields({"superseded by", id}); }
+
 // A mistake in the config is reported elsewhere, and must not stop a search.
 Redactor redactor_of(const Store& store) {
   try {
@@ -71,6 +73,14 @@ std::optional<Memory> MemoryIndex::load(Doc doc) const {
 std::optional<Memory> MemoryIndex::find(std::string_view id) const {
   const std::vector<Doc> docs = table_.find_visible(hash(id));
   return docs.empty() ? std::nullopt : load(docs.front());
+}
+
+std::vector<Memory> MemoryIndex::superseded_by(std::string_view id) const {
+  std::vector<Memory> found;
+  for (const Doc doc : table_.find_visible(successor_key(id))) {
+    if (auto memory = load(doc)) found.push_back(std::move(*memory));
+  }
+  return found;
 }
 
 std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<std::uint64_t>& terms) const {
@@ -145,6 +155,7 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
                   .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(signature.terms.size())},
                   .label = name});
   builder.add_key(hash(memory.id));
+  if (memory.status == Status::kSuperseded) builder.add_key(successor_key(memory.superseded_by));
   builder.add_text(memory.text, kFullWeight);
   // Also index the user's own wording, so that "based in" finds a memory that says "lives in".
   if (!memory.evidence.empty() && memory.by == Author::kRules)

@@ -34,6 +34,8 @@ class MemoryIndex {
   // Unusable instead, so that the search runs again on the new text.
   std::optional<Memory> load(Doc doc) const;
   std::optional<Memory> find(std::string_view id) const;
+  // Returns the memories that this one has directly superseded.
+  std::vector<Memory> superseded_by(std::string_view id) const;
   // Returns the memories, of any status, that reveal `fact`.
   std::vector<Memory> revealing(const FactSignature& fact) const;
 

@@ -16,7 +16,7 @@ namespace {
 
 // Increase this after any change to the format of the manifest or the segments, or to what callers store in
 // them.
-constexpr std::uint64_t kLayoutVersion = 9;
+constexpr std::uint64_t kLayoutVersion = 10;
 
 // A segment is merged with the later ones once they are together this many times its size.
 constexpr std::uint64_t kMergeRatio = 3;

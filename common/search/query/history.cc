@@ -89,22 +89,14 @@ std::optional<Memory> resolve_memory(const SearchContext& context, std::string_v
 }
 
 std::vector<Memory> predecessors(const SearchContext& context, const Memory& memory) {
-  std::multimap<std::string, Memory> by_successor;
-  for (const Doc doc :
-       context.memories.table().visible_with(facet_term(Facet::kStatus, name_of(Status::kSuperseded)))) {
-    if (auto old = context.memory(doc))
-      by_successor.emplace(std::string(old->superseded_by), std::move(*old));
-  }
-  std::vector<Memory> found;
-  std::vector<std::string> successors{memory.id};
-  while (!successors.empty()) {
-    const std::string successor = std::move(successors.back());
-    successors.pop_back();
-    while (auto node = by_successor.extract(successor)) {
-      successors.push_back(node.mapped().id);
-      found.push_back(std::move(node.mapped()));
+  std::set<std::string> seen{memory.id};
+  std::vector<Memory> found{memory};
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    for (Memory& old : context.memories.superseded_by(found[at].id)) {
+      if (seen.insert(old.id).second) found.push_back(std::move(old));
     }
   }
+  found.erase(found.begin());
   std::ranges::sort(found, std::greater(), &Memory::updated);
   return found;
 }

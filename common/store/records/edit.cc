@@ -17,6 +17,7 @@ Edit read_edit(json::Value object) {
   if (object["project"]) edit.project = field::text(member("project"));
   edit.superseded_by = field::text(member("superseded_by"));
   edit.pinned = field::flag(member("pinned"));
+  edit.undoes = field::time(member("undoes"));
   edit.created = field::time(member("created"));
   if (object["spares"]) edit.spares = field::texts(member("spares"));
   const json::Value anchor = object["anchor"];
@@ -34,6 +35,7 @@ void write_json(json::Writer& out, const Edit& edit) {
   if (edit.pinned) out.field("pinned", *edit.pinned);
   if (edit.project) out.field("project", *edit.project);
   out.optional_field("superseded_by", edit.superseded_by);
+  write_time(out, "undoes", edit.undoes);
   write_time(out, "created", edit.created);
   if (edit.spares) out.key("spares").list(*edit.spares);
   if (!edit.anchor.evidence.empty()) {

@@ -30,12 +30,18 @@ struct Edit {
   // Set only by a dream, in an edit with no other change, when embeddings show that a newer memory repeats or
   // contradicts this one. That memory replaces it from `time` on.
   std::string superseded_by;
+  // In an edit with no other change: the time of an earlier edit to the memory, which then counts as never
+  // made.
+  std::optional<Time> undoes;
   std::optional<Time> created;  // When the memory was created. Identifies it if its id is reused.
   Anchor anchor;
   // When archiving: the ids of memories that state the same fact in other words and that the user left
   // active.
   std::optional<std::vector<std::string>> spares;
 };
+
+// Marks a memory that was journalled as part of an edit, and is undone with it. It holds the edit's time.
+constexpr std::string_view kEditTimeField = "with_edit";
 
 // Throws Error if a field is missing or invalid.
 Edit read_edit(json::Value object);
