@@ -11,6 +11,7 @@
 #include "common/base/util/utf8.h"
 #include "common/cli/question.h"
 #include "common/memory/edit/editor.h"
+#include "common/memory/edit/quote_in_prompt.h"
 #include "common/search/query/briefing.h"
 #include "common/search/query/recall.h"
 #include "common/search/query/snippet.h"
@@ -20,8 +21,6 @@
 namespace om {
 namespace {
 
-// How much of the prompt is shown on each side of the quote.
-constexpr std::size_t kBytesAround = 160;
 constexpr std::size_t kLongestExcerpt = 800;
 
 // Returns the suggestions, most confident first. An empty `profile` means all profiles.
@@ -45,20 +44,8 @@ std::string words_around(const Evidence& said, const search::SearchContext& cont
   for (const index::Doc doc : context.turns.with_id(said.turn)) {
     const Turn turn = context.turns.load(doc);
     if (turn.source != said.source) continue;
-    const std::string prompt = squeeze(turn.user);
-    const std::string quote = squeeze(said.quote);
-    const std::size_t at = prompt.find(quote);
-    if (at == std::string::npos) continue;
-    // Cut between words.
-    const std::size_t begin = at <= kBytesAround ? 0 : std::min(at, prompt.find(' ', at - kBytesAround));
-    const std::size_t after = at + quote.size();
-    std::size_t end = prompt.size();
-    if (after + kBytesAround < end) {
-      const std::size_t blank = prompt.rfind(' ', after + kBytesAround);
-      end = blank == std::string::npos ? after : std::max(after, blank);
-    }
-    return fmt::format("{}{}{}", begin == 0 ? "" : "…", trim(prompt.substr(begin, end - begin)),
-                       end == prompt.size() ? "" : "…");
+    const auto [before, quote, after] = memory::find_quote(said.quote, turn.user);
+    return fmt::format("{}{}{}", before, quote, after);
   }
   return said.quote;
 }

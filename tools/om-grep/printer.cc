@@ -10,6 +10,7 @@
 #include "common/base/util/utf8.h"
 #include "common/search/query/filter.h"
 #include "common/store/records/assistant_written.h"
+#include "common/store/records/differs.h"
 
 namespace om {
 namespace {
@@ -172,8 +173,9 @@ void Printer::history(const Memory& memory, const std::vector<Memory>& predecess
   std::vector<std::pair<std::optional<Time>, std::string>> events;
   events.reserve(memory.evidence.size());
   for (const Evidence& evidence : memory.evidence) {
-    events.emplace_back(evidence.time, fmt::format("said in {}, turn {}: \"{}\"", evidence.source,
-                                                   evidence.turn, evidence.quote));
+    events.emplace_back(evidence.time,
+                        fmt::format("said {}in {}, turn {}: \"{}\"", differs(evidence) ? "otherwise " : "",
+                                    evidence.source, evidence.turn, evidence.quote));
   }
   if (memory.evidence.empty())
     events.emplace_back(memory.created, "stored from " + search::sources_of(memory));

@@ -17,7 +17,9 @@ Operation operation_named(std::string_view name) {
                                                                 {"add_turns", add_turns},
                                                                 {"archive_memory", archive_memory},
                                                                 {"change_memory", change_memory},
+                                                                {"edit_memories", edit_memories},
                                                                 {"forget_memory", forget_memory},
+                                                                {"forget_records", forget_records},
                                                                 {"get_activity", get_activity},
                                                                 {"get_context", get_context},
                                                                 {"get_conversation", get_conversation},
@@ -29,10 +31,14 @@ Operation operation_named(std::string_view name) {
                                                                 {"keep_changes", keep_changes},
                                                                 {"keep_memory", keep_memory},
                                                                 {"list_changes", list_changes},
+                                                                {"list_commands", list_commands},
                                                                 {"list_conversations", list_conversations},
                                                                 {"list_memories", list_memories},
+                                                                {"list_projects", list_projects},
+                                                                {"list_suggestions", list_suggestions},
                                                                 {"restore_memory", restore_memory},
-                                                                {"search_store", search_store}};
+                                                                {"search_store", search_store},
+                                                                {"undo_step", undo_step}};
   return operations.at(name);
 }
 

@@ -64,8 +64,8 @@ class ClaimIndex {
   std::set<std::string> all_ids();
 
   // These lookups return records in time order. Pointers are valid until something is added or release() is
-  // called. Verdicts are already applied: they set a claim's status, and dropped claims are omitted. So are undone
-  // edits, and the claims that were journalled with them.
+  // called. Verdicts are already applied: they set a claim's status, and dropped claims are omitted. So are
+  // undone edits, and the claims that were journalled with them.
   std::vector<const extract::Claim*> about(std::string_view id);
   // Returns the claims that hold, or that end, `link` in the profile and project of `neighbour`.
   const std::vector<const extract::Claim*>& holding(const extract::Claim& neighbour,

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/store/files/append.h"
-#include "common/store/records/differs.h"
 #include "common/store/files/record_files.h"
+#include "common/store/records/differs.h"
 
 namespace om::memory {
 namespace {
@@ -53,7 +53,8 @@ std::optional<Change> describe_change(const std::optional<Memory>& before,
     return Change{"added", "the suggestion was kept, confirmed by a judge, or said again on another day",
                   memory};
   if (before->status != memory.status) return change_of_status(memory);
-  if (memory.evidence.size() > before->evidence.size() && differs(memory.evidence.back())) return std::nullopt;
+  if (memory.evidence.size() > before->evidence.size() && differs(memory.evidence.back()))
+    return std::nullopt;
   if (memory.evidence.size() > before->evidence.size()) {
     return Change{
         "strengthened",

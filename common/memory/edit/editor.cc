@@ -73,7 +73,8 @@ void check_assistants_change(Memory memory, const Amendment& amendment, ClaimInd
 bool repeats_another(const Revision& revision, const std::vector<Revision>& earlier) {
   return revision.edit.project && std::ranges::any_of(earlier, [&](const Revision& other) {
            return other.edit.project == revision.edit.project && other.result->status == Status::kActive &&
-                  other.result->text == revision.result->text && other.result->profile == revision.result->profile;
+                  other.result->text == revision.result->text &&
+                  other.result->profile == revision.result->profile;
          });
 }
 
@@ -82,9 +83,12 @@ std::optional<Edit> undoing_of(const EditName& name, Author by, ClaimIndex& clai
   const std::vector<Edit> edits = claims.edits_of(name.memory);
   const auto edit = std::ranges::find(edits, name.time, &Edit::time);
   if (edit == edits.end() || edit->by != by) return std::nullopt;
-  const auto is_later_edit = [&](const Edit& other) { return other.time > name.time && other.superseded_by.empty(); };
+  const auto is_later_edit = [&](const Edit& other) {
+    return other.time > name.time && other.superseded_by.empty();
+  };
   const auto is_added_later = [&](const extract::Claim* claim) { return claim->is_added_again_after(*edit); };
-  if (std::ranges::any_of(edits, is_later_edit) || std::ranges::any_of(claims.about(name.memory), is_added_later))
+  if (std::ranges::any_of(edits, is_later_edit) ||
+      std::ranges::any_of(claims.about(name.memory), is_added_later))
     throw ChangedSince();
   return Edit{.memory = name.memory, .time = now(), .by = by, .undoes = name.time, .created = edit->created};
 }
@@ -172,7 +176,8 @@ Amended Editor::amend(std::vector<Order> orders, const std::function<void(const 
     for (const Order& order : orders) {
       try {
         const Memory memory = writer.resolve(order.id, profile_);
-        if (memory.status == Status::kSuggested && by_ != Author::kUser) throw UnknownId("memory", order.id, 0);
+        if (memory.status == Status::kSuggested && by_ != Author::kUser)
+          throw UnknownId("memory", order.id, 0);
         if (!seen.insert(memory.id).second) continue;
         std::vector<Revision> own = revisions_of(memory, order.amendment, writer);
         if (!own.empty() && repeats_another(own.front(), revisions))
@@ -212,7 +217,8 @@ std::vector<Memory> Editor::undo(const std::vector<EditName>& edits) {
 }
 
 // The memory's own revision comes first. There is none if the memory is already as requested.
-std::vector<Revision> Editor::revisions_of(const Memory& memory, Amendment amendment, CortexWriter& writer) const {
+std::vector<Revision> Editor::revisions_of(const Memory& memory, Amendment amendment,
+                                           CortexWriter& writer) const {
   ClaimIndex& claims = writer.claims();
   if (by_ != Author::kUser) check_assistants_change(memory, amendment, claims);
   amendment = with_implied_status(memory, std::move(amendment));
@@ -230,7 +236,8 @@ std::vector<Revision> Editor::revisions_of(const Memory& memory, Amendment amend
   return revisions;
 }
 
-std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment, const ClaimIndex& claims) const {
+std::optional<Revision> Editor::revision_of(Memory memory, const Amendment& amendment,
+                                            const ClaimIndex& claims) const {
   // Date the edit after the memory's last update, even if another device's clock is ahead.
   Time time = std::max(now(), memory.updated.value_or(Time()) + std::chrono::milliseconds(1));
   while (claims.is_undone(memory.id, time)) time += std::chrono::milliseconds(1);

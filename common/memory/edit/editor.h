@@ -77,19 +77,21 @@ class Editor {
   // Pinning, rewording or moving a suggestion also makes it active.
   Memory amend(const std::string& id, const Amendment& amendment);
 
-  // Amends several memories in one write. If `refuse` is given, an id that cannot be amended is skipped and its
-  // Error is passed to `refuse`. If several memories would come to say the same, all but the first are archived.
+  // Amends several memories in one write. If `refuse` is given, an id that cannot be amended is skipped and
+  // its Error is passed to `refuse`. If several memories would come to say the same, all but the first are
+  // archived.
   Amended amend(std::vector<Order> orders, const std::function<void(const Error&)>& refuse = {});
 
-  // Makes the memories as they would be without these edits, here and on every device that the journal reaches.
-  // Edits that are undone already, or whose memory is forgotten, are skipped.
+  // Makes the memories as they would be without these edits, here and on every device that the journal
+  // reaches. Edits that are undone already, or whose memory is forgotten, are skipped.
   std::vector<Memory> undo(const std::vector<EditName>& edits);
 
  private:
   void prepare(Memory& memory) const;
   void prepare(Amendment& amendment) const;
   std::vector<Revision> revisions_of(const Memory& memory, Amendment amendment, CortexWriter& writer) const;
-  std::optional<Revision> revision_of(Memory memory, const Amendment& amendment, const ClaimIndex& claims) const;
+  std::optional<Revision> revision_of(Memory memory, const Amendment& amendment,
+                                      const ClaimIndex& claims) const;
   // `work` returns the ids of the memories to return. It may be called more than once.
   std::vector<Memory> with_writer(const std::function<std::vector<std::string>(CortexWriter&)>& work);
 

@@ -41,11 +41,12 @@ Timelines::Timelines(Store store, Diagnostics& diagnostics)
     : store_(std::move(store)), diagnostics_(diagnostics), rules_(extract::Rulebook::of(store_)) {}
 
 std::vector<Edit> Timelines::of(const std::string& id) {
-  std::vector<Edit> changes = index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
-    if (const bool is_damaged = mode == index::RefreshMode::kRebuild; !claims_ || is_damaged)
-      claims_.emplace(store_, nullptr, rules_, is_damaged).read_journal(diagnostics_);
-    return versions_and_edits(id, *claims_);
-  });
+  std::vector<Edit> changes =
+      index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
+        if (const bool is_damaged = mode == index::RefreshMode::kRebuild; !claims_ || is_damaged)
+          claims_.emplace(store_, nullptr, rules_, is_damaged).read_journal(diagnostics_);
+        return versions_and_edits(id, *claims_);
+      });
   Edit known;
   for (Edit& change : changes) {
     keep_if_new(change.text, known.text);
@@ -53,7 +54,8 @@ std::vector<Edit> Timelines::of(const std::string& id) {
     keep_if_new(change.project, known.project);
   }
   std::erase_if(changes, [](const Edit& change) {
-    return !change.text && !change.category && !change.project && !change.status && !change.pinned.has_value();
+    return !change.text && !change.category && !change.project && !change.status &&
+           !change.pinned.has_value();
   });
   return changes;
 }

@@ -14,8 +14,8 @@ class Timelines {
   // `diagnostics` must outlive this object.
   Timelines(Store store, Diagnostics& diagnostics);
 
-  // Returns the changes to the memory, oldest first. The first has the wording, category and project that it began
-  // with, and each later one has the fields that it changed. Undone edits are left out.
+  // Returns the changes to the memory, oldest first. The first has the wording, category and project that it
+  // began with, and each later one has the fields that it changed. Undone edits are left out.
   std::vector<Edit> of(const std::string& id);
 
  private:

@@ -1,6 +1,8 @@
 #include "common/search/index/memory_index.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <unordered_map>
 
@@ -27,6 +29,12 @@ Table memory_table(const Store& store, RefreshMode mode) {
 }
 
 std::uint64_t successor_key(std::string_view id) { return hash_fields({"superseded by", id}); }
+
+std::uint32_t seconds_of(Time time) {
+  const std::int64_t seconds = std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
+  return static_cast<std::uint32_t>(
+      std::clamp<std::int64_t>(seconds, 0, std::numeric_limits<std::uint32_t>::max()));
+}
 
 // A mistake in the config is reported elsewhere, and must not stop a search.
 Redactor redactor_of(const Store& store) {
@@ -152,7 +160,9 @@ void MemoryIndex::add(const std::string& name, const MemoryFile& file) {
   Builder& builder =
       table_.add({.time = memory.updated.value_or(Time()),
                   .stats = {.merit = static_cast<std::uint8_t>(std::lround(100 * memory.confidence))},
-                  .place = {.offset = file.stamp, .size = static_cast<std::uint32_t>(signature.terms.size())},
+                  .place = {.offset = file.stamp,
+                            .size = static_cast<std::uint32_t>(signature.terms.size()),
+                            .check = seconds_of(memory.created.value_or(Time()))},
                   .label = name});
   builder.add_key(hash(memory.id));
   if (memory.status == Status::kSuperseded) builder.add_key(successor_key(memory.superseded_by));

@@ -29,6 +29,9 @@ class MemoryIndex {
 
   const Table& table() const { return table_; }
 
+  // To the second. The table's own time is when the memory was last updated.
+  Time created(Doc doc) const { return Time(std::chrono::seconds(table_.entry(doc).place.check)); }
+
   // Reads the memory from its file and removes any forgotten evidence. Returns nothing if the file is missing
   // or broken, or the memory is forgotten. In mode kAsSaved, a file that differs from the indexed one throws
   // Unusable instead, so that the search runs again on the new text.

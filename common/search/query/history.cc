@@ -60,17 +60,20 @@ std::vector<Doc> latest_turns(const SearchContext& context, const Selection& sel
   return docs;
 }
 
+Conversation conversation_ending_in(const SearchContext& context, const Selection& selection, Doc doc) {
+  Turn last = context.turns.load(doc);
+  std::vector<Doc> docs = context.turns.conversation(last.conversation);
+  std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });
+  Turn first = docs.empty() ? last : context.turns.load(docs.front());
+  return {std::move(first), std::move(last), std::max<std::size_t>(docs.size(), 1)};
+}
+
 std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit) {
   const Selection selection = Selection::of_turns(context, filter);
   std::vector<Conversation> conversations;
-  for (const Doc doc : latest_turns(context, selection, limit)) {
-    Turn last = context.turns.load(doc);
-    std::vector<Doc> docs = context.turns.conversation(last.conversation);
-    std::erase_if(docs, [&](Doc other) { return !selection.allows(other); });
-    Turn first = docs.empty() ? last : context.turns.load(docs.front());
-    conversations.push_back({std::move(first), std::move(last), std::max<std::size_t>(docs.size(), 1)});
-  }
+  for (const Doc doc : latest_turns(context, selection, limit))
+    conversations.push_back(conversation_ending_in(context, selection, doc));
   return conversations;
 }
 

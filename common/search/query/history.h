@@ -28,6 +28,9 @@ struct Conversation {
   std::size_t turns = 0;
 };
 
+// Counts only the turns that `selection` allows.
+Conversation conversation_ending_in(const SearchContext& context, const Selection& selection, index::Doc doc);
+
 // Returns the latest conversations that have a turn which passes `filter`, newest first.
 std::vector<Conversation> recent_conversations(const SearchContext& context, const Filter& filter,
                                                std::size_t limit);

@@ -1,19 +1,9 @@
 #include "common/base/os/lock.h"
-#include "tests/support/served.h"
 #include "tests/support/suggestions.h"
+#include "tests/tools/om-serve/chats.h"
 
 namespace om::test {
 namespace {
-
-Turn chat(std::string id, int days, const std::string& source, std::string said, std::string project = "") {
-  return {.id = std::move(id),
-          .source = source,
-          .conversation = source,
-          .time = days_ago(days),
-          .user = std::move(said),
-          .assistant = "Noted.",
-          .project = std::move(project)};
-}
 
 std::vector<Turn> some_chats() {
   return {chat("t1", 20, "chatgpt", "I live in Leeds."), chat("t2", 10, "chatgpt", "Why is the sky blue?"),
@@ -203,7 +193,7 @@ TEST_CASE("a bad request gets a reason and changes nothing") {
   Texts wrong;
   for (const Bad& bad : std::vector<Bad>{
            {"GET /api/nothing", "", 404, "/api/nothing"},
-           {"GET /api/memories/zz", "", 404, "no memory"},
+           {"GET /api/memories/zz", "", 404, "may have been forgotten"},
            {"DELETE /api/memories/", "", 404, "nothing at"},
            {"DELETE /api/memories/ab", "", 400, "more of the id"},
            {"DELETE /api/memories/ab1?dryrun=true", "", 400, "dryrun"},
@@ -221,7 +211,7 @@ TEST_CASE("a bad request gets a reason and changes nothing") {
            {"POST /api/memories", std::string(100'000, '['), 400, "512"},
            {"POST /api/memories", "[]", 400, "an object"},
            {"POST /api/memories", "{}", 400, "text"},
-           {"POST /api/memories", R"({"text":" "})", 400, "white space"},
+           {"POST /api/memories", R"({"text":" "})", 400, "the text is empty"},
            {"POST /api/memories", R"({"text":5})", 400, "a string"},
            {"POST /api/memories", R"({"text":")" + std::string(2001, 'a') + "\"}", 400, "2000"},
            {"POST /api/memories", R"({"text":"a","project":"nowhere"})", 400, "absolute path"},
@@ -235,6 +225,17 @@ TEST_CASE("a bad request gets a reason and changes nothing") {
            {"POST /api/turns", "[]", 400, "no turn"},
            {"POST /api/review", R"({"until":"soon"})", 400, "RFC 3339"},
            {"POST /api/review", R"({"memories":[1]})", 400, "a string"},
+           {"GET /api/memories?after=7", "", 400, "earlier answer"},
+           {"POST /api/edits", R"({"memories":[],"action":"keep"})", 400, "at least one"},
+           {"POST /api/edits", R"({"memories":["ab1","zz"],"action":"archive"})", 404, "not here"},
+           {"POST /api/edits", R"({"memories":["ab1"],"action":"change"})", 400, "needs one"},
+           {"POST /api/edits", R"({"memories":["ab1"],"action":"keep","text":"a"})", 400, "go with"},
+           {"POST /api/undo", R"({"edits":[{"memory":"ab1","time":"soon"}],"reviewed":[]})", 400,
+            "earlier answer"},
+           {"POST /api/forget", "{}", 400, "nothing to forget"},
+           {"POST /api/forget", R"({"memories":["ab1"],"dryrun":true})", 400, "dryrun"},
+           {"POST /api/forget", R"({"memories":["ab1"],"conversations":["zz"]})", 404, "conversation"},
+           {"POST /api/forget", R"({"turns":[{"source":"a","id":"zz"}]})", 404, "turn"},
            {"GET /mcp", "", 405, "POST"},
            {"POST /mcp", "{", 400, "-32700"}}) {
     const Answer answer = user.ask(bad.line, bad.body, bad.headers);

@@ -1,29 +1,15 @@
 // The operations that list memories and show the history of one.
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "common/base/text/unicode.h"
+#include "common/memory/edit/timeline.h"
+#include "common/search/query/history.h"
 #include "tools/om-serve/api/lines.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {
 namespace {
-
-// Returns the memories that `memory` has superseded, directly or not, newest first.
-std::vector<Memory> earlier_than(const search::SearchContext& indexes, Catalogue& catalogue,
-                                 const Memory& memory) {
-  std::set<std::string> seen{memory.id};
-  std::vector<Memory> found{memory};
-  for (std::size_t at = 0; at < found.size(); ++at) {
-    for (Memory& old : catalogue.replaced_by(indexes, found[at].id)) {
-      if (seen.insert(old.id).second) found.push_back(std::move(old));
-    }
-  }
-  found.erase(found.begin());
-  std::ranges::sort(found, std::greater(), &Memory::updated);
-  return found;
-}
 
 // Returns the memories that have superseded `memory`, newest first.
 std::vector<Memory> later_than(const search::SearchContext& indexes, const Memory& memory) {
@@ -38,10 +24,24 @@ std::vector<Memory> later_than(const search::SearchContext& indexes, const Memor
   return found;
 }
 
+void write_events(json::Writer& out, const std::vector<Edit>& changes) {
+  out.key("events").begin_array();
+  for (const Edit& change : changes) {
+    out.begin_object().field("time", format_time(change.time)).field("by", name_of(change.by));
+    if (&change == changes.data()) out.field("first", true);
+    if (change.text) out.field("text", *change.text);
+    if (change.category) out.field("category", name_of(*change.category));
+    if (change.project) out.field("project", *change.project);
+    if (change.status) out.field("status", name_of(*change.status));
+    if (change.pinned) out.field("pinned", *change.pinned);
+    out.end_object();
+  }
+  out.end_array();
+}
+
 }  // namespace
 
 Response list_memories(RequestContext& context, const Call& call) {
-  const Slice slice(call);
   search::Filter filter = context.filter(call);
   filter.suggestions = search::Suggestions::kIncluded;
   const std::string wanted = call.text("status");
@@ -53,23 +53,18 @@ Response list_memories(RequestContext& context, const Call& call) {
       selection.require_any({facet_term(index::Facet::kEntity, fold(entity))});
     if (call.flag("pinned")) selection.require_any({facet_term(index::Facet::kFlag, index::kPinnedFlag)});
 
-    // Suggestions are sorted by confidence first.
-    std::vector<std::tuple<int, Time, index::Doc>> docs;
-    for (index::Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
-      if (selection.allows(doc) && (!status || catalogue.status(doc) == status))
-        docs.emplace_back(status == Status::kSuggested ? table.stats(doc).merit : 0, table.time(doc), doc);
+    std::vector<Listed> all = catalogue.list(indexes, selection, status);
+    if (call.text("order") == "created") {
+      for (Listed& listed : all) listed.key.time = indexes.memories.created(listed.item);
     }
-    const std::size_t end = std::min(slice.end, docs.size());
-    std::partial_sort(docs.begin(), docs.begin() + static_cast<std::ptrdiff_t>(end), docs.end(),
-                      std::greater());
-
+    const Page page(call, std::move(all));
     json::Writer out;
-    out.begin_object().field("total", docs.size()).key("memories").begin_array();
-    for (std::size_t at = slice.begin; at < end; ++at) {
-      if (const auto memory = indexes.memory(std::get<index::Doc>(docs[at]))) write_json(out, *memory);
+    page.write_fields(out.begin_object());
+    out.key("memories").begin_array();
+    for (const Listed& listed : page.items()) {
+      if (const auto memory = indexes.memory(listed.item)) write_json(out, *memory);
     }
-    slice.write_next(out.end_array(), docs.size());
-    return reply_with(out);
+    return reply_with(out.end_array());
   });
 }
 
@@ -79,14 +74,14 @@ Response get_memory(RequestContext& context, const Call& call) {
 
 Response get_history(RequestContext& context, const Call& call) {
   const Memory memory = context.memory(call);
-  const auto [earlier, later] =
-      context.browse([&](const search::SearchContext& indexes, Catalogue& catalogue) {
-        return std::pair(earlier_than(indexes, catalogue, memory), later_than(indexes, memory));
-      });
+  const auto [earlier, later] = context.recall().read([&](const search::SearchContext& indexes) {
+    return std::pair(search::predecessors(indexes, memory), later_than(indexes, memory));
+  });
   json::Writer out;
   out.begin_object().key("memory").raw(to_json(memory));
   write_records(out, "earlier", earlier);
   write_records(out, "later", later);
+  write_events(out, memory::Timelines(context.store(), context.session().diagnostics()).of(memory.id));
   out.key("journal").begin_array();
   search_journal(context.store(), memory.id, [&](json::Value line) {
     const std::string_view kind = line["kind"].str();

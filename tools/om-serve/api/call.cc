@@ -51,10 +51,13 @@ void check_text(std::string_view text, json::Value schema, std::string_view name
                                      schema["maximum"].numeral()));
     }
   }
-  if (schema["minLength"] && trim(text).empty()) refuse_value(name, "more than white space");
+  // A person types such a value, and reads the answer.
+  const std::string_view title = schema["title"].str(name);
+  if (schema["minLength"] && trim(text).empty()) throw Refusal(400, fmt::format("{} is empty", title));
   if (const auto most = schema["maxLength"].integer();
       most && std::cmp_greater(count_characters(text), *most))
-    refuse_value(name, fmt::format("at most {} characters long", *most));
+    throw Refusal(400, fmt::format("{} is too long", title),
+                  fmt::format("shorten it to {} characters", *most));
   std::vector<std::string_view> choices;
   for (const json::Value choice : schema["enum"].items()) choices.push_back(choice.str());
   if (!choices.empty() && std::ranges::count(choices, text) == 0)
@@ -140,6 +143,7 @@ void Call::check(json::Value value, json::Value schema, std::string_view name) c
   if (type == "string" && !value.is_string()) refuse_value(name, "a string");
   if (type == "array" && !value.is_array()) refuse_value(name, "an array");
   if (type == "object" && !value.is_object()) refuse_value(name, "an object");
+  if (schema["minItems"] && value.size() == 0) refuse_value(name, "a list of at least one");
   if (value.is_string()) check_text(value.str(), schema, name);
   for (const json::Value item : value.items())
     check(item, resolved(schema["items"]), fmt::format("each item of {}", name));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/base/util/hash.h"
+
 namespace om::serve {
 
 using index::Doc;
@@ -9,9 +11,12 @@ using index::Facet;
 
 void Catalogue::update(const search::SearchContext& indexes) {
   const index::Table& table = indexes.memories.table();
-  if (table.epoch() != epoch_ || table.size() < statuses_.size() || indexes.today >= good_until_) {
+  const Exclusions& exclusions = indexes.excluded.exclusions();
+  if (table.epoch() != epoch_ || exclusions.fingerprint() != exclusions_ || table.size() < statuses_.size() ||
+      indexes.today >= good_until_) {
     *this = {};
     epoch_ = table.epoch();
+    exclusions_ = exclusions.fingerprint();
     good_until_ = indexes.today + std::chrono::hours(1);
   }
   const auto first = static_cast<Doc>(statuses_.size());
@@ -35,10 +40,24 @@ void Catalogue::update(const search::SearchContext& indexes) {
       shortest_lived.status = status;
       shortest_lived.updated = table.time(doc);
       indexes.fading.apply(shortest_lived);
-      if (shortest_lived.status != status) status = indexes.memory(doc).value_or(shortest_lived).status;
+      if (shortest_lived.status != status || !exclusions.empty())
+        status = indexes.memory(doc).value_or(shortest_lived).status;
     });
   }
   statuses_.insert(statuses_.end(), added.begin(), added.end());
+}
+
+std::vector<Listed> Catalogue::list(const search::SearchContext& indexes, const search::Selection& selection,
+                                    std::optional<Status> wanted) const {
+  const index::Table& table = indexes.memories.table();
+  std::vector<Listed> listed;
+  for (Doc doc = 0; doc < table.size() && !selection.is_empty(); ++doc) {
+    if (!selection.allows(doc) || (wanted && status(doc) != wanted)) continue;
+    const index::Entry entry = table.entry(doc);
+    listed.push_back(
+        {{wanted == Status::kSuggested ? entry.stats.merit : 0, entry.time, hash(id_in(entry.label))}, doc});
+  }
+  return listed;
 }
 
 std::vector<Doc> Catalogue::active_with(const search::SearchContext& indexes,
@@ -50,18 +69,10 @@ std::vector<Doc> Catalogue::active_with(const search::SearchContext& indexes,
   return docs;
 }
 
-std::vector<Memory> Catalogue::replaced_by(const search::SearchContext& indexes, const std::string& id) {
-  const index::Table& table = indexes.memories.table();
-  for (; linked_ < statuses_.size(); ++linked_) {
-    if (status(linked_) != Status::kSuperseded || table.is_hidden(linked_)) continue;
-    if (const auto old = indexes.memory(linked_)) by_successor_.emplace(old->superseded_by, linked_);
-  }
-  std::vector<Memory> replaced;
-  for (auto [each, end] = by_successor_.equal_range(id); each != end; ++each) {
-    if (table.is_hidden(each->second)) continue;
-    if (auto old = indexes.memory(each->second)) replaced.push_back(std::move(*old));
-  }
-  return replaced;
+const Wording& Catalogue::wording(const search::SearchContext& indexes, Doc doc) {
+  const auto known = wordings_.find(doc);
+  if (known != wordings_.end()) return known->second;
+  return wordings_.emplace(doc, Wording::of(indexes.memory(doc).value_or(Memory()))).first->second;
 }
 
 }  // namespace om::serve

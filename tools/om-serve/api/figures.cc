@@ -11,8 +11,6 @@ namespace {
 using index::Doc;
 using index::Facet;
 
-constexpr std::size_t kMostProjects = 200;
-
 struct Group {
   std::string name;
   std::vector<Doc> docs;
@@ -65,6 +63,26 @@ void write_groups(json::Writer& out, std::string_view name, const std::vector<Gr
   out.end_array();
 }
 
+// Adds the projects that have active memories, starting with the one that has the most.
+void write_projects(json::Writer& out, const search::SearchContext& indexes, const Catalogue& catalogue,
+                    const search::Selection& selection, const std::string& profile) {
+  const Projects projects(indexes, profile);
+  std::multimap<std::ptrdiff_t, const KnownProject*, std::greater<>> by_count;
+  for (const KnownProject& project : projects.all()) {
+    const auto active = std::ranges::count(project.records_in(indexes.memories.table(), selection),
+                                           Status::kActive, [&](Doc doc) { return catalogue.status(doc); });
+    if (active != 0) by_count.emplace(active, &project);
+  }
+  out.key("projects").begin_array();
+  for (const auto& [count, project] : by_count)
+    out.begin_object()
+        .field("name", project->paths.front())
+        .field("label", project->name)
+        .field("count", count)
+        .end_object();
+  out.end_array();
+}
+
 std::size_t count_shared(const std::vector<Doc>& a, const std::vector<Doc>& b) {
   std::vector<Doc> both;
   std::ranges::set_intersection(a, b, std::back_inserter(both));
@@ -97,11 +115,6 @@ Response get_overview(RequestContext& context, const Call& call) {
     for (Doc doc = selection.is_empty() ? 0 : table.size(); doc-- > 0;) {
       if (selection.allows(doc)) ++by_status.at(static_cast<std::size_t>(catalogue.status(doc)));
     }
-    // The index also lists a memory under its repo. Those entries are dropped.
-    std::vector<Group> projects = most_common(indexes, catalogue, selection, Facet::kProject, kMostProjects);
-    std::erase_if(projects, [&](const Group& group) {
-      return indexes.memory(group.docs.back()).value_or(Memory()).project != group.name;
-    });
 
     json::Writer out;
     out.begin_object().field("profile", filter.profile).key("profiles").list(profiles);
@@ -110,7 +123,8 @@ Response get_overview(RequestContext& context, const Call& call) {
     out.field("pinned", catalogue.active_with(indexes, selection, Facet::kFlag, index::kPinnedFlag).size());
     write_groups(out, "categories",
                  most_common(indexes, catalogue, selection, Facet::kCategory, kCategoryNames.size()));
-    write_groups(out, "projects", projects);
+    write_projects(out, indexes, catalogue, selection, filter.profile);
+    out.field("review", context.review().update(indexes, catalogue, filter.profile).size());
     write_groups(out, "sources", turns_by_source(indexes, filter));
     return reply_with(out);
   });

@@ -1,8 +1,9 @@
-// The operation that forgets a memory. It is the only one that deletes data.
+// The operations that forget. They are the only ones that delete data.
 #include <algorithm>
 #include <array>
 
 #include "common/memory/forget/forget.h"
+#include "common/memory/purge/apply_tombstones.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {
@@ -19,27 +20,62 @@ void write_mention(json::Writer& out, const memory::Mention& mention) {
   out.field("excerpt", mention.excerpt).end_object();
 }
 
-}  // namespace
+memory::Reach reach_named(std::string_view name) {
+  return static_cast<memory::Reach>(std::ranges::find(kReachNames, name) - kReachNames.begin());
+}
 
-Response forget_memory(RequestContext& context, const Call& call) {
+memory::TurnName turn_named(RequestContext& context, const Call& call, json::Value given) {
+  memory::TurnName name{std::string(given["source"].str()), std::string(given["id"].str())};
+  const std::vector<index::Version> versions =
+      context.recall().read([&](const search::SearchContext& indexes) {
+        return indexes.turns.fullest({identity_key(name.source, name.id)});
+      });
+  if (versions.empty() || versions.front().turn.profile != context.profile(call)) throw not_here("turn");
+  return name;
+}
+
+Response plan_and_forget(RequestContext& context, const memory::ForgetRequest& request, bool for_real) {
   mcp::Session& session = context.session();
-  const memory::ForgetRequest request{
-      .memories = {context.memory(call).id},
-      .profile = context.profile(call),
-      .reach = static_cast<memory::Reach>(std::ranges::find(kReachNames, call.text("mentions")) -
-                                          kReachNames.begin())};
+  // First apply any tombstone from an interrupted run or from another device.
+  if (for_real && memory::has_unapplied_tombstones(context.store()))
+    memory::forget(context.store(), session.config(), {}, session.diagnostics());
   const memory::ForgetPlan plan = memory::plan_forgetting(context.store(), request, session.diagnostics());
-  const bool for_real = !call.flag("dry_run");
   if (for_real) memory::forget(context.store(), session.config(), plan, session.diagnostics());
 
   json::Writer out;
   write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);
   write_records(out, "unquoted", plan.unquoted);
-  out.key("turns").begin_array();
-  for (const Turn& turn : plan.turns) write_json(out, preview_of(turn));
-  out.end_array().key("mentions").begin_array();
+  write_records(out, "revived", plan.revived);
+  write_previews(out, "turns", plan.turns);
+  out.key("mentions").begin_array();
   for (const memory::Mention& mention : plan.mentions) write_mention(out, mention);
   return reply_with(out.end_array());
+}
+
+}  // namespace
+
+Response forget_memory(RequestContext& context, const Call& call) {
+  return plan_and_forget(context,
+                         {.memories = {context.memory(call).id},
+                          .profile = context.profile(call),
+                          .reach = reach_named(call.text("mentions"))},
+                         !call.flag("dry_run"));
+}
+
+Response forget_records(RequestContext& context, const Call& call) try {
+  const json::Value body = call.body();
+  memory::ForgetRequest request{.profile = context.profile(call),
+                                .reach = reach_named(body["mentions"].str("restating"))};
+  for (const json::Value id : body["memories"].items())
+    request.memories.push_back(context.memory(call, id.str()).id);
+  for (const json::Value turn : body["turns"].items())
+    request.turns.push_back(turn_named(context, call, turn));
+  for (const json::Value id : body["conversations"].items()) request.conversations.emplace_back(id.str());
+  if (request.memories.empty() && request.turns.empty() && request.conversations.empty())
+    throw Refusal(400, "nothing to forget was given", R"(give "memories", "turns" or "conversations")");
+  return plan_and_forget(context, request, !body["dry_run"].is_true());
+} catch (const memory::UnknownId&) {
+  throw not_here("conversation");  // The other names have been checked.
 }
 
 }  // namespace om::serve

@@ -10,6 +10,8 @@ namespace om::serve {
 Response get_context(RequestContext& context, const Call& call);
 Response get_handoff(RequestContext& context, const Call& call);
 Response search_store(RequestContext& context, const Call& call);
+
+// conversations.cc
 Response list_conversations(RequestContext& context, const Call& call);
 Response get_conversation(RequestContext& context, const Call& call);
 
@@ -24,10 +26,22 @@ Response change_memory(RequestContext& context, const Call& call);
 Response archive_memory(RequestContext& context, const Call& call);
 Response restore_memory(RequestContext& context, const Call& call);
 Response keep_memory(RequestContext& context, const Call& call);
+Response edit_memories(RequestContext& context, const Call& call);
+Response undo_step(RequestContext& context, const Call& call);
+
+// posting.cc
 Response add_turns(RequestContext& context, const Call& call);
 
 // forgetting.cc
 Response forget_memory(RequestContext& context, const Call& call);
+Response forget_records(RequestContext& context, const Call& call);
+
+// suggestions.cc
+Response list_suggestions(RequestContext& context, const Call& call);
+
+// work.cc
+Response list_projects(RequestContext& context, const Call& call);
+Response list_commands(RequestContext& context, const Call& call);
 
 // review.cc
 Response list_changes(RequestContext& context, const Call& call);

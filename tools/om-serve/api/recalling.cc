@@ -1,4 +1,4 @@
-// The operations for context, search and conversations.
+// The operations for context, the hand-off and search.
 #include <algorithm>
 
 #include "common/base/util/strings.h"
@@ -11,8 +11,6 @@
 
 namespace om::serve {
 namespace {
-
-constexpr std::size_t kTurnsBefore = 2;
 
 // Each snippet is a list of pieces that alternately do not and do match the query, so clients need not parse
 // markup.
@@ -39,15 +37,16 @@ std::string result_of(search::Hit hit, const search::Query& query, bool preview)
   ExtraFields added{{"score", json::Writer().value(hit.score).take()}};
   if (preview) added.push_back({"snippets", snippets_of(hit, query)});
   if (preview && hit.turn()) hit.record = preview_of(*hit.turn());
-  return std::visit(
-      [&](auto& record) {
-        for (ExtraField& field : added) {
-          std::erase_if(record.extra, [&](const ExtraField& own) { return own.name == field.name; });
-          record.extra.push_back(std::move(field));
-        }
-        return to_json(record);
-      },
-      hit.record);
+  return std::visit([&](auto& record) { return json_with(std::move(record), added); }, hit.record);
+}
+
+// Returns how many memories the search leaves out because they are archived or superseded.
+std::size_t count_inactive(const search::SearchContext& indexes, const search::SearchRequest& asked) {
+  search::SearchRequest request{.words = asked.words, .filter = asked.filter, .limit = 100};
+  request.filter.turns = false;
+  request.filter.include_inactive = true;
+  const auto is_inactive = [](const search::Hit& hit) { return hit.memory()->status != Status::kActive; };
+  return static_cast<std::size_t>(std::ranges::count_if(search::search(indexes, request), is_inactive));
 }
 
 search::SearchRequest request_in_project(const mcp::Session& session, const Call& call) {
@@ -85,8 +84,7 @@ Response get_handoff(RequestContext& context, const Call& call) {
   session.read_transcripts();
   const std::vector<search::Handoff> handoffs = context.recall().read(
       [&](const search::SearchContext& indexes) { return search::latest_work(indexes, request, asker); });
-  if (handoffs.empty() && !request.filter.conversation.empty())
-    throw Refusal(404, "no conversation of this profile has that id", "/api/recent lists them");
+  if (handoffs.empty() && !request.filter.conversation.empty()) throw not_here("conversation");
 
   const json::Document record(search::handoff_json(handoffs));
   json::Writer out;
@@ -117,56 +115,12 @@ Response search_store(RequestContext& context, const Call& call) {
   });
   search::note_recalled(context.store(), recalled);
   slice.write_next(out.end_array(), search.found());
-  return reply_with(out);
-}
-
-Response list_conversations(RequestContext& context, const Call& call) {
-  const Slice slice(call);
-  const search::Filter filter = context.filter(call);
-  const std::vector<search::Conversation> latest =
-      context.recall().read([&](const search::SearchContext& indexes) {
-        return search::recent_conversations(indexes, filter, slice.end + 1);
-      });
-  const auto shown = [&](const Turn& turn) {
-    return to_json(call.flag("preview") ? preview_of(turn) : turn);
-  };
-  json::Writer out;
-  out.begin_object().key("conversations").begin_array();
-  for (std::size_t at = slice.begin; at < std::min(slice.end, latest.size()); ++at) {
-    out.begin_object().field("turns", latest[at].turns);
-    out.key("first").raw(shown(latest[at].first)).key("last").raw(shown(latest[at].last)).end_object();
+  if (preview && !request.filter.include_inactive) {
+    out.field("archived", context.recall().read([&](const search::SearchContext& indexes) {
+      return count_inactive(indexes, request);
+    }));
   }
-  slice.write_next(out.end_array(), latest.size());
   return reply_with(out);
-}
-
-Response get_conversation(RequestContext& context, const Call& call) {
-  const search::Filter filter = context.filter(call);
-  return context.recall().read([&](const search::SearchContext& indexes) {
-    const search::Selection selection = search::Selection::of_turns(indexes, filter);
-    const auto allowed = [&](std::vector<index::Doc> docs) {
-      std::erase_if(docs, [&](index::Doc doc) { return selection.is_empty() || !selection.allows(doc); });
-      return docs;
-    };
-    const std::vector<index::Doc> named = allowed(indexes.turns.with_id(call.text("turn")));
-    if (named.empty()) throw Refusal(404, "no turn of this profile has that id");
-    const std::string conversation = indexes.turns.load(named.back()).conversation;
-    const std::vector<index::Doc> docs =
-        conversation.empty() ? std::vector{named.back()} : allowed(indexes.turns.conversation(conversation));
-
-    Slice slice(call);
-    if (!call.request().parameter("offset")) {
-      const auto at = static_cast<std::size_t>(std::ranges::find(docs, named.back()) - docs.begin());
-      slice.begin = at - std::min({at, kTurnsBefore, slice.end - 1});
-      slice.end += slice.begin;
-    }
-    json::Writer out;
-    out.begin_object().field("total", docs.size()).field("offset", slice.begin).key("turns").begin_array();
-    for (std::size_t at = slice.begin; at < std::min(slice.end, docs.size()); ++at)
-      write_json(out, indexes.turns.load(docs[at]));
-    slice.write_next(out.end_array(), docs.size());
-    return reply_with(out);
-  });
 }
 
 }  // namespace om::serve

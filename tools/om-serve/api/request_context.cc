@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "common/base/util/utf8.h"
 #include "common/search/query/history.h"
 
@@ -25,21 +27,40 @@ std::string RequestContext::profile(const Call& call) const {
   return session_.scope(call.text("profile")).profile;
 }
 
-search::Filter RequestContext::filter(const Call& call) const {
+search::Filter RequestContext::filter(const Call& call) {
   search::Filter wanted{.profile = profile(call),
                         .sources = call.texts("source"),
                         .projects = call.texts("project"),
                         .period = {period_in(call, "since").begin, period_in(call, "until").end}};
   for (const std::string& name : call.texts("category")) wanted.categories.push_back(parse_category(name));
+  if (wanted.projects.empty()) return wanted;
+  const Projects known =
+      recall().read([&](const search::SearchContext& indexes) { return Projects(indexes, wanted.profile); });
+  for (const std::string& name : call.texts("project")) {
+    if (const KnownProject* project = known.at(name))
+      std::ranges::copy(project->facet_values(), std::back_inserter(wanted.projects));
+  }
   return wanted;
 }
 
-Memory RequestContext::memory(const Call& call) {
+Memory RequestContext::memory(const Call& call, std::string_view id) {
   auto found = recall().read(
-      [&](const search::SearchContext& indexes) { return search::resolve_memory(indexes, call.id()); });
-  if (!found || found->profile != profile(call))
-    throw Refusal(404, "no memory of this profile has that id", "/api/memories lists them");
+      [&](const search::SearchContext& indexes) { return search::resolve_memory(indexes, id); });
+  if (!found || found->profile != profile(call)) throw not_here("memory");
   return std::move(*found);
+}
+
+std::vector<memory::EditName> RequestContext::keep_changes(
+    const Call& call, const std::function<bool(const Pending&)>& is_kept) {
+  browse([&](const search::SearchContext& indexes, const Catalogue& catalogue) {
+    review_.update(indexes, catalogue, profile(call));
+  });
+  return review_.keep(is_kept);
+}
+
+Refusal not_here(std::string_view kind) {
+  return {404, fmt::format("that {} is not here", kind),
+          "it may have been forgotten, or be in another profile"};
 }
 
 Turn preview_of(const Turn& turn) {
@@ -51,6 +72,12 @@ Turn preview_of(const Turn& turn) {
           .assistant = abbreviate(turn.assistant, kPreviewCharacters),
           .project = turn.project,
           .profile = turn.profile};
+}
+
+void write_previews(json::Writer& out, std::string_view name, const std::vector<Turn>& turns) {
+  out.key(name).begin_array();
+  for (const Turn& turn : turns) write_json(out, preview_of(turn));
+  out.end_array();
 }
 
 Response reply_with(json::Writer& out, unsigned status) {

@@ -7,6 +7,8 @@
 #include "common/mcp/session.h"
 #include "tools/om-serve/api/call.h"
 #include "tools/om-serve/api/catalogue.h"
+#include "tools/om-serve/api/paging.h"
+#include "tools/om-serve/api/projects.h"
 #include "tools/om-serve/api/review_list.h"
 
 namespace om::serve {
@@ -32,10 +34,16 @@ class RequestContext {
   }
 
   std::string profile(const Call& call) const;
-  // Builds a filter from the call's profile, category, project, source, since and until.
-  search::Filter filter(const Call& call) const;
-  // Returns the memory that the call's path names by its id or a unique prefix of it. Throws Refusal.
-  Memory memory(const Call& call);
+  // Builds a filter from the call's profile, category, project, source, since and until. A project's folder
+  // stands for its other clones too.
+  search::Filter filter(const Call& call);
+  // Returns the memory with this id, or a unique prefix of it, in the call's profile. Throws Refusal.
+  Memory memory(const Call& call, std::string_view id);
+  Memory memory(const Call& call) { return memory(call, call.id()); }
+
+  // Brings the call's review list up to date, and returns ReviewList::keep().
+  std::vector<memory::EditName> keep_changes(const Call& call,
+                                             const std::function<bool(const Pending&)>& is_kept);
 
  private:
   mcp::Session session_;
@@ -43,7 +51,7 @@ class RequestContext {
   ReviewList review_{store()};
 };
 
-// The range of a list that the parameters "offset" and "limit" select.
+// The range of a ranked list or a conversation that the parameters "offset" and "limit" select.
 struct Slice {
   explicit Slice(const Call& call) : begin(call.count("offset")), end(begin + call.count("limit")) {}
 
@@ -63,10 +71,28 @@ void write_records(json::Writer& out, std::string_view name, const Records& reco
   out.end_array();
 }
 
+// The source of turns that are posted without one, and the agent that asks for /api/context.
+constexpr std::string_view kRestSource = "rest";
 constexpr std::size_t kPreviewCharacters = 240;
+
+// `kind` is "memory", "turn" or "conversation".
+Refusal not_here(std::string_view kind);
 
 // Returns a shortened copy for display. A whole turn may be megabytes long.
 Turn preview_of(const Turn& turn);
+
+// Adds the member `name`, with preview_of() each turn.
+void write_previews(json::Writer& out, std::string_view name, const std::vector<Turn>& turns);
+
+// Returns the record as JSON, with fields that only this answer has.
+template <typename Record>
+std::string json_with(Record record, const ExtraFields& added) {
+  for (const ExtraField& field : added) {
+    std::erase_if(record.extra, [&](const ExtraField& own) { return own.name == field.name; });
+    record.extra.push_back(field);
+  }
+  return to_json(record);
+}
 
 // Closes the object that `out` is writing, and returns it as the response.
 Response reply_with(json::Writer& out, unsigned status = 200);

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "common/base/os/files.h"
@@ -30,20 +31,32 @@ std::vector<Path> recent_logs(const Store& store) {
   return logs;
 }
 
+std::string reviewed_line(const memory::EditName& change) {
+  return json::Writer()
+      .begin_object()
+      .field("memory", change.memory)
+      .field("time", format_time(change.time))
+      .end_object()
+      .take();
+}
+
 // Returns when the user kept each suggestion. Keeping is a first status edit that makes the memory active. A
 // later such edit only undoes an archiving.
 std::unordered_map<std::string, Time> times_kept(const Store& store) {
-  std::unordered_map<std::string, std::pair<Time, bool>> first_edits;
+  std::map<std::pair<std::string, Time>, bool> activates;
+  std::vector<std::pair<std::string, Time>> undone;
   search_journal(store, R"("edit")", [&](json::Value line) {
-    const auto time = parse_time(line["time"].str());
-    if (line["kind"].str() != "edit" || !line["status"] || !time) return;
-    const std::pair edit(*time, line["status"].str() == name_of(Status::kActive));
-    auto& first = first_edits.try_emplace(std::string(line["memory"].str()), edit).first->second;
-    first = std::min(first, edit);
+    if (line["kind"].str() != "edit") return;
+    const std::string id(line["memory"].str());
+    if (const auto time = parse_time(line["undoes"].str())) undone.emplace_back(id, *time);
+    if (const auto time = parse_time(line["time"].str()); time && line["status"])
+      activates[{id, *time}] = line["status"].str() == name_of(Status::kActive);
   });
+  for (const auto& edit : undone) activates.erase(edit);
   std::unordered_map<std::string, Time> kept;
-  for (const auto& [id, edit] : first_edits) {
-    if (edit.second) kept.emplace(id, edit.first);
+  std::string_view previous;
+  for (const auto& [edit, is_keeping] : activates) {
+    if (std::exchange(previous, edit.first) != edit.first && is_keeping) kept.insert(edit);
   }
   return kept;
 }
@@ -99,33 +112,40 @@ const std::vector<Pending>& ReviewList::update(const search::SearchContext& inde
     if (catalogue.status(change.doc) == (change.action == "archived" ? Status::kArchived : Status::kActive))
       pending.push_back(std::move(change));
   }
-  std::ranges::sort(pending, [](const Pending& a, const Pending& b) {
-    return std::tie(a.time, a.said, a.doc) > std::tie(b.time, b.said, b.doc);
-  });
   inputs_ = std::move(sources);
   reviewed_ = reviewed;
   return pending_ = std::move(pending);
 }
 
-std::size_t ReviewList::keep(const std::function<bool(const Pending&)>& is_kept) {
+std::vector<memory::EditName> ReviewList::keep(const std::function<bool(const Pending&)>& is_kept) {
+  std::vector<memory::EditName> kept;
   std::string lines;
-  json::Writer out;
   for (const Pending& change : pending_) {
-    if (!is_kept(change)) continue;
-    out.begin_object().field("memory", change.id).field("time", format_time(change.time)).end_object();
-    lines += out.take() + '\n';
+    if (is_kept(change)) lines += reviewed_line(kept.emplace_back(change.id, change.time)) + '\n';
   }
   const Path file = reviewed_file(store_);
   if (lines.empty()) {
     // An earlier server may have been killed after writing these lines and before syncing them.
     if (auto written = File::open_if_exists(file)) written->sync();
-    return 0;
+    return kept;
   }
   const Lock lock = Lock::acquire(store_.lock_file("reviewed"));
   const bool was_current = stamp_of(file) == reviewed_;
   append_lines(file, lines);
   if (was_current) reviewed_ = stamp_of(file);
-  return std::erase_if(pending_, std::ref(is_kept));
+  std::erase_if(pending_, std::ref(is_kept));
+  return kept;
+}
+
+void ReviewList::put_back(const std::vector<memory::EditName>& kept) {
+  if (kept.empty()) return;
+  std::set<std::string, std::less<>> removed;
+  for (const memory::EditName& change : kept) removed.insert(reviewed_line(change));
+  const Lock lock = Lock::acquire(store_.lock_file("reviewed"));
+  const std::string before = read_file_if_exists(reviewed_file(store_)).value_or("");
+  std::vector<std::string_view> lines = split(before, '\n');
+  if (std::erase_if(lines, [&](std::string_view line) { return removed.contains(line); }) != 0)
+    replace_file(reviewed_file(store_), join(lines, "\n"));
 }
 
 }  // namespace om::serve

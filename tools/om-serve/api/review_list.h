@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/memory/edit/editor.h"
 #include "common/store/files/store.h"
 #include "tools/om-serve/api/catalogue.h"
 
@@ -25,13 +26,15 @@ class ReviewList {
  public:
   explicit ReviewList(Store store) : store_(std::move(store)) {}
 
-  // Returns the list, newest first. A superseded memory is not listed, because it is shown with its
+  // Returns the list, unsorted. A superseded memory is not listed, because it is shown with its
   // successor.
   const std::vector<Pending>& update(const search::SearchContext& indexes, const Catalogue& catalogue,
                                      const std::string& profile);
 
-  // Removes the entries for which `is_kept` is true from the list of the last update(). Returns their number.
-  std::size_t keep(const std::function<bool(const Pending&)>& is_kept);
+  // Removes the entries for which `is_kept` is true from the list of the last update(). Returns them.
+  std::vector<memory::EditName> keep(const std::function<bool(const Pending&)>& is_kept);
+  // Undoes that.
+  void put_back(const std::vector<memory::EditName>& kept);
 
  private:
   Store store_;
