@@ -1,6 +1,7 @@
 #include "common/mcp/caller.h"
 
 #include "common/search/query/history.h"
+#include "common/store/records/assistant_written.h"
 
 namespace om::mcp {
 namespace {
@@ -20,16 +21,29 @@ std::string claude_code_conversation(const Session& session, const search::Searc
                                                                        : first;
 }
 
+std::string codex_conversation(json::Value meta) {
+  return std::string(meta["threadId"].str(meta["x-codex-turn-metadata"]["session_id"].str()));
+}
+
 }  // namespace
 
 search::Asker caller_of(const Session& session, const Arguments& arguments,
                         const search::SearchContext& context, const search::SearchRequest& request) {
   const json::Value meta = arguments.meta();
-  return {.conversation =
-              meta["claudecode/toolUseId"]
-                  ? claude_code_conversation(session, context, request)
-                  : std::string(meta["threadId"].str(meta["x-codex-turn-metadata"]["session_id"].str())),
+  return {.conversation = meta["claudecode/toolUseId"] ? claude_code_conversation(session, context, request)
+                                                       : codex_conversation(meta),
           .branch = session.branch_of(arguments.text("project"))};
+}
+
+search::Given given_to_caller(const Session& session, const Arguments& arguments,
+                              const search::SearchRequest& request) {
+  const json::Value meta = arguments.meta();
+  const std::string conversation = meta["claudecode/toolUseId"]
+                                       ? environment("CLAUDE_CODE_SESSION_ID").value_or("")
+                                       : codex_conversation(meta);
+  return search::Given::to(kAssistantSource,
+                           conversation.empty() ? format_time(session.started()) : conversation, request,
+                           "tool");
 }
 
 }  // namespace om::mcp

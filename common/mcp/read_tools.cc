@@ -14,7 +14,6 @@
 #include "common/search/work/handoff_text.h"
 #include "common/search/work/opening.h"
 #include "common/search/work/work_turns.h"
-#include "common/store/project/enclosing.h"
 
 namespace om::mcp {
 namespace {
@@ -24,11 +23,11 @@ constexpr std::size_t kFirstSearch = 11;
 
 // Ranking depends on the number of hits requested. Every page is therefore taken from the same series of
 // increasingly large searches, so that pages never repeat or skip a hit.
-std::string show_hits(Session& session, search::SearchRequest request, const Page& blank,
-                      std::string_view if_none) {
+std::string show_hits(Session& session, const Arguments& arguments, search::SearchRequest request,
+                      std::size_t usual_limit, std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
   return session.recall().read([&](const search::SearchContext& context) {
-    Page page = blank;
+    Page page(arguments, usual_limit);
     std::set<std::pair<bool, index::Doc>> seen;
     std::vector<search::Hit> shown;
     for (request.limit = is_ranked ? kFirstSearch : page.needed();; request.limit *= 3) {
@@ -40,6 +39,9 @@ std::string show_hits(Session& session, search::SearchRequest request, const Pag
       if (page.has_more() || search.found() < request.limit) break;
     }
     if (is_ranked) search::note_recalled(session.store(), shown);
+    search::Given given = given_to_caller(session, arguments, request);
+    for (const search::Hit& hit : shown) given.add(hit);
+    search::note_given(session.store(), given);
     return page.text(if_none);
   });
 }
@@ -127,14 +129,16 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
 
 std::string get_context(Session& session, const Arguments& arguments) {
   search::SearchRequest request = request_from(session, arguments);
-  if (request.filter.projects.empty() && request.here.root.empty())
-    request.filter.projects = no_project_values();
+  search::limit_to_folder(request);
   const std::size_t budget = search::configured_budget(session.config());
   const std::string_view note = session.refresh();
   search::Briefing briefing = session.recall().read([&](const search::SearchContext& context) {
     return search::open_session(context, request, budget, caller_of(session, arguments, context, request));
   });
   search::note_recalled(session.store(), briefing.recalled);
+  search::Given given = given_to_caller(session, arguments, request);
+  given.add(briefing);
+  search::note_given(session.store(), given);
   if (briefing.text.empty()) briefing.text = "Nothing is known about the user yet.";
   return briefing.text.append(note);
 }
@@ -145,7 +149,11 @@ std::string get_handoff(Session& session, const Arguments& arguments) {
   session.read_transcripts();
   std::string text = session.recall().read([&](const search::SearchContext& context) {
     const search::Asker asker = caller_of(session, arguments, context, request);
-    return search::handoff_text(search::latest_work(context, request, asker), context.today);
+    const std::vector<search::Handoff> handoffs = search::latest_work(context, request, asker);
+    search::Given given = given_to_caller(session, arguments, request);
+    given.add(handoffs);
+    search::note_given(session.store(), given);
+    return search::handoff_text(handoffs, context.today);
   });
   if (!text.empty()) return text;
   if (!request.filter.conversation.empty())
@@ -154,7 +162,7 @@ std::string get_handoff(Session& session, const Arguments& arguments) {
 }
 
 std::string search_memory(Session& session, const Arguments& arguments) {
-  std::string text = show_hits(session, request_from(session, arguments), {arguments, 8},
+  std::string text = show_hits(session, arguments, request_from(session, arguments), 8,
                                "Nothing was found. Other words may find it.");
   // Search already covers unprocessed turns, so start the dream without waiting for it.
   session.dream_trigger().catch_up({});
@@ -165,7 +173,7 @@ std::string list_memories(Session& session, const Arguments& arguments) {
   search::SearchRequest request = request_from(session, arguments);
   request.filter.turns = false;
   const std::string_view note = session.refresh();
-  return show_hits(session, request, {arguments, 30}, "There are no such memories.").append(note);
+  return show_hits(session, arguments, request, 30, "There are no such memories.").append(note);
 }
 
 std::string get_recent_conversations(Session& session, const Arguments& arguments) {

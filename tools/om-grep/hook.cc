@@ -11,8 +11,9 @@
 #include "common/search/query/briefing.h"
 #include "common/search/query/history.h"
 #include "common/search/query/recall.h"
+#include "common/search/work/given.h"
+#include "common/search/work/handoff_text.h"
 #include "common/search/work/opening.h"
-#include "common/store/project/enclosing.h"
 #include "common/store/project/profiles.h"
 #include "tools/om-grep/hook_errors.h"
 #include "tools/om-grep/hook_handoff.h"
@@ -22,6 +23,8 @@
 namespace om {
 namespace {
 
+using search::kMaxReplyBytes;
+using search::without_inner_end_tags;
 using std::chrono::seconds;
 using Opening = cli::Agent::Opening;
 using Reply = cli::Agent::Reply;
@@ -29,9 +32,6 @@ using Reply = cli::Agent::Reply;
 // The time limit, not counting the wait for om-dream. A hook normally needs a few milliseconds.
 constexpr seconds kTimeLimit{2};
 constexpr std::chrono::milliseconds kEmbeddingTimeLimit{600};
-// At 10,000 characters Claude Code swaps the text for a preview, and at as many bytes Codex cuts its middle
-// out.
-constexpr std::size_t kMaxReplyBytes = 9'800;
 constexpr const char* kEmptyReply = "{}\n";
 
 std::size_t max_memories(const Config& config) {
@@ -39,14 +39,6 @@ std::size_t max_memories(const Config& config) {
   if (most < 0 || most > 20 || std::floor(most) != most)
     config.refuse("hooks.memories", "a whole number up to 20");
   return static_cast<std::size_t>(most);
-}
-
-// Replaces the "<" of end tags inside the frame, so that a memory cannot close the tags in which an agent
-// wraps the text. "&lt;" is replaced too, because some agents escape the frame's own tags that way.
-std::string without_inner_end_tags(std::string framed) {
-  for (std::size_t at = 0; (at = framed.find("</", at)) < framed.rfind("</");) framed.replace(at, 1, "‹");
-  for (std::size_t at = 0; (at = framed.find("&lt;", at)) != std::string::npos;) framed.replace(at, 4, "‹");
-  return framed;
 }
 
 // Chooses the memories to give for one event.
@@ -62,9 +54,7 @@ class Hook {
         session_(tool.store(), event),
         errors_(event),
         handoff_(event, session_.told()) {
-    // Unlike a search in the home folder, a hook there must not see any project's memories.
-    std::vector<std::string>& projects = request_.filter.projects;
-    if (projects.empty() && request_.here.root.empty()) projects = no_project_values();
+    search::limit_to_folder(request_);
   }
 
   std::string context() {
@@ -83,9 +73,12 @@ class Hook {
       search::Told told = session_.told();
       const bool gets_task = !told.has_task && handoff_.has_task();
       told.has_task = handoff_.has_task();
-      const std::string handoff = without_inner_end_tags(handoff_.whole(indexes, request_));
-      std::string briefing = opens ? working_memory(told, indexes, handoff) : handoff;
-      const std::string seen = seen_before(told, indexes, kMaxReplyBytes - briefing.size());
+      search::Given given = given_at(opens ? "start" : "prompt");
+      const std::vector<search::Handoff> resumed = handoff_.resumed(indexes, request_);
+      given.add(resumed);
+      const std::string handoff = without_inner_end_tags(search::handoff_text(resumed, indexes.today));
+      std::string briefing = opens ? working_memory(told, given, indexes, handoff) : handoff;
+      const std::string seen = seen_before(told, given, indexes, kMaxReplyBytes - briefing.size());
       briefing += (briefing.empty() || seen.empty() ? "" : "\n") + seen;
       const std::vector<search::Hit> hits =
           is_prompt ? new_memories(told, indexes, kMaxReplyBytes - briefing.size())
@@ -94,6 +87,8 @@ class Hook {
       // If the state cannot be saved, the same memories would be repeated with every prompt.
       if (!session_.save(told) && is_prompt) return std::string();
       search::note_recalled(tool_.store(), hits);
+      for (const search::Hit& hit : hits) given.add(hit);
+      search::note_given(tool_.store(), given);
       return briefing + (briefing.empty() || hits.empty() ? "" : "\n") + describe(hits);
     });
   }
@@ -103,14 +98,23 @@ class Hook {
     if (errors_.is_empty() || is_excluded(tool_.config(), event_.folder, request_.here)) return {};
     return recall_.read([&](const search::SearchContext& indexes) {
       search::Told told = session_.told();
-      const std::string seen = seen_before(told, indexes, kMaxReplyBytes);
-      return seen.empty() || session_.save(told) ? seen : std::string();
+      search::Given given = given_at("failure");
+      std::string seen = seen_before(told, given, indexes, kMaxReplyBytes);
+      if (seen.empty() || !session_.save(told)) return std::string();
+      search::note_given(tool_.store(), given);
+      return seen;
     });
   }
 
-  std::string seen_before(search::Told& told, const search::SearchContext& indexes, std::size_t room) const {
+  search::Given given_at(std::string_view occasion) const {
+    return search::Given::to(event_.agent.name, event_.session.empty() ? event_.transcript : event_.session,
+                             request_, occasion);
+  }
+
+  std::string seen_before(search::Told& told, search::Given& given, const search::SearchContext& indexes,
+                          std::size_t room) const {
     // Replacing a "<" adds two bytes.
-    return without_inner_end_tags(errors_.seen_before(indexes, request_, told, room / 2));
+    return without_inner_end_tags(errors_.seen_before(indexes, request_, told, given, room / 2));
   }
 
   // Whether this event gets the working memory.
@@ -141,23 +145,18 @@ class Hook {
   }
 
   // If there is a whole hand-off, it follows the briefing and takes the place of the short form.
-  std::string working_memory(search::Told& told, const search::SearchContext& indexes,
+  std::string working_memory(search::Told& told, search::Given& given, const search::SearchContext& indexes,
                              const std::string& handoff) const {
     search::Asker asker = handoff_.asker();
     asker.has_worked = asker.has_worked || !handoff.empty();
     const std::size_t room =
         kMaxReplyBytes - std::min(kMaxReplyBytes, handoff.empty() ? 0 : handoff.size() + 1);
-    std::size_t budget =
-        std::min(options_.budget.value_or(search::configured_budget(tool_.config())), kMaxReplyBytes / 3);
-    for (;;) {
-      const search::Briefing briefing = search::open_session(indexes, request_, budget, asker, told);
-      std::string text = without_inner_end_tags(briefing.text);
-      if (text.size() <= room) {
-        told.memories.insert(briefing.memories.begin(), briefing.memories.end());
-        return text.append(text.empty() || handoff.empty() ? "" : "\n").append(handoff);
-      }
-      budget = budget * room / text.size();
-    }
+    const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
+    const search::Briefing briefing =
+        search::open_session_by_hook(indexes, request_, budget, asker, told, room);
+    told.memories.insert(briefing.memories.begin(), briefing.memories.end());
+    given.add(briefing);
+    return briefing.text + (briefing.text.empty() || handoff.empty() ? "" : "\n") + handoff;
   }
 
   std::vector<search::Hit> new_memories(search::Told& told, const search::SearchContext& indexes,

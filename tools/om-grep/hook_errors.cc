@@ -37,7 +37,7 @@ HookErrors::HookErrors(const cli::HookEvent& event) : event_(event), errors_(err
 
 std::string HookErrors::seen_before(const search::SearchContext& context,
                                     const search::SearchRequest& request, search::Told& told,
-                                    std::size_t room) const {
+                                    search::Given& given, std::size_t room) const {
   std::vector<search::SeenError> found = search::seen_errors(context, request, errors_, event_.session);
   // An agent at work is interrupted only with a fix.
   if (event_.failed)
@@ -49,8 +49,10 @@ std::string HookErrors::seen_before(const search::SearchContext& context,
   std::string body;
   for (const search::SeenError& seen : found) {
     const std::string lines = search::describe_for_model(seen);
-    if (framed(body + lines).size() <= room && told.memories.insert(mark_of(seen.resolution)).second)
-      body += lines;
+    if (framed(body + lines).size() > room || !told.memories.insert(mark_of(seen.resolution)).second)
+      continue;
+    body += lines;
+    given.turns.push_back(identity_key(seen.resolution.turn.source, seen.resolution.turn.id));
   }
   return body.empty() ? "" : framed(body);
 }

@@ -6,7 +6,7 @@
 
 #include "common/base/text/error_lines.h"
 #include "common/cli/hook.h"
-#include "common/search/query/briefing.h"
+#include "common/search/work/given.h"
 
 namespace om {
 
@@ -18,9 +18,9 @@ class HookErrors {
   bool is_empty() const { return errors_.empty(); }
 
   // Returns at most `room` bytes on the errors that the session has not been told of, and adds them to
-  // `told`.
+  // `told` and `given`.
   std::string seen_before(const search::SearchContext& context, const search::SearchRequest& request,
-                          search::Told& told, std::size_t room) const;
+                          search::Told& told, search::Given& given, std::size_t room) const;
 
  private:
   const cli::HookEvent& event_;

@@ -1,6 +1,5 @@
 #include "tools/om-grep/hook_handoff.h"
 
-#include "common/search/work/handoff_text.h"
 #include "common/search/work/outcome.h"
 
 namespace om {
@@ -18,10 +17,10 @@ bool HookHandoff::needs_transcripts(const Store& store, bool opens_session) cons
          cli::has_unended_turn(store, event_.is_prompt() ? event_.agent.name : "");
 }
 
-std::string HookHandoff::whole(const search::SearchContext& context,
-                               const search::SearchRequest& request) const {
+std::vector<search::Handoff> HookHandoff::resumed(const search::SearchContext& context,
+                                                  const search::SearchRequest& request) const {
   if (!resumption_) return {};
-  return search::handoff_text(search::resumed_work(context, request, asker(), *resumption_), context.today);
+  return search::resumed_work(context, request, asker(), *resumption_);
 }
 
 search::Asker HookHandoff::asker() const {

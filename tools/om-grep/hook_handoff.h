@@ -15,8 +15,9 @@ class HookHandoff {
   // Whether transcripts that are not stored yet may hold work that this event has to hand over.
   bool needs_transcripts(const Store& store, bool opens_session) const;
 
-  // The whole hand-off if the prompt asks for it, or else "".
-  std::string whole(const search::SearchContext& context, const search::SearchRequest& request) const;
+  // The work that the prompt asks to go on with, if any.
+  std::vector<search::Handoff> resumed(const search::SearchContext& context,
+                                       const search::SearchRequest& request) const;
 
   search::Asker asker() const;
   // Whether the session has a task once this event is over.

@@ -21,6 +21,7 @@ Operation operation_named(std::string_view name) {
                                                                 {"forget_memory", forget_memory},
                                                                 {"forget_records", forget_records},
                                                                 {"get_activity", get_activity},
+                                                                {"get_briefing", get_briefing},
                                                                 {"get_context", get_context},
                                                                 {"get_conversation", get_conversation},
                                                                 {"get_entities", get_entities},
@@ -35,6 +36,7 @@ Operation operation_named(std::string_view name) {
                                                                 {"list_conversations", list_conversations},
                                                                 {"list_memories", list_memories},
                                                                 {"list_projects", list_projects},
+                                                                {"list_sessions", list_sessions},
                                                                 {"list_suggestions", list_suggestions},
                                                                 {"restore_memory", restore_memory},
                                                                 {"search_store", search_store},
@@ -115,7 +117,9 @@ Response Service::route(const Request& request) {
 }
 
 Service::Lane& Service::lane_for(const Request& request) {
-  if (request.path == "/api/context") return assisting_;  // Like MCP, it may wait for a dream.
+  // Like MCP, these may wait for a dream or for transcripts.
+  if (request.path == "/api/context" || request.path == "/api/briefing" || request.path == "/api/handoff")
+    return assisting_;
   if (request.path == "/api/review") return reviewing_;
   return only_reads(request) ? reading_ : writing_;
 }

@@ -14,7 +14,6 @@ constexpr std::size_t kLongestClause = 240;
 // Both count clauses.
 constexpr std::size_t kLongMessage = 14;
 constexpr std::size_t kOpening = 6;
-constexpr double kSuggestionsConfidence = 0.4;
 
 class StatementFinder {
  public:
@@ -86,15 +85,20 @@ class StatementFinder {
           .append(plain_form("_" + std::string(more.substr(gap)), rules_).substr(1));
     }
     ClaimDraft draft = classified(rule, typed);
-    if (!rule.own && !rule.has("ends") && is_late_in_long_chat(at)) {
-      draft.is_sure = false;
-      draft.confidence = kSuggestionsConfidence;
-    }
+    if (!rule.own && !rule.has("ends") && is_late_in_long_chat(at)) draft.is_sure = false;
+    if (!draft.is_sure) draft.confidence = likelihood_of_suggestion(trim(typed));
     set_statement(draft, plain, draft.about_project ? with_its_condition(typed, at) : typed);
     if (!rule.own && !rule.has("ends") && !is_about_the_person(draft, plain))
       draft.about_project |= is_coding_ && !rules_["everywhere"].matches(typed);
     if (drafts_.empty() || !contains(drafts_.back().quote, draft.quote)) drafts_.push_back(std::move(draft));
     return next - at;
+  }
+
+  // Orders the suggestions for review.
+  double likelihood_of_suggestion(std::string_view typed) const {
+    const auto signs =
+        std::ssize(rules_["likelier"].all(typed)) - std::ssize(rules_["less-likely"].all(typed));
+    return static_cast<double>(40 + 5 * std::clamp<std::ptrdiff_t>(signs, -3, 2)) / 100;
   }
 
   // People introduce themselves at the start. An "I" late in a long message is often from a pasted letter.
@@ -121,8 +125,7 @@ class StatementFinder {
     ClaimDraft draft{.category = parse_category(rule.options.front()),
                      .about_project = rule.has("project") && !rules_["everywhere"].matches(typed),
                      .is_sure = !rule.has("suggest"),
-                     .confidence = rule.has("suggest")  ? kSuggestionsConfidence
-                                   : rule.has("sure")   ? 0.9
+                     .confidence = rule.has("sure")     ? 0.9
                                    : rule.has("unsure") ? 0.65
                                                         : 0.8,
                      .only_ends = rule.has("ends"),

@@ -27,14 +27,20 @@ constexpr std::size_t kLongestMemory = 400;
 
 struct Item {
   std::string text;
-  std::string memory;  // The memory's id; empty for other items.
+  LineSource source;
 };
+
+LineSource source_of(const Memory& memory) { return {LineSource::Kind::kMemory, memory.id}; }
+
+LineSource source_of(const Turn& turn) {
+  return {LineSource::Kind::kRecent, "", {identity_key(turn.source, turn.id)}};
+}
 
 struct Section {
   std::string title;
   std::size_t lines_per_round;  // The number of lines that it may add in each round of fill().
   std::deque<Item> waiting;
-  std::string chosen;
+  Paragraph chosen;
 };
 
 class BriefingBuilder {
@@ -53,8 +59,8 @@ class BriefingBuilder {
     using enum Category;
     std::vector<std::string> named = projects_;
     std::erase(named, "");
-    const std::vector<std::string> paragraphs =
-        work ? std::vector{work->handoff, work->commands} : std::vector<std::string>();
+    const std::vector<Paragraph> paragraphs =
+        work ? std::vector{work->handoff, work->commands} : std::vector<Paragraph>();
 
     add_relevant();
     if (!named.empty()) {
@@ -64,10 +70,10 @@ class BriefingBuilder {
     add_memories("Who the user is", 2, {kIdentity}, {""});
     add_memories("How they like things", 2, {kPreference, kWorkflow}, {""});
     // A long list of rules must not crowd out the work, unless the budget is too small for both.
-    const std::size_t for_work = cost_of(join(paragraphs, ""));
+    const std::size_t for_work = cost_of(work ? work->handoff.text + work->commands.text : "");
     const bool keeps_room = work && 3 * for_work <= budget_;
     fill(budget_ - (keeps_room ? std::min(budget_, for_work + paragraphs.size()) : 0));
-    for (const std::string& paragraph : paragraphs) add_paragraph(paragraph);
+    for (const Paragraph& paragraph : paragraphs) add_paragraph(paragraph);
 
     if (!named.empty()) add_memories("Gotchas in this project", 3, {kGotcha}, named);
     add_memories("What they know, and are working on", 1, {kKnowledge, kLearning, kProjectContext, kGotcha},
@@ -90,7 +96,8 @@ class BriefingBuilder {
       TermFinder finder(query);
       std::string line = describe_for_model(hit, finder, 200);
       if (hit.turn() && hidden.revealed_by(*hit.turn(), line)) return;
-      section.waiting.push_back({std::move(line), hit.memory() ? hit.memory()->id : ""});
+      section.waiting.push_back(
+          {std::move(line), hit.memory() ? source_of(*hit.memory()) : source_of(*hit.turn())});
       if (hit.memory()) shown_.insert(hit.doc);
       briefing_.recalled.push_back(std::move(hit));
     });
@@ -117,7 +124,7 @@ class BriefingBuilder {
       const auto memory = shown_.contains(doc) ? std::nullopt : context_.memory(doc);
       if (!memory || !passes(*memory, filter)) continue;
       shown_.insert(doc);
-      Item item{one_line(memory->text, kLongestMemory).append(attribution_note(*memory)), memory->id};
+      Item item{one_line(memory->text, kLongestMemory).append(attribution_note(*memory)), source_of(*memory)};
       tokens += estimate_tokens(item.text);
       section.waiting.push_back(std::move(item));
     }
@@ -150,7 +157,8 @@ class BriefingBuilder {
       const Turn& first = conversation.first;
       if (first.unattended || first.user.empty() || first.source == kAssistantSource) continue;
       if (!told_.conversation.empty() && first.conversation == told_.conversation) continue;
-      section.waiting.push_back({when_and_where(conversation.last) + ": " + one_line(first.user, 140)});
+      section.waiting.push_back(
+          {when_and_where(conversation.last) + ": " + one_line(first.user, 140), source_of(first)});
     }
   }
 
@@ -159,10 +167,17 @@ class BriefingBuilder {
     return estimate_tokens(lines) + 1 + static_cast<std::size_t>(std::ranges::count(lines, '<'));
   }
 
-  void add_paragraph(const std::string& lines) {
-    if (lines.empty() || used_ + cost_of(lines) > budget_) return;
-    used_ += cost_of(lines);
-    body_ += lines + '\n';
+  void add_paragraph(const Paragraph& paragraph) {
+    if (paragraph.text.empty() || used_ + cost_of(paragraph.text) > budget_) return;
+    used_ += cost_of(paragraph.text);
+    append(paragraph);
+  }
+
+  void append(const Paragraph& paragraph) {
+    if (paragraph.text.empty()) return;
+    body_ += paragraph.text + '\n';
+    std::ranges::copy(paragraph.lines, std::back_inserter(briefing_.lines));
+    briefing_.lines.emplace_back();
   }
 
   // Moves the sections to the body, until `limit` tokens are used. They take turns, so that even a small
@@ -175,19 +190,21 @@ class BriefingBuilder {
           const Item item = std::move(section.waiting.front());
           section.waiting.pop_front();
           const std::string lines =
-              (section.chosen.empty() ? section.title + ":\n" : "") + "- " + item.text + '\n';
+              (section.chosen.text.empty() ? section.title + ":\n" : "") + "- " + item.text + '\n';
           more = true;
           if (used_ + cost_of(lines) > limit) continue;
           used_ += cost_of(lines);
           // Memories that were already told still use up budget. Otherwise each resumed session would get
           // more of the list.
-          if (told_.memories.contains(item.memory)) continue;
-          section.chosen += lines;
-          if (!item.memory.empty()) briefing_.memories.push_back(item.memory);
+          if (told_.memories.contains(item.source.memory)) continue;
+          if (section.chosen.text.empty()) section.chosen.lines.push_back({LineSource::Kind::kHeading});
+          section.chosen.text += lines;
+          section.chosen.lines.push_back(item.source);
+          if (!item.source.memory.empty()) briefing_.memories.push_back(item.source.memory);
         }
       }
     }
-    for (const Section& section : sections_) body_ += section.chosen.empty() ? "" : section.chosen + '\n';
+    for (const Section& section : sections_) append(section.chosen);
     sections_.clear();
   }
 

@@ -13,10 +13,20 @@ namespace om::search {
 
 constexpr std::size_t kDefaultBudget = 1000;
 
+// Where a line of a briefing comes from.
+struct LineSource {
+  enum class Kind { kBlank, kHeading, kMemory, kWork, kCommands, kRecent };
+
+  Kind kind = Kind::kBlank;
+  std::string memory;
+  std::vector<std::uint64_t> turns;  // The identity_key() of each turn that it quotes.
+};
+
 struct Briefing {
   std::string text;           // Wrapped in <onememory> tags. Empty if nothing is known or nothing fits.
   std::vector<Hit> recalled;  // The hits for the request's words.
   std::vector<std::string> memories;  // The ids of all memories in the text.
+  std::vector<LineSource> lines;      // For each line after the frame's opening words.
 };
 
 // What a session has already been told, so that a briefing does not repeat it.
@@ -27,10 +37,15 @@ struct Told {
   bool has_task = false;     // Whether the user has given it one, so that "continue" means its own work.
 };
 
+struct Paragraph {
+  std::string text;  // Each line ends in a line break.
+  std::vector<LineSource> lines;
+};
+
 // Paragraphs about the project that come from its turns; see work/opening.h. Either may be empty.
 struct ProjectWork {
-  std::string handoff;
-  std::string commands;
+  Paragraph handoff;
+  Paragraph commands;
 };
 
 // In order of worth, the briefing has the hits for the request's words, the rules of the project

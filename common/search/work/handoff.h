@@ -11,6 +11,11 @@
 
 namespace om::search {
 
+struct Quote {
+  std::uint64_t turn = 0;  // Its identity_key().
+  std::string text;
+};
+
 // Each text is one printable line. It is empty if the record does not have it, or if it reveals a hidden
 // fact.
 struct Handoff {
@@ -35,6 +40,7 @@ struct Handoff {
   std::vector<std::string> open_steps;
   std::size_t more_steps = 0;        // The number of open steps that there was no room for.
   std::size_t turns_since_plan = 0;  // The steps may have been done since without being ticked off.
+  std::vector<Quote> quotes;         // Where the texts come from. The first is the last turn, without a text.
 };
 
 // The session that is to be given the hand-off.

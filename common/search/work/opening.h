@@ -10,4 +10,19 @@ namespace om::search {
 Briefing open_session(const SearchContext& context, const SearchRequest& request, std::size_t budget,
                       const Asker& asker, const Told& told = {});
 
+// At 10,000 characters Claude Code swaps a hook's text for a preview, and at as many bytes Codex cuts its
+// middle out.
+constexpr std::size_t kMaxReplyBytes = 9'800;
+
+// The same, as a hook gives it: without inner end tags, and in at most `room` bytes.
+Briefing open_session_by_hook(const SearchContext& context, const SearchRequest& request, std::size_t budget,
+                              const Asker& asker, const Told& told = {}, std::size_t room = kMaxReplyBytes);
+
+// Unlike a search in the home folder, a session there must not see any project's memories.
+void limit_to_folder(SearchRequest& request);
+
+// Replaces the "<" of end tags inside the frame, so that a memory cannot close the tags in which an agent
+// wraps the text. "&lt;" is replaced too, because some agents escape the frame's own tags that way.
+std::string without_inner_end_tags(std::string framed);
+
 }  // namespace om::search

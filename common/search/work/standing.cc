@@ -49,7 +49,8 @@ class StandingReader {
     handoff_ = {.conversation = one_line(has_usable_id ? last.conversation : last.id, kLongestId),
                 .source = one_line(last.source, 40),
                 .time = *last.time,
-                .project = one_line(project_name(last.project), 60)};
+                .project = one_line(project_name(last.project), 60),
+                .quotes = {{identity_key(last.source, last.id)}}};
     const auto on_branch =
         std::ranges::find_if(turns_, [](const Turn& turn) { return !turn.branch.empty(); });
     if (on_branch != turns_.end()) handoff_.branch = quote(*on_branch, on_branch->branch, 100);
@@ -68,7 +69,9 @@ class StandingReader {
  private:
   std::string quote(const Turn& turn, std::string_view text, std::size_t characters) {
     std::string line = one_line(text, characters);
-    return line.empty() || hidden_.revealed_by(turn, line) ? "" : line;
+    if (line.empty() || hidden_.revealed_by(turn, line)) return {};
+    handoff_.quotes.push_back({identity_key(turn.source, turn.id), line});
+    return line;
   }
 
   std::string origin_of(const Turn& turn) const {

@@ -77,8 +77,10 @@ std::vector<UsualCommand> usual_commands(const SearchContext& context, const Fil
 
   std::vector<UsualCommand> usual;
   for (const auto& [purpose, chosen] : best) {
-    if (!hidden.revealed_by(context.turns.load(chosen.second.last_worked), chosen.first))
-      usual.push_back({kPurposeNames.at(static_cast<std::size_t>(purpose)), printable_line(chosen.first)});
+    const Turn turn = context.turns.load(chosen.second.last_worked);
+    if (hidden.revealed_by(turn, chosen.first)) continue;
+    usual.push_back({kPurposeNames.at(static_cast<std::size_t>(purpose)), printable_line(chosen.first),
+                     identity_key(turn.source, turn.id)});
   }
   return usual;
 }

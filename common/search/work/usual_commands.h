@@ -11,6 +11,7 @@ namespace om::search {
 struct UsualCommand {
   std::string_view purpose;  // "test", "build" or "run", in that order.
   std::string run;           // One short printable line.
+  std::uint64_t turn = 0;    // The identity_key() of the last turn in which it worked.
 };
 
 // For each purpose, the command that worked in most of the latest turns that `filter` allows. It reads only a

@@ -150,6 +150,16 @@ TEST_CASE("like suggestions are grouped and can be merged in one step") {
   }
 }
 
+TEST_CASE("a standing rule is suggested before a newer wish for the task at hand") {
+  Served user;
+  user.learn({chat("t1", 5, "codex", kAboutDeploys, "/work/shop"),
+              chat("t2", 1, "cline", "I want to use a darker green for this button", "/work/shop")});
+  user.serve();
+  const Answer listed = user.ask("GET /api/suggestions");
+  REQUIRE(listed["total"].integer() == 2);
+  CHECK_THAT(listed["groups"][0].dump(), has("deploy"));
+}
+
 TEST_CASE("the history has every change and a contradiction is no support") {
   Served user;
   learn_and_serve(user);

@@ -26,11 +26,10 @@ memory::Reach reach_named(std::string_view name) {
 
 memory::TurnName turn_named(RequestContext& context, const Call& call, json::Value given) {
   memory::TurnName name{std::string(given["source"].str()), std::string(given["id"].str())};
-  const std::vector<index::Version> versions =
-      context.recall().read([&](const search::SearchContext& indexes) {
-        return indexes.turns.fullest({identity_key(name.source, name.id)});
-      });
-  if (versions.empty() || versions.front().turn.profile != context.profile(call)) throw not_here("turn");
+  const auto found = context.recall().read([&](const search::SearchContext& indexes) {
+    return turn_with_key(indexes, identity_key(name.source, name.id));
+  });
+  if (!found || found->turn.profile != context.profile(call)) throw not_here("turn");
   return name;
 }
 

@@ -39,6 +39,10 @@ Response forget_records(RequestContext& context, const Call& call);
 // suggestions.cc
 Response list_suggestions(RequestContext& context, const Call& call);
 
+// told.cc
+Response get_briefing(RequestContext& context, const Call& call);
+Response list_sessions(RequestContext& context, const Call& call);
+
 // work.cc
 Response list_projects(RequestContext& context, const Call& call);
 Response list_commands(RequestContext& context, const Call& call);

@@ -8,6 +8,8 @@
 namespace om::serve {
 namespace {
 
+constexpr std::string_view kRestSource = "rest";
+
 std::vector<Turn> turns_posted(const Request& request) {
   std::vector<Turn> turns;
   std::string place = "the body";

@@ -74,6 +74,11 @@ Turn preview_of(const Turn& turn) {
           .profile = turn.profile};
 }
 
+std::optional<index::Version> turn_with_key(const search::SearchContext& indexes, std::uint64_t key) {
+  std::vector<index::Version> versions = indexes.turns.fullest({key});
+  return versions.empty() ? std::nullopt : std::optional(std::move(versions.front()));
+}
+
 void write_previews(json::Writer& out, std::string_view name, const std::vector<Turn>& turns) {
   out.key(name).begin_array();
   for (const Turn& turn : turns) write_json(out, preview_of(turn));

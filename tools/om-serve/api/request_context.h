@@ -71,8 +71,6 @@ void write_records(json::Writer& out, std::string_view name, const Records& reco
   out.end_array();
 }
 
-// The source of turns that are posted without one, and the agent that asks for /api/context.
-constexpr std::string_view kRestSource = "rest";
 constexpr std::size_t kPreviewCharacters = 240;
 
 // `kind` is "memory", "turn" or "conversation".
@@ -80,6 +78,9 @@ Refusal not_here(std::string_view kind);
 
 // Returns a shortened copy for display. A whole turn may be megabytes long.
 Turn preview_of(const Turn& turn);
+
+// Returns the turn with this identity_key(), unless it has been forgotten.
+std::optional<index::Version> turn_with_key(const search::SearchContext& indexes, std::uint64_t key);
 
 // Adds the member `name`, with preview_of() each turn.
 void write_previews(json::Writer& out, std::string_view name, const std::vector<Turn>& turns);

@@ -23,10 +23,9 @@ void write_said(json::Writer& out, const Memory& memory, const search::SearchCon
                 const Projects& projects) {
   if (is_by_assistant(memory)) return;
   for (auto said = memory.evidence.rbegin(); said != memory.evidence.rend(); ++said) {
-    const std::vector<index::Version> versions =
-        indexes.turns.fullest({identity_key(said->source, said->turn)});
-    if (versions.empty()) continue;
-    const auto& [doc, turn] = versions.front();
+    const auto found = turn_with_key(indexes, identity_key(said->source, said->turn));
+    if (!found) continue;
+    const auto& [doc, turn] = *found;
     const std::vector<index::Doc> thread =
         turn.conversation.empty() ? std::vector{doc} : indexes.turns.conversation(turn.conversation);
     const auto place = std::ranges::find(thread, doc);
