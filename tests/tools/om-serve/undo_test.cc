@@ -4,7 +4,7 @@
 namespace om::test {
 namespace {
 
-constexpr const char* kAboutDeploys = "we deploy everything on merge on main";
+constexpr const char* kAboutDeploys = "we deploy everything through the staging cluster";
 
 // Two memories, of which one has replaced a third, and a suggestion.
 void learn_and_serve(Served& user) {
@@ -25,6 +25,7 @@ std::string all_views(const Served& user) {
 
 // Copies the record files, as a sync tool would, and lets the other device dream.
 void sync_to(const Served& from, const Served& to) {
+  from.quietly("mkdir -p .onememory/journal");
   to.quietly("mkdir -p .onememory && cp -R " + (from.store() / "journal").string() + ' ' +
              (from.store() / "hippocampus").string() + " .onememory && om-dream");
 }
@@ -99,7 +100,7 @@ TEST_CASE("a dismissed suggestion never returns") {
   edit(user, {id_with(user, "deploy")}, R"("action":"dismiss")");
 
   user.learn({chat("t5", 3, "cursor", kAboutDeploys, "/work/shop"),
-              chat("t6", 0, "goose", "we always deploy everything on a merge to main", "/work/shop")});
+              chat("t6", 0, "goose", "we only deploy through the staging cluster", "/work/shop")});
   sync_to(user, other);
   other.serve();
   for (const std::string command :
@@ -128,7 +129,7 @@ TEST_CASE("like suggestions are grouped and can be merged in one step") {
   user.learn({chat("t1", 5, "codex", std::string("The release is late. ") + kAboutDeploys + ". Is that wise?",
                    "/work/api"),
               chat("t2", 4, "cline", kAboutDeploys, "/hobby/api"),
-              chat("t3", 3, "goose", "we only do patch", "/work/api")});
+              chat("t3", 3, "goose", "we only do squash merges", "/work/api")});
   user.serve();
   const Answer listed = user.ask("GET /api/suggestions");
   CAPTURE(listed.body);
@@ -153,7 +154,7 @@ TEST_CASE("like suggestions are grouped and can be merged in one step") {
 TEST_CASE("a standing rule is suggested before a newer wish for the task at hand") {
   Served user;
   user.learn({chat("t1", 5, "codex", kAboutDeploys, "/work/shop"),
-              chat("t2", 1, "cline", "I want to use a darker green for this button", "/work/shop")});
+              chat("t2", 1, "cline", "I want to use a darker green for the button", "/work/shop")});
   user.serve();
   const Answer listed = user.ask("GET /api/suggestions");
   REQUIRE(listed["total"].integer() == 2);

@@ -40,25 +40,35 @@ std::string reviewed_line(const memory::EditName& change) {
       .take();
 }
 
-// Returns when the user kept each suggestion. Keeping is a first status edit that makes the memory active. A
-// later such edit only undoes an archiving.
-std::unordered_map<std::string, Time> times_kept(const Store& store) {
-  std::map<std::pair<std::string, Time>, bool> activates;
-  std::vector<std::pair<std::string, Time>> undone;
+// Returns, for each memory, the time up to which an edit has settled its changes. Keeping a suggestion does:
+// that is a first status edit that makes the memory active, while a later one only undoes an archiving. And
+// while the user has it archived there is nothing to review, though a dream logs the archiving when it
+// arrives from another device.
+std::unordered_map<std::string, Time> times_settled(const Store& store) {
+  struct StatusEdit {
+    bool activates = false;
+    bool is_by_user = false;
+  };
+  std::map<std::string, std::map<Time, StatusEdit>> edits;
+  std::vector<memory::EditName> undone;
   search_journal(store, R"("edit")", [&](json::Value line) {
     if (line["kind"].str() != "edit") return;
     const std::string id(line["memory"].str());
-    if (const auto time = parse_time(line["undoes"].str())) undone.emplace_back(id, *time);
+    if (const auto time = parse_time(line["undoes"].str())) undone.push_back({id, *time});
     if (const auto time = parse_time(line["time"].str()); time && line["status"])
-      activates[{id, *time}] = line["status"].str() == name_of(Status::kActive);
+      edits[id][*time] = {line["status"].str() == name_of(Status::kActive),
+                          line["by"].str() == name_of(Author::kUser)};
   });
-  for (const auto& edit : undone) activates.erase(edit);
-  std::unordered_map<std::string, Time> kept;
-  std::string_view previous;
-  for (const auto& [edit, is_keeping] : activates) {
-    if (std::exchange(previous, edit.first) != edit.first && is_keeping) kept.insert(edit);
+  for (const auto& [id, time] : undone) edits[id].erase(time);
+
+  std::unordered_map<std::string, Time> settled;
+  for (const auto& [id, own] : edits) {
+    if (own.empty()) continue;
+    if (const auto& [time, first] = *own.begin(); first.activates) settled[id] = time;
+    if (const StatusEdit& last = own.rbegin()->second; last.is_by_user && !last.activates)
+      settled[id] = Time::max();
   }
-  return kept;
+  return settled;
 }
 
 // Returns the latest change to each memory that needs review. Being said again does not count as a change.
@@ -86,7 +96,7 @@ std::unordered_map<std::string, Pending> recent_changes(const Store& store, cons
   for_each_record(reviewed_file(store), [&](json::Value line) {
     mark_reviewed(std::string(line["memory"].str()), parse_time(line["time"].str()));
   });
-  for (const auto& [id, time] : times_kept(store)) mark_reviewed(id, time);
+  for (const auto& [id, time] : times_settled(store)) mark_reviewed(id, time);
   return changes;
 }
 
