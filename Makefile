@@ -91,7 +91,7 @@ test-sync: ## Sync two stores by git and the real Syncthing, offline, over long 
 
 test-models: ## Run real embedding and language models, also in llama.cpp; needs llama-server, fetches models
 	@$(PACKAGES) install build quick test python bench
-	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines rerank_lines)
 	@sh tests/system/models/run.sh "$(BUILD)"
 
 test-judge: all ## Run the shipped local judge; fetches its base model from the hub

@@ -29,11 +29,13 @@ make_tarball() {
   tar $owner -czf "$out/$name.tar.gz" -C "$work" "$name"
 }
 
-# The packages of what the tools link. libcurl is opened at run time, where dpkg-shlibdeps cannot see it.
+# The packages of what the tools link. libcurl and oneDNN are opened at run time, unseen by dpkg-shlibdeps.
 dependencies() {
   : >"$work/debian/control"
   linked=$(cd "$work" && dpkg-shlibdeps -O debian/onememory/usr/bin/*)
-  echo "${linked#shlibs:Depends=}, libcurl4"
+  onednn=$(sed -n 's/^DNNL_LIBRARY:FILEPATH=//p' "$build/CMakeCache.txt")
+  if [ -n "$onednn" ]; then onednn=$(dpkg-query -S "$(readlink -f "$onednn")" | cut -d: -f1); fi
+  echo "${linked#shlibs:Depends=}, libcurl4${onednn:+, $onednn}"
 }
 
 # The source packages of the libraries that may be linked statically. A fix to one of them calls for a rebuild.

@@ -32,6 +32,10 @@ class Onememory < Formula
   uses_from_macos "sqlite"
   uses_from_macos "zlib"
 
+  on_intel do
+    depends_on "onednn"
+  end
+
   def install
     system "cmake", "-S", ".", "-B", "build", "-DCMAKE_UNITY_BUILD=ON", *std_cmake_args
     system "cmake", "--build", "build"

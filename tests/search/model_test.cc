@@ -1,121 +1,16 @@
-// Compares the tokenizer, the models and the SIMD loops with simple reference implementations.
+// Compares the tokenizer, the static models and the SIMD loops with simple reference implementations.
 #include <cmath>
-#include <numeric>
 
 #include "common/search/embedding/embedder.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/model_file.h"
 #include "common/search/embedding/wordpiece.h"
 #include "common/search/simd/simd.h"
+#include "tests/search/model_folder.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"
 
 namespace om::test {
-namespace {
-
-struct ModelFolder : Sandbox {
-  Path folder() const { return home() / "model"; }
-  embedding::Choice choice() const { return {folder()}; }
-
-  Numbers embed(const std::string& text) const {
-    install(Store(store()), choice());
-    return open_embedder(Store(store()), Config(Path()), choice())->embed({&text, 1}).front();
-  }
-
-  std::string rejection() const {
-    try {
-      embed("a");
-      return "accepted";
-    } catch (const Error& error) {
-      return describe(error.problem());
-    }
-  }
-};
-
-double cosine_of(Numbers a, Numbers b) {
-  embedding::normalise(a);
-  embedding::normalise(b);
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-Numbers plus(Numbers a, const Numbers& b, float factor = 1) {
-  for (std::size_t at = 0; at < a.size(); ++at) a[at] += factor * b[at];
-  return a;
-}
-
-// A direct implementation of the BERT paper.
-struct PlainBert {
-  Numbers row(const std::string& name, std::size_t at) const {
-    const Array& array = arrays.at(name + ".weight");
-    const float* const first = &array.values[at * array.shape[1]];
-    return {first, first + array.shape[1]};
-  }
-
-  Numbers dense(const std::string& name, const Numbers& in) const {
-    Numbers out = arrays.at(name + ".bias").values;
-    for (std::size_t at = 0; at < out.size(); ++at)
-      out[at] += std::inner_product(in.begin(), in.end(), row(name, at).begin(), 0.0F);
-    return out;
-  }
-
-  Numbers norm(const std::string& name, Numbers in) const {
-    const auto size = static_cast<float>(in.size());
-    in = plus(in, Numbers(in.size(), 1), -std::accumulate(in.begin(), in.end(), 0.0F) / size);
-    const float deviation = std::sqrt(std::inner_product(in.begin(), in.end(), in.begin(), 0.0F) / size);
-    for (std::size_t at = 0; at < in.size(); ++at)
-      in[at] *= arrays.at(name + ".weight").values[at] / deviation;
-    return plus(in, arrays.at(name + ".bias").values);
-  }
-
-  Numbers attend(const std::string& name, const Numbers& own, const std::vector<Numbers>& all) const {
-    const std::size_t share = shape.width / shape.heads;
-    const Numbers query = dense(name + "query", own);
-    Numbers sums(shape.width);
-    Numbers totals(shape.heads);
-    for (const Numbers& other : all) {
-      const Numbers key = dense(name + "key", other);
-      const Numbers value = dense(name + "value", other);
-      for (std::size_t head = 0, first = 0; head < shape.heads; ++head, first += share) {
-        const float* const part = &query[first];
-        const float weight = std::exp(std::inner_product(part, part + share, &key[first], 0.0F) /
-                                      std::sqrt(static_cast<float>(share)));
-        totals[head] += weight;
-        for (std::size_t at = first; at < first + share; ++at) sums[at] += weight * value[at];
-      }
-    }
-    for (std::size_t at = 0; at < sums.size(); ++at) sums[at] /= totals[at / share];
-    return sums;
-  }
-
-  Numbers embed(const std::vector<std::size_t>& tokens) const {
-    std::vector<Numbers> states(tokens.size());
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-      const Numbers place =
-          plus(row("embeddings.position_embeddings", at), row("embeddings.token_type_embeddings", 0));
-      states[at] = norm("embeddings.LayerNorm", plus(row("embeddings.word_embeddings", tokens[at]), place));
-    }
-    for (std::size_t layer = 0; layer < shape.layers; ++layer) {
-      const std::string at = "encoder.layer." + std::to_string(layer) + '.';
-      const std::vector<Numbers> before = states;
-      for (Numbers& state : states) {
-        const Numbers mixed =
-            dense(at + "attention.output.dense", attend(at + "attention.self.", state, before));
-        state = norm(at + "attention.output.LayerNorm", plus(state, mixed));
-        Numbers wide = dense(at + "intermediate.dense", state);
-        for (float& value : wide) value *= (1 + std::erf(value / std::sqrt(2.0F))) / 2;
-        state = norm(at + "output.LayerNorm", plus(state, dense(at + "output.dense", wide)));
-      }
-    }
-    Numbers sum(shape.width);
-    for (const Numbers& state : states) sum = plus(sum, state);
-    return sum;
-  }
-
-  BertShape shape;
-  Arrays arrays;
-};
-
-}  // namespace
 
 TEST_CASE("the SIMD Hamming distance equals that of a plain loop") {
   std::vector<std::uint8_t> bytes(std::size_t{7} * 1024);
@@ -196,15 +91,6 @@ TEST_CASE("a static model gives the weighted mean of its known tokens") {
       safetensors_file(R"({"embeddings": {"dtype": "F16", "shape": [3, 4], "data_offsets": [0, 24]}})",
                        std::string(16, '\0').append("\x00\x3C\x00\xC0\x00\x04\x55\x35", 8)));
   CHECK(cosine_of(model.embed("a"), {1, -2, 0, 1.0F / 3}) > 0.9999);
-}
-
-TEST_CASE("a transformer gives the vectors of a plain BERT") {
-  const ModelFolder model;
-  const BertShape shape{.width = 40, .wide = 72, .heads = 2, .layers = 2};
-  const PlainBert plain{shape, write_bert(model.folder(), {"a", "b", "c"}, shape)};
-  CHECK(cosine_of(model.embed("a b c"), plain.embed({1, 3, 4, 5, 2})) > 0.9995);
-  CHECK(cosine_of(model.embed("c c x b a b a"), plain.embed({1, 5, 5, 0, 4, 3, 4, 3, 2})) > 0.9995);
-  CHECK(cosine_of(model.embed("c b a"), plain.embed({1, 3, 4, 5, 2})) < 0.9995);
 }
 
 TEST_CASE("a broken or unsupported model is rejected with the file's name") {

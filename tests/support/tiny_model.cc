@@ -140,4 +140,17 @@ Arrays write_bert(const Path& folder, const std::vector<std::string>& pieces, Be
   return arrays;
 }
 
+Arrays write_cross_encoder(const Path& folder, const std::vector<std::string>& pieces, BertShape shape) {
+  const std::size_t width = shape.width;
+  Arrays arrays;
+  for (auto& [name, array] : write_bert(folder, pieces, shape)) arrays["bert." + name] = std::move(array);
+  arrays["bert.pooler.dense.weight"] = {{width, width}, noise("pooler", width * width, 0.4F)};
+  arrays["bert.pooler.dense.bias"] = {{width}, noise("pooler bias", width, 0.2F)};
+  arrays["classifier.weight"] = {{1, width}, noise("classifier", width)};
+  arrays["classifier.bias"] = {{1}, {0.5F}};
+  write_model(folder, pieces, arrays);
+  std::filesystem::remove_all(folder / "1_Pooling");
+  return arrays;
+}
+
 }  // namespace om::test

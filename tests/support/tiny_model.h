@@ -42,5 +42,7 @@ struct BertShape {
 };
 // Writes a BERT model with random weights, and returns the weights.
 Arrays write_bert(const Path& folder, const std::vector<std::string>& pieces, BertShape shape);
+// The same with a pooler and a classifier, as a reranker has.
+Arrays write_cross_encoder(const Path& folder, const std::vector<std::string>& pieces, BertShape shape);
 
 }  // namespace om::test

@@ -1,5 +1,7 @@
 #include "common/base/util/parallel.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -8,11 +10,20 @@
 
 namespace om {
 
+std::size_t available_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return static_cast<std::size_t>(CPU_COUNT(&allowed));
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
 std::size_t threads_for(std::size_t items, std::size_t per_thread) {
   // Background work should not occupy every core of a large machine.
   constexpr std::size_t kMost = 6;
   if (items < 2 * per_thread) return 1;
-  return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, std::min(items / per_thread, kMost));
+  return std::min({available_cores(), items / per_thread, kMost});
 }
 
 void in_parallel(std::size_t items, std::size_t threads,

@@ -6,6 +6,9 @@
 
 namespace om {
 
+// The number of cores that this process may run on, at least 1.
+std::size_t available_cores();
+
 // Returns how many threads to use for `items`, given that a thread is worth starting only for at least
 // `per_thread` items. The result is at least 1.
 std::size_t threads_for(std::size_t items, std::size_t per_thread);

@@ -36,13 +36,29 @@ Input input_of(const extract::Candidate& candidate, bool is_coding) {
 
 Classifier::Classifier(const File& file)
     : file_(file),
-      encoder_(open_transformer(file_)),
+      transformer_(file_),
       weights_(file_.part<float>("head")),
       biases_(file_.part<float>("head.bias")) {}
 
-Opinion Classifier::operator()(const Input& input) {
-  const embedding::Vector pooled =
-      encoder_->pool_in_context(input.text, kMostTextTokens, input.context, kMostContextTokens);
+std::vector<Opinion> Classifier::operator()(std::span<const Input> inputs, std::size_t threads) {
+  std::vector<embedding::Sequence> sequences;
+  sequences.reserve(inputs.size());
+  for (const Input& input : inputs) sequences.push_back(sequence_of(input));
+  std::vector<Opinion> opinions;
+  for (const embedding::Vector& pooled : transformer_.encode(sequences, threads))
+    opinions.push_back(opinion_of(pooled));
+  return opinions;
+}
+
+// The context follows the text, and is not pooled.
+embedding::Sequence Classifier::sequence_of(const Input& input) const {
+  embedding::Sequence sequence = transformer_.single(input.text, kMostTextTokens);
+  std::ranges::copy(transformer_.tokenizer().tokens(input.context, kMostContextTokens),
+                    std::back_inserter(sequence.tokens));
+  return sequence;
+}
+
+Opinion Classifier::opinion_of(const embedding::Vector& pooled) const {
   std::array<float, kOutputs> scores{};
   for (std::size_t row = 0; row < kOutputs; ++row) {
     scores[row] = std::inner_product(pooled.begin(), pooled.end(),

@@ -2,11 +2,12 @@
 // sentence will still matter in a month.
 #pragma once
 
-#include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "common/extract/claims/candidates.h"
-#include "common/search/embedding/local.h"
+#include "common/search/embedding/transformer.h"
 
 namespace om::judge {
 
@@ -27,11 +28,14 @@ class Classifier {
  public:
   explicit Classifier(const File& file);
 
-  Opinion operator()(const Input& input);
+  std::vector<Opinion> operator()(std::span<const Input> inputs, std::size_t threads);
 
  private:
+  embedding::Sequence sequence_of(const Input& input) const;
+  Opinion opinion_of(const embedding::Vector& pooled) const;
+
   embedding::ModelFile file_;
-  std::unique_ptr<embedding::Encoder> encoder_;
+  embedding::Transformer transformer_;
   embedding::ModelFile::Part<float>
       weights_;  // One row for `lasting_probability`, then one for each category.
   embedding::ModelFile::Part<float> biases_;

@@ -6,6 +6,8 @@
 #include "common/base/util/hash.h"
 #include "common/memory/judge/classifier.h"
 #include "common/search/embedding/install.h"
+#include "common/search/embedding/hub.h"
+#include "common/search/embedding/local.h"
 #include "common/search/embedding/wordpiece.h"
 
 namespace om::judge {

@@ -1,7 +1,7 @@
 #include "common/memory/judge/local_judge.h"
 
 #include <algorithm>
-#include <deque>
+#include <optional>
 
 #include "common/base/util/parallel.h"
 #include "common/memory/cortex/cortex_writer.h"
@@ -16,7 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kTurnsPerBatch = 500;
-constexpr std::size_t kTurnsPerThread = 20;
+constexpr std::size_t kSentencesPerThread = 20;
 
 struct Case {
   Turn turn;
@@ -86,14 +86,19 @@ class LocalJudge {
   }
 
   void form_opinions(std::vector<Case>& cases) {
-    const std::size_t threads = threads_for(cases.size(), kTurnsPerThread);
+    std::vector<Input> inputs;
+    for (const Case& each : cases) {
+      const bool is_coding = !each.sentences.empty() && extract::is_coding_turn(each.turn, rules_);
+      for (const Judged& sentence : each.sentences) inputs.push_back(input_of(sentence.candidate, is_coding));
+    }
     try {
-      while (classifiers_.size() < threads) classifiers_.emplace_back(model_);
-      in_parallel(cases.size(), threads, [&](std::size_t thread, std::size_t at) {
-        const bool is_coding = extract::is_coding_turn(cases[at].turn, rules_);
-        for (auto& [candidate, opinion] : cases[at].sentences)
-          opinion = classifiers_[thread](input_of(candidate, is_coding));
-      });
+      if (!classifier_) classifier_.emplace(model_);
+      const std::vector<Opinion> opinions =
+          (*classifier_)(inputs, threads_for(inputs.size(), kSentencesPerThread));
+      auto next = opinions.begin();
+      for (Case& each : cases) {
+        for (Judged& sentence : each.sentences) sentence.opinion = *next++;
+      }
     } catch (const index::Unusable&) {
       throw unusable_model(model_.path(), "the local judge's model is damaged");
     }
@@ -131,8 +136,8 @@ class LocalJudge {
   Redactor redactor_;
   llm::JudgeLog judge_log_;
   search::Recall recall_;
-  std::deque<Classifier> classifiers_;  // One for each thread.
-  std::uint64_t tombstones_ = 0;        // The tombstones' fingerprint when the batch was read.
+  std::optional<Classifier> classifier_;
+  std::uint64_t tombstones_ = 0;  // The tombstones' fingerprint when the batch was read.
   LocalRun result_;
 };
 

@@ -1,7 +1,9 @@
 #include "common/search/embedding/embedder.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "common/base/util/parallel.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/local.h"
 #include "common/search/embedding/remote.h"
@@ -14,21 +16,20 @@ class LocalEmbedder final : public Embedder {
   explicit LocalEmbedder(const File& file)
       : path_(file.path()),
         file_(file),
-        model_(file_.setting("kind").str() == "static"
-                   ? open_static_model(file_)
-                   : std::unique_ptr<LocalModel>(open_transformer(file_))) {}
+        model_(is_transformer() ? open_sentence_model(file_) : open_static_model(file_)) {}
 
-  std::vector<Vector> embed(std::span<const std::string> texts) override {
-    std::vector<Vector> vectors;
-    vectors.reserve(texts.size());
-    try {
-      for (const std::string& text : texts) normalise(vectors.emplace_back(model_->pool(text)));
-    } catch (const index::Unusable&) {
-      throw damaged_model(path_);
-    }
+  std::vector<Vector> embed(std::span<const std::string> texts) override try {
+    std::vector<Vector> vectors = model_->pool(texts, threads_);
+    for (Vector& vector : vectors) normalise(vector);
     return vectors;
+  } catch (const index::Unusable&) {
+    throw damaged_model(path_);
   }
 
+  bool is_transformer() const override { return file_.setting("kind").str() != "static"; }
+  void limit_threads(std::size_t most) override {
+    threads_ = std::clamp<std::size_t>(most, 1, available_cores());
+  }
   std::string tag() const override { return std::string(file_.digest()); }
   std::size_t spare_bytes() const override { return model_->spare_bytes(); }
 
@@ -36,6 +37,7 @@ class LocalEmbedder final : public Embedder {
   Path path_;
   ModelFile file_;
   std::unique_ptr<LocalModel> model_;
+  std::size_t threads_ = available_cores();
 };
 
 }  // namespace

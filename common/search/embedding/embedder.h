@@ -28,6 +28,11 @@ class Embedder {
   // Returns one vector for each text, all of the same size. Long texts are truncated. Throws Error.
   virtual std::vector<Vector> embed(std::span<const std::string> texts) = 0;
 
+  // Whether the model is a transformer in this process, which takes milliseconds for a query.
+  virtual bool is_transformer() const { return false; }
+  // Such a model uses all available cores unless this is called.
+  virtual void limit_threads(std::size_t /*most*/) {}
+
   // Identifies the model. Vectors with different tags are never compared.
   virtual std::string tag() const = 0;
   // Whether the model can change while the tag stays the same, as it can on a server.

@@ -1,27 +1,35 @@
 #include "common/search/embedding/reranker.h"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "common/base/util/parallel.h"
 #include "common/search/embedding/hub.h"
 #include "common/search/embedding/local.h"
-#include "common/search/embedding/wordpiece.h"
+#include "common/search/embedding/transformer.h"
 
 namespace om::embedding {
 namespace {
 
 class CrossEncoder final : public Reranker {
  public:
-  explicit CrossEncoder(const File& file)
-      : path_(file.path()), file_(file), encoder_(open_transformer(file_)) {}
+  explicit CrossEncoder(const File& file) : path_(file.path()), file_(file), transformer_(file_) {}
 
   std::vector<float> score(std::string_view query, std::span<const std::string> passages,
                            std::size_t max_tokens) override try {
-    std::vector<float> scores;
+    std::vector<Sequence> pairs;
+    pairs.reserve(passages.size());
     for (const std::string& passage : passages)
-      scores.push_back(classify(encoder_->pool_pair(query, passage, max_tokens)));
+      pairs.push_back(transformer_.pair(query, passage, max_tokens));
+    std::vector<float> scores;
+    for (const Vector& state : transformer_.encode(pairs, available_cores()))
+      scores.push_back(classify(state));
     return scores;
+  } catch (const index::Unusable&) {
+    throw damaged_model(path_);
+  }
+
+  std::size_t count_tokens(std::string_view text, std::size_t most) const override try {
+    return transformer_.tokenizer().tokens(text, most).size();
   } catch (const index::Unusable&) {
     throw damaged_model(path_);
   }
@@ -35,14 +43,13 @@ class CrossEncoder final : public Reranker {
     const auto head = file_.part<float>("head").read(0, width);
     float sum = file_.part<float>("head.bias")[0];
     for (std::size_t row = 0; row < width; ++row)
-      sum += head[row] *
-             std::tanh(std::inner_product(state.begin(), state.end(), &pooler[row * width], bias[row]));
-    return sum;
+      sum += head[row] * std::tanh(bias[row] + simd::dot(state, &pooler[row * width]));
+    return std::isnan(sum) ? 0 : sum;  // Absurd weights can overflow, and callers sort by the score.
   }
 
   Path path_;
   ModelFile file_;
-  std::unique_ptr<Encoder> encoder_;
+  Transformer transformer_;
 };
 
 }  // namespace

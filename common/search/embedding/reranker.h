@@ -22,6 +22,9 @@ class Reranker {
   // first. The time is proportional to the tokens read. Uses all cores. Throws Error if the model is damaged.
   virtual std::vector<float> score(std::string_view query, std::span<const std::string> passages,
                                    std::size_t max_tokens) = 0;
+
+  // Counts no further than `most`. A pair takes three tokens more than its two texts.
+  virtual std::size_t count_tokens(std::string_view text, std::size_t most) const = 0;
 };
 
 // Where the result of convert_reranker() is installed.

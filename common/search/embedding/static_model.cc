@@ -19,7 +19,17 @@ class StaticModel final : public LocalModel {
     float weight;
   };
 
-  Vector pool(std::string_view text) override {
+  std::vector<Vector> pool(std::span<const std::string> texts, std::size_t /*threads*/) override {
+    std::vector<Vector> vectors;
+    vectors.reserve(texts.size());
+    for (const std::string& text : texts) vectors.push_back(sum_of(text));
+    return vectors;
+  }
+
+  std::size_t spare_bytes() const override { return 32 * kKiB; }
+
+ private:
+  Vector sum_of(std::string_view text) const {
     constexpr std::size_t kMaxTokens = 512;
     Vector sum(width_);
     for (const Token token : tokenizer_.tokens(text, kMaxTokens)) {
@@ -30,9 +40,6 @@ class StaticModel final : public LocalModel {
     return sum;
   }
 
-  std::size_t spare_bytes() const override { return 32 * kKiB; }
-
- private:
   WordPiece tokenizer_;
   Matrix table_;
   ModelFile::Part<Use> uses_;

@@ -1,5 +1,4 @@
-// The inner loops of semantic search. On x86-64 each has an AVX2 version that is chosen at run time. On ARM
-// they use NEON, and elsewhere plain C++.
+// The inner loops of semantic search. Their vector instructions are chosen at run time.
 #pragma once
 
 #include <cstddef>
@@ -27,26 +26,5 @@ std::int32_t dot(std::span<const std::int16_t> a, const std::int8_t* b);
 
 // sum += scale * values
 void add_scaled(std::span<float> sum, const std::int8_t* values, float scale);
-
-// out[i][j] = the dot product of inputs[i] and weights[j], all of `width` numbers. There must be an even
-// number of `rows` of weights, and a multiple of kInputsAtOnce inputs.
-constexpr std::size_t kInputsAtOnce = 4;
-void multiply(std::span<const std::int16_t> inputs, const std::int8_t* weights, std::size_t rows,
-              std::size_t width, std::int32_t* out);
-
-// out = products * unit * units + bias
-void rescale(const std::int32_t* products, float unit, const float* units, const float* bias,
-             std::span<float> out);
-
-// Layer normalisation: adds `change`, scales the sums to mean 0 and variance 1, then applies `gain` and
-// `bias`.
-void add_and_normalise(std::span<float> values, const float* change, const float* gain, const float* bias);
-
-// out = the sum of rows[i] * factors[i], where a row starts every `step` numbers.
-void combine(std::span<const float> factors, const float* rows, std::size_t step, std::span<float> out);
-
-// These work in place, and are accurate to about four digits.
-void softmax(std::span<float> values);
-void gelu(std::span<float> values);
 
 }  // namespace om::simd

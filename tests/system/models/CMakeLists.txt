@@ -1,2 +1,4 @@
 add_executable(embed_lines EXCLUDE_FROM_ALL embed_lines.cc)
 target_link_libraries(embed_lines PRIVATE om_embedding)
+add_executable(rerank_lines EXCLUDE_FROM_ALL rerank_lines.cc)
+target_link_libraries(rerank_lines PRIVATE om_embedding)

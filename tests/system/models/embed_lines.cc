@@ -17,12 +17,13 @@ int main(int argc, char** argv) {
 
   om::File input = om::File::standard_input();
   om::LineReader lines(input);
-  while (const auto line = lines.next()) {
-    const std::string text(om::json::Document(line->text).root().str());
-    const om::embedding::Vector vector = embedder->embed({&text, 1}).front();
+  std::vector<std::string> texts;
+  while (const auto line = lines.next()) texts.emplace_back(om::json::Document(line->text).root().str());
+  const std::vector<om::embedding::Vector> vectors = embedder->embed(texts);
+  for (std::size_t at = 0; at < texts.size(); ++at) {
     om::json::Writer out;
-    out.begin_object().key("tokens").list(tokenizer.tokens(text, text.size()));
-    out.key("vector").list(std::vector<double>(vector.begin(), vector.end()));
+    out.begin_object().key("tokens").list(tokenizer.tokens(texts[at], texts[at].size()));
+    out.key("vector").list(std::vector<double>(vectors[at].begin(), vectors[at].end()));
     fmt::print("{}\n", out.end_object().take());
   }
 }
