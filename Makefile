@@ -129,8 +129,10 @@ judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped wei
 judge: OUT = common/memory/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
-	@$(PACKAGES) install build quick test bench node
+	@$(PACKAGES) install build quick test bench node python
 	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
+	@python3 -m venv "$(BUILD)/onnx"
+	@"$(BUILD)/onnx/bin/pip" install --quiet --disable-pip-version-check onnxruntime==1.32.0
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@status=0; for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || status=1; done; exit $$status
 

@@ -182,7 +182,7 @@ TEST_CASE("an outlier in a token's state does not blur the rest of it") {
     for (std::size_t at = 0; at < weights.size(); at += kShape.width) weights[at] = 0;
   }
   model.write("model/model.safetensors", safetensors_file(plain.arrays));
-  CHECK(cosine_of(model.embed("a"), plain.embed({1, 3, 2})) > 0.999);
+  CHECK(cosine_of(model.embed("a a a a a a a a a"), plain.embed({1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 2})) > 0.999);
 }
 
 TEST_CASE("a vector depends on neither the other texts nor the number of threads") {
@@ -243,7 +243,7 @@ TEST_CASE("a reranker may be missing, and one that is damaged or of another kind
   CHECK_THROWS_WITH(embedding::convert_reranker(model.folder()), has("classifier.weight"));
 }
 
-TEST_CASE("a transformer's file is byte for byte what the first release wrote") {
+TEST_CASE("a transformer's file is byte for byte what earlier releases wrote") {
   const ModelFolder model;
   write_bert(model.folder(), {"a", "b", "c"}, kOddShape);
   install(Store(model.store()), model.choice());

@@ -5,8 +5,8 @@
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
 #include "common/memory/judge/classifier.h"
-#include "common/search/embedding/install.h"
 #include "common/search/embedding/hub.h"
+#include "common/search/embedding/install.h"
 #include "common/search/embedding/local.h"
 #include "common/search/embedding/wordpiece.h"
 

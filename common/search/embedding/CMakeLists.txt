@@ -1,5 +1,5 @@
 find_library(MD_LIBRARY NAMES libmd.a md REQUIRED)
 find_path(MD_INCLUDE_DIR sha2.h REQUIRED)
-om_library(embedding USES om_config om_http om_index om_redact om_simd ${MD_LIBRARY})
+om_library(embedding USES om_config om_http om_index om_redact om_layers om_simd ${MD_LIBRARY})
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 target_include_directories(om_embedding SYSTEM PRIVATE ${MD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})

@@ -28,7 +28,8 @@ void RoundedRows::clear() {
 void RoundedRows::add_token(std::span<const float> values) {
   constexpr float kFewestLevelsInTypicalValue = 3;
   const simd::Level* const levels = add_row(values);
-  if (simd::mean_magnitude(values) < kFewestLevelsInTypicalValue * scales_.back().unit) {
+  if (precision_ == Precision::kTwoRowsEach ||
+      simd::mean_magnitude(values) < kFewestLevelsInTypicalValue * scales_.back().unit) {
     const std::span<float> lost = room_in(lost_, values.size());
     simd::remainders(values, levels, scales_.back(), lost.data());
     add_row(lost);

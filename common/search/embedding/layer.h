@@ -18,10 +18,13 @@ struct Extent {
   std::size_t wanted;  // The number of first tokens whose output is needed.
 };
 
+enum class Precision { kAsNeeded, kTwoRowsEach };
+
 // The input of a matrix product: a row of levels for each token. A few tokens, above all [CLS] and [SEP],
 // have outliers that make their levels coarse. Those get a second row, for what the first one lost.
 class RoundedRows {
  public:
+  void set_precision(Precision precision) { precision_ = precision; }
   void clear();
   void add_token(std::span<const float> values);
   void assign(std::span<const float> values, std::size_t width);
@@ -35,6 +38,7 @@ class RoundedRows {
  private:
   const simd::Level* add_row(std::span<const float> values);
 
+  Precision precision_ = Precision::kAsNeeded;
   std::vector<simd::Level> levels_;
   std::vector<simd::Scale> scales_;
   std::vector<std::size_t> starts_{0};

@@ -15,7 +15,12 @@ constexpr std::size_t kMostBatchTokens = 256;
 // For less work than this, such as one query, loading oneDNN would take longer than it saves.
 constexpr std::size_t kTokensWorthLoading = 512;
 
-// Longest first, so that the threads finish together.
+// A very short text has too few tokens for their rounding errors to average out.
+Precision precision_for(const Sequence& sequence) {
+  return sequence.tokens.size() <= 10 ? Precision::kTwoRowsEach : Precision::kAsNeeded;
+}
+
+// The texts of a batch have the same precision. Longest first, so that the threads finish together.
 std::vector<std::vector<std::size_t>> batches_of(std::span<const Sequence> sequences,
                                                  std::size_t batch_tokens) {
   std::vector<std::size_t> order(sequences.size());
@@ -24,7 +29,7 @@ std::vector<std::vector<std::size_t>> batches_of(std::span<const Sequence> seque
   std::vector<std::vector<std::size_t>> batches;
   std::size_t room = 0;
   for (const std::size_t at : order) {
-    if (room == 0) {
+    if (room == 0 || precision_for(sequences[at]) != precision_for(sequences[batches.back().front()])) {
       batches.emplace_back();
       room = batch_tokens;
     }
@@ -116,6 +121,8 @@ void Transformer::encode_batch(std::span<const Sequence> sequences, const Batch&
     whole.push_back({tokens, tokens});
     pooled.push_back({tokens, sequences[each].pooled});
   }
+  for (RoundedRows* rows : {&space.input, &space.wide})
+    rows->set_precision(precision_for(sequences[batch.front()]));
   std::vector<float> states = first_states(sequences, batch);
   for (const Layer& layer : layers_) layer(states, &layer == &layers_.back() ? pooled : whole, space);
 

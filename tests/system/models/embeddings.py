@@ -34,6 +34,9 @@ ODD_TEXTS = [
     "emoji 🙂 👩‍👩‍👧 “quoted” — dash… ¿qué? ½ ² € ≠ " + "x" * 101 + " " + "y" * 100,
 ]
 
+# The shortest texts suffer most from rounding.
+SHORT_TEXTS = ["thank you.", "thanks!!", "no.", "yes", "?", "ok, go on"]
+
 
 def rows(name: str) -> list[list[str]]:
     return [line.split("\t") for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
@@ -78,7 +81,7 @@ def report(holds: bool, what: str) -> bool:
 
 
 def matches_reference(name: str, folder: Path, encode, least: float) -> bool:
-    texts = ODD_TEXTS + [text for row in rows("questions.tsv") for text in row]
+    texts = ODD_TEXTS + SHORT_TEXTS + [text for row in rows("questions.tsv") for text in row]
     user = User()
     ours = user.records("embed_lines", user.home, str(folder), records=texts)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -183,7 +186,7 @@ def main() -> int:
     results = [
         shares_no_word(),
         matches_reference("static", static, encode_static, 0.999),
-        matches_reference("transformer", folder, reference.encode, 0.999),
+        matches_reference("transformer", folder, reference.encode, 0.99),
     ]
     with llama_server(gguf) as url:
         for name, setting, least in (

@@ -15,4 +15,5 @@ export OM_MODELS PYTHON PATH PYTHONDONTWRITEBYTECODE=1
 "$PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$here/requirements.txt"
 
 "$PYTHON" "$here/embeddings.py"
+"$PYTHON" "$here/reranker.py"
 sh "$here/chat.sh"
