@@ -144,6 +144,7 @@ endfunction()
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(om_add_folders pattern)
   file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
+  list(FILTER lists EXCLUDE REGEX "/tests/node_modules/")
   foreach(list IN LISTS lists)
     get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})
