@@ -1,26 +1,30 @@
 // Downloading a model, from a mock of the Hugging Face hub on loopback.
 #include "common/search/embedding/sha256.h"
 #include "tests/support/scripted_server.h"
+#include "tests/support/terminal.h"
 #include "tests/support/tiny_model.h"
 #include "tests/support/user.h"
 
 namespace om::test {
 namespace {
 
-// A user with a mock hub that serves one tiny model, named `model`, at each of `revisions`.
+// A user with a mock hub that serves one tiny model, named `model`, and some/reranker, at each of `revisions`.
 struct UserWithHub : User {
   UserWithHub(std::string name, Texts served) : model(std::move(name)), revisions(std::move(served)) {
     write_topic_model(home() / "hub");
+    write_cross_encoder(home() / "reranker", {"cook", "dinner"}, {32, 64, 2, 1});
     environment["HF_ENDPOINT"] = hub.url();
   }
 
   ScriptedServer::Reply answer(std::string_view path) const {
     for (const std::string& revision : revisions) {
-      if (!consume(path, "/" + model + "/resolve/" + revision + "/")) continue;
-      const std::string file = read_file(home() / "hub" / path);
+      const bool is_reranker = consume(path, "/some/reranker/resolve/" + revision + "/");
+      if (!is_reranker && !consume(path, "/" + model + "/resolve/" + revision + "/")) continue;
+      const std::string file = read_file(home() / (is_reranker ? "reranker" : "hub") / path);
       return {.body = file + read_file_if_exists(home() / "damage").value_or(""),
               .headers = {"X-Repo-Commit: " + std::string(40, 'c'),
-                          "X-Linked-Etag: \"" + embedding::sha256(file) + '"'}};
+                          "X-Linked-Etag: \"" + embedding::sha256(file) + '"'},
+              .cut = is_reranker && path == "model.safetensors" && stamp_of(home() / "cut")};
     }
     return {.status = 403};
   }
@@ -60,6 +64,52 @@ TEST_CASE("a mirror with only the main branch works and a damaged file is reject
   CHECK(user.files("local/models").empty());
   user.write("damage", "");
   CHECK(user.shell("om-init --embeddings some/model").status == 0);
+}
+
+TEST_CASE("a download that breaks off installs neither model and says what to do") {
+  const UserWithHub user("some/model", {"main"});
+  const std::string command = "om-init --embeddings some/model --reranker some/reranker";
+  user.write("cut", "");
+  const Result broken = user.shell(command);
+  CHECK(broken.status == 2);
+  CHECK_THAT(broken.err, has("cannot fetch some/reranker") && has("try again"));
+  for (const char* name : {"config.json", "local/models", "local/reranker", "local/downloads"})
+    CHECK_FALSE(stamp_of(user.store() / name));
+
+  remove_file(user.home() / "cut");
+  CHECK_THAT(user.shell(command).err, has("fetching some/reranker") && has("100% of") && !has("\r"));
+  CHECK_THAT(user.run({"om-status", "--json"}).out, has(R"("reranker":true)"));
+  CHECK_FALSE(stamp_of(user.store() / "local/downloads"));
+}
+
+TEST_CASE("a download draws a bar on a terminal") {
+  const UserWithHub user("some/model", {"main"});
+  Terminal terminal;
+  CHECK(user.shell("om-init --embeddings some/model 2>" + terminal.name()).status == 0);
+  CHECK_THAT(terminal.shown(), has("\r  [" + std::string(30, '#') + "] 100% of"));
+}
+
+TEST_CASE("a reranker comes from a folder, is reported when damaged, and goes with the embeddings") {
+  const UserWithHub user("some/model", {});
+  const std::string command = "om-init --embeddings hub --reranker reranker";
+  const Path installed = user.store() / "local/reranker/model";
+  user.quietly(command);
+  replace_file(installed, read_file(installed).substr(0, 999));
+  CHECK_THAT(user.run({"om-status"}).out, has("Problem: the reranker is damaged"));
+  for (const char* off : {"om-init --embeddings --reranker off", "om-init --embeddings off"}) {
+    user.quietly(command);
+    CHECK_THAT(user.run({"om-status"}).out, has("with a reranker"));
+    user.quietly(off);
+    CHECK_FALSE(stamp_of(installed));
+  }
+  CHECK(user.hub.requests().empty());
+}
+
+TEST_CASE("a kept download is used only if its checksum is right") {
+  const UserWithHub user("some/model", {});
+  user.copy(user.home() / "hub", ".onememory/local/downloads/sentence-transformers+all-minilm-l6-v2");
+  CHECK_THAT(user.shell("om-init --embeddings --yes").err, has("does not serve the file tokenizer.json"));
+  CHECK_FALSE(stamp_of(user.store() / "local/downloads"));
 }
 
 TEST_CASE("the default model is requested at its pinned revision and checked by pinned checksums") {

@@ -1,6 +1,8 @@
 // Embeddings from a mock server on loopback.
 #include <atomic>
 
+#include "common/base/util/hash.h"
+#include "common/search/index/bytes.h"
 #include "tests/support/scripted_server.h"
 #include "tests/support/tiny_model.h"
 #include "tests/support/user.h"
@@ -19,7 +21,8 @@ enum class Behaviour {
   kOmitsVector,
   kUnevenSizes,
   kNoNumbers,
-  kDown
+  kDown,
+  kHoldsSoup
 };
 
 // As with most real models, all vectors share a common component. The items are returned in reverse order.
@@ -46,7 +49,8 @@ Reply answer(const Request& request, Behaviour behaviour) {
         .list(std::vector<double>(vector.begin(), vector.end()));
     out.end_object();
   }
-  return {.body = out.end_array().end_object().take()};
+  return {.body = out.end_array().end_object().take(),
+          .held = behaviour == Behaviour::kHoldsSoup && contains(request.body, "soup")};
 }
 
 struct UserWithServer : User {
@@ -97,6 +101,47 @@ TEST_CASE("forgetting deletes the text's vector and keeps the others without cal
   user.behaviour = Behaviour::kNormal;
   CHECK(user.turn_ids("dinner").empty());
   CHECK(user.turn_ids("my pet") == Texts{"dog"});
+}
+
+TEST_CASE("a turn that is forgotten while it is being embedded leaves no vector") {
+  UserWithServer user;
+  user.store_turns({{.id = "soup", .user = "Cook the soup"}, {.id = "tune", .user = "Tune the violin"}});
+  user.behaviour = Behaviour::kHoldsSoup;
+  const std::size_t before = user.server.requests().size();
+  Process writer = user.start({"om-dream", "--embed"});
+  user.server.await(before + 2);  // The first request checks that the model is the same.
+  REQUIRE_THAT(user.server.requests().back().body, has("soup"));
+  CHECK(user.shell("om-edit forget --yes soup").status == 0);
+  user.server.release();
+  CHECK(writer.finish().status == 0);
+
+  // Each row ends with a hash of its text.
+  std::string cache;
+  for (const auto& [name, bytes] : user.files("local/index/vectors")) cache += bytes;
+  CHECK(contains(cache, index::bytes_of(hash("Tune the violin", 0))));
+  CHECK_FALSE(contains(cache, index::bytes_of(hash("Cook the soup", 0))));
+  CHECK_THAT(user.sent_since(before), !has("lentils"));
+  CHECK_THAT(user.run({"om-status", "--json"}).out, has(R"("waiting":0)"));
+}
+
+TEST_CASE("the newest turns are embedded first in whatever order they came, and om-score calls no server") {
+  const UserWithServer user;
+  const std::size_t before = user.server.requests().size();
+  for (const int age : {20, 5, 40}) {
+    std::vector<Turn> turns;
+    for (int n = 0; n < 400; ++n) {
+      const std::string name = "aged" + std::to_string(age) + "x" + std::to_string(n);
+      turns.push_back({.id = name, .time = days_ago(age), .user = name + " days"});
+    }
+    user.store_turns(turns);
+  }
+  CHECK(user.run({"om-dream", "--embed", "--background"}).status == 0);
+  CHECK(user.server.requests().size() == before);
+  user.quietly("om-dream --embed");
+  const std::string sent = user.sent_since(before);
+  CHECK(sent.find("aged5x200 ") < sent.find("aged20x200 "));
+  CHECK(sent.find("aged20x200 ") < sent.find("aged40x200 "));
+  CHECK_THAT(sent, has("aged40x200 "));
 }
 
 TEST_CASE("search falls back to words while the server fails") {
