@@ -23,8 +23,12 @@ constexpr std::string_view kMachineryWords =
     " session startup supervisor system workspace ";
 // Programs use these too, but so do people who structure a prompt with XML.
 constexpr std::string_view kAmbiguousWords =
-    " agent attached available client context datetime directive directives guidance hint hints info"
-    " instruction instructions platform policy profile rules skills state status ";
+    " agent attached available client context datetime info platform profile skills state status ";
+// Orders are what a person most wants kept, so it takes another word to show that a program gave them.
+constexpr std::string_view kOrderWords =
+    " directive directives guidance hint hints instruction instructions policy rules ";
+// People stress their own blocks like this. These outweigh the ambiguous words.
+constexpr std::string_view kStressWords = " critical crucial essential important key mandatory must strict ";
 // What people label their own material with. One of these outweighs all other words.
 constexpr std::string_view kPersonalWords =
     " architecture background business code coding config description design docs dump email error errors"
@@ -76,10 +80,11 @@ Author author_of(const Element& element, std::string_view rest) {
   if (has_word_of(kPersonalWords) || is_from_document(element)) return Author::kPerson;
   const bool is_addition = has_word_of(kAdditionWords);
   const bool is_machinery = has_word_of(kMachineryWords);
-  const bool is_ambiguous = has_word_of(kAmbiguousWords);
+  const bool is_ambiguous = has_word_of(kAmbiguousWords) && !has_word_of(kStressWords);
+  const bool is_certain = is_addition || (is_machinery && (is_ambiguous || has_word_of(kOrderWords)));
   // Nested elements with a request after them are pasted data, unless the name leaves no doubt.
   const bool is_data = trim(element.content).starts_with('<') && !rest.empty() && !rest.starts_with('<');
-  if (is_data && !is_addition && !(is_machinery && is_ambiguous)) return Author::kPerson;
+  if (is_data && !is_certain) return Author::kPerson;
   if (has_word_of(kAutomaticWords)) return Author::kAutomatic;
   if (is_addition || is_machinery) return Author::kProgram;
   return is_ambiguous && !refers_to_block(rest, words.back()) ? Author::kAmbiguous : Author::kPerson;

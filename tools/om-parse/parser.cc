@@ -18,6 +18,7 @@
 #include "tools/om-parse/read.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/workers.h"
+#include "common/store/files/forgotten_checkpoints.h"
 
 namespace om::parse {
 namespace {
@@ -116,6 +117,7 @@ void Parser::remember(std::string_view line, json::Value checkpoint) {
 const Parser::Known* Parser::known(const Found& file) const {
   auto found = known_.find(file.path);
   if (found == known_.end()) found = known_.find(repair_utf8(file.path));  // JSON holds only valid UTF-8.
+  if (found == known_.end()) found = known_.find(masked_path(repair_utf8(file.path)));
   return found == known_.end() ? nullptr : &found->second;
 }
 

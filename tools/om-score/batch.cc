@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "common/memory/cortex/import.h"
 #include "common/store/files/checkpoints.h"
 #include "common/store/project/exclusions.h"
+#include "common/store/files/forgotten_checkpoints.h"
 
 namespace om {
 namespace {
@@ -122,7 +124,11 @@ void Batcher::store(Batch& batch) {
     });
   }
   memory::import_memories(access, *ingester_, batch.memories, tool_.diagnostics());
+  if (batch.checkpoints.empty()) return;
   save_checkpoints(access, batch.checkpoints);
+  const Tombstones tombstones(access.store());
+  const auto is_forgotten = [&](const Checkpoint& each) { return is_of_forgotten_project(each, tombstones); };
+  if (std::ranges::any_of(batch.checkpoints, is_forgotten)) mask_forgotten_checkpoints(access, tombstones);
 }
 
 void Batcher::print(const Batch& batch) {

@@ -7,6 +7,7 @@
 
 #include "common/base/util/strings.h"
 #include "common/search/query/filter.h"
+#include "common/store/files/forgotten_checkpoints.h"
 
 namespace om::memory {
 namespace {
@@ -121,6 +122,7 @@ class TargetFinder {
         if (each.empty()) continue;
         places.insert(each);
         targets_.projects.insert(project_key(record.profile, each));
+        targets_.projects.insert(forgotten_folder_key(each));
       }
       return true;
     };

@@ -15,6 +15,7 @@
 #include "common/store/files/damage.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/record_files.h"
+#include "common/store/files/forgotten_checkpoints.h"
 
 namespace om::memory {
 namespace {
@@ -52,7 +53,10 @@ class TombstoneApplier {
     }
     each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
     each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
-    if (checks_everything_) delete_derived();
+    if (checks_everything_) {
+      mask_forgotten_checkpoints(access_, tombstones_);
+      delete_derived();
+    }
 
     json::Writer out;
     out.begin_object().field("tombstones", fingerprint).key("files").begin_object();

@@ -32,11 +32,21 @@ Filter here_or_nowhere(const SearchRequest& request) {
   return filter;
 }
 
+bool is_no_project(const std::string& folder) { return std::ranges::count(no_project_values(), folder) > 0; }
+
+// An agent that was started outside any project may have worked in any, even in an excluded one.
+bool is_work_in_unknown_project(const Turn& first, const Resolution& end) {
+  const auto did_work = [](const Turn& turn) { return !turn.commands.empty() || !turn.files.empty(); };
+  return is_no_project(first.project) && first.repo.empty() &&
+         (did_work(first) || did_work(end.turn) || !end.ran.empty() || !end.edited.empty());
+}
+
 class ErrorFinder {
  public:
   ErrorFinder(const SearchContext& context, const SearchRequest& request, std::string_view own)
       : context_(context),
         filter_(here_or_nowhere(request)),
+        is_in_project_(!request.filter.projects.empty() || !is_no_project(request.here.root)),
         selection_(Selection::of_turns(context, filter_)),
         own_turns_(own.empty() ? std::vector<index::Doc>() : context.turns.conversation(own)),
         hidden_(context) {
@@ -55,6 +65,7 @@ class ErrorFinder {
       SeenError seen{.line = line_in(turn, error)};
       if (seen.line.empty()) continue;
       seen.resolution = follow(doc, turn, error, docs);
+      if (is_in_project_ && is_work_in_unknown_project(turn, seen.resolution)) continue;
       const bool did_not_hold = !turn.conversation.empty() && !came_back_in.insert(turn.conversation).second;
       if (did_not_hold && !seen.resolution.is_proven()) continue;
       if (best && seen.resolution.proof <= best->resolution.proof) continue;
@@ -107,6 +118,7 @@ class ErrorFinder {
 
   const SearchContext& context_;
   Filter filter_;
+  bool is_in_project_;
   Selection selection_;
   std::vector<index::Doc> own_turns_;
   HiddenFacts hidden_;

@@ -45,14 +45,21 @@ void save_checkpoints(const WriteAccess& access, std::span<const Checkpoint> che
 
   // Compact the log each time its size passes a power of two, which keeps it within twice its useful size.
   if (size < 64 * kKiB || std::bit_width(size) == std::bit_width(size + lines.size())) return;
-  lines.clear();
+  std::map<std::string, Checkpoint> latest = load_checkpoints(access.store());
+  std::erase_if(latest, [](const auto& each) {
+    return !each.first.starts_with(kMaskedPath) && ::access(each.first.c_str(), F_OK) != 0;
+  });
+  replace_checkpoints(access, latest);
+}
+
+void replace_checkpoints(const WriteAccess& access, const std::map<std::string, Checkpoint>& checkpoints) {
+  const Path file = checkpoints_file(access.store());
+  std::string lines;
   const std::string log = read_file(file);
   for (const std::string_view line : split(log, '\n')) {
     if (has_newer_format(line)) lines.append(line).append("\n");
   }
-  for (const auto& [path, checkpoint] : load_checkpoints(access.store())) {
-    if (::access(path.c_str(), F_OK) == 0) lines += to_json(checkpoint) + '\n';
-  }
+  for (const auto& [path, checkpoint] : checkpoints) lines += to_json(checkpoint) + '\n';
   replace_file(file, lines);
 }
 

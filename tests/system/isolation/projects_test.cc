@@ -30,6 +30,25 @@ TEST_CASE("a hook gives nothing of another project") {
   }
 }
 
+TEST_CASE("a forgotten project is not named in the checkpoints, nor read again") {
+  Worker user;
+  user.environment["ONEMEMORY_PROFILE"] = "work";
+  const std::string acme = user.project("acme");
+  user.chat(user.write("acme/src/main.c", "").parent_path(), "walruses");
+  user.write(".claude/projects/p/empty.jsonl", "");
+  user.shell("mv .claude/projects/p .claude/projects/-home-acme");
+  user.chat(user.project("shop"), "penguins");
+  CHECK_THAT(user.stored(), has("walruses"));
+  const auto checkpoints = [&] { return read_file(user.store() / "local/checkpoints.ndjson"); };
+  REQUIRE_THAT(checkpoints(), has(acme) && has("-home-acme/empty"));
+
+  CHECK(user.run({"om-edit", "forget", "--yes", "--project", acme}).status == 0);
+  CHECK_THAT(checkpoints(), !has("acme") && has("shop"));
+  CHECK(user.quietly("om-parse").empty());
+  user.quietly("om-parse --all | om-score --quiet");
+  for (const auto& [name, bytes] : user.files()) CHECK_THAT(name + bytes, !has("acme") && !has("walruses"));
+}
+
 TEST_CASE("the home folder is not a project even if it contains a repository") {
   Worker user;
   user.chat(user.project("."), "walruses");
