@@ -8,7 +8,8 @@
 namespace om::test {
 namespace {
 
-// A user with a mock hub that serves one tiny model, named `model`, and some/reranker, at each of `revisions`.
+// A user with a mock hub that serves one tiny model, named `model`, and some/reranker, at each of
+// `revisions`.
 struct UserWithHub : User {
   UserWithHub(std::string name, Texts served) : model(std::move(name)), revisions(std::move(served)) {
     write_topic_model(home() / "hub");

@@ -14,7 +14,8 @@ namespace om::test {
 
 class Terminal {
  public:
-  Terminal() : screen_(File::adopt(::posix_openpt(O_RDWR | O_NOCTTY), "a terminal")), device_(open_device()) {}
+  Terminal()
+      : screen_(File::adopt(::posix_openpt(O_RDWR | O_NOCTTY), "a terminal")), device_(open_device()) {}
 
   // For a shell's redirections.
   std::string name() const { return device_.path(); }

@@ -12,13 +12,13 @@
 #include "common/cli/hook.h"
 #include "common/memory/dream/transcript_trigger.h"
 #include "common/store/files/checkpoints.h"
+#include "common/store/files/forgotten_checkpoints.h"
 #include "tools/om-parse/copies.h"
 #include "tools/om-parse/known_profiles.h"
 #include "tools/om-parse/progress.h"
 #include "tools/om-parse/read.h"
 #include "tools/om-parse/text.h"
 #include "tools/om-parse/workers.h"
-#include "common/store/files/forgotten_checkpoints.h"
 
 namespace om::parse {
 namespace {

@@ -10,8 +10,8 @@
 #include "common/base/util/utf8.h"
 #include "common/memory/cortex/import.h"
 #include "common/store/files/checkpoints.h"
-#include "common/store/project/exclusions.h"
 #include "common/store/files/forgotten_checkpoints.h"
+#include "common/store/project/exclusions.h"
 
 namespace om {
 namespace {

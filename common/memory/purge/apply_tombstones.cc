@@ -14,8 +14,8 @@
 #include "common/memory/purge/tombstone_filter.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/drafts.h"
-#include "common/store/files/record_files.h"
 #include "common/store/files/forgotten_checkpoints.h"
+#include "common/store/files/record_files.h"
 
 namespace om::memory {
 namespace {

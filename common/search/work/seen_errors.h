@@ -16,8 +16,8 @@ struct SeenError {
 };
 
 // Looks `errors` up in the project `request.here` and in chats without a project, leaving out the
-// conversation `own`. An agent's work without a project counts only outside projects. Of several occurrences it takes the latest that was proven solved. Solved errors come
-// first.
+// conversation `own`. An agent's work without a project counts only outside projects. Of several occurrences
+// it takes the latest that was proven solved. Solved errors come first.
 std::vector<SeenError> seen_errors(const SearchContext& context, const SearchRequest& request,
                                    const std::vector<StatedError>& errors, std::string_view own);
 

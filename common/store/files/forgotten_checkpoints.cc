@@ -6,10 +6,11 @@
 #include "common/base/json/document.h"
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
-#include "common/base/util/strings.h"
 
 namespace om {
 namespace {
+
+constexpr const char* kAnyProfile = "\n";  // Not a name that a profile has.
 
 std::vector<Path> session_folders(const Checkpoint& checkpoint) {
   std::vector<Path> folders;
@@ -30,8 +31,9 @@ std::vector<Path> with_parents(Path path) {
 
 Checkpoint masked(Checkpoint checkpoint) {
   checkpoint.path = masked_path(checkpoint.path);
-  std::erase_if(checkpoint.extra,
-                [](const ExtraField& field) { return !is_one_of(field.name, {"source", "parser", "stamp"}); });
+  std::erase_if(checkpoint.extra, [](const ExtraField& field) {
+    return field.name != "source" && field.name != "parser" && field.name != "stamp";
+  });
   return checkpoint;
 }
 
@@ -39,20 +41,22 @@ Checkpoint masked(Checkpoint checkpoint) {
 
 std::string masked_path(std::string_view path) { return kMaskedPath + to_hex(hash(path)); }
 
-std::uint64_t forgotten_folder_key(std::string_view folder) { return hash_fields({"folder", folder}); }
+std::uint64_t forgotten_folder_key(std::string_view folder) { return project_key(kAnyProfile, folder); }
 
 bool is_of_forgotten_project(const Checkpoint& checkpoint, const Tombstones& tombstones) {
   if (tombstones.empty()) return false;
   std::vector<Path> places = session_folders(checkpoint);
   places.emplace_back(checkpoint.path);  // Some agents keep their transcripts in the project.
-  std::optional<Time> forgotten;
-  for (const Path& place : places) {
-    for (const Path& folder : with_parents(place))
-      forgotten = std::max(forgotten, tombstones.latest(forgotten_folder_key(folder.native())));
-  }
-  if (!forgotten) return false;
   const std::chrono::nanoseconds changed(stamp_of(checkpoint.path).value_or(Stamp()).modified);
-  return Time(std::chrono::floor<Time::duration>(changed)) <= *forgotten;
+  Turn last{.id = checkpoint.path, .time = Time(std::chrono::floor<Time::duration>(changed))};
+  last.profile = kAnyProfile;
+  for (const Path& place : places) {
+    for (const Path& folder : with_parents(place)) {
+      last.project = folder;
+      if (tombstones.covers(last)) return true;
+    }
+  }
+  return false;
 }
 
 void mask_forgotten_checkpoints(const WriteAccess& access, const Tombstones& tombstones) {

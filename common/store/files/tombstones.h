@@ -65,8 +65,6 @@ class Tombstones {
   std::optional<Time> forgot(std::string_view memory) const;
   // Returns when `om-edit redact` or a dream last requested redaction for that secrets_key().
   std::optional<Time> redacted(std::uint64_t secrets) const { return latest(secrets); }
-  // Returns the latest time of an entry with `key` that is not after `until`.
-  std::optional<Time> latest(std::uint64_t key, Time until = Time::max()) const;
 
   // Removes a record's quotes of forgotten turns. Returns whether there were any.
   bool strip(Memory& memory) const;
@@ -91,6 +89,8 @@ class Tombstones {
   bool read_cache(std::uint64_t journal);
   void add(const Tombstone& tombstone);
   void sort();
+  // Returns the latest time of an entry with `key` that is not after `until`.
+  std::optional<Time> latest(std::uint64_t key, Time until = Time::max()) const;
   bool covers_project(std::string_view profile, std::string_view project, Time time) const;
 
   Store store_;

@@ -161,6 +161,15 @@ TEST_CASE("an error from a chat without a project is recalled, and its text cann
   CHECK(reply.find("</onememory>") == reply.rfind("</onememory>"));
 }
 
+TEST_CASE("what an agent did without a project is recalled only outside projects") {
+  Debugger user;
+  user.solved_it("");
+  CHECK_THAT(user.ask(), !has("Seen before") && !has("docker"));
+  const std::string at_home = R"({"hook_event_name":"UserPromptSubmit","session_id":"s","cwd":")" +
+                              user.home().string() + R"(","prompt":")" + kPortErrorToday + "\"}";
+  CHECK_THAT(user.quietly("om-grep --hook", at_home), has("Seen before") && has("docker stop web"));
+}
+
 TEST_CASE("each agent is told the fix after a command that failed, and nothing after one that did not") {
   Debugger user;
   user.solved_it();

@@ -18,7 +18,8 @@ struct OfferedMachine : Machine {
   Result init_typing(std::string_view answers) const {
     Terminal terminal;
     terminal.type(answers);
-    return run({"/bin/sh", "-c", (bin_directory() / "om-init").string() + " --skip judge <" + terminal.name()});
+    return run(
+        {"/bin/sh", "-c", (bin_directory() / "om-init").string() + " --skip judge <" + terminal.name()});
   }
 
   ScriptedServer hub{std::vector<ScriptedServer::Reply>{{.status = 404}}};
@@ -39,7 +40,8 @@ TEST_CASE("offer: the models are offered with their size, and not again after a 
 TEST_CASE("offer: neither --yes nor piped answers agree to a download") {
   const OfferedMachine machine;
   CHECK_THAT(machine.init({"--skip", "embeddings"}), !has("182 MB"));
-  CHECK_THAT(machine.run({"om-init", "--skip", "judge"}, "y\ny\ny\n").out, has("182 MB") && !has("Fetch them?"));
+  CHECK_THAT(machine.run({"om-init", "--skip", "judge"}, "y\ny\ny\n").out,
+             has("182 MB") && !has("Fetch them?"));
   CHECK_THAT(machine.init({}), !has("182 MB"));
   CHECK(machine.hub.requests().empty());
   CHECK_THAT(machine.init_typing("y\nn\n").out, has("Fetch them?"));
@@ -65,7 +67,8 @@ TEST_CASE("offer: a store with embeddings is offered the reranker alone") {
   CHECK(machine.hub.requests().empty());
 
   CHECK(machine.run({"om-init", "--embeddings", "--yes"}).status == 2);
-  CHECK_THAT(machine.hub.requests().front().path, has("cross-encoder/ms-marco-MiniLM-L6-v2/resolve/233902d2"));
+  CHECK_THAT(machine.hub.requests().front().path,
+             has("cross-encoder/ms-marco-MiniLM-L6-v2/resolve/233902d2"));
   CHECK_THAT(machine.read(".onememory/config.json"), has("/model"));
 }
 

@@ -127,28 +127,28 @@ TEST_CASE("a host's leading blocks are removed from the prompts of every agent")
 }
 
 TEST_CASE("markup that a person typed is kept") {
-  for (const char* text :
-       {"<context>\nA shop\n</context>\n<task>Add a cart</task>",
-        "<shop_context>\nA shop\n</shop_context>\n<task>Add a cart</task>",
-        "<review_instructions>\nBe brief\n</review_instructions>",
-        "<important_rules>\nNever push to main.\n</important_rules>\nAdd a cart.",
-        "<additional-instructions>\nUse tabs.\n</additional-instructions>\n\nAdd a cart.",
-        "<securityPolicy>\nNo secrets in logs.\n</securityPolicy>\nAdd a cart.",
-        "<important_context>\nWe ship on Friday.\n</important_context>\nAdd a cart.",
-        "<system_prompt>\nYou are a bot\n</system_prompt>\nImprove it.",
-        "<editor_config>\nindent_style = tab\n</editor_config>\nReformat cart.ts.",
-        "<hook_script>\nmake lint\n</hook_script>\nIt never runs.",
-        "<internal_docs>\nWe deploy on Fridays\n</internal_docs>\nWrite a checklist.",
-        "<meeting_notes>\nShip on Friday\n</meeting_notes>\nSummarise.",
-        "<session-config>\n<timeout>30</timeout>\n</session-config>\nWhy am I logged out?",
-        "<user-profile>\n<name>Ana</name>\n</user-profile>\nTurn it into JSON.",
-        "<cron-entries>\n<cron>1</cron>\n</cron-entries>\nWhen does it run?",
-        "<system.web>\n<trust/>\n</system.web>", "<team_rules>\nUse tabs\n</team_rules>\nFollow these rules.",
-        "<shop_context>\nA shop\n</shop_context>\nGiven the above, add a cart.",
-        "<session-timer>10</session-timer> does not render",
-        "<session-timer>\n10\n</session-timer>\nWhy is session-timer blank?",
-        "<app-notification class=\"wide\">\nHi\n</app-notification>\nWhy is it blank?",
-        "<system-banner>\n<p>Hi</p>\n</system-banner>\nWhy is it blank?"}) {
+  for (const char* text : {"<context>\nA shop\n</context>\n<task>Add a cart</task>",
+                           "<shop_context>\nA shop\n</shop_context>\n<task>Add a cart</task>",
+                           "<review_instructions>\nBe brief\n</review_instructions>",
+                           "<important_rules>\nNever push to main.\n</important_rules>\nAdd a cart.",
+                           "<additional-instructions>\nUse tabs.\n</additional-instructions>\n\nAdd a cart.",
+                           "<securityPolicy>\nNo secrets in logs.\n</securityPolicy>\nAdd a cart.",
+                           "<important_context>\nWe ship on Friday.\n</important_context>\nAdd a cart.",
+                           "<system_prompt>\nYou are a bot\n</system_prompt>\nImprove it.",
+                           "<editor_config>\nindent_style = tab\n</editor_config>\nReformat cart.ts.",
+                           "<hook_script>\nmake lint\n</hook_script>\nIt never runs.",
+                           "<internal_docs>\nWe deploy on Fridays\n</internal_docs>\nWrite a checklist.",
+                           "<meeting_notes>\nShip on Friday\n</meeting_notes>\nSummarise.",
+                           "<session-config>\n<timeout>30</timeout>\n</session-config>\nWhy am I logged out?",
+                           "<user-profile>\n<name>Ana</name>\n</user-profile>\nTurn it into JSON.",
+                           "<cron-entries>\n<cron>1</cron>\n</cron-entries>\nWhen does it run?",
+                           "<system.web>\n<trust/>\n</system.web>",
+                           "<team_rules>\nUse tabs\n</team_rules>\nFollow these rules.",
+                           "<shop_context>\nA shop\n</shop_context>\nGiven the above, add a cart.",
+                           "<session-timer>10</session-timer> does not render",
+                           "<session-timer>\n10\n</session-timer>\nWhy is session-timer blank?",
+                           "<app-notification class=\"wide\">\nHi\n</app-notification>\nWhy is it blank?",
+                           "<system-banner>\n<p>Hi</p>\n</system-banner>\nWhy is it blank?"}) {
     check_messages(claude_log, {{text, text}});
   }
   const std::string block = "<system_instruction>\nA\n</system_instruction>\nIs this clear?";
