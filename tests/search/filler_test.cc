@@ -54,7 +54,7 @@ TEST_CASE("an import is searchable by words at once and by meaning without a fur
   CHECK(user.turn_ids("lentils") == Texts{"food"});
   CHECK_THAT(user.run({"om-status"}).out, has("0% done: 0 of 301 records; 301 waiting and filling in"));
   user.quietly("om-dream --no-model; om-edit forget --yes talk7 >/dev/null 2>&1");
-  CHECK(user.turn_ids("--limit 0 violin").size() == 299);
+  CHECK(turns_in(user.shell("om-grep --turns --json --limit 0 violin").out).size() == 299);
 
   user.release();
   REQUIRE(comes_true([&] { return user.waiting() == 0 && !user.has_filler(); }));

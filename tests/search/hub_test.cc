@@ -62,7 +62,7 @@ TEST_CASE("a mirror with only the main branch works and a damaged file is reject
   const UserWithHub user("some/model", {"main"});
   user.write("damage", " ");
   CHECK_THAT(user.shell("om-init --embeddings some/model").err, has("has the wrong checksum"));
-  CHECK(user.files("local/models").empty());
+  CHECK_FALSE(stamp_of(user.store() / "local/models"));
   user.write("damage", "");
   CHECK(user.shell("om-init --embeddings some/model").status == 0);
 }
@@ -119,7 +119,7 @@ TEST_CASE("the default model is requested at its pinned revision and checked by 
   CHECK(result.status == 2);
   CHECK_THAT(result.err, has("has the wrong checksum"));
   CHECK_THAT(user.hub.requests().front().path, has("all-MiniLM-L6-v2/resolve/1110a243"));
-  CHECK(user.files("local/models").empty());
+  CHECK_FALSE(stamp_of(user.store() / "local/models"));
 }
 
 TEST_CASE("no other model is tried when the hub lacks the default one") {
