@@ -50,7 +50,7 @@ test-threads: ## Run the tests of the tools that have threads, with those under 
 	@$(call compile,$(BUILD),-DOM_TESTS=ON)
 	@$(call compile,$(BUILD)/threads,-DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=thread,$(THREADED))
 	@sh tests/system/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
-test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
+test-threads: THREADED = om-browser om-capture om-dream om-parse om-score om-serve
 
 fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
 	@$(PACKAGES) install build quick test
@@ -144,7 +144,7 @@ install: all ## Install tools, manual and completions under PREFIX (/usr/local),
 uninstall: ## Remove what the last `make install` put in place; the store stays
 	@while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done <"$(BUILD)/install_manifest.txt"
 
-package: ## Write a tarball, a .deb and a Homebrew formula into build/packages
+package: ## Write a tarball, a .deb, a Homebrew formula and the extension's zip into build/packages
 	@$(PACKAGES) install build package
 	@$(call compile,$(BUILD),,tools)
 	@sh .scripts/dist.sh "$(BUILD)"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # dist.sh BUILD
-# Packs a finished build into BUILD/packages: a tarball; a .deb where there is dpkg; and, in a git checkout, the
+# Packs a finished build into BUILD/packages: a tarball; the extension's zip; a .deb where there is dpkg; and, in a git checkout, the
 # source of HEAD with a Homebrew formula for it. DEBFULLNAME and DEBEMAIL name the .deb's maintainer.
 set -eu
 umask 022
@@ -103,6 +103,7 @@ make_formula() {
 }
 
 make_tarball
+cp "$build/onememory-extension.zip" "$out/onememory-extension-$version.zip"
 if has dpkg-shlibdeps; then make_deb; else echo "No .deb: there is no dpkg-shlibdeps." >&2; fi
 if [ -e .git ] && has git; then make_formula; else echo "No formula: this is not a git checkout." >&2; fi
 ls -1 "$out"/*

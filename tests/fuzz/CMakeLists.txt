@@ -1,6 +1,6 @@
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cc)
 om_library(test_fuzz SOURCES sample_store.cc script.cc target.cc ${targets}
-           USES om_mcp om_llm om_parse om_score om_install om_test_cases)
+           USES om_browser om_mcp om_llm om_parse om_score om_install om_test_cases)
 
 # Replaying inputs works with any compiler. Only the fuzzer needs the targets optimised.
 add_executable(fuzz_replay replay.cc)

@@ -12,13 +12,13 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 namespace om::fuzz {
 
 // Each is defined in the file of its name in targets/.
-extern const Target kDates, kDeltas, kEvents, kFiles, kIndex, kMcp, kModels, kProtobuf, kQueries,
+extern const Target kBrowser, kDates, kDeltas, kEvents, kFiles, kIndex, kMcp, kModels, kProtobuf, kQueries,
     kTranscripts, kWebSocket;
 
 const Target& target_named(std::string_view name) {
   std::vector<std::string_view> names;
-  for (const Target* target : {&kDates, &kDeltas, &kEvents, &kFiles, &kIndex, &kMcp, &kModels, &kProtobuf,
-                               &kQueries, &kTranscripts, &kWebSocket}) {
+  for (const Target* target : {&kBrowser, &kDates, &kDeltas, &kEvents, &kFiles, &kIndex, &kMcp, &kModels,
+                               &kProtobuf, &kQueries, &kTranscripts, &kWebSocket}) {
     if (target->name == name) return *target;
     names.push_back(target->name);
   }

@@ -124,6 +124,13 @@ void Process::signal(int number) const {
 std::string Process::read_line() { return take_line(result_.out); }
 std::string Process::read_error_line() { return take_line(result_.err); }
 
+std::string Process::read(std::size_t size) {
+  pump_until([&] { return result_.out.size() >= size; });
+  std::string bytes = result_.out.substr(0, size);
+  result_.out.erase(0, size);
+  return bytes;
+}
+
 std::string Process::take_line(std::string& text) {
   pump_until([&] { return text.find('\n') != std::string::npos; });
   std::string line = text.substr(0, text.find('\n'));

@@ -41,6 +41,8 @@ class Process {
   // Each returns the next line of stdout or stderr, without its newline.
   std::string read_line();
   std::string read_error_line();
+  // Returns the next `size` bytes of stdout.
+  std::string read(std::size_t size);
   // Closes our end of the child's stdout, as when the reader of a pipe exits.
   void close_output() { out_.reset(); }
 

@@ -1,4 +1,4 @@
 find_package(OpenSSL REQUIRED)
 
-om_library(test_cases SOURCES cases.cc USES om_test_support om_wire)
-om_tests(wire USES om_test_cases OpenSSL::Crypto)
+om_library(test_cases SOURCES cases.cc USES om_test_support om_wire OpenSSL::Crypto)
+om_tests(wire USES om_test_cases)

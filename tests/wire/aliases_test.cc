@@ -1,18 +1,9 @@
 // Gives the real om-parse the same exchanges as a transcript, an export or a HAR file.
-#include <openssl/evp.h>
-
 #include "common/base/json/writer.h"
 #include "tests/wire/decode.h"
 
 namespace om::test {
 namespace {
-
-std::string base64_of(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                  reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
-  return text;
-}
 
 void write_headers(json::Writer& out, const Headers& headers) {
   out.key("headers").begin_array();

@@ -1,5 +1,7 @@
 #include "tests/wire/cases.h"
 
+#include <openssl/evp.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -95,6 +97,13 @@ WireCase with_text(WireCase given, std::string_view from, std::string_view to) {
     }
   }
   return given;
+}
+
+std::string base64_of(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
+  return text;
 }
 
 std::string websocket_frames(std::string_view body, Framing framing) {

@@ -39,6 +39,8 @@ bool are_one_turn(const Turn& a, const Turn& b);
 // Returns `given` with every `from` in its bodies replaced by `to`.
 WireCase with_text(WireCase given, std::string_view from, std::string_view to);
 
+std::string base64_of(std::string_view bytes);
+
 struct Framing {
   bool masked = false;
   bool deflated = false;           // All messages share one compression window.

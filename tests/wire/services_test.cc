@@ -106,7 +106,7 @@ TEST_CASE("a regenerated or continued reply finds its prompt among recent turns"
   CHECK(decoding.turns(retry).at(0).user == asked.user);
 }
 
-TEST_CASE("claude.ai's timeline survives a reconnect at any frame and skips its replays") {
+TEST_CASE("claude.ai's timeline survives a reconnect at any frame and tells a replay from a new reply") {
   const WireCase whole = wire_case("claude-ai-timeline");
   const std::string_view frames = whole.response_body;
   std::size_t last_update = 0;
@@ -124,8 +124,11 @@ TEST_CASE("claude.ai's timeline survives a reconnect at any frame and skips its 
   WireCase replay = whole;
   replay.response_body = frames.substr(last_update);
   Decoding decoding;
-  decoding.turns(whole);
-  CHECK(decoding.results(replay).empty());
+  const Turn live = decoding.turns(whole).at(0);
+  const std::vector<wire::DecodeResult> replayed = decoding.results(replay);
+  REQUIRE(replayed.size() == 1);
+  CHECK(replayed[0].kind == wire::ResultKind::kHistory);
+  CHECK(are_one_turn(replayed[0].turn, live));
 }
 
 TEST_CASE("only what a person typed counts as an agent's prompt") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/capture/site_activity.h"
+#include "common/wire/aliases.h"
 #include "tools/om-browser/refusal.h"
 
 namespace om::browser {
@@ -12,10 +13,30 @@ namespace {
 constexpr std::size_t kMostOpen = 64;
 constexpr std::size_t kMostOpenBytes = 2 * kMaxRecordBytes;
 
+constexpr std::size_t kLargestTurn = 8 * kMiB;
+
 // A reply that is handed to another exchange may never go on, so its start is stored too.
 bool has_text_to_store(const wire::DecodeResult& result) {
   return result.is_turn() || (result.kind == wire::ResultKind::kStep && !result.turn.user.empty() &&
                               !result.turn.assistant.empty());
+}
+
+// Turns that share an alias are versions of one turn, whatever their sources. So a page that knew the id of a
+// reply from elsewhere could replace that turn.
+void drop_foreign_aliases(const WriteAccess& access, std::vector<Turn>& turns, Diagnostics& diagnostics) {
+  index::retry_until_usable(index::RefreshMode::kAsSaved, [&](index::RefreshMode mode) {
+    const index::TurnIndex stored(access.store(), &access, mode, diagnostics);
+    for (Turn& turn : turns) {
+      std::vector<std::string> own = turn.aliases;  // A copy, because a damaged index makes this start again.
+      std::erase_if(own, [&](const std::string& alias) {
+        const std::vector<index::Version> versions =
+            stored.fullest({identity_keys({.aliases = {alias}}).back()});
+        return std::ranges::any_of(
+            versions, [&](const index::Version& each) { return each.turn.source != turn.source; });
+      });
+      turn.aliases = std::move(own);
+    }
+  });
 }
 
 }  // namespace
@@ -84,11 +105,16 @@ Recorder::Receipt Recorder::store_sightings() {
     if (std::optional<Turn> turn = admit(sighting, settings, receipt)) {
       turns.push_back(*std::move(turn));
       activity[sighting.site].clear();
-    } else if (sighting.result.kind == wire::ResultKind::kUnreadable) {
+      sites_[sighting.site].doubts = 0;
+    } else if (shows_new_format(sighting)) {
       activity.try_emplace(sighting.site, sighting.result.reason);
     }
   }
-  if (!turns.empty()) settings.ingester.store_turns(WriteAccess(store_), turns);
+  if (!turns.empty()) {
+    const WriteAccess access(store_);
+    drop_foreign_aliases(access, turns, diagnostics_);
+    settings.ingester.store_turns(access, turns);
+  }
   sightings_.clear();
   receipt.turns = static_cast<std::size_t>(
       std::ranges::count_if(turns, [](const Turn& turn) { return turn.salience.has_value(); }));
@@ -107,10 +133,22 @@ std::optional<Turn> Recorder::admit(const Sighting& sighting, Settings& settings
     receipt.note = result.reason;
   } else if (result.may_be_temporary && !settings.records_temporary) {
     receipt.note = "it may be a temporary chat";
+  } else if (result.turn.user.size() + result.turn.assistant.size() > kLargestTurn) {
+    receipt.note = "the turn is over 8 MiB";
   } else if (Turn turn = result.turn; settings.ingester.prepare(turn)) {
     return turn;
   }
   return std::nullopt;
+}
+
+// A reply may lack its prompt because it answers a picture or an older message, and may lack text because it
+// was stopped at once. That points to a new format only if it keeps happening.
+bool Recorder::shows_new_format(const Sighting& sighting) {
+  constexpr int kMostDoubts = 2;
+  const Turn& turn = sighting.result.turn;
+  if (sighting.result.kind != wire::ResultKind::kUnreadable) return false;
+  const bool is_read_in_part = !turn.assistant.empty() || std::ranges::any_of(turn.aliases, wire::is_uuid);
+  return !is_read_in_part || ++sites_[sighting.site].doubts > kMostDoubts;
 }
 
 void Recorder::note_activity(const wire::Site& site, const std::string& unreadable) try {

@@ -43,11 +43,13 @@ class Recorder {
   struct SiteState {
     wire::SharedState shared;
     std::map<std::string, OpenExchange> exchanges;
+    int doubts = 0;  // How many replies in a row were read in part.
   };
 
   static void make_room(SiteState& site);
   Receipt store_sightings();
   static std::optional<Turn> admit(const Sighting& sighting, Settings& settings, Receipt& receipt);
+  bool shows_new_format(const Sighting& sighting);
   void note_activity(const wire::Site& site, const std::string& unreadable);
 
   Store store_;

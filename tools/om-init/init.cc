@@ -54,9 +54,11 @@ void fill(Plan& plan) {
   if (plan.options.capture) parts.push_back(plan_capture);
   if (plan.options.undo) parts = {plan_undoing_capture};
   if (plan.options.undo && !plan.options.capture) {
-    parts.insert(parts.end(),
-                 {plan_undoing_judge, plan_undoing_schedule, plan_undoing_assistants, plan_undoing_config});
+    parts.insert(parts.end(), {plan_undoing_browser, plan_undoing_judge, plan_undoing_schedule,
+                               plan_undoing_assistants, plan_undoing_config});
   }
+  if (plan.options.browser) parts = {plan_keeping_variables, plan_browser};
+  if (plan.options.browser && plan.options.undo) parts = {plan_undoing_browser};
   for (const Part part : parts) {
     try {
       part(plan);
@@ -155,8 +157,12 @@ void run(cli::Tool& tool, const Options& options) {
   }
   fill(shown);
   show(shown);
-  if (shown.steps.empty())
-    return out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
+  const bool adds_browser = options.browser && !options.undo;
+  if (shown.steps.empty()) {
+    out.line(options.undo ? "There is nothing to take out." : "There is nothing to change.");
+    if (adds_browser) print_how_to_load_extension(shown);
+    return;
+  }
   if (options.dry_run) return out.line("Nothing was changed: this is a dry run.");
   std::optional<cli::Questions> questions;
   if (!options.agreed) questions.emplace(File::standard_input(), STDOUT_FILENO);
@@ -179,6 +185,7 @@ void run(cli::Tool& tool, const Options& options) {
 
   if (!advice.empty()) out.line("\nLeft for you to do:");
   for (const std::string& line : advice) out.line("  " + printable_line(line));
+  if (adds_browser) return print_how_to_load_extension(plan);
   init_lock.reset();  // Do not hold the lock while waiting for the next answer.
   if (!options.undo && !plan.skips("import")) {
     if (!plan.skips("embeddings")) propose_embeddings(plan, questions ? &*questions : nullptr);

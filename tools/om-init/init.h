@@ -16,6 +16,7 @@ struct Options {
   bool agreed = false;
   bool dry_run = false;
   bool capture = false;
+  bool browser = false;
   bool undo = false;
   std::set<std::string> skipped;
 

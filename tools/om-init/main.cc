@@ -15,6 +15,7 @@ om-init --dry-run
 om-init --yes --skip cursor --skip schedule
 om-init --judge local
 om-init --judge claude --dry-run
+om-init --browser
 om-init --capture
 om-init --embeddings --yes
 om-init --embeddings all-minilm --url http://127.0.0.1:11434/v1
@@ -26,7 +27,9 @@ om-init --undo)"});
   std::string judge;
   tool.flag("y,yes", "Do not ask. Without --judge, no chat is sent anywhere", options.agreed);
   tool.flag("n,dry-run", "Show what would change, and change nothing", options.dry_run);
-  tool.flag("capture", "Record chats in the browser too: trust the CA, run the proxy, route to it",
+  tool.flag("browser", "Only connect the browser extension, which records web chats and recalls in them",
+            options.browser);
+  tool.flag("capture", "Record through a proxy too: trust the CA, run the proxy, route to it",
             options.capture);
   tool.option("judge", "NAME",
               "Only choose who decides what to keep: rules, local, claude, codex, gemini or ollama", judge)
@@ -37,7 +40,8 @@ om-init --undo)"});
   tool.option("url", "URL", "With --embeddings: ask this OpenAI-compatible server for them", url);
   tool.option("reranker", "MODEL", "With --embeddings: the model that orders hits; a name, a folder, or off",
               reranker);
-  tool.flag("undo", "Remove what om-init added; with --capture, --embeddings or --judge, only that part",
+  tool.flag("undo",
+            "Remove what om-init added; with --browser, --capture, --embeddings or --judge, only that part",
             options.undo);
   om::cli::Flag& skip =
       tool.option("skip", "PART",
@@ -55,6 +59,9 @@ om-init --undo)"});
           "see om-init --help");
     if (!embeddings && !reranker.empty())
       throw om::Error("--reranker goes with --embeddings", "see om-init --help");
+    if (options.browser && (options.capture || embeddings || !judge.empty()))
+      throw om::Error("--browser cannot be combined with --capture, --embeddings or --judge",
+                      "run it on its own");
     const std::string operand = operands.empty() ? "" : operands.front();
     if (!judge.empty()) {
       if (embeddings || options.capture)

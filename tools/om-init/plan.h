@@ -49,15 +49,20 @@ void plan_passing_variables(Plan& plan);  // Changes only the MCP entries that o
 void plan_schedule(Plan& plan);
 void plan_import(Plan& plan);
 void plan_capture(Plan& plan);
+void plan_browser(Plan& plan);
 
 void plan_undoing_judge(Plan& plan);
 void plan_undoing_capture(Plan& plan);
+void plan_undoing_browser(Plan& plan);
 void plan_undoing_schedule(Plan& plan);
 void plan_undoing_assistants(Plan& plan);
 void plan_undoing_config(Plan& plan);
 
 // Whether plan_keeping_variables() puts the variable of that name in config.json.
 bool is_kept_in_config(std::string_view variable);
+
+// Prints nothing unless a browser can start the host.
+void print_how_to_load_extension(const Plan& plan);
 
 // Prints how much the store holds, its best memories, and the number of suggestions.
 void print_summary(cli::Tool& tool, const setup::Installation& installation);

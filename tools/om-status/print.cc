@@ -144,6 +144,16 @@ Parts capture_rows(const Report& report) {
   return rows;
 }
 
+Parts browser_rows(const Report& report) {
+  const health::Extension& extension = report.extension;
+  Parts rows{extension.browsers.empty() ? "not set up" : "set up in " + join(extension.browsers, ", ")};
+  for (const auto& [source, site] : extension.sites) {
+    rows.push_back(fmt::format("  {:18} {}{}", source, ago(report, site.last_capture),
+                               site.is_understood ? "" : "; not understood"));
+  }
+  return rows;
+}
+
 Parts device_rows(const Report& report) {
   Parts rows;
   for (const auto& [id, device] : report.devices) {
@@ -211,6 +221,7 @@ void print_report(const Report& report, cli::Output& out) {
   print_rows(out, "Model", model_rows(report));
   print_rows(out, "Schedule", {schedule_row(report)});
   print_rows(out, "Assistants", assistant_rows(report));
+  print_rows(out, "Browser", browser_rows(report));
   print_rows(out, "Capture", capture_rows(report));
   print_rows(out, "Devices", device_rows(report));
   print_rows(out, "Log", log_rows(report));

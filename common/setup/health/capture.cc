@@ -1,11 +1,11 @@
 // Checks that om-capture runs, gets traffic, is trusted, and can parse the chats that it sees.
 #include <algorithm>
-#include <array>
 
 #include "common/base/os/files.h"
 #include "common/base/util/strings.h"
 #include "common/setup/health/examination.h"
 #include "common/store/files/capture_files.h"
+#include "common/wire/services.h"
 
 namespace om::health {
 namespace {
@@ -30,15 +30,10 @@ Time measure_spool(Examination& exam) {
 
 // Returns the source for the host that one of the proxy's warnings names.
 std::string source_at(std::string_view place) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSites{
-      {{"chatgpt.com", "chatgpt"},
-       {"claude.ai", "claude_ai"},
-       {"gemini.google.com", "gemini_web"},
-       {"grok.com", "grok"},
-       {"www.perplexity.ai", "perplexity"}}};
-  const auto* site =
-      std::ranges::find_if(kSites, [&](const auto& each) { return place.starts_with(each.first); });
-  return site == kSites.end() ? "" : std::string(site->second);
+  const std::string address = "https://" + std::string(place);
+  const auto* site = std::ranges::find_if(
+      wire::kSites, [&](const wire::Site& each) { return address.starts_with(each.origin); });
+  return site == wire::kSites.end() ? "" : std::string(site->source);
 }
 
 // A single chat may fail for its own reasons, but several in a row mean that the site has changed its format.

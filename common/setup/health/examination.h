@@ -59,6 +59,7 @@ void examine_schedule(Examination& exam);
 void examine_backups(Examination& exam);
 void examine_assistants(Examination& exam);
 void examine_capture(Examination& exam);
+void examine_browser(Examination& exam);
 void examine_sources(Examination& exam);
 
 }  // namespace om::health

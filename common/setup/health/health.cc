@@ -155,6 +155,7 @@ Report examine(const setup::Installation& installation) {
   attempt(exam, "backup", examine_backups);
   attempt(exam, "assistant", examine_assistants);
   attempt(exam, "capture", examine_capture);
+  attempt(exam, "browser", examine_browser);
   attempt(exam, "source", examine_sources);
   attempt(exam, "config", drop_ignored);
   return std::move(exam.report);

@@ -134,6 +134,15 @@ void write_assistants(json::Writer& out, const std::vector<Assistant>& assistant
   out.end_object();
 }
 
+void write_extension(json::Writer& out, const Extension& extension) {
+  out.begin_object().key("registered").list(extension.browsers).key("sites").begin_object();
+  for (const auto& [source, site] : extension.sites) {
+    write_time(out.key(source).begin_object(), "last_capture", site.last_capture);
+    out.field("understood", site.is_understood).end_object();
+  }
+  out.end_object().end_object();
+}
+
 void write_setup(json::Writer& out, const Report& report) {
   const Capture& capture = report.capture;
   out.key("capture")
@@ -145,7 +154,8 @@ void write_setup(json::Writer& out, const Report& report) {
   out.field("trusted", !capture.trusted.empty()).key("trusted_by").list(capture.trusted);
   write_last_error(out, capture.last_error);
 
-  write_assistants(out.end_object().key("assistants"), report.assistants);
+  write_extension(out.end_object().key("browser"), report.extension);
+  write_assistants(out.key("assistants"), report.assistants);
   const Schedule& schedule = report.schedule;
   out.key("schedule").begin_object().field("installed", !schedule.manager.empty());
   out.optional_field("by", schedule.manager).field("backup", schedule.backs_up);

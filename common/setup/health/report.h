@@ -55,6 +55,17 @@ struct Capture {
   std::optional<LastError> last_error;
 };
 
+// The browser extension.
+struct Extension {
+  struct Site {
+    std::optional<Time> last_capture;
+    bool is_understood = true;
+  };
+
+  std::vector<std::string> browsers;  // Those that start its host on this store.
+  std::map<std::string, Site> sites;  // By source.
+};
+
 struct Model {
   std::string name;
   std::uint64_t pending = 0;
@@ -112,6 +123,7 @@ struct Report {
   std::optional<Model> model;
   std::optional<Embeddings> embeddings;
   Capture capture;
+  Extension extension;
   std::vector<Assistant> assistants;
   Schedule schedule;
   std::map<std::string, Device> devices;

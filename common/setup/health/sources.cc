@@ -10,6 +10,7 @@
 #include "common/base/util/utf8.h"
 #include "common/setup/health/examination.h"
 #include "common/store/files/checkpoints.h"
+#include "common/wire/services.h"
 
 namespace om::health {
 namespace {
@@ -144,9 +145,10 @@ void examine_silences(Examination& exam) {
     const std::vector<setup::Client> clients = setup::all_clients();
     const bool keeps_files =
         name == "openclaw" || name == "aider" || std::ranges::count(clients, name, &setup::Client::name) > 0;
+    const bool is_site = std::ranges::count(wire::kSites, name, &wire::Site::source) > 0;
     stopped(exam, name, message,
             keeps_files ? reading_command(exam, {"--all", "--source", name})
-                        : exam.advice("om-init", {"--capture"}),
+                        : exam.advice("om-init", {is_site ? "--browser" : "--capture"}),
             fmt::format(R"({}; if you have stopped using it, add "source.{}" to status.ignore)",
                         keeps_files ? "if its history has moved, set sources." + name + ".paths"
                                     : "or import a newer export",

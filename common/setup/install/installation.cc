@@ -80,8 +80,9 @@ std::optional<std::string> missing_tool(const Words& words) {
   const auto missing = std::ranges::find_if(words, [](const std::string& word) {
     const std::string name = Path(word).filename();
     const bool is_tool =
-        std::ranges::count(split("om-capture om-dream om-export om-grep om-mcp om-parse om-score", ' '),
-                           name) > 0;
+        std::ranges::count(
+            split("om-browser om-capture om-dream om-export om-grep om-mcp om-parse om-score", ' '), name) >
+        0;
     return is_tool && word.starts_with('/') && !is_executable(word);
   });
   return missing == words.end() ? std::nullopt : std::optional(*missing);

@@ -46,6 +46,10 @@ TEST_CASE("with the default config no tool but om-capture opens a connection") {
   use({"om-export"});
   use({"om-export", "--backup"});
   use({"om-status"});
+  const std::string recall = R"({"id":1,"type":"recall","text":"tea"})";
+  const auto size = static_cast<std::uint32_t>(recall.size());
+  CHECK_THAT(use({"om-browser"}, std::string(reinterpret_cast<const char*>(&size), sizeof size) + recall),
+             has("Likes tea."));
 
   Assistant assistant(machine);
   CHECK_THAT(assistant.call("add_memory", R"({"messages":[{"role":"user","content":"I live in Lisbon."}]})"),

@@ -14,7 +14,7 @@ rm -f "$sanitized"/race.*
 fixed=$(command -v setarch) && fixed="$fixed -R"
 status=0
 OM_BIN=$sanitized/bin TSAN_OPTIONS="log_path=$sanitized/race atexit_sleep_ms=0" $fixed \
-  ctest --test-dir "$build" --output-on-failure --no-tests=error -R "${3:-^om-(capture|dream|grep|parse|score|serve)/}" || status=1
+  ctest --test-dir "$build" --output-on-failure --no-tests=error -R "${3:-^om-(browser|capture|dream|grep|parse|score|serve)/}" || status=1
 if cat "$sanitized"/race.* 2>/dev/null; then exit 1; fi
 echo "ThreadSanitizer reported nothing."
 exit "$status"
