@@ -87,9 +87,9 @@ TEST_CASE("a server embeds each text once and never sees a secret") {
 TEST_CASE("forgetting deletes the text's vector and keeps the others without calling the server") {
   UserWithServer user;
   const auto vector_of_turn = [&](std::size_t row) {
-    constexpr std::size_t kBits = 16;
+    constexpr std::size_t kStartsAndBits = 3 * 4 + 2 * 16;
     constexpr std::size_t kNumbers = 132;
-    return user.files("local/index/vectors").rbegin()->second.substr(2 * kBits + row * kNumbers, kNumbers);
+    return user.files("local/index/vectors").rbegin()->second.substr(kStartsAndBits + row * kNumbers, kNumbers);
   };
   const Texts vectors{vector_of_turn(0), vector_of_turn(1)};
   user.behaviour = Behaviour::kDown;

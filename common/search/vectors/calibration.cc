@@ -13,7 +13,7 @@ namespace om::vectors {
 namespace {
 
 // Increase this after any change to the cache's file formats, or to the text that is embedded.
-constexpr std::uint64_t kCacheVersion = 1;
+constexpr std::uint64_t kCacheVersion = 2;
 
 constexpr std::string_view kUnrelated[] = {
     "The volcano last erupted in the seventeenth century.",
@@ -150,6 +150,13 @@ Vector Calibration::centred(std::span<const Vector> parts) const {
   }
   embedding::normalise(sum);
   return sum;
+}
+
+std::vector<Vector> Calibration::each_centred(std::span<const Vector> vectors) const {
+  std::vector<Vector> all;
+  all.reserve(vectors.size());
+  for (const Vector& vector : vectors) all.push_back(centred({&vector, 1}));
+  return all;
 }
 
 }  // namespace om::vectors

@@ -41,6 +41,7 @@ class Calibration {
   // Subtracts the mean from the `parts` of one text and returns their normalised sum, of width() numbers.
   // Returns zeros if all parts are zero.
   Vector centred(std::span<const Vector> parts) const;
+  std::vector<Vector> each_centred(std::span<const Vector> vectors) const;
 
  private:
   std::string body() const;

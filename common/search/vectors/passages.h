@@ -1,4 +1,4 @@
-// Chooses the text that is embedded for each turn and memory.
+// Cuts turns into passages, and chooses the texts that are embedded for each turn and memory.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,19 @@
 #include "common/search/index/turn_index.h"
 
 namespace om::vectors {
+
+// A few sentences of a turn. A model loses a detail in a long text, so a turn is matched by its best passage.
+struct Passage {
+  std::string_view text;
+  bool in_reply = false;
+};
+
+// Returns the passages of the prompt and then those of the reply, as views of `turn`.
+std::vector<Passage> passages_of(const Turn& turn);
+
+// Returns the positions of the passages that get a vector: all `count` of them, except in a huge turn, where
+// they are evenly spread.
+std::vector<std::size_t> embedded_among(std::size_t count);
 
 // A view of either the turns or the memories of a store. The index and `excluded` must outlive it. Any call
 // may throw index::Unusable.
@@ -26,8 +39,7 @@ class Documents {
   std::string_view name() const { return are_turns() ? "turns" : "memories"; }
   const index::Table& table() const { return are_turns() ? turns_->table() : memories_->table(); }
 
-  // Returns the texts to embed. They are embedded separately and weighted equally, so that a long reply does
-  // not outweigh the prompt. Returns none for a hidden or excluded document.
+  // Returns the texts to embed. Each gets a vector. Returns none for a hidden or excluded document.
   std::vector<std::string> passages(index::Doc doc) const;
 
   // A hash that changes if the documents before `end` or the excluded projects change. The table's epoch is

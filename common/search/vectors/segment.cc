@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "common/base/os/files.h"
 #include "common/base/util/hash.h"
@@ -47,8 +48,13 @@ QueryVector::QueryVector(const Vector& centred)
       numbers_(centred.size()),
       unit_(simd::quantise(centred, numbers_.data(), simd::safe_limit(centred.size()))) {}
 
-double QueryVector::cosine(std::string_view numbers) const {
-  return double{unit_} * unit_in(numbers) * simd::dot(numbers_, values_in(numbers));
+std::vector<double> QueryVector::cosines(std::string_view numbers) const {
+  std::vector<double> cosines;
+  while (!numbers.empty()) {
+    const std::string_view one = index::take_bytes(numbers, sizeof(float) + numbers_.size());
+    cosines.push_back(double{unit_} * unit_in(one) * simd::dot(numbers_, values_in(one)));
+  }
+  return cosines;
 }
 
 Vector vector_in(std::string_view numbers) {
@@ -58,22 +64,27 @@ Vector vector_in(std::string_view numbers) {
 }
 
 void Rows::add(const Row& row) {
+  starts_.push_back(starts_.back() + row.vectors);
   bits_ += row.bits;
   numbers_ += row.numbers;
   keys_ += index::bytes_of(row.key);
 }
 
-void Rows::add(const Vector& centred, std::uint64_t key) {
-  const std::vector<std::uint8_t> bits = signs_of(centred);
-  std::string numbers(sizeof(float) + centred.size(), '\0');
-  const float unit = simd::quantise(centred, reinterpret_cast<std::int8_t*>(&numbers[sizeof(float)]));
-  std::memcpy(numbers.data(), &unit, sizeof unit);
-  add({{reinterpret_cast<const char*>(bits.data()), bits.size()}, numbers, key});
+void Rows::add(std::span<const Vector> centred, std::uint64_t key) {
+  for (const Vector& vector : centred) {
+    const std::vector<std::uint8_t> bits = signs_of(vector);
+    bits_.append(bits.begin(), bits.end());
+    std::vector<std::int8_t> values(vector.size());
+    numbers_ += index::bytes_of(std::bit_cast<std::uint32_t>(simd::quantise(vector, values.data())));
+    numbers_.append(reinterpret_cast<const char*>(values.data()), values.size());
+  }
+  add({.key = key, .vectors = static_cast<std::uint32_t>(centred.size())});
 }
 
 std::string Rows::file(const SegmentName& name, const Calibration& calibration) const {
   std::string file;
   index::CheckedWriter out([&](std::string_view bytes) { file += bytes; }, seed_of(name, calibration));
+  for (const std::uint32_t start : starts_) out.write(index::bytes_of(start));
   for (const std::string* section : {&bits_, &numbers_, &keys_}) out.write(*section);
   out.finish();
   return file;
@@ -93,21 +104,48 @@ Segment::Segment(SegmentName name, const Calibration& calibration, const Rows& r
       owned_(rows.file(name_, calibration)),
       reader_(owned_, seed_of(name_, calibration)) {}
 
-std::string_view Segment::bits(Doc from, std::size_t count) const {
-  return reader_.read((from - first()) * bits_size(), count * bits_size());
+std::uint32_t Segment::start_of(Doc doc) const {
+  return reader_.read<std::uint32_t>((doc - first()) * sizeof(std::uint32_t));
 }
 
-void Segment::distances(const QueryVector& query, Doc from, std::span<std::uint16_t> out) const {
-  simd::hamming(query.bits(), reinterpret_cast<const std::uint8_t*>(bits(from, out.size()).data()), out);
+Segment::Run Segment::vectors_of(Doc from, std::size_t documents) const {
+  const std::uint32_t start = start_of(from);
+  return {start, start_of(from + static_cast<Doc>(documents)) - start};
 }
 
-std::string_view Segment::numbers(Doc doc) const {
-  return reader_.read(size() * bits_size() + (doc - first()) * numbers_size(), numbers_size());
+std::string_view Segment::bits(Run run) const {
+  return reader_.read(bits_offset() + run.first * bits_size(), run.count * bits_size());
+}
+
+std::string_view Segment::numbers(Run run) const {
+  return reader_.read(bits_offset() + vectors_ * bits_size() + run.first * numbers_size(),
+                      run.count * numbers_size());
 }
 
 std::uint64_t Segment::key(Doc doc) const {
-  return reader_.read<std::uint64_t>(size() * (bits_size() + numbers_size()) +
+  return reader_.read<std::uint64_t>(bits_offset() + vectors_ * (bits_size() + numbers_size()) +
                                      (doc - first()) * sizeof(std::uint64_t));
+}
+
+Row Segment::row(Doc doc) const {
+  const Run run = vectors_of(doc);
+  return {bits(run), numbers(run), key(doc), run.count};
+}
+
+void Segment::distances(const QueryVector& query, Doc from, std::span<std::uint16_t> out) const {
+  const Run run = vectors_of(from, out.size());
+  const std::string_view signs = bits(run);
+  std::vector<std::uint16_t> each(run.count);
+  simd::hamming(query.bits(), reinterpret_cast<const std::uint8_t*>(signs.data()), each);
+
+  std::string_view ends =
+      reader_.read((from + 1 - first()) * sizeof run.first, out.size() * sizeof run.first);
+  std::uint32_t at = 0;
+  for (std::uint16_t& least : out) {
+    least = std::numeric_limits<std::uint16_t>::max();
+    for (const auto end = std::min(index::take<std::uint32_t>(ends) - run.first, run.count); at < end; ++at)
+      least = std::min(least, each[at]);
+  }
 }
 
 Segments open_segments(const Store& store, const Calibration& calibration, std::string_view table) {

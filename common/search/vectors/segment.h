@@ -1,6 +1,10 @@
-// A segment of the vector cache: an immutable file with the vectors of consecutive documents.
+// A segment of the vector cache: an immutable file with the vectors of consecutive documents, one for each of
+// their passages.
 //
-//   sign bits, for the scan | a scale factor and 8-bit numbers, for rescoring | a hash of each text
+//   for each document, the number of its first vector, and then the number of vectors
+//   for each vector, its sign bits, for the scan
+//   for each vector, a scale factor and 8-bit numbers, for rescoring
+//   for each document, a hash of its text
 //
 // All other metadata is in the file name: "turns-<first>-<end>-<stamp>". The checksums (see index/checked.h)
 // depend on that name and on the Calibration, so the folder needs no manifest and no fsync(), and vectors
@@ -38,6 +42,7 @@ struct Row {
   std::string_view bits;
   std::string_view numbers;
   std::uint64_t key = 0;
+  std::uint32_t vectors = 0;
 };
 
 // A vector in the form needed to compare it quickly with many stored ones.
@@ -46,7 +51,8 @@ class QueryVector {
   explicit QueryVector(const Vector& centred);
 
   std::span<const std::uint8_t> bits() const { return bits_; }
-  double cosine(std::string_view numbers) const;
+  // Returns the cosine with each vector in a document's `numbers`.
+  std::vector<double> cosines(std::string_view numbers) const;
 
  private:
   std::vector<std::uint8_t> bits_;
@@ -54,19 +60,21 @@ class QueryVector {
   float unit_;
 };
 
+// `numbers` must hold exactly one vector.
 Vector vector_in(std::string_view numbers);
 
 // Collects the rows of a new segment.
 class Rows {
  public:
   void add(const Row& row);
-  void add(const Vector& centred, std::uint64_t key);
+  void add(std::span<const Vector> centred, std::uint64_t key);
 
   Doc size() const { return static_cast<Doc>(keys_.size() / sizeof(std::uint64_t)); }
   std::size_t bytes() const { return bits_.size() + numbers_.size() + keys_.size(); }
   std::string file(const SegmentName& name, const Calibration& calibration) const;
 
  private:
+  std::vector<std::uint32_t> starts_{0};
   std::string bits_;
   std::string numbers_;
   std::string keys_;
@@ -86,15 +94,24 @@ class Segment {
   Doc size() const { return end() - first(); }
   std::uint64_t bytes() const { return reader_.size(); }
 
-  // Writes the Hamming distance to `query` of each document, starting at `from`.
+  // Writes the Hamming distance to `query` of each document's nearest vector, starting at `from`.
   void distances(const QueryVector& query, Doc from, std::span<std::uint16_t> out) const;
-  std::string_view numbers(Doc doc) const;
+  std::string_view numbers(Doc doc) const { return numbers(vectors_of(doc)); }
   std::uint64_t key(Doc doc) const;
-  Row row(Doc doc) const { return {bits(doc, 1), numbers(doc), key(doc)}; }
+  Row row(Doc doc) const;
   void check_all() const { reader_.read(0, reader_.size()); }
 
  private:
-  std::string_view bits(Doc from, std::size_t count) const;
+  struct Run {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
+  std::uint32_t start_of(Doc doc) const;
+  Run vectors_of(Doc from, std::size_t documents = 1) const;
+  std::string_view bits(Run run) const;
+  std::string_view numbers(Run run) const;
+  std::uint64_t bits_offset() const { return (size() + std::uint64_t{1}) * sizeof(std::uint32_t); }
   std::uint64_t bits_size() const { return width_ / 8; }
   std::uint64_t numbers_size() const { return sizeof(float) + width_; }
 
@@ -103,6 +120,7 @@ class Segment {
   Mapping mapping_;
   std::string owned_;
   index::CheckedReader reader_;
+  std::uint64_t vectors_ = start_of(end());
 };
 
 using Segments = std::vector<std::shared_ptr<const Segment>>;

@@ -125,11 +125,12 @@ std::vector<QueryComparison> VectorSearch::compare(const Calibration& calibratio
   }
   embed(calibration, std::move(texts));
 
-  const Vector query = centred(calibration, wordings);
+  const Vector query = calibration.centred(embedded(wordings));
   std::vector<QueryComparison> found;
   for (std::size_t at = 0; at < tables.size(); ++at) {
     Rows rows;
-    for (const auto& passages : unembedded[at].passages) rows.add(centred(calibration, passages), 0);
+    for (const auto& passages : unembedded[at].passages)
+      rows.add(calibration.each_centred(embedded(passages)), 0);
     const auto [first, end] = unembedded[at].range;
     if (first < end)
       caches[at].add(std::make_shared<Segment>(SegmentName{"", first, end}, calibration, rows));
@@ -151,11 +152,11 @@ void VectorSearch::embed(const Calibration& calibration, std::vector<std::string
     recent_.emplace(std::move(texts[at]), std::move(vectors[at]));
 }
 
-Vector VectorSearch::centred(const Calibration& calibration, const std::vector<std::string>& texts) const {
-  std::vector<Vector> parts;
-  parts.reserve(texts.size());
-  for (const std::string& text : texts) parts.push_back(recent_.at(text));
-  return calibration.centred(parts);
+std::vector<Vector> VectorSearch::embedded(const std::vector<std::string>& texts) const {
+  std::vector<Vector> vectors;
+  vectors.reserve(texts.size());
+  for (const std::string& text : texts) vectors.push_back(recent_.at(text));
+  return vectors;
 }
 
 }  // namespace om::vectors

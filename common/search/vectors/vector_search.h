@@ -65,7 +65,7 @@ class VectorSearch {
                                        const std::vector<std::string>& wordings,
                                        const std::vector<Documents>& tables);
   void embed(const Calibration& calibration, std::vector<std::string> texts);
-  Vector centred(const Calibration& calibration, const std::vector<std::string>& texts) const;
+  std::vector<Vector> embedded(const std::vector<std::string>& texts) const;
 
   Store store_;
   const Config* config_;

@@ -66,14 +66,20 @@ std::optional<std::string_view> VectorTable::numbers(Doc doc) {
   return found;
 }
 
-std::optional<double> VectorTable::cosine(const QueryVector& query, Doc doc) {
+std::optional<std::vector<double>> VectorTable::cosines(const QueryVector& query, Doc doc) {
   const auto found = numbers(doc);
-  return found ? std::optional(query.cosine(*found)) : std::nullopt;
+  return found ? std::optional(query.cosines(*found)) : std::nullopt;
+}
+
+std::optional<double> VectorTable::cosine(const QueryVector& query, Doc doc) {
+  const auto each = cosines(query, doc);
+  if (!each) return std::nullopt;
+  return each->empty() ? 0 : std::ranges::max(*each);
 }
 
 std::optional<Vector> VectorTable::vector(Doc doc) {
   const auto found = numbers(doc);
-  return found ? std::optional(vector_in(*found)) : std::nullopt;
+  return found && !found->empty() ? std::optional(vector_in(*found)) : std::nullopt;
 }
 
 std::vector<Near> VectorTable::nearest(const QueryVector& query, std::size_t count,

@@ -34,7 +34,11 @@ class VectorTable {
   // The documents without vectors, latest first.
   std::vector<Range> gaps() const;
 
+  // The cosine of each embedded passage, in order, and the highest of them. Both return nothing for a
+  // document in a gap.
+  std::optional<std::vector<double>> cosines(const QueryVector& query, Doc doc);
   std::optional<double> cosine(const QueryVector& query, Doc doc);
+  // Only for a memory, which is one passage.
   std::optional<Vector> vector(Doc doc);
 
   // Returns approximately the `count` nearest allowed documents, best first. It picks several times that many

@@ -92,7 +92,7 @@ class VectorWriter::Run {
   // A document's row, either reused from an old segment or newly computed.
   struct PendingRow {
     std::optional<Row> reused;
-    Vector vector;
+    std::vector<Vector> vectors;
     std::uint64_t key = 0;
   };
 
@@ -131,7 +131,8 @@ class VectorWriter::Run {
       if (reused != former_.end()) {
         pending_.push_back({.reused = reused->second});
       } else if (own.size() <= rest.size()) {
-        pending_.push_back({.vector = calibration_.centred(rest.first(own.size())), .key = key_of(own)});
+        pending_.push_back(
+            {.vectors = calibration_.each_centred(rest.first(own.size())), .key = key_of(own)});
         rest = rest.subspan(own.size());
       } else {
         save_pending();  // A segment must cover consecutive documents.
@@ -157,7 +158,7 @@ class VectorWriter::Run {
     Rows rows;
     for (; !pending_.empty(); pending_.pop_back()) {
       const PendingRow& row = pending_.back();
-      row.reused ? rows.add(*row.reused) : rows.add(row.vector, row.key);
+      row.reused ? rows.add(*row.reused) : rows.add(row.vectors, row.key);
     }
     if (rows.size() == 0) return;
     writer_.former_.push_back(save(pending_from_, rows));
