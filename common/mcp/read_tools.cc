@@ -22,16 +22,17 @@ namespace {
 // Enough for a page of ten, and to tell whether there is another.
 constexpr std::size_t kFirstSearch = 11;
 
-// Ranking depends on the number of hits requested. Every page is therefore taken from the same series of
-// increasingly large searches, so that pages never repeat or skip a hit.
+// Unless it is deep, ranking depends on the number of hits requested. Every page is therefore taken from the
+// same series of increasingly large searches, so that pages never repeat or skip a hit.
 std::string show_hits(Session& session, search::SearchRequest request, const Page& blank,
                       std::string_view if_none) {
   const bool is_ranked = !request.words.empty();
   return session.recall().read([&](const search::SearchContext& context) {
+    const bool is_deep = request.depth == search::Depth::kDeep && context.vector_search.is_on();
     Page page = blank;
     std::set<std::pair<bool, index::Doc>> seen;
     std::vector<search::Hit> shown;
-    for (request.limit = is_ranked ? kFirstSearch : page.needed();; request.limit *= 3) {
+    for (request.limit = is_ranked && !is_deep ? kFirstSearch : page.needed();; request.limit *= 3) {
       search::Search search(request);
       search.run(context, [&](search::Hit&& hit, const search::Query& query) {
         if (!seen.emplace(hit.turn() != nullptr, hit.doc).second) return;
@@ -154,8 +155,10 @@ std::string get_handoff(Session& session, const Arguments& arguments) {
 }
 
 std::string search_memory(Session& session, const Arguments& arguments) {
-  std::string text = show_hits(session, request_from(session, arguments), {arguments, 8},
-                               "Nothing was found. Other words may find it.");
+  search::SearchRequest request = request_from(session, arguments);
+  request.depth = search::Depth::kDeep;
+  std::string text =
+      show_hits(session, request, {arguments, 8}, "Nothing was found. Other words may find it.");
   // Search already covers unprocessed turns, so start the dream without waiting for it.
   session.dream_trigger().catch_up({});
   return text;

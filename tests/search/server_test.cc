@@ -89,7 +89,9 @@ TEST_CASE("forgetting deletes the text's vector and keeps the others without cal
   const auto vector_of_turn = [&](std::size_t row) {
     constexpr std::size_t kStartsAndBits = 3 * 4 + 2 * 16;
     constexpr std::size_t kNumbers = 132;
-    return user.files("local/index/vectors").rbegin()->second.substr(kStartsAndBits + row * kNumbers, kNumbers);
+    return user.files("local/index/vectors")
+        .rbegin()
+        ->second.substr(kStartsAndBits + row * kNumbers, kNumbers);
   };
   const Texts vectors{vector_of_turn(0), vector_of_turn(1)};
   user.behaviour = Behaviour::kDown;

@@ -12,6 +12,7 @@
 #include "common/search/work/handoff_text.h"
 #include "common/search/work/opening.h"
 #include "common/store/records/sources.h"
+#include "tools/om-grep/depth.h"
 #include "tools/om-grep/printer.h"
 
 namespace om {
@@ -77,6 +78,8 @@ class Grep {
   }
 
   bool show_hits() {
+    const bool is_deep = options_.deep || tool_.config().flag("search.deep").value_or(false);
+    request_.depth = is_deep ? search::Depth::kDeep : search::Depth::kQuick;
     search::Search search(request_);
     std::vector<search::Hit> recalled;
     std::set<std::string> shown;
@@ -96,6 +99,11 @@ class Grep {
         for (const search::Hit& each : group) printer_.hit(each, query);
       });
     });
+    if (is_deep && !request_.words.empty()) {
+      const auto lack = read(
+          [this](const search::SearchContext& context) { return lack_of_depth(tool_.store(), context); });
+      if (lack) tool_.diagnostics().warning(*lack);
+    }
     search::note_recalled(tool_.store(), recalled);
     return search.found() != 0;
   }

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
        .operands = "[WORD...]",
        .examples = R"(
 om-grep that CORS error last week
+om-grep --deep why did we drop the cache
 om-grep '"connection refused"' --project shop --since 3d
 om-grep --memories --category preference --limit 0
 om-grep --suggested --project shop

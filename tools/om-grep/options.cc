@@ -58,6 +58,7 @@ void check_work_options(const GrepOptions& options, std::string_view words) {
 
 void declare_options(cli::Tool& tool, GrepOptions& options) {
   search::Filter& filter = options.filter;
+  tool.flag("deep", "Search by meaning too, and rerank; needs om-init --embeddings", options.deep);
   tool.flag("memories", "Only memories", options.only_memories);
   tool.flag("turns", "Only turns", options.only_turns);
   tool.flag("suggested", "Only suggestions; without words, the likeliest first", options.only_suggested);
@@ -113,6 +114,9 @@ search::SearchRequest make_request(cli::Tool& tool, const GrepOptions& options, 
       (looks_up || options.context || options.hook || options.only_memories || !request.words.empty()))
     throw Error("--handoff takes no words, and cannot be combined with another kind of output",
                 "choose the work with --project or --conversation");
+  if (options.deep && (looks_up || options.context || options.hook || options.handoff || options.commands ||
+                       !options.file.empty()))
+    throw Error("--deep applies only to a search", "leave it out");
   if (options.budget && !options.context && !options.hook)
     throw Error("--budget needs --context or --hook", "to limit a search, use --limit");
   if (options.only_turns && !options.only_memories && !filter.categories.empty()) {

@@ -15,6 +15,7 @@ struct GrepOptions {
   bool only_memories = false;
   bool only_turns = false;
   bool only_suggested = false;
+  bool deep = false;
   bool json = false;
   bool context = false;
   bool hook = false;

@@ -69,7 +69,7 @@ void Printer::as_line(const search::Hit& hit, search::TermFinder& finder, Extent
     const Turn& turn = *hit.turn();
     const search::TurnSnippet shown = extent == Extent::kWhole
                                           ? search::TurnSnippet{turn.user, turn.assistant}
-                                          : search::snippet_of(turn, finder, kPipedSnippet);
+                                          : search::snippet_of(hit, finder, kPipedSnippet);
     std::string text = shown.user;
     if (const std::string reply = shown.reply(); !reply.empty())
       text += (text.empty() ? "=> " : " => ") + reply;
@@ -104,7 +104,7 @@ void Printer::for_terminal(const search::Hit& hit, search::TermFinder& finder, E
     labelled("ai", printable(turn.assistant));
     return;
   }
-  const search::TurnSnippet snippet = search::snippet_of(turn, finder, text_width(), highlight);
+  const search::TurnSnippet snippet = search::snippet_of(hit, finder, text_width(), highlight);
   labelled("you", snippet.user);
   labelled("ai", snippet.passage);
   labelled(snippet.passage.empty() ? "ai" : "", snippet.outcome);

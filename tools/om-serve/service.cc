@@ -52,6 +52,8 @@ Service::Service(cli::Tool& tool, const std::string& profile, setup::Installatio
       reading_(tool, profile),
       writing_(tool, profile),
       reviewing_(tool, profile),
+      searching_(tool, profile),
+      briefing_(tool, profile),
       assisting_(tool, profile),
       dispatcher_(assisting_.context.session(),
                   {tool.config().text("mcp.name").value_or("onememory"), std::string(cli::version())}) {}
@@ -109,7 +111,8 @@ Response Service::route(const Request& request) {
 }
 
 Service::Lane& Service::lane_for(const Request& request) {
-  if (request.path == "/api/context") return assisting_;  // Like MCP, it may wait for a dream.
+  if (request.path == "/api/context") return briefing_;  // It may wait for a dream.
+  if (request.path == "/api/search" && request.parameter("deep") != "false") return searching_;
   if (request.path == "/api/review") return reviewing_;
   return only_reads(request) ? reading_ : writing_;
 }

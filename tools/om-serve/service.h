@@ -12,8 +12,9 @@
 
 namespace om::serve {
 
-// Reads, writes, the review list and MCP each have their own lane, which handles one request at a time. Lanes
-// do not block each other, so a search is answered while a write waits for the store.
+// Reads, writes, the review list, deep searches, contexts and MCP each have their own lane, which handles one
+// request at a time. Lanes do not block each other, so a search is answered while a write waits for the
+// store.
 class Service : public Handler {
  public:
   // `tool` must outlive the service.
@@ -40,6 +41,8 @@ class Service : public Handler {
   Lane reading_;
   Lane writing_;
   Lane reviewing_;
+  Lane searching_;
+  Lane briefing_;
   Lane assisting_;
   mcp::Dispatcher dispatcher_;
 };

@@ -229,7 +229,7 @@ std::string describe_for_model(const Hit& hit, TermFinder& finder, std::size_t c
                        one_line(sources_of(*memory), 60), memory->id);
   }
   const Turn& turn = *hit.turn();
-  const TurnSnippet snippet = snippet_of(turn, finder, characters);
+  const TurnSnippet snippet = snippet_of(hit, finder, characters);
   std::string line = when_and_where(turn);
   if (!snippet.user.empty()) line += ". User: " + snippet.user;
   if (const std::string reply = snippet.reply(); !reply.empty()) line += " | Assistant: " + reply;

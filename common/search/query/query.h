@@ -55,6 +55,7 @@ class TermFinder {
   // `query` must outlive this object.
   explicit TermFinder(const Query& query) : query_(&query) {}
 
+  const Query& query() const { return *query_; }
   bool has_terms() const { return !query_->terms.empty(); }
 
   // Searches only the first 32 KiB of `text`.

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 #include <span>
 #include <tuple>
 
 #include "common/base/text/words.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
+#include "common/search/query/exact_matches.h"
 #include "common/search/query/ranking.h"
+#include "common/search/query/rerank.h"
 
 namespace om::search {
 namespace {
@@ -50,9 +53,10 @@ class Search::Run {
       for (const std::string& term : query_.required) selection->require_any({term});
       if (query_.words == 0 && query_.date) selection->narrow(query_.date->period);
     }
-    // A query from an excluded project must not be sent to a model.
-    if (context.vector_search.is_on() && context.excluded.exclusions().covers("", request_.here)) return;
-    semantic_ = SemanticScore::of(query_, context, turns_, memories_);
+    is_deep_ = request_.depth == Depth::kDeep && query_.words > 0 && context.vector_search.is_on();
+    if (!may_use_models()) return;
+    semantic_ = SemanticScore::of(query_, context, turns_, memories_,
+                                  is_deep_ ? vectors::Patience::kSome : vectors::Patience::kLittle);
   }
 
   // Checks on the loaded records may reject any number of candidates, so each round asks the index for more.
@@ -61,27 +65,52 @@ class Search::Run {
     const bool lists =
         trim(request_.words).empty() || (query_.words == 0 && (query_.date || !query_.phrases.empty()));
     if (!ranked && !lists) return;
-    constexpr std::size_t kAll = std::numeric_limits<index::Doc>::max();
-    for (std::size_t count = request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kExtraCandidates;;
-         count *= 32) {
+    for (std::size_t count = first_count();; count *= 32) {
       std::vector<Candidate> candidates = ranked ? best(count) : listed(count);
       const bool exhausted = candidates.size() < count;
       candidates.resize(std::min(candidates.size(), count));
       std::span<const Candidate> rest = candidates;
-      if (ranked) rest = rest.subspan(deliver_rescored(rest));
+      if (ranked && reranked_.empty()) {
+        Head head = load_head(rest);
+        if (is_deep_ && head.hits.size() < kMostReranked && !exhausted) continue;
+        rest = rest.subspan(head.used);
+        deliver_rescored(std::move(head));
+      }
       for (const Candidate& candidate : rest) {
         if (is_done()) return;
-        if (auto hit = load(candidate, ranked); hit && is_wanted(*hit)) deliver(std::move(*hit));
+        if (reranked_.contains({candidate.is_memory, candidate.doc})) continue;
+        auto hit = load(candidate, ranked);
+        if (hit && is_wanted(*hit) && !(is_deep_ && is_vague(*hit, query_, context_)))
+          deliver(std::move(*hit));
       }
       if (exhausted || is_done()) return;
     }
   }
 
  private:
+  // The best candidates that pass all checks, loaded.
+  struct Head {
+    std::vector<Hit> hits;
+    std::vector<Memory> outdated;
+    std::size_t used = 0;  // The number of candidates that it took to find them.
+  };
+
+  // A query from an excluded project must not be sent to a model.
+  bool may_use_models() const {
+    const vectors::VectorSearch& models = context_.vector_search;
+    return (request_.depth == Depth::kQuick ? models.is_quick() : models.is_on()) &&
+           !context_.excluded.exclusions().covers("", request_.here);
+  }
+
+  std::size_t first_count() const {
+    constexpr std::size_t kAll = std::numeric_limits<index::Doc>::max();
+    if (is_deep_) return 2 * kMostReranked;
+    return request_.limit == 0 ? kAll : std::min(request_.limit, kAll) + kExtraCandidates;
+  }
+
   bool is_done() const { return request_.limit != 0 && delivered_.size() >= request_.limit; }
 
   void deliver(Hit hit) {
-    hit.similarity = (hit.turn() ? semantic_.turns : semantic_.memories).similarity(hit.doc);
     if (!is_done() && delivered_.insert(identity(hit)).second) callback_(std::move(hit), query_);
   }
 
@@ -120,11 +149,14 @@ class Search::Run {
     return heap;
   }
 
-  std::optional<Hit> load(const Candidate& candidate, bool ranked) const {
+  std::optional<Hit> load(const Candidate& candidate, bool ranked) {
     const double score = ranked ? candidate.key : 0;
-    if (!candidate.is_memory) return Hit{context_.turns.load(candidate.doc), score, candidate.doc};
+    const double similarity =
+        (candidate.is_memory ? semantic_.memories : semantic_.turns).similarity(candidate.doc);
+    if (!candidate.is_memory)
+      return Hit{context_.turns.load(candidate.doc), score, candidate.doc, similarity};
     auto memory = context_.memory(candidate.doc);
-    return memory ? std::optional(Hit{std::move(*memory), score, candidate.doc}) : std::nullopt;
+    return memory ? std::optional(Hit{std::move(*memory), score, candidate.doc, similarity}) : std::nullopt;
   }
 
   bool is_wanted(const Hit& hit) const {
@@ -142,26 +174,33 @@ class Search::Run {
     return flat;
   }
 
-  // Returns the number of candidates that it consumed.
-  std::size_t deliver_rescored(std::span<const Candidate> candidates) {
-    TermFinder finder(query_);
-    std::vector<Hit> hits;
-    std::vector<Memory> outdated;
-    const std::size_t enough =
-        request_.limit == 0 ? kMaxRescored : std::min(request_.limit, kMaxRescored) + kExtraCandidates;
-    std::size_t used = 0;
-    for (; used < candidates.size() && hits.size() < enough; ++used) {
-      auto hit = load(candidates[used], true);
+  Head load_head(std::span<const Candidate> candidates) {
+    const std::size_t enough = is_deep_ ? kMostReranked
+                               : request_.limit == 0
+                                   ? kMaxRescored
+                                   : std::min(request_.limit, kMaxRescored) + kExtraCandidates;
+    Head head;
+    for (; head.used < candidates.size() && head.hits.size() < enough; ++head.used) {
+      auto hit = load(candidates[head.used], true);
       if (!hit) continue;
-      if (hit->memory() && hit->memory()->status == Status::kSuperseded) outdated.push_back(*hit->memory());
-      if (!is_wanted(*hit)) continue;
-      hit->score *= factor_from_record(*hit, query_, request_.here, finder);
-      hits.push_back(std::move(*hit));
+      if (hit->memory() && hit->memory()->status == Status::kSuperseded)
+        head.outdated.push_back(*hit->memory());
+      if (is_wanted(*hit)) head.hits.push_back(std::move(*hit));
     }
-    if (!request_.filter.as_of) put_current_facts_first(hits, outdated);
-    std::ranges::stable_sort(hits, std::greater(), &Hit::score);
-    for (Hit& hit : hits) deliver(std::move(hit));
-    return used;
+    return head;
+  }
+
+  void deliver_rescored(Head head) {
+    TermFinder finder(query_);
+    for (Hit& hit : head.hits) hit.score *= factor_from_record(hit, query_, request_.here, finder);
+    if (is_deep_) {
+      for (const Hit& hit : head.hits) reranked_.emplace(hit.memory() != nullptr, hit.doc);
+      if (may_use_models()) rerank(head.hits, query_, context_, semantic_.turns);
+      put_exact_matches_first(head.hits, query_);
+    }
+    if (!request_.filter.as_of) put_current_facts_first(head.hits, head.outdated);
+    std::ranges::stable_sort(head.hits, std::greater(), &Hit::score);
+    for (Hit& hit : head.hits) deliver(std::move(hit));
   }
 
   // Ranks a memory above the turns that it came from, and above turns whose facts it superseded. If such an
@@ -212,6 +251,8 @@ class Search::Run {
   Selection turns_;
   Selection memories_;
   SemanticScore::Pair semantic_;
+  bool is_deep_ = false;
+  std::set<std::pair<bool, index::Doc>> reranked_;  // Whether each is a memory, and its number.
 };
 
 void Search::run(const SearchContext& context, const Callback& callback) {

@@ -13,12 +13,20 @@
 
 namespace om::search {
 
+// Which models a search may wait for, if embeddings are on.
+enum class Depth {
+  kQuick,    // Words, and meaning unless that needs a transformer in this process.
+  kMeaning,  // Words and meaning.
+  kDeep,     // Also rerank the best hits, and find the best passage of each. The order ignores the limit.
+};
+
 struct SearchRequest {
   // If empty, records are listed newest first; a list of only suggestions has the likeliest first.
   std::string words;
   Filter filter;
   std::size_t limit = 10;  // 0 for all.
   Project here;            // Records of this project rank slightly higher.
+  Depth depth = Depth::kMeaning;
 };
 
 // Passes hits to a callback as they are found, so that a large store can be listed in little memory. If

@@ -1,6 +1,7 @@
 // SearchContext gives a search access to the indexes; Hit is one search result.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "common/search/index/excluded_records.h"
@@ -15,11 +16,19 @@ class VectorSearch;
 namespace om::search {
 
 struct Hit {
+  // A range of bytes in a turn's prompt or reply.
+  struct Passage {
+    bool in_reply = false;
+    std::size_t begin = 0;
+    std::size_t size = 0;
+  };
+
   std::variant<Turn, Memory> record;
   double score = 0;  // Comparable within one search. 0 in a listing.
   index::Doc doc = 0;
   double similarity =
       0;  // Semantic similarity to the query; see vectors/calibration.h. 0 without embeddings.
+  std::optional<Passage> passage;  // Where a deep search found a long turn to match best.
 
   const Turn* turn() const { return std::get_if<Turn>(&record); }
   const Memory* memory() const { return std::get_if<Memory>(&record); }

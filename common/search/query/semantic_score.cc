@@ -43,9 +43,10 @@ double semantic_scale(const Query& query) {
 }  // namespace
 
 SemanticScore::Pair SemanticScore::of(const Query& query, const SearchContext& context,
-                                      const Selection& turns, const Selection& memories) {
+                                      const Selection& turns, const Selection& memories,
+                                      vectors::Patience patience) {
   Pair both;
-  if (query.words == 0 || !context.vector_search.is_on()) return both;
+  if (query.words == 0) return both;
   std::vector<vectors::Documents> tables;
   if (!memories.is_empty()) tables.emplace_back(context.memories, context.excluded);
   if (!turns.is_empty()) tables.emplace_back(context.turns, context.excluded);
@@ -53,7 +54,7 @@ SemanticScore::Pair SemanticScore::of(const Query& query, const SearchContext& c
   if (std::string bare = without_common_words(query, context.turns.table()); bare != query.text)
     wordings.push_back(std::move(bare));
 
-  std::vector<vectors::QueryComparison> found = context.vector_search.compare(wordings, tables);
+  std::vector<vectors::QueryComparison> found = context.vector_search.compare(wordings, tables, patience);
   for (std::size_t at = 0; at < found.size(); ++at) {
     SemanticScore& semantic = tables[at].are_turns() ? both.turns : both.memories;
     semantic.comparison_.emplace(std::move(found[at]));
@@ -81,6 +82,10 @@ double SemanticScore::z_score(index::Doc doc) {
   if (!comparison_) return 0;
   const auto measure = comparison_->of(doc);
   return measure ? measure->z_score : kUnknownZScore;
+}
+
+std::vector<double> SemanticScore::z_scores_of_passages(index::Doc doc) {
+  return comparison_ ? comparison_->z_scores_of_passages(doc) : std::vector<double>();
 }
 
 double SemanticScore::similarity(index::Doc doc) {

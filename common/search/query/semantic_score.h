@@ -21,7 +21,7 @@ class SemanticScore {
   struct Pair;
   // Embeds the query once for both tables. Skips a table whose selection is empty.
   static Pair of(const Query& query, const SearchContext& context, const Selection& turns,
-                 const Selection& memories);
+                 const Selection& memories, vectors::Patience patience);
 
   explicit operator bool() const { return comparison_.has_value(); }
 
@@ -33,6 +33,7 @@ class SemanticScore {
   // still ranks normally by its words.
   double z_score(index::Doc doc);
   double similarity(index::Doc doc);
+  std::vector<double> z_scores_of_passages(index::Doc doc);
   // Converts a z-score to this query's BM25 scale.
   double score_for(double z_score) const { return unit_ * std::max(z_score, 0.0); }
 

@@ -123,6 +123,23 @@ TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t charact
           shows_action ? std::move(action.text) : "", action.score > best_command};
 }
 
+TurnSnippet snippet_of(const Hit& hit, TermFinder& finder, std::size_t characters, Highlight highlight) {
+  TurnSnippet snippet = snippet_of(*hit.turn(), finder, characters, highlight);
+  if (!hit.passage) return snippet;
+  const auto [in_reply, begin, size] = *hit.passage;
+  const std::string_view whole = in_reply ? hit.turn()->assistant : hit.turn()->user;
+  const std::string_view passage = whole.substr(begin, size);
+  Snippet best = snippet_of(passage, finder, characters, highlight);
+  if (best.score < 0.75 * finder.query().total_weight)
+    best = snippet_of(passage, finder, std::max(characters, size + 2), highlight);
+
+  if (!trim(whole.substr(0, begin)).empty() && !best.text.starts_with("…")) best.text.insert(0, "…");
+  if (!trim(whole.substr(begin + size)).empty() && !best.text.ends_with("…")) best.text += " …";
+  if (in_reply && contains(best.text, snippet.outcome)) snippet.outcome.clear();
+  (in_reply ? snippet.passage : snippet.user) = std::move(best.text);
+  return snippet;
+}
+
 std::string sources_of(const Memory& memory) {
   std::set<std::string_view> sources;
   for (const Evidence& evidence : memory.evidence) sources.insert(evidence.source);

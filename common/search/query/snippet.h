@@ -38,6 +38,10 @@ struct TurnSnippet {
 TurnSnippet snippet_of(const Turn& turn, TermFinder& finder, std::size_t characters,
                        Highlight highlight = {});
 
+// The same for a hit that is a turn. If the search found its best passage, that is what is shown: all of it
+// if the query's words do not point to a place in it.
+TurnSnippet snippet_of(const Hit& hit, TermFinder& finder, std::size_t characters, Highlight highlight = {});
+
 // Returns the sources of a memory and of its evidence, joined by commas, or its author if there are none.
 std::string sources_of(const Memory& memory);
 

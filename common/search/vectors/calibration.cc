@@ -75,6 +75,7 @@ Calibration Calibration::measure(embedding::Embedder& embedder) {
       embedder.embed(std::vector<std::string>(std::begin(kUnrelated), std::end(kUnrelated)));
   Calibration calibration;
   calibration.tag_ = embedder.tag();
+  calibration.is_of_transformer_ = embedder.is_transformer();
   calibration.probe_ = vectors.front();
   calibration.mean_.resize(calibration.probe_.size());
   for (const Vector& vector : vectors) {
@@ -104,6 +105,7 @@ std::optional<Calibration> Calibration::load(const Store& store) {
     calibration.id_ = index::take<std::uint64_t>(in);
     if (calibration.id_ != hash(in, kCacheVersion)) return std::nullopt;
     calibration.tag_ = index::take_string(in);
+    calibration.is_of_transformer_ = index::take_varint(in) != 0;
     calibration.mean_ = take_numbers(in);
     calibration.probe_ = take_numbers(in);
     calibration.spread_ = take_numbers(in).front();
@@ -116,6 +118,7 @@ std::optional<Calibration> Calibration::load(const Store& store) {
 std::string Calibration::body() const {
   std::string body;
   index::put_string(body, tag_);
+  index::put_varint(body, is_of_transformer_ ? 1 : 0);
   put_numbers(body, mean_);
   put_numbers(body, probe_);
   put_numbers(body, {&spread_, 1});

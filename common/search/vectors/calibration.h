@@ -32,6 +32,7 @@ class Calibration {
   bool recognises(const Vector& of_probe) const;
 
   const std::string& tag() const { return tag_; }
+  bool is_of_transformer() const { return is_of_transformer_; }
   std::uint64_t id() const { return id_; }
   std::size_t dimensions() const { return mean_.size(); }
   // The number of dimensions, padded for the SIMD scan.
@@ -47,6 +48,7 @@ class Calibration {
   std::string body() const;
 
   std::string tag_;
+  bool is_of_transformer_ = false;
   Vector mean_;
   Vector probe_;
   float spread_ = 0;

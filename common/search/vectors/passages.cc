@@ -8,10 +8,10 @@
 namespace om::vectors {
 namespace {
 
-// Lengths are in bytes.
-constexpr std::size_t kShortestPassage = 200;
-constexpr std::size_t kLongestPassage = 500;
 constexpr std::size_t kMostEmbedded = 128;
+constexpr std::size_t kPassageTokens = 112;
+// Lengths are in bytes.
+constexpr std::size_t kLongestPassage = 600;
 constexpr std::size_t kLongestMemory = 2 * kKiB;
 constexpr std::size_t kLongestQuestion = 200;
 // A longer prompt is embedded without the preceding question.
@@ -36,11 +36,27 @@ int strength_of_break(std::string_view text, std::size_t at) {
   return contains(".!?", text.substr(at - 1, 1)) ? 2 : 1;
 }
 
+// Returns the start of `text` that has about kPassageTokens tokens. Code and Chinese have far more of them in
+// a byte than English has.
+std::string_view within_tokens(std::string_view text) {
+  constexpr std::size_t kToken = 12;
+  text = clip(text, kLongestPassage);
+  std::size_t cost = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    cost += is_space(c) ? 0 : is_alpha(c) ? kToken / 4 : is_digit(c) || !is_ascii(c) ? kToken / 3 : kToken;
+    if (cost > kPassageTokens * kToken) return clip(text, at);
+  }
+  return text;
+}
+
 // Returns the first passage of `text`, which ends at the best break that leaves neither part very short.
 std::string_view first_passage(std::string_view text) {
-  if (text.size() <= kLongestPassage) return text;
-  std::size_t cut = clip(text, std::min(kLongestPassage, text.size() - kShortestPassage)).size();
-  for (std::size_t at = cut; at >= kShortestPassage; --at) {
+  const std::size_t longest = within_tokens(text).size();
+  if (longest == text.size()) return text;
+  const std::size_t shortest = 2 * longest / 5;
+  std::size_t cut = clip(text, std::min(longest, text.size() - shortest)).size();
+  for (std::size_t at = cut; at > shortest; --at) {
     if (strength_of_break(text, at) > strength_of_break(text, cut)) cut = at;
   }
   return trim(text.substr(0, cut));
@@ -73,25 +89,29 @@ std::vector<std::string> Documents::passages(index::Doc doc) const {
     const Turn turn = turns_->load(doc);
     const std::vector<Passage> all = passages_of(turn);
     for (const std::size_t at : embedded_among(all.size())) texts.emplace_back(all[at].text);
-    if (!trim(turn.user).empty() && turn.user.size() <= kLongestAnswer)
-      texts.front() = std::string(trim(question_before(doc) + ' ' + texts.front()));
+    if (const std::string question = question_answered_by(turn, doc); !question.empty())
+      texts.front().insert(0, question + ' ');
   } else if (const auto memory = memories_->load(doc); memory && !excluded_->has(*memory)) {
     if (!trim(memory->text).empty()) texts.emplace_back(clip(trim(memory->text), kLongestMemory));
   }
   return texts;
 }
 
-// Returns the question that ended the previous turn. An answer such as "Yes, the second one" needs it.
-std::string Documents::question_before(index::Doc doc) const {
+std::optional<index::Doc> Documents::turn_before(index::Doc doc) const {
   const std::uint32_t thread = table().stats(doc).thread;
   for (index::Doc before = doc; thread != 0 && before-- > 0 && doc - before <= kFurthestBack;) {
-    const index::DocStats brief = table().stats(before);
-    if (brief.thread != thread || table().is_hidden(before)) continue;
-    if (brief.asks == 0) break;
-    const Turn turn = turns_->load(before);
-    return std::string(last_question(turn.assistant.empty() ? turn.user : turn.assistant));
+    if (table().stats(before).thread == thread && !table().is_hidden(before) && !excluded_->has_turn(before))
+      return before;
   }
-  return {};
+  return std::nullopt;
+}
+
+std::string Documents::question_answered_by(const Turn& turn, index::Doc doc) const {
+  if (trim(turn.user).empty() || turn.user.size() > kLongestAnswer) return {};
+  const auto before = turn_before(doc);
+  if (!before || table().stats(*before).asks == 0) return {};
+  const Turn asking = turns_->load(*before);
+  return std::string(last_question(asking.assistant.empty() ? asking.user : asking.assistant));
 }
 
 std::uint64_t Documents::stamp(index::Doc end) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,9 +47,13 @@ class Documents {
   // not enough, because a power cut can revert a table to an earlier state without changing its epoch.
   std::uint64_t stamp(index::Doc end) const;
 
- private:
-  std::string question_before(index::Doc doc) const;
+  // Returns the previous turn of the same conversation, if it is stored nearby.
+  std::optional<index::Doc> turn_before(index::Doc doc) const;
+  // Returns the question that ended the previous turn, if `turn` has a short prompt. An answer such as "Yes,
+  // the second one" needs it.
+  std::string question_answered_by(const Turn& turn, index::Doc doc) const;
 
+ private:
   const index::TurnIndex* turns_ = nullptr;
   const index::MemoryIndex* memories_ = nullptr;
   const search::Excluded* excluded_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/util/limits.h"
 #include "common/search/vectors/last_error.h"
 
 namespace om::vectors {
@@ -13,6 +14,7 @@ constexpr double kDefaultWait = 1;
 constexpr std::chrono::seconds kPauseAfterTimeout{30};
 constexpr std::size_t kMaxRecent = 1024;
 constexpr Doc kMaxUnembedded = 256;
+constexpr std::size_t kLastFewTurns = 4 * kKiB;
 
 // The mean and deviation of a table's cosines are estimated from kSample of its documents, plus a prior that
 // counts as kPriorCount unrelated documents.
@@ -66,10 +68,23 @@ std::optional<QueryComparison::Measure> QueryComparison::of(Doc doc) {
   return Measure{*cosine / spread_, (*cosine - mean_) / deviation_};
 }
 
+std::vector<double> QueryComparison::z_scores_of_passages(Doc doc) {
+  std::vector<double> values = vectors_.cosines(query_, doc).value_or(std::vector<double>());
+  for (double& value : values) value = (value - mean_) / deviation_;
+  return values;
+}
+
 bool VectorSearch::is_on() const try {
   return !is_turned_off_ && embedding::configured_choice(*config_).has_value();
 } catch (const Error&) {
   return false;  // om-status reports the invalid setting.
+}
+
+bool VectorSearch::is_quick() const {
+  if (!is_on()) return false;
+  const auto calibration = Calibration::load(store_);
+  return !embedding::configured_choice(*config_)->url.empty() ||
+         (calibration && !calibration->is_of_transformer());
 }
 
 std::optional<VectorTable> VectorSearch::cached_vectors(const Documents& documents) const {
@@ -79,7 +94,7 @@ std::optional<VectorTable> VectorSearch::cached_vectors(const Documents& documen
 }
 
 std::vector<QueryComparison> VectorSearch::compare(const std::vector<std::string>& wordings,
-                                                   const std::vector<Documents>& tables) {
+                                                   const std::vector<Documents>& tables, Patience patience) {
   if (!is_on() || tables.empty()) return {};
   const auto give_up = [this](Problem problem) {
     problem.cause += "; searching by words alone";
@@ -99,7 +114,7 @@ std::vector<QueryComparison> VectorSearch::compare(const std::vector<std::string
     }
     if (!calibration || embedder_->tag() != calibration->tag())
       return give_up({.cause = "there are no vectors from this model yet", .remedy = "run om-dream"});
-    std::vector<QueryComparison> found = compare(*calibration, wordings, tables);
+    std::vector<QueryComparison> found = compare(*calibration, wordings, tables, patience);
     // Keep the error of a local model: its damage may affect only other words, and om-dream has to repair it.
     if (last_error && embedder_->may_change()) clear_last_error(store_);
     return found;
@@ -112,11 +127,12 @@ std::vector<QueryComparison> VectorSearch::compare(const std::vector<std::string
 
 std::vector<QueryComparison> VectorSearch::compare(const Calibration& calibration,
                                                    const std::vector<std::string>& wordings,
-                                                   const std::vector<Documents>& tables) {
+                                                   const std::vector<Documents>& tables, Patience patience) {
   std::vector<VectorTable> caches;
   std::vector<Unembedded> unembedded;
   std::vector<std::string> texts = wordings;
   std::size_t spare = embedder_->spare_bytes();
+  if (patience == Patience::kSome && embedder_->is_transformer()) spare = std::max(spare, kLastFewTurns);
   for (const Documents& documents : tables) {
     const VectorTable& cached =
         caches.emplace_back(store_, documents, open_segments(store_, calibration, documents.name()));
@@ -127,6 +143,7 @@ std::vector<QueryComparison> VectorSearch::compare(const Calibration& calibratio
 
   const Vector query = calibration.centred(embedded(wordings));
   std::vector<QueryComparison> found;
+  missed_ = 0;
   for (std::size_t at = 0; at < tables.size(); ++at) {
     Rows rows;
     for (const auto& passages : unembedded[at].passages)
@@ -134,6 +151,7 @@ std::vector<QueryComparison> VectorSearch::compare(const Calibration& calibratio
     const auto [first, end] = unembedded[at].range;
     if (first < end)
       caches[at].add(std::make_shared<Segment>(SegmentName{"", first, end}, calibration, rows));
+    for (const Range& gap : caches[at].gaps()) missed_ += gap.end - gap.first;
     found.emplace_back(std::move(caches[at]), query, calibration, tables[at].table().size());
   }
   return found;

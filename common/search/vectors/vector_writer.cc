@@ -19,7 +19,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr Doc kBatch = 16;
+constexpr Doc kBatch = 32;
 constexpr std::chrono::seconds kBetweenSaves{2};
 // Adjacent segments of similar size are merged, which keeps their number logarithmic. Segments smaller than
 // kSmallSegment count as having that size.

@@ -40,6 +40,7 @@ constexpr Key kKeys[] = {
     {.path = "hooks.wait", .type = kNumber, .most = 600},
     {.path = "parse.on_demand", .type = kFlag},
     {.path = "dream.on_demand", .type = kFlag},
+    {.path = "search.deep", .type = kFlag},
     {.path = "embeddings.model"},
     {.path = "embeddings.url"},
     {.path = "embeddings.wait", .type = kNumber, .least = 0.01, .most = 600},

@@ -116,8 +116,9 @@ def answers_questions(name: str, setting: list[str], least: int) -> bool:
     user.run("om-init", "--embeddings", *setting)
     memories = sorted(row[-1] for row in questions + rows("memories.txt"))
     user.know([{"text": text} for text in memories])
+    search = ["om-grep", "--json", "--limit", "5", *(["--deep"] if setting == [MINILM] else []), "--"]
     right = sum(
-        any(hit["text"] == memory for hit in user.records("om-grep", "--json", "--limit", "5", "--", question))
+        any(hit["text"] == memory for hit in user.records(*search, question))
         for question, memory in questions
     )
     found = f"{right} of {len(questions)} in the first five of {len(memories)} memories"
@@ -191,7 +192,7 @@ def main() -> int:
     with llama_server(gguf) as url:
         for name, setting, least in (
             ("static", [str(static)], answered_by_cosine(encode_static)),
-            ("transformer", [MINILM], 70),
+            ("transformer", [MINILM], 80),
             ("llama.cpp", ["minilm", "--url", url], 70),
         ):
             results += [answers_questions(name, setting, least), resolves_pairs(name, setting)]

@@ -24,8 +24,8 @@ std::string snippets_of(const search::Hit& hit, const search::Query& query) {
     if (!snippet.empty()) out.key(name).list(split(snippet, kCut.front()));
   };
   out.begin_object();
-  if (const Turn* turn = hit.turn()) {
-    const search::TurnSnippet snippet = search::snippet_of(*turn, finder, kPreviewCharacters, {kCut, kCut});
+  if (hit.turn()) {
+    const search::TurnSnippet snippet = search::snippet_of(hit, finder, kPreviewCharacters, {kCut, kCut});
     write("user", snippet.user);
     write("assistant", snippet.reply());
     write("action", snippet.action);
@@ -103,6 +103,7 @@ Response search_store(RequestContext& context, const Call& call) {
   request.filter.turns = call.text("kind") != "memory";
   request.filter.memories = call.text("kind") != "turn";
   request.filter.include_inactive = call.flag("all");
+  request.depth = call.flag("deep") ? search::Depth::kDeep : search::Depth::kQuick;
 
   json::Writer out;
   out.begin_object().key("results").begin_array();
