@@ -21,7 +21,7 @@ check = $(TIMED) tests ctest --test-dir "$(1)" --parallel $$((2 * $(JOBS))) --ou
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
 .PHONY: test-durable test-sync test-install coverage lint format judge bench install uninstall package clean help
-.PHONY: test-threads test-models test-judge fuzz
+.PHONY: test-browser test-threads test-models test-judge fuzz
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -69,6 +69,11 @@ test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformanc
 	@$(PACKAGES) install node page
 	cd tests && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs
+
+test-browser: all ## Lint the extension, and drive it in Chromium and Firefox, offline; fetches from npm; Linux
+	@$(PACKAGES) install test node page namespace
+	cd tests && $(NPM_CI) && npm run --silent lint:extension
+	OM_BIN="$(abspath $(BUILD))/bin" sh tests/tools/om-browser/offline.sh node --test tests/tools/om-browser/extension.test.mjs
 
 test-clients: all ## Show the memory at work in nine real agents, offline; fetches from npm; Linux
 	@$(PACKAGES) install node namespace
@@ -129,8 +134,9 @@ judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped wei
 judge: OUT = common/memory/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
-	@$(PACKAGES) install build quick test bench node python
+	@$(PACKAGES) install build quick test bench node python page namespace
 	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
+	@cd tests && $(NPM_CI) >/dev/null
 	@python3 -m venv "$(BUILD)/onnx"
 	@"$(BUILD)/onnx/bin/pip" install --quiet --disable-pip-version-check onnxruntime==1.32.0
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)

@@ -12,6 +12,7 @@ function(om_benchmark name)
   add_dependencies(benchmarks ${name}_bench)
 endfunction()
 
+om_benchmark(browser)
 om_benchmark(capture USES om_test_rig)
 om_benchmark(dream)
 om_benchmark(forget)

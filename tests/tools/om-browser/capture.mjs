@@ -1,83 +1,10 @@
 // What is recorded, and what is left alone.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { ASK, CHATGPT, chatgpt, drain, flip, say, startSaying } from "./chats.mjs";
+import { replay, wireCases } from "./replay.mjs";
 import { until } from "./rig.mjs";
-
-const CHAT_SITE =
-  /^(ws\.)?chatgpt\.com$|^claude\.ai$|^gemini\.google\.com$|^www\.perplexity\.ai$|^grok\.com$/;
-
-/** The proxy's cases that a page would make. OM_SAMPLES names a folder with others in wire/. */
-function wireCases() {
-  const { OM_SAMPLES } = process.env;
-  const folder = OM_SAMPLES
-    ? resolve(OM_SAMPLES, "wire")
-    : fileURLToPath(new URL("../../wire/cases", import.meta.url));
-  const cases = readdirSync(folder)
-    .sort()
-    .map((name) => {
-      const read = (file) =>
-        existsSync(join(folder, name, file)) ? readFileSync(join(folder, name, file)) : Buffer.of();
-      const [request, response, expected] = ["request", "response", "expected"].map((each) =>
-        JSON.parse(read(`${each}.json`)),
-      );
-      return {
-        name,
-        ...request,
-        response,
-        expected,
-        sent: read("request.body"),
-        reply: read("response.body"),
-      };
-    });
-  return cases.filter(({ url }) => CHAT_SITE.test(new URL(url).hostname) && !url.includes("/codex/"));
-}
-
-const lines = (bytes) => bytes.toString().split("\n").filter(Boolean);
-
-/** Makes the page go through the case, by the means that the real site uses. */
-async function replay(rig, page, { method, url, headers, response: head, sent, reply }) {
-  if (url.startsWith("wss:")) {
-    rig.sites.on("SOCKET", url, (socket) => {
-      let left = lines(sent).length;
-      socket.on(
-        "message",
-        () => (left -= 1) === 0 && (lines(reply).forEach((line) => socket.send(line)), socket.close()),
-      );
-    });
-    const talk = (url, messages) =>
-      new Promise((onclose) => {
-        const socket = new WebSocket(url);
-        socket.onopen = () => messages.forEach((message) => socket.send(message));
-        socket.onclose = () => onclose();
-      });
-    return page.evaluate(talk, url, lines(sent));
-  }
-  rig.sites.on(method, url, async (response) => {
-    response.writeHead(head.status, head.headers);
-    const step = Math.ceil(reply.length / 7);
-    for (let at = 0; at < reply.length; at += step, await sleep(3))
-      response.write(reply.subarray(at, at + step));
-    response.end();
-  });
-  const ask = async (method, url, headers, bytes) => {
-    const body = method === "GET" ? null : Uint8Array.fromBase64(bytes);
-    if (location.host === "gemini.google.com") {
-      const xhr = new XMLHttpRequest();
-      xhr.open(method, url);
-      xhr.send(body);
-      return void (await new Promise((resolve) => (xhr.onloadend = resolve)));
-    }
-    const response = await fetch(url, { method, headers, body });
-    await (method === "GET" ? response.json() : response.body.pipeTo(new WritableStream()));
-  };
-  return page.evaluate(ask, method, url, headers, sent.toString("base64"));
-}
 
 export function captureTests(rig) {
   test("each site's exchanges give the turns that the proxy finds in them, and no others", async (t) => {
@@ -152,7 +79,10 @@ export function captureTests(rig) {
       const { request, events } = chatgpt(`Count, until I ${how}`, "one two three four");
       rig.sites.on("POST", ASK, (response) => response.write(events.slice(0, -2).join("")));
       await page.evaluate(readThenStop, ASK, request, how);
-      if (how === "close") await page.close();
+      if (how === "close") {
+        await until("the last words", () => /until I close.* three/s.test(rig.heard()));
+        await page.close();
+      }
       await rig.stored(`Count, until I ${how}`, "one two three");
     }
   });
@@ -190,14 +120,11 @@ export function captureTests(rig) {
     const page = await rig.open(t, CHATGPT);
     await say(rig, page, "Unkept: marked in the request", "Yes.", { history_and_training_disabled: true });
     await say(rig, await rig.open(t, `${CHATGPT}/?temporary-chat=true`), "Unkept: marked in the address");
-    // Puppeteer's contexts are private windows in Chromium, but containers in Firefox.
-    if (rig.name === "chromium") {
-      await say(
-        rig,
-        await rig.open(t, CHATGPT, await rig.browser.createBrowserContext()),
-        "Unheard: private",
-      );
-    }
+    await say(
+      rig,
+      await rig.open(t, CHATGPT, { newPage: rig.controls.openPrivateWindow }),
+      "Unheard: private",
+    );
     await until(
       "both",
       () => rig.heard().includes("in the request") && rig.heard().includes("in the address"),

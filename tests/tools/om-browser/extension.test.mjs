@@ -1,5 +1,5 @@
 // Tests the built extension and the real host, in one Chromium and one Firefox, side by side.
-import { after, before, describe } from "node:test";
+import { after, afterEach, before, describe } from "node:test";
 import { BROWSERS } from "../../support/browsers.mjs";
 import { captureTests } from "./capture.mjs";
 import { outageTests } from "./outage.mjs";
@@ -13,6 +13,7 @@ describe("the extension", { concurrency: true }, () => {
     describe(`in ${name}`, { concurrency: false }, () => {
       const rig = new Rig(name);
       before(() => rig.start());
+      afterEach(() => rig.restoreHost());
       after(() => rig.stop());
       for (const tests of [recallTests, captureTests, unchangedTests, outageTests, trustTests]) tests(rig);
     });

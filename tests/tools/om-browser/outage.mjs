@@ -35,7 +35,7 @@ export function outageTests(rig) {
     const page = await rig.open(t, CHATGPT);
     const finish = await startSaying(rig, page, "Stopped half way", "one two three four");
     await until("the first half", () => rig.heard().includes("Stopped half way"));
-    await rig.stopBackground();
+    await rig.controls.stopBackground();
     assert.ok(await finish());
     await rig.stored("Stopped half way", "one two three four");
     assert.equal((await turnsOf(rig, "Stopped half way")).length, 1);
@@ -43,7 +43,6 @@ export function outageTests(rig) {
 
   test("without a host, chats wait through a restart; temporary and paused ones never reach the disk", async (t) => {
     rig.removeHost();
-    t.after(() => rig.restoreHost());
     const temporary = await rig.open(t, CHATGPT);
     await say(rig, temporary, "Never on disk: temporary", "Yes.", { history_and_training_disabled: true });
     await say(rig, temporary, "Never on disk: its unmarked sequel");

@@ -87,7 +87,7 @@ export function recallTests(rig) {
     const window = await rig.openWindow(t);
     assert.match(await shown(window, "#results"), /Memories.*Bergen.*Past conversations.*local weather/is);
     await window.focus("#query");
-    for (const key of ["Enter", "ArrowDown", "Space"]) await window.keyboard.press(key);
+    for (const key of ["Enter", "ArrowDown", " "]) await window.keyboard.press(key);
     assert.equal(
       (await page.content()).replace(" ProseMirror-focused", ""),
       before.replace(" ProseMirror-focused", ""),
@@ -158,9 +158,26 @@ export function recallTests(rig) {
     assert.match(await filled(page), /^<onememory>.*peanuts/s);
   });
 
+  test("the toolbar's own popup fills the composer under it, and closes", async (t) => {
+    const watcher = await rig.openWindowAsTab(t);
+    const page = await compose(rig, t, CHATGPT, "lexical", "Bergen");
+    await rig.controls.pressButton();
+    const choose = () => {
+      const popup = chrome.extension.getViews({ type: "popup" })[0]?.document;
+      popup?.querySelector(".memory")?.click();
+      popup?.querySelector("#insert:enabled")?.click();
+      return Boolean(popup?.querySelector(".memory"));
+    };
+    await until("the popup", () => watcher.evaluate(choose));
+    assert.match(await filled(page), /^Bergen\n+<onememory>.*Bergen/s);
+    await until("it to close", () =>
+      watcher.evaluate(() => !chrome.extension.getViews({ type: "popup" })[0]),
+    );
+  });
+
   test("selected text can be remembered from the context menu", async (t) => {
     await rig.open(t, "https://untouched.test/");
-    await rig.clickMenu({ menuItemId: "remember", selectionText: "The spare key is with Ingrid" });
+    await rig.controls.clickMenu({ menuItemId: "remember", selectionText: "The spare key is with Ingrid" });
     await until("the memory", async () =>
       (await rig.run("om-grep", ["--memories", "Ingrid"])).includes("spare key"),
     );

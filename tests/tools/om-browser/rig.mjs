@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { launchBrowser, profileFolder } from "../../support/browsers.mjs";
+import { CONTROLS } from "./controls.mjs";
 import { startSites } from "./sites.mjs";
 
 const BIN = process.env.OM_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
@@ -19,11 +20,20 @@ const HOST_FOLDERS = {
 
 /** Returns the first true result of `check`. */
 export async function until(what, check) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(80)) {
+  for (const deadline = Date.now() + 25_000; Date.now() < deadline; await sleep(80)) {
     const result = await check();
     if (result) return result;
   }
   assert.fail(`gave up waiting for ${what}`);
+}
+
+/** Waits until the window has the host's answers. It can close itself, so dismiss() closes it only if it has not. */
+async function whenFilled(t, window) {
+  window.dismiss = () => window.close().catch(() => {});
+  t.after(window.dismiss);
+  const isFilled = () => ["#results > *", "#host[class]"].every((part) => document.querySelector(part));
+  await until("the window", () => window.evaluate(isFilled).catch(() => false));
+  return window;
 }
 
 export class Rig {
@@ -57,11 +67,13 @@ export class Rig {
       home: this.home,
       httpsPort: this.sites.port,
       args: this.name === "firefox" ? ["--remote-allow-system-access"] : [],
-      prefs: { "extensions.webextensions.uuids": uuids, "dom.events.testing.asyncClipboard": true },
+      prefs: { "extensions.webextensions.uuids": uuids, "privacy.reduceTimerPrecision": false },
     });
     await beforeLoading?.();
     const id = await this.browser.installExtension(this.extension);
-    this.origin = this.name === "firefox" ? `moz-extension://${FIREFOX_UUID}` : `chrome-extension://${id}`;
+    this.controls = CONTROLS[this.name](this.browser, id);
+    const origin = this.name === "firefox" ? `moz-extension://${FIREFOX_UUID}` : `chrome-extension://${id}`;
+    this.windowUrl = `${origin}/window/index.html`;
   }
 
   /** Runs a tool on the scratch store, and returns its output. Status 1 is a search without hits. */
@@ -99,38 +111,20 @@ export class Rig {
 
   /** Presses the toolbar button. Firefox's popups cannot be driven, so there the window opens as a tab. */
   async openWindow(t) {
-    const url = `${this.origin}/window/index.html`;
-    let page;
-    if (this.name === "chromium") {
-      const earlier = this.browser.targets();
-      await (await this.worker()).evaluate(() => chrome.action.openPopup());
-      page = await (
-        await this.browser.waitForTarget((each) => each.url() === url && !earlier.includes(each))
-      ).asPage();
-    } else {
-      page = await this.browser.newPage();
-      // Firefox never says that an extension's page has loaded.
-      page.goto(url).catch(() => {});
-    }
-    page.dismiss = () => page.close().catch(() => {});
-    t.after(page.dismiss);
-    const isFilled = () =>
-      document.querySelector("#results > *") && document.querySelector("#host[class]") && true;
-    await until("the window", () => page.evaluate(isFilled).catch(() => false));
-    return page;
+    if (this.name === "firefox") return this.openWindowAsTab(t);
+    const earlier = this.browser.targets();
+    await this.controls.pressButton();
+    const popup = await this.browser.waitForTarget(
+      (each) => each.url() === this.windowUrl && !earlier.includes(each),
+    );
+    return whenFilled(t, await popup.asPage());
   }
 
-  /** Chromium's service worker. */
-  async worker() {
-    return (await this.browser.waitForTarget((target) => target.type() === "service_worker")).worker();
-  }
-
-  async stopBackground() {
-    await (await this.worker()).close();
-  }
-
-  async clickMenu(click) {
-    await (await this.worker()).evaluate((click) => chrome.contextMenus.onClicked.dispatch(click), click);
+  async openWindowAsTab(t) {
+    const page = await this.browser.newPage();
+    // Firefox never says that an extension's page has loaded.
+    page.goto(this.windowUrl).catch(() => {});
+    return whenFilled(t, page);
   }
 
   /** Every byte that the host has been sent, with bodies decoded. */

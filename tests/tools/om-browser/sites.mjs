@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createSecureServer } from "node:http2";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import esbuild from "esbuild-wasm";
+import esbuild from "esbuild";
 import { WebSocketServer } from "ws";
 
 // The hidden textarea and the search box must not be taken for the composer.

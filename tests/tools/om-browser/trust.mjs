@@ -78,7 +78,6 @@ export function trustTests(rig) {
 
   test("what waits for the host is bounded", async (t) => {
     rig.removeHost();
-    t.after(() => rig.restoreHost());
     const page = await rig.open(t, "https://www.perplexity.ai/");
     const window = await rig.openWindow(t);
     const big = {
@@ -96,7 +95,7 @@ export function trustTests(rig) {
             ),
           );
         })
-        .catch(() => []);
+        .catch((e) => (console.log(e), []));
     for (const request of ["first", "second", "third"]) {
       await page.evaluate(forge, [{ ...big, request }]);
       await until(`the ${request} to be kept`, async () => (await kept()).includes(request));

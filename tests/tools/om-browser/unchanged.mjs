@@ -187,6 +187,7 @@ async function runTrials(rig, page) {
     socket.on("message", (data, binary) => socket.send(data, { binary })),
   );
   rig.sites.on("POST", ASK, (response, { body, headers }) => {
+    response.setHeader("content-type", "application/json");
     const answers = {
       whole: () => response.end('{"whole": "reply, é"}'),
       redirect: () => response.writeHead(303, { location: "/elsewhere" }).end(),
@@ -215,7 +216,6 @@ export function unchangedTests(rig) {
     await until("the trials to have been copied", () => rig.heard().includes("data: first"));
 
     rig.removeHost();
-    t.after(() => rig.restoreHost());
     assert.deepEqual(await runTrials(rig, await rig.open(t, CHATGPT)), plain);
   });
 }

@@ -12,7 +12,7 @@ const LAST_WORDS_MS = 1000;
 
 /** @type {Map<string, {left: number, time: number}>} */
 const allowances = new Map();
-/** @type {Map<string, {tabId: number, pageId: string, next: number}>} The unfinished exchanges. */
+/** @type {Map<string, {id: string, tabId: number, pageId: string, next: number}>} The unfinished exchanges. */
 const streaming = new Map();
 
 /** @param {string} origin */
@@ -26,11 +26,18 @@ function mayStartAnother(origin) {
 
 /** Ends what a tab's other pages left unfinished. @param {number} tabId @param {string} [pageId] */
 function endLeftovers(tabId, pageId) {
-  for (const [id, stream] of streaming) {
+  for (const [key, { id, ...stream }] of streaming) {
     if (stream.tabId !== tabId || stream.pageId === pageId) continue;
-    streaming.delete(id);
-    const last = outbox.find(id)?.batches.at(-1);
-    if (last) outbox.add(id, { ...last, events: [], end: true });
+    streaming.delete(key);
+    const exchange = outbox.find(id);
+    const last = exchange?.batches.at(-1);
+    if (!exchange || !last) continue;
+    outbox.add(id, {
+      ...last,
+      events: [],
+      end: true,
+      paused: last.paused || isPaused(exchange.origin, tabId),
+    });
   }
 }
 
@@ -41,19 +48,21 @@ function endLeftovers(tabId, pageId) {
 export async function capture({ pageId, head, first, offset, events, end, ...heard }, { tab, ...sender }) {
   const origin = siteOf(sender.origin)?.origin;
   if (!origin || tab?.id === undefined || tab.incognito) return "refused";
-  const id = `${pageId}-${heard.id}`;
+  const key = `${pageId}-${heard.id}`;
 
-  let stream = streaming.get(id);
+  let stream = streaming.get(key);
   if (offset > (stream?.next ?? first)) return "resend";
   if (!stream) {
     if (!mayStartAnother(origin)) return "refused";
     endLeftovers(tab.id, pageId);
-    streaming.set(id, (stream = { tabId: tab.id, pageId, next: offset }));
+    // Sent again from the same event, it replaces what an earlier background kept. From a later one, it does not.
+    const id = `${key}-${offset}`;
+    streaming.set(key, (stream = { id, tabId: tab.id, pageId, next: offset }));
     outbox.open({ id, origin, head, batches: [], gap: offset > 0, isPrivate: false });
     if (isPaused(origin, tab.id)) showPauses();
   }
-  const exchange = outbox.find(id);
-  if (!exchange || end) streaming.delete(id);
+  const exchange = outbox.find(stream.id);
+  if (!exchange || end) streaming.delete(key);
   if (!exchange) return "refused";
 
   const fresh = events.slice(stream.next - offset);
@@ -66,7 +75,7 @@ export async function capture({ pageId, head, first, offset, events, end, ...hea
   if (mayBeTemporary(page, fresh)) temporaryTabs.set(tab.id, true);
   exchange.isPrivate ||= paused || temporaryTabs.has(tab.id);
 
-  const safe = outbox.add(id, { events: fresh, page, paused, end });
+  const safe = outbox.add(stream.id, { events: fresh, page, paused, end });
   if (end) await safe;
   return paused || isTemporaryPage(page) ? "private" : "kept";
 }

@@ -1,7 +1,8 @@
 // The connection to om-browser. The browser starts it for the first request, and it ends when idle.
 
 const NAME = "org.onememory.browser";
-const ANSWER_MS = 30_000;
+// Long, because the host may have to wait for the store's lock or build the index.
+const ANSWER_MS = 3 * 60_000;
 const IDLE_MS = 10 * 60_000;
 
 /**
@@ -51,7 +52,7 @@ export function ask(type, fields = {}) {
     clearTimeout(idleTimer);
     idleTimer = setTimeout(close, IDLE_MS, "om-browser was idle.");
     try {
-      (port ??= connect()).postMessage({ ...fields, id, type });
+      (port ??= connect()).postMessage({ id, type, ...fields });
     } catch (error) {
       close(/** @type {Error} */ (error).message);
     }

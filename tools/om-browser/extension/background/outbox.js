@@ -90,10 +90,14 @@ function shortenSocket(entry) {
   }
 }
 
-/** The entry with the oldest batch that this host lacks. Nothing, unless one of them is news. */
-function nextEntry() {
+/**
+ * The entry with the oldest batch that this host lacks. Nothing, unless one of them is due.
+ * @param {Map<string, string>} troubles The sites to leave out.
+ */
+function nextEntry(troubles) {
   let [next, oldest, isAnyDue] = [/** @type {Entry | undefined} */ (undefined), Infinity, false];
   for (const entry of entries.values()) {
+    if (troubles.has(entry.exchange.origin)) continue;
     if (entry.sent.host !== hostNumber()) entry.sent = nothingSent();
     const order = entry.exchange.batches[entry.sent.batches]?.order ?? Infinity;
     if (order < oldest) [next, oldest] = [entry, order];
@@ -135,10 +139,15 @@ export async function deliver() {
   clearTimeout(retryTimer);
   retryTimer = 0;
   keepBounded();
-  let trouble;
-  for (let entry; !trouble && (entry = nextEntry());) trouble = await deliverBatch(entry);
+  // An exchange that the host fails on holds up only its own site.
+  const troubles = new Map();
+  for (let entry; (entry = nextEntry(troubles));) {
+    const trouble = await deliverBatch(entry);
+    if (trouble) troubles.set(entry.exchange.origin, trouble);
+  }
   isDelivering = false;
 
+  const [trouble] = troubles.values();
   if (trouble) retryTimer = setTimeout(deliver, RETRY_MS * 2 ** Math.min(failures, 5));
   failures = trouble ? failures + 1 : 0;
   if (trouble === shownTrouble) return;
@@ -171,7 +180,7 @@ export function add(id, news) {
   entry.isDue = true;
   const safe = shelveSoon(entry);
   keepBounded();
-  if (!retryTimer) deliver();
+  if (!retryTimer || batch.end) deliver();
   return safe;
 }
 

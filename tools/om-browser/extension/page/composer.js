@@ -9,7 +9,7 @@
 
   // Rich editors learn of a new caret, and draw a change, a moment later.
   const SETTLE_MS = 60;
-  const READ_BACK_TRIES = 8;
+  const READ_BACK_MS = 600;
 
   /** @type {EventTarget | undefined} */
   let lastUsed;
@@ -87,7 +87,7 @@
     if (editor instanceof HTMLTextAreaElement || !paste(editor, lines)) {
       document.execCommand("insertText", false, lines);
     }
-    for (let tries = 0; tries < READ_BACK_TRIES; tries += 1) {
+    for (const deadline = performance.now() + READ_BACK_MS; performance.now() < deadline;) {
       await settle();
       if (copies() > before) return true;
     }

@@ -36,7 +36,7 @@
   /** @type {Set<Exchange>} Those with something to send, in the order of their news. */
   const unsent = new Set();
   const pageId = crypto.randomUUID();
-  let [kept, timer] = [0, 0];
+  let [kept, timer, lastSent] = [0, 0, -Infinity];
 
   const sizeOf = (/** @type {WireEvent} */ event) =>
     (event.text ?? event.base64 ?? "").length + EVENT_OVERHEAD;
@@ -67,7 +67,7 @@
 
   function sendAll() {
     clearTimeout(timer);
-    timer = 0;
+    [timer, lastSent] = [0, performance.now()];
     for (const exchange of unsent) {
       do sendBatch(exchange);
       while (exchange.sent < exchange.first + exchange.events.length);
@@ -132,7 +132,7 @@
       exchange.events.push(event);
       exchange.size += sizeOf(event);
       kept += sizeOf(event);
-      sendSoon(exchange, BATCH_MS);
+      sendSoon(exchange, lastSent + BATCH_MS - performance.now());
     }
   }
 
@@ -153,6 +153,7 @@
   }
 
   document.addEventListener("onememory:heard", hear);
+  // Firefox carries no message from a page that is being closed; the background then ends its exchanges.
   addEventListener("pagehide", ({ isTrusted, persisted }) => {
     if (!isTrusted) return;
     for (const exchange of exchanges.values()) {

@@ -26,7 +26,9 @@ function row(item) {
     else ticked.delete(item.id);
     showButtons();
   });
-  const text = h("span", { className: "text", dir: "auto" }, item.text);
+  const lines =
+    item.kind === "conversation" ? item.text.replace(" | Assistant: ", "\nAssistant: ") : item.text;
+  const text = h("span", { className: "text", dir: "auto" }, lines);
   return h("label", { className: `item ${item.kind}` }, box, text, h("small", {}, item.label));
 }
 
@@ -73,6 +75,8 @@ export async function search(text, page) {
     ),
   );
   showButtons();
+  // For `make bench`: just after the list is drawn.
+  requestAnimationFrame(() => setTimeout(() => performance.mark("shown")));
 }
 
 byId("all").addEventListener("click", () => {

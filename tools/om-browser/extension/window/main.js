@@ -43,8 +43,10 @@ const query = byId("query");
 const draft = chat ? await readDraft(chat) : "";
 // Memories that were added to the message earlier are not part of the question.
 const question = `${draft}`.replace(/<onememory>.*?(<\/onememory>|$)/gs, " ").replace(/\s+/g, " ");
-query.value ||= question.trim().slice(0, LONGEST_QUERY).toWellFormed();
-query.setSelectionRange(0, query.value.length, "backward");
+if (!query.value) {
+  query.value = question.trim().slice(0, LONGEST_QUERY).toWellFormed();
+  query.setSelectionRange(0, query.value.length, "backward");
+}
 
 let typingTimer = 0;
 query.addEventListener("input", () => {

@@ -46,13 +46,13 @@ export async function showRecording(chat) {
     if (host.ok && backlog.trouble) say(`Chats cannot be saved now. ${backlog.trouble}`, true);
   }
 
-  for (const [index, { name, origin }] of SITES.entries()) {
+  for (const [index, { origin }] of SITES.entries()) {
     /** @type {import("../background/types.js").SiteStatus | undefined} */
     const site = host.sites?.find((/** @type {{origin: string}} */ each) => each.origin === origin);
     const last = site?.last_capture;
     if (site) caption(rows[index], last ? `Last saved ${ago(last)}` : "Nothing saved yet", "last", last);
     if (site && !site.understood) caption(rows[index], "Format not understood", "trouble", site.problem);
-    if (site?.problem && origin === chat?.origin) say(`${name}: ${site.problem}`, true);
+    if (site?.problem && origin === chat?.origin) say(site.problem, true);
     if (!(await chrome.permissions.contains({ origins: [`${origin}/*`] }))) {
       caption(
         rows[index],
