@@ -14,7 +14,8 @@ int main() {
   for (std::size_t n = 0; n < kTurns; ++n) {
     records += to_json(corpus.turn(n, kTurns)) + '\n';
     if (n % kTurnsPerMemory == 0)
-      records += to_json(Memory{.id = fmt::format("m{}", n), .text = corpus.text(12), .updated = now()}) + '\n';
+      records +=
+          to_json(Memory{.id = fmt::format("m{}", n), .text = corpus.text(12), .updated = now()}) + '\n';
   }
   test::Sandbox box;
   test::cost_of(box, {"om-score", "--quiet"}, records);
@@ -28,7 +29,8 @@ int main() {
   test::Process browsers = box.start(command);
   browsers.time_limit = std::chrono::minutes(10);
   const test::Result result = browsers.finish();
-  fmt::print("The extension, with {} turns and {} memories\n{}", kTurns, kTurns / kTurnsPerMemory, result.out);
+  fmt::print("The extension, with {} turns and {} memories\n{}", kTurns, kTurns / kTurnsPerMemory,
+             result.out);
   fmt::print(stderr, "{}", result.err);
   return result.status;
 }

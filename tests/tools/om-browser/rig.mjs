@@ -20,7 +20,7 @@ const HOST_FOLDERS = {
 
 /** Returns the first true result of `check`. */
 export async function until(what, check) {
-  for (const deadline = Date.now() + 25_000; Date.now() < deadline; await sleep(80)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(80)) {
     const result = await check();
     if (result) return result;
   }

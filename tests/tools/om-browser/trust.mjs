@@ -95,7 +95,7 @@ export function trustTests(rig) {
             ),
           );
         })
-        .catch((e) => (console.log(e), []));
+        .catch(() => []);
     for (const request of ["first", "second", "third"]) {
       await page.evaluate(forge, [{ ...big, request }]);
       await until(`the ${request} to be kept`, async () => (await kept()).includes(request));

@@ -18,23 +18,35 @@ const inTurn = (change) =>
   (last = last.then(change).catch((error) => console.warn("Cannot keep a chat:", error)));
 
 /** @param {Exchange} exchange */
-export function shelve(exchange) {
-  // Taken now, since private events may be added before the write.
-  const [{ id, isPrivate }, text] = [exchange, JSON.stringify(exchange)];
-  return inTurn(async () => {
-    if (isPrivate) return chrome.storage.session.set({ [PREFIX + id]: text });
-    const file = await (await folder()).getFileHandle(fileName(id), { create: true });
-    await new Blob([text]).stream().pipeTo(await file.createWritable());
-  });
+async function write(exchange) {
+  const text = JSON.stringify(exchange);
+  if (exchange.isPrivate) return chrome.storage.session.set({ [PREFIX + exchange.id]: text });
+  const file = await (await folder()).getFileHandle(fileName(exchange.id), { create: true });
+  await new Blob([text]).stream().pipeTo(await file.createWritable());
 }
 
 /** @param {string} id */
-export const unshelve = (id) =>
-  inTurn(async () => {
-    await chrome.storage.session.remove(PREFIX + id);
-    // There is none if it was private from the start.
-    await (await folder()).removeEntry(fileName(id)).catch(() => {});
+async function remove(id) {
+  await chrome.storage.session.remove(PREFIX + id);
+  // There is no file if it was private from the start, or was delivered before its turn came.
+  await (await folder()).removeEntry(fileName(id)).catch(() => {});
+}
+
+/** @type {Map<string, () => Promise<void>>} For each exchange, the latest change that is still to be made. */
+const wanted = new Map();
+
+/** @param {string} id @param {() => Promise<void>} change */
+function want(id, change) {
+  wanted.set(id, change);
+  return inTurn(async () => {
+    const latest = wanted.get(id);
+    wanted.delete(id);
+    await latest?.();
   });
+}
+
+export const shelve = (/** @type {Exchange} */ exchange) => want(exchange.id, () => write(exchange));
+export const unshelve = (/** @type {string} */ id) => want(id, () => remove(id));
 
 /** All that is kept. An exchange that became private is in both places, and the later one comes last. */
 export async function shelved() {
