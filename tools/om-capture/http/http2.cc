@@ -121,11 +121,25 @@ class Http2Connection final : public Upstream,
   }
 
   void on_data(std::string_view bytes) override {
-    if (nghttp2_session_mem_recv(session(), reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                 bytes.size()) < 0) {
-      return on_end("");
-    }
+    const ssize_t used = nghttp2_session_mem_recv(
+        session(), reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    deliver_gathered();
+    if (used < 0) return on_end("");
     flush_soon();
+  }
+
+  // A stream has a small frame for each event, so its frames that arrive together are passed on together.
+  void gather(std::int32_t id, std::string_view bytes) {
+    if (id != gathered_id_) deliver_gathered();
+    gathered_id_ = id;
+    gathered_ += bytes;
+  }
+
+  void deliver_gathered() {
+    if (gathered_.empty()) return;
+    const std::string bytes = std::exchange(gathered_, {});
+    nghttp2_session_consume_connection(session(), bytes.size());
+    if (const auto stream = find(gathered_id_)) stream->read_data(bytes);
   }
 
   void on_end(const std::string& /*failure*/) override {
@@ -144,9 +158,11 @@ class Http2Connection final : public Upstream,
   }
 
   void read_frame(const nghttp2_frame_hd& frame) {
-    const std::shared_ptr<Exchange> stream = find(frame.stream_id);
-    if (!stream || (frame.type != NGHTTP2_HEADERS && frame.type != NGHTTP2_DATA)) return;
     const bool ends = (frame.flags & NGHTTP2_FLAG_END_STREAM) != 0;
+    if (frame.type != NGHTTP2_HEADERS && (frame.type != NGHTTP2_DATA || !ends)) return;
+    deliver_gathered();
+    const std::shared_ptr<Exchange> stream = find(frame.stream_id);
+    if (!stream) return;
     Head head;
     if (frame.type == NGHTTP2_HEADERS) head = stream->take_fields();
     if (frame.type == NGHTTP2_HEADERS && !stream->has_head) {
@@ -162,6 +178,7 @@ class Http2Connection final : public Upstream,
   }
 
   void forget(std::int32_t id, std::uint32_t error) {
+    deliver_gathered();
     const auto node = streams_.extract(id);
     if (!node) return;
     is_reused_ = is_reused_ || error == NGHTTP2_NO_ERROR;
@@ -197,6 +214,8 @@ class Http2Connection final : public Upstream,
   const bool is_server_;
   std::unique_ptr<nghttp2_session, void (*)(nghttp2_session*)> session_{nullptr, nghttp2_session_del};
   std::unordered_map<std::int32_t, std::shared_ptr<Exchange>> streams_;
+  std::string gathered_;
+  std::int32_t gathered_id_ = 0;
   bool flushing_ = false;
   bool stalled_ = false;
   bool is_reused_ = false;
@@ -262,10 +281,9 @@ const nghttp2_session_callbacks* Http2Connection::callbacks() {
           return 0;
         });
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(
-        made, [](nghttp2_session* session, std::uint8_t, std::int32_t id, const std::uint8_t* bytes,
-                 std::size_t size, void* self) {
-          nghttp2_session_consume_connection(session, size);
-          if (const auto stream = kSelf(self).find(id)) stream->read_data(as_text(bytes, size));
+        made, [](nghttp2_session*, std::uint8_t, std::int32_t id, const std::uint8_t* bytes, std::size_t size,
+                 void* self) {
+          kSelf(self).gather(id, as_text(bytes, size));
           return 0;
         });
     nghttp2_session_callbacks_set_on_stream_close_callback(

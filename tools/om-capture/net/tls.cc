@@ -98,7 +98,7 @@ class TlsChannel final : public Channel,
 
   void handshake() {
     const int result = SSL_do_handshake(ssl_.get());
-    if (result != 1) return explain(result);
+    if (result != 1) return act_on(stop_after(result));
     const unsigned char* protocol = nullptr;
     unsigned size = 0;
     SSL_get0_alpn_selected(ssl_.get(), &protocol, &size);
@@ -109,22 +109,44 @@ class TlsChannel final : public Channel,
          .is_http2 = std::string_view(reinterpret_cast<const char*>(protocol), size) == "h2"});
   }
 
+  // A stream has a small record for each event, so the records that arrive together are passed on together.
   void decrypt() {
     std::array<char, 16 * kKiB> buffer;
-    while (listener_ && !peer_ended_ && (!input_.empty() || SSL_has_pending(ssl_.get()) != 0)) {
-      std::size_t size = 0;
-      const int result = SSL_read_ex(ssl_.get(), buffer.data(), buffer.size(), &size);
-      if (result != 1) return explain(result);
-      abandoned_ = nullptr;
-      std::shared_ptr(listener_)->on_data({buffer.data(), size});
+    const auto has_input = [this] { return !input_.empty() || SSL_has_pending(ssl_.get()) != 0; };
+    while (listener_ && !peer_ended_ && has_input()) {
+      std::size_t filled = 0;
+      int result = 1;
+      while (result == 1 && filled < buffer.size() && has_input()) {
+        std::size_t size = 0;
+        result = SSL_read_ex(ssl_.get(), &buffer[filled], buffer.size() - filled, &size);
+        if (result == 1) filled += size;
+      }
+      // Ask now, because the listener may use OpenSSL too.
+      const Stop stop = result == 1 ? Stop() : stop_after(result);
+      if (filled > 0) {
+        abandoned_ = nullptr;
+        std::shared_ptr(listener_)->on_data({buffer.data(), filled});
+      }
+      if (result != 1) return act_on(stop);
     }
   }
 
-  void explain(int result) {
+  // Why a call of OpenSSL did not finish.
+  struct Stop {
+    int error = SSL_ERROR_NONE;
+    std::string reason;
+  };
+
+  Stop stop_after(int result) const {
     const int error = SSL_get_error(ssl_.get(), result);
+    return {error,
+            error == SSL_ERROR_WANT_READ || error == SSL_ERROR_ZERO_RETURN ? "" : take_openssl_error()};
+  }
+
+  void act_on(const Stop& stop) {
+    const auto& [error, reason] = stop;
     if (error == SSL_ERROR_WANT_READ) return;
     if (error == SSL_ERROR_ZERO_RETURN) return on_end("");
-    const std::string reason = take_openssl_error();
     const long verdict = SSL_get_verify_result(ssl_.get());
     if (verdict != X509_V_OK) return fail(X509_verify_cert_error_string(verdict), true);
     // An OpenSSL client sends its alert unencrypted, which a TLS 1.3 server sees as a bad record MAC.
@@ -181,6 +203,7 @@ Owned<SSL_CTX> make_tls_context(const SSL_METHOD* method) {
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context.get(), SSL_MODE_RELEASE_BUFFERS);
+  SSL_CTX_set_read_ahead(context.get(), 1);  // Or it would allocate and release a buffer for each record.
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   return context;
 }
