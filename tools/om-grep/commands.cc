@@ -46,14 +46,7 @@ class Grep {
       memory::store_recent_transcripts(tool_.store(), tool_.config(), options_.profile,
                                        std::chrono::seconds(5));
     }
-    read([this](const search::SearchContext& context) {
-      check_sources(context, request_.filter.sources);
-      store_is_empty_ = context.turns.table().size() == 0 && context.memories.table().size() == 0;
-      if (request_.filter.conversation.empty()) return;
-      if (std::string id = search::resolve_conversation(context, request_.filter.conversation); !id.empty()) {
-        request_.filter.conversation = std::move(id);
-      }
-    });
+    if (!request_.filter.sources.empty() || !request_.filter.conversation.empty()) resolve_filter();
     const bool whole_conversation = !request_.filter.conversation.empty() && request_.words.empty();
     const bool found = options_.handoff            ? show_handoff()
                        : options_.context          ? show_context()
@@ -64,7 +57,7 @@ class Grep {
                        : whole_conversation        ? show_conversation()
                                                    : show_hits();
     if (!found && cli::Output::is_terminal()) {
-      tool_.diagnostics().note(store_is_empty_
+      tool_.diagnostics().note(is_store_empty()
                                    ? "the store is empty; fill it with: om-parse | om-score --quiet; om-dream"
                                    : "nothing found");
     }
@@ -75,6 +68,22 @@ class Grep {
   template <typename Work>
   std::invoke_result_t<Work, const search::SearchContext&> read(Work work) {
     return recall_.read(work, request_.filter.as_of.value_or(Time::max()));
+  }
+
+  void resolve_filter() {
+    read([this](const search::SearchContext& context) {
+      check_sources(context, request_.filter.sources);
+      if (request_.filter.conversation.empty()) return;
+      if (std::string id = search::resolve_conversation(context, request_.filter.conversation); !id.empty()) {
+        request_.filter.conversation = std::move(id);
+      }
+    });
+  }
+
+  bool is_store_empty() {
+    return read([](const search::SearchContext& context) {
+      return context.turns.table().size() == 0 && context.memories.table().size() == 0;
+    });
   }
 
   bool show_hits() {
@@ -190,7 +199,6 @@ class Grep {
   search::SearchRequest request_;
   search::Recall recall_;
   Printer printer_;
-  bool store_is_empty_ = false;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@ std::size_t Phrases::longest_opening(std::string_view flat) const {
   if (flat.size() < 2) return 0;
   const std::string_view words = flat.substr(1);
   const std::string_view first_word = words.substr(0, words.find(' '));
+  if (first_word.empty() || (first_words_[slot_of(first_word)] & bit_of(first_word)) == 0) return 0;
   std::size_t longest = 0;
   for (auto at = list_.find(first_word); at < list_.size(); at = list_.find(first_word, at + 1)) {
     if (at > 0 && list_[at - 1] != '|') continue;

@@ -10,6 +10,7 @@
 #include "common/base/text/words.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
+#include "other_languages.inc"  // See CMakeLists.txt.
 
 namespace om {
 namespace {

@@ -59,7 +59,7 @@ Table Table::open(const Path& folder) {
 }
 
 void Table::read_manifest() {
-  const std::string bytes = open_index_file(folder_ / "manifest").read_rest();
+  std::string bytes = open_index_file(folder_ / "manifest").read_rest();
   std::string_view in = bytes;
   const auto checksum = take<std::uint64_t>(in);
   if (checksum != manifest_checksum(in)) throw Unusable();
@@ -73,7 +73,7 @@ void Table::read_manifest() {
   }
   builder_ = Builder(end);
   for (std::uint64_t left = take_varint(in); left > 0; --left) hide(take<Doc>(in));
-  state_ = in;
+  state_ = std::move(bytes.erase(0, bytes.size() - in.size()));
 }
 
 std::string Table::manifest() const {

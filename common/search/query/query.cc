@@ -223,7 +223,8 @@ std::vector<TermFinder::Found> TermFinder::find(std::string_view text) {
     // Stemming is expensive. It changes only the end of a word, so compare the start first.
     const auto alike = [&](const QueryTerm& term) {
       const std::size_t sure = std::max<std::size_t>(term.text.size(), 3) - 2;
-      return word.text.starts_with(std::string_view(term.text).substr(0, sure));
+      return word.text.front() == term.text.front() &&
+             word.text.starts_with(std::string_view(term.text).substr(0, sure));
     };
     if (std::ranges::none_of(query_->terms, alike) || is_stop_word(word.text)) return;
     const auto term = std::ranges::find(query_->terms, stemmer_.term(word.text), &QueryTerm::text);
