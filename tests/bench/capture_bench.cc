@@ -132,8 +132,8 @@ void compare(Bench& bench, std::string_view title, const Load& load, bool has_pe
   if (!has_peer) return;
   const Bench::Figures theirs = bench.measure(&Bench::start_mitmdump, load);
   print("mitmdump", theirs);
-  fmt::print("  ratio      {:8.3f} of its CPU{:14.3f} of its memory\n",
-             ours.cpu_ms_a_chat / theirs.cpu_ms_a_chat, ours.resident_mib / theirs.resident_mib);
+  fmt::print("  om-capture takes 1/{:.1f} of its CPU and 1/{:.1f} of its memory\n",
+             theirs.cpu_ms_a_chat / ours.cpu_ms_a_chat, theirs.resident_mib / ours.resident_mib);
   print("blind relay", bench.measure(&Bench::start_tunnel, load));
 }
 
@@ -153,7 +153,8 @@ void watch_memory(Bench& bench) {
 }  // namespace
 }  // namespace om::test
 
-int main() {
+// Arguments: which of the parts "burst", "paced", "twenty", "crowd" and "memory" to run. The default is all.
+int main(int argc, char** argv) {
   using namespace om::test;
   std::signal(SIGPIPE, SIG_IGN);
   // Each round creates a client, which would otherwise spend most of its time loading the system's root CAs.
@@ -164,12 +165,21 @@ int main() {
     fmt::print("mitmdump is not on PATH, so there is no comparison; conda-forge has it as mitmproxy.\n");
   Bench bench;
   bench.sandbox().environment["PYTHONUNBUFFERED"] = "1";
-  compare(bench, "ChatGPT's stream of 200 events, sent back to back", {.chats = 500, .events = 200},
-          has_peer);
-  compare(bench, "The same, an event each millisecond", {.chats = 40, .events = 200, .gap = 1ms}, has_peer);
-  compare(bench, "The same, 20 at once, an event each 20 ms",
-          {.chats = 60, .at_once = 20, .events = 200, .gap = 20ms}, has_peer);
-  compare(bench, "500 streams at once, each on its own connection, 50 events 100 ms apart",
-          {.chats = 500, .at_once = 500, .connections = 500, .events = 50, .gap = 100ms}, false);
-  watch_memory(bench);
+  const std::set<std::string_view> parts(argv + 1, argv + argc);
+  const auto wants = [&](std::string_view part) { return parts.empty() || parts.contains(part); };
+  if (wants("burst")) {
+    compare(bench, "ChatGPT's stream of 200 events, sent back to back", {.chats = 500, .events = 200},
+            has_peer);
+  }
+  if (wants("paced"))
+    compare(bench, "The same, an event each millisecond", {.chats = 40, .events = 200, .gap = 1ms}, has_peer);
+  if (wants("twenty")) {
+    compare(bench, "The same, 20 at once, an event each 20 ms",
+            {.chats = 60, .at_once = 20, .events = 200, .gap = 20ms}, has_peer);
+  }
+  if (wants("crowd")) {
+    compare(bench, "500 streams at once, each on its own connection, 50 events 100 ms apart",
+            {.chats = 500, .at_once = 500, .connections = 500, .events = 50, .gap = 100ms}, false);
+  }
+  if (wants("memory")) watch_memory(bench);
 }

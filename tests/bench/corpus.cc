@@ -67,7 +67,7 @@ Cost cost_of(const Sandbox& box, const std::vector<std::string>& command, std::s
   const Result result = process.finish();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   if (result.status > 1) throw std::runtime_error(command.front() + " failed: " + result.err);
-  return {taken.count(), result.peak_megabytes};
+  return {taken.count(), result.peak_megabytes, result.cpu_seconds};
 }
 
 std::optional<Path> baseline_tools() {

@@ -32,6 +32,7 @@ class Corpus {
 struct Cost {
   double seconds = 0;
   double megabytes = 0;  // Peak memory use.
+  double cpu_seconds = 0;
 };
 
 // Throws if the command fails. Status 1, a search without hits, does not count as a failure.

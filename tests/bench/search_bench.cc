@@ -77,7 +77,8 @@ void compare_searches(const Sandbox& box, Corpus& corpus) {
       ms["rg"].push_back(1000 * cost_of(box, {"rg", "-c", "-w", join(words, "|"), "turns.tsv"}).seconds);
   }
   fmt::print(
-      "  search: om-grep {:.1f} ms in {:.0f} MB; FTS5 {:.1f} ms ({:.1f} times); ripgrep {:.0f} ms; an empty "
+      "  search: om-grep {:.1f} ms in {:.0f} MB; FTS5 {:.1f} ms ({:.1f} times; the aim is 8); ripgrep {:.0f} "
+      "ms; an empty "
       "process {:.1f} ms\n",
       median(ms["om-grep"]), megabytes, median(ms["FTS5"]), median(ms["FTS5"]) / median(ms["om-grep"]),
       median(ms["rg"]), median(ms["empty"]));
@@ -146,34 +147,40 @@ void measure_year(const Sandbox& box, Corpus& corpus) {
              median(bulk));
 }
 
-void measure(std::size_t turns) {
+void measure(std::size_t turns, bool only_with_peers) {
   const Sandbox box;
   Corpus corpus;
   const double text = write_corpus(box, corpus, turns);
   fmt::print("{} turns, {:.0f} MB of text\n", turns, text / 1e6);
   const Cost score = cost_of(box, {"om-score", "--quiet", "turns.ndjson"});
-  const Cost dream = cost_of(box, {"om-dream"});
   const Cost fts = cost_of(
       box, {"sqlite3", "fts.db",
             "create virtual table t using fts5(id unindexed, user, assistant, tokenize='porter unicode61')",
             ".mode tabs", ".import turns.tsv t"});
-  fmt::print("  load: om-score {:.1f} s + om-dream {:.1f} s, in {:.0f} MB; FTS5 {:.1f} s\n", score.seconds,
-             dream.seconds, std::max(score.megabytes, dream.megabytes), fts.seconds);
+  fmt::print(
+      "  load: om-score {:.1f} s ({:.1f} s of CPU) in {:.0f} MB; FTS5 {:.1f} s ({:.1f} s of CPU, {:.1f} "
+      "times; the aim is 2.5)\n",
+      score.seconds, score.cpu_seconds, score.megabytes, fts.seconds, fts.cpu_seconds,
+      fts.seconds / score.seconds);
+  const Cost dream = cost_of(box, {"om-dream"});
+  fmt::print("  then, for memories: om-dream {:.1f} s in {:.0f} MB\n", dream.seconds, dream.megabytes);
   fmt::print("  index: {:.0f}% of the text\n", 100 * bytes_below(box.store() / "local/index") / text);
   compare_searches(box, corpus);
+  if (only_with_peers) return;
   measure_recalling_work(box);
-
   measure_adding(box, corpus);
   if (turns <= kRunsInYear) measure_year(box, corpus);
-  std::fflush(stdout);
 }
 
 }  // namespace
 }  // namespace om::test
 
-// Arguments: the numbers of turns to try.
+// Arguments: the numbers of turns to try. With --peers, only loading and searching are measured.
 int main(int argc, char** argv) {
   std::vector<std::string_view> sizes(argv + 1, argv + argc);
+  const bool only_with_peers = std::erase(sizes, "--peers") > 0;
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
   if (sizes.empty()) sizes = {"100000", "1000000"};
-  for (const std::string_view size : sizes) om::test::measure(om::parse_integer<std::size_t>(size).value());
+  for (const std::string_view size : sizes)
+    om::test::measure(om::parse_integer<std::size_t>(size).value(), only_with_peers);
 }
