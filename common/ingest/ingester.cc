@@ -60,6 +60,14 @@ Ingester::Ingester(const Store& store, const Config& config, std::string profile
 }
 
 bool Ingester::prepare(Turn& turn) {
+  if (!clean(turn)) return false;
+  score(turn);
+  return true;
+}
+
+void Ingester::score(Turn& turn) const { score_salience(turn, rules_); }
+
+bool Ingester::clean(Turn& turn) {
   if (!strip_own_output(turn)) return false;
   if (turn.source.empty()) turn.source = kDefaultSource;
   const Asked asked = asked_before(turn, dialogues_);
@@ -79,7 +87,6 @@ bool Ingester::prepare(Turn& turn) {
   // om-parse sends the parts of a split turn right after it, and redaction may have changed that turn's id.
   if (turn.split_from.empty()) last_ids_ = {given.id, turn.id};
   if (!turn.split_from.empty() && turn.split_from == last_ids_.first) turn.split_from = last_ids_.second;
-  score_salience(turn, rules_);
   return true;
 }
 
@@ -108,7 +115,7 @@ void Ingester::prepare(std::vector<Turn>& turns, const std::function<void(std::v
       for (std::size_t at = 0; at < turns.size(); ++at) former_ids_.note(turns[at], former[at]);
     }
   }
-  for (Turn& turn : turns) score_salience(turn, rules_);
+  for (Turn& turn : turns) score(turn);
 }
 
 Asked Ingester::asked_before(const Turn& turn, Dialogues& dialogues) {

@@ -19,7 +19,7 @@
 
 namespace om::ingest {
 
-// Not thread-safe, except that store_turns() may run concurrently with prepare().
+// Not thread-safe, except that clean(), score() and store_turns() may each run on a thread of its own.
 class Ingester {
  public:
   // Records without a profile get `profile`. If that is the default profile, records of a project that the
@@ -34,6 +34,10 @@ class Ingester {
   // The same for a group of turns whose ids `assign_ids` derives from their redacted texts. Removes empty
   // turns.
   void prepare(std::vector<Turn>& turns, const std::function<void(std::vector<Turn>&)>& assign_ids);
+
+  // The two halves of prepare(turn).
+  [[nodiscard]] bool clean(Turn& turn);
+  void score(Turn& turn) const;
 
   // Stores turns that prepare() has accepted; see TurnWriter::write. On return they are on disk, and the next
   // search finds them. A turn that the store knows under a former id gets that id back. A forgotten or

@@ -19,7 +19,7 @@ namespace {
 // The versions of turns in the index, together with those that this batch is about to add.
 class Versions {
  public:
-  explicit Versions(const index::TurnIndex& index) : index_(index) {}
+  Versions(const index::TurnIndex& index, std::size_t turns) : index_(index) { added_.reserve(4 * turns); }
 
   // Returns the versions that readers would use for a turn with these keys. Valid until the next call.
   std::vector<const Turn*> fullest(const std::vector<std::uint64_t>& keys) {
@@ -153,7 +153,7 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
   };
 
   std::vector<std::size_t> conflicts;
-  Versions versions(*index_);
+  Versions versions(*index_, turns.size());
   for (Turn& turn : turns) {
     // A killed writer may have stored this same turn without indexing it.
     catch_up(turn.time ? *turn.time : now());
@@ -171,14 +171,14 @@ std::vector<std::size_t> TurnWriter::append(const WriteAccess& access, std::span
     const auto has_same_revision = [&](const Turn* other) {
       return other->parser_revision == turn.parser_revision;
     };
-    const bool conflict =
-        std::ranges::all_of(others, has_same_revision) && versions.has_other_text(turn, others);
+    const bool conflict = !others.empty() && std::ranges::all_of(others, has_same_revision) &&
+                          versions.has_other_text(turn, others);
     if (conflict) conflicts.push_back(static_cast<std::size_t>(&turn - turns.data()));
     const bool fullest =
         std::ranges::all_of(others, [&](const Turn* other) { return is_fuller(turn, *other); });
     // Store even a less complete version if it links turns, or has a new id or alias that may do so later.
-    const bool has_new_key = !std::ranges::all_of(keys, [&](std::uint64_t key) { return versions.has(key); });
-    if (!fullest && !conflict && !has_new_key && !are_separate(others)) continue;
+    const auto is_new = [&](std::uint64_t key) { return !versions.has(key); };
+    if (!fullest && !conflict && std::ranges::none_of(keys, is_new) && !are_separate(others)) continue;
     catch_up(*turn.time).append(to_json(turn)).append("\n");
     versions.add(turn, keys);
   }

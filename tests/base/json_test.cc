@@ -27,6 +27,15 @@ TEST_CASE("parsing and writing JSON leaves it unchanged") {
   CHECK(json::Document(text).root().dump() == text);
 }
 
+TEST_CASE("any ASCII character is written so that it is read back, wherever it stands") {
+  for (int code = 0; code < 128; ++code) {
+    for (std::size_t at = 0; at <= 40; ++at) {
+      const std::string text = std::string(40, 'x').insert(at, 1, static_cast<char>(code));
+      REQUIRE(json::Document(json::Writer().value(text).take()).root().str() == text);
+    }
+  }
+}
+
 TEST_CASE("lone surrogates and invalid UTF-8 become U+FFFD") {
   const auto text_of = [](std::string_view text) {
     return std::string(json::Document(text).root().str("?"));

@@ -27,6 +27,16 @@ TEST_CASE("providers' tokens are redacted in any context") {
   }
 }
 
+TEST_CASE("a secret is found at every offset of a text") {
+  constexpr std::size_t kPadding = 400;
+  for (std::size_t at = 0; at <= kPadding; ++at) {
+    const auto around = [at](std::string_view line) {
+      return std::string(at, '\n').append(line).append(kPadding - at, '\n');
+    };
+    REQUIRE(redacted(around("DB_PASSWORD=swordfish")) == around("DB_PASSWORD=[REDACTED]"));
+  }
+}
+
 TEST_CASE("a secret is redacted and the text around it is kept") {
   for (const auto& [before, secret, after] : std::vector<std::array<std::string, 3>>{
            {"postgres://app:", "p@ss:w0rd", "@db.example.org/shop"},

@@ -43,17 +43,29 @@ void Batcher::open_ingester() {
 void Batcher::consume(File& file) {
   since_checkpoint_ = 0;
   RecordReader reader(file, tool_.diagnostics());
-  // While more input is waiting, one batch is stored in the background as the next is scored. A batch with
-  // memories is not, because importing and scoring both use the rules, which are not thread-safe.
-  std::future<void> storing;
+  // While more input is waiting, three batches are under way: one is read and redacted, the one before it is
+  // scored, and the one before that is stored.
+  std::shared_future<void> previous;
+  std::shared_future<void> before_previous;
+  const auto wait_for = [](const std::shared_future<void>& task) {
+    if (task.valid()) task.get();
+  };
   for (bool more = true; more;) {
     Batch batch{.file = file.path().string()};
     more = fill(reader, batch);
-    if (storing.valid()) storing.get();
-    if (more && batch.memories.empty() && reader.ready({})) {
-      storing = std::async(std::launch::async, &Batcher::finish, this, std::move(batch));
+    // Importing memories uses the rules, so no later batch may be scored meanwhile.
+    const bool can_go_on = more && batch.memories.empty() && reader.ready({});
+    wait_for(before_previous);
+    auto task = [this, wait_for, earlier = previous, batch = std::move(batch)]() mutable {
+      Batch own = std::move(batch);
+      score(own);
+      wait_for(std::exchange(earlier, {}));
+      finish(own);
+    };
+    if (can_go_on) {
+      before_previous = std::exchange(previous, std::async(std::launch::async, std::move(task)));
     } else {
-      finish(std::move(batch));
+      task();
     }
   }
 }
@@ -74,7 +86,7 @@ bool Batcher::fill(RecordReader& reader, Batch& batch) {
 
 void Batcher::add(Turn turn, std::uint64_t line, Batch& batch) {
   ++since_checkpoint_;
-  if (!ingester_->prepare(turn)) return;
+  if (!ingester_->clean(turn)) return;
   if (turn.project == environment("HOME")) turn.project.clear();  // The home folder is not a project.
   batch.turns.push_back(std::move(turn));
   batch.turn_lines.push_back(line);
@@ -98,7 +110,12 @@ void Batcher::add(Checkpoint checkpoint, std::uint64_t line, Batch& batch) {
   }
 }
 
-void Batcher::finish(Batch batch) {
+void Batcher::score(Batch& batch) {
+  const std::scoped_lock lock(scoring_);
+  for (Turn& turn : batch.turns) ingester_->score(turn);
+}
+
+void Batcher::finish(Batch& batch) {
   if (!options_.no_store) store(batch);
   for (Turn& turn : batch.turns) {
     if (!turn.time) turn.time = now();

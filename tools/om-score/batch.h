@@ -2,6 +2,7 @@
 // and a single record of a slow stream is stored without waiting for more.
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,13 +42,15 @@ class Batcher {
   void add(Turn turn, std::uint64_t line, Batch& batch);
   void add(Memory memory, std::uint64_t line, Batch& batch);
   void add(Checkpoint checkpoint, std::uint64_t line, Batch& batch);
-  void finish(Batch batch);
+  void score(Batch& batch);
+  void finish(Batch& batch);
   void store(Batch& batch);
   void print(const Batch& batch);
 
   cli::Tool& tool_;
   ScoreOptions options_;
   std::optional<ingest::Ingester> ingester_;
+  std::mutex scoring_;
   std::uint64_t since_checkpoint_ = 0;
   std::uint64_t turns_stored_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "common/base/json/rapidjson.h"
@@ -9,11 +11,31 @@
 
 namespace om::json {
 
-struct Writer::State {
-  // A distinct type, because RapidJSON's SSE2 specialisation for StringBuffer fails to escape some control
-  // characters.
-  struct Buffer : rapidjson::StringBuffer {};
+// A distinct type, because RapidJSON's SSE2 specialisation for StringBuffer fails to escape some control
+// characters.
+struct Buffer : rapidjson::StringBuffer {};
 
+}  // namespace om::json
+
+// RapidJSON calls this before each character of a string. It copies the run that needs no escapes in one go.
+template <>
+inline bool rapidjson::Writer<om::json::Buffer>::ScanWriteUnescapedString(StringStream& is,
+                                                                          std::size_t length) {
+  static constexpr auto kNeedsEscape = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t c = 0; c < table.size(); ++c) table.at(c) = c < ' ' || c == '"' || c == '\\';
+    return table;
+  }();
+  const char* const end = is.head_ + length;
+  const char* const run = is.src_;
+  is.src_ = std::find_if(run, end, [](unsigned char c) { return kNeedsEscape[c]; });
+  std::copy(run, is.src_, os_->Push(static_cast<std::size_t>(is.src_ - run)));
+  return is.src_ != end;
+}
+
+namespace om::json {
+
+struct Writer::State {
   explicit State(Layout chosen) : layout(chosen) { indented.SetIndent(' ', 2); }
 
   template <typename Action>

@@ -16,6 +16,7 @@ class Scanner {
 
   void scan() {
     while (at_ < text_.size()) {
+      if (scan_simple_word()) continue;
       const Character next = character_at(at_);
       switch (next.script) {
         case Script::kSpaced: scan_compound(); break;
@@ -57,6 +58,16 @@ class Scanner {
     if (to_lower(text_[at_]) != 's' || character_at(at_ + 1).script == Script::kSpaced) return true;
     ++at_;
     return false;
+  }
+
+  // Most words are in lower case and followed by a space. Those need no copy, and none of the rules below.
+  bool scan_simple_word() {
+    std::size_t end = at_;
+    while (is_lower(byte_at(end))) ++end;
+    if (byte_at(end) != ' ') return false;
+    emit({text_.data() + at_, end - at_}, at_, end, Word::Kind::kPlain);
+    at_ = end + 1;
+    return true;
   }
 
   void scan_part() {
@@ -147,10 +158,16 @@ void for_each_word(std::string_view text, const std::function<void(const Word&)>
 std::string flatten(std::string_view text) {
   const std::string folded = fold(text);
   std::string flat = " ";
+  flat.reserve(folded.size() + 2);
   const auto separate = [&flat] {
     if (flat.back() != ' ') flat += ' ';
   };
   for (std::string_view rest = folded; !rest.empty();) {
+    if (is_lower(rest.front())) {
+      flat += rest.front();
+      rest.remove_prefix(1);
+      continue;
+    }
     const char32_t character = take_character(rest);
     const Script script = script_of(character);
     const bool possessive = rest.starts_with('s') && (rest.size() == 1 || !is_alnum(rest[1]));

@@ -18,15 +18,22 @@ utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& character) {
                           &character);
 }
 
-void skip_ascii(std::string_view& text) {
-  if (!text.empty() && static_cast<unsigned char>(text.front()) >= 0x80) return;
-  std::array<std::uint64_t, 4> words{};
-  while (text.size() >= sizeof words) {
-    std::memcpy(words.data(), text.data(), sizeof words);
-    if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) != 0) break;
-    text.remove_prefix(sizeof words);
+// Returns the number of ASCII bytes at the front of `text`.
+std::size_t count_ascii(std::string_view text) {
+  const auto word_at = [text](std::size_t at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &text[at], sizeof word);
+    return word;
+  };
+  constexpr std::uint64_t kHighBits = 0x8080808080808080U;
+  std::size_t at = 0;
+  while (at + 32 <= text.size() &&
+         ((word_at(at) | word_at(at + 8) | word_at(at + 16) | word_at(at + 24)) & kHighBits) == 0) {
+    at += 32;
   }
-  while (!text.empty() && static_cast<unsigned char>(text.front()) < 0x80) text.remove_prefix(1);
+  while (at + 8 <= text.size() && (word_at(at) & kHighBits) == 0) at += 8;
+  while (at < text.size() && static_cast<unsigned char>(text[at]) < 0x80) ++at;
+  return at;
 }
 
 constexpr bool is_terminal_control(char32_t c) {
@@ -51,8 +58,9 @@ void append_character(std::string& text, char32_t character) {
 
 bool is_valid_utf8(std::string_view text) {
   utf8proc_int32_t ignored = 0;
-  for (skip_ascii(text); !text.empty(); skip_ascii(text)) {
-    const utf8proc_ssize_t size = decode(text, ignored);
+  while (!text.empty()) {
+    const bool is_ascii = static_cast<unsigned char>(text.front()) < 0x80;
+    const auto size = is_ascii ? static_cast<utf8proc_ssize_t>(count_ascii(text)) : decode(text, ignored);
     if (size < 0) return false;
     text.remove_prefix(static_cast<std::size_t>(size));
   }
@@ -60,6 +68,7 @@ bool is_valid_utf8(std::string_view text) {
 }
 
 std::string repair_utf8(std::string_view text) {
+  if (is_valid_utf8(text)) return std::string(text);
   std::string repaired;
   repaired.reserve(text.size());
   while (!text.empty()) append_character(repaired, take_character(text));
@@ -103,8 +112,9 @@ std::string printable(std::string_view text) {
 
 std::string printable_line(std::string_view text) {
   std::string safe = printable(text);
-  std::ranges::replace(safe, '\n', ' ');
-  std::ranges::replace(safe, '\t', ' ');
+  for (char& c : safe) {
+    if (c == '\n' || c == '\t') c = ' ';
+  }
   return safe;
 }
 

@@ -110,7 +110,9 @@ std::span<const Prefilter::Index> Prefilter::rows_reached(std::string_view text)
   Index* end = reached_.data();
   const auto step = [&](const Node* from, char c) {
     const Node* to = nodes + from->steps[letter_of(c)];
-    if (to->row != 0) *end++ = to->row;
+    // Branch-free, so that a step does not wait for another's node to come from memory.
+    *end = to->row;
+    end += static_cast<int>(to->row != 0);
     return to;
   };
   const Node* first = nodes + nodes->steps[letter_of(kStart)];

@@ -12,7 +12,21 @@ namespace {
 constexpr std::size_t kMaxOccurrences = 2'000'000;
 constexpr std::size_t kMaxEntries = 200'000;
 constexpr std::size_t kMaxPending = 256;
+constexpr std::size_t kTermsAhead = 8;
 constexpr std::size_t kMaxCachedWords = 1'000'000;
+
+// Adds up, in place, the weights of adjacent postings of one document.
+std::span<const Posting> one_per_document(std::span<Posting> postings) {
+  std::size_t last = 0;
+  for (const Posting posting : postings.subspan(1)) {
+    if (posting.doc == postings[last].doc) {
+      postings[last].weight += posting.weight;
+    } else {
+      postings[++last] = posting;
+    }
+  }
+  return postings.first(last + 1);
+}
 
 }  // namespace
 
@@ -24,13 +38,15 @@ Doc Builder::add(const Entry& entry) {
   if (labels_.empty() || labels_.back() != entry.label) labels_.emplace_back(entry.label);
   entries_.push_back(entry);
   entries_.back().label = labels_.back();
-  current_begin_ = occurrences_.size();
   return end() - 1;
 }
 
 void Builder::add_key(std::uint64_t key) {
-  std::size_t& last = last_with_key_.try_emplace(key, keys_.size()).first->second;
-  keys_.push_back({{key, end() - 1}, std::exchange(last, keys_.size())});
+  const std::uint32_t number = key_numbers_.number_of(Interner::Key(bytes_of(key)), [this] {
+    last_with_key_.push_back(keys_.size());
+    return static_cast<std::uint32_t>(last_with_key_.size() - 1);
+  });
+  keys_.push_back({{key, end() - 1}, std::exchange(last_with_key_[number], keys_.size())});
 }
 
 void Builder::add_text(std::string_view text, std::uint32_t weight) {
@@ -46,13 +62,14 @@ void Builder::add_text(std::string_view text, std::uint32_t weight) {
 
 void Builder::add_pending(std::uint32_t weight) {
   std::uint16_t& length = entries_.back().stats.length;
+  const Posting posting{end() - 1, weight};
   for (const Pending& pending : pending_) {
     const std::uint32_t term = term_by_word_.number_of(pending.key, [&] {
       const std::string_view word = std::string_view(pending_text_).substr(pending.begin, pending.key.size);
       return is_stop_word(word) ? kStopWord : number_of(stemmer_.term(word));
     });
     if (term == kStopWord) continue;
-    add_term(term, weight);
+    occurrences_.push_back({term, posting});
     if (pending.adds_to_length && length < std::numeric_limits<std::uint16_t>::max()) ++length;
   }
   pending_.clear();
@@ -60,60 +77,63 @@ void Builder::add_pending(std::uint32_t weight) {
 }
 
 void Builder::add_facet(Facet facet, std::string_view value) {
-  add_term(number_of(facet_term(facet, value)), 1);
+  occurrences_.push_back({number_of(facet_term(facet, value)), {end() - 1, 1}});
+}
+
+std::optional<std::size_t> Builder::last_with(std::uint64_t key) const {
+  const auto number = key_numbers_.find(Interner::Key(bytes_of(key)));
+  return number ? std::optional(last_with_key_[*number]) : std::nullopt;
 }
 
 void Builder::find(std::uint64_t key, std::vector<Doc>& docs) const {
-  const auto last = last_with_key_.find(key);
-  if (last == last_with_key_.end()) return;
-  for (std::size_t at = last->second;; at = keys_[at].before) {
+  const auto last = last_with(key);
+  if (!last) return;
+  for (std::size_t at = *last;; at = keys_[at].before) {
     docs.push_back(keys_[at].keyed.doc);
     if (keys_[at].before == at) return;
   }
 }
 
 std::optional<Doc> Builder::find_last(std::uint64_t key) const {
-  const auto last = last_with_key_.find(key);
-  return last == last_with_key_.end() ? std::nullopt : std::optional(keys_[last->second].keyed.doc);
+  const auto last = last_with(key);
+  return last ? std::optional(keys_[*last].keyed.doc) : std::nullopt;
 }
 
 std::uint32_t Builder::number_of(std::string_view term) {
   return term_by_text_.number_of(Interner::Key(term), [&] {
     terms_.emplace_back(term);
-    last_occurrence_.push_back(0);
     return static_cast<std::uint32_t>(terms_.size() - 1);
   });
 }
 
-void Builder::add_term(std::uint32_t term, std::uint32_t weight) {
-  std::uint32_t& last = last_occurrence_[term];
-  if (last >= current_begin_ && last < occurrences_.size() && occurrences_[last].term == term) {
-    occurrences_[last].posting.weight += weight;
-  } else {
-    last = static_cast<std::uint32_t>(occurrences_.size());
-    occurrences_.push_back({term, {end() - 1, weight}});
-  }
-}
-
 // Uses a counting sort by term, which keeps each term's documents in order.
 void Builder::write_terms(SegmentWriter& out) {
+  struct Used {
+    std::uint64_t leading;
+    std::uint32_t term;
+    std::uint32_t count;
+  };
   std::vector<std::uint32_t> counts(terms_.size());
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> used;
-  for (const Occurrence& occurrence : occurrences_) {
-    if (counts[occurrence.term]++ == 0)
-      used.emplace_back(leading_bytes(terms_[occurrence.term]), occurrence.term);
+  for (const Occurrence& occurrence : occurrences_) ++counts[occurrence.term];
+  std::vector<Used> used;
+  for (std::uint32_t term = 0; term < terms_.size(); ++term) {
+    if (counts[term] > 0) used.push_back({leading_bytes(terms_[term]), term, counts[term]});
   }
-  std::ranges::sort(used, [this](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : terms_[a.second] < terms_[b.second];
+  std::ranges::sort(used, [this](const Used& a, const Used& b) {
+    return a.leading != b.leading ? a.leading < b.leading : terms_[a.term] < terms_[b.term];
   });
 
-  std::vector<std::uint32_t> ends(terms_.size());
+  std::vector<std::uint32_t> places = std::move(counts);  // Where each term's next posting goes.
   std::uint32_t total = 0;
-  for (const auto& [leading, term] : used) ends[term] = std::exchange(total, total + counts[term]);
+  for (const Used& each : used) places[each.term] = std::exchange(total, total + each.count);
   std::vector<Posting> postings(total);
-  for (const Occurrence& occurrence : occurrences_) postings[ends[occurrence.term]++] = occurrence.posting;
-  for (const auto& [leading, term] : used) {
-    out.add_term(terms_[term], std::span(postings).subspan(ends[term] - counts[term], counts[term]));
+  for (const Occurrence& occurrence : occurrences_) postings[places[occurrence.term]++] = occurrence.posting;
+
+  std::span<Posting> rest = postings;
+  for (std::size_t at = 0; at < used.size(); ++at) {
+    if (at + kTermsAhead < used.size()) __builtin_prefetch(&terms_[used[at + kTermsAhead].term]);
+    out.add_term(terms_[used[at].term], one_per_document(rest.first(used[at].count)));
+    rest = rest.subspan(used[at].count);
   }
 }
 
@@ -130,6 +150,7 @@ void Builder::write(SegmentWriter& out) {
   entries_.clear();
   labels_.clear();
   keys_.clear();
+  key_numbers_ = {};
   last_with_key_.clear();
   occurrences_.clear();
   if (term_by_word_.size() + terms_.size() > kMaxCachedWords) *this = Builder(first_);

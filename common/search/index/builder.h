@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <deque>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "common/base/text/terms.h"
@@ -62,16 +61,16 @@ class Builder {
 
   void add_pending(std::uint32_t weight);
   std::uint32_t number_of(std::string_view term);
-  void add_term(std::uint32_t term, std::uint32_t weight);
+  std::optional<std::size_t> last_with(std::uint64_t key) const;
   void write_terms(SegmentWriter& out);
 
   Doc first_;
   std::vector<Entry> entries_;
   std::deque<std::string> labels_;
   std::vector<Key> keys_;
-  std::unordered_map<std::uint64_t, std::size_t> last_with_key_;
-  std::vector<Occurrence> occurrences_;
-  std::size_t current_begin_ = 0;  // Where the last document's occurrences start.
+  Interner key_numbers_;
+  std::vector<std::size_t> last_with_key_;  // For each key's number, its latest index in `keys_`.
+  std::vector<Occurrence> occurrences_;     // A term has one each time that it occurs in a document.
   std::vector<Pending> pending_;
   std::string pending_text_;
 
@@ -80,7 +79,6 @@ class Builder {
   Interner term_by_word_;
   Interner term_by_text_;
   std::vector<std::string> terms_;
-  std::vector<std::uint32_t> last_occurrence_;  // For each term, its latest index in `occurrences_`.
 };
 
 }  // namespace om::index

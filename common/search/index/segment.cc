@@ -32,8 +32,12 @@ Entry Segment::entry(Doc doc) const {
 std::uint64_t Segment::keys_below(std::uint64_t key) const {
   const std::uint64_t count = key_count();
   const auto key_at = [this](std::uint64_t at) { return row<std::uint64_t>(kKeys, at); };
-  // Hashes are evenly distributed, so start from an estimate, widen the range around it, then bisect.
-  std::uint64_t low = (key >> 32) * count >> 32;
+  if (count == 0) return 0;
+  // Hashes are evenly distributed, so estimate the position, and correct that by the key found there. Then
+  // widen the range around it, and bisect.
+  const auto estimate = [count](std::uint64_t hashed) { return (hashed >> 32) * count >> 32; };
+  const std::uint64_t guess = estimate(key);
+  std::uint64_t low = std::min(count, 2 * guess - std::min(2 * guess, estimate(key_at(guess))));
   std::uint64_t high = low;
   for (std::uint64_t step = 16; low > 0 && key_at(low - 1) >= key; step *= 2) {
     high = low;

@@ -1,5 +1,6 @@
 #include "common/store/redact/keyword_matcher.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "common/base/util/strings.h"
@@ -37,6 +38,7 @@ void KeywordMatcher::add(std::string_view keyword, std::size_t rule) {
     row = static_cast<std::size_t>(steps_[step]);
   }
   rules_[row / kLetters].set(rule);
+  longest_keyword_ = std::max(longest_keyword_, keyword.size());
 }
 
 // Breadth first, so that the row of a node's longest proper suffix is complete before its own.
@@ -64,25 +66,42 @@ void KeywordMatcher::link() {
   }
 }
 
+// This loop runs over all stored text. Each step depends on the previous one, so parts of the text are
+// scanned side by side to keep the processor busy. They overlap enough that no keyword is missed, so some
+// ends are listed twice.
+std::vector<KeywordMatcher::End> KeywordMatcher::ends_in(std::string_view text) const {
+  std::vector<End> ends;
+  const std::int32_t* const steps = steps_.data();
+  const auto step = [&](std::ptrdiff_t row, std::size_t at) {
+    const std::ptrdiff_t next = steps[row + letters_[static_cast<unsigned char>(text[at])]];
+    if (next >= 0) [[likely]]
+      return next;
+    ends.push_back({at + 1, static_cast<std::size_t>(~next) / kLetters});
+    return ~next;
+  };
+  constexpr std::size_t kParts = 4;
+  std::array<std::ptrdiff_t, kParts> rows{};
+  const std::size_t stride = (text.size() - std::min(text.size(), longest_keyword_)) / kParts;
+  const std::size_t size = text.size() - (kParts - 1) * stride;
+  if (stride == 0) {
+    for (std::size_t at = 0; at < size; ++at) rows[0] = step(rows[0], at);
+    return ends;
+  }
+  for (std::size_t at = 0; at < size; ++at) {
+#pragma GCC unroll 4
+    for (std::size_t part = 0; part < kParts; ++part) rows[part] = step(rows[part], part * stride + at);
+  }
+  std::ranges::sort(ends, {}, &End::offset);
+  return ends;
+}
+
 std::vector<KeywordMatcher::Hit> KeywordMatcher::find(std::string_view text) const {
   constexpr std::size_t kClose = 32;
   std::vector<Hit> hits;
-  const std::int32_t* const steps = steps_.data();
-  const char* next = text.data();
-  const char* const end = next + text.size();
-  std::ptrdiff_t row = 0;
-  const auto advance = [&] {
-    return (row = steps[row + letters_[static_cast<unsigned char>(*next++)]]) >= 0;
-  };
-  while (next != end) {
-    // This loop runs over all stored text, so it checks for the end only once in four steps.
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    if (end - next >= 4 ? advance() && advance() && advance() && advance() : advance()) continue;
-    row = ~row;
-    const auto place = static_cast<std::size_t>(next - text.data());
-    if (hits.empty() || place - hits.back().first > kClose) hits.push_back({place, place, {}});
-    hits.back().last = place;
-    hits.back().rules |= rules_[static_cast<std::size_t>(row) / kLetters];
+  for (const auto [offset, node] : ends_in(text)) {
+    if (hits.empty() || offset - hits.back().first > kClose) hits.push_back({offset, offset, {}});
+    hits.back().last = offset;
+    hits.back().rules |= rules_[node];
   }
   return hits;
 }

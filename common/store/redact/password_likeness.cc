@@ -1,6 +1,7 @@
 #include "common/store/redact/password_likeness.h"
 
 #include <algorithm>
+#include <array>
 
 #include "common/base/util/strings.h"
 #include "common/store/redact/bare_tokens.h"
@@ -8,6 +9,19 @@
 #include "common/store/redact/value_checks.h"
 
 namespace om::heuristic {
+namespace {
+
+// This runs over all stored text, so it uses a table.
+auto first_symbol(std::string_view::iterator begin, std::string_view::iterator end) {
+  static constexpr auto kIsSymbol = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t c = 0; c < 128; ++c) table.at(c) = is_symbol(static_cast<char>(c));
+    return table;
+  }();
+  return std::find_if(begin, end, [](unsigned char c) { return kIsSymbol[c]; });
+}
+
+}  // namespace
 
 Likeness likeness_of(std::string_view word) {
   const bool has_symbol = std::ranges::any_of(word.substr(0, word.size() - 1), is_symbol);
@@ -46,7 +60,7 @@ bool is_product(std::string_view word) {
 Secrets strong_passwords(std::string_view text) {
   constexpr std::size_t kAround = 100;
   Secrets found;
-  for (auto symbol = text.begin(); (symbol = std::find_if(symbol, text.end(), is_symbol)) != text.end();) {
+  for (auto symbol = text.begin(); (symbol = first_symbol(symbol, text.end())) != text.end();) {
     const auto first = std::find_if(std::make_reverse_iterator(symbol), text.rend(), is_space).base();
     symbol = std::find_if(symbol, text.end(), is_space);
     const std::string_view piece(first, symbol);

@@ -84,8 +84,7 @@ Context context_in(std::string_view text) {
       re2::RE2::Latin1);
   static const re2::RE2 memory_aid(
       R"((?i)mnemonics? (?:device|to (?:remember|help|learn|memori))|\ba mnemonic for)", re2::RE2::Latin1);
-  if (finds(text, memory_aid)) return Context::kList;
-  if (finds(text, phrase)) return Context::kPhrase;
+  if (finds(text, phrase)) return finds(text, memory_aid) ? Context::kList : Context::kPhrase;
   if (finds(text, list)) return Context::kList;
   return finds(text, wallet) ? Context::kWallet : Context::kNothing;
 }
@@ -121,19 +120,22 @@ bool add_phrase(Words run, std::string_view text, Secrets& found) {
   const std::string_view before = text.substr(0, begin).substr(begin - std::min(begin, kAround));
   const std::string_view after = text.substr(begin + phrase.size(), kAround);
   const Context context = context_in(std::string(before).append("\n").append(after));
-  const bool is_unrelated = 6 * count(is_function_word) <= size && 4 * count(is_remark_word) <= size &&
-                            !has_theme(words) && !has_repeats(words);
+  const auto is_unrelated = [&] {
+    return 6 * count(is_function_word) <= size && 4 * count(is_remark_word) <= size && !has_theme(words) &&
+           !has_repeats(words);
+  };
   const bool is_row = phrase.find_first_of(",\n") == std::string_view::npos;
   bool is_phrase = false;
   if (context == Context::kPhrase) {
     is_phrase = 4 * count(is_inflected) <= size && 2 * count(is_remark_word) < size;
   } else if (context == Context::kWallet) {
-    is_phrase = is_unrelated && size >= 12 && (is_row || size % 3 == 0) && 6 * count(is_inflected) <= size;
+    is_phrase = size >= 12 && (is_row || size % 3 == 0) && 6 * count(is_inflected) <= size && is_unrelated();
   } else if (context == Context::kNothing) {
     const bool is_alone = std::ranges::none_of(before, is_alpha) && std::ranges::none_of(after, is_alpha);
-    is_phrase = is_unrelated && size >= 12 && size <= 24 && size % 3 == 0 && (size % 12 == 0 || is_alone) &&
+    is_phrase = size >= 12 && size <= 24 && size % 3 == 0 && (size % 12 == 0 || is_alone) &&
                 12 * count(is_inflected) <= size && std::ranges::none_of(phrase.substr(1), is_upper) &&
-                context_in(phrase) != Context::kList && (is_row || (is_alone && !contains(phrase, ",")));
+                is_unrelated() && context_in(phrase) != Context::kList &&
+                (is_row || (is_alone && !contains(phrase, ",")));
   }
   if (is_phrase) found.push_back(phrase);
   return is_phrase;
@@ -143,6 +145,7 @@ bool add_phrase(Words run, std::string_view text, Secrets& found) {
 void search_run(std::span<const std::string_view> run, std::string_view text, Secrets& found) {
   static const WordSet connectives("the and for with are was but not from your has its");
   std::vector<Word> words;
+  words.reserve(run.size());
   for (const std::string_view word : run) words.push_back({.text = word, .lower = to_lower(word)});
   for (Words rest = words; !rest.empty();) {
     const Words part(rest.begin(),
@@ -151,6 +154,7 @@ void search_run(std::span<const std::string_view> run, std::string_view text, Se
     bool has_line = false;
     for (std::size_t first = 0, end = 1; end <= part.size(); ++end) {
       if (end < part.size() && !contains(text_of(part.subspan(end - 1, 2)), "\n")) continue;
+      if (end - first == part.size()) break;  // It is all one line.
       has_line |= add_phrase(part.subspan(first, end - first), text, found);
       first = end;
     }
@@ -162,7 +166,9 @@ void search_run(std::span<const std::string_view> run, std::string_view text, Se
 
 Secrets recovery_phrases(std::string_view text) {
   Secrets found;
+  if (text.size() < 4 * kShortestRun - 1) return found;  // A word has three letters or more, and a gap.
   std::vector<std::string_view> run;
+  run.reserve(kLongestRun);
   // Checking gaps is expensive, so it is done only for the few runs that are long enough.
   const auto close_run = [&] {
     for (std::size_t first = 0, end = 1; run.size() >= kShortestRun && end <= run.size(); ++end) {

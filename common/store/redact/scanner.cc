@@ -51,8 +51,15 @@ class BuiltInRules {
   }
 
   const std::vector<SecretRule> rules = secret::all_rules();
+  const KeywordMatcher::Rules without_keywords = find_without_keywords();
 
  private:
+  KeywordMatcher::Rules find_without_keywords() const {
+    KeywordMatcher::Rules found;
+    for (std::size_t at = 0; at < rules.size(); ++at) found.set(at, rules[at].keywords.empty());
+    return found;
+  }
+
   struct Lazy {
     std::once_flag once;
     std::unique_ptr<re2::RE2> compiled;
@@ -149,11 +156,11 @@ void Scanner::redact_answer(std::string& prompt, Asked asked) {
 bool Scanner::apply_built_in(std::string& text, Heuristics heuristics) {
   const BuiltInRules& table = BuiltInRules::get();
   std::vector<KeywordMatcher::Hit> hits = table.keywords(set_).find(text);
-  KeywordMatcher::Rules triggered = rules_among(hits);
+  KeywordMatcher::Rules triggered = rules_among(hits) | table.without_keywords;
   bool changed = false;
-  for (std::size_t at = 0; at < table.rules.size(); ++at) {
+  for (std::size_t at = 0, count = table.rules.size(); at < count; ++at) {
+    if (!triggered[at] || table.rules[at].smallest_set > set_) continue;
     const SecretRule& rule = table.rules[at];
-    if ((!triggered[at] && !rule.keywords.empty()) || rule.smallest_set > set_) continue;
     const std::vector<std::string_view> parts = rule.keywords.empty() ? std::vector<std::string_view>{text}
                                                 : rule.reach == SecretRule::Reach::kAround
                                                     ? parts_around(hits, at, text)
@@ -164,7 +171,7 @@ bool Scanner::apply_built_in(std::string& text, Heuristics heuristics) {
     }
     changed = true;
     hits = table.keywords(set_).find(text);
-    triggered = rules_among(hits);
+    triggered = rules_among(hits) | table.without_keywords;
   }
   return changed;
 }

@@ -32,6 +32,27 @@ TEST_CASE("a turn of an endless stream is on disk and searchable when it is prin
   }
 }
 
+TEST_CASE("an import of many batches is scored, stored and printed in order") {
+  const User user;
+  const std::string padding(1'000'000, ' ');  // A batch ends after so many bytes of input.
+  std::string lines;
+  Texts ids;
+  for (int n = 0; n < 70; ++n) {
+    ids.push_back(std::to_string(n));
+    lines += to_json(Turn{.id = ids.back(), .user = "I always use pnpm " + ids.back()}) + padding + '\n';
+    if (n == 40) lines += R"({"kind":"memory","text":"Keeps bees"})" + padding + '\n';
+  }
+  user.write("import", lines);
+  Texts printed;
+  for (const Turn& turn : turns_in(user.quietly(R"(om-score import | grep '"kind":"turn"')"))) {
+    printed.push_back(turn.id);
+    CHECK(turn.salience > 0.5);
+  }
+  CHECK(printed == ids);
+  CHECK(user.turn_ids("--limit 0 pnpm").size() == ids.size());
+  CHECK_THAT(user.quietly("om-grep --memories bees"), has("Keeps bees"));
+}
+
 TEST_CASE("several writers at once store each turn once") {
   const User user;
   for (int n = 0; n < 4; ++n) user.write("part" + std::to_string(n), numbered_turns(100 * n, 100 * n + 300));
