@@ -46,7 +46,7 @@ class ErrorFinder {
   ErrorFinder(const SearchContext& context, const SearchRequest& request, std::string_view own)
       : context_(context),
         filter_(here_or_nowhere(request)),
-        is_in_project_(!request.filter.projects.empty() || !is_no_project(request.here.root)),
+        is_in_project_(!std::ranges::all_of(filter_.projects, is_no_project)),
         selection_(Selection::of_turns(context, filter_)),
         own_turns_(own.empty() ? std::vector<index::Doc>() : context.turns.conversation(own)),
         hidden_(context) {
