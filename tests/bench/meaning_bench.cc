@@ -1,5 +1,5 @@
 // Times om-grep with embeddings off and with each kind of in-process model. The models have the dimensions of
-// potion-retrieval-32M, all-MiniLM-L6-v2 and ms-marco-MiniLM-L6-v2, and random weights.
+// a 32M static model, all-MiniLM-L6-v2 and ms-marco-MiniLM-L6-v2, and random weights.
 #include <fcntl.h>
 #include <fmt/core.h>
 
