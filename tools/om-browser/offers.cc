@@ -19,8 +19,21 @@ constexpr std::size_t kTurnsSearched = 12;
 constexpr std::size_t kLongestMemory = 2000;
 constexpr std::size_t kLongestQuote = 200;
 constexpr std::size_t kLongestName = 100;
-// A hit with less than this share of the best score matches only a common word.
+// A hit with less than this share of the best score is left out.
 constexpr double kLeastShare = 0.3;
+// The semantic similarity that makes a hit relevant whatever its words; see vectors/calibration.h.
+constexpr double kClearSimilarity = 5.5;
+
+// Whether all that `text` shares with the query is words such as "use" and "write", which name no topic.
+bool matches_by_chance(const search::Hit& hit, std::string_view text, const search::Query& query) {
+  static const std::set<std::string> no_topic = [] {
+    const std::vector<std::string> terms = Stemmer().terms(join(extract::Rulebook().list("no-topic"), " "));
+    return std::set(terms.begin(), terms.end());
+  }();
+  const auto found = search::TermFinder(query).find(text);
+  return !found.empty() && hit.similarity < kClearSimilarity &&
+         std::ranges::all_of(found, [](const auto& each) { return no_topic.contains(each.term->text); });
+}
 
 Offer offer_of(const Memory& memory) {
   std::string label(name_of(memory.category));
@@ -73,14 +86,23 @@ std::vector<Offer> profile_offers(const Draft& draft, const search::SearchContex
   return offers;
 }
 
-void add_memories(const Draft& draft, const search::SearchContext& context, std::vector<Offer>& offers) {
+// Chance matches are offered only for lack of better ones: "Which package manager do I use?" shares no other
+// word with "Uses pnpm".
+std::vector<Offer> memory_offers(const Draft& draft, const search::SearchContext& context) {
   search::SearchRequest request = request_for(draft);
   request.filter.turns = false;
   request.limit = kMostMemories;
-  const std::vector<search::Hit> hits = search::search(context, std::move(request));
-  for (const search::Hit& hit : hits) {
-    if (hit.score >= kLeastShare * hits.front().score) offers.push_back(offer_of(*hit.memory()));
-  }
+  std::vector<Offer> on_topic;
+  std::vector<Offer> by_chance;
+  std::set<std::string> texts;
+  double best = 0;
+  search::Search(std::move(request)).run(context, [&](search::Hit&& hit, const search::Query& query) {
+    const Memory& memory = *hit.memory();
+    best = std::max(best, hit.score);
+    if (hit.score < kLeastShare * best || !texts.insert(memory.text).second) return;
+    (matches_by_chance(hit, memory.text, query) ? by_chance : on_topic).push_back(offer_of(memory));
+  });
+  return on_topic.empty() ? by_chance : on_topic;
 }
 
 void add_conversations(const Draft& draft, const search::SearchContext& context, std::vector<Offer>& offers) {
@@ -93,10 +115,12 @@ void add_conversations(const Draft& draft, const search::SearchContext& context,
   search::Search(std::move(request)).run(context, [&](search::Hit&& hit, const search::Query& query) {
     const Turn& turn = *hit.turn();
     if (conversations.size() == kMostConversations || is_on_page(turn, draft.page)) return;
-    best = std::max(best, hit.score);
     if (hit.score < kLeastShare * best) return;
     Offer offer = offer_of(turn, query);
-    if (offer.text.empty() || hidden.revealed_by(turn, offer.text)) return;
+    if (offer.text.empty() || matches_by_chance(hit, offer.text, query) ||
+        hidden.revealed_by(turn, offer.text))
+      return;
+    best = std::max(best, hit.score);
     if (conversations.insert(turn.conversation.empty() ? turn.id : turn.conversation).second)
       offers.push_back(std::move(offer));
   });
@@ -106,8 +130,7 @@ void add_conversations(const Draft& draft, const search::SearchContext& context,
 
 std::vector<Offer> offers_for(const Draft& draft, const search::SearchContext& context) {
   if (draft.typed.empty()) return profile_offers(draft, context);
-  std::vector<Offer> offers;
-  add_memories(draft, context, offers);
+  std::vector<Offer> offers = memory_offers(draft, context);
   add_conversations(draft, context, offers);
   return offers;
 }

@@ -1,5 +1,6 @@
 // What om-browser offers to share, and what it remembers of a selection.
 #include "common/base/os/lock.h"
+#include "tests/support/tiny_model.h"
 #include "tests/tools/om-browser/stand_in_extension.h"
 
 namespace om::test {
@@ -42,6 +43,30 @@ TEST_CASE("a draft gets what bears on it from any project, and an empty one gets
   CHECK(extension.recall("quantum chromodynamics").empty());
 }
 
+TEST_CASE("a word that names no topic finds no conversation, and a memory only for lack of a better one") {
+  const User user;
+  learn_about_user(user);
+  user.learn({{.source = "codex", .user = "I always use pnpm, never npm.", .assistant = "Ok."}});
+  StandInExtension extension(user);
+  const Texts offers = extension.recall("Which package manager should I use?");
+  CHECK((offers.size() == 1 && offers[0].starts_with("memory: ") && contains(offers[0], "pnpm")));
+  CHECK_THAT(join(extension.recall("What can I use in Lisbon?"), "\n"), has("Lives in") && !has("pnpm"));
+}
+
+TEST_CASE("a draft finds a memory by meaning once the model is loaded") {
+  const User user;
+  write_topic_model(user.home() / "model");
+  user.learn({{.source = "chatgpt", .user = "I am vegetarian.", .assistant = "Noted."}});
+  REQUIRE(user.run({"om-init", "--embeddings", "./model", "--reranker", "off", "--yes"}).status == 0);
+  user.run({"om-dream"});
+  StandInExtension extension(user);
+  // A recall goes by words alone while the model is slow, so ask until it is not.
+  Texts offers;
+  for (int tries = 0; tries < 2000 && offers.empty(); ++tries)
+    offers = extension.recall("What shall I cook?");
+  CHECK_THAT(join(offers, "\n"), has("memory: Is vegetarian."));
+}
+
 TEST_CASE("archived facts and excluded projects are not offered") {
   const User user;
   learn_about_user(user);
@@ -50,8 +75,8 @@ TEST_CASE("archived facts and excluded projects are not offered") {
   user.write(".onememory/config.json", R"({"exclude_projects":["~/shop"]})");
   user.quietly("om-edit archive " + user.memories("Lisbon").at(0).id);
   CHECK(extension.recall("Kamal").empty());
-  CHECK_THAT(join(extension.recall("where do I live, in Lisbon?"), "\n"),
-             has("trams") && !has("ive in") && !has("ives in"));
+  CHECK_THAT(join(extension.recall("where do I live, in Lisbon, and do eggs boil?"), "\n"),
+             has("eggs") && !has("Lisbon"));
 }
 
 TEST_CASE("a recall is answered while a capture waits for the store") {
