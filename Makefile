@@ -21,7 +21,7 @@ check = $(TIMED) tests ctest --test-dir "$(1)" --parallel $$((2 * $(JOBS))) --ou
 
 .PHONY: all run test test-sanitized test-sdk test-serve test-clients test-capture-clients test-completions
 .PHONY: test-durable test-sync test-install coverage lint format judge bench install uninstall package clean help
-.PHONY: test-threads test-models test-judge fuzz
+.PHONY: test-browser test-threads test-models test-judge fuzz
 .NOTPARALLEL:
 
 all: ## Build the tools into build/bin; install nothing, and name what is missing
@@ -50,7 +50,7 @@ test-threads: ## Run the tests of the tools that have threads, with those under 
 	@$(call compile,$(BUILD),-DOM_TESTS=ON)
 	@$(call compile,$(BUILD)/threads,-DCMAKE_BUILD_TYPE=None -DOM_SANITIZE=thread,$(THREADED))
 	@sh tests/system/threads/run.sh "$(BUILD)" "$(BUILD)/threads"
-test-threads: THREADED = om-capture om-dream om-parse om-score om-serve
+test-threads: THREADED = om-browser om-capture om-dream om-parse om-score om-serve
 
 fuzz: ## Fuzz each parser with libFuzzer for FUZZ_SECONDS (300); PART=name fuzzes one
 	@$(PACKAGES) install build quick test
@@ -69,6 +69,11 @@ test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformanc
 	@$(PACKAGES) install node page
 	cd tests && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs
+
+test-browser: all ## Lint the extension, and drive it in Chromium and Firefox, offline; fetches from npm; Linux
+	@$(PACKAGES) install test node page namespace
+	cd tests && $(NPM_CI) && npm run --silent lint:extension
+	OM_BIN="$(abspath $(BUILD))/bin" sh tests/tools/om-browser/offline.sh node --test tests/tools/om-browser/extension.test.mjs
 
 test-clients: all ## Show the memory at work in nine real agents, offline; fetches from npm; Linux
 	@$(PACKAGES) install node namespace
@@ -91,7 +96,7 @@ test-sync: ## Sync two stores by git and the real Syncthing, offline, over long 
 
 test-models: ## Run real embedding and language models, also in llama.cpp; needs llama-server, fetches models
 	@$(PACKAGES) install build quick test python bench
-	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines)
+	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools embed_lines rerank_lines)
 	@sh tests/system/models/run.sh "$(BUILD)"
 
 test-judge: all ## Run the shipped local judge; fetches its base model from the hub
@@ -129,8 +134,11 @@ judge: ## Train the local judge on DATA="a.jsonl ...", into OUT (the shipped wei
 judge: OUT = common/memory/judge/judge.safetensors
 
 bench: ## Measure speed and memory beside the peers; PART=name runs one benchmark
-	@$(PACKAGES) install build quick test bench node
+	@$(PACKAGES) install build quick test bench node python page namespace
 	@cd tests/tools/om-mcp && $(NPM_CI) >/dev/null
+	@cd tests && $(NPM_CI) >/dev/null
+	@python3 -m venv "$(BUILD)/onnx"
+	@"$(BUILD)/onnx/bin/pip" install --quiet --disable-pip-version-check onnxruntime==1.32.0
 	@$(call compile,$(BUILD),-DOM_TESTS=ON,tools benchmarks)
 	@status=0; for each in "$(BUILD)"/bench/$${PART:-*}; do "$$each" || status=1; done; exit $$status
 
@@ -142,7 +150,7 @@ install: all ## Install tools, manual and completions under PREFIX (/usr/local),
 uninstall: ## Remove what the last `make install` put in place; the store stays
 	@while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done <"$(BUILD)/install_manifest.txt"
 
-package: ## Write a tarball, a .deb and a Homebrew formula into build/packages
+package: ## Write a tarball, a .deb, a Homebrew formula and the extension's zip into build/packages
 	@$(PACKAGES) install build package
 	@$(call compile,$(BUILD),,tools)
 	@sh .scripts/dist.sh "$(BUILD)"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # dist.sh BUILD
-# Packs a finished build into BUILD/packages: a tarball; a .deb where there is dpkg; and, in a git checkout, the
+# Packs a finished build into BUILD/packages: a tarball; the extension's zip; a .deb where there is dpkg; and, in a git checkout, the
 # source of HEAD with a Homebrew formula for it. DEBFULLNAME and DEBEMAIL name the .deb's maintainer.
 set -eu
 umask 022
@@ -29,11 +29,13 @@ make_tarball() {
   tar $owner -czf "$out/$name.tar.gz" -C "$work" "$name"
 }
 
-# The packages of what the tools link. libcurl is opened at run time, where dpkg-shlibdeps cannot see it.
+# The packages of what the tools link. libcurl and oneDNN are opened at run time, unseen by dpkg-shlibdeps.
 dependencies() {
   : >"$work/debian/control"
   linked=$(cd "$work" && dpkg-shlibdeps -O debian/onememory/usr/bin/*)
-  echo "${linked#shlibs:Depends=}, libcurl4"
+  onednn=$(sed -n 's/^DNNL_LIBRARY:FILEPATH=//p' "$build/CMakeCache.txt")
+  if [ -n "$onednn" ]; then onednn=$(dpkg-query -S "$(readlink -f "$onednn")" | cut -d: -f1); fi
+  echo "${linked#shlibs:Depends=}, libcurl4${onednn:+, $onednn}"
 }
 
 # The source packages of the libraries that may be linked statically. A fix to one of them calls for a rebuild.
@@ -101,6 +103,7 @@ make_formula() {
 }
 
 make_tarball
+cp "$build/onememory-extension.zip" "$out/onememory-extension-$version.zip"
 if has dpkg-shlibdeps; then make_deb; else echo "No .deb: there is no dpkg-shlibdeps." >&2; fi
 if [ -e .git ] && has git; then make_formula; else echo "No formula: this is not a git checkout." >&2; fi
 ls -1 "$out"/*

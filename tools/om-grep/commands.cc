@@ -12,6 +12,7 @@
 #include "common/search/work/handoff_text.h"
 #include "common/search/work/opening.h"
 #include "common/store/records/sources.h"
+#include "tools/om-grep/depth.h"
 #include "tools/om-grep/printer.h"
 
 namespace om {
@@ -45,14 +46,7 @@ class Grep {
       memory::store_recent_transcripts(tool_.store(), tool_.config(), options_.profile,
                                        std::chrono::seconds(5));
     }
-    read([this](const search::SearchContext& context) {
-      check_sources(context, request_.filter.sources);
-      store_is_empty_ = context.turns.table().size() == 0 && context.memories.table().size() == 0;
-      if (request_.filter.conversation.empty()) return;
-      if (std::string id = search::resolve_conversation(context, request_.filter.conversation); !id.empty()) {
-        request_.filter.conversation = std::move(id);
-      }
-    });
+    if (!request_.filter.sources.empty() || !request_.filter.conversation.empty()) resolve_filter();
     const bool whole_conversation = !request_.filter.conversation.empty() && request_.words.empty();
     const bool found = options_.handoff            ? show_handoff()
                        : options_.context          ? show_context()
@@ -63,7 +57,7 @@ class Grep {
                        : whole_conversation        ? show_conversation()
                                                    : show_hits();
     if (!found && cli::Output::is_terminal()) {
-      tool_.diagnostics().note(store_is_empty_
+      tool_.diagnostics().note(is_store_empty()
                                    ? "the store is empty; fill it with: om-parse | om-score --quiet; om-dream"
                                    : "nothing found");
     }
@@ -76,7 +70,25 @@ class Grep {
     return recall_.read(work, request_.filter.as_of.value_or(Time::max()));
   }
 
+  void resolve_filter() {
+    read([this](const search::SearchContext& context) {
+      check_sources(context, request_.filter.sources);
+      if (request_.filter.conversation.empty()) return;
+      if (std::string id = search::resolve_conversation(context, request_.filter.conversation); !id.empty()) {
+        request_.filter.conversation = std::move(id);
+      }
+    });
+  }
+
+  bool is_store_empty() {
+    return read([](const search::SearchContext& context) {
+      return context.turns.table().size() == 0 && context.memories.table().size() == 0;
+    });
+  }
+
   bool show_hits() {
+    const bool is_deep = options_.deep || tool_.config().flag("search.deep").value_or(false);
+    request_.depth = is_deep ? search::Depth::kDeep : search::Depth::kQuick;
     search::Search search(request_);
     std::vector<search::Hit> recalled;
     std::set<std::string> shown;
@@ -96,6 +108,11 @@ class Grep {
         for (const search::Hit& each : group) printer_.hit(each, query);
       });
     });
+    if (is_deep && !request_.words.empty()) {
+      const auto lack = read(
+          [this](const search::SearchContext& context) { return lack_of_depth(tool_.store(), context); });
+      if (lack) tool_.diagnostics().warning(*lack);
+    }
     search::note_recalled(tool_.store(), recalled);
     return search.found() != 0;
   }
@@ -182,7 +199,6 @@ class Grep {
   search::SearchRequest request_;
   search::Recall recall_;
   Printer printer_;
-  bool store_is_empty_ = false;
 };
 
 }  // namespace

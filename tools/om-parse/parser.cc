@@ -12,6 +12,7 @@
 #include "common/cli/hook.h"
 #include "common/memory/dream/transcript_trigger.h"
 #include "common/store/files/checkpoints.h"
+#include "common/store/files/forgotten_checkpoints.h"
 #include "tools/om-parse/copies.h"
 #include "tools/om-parse/known_profiles.h"
 #include "tools/om-parse/progress.h"
@@ -116,6 +117,7 @@ void Parser::remember(std::string_view line, json::Value checkpoint) {
 const Parser::Known* Parser::known(const Found& file) const {
   auto found = known_.find(file.path);
   if (found == known_.end()) found = known_.find(repair_utf8(file.path));  // JSON holds only valid UTF-8.
+  if (found == known_.end()) found = known_.find(masked_path(repair_utf8(file.path)));
   return found == known_.end() ? nullptr : &found->second;
 }
 

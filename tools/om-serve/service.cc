@@ -60,6 +60,8 @@ Service::Service(cli::Tool& tool, const std::string& profile, setup::Installatio
       reading_(tool, profile),
       writing_(tool, profile),
       reviewing_(tool, profile),
+      searching_(tool, profile),
+      briefing_(tool, profile),
       assisting_(tool, profile),
       dispatcher_(assisting_.context.session(),
                   {tool.config().text("mcp.name").value_or("onememory"), std::string(cli::version())}) {}
@@ -117,9 +119,10 @@ Response Service::route(const Request& request) {
 }
 
 Service::Lane& Service::lane_for(const Request& request) {
-  // Like MCP, these may wait for a dream or for transcripts.
+  // These may wait for a dream or for transcripts.
   if (request.path == "/api/context" || request.path == "/api/briefing" || request.path == "/api/handoff")
-    return assisting_;
+    return briefing_;
+  if (request.path == "/api/search" && request.parameter("deep") != "false") return searching_;
   if (request.path == "/api/review") return reviewing_;
   return only_reads(request) ? reading_ : writing_;
 }

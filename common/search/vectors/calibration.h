@@ -32,6 +32,7 @@ class Calibration {
   bool recognises(const Vector& of_probe) const;
 
   const std::string& tag() const { return tag_; }
+  bool is_of_transformer() const { return is_of_transformer_; }
   std::uint64_t id() const { return id_; }
   std::size_t dimensions() const { return mean_.size(); }
   // The number of dimensions, padded for the SIMD scan.
@@ -41,11 +42,13 @@ class Calibration {
   // Subtracts the mean from the `parts` of one text and returns their normalised sum, of width() numbers.
   // Returns zeros if all parts are zero.
   Vector centred(std::span<const Vector> parts) const;
+  std::vector<Vector> each_centred(std::span<const Vector> vectors) const;
 
  private:
   std::string body() const;
 
   std::string tag_;
+  bool is_of_transformer_ = false;
   Vector mean_;
   Vector probe_;
   float spread_ = 0;

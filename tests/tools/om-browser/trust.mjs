@@ -78,7 +78,6 @@ export function trustTests(rig) {
 
   test("what waits for the host is bounded", async (t) => {
     rig.removeHost();
-    t.after(() => rig.restoreHost());
     const page = await rig.open(t, "https://www.perplexity.ai/");
     const window = await rig.openWindow(t);
     const big = {
