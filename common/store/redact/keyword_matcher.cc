@@ -67,32 +67,30 @@ void KeywordMatcher::link() {
 }
 
 // This loop runs over all stored text. Each step depends on the previous one, so parts of the text are
-// scanned side by side to keep the processor busy. They overlap enough that no keyword is missed, so some
-// ends are listed twice.
+// scanned side by side to keep the processor busy. They overlap enough that no keyword is missed.
 std::vector<KeywordMatcher::End> KeywordMatcher::ends_in(std::string_view text) const {
-  std::vector<End> ends;
-  const std::int32_t* const steps = steps_.data();
-  const auto step = [&](std::ptrdiff_t row, std::size_t at) {
-    const std::ptrdiff_t next = steps[row + letters_[static_cast<unsigned char>(text[at])]];
-    if (next >= 0) [[likely]]
-      return next;
-    ends.push_back({at + 1, static_cast<std::size_t>(~next) / kLetters});
-    return ~next;
-  };
   constexpr std::size_t kParts = 4;
-  std::array<std::ptrdiff_t, kParts> rows{};
   const std::size_t stride = (text.size() - std::min(text.size(), longest_keyword_)) / kParts;
   const std::size_t size = text.size() - (kParts - 1) * stride;
-  if (stride == 0) {
-    for (std::size_t at = 0; at < size; ++at) rows[0] = step(rows[0], at);
-    return ends;
-  }
+  std::array<std::vector<End>, kParts> ends;
+  const auto note_end = [&](std::size_t part, std::size_t at, std::ptrdiff_t row) {
+    const bool is_in_overlap = part > 0 && at < size - stride;  // Then the part before finds it too.
+    if (!is_in_overlap)
+      ends[part].push_back({part * stride + at + 1, static_cast<std::size_t>(row) / kLetters});
+  };
+  const std::int32_t* const steps = steps_.data();
+  std::array<std::ptrdiff_t, kParts> rows{};
   for (std::size_t at = 0; at < size; ++at) {
 #pragma GCC unroll 4
-    for (std::size_t part = 0; part < kParts; ++part) rows[part] = step(rows[part], part * stride + at);
+    for (std::size_t part = 0; part < kParts; ++part) {
+      rows[part] = steps[rows[part] + letters_[static_cast<unsigned char>(text[part * stride + at])]];
+      if (rows[part] < 0) [[unlikely]]
+        note_end(part, at, rows[part] = ~rows[part]);
+    }
   }
-  std::ranges::sort(ends, {}, &End::offset);
-  return ends;
+  for (const std::vector<End>& later : std::span(ends).subspan(1))
+    ends[0].insert(ends[0].end(), later.begin(), later.end());
+  return std::move(ends[0]);
 }
 
 std::vector<KeywordMatcher::Hit> KeywordMatcher::find(std::string_view text) const {
