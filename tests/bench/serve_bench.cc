@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <span>
 
 #include "common/base/util/strings.h"
 #include "tests/bench/corpus.h"
