@@ -24,6 +24,7 @@ class Peer:
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._texts = texts
+        self.seconds(max(BATCH_SIZES))  # The first run allocates memory.
         self.batch_size = min(BATCH_SIZES * 2, key=self.seconds)
 
     def seconds(self, batch_size: int) -> float:
@@ -46,9 +47,11 @@ def main() -> None:
         if line not in peers:
             request = json.loads(line)
             peers[line] = Peer(model, request["threads"], np.array(request["tokens"], dtype=np.int64))
+        cpu_start = time.process_time()
         seconds = peers[line].seconds(peers[line].batch_size)
+        cpu_seconds = time.process_time() - cpu_start
         time.sleep(0.2)  # Its threads spin for a while, which must not slow the other side's round.
-        print(seconds, flush=True)
+        print(json.dumps({"seconds": seconds, "cpu_seconds": cpu_seconds}), flush=True)
 
 
 if __name__ == "__main__":

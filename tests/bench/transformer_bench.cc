@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <set>
 
 #include "common/base/os/files.h"
@@ -17,7 +18,7 @@
 namespace om::test {
 namespace {
 
-constexpr std::size_t kTokensPerRound = 8192;
+constexpr std::size_t kTokensPerRound = 4096;
 constexpr int kRounds = 7;
 
 struct Texts {
@@ -44,19 +45,33 @@ Texts texts_of(std::size_t length, const embedding::Transformer& model) {
   return texts;
 }
 
+// Texts a second in each round, by the clock and by the CPU time used.
+struct Rates {
+  void add(const Texts& texts, double seconds, double cpu_seconds) {
+    clock.push_back(static_cast<double>(texts.words.size()) / seconds);
+    cpu.push_back(static_cast<double>(texts.words.size()) / cpu_seconds);
+  }
+
+  std::vector<double> clock;
+  std::vector<double> cpu;
+};
+
 // Includes splitting the texts into tokens, which the peer is spared.
-double our_seconds(embedding::Embedder& embedder, const Texts& texts) {
+void time_ours(embedding::Embedder& embedder, const Texts& texts, Rates& rates) {
   const auto start = std::chrono::steady_clock::now();
+  const std::clock_t cpu_start = std::clock();
   embedder.embed(texts.words);
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  rates.add(texts, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+            static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
 }
 
-double peer_seconds(Process& peer, std::size_t threads, const Texts& texts) {
+void time_peer(Process& peer, std::size_t threads, const Texts& texts, Rates& rates) {
   json::Writer request;
   request.begin_object().field("threads", threads).key("tokens").begin_array();
   for (const std::vector<embedding::Token>& tokens : texts.tokens) request.list(tokens);
   peer.write(request.end_array().end_object().take() + '\n');
-  return std::stod(peer.read_line());
+  const json::Document answer(peer.read_line());
+  rates.add(texts, answer.root()["seconds"].number().value(), answer.root()["cpu_seconds"].number().value());
 }
 
 // `make bench` has installed ONNX Runtime into the folder beside bench/.
@@ -80,7 +95,7 @@ bool measure() {
   const embedding::ModelFile file(File::open_to_read(installed_path(store, choice)));
   const auto embedder = open_embedder(store, Config(Path()), choice);
   Process peer = start_peer(box);
-  fmt::print("Texts a second, median of {} alternating rounds, beside ONNX Runtime {}\n", kRounds,
+  fmt::print("Texts embedded, median of {} alternating rounds, ours against ONNX Runtime {}\n", kRounds,
              peer.read_line());
 
   bool is_faster = true;
@@ -88,16 +103,17 @@ bool measure() {
     const Texts texts = texts_of(length, embedding::Transformer(file));
     for (const std::size_t threads : std::set<std::size_t>{1, available_cores()}) {
       embedder->limit_threads(threads);
-      const auto count = static_cast<double>(texts.words.size());
-      std::vector<double> ours;
-      std::vector<double> theirs;
+      Rates ours;
+      Rates theirs;
       for (int round = 0; round < kRounds; ++round) {
-        ours.push_back(count / our_seconds(*embedder, texts));
-        theirs.push_back(count / peer_seconds(peer, threads, texts));
+        time_ours(*embedder, texts, ours);
+        time_peer(peer, threads, texts, theirs);
       }
-      fmt::print("  tokens {:3}, threads {}: ours {:.0f}, ONNX Runtime {:.0f}, {:.2f} times as fast\n",
-                 length, threads, median(ours), median(theirs), median(ours) / median(theirs));
-      is_faster = is_faster && median(ours) >= median(theirs);
+      fmt::print(
+          "  tokens {:3}, threads {}: {:.0f} against {:.0f} a second, {:.0f} against {:.0f} a CPU second\n",
+          length, threads, median(ours.clock), median(theirs.clock), median(ours.cpu), median(theirs.cpu));
+      std::fflush(stdout);
+      is_faster = is_faster && median(ours.clock) >= median(theirs.clock);
     }
   }
   return is_faster;

@@ -9,9 +9,9 @@
 namespace om::embedding {
 namespace {
 
-// A larger batch spreads the cost of reading the weights, and a smaller one stays in the cache.
+// A larger batch spreads the cost of reading the weights, but needs more of the cache.
 constexpr std::size_t kFewestBatchTokens = 64;
-constexpr std::size_t kMostBatchTokens = 256;
+constexpr std::size_t kMostBatchTokens = 512;
 // For less work than this, such as one query, loading oneDNN would take longer than it saves.
 constexpr std::size_t kTokensWorthLoading = 512;
 
@@ -20,20 +20,28 @@ Precision precision_for(const Sequence& sequence) {
   return sequence.tokens.size() <= 10 ? Precision::kTwoRowsEach : Precision::kAsNeeded;
 }
 
-// The texts of a batch have the same precision. Longest first, so that the threads finish together.
-std::vector<std::vector<std::size_t>> batches_of(std::span<const Sequence> sequences,
-                                                 std::size_t batch_tokens) {
+std::size_t tokens_in(std::span<const Sequence> sequences) {
+  std::size_t tokens = 0;
+  for (const Sequence& sequence : sequences) tokens += sequence.tokens.size();
+  return tokens;
+}
+
+// The texts of a batch have the same precision. Both the texts and the batches get shorter towards the end,
+// so that the threads finish together.
+std::vector<std::vector<std::size_t>> batches_of(std::span<const Sequence> sequences, std::size_t threads) {
   std::vector<std::size_t> order(sequences.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(), [&](std::size_t at) { return sequences[at].tokens.size(); });
   std::vector<std::vector<std::size_t>> batches;
+  std::size_t left = tokens_in(sequences);
   std::size_t room = 0;
   for (const std::size_t at : order) {
     if (room == 0 || precision_for(sequences[at]) != precision_for(sequences[batches.back().front()])) {
       batches.emplace_back();
-      room = batch_tokens;
+      room = std::clamp(left / threads, kFewestBatchTokens, kMostBatchTokens);
     }
     batches.back().push_back(at);
+    left -= sequences[at].tokens.size();
     room -= std::min(room, sequences[at].tokens.size());
   }
   return batches;
@@ -78,14 +86,11 @@ Sequence Transformer::pair(std::string_view first, std::string_view second, std:
 std::vector<Vector> Transformer::encode(std::span<const Sequence> sequences, std::size_t threads) {
   if (sequences.empty()) return {};
   while (layers_.size() < file_.count("layers")) layers_.emplace_back(file_, layers_.size());
-  std::size_t tokens = 0;
-  for (const Sequence& sequence : sequences) tokens += sequence.tokens.size();
-  tokens_so_far_ += tokens;
+  tokens_so_far_ += tokens_in(sequences);
   const simd::Multiply multiply =
       tokens_so_far_ > kTokensWorthLoading ? simd::load_fastest_multiply() : simd::multiply_directly;
 
-  const std::vector<Batch> batches =
-      batches_of(sequences, std::clamp(tokens / threads, kFewestBatchTokens, kMostBatchTokens));
+  const std::vector<Batch> batches = batches_of(sequences, threads);
   std::vector<Workspace> spaces(std::min(threads, batches.size()), {multiply});
   std::vector<Vector> vectors(sequences.size(), Vector(width_));
   in_parallel(batches.size(), spaces.size(), [&](std::size_t thread, std::size_t batch) {
