@@ -21,7 +21,7 @@ using Clock = std::chrono::steady_clock;
 // A batch ends when its input pauses, when it is this old and no input is waiting, or when it is this large.
 constexpr std::chrono::milliseconds kPause{5};
 constexpr std::chrono::milliseconds kMaxBatchAge{300};
-constexpr std::uint64_t kMaxBatchBytes = 12 * kMiB;
+constexpr std::uint64_t kMaxBatchBytes = 8 * kMiB;
 
 std::string short_line(std::string_view lead, std::string_view text) {
   const std::string line = fmt::format("{}  {}", lead, squeeze(clip(text, 4 * kKiB)));
