@@ -117,10 +117,7 @@ def answers_questions(name: str, setting: list[str], least: int) -> bool:
     memories = sorted(row[-1] for row in questions + rows("memories.txt"))
     user.know([{"text": text} for text in memories])
     search = ["om-grep", "--json", "--limit", "5", *(["--deep"] if setting == [MINILM] else []), "--"]
-    right = sum(
-        any(hit["text"] == memory for hit in user.records(*search, question))
-        for question, memory in questions
-    )
+    right = sum(any(hit["text"] == memory for hit in user.records(*search, question)) for question, memory in questions)
     found = f"{right} of {len(questions)} in the first five of {len(memories)} memories"
     return report(right >= least, f"{name}: {found}; the bar is {least}")
 
