@@ -65,7 +65,7 @@ test-sdk: all ## Drive om-mcp with the official MCP client; needs Node and fetch
 	cd tests/tools/om-mcp && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test tests/tools/om-mcp/*.test.mjs
 
-test-serve: all ## Lint the page, drive it in Chromium, and run MCP's conformance suite; fetches from npm
+test-serve: all ## Lint the page, drive it in Chromium and Firefox, and run MCP's conformance suite; fetches from npm
 	@$(PACKAGES) install node page
 	cd tests && $(NPM_CI) && npm run --silent lint
 	OM_BIN="$(abspath $(BUILD))/bin" node --test --test-concurrency=2 tests/tools/om-serve/*.test.mjs

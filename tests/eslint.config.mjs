@@ -8,7 +8,7 @@ export default [
   { files: ["**/*.mjs", "**/plugins/*.js"], languageOptions: { globals: globals.node } },
   { files: ["**/om-browser/**"], languageOptions: { globals: { chrome: "readonly" } } },
   {
-    files: ["**/page/*.js", "**/extension/**/*.js"],
+    files: ["**/page/**/*.js", "**/extension/**/*.js"],
     rules: {
       eqeqeq: "error",
       "no-restricted-properties": [

@@ -1,6 +1,6 @@
 // Three months of an invented person's chats, for the tests of the page and for its screenshot.
+import { minutesAgo, SHOP } from "./page/records.mjs";
 
-const SHOP = "/home/user/shop";
 const ATLAS = "/home/user/atlas";
 
 // Days ago, source, project, what the user said, and the reply.
@@ -75,7 +75,7 @@ const BUSY = [
   ["cursor", SHOP, 2],
 ];
 
-export function sampleTurns() {
+function pastTurns() {
   const turns = [];
   const say = (days, source, project, user, assistant) => {
     const time = new Date(Date.now() - days * 86_400_000 - 7_200_000 + turns.length * 2000).toISOString();
@@ -91,7 +91,7 @@ export function sampleTurns() {
   };
   let seed = 7;
   const random = () => (seed = (seed * 16_807) % 2_147_483_647) / 2_147_483_647;
-  for (let days = 90; days >= 0; days--) {
+  for (let days = 90; days > 0; days--) {
     const effort = (days % 7 < 5 ? 1 : 0.3) * (1.4 - days / 120);
     for (const [source, project, most] of BUSY) {
       for (let left = Math.round(random() * most * effort); left > 0; left--) {
@@ -102,3 +102,52 @@ export function sampleTurns() {
   }
   return turns;
 }
+
+// Today's work, which one agent began and another was cut off in.
+const TODAY = [
+  [
+    "claude_code",
+    "Add gift cards to the checkout. Money should always be kept in cents. Look at how refunds do it.",
+    "Gift cards can now be redeemed at checkout, and their balance is kept in cents.",
+    { commands: [{ run: "pnpm test" }, { run: "pnpm run migrate" }], files: ["src/checkout/gift-card.ts"] },
+  ],
+  [
+    "claude_code",
+    "Good. Don't add new dependencies without asking me. Use the date helpers that we have.",
+    "I removed dayjs again and used our own helpers for the expiry date.",
+    { commands: [{ run: "pnpm test" }, { run: "pnpm lint" }] },
+  ],
+  ["chatgpt", "How long must a gift card from my shop stay valid in Portugal?", "State the period on the card."],
+  [
+    "codex",
+    "Let a gift card pay for part of an order. Error messages should always say what to do next. Never add a new dependency without asking.",
+    "An order can now be split between a gift card and a bank card. Refunds of split orders are not done yet.",
+    {
+      branch: "gift-cards",
+      files: ["src/checkout/split-payment.ts"],
+      commands: [
+        { run: "pnpm lint" },
+        { run: "pnpm test refunds", failed: true, error: "AssertionError: expected 1250 to be 750" },
+      ],
+      todos: [
+        { text: "Split an order between two payments", done: true },
+        { text: "Refund a split order to both payments", done: false },
+        { text: "Show the remaining balance on the receipt", done: false },
+      ],
+    },
+  ],
+];
+
+export const sampleRecords = () => [
+  ...pastTurns(),
+  ...TODAY.map(([source, user, assistant, more], at) => ({
+    id: `today${at}`,
+    source,
+    conversation: `${source}-today`,
+    time: minutesAgo(100 - 25 * at),
+    project: source === "chatgpt" ? "" : SHOP,
+    user,
+    assistant,
+    ...more,
+  })),
+];

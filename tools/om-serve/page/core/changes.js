@@ -1,0 +1,82 @@
+// Changes to the store, and the steps that can be undone.
+import { toast } from "../parts/toast.js";
+import { brief } from "../parts/words.js";
+import { post, Trouble } from "./api.js";
+import { savedInTab } from "./saved.js";
+import { change, focusNext } from "./screen.js";
+import { overview } from "./summary.js";
+
+/**
+ * @import {Memory} from "./types.js"
+ * @typedef {{action: "keep" | "dismiss" | "archive" | "restore" | "change", text?: string, category?: string,
+ *   project?: string, pinned?: boolean}} Edit
+ * @typedef {{verb: string, memories: string[], undo: object}} Step It holds no text of a memory.
+ */
+
+const STEPS_KEPT = 200;
+
+/** The newest last. @param {string} profile @returns {Step[]} */
+export const steps = (profile = overview.profile) => JSON.parse(savedInTab.get(`steps ${profile}`) ?? "[]");
+
+/** @param {string} profile @param {Step[]} all */
+const saveSteps = (profile, all) =>
+  savedInTab.set(`steps ${profile}`, JSON.stringify(all.slice(-STEPS_KEPT)));
+
+/** @param {string} verb @param {Memory | undefined} memory */
+const about = (verb, memory) => (memory ? `${verb}: ${brief(memory.text)}` : `${verb}.`);
+
+/**
+ * Makes a change that can be undone, and says so.
+ * @param {string} verb What was done, such as "Archived". @param {string} path @param {object} body
+ * @param {string[]} [memories] The ids that it is about.
+ */
+export function step(verb, path, body, memories = []) {
+  const { profile } = overview;
+  return change(async () => {
+    /** @type {{memories?: Memory[], undo?: object}} */
+    const { memories: touched = [], undo: how } = await post(path, body, { profile });
+    if (!how) return toast("Nothing changed.");
+    saveSteps(profile, [...steps(profile), { verb, memories, undo: how }]);
+    const subject = touched.find(({ id }) => id === memories[0]);
+    const revived = touched.find(({ id, status }) => status === "active" && !memories.includes(id));
+    toast([about(verb, subject), subject && revived && about("Current again", revived)], undo);
+  });
+}
+
+/** @param {string} verb @param {Memory[]} memories @param {Edit} what */
+export function edit(verb, memories, what) {
+  const ids = memories.map(({ id }) => id);
+  return step(verb, "edits", { memories: ids, ...what }, ids);
+}
+
+/**
+ * Makes a change that cannot be undone. The steps before it are dropped, lest Undo seem to take this one back.
+ * @param {string} path @param {object} body @param {(answer: any) => string} then Returns the message to show.
+ */
+export function finalStep(path, body, then) {
+  const { profile } = overview;
+  return change(async () => {
+    const answer = await post(path, body, { profile });
+    saveSteps(profile, []);
+    toast(then(answer));
+  });
+}
+
+export function undo() {
+  const { profile } = overview;
+  return change(async () => {
+    const earlier = steps(profile);
+    const last = earlier.pop();
+    if (!last) return toast("There is nothing to undo.");
+    /** @type {{memories: Memory[]}} */
+    const { memories } = await post("undo", last.undo, { profile }).catch((error) => {
+      // A step that can never be undone must not block those before it.
+      if (error instanceof Trouble && [404, 409].includes(error.status)) saveSteps(profile, earlier);
+      throw error;
+    });
+    saveSteps(profile, earlier);
+    focusNext(last.memories);
+    const subject = memories.find(({ id }) => id === last.memories[0]);
+    toast(about(`Undid “${last.verb}”`, subject), earlier.length > 0 ? undo : undefined, "Undo more");
+  });
+}

@@ -1,0 +1,70 @@
+// Keys and clicks. One press acts once: the next item slides into the place of the one that was acted on, so a
+// held key or a double click would otherwise reach that too.
+import { moveFocus } from "./place.js";
+
+const DOUBLE_CLICK_MS = 300;
+
+/** The key that last acted, while it is down. */
+let actingKey = "";
+/** When the last click was, if it was on a control that changes the store. */
+let actedAt = -Infinity;
+let released = Promise.resolve();
+
+/** Settles once no button of the mouse is down, and its click has been handled. */
+export const pointerReleased = () => released;
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function onPointerDown() {
+  released = new Promise((resolve) => {
+    const listening = new AbortController();
+    const release = () => (listening.abort(), setTimeout(resolve));
+    // A menu that opens takes the pointerup.
+    for (const name of ["pointerup", "pointercancel", "contextmenu", "change", "keydown", "blur"])
+      addEventListener(name, release, { signal: listening.signal });
+  });
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  if (event.detail === 0 || !(event.target instanceof Element)) return;
+  // Touch screens do not always count clicks, so the time is looked at too.
+  const isSecond = event.detail > 1 ? actedAt > 0 : event.timeStamp - actedAt < DOUBLE_CLICK_MS;
+  if (isSecond) return swallow(event);
+  actedAt = event.target.closest("[data-acts]") ? event.timeStamp : -Infinity;
+}
+
+/** @param {ParentNode} scope @param {string} key @returns {HTMLElement | null} */
+const controlFor = (scope, key) => scope.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+
+/** @param {KeyboardEvent} event @param {Record<string, () => unknown>} shortcuts */
+function onKey(event, shortcuts) {
+  const { key, target } = event;
+  if (event.repeat && key === actingKey) return swallow(event);
+  actingKey = key === "Enter" && !event.shiftKey ? key : "";
+  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+  if (target.closest("input, textarea, select, dialog")) return;
+
+  const item = target.closest(".item");
+  // The arrows still scroll through a long turn.
+  const step = { j: 1, k: -1 }[key] ?? (item?.matches(".card") && { ArrowDown: 1, ArrowUp: -1 }[key]);
+  if (step) return moveFocus(item, step) && event.preventDefault();
+
+  const control = item && controlFor(item, key === "Enter" && target === item ? "o" : key);
+  const act = control ? () => control.click() : shortcuts[key];
+  if (!act) return;
+  event.preventDefault();
+  actingKey = key;
+  act();
+}
+
+/** @param {Record<string, () => unknown>} shortcuts Keys that work outside items too. */
+export function listenForInput(shortcuts) {
+  addEventListener("pointerdown", onPointerDown, true);
+  addEventListener("click", onClick, true);
+  addEventListener("keydown", (event) => onKey(event, shortcuts), true);
+}

@@ -1,0 +1,124 @@
+// The dialog for forgetting. It shows the same preview as om-edit forget, and has the same default.
+import { post, Trouble } from "../core/api.js";
+import { finalStep } from "../core/changes.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { advice } from "./widgets.js";
+import { counted, listed, memories, sourceName, when } from "./words.js";
+
+/**
+ * @import {Memory, Turn} from "../core/types.js"
+ * @import {Child} from "./dom.js"
+ * @typedef {{memories?: string[], turns?: {source: string, id: string}[], conversations?: string[]}} Targets
+ * @typedef {{kind: string, id: string, source?: string, reach: string, excerpt: string}} Mention
+ * @typedef {{memories: Memory[], turns: Turn[], unquoted: Memory[], revived: Memory[], mentions: Mention[]}} Plan
+ */
+
+/** @param {Child} title @param {Child[][]} rows */
+const part = (title, rows) =>
+  h(
+    "div",
+    { hidden: rows.length === 0 },
+    title,
+    h("ul", {}, ...rows.map((row) => h("li", { dir: "auto" }, ...row))),
+  );
+
+/** @param {string} title @param {Memory[]} all */
+const memoryPart = (title, all) =>
+  part(
+    h("h3", {}, title),
+    all.map(({ text }) => [text]),
+  );
+
+/** @param {Turn} turn */
+const turnRow = ({ source, time, user, assistant }) => [
+  user || assistant,
+  h("small", {}, `${sourceName(source)} · `, when(time)),
+];
+
+/** @param {Plan} plan */
+const totals = (plan) =>
+  listed([
+    ...(plan.memories.length > 0 ? [memories(plan.memories.length)] : []),
+    ...(plan.turns.length > 0 ? [counted(plan.turns.length, "turn")] : []),
+  ]) || "nothing";
+
+/**
+ * @param {string} what Such as "this turn". @param {Targets} targets
+ * @param {(plan: Plan) => unknown} [then] Runs once it is forgotten, before the screen is drawn again.
+ */
+export async function askToForget(what, targets, then) {
+  const restating = h("input", { type: "checkbox", checked: true, onchange: choose });
+  const all = h("input", { type: "checkbox", onchange: choose });
+  const reach = () => (all.checked ? "all" : restating.checked ? "restating" : "none");
+  const [going, staying, total] = [h("div"), h("div", { class: "staying" }), h("p", { role: "status" })];
+  let previewed = "";
+
+  async function preview() {
+    const mentions = reach();
+    /** @type {Plan} */
+    const plan = await post("forget", { ...targets, mentions, dry_run: true });
+    if (mentions !== reach()) return plan;
+    previewed = mentions;
+    /** Mentions are listed under their boxes. @param {Memory | Turn} record */
+    const isNamed = ({ kind, id }) => !plan.mentions.some((each) => each.kind === kind && each.id === id);
+    going.replaceChildren(
+      memoryPart("Memories to delete", plan.memories.filter(isNamed)),
+      part(h("h3", {}, "Turns to delete"), plan.turns.filter(isNamed).map(turnRow)),
+    );
+    staying.replaceChildren(
+      memoryPart("Memories that stay, without their quotes from those turns", plan.unquoted),
+      memoryPart("Memories that become active again", plan.revived),
+    );
+    total.replaceChildren(h("b", {}, `This deletes ${totals(plan)}, and cannot be undone.`));
+    return plan;
+  }
+
+  /** "all" includes "restating". @param {Event} event @returns {Promise<Plan>} */
+  function choose({ target }) {
+    if (target === all) restating.checked ||= all.checked;
+    else all.checked &&= restating.checked;
+    return preview();
+  }
+
+  const address = location.hash;
+  const { mentions } = await preview();
+  if (location.hash !== address) return;
+
+  /** @param {string} level @param {HTMLInputElement} box @param {string} words */
+  function offer(level, box, words) {
+    const found = mentions.filter((each) => each.reach === level);
+    const turns = found.filter(({ kind }) => kind === "turn").length;
+    const others = [
+      ...(turns > 0 ? [counted(turns, "turn")] : []),
+      ...(found.length > turns ? [memories(found.length - turns)] : []),
+    ];
+    const label = h("label", {}, box, `Also forget ${listed(others)} ${words}`);
+    return part(
+      label,
+      found.map(({ excerpt }) => [excerpt]),
+    );
+  }
+  const lists = h(
+    "div",
+    { class: "preview", tabindex: 0, role: "group", "aria-label": "What would be forgotten" },
+    going,
+    offer("restating", restating, "where it is said again"),
+    offer("all", all, "where it may come up"),
+    staying,
+  );
+  const limits = advice("Your assistants' own files, and backups made by other programs, keep their copies.");
+
+  ask(
+    { title: `Forget ${what} for good?`, verb: "Forget", danger: true },
+    [lists, total, limits],
+    async () => {
+      if (previewed !== reach())
+        throw new Trouble("The list is not up to date yet. Look again, and then forget.");
+      await finalStep("forget", { ...targets, mentions: previewed }, (plan) => {
+        then?.(plan);
+        return `Forgot ${totals(plan)}.`;
+      });
+    },
+  );
+}

@@ -1,0 +1,25 @@
+// The message at the foot of the window that says what was just done.
+import { byId, h } from "./dom.js";
+import { key } from "./widgets.js";
+
+const SHOWN_MS = 8000;
+const place = byId("toast");
+let timer = 0;
+
+function fade() {
+  if (place.matches(":hover, :focus-within")) timer = setTimeout(fade, SHOWN_MS);
+  else place.replaceChildren();
+}
+
+/** @param {string | (string | undefined)[]} lines @param {() => unknown} [undo] @param {string} [label] */
+export function toast(lines, undo, label = "Undo") {
+  const words = [lines].flat().map((line) => line && h("p", { dir: "auto" }, line));
+  const button =
+    undo && h("button", { onclick: undo, "data-acts": true, "aria-keyshortcuts": "u" }, label, key("u"));
+  place.replaceChildren(h("div", {}, h("div", {}, ...words), button));
+  clearTimeout(timer);
+  timer = setTimeout(fade, SHOWN_MS);
+}
+
+/** Tells screen readers only. @param {string} message */
+export const announce = (message) => byId("spoken").replaceChildren(message);
