@@ -9,7 +9,9 @@ import Quill from "quill";
 
 const EDITORS = {
   prosemirror(place) {
-    const view = new EditorView(place, { state: EditorState.create({ schema }) });
+    const handleKeyDown = ({ state, dispatch }, { key }) =>
+      key === "Enter" && (dispatch(state.tr.split(state.selection.from)), true);
+    const view = new EditorView(place, { state: EditorState.create({ schema }), handleKeyDown });
     return () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", "\n");
   },
   quill(place) {

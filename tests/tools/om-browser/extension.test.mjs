@@ -13,7 +13,7 @@ describe("the extension", { concurrency: true }, () => {
     describe(`in ${name}`, { concurrency: false }, () => {
       const rig = new Rig(name);
       before(() => rig.start());
-      afterEach(() => rig.restoreHost());
+      afterEach(() => (rig.restoreHost(), rig.forgetHeard()));
       after(() => rig.stop());
       for (const tests of [recallTests, captureTests, unchangedTests, outageTests, trustTests]) tests(rig);
     });

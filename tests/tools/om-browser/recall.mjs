@@ -119,16 +119,17 @@ export function recallTests(rig) {
   })) {
     test(`markup stays text in the window and in ${editor}, after what is typed`, async (t) => {
       await rig.run("om-edit", ["add", `Signs notes with ${MARKUP}`]);
-      const page = await compose(rig, t, site, editor, "How do I sign notes");
-      await page.keyboard.press("Home");
+      const page = await compose(rig, t, site, editor, "Tell me\nhow I sign notes");
+      await page.evaluate(() => (window.sends = 0));
+      await page.keyboard.press("ArrowUp");
       await page.focus("#search");
       const window = await rig.openWindow(t);
-      assert.equal(await window.$eval("#query", (box) => box.value), "How do I sign notes");
+      assert.equal(await window.$eval("#query", (box) => box.value), "Tell me how I sign notes");
       assert.equal(await window.$("#results img, #results b"), null);
       await tick(window, MARKUP);
       await window.$eval("#insert", (button) => button.click());
       const message = await filled(page);
-      assert.match(message, /^How do I sign notes\n+<onememory>\n/);
+      assert.match(message, /^Tell me\n+how I sign notes\n+<onememory>\n/);
       assert.equal(message.split(MARKUP).length, 2);
       assert.deepEqual(await page.evaluate(() => [window.sends, document.querySelector("img[src], b")]), [
         0,
@@ -138,10 +139,11 @@ export function recallTests(rig) {
   }
 
   test("an empty composer shows the profile, and one that takes no paste leaves it on the clipboard", async (t) => {
+    await rig.run("om-edit", ["add", "--category", "identity", "Works as a beekeeper"]);
     await compose(rig, t, CHATGPT, "attaching", "");
     const window = await rig.openWindow(t);
-    assert.match(await shown(window, "#results"), /^Your profile.*Bergen/is);
-    await tick(window, "peanuts");
+    assert.match(await shown(window, "#results"), /^Your profile.*beekeeper/is);
+    await tick(window, "beekeeper");
     await window.evaluate(axe.source);
     assert.deepEqual(
       await window.evaluate(async () => (await globalThis.axe.run()).violations.map(({ id }) => id)),
@@ -155,12 +157,15 @@ export function recallTests(rig) {
     await page.keyboard.down("Control");
     await page.keyboard.press("v");
     await page.keyboard.up("Control");
-    assert.match(await filled(page), /^<onememory>.*peanuts/s);
+    assert.match(await filled(page), /^<onememory>.*beekeeper/s);
   });
 
   test("the toolbar's own popup fills the composer under it, and closes", async (t) => {
+    await rig.run("om-edit", ["add", "Keeps a kayak in Tromsø"]);
     const watcher = await rig.openWindowAsTab(t);
-    const page = await compose(rig, t, CHATGPT, "lexical", "Bergen");
+    const [{ name, shortcut }] = await watcher.evaluate(() => chrome.commands.getAll());
+    assert.deepEqual([name, shortcut], ["_execute_action", "Alt+Shift+M"]);
+    const page = await compose(rig, t, CHATGPT, "lexical", "kayak");
     await rig.controls.pressButton();
     const choose = () => {
       const popup = chrome.extension.getViews({ type: "popup" })[0]?.document;
@@ -169,17 +174,18 @@ export function recallTests(rig) {
       return Boolean(popup?.querySelector(".memory"));
     };
     await until("the popup", () => watcher.evaluate(choose));
-    assert.match(await filled(page), /^Bergen\n+<onememory>.*Bergen/s);
+    assert.match(await filled(page), /^kayak\n+<onememory>.*Tromsø/s);
     await until("it to close", () =>
       watcher.evaluate(() => !chrome.extension.getViews({ type: "popup" })[0]),
     );
   });
 
   test("selected text can be remembered from the context menu", async (t) => {
-    await rig.open(t, "https://untouched.test/");
-    await rig.controls.clickMenu({ menuItemId: "remember", selectionText: "The spare key is with Ingrid" });
-    await until("the memory", async () =>
-      (await rig.run("om-grep", ["--memories", "Ingrid"])).includes("spare key"),
-    );
+    const [selectionText, pageUrl] = ["The spare key is with Ingrid", "https://untouched.test/?token=SECRET"];
+    await rig.controls.clickMenu({ menuItemId: "remember", selectionText, pageUrl });
+    const memory = await until("the memory", () => rig.run("om-grep", ["--memories", "Ingrid"]));
+    assert.match(memory, /untouched\.test.*spare key/);
+    assert.ok(!rig.heard().includes("SECRET"));
+    assert.match(await shown(await rig.openWindowAsTab(t), "#note"), /^Remembered: .*spare key/);
   });
 }

@@ -127,11 +127,15 @@ export class Rig {
     return whenFilled(t, page);
   }
 
-  /** Every byte that the host has been sent, with bodies decoded. */
+  /** Every byte that the host has been sent in this test, with bodies decoded. */
   heard() {
     const file = join(this.home, "heard");
     const text = existsSync(file) ? readFileSync(file, "latin1") : "";
     return text.replace(/"base64":"([^"]*)"/g, (_, body) => Buffer.from(body, "base64").toString("latin1"));
+  }
+
+  forgetHeard() {
+    writeFileSync(join(this.home, "heard"), "");
   }
 
   signalHost(signal) {

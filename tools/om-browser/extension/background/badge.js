@@ -2,7 +2,7 @@
 import { chatTabs, siteOf } from "../sites.js";
 import { isPaused } from "./marks.js";
 
-const DONE_MS = 3000;
+const FLASH_MS = 3000;
 
 /** @param {string} text @param {string} color */
 function show(text, color) {
@@ -20,9 +20,10 @@ export function showTrouble(trouble) {
   chrome.action.setTitle({ title: trouble ? "OneMemory: chats are waiting to be saved" : "OneMemory" });
 }
 
-export function showDone() {
-  show("✓", "#2f7d50");
-  setTimeout(showState, DONE_MS);
+/** @param {boolean} isDone */
+export function flash(isDone) {
+  show(isDone ? "✓" : "!", isDone ? "#2f7d50" : "#b4262d");
+  setTimeout(showState, FLASH_MS);
 }
 
 export async function showPauses() {

@@ -1,7 +1,7 @@
 // The background: the only part that talks to the host. A tab can hand in what it has heard, and nothing else.
 // Memories go only to the extension's own window.
-import { chatTabs, pageAddress, SITES, siteOf } from "../sites.js";
-import { showDone, showPauses } from "./badge.js";
+import { chatTabs, SITES } from "../sites.js";
+import { flash, showPauses } from "./badge.js";
 import { capture, forgetTab } from "./capture.js";
 import { ask } from "./host.js";
 import { loadMarks, pausedSites, pausedTabs } from "./marks.js";
@@ -33,11 +33,14 @@ const REQUESTS = {
 
 /** @param {chrome.contextMenus.OnClickData} click */
 async function remember({ selectionText: text, pageUrl = "" }) {
-  const answer = await ask("remember", { text, page: siteOf(pageUrl) && pageAddress(pageUrl) });
-  const note = answer.ok ? answer.message : `The selection was not remembered. ${answer.error}`;
-  await chrome.storage.session.set({ note: { text: note, failed: !answer.ok, time: Date.now() } });
-  if (answer.ok) showDone();
-  else await chrome.action.openPopup();
+  const page = pageUrl.startsWith("http") ? new URL(pageUrl).origin : undefined;
+  const answer = await ask("remember", { text, page });
+  const isDone = answer.ok && answer.memory.status === "active";
+  const note = answer.ok ? answer.message : `The selection was not remembered: ${answer.error}`;
+  await chrome.storage.session.set({ note: { text: note, isDone, time: Date.now() } });
+  flash(isDone);
+  // An older Firefox refuses. The note then waits until the window is opened.
+  if (!isDone) await chrome.action.openPopup().catch(() => {});
 }
 
 /** Once for each load of the extension: the menu, and the scripts for tabs that were open before. */

@@ -34,7 +34,7 @@ const readDraft = (chat) =>
 async function showNote() {
   const { note } = /** @type {Record<string, any>} */ (await chrome.storage.session.get("note"));
   if (!note) return;
-  if (Date.now() - note.time < NOTE_MS) say(note.text, note.failed);
+  if (!note.isDone || Date.now() - note.time < NOTE_MS) say(note.text, !note.isDone);
   await chrome.storage.session.remove("note");
 }
 
