@@ -56,9 +56,13 @@ void dream_and_report(om::cli::Tool& tool, om::memory::DreamOptions options, boo
   }
   if (!options.dry_run) {
     om::memory::purge_backups(tool.store(), tool.config(), tool.diagnostics());
-    const om::vectors::FillOptions limits = !may_use_models ? om::memory::EmbeddingPass::foreground_limits()
-                                            : om::cli::Output::is_terminal() ? embeddings.terminal_limits()
-                                                                             : embeddings.background_limits();
+    om::vectors::FillOptions limits = om::memory::EmbeddingPass::foreground_limits();
+    if (may_use_models && om::cli::Output::is_terminal()) {
+      limits = embeddings.terminal_limits();
+    } else if (may_use_models) {
+      limits = embeddings.background_limits();
+      om::vectors::lower_priority();
+    }
     std::ranges::move(embeddings.run(limits), std::back_inserter(report.changes));
     if (embeddings.has_backlog()) om::memory::start_filler(tool.store());
   }

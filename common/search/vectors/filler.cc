@@ -27,6 +27,8 @@ std::optional<Lock> become_the_filler(const Store& store) {
 
 }  // namespace
 
+void lower_priority() { ::setpriority(PRIO_PROCESS, 0, std::max(::getpriority(PRIO_PROCESS, 0), kNiceness)); }
+
 void embed_all(const Store& store, Diagnostics& diagnostics,
                const std::function<void(std::uint64_t waiting)>& progress) {
   for (FillResult result = FillResult::kBusy; leaves_work(result);) {
@@ -39,7 +41,7 @@ void embed_all(const Store& store, Diagnostics& diagnostics,
 }
 
 void run_filler(const Store& store, Diagnostics& diagnostics) {
-  ::setpriority(PRIO_PROCESS, 0, std::max(::getpriority(PRIO_PROCESS, 0), kNiceness));
+  lower_priority();
   const std::optional<Lock> lock = become_the_filler(store);
   while (lock && stamp_of(store.lock_file(kFillerLock))) {
     const Config config(store.config());

@@ -9,6 +9,9 @@ namespace om::vectors {
 // The name of the lock that the background process holds for as long as it lives.
 constexpr const char* kFillerLock = "filler";
 
+// Lets the person's other programs go first, for the rest of this process's life.
+void lower_priority();
+
 // Returns when every record that was stored before the call has its vectors, or embeddings are off. May call
 // a server or download a missing model. `progress` may be empty. Throws Error.
 void embed_all(const Store& store, Diagnostics& diagnostics,
