@@ -50,11 +50,14 @@ void Batcher::consume(File& file) {
   const auto wait_for = [](const std::shared_future<void>& task) {
     if (task.valid()) task.get();
   };
+  std::size_t room = 0;
   for (bool more = true; more;) {
     Batch batch{.file = file.path().string()};
+    batch.turns.reserve(room);
     more = fill(reader, batch);
     // Importing memories uses the rules, so no later batch may be scored meanwhile.
     const bool can_go_on = more && batch.memories.empty() && reader.ready({});
+    room = can_go_on ? batch.turns.capacity() : 0;
     wait_for(before_previous);
     auto task = [this, wait_for, earlier = previous, batch = std::move(batch)]() mutable {
       Batch own = std::move(batch);

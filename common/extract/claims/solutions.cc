@@ -61,8 +61,10 @@ bool is_proven_by_command(const Turn& turn, const Rulebook& rules) {
   if (turn.files.empty() || turn.commands.empty() || !turn.commands.back().passed()) return false;
   const std::string& run = turn.commands.back().run;
   if (!rules["runs-a-task"].matches(run)) return false;
+  const std::string error = error_in(turn, {}, rules);
+  if (error.empty()) return false;
   Stemmer stemmer;
-  const std::vector<std::string> reported = stemmer.terms(error_in(turn, {}, rules));
+  const std::vector<std::string> reported = stemmer.terms(error);
   return std::ranges::find_first_of(reported, stemmer.terms(run)) != reported.end();
 }
 
