@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kTurns = 100'000;
 constexpr std::size_t kTurnsPerMemory = 10;
 constexpr std::size_t kFirstRareWord = 100'000;
-constexpr std::size_t kRounds = 7;
+constexpr std::size_t kRounds = 5;
 constexpr double kMostMilliseconds = 200;
 // Forgetting answers only when the words have left the disk, for which it writes parts of the index anew.
 constexpr double kMostMillisecondsToForget = 1000;

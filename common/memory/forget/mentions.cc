@@ -174,18 +174,21 @@ class Fact {
   std::vector<Term> terms_;
 };
 
-// Returns, by id, the texts of each memory that has more than one text in the journal.
+// Returns, by id, the texts of each memory that has more than one text in the journal, or an undone edit.
 std::map<std::string, std::set<std::string>> rewordings(const Store& store) {
   std::map<std::string, std::set<std::string>> texts;
+  std::set<std::string> undone;
   json::Document document;
   for_each_journal_line(store, [&](std::string_view line) {
     const json::Value record = document.parse(line);
     const std::string id(record[record["kind"].str() == "edit" ? "memory" : "id"].str());
+    if (record["undoes"]) undone.insert(id);
     for (const json::Value text : {record["text"], record["anchor"]["text"]}) {
       if (text.is_string()) texts[id].emplace(text.str());
     }
   });
-  std::erase_if(texts, [](const auto& each) { return each.second.size() < 2; });
+  std::erase_if(texts,
+                [&](const auto& each) { return each.second.size() < 2 && !undone.contains(each.first); });
   return texts;
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/base/json/document.h"
 #include "common/base/os/files.h"
+#include "common/base/os/lock.h"
 #include "common/base/util/hash.h"
 #include "common/base/util/limits.h"
 #include "common/base/util/strings.h"
@@ -54,9 +55,11 @@ void note_given(const Store& store, const Given& given) try {
   write_texts(out, "memories", given.memories);
   write_keys(out, "turns", {turns.begin(), turns.end()});
 
-  if (stamp_of(given_file(store)).value_or(Stamp()).size > kLargestGivenFile) {
-    std::error_code moved_by_another;
-    std::filesystem::rename(given_file(store), older_given_file(store), moved_by_another);
+  const auto is_full = [&] { return stamp_of(given_file(store)).value_or(Stamp()).size > kLargestGivenFile; };
+  if (is_full()) {
+    const Lock lock = Lock::acquire(store.lock_file("given"));
+    std::error_code unwritable;
+    if (is_full()) std::filesystem::rename(given_file(store), older_given_file(store), unwritable);
   }
   File(given_file(store), O_WRONLY | O_CREAT | O_APPEND).write(out.end_object().take() + '\n');
 } catch (const SystemError&) {

@@ -124,6 +124,17 @@ TEST_CASE("forgetting a turn removes what undone edits left in the journal") {
   CHECK(undo(user, step)["memories"].dump() == "[]");
 }
 
+TEST_CASE("an undone wording counts as a mention of what is forgotten") {
+  Served user;
+  learn_and_serve(user);
+  undo(user, edit(user, {id_with(user, "Ada")}, R"("action":"change","text":"Is Ada and has diabetes.")"));
+  const Answer added = user.ask("POST /api/memories", R"({"text":"Has diabetes."})");
+  const Answer plan =
+      user.ask("POST /api/forget", R"({"mentions":"all","memories":[)" + added["id"].dump() + "]}");
+  CHECK(plan["mentions"].size() == 1);
+  CHECK(user.shell("grep -ri diabet .onememory").status == 1);
+}
+
 TEST_CASE("like suggestions are grouped and can be merged in one step") {
   Served user;
   user.learn({chat("t1", 5, "codex", std::string("The release is late. ") + kAboutDeploys + ". Is that wise?",
@@ -143,9 +154,12 @@ TEST_CASE("like suggestions are grouped and can be merged in one step") {
   CHECK_THAT(std::string(said["after"].str()), has("Is that wise?"));
 
   const Texts ids{std::string(like[0]["memory"]["id"].str()), std::string(like[1]["memory"]["id"].str())};
-  for (const std::string field : {R"("project":"")", R"("text":"Deploys on merge.")"}) {
-    const Answer step = edit(user, ids, R"("action":"change",)" + field);
-    CHECK(step.each("memories", "status") == Texts{"active", "archived"});
+  // A new text alone must not take the rule away from one of the projects.
+  for (const auto& [fields, second] : {std::pair<std::string, std::string>{R"("project":"")", "archived"},
+                                       {R"("project":"","text":"Deploys on merge.")", "archived"},
+                                       {R"("text":"Deploys on merge.")", "active"}}) {
+    const Answer step = edit(user, ids, R"("action":"change",)" + fields);
+    CHECK(step.each("memories", "status") == Texts{"active", second});
     undo(user, step);
     CHECK(user.ask("GET /api/suggestions").body == listed.body);
   }

@@ -105,6 +105,22 @@ TEST_CASE("forgetting takes by default what om-edit takes") {
   CHECK(user.turn_ids("--limit 0") == Texts{"t3"});
 }
 
+TEST_CASE("only the preview of forgetting shows anything of another profile") {
+  Served user;
+  Turn at_work = chat("t1", 3, "codex", "Plan the merger.");
+  at_work.assistant = "Since you are allergic to shellfish, the merger dinner is vegan.";
+  at_work.profile = "work";
+  user.learn({at_work, chat("t2", 2, "codex", "we only do squash merges", "/u/shop"),
+              chat("t3", 1, "chatgpt", "I am allergic to shellfish.")});
+  user.quietly("om-grep --hook",
+               R"({"hook_event_name":"SessionStart","session_id":"codex","cwd":"/u/shop"})");
+  user.serve();
+  for (const std::string path : {"suggestions", "sessions"})
+    CHECK_THAT(user.ask("GET /api/" + path).body, has("squash") && !has("merger"));
+  const Answer plan = user.ask("POST /api/forget", R"({"memories":[")" + id_with(user, "shellfish") + "\"]}");
+  CHECK((plan.each("mentions", "profile") == Texts{"work"} && plan.each("turns", "id") == Texts{"t3"}));
+}
+
 TEST_CASE("adding a known fact says so and leaves its category") {
   Served user;
   user.learn({chat("t1", 2, "chatgpt", "I live in Leeds.")});

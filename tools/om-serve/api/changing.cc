@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/util/strings.h"
 #include "common/memory/edit/editor.h"
 #include "tools/om-serve/api/operations.h"
 #include "tools/om-serve/api/step.h"
@@ -34,15 +35,42 @@ Response amended(RequestContext& context, const Call& call, const memory::Amendm
   return {.body = to_json(editor_for(context, call).amend(id, amendment)) + '\n'};
 }
 
-// `fields` are those of the body. Returns nothing for a change that the user keeps, which stays as it is.
-std::optional<memory::Amendment> amendment_for(std::string_view action, const memory::Amendment& fields,
-                                               Status stored) {
-  if (action == "change") return fields;
-  if (action == "archive" || action == "dismiss")
-    return memory::Amendment{.status = Status::kArchived, .revives = action == "dismiss"};
-  if (action == "restore" || stored == Status::kSuggested)
-    return memory::Amendment{.status = Status::kActive};
-  return std::nullopt;
+// `fields` are those of the body. A change that the user keeps gets no order, because its memory stays as it
+// is.
+std::vector<memory::Order> orders_for(const std::vector<Memory>& memories, std::string_view action,
+                                      const memory::Amendment& fields) {
+  std::vector<memory::Order> orders;
+  for (const Memory& memory : memories) {
+    if (action == "change") {
+      orders.push_back({memory.id, fields});
+    } else if (action == "archive" || action == "dismiss") {
+      orders.push_back({memory.id, {.status = Status::kArchived, .revives = action == "dismiss"}});
+    } else if (action == "restore" || memory.status == Status::kSuggested) {
+      orders.push_back({memory.id, {.status = Status::kActive}});
+    }
+  }
+  return orders;
+}
+
+// One text for several memories leaves one of them in each project, and archives the rest.
+std::vector<memory::Order> merging(const std::vector<Memory>& memories, const memory::Amendment& fields) {
+  std::vector<memory::Order> orders;
+  std::set<std::string> covered;
+  for (const Memory& memory : memories) {
+    if (covered.contains("") ||
+        !covered.insert(fields.project ? fields.project->root : memory.project).second) {
+      orders.push_back({memory.id, {.status = Status::kArchived}});
+      continue;
+    }
+    memory::Amendment own = fields;
+    // The text may begin with the name of the first one's project.
+    std::string_view statement = *fields.text;
+    if (!orders.empty() && consume(statement, extract::project_prefix(memories.front())) &&
+        statement != *fields.text)
+      own.text = extract::project_prefix(memory).append(statement);
+    orders.push_back({memory.id, std::move(own)});
+  }
+  return orders;
 }
 
 // Returns the memories as they are on screen, where one that has faded is archived.
@@ -103,16 +131,15 @@ Response edit_memories(RequestContext& context, const Call& call) {
 
   std::vector<std::string> ids;
   for (const json::Value id : body["memories"].items()) ids.push_back(context.memory(call, id.str()).id);
-  std::vector<memory::Order> orders = context.recall().read([&](const search::SearchContext& indexes) {
-    std::vector<memory::Order> wanted;
+  const std::vector<Memory> stored = context.recall().read([&](const search::SearchContext& indexes) {
+    std::vector<Memory> found;
     for (const std::string& id : ids) {
-      // One text for several memories merges them into the first.
-      const auto amendment = amendment_for(fields.text && id != ids.front() ? "archive" : action, fields,
-                                           indexes.memories.find(id).value_or(Memory()).status);
-      if (amendment) wanted.push_back({id, *amendment});
+      if (auto memory = indexes.memories.find(id)) found.push_back(std::move(*memory));
     }
-    return wanted;
+    return found;
   });
+  std::vector<memory::Order> orders =
+      fields.text ? merging(stored, fields) : orders_for(stored, action, fields);
 
   const std::set<std::string> named(ids.begin(), ids.end());
   Step step;

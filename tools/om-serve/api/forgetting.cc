@@ -14,8 +14,11 @@ constexpr std::array<std::string_view, 3> kReachNames{"none", "restating", "all"
 
 void write_mention(json::Writer& out, const memory::Mention& mention) {
   out.begin_object().field("kind", std::holds_alternative<Turn>(mention.record) ? "turn" : "memory");
-  std::visit([&](const auto& record) { out.field("id", record.id).optional_field("source", record.source); },
-             mention.record);
+  std::visit(
+      [&](const auto& record) {
+        out.field("id", record.id).optional_field("source", record.source).field("profile", record.profile);
+      },
+      mention.record);
   out.field("reach", kReachNames.at(static_cast<std::size_t>(mention.reach))).field("taken", mention.taken);
   out.field("excerpt", mention.excerpt).end_object();
 }
@@ -72,9 +75,14 @@ Response forget_records(RequestContext& context, const Call& call) try {
   for (const json::Value id : body["conversations"].items()) request.conversations.emplace_back(id.str());
   if (request.memories.empty() && request.turns.empty() && request.conversations.empty())
     throw Refusal(400, "nothing to forget was given", R"(give "memories", "turns" or "conversations")");
+  // Like om-edit, look for mentions in every profile. A conversation's id, though, means the one in this
+  // profile.
+  if (request.conversations.empty()) request.profile.clear();
   return plan_and_forget(context, request, !body["dry_run"].is_true());
-} catch (const memory::UnknownId&) {
-  throw not_here("conversation");  // The other names have been checked.
+} catch (const memory::UnknownId& error) {
+  // The other names have been checked, so it is a conversation's.
+  if (error.problem().cause.starts_with("no ")) throw not_here("conversation");
+  throw Refusal(400, "several conversations have a turn with that id", "give the conversation's own id");
 }
 
 }  // namespace om::serve

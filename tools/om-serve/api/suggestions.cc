@@ -20,14 +20,15 @@ std::string end_of(std::string_view reply) {
 
 // Adds the member "said", unless the words are an assistant's or all their turns are gone.
 void write_said(json::Writer& out, const Memory& memory, const search::SearchContext& indexes,
-                const Projects& projects) {
+                const search::Selection& own_turns, const Projects& projects) {
   if (is_by_assistant(memory)) return;
   for (auto said = memory.evidence.rbegin(); said != memory.evidence.rend(); ++said) {
     const auto found = turn_with_key(indexes, identity_key(said->source, said->turn));
-    if (!found) continue;
+    if (!found || own_turns.is_empty() || !own_turns.allows(found->doc)) continue;
     const auto& [doc, turn] = *found;
-    const std::vector<index::Doc> thread =
+    std::vector<index::Doc> thread =
         turn.conversation.empty() ? std::vector{doc} : indexes.turns.conversation(turn.conversation);
+    std::erase_if(thread, [&](index::Doc other) { return !own_turns.allows(other); });
     const auto place = std::ranges::find(thread, doc);
     const auto [before, quote, after] = memory::find_quote(said->quote, turn.user);
 
@@ -64,6 +65,7 @@ Response list_suggestions(RequestContext& context, const Call& call) {
       leaders.push_back({waiting[group.front()].key, static_cast<std::uint32_t>(leaders.size())});
 
     const Page page(call, std::move(leaders));
+    const search::Selection own_turns = search::Selection::of_turns(indexes, {.profile = filter.profile});
     const Projects projects(indexes, filter.profile);
     json::Writer out;
     page.write_fields(out.begin_object());
@@ -75,7 +77,7 @@ Response list_suggestions(RequestContext& context, const Call& call) {
         if (!memory) continue;
         out.begin_object().key("memory").raw(to_json(*memory));
         projects.write_field(out, memory->project);
-        write_said(out, *memory, indexes, projects);
+        write_said(out, *memory, indexes, own_turns, projects);
         out.end_object();
       }
       out.end_array().end_object();

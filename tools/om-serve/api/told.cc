@@ -71,6 +71,7 @@ class SessionWriter {
  public:
   SessionWriter(RequestContext& context, const search::SearchContext& indexes, const std::string& profile)
       : indexes_(indexes),
+        own_turns_(search::Selection::of_turns(indexes, {.profile = profile})),
         projects_(indexes, profile),
         timelines_(context.store(), context.session().diagnostics()) {}
 
@@ -85,6 +86,7 @@ class SessionWriter {
     }
     std::vector<index::Doc> turns = indexes_.turns.table().visible_with(
         facet_term(index::Facet::kConversation, index::bytes_of(first.session)));
+    std::erase_if(turns, [&](index::Doc doc) { return own_turns_.is_empty() || !own_turns_.allows(doc); });
     indexes_.turns.sort_by_time(turns);
     if (!turns.empty()) {
       const Turn opening = indexes_.turns.load(turns.front());
@@ -124,6 +126,7 @@ class SessionWriter {
   }
 
   const search::SearchContext& indexes_;
+  search::Selection own_turns_;
   Projects projects_;
   memory::Timelines timelines_;
   std::map<std::string, std::optional<Memory>> memories_;
