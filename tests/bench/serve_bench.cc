@@ -96,7 +96,7 @@ void time_views(Stopwatch& watch, const std::string& id, const std::string& word
                                        "review",
                                        "memories/" + id + "/history",
                                        "search?preview=true&deep=false&q=" + words,
-                                       "turns?turn=t50010&q=" + words,
+                                       fmt::format("turns?turn=t{}&q={}", kTurns / 2, words),
                                        "recent?preview=true",
                                        "projects",
                                        "recent?preview=true&named=true&project=/work/p7",
