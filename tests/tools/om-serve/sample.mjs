@@ -117,10 +117,14 @@ const TODAY = [
     "I removed dayjs again and used our own helpers for the expiry date.",
     { commands: [{ run: "pnpm test" }, { run: "pnpm lint" }] },
   ],
-  ["chatgpt", "How long must a gift card from my shop stay valid in Portugal?", "State the period on the card."],
+  [
+    "chatgpt",
+    "How long must a gift card from my shop stay valid in Portugal?",
+    "State the period on the card.",
+  ],
   [
     "codex",
-    "Let a gift card pay for part of an order. Error messages should always say what to do next. Never add a new dependency without asking.",
+    "Let a gift card pay for part of an order. Error messages should always say what to do next.",
     "An order can now be split between a gift card and a bank card. Refunds of split orders are not done yet.",
     {
       branch: "gift-cards",

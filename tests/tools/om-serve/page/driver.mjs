@@ -26,14 +26,18 @@ export function drive(page) {
 
   const idle = () =>
     eventually(async () =>
-      assert.ok(await page.evaluate(() => document.querySelector("h1") && !document.querySelector("[aria-busy]"))),
+      assert.ok(
+        await page.evaluate(() => document.querySelector("h1") && !document.querySelector("[aria-busy]")),
+      ),
     );
 
   /** The texts of the elements that are displayed. */
   const textsNow = (selector) =>
     page.evaluate(
       (wanted) =>
-        [...document.querySelectorAll(wanted)].filter((each) => each.checkVisibility()).map((each) => each.textContent),
+        [...document.querySelectorAll(wanted)]
+          .filter((each) => each.checkVisibility())
+          .map((each) => each.textContent),
       selector,
     );
 
@@ -42,7 +46,10 @@ export function drive(page) {
     eventually(async () => {
       const all = await textsNow(selector);
       const at = all.findIndex((each) => (text instanceof RegExp ? text.test(each) : each.includes(text)));
-      assert.ok(at >= 0, `no ${selector} has “${text}” at ${page.url()}, only ${JSON.stringify(all).slice(0, 2000)}`);
+      assert.ok(
+        at >= 0,
+        `no ${selector} has “${text}” at ${page.url()}, only ${JSON.stringify(all).slice(0, 2000)}`,
+      );
       return at;
     });
 
@@ -138,7 +145,11 @@ export function drive(page) {
       await idle();
       if (await page.evaluate(() => !("axe" in window))) await page.evaluate(`${axe.source}; undefined`);
       const broken = await page.evaluate(async (runOnly) => {
-        const options = { preload: false, resultTypes: ["violations"], rules: { "target-size": { enabled: true } } };
+        const options = {
+          preload: false,
+          resultTypes: ["violations"],
+          rules: { "target-size": { enabled: true } },
+        };
         const { violations } = await window.axe.run(runOnly ? { ...options, rules: {}, runOnly } : options);
         return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
       }, rules);

@@ -49,7 +49,10 @@ export default (scenario) => {
     await write("Loves cool jazz.");
     await page.select("dialog [name=category]", "identity");
     await press("Enter");
-    await see(".timeline", /Reworded and moved to About you by you.*Loves cool jazz.*by a dream, under Preferences.*Loves jazz\./s);
+    await see(
+      ".timeline",
+      /Reworded and moved to About you by you.*Loves cool jazz.*by a dream, under Preferences.*Loves jazz\./s,
+    );
   });
 
   const twins = said(
@@ -77,13 +80,17 @@ export default (scenario) => {
     assert.equal(await projectOf("Fridays"), "/home/user/work/api");
   });
 
-  scenario("adding a known fact says so, and leaves it where it is", few, async ({ click, write, press, see }) => {
-    await click("#add");
-    await write("Lives in Leeds.");
-    await press("Enter");
-    await see("#toast", "known already. It is under About you");
-    await see("section[data-category=identity]", "Lives in Leeds.");
-  });
+  scenario(
+    "adding a known fact says so, and leaves it where it is",
+    few,
+    async ({ click, write, press, see }) => {
+      await click("#add");
+      await write("Lives in Leeds.");
+      await press("Enter");
+      await see("#toast", "known already. It is under About you");
+      await see("section[data-category=identity]", "Lives in Leeds.");
+    },
+  );
 
   scenario("a contradiction does not count as support", said("My name is Ada."), async (it) => {
     const { focus, press, write, server, go, texts } = it;

@@ -12,11 +12,10 @@ const filesWith = ({ home }, word) =>
     .filter((file) => readFileSync(file, "latin1").includes(word));
 
 export default (scenario) => {
-  const allergy = said(
-    "I love jazz.",
-    "I'm allergic to peanuts.",
-    { user: "Suggest a snack.", assistant: "Since you are allergic to peanuts, try an apple." },
-  );
+  const allergy = said("I love jazz.", "I'm allergic to peanuts.", {
+    user: "Suggest a snack.",
+    assistant: "Since you are allergic to peanuts, try an apple.",
+  });
 
   scenario("Forget takes the turns that repeat the fact, and the screen follows", allergy, async (it) => {
     const { go, focus, press, see, click, texts, server, stored, assertAccessible } = it;
@@ -34,20 +33,45 @@ export default (scenario) => {
     await press("f");
     await click("dialog button", "Forget");
     assert.deepEqual(await texts("#toast"), ["Forgot 1 memory and 2 turns."]);
-    assert.deepEqual(await texts(".card"), []);
+    await it.shows("What your assistants know");
+    assert.doesNotMatch(
+      await it.page.evaluate(
+        () => location.href + document.body.textContent + document.querySelector("#search").value,
+      ),
+      /peanuts/,
+    );
     assert.deepEqual(filesWith(server, "peanuts"), []);
     await press("u");
-    await see("#toast", "nothing to undo");
+    await see("#toast", "Forgetting cannot be undone");
     assert.deepEqual(await stored("archived"), ["Loves jazz."]);
+    await press("u");
+    assert.deepEqual(await stored("active"), ["Loves jazz."]);
   });
 
-  scenario("a turn that repeats the fact can be spared", allergy, async ({ focus, press, see, click, server }) => {
-    await focus("peanuts");
+  scenario(
+    "a turn that repeats the fact can be spared",
+    allergy,
+    async ({ focus, press, see, click, server }) => {
+      await focus("peanuts");
+      await press("f");
+      await click("dialog label", "said again");
+      await see("dialog", "This deletes 1 memory and 1 turn,");
+      await click("dialog button", "Forget");
+      assert.match(await server.run("om-grep", ["peanuts"]), /try an apple/);
+    },
+  );
+
+  const twins = said("Where is the ferry?", { source: "codex", user: "Rename the helper." }).map((turn) => ({
+    ...turn,
+    id: "1",
+  }));
+  scenario("a conversation is forgotten although another source has its turn's id", twins, async (it) => {
+    const { go, focus, press, click, texts } = it;
+    await go("activity");
+    await focus("ferry");
     await press("f");
-    await click("dialog label", "said again");
-    await see("dialog", "This deletes 1 memory and 1 turn,");
     await click("dialog button", "Forget");
-    assert.match(await server.run("om-grep", ["peanuts"]), /try an apple/);
+    assert.deepEqual(await texts(".chat .user span"), ["Rename the helper."]);
   });
 
   const chat = said("I live in Bergen.", "I moved to Oslo.", "Which trams run at night?").map((turn, at) => ({
@@ -61,7 +85,8 @@ export default (scenario) => {
     await see("dialog", "Forget this turn");
     const [preview] = await texts(".preview");
     const printed = await server.run("om-edit", ["forget", "--dry-run", "t1"]);
-    const parts = /Memories to delete.*Lives in Oslo.*Turns to delete.*I moved to Oslo.*active again.*Lives in Bergen/s;
+    const parts =
+      /Memories to delete.*Lives in Oslo.*Turns to delete.*I moved to Oslo.*active again.*Lives in Bergen/s;
     for (const each of [preview, printed]) assert.match(each, parts);
     await click("dialog button", "Forget");
     assert.deepEqual(await texts(".bubble p"), ["Which trams run at night?"]);

@@ -20,7 +20,9 @@ async function startModel(user) {
       return Number(at === (topic >= 0 ? topic : TOPICS.length + (text.length % 60)));
     });
   const server = createServer(async (request, response) => {
-    const data = [(await json(request)).input].flat().map((text, index) => ({ index, embedding: embed(text) }));
+    const data = [(await json(request)).input]
+      .flat()
+      .map((text, index) => ({ index, embedding: embed(text) }));
     response.setHeader("Content-Type", "application/json").end(JSON.stringify({ data }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -48,15 +50,33 @@ const longTurns = () =>
 
 export async function livedIn(user) {
   const embeddings = { model: "topics", url: await startModel(user) };
-  user.write(".onememory/config.json", JSON.stringify({ embeddings, profiles: { consulting: ["/home/user/client"] } }));
+  user.write(
+    ".onememory/config.json",
+    JSON.stringify({ embeddings, profiles: { consulting: ["/home/user/client"] } }),
+  );
   user.write("bin/crontab", CRONTAB, 0o700);
   user.write("crontab", "");
   user.write(".claude/settings.json", "{}");
   user.write(".codex/config.toml", "");
 
-  const laptop = { v: 1, kind: "turn", id: "far", source: "cursor", time: minutesAgo(90), user: "Tidy the imports." };
-  user.write(`.onememory/hippocampus/${laptop.time.slice(0, 10)}/5eed0ffa11ed.ndjson`, `${JSON.stringify(laptop)}\n`);
-  const consulting = { profile: "consulting", project: "/home/user/client", source: "codex", user: "We use Gradle here." };
+  const laptop = {
+    v: 1,
+    kind: "turn",
+    id: "far",
+    source: "cursor",
+    time: minutesAgo(90),
+    user: "Tidy the imports.",
+  };
+  user.write(
+    `.onememory/hippocampus/${laptop.time.slice(0, 10)}/5eed0ffa11ed.ndjson`,
+    `${JSON.stringify(laptop)}\n`,
+  );
+  const consulting = {
+    profile: "consulting",
+    project: "/home/user/client",
+    source: "codex",
+    user: "We use Gradle here.",
+  };
   await user.dream([...sampleRecords(), ...longTurns(), consulting]);
   await user.run("om-init", ["--yes"]);
   await hook(user, { hook_event_name: "SessionStart", session_id: "today", cwd: SHOP });

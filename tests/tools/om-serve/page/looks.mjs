@@ -45,6 +45,9 @@ export default (scenario) => {
     assert.ok((await page.$eval("#search", ({ clientWidth }) => clientWidth)) > 180);
 
     await page.setViewport(WIDE);
+    await go("briefing?project=/home/user/client");
+    await it.click(".notice a");
+    await see(".block .item", "Gradle");
     await go("");
     await page.select("#profile", "consulting");
     await see(".fact", "Gradle");
@@ -54,17 +57,32 @@ export default (scenario) => {
     await see(".fact", "Lisbon");
   });
 
-  scenario("an empty store shows first steps in every view", [], async ({ page, go, see, assertAccessible }) => {
-    await page.setViewport(NARROW);
-    await see(".steps code", "om-init");
-    await assertAccessible();
-    for (const view of ["review", "review?list=changes", "projects", "briefing", "activity", "map", "search?q=tea"]) {
-      await go(view);
-      await see(".notice", /^(No|All caught up)/);
-    }
-  });
+  scenario(
+    "an empty store shows first steps in every view",
+    [],
+    async ({ page, go, see, assertAccessible }) => {
+      await page.setViewport(NARROW);
+      await see(".steps code", "om-init");
+      await assertAccessible();
+      for (const view of [
+        "review",
+        "review?list=changes",
+        "projects",
+        "briefing",
+        "activity",
+        "map",
+        "search?q=tea",
+      ]) {
+        await go(view);
+        await see(".notice", /^(No|All caught up)/);
+      }
+    },
+  );
 
-  const mixed = [...said("I live in Leeds.", { source: "mcp", user: "I love jazz." }), memory("Keeps bees.", { by: "assistant" })];
+  const mixed = [
+    ...said("I live in Leeds.", { source: "mcp", user: "I love jazz." }),
+    memory("Keeps bees.", { by: "assistant" }),
+  ];
   scenario("what an assistant wrote is marked as an assistant's", mixed, async ({ texts }) => {
     assert.deepEqual((await texts(".card:has(.state) .fact")).sort(), ["Keeps bees.", "Loves jazz."]);
     assert.deepEqual(new Set(await texts(".state")), new Set(["Written by an assistant"]));
@@ -74,7 +92,14 @@ export default (scenario) => {
   const common = { source: markup, project: `/${markup.replaceAll("/", "")}` };
   const evidence = [{ turn: markup, source: markup, quote: markup }];
   const marked = [
-    { ...common, id: markup, user: markup, assistant: markup, commands: [{ run: markup }], todos: [{ text: markup }] },
+    {
+      ...common,
+      id: markup,
+      user: markup,
+      assistant: markup,
+      commands: [{ run: markup }],
+      todos: [{ text: markup }],
+    },
     memory(markup, { ...common, id: "m", entities: [markup], evidence }),
     memory(`Says ${markup} twice`, { ...common, status: "suggested", by: "rules", evidence }),
   ];

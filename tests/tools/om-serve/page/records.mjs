@@ -19,11 +19,30 @@ export const memory = (text, more = {}) => ({ kind: "memory", text, ...more });
 /** A suggestion and the turn that it came from. A lower `rank` is likelier. */
 export function suggestion(quote, rank, { project = SHOP, before = "Nearly. ", after = " Try again." } = {}) {
   const [turn, source, time] = [`s${rank}`, "codex", minutesAgo(600 + rank)];
-  const fields = { id: `suggestion-${rank}`, status: "suggested", by: "rules", category: "workflow", project };
+  const fields = {
+    id: `suggestion-${rank}`,
+    status: "suggested",
+    by: "rules",
+    category: "workflow",
+    project,
+  };
   return [
     // The rules draw nothing of their own from an unattended turn.
-    { id: turn, source, time, project, conversation: turn, unattended: true, user: before + quote + after, assistant: "I will redo it." },
-    memory(`“${quote}”`, { ...fields, confidence: (69 - rank) / 100, evidence: [{ turn, source, time, quote }] }),
+    {
+      id: turn,
+      source,
+      time,
+      project,
+      conversation: turn,
+      unattended: true,
+      user: before + quote + after,
+      assistant: "I will redo it.",
+    },
+    memory(`“${quote}”`, {
+      ...fields,
+      confidence: (69 - rank) / 100,
+      evidence: [{ turn, source, time, quote }],
+    }),
   ];
 }
 
@@ -38,4 +57,7 @@ export const unlikeSuggestions = (count) =>
 
 /** A log of about 70 characters a line. */
 export const log = (lines) =>
-  Array.from({ length: lines }, (_, at) => `[worker ${at % 7}] step ${at} finished in ${(at * 37) % 900} ms with status ok, cache warm`).join("\n");
+  Array.from(
+    { length: lines },
+    (_, at) => `[worker ${at % 7}] step ${at} finished in ${(at * 37) % 900} ms with status ok, cache warm`,
+  ).join("\n");

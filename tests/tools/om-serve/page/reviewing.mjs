@@ -4,40 +4,44 @@ import { eventually } from "./driver.mjs";
 import { memory, said, SHOP, suggestion, unlikeSuggestions } from "./records.mjs";
 
 export default (scenario) => {
-  scenario("one key settles each suggestion, and every step can be undone", unlikeSuggestions(5), async (it) => {
-    const { go, focused, press, see, write, texts, stored, server, page } = it;
-    await go("review");
-    await focused("anchors");
-    assert.equal((await texts(".sentence"))[0], "Nearly. Only anchors. Try again.");
-    assert.equal((await texts(".sentence mark"))[0], "Only anchors.");
-    await see(".card", "I will redo it.");
+  scenario(
+    "one key settles each suggestion, and every step can be undone",
+    unlikeSuggestions(5),
+    async (it) => {
+      const { go, focused, press, see, write, texts, stored, server, page } = it;
+      await go("review");
+      await focused("anchors");
+      assert.equal((await texts(".sentence"))[0], "Nearly. Only anchors. Try again.");
+      assert.equal((await texts(".sentence mark"))[0], "Only anchors.");
+      await see(".card", "I will redo it.");
 
-    await press("y");
-    await focused("badgers");
-    await press("e");
-    await write("Likes badgers.");
-    await press("Enter");
-    await focused("candles");
-    await press("m");
-    await see("#toast", "Kept everywhere");
-    await press("n");
-    await focused("engines");
-    await see(".badge", /^1$/);
-    assert.deepEqual(await stored("active"), ["Likes badgers.", "“Only anchors.”", "“Only candles.”"]);
-    assert.deepEqual(await stored("archived"), ["“Only dolphins.”"]);
-    assert.equal((await server.get("/api/memories/suggestion-2")).project, undefined);
+      await press("y");
+      await focused("badgers");
+      await press("e");
+      await write("Likes badgers.");
+      await press("Enter");
+      await focused("candles");
+      await press("m");
+      await see("#toast", "Kept everywhere");
+      await press("n");
+      await focused("engines");
+      await see(".badge", /^1$/);
+      assert.deepEqual(await stored("active"), ["Likes badgers.", "“Only anchors.”", "“Only candles.”"]);
+      assert.deepEqual(await stored("archived"), ["“Only dolphins.”"]);
+      assert.equal((await server.get("/api/memories/suggestion-2")).project, undefined);
 
-    await page.reload();
-    await focused("engines");
-    for (const topic of ["dolphins", "candles", "badgers", "anchors"]) {
+      await page.reload();
+      await focused("engines");
+      for (const topic of ["dolphins", "candles", "badgers", "anchors"]) {
+        await press("u");
+        await focused(topic);
+      }
+      assert.equal((await stored("suggested")).length, 5);
+      assert.equal((await server.get("/api/memories/suggestion-2")).project, SHOP);
       await press("u");
-      await focused(topic);
-    }
-    assert.equal((await stored("suggested")).length, 5);
-    assert.equal((await server.get("/api/memories/suggestion-2")).project, SHOP);
-    await press("u");
-    await see("#toast", "nothing to undo");
-  });
+      await see("#toast", "nothing to undo");
+    },
+  );
 
   scenario("keys that come faster than the server each settle one", unlikeSuggestions(25), async (it) => {
     const { go, page, see, stored } = it;
@@ -116,6 +120,13 @@ export default (scenario) => {
     await focused("jazz");
     await press("u");
     await focused("Lisbon");
+
+    await it.go("");
+    await it.focus("Lisbon");
+    await press("a");
+    await see("#toast", "It had replaced: Lives in Leeds.");
+    await press("b");
+    assert.deepEqual(await stored("active"), ["Lives in Leeds.", "Loves jazz."]);
   });
 
   const stamps = Array.from({ length: 45 }, (_, at) => memory(`Owns ${at} stamps.`));

@@ -24,7 +24,8 @@ export function testPageIn(name) {
       page.on("request", (request) => request.url().startsWith(origin) || faults.push(request.url()));
       // A refused request is logged too, and is no fault.
       page.on("console", (message) => {
-        if (message.type() === "error" && !message.text().startsWith("Failed to load")) faults.push(message.text());
+        if (message.type() === "error" && !message.text().startsWith("Failed to load"))
+          faults.push(message.text());
       });
     });
     after(() => browser.close());
@@ -44,7 +45,9 @@ export function testPageIn(name) {
           await user.idle();
           /** The texts of the memories in a status, as the server has them. */
           const stored = async (status) =>
-            (await server.get(`/api/memories?status=${status}&limit=1000`)).memories.map(({ text }) => text).sort();
+            (await server.get(`/api/memories?status=${status}&limit=1000`)).memories
+              .map(({ text }) => text)
+              .sort();
           await body({ ...user, page, server, stored });
           assert.deepEqual(faults, []);
         } finally {

@@ -17,6 +17,11 @@ export default (scenario) => {
     const sources = (await texts(".timeline .source")).map((text) => text.split(" · ")[0]);
     assert.deepEqual(sources.slice(0, 3), ["Codex", "ChatGPT", "Claude Code"]);
 
+    await it.focus("pnpm lint");
+    await page.reload();
+    await it.focused("pnpm lint");
+    assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /pnpm/);
+
     await click(".more", "Earlier conversations");
     assert.equal((await texts(".timeline .card")).length, 40);
 

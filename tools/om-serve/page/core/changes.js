@@ -1,7 +1,7 @@
 // Changes to the store, and the steps that can be undone.
 import { toast } from "../parts/toast.js";
 import { brief } from "../parts/words.js";
-import { post, Trouble } from "./api.js";
+import { get, post, Trouble } from "./api.js";
 import { savedInTab } from "./saved.js";
 import { change, focusNext } from "./screen.js";
 import { overview } from "./summary.js";
@@ -10,7 +10,7 @@ import { overview } from "./summary.js";
  * @import {Memory} from "./types.js"
  * @typedef {{action: "keep" | "dismiss" | "archive" | "restore" | "change", text?: string, category?: string,
  *   project?: string, pinned?: boolean}} Edit
- * @typedef {{verb: string, memories: string[], undo: object}} Step It holds no text of a memory.
+ * @typedef {{verb: string, memories: string[], undo?: object}} Step It holds no text of a memory.
  */
 
 const STEPS_KEPT = 200;
@@ -24,6 +24,9 @@ const saveSteps = (profile, all) =>
 
 /** @param {string} verb @param {Memory | undefined} memory */
 const about = (verb, memory) => (memory ? `${verb}: ${brief(memory.text)}` : `${verb}.`);
+
+/** @param {string} label */
+const undoOffer = (label) => ({ label, shortcut: "u", act: undo });
 
 /**
  * Makes a change that can be undone, and says so.
@@ -39,7 +42,7 @@ export function step(verb, path, body, memories = []) {
     saveSteps(profile, [...steps(profile), { verb, memories, undo: how }]);
     const subject = touched.find(({ id }) => id === memories[0]);
     const revived = touched.find(({ id, status }) => status === "active" && !memories.includes(id));
-    toast([about(verb, subject), subject && revived && about("Current again", revived)], undo);
+    toast([about(verb, subject), subject && revived && about("Current again", revived)], undoOffer("Undo"));
   });
 }
 
@@ -49,15 +52,28 @@ export function edit(verb, memories, what) {
   return step(verb, "edits", { memories: ids, ...what }, ids);
 }
 
+/** If the memory had replaced another, which may or may not be true again, that is offered. @param {Memory} memory */
+export async function archive(memory) {
+  await edit("Archived", [memory], { action: "archive" });
+  /** @type {{earlier: Memory[]}} */
+  const { earlier } = await get(`memories/${memory.id}/history`);
+  const [before] = earlier;
+  if (before?.status !== "superseded" || steps().at(-1)?.memories[0] !== memory.id) return;
+  const act = () => edit("Restored", [before], { action: "restore" });
+  const lines = [about("Archived", memory), about("It had replaced", before)];
+  toast(lines, { label: "Restore that", shortcut: "b", act }, undoOffer("Undo"));
+}
+
 /**
- * Makes a change that cannot be undone. The steps before it are dropped, lest Undo seem to take this one back.
+ * Makes a change that cannot be undone. It still counts as a step, lest Undo seem to take it back.
+ * @param {string} verb Such as "Forgetting".
  * @param {string} path @param {object} body @param {(answer: any) => string} then Returns the message to show.
  */
-export function finalStep(path, body, then) {
+export function finalStep(verb, path, body, then) {
   const { profile } = overview;
   return change(async () => {
     const answer = await post(path, body, { profile });
-    saveSteps(profile, []);
+    saveSteps(profile, [...steps(profile), { verb, memories: [] }]);
     toast(then(answer));
   });
 }
@@ -68,6 +84,11 @@ export function undo() {
     const earlier = steps(profile);
     const last = earlier.pop();
     if (!last) return toast("There is nothing to undo.");
+    const further = earlier.length > 0 && undoOffer("Undo the step before");
+    if (!last.undo) {
+      saveSteps(profile, earlier);
+      return toast(`${last.verb} cannot be undone.`, further);
+    }
     /** @type {{memories: Memory[]}} */
     const { memories } = await post("undo", last.undo, { profile }).catch((error) => {
       // A step that can never be undone must not block those before it.
@@ -77,6 +98,6 @@ export function undo() {
     saveSteps(profile, earlier);
     focusNext(last.memories);
     const subject = memories.find(({ id }) => id === last.memories[0]);
-    toast(about(`Undid “${last.verb}”`, subject), earlier.length > 0 ? undo : undefined, "Undo more");
+    toast(about(`Undid “${last.verb}”`, subject), further);
   });
 }

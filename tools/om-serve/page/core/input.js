@@ -1,5 +1,6 @@
 // Keys and clicks. One press acts once: the next item slides into the place of the one that was acted on, so a
 // held key or a double click would otherwise reach that too.
+import { byId } from "../parts/dom.js";
 import { moveFocus } from "./place.js";
 
 const DOUBLE_CLICK_MS = 300;
@@ -54,7 +55,8 @@ function onKey(event, shortcuts) {
   const step = { j: 1, k: -1 }[key] ?? (item?.matches(".card") && { ArrowDown: 1, ArrowUp: -1 }[key]);
   if (step) return moveFocus(item, step) && event.preventDefault();
 
-  const control = item && controlFor(item, key === "Enter" && target === item ? "o" : key);
+  const pressed = key === "Enter" && target === item ? "o" : key;
+  const control = (item && controlFor(item, pressed)) ?? controlFor(byId("toast"), pressed);
   const act = control ? () => control.click() : shortcuts[key];
   if (!act) return;
   event.preventDefault();

@@ -1,5 +1,6 @@
 // The reader's place on the screen: the scroll position and the focus. An element that can hold the place has
-// a data-key, by which it is found again after the screen is redrawn.
+// a data-key, by which it is found again after the screen is redrawn. The browser saves keys, so none may hold
+// text from a chat.
 import { byId } from "../parts/dom.js";
 
 /**

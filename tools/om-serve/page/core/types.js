@@ -12,7 +12,7 @@
  *   voice?: string, evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory
  *
  * @typedef {{kind: "turn", id: string, source: string, time: string, user?: string, assistant?: string,
- *   project?: string, commands?: {run: string, failed?: boolean}[], files?: string[], snippets?: Snippets,
+ *   conversation?: string, project?: string, commands?: {run: string, failed?: boolean}[], files?: string[], snippets?: Snippets,
  *   matches?: {user?: Pieces, assistant?: Pieces, commands?: Pieces[], files?: Pieces[]}}} Turn
  *
  * @typedef {{turns: number, first: Turn, last: Turn}} Conversation

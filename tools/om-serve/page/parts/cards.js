@@ -1,10 +1,10 @@
 // The cards that show a memory, a turn or a conversation in a list.
 import { link } from "../core/address.js";
-import { edit } from "../core/changes.js";
+import { archive, edit } from "../core/changes.js";
 import { projectName } from "../core/summary.js";
 import { action, actions } from "./controls.js";
 import { h } from "./dom.js";
-import { askToForget } from "./forgetting.js";
+import { askToForget, askToForgetConversation } from "./forgetting.js";
 import { icon } from "./icons.js";
 import { marked } from "./widgets.js";
 import { AUTHORS, CATEGORIES, counted, sourceName, speakerOf, STATUSES, when } from "./words.js";
@@ -81,7 +81,9 @@ export function memoryContent(memory, ...below) {
       { class: "said" },
       h("p", { class: "fact", dir: "auto" }, ...marked(memory.snippets?.text ?? [memory.text])),
       ...below,
-      quote && !memory.text.endsWith(`“${quote}”`) && h("blockquote", { dir: "auto" }, quote),
+      quote &&
+        !memory.text.includes(`“${quote.replace(/[.!]+$/, "")}`) &&
+        h("blockquote", { dir: "auto" }, quote),
     ),
     h(
       "footer",
@@ -110,11 +112,10 @@ export function memoryActions(memory) {
   const reword = action("edit", "Edit", "e", () => askToEdit([memory]));
   const pin = () => edit(pinned ? "Unpinned" : "Pinned", [memory], { action: "change", pinned: !pinned });
   if (status === "active") {
-    const archive = () => edit("Archived", [memory], { action: "archive" });
     return [
       reword,
       action("pin", pinned ? "Unpin" : "Pin", "p", pin),
-      action("archive", "Archive", "a", archive),
+      action("archive", "Archive", "a", () => archive(memory)),
     ];
   }
   if (status === "suggested") {
@@ -181,7 +182,7 @@ export function conversationCard({ first, last, turns }, note) {
     line("user", speakerOf(first), first.user),
     line("assistant", turns > 1 ? "Ended" : "Reply", last.assistant),
   ];
-  const forget = () => askToForget("this conversation", { conversations: [first.id] });
+  const forget = () => askToForgetConversation(first);
   const control = action("forget", "Forget this conversation", "f", forget);
   const notes = [h("span", {}, counted(turns, "turn")), note];
   return chatCard(first, turnLink({ ...first, time: last.time }), lines, notes, control);

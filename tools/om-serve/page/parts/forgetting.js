@@ -1,8 +1,12 @@
 // The dialog for forgetting. It shows the same preview as om-edit forget, and has the same default.
+import { here, link } from "../core/address.js";
 import { post, Trouble } from "../core/api.js";
 import { finalStep } from "../core/changes.js";
+import { items } from "../core/place.js";
+import { refine } from "../core/screen.js";
+import { overview } from "../core/summary.js";
 import { ask } from "./dialog.js";
-import { h } from "./dom.js";
+import { byId, h } from "./dom.js";
 import { advice } from "./widgets.js";
 import { counted, listed, memories, sourceName, when } from "./words.js";
 
@@ -43,6 +47,13 @@ const totals = (plan) =>
     ...(plan.turns.length > 0 ? [counted(plan.turns.length, "turn")] : []),
   ]) || "nothing";
 
+/** Words that find nothing any more were probably the forgotten ones, so they leave the address too. */
+async function leaveEmptySearch() {
+  const { params } = here();
+  if (!params.has("q") && !params.has("entity")) return;
+  if ((await refine({})) && items().length === 0) location.replace(link(""));
+}
+
 /**
  * @param {string} what Such as "this turn". @param {Targets} targets
  * @param {(plan: Plan) => unknown} [then] Runs once it is forgotten, before the screen is drawn again.
@@ -82,7 +93,8 @@ export async function askToForget(what, targets, then) {
   }
 
   const address = location.hash;
-  const { mentions } = await preview();
+  byId("page").ariaBusy = "true";
+  const { mentions } = await preview().finally(() => (byId("page").ariaBusy = null));
   if (location.hash !== address) return;
 
   /** @param {string} level @param {HTMLInputElement} box @param {string} words */
@@ -107,7 +119,10 @@ export async function askToForget(what, targets, then) {
     offer("all", all, "where it may come up"),
     staying,
   );
-  const limits = advice("Your assistants' own files, and backups made by other programs, keep their copies.");
+  const limits = advice(
+    overview.profiles.length > 1 && `Only the profile ${overview.profile} was searched. `,
+    "Your assistants' own files, other programs' backups, and searches in this browser's history stay.",
+  );
 
   ask(
     { title: `Forget ${what} for good?`, verb: "Forget", danger: true },
@@ -115,10 +130,18 @@ export async function askToForget(what, targets, then) {
     async () => {
       if (previewed !== reach())
         throw new Trouble("The list is not up to date yet. Look again, and then forget.");
-      await finalStep("forget", { ...targets, mentions: previewed }, (plan) => {
+      await finalStep("Forgetting", "forget", { ...targets, mentions: previewed }, (plan) => {
         then?.(plan);
         return `Forgot ${totals(plan)}.`;
       });
+      leaveEmptySearch();
     },
   );
 }
+
+/** @param {Turn} turn Any of its turns. */
+export const askToForgetConversation = ({ conversation, source, id }) =>
+  askToForget(
+    "this conversation",
+    conversation ? { conversations: [conversation] } : { turns: [{ source, id }] },
+  );

@@ -44,7 +44,7 @@ const settle = (verb, group, what) => (/** @type {HTMLElement} */ item) => {
 
 /** Keeps a project's memory for everywhere, or the reverse. @param {Memory[]} group @param {string} [saidIn] */
 function moveAction(group, saidIn) {
-  const project = group[0].project ? "" : saidIn;
+  const project = group.some((memory) => memory.project) ? "" : saidIn;
   if (project === undefined)
     return projects.length > 0 && action("projects", "Keep in a project…", "m", () => askToEdit(group));
   const where = whereItHolds(project);
@@ -77,11 +77,12 @@ function inContext({ before, quote, after }) {
 /** @param {Suggestion} suggestion */
 function exchange({ memory, said }) {
   if (!said) return [h("p", { class: "fact", dir: "auto" }, memory.text)];
+  const isVerbatim = [said.quote, said.quote.replace(/[.!]+$/, "")].includes(unquoted(memory.text));
   return [
     line("assistant", "Before", said.asked),
     h("div", { class: "line" }, h("b", {}, memory.voice === "assistant" ? "Said" : "You"), inContext(said)),
     line("assistant", "Reply", said.reply),
-    unquoted(memory.text) !== said.quote && line("kept", "Keep as", memory.text),
+    !isVerbatim && line("kept whole", "Keep as", memory.text),
   ];
 }
 
@@ -125,6 +126,7 @@ function suggestionCard(suggestions) {
   const all = others.length > 0 ? ` all ${group.length}` : "";
   const source = said ? sourceLink(said, { memory: memory.id }) : origin(memory);
   if (said) source.setAttribute("aria-keyshortcuts", "o");
+  const isFromOneProject = others.every((each) => each.said?.project?.path === said?.project?.path);
   const isOpening = said?.title && (said.before + said.quote).startsWith(said.title.slice(0, 20));
   return card(
     memory.id,
@@ -148,7 +150,7 @@ function suggestionCard(suggestions) {
       action("keep", `Keep${all}`, "y", settle(`Kept${all}`, group, { action: "keep" })),
       action("dismiss", `Dismiss${all}`, "n a", settle(`Dismissed${all}`, group, { action: "dismiss" })),
       action("edit", all ? "Reword as one" : "Reword", "e", () => askToEdit(group)),
-      moveAction(group, said?.project?.path),
+      moveAction(group, isFromOneProject ? said?.project?.path : undefined),
       !all && forgetAction(memory),
     ),
   );

@@ -11,12 +11,23 @@ function fade() {
   else place.replaceChildren();
 }
 
-/** @param {string | (string | undefined)[]} lines @param {() => unknown} [undo] @param {string} [label] */
-export function toast(lines, undo, label = "Undo") {
+/**
+ * @param {string | (string | undefined)[]} lines
+ * @param {({label: string, shortcut: string, act: () => unknown} | false)[]} offers
+ */
+export function toast(lines, ...offers) {
   const words = [lines].flat().map((line) => line && h("p", { dir: "auto" }, line));
-  const button =
-    undo && h("button", { onclick: undo, "data-acts": true, "aria-keyshortcuts": "u" }, label, key("u"));
-  place.replaceChildren(h("div", {}, h("div", {}, ...words), button));
+  const buttons = offers.map(
+    (offer) =>
+      offer &&
+      h(
+        "button",
+        { onclick: offer.act, "data-acts": true, "aria-keyshortcuts": offer.shortcut },
+        offer.label,
+        key(offer.shortcut),
+      ),
+  );
+  place.replaceChildren(h("div", {}, h("div", {}, ...words), ...buttons));
   clearTimeout(timer);
   timer = setTimeout(fade, SHOWN_MS);
 }

@@ -60,7 +60,7 @@ export function askToAdd() {
       const where = `under ${CATEGORIES[memory.category].all}, ${whereItHolds(memory.project)}`;
       return memory.known ? `That was known already. It is ${where}.` : `Remembered ${where}.`;
     }
-    await finalStep("memories", { text, project, category: category || undefined }, confirm);
+    await finalStep("Adding", "memories", { text, project, category: category || undefined }, confirm);
   });
 }
 
@@ -72,7 +72,12 @@ export function askToEdit(group) {
   const [memory] = group;
   const isSuggestion = memory.status === "suggested";
   const start = { text: memory.text, category: memory.category, project: memory.project ?? "" };
-  const { content, read } = fields(isSuggestion ? { ...start, text: unquoted(memory.text) } : start);
+  const { content, read } = fields({
+    ...start,
+    text: isSuggestion ? unquoted(memory.text) : memory.text,
+    // What was said in several projects is offered for everywhere.
+    project: group.every(({ project }) => project === memory.project) ? start.project : "",
+  });
   const merging = group.length > 1 && advice(`This one memory takes the place of all ${group.length}.`);
   const words = isSuggestion
     ? { title: "Keep it in your words", verb: "Keep" }
@@ -91,5 +96,5 @@ export function askToEdit(group) {
   });
 }
 
-/** A sentence that a dream could not reword is stored in quotation marks. @param {string} text */
-export const unquoted = (text) => text.replace(/^“([^“”]*)”$/, "$1");
+/** The user's own sentence, if a dream could only quote it, as in: In shop: “…”. @param {string} text */
+export const unquoted = (text) => text.replace(/^(?:In [^:“]+: )?“([^“”]*)”$/, "$1");

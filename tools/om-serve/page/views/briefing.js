@@ -1,7 +1,7 @@
 // The Briefing view: exactly what a new session would be told, and what recent sessions were given.
-import { countIn, isOpen, link } from "../core/address.js";
+import { countIn, isOpen, link, linkWith } from "../core/address.js";
 import { get, list } from "../core/api.js";
-import { edit } from "../core/changes.js";
+import { archive } from "../core/changes.js";
 import { overview, projectName } from "../core/summary.js";
 import { origin, projectLink, turnLink } from "../parts/cards.js";
 import { action, actions, copyButton, more, projectFilter, unfolder } from "../parts/controls.js";
@@ -22,7 +22,7 @@ import { askToEdit } from "../parts/writing.js";
  */
 
 const AT_A_TIME = 10;
-const SOURCES_SHOWN = 2;
+const SOURCES_SHOWN = 1;
 
 /** @type {Record<string, string>} */
 const OCCASIONS = {
@@ -44,10 +44,9 @@ const row = (key, text, sources, controls) =>
 
 /** @param {string} key @param {string} text @param {Memory} memory @param {Child} [note] */
 function memoryRow(key, text, memory, note) {
-  const remove = () => edit("Archived", [memory], { action: "archive" });
   const controls = [
     action("edit", "Edit", "e", () => askToEdit([memory])),
-    memory.status === "active" && action("dismiss", "Remove", "a", remove),
+    memory.status === "active" && action("dismiss", "Remove", "a", () => archive(memory)),
   ];
   return row(key, text, [note, origin(memory)], controls);
 }
@@ -71,10 +70,13 @@ function lineRow({ text, kind, memory, turns }, at) {
 /** @param {Briefing} briefing @param {string | null} project */
 function block({ text, lines, tokens, budget, excluded, profile }, project) {
   if (excluded) return notice("briefing", "Nothing", "Your settings keep OneMemory out of this project.");
+  const where = project ? `in ${projectName(project)}` : "outside any project";
+  if (profile !== overview.profile) {
+    const there = h("a", { href: linkWith({ profile }) }, `See what it is told`);
+    return notice("briefing", `A session ${where} uses the profile ${profile}`, there);
+  }
   if (!text)
     return notice("briefing", "Nothing yet", "What you keep or add will be told to each new session.");
-  const where = project ? `in ${projectName(project)}` : "outside any project";
-  const whose = profile === overview.profile ? "" : `, from the profile ${profile}`;
   return h(
     "section",
     { class: "panel" },
@@ -85,11 +87,7 @@ function block({ text, lines, tokens, budget, excluded, profile }, project) {
         "div",
         {},
         h("h2", {}, `A new session ${where}`),
-        h(
-          "small",
-          {},
-          `Word for word${whose}. About ${number(tokens)} of the ${number(budget)} tokens allowed.`,
-        ),
+        h("small", {}, `Word for word. About ${number(tokens)} of the ${number(budget)} tokens allowed.`),
       ),
       copyButton("Copy", text),
     ),
@@ -111,7 +109,9 @@ function givenPart({ time, occasion, memories: told, turns, forgotten }, key) {
     h(
       "ul",
       { class: "told" },
-      ...told.map((memory) => memoryRow(`${key} ${memory.id}`, memory.was ?? memory.text, memory, since(memory))),
+      ...told.map((memory) =>
+        memoryRow(`${key} ${memory.id}`, memory.was ?? memory.text, memory, since(memory)),
+      ),
       ...turns.map((turn) =>
         turnsRow(`${key} ${turn.id}`, `From the turn “${turn.user ?? turn.assistant}”`, [turn]),
       ),
@@ -161,7 +161,7 @@ export async function briefingView({ params, signal }) {
   return [
     heading(
       "What assistants are told",
-      "Each line with where it came from. Remove one, and no new session gets it.",
+      "Each line, where it came from, and a way to take it out",
       projectFilter("Outside any project"),
     ),
     block(briefing, project),
@@ -169,7 +169,7 @@ export async function briefingView({ params, signal }) {
       project ? `Recent sessions in ${projectName(project)}` : "Recent sessions",
       sessions.items.length > 0
         ? h("ul", { class: "cards single" }, ...sessions.items.map(sessionPanel))
-        : advice("No session on this machine was given anything in the last 30 days."),
+        : advice("Once a session on this machine is given something, it is listed here."),
       sessions.hasMore && more("Earlier sessions", { shown: shown + AT_A_TIME }),
     ),
   ];

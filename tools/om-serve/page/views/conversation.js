@@ -5,7 +5,7 @@ import { refine } from "../core/screen.js";
 import { projectLink } from "../parts/cards.js";
 import { action, actions, more, toggle, unfolder } from "../parts/controls.js";
 import { h } from "../parts/dom.js";
-import { askToForget } from "../parts/forgetting.js";
+import { askToForget, askToForgetConversation } from "../parts/forgetting.js";
 import { icon } from "../parts/icons.js";
 import { longText } from "../parts/long-text.js";
 import { heading, marked } from "../parts/widgets.js";
@@ -137,7 +137,7 @@ export async function conversationView({ params, signal }) {
   const from = Math.max(offset - AT_A_TIME, 0);
   // Beyond the most that can be shown, the window moves on instead of growing.
   const later = { from: offset + Math.max(limit + AT_A_TIME - MOST_TURNS, 0), shown: limit + AT_A_TIME };
-  const forgetAll = () => askToForget("this conversation", { conversations: [first.id] });
+  const forgetAll = () => askToForgetConversation(first);
   return [
     heading(
       `Chat with ${sourceName(first.source)}`,

@@ -27,6 +27,7 @@ import { counted, listed, number, sourceName, when } from "../parts/words.js";
  * @property {{running: boolean, paused: boolean}} capture
  * @property {Record<string, {mcp: boolean, plugin?: boolean, hooks: Record<string, string | null>}>} assistants
  * @property {Record<string, {this: boolean, last_write: string}>} devices
+ * @property {{sites: Record<string, {last_capture: string | null, understood: boolean}>}} [browser]
  * @property {Issue[]} problems
  * @property {Issue[]} notes
  */
@@ -53,6 +54,10 @@ const issueItem = (issue, isProblem) =>
     ),
     issue.command && command(issue.command),
   );
+
+/** @param {Issue[]} issues @param {boolean} areProblems */
+const issueList = (issues, areProblems) =>
+  h("ul", { class: "problems" }, ...issues.map((issue) => issueItem(issue, areProblems)));
 
 /** @param {string} title @param {string[]} columns @param {Child[][]} rows */
 const tableSection = (title, columns, rows) =>
@@ -100,6 +105,10 @@ export async function healthView({ signal }) {
       fired.length > 0 ? last(fired.filter(Boolean).sort().at(-1)) : plugin ? "by plugin" : "no hooks",
     ];
   });
+  const sites = Object.entries(report.browser?.sites ?? {}).map(([name, site]) => [
+    h("span", {}, sourceName(name), !site.understood && h("small", {}, "Its last chat was not understood")),
+    last(site.last_capture),
+  ]);
   const devices = Object.entries(report.devices).map(([id, device]) => [
     device.this ? "This one" : id,
     last(device.last_write),
@@ -108,12 +117,7 @@ export async function healthView({ signal }) {
   return [
     heading("Health", h("span", {}, `${verdict} in `, h("code", {}, report.store))),
     overview.profiles.length > 1 && advice(`These figures cover all profiles: ${listed(overview.profiles)}.`),
-    h(
-      "ul",
-      { class: "problems" },
-      ...problems.map((issue) => issueItem(issue, true)),
-      ...notes.map((issue) => issueItem(issue, false)),
-    ),
+    problems.length > 0 && issueList(problems, true),
     h(
       "dl",
       { class: "figures" },
@@ -128,8 +132,10 @@ export async function healthView({ signal }) {
       figure("Search by meaning", ...meaning(report.embeddings)),
       figure("Judge", judges(report.judge)),
     ),
+    notes.length > 0 && section("Notes", issueList(notes, false)),
     tableSection("Sources", ["Source", "Turns", "Memories", "Last heard"], sources),
     tableSection("Assistants", ["Assistant", "MCP", "Last hook"], assistants),
+    tableSection("Browser extension", ["Site", "Last chat"], sites),
     tableSection("Devices", ["Device", "Last wrote"], devices),
   ];
 }

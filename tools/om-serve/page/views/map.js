@@ -51,7 +51,7 @@ function figure(graph, chosen, width) {
       {
         class: index >= 0 && !near.has(at) && "far",
         "aria-pressed": String(at === index),
-        "data-key": `entity ${name}`,
+        "data-key": `entity ${at}`,
         "data-category": category,
         "--x": x(at),
         "--y": y(at),

@@ -27,7 +27,13 @@ const STATES = [
 /** Lists as many of the matching memories as the address asks for. @param {Query} query @param {AbortSignal} signal */
 export async function listMemories(query, signal) {
   const shown = countIn("shown", AT_A_TIME);
-  const { items, total, hasMore } = await list("memories", "memories", { ...query, order: ORDER }, shown, signal);
+  const { items, total, hasMore } = await list(
+    "memories",
+    "memories",
+    { ...query, order: ORDER },
+    shown,
+    signal,
+  );
   const button = hasMore && more("Show more", { shown: shown + AT_A_TIME });
   return { total, content: [grid(items.map(memoryCard)), button] };
 }

@@ -53,11 +53,11 @@ function allProjects() {
 /** @param {Command[]} commands @param {number} shown One more than that is fetched, to tell whether there are more. */
 function commandList(commands, shown) {
   if (commands.length === 0) return [advice("No agent has run a command here yet.")];
-  /** @param {Command} each */
-  const item = (each) =>
+  /** @param {Command} each @param {number} at */
+  const item = (each, at) =>
     h(
       "li",
-      { class: "item", tabindex: -1, "data-key": `command ${each.run}` },
+      { class: "item", tabindex: -1, "data-key": `command ${at}` },
       command(each.run),
       h("small", {}, `${counted(each.times, "time")} · `, sourceLink(each)),
     );
