@@ -31,6 +31,17 @@ async function delays(url, body) {
   return all;
 }
 
+/** Returns a function that gives the CPU time of the page's thread, in ms. Only Chromium tells it. */
+async function cpuClock(rig, page) {
+  if (rig.name !== "chromium") return undefined;
+  const session = await page.createCDPSession();
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
+  };
+}
+
 /** Streams the same reply on a chat path and on one that is not copied, in turns. */
 async function measureEvents(rig, page, name, urls) {
   const { request, events } = chatgpt("Go on and on", "word ".repeat(EVENTS));
@@ -39,7 +50,7 @@ async function measureEvents(rig, page, name, urls) {
       await sleep(4, send(`: sent ${performance.timeOrigin + performance.now()}\n${event}`));
     end();
   };
-  const times = urls.map(() => []);
+  const [times, cpu, clock] = [urls.map(() => []), urls.map(() => 0), await cpuClock(rig, page)];
   for (let round = 0; round < ROUNDS; round += 1) {
     for (const [index, url] of urls.entries()) {
       rig.sites.on("POST", url, (response) =>
@@ -54,13 +65,16 @@ async function measureEvents(rig, page, name, urls) {
           () => socket.close(),
         ),
       );
+      const before = await clock?.();
       times[index].push(...(await page.evaluate(delays, url, request)));
+      if (clock) cpu[index] += (await clock()) - before;
     }
   }
   const added = (share) => (quantile(times[0], share) - quantile(times[1], share)).toFixed(2);
   console.log(
     `  added to an event of ${name}: ${added(0.5)} ms at the median, ${added(0.95)} ms at the 95th percentile`,
   );
+  if (clock) console.log(`    and ${((cpu[0] - cpu[1]) / times[0].length).toFixed(2)} ms of the page's CPU`);
 }
 
 /** Runs in another page of the extension. Closes the popup once it has drawn its list, and returns when it did. */
@@ -93,10 +107,10 @@ async function measureWindow(rig, page, watcher, name, before) {
     fromPress.push(loading + shown - pressed);
     fromLoading.push(shown);
   }
-  const [whole, ours] = [fromPress, fromLoading].map((times) => quantile(times, 0.5).toFixed(0));
-  console.log(
-    `  memories on screen, ${name}: ${whole} ms from the button, ${ours} ms from the start of loading`,
+  const [whole, ours] = [fromPress, fromLoading].map(
+    (times) => `${quantile(times, 0.5).toFixed(0)} ms (at best ${quantile(times, 0).toFixed(0)})`,
   );
+  console.log(`  memories on screen, ${name}: ${whole} from the button, ${ours} from the start of loading`);
 }
 
 for (const name of BROWSERS) {

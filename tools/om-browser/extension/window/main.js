@@ -8,6 +8,7 @@ import { copy, insert } from "./share.js";
 const LONGEST_QUERY = 8000;
 const TYPING_MS = 80;
 const DRAFT_MS = 1000;
+const FIRST_MS = 100;
 const NOTE_MS = 60_000;
 
 /** @typedef {{id: number, page: string, name: string, origin: string}} Chat */
@@ -62,6 +63,10 @@ byId("recall").addEventListener("submit", (event) => {
   else copy(tickedItems());
 });
 
-search(query.value, chat?.page);
+// The memories come first, unless the host is slow.
+await Promise.race([
+  search(query.value, chat?.page),
+  new Promise((resolve) => setTimeout(resolve, FIRST_MS)),
+]);
 showRecording(chat);
 showNote();
