@@ -113,7 +113,7 @@ const TODAY = [
   ],
   [
     "claude_code",
-    "Good. Don't add new dependencies without asking me. Use the date helpers that we have.",
+    "Use our own date helpers for the expiry. We usually release on Tuesdays.",
     "I removed dayjs again and used our own helpers for the expiry date.",
     { commands: [{ run: "pnpm test" }, { run: "pnpm lint" }] },
   ],

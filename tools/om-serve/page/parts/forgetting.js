@@ -14,7 +14,7 @@ import { counted, listed, memories, sourceName, when } from "./words.js";
  * @import {Memory, Turn} from "../core/types.js"
  * @import {Child} from "./dom.js"
  * @typedef {{memories?: string[], turns?: {source: string, id: string}[], conversations?: string[]}} Targets
- * @typedef {{kind: string, id: string, source?: string, reach: string, excerpt: string}} Mention
+ * @typedef {{kind: string, id: string, profile?: string, reach: string, excerpt: string}} Mention
  * @typedef {{memories: Memory[], turns: Turn[], unquoted: Memory[], revived: Memory[], mentions: Mention[]}} Plan
  */
 
@@ -108,7 +108,10 @@ export async function askToForget(what, targets, then) {
     const label = h("label", {}, box, `Also forget ${listed(others)} ${words}`);
     return part(
       label,
-      found.map(({ excerpt }) => [excerpt]),
+      found.map(({ excerpt, profile = overview.profile }) => [
+        excerpt,
+        profile !== overview.profile && h("small", {}, `In the profile ${profile}`),
+      ]),
     );
   }
   const lists = h(
@@ -120,7 +123,6 @@ export async function askToForget(what, targets, then) {
     staying,
   );
   const limits = advice(
-    overview.profiles.length > 1 && `Only the profile ${overview.profile} was searched. `,
     "Your assistants' own files, other programs' backups, and searches in this browser's history stay.",
   );
 

@@ -78,7 +78,7 @@ export function askToEdit(group) {
     // What was said in several projects is offered for everywhere.
     project: group.every(({ project }) => project === memory.project) ? start.project : "",
   });
-  const merging = group.length > 1 && advice(`This one memory takes the place of all ${group.length}.`);
+  const merging = group.length > 1 && advice(`This wording takes the place of all ${group.length}.`);
   const words = isSuggestion
     ? { title: "Keep it in your words", verb: "Keep" }
     : { title: "Edit this memory", verb: "Save" };

@@ -63,6 +63,8 @@ function turnsRow(key, text, turns) {
 /** @param {Line} line @param {number} at */
 function lineRow({ text, kind, memory, turns }, at) {
   if (memory) return memoryRow(memory.id, text, memory);
+  // Forgetting the turn would not remove a usual command, because an earlier run would take its place.
+  if (turns?.length && kind === "commands") return row(`line ${at}`, text, [turnLink(turns[0])], []);
   if (turns?.length) return turnsRow(`line ${at}`, text, turns);
   return h("li", { "data-kind": kind }, h("span", { class: "text", dir: "auto" }, text));
 }
@@ -87,7 +89,7 @@ function block({ text, lines, tokens, budget, excluded, profile }, project) {
         "div",
         {},
         h("h2", {}, `A new session ${where}`),
-        h("small", {}, `Word for word. About ${number(tokens)} of the ${number(budget)} tokens allowed.`),
+        h("small", {}, `About ${number(tokens)} of the ${number(budget)} tokens allowed.`),
       ),
       copyButton("Copy", text),
     ),
@@ -161,7 +163,7 @@ export async function briefingView({ params, signal }) {
   return [
     heading(
       "What assistants are told",
-      "Each line, where it came from, and a way to take it out",
+      "Word for word, and where each line came from",
       projectFilter("Outside any project"),
     ),
     block(briefing, project),
