@@ -5,6 +5,7 @@
 
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
+#include "common/store/records/future_dates.h"
 #include "common/wire/aliases.h"
 
 namespace om::wire {
@@ -35,6 +36,7 @@ void Decoder::report(DecodeResult result) const {
   turn.assistant = repair_utf8(trim(turn.assistant));
   turn.id = qualified_id(turn.id, turn.conversation);
   std::erase_if(turn.aliases, [](const std::string& alias) { return !is_unique_id(alias); });
+  if (!turn.time && result.kind == ResultKind::kHistory) mark_undated(turn, started_);
   if (!turn.time) turn.time = started_;
   if (turn.origin.empty()) turn.origin = request().url.origin().append(request().url.path());
   if (result.is_turn() && (turn.user.empty() || turn.assistant.empty())) {

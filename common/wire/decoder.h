@@ -71,7 +71,7 @@ class Decoder {
   json::Value parse(std::string_view text);
 
   // Trims the texts, fills in time and origin, and passes the result to the sink. A turn without a prompt or
-  // a reply becomes kUnreadable.
+  // a reply becomes kUnreadable. An old turn without a time is marked, so that it does not count as news.
   void report(DecodeResult result) const;
   // For a response that should list the messages of a conversation, but has another shape.
   void report_unreadable_history() const;

@@ -78,6 +78,10 @@ TEST_CASE("Grok's history leaves out control messages and abandoned branches") {
         Lines{"grok: q1 => a1", "grok: q2 => a2"});
 }
 
+TEST_CASE("an old turn whose date cannot be read does not count as new") {
+  CHECK(is_misdated(Decoding().turns(with_text(perplexity_page(), "2026-10-01T", "01/10/2026 ")).at(0)));
+}
+
 TEST_CASE("an incognito thread of Perplexity is marked as temporary") {
   CHECK(Decoding().results(perplexity_page(R"("privacy_state":"INCOGNITO",)")).at(0).temporary == true);
 }

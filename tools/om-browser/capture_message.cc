@@ -24,6 +24,15 @@ std::optional<Time> time_in(json::Value object) {
   return time ? std::min(*time, now()) : time;
 }
 
+// ChatGPT, claude.ai and Grok show a temporary chat in the tab's address.
+bool is_temporary_page(std::string_view page) {
+  const Form query = parse_form(wire::text_after(wire::text_before(page, "#"), "?"));
+  const auto has_mark = [&](std::string_view name) {
+    return find_field(query, name).value_or("false") != "false";
+  };
+  return has_mark("temporary-chat") || has_mark("incognito") || page.ends_with("#private");
+}
+
 const wire::Site& site_at(std::string_view origin) {
   const auto* const site = std::ranges::find(wire::kSites, origin, &wire::Site::origin);
   if (site == wire::kSites.end()) throw Refusal(kForbidden, "that origin is not one of the chat sites");
@@ -70,6 +79,7 @@ CaptureMessage read_capture_message(json::Value request) {
   CaptureMessage message{.site = &site_at(request["origin"].str()),
                          .exchange = std::string(request["exchange"].str()),
                          .page = page_of(request),
+                         .is_on_temporary_page = is_temporary_page(request["page"].str()),
                          .is_last = request["end"].is_true(),
                          .is_paused = request["paused"].is_true()};
   if (message.exchange.empty() || message.exchange.size() > kLongestExchangeName)

@@ -30,6 +30,7 @@ struct CaptureMessage {
   std::string exchange;
   std::size_t offset = 0;  // The number of events in earlier messages.
   std::optional<Url> page;
+  bool is_on_temporary_page = false;
   std::optional<Head> head;
   std::vector<Event> events;
   bool is_last = false;

@@ -42,9 +42,11 @@ class OpenExchange {
   const wire::Site* site_;
   std::vector<Sighting>& sightings_;
   std::optional<Url> first_page_;
+  bool began_on_temporary_page_;
   bool is_socket_;
   bool lacks_start_;
   bool has_response_ = false;
+  bool is_on_temporary_page_ = false;
   bool saw_temporary_page_ = false;
   bool is_paused_ = false;
   std::optional<Time> last_paused_;

@@ -45,7 +45,7 @@ class ChatgptDecoder : public Decoder {
 
   void record(DecodeResult result) const {
     Turn& turn = result.turn;
-    if (!turn.time) turn.time = started();
+    if (!turn.time && result.kind != ResultKind::kHistory) turn.time = started();
     turn.origin = "https://chatgpt.com/c/" + turn.conversation;
     shared<RecentTurns>().remember(turn);
     report(std::move(result));

@@ -21,7 +21,7 @@ class ClaudeAiDecoder : public Decoder {
     // /api/organizations/ORGANIZATION/chat_conversations/CONVERSATION
     turn.conversation = split(request().url.path(), '/').at(5);
     turn.origin = "https://claude.ai/chat/" + turn.conversation;
-    if (!turn.time) turn.time = started();
+    if (!turn.time && result.kind != ResultKind::kHistory) turn.time = started();
     shared<RecentTurns>().remember(turn);
     report(std::move(result));
   }

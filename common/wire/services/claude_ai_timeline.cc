@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "common/base/compression/decompressor.h"
-#include "common/store/records/future_dates.h"
 #include "common/wire/decoder.h"
 #include "common/wire/encoding.h"
 #include "common/wire/protobuf.h"
@@ -136,7 +135,6 @@ class ClaudeAiTimeline final : public Decoder {
         replayed_.push_back(std::move(id));
         if (replayed_.size() > kMostWaiting) replayed_.pop_front();
       } else {
-        mark_undated(result.turn, request().time);
         report(std::move(result));
       }
     }

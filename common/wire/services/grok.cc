@@ -1,11 +1,14 @@
 // grok.com: a response of JSON lines, or its WebSocket gateway. Its history is in grok_history.cc.
 #include "common/wire/services/grok.h"
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <map>
 
+#include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
+#include "common/wire/aliases.h"
 #include "common/wire/decoder.h"
 #include "common/wire/recent_turns.h"
 #include "common/wire/reply.h"
@@ -26,6 +29,11 @@ std::string without_render_elements(std::string_view text) {
     text.remove_prefix(close + (is_empty_element ? 1 : kClose.size()));
   }
   return kept += text;
+}
+
+std::string grok_prompt_alias(const Turn& turn, Time time) {
+  const std::string slot = std::to_string(time.time_since_epoch() / kGrokTimeSlot);
+  return "said:" + to_hex(hash_fields({turn.conversation, slot, digest_of(turn.user)}));
 }
 
 namespace {
@@ -90,12 +98,20 @@ class GrokGateway final : public Decoder {
   struct Session {
     std::string conversation;
     std::deque<DecodeResult> unanswered;
+    bool is_confirmed = false;  // The server has used its id.
+    bool is_temporary = false;
+    bool may_be_temporary = false;
   };
 
   void on_request(json::Value message) override {
     const json::Value event = message["event"];
-    // A new session has no id yet, so one temporary chat marks all chats on the socket as temporary.
-    if (event["session"]["x_grok"]["is_temporary"].is_true()) temporary_ = true;
+    const bool is_temporary = event["session"]["x_grok"]["is_temporary"].is_true();
+    saw_temporary_ |= is_temporary;
+    if (message["session_id"].str().empty()) {
+      if (is_temporary || event["type"].str() == "session.create") requested_.push_back(is_temporary);
+    } else if (is_temporary) {
+      session_of(message).is_temporary = true;
+    }
     if (event["type"].str() != "conversation.item.create" || event["item"]["role"].str("user") != "user")
       return;
     DecodeResult& result = session_of(message).unanswered.emplace_back(turn_of("grok"));
@@ -110,6 +126,7 @@ class GrokGateway final : public Decoder {
     const json::Value event = message["event"];
     const std::string_view type = event["type"].str();
     Session& session = session_of(message);
+    if (!session.is_confirmed && !message["session_id"].str().empty()) confirm(session);
     if (type == "conversation.attached") update(session.conversation, event["conversation"]["id"]);
     if (session.unanswered.empty()) return;
 
@@ -132,17 +149,33 @@ class GrokGateway final : public Decoder {
 
   Session& session_of(json::Value message) { return sessions_[std::string(message["session_id"].str())]; }
 
+  // A new session has no id until the server answers, so requests and answers are paired by their order. That
+  // is not relied on if the waiting requests differ, or if none is waiting.
+  void confirm(Session& session) {
+    session.is_confirmed = true;
+    const auto temporary = static_cast<std::size_t>(std::ranges::count(requested_, true));
+    session.is_temporary |= temporary > 0 && temporary == requested_.size();
+    session.may_be_temporary = requested_.empty() ? saw_temporary_ : temporary > 0;
+    if (!requested_.empty()) requested_.pop_front();
+  }
+
   void report_reply(Session& session) const {
     DecodeResult& result = session.unanswered.front();
     result.turn.conversation = session.conversation;
     result.turn.assistant = without_render_elements(result.turn.assistant);
-    if (temporary_) result.temporary = true;
+    if (session.is_temporary) result.temporary = true;
+    result.may_be_temporary = session.is_confirmed ? session.may_be_temporary : saw_temporary_;
+    if (Turn& turn = result.turn; turn.aliases.empty() && !turn.conversation.empty()) {
+      for (const int slots : {-1, 0, 1})
+        turn.aliases.push_back(grok_prompt_alias(turn, *turn.time + slots * kGrokTimeSlot));
+    }
     report(std::move(result));
     session.unanswered.pop_front();
   }
 
   std::map<std::string, Session> sessions_;
-  bool temporary_ = false;
+  std::deque<bool> requested_;  // Whether each session that awaits its id is temporary.
+  bool saw_temporary_ = false;
 };
 
 }  // namespace

@@ -113,6 +113,7 @@ class GrokHistory final : public Decoder {
                 .model = reply->model};
       if (trim(turn.user).empty() || trim(turn.assistant).empty()) continue;
       add_alias(turn, reply->id);
+      if (turn.time) turn.aliases.push_back(grok_prompt_alias(turn, *turn.time));
       report({.kind = ResultKind::kHistory, .turn = std::move(turn)});
     }
   }

@@ -122,6 +122,7 @@ TEST_CASE("temporary chats are left alone") {
   CHECK(note(wire_case("claude-ai-thinking-tool"), {.page = "/new?incognito"}) == temporary);
   CHECK(note(with_text(wire_case("grok-new"), R"("temporary":false)", R"("temporary":true)")) == temporary);
   CHECK(note(grok_page("load-responses", kGrokPrompt + ',' + kGrokReply)) == temporary);
+  CHECK(note(with_text(wire_case("grok-new"), "a4201977", "b4201977"), {.page = "/c#private"}) == temporary);
   CHECK(note(perplexity_page(R"("privacy_state":"INCOGNITO",)")) == temporary);
 
   // The timeline has no such flag, and the tab has left the chat when its last message is sent.
