@@ -130,7 +130,8 @@ void time_edits(Stopwatch& watch, const Texts& suggestions, const Texts& memorie
                      fmt::format(R"({{"memories":["{}"],"action":{}}})", suggestions.at(round), action));
       watch.time("undo", "POST /api/undo", step["undo"].dump());
     }
-    const std::string group = json::Writer().list(std::span(suggestions).subspan(5 * round, 5)).take();
+    const std::string group =
+        json::Writer().list(std::span(suggestions).subspan(kRounds + 5 * round, 5)).take();
     watch.time("dismiss five", "POST /api/edits", R"({"action":"dismiss","memories":)" + group + '}');
     watch.time("archive", "POST /api/memories/" + memories.at(round) + "/archive");
     watch.time("add", "POST /api/memories", fmt::format(R"({{"text":"Owns {} boats."}})", round + 2));
