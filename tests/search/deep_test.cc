@@ -4,6 +4,7 @@
 
 #include "common/base/util/utf8.h"
 #include "common/search/vectors/passages.h"
+#include "common/search/vectors/vector_search.h"
 #include "tests/support/served.h"
 #include "tests/support/tiny_model.h"
 
@@ -126,6 +127,33 @@ TEST_CASE("an identifier or an error message beats what the reranker prefers") {
   CHECK(user.turn_ids("--deep max_pool_size").front() == "name");
   CHECK(user.turn_ids("--deep where is max_pool_size set").front() == "name");
   CHECK(user.turn_ids("--deep pool is at max size").front() == "error");
+}
+
+TEST_CASE("an earlier prompt that asks the same does not beat the answer") {
+  const UserWithReranker user;
+  user.learn({chat("asked", "remind me of the printer tray"),
+              chat("answer", "The printer tray, to remind you", "Solved")});
+  CHECK(user.turn_ids("--deep remind me of the printer tray").front() == "answer");
+}
+
+TEST_CASE("a dream that a hook waits for leaves a long turn to a later run") {
+  const User user;
+  write_bert(user.home() / "model", {"printer"}, {.width = 32, .wide = 64, .heads = 2, .layers = 1});
+  user.write(".onememory/config.json", R"({"embeddings": {"background": false}})");
+  user.quietly("om-init --embeddings model --reranker off");
+  user.quietly("om-score --quiet", to_json(chat("long", "The printer jams", steps(500))) + '\n');
+  const auto waiting = [&] {
+    return json::Document(user.run({"om-status", "--json"}).out).root()["embeddings"]["waiting"].integer();
+  };
+  user.quietly("om-dream --no-model");
+  CHECK(waiting() == 1);
+  user.quietly("om-dream");
+  CHECK(waiting() == 0);
+}
+
+TEST_CASE("a query counts as English if most of its characters are") {
+  CHECK(vectors::is_in_latin_script("the café in 東京"));
+  CHECK_FALSE(vectors::is_in_latin_script("билет на поезд"));
 }
 
 TEST_CASE("a deep search obeys filters, phrases, dates and forgetting") {

@@ -1,6 +1,7 @@
 #include "common/search/query/exact_matches.h"
 
 #include <algorithm>
+#include <array>
 
 #include "common/base/text/words.h"
 #include "common/base/util/limits.h"
@@ -38,10 +39,15 @@ std::string_view without_punctuation(std::string_view word) {
 }
 
 // An earlier prompt that asks the same is not the answer.
-bool is_question(std::string_view text) {
-  constexpr std::string_view kOpenings = " what whats when where which who why how do does did is are am ";
+bool is_request(std::string_view text) {
+  constexpr std::array kOpenings{
+      " what ",      " whats ",   " when ",      " where ",     " which ",    " who ",    " why ",
+      " how ",       " do ",      " does ",      " did ",       " is ",       " are ",    " am ",
+      " can i ",     " can you ", " could you ", " would you ", " should i ", " please ", " tell me ",
+      " remind me ", " show me ", " give me ",   " find me ",   " explain "};
   const std::string flat = flatten(text);
-  return text.ends_with('?') || contains(kOpenings, flat.substr(0, flat.find(' ', 1) + 1));
+  return text.ends_with('?') ||
+         std::ranges::any_of(kOpenings, [&](const char* opening) { return flat.starts_with(opening); });
 }
 
 // Both are in lower case. "v1.2" is not found in "v1.25".
@@ -74,7 +80,7 @@ void put_exact_matches_first(std::vector<Hit>& hits, const Query& query) {
     if (is_identifier(without_punctuation(word)) && names.size() < kMostIdentifiers)
       names.push_back(to_lower(without_punctuation(word)));
   }
-  const bool is_phrase = words.size() > 1 && !is_question(typed);
+  const bool is_phrase = words.size() > 1 && !is_request(typed);
   if (hits.empty() || (names.empty() && !is_phrase)) return;
 
   std::vector<std::string> texts;

@@ -8,7 +8,7 @@
 
 namespace om::search {
 
-// Raises above all other hits those that contain the whole query, unless it is a question or one plain word,
+// Raises above all other hits those that contain the whole query, unless it is a request or one plain word,
 // and those that contain an identifier from it that few hits have. Their order among themselves is kept.
 void put_exact_matches_first(std::vector<Hit>& hits, const Query& query);
 

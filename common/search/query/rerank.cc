@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "common/base/util/strings.h"
-#include "common/base/util/utf8.h"
 #include "common/search/query/readings.h"
 
 namespace om::search {
@@ -41,11 +40,6 @@ std::string without_relative_date(const Query& query) {
   if (!query.date || !query.date->relative) return query.text;
   return squeeze(
       std::string(query.text).replace(query.date->begin, query.date->end - query.date->begin, " "));
-}
-
-// The model reads English. Its scores for other scripts are noise.
-bool is_in_latin_script(std::string_view text) {
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(text, is_ascii)) > count_characters(text);
 }
 
 class Reranking {
@@ -174,7 +168,8 @@ void rerank(std::vector<Hit>& hits, const Query& query, const SearchContext& con
   std::ranges::stable_sort(hits, std::greater(), &Hit::score);
   Reranking reranking(hits, query, context, turns);
   const auto read = [&](embedding::Reranker& model) { reranking.read(model); };
-  if (hits.empty() || !is_in_latin_script(query.text) || !context.vector_search.reranker().use(read)) return;
+  if (hits.empty() || !vectors::is_in_latin_script(query.text)) return;
+  if (!context.vector_search.reranker().use(read)) return;
 
   const std::vector<double> scores = reranking.scores();
   std::vector<Hit> kept;

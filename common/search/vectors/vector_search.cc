@@ -4,6 +4,9 @@
 #include <cmath>
 
 #include "common/base/util/limits.h"
+#include "common/base/util/strings.h"
+#include "common/base/util/utf8.h"
+#include "common/search/embedding/hub.h"
 #include "common/search/vectors/last_error.h"
 
 namespace om::vectors {
@@ -44,6 +47,10 @@ struct Unembedded {
 };
 
 }  // namespace
+
+bool is_in_latin_script(std::string_view text) {
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(text, is_ascii)) > count_characters(text);
+}
 
 QueryComparison::QueryComparison(VectorTable cached, const Vector& query, const Calibration& calibration,
                                  Doc size)
@@ -96,6 +103,8 @@ std::optional<VectorTable> VectorSearch::cached_vectors(const Documents& documen
 std::vector<QueryComparison> VectorSearch::compare(const std::vector<std::string>& wordings,
                                                    const std::vector<Documents>& tables, Patience patience) {
   if (!is_on() || tables.empty()) return {};
+  const bool knows_only_english = embedding::configured_choice(*config_)->model == embedding::kDefaultModel;
+  if (knows_only_english && !is_in_latin_script(wordings.front())) return {};
   const auto give_up = [this](Problem problem) {
     problem.cause += "; searching by words alone";
     diagnostics_->warning(problem);

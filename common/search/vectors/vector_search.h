@@ -39,6 +39,9 @@ class QueryComparison {
   double deviation_ = 0;
 };
 
+// To a model that knows only English, all texts in another script look alike.
+bool is_in_latin_script(std::string_view text);
+
 // How much text a search may embed: what causes no noticeable delay, or also the last few turns.
 enum class Patience { kLittle, kSome };
 

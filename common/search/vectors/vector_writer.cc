@@ -19,7 +19,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr Doc kBatch = 32;
+// The time limit is checked between batches. A batch ends after this many documents, or passages.
+constexpr std::size_t kDocumentsOfBatch = 32;
+constexpr std::size_t kPassagesOfBatch = 64;
+// With less time than this, a transformer's batches are smaller, and a long turn waits for a later run.
+constexpr std::chrono::seconds kHurry{1};
+constexpr std::size_t kPassagesInHurry = 8;
+constexpr std::size_t kMostPassagesInHurry = 24;
 constexpr std::chrono::seconds kBetweenSaves{2};
 // Adjacent segments of similar size are merged, which keeps their number logarithmic. Segments smaller than
 // kSmallSegment count as having that size.
@@ -75,10 +81,8 @@ class VectorWriter::Run {
     for (const Range& gap : gaps) waiting_ += gap.end - gap.first;
     if (waiting_ > 0) collect_reusable();
     for (const Range& gap : gaps) {
-      for (Doc end = gap.end; end > gap.first && (may_embed() || has_lost_segments_);) {
-        const Doc first = end - std::min(kBatch, end - gap.first);
-        take({first, std::exchange(end, first)});
-      }
+      for (Doc end = gap.end; end > gap.first && (may_embed() || has_lost_segments_);)
+        end = take_batch({gap.first, end});
       save_pending();
     }
     while (merge_two()) continue;
@@ -116,13 +120,18 @@ class VectorWriter::Run {
     }
   }
 
-  void take(Range batch) {
+  // Takes one batch from the end of `gap`, and returns where it starts.
+  Doc take_batch(Range gap) {
+    const bool is_hurried = may_embed() && writer_.embedder_->is_transformer() && options_.time < kHurry;
     std::vector<std::vector<std::string>> passages;
     std::vector<std::string> texts;
-    for (Doc doc = batch.end; doc-- > batch.first;) {
-      const auto& own = passages.emplace_back(documents_.passages(doc));
+    Range batch{gap.end, gap.end};
+    while (batch.first > gap.first && passages.size() < kDocumentsOfBatch &&
+           texts.size() < (is_hurried ? kPassagesInHurry : kPassagesOfBatch)) {
+      const auto& own = passages.emplace_back(documents_.passages(--batch.first));
       if (!former_.contains(key_of(own))) texts.insert(texts.end(), own.begin(), own.end());
     }
+    if (is_hurried && texts.size() > kMostPassagesInHurry) deadline_ = Clock::time_point::min();
     const std::vector<Vector> vectors = embed(texts);
     std::span<const Vector> rest = vectors;
     Doc doc = batch.end;
@@ -142,6 +151,7 @@ class VectorWriter::Run {
     waiting_ -= batch.end - batch.first;
     if (Clock::now() - saved_ > kBetweenSaves || pending_.size() * calibration_.width() > kLargestSegment / 8)
       save_pending();
+    return batch.first;
   }
 
   std::vector<Vector> embed(const std::vector<std::string>& texts) {
@@ -246,6 +256,8 @@ void VectorWriter::open_model(const FillOptions& options) {
   if (!choice_.url.empty() && !options.may_use_network) return;
   if (choice_.url.empty() && !is_installed(store_, choice_, read_last_error(store_).has_value())) {
     if (!choice_.is_folder() && !options.may_use_network) return;
+    // Embeddings may have been turned off while this writer waited for the lock.
+    if (embedding::configured_choice(Config(store_.config())) != choice_) return;
     install(store_, choice_);
   }
   auto embedder = open_embedder(store_, *config_, choice_);
