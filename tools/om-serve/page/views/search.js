@@ -43,6 +43,7 @@ export async function searchView({ params, signal }) {
 
   const isEmpty = memories.results.length + turns.results.length === 0;
   announce(isEmpty ? "Nothing was found." : "There are results. The down arrow goes to them.");
+  const byMeaning = "If search by meaning is on, Enter uses it. ";
   const tip = 'Try other words. Dates such as last week, and "exact phrases", work too.';
   return [
     heading(`Results for “${words.trim()}”`, scope(all, memories.archived)),
@@ -50,6 +51,6 @@ export async function searchView({ params, signal }) {
       section("Memories", grid(memories.results.map(memoryCard)), memories.button),
     turns.results.length > 0 &&
       section("Chats", column(turns.results.map((turn) => hitCard(turn, q))), turns.button),
-    isEmpty && notice("search", "Nothing was found", tip),
+    isEmpty && notice("search", "Nothing was found", !deep && byMeaning, tip),
   ];
 }
