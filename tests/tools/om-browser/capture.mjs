@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ASK, CHATGPT, chatgpt, drain, flip, say, startSaying } from "./chats.mjs";
+import { ASK, CHATGPT, chatgpt, drain, say } from "./chats.mjs";
 import { replay, wireCases } from "./replay.mjs";
 import { until } from "./rig.mjs";
 
@@ -135,27 +135,6 @@ export function captureTests(rig) {
       [],
     );
     assert.ok(!rig.heard().includes("Unheard"));
-  });
-
-  test("a site or a tab can be paused, also during a reply, and resumed", async (t) => {
-    const other = await rig.open(t, CHATGPT);
-    const page = await rig.open(t, CHATGPT);
-    const finish = await startSaying(rig, page, "Paused: half way", "one two three");
-    await flip(rig, t, "This tab");
-    await finish();
-    await say(rig, page, "Paused: this tab");
-    await drain(rig, other);
-    await page.bringToFront();
-    await flip(rig, t, "This tab");
-    await flip(rig, t, "ChatGPT");
-    await say(rig, other, "Paused: the site");
-    await until("the host to be told", () => rig.heard().includes("Paused: the site"));
-    await flip(rig, t, "ChatGPT");
-    await drain(rig, page);
-    assert.deepEqual(
-      (await rig.turns()).filter(({ user }) => user.startsWith("Paused")),
-      [],
-    );
   });
 
   test("the window shows each site's last capture, and a format that is not understood", async (t) => {

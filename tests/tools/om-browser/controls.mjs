@@ -1,13 +1,25 @@
 // Works the parts of a browser that are outside its pages, each browser in its own way.
 
 function chromium(browser) {
+  const isWorker = (target) => target.type() === "service_worker";
+  // The worker of an earlier load of the extension may still be listed.
   const worker = async () =>
-    (await browser.waitForTarget((target) => target.type() === "service_worker")).worker();
+    (browser.targets().findLast(isWorker) ?? (await browser.waitForTarget(isWorker))).worker();
   return {
     /** Returns the time of the press. */
     pressButton: async () => (await worker()).evaluate(() => [Date.now(), chrome.action.openPopup()][0]),
     clickMenu: async (click) =>
       (await worker()).evaluate((click) => chrome.contextMenus.onClicked.dispatch(click), click),
+    /** Tells the extension that one tab has taken the other's place, as when a tab is unloaded. */
+    replaceTab: async (oldUrl, newUrl) =>
+      (await worker()).evaluate(
+        async (...urls) => {
+          const tabs = await Promise.all(urls.map((url) => chrome.tabs.query({ url })));
+          chrome.tabs.onReplaced.dispatch(...tabs.map(([{ id }]) => id));
+        },
+        newUrl,
+        oldUrl,
+      ),
     stopBackground: async () => (await worker()).close(),
     openPrivateWindow: async () => (await browser.createBrowserContext()).newPage(),
   };

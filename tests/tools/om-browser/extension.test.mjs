@@ -2,7 +2,10 @@
 import { after, afterEach, before, describe } from "node:test";
 import { BROWSERS } from "../../support/browsers.mjs";
 import { captureTests } from "./capture.mjs";
+import { historyTests } from "./history.mjs";
 import { outageTests } from "./outage.mjs";
+import { pauseTests } from "./pauses.mjs";
+import { readingTests } from "./reading.mjs";
 import { recallTests } from "./recall.mjs";
 import { Rig } from "./rig.mjs";
 import { trustTests } from "./trust.mjs";
@@ -15,7 +18,8 @@ describe("the extension", { concurrency: true }, () => {
       before(() => rig.start());
       afterEach(() => (rig.restoreHost(), rig.forgetHeard()));
       after(() => rig.stop());
-      for (const tests of [recallTests, captureTests, unchangedTests, outageTests, trustTests]) tests(rig);
+      const recording = [captureTests, readingTests, historyTests, pauseTests];
+      for (const tests of [recallTests, ...recording, unchangedTests, outageTests, trustTests]) tests(rig);
     });
   }
 });

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { profileFolder } from "../../support/browsers.mjs";
-import { CHATGPT, drain, flip, say, startSaying } from "./chats.mjs";
+import { ASK, CHATGPT, chatgpt, drain, flip, say, startSaying } from "./chats.mjs";
+import { replay } from "./replay.mjs";
 import { until } from "./rig.mjs";
 
 /** Whether the browser's profile has the text, as it is or in base64 at any alignment. */
@@ -39,6 +40,40 @@ export function outageTests(rig) {
     assert.ok(await finish());
     await rig.stored("Stopped half way", "one two three four");
     assert.equal((await turnsOf(rig, "Stopped half way")).length, 1);
+  });
+
+  test("the sites' tokens are not among what waits on the disk", async (t) => {
+    // A host that is just starting would escape.
+    await drain(rig, await rig.open(t, CHATGPT));
+    rig.removeHost();
+    // Long enough to be split between the pieces of the reply.
+    const token = "SECRET".repeat(300);
+    const { request, events } = chatgpt("Waiting beside a token", "Blanked.");
+    const resume = `data: {"type": "resume_conversation_token", "kind": "topic", "token": "${token}"}\n\n`;
+    const thread = `{"read_write_token":"${token}","last":"Blanked."}`;
+    for (const [url, sent, reply] of [
+      [ASK, request, resume + events.join("")],
+      ["https://www.perplexity.ai/rest/sse/perplexity_ask", thread, `data: ${thread}\n\n`],
+    ]) {
+      const page = await rig.open(t, new URL(url).origin);
+      const bodies = { sent: Buffer.from(sent), reply: Buffer.from(reply) };
+      await replay(rig, page, { method: "POST", url, response: { status: 200 }, ...bodies });
+    }
+    const window = await rig.openWindow(t);
+    const readFiles = async () => {
+      const files = await Array.fromAsync((await navigator.storage.getDirectory()).values());
+      return Promise.all(files.map(async (file) => JSON.parse(await (await file.getFile()).text())));
+    };
+    const bodiesOf = ({ batches }) =>
+      batches.flatMap(({ events }) => events.map(({ base64 = "" }) => atob(base64))).join("");
+    const kept = await until("both to be kept", async () => {
+      const text = (await window.evaluate(readFiles).catch(() => [])).map(bodiesOf).join("");
+      return text.match(/Blanked/g)?.length === 3 && text;
+    });
+    assert.doesNotMatch(kept, /SECRET/);
+    rig.restoreHost();
+    await window.evaluate(() => chrome.runtime.sendMessage({ type: "status" }));
+    await rig.stored("Waiting beside a token", "Blanked.");
   });
 
   test("without a host, chats wait through a restart; temporary and paused ones never reach the disk", async (t) => {

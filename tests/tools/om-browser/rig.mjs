@@ -143,9 +143,11 @@ export class Rig {
     if (!existsSync(file)) return;
     const pid = Number(readFileSync(file, "utf8"));
     // It may have ended, and its number be another program's.
-    const isOurs =
-      existsSync(`/proc/${pid}`) && readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.home);
-    if (isOurs) process.kill(pid, signal);
+    try {
+      if (readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.home)) process.kill(pid, signal);
+    } catch (error) {
+      if (!["ENOENT", "ESRCH"].includes(error.code)) throw error;
+    }
   }
 
   removeHost() {

@@ -96,6 +96,14 @@ async function trials(path) {
         await outcome(() => response.clone()),
       ];
     },
+    async peekedAt() {
+      const response = await ask("whole");
+      const peek = response.clone().body.getReader();
+      await peek.read();
+      peek.cancel();
+      const { body } = response;
+      return [await response.json(), body === response.body, body.locked, state(response)];
+    },
     async locks() {
       const response = await ask("whole");
       const reader = response.body.getReader();

@@ -1,7 +1,7 @@
 // Takes what a tab has heard. The site, the page and the tab are the browser's word, never the message's.
 import { isTemporaryPage, pageAddress, siteOf } from "../sites.js";
 import { showPauses } from "./badge.js";
-import { isPaused, pausedTabs, temporaryTabs } from "./marks.js";
+import { isPaused, pausedTabs, temporaryTabs, wasPausedSince } from "./marks.js";
 import * as outbox from "./outbox.js";
 import { mayBeTemporary } from "./temporary.js";
 
@@ -67,11 +67,12 @@ export async function capture({ pageId, head, first, offset, events, end, ...hea
 
   const fresh = events.slice(stream.next - offset);
   stream.next += fresh.length;
-  // A reply that was paused or temporary stays so, wherever the tab goes. A socket serves one chat after another.
-  const earlier = head.status === 101 && !end ? undefined : exchange.batches.at(-1);
+  // A single reply that was paused or temporary stays so, wherever the tab goes. Among many turns, the host
+  // tells by the events' times which were paused.
+  const earlier = heard.hasManyTurns && !end ? undefined : exchange.batches.at(-1);
   const current = pageAddress(siteOf(tab.url)?.origin === origin ? `${tab.url}` : (sender.url ?? origin));
   const page = earlier && isTemporaryPage(earlier.page) ? earlier.page : current;
-  const paused = isPaused(origin, tab.id) || Boolean(earlier?.paused);
+  const paused = heard.hasManyTurns ? isPaused(origin, tab.id) : wasPausedSince(head.time, origin, tab.id);
   if (mayBeTemporary(page, fresh)) temporaryTabs.set(tab.id, true);
   exchange.isPrivate ||= paused || temporaryTabs.has(tab.id);
 

@@ -4,7 +4,7 @@ import { chatTabs, SITES } from "../sites.js";
 import { flash, showPauses } from "./badge.js";
 import { capture, forgetTab } from "./capture.js";
 import { ask } from "./host.js";
-import { loadMarks, pausedSites, pausedTabs } from "./marks.js";
+import { copyTabMarks, keepTabMarks, loadMarks, pausedSites, pausedTabs, setPaused } from "./marks.js";
 import { backlog, deliver, restore } from "./outbox.js";
 
 const marksLoaded = loadMarks();
@@ -26,7 +26,7 @@ const REQUESTS = {
   },
   async pause({ origin, tabId, paused }) {
     await marksLoaded;
-    await (origin ? pausedSites.set(origin, paused) : pausedTabs.set(tabId, paused));
+    await setPaused(origin ?? tabId, paused);
     await showPauses();
   },
 };
@@ -43,7 +43,7 @@ async function remember({ selectionText: text, pageUrl = "" }) {
   if (!isDone) await chrome.action.openPopup().catch(() => {});
 }
 
-/** Once for each load of the extension: the menu, and the scripts for tabs that were open before. */
+/** Once for each load of the extension: the menu, and the scripts and marks of tabs that were open before. */
 async function setUp() {
   if ((await chrome.storage.session.get("isSetUp")).isSetUp) return;
   await chrome.storage.session.set({ isSetUp: true });
@@ -64,6 +64,9 @@ async function setUp() {
         .catch(() => {});
     }
   }
+  await marksLoaded;
+  keepTabMarks((await chrome.tabs.query({})).map(({ id }) => id));
+  await showPauses();
 }
 
 chrome.runtime.onMessage.addListener((message, sender, answer) => {
@@ -74,7 +77,16 @@ chrome.runtime.onMessage.addListener((message, sender, answer) => {
 });
 chrome.contextMenus.onClicked.addListener(remember);
 chrome.tabs.onRemoved.addListener((tabId) => ready.then(() => forgetTab(tabId)));
+chrome.tabs.onReplaced.addListener(async (newId, oldId) => {
+  await marksLoaded;
+  copyTabMarks(newId, oldId);
+  forgetTab(oldId);
+  await showPauses();
+});
 chrome.alarms.onAlarm.addListener(() => ready.then(deliver));
 // With a listener, the browser starts the background when it starts itself.
-chrome.runtime.onStartup.addListener(() => ready.then(deliver));
+chrome.runtime.onStartup.addListener(() => {
+  marksLoaded.then(() => keepTabMarks([])).then(showPauses);
+  ready.then(deliver);
+});
 setUp();

@@ -6,7 +6,8 @@ import { shelve, shelved, unshelve } from "./shelf.js";
 
 // What waits is bounded for each site, so that one site cannot push out another's chats.
 const MOST_EXCHANGES = 500;
-const MOST_CHARACTERS = 32 << 20;
+const MOST_CHARACTERS = 128 << 20; // Room for the host's largest exchange, in base64.
+const MOST_CHARACTERS_WITHOUT_HOST = 32 << 20;
 const MOST_CHARACTERS_OF_SOCKET = 2 << 20;
 const LONGEST_WAIT_MS = 7 * 24 * 3600_000;
 // A chat is shelved only if the host has not taken it by then.
@@ -70,11 +71,12 @@ function shelveSoon(entry) {
 function keepBounded() {
   /** @type {Map<string, {count: number, size: number}>} */
   const sites = new Map();
+  const mostCharacters = shownTrouble ? MOST_CHARACTERS_WITHOUT_HOST : MOST_CHARACTERS;
   for (const entry of [...entries.values()].reverse()) {
     const { origin, batches } = entry.exchange;
     const site = sites.get(origin) ?? { count: 0, size: 0 };
     const age = Date.now() - (entry.heldSince ?? (batches.at(-1)?.order ?? Infinity) / 1000);
-    const fits = site.count < MOST_EXCHANGES && site.size + entry.size <= MOST_CHARACTERS;
+    const fits = site.count < MOST_EXCHANGES && site.size + entry.size <= mostCharacters;
     if (!fits || age > (entry.heldSince ? HOLD_MS : LONGEST_WAIT_MS)) remove(entry);
     else sites.set(origin, { count: site.count + 1, size: site.size + entry.size });
   }

@@ -2,6 +2,7 @@
 //
 // They are not redacted, so each is a file of its own, which is gone when it is removed; storage.local would
 // leave the text in a database's log. Private ones go to storage.session, which is never written to disk.
+import { withoutTokens } from "./tokens.js";
 
 /** @typedef {import("./types.js").Exchange} Exchange */
 
@@ -19,7 +20,7 @@ const inTurn = (change) =>
 
 /** @param {Exchange} exchange */
 async function write(exchange) {
-  const text = JSON.stringify(exchange);
+  const text = JSON.stringify(withoutTokens(exchange));
   if (exchange.isPrivate) return chrome.storage.session.set({ [PREFIX + exchange.id]: text });
   const file = await (await folder()).getFileHandle(fileName(exchange.id), { create: true });
   await new Blob([text]).stream().pipeTo(await file.createWritable());

@@ -10,6 +10,7 @@
  * @property {string} pageId New for each page that the tab loads.
  * @property {string} id
  * @property {Head} head
+ * @property {boolean} hasManyTurns It serves one turn after another, and its events have times.
  * @property {number} first The number of the oldest event that the relay could send again.
  * @property {number} offset The number of the first of `events`.
  * @property {WireEvent[]} events

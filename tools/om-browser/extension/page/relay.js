@@ -11,11 +11,14 @@
 
   const BATCH_MS = 100;
   const RETRY_MS = 1000;
-  const MOST_EXCHANGES = 256;
+  const MOST_EXCHANGES = 512; // More than the background lets a site start at once.
+  const MOST_UNFINISHED = 48; // Fewer than the host keeps open.
   // In characters:
   const LONGEST_EVENT = 2 << 20;
   const LONGEST_BATCH = 1 << 20;
-  const MOST_KEPT = 32 << 20;
+  const MOST_KEPT = 128 << 20; // Room for the host's largest exchange, in base64.
+  const MOST_KEPT_UNFINISHED = 32 << 20;
+  const MOST_KEPT_OF_REPLY = 16 << 20;
   const MOST_KEPT_OF_SOCKET = 2 << 20;
   const EVENT_OVERHEAD = 64;
 
@@ -28,6 +31,7 @@
    * @property {number} first
    * @property {number} sent The number of the next event to send.
    * @property {number} size
+   * @property {number} heardAt
    * @property {boolean} ended
    */
 
@@ -42,6 +46,8 @@
     (event.text ?? event.base64 ?? "").length + EVENT_OVERHEAD;
   const isText = (/** @type {unknown} */ value, /** @type {number} */ most) =>
     typeof value === "string" && value.length <= most;
+  /** A socket does, and so does claude.ai's timeline. @param {Exchange} exchange */
+  const servesManyTurns = ({ head }) => head.status === 101 || head.url.endsWith("/StreamTimeline");
 
   /** Lets go of the events before number `next`. @param {Exchange} exchange @param {number} next */
   function release(exchange, next) {
@@ -90,7 +96,17 @@
     /** @type {import("../background/types.js").Receipt | undefined} */
     let receipt;
     try {
-      receipt = await chrome.runtime.sendMessage({ pageId, id, head, first, offset, events, end });
+      const hasManyTurns = servesManyTurns(exchange);
+      receipt = await chrome.runtime.sendMessage({
+        pageId,
+        id,
+        head,
+        hasManyTurns,
+        first,
+        offset,
+        events,
+        end,
+      });
     } catch {
       if (!chrome.runtime?.id) return stop();
     }
@@ -102,10 +118,27 @@
       forget(exchange);
     } else if (
       receipt === "private" ||
-      exchange.size > (head.status === 101 ? MOST_KEPT_OF_SOCKET : MOST_KEPT / 2)
+      exchange.size > (head.status === 101 ? MOST_KEPT_OF_SOCKET : MOST_KEPT_OF_REPLY)
     ) {
       // What was private must not be sent again later, when the tab may look like any other.
       release(exchange, next);
+    }
+  }
+
+  /** @param {Exchange} exchange */
+  function finish(exchange) {
+    exchange.ended = true;
+    unsent.add(exchange);
+    sendAll();
+  }
+
+  /** A reply that the page just stops reading never ends. When they pile up, the longest silent are ended. */
+  function finishAbandoned() {
+    const replies = [...exchanges.values()].filter((each) => !each.ended && each.head.status !== 101);
+    let size = 0;
+    for (const [newer, reply] of replies.sort((a, b) => b.heardAt - a.heardAt).entries()) {
+      if (newer >= MOST_UNFINISHED || size > MOST_KEPT_UNFINISHED) finish(reply);
+      size += reply.size;
     }
   }
 
@@ -116,18 +149,18 @@
     if (!exchange) {
       const isHead = isText(id, 40) && isText(method, 8) && isText(url, 2048) && Number.isInteger(status);
       if (!isHead || !Number.isInteger(time) || exchanges.size >= MOST_EXCHANGES) return;
-      const head = { method, url, status, time };
-      exchanges.set(id, { id, head, events: [], first: 0, sent: 0, size: 0, ended: false });
+      finishAbandoned();
+      const [head, heardAt] = [{ method, url, status, time }, performance.now()];
+      exchanges.set(id, { id, head, events: [], first: 0, sent: 0, size: 0, heardAt, ended: false });
     } else if (exchange.ended) {
       return;
     } else if (news.end) {
-      exchange.ended = true;
-      unsent.add(exchange);
-      sendAll();
+      finish(exchange);
     } else if ((from === "page" || from === "site") && isText(text ?? base64, LONGEST_EVENT)) {
       /** @type {WireEvent} */
       const event = typeof text === "string" ? { from, text: text.toWellFormed() } : { from, base64 };
-      if (exchange.head.status === 101) event.time = Date.now();
+      if (servesManyTurns(exchange)) event.time = Date.now();
+      exchange.heardAt = performance.now();
       if (kept + sizeOf(event) > MOST_KEPT) return forget(exchange);
       exchange.events.push(event);
       exchange.size += sizeOf(event);

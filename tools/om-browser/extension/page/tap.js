@@ -44,6 +44,8 @@
   // Taken now, before the page replaces any of them.
   const { Blob, CustomEvent, ReadableStream, Request, Response, TransformStream, URL } = window;
   const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
+  const { clone, bytes: readBytes } = Response.prototype;
+  const realBody = Object.getOwnPropertyDescriptor(Response.prototype, "body")?.get;
   const { stringify } = JSON;
   const encoder = new TextEncoder();
 
@@ -134,6 +136,9 @@
     return {
       /** How many bytes of the reply have been copied. */
       length: 0,
+      /** How many responses have the reply, counting clones, and how many of them the page has cancelled. */
+      branches: 1,
+      cancelled: 0,
       /** @param {Bytes} bytes */
       reply: (bytes) => inTurn(async () => tellPieces("site", await bytes)),
       /** A whole message on a socket. @param {string} from @param {unknown} data */
@@ -162,9 +167,7 @@
 
   /** Copies a reply that the page took in one piece. @param {Recording} copy @param {string} type @param {any} value */
   function copyWhole(copy, type, value) {
-    if (type === "text") copyFrom(copy, 0, encoder.encode(value));
-    else if (copy.length > 0) return;
-    else copy.reply(bytesOf(type === "json" ? stringify(value) : value));
+    copy.reply(bytesOf(type === "json" ? stringify(value) : value));
     copy.end();
   }
 
@@ -248,7 +251,8 @@
       },
       cancel(reason) {
         cancelled = true;
-        return (reader ?? source).cancel(reason).finally(copy.end);
+        if ((copy.cancelled += 1) === copy.branches) copy.end();
+        return (reader ?? source).cancel(reason);
       },
     });
   }
@@ -263,6 +267,21 @@
     return streams.get(response)?.stream;
   });
 
+  /**
+   * Copies a reply that the page is about to take in one piece, although a clone may give us its start.
+   * The rest has to be the very bytes that follow, which parsed JSON no longer has.
+   * @param {Response} response @param {Recording} copy
+   */
+  function copyRest(response, copy) {
+    const [shown, source] = [streams.get(response), realBody?.call(response)];
+    readBytes
+      .call(clone.call(response))
+      .then((bytes) => (copyFrom(copy, 0, bytes), copy.end()))
+      .catch(() => {});
+    // Cloning gave the response another body, which the page must not notice.
+    if (shown && shown.source === source) shown.source = realBody?.call(response);
+  }
+
   for (const type of ["arrayBuffer", "blob", "bytes", "json", "text", "clone"]) {
     wrap(Response.prototype, type, (original, response) => {
       const copy = responses.get(response);
@@ -271,9 +290,15 @@
       const shown = streams.get(response);
       const lock = shown?.stream.locked ? quietly(() => shown.source.getReader()) : undefined;
       try {
+        const isShared = copy.branches > 1;
+        if (isShared && type !== "clone") quietly(() => copyRest(response, copy));
         const result = original();
         if (shown?.source.locked && !shown.stream.locked) shown.stream.getReader();
-        if (type === "clone") return (responses.set(result, copy), result);
+        if (type === "clone") {
+          responses.set(result, copy);
+          copy.branches += 1;
+        }
+        if (isShared || type === "clone") return result;
         return result.then(
           (/** @type {unknown} */ value) => (quietly(() => copyWhole(copy, type, value)), value),
         );
