@@ -68,13 +68,14 @@ std::vector<Correction> corrections_in(const Turn& turn, const Rulebook& rules) 
 
 Claim claim_of(const Correction& correction, const Turn& turn, const Rulebook& rules) {
   const bool is_coding = is_coding_turn(turn, rules);
-  // A complaint such as "you forgot the tests" reads less like a rule than an order does.
+  // Most corrections are about the task at hand, even repeated ones, so they rank with the doubtful
+  // statements. A complaint such as "you forgot the tests" reads less like a rule than an order does.
   const bool is_complaint = correction.rule->has("complaint");
   Claim claim = claim_of(ClaimDraft{.statement = quotation(correction.sentence, turn.time.value_or(Time())),
                                     .category = is_coding ? Category::kWorkflow : Category::kPreference,
                                     .about_project = is_coding,
                                     .is_sure = false,
-                                    .confidence = is_complaint ? 0.4 : 0.5,
+                                    .confidence = is_complaint ? 0.3 : 0.35,
                                     .quote = correction.sentence,
                                     .rule = correction.rule},
                          turn, rules);

@@ -14,7 +14,7 @@ namespace {
 
 // Increase this whenever the code that makes claims changes. Changes to rule files are detected
 // automatically.
-constexpr std::uint64_t kClaimsVersion = 8;
+constexpr std::uint64_t kClaimsVersion = 9;
 
 std::uint64_t version_of(const extract::Rulebook& rules, std::uint64_t tombstones) {
   return rules.fingerprint() + tombstones + kClaimsVersion;

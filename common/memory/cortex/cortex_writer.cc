@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/base/util/hash.h"
+#include "common/memory/cortex/dismissals.h"
 #include "common/store/records/assistant_written.h"
 #include "common/store/records/future_dates.h"
 
@@ -111,8 +112,14 @@ void CortexWriter::update_memory(const std::string& id) {
 
 void CortexWriter::note_duplicates_of(const Memory& memory) {
   if (extracted_ != nullptr && extracted_->from == DreamCursor{}) return;  // Every memory is derived anyway.
-  for (Memory& duplicate : memories_.revealing(FactSignature::of(memory)))
-    duplicates_.insert(std::move(duplicate.id));
+  std::set<std::string_view> wordings;
+  const auto note = [&](const Memory& wording) {
+    if (!wordings.insert(wording.text).second) return;
+    for (Memory& duplicate : alike_across_projects(wording, memories_))
+      duplicates_.insert(std::move(duplicate.id));
+  };
+  note(memory);
+  for (const extract::Claim* claim : claims_.about(memory.id)) note(claim->memory);
 }
 
 std::optional<std::vector<Change>> record_judgement(const WriteAccess& access, const extract::Rulebook& rules,

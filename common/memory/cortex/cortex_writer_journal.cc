@@ -4,6 +4,7 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/memory/cortex/cortex_writer.h"
+#include "common/memory/cortex/dismissals.h"
 #include "common/store/files/record_files.h"
 #include "common/store/files/reviewed.h"
 
@@ -46,14 +47,18 @@ void CortexWriter::revise(std::vector<Revision> revisions) {
 }
 
 // An archiving lists these so that they stay active: a user who archives one of two duplicates probably wants
-// to keep the other.
+// to keep the other. Suggestions that already wait in other projects are spared too, since they may be right
+// there.
 std::vector<std::string> CortexWriter::active_duplicates_of(const std::string& id) {
   std::set<std::string> wordings;
   std::set<std::string> duplicates;
   for (const extract::Claim* claim : claims_.about(id)) {
     if (!wordings.insert(claim->memory.text).second) continue;
-    for (const Memory& duplicate : memories_.revealing(FactSignature::of(claim->memory))) {
-      if (duplicate.status == Status::kActive && duplicate.id != id) duplicates.insert(duplicate.id);
+    const FactSignature fact = FactSignature::of(claim->memory);
+    for (const Memory& other : alike_across_projects(claim->memory, memories_)) {
+      const bool is_in_scope = fact.is_revealed_by(FactSignature::of(other));
+      if (other.id != id && other.status == (is_in_scope ? Status::kActive : Status::kSuggested))
+        duplicates.insert(other.id);
     }
   }
   return {duplicates.begin(), duplicates.end()};

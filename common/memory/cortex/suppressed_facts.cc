@@ -6,6 +6,7 @@
 
 #include "common/memory/cortex/authority.h"
 #include "common/memory/cortex/claim_index.h"
+#include "common/memory/cortex/dismissals.h"
 
 namespace om::memory {
 
@@ -25,11 +26,15 @@ void SuppressedFacts::add_archivings(ClaimIndex& claims) {
                             [&edit = edit](const extract::Claim* claim) { return undoes(*claim, edit); })) {
       continue;
     }
+    const bool dismisses = is_dismissal(edit, own, claims.edits_of(id), claims.rules());
+    const Reason reason{edit.time, true, edit.by, edit.spares};
     std::set<std::string_view> wordings;
     for (const extract::Claim* claim : own) {
-      if (claim->origin != extract::Claim::Origin::kForgetRequest &&
-          wordings.insert(claim->memory.text).second)
-        facts_.add(FactSignature::of(claim->memory), {edit.time, true, edit.by, edit.spares});
+      if (claim->origin == extract::Claim::Origin::kForgetRequest ||
+          !wordings.insert(claim->memory.text).second)
+        continue;
+      facts_.add(FactSignature::of(claim->memory), reason);
+      if (dismisses) facts_.add(signature_across_projects(claim->memory), reason);
     }
   }
 }
@@ -47,12 +52,16 @@ void SuppressedFacts::add_retractions(ClaimIndex& claims) {
 }
 
 bool SuppressedFacts::covers(const Memory& memory, Time said) const {
-  return !facts_.empty() && facts_.any_revealed_by(FactSignature::of(memory), [&](const Reason& reason) {
+  if (facts_.empty()) return false;
+  const auto applies = [&](const Reason& reason) {
     if (!reason.is_archiving) return said < reason.time;
     if (reason.by != Author::kUser && (memory.by == Author::kAssistant || said > reason.time)) return false;
     // Archivings from the first release have no `spares` list. They spare all older memories.
     return reason.spares ? std::ranges::count(*reason.spares, memory.id) == 0 : memory.created > reason.time;
-  });
+  };
+  return facts_.any_revealed_by(FactSignature::of(memory), applies) ||
+         (memory.status == Status::kSuggested &&
+          facts_.any_revealed_by(signature_across_projects(memory), applies));
 }
 
 }  // namespace om::memory

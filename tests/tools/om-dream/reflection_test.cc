@@ -55,6 +55,16 @@ TEST_CASE("corrections are the same if their verb and object are") {
   CHECK(user.memory_texts("--all") == Texts{"In shop: “no, don't add comments”"});
 }
 
+TEST_CASE("a repeated correction is listed after a suggestion that states a habit") {
+  const User user;
+  user.learn({in_shop(9, "a", "we deploy everything through the staging cluster"),
+              in_shop(8, "b", "no, don't add comments"), in_shop(7, "c", "stop adding comments to the code"),
+              in_shop(6, "d", "no, don't add comments")});
+  const std::string listed = user.grep("--suggested");
+  REQUIRE_THAT(listed, has("staging") && has("comments"));
+  CHECK(listed.find("staging") < listed.find("comments"));
+}
+
 TEST_CASE("a correction made in two conversations becomes one suggested rule") {
   const User user;
   user.learn({in_shop(9, "a", kForgot), in_shop(8, "a", kForgot),

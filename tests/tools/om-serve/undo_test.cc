@@ -90,6 +90,41 @@ TEST_CASE("dismissing a wrong change brings back the fact that it replaced") {
   CHECK_THAT(user.ask("GET /api/memories").body, has("Lives in Leeds"));
 }
 
+TEST_CASE("a dismissed suggestion is not made in another project until that is undone") {
+  Served user, other;
+  learn_and_serve(user);
+  const std::string id = id_with(user, "deploy");
+  user.learn({chat("t5", 4, "codex", kAboutDeploys, "/work/waiting")});
+  const Answer step = edit(user, {id}, R"("action":"dismiss")");
+  user.learn({chat("t6", 3, "codex", kAboutDeploys, "/work/blog"),
+              chat("t7", 3, "codex", std::string("Remember that ") + kAboutDeploys, "/work/stated")});
+  const auto check = [&](const Served& device, std::size_t waiting) {
+    const Texts suggested = device.memory_texts("--suggested");
+    CHECK(suggested.size() == waiting);
+    CHECK(std::ranges::count(suggested, std::string("In waiting: “") + kAboutDeploys + "”") == 1);
+    CHECK_THAT(device.grep("--memories deploy"), has("In stated: "));
+  };
+  const auto check_everywhere = [&](std::size_t waiting) {
+    check(user, waiting);
+    sync_to(user, other);
+    check(other, waiting);
+    user.quietly("rm -r .onememory/cortex .onememory/local/index && om-dream");
+    check(user, waiting);
+  };
+  check_everywhere(1);
+  REQUIRE(undo(user, step).status == 200);
+  check_everywhere(3);
+}
+
+TEST_CASE("archiving a kept memory hides no suggestion in another project") {
+  Served user;
+  learn_and_serve(user);
+  const std::string id = id_with(user, "deploy");
+  user.quietly("om-edit keep " + id + " && om-edit archive " + id);
+  user.learn({chat("t5", 3, "codex", kAboutDeploys, "/work/blog")});
+  CHECK(user.memories("--suggested").size() == 1);
+}
+
 TEST_CASE("a dismissed suggestion never returns") {
   Served user, other;
   learn_and_serve(user);
