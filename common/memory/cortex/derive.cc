@@ -375,9 +375,8 @@ std::optional<Derived> derive(const std::string& id, ClaimIndex& claims) {
 
   const int occasions = gather_evidence(own, memory);
   const int confirmations = from_journal(&lead) && memory.by != Author::kRules ? occasions : occasions - 1;
-  // Every suggested correction was repeated, so that does not make one likelier than other suggestions.
-  const bool is_mere_correction = lead.is_correction && !is_accepted(own, edits);
-  if (confirmations > 0 && !is_mere_correction && memory.confidence < 0.99) {
+  // Repeats that leave it a suggestion are corrections or from one day, so they mostly belong to one task.
+  if (confirmations > 0 && is_accepted(own, edits) && memory.confidence < 0.99) {
     const double doubt = (1 - memory.confidence) * std::pow(kDoubtLeft, confirmations);
     memory.confidence = std::min(0.99, std::round(100 * (1 - doubt)) / 100);
   }

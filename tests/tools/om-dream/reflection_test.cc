@@ -65,6 +65,19 @@ TEST_CASE("a repeated correction is listed after a suggestion that states a habi
   CHECK(listed.find("staging") < listed.find("comments"));
 }
 
+TEST_CASE("a suggestion is no likelier for being repeated on one day") {
+  const User user;
+  Turn said = in_shop(9, "a", "we deploy everything through the staging cluster");
+  said.time = std::chrono::floor<std::chrono::days>(*said.time);
+  user.learn({said});
+  const double once = user.memories("--suggested").at(0).confidence;
+  Turn again = in_shop(8, "b", said.user);
+  again.time = *said.time + std::chrono::hours(3);
+  user.learn({again});
+  const Memory twice = user.memories("--suggested").at(0);
+  CHECK((twice.evidence.size() == 2 && twice.confidence == once));
+}
+
 TEST_CASE("a correction made in two conversations becomes one suggested rule") {
   const User user;
   user.learn({in_shop(9, "a", kForgot), in_shop(8, "a", kForgot),

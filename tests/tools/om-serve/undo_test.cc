@@ -97,7 +97,8 @@ TEST_CASE("a dismissed suggestion is not made in another project until that is u
   user.learn({chat("t5", 4, "codex", kAboutDeploys, "/work/waiting")});
   const Answer step = edit(user, {id}, R"("action":"dismiss")");
   user.learn({chat("t6", 3, "codex", kAboutDeploys, "/work/blog"),
-              chat("t7", 3, "codex", std::string("Remember that ") + kAboutDeploys, "/work/stated")});
+              chat("t7", 3, "codex", kAboutDeploys, "/work/stated"),
+              chat("t8", 1, "cline", kAboutDeploys, "/work/stated")});
   const auto check = [&](const Served& device, std::size_t waiting) {
     const Texts suggested = device.memory_texts("--suggested");
     CHECK(suggested.size() == waiting);
