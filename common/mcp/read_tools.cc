@@ -131,10 +131,10 @@ search::SearchRequest request_from(const Session& session, const Arguments& argu
 std::string get_context(Session& session, const Arguments& arguments) {
   search::SearchRequest request = request_from(session, arguments);
   search::limit_to_folder(request);
-  const std::size_t budget = search::configured_budget(session.config());
+  const search::OpeningSettings settings = search::opening_settings(session.config());
   const std::string_view note = session.refresh();
   search::Briefing briefing = session.recall().read([&](const search::SearchContext& context) {
-    return search::open_session(context, request, budget, caller_of(session, arguments, context, request));
+    return search::open_session(context, request, settings, caller_of(session, arguments, context, request));
   });
   search::note_recalled(session.store(), briefing.recalled);
   search::Given given = given_to_caller(session, arguments, request);

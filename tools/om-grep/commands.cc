@@ -142,9 +142,9 @@ class Grep {
   }
 
   bool show_context() {
-    const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
+    const search::OpeningSettings settings = search::opening_settings(tool_.config(), options_.budget);
     const search::Briefing briefing = read([&](const search::SearchContext& context) {
-      return search::open_session(context, request_, budget, asker());
+      return search::open_session(context, request_, settings, asker());
     });
     if (briefing.text.empty()) return false;
     search::note_recalled(tool_.store(), briefing.recalled);

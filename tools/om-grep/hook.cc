@@ -151,9 +151,9 @@ class Hook {
     asker.has_worked = asker.has_worked || !handoff.empty();
     const std::size_t room =
         kMaxReplyBytes - std::min(kMaxReplyBytes, handoff.empty() ? 0 : handoff.size() + 1);
-    const std::size_t budget = options_.budget.value_or(search::configured_budget(tool_.config()));
+    const search::OpeningSettings settings = search::opening_settings(tool_.config(), options_.budget);
     const search::Briefing briefing =
-        search::open_session_by_hook(indexes, request_, budget, asker, told, room);
+        search::open_session_by_hook(indexes, request_, settings, asker, told, room);
     told.memories.insert(briefing.memories.begin(), briefing.memories.end());
     given.add(briefing);
     return briefing.text + (briefing.text.empty() || handoff.empty() ? "" : "\n") + handoff;

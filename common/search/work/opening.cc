@@ -53,22 +53,29 @@ Paragraph short_handoff(const std::vector<Handoff>& handoffs, Time today) {
 
 }  // namespace
 
-Briefing open_session(const SearchContext& context, const SearchRequest& request, std::size_t budget,
-                      const Asker& asker, const Told& told) {
-  const Filter filter = work_filter(request);
-  if (told.history || filter.projects == no_project_values()) return brief(context, request, budget, told);
-  ProjectWork work{.commands = usual_commands_line(context, filter)};
-  if (!asker.has_worked) work.handoff = short_handoff(recent_work(context, request, asker), context.today);
-  return brief(context, request, budget, told, work);
+OpeningSettings opening_settings(const Config& config, std::optional<std::size_t> budget) {
+  return {budget.value_or(configured_budget(config)), config.flag("context_commands").value_or(true)};
 }
 
-Briefing open_session_by_hook(const SearchContext& context, const SearchRequest& request, std::size_t budget,
-                              const Asker& asker, const Told& told, std::size_t room) {
-  for (budget = std::min(budget, kMaxReplyBytes / 3);;) {
-    Briefing briefing = open_session(context, request, budget, asker, told);
+Briefing open_session(const SearchContext& context, const SearchRequest& request, OpeningSettings settings,
+                      const Asker& asker, const Told& told) {
+  const Filter filter = work_filter(request);
+  if (told.history || filter.projects == no_project_values())
+    return brief(context, request, settings.budget, told);
+  ProjectWork work;
+  if (settings.has_usual_commands) work.commands = usual_commands_line(context, filter);
+  if (!asker.has_worked) work.handoff = short_handoff(recent_work(context, request, asker), context.today);
+  return brief(context, request, settings.budget, told, work);
+}
+
+Briefing open_session_by_hook(const SearchContext& context, const SearchRequest& request,
+                              OpeningSettings settings, const Asker& asker, const Told& told,
+                              std::size_t room) {
+  for (settings.budget = std::min(settings.budget, kMaxReplyBytes / 3);;) {
+    Briefing briefing = open_session(context, request, settings, asker, told);
     briefing.text = without_inner_end_tags(std::move(briefing.text));
     if (briefing.text.size() <= room) return briefing;
-    budget = budget * room / briefing.text.size();
+    settings.budget = settings.budget * room / briefing.text.size();
   }
 }
 

@@ -6,8 +6,16 @@
 
 namespace om::search {
 
+struct OpeningSettings {
+  std::size_t budget = kDefaultBudget;
+  bool has_usual_commands = true;
+};
+
+// `budget` overrides the configured one.
+OpeningSettings opening_settings(const Config& config, std::optional<std::size_t> budget = {});
+
 // Like brief(). A session that has worked already gets no hand-off.
-Briefing open_session(const SearchContext& context, const SearchRequest& request, std::size_t budget,
+Briefing open_session(const SearchContext& context, const SearchRequest& request, OpeningSettings settings,
                       const Asker& asker, const Told& told = {});
 
 // At 10,000 characters Claude Code swaps a hook's text for a preview, and at as many bytes Codex cuts its
@@ -15,8 +23,9 @@ Briefing open_session(const SearchContext& context, const SearchRequest& request
 constexpr std::size_t kMaxReplyBytes = 9'800;
 
 // The same, as a hook gives it: without inner end tags, and in at most `room` bytes.
-Briefing open_session_by_hook(const SearchContext& context, const SearchRequest& request, std::size_t budget,
-                              const Asker& asker, const Told& told = {}, std::size_t room = kMaxReplyBytes);
+Briefing open_session_by_hook(const SearchContext& context, const SearchRequest& request,
+                              OpeningSettings settings, const Asker& asker, const Told& told = {},
+                              std::size_t room = kMaxReplyBytes);
 
 // Unlike a search in the home folder, a session there must not see any project's memories.
 void limit_to_folder(SearchRequest& request);

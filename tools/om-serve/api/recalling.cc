@@ -65,11 +65,11 @@ Response get_context(RequestContext& context, const Call& call) {
   search::SearchRequest request = request_in_project(session, call);
   request.words = call.text("q");
   const search::Asker asker{.branch = session.branch_of(call.text("project"))};
-  const std::size_t budget =
-      call.count("budget") != 0 ? call.count("budget") : search::configured_budget(session.config());
+  search::OpeningSettings settings = search::opening_settings(session.config());
+  if (call.count("budget") != 0) settings.budget = call.count("budget");
   session.refresh();
   const search::Briefing briefing = context.recall().read([&](const search::SearchContext& indexes) {
-    return search::open_session(indexes, request, budget, asker);
+    return search::open_session(indexes, request, settings, asker);
   });
   search::note_recalled(context.store(), briefing.recalled);
   json::Writer out;

@@ -145,19 +145,19 @@ Response get_briefing(RequestContext& context, const Call& call) {
   if (request.filter.profile.empty()) request.filter.profile = context.profile(call);
   search::limit_to_folder(request);
   const bool is_left_out = Exclusions(config).covers(folder.native(), request.here);
-  const std::size_t budget = search::configured_budget(config);
+  const search::OpeningSettings settings = search::opening_settings(config);
   const search::Asker asker{.branch = session.branch_of(folder.native())};
 
   if (cli::has_unended_turn(context.store(), "")) session.read_transcripts();
   session.refresh();
   return context.recall().read([&](const search::SearchContext& indexes) {
     const search::Briefing briefing =
-        is_left_out ? search::Briefing() : search::open_session_by_hook(indexes, request, budget, asker);
+        is_left_out ? search::Briefing() : search::open_session_by_hook(indexes, request, settings, asker);
     json::Writer out;
     out.begin_object().field("text", briefing.text).field("profile", request.filter.profile);
     if (is_left_out) out.field("excluded", true);
-    write_lines(out.field("tokens", search::estimate_tokens(briefing.text)).field("budget", budget), briefing,
-                indexes);
+    write_lines(out.field("tokens", search::estimate_tokens(briefing.text)).field("budget", settings.budget),
+                briefing, indexes);
     return reply_with(out);
   });
 }

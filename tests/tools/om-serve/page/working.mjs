@@ -44,6 +44,8 @@ export default (scenario) => {
     assert.equal(await block(), first.trim());
     await see(".block .item", /Lives in Lisbon.*ChatGPT/s);
     await see(".block .item", /gift card.*Codex.*Forget/s);
+    await click(".block .unfolder", "Remove");
+    await see(".block .item", /Usual commands here.*"context_commands": false/s);
 
     await focus("vegetarian");
     await press("a");

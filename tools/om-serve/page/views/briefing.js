@@ -60,11 +60,21 @@ function turnsRow(key, text, turns) {
   return row(key, text, sources, [action("forget", "Forget", "f", forget)]);
 }
 
+/**
+ * Forgetting a turn would not remove a usual command, because an earlier run would take its place.
+ * @param {string} key @param {string} text @param {Turn[]} turns
+ */
+function commandsRow(key, text, turns) {
+  const setting = h("code", {}, '"context_commands": false');
+  const how = h("span", {}, "To leave this line out in all projects, add ", setting, " to your config.json.");
+  const sources = [...turns.map((turn) => turnLink(turn)), isOpen("commands") && how];
+  return row(key, text, sources, [unfolder("commands", "Remove")]);
+}
+
 /** @param {Line} line @param {number} at */
 function lineRow({ text, kind, memory, turns }, at) {
   if (memory) return memoryRow(memory.id, text, memory);
-  // Forgetting the turn would not remove a usual command, because an earlier run would take its place.
-  if (turns?.length && kind === "commands") return row(`line ${at}`, text, [turnLink(turns[0])], []);
+  if (turns?.length && kind === "commands") return commandsRow(`line ${at}`, text, turns);
   if (turns?.length) return turnsRow(`line ${at}`, text, turns);
   return h("li", { "data-kind": kind }, h("span", { class: "text", dir: "auto" }, text));
 }
