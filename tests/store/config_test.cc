@@ -36,7 +36,8 @@ std::string product_code() {
   std::string code;
   for (const char* folder : {"common", "tools"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(source_directory() / folder)) {
-      if (entry.path().extension() == ".cc" && entry.path().filename() != "keys.cc")
+      const Path extension = entry.path().extension();
+      if ((extension == ".cc" || extension == ".h") && entry.path().filename() != "keys.cc")
         code += read_file(entry.path());
     }
   }
