@@ -179,6 +179,7 @@ TEST_CASE("a deep search obeys filters, phrases, dates and forgetting") {
 TEST_CASE("a deep search gives every hit once, in an order that no limit changes") {
   const UserWithReranker user;
   std::vector<Turn> turns;
+  turns.reserve(150);
   for (int n = 0; n < 150; ++n)
     turns.push_back(
         chat("t" + std::to_string(n), "The printer jams. " + steps(n % 5), n % 7 == 0 ? "Solved" : "", n));

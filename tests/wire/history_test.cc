@@ -16,9 +16,10 @@ std::string grok_message(const std::string& id, const std::string& parent, int s
 }  // namespace
 
 TEST_CASE("a conversation that is opened again gives the turn that was seen live") {
+  const std::string grok_messages = kGrokReply + ',' + kGrokPrompt;
   for (const auto& [name, page] : {std::pair{"gemini-web", gemini_page(kGeminiTurn)},
                                    {"perplexity-markdown", perplexity_page()},
-                                   {"grok-new", grok_page("load-responses", kGrokReply + ',' + kGrokPrompt)},
+                                   {"grok-new", grok_page("load-responses", grok_messages)},
                                    {"claude-ai-timeline", timeline_replay()}}) {
     const std::string live = name;
     CAPTURE(live);

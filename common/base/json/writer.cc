@@ -19,6 +19,7 @@ struct Buffer : rapidjson::StringBuffer {};
 
 // RapidJSON calls this before each character of a string. It copies the run that needs no escapes in one go.
 template <>
+// NOLINTNEXTLINE(readability-identifier-naming): the name is RapidJSON's.
 inline bool rapidjson::Writer<om::json::Buffer>::ScanWriteUnescapedString(StringStream& is,
                                                                           std::size_t length) {
   static constexpr auto kNeedsEscape = [] {

@@ -54,9 +54,10 @@ Texts browser_seeds() {
               R"({"id":"a","type":"recall","text":"pnpm","page":"https://chatgpt.com/c/chat1"})",
               R"({"type":"frame","items":[{"kind":"conversation","text":"Tea","time":"2026-03-01"}]})",
               R"({"type":"remember","text":"Likes tea.","page":"https://example.org/"})"};
+  const std::string grok_messages = test::kGrokPrompt + ',' + test::kGrokReply;
   for (const test::WireCase& given :
        {test::wire_case("chatgpt-v1-basic"), test::gemini_page(test::kGeminiTurn), test::perplexity_page(),
-        test::grok_page("load-responses", test::kGrokPrompt + ',' + test::kGrokReply)}) {
+        test::grok_page("load-responses", grok_messages)}) {
     json::Writer out;
     out.begin_object()
         .field("type", "capture")
