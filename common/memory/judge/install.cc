@@ -8,7 +8,6 @@
 #include "common/search/embedding/hub.h"
 #include "common/search/embedding/install.h"
 #include "common/search/embedding/local.h"
-#include "common/search/embedding/wordpiece.h"
 
 namespace om::judge {
 namespace {
@@ -41,8 +40,7 @@ std::string convert(const Path& folder, std::unique_ptr<Safetensors> difference)
 
   Safetensors tensors(weights);
   tensors.add(std::move(difference));
-  const json::Document tokenizer = embedding::read_model_json(folder / embedding::kTokenizer);
-  convert_transformer(folder, tensors, embedding::WordPiece::convert(tokenizer.root(), out), out);
+  convert_transformer(folder, tensors, embedding::convert_tokenizer(folder, out), out);
   return out.finish();
 }
 

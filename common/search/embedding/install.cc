@@ -28,14 +28,8 @@ std::string convert(const Path& folder) {
     throw Error(
         {.file = folder / kWeights, .cause = "is larger than 1 GiB", .remedy = "choose a smaller model"});
   const Safetensors tensors(folder / kWeights);
-  const json::Document tokenizer = read_model_json(folder / kTokenizer);
   ModelWriter out;
-  std::size_t tokens = 0;
-  try {
-    tokens = WordPiece::convert(tokenizer.root(), out);
-  } catch (const Error& error) {
-    throw Error(error.at(folder / kTokenizer));
-  }
+  const std::size_t tokens = convert_tokenizer(folder, out);
   if (is_static_model(tensors)) {
     convert_static_model(tensors, tokens, out);
   } else {
@@ -61,6 +55,15 @@ json::Document read_model_json(const Path& path) {
   if (!document.root().is_object())
     throw Error({.file = path, .cause = "is not a JSON object", .remedy = "fetch the model again"});
   return document;
+}
+
+std::size_t convert_tokenizer(const Path& folder, ModelWriter& out) {
+  const json::Document tokenizer = read_model_json(folder / kTokenizer);
+  try {
+    return WordPiece::convert(tokenizer.root(), out);
+  } catch (const Error& error) {
+    throw Error(error.at(folder / kTokenizer));
+  }
 }
 
 Path installed_path(const Store& store, const Choice& choice) {

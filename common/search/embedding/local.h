@@ -38,6 +38,9 @@ std::unique_ptr<LocalModel> open_sentence_model(const ModelFile& file);
 void convert_cross_encoder(const Path& folder, const Safetensors& tensors, std::size_t tokens,
                            ModelWriter& out);
 
+// Converts the folder's tokenizer.json, and returns the number of token ids. Throws Error.
+std::size_t convert_tokenizer(const Path& folder, ModelWriter& out);
+
 Error damaged_model(const Path& path);
 
 // Throws Error, naming the file, unless it contains a JSON object.

@@ -58,14 +58,8 @@ Path reranker_path(const Store& store) { return store.local() / "reranker" / "mo
 
 std::string convert_reranker(const Path& folder) {
   const Safetensors tensors(folder / kWeights);
-  const json::Document tokenizer = read_model_json(folder / kTokenizer);
   ModelWriter out;
-  std::size_t tokens = 0;
-  try {
-    tokens = WordPiece::convert(tokenizer.root(), out);
-  } catch (const Error& error) {
-    throw Error(error.at(folder / kTokenizer));
-  }
+  const std::size_t tokens = convert_tokenizer(folder, out);
   convert_cross_encoder(folder, tensors, tokens, out);
   return out.finish();
 }
