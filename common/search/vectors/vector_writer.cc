@@ -39,13 +39,14 @@ constexpr std::chrono::milliseconds kPauseAfterDeletion{250};
 // Forgetting deletes the cache, so after that the texts and vectors in memory may be of forgotten records.
 struct CacheDeleted : std::exception {};
 
+// Gives up if the store is deleted, because taking the lock would create it again.
 std::optional<Lock> lock_vectors(const Store& store, Clock::time_point deadline) {
-  for (;;) {
+  while (stamp_of(store.root())) {
     auto lock = Lock::try_acquire(store.lock_file("vectors"));
     if (lock || Clock::now() >= deadline) return lock;
     std::this_thread::sleep_for(kBetweenTries);
-    if (!stamp_of(store.local())) return std::nullopt;
   }
+  return std::nullopt;
 }
 
 std::uint64_t key_of(const std::vector<std::string>& passages) {
