@@ -5,9 +5,11 @@
 namespace om::browser {
 namespace {
 
-// Both count from the start of a recall.
+// All count from the start of a recall.
 constexpr std::chrono::milliseconds kWaitForDream{25};
 constexpr std::chrono::milliseconds kWaitForMeaning{55};
+// A late list is better than an empty one.
+constexpr std::chrono::milliseconds kWaitIfNothingElse{500};
 
 }  // namespace
 
@@ -26,7 +28,7 @@ void Recaller::prepare() {
 }
 
 std::vector<Offer> Recaller::recall(std::string typed, std::string page) {
-  const auto deadline = std::chrono::steady_clock::now() + kWaitForMeaning;
+  const auto start = std::chrono::steady_clock::now();
   dream_trigger_.catch_up(kWaitForDream);
   const Draft draft{std::move(typed), std::move(page), profile_};
   const bool tries_meaning = !draft.typed.empty() && start_search_by_meaning(draft);
@@ -34,6 +36,7 @@ std::vector<Offer> Recaller::recall(std::string typed, std::string page) {
     context.vector_search.turn_off();
     return offers_for(draft, context);
   });
+  const auto deadline = start + (offers.empty() ? kWaitIfNothingElse : kWaitForMeaning);
   const bool has_meaning = tries_meaning && searching_.wait_until(deadline) == std::future_status::ready;
   return has_meaning ? searching_.get() : offers;
 }
