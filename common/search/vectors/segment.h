@@ -70,7 +70,6 @@ class Rows {
   void add(std::span<const Vector> centred, std::uint64_t key);
 
   Doc size() const { return static_cast<Doc>(keys_.size() / sizeof(std::uint64_t)); }
-  std::size_t bytes() const { return bits_.size() + numbers_.size() + keys_.size(); }
   std::string file(const SegmentName& name, const Calibration& calibration) const;
 
  private:
