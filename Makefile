@@ -73,7 +73,7 @@ test-serve: all ## Lint the page, drive it in Chromium and Firefox, and run MCP'
 test-browser: all ## Lint the extension, and drive it in Chromium and Firefox, offline; fetches from npm; Linux
 	@$(PACKAGES) install test node page namespace
 	cd tests && $(NPM_CI) && npm run --silent lint:extension
-	OM_BIN="$(abspath $(BUILD))/bin" sh tests/tools/om-browser/offline.sh node --test tests/tools/om-browser/extension.test.mjs
+	OM_BIN="$(abspath $(BUILD))/bin" sh tests/tools/om-browser/offline.sh node --test tests/tools/om-browser/*.test.mjs
 
 test-clients: all ## Show the memory at work in nine real agents, offline; fetches from npm; Linux
 	@$(PACKAGES) install node namespace

@@ -14,7 +14,8 @@ const LONGEST_WAIT_MS = 7 * 24 * 3600_000;
 const SHELVE_MS = 1000;
 // How long an exchange is kept whose reply goes on in another.
 const HOLD_MS = 10 * 60_000;
-const RETRY_MS = 2000;
+const SOONEST_RETRY_MS = 2000;
+const LATEST_RETRY_MS = 60_000;
 
 /**
  * @typedef {import("./types.js").Batch} Batch
@@ -31,7 +32,9 @@ const RETRY_MS = 2000;
 
 /** @type {Map<string, Entry>} Oldest first. */
 const entries = new Map();
-let [lastOrder, isDelivering, retryTimer, failures] = [0, false, 0, 0];
+let [lastOrder, isDelivering, retryTimer] = [0, false, 0];
+/** @type {number | undefined} The first failure since a host last took all of an exchange. */
+let failingSince;
 /** @type {string | undefined | null} Null until the first delivery: an earlier background may have shown one. */
 let shownTrouble = null;
 
@@ -120,6 +123,7 @@ async function deliverBatch(entry) {
     sent.batches += 1;
     sent.events += events.length;
     if (sent.batches < exchange.batches.length) return;
+    if (entry.isDue) failingSince = undefined;
     settle(entry);
     if (!end) shortenSocket(entry);
     else if (answer.held) entry.heldSince ??= Date.now();
@@ -132,6 +136,12 @@ async function deliverBatch(entry) {
     entry.sent = nothingSent();
     if (answer.code !== "unknown_exchange" || sent.events === 0) return answer.error;
   }
+}
+
+/** The next try waits as long as the trouble has lasted, so the waits double. */
+function retryLater() {
+  const lasted = Date.now() - (failingSince ??= Date.now());
+  retryTimer = setTimeout(deliver, Math.min(Math.max(lasted, SOONEST_RETRY_MS), LATEST_RETRY_MS));
 }
 
 /** Delivers all that waits. If that fails, it is tried again soon, and then every minute. */
@@ -150,8 +160,8 @@ export async function deliver() {
   isDelivering = false;
 
   const [trouble] = troubles.values();
-  if (trouble) retryTimer = setTimeout(deliver, RETRY_MS * 2 ** Math.min(failures, 5));
-  failures = trouble ? failures + 1 : 0;
+  if (trouble) retryLater();
+  else failingSince = undefined;
   if (trouble === shownTrouble) return;
   showTrouble((shownTrouble = trouble));
   // Unlike the timer, an alarm also wakes a stopped background.
