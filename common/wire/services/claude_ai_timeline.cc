@@ -45,7 +45,8 @@ struct TimelineNode {
 
   std::string conversation;
   std::string parent;
-  std::optional<Time> started;  // Set while a reply is being written.
+  std::optional<Time> asked;    // Set while a prompt has no reply.
+  std::optional<Time> started;  // Set while a reply is being written: when its turn began.
 };
 
 struct TimelineNodes : Recent<TimelineNode> {
@@ -111,8 +112,11 @@ class ClaudeAiTimeline final : public Decoder {
     if (const auto conversation = message.bytes(kOwner)) node.conversation = *conversation;
     if (const auto parent = message.bytes(kMessageParent)) node.parent = *parent;
     const bool is_reply = message.integer(kMessageRole) == kRoleAssistant;
+    if (!is_reply && !node.asked) node.asked = request().time;
+    TimelineNode* prompt = is_reply ? nodes_.find(node.parent) : nullptr;
+    const std::optional<Time> asked = prompt != nullptr ? std::exchange(prompt->asked, {}) : std::nullopt;
     if (message.integer(kMessageComplete) == 0 && message.integer(kMessageStopReason) == 0) {
-      if (is_reply && !node.started) node.started = request().time;
+      if (is_reply && !node.started) node.started = asked.value_or(request().time);
       if (is_reply) unfinished_.insert(id);
       return;
     }

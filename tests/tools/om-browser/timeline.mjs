@@ -37,17 +37,23 @@ export async function openTimeline(rig, t) {
     frame({ 3: { 1: id, 2: conversation, 3: role, 6: Number(isComplete), 11: parent } });
   const text = (id, words) =>
     frame({ 4: { 1: `group ${id}`, 2: id, 4: 1 }, 5: { 1: `block ${id}`, 2: `group ${id}`, 9: words } });
-  const send = (user, assistant, isLive) => {
-    const [prompt, reply] = [randomUUID(), randomUUID()];
-    const frames = [message(prompt, "root", HUMAN, true), text(prompt, user)];
-    if (isLive) frames.push(message(reply, prompt, ASSISTANT, false));
+  function ask(user) {
+    const prompt = randomUUID();
+    response.write(Buffer.concat([message(prompt, "root", HUMAN, true), text(prompt, user)]));
+    return prompt;
+  }
+  const answer = (prompt, assistant, isLive = true) => {
+    const reply = randomUUID();
+    const frames = isLive ? [message(reply, prompt, ASSISTANT, false)] : [];
     response.write(
       Buffer.concat([...frames, text(reply, assistant), message(reply, prompt, ASSISTANT, true)]),
     );
   };
   return {
-    say: (user, assistant) => send(user, assistant, true),
+    ask,
+    answer,
+    say: (user, assistant) => answer(ask(user), assistant),
     /** A turn of the past, whose reply is complete when it is first seen. */
-    replay: (user, assistant) => send(user, assistant, false),
+    replay: (user, assistant) => answer(ask(user), assistant, false),
   };
 }
