@@ -108,7 +108,8 @@ std::optional<std::string> Privacy::reason_to_skip(const wire::DecodeResult& res
     pauses_ = read_pauses(store_);
     pauses_stamp_ = stamp;
   }
-  const bool was_said_in_pause = (turn.time && is_paused_at(*turn.time)) || unrecorded_.has_turn(turn);
+  const bool was_said_in_pause = (turn.time && is_paused_at(*turn.time)) || unrecorded_.has_turn(turn) ||
+                                 (is_history && unrecorded_.has_time_of(turn));
   if (!was_said_in_pause && !is_paused && !is_paused_at(time)) return std::nullopt;
   // An older chat that is only opened during a pause may still be recorded later.
   if (!is_history) unrecorded_.add_turn(turn);

@@ -18,8 +18,8 @@ constexpr std::size_t kLongestUrl = 2048;
 }
 
 // A page cannot date a turn in the future.
-std::optional<Time> time_in(json::Value object) {
-  const std::optional<double> number = object["time"].number();
+std::optional<Time> time_of(json::Value given) {
+  const std::optional<double> number = given.number();
   const std::optional<Time> time = number ? from_unix_time(*number) : std::nullopt;
   return time ? std::min(*time, now()) : time;
 }
@@ -48,7 +48,7 @@ CaptureMessage::Head read_head(json::Value request, const wire::Site& site) {
 
   CaptureMessage::Head head{.request = {.method = std::string(request["method"].str()),
                                         .url = *url,
-                                        .time = time_in(request).value_or(now())},
+                                        .time = time_of(request["time"]).value_or(now())},
                             .status = static_cast<int>(status),
                             .lacks_start = request["gap"].is_true()};
   head.endpoint = wire::find_endpoint(head.request);
@@ -61,7 +61,7 @@ CaptureMessage::Head read_head(json::Value request, const wire::Site& site) {
 CaptureMessage::Event read_event(json::Value given) {
   const std::string_view from = given["from"].str();
   if (from != "page" && from != "site") refuse_field("from", R"("page" or "site")");
-  CaptureMessage::Event event{from == "page", time_in(given), std::string(given["text"].str())};
+  CaptureMessage::Event event{from == "page", time_of(given["time"]), std::string(given["text"].str())};
   if (given["text"].is_string()) return event;
   std::optional<std::string> bytes = wire::decode_base64(given["base64"].str());
   if (!given["base64"].is_string() || !bytes) refuse_field("base64", R"(base64, unless there is a "text")");
@@ -90,6 +90,11 @@ CaptureMessage read_capture_message(json::Value request) {
   if (offset == 0) message.head = read_head(request, *message.site);
   if (request["events"] && !request["events"].is_array()) refuse_field("events", "an array");
   for (const json::Value event : request["events"].items()) message.events.push_back(read_event(event));
+  for (const json::Value given : request["paused_times"].items()) {
+    const std::optional<Time> time = time_of(given);
+    if (!time) refuse_field("paused_times", "an array of times");
+    message.paused_times.push_back(*time);
+  }
   return message;
 }
 

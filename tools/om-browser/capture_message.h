@@ -33,6 +33,7 @@ struct CaptureMessage {
   bool is_on_temporary_page = false;
   std::optional<Head> head;
   std::vector<Event> events;
+  std::vector<Time> paused_times;  // Of events from a pause that the extension no longer has.
   bool is_last = false;
   bool is_paused = false;
 };

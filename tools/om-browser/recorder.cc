@@ -51,6 +51,8 @@ Recorder::Recorder(const Store& store, Diagnostics& diagnostics)
 
 Recorder::Receipt Recorder::record(const CaptureMessage& message) {
   store_sightings();
+  if (!message.paused_times.empty())
+    UnrecordedChats(store_).add_times(message.site->source, message.paused_times);
   SiteState& site = sites_[message.site];
   auto open = site.exchanges.find(message.exchange);
   if (open == site.exchanges.end() && message.head) {

@@ -212,7 +212,8 @@ bool Outbox::fill_in(Turn& turn, std::string folder) {
   // because it may be read before om-capture has seen the reply.
   const bool is_unrecorded =
       reading_.source_->places == nullptr &&
-      (settings.unrecorded.has_turn(turn) || settings.unrecorded.has_conversation_of(turn));
+      (settings.unrecorded.has_turn(turn) || settings.unrecorded.has_conversation_of(turn) ||
+       settings.unrecorded.has_time_of(turn));
   return !excluded && !is_unrecorded;
 }
 

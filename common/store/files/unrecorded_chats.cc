@@ -22,6 +22,10 @@ std::uint64_t conversation_key(const Turn& turn) {
   return hash_fields({"conversation", turn.source, turn.conversation});
 }
 
+std::uint64_t minute_key(std::string_view source, Time time) {
+  return hash_fields({"minute", source, std::to_string(time.time_since_epoch() / std::chrono::minutes(1))});
+}
+
 }  // namespace
 
 UnrecordedChats::UnrecordedChats(const Store& store) : path_(capture::unrecorded_chats_path(store)) {
@@ -40,10 +44,23 @@ bool UnrecordedChats::has_conversation_of(const Turn& turn) const {
   return keys_.contains(conversation_key(turn));
 }
 
+bool UnrecordedChats::has_time_of(const Turn& turn) const {
+  return !keys_.empty() && turn.time && keys_.contains(minute_key(turn.source, *turn.time));
+}
+
 void UnrecordedChats::add_turn(const Turn& turn) { add(turn_keys(turn)); }
 
 void UnrecordedChats::add_conversation_of(const Turn& turn) {
   add(turn.conversation.empty() ? turn_keys(turn) : std::vector{conversation_key(turn)});
+}
+
+void UnrecordedChats::add_times(std::string_view source, const std::vector<Time>& times) {
+  std::vector<std::uint64_t> keys;
+  for (const Time time : times) {
+    for (const int minutes : {-1, 0, 1})
+      keys.push_back(minute_key(source, time + std::chrono::minutes(minutes)));
+  }
+  add(keys);
 }
 
 void UnrecordedChats::add(const std::vector<std::uint64_t>& keys) {

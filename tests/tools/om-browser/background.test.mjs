@@ -1,4 +1,4 @@
-// When the background tries a failed host again. It runs in no browser, on a clock that the test moves.
+// The background's handling of time. It runs in no browser, on a clock that the test moves.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -6,24 +6,28 @@ import { runInNewContext } from "node:vm";
 import { createClock } from "@sinonjs/fake-timers";
 import { buildSync } from "esbuild";
 
-const OUTBOX = fileURLToPath(
-  new URL("../../../tools/om-browser/extension/background/outbox.js", import.meta.url),
-);
+const ORIGIN = "https://grok.com";
+const TAB = 7;
+
 const [{ text: SCRIPT }] = buildSync({
-  entryPoints: [OUTBOX],
+  stdin: {
+    contents: 'export * from "./capture.js"; export * from "./marks.js";',
+    resolveDir: fileURLToPath(new URL("../../../tools/om-browser/extension/background", import.meta.url)),
+  },
   bundle: true,
   write: false,
-  globalName: "outbox",
+  globalName: "background",
 }).outputFiles;
-// Browsers have this, and Node has it only from version 22.
-const WITH_RESOLVERS = `Promise.withResolvers = () => {
+// Browsers have these, and Node only from version 22.
+const NEWER_FUNCTIONS = `URL.parse ??= (url) => new URL(url);
+Promise.withResolvers ??= () => {
   let resolve;
   return { promise: new Promise((settle) => (resolve = settle)), resolve };
 };`;
 
-/** A fresh outbox. Its host ends at any batch for which `host.fails` is true. */
+/** A fresh background. Its host ends at any batch for which `host.fails` is true. */
 function start() {
-  const { setTimeout, clearTimeout, Date, tickAsync } = createClock();
+  const { setTimeout, clearTimeout, Date, performance, tickAsync } = createClock(1e12);
   const host = { fails: () => true, starts: 0, taken: [] };
   function connectNative() {
     host.starts += 1;
@@ -35,33 +39,43 @@ function start() {
       async postMessage(batch) {
         await null;
         if (host.fails(batch)) return disconnect();
-        if (batch.end) host.taken.push(batch.exchange);
+        host.taken.push(...batch.events.map(({ text }) => (batch.paused ? `(${text})` : text)));
         answer({ id: batch.id, ok: true });
       },
     };
   }
-  const ignored = new Proxy({}, { get: () => async () => {} });
-  const chrome = {
-    runtime: { connectNative },
-    action: ignored,
-    alarms: ignored,
-    storage: { session: ignored },
-  };
-  const globals = { chrome, console: ignored, setTimeout, clearTimeout, Date };
-  const outbox = runInNewContext(`${WITH_RESOLVERS} ${SCRIPT}; outbox`, globals);
+  const ignored = new Proxy({}, { get: () => async () => [] });
+  const storage = { local: ignored, session: ignored };
+  const chrome = { runtime: { connectNative }, action: ignored, alarms: ignored, tabs: ignored, storage };
+  const clock = { setTimeout, clearTimeout, Date, performance };
+  const globals = { chrome, console: ignored, URL, URLSearchParams, ...clock };
+  const background = runInNewContext(`${NEWER_FUNCTIONS} ${SCRIPT}; background`, globals);
 
   const wait = (seconds) => tickAsync(seconds * 1000);
-  function chat(id) {
-    outbox.open({ id, origin: "https://chatgpt.com", head: { status: 200 }, batches: [], isPrivate: true });
-    for (const end of [false, true]) outbox.add(id, { events: [], page: "", paused: false, end });
-    return wait(0);
+  const event = (text) => ({ from: "site", text, time: Date.now() });
+  /** Hands over events as the relay does. Returns the receipt, unless that waits for the host. */
+  async function hear(id, events, more) {
+    const heard = {
+      pageId: "page",
+      id,
+      head: { status: 200, time: Date.now() },
+      first: 0,
+      offset: 0,
+      events,
+    };
+    let receipt;
+    const sender = { origin: ORIGIN, tab: { id: TAB, url: ORIGIN } };
+    background.capture({ ...heard, ...more }, sender).then((given) => (receipt = given));
+    await wait(0);
+    return receipt;
   }
-  return { host, wait, chat };
+  const chat = (text) => hear(text, [event(text)], { end: true });
+  return { ...background, host, wait, event, hear, chat };
 }
 
 test("many chats in a short outage do not put off the next try", async () => {
   const { host, wait, chat } = start();
-  for (const id of "abcdefgh") await chat(id);
+  for (const text of "abcdefgh") await chat(text);
   host.fails = () => false;
   await wait(2);
   assert.equal(host.taken.join(""), "abcdefgh");
@@ -71,7 +85,7 @@ test("a host that took chats after a long outage, and then ended, is started aga
   const { host, wait, chat } = start();
   await chat("a");
   await wait(600);
-  host.fails = ({ exchange }) => exchange === "b";
+  host.fails = ({ events }) => events[0].text === "b";
   await chat("b");
   assert.deepEqual(host.taken, ["a"]);
   host.fails = () => false;
@@ -80,11 +94,53 @@ test("a host that took chats after a long outage, and then ended, is started aga
 });
 
 test("a host that always fails half way through a chat is tried once a minute in the end", async () => {
-  const { host, wait, chat } = start();
+  const { host, wait, event, hear } = start();
   host.fails = ({ end }) => end;
-  await chat("a");
+  await hear("reply", [event("a")]);
+  await hear("reply", [event("b")], { offset: 1, end: true });
   await wait(120);
   host.starts = 0;
   await wait(600);
   assert.equal(host.starts, 10);
+});
+
+test("a socket's events are paused by their own times, however late they arrive", async () => {
+  for (const target of [ORIGIN, TAB]) {
+    const { host, wait, event, hear, setPaused } = start();
+    host.fails = () => false;
+    const events = [event("before")];
+    for (const [paused, text] of [
+      [true, "during"],
+      [false, "after"],
+    ]) {
+      await wait(1);
+      await setPaused(target, paused);
+      events.push(event(text));
+    }
+    await hear("socket", events, { hasManyTurns: true });
+    assert.deepEqual(host.taken, ["before", "(during)", "after"]);
+  }
+});
+
+test("a paused tab's reply stays out when it arrives after the tab has closed", async () => {
+  const { host, wait, event, hear, setPaused, forgetTab } = start();
+  host.fails = () => false;
+  await setPaused(TAB, true);
+  const late = event("late");
+  forgetTab(TAB, false);
+  await wait(5);
+  await hear("reply", [late], { head: { status: 200, time: late.time }, end: true });
+  assert.deepEqual(host.taken, ["(late)"]);
+});
+
+test("a socket that was dropped for lack of room is recorded again", async () => {
+  const { host, wait, event, hear, chat } = start();
+  const events = [event("first"), event("second")];
+  await hear("socket", events.slice(0, 1), { hasManyTurns: true });
+  for (let count = 0; count < 500; count += 1) await chat(`${count}`).then(() => wait(0.2));
+  assert.equal(await hear("socket", events.slice(1), { hasManyTurns: true, offset: 1 }), "resend");
+  await hear("socket", events, { hasManyTurns: true });
+  host.fails = () => false;
+  await wait(60);
+  assert.deepEqual(host.taken.slice(-2), ["first", "second"]);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ASK, CHATGPT, chatgpt, drain, say } from "./chats.mjs";
+import { ASK, CHATGPT, chatgpt, drain, reopen, say } from "./chats.mjs";
 import { replay, wireCases } from "./replay.mjs";
 import { until } from "./rig.mjs";
 
@@ -91,11 +91,7 @@ export function captureTests(rig) {
     const page = await rig.open(t, CHATGPT);
     const long = chatgpt("What did we say last year?", "That it would rain.");
     long.history = JSON.stringify({ padding: "é".repeat(5_000_000), ...JSON.parse(long.history) });
-    for (const chat of [await say(rig, page, "Seen live, then opened"), long]) {
-      const url = `${CHATGPT}/backend-api/conversation/${chat.conversation}`;
-      rig.sites.on("GET", url, (response) => response.end(chat.history));
-      await page.evaluate(async (url) => void (await (await fetch(url)).json()), url);
-    }
+    for (const chat of [await say(rig, page, "Seen live, then opened"), long]) await reopen(rig, page, chat);
     await rig.stored("What did we say last year?", "That it would rain.");
     assert.equal((await rig.turns()).filter(({ user }) => user === "Seen live, then opened").length, 1);
   });

@@ -109,6 +109,27 @@ TEST_CASE("what is said in a paused tab is not stored, even when another browser
   CHECK(stored_turns(user).size() == 1);
 }
 
+TEST_CASE("a paused turn of which only the time is known stays out of its site's history and export") {
+  const User user;
+  StandInExtension extension(user);
+  const auto report = [&](const std::string& times) {
+    return extension.ask(R"({"id":1,"type":"capture","exchange":"lost","origin":"https://gemini.google.com",
+        "method":"POST","url":")" +
+                         wire_case("gemini-web").url +
+                         R"(","status":200,"end":true,"paused":true,"paused_times":)" + times + "}");
+  };
+  CHECK(report(R"(["noon"])")["code"].str() == "invalid");
+  CHECK(report("[1790848790000]")["ok"].is_true());  // Ten seconds before the site's own time for it.
+  CHECK(extension.capture(gemini_page(kGeminiTurn))["note"].str() == "paused");
+  user.write("activity.json", R"([
+      {"header":"Gemini Apps","title":"Prompted Paused?","time":"2026-10-01T10:00:01Z","safeHtmlItem":[{"html":"Yes"}]},
+      {"header":"Gemini Apps","title":"Prompted Later?","time":"2026-10-01T10:03:00Z","safeHtmlItem":[{"html":"Yes"}]}])");
+  const std::vector<Turn> exported = turns_in(user.quietly("om-parse activity.json"));
+  REQUIRE(exported.size() == 1);
+  CHECK(exported[0].user == "Later?");
+  CHECK(extension.capture(perplexity_page())["turns"].integer() == 1);  // From that minute too.
+}
+
 TEST_CASE("temporary chats are left alone") {
   const User user;
   StandInExtension extension(user);

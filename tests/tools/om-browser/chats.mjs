@@ -1,11 +1,12 @@
 // Made-up exchanges, and the page's side of them.
 import { randomUUID } from "node:crypto";
+import { until } from "./rig.mjs";
 
 export const CHATGPT = "https://chatgpt.com";
 export const ASK = `${CHATGPT}/backend-api/f/conversation`;
 
 /** A ChatGPT request, and the events of its reply, one for each word. */
-export function chatgpt(user, assistant, fields = {}) {
+export function chatgpt(user, assistant, fields = {}, time = Date.now()) {
   const message = (role, text) => ({
     id: randomUUID(),
     author: { role },
@@ -29,7 +30,7 @@ export function chatgpt(user, assistant, fields = {}) {
       conversation_id: conversation,
       current_node: answer.id,
       mapping: {
-        [question.id]: { message: question, parent: null },
+        [question.id]: { message: { ...question, create_time: time / 1000 }, parent: null },
         [answer.id]: {
           message: { ...answer, content: { content_type: "text", parts: [assistant] } },
           parent: question.id,
@@ -73,6 +74,17 @@ export async function drain(rig, page) {
   const user = `marker ${randomUUID().slice(0, 8)}`;
   await say(rig, page, user);
   await rig.stored(user);
+}
+
+/** Says it until the host is told, since the scripts reach a tab that was open before the extension a little late. */
+export const sayUntilHeard = (rig, page, user) =>
+  until("the host to be told", async () => (await say(rig, page, user), rig.heard().includes(user)));
+
+/** Makes the page load a chat's history, as when it is opened. */
+export async function reopen(rig, page, chat) {
+  const url = `${CHATGPT}/backend-api/conversation/${chat.conversation}`;
+  rig.sites.on("GET", url, (response) => response.end(chat.history));
+  await page.evaluate(async (url) => void (await (await fetch(url)).json()), url);
 }
 
 /** Pauses or resumes a site, or "This tab", with the window's switch. */

@@ -1,19 +1,24 @@
 // Nothing is lost when the host, the background or the browser goes away, and nothing private reaches the disk.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { test } from "node:test";
 import { profileFolder } from "../../support/browsers.mjs";
-import { ASK, CHATGPT, chatgpt, drain, flip, say, startSaying } from "./chats.mjs";
+import { ASK, CHATGPT, chatgpt, drain, flip, reopen, say, sayUntilHeard, startSaying } from "./chats.mjs";
 import { replay } from "./replay.mjs";
 import { until } from "./rig.mjs";
 
+const PAUSED_CHAT = `${CHATGPT}/c/5b1f0c0e-7d55-4a43-9a0c-3f6a1e2d8b74`;
+
 /** Whether the browser's profile has the text, as it is or in base64 at any alignment. */
-function isOnDisk(rig, text) {
+async function isOnDisk(rig, text) {
   const forms = [0, 1, 2].map((skip) => Buffer.from(text.slice(skip)).toString("base64").slice(0, -4));
   const patterns = [text, ...forms].flatMap((form) => ["-e", form]);
-  return (
-    spawnSync("grep", ["-rqsF", "-D", "skip", ...patterns, profileFolder(rig.name, rig.home)]).status === 0
+  const [status] = await once(
+    spawn("grep", ["-rqsF", "-D", "skip", ...patterns, profileFolder(rig.name, rig.home)]),
+    "close",
   );
+  return status === 0;
 }
 
 const turnsOf = async (rig, user) => (await rig.turns()).filter((turn) => turn.user === user);
@@ -21,6 +26,7 @@ const turnsOf = async (rig, user) => (await rig.turns()).filter((turn) => turn.u
 export function outageTests(rig) {
   test("a host that is stuck and then killed holds up no page, and loses no word", async (t) => {
     const page = await rig.open(t, CHATGPT);
+    await drain(rig, page);
     const finish = await startSaying(rig, page, "Killed half way", "one two three four");
     await until("the first half", () => rig.heard().includes("Killed half way"));
     rig.signalHost("SIGSTOP");
@@ -81,33 +87,51 @@ export function outageTests(rig) {
     const temporary = await rig.open(t, CHATGPT);
     await say(rig, temporary, "Never on disk: temporary", "Yes.", { history_and_training_disabled: true });
     await say(rig, temporary, "Never on disk: its unmarked sequel");
-    const paused = await rig.open(t, CHATGPT);
+    const paused = await rig.open(t, PAUSED_CHAT);
+    const finish = await startSaying(rig, paused, "Unkept: paused half way", "one two three");
+    await until("its start to be kept", () => isOnDisk(rig, "Unkept: paused half way"));
     await flip(rig, t, "This tab");
-    await say(rig, paused, "Never on disk: paused");
+    await finish();
+    await until("its start to go", async () => !(await isOnDisk(rig, "Unkept: paused half way")));
+    const pausedChat = await say(rig, paused, "Never on disk: paused");
     const page = await rig.open(t, CHATGPT);
     await say(rig, page, "Waiting for the host to come back");
     await until("the chat to be kept", () => isOnDisk(rig, "Waiting for the host to come back"));
-    assert.ok(!isOnDisk(rig, "Never on disk: "));
+    assert.ok(!(await isOnDisk(rig, "Never on disk: ")));
 
     const window = await rig.openWindow(t);
     assert.match(
       await window.$eval("body", (body) => body.innerText),
       /om-init --browser.*Not connected\s+\d+ replies wait/s,
     );
-    await Promise.all([window.dismiss(), ...[temporary, paused, page].map((each) => each.close())]);
+    await window.dismiss();
 
     await rig.browser.close();
     rig.restoreHost();
     let early;
     await rig.launch(async () => (early = await rig.open(t, CHATGPT)));
     await rig.stored("Waiting for the host to come back");
-    await until("the kept copy to go", () => !isOnDisk(rig, "Waiting for the host to come back"));
+    await until(
+      "the kept copy to go",
+      async () => !(await isOnDisk(rig, "Waiting for the host to come back")),
+    );
 
     await t.test("a tab that was open before the extension was loaded is recorded", async () => {
-      await until("the scripts", () =>
-        early.evaluate(() => `${fetch}` !== `${atob}`.replace("atob", "fetch")),
-      );
+      await sayUntilHeard(rig, early, "Said in an early tab");
+      await rig.stored("Said in an early tab");
+    });
+
+    await t.test("a paused turn that the host never got stays out when its chat is opened", async () => {
+      const older = chatgpt("Asked an hour before the pause", "Yes.", {}, Date.now() - 3600_000);
+      for (const chat of [pausedChat, older]) await reopen(rig, early, chat);
+      await rig.stored("Asked an hour before the pause");
+      assert.doesNotMatch(JSON.stringify(await rig.turns()), /Never on disk|Unkept/);
+    });
+
+    await t.test("a paused tab is paused again when the browser restores it", async (t) => {
+      await sayUntilHeard(rig, await rig.open(t, PAUSED_CHAT), "Unkept: in a restored tab");
       await drain(rig, early);
+      assert.deepEqual(await turnsOf(rig, "Unkept: in a restored tab"), []);
     });
   });
 }

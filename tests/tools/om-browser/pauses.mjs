@@ -1,7 +1,7 @@
 // What is said during a pause stays out, and what is said after it does not.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ASK, CHATGPT, chatgpt, drain, flip, post, say, startSaying } from "./chats.mjs";
+import { ASK, CHATGPT, chatgpt, drain, flip, post, say, sayUntilHeard, startSaying } from "./chats.mjs";
 import { until } from "./rig.mjs";
 import { openTimeline } from "./timeline.mjs";
 
@@ -52,8 +52,10 @@ export function pauseTests(rig) {
     for (const [name, setPaused] of Object.entries(switches)) {
       await setPaused(true);
       timeline.say(`Paused: by ${name}`, "Unkept.");
-      await until("the host to be told", () => rig.heard().includes(`Paused: by ${name}`));
+      const unanswered = timeline.ask(`Paused: before its reply, by ${name}`);
+      await until("the host to be told", () => rig.heard().includes(`before its reply, by ${name}`));
       await setPaused(false);
+      timeline.answer(unanswered, "Unkept.");
       timeline.say(`Resumed by ${name}`, "Kept.");
       await rig.stored(`Resumed by ${name}`, "Kept.");
     }
@@ -64,13 +66,13 @@ export function pauseTests(rig) {
     const other = await rig.open(t, CHATGPT);
     const page = await rig.open(t, `${CHATGPT}/first`);
     const sayUnkept = async (tab, user) => {
-      // The scripts may not be back in the tab at once.
-      await until("the host to be told", async () => (await say(rig, tab, user), rig.heard().includes(user)));
+      await sayUntilHeard(rig, tab, user);
       await drain(rig, other);
       assert.deepEqual(await pausedTurns(rig), []);
     };
     await flip(rig, t, "This tab");
     await rig.browser.installExtension(rig.extension);
+    await sayUntilHeard(rig, other, "The scripts are back");
     await sayUnkept(page, "Paused: before an update");
 
     // Firefox's tabs keep their ids.

@@ -138,6 +138,18 @@ export function recallTests(rig) {
     });
   }
 
+  test("the draft of a page that is busy for a while is still searched for", async (t) => {
+    const page = await compose(rig, t, CHATGPT, "textarea", "Bergen");
+    await page.evaluate(() => {
+      setTimeout(() => {
+        for (const end = Date.now() + 4000; Date.now() < end;);
+      });
+    });
+    const window = await rig.openWindow(t);
+    assert.equal(await window.$eval("#query", (box) => box.value), "Bergen");
+    assert.match(await shown(window, "#results"), /^Memories.*Bergen/is);
+  });
+
   test("an empty composer shows the profile, and one that takes no paste leaves it on the clipboard", async (t) => {
     await rig.run("om-edit", ["add", "--category", "identity", "Works as a beekeeper"]);
     await compose(rig, t, CHATGPT, "attaching", "");
@@ -186,6 +198,7 @@ export function recallTests(rig) {
     const memory = await until("the memory", () => rig.run("om-grep", ["--memories", "Ingrid"]));
     assert.match(memory, /untouched\.test.*spare key/);
     assert.ok(!rig.heard().includes("SECRET"));
-    assert.match(await shown(await rig.openWindowAsTab(t), "#note"), /^Remembered: .*spare key/);
+    const window = await rig.openWindowAsTab(t);
+    assert.match(await until("the note", () => shown(window, "#note")), /^Remembered: .*spare key/);
   });
 }

@@ -12,6 +12,7 @@ import { CONTROLS } from "./controls.mjs";
 import { startSites } from "./sites.mjs";
 
 const BIN = process.env.OM_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
+const PATIENCE_MS = 90_000; // Longer than the extension's slowest retry.
 const FIREFOX_UUID = "0e3a1c52-7b0d-4f0e-9a55-6f6d656d6f72";
 const HOST_FOLDERS = {
   chromium: ".config/chromium/NativeMessagingHosts",
@@ -20,7 +21,7 @@ const HOST_FOLDERS = {
 
 /** Returns the first true result of `check`. */
 export async function until(what, check) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(80)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(80)) {
     const result = await check();
     if (result) return result;
   }
@@ -31,7 +32,10 @@ export async function until(what, check) {
 async function whenFilled(t, window) {
   window.dismiss = () => window.close().catch(() => {});
   t.after(window.dismiss);
-  const isFilled = () => ["#results > *", "#host[class]"].every((part) => document.querySelector(part));
+  const isFilled = () =>
+    ["#query[placeholder^=Search]", "#results > *", "#host[class]"].every((part) =>
+      document.querySelector(part),
+    );
   await until("the window", () => window.evaluate(isFilled).catch(() => false));
   return window;
 }
@@ -99,10 +103,11 @@ export class Rig {
   /** Opens a page that closes with the test, and fails the test if it has an uncaught error. */
   async open(t, url, context = this.browser) {
     const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     t.after(async () => {
-      if (!page.isClosed()) await page.close();
+      if (page.browser().connected && !page.isClosed()) await page.close();
       assert.deepEqual(errors, []);
     });
     await page.goto(url);
@@ -116,6 +121,7 @@ export class Rig {
     await this.controls.pressButton();
     const popup = await this.browser.waitForTarget(
       (each) => each.url() === this.windowUrl && !earlier.includes(each),
+      { timeout: PATIENCE_MS },
     );
     return whenFilled(t, await popup.asPage());
   }

@@ -1,7 +1,7 @@
 // Takes what a tab has heard. The site, the page and the tab are the browser's word, never the message's.
 import { isTemporaryPage, pageAddress, siteOf } from "../sites.js";
 import { showPauses } from "./badge.js";
-import { isPaused, pausedTabs, temporaryTabs, wasPausedSince } from "./marks.js";
+import { closeTab, followTab, hasHadTemporaryChat, isPaused, noteTemporaryChat, wasPaused } from "./marks.js";
 import * as outbox from "./outbox.js";
 import { mayBeTemporary } from "./temporary.js";
 
@@ -32,13 +32,25 @@ function endLeftovers(tabId, pageId) {
     const exchange = outbox.find(id);
     const last = exchange?.batches.at(-1);
     if (!exchange || !last) continue;
-    outbox.add(id, {
-      ...last,
-      events: [],
-      end: true,
-      paused: last.paused || isPaused(exchange.origin, tabId),
-    });
+    const paused = last.paused || isPaused(exchange.origin, tabId);
+    outbox.add(id, { ...last, events: [], end: true, paused, isPrivate: last.isPrivate || paused });
   }
+}
+
+/**
+ * Cuts the events of many turns where a pause begins or ends, however late they arrive.
+ * @param {import("./types.js").WireEvent[]} events @param {import("./marks.js").Target[]} targets
+ */
+function cutAtPauses(events, targets) {
+  /** @type {{events: typeof events, paused: boolean}[]} */
+  const parts = [];
+  for (const event of events) {
+    const time = event.time ?? Date.now();
+    const paused = wasPaused(targets, time, time);
+    if (parts.at(-1)?.paused !== paused) parts.push({ events: [], paused });
+    parts[parts.length - 1].events.push(event);
+  }
+  return parts.length > 0 ? parts : [{ events, paused: isPaused(...targets) }];
 }
 
 /**
@@ -48,7 +60,10 @@ function endLeftovers(tabId, pageId) {
 export async function capture({ pageId, head, first, offset, events, end, ...heard }, { tab, ...sender }) {
   const origin = siteOf(sender.origin)?.origin;
   if (!origin || tab?.id === undefined || tab.incognito) return "refused";
+  const { hasManyTurns } = heard;
   const key = `${pageId}-${heard.id}`;
+  const current = pageAddress(siteOf(tab.url)?.origin === origin ? `${tab.url}` : (sender.url ?? origin));
+  followTab(tab.id, current);
 
   let stream = streaming.get(key);
   if (offset > (stream?.next ?? first)) return "resend";
@@ -58,35 +73,40 @@ export async function capture({ pageId, head, first, offset, events, end, ...hea
     // Sent again from the same event, it replaces what an earlier background kept. From a later one, it does not.
     const id = `${key}-${offset}`;
     streaming.set(key, (stream = { id, tabId: tab.id, pageId, next: offset }));
-    outbox.open({ id, origin, head, batches: [], gap: offset > 0, isPrivate: false });
+    outbox.open({ id, origin, head, batches: [], gap: offset > 0, hasManyTurns });
     if (isPaused(origin, tab.id)) showPauses();
   }
   const exchange = outbox.find(stream.id);
   if (!exchange || end) streaming.delete(key);
-  if (!exchange) return "refused";
+  // It did not fit among those that wait. Turns that are still to come may.
+  if (!exchange) return hasManyTurns ? "resend" : "refused";
 
   const fresh = events.slice(stream.next - offset);
   stream.next += fresh.length;
-  // A single reply that was paused or temporary stays so, wherever the tab goes. Among many turns, the host
-  // tells by the events' times which were paused.
-  const earlier = heard.hasManyTurns && !end ? undefined : exchange.batches.at(-1);
-  const current = pageAddress(siteOf(tab.url)?.origin === origin ? `${tab.url}` : (sender.url ?? origin));
+  // A single reply that was temporary stays so, wherever the tab goes.
+  const earlier = hasManyTurns && !end ? undefined : exchange.batches.at(-1);
   const page = earlier && isTemporaryPage(earlier.page) ? earlier.page : current;
-  const paused = heard.hasManyTurns ? isPaused(origin, tab.id) : wasPausedSince(head.time, origin, tab.id);
-  if (mayBeTemporary(page, fresh)) temporaryTabs.set(tab.id, true);
-  exchange.isPrivate ||= paused || temporaryTabs.has(tab.id);
+  if (mayBeTemporary(page, fresh)) noteTemporaryChat(tab.id);
 
-  const safe = outbox.add(stream.id, { events: fresh, page, paused, end });
+  // A request is heard of only when its reply begins, which may be after the pause.
+  const targets = [origin, tab.id];
+  const parts = hasManyTurns
+    ? cutAtPauses(fresh, targets)
+    : [{ events: fresh, paused: wasPaused(targets, head.time, Infinity) }];
+  let safe;
+  for (const part of parts) {
+    const isPrivate = exchange.batches.at(-1)?.isPrivate || part.paused || hasHadTemporaryChat(tab.id);
+    safe = outbox.add(stream.id, { ...part, page, isPrivate, end: end && part === parts.at(-1) });
+  }
   if (end) await safe;
-  return paused || isTemporaryPage(page) ? "private" : "kept";
+  return parts.some((part) => part.paused) || isTemporaryPage(page) ? "private" : "kept";
 }
 
-/** @param {number} tabId */
-export function forgetTab(tabId) {
-  // A closed tab's last words may still be on their way, and its marks apply to them.
+/** @param {number} tabId @param {boolean} mayBeRestored */
+export function forgetTab(tabId, mayBeRestored) {
+  // A closed tab's last words may still be on their way.
   setTimeout(() => {
     endLeftovers(tabId);
-    pausedTabs.set(tabId, false);
-    temporaryTabs.set(tabId, false);
+    closeTab(tabId, mayBeRestored);
   }, LAST_WORDS_MS);
 }

@@ -4,10 +4,13 @@ import { chatTabs, SITES } from "../sites.js";
 import { flash, showPauses } from "./badge.js";
 import { capture, forgetTab } from "./capture.js";
 import { ask } from "./host.js";
-import { copyTabMarks, keepTabMarks, loadMarks, pausedSites, pausedTabs, setPaused } from "./marks.js";
+import { copyTabMarks, followTab, isPaused, keepTabMarks, loadMarks, setPaused } from "./marks.js";
 import { backlog, deliver, restore } from "./outbox.js";
 
-const marksLoaded = loadMarks();
+const isFirstStart = chrome.storage.session.get("isSetUp").then(({ isSetUp }) => !isSetUp);
+const marksLoaded = loadMarks().then(async () => {
+  if (await isFirstStart) await keepTabMarks((await chrome.tabs.query({})).map(({ id }) => id));
+});
 const ready = Promise.all([marksLoaded, restore()]);
 
 /** @type {Record<string, (request: any) => Promise<unknown>>} What the window can ask for. */
@@ -19,14 +22,15 @@ const REQUESTS = {
     if (host.ok) await deliver();
     return { host, backlog: backlog() };
   },
-  async pauses({ tabId }) {
+  async pauses({ tabId, page }) {
     await marksLoaded;
-    const sites = SITES.map(({ origin }) => origin).filter(pausedSites.has);
-    return { sites, tab: pausedTabs.has(tabId) };
+    if (page) followTab(tabId, page);
+    const sites = SITES.map(({ origin }) => origin).filter((origin) => isPaused(origin));
+    return { sites, tab: isPaused(tabId) };
   },
-  async pause({ origin, tabId, paused }) {
+  async pause({ origin, tabId, page, paused }) {
     await marksLoaded;
-    await setPaused(origin ?? tabId, paused);
+    await setPaused(origin ?? tabId, paused, page);
     await showPauses();
   },
 };
@@ -43,9 +47,9 @@ async function remember({ selectionText: text, pageUrl = "" }) {
   if (!isDone) await chrome.action.openPopup().catch(() => {});
 }
 
-/** Once for each load of the extension: the menu, and the scripts and marks of tabs that were open before. */
+/** Once for each load of the extension: the menu, and the scripts of tabs that were open before. */
 async function setUp() {
-  if ((await chrome.storage.session.get("isSetUp")).isSetUp) return;
+  if (!(await isFirstStart)) return;
   await chrome.storage.session.set({ isSetUp: true });
   await chrome.contextMenus.removeAll();
   chrome.contextMenus.create({
@@ -65,7 +69,6 @@ async function setUp() {
     }
   }
   await marksLoaded;
-  keepTabMarks((await chrome.tabs.query({})).map(({ id }) => id));
   await showPauses();
 }
 
@@ -76,11 +79,13 @@ chrome.runtime.onMessage.addListener((message, sender, answer) => {
   return true;
 });
 chrome.contextMenus.onClicked.addListener(remember);
-chrome.tabs.onRemoved.addListener((tabId) => ready.then(() => forgetTab(tabId)));
+chrome.tabs.onRemoved.addListener((tabId, { isWindowClosing }) =>
+  ready.then(() => forgetTab(tabId, isWindowClosing)),
+);
 chrome.tabs.onReplaced.addListener(async (newId, oldId) => {
   await marksLoaded;
   copyTabMarks(newId, oldId);
-  forgetTab(oldId);
+  forgetTab(oldId, false);
   await showPauses();
 });
 chrome.alarms.onAlarm.addListener(() => ready.then(deliver));

@@ -1,59 +1,90 @@
-// The sites and tabs that are paused, and the tabs that may have had a temporary chat.
+// The sites and tabs that are paused, and the tabs that may have had a temporary chat. All of it outlives the
+// background and an update of the extension.
 
-/** A set that outlives the background and an update of the extension. @param {string} key */
-function storedSet(key) {
-  /** @type {Set<string | number>} */
-  let members = new Set();
-  return {
-    async load() {
-      const stored = (await chrome.storage.local.get(key))[key];
-      members = new Set(Array.isArray(stored) ? stored : []);
-    },
-    all: () => [...members],
-    has: (/** @type {string | number} */ member) => members.has(member),
-    async set(/** @type {string | number} */ member, /** @type {boolean} */ isIn) {
-      if (members.has(member) === isIn) return;
-      members[isIn ? "add" : "delete"](member);
-      await chrome.storage.local.set({ [key]: [...members] });
-    },
-  };
-}
+/**
+ * @typedef {string | number} Target A site's origin, or a tab.
+ * @typedef {{from: number, until?: number, page?: string}} Pause With the chat that a paused tab last showed.
+ */
 
-export const pausedSites = storedSet("pausedSites");
-export const pausedTabs = storedSet("pausedTabs");
-// Only the first message of a temporary chat may say that it is one.
-export const temporaryTabs = storedSet("temporaryTabs");
-const TAB_MARKS = [pausedTabs, temporaryTabs];
+const MOST_CLOSED_CHATS = 100;
+// Shorter paths, such as /new, have no room for a chat's id.
+const SHORTEST_CHAT_PATH = 16;
 
-/** @type {Record<string, number>} When the last pause ended, by origin or tab. */
-const resumedAt = {};
+const marks = {
+  /** @type {Record<Target, Pause>} The last of each. */
+  pauses: {},
+  /** @type {string[]} The chats of paused tabs that closed with their window, and may be restored. */
+  closedChats: [],
+  /** @type {number[]} Only the first message of a temporary chat may say that it is one. */
+  temporaryTabs: [],
+};
+
+const save = () => chrome.storage.local.set(marks);
+const isOn = (/** @type {Target} */ target) => target in marks.pauses && !marks.pauses[target].until;
 
 export async function loadMarks() {
-  const loading = [pausedSites, ...TAB_MARKS].map((set) => set.load());
-  Object.assign(resumedAt, (await chrome.storage.session.get("resumedAt")).resumedAt);
-  await Promise.all(loading);
+  Object.assign(marks, await chrome.storage.local.get(marks));
 }
 
-/** @param {string | number} target A site's origin, or a tab. @param {boolean} paused */
-export async function setPaused(target, paused) {
-  const set = typeof target === "string" ? pausedSites : pausedTabs;
-  if (set.has(target) && !paused) resumedAt[target] = Date.now();
-  await Promise.all([set.set(target, paused), chrome.storage.session.set({ resumedAt })]);
+export const isPaused = (/** @type {Target[]} */ ...targets) => targets.some(isOn);
+
+/** Whether a pause covers any time from `from` to `to`. @param {Target[]} targets @param {number} from @param {number} to */
+export const wasPaused = (targets, from, to) =>
+  targets.some((target) => {
+    const pause = marks.pauses[target];
+    return pause && pause.from <= to && (!pause.until || from < pause.until);
+  });
+
+/** @param {Target} target @param {boolean} paused @param {string} [page] */
+export async function setPaused(target, paused, page) {
+  if (isOn(target) === paused) return;
+  if (paused) marks.pauses[target] = { from: Date.now(), page };
+  else marks.pauses[target] = { from: marks.pauses[target].from, until: Date.now() };
+  await save();
 }
 
-/** @param {string} origin @param {number} tabId */
-export const isPaused = (origin, tabId) => pausedSites.has(origin) || pausedTabs.has(tabId);
+/** Notes the chat that a tab shows, and pauses the tab if it restores a paused one. @param {number} tabId @param {string} page */
+export function followTab(tabId, page) {
+  const restored = marks.closedChats.indexOf(page);
+  if (isOn(tabId) ? marks.pauses[tabId].page === page : restored < 0) return;
+  if (restored >= 0) marks.closedChats.splice(restored, 1);
+  marks.pauses[tabId] = { from: isOn(tabId) ? marks.pauses[tabId].from : 0, page };
+  save();
+}
 
-/** A request is heard of only when its reply begins. @param {number} time @param {string} origin @param {number} tabId */
-export const wasPausedSince = (time, origin, tabId) =>
-  isPaused(origin, tabId) || [origin, tabId].some((target) => time < resumedAt[target]);
+export const hasHadTemporaryChat = (/** @type {number} */ tabId) => marks.temporaryTabs.includes(tabId);
+
+/** @param {number} tabId */
+export function noteTemporaryChat(tabId) {
+  if (hasHadTemporaryChat(tabId)) return;
+  marks.temporaryTabs.push(tabId);
+  save();
+}
 
 /** Chromium may give a tab a new id when it unloads it. @param {number} newId @param {number} oldId */
 export function copyTabMarks(newId, oldId) {
-  for (const set of TAB_MARKS) if (set.has(oldId)) set.set(newId, true);
+  if (oldId in marks.pauses) marks.pauses[newId] = { ...marks.pauses[oldId] };
+  if (hasHadTemporaryChat(oldId)) marks.temporaryTabs.push(newId);
+  save();
+}
+
+/** @param {number} tabId @param {boolean} mayBeRestored It closed with its window, as when the browser quits. */
+export function closeTab(tabId, mayBeRestored) {
+  const page = marks.pauses[tabId]?.page;
+  if (mayBeRestored && page && new URL(page).pathname.length >= SHORTEST_CHAT_PATH)
+    marks.closedChats = [...marks.closedChats, page].slice(-MOST_CLOSED_CHATS);
+  if (!isOn(tabId) && !hasHadTemporaryChat(tabId)) return;
+  marks.temporaryTabs = marks.temporaryTabs.filter((each) => each !== tabId);
+  if (isOn(tabId)) setPaused(tabId, false);
+  else save();
 }
 
 /** The browser uses the ids again after a restart. @param {unknown[]} tabIds Those whose marks stay. */
 export function keepTabMarks(tabIds) {
-  for (const set of TAB_MARKS) for (const tabId of set.all()) set.set(tabId, tabIds.includes(tabId));
+  for (const tabId of [...Object.keys(marks.pauses).map(Number), ...marks.temporaryTabs]) {
+    if (Number.isNaN(tabId) || tabIds.includes(tabId)) continue;
+    closeTab(tabId, true);
+    delete marks.pauses[tabId];
+  }
+  return save();
 }

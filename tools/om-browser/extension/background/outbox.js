@@ -114,10 +114,10 @@ function nextEntry(troubles) {
 /** @param {Entry} entry @returns {Promise<string | undefined>} What is wrong, if the host can take nothing now. */
 async function deliverBatch(entry) {
   const { exchange, sent } = entry;
-  const { events, page, paused, end } = exchange.batches[sent.batches];
+  const { events, page, paused, pausedTimes, end } = exchange.batches[sent.batches];
   const { id, origin, head, gap } = exchange;
   const fields = { ...head, exchange: id, origin, gap, offset: sent.events, events, page, paused, end };
-  const answer = await ask("capture", fields);
+  const answer = await ask("capture", { ...fields, paused_times: pausedTimes });
   if (entries.get(id) !== entry) return answer.ok ? undefined : answer.error;
   if (answer.ok) {
     sent.batches += 1;

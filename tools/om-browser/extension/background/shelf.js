@@ -1,12 +1,14 @@
 // Keeps exchanges that the host has not taken yet, so that they outlive the background.
 //
 // They are not redacted, so each is a file of its own, which is gone when it is removed; storage.local would
-// leave the text in a database's log. Private ones go to storage.session, which is never written to disk.
+// leave the text in a database's log. Private ones go to storage.session, which is never written to disk, and
+// their files have only what is not private.
 import { withoutTokens } from "./tokens.js";
 
 /** @typedef {import("./types.js").Exchange} Exchange */
 
 const PREFIX = "exchange ";
+const MINUTE_MS = 60_000;
 
 const folder = () => navigator.storage.getDirectory();
 const fileName = (/** @type {string} */ id) => `${encodeURIComponent(id)}.json`;
@@ -18,19 +20,48 @@ let last = Promise.resolve();
 const inTurn = (change) =>
   (last = last.then(change).catch((error) => console.warn("Cannot keep a chat:", error)));
 
+/**
+ * What may be on disk of an exchange that has private batches: the earlier turns, and the times of the paused
+ * ones. If the rest is lost, the host then still knows to leave it out of the site's history.
+ * @param {Exchange} exchange @returns {Exchange}
+ */
+function withoutPrivate(exchange) {
+  const { origin, head, hasManyTurns, batches } = exchange;
+  const kept = hasManyTurns ? batches.filter(({ isPrivate }) => !isPrivate) : [];
+  const paused = batches.filter((batch) => batch.paused);
+  // Reading an old chat says nothing new, and its address may have its title.
+  if (paused.length === 0 || (!hasManyTurns && head.method === "GET")) return { ...exchange, batches: kept };
+  const times = hasManyTurns
+    ? paused.flatMap(({ events }) => events.map(({ time = 0 }) => time))
+    : [head.time, ...paused.map(({ order }) => order / 1000)];
+  const pausedTimes = [...new Set(times.map((time) => Math.floor(time / MINUTE_MS) * MINUTE_MS))];
+  const { order } = batches[kept.length];
+  return { ...exchange, batches: [...kept, { ...paused[0], order, events: [], page: origin, pausedTimes }] };
+}
+
+// There is no file if all was private, or if it was delivered before its turn came.
+const removeFile = async (/** @type {string} */ id) =>
+  (await folder()).removeEntry(fileName(id)).catch(() => {});
+
+/** @param {Exchange} exchange */
+async function writeFile(exchange) {
+  if (exchange.batches.length === 0) return removeFile(exchange.id);
+  const file = await (await folder()).getFileHandle(fileName(exchange.id), { create: true });
+  await new Blob([JSON.stringify(exchange)]).stream().pipeTo(await file.createWritable());
+}
+
 /** @param {Exchange} exchange */
 async function write(exchange) {
-  const text = JSON.stringify(withoutTokens(exchange));
-  if (exchange.isPrivate) return chrome.storage.session.set({ [PREFIX + exchange.id]: text });
-  const file = await (await folder()).getFileHandle(fileName(exchange.id), { create: true });
-  await new Blob([text]).stream().pipeTo(await file.createWritable());
+  const whole = withoutTokens(exchange);
+  if (!whole.batches.some(({ isPrivate }) => isPrivate)) return writeFile(whole);
+  await writeFile(withoutPrivate(whole));
+  await chrome.storage.session.set({ [PREFIX + whole.id]: JSON.stringify(whole) });
 }
 
 /** @param {string} id */
 async function remove(id) {
   await chrome.storage.session.remove(PREFIX + id);
-  // There is no file if it was private from the start, or was delivered before its turn came.
-  await (await folder()).removeEntry(fileName(id)).catch(() => {});
+  await removeFile(id);
 }
 
 /** @type {Map<string, () => Promise<void>>} For each exchange, the latest change that is still to be made. */
@@ -49,7 +80,7 @@ function want(id, change) {
 export const shelve = (/** @type {Exchange} */ exchange) => want(exchange.id, () => write(exchange));
 export const unshelve = (/** @type {string} */ id) => want(id, () => remove(id));
 
-/** All that is kept. An exchange that became private is in both places, and the later one comes last. */
+/** All that is kept. A private exchange may be in both places, and the whole one comes last. */
 export async function shelved() {
   /** @type {Exchange[]} */
   const all = [];

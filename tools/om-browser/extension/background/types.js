@@ -24,6 +24,8 @@
  * @property {WireEvent[]} events
  * @property {string} page
  * @property {boolean} paused
+ * @property {boolean} isPrivate Its events must not be written to disk.
+ * @property {number[]} [pausedTimes] Of paused events that it stands in for.
  * @property {boolean} end
  *
  * @typedef {object} Exchange
@@ -32,7 +34,7 @@
  * @property {Head} head
  * @property {Batch[]} batches
  * @property {boolean} gap Its start is missing.
- * @property {boolean} isPrivate It must not be written to disk.
+ * @property {boolean} hasManyTurns
  *
  * @typedef {{id: string, kind: "memory" | "conversation", text: string, label: string}} Item
  * @typedef {{name: string, origin: string, last_capture?: string, understood: boolean, problem?: string}} SiteStatus

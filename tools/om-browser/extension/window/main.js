@@ -7,7 +7,7 @@ import { copy, insert } from "./share.js";
 
 const LONGEST_QUERY = 8000;
 const TYPING_MS = 80;
-const DRAFT_MS = 1000;
+const DRAFT_MS = 300;
 const FIRST_MS = 100;
 const NOTE_MS = 60_000;
 
@@ -24,12 +24,13 @@ async function findChat() {
   return site && { ...site, id: tab.id ?? -1, page: pageAddress(`${tab.url}`) };
 }
 
-/** What is typed there. Nothing, if the page is busy or lacks our scripts. @param {Chat} chat @returns {Promise<string>} */
-const readDraft = (chat) =>
-  Promise.race([
-    chrome.tabs.sendMessage(chat.id, { type: "draft" }).catch(() => ""),
-    new Promise((resolve) => setTimeout(resolve, DRAFT_MS, "")),
-  ]);
+/** What is typed there. Nothing, if the page lacks our scripts. @param {Chat | undefined} chat */
+async function readDraft(chat) {
+  const draft = chat && (await chrome.tabs.sendMessage(chat.id, { type: "draft" }).catch(() => ""));
+  // Memories that were added to the message earlier are not part of the question.
+  const question = `${draft ?? ""}`.replace(/<onememory>.*?(<\/onememory>|$)/gs, " ").replace(/\s+/g, " ");
+  return question.trim().slice(0, LONGEST_QUERY).toWellFormed();
+}
 
 /** Shows once what came of "Remember this". */
 async function showNote() {
@@ -41,13 +42,6 @@ async function showNote() {
 
 const chat = await findChat();
 const query = byId("query");
-const draft = chat ? await readDraft(chat) : "";
-// Memories that were added to the message earlier are not part of the question.
-const question = `${draft}`.replace(/<onememory>.*?(<\/onememory>|$)/gs, " ").replace(/\s+/g, " ");
-if (!query.value) {
-  query.value = question.trim().slice(0, LONGEST_QUERY).toWellFormed();
-  query.setSelectionRange(0, query.value.length, "backward");
-}
 
 let typingTimer = 0;
 query.addEventListener("input", () => {
@@ -63,10 +57,25 @@ byId("recall").addEventListener("submit", (event) => {
   else copy(tickedItems());
 });
 
-// The memories come first, unless the host is slow.
-await Promise.race([
-  search(query.value, chat?.page),
-  new Promise((resolve) => setTimeout(resolve, FIRST_MS)),
-]);
+/** A busy page may answer late. The profile is shown until then. */
+async function searchForDraft() {
+  const { placeholder } = query;
+  const timer = setTimeout(() => {
+    query.placeholder = "Reading your message…";
+    search(query.value, chat?.page);
+  }, DRAFT_MS);
+  const draft = await readDraft(chat);
+  clearTimeout(timer);
+  if (!query.value) {
+    query.value = draft;
+    query.setSelectionRange(0, draft.length, "backward");
+  }
+  await search(query.value, chat?.page);
+  query.placeholder = placeholder;
+}
+
+// The memories come first, unless the page or the host is slow.
+await Promise.race([searchForDraft(), new Promise((resolve) => setTimeout(resolve, FIRST_MS))]);
 showRecording(chat);
 showNote();
+chrome.storage.session.onChanged.addListener(({ note }) => note?.newValue && showNote());

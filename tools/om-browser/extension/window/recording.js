@@ -31,10 +31,11 @@ const caption = (row, text, className, title = "") =>
 /** @param {import("./main.js").Chat | undefined} chat */
 export async function showRecording(chat) {
   const status = request("status");
-  const pauses = await request("pauses", { tabId: chat?.id });
+  const tab = { tabId: chat?.id, page: chat?.page };
+  const pauses = await request("pauses", tab);
   const rows = SITES.map(({ name, origin }) => pauseSwitch(name, pauses.sites.includes(origin), { origin }));
   byId("sites").replaceChildren(...rows);
-  if (chat) byId("tab").replaceChildren(pauseSwitch("This tab", pauses.tab, { tabId: chat.id }));
+  if (chat) byId("tab").replaceChildren(pauseSwitch("This tab", pauses.tab, tab));
 
   const { host, backlog } = await status;
   const state = host.ok ? (host.paused ? "Paused by om-capture" : "Connected") : "Not connected";
