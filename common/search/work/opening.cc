@@ -12,6 +12,13 @@
 namespace om::search {
 namespace {
 
+bool names_any(const std::vector<PlacePattern>& patterns, const std::vector<std::string>& places) {
+  return std::ranges::any_of(patterns, [&](const PlacePattern& pattern) {
+    return std::ranges::any_of(places,
+                               [&](const std::string& place) { return pattern.matched_length(place) != 0; });
+  });
+}
+
 Paragraph usual_commands_line(const SearchContext& context, const Filter& filter) {
   HiddenFacts hidden(context);
   std::vector<std::string> parts;
@@ -54,16 +61,25 @@ Paragraph short_handoff(const std::vector<Handoff>& handoffs, Time today) {
 }  // namespace
 
 OpeningSettings opening_settings(const Config& config, std::optional<std::size_t> budget) {
-  return {budget.value_or(configured_budget(config)), config.flag("context_commands").value_or(true)};
+  OpeningSettings settings{budget.value_or(configured_budget(config))};
+  for (const std::string& entry : config.texts("hide_commands_in").value_or(std::vector<std::string>())) {
+    try {
+      settings.hide_commands_in.emplace_back(entry);
+    } catch (const Error&) {
+      config.refuse("hide_commands_in", "a list of folders or git remotes");
+    }
+  }
+  return settings;
 }
 
-Briefing open_session(const SearchContext& context, const SearchRequest& request, OpeningSettings settings,
-                      const Asker& asker, const Told& told) {
+Briefing open_session(const SearchContext& context, const SearchRequest& request,
+                      const OpeningSettings& settings, const Asker& asker, const Told& told) {
   const Filter filter = work_filter(request);
   if (told.history || filter.projects == no_project_values())
     return brief(context, request, settings.budget, told);
   ProjectWork work;
-  if (settings.has_usual_commands) work.commands = usual_commands_line(context, filter);
+  if (!names_any(settings.hide_commands_in, filter.projects))
+    work.commands = usual_commands_line(context, filter);
   if (!asker.has_worked) work.handoff = short_handoff(recent_work(context, request, asker), context.today);
   return brief(context, request, settings.budget, told, work);
 }

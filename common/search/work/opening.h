@@ -3,20 +3,21 @@
 
 #include "common/search/query/briefing.h"
 #include "common/search/work/handoff.h"
+#include "common/store/project/pattern.h"
 
 namespace om::search {
 
 struct OpeningSettings {
   std::size_t budget = kDefaultBudget;
-  bool has_usual_commands = true;
+  std::vector<PlacePattern> hide_commands_in;
 };
 
 // `budget` overrides the configured one.
 OpeningSettings opening_settings(const Config& config, std::optional<std::size_t> budget = {});
 
 // Like brief(). A session that has worked already gets no hand-off.
-Briefing open_session(const SearchContext& context, const SearchRequest& request, OpeningSettings settings,
-                      const Asker& asker, const Told& told = {});
+Briefing open_session(const SearchContext& context, const SearchRequest& request,
+                      const OpeningSettings& settings, const Asker& asker, const Told& told = {});
 
 // At 10,000 characters Claude Code swaps a hook's text for a preview, and at as many bytes Codex cuts its
 // middle out.

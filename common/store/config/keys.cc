@@ -17,7 +17,7 @@ constexpr std::string_view kFadingNames =
 constexpr Key kKeys[] = {
     {.path = "profile", .is_private = true},
     {.path = "context_budget", .type = kNumber, .most = 1e6},
-    {.path = "context_commands", .type = kFlag},
+    {.path = "hide_commands_in", .type = kTexts},
     {.path = "exclude_projects", .type = kTexts, .is_private = true},
     {.path = "fade_days.*", .type = kNumber, .names = kFadingNames},
     {.path = "redact.patterns", .type = kTexts, .is_private = true},

@@ -138,7 +138,9 @@ TEST_CASE("a session opens with rules then the person then the work and only the
   CHECK_THAT(user.quietly("cd shop && om-grep --context --budget 55"), has("pnpm") && !has("cold cache"));
   CHECK_THAT(user.quietly("cd shop && om-export --format instructions"), has("Bergen") && !has("coupon"));
 
-  user.write(".onememory/config.json", R"({"context_commands": false})");
+  user.write(".onememory/config.json", R"({"hide_commands_in": ["~/blog"]})");
+  CHECK_THAT(user.opening("s3"), has("Usual commands"));
+  user.write(".onememory/config.json", R"({"hide_commands_in": ["~/blog", "~/shop"]})");
   for (const std::string& without : {user.opening("s2"), user.quietly("cd shop && om-grep --context"),
                                      Assistant(user, mcp_in(user.shop())).call("get_context")})
     CHECK_THAT(without, has("coupon codes") && !has("Usual commands"));

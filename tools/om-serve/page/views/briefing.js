@@ -1,5 +1,5 @@
 // The Briefing view: exactly what a new session would be told, and what recent sessions were given.
-import { countIn, isOpen, link, linkWith } from "../core/address.js";
+import { countIn, here, isOpen, link, linkWith } from "../core/address.js";
 import { get, list } from "../core/api.js";
 import { archive } from "../core/changes.js";
 import { overview, projectName } from "../core/summary.js";
@@ -65,8 +65,8 @@ function turnsRow(key, text, turns) {
  * @param {string} key @param {string} text @param {Turn[]} turns
  */
 function commandsRow(key, text, turns) {
-  const setting = h("code", {}, '"context_commands": false');
-  const how = h("span", {}, "To leave this line out in all projects, add ", setting, " to your config.json.");
+  const setting = h("code", {}, `"hide_commands_in": ${JSON.stringify([here().params.get("project")])}`);
+  const how = h("span", {}, "To leave this line out, list the project in your config.json: ", setting);
   const sources = [...turns.map((turn) => turnLink(turn)), isOpen("commands") && how];
   return row(key, text, sources, [unfolder("commands", "Remove")]);
 }
