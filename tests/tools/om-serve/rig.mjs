@@ -10,10 +10,19 @@ import { promisify } from "node:util";
 
 const BIN = process.env.OM_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
 
+// No tool gives up on a dream or a model because the machine is slow, and none works on in the background.
+const PATIENT = {
+  ONEMEMORY_HOOKS_WAIT: "600",
+  ONEMEMORY_MCP_WAIT: "600",
+  ONEMEMORY_EMBEDDINGS_WAIT: "600",
+  ONEMEMORY_EMBEDDINGS_DREAM_SECONDS: "600",
+  ONEMEMORY_EMBEDDINGS_BACKGROUND: "false",
+};
+
 /** A scratch home in which the tools run. They find only the programs that a test puts in its bin/. */
 export function newHome() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "om-serve-")));
-  const options = { cwd: home, env: { HOME: home, PATH: join(home, "bin") }, maxBuffer: 1 << 28 };
+  const options = { cwd: home, env: { ...PATIENT, HOME: home, PATH: join(home, "bin") }, maxBuffer: 1 << 28 };
   const cleanups = [];
 
   async function run(tool, args = [], input = "") {

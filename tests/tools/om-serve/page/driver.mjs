@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 
-const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 90_000;
 // The page takes a click that follows a change sooner than this for the second half of a double click.
 const BETWEEN_CLICKS_MS = 320;
 
@@ -53,15 +53,18 @@ export function drive(page) {
       return at;
     });
 
-  /** Scrolls an element into view if it must, and returns its middle. */
+  /** Scrolls an element into view if it must, and returns its middle, which nothing may cover. */
   async function pointAt(selector, text) {
+    await see(selector, text);
     await idle();
     return page.evaluate(
       (wanted, at) => {
         const element = [...document.querySelectorAll(wanted)].filter((each) => each.checkVisibility())[at];
         element.scrollIntoView({ block: "nearest" });
         const { x, y, width, height } = element.getClientRects()[0];
-        return [Math.round(x + width / 2), Math.round(y + height / 2)];
+        const middle = [Math.round(x + width / 2), Math.round(y + height / 2)];
+        if (!element.contains(document.elementFromPoint(...middle))) throw new Error(`${wanted} is covered`);
+        return middle;
       },
       selector,
       await see(selector, text),
@@ -103,10 +106,31 @@ export function drive(page) {
       );
       await idle();
     },
-    async click(selector, text, options) {
+    /** Returns where it clicked. */
+    async click(selector, text) {
+      const point = await pointAt(selector, text);
       await sleep(Math.max(actedAt + BETWEEN_CLICKS_MS - Date.now(), 0));
-      await page.mouse.click(...(await pointAt(selector, text)), options);
-      if (/action|dialog|Undo|Keep|Forget/.test(`${selector} ${text}`)) actedAt = Date.now();
+      const acts = await page.evaluate(
+        (x, y) => !!document.elementFromPoint(x, y).closest("[data-acts]"),
+        ...point,
+      );
+      await page.mouse.click(...point);
+      if (acts) actedAt = Date.now();
+      await idle();
+      return point;
+    },
+    /** Runs `body` while the server seems slow: requests with one of these methods wait until it is done. */
+    async slowly(methods, body) {
+      await page.evaluate((slow) => {
+        const { fetch } = window;
+        const released = new Promise((resolve) => (window.release = resolve));
+        window.fetch = async (address, options) => {
+          if (slow.includes(options.method ?? "GET")) await released;
+          return fetch(address, options);
+        };
+      }, methods);
+      await body();
+      await page.evaluate(() => window.release());
       await idle();
     },
     async press(...keys) {
@@ -117,12 +141,14 @@ export function drive(page) {
     },
     /** Puts the focus on an item, as j and k would. */
     async focus(text) {
+      await see("main .item", text);
       await idle();
       const at = await see("main .item", text);
       await page.evaluate((place) => document.querySelectorAll("main .item")[place].focus(), at);
     },
     focused: (text) =>
       eventually(async () => {
+        await idle();
         const held = await page.evaluate(() => document.activeElement.closest(".item")?.textContent ?? "");
         assert.ok(held.includes(text), `the focus is not on “${text}” but on “${held.slice(0, 300)}”`);
       }),

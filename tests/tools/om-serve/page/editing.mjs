@@ -89,8 +89,32 @@ export default (scenario) => {
       await press("Enter");
       await see("#toast", "known already. It is under About you");
       await see("section[data-category=identity]", "Lives in Leeds.");
+      await press("u");
+      await see("#toast", "Adding a known fact cannot be undone");
     },
   );
+
+  scenario("adding is undone, and what it replaced comes back", few, async (it) => {
+    const { click, write, press, see, stored } = it;
+    const before = await stored("active");
+    await click("#add");
+    await write("Lives in York.");
+    await press("Enter");
+    assert.deepEqual(await stored("superseded"), ["Lives in Leeds."]);
+    await click("#toast button", "Undo");
+    await see("#toast", "Undid “Added” by archiving: Lives in York.");
+    assert.deepEqual(await stored("active"), before);
+  });
+
+  const profiles = [...few, { profile: "work", user: "I live in Bath." }];
+  scenario("an offer to undo does not outlast its profile", profiles, async (it) => {
+    const { focus, press, page, see, texts } = it;
+    await focus("jazz");
+    await press("a");
+    await page.select("#profile", "work");
+    await see(".fact", "Bath");
+    assert.deepEqual(await texts("#toast button"), []);
+  });
 
   scenario("a contradiction does not count as support", said("My name is Ada."), async (it) => {
     const { focus, press, write, server, go, texts } = it;

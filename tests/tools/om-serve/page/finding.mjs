@@ -1,6 +1,6 @@
 // Searching, opening what was found, and coming back.
 import assert from "node:assert/strict";
-import { eventually, NARROW, WIDE } from "./driver.mjs";
+import { NARROW, WIDE } from "./driver.mjs";
 import { log, memory, said } from "./records.mjs";
 
 export default (scenario) => {
@@ -120,6 +120,6 @@ export default (scenario) => {
   scenario("a narrow card does not cut off its match", wordy, async ({ page, go, isInSight }) => {
     await page.setViewport(NARROW);
     await go("search?q=Zanzibar");
-    await eventually(async () => assert.ok(await isInSight("mark")));
+    assert.ok(await isInSight("mark"));
   });
 };

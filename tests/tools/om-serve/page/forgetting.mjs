@@ -61,6 +61,29 @@ export default (scenario) => {
     },
   );
 
+  scenario("what is stored after the preview is shown before it is forgotten", allergy, async (it) => {
+    const { focus, press, see, click, server } = it;
+    await focus("peanuts");
+    await press("f");
+    await see("dialog", "This deletes 1 memory and 2 turns");
+    await server.dream([
+      { user: "Plan my wedding menu.", assistant: "Since you are allergic to peanuts, no satay." },
+    ]);
+    await click("dialog button", "Forget");
+    await see("dialog", /2 turns where it is said again.*satay.*1 memory and 3 turns.*has changed/s);
+    assert.match(await server.run("om-grep", ["wedding"]), /Plan my/);
+    await click("dialog button", "Forget");
+    await see("#toast", "Forgot 1 memory and 3 turns.");
+  });
+
+  scenario("a step on a memory that another tool forgot is not said to be undone", allergy, async (it) => {
+    await it.focus("jazz");
+    await it.press("a");
+    await it.server.run("om-edit", ["forget", "--yes", "t0"]);
+    await it.press("u");
+    await it.see("#toast", "That is no longer stored.");
+  });
+
   const twins = said("Where is the ferry?", { source: "codex", user: "Rename the helper." }).map((turn) => ({
     ...turn,
     id: "1",

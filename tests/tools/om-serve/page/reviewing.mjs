@@ -1,7 +1,7 @@
 // The Review view.
 import assert from "node:assert/strict";
-import { eventually } from "./driver.mjs";
-import { memory, said, SHOP, suggestion, unlikeSuggestions } from "./records.mjs";
+import { NARROW } from "./driver.mjs";
+import { log, memory, minutesAgo, said, SHOP, suggestion, unlikeSuggestions } from "./records.mjs";
 
 export default (scenario) => {
   scenario(
@@ -44,9 +44,9 @@ export default (scenario) => {
   );
 
   scenario("keys that come faster than the server each settle one", unlikeSuggestions(25), async (it) => {
-    const { go, page, see, stored } = it;
+    const { go, page, see, stored, slowly } = it;
     await go("review");
-    await page.keyboard.type("yn".repeat(10));
+    await slowly(["POST"], () => page.keyboard.type("yn".repeat(10)));
     await it.focused("umbrellas");
     await page.keyboard.type("ynyny");
     await see(".notice", "No suggestions are waiting");
@@ -58,7 +58,15 @@ export default (scenario) => {
   scenario("a double click or a held key acts once", unlikeSuggestions(6), async (it) => {
     const { go, click, page, idle, stored, see, focused } = it;
     await go("review");
-    await click(".actions button", "Dismiss", { count: 2, delay: 80 });
+    // A real second click would not count as one if the machine stalled before it.
+    await page.evaluate(
+      (x, y) => {
+        const button = document.elementFromPoint(x, y).closest("button.dismiss");
+        button.dispatchEvent(new MouseEvent("click", { detail: 2, bubbles: true }));
+      },
+      ...(await click(".actions button", "Dismiss")),
+    );
+    await idle();
     assert.deepEqual(await stored("archived"), ["“Only anchors.”"]);
     await focused("badgers");
 
@@ -105,6 +113,42 @@ export default (scenario) => {
     assert.deepEqual(await stored("active"), []);
   });
 
+  const apart = [
+    ...alike.slice(0, 2),
+    ...suggestion("Run the linter before each commit.", 1, { project: "/blog" }),
+  ];
+  scenario("a group that is reworded for one project holds only there", apart, async (it) => {
+    const { go, press, page, server } = it;
+    await go("review");
+    await press("e");
+    await page.select("dialog [name=project]", SHOP);
+    await press("Enter");
+    const { memories } = await server.get("/api/memories");
+    assert.deepEqual(
+      memories.map(({ project }) => project),
+      [SHOP],
+    );
+  });
+
+  const asked = {
+    id: "asked",
+    source: "codex",
+    conversation: "s0",
+    time: minutesAgo(700),
+    user: "Go on.",
+    assistant: `${log(9)} Shall I?`,
+  };
+  scenario(
+    "a suggestion shows the question that it answers",
+    [asked, ...unlikeSuggestions(1)],
+    async (it) => {
+      await it.page.setViewport(NARROW);
+      await it.go("review");
+      await it.see(".line", /^Before.*Shall I\?$/);
+      assert.ok(await it.page.$eval(".line span", (words) => words.scrollHeight <= words.clientHeight));
+    },
+  );
+
   const moved = said("I live in Leeds.", "I love jazz.", "I moved to Lisbon.");
   scenario("dismissing a wrong change makes the earlier fact current", moved, async (it) => {
     const { click, focused, press, see, stored } = it;
@@ -146,6 +190,6 @@ export default (scenario) => {
     await see(".notice", "All caught up");
     assert.equal((await server.get("/api/review")).total, 0);
     await click("#toast button", "Undo");
-    await eventually(async () => assert.equal((await server.get("/api/review")).total, 45));
+    assert.equal((await server.get("/api/review")).total, 45);
   });
 };

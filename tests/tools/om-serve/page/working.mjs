@@ -4,6 +4,9 @@ import { sampleRecords } from "../sample.mjs";
 import { hook } from "./lived-in.mjs";
 import { SHOP } from "./records.mjs";
 
+/** A minute may pass between two readings of one text. */
+const ageless = (text) => text.trim().replaceAll(/\d+ \w+ ago/g, "some time ago");
+
 export default (scenario) => {
   scenario("a project has its hand-off, steps, commands and one timeline", sampleRecords(), async (it) => {
     const { click, shows, see, texts, server, page, press } = it;
@@ -32,29 +35,29 @@ export default (scenario) => {
     await press("v");
     await page.keyboard.up("Control");
     const handoff = await server.run("om-grep", ["--handoff", "--project", SHOP]);
-    assert.equal((await page.$eval("textarea", ({ value }) => value)).trim(), handoff.trim());
+    assert.equal(ageless(await page.$eval("textarea", ({ value }) => value)), ageless(handoff));
   });
 
   scenario("the briefing is what a session gets, and a line can be removed", sampleRecords(), async (it) => {
     const { go, texts, see, focus, press, click, server } = it;
     const open = (id) => hook(server, { hook_event_name: "SessionStart", session_id: id, cwd: SHOP });
-    const block = async () => (await texts(".block .text")).join("\n").trim();
+    const block = async () => ageless((await texts(".block .text")).join("\n"));
     const first = await open("first");
     await go(`briefing?project=${SHOP}`);
-    assert.equal(await block(), first.trim());
+    assert.equal(await block(), ageless(first));
     await see(".block .item", /Lives in Lisbon.*ChatGPT/s);
     await see(".block .item", /gift card.*Codex.*Forget/s);
     await click(".block .unfolder", "Remove");
-    await see(".block .item", /Usual commands here.*"context_commands": false/s);
+    server.write(".onememory/config.json", `{${await texts(".block code")}}`);
 
     await focus("vegetarian");
     await press("a");
     await click(".session button", "Was given");
     await see(".session .item", /vegetarian.*Archived since/s);
     const second = await open("second");
-    assert.match(first, /vegetarian/);
-    assert.doesNotMatch(second, /vegetarian/);
-    assert.equal(await block(), second.trim());
+    assert.match(first, /vegetarian.*Usual commands/s);
+    assert.doesNotMatch(second, /vegetarian|Usual commands/);
+    assert.equal(await block(), ageless(second));
   });
 
   scenario("the chart counts every turn once, and the map leads to memories", sampleRecords(), async (it) => {

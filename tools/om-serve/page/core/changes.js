@@ -10,7 +10,8 @@ import { overview } from "./summary.js";
  * @import {Memory} from "./types.js"
  * @typedef {{action: "keep" | "dismiss" | "archive" | "restore" | "change", text?: string, category?: string,
  *   project?: string, pinned?: boolean}} Edit
- * @typedef {{verb: string, memories: string[], undo?: object}} Step It holds no text of a memory.
+ * @typedef {{verb: string, memories: string[], undo?: {edits: object[]}, isAddition?: boolean}} Step
+ *   It holds no text of a memory.
  */
 
 const STEPS_KEPT = 200;
@@ -21,6 +22,9 @@ export const steps = (profile = overview.profile) => JSON.parse(savedInTab.get(`
 /** @param {string} profile @param {Step[]} all */
 const saveSteps = (profile, all) =>
   savedInTab.set(`steps ${profile}`, JSON.stringify(all.slice(-STEPS_KEPT)));
+
+/** @param {string} profile @param {Step} last */
+const addStep = (profile, last) => saveSteps(profile, [...steps(profile), last]);
 
 /** @param {string} verb @param {Memory | undefined} memory */
 const about = (verb, memory) => (memory ? `${verb}: ${brief(memory.text)}` : `${verb}.`);
@@ -36,10 +40,10 @@ const undoOffer = (label) => ({ label, shortcut: "u", act: undo });
 export function step(verb, path, body, memories = []) {
   const { profile } = overview;
   return change(async () => {
-    /** @type {{memories?: Memory[], undo?: object}} */
+    /** @type {{memories?: Memory[], undo?: Step["undo"]}} */
     const { memories: touched = [], undo: how } = await post(path, body, { profile });
     if (!how) return toast("Nothing changed.");
-    saveSteps(profile, [...steps(profile), { verb, memories, undo: how }]);
+    addStep(profile, { verb, memories, undo: how });
     const subject = touched.find(({ id }) => id === memories[0]);
     const revived = touched.find(({ id, status }) => status === "active" && !memories.includes(id));
     toast([about(verb, subject), subject && revived && about("Current again", revived)], undoOffer("Undo"));
@@ -64,18 +68,42 @@ export async function archive(memory) {
   toast(lines, { label: "Restore that", shortcut: "b", act }, undoOffer("Undo"));
 }
 
-/**
- * Makes a change that cannot be undone. It still counts as a step, lest Undo seem to take it back.
- * @param {string} verb Such as "Forgetting".
- * @param {string} path @param {object} body @param {(answer: any) => string} then Returns the message to show.
- */
-export function finalStep(verb, path, body, then) {
+/** @param {object} fields @param {(memory: Memory & {known?: boolean}) => string} describe */
+export function add(fields, describe) {
   const { profile } = overview;
   return change(async () => {
-    const answer = await post(path, body, { profile });
-    saveSteps(profile, [...steps(profile), { verb, memories: [] }]);
-    toast(then(answer));
+    const memory = await post("memories", fields, { profile });
+    focusNext([memory.id]);
+    if (memory.known) addStep(profile, { verb: "Adding a known fact", memories: [] });
+    else addStep(profile, { verb: "Added", memories: [memory.id], isAddition: true });
+    toast(describe(memory), !memory.known && undoOffer("Undo"));
   });
+}
+
+/**
+ * Forgetting cannot be undone. It still counts as a step, lest Undo seem to take it back.
+ * @param {() => Promise<string>} forget Returns the message to show.
+ */
+export function finalStep(forget) {
+  const { profile } = overview;
+  return change(async () => {
+    const message = await forget();
+    addStep(profile, { verb: "Forgetting", memories: [] });
+    toast(message);
+  });
+}
+
+/**
+ * Archives a memory that was added, and restores what it replaced. Forgetting it could take turns with it.
+ * @param {string} id @param {string} profile
+ */
+async function withdraw(id, profile) {
+  /** @type {{earlier: Memory[]}} */
+  const { earlier } = await get(`memories/${id}/history`, { profile });
+  const replaced = earlier.filter((each) => each.superseded_by === id).map((each) => each.id);
+  const answer = await post("edits", { memories: [id], action: "archive" }, { profile });
+  if (replaced.length > 0) await post("edits", { memories: replaced, action: "restore" }, { profile });
+  return answer;
 }
 
 export function undo() {
@@ -85,19 +113,23 @@ export function undo() {
     const last = earlier.pop();
     if (!last) return toast("There is nothing to undo.");
     const further = earlier.length > 0 && undoOffer("Undo the step before");
-    if (!last.undo) {
+    const undoing = last.isAddition
+      ? withdraw(last.memories[0], profile)
+      : last.undo && post("undo", last.undo, { profile });
+    if (!undoing) {
       saveSteps(profile, earlier);
       return toast(`${last.verb} cannot be undone.`, further);
     }
     /** @type {{memories: Memory[]}} */
-    const { memories } = await post("undo", last.undo, { profile }).catch((error) => {
+    const { memories } = await undoing.catch((error) => {
       // A step that can never be undone must not block those before it.
       if (error instanceof Trouble && [404, 409].includes(error.status)) saveSteps(profile, earlier);
       throw error;
     });
     saveSteps(profile, earlier);
+    if (last.undo?.edits.length && memories.length === 0) return toast("That is no longer stored.", further);
     focusNext(last.memories);
     const subject = memories.find(({ id }) => id === last.memories[0]);
-    toast(about(`Undid “${last.verb}”`, subject), further);
+    toast(about(`Undid “${last.verb}”${last.isAddition ? " by archiving" : ""}`, subject), further);
   });
 }

@@ -1,7 +1,7 @@
 // Keys and clicks. One press acts once: the next item slides into the place of the one that was acted on, so a
 // held key or a double click would otherwise reach that too.
 import { byId } from "../parts/dom.js";
-import { moveFocus } from "./place.js";
+import { moveFocus, reveal } from "./place.js";
 
 const DOUBLE_CLICK_MS = 300;
 
@@ -39,8 +39,15 @@ function onClick(event) {
   actedAt = event.target.closest("[data-acts]") ? event.timeStamp : -Infinity;
 }
 
-/** @param {ParentNode} scope @param {string} key @returns {HTMLElement | null} */
-const controlFor = (scope, key) => scope.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+/** Leaves out the controls of items within `scope`. @param {Element} scope @param {string} key */
+function controlFor(scope, key) {
+  /** @type {NodeListOf<HTMLElement>} */
+  const all = scope.querySelectorAll(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+  return [...all].find((control) => control.closest(".item") === scope.closest(".item"));
+}
+
+/** Whether a dialog or a redraw is on its way, which will move the focus. */
+const isFocusLeaving = () => document.querySelector("#page[aria-busy], [data-outdated]") !== null;
 
 /** @param {KeyboardEvent} event @param {Record<string, () => unknown>} shortcuts */
 function onKey(event, shortcuts) {
@@ -56,7 +63,9 @@ function onKey(event, shortcuts) {
   if (step) return moveFocus(item, step) && event.preventDefault();
 
   const pressed = key === "Enter" && target === item ? "o" : key;
-  const control = (item && controlFor(item, pressed)) ?? controlFor(byId("toast"), pressed);
+  const own = item && controlFor(item, pressed);
+  if (own && (isFocusLeaving() || reveal(item))) return event.preventDefault();
+  const control = own ?? controlFor(byId("toast"), pressed);
   const act = control ? () => control.click() : shortcuts[key];
   if (!act) return;
   event.preventDefault();

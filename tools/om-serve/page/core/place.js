@@ -9,10 +9,11 @@ import { byId } from "../parts/dom.js";
  * @property {string} [key] Of the element that holds the focus.
  * @property {string | null} [control] The shortcut of the focused button in that element.
  * @property {number} [top] Where that element is in the window, if it can be seen.
- * @property {string[]} neighbours The keys that take the focus if that element is gone, best first.
+ * @property {string[]} following The keys of its item and the next few, which take the focus if it is gone.
+ * @property {number} [at] The number of items before it, in case all of those are gone too.
  */
 
-const NEIGHBOURS = 20;
+const FOLLOWING = 20;
 const view = byId("view");
 
 /** @param {string} selector @returns {HTMLElement | null} */
@@ -33,31 +34,40 @@ export function moveFocus(from, step) {
   return next !== undefined;
 }
 
-/** Hides an item until the next redraw, so that the next key can act at once. @param {HTMLElement} item */
+/** Hides an item that was just settled, so that the next key need not wait for the redraw. @param {HTMLElement} item */
 export function passOver(item) {
   const all = items();
-  const at = all.indexOf(item);
+  const next = all[all.indexOf(item) + 1];
+  if (!next) return;
   item.hidden = true;
-  const next = all[at + 1] ?? all[at - 1];
-  (next ?? view).focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
+  next.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "nearest" });
+  delete view.dataset.outdated;
+}
+
+/** Scrolls to an item of which nothing can be seen, and returns whether it had to. @param {Element} item */
+export function reveal(item) {
+  const { top, bottom } = item.getBoundingClientRect();
+  const isUnseen = bottom < byId("search").getBoundingClientRect().bottom || top > innerHeight;
+  if (isUnseen) item.scrollIntoView({ block: "nearest" });
+  return isUnseen;
 }
 
 /** @returns {Place} */
 export function currentPlace() {
   const focused = document.activeElement;
   const holder = focused?.closest("main [data-key]");
-  if (!(holder instanceof HTMLElement)) return { scroll: scrollY, neighbours: [] };
+  if (!(holder instanceof HTMLElement)) return { scroll: scrollY, following: [] };
   const all = items();
   const at = all.findIndex((item) => item.contains(holder));
-  const near = at < 0 ? [] : [...all.slice(at, at + NEIGHBOURS), ...all.slice(0, at).reverse()];
   const { top, bottom } = holder.getBoundingClientRect();
   return {
     scroll: scrollY,
     key: holder.dataset.key,
     control: focused?.getAttribute("aria-keyshortcuts"),
     top: bottom > 0 && top < innerHeight ? top : undefined,
-    neighbours: near.slice(0, 2 * NEIGHBOURS).map((item) => item.dataset.key ?? ""),
+    following: at < 0 ? [] : all.slice(at, at + FOLLOWING).map((item) => item.dataset.key ?? ""),
+    at: at < 0 ? undefined : at,
   };
 }
 
@@ -65,12 +75,14 @@ export function currentPlace() {
 const isFocusFree = () => document.activeElement === document.body || document.activeElement === view;
 
 /** @param {Place} place */
-export function returnTo({ scroll, key, control, top, neighbours }) {
+export function returnTo({ scroll, key, control, top, following, at }) {
   scrollTo(0, scroll);
   const same = withKey(key);
   if (same && top !== undefined) scrollBy(0, same.getBoundingClientRect().top - top);
   const button = control && same?.querySelector(`[aria-keyshortcuts="${control}"]`);
-  const target = button || same || neighbours.map(withKey).find(Boolean);
+  const successor =
+    at !== undefined && (following.map(withKey).find(Boolean) ?? items()[at] ?? items().at(-1));
+  const target = button || same || successor;
   if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   else if (isFocusFree()) (find("[data-first]") ?? view).focus({ preventScroll: true });
 }

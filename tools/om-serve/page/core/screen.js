@@ -1,5 +1,6 @@
 // Draws the screen from the address and the store, and from nothing else. No code patches what is shown: it
-// changes the address or the store, and the whole screen is drawn again at the reader's place.
+// changes the address or the store, and the whole screen is drawn again at the reader's place. Until then the
+// view has data-outdated, and keys do not act on its items.
 import { byId, h } from "../parts/dom.js";
 import { heading, notice } from "../parts/widgets.js";
 import { here, link, linkWith } from "./address.js";
@@ -78,6 +79,7 @@ async function draw() {
   if (signal.aborted) return false;
   show(h("div", {}, ...content));
   view.ariaBusy = null;
+  delete view.dataset.outdated;
   return true;
 }
 
@@ -95,6 +97,7 @@ export function open(address, { replace = false } = {}) {
 /** Changes parameters of this screen, and keeps the place. @param {Query} changes */
 export function refine(changes) {
   history.replaceState(entry(), "", linkWith(changes));
+  view.dataset.outdated = "";
   return draw();
 }
 
@@ -105,6 +108,7 @@ export function refine(changes) {
 export function change(write) {
   const result = writes.then(write);
   writes = result.then(expireSummary, expireSummary);
+  view.dataset.outdated = "";
   draw();
   return result;
 }

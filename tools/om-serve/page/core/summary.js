@@ -1,4 +1,5 @@
 // The store's counts and projects, which the menu and every view share, so that they always agree.
+import { clearToast } from "../parts/toast.js";
 import { get } from "./api.js";
 
 /** @import {Overview, Project} from "./types.js" */
@@ -18,6 +19,8 @@ export async function loadSummary(signal) {
   if (isFresh) return;
   const answers = await Promise.all([get("overview", {}, signal), get("projects", {}, signal)]);
   signal.throwIfAborted();
+  // Its Undo would take back a step in the new profile.
+  if (answers[0].profile !== overview?.profile) clearToast();
   [overview, { projects }] = answers;
   isFresh = true;
 }

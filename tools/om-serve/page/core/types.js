@@ -9,7 +9,7 @@
  *
  * @typedef {{kind: "memory", id: string, text: string, category: string, status: string, by: string,
  *   pinned: boolean, project?: string, source?: string, created: string, updated: string, entities: string[],
- *   voice?: string, evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory
+ *   superseded_by?: string, voice?: string, evidence: Evidence[], ended?: {time: string, by?: string}[], snippets?: Snippets}} Memory
  *
  * @typedef {{kind: "turn", id: string, source: string, time: string, user?: string, assistant?: string,
  *   conversation?: string, project?: string, commands?: {run: string, failed?: boolean}[], files?: string[], snippets?: Snippets,

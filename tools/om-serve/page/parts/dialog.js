@@ -1,5 +1,6 @@
 // The frame of every dialog.
 import { Trouble } from "../core/api.js";
+import { currentPlace, returnTo } from "../core/place.js";
 import { h } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
@@ -14,12 +15,21 @@ export function ask({ title, verb, danger }, content, act) {
   if (document.querySelector("dialog[open]")) return;
   const problem = h("p", { role: "alert" });
   const submit = h("button", { class: `button ${danger ? "danger" : "primary"}`, "data-acts": true }, verb);
-  const close = () => dialog.close();
+  const [opener, place] = [document.activeElement, currentPlace()];
   const cancel = h(
     "button",
     { class: "button", type: "button", autofocus: danger, onclick: close },
     "Cancel",
   );
+
+  function close() {
+    if (!dialog.isConnected) return;
+    removeEventListener("popstate", close);
+    dialog.close();
+    dialog.remove();
+    // The screen may have been drawn again behind the dialog.
+    if (!opener?.isConnected) returnTo(place);
+  }
 
   /** @param {Event} event */
   async function onsubmit(event) {
@@ -44,8 +54,8 @@ export function ask({ title, verb, danger }, content, act) {
     "dialog",
     {
       "aria-label": title,
-      oncancel: (event) => dialog.ariaBusy && event.preventDefault(),
-      onclose: () => (dialog.remove(), removeEventListener("popstate", close)),
+      oncancel: (event) => (dialog.ariaBusy ? event.preventDefault() : close()),
+      onclose: close,
     },
     h(
       "form",

@@ -47,6 +47,31 @@ const totals = (plan) =>
     ...(plan.turns.length > 0 ? [counted(plan.turns.length, "turn")] : []),
   ]) || "nothing";
 
+/** @param {Mention[]} mentions @param {string} level @param {HTMLInputElement} box @param {string} words */
+function offer(mentions, level, box, words) {
+  const found = mentions.filter((each) => each.reach === level);
+  const turns = found.filter(({ kind }) => kind === "turn").length;
+  const others = [
+    ...(turns > 0 ? [counted(turns, "turn")] : []),
+    ...(found.length > turns ? [memories(found.length - turns)] : []),
+  ];
+  const label = h("label", {}, box, `Also forget ${listed(others)} ${words}`);
+  return part(
+    label,
+    found.map(({ excerpt, profile = overview.profile }) => [
+      excerpt,
+      profile !== overview.profile && h("small", {}, `In the profile ${profile}`),
+    ]),
+  );
+}
+
+/** @param {Plan} plan */
+const deletedBy = (plan) =>
+  [...plan.memories, ...plan.turns]
+    .map(({ id }) => id)
+    .sort()
+    .join();
+
 /** Words that find nothing any more were probably the forgotten ones, so they leave the address too. */
 async function leaveEmptySearch() {
   const { params } = here();
@@ -59,18 +84,26 @@ async function leaveEmptySearch() {
  * @param {(plan: Plan) => unknown} [then] Runs once it is forgotten, before the screen is drawn again.
  */
 export async function askToForget(what, targets, then) {
+  const { profile } = overview;
   const restating = h("input", { type: "checkbox", checked: true, onchange: choose });
   const all = h("input", { type: "checkbox", onchange: choose });
   const reach = () => (all.checked ? "all" : restating.checked ? "restating" : "none");
-  const [going, staying, total] = [h("div"), h("div", { class: "staying" }), h("p", { role: "status" })];
+  const [going, offers, staying] = [h("div"), h("div"), h("div", { class: "staying" })];
+  const total = h("p", { role: "status" });
   let previewed = "";
 
-  async function preview() {
-    const mentions = reach();
-    /** @type {Plan} */
-    const plan = await post("forget", { ...targets, mentions, dry_run: true });
-    if (mentions !== reach()) return plan;
-    previewed = mentions;
+  /** @param {string} mentions @returns {Promise<Plan>} */
+  const planFor = (mentions) => post("forget", { ...targets, mentions, dry_run: true }, { profile });
+
+  /** @param {Plan} plan */
+  function preview(plan) {
+    previewed = deletedBy(plan);
+    const focused = document.activeElement;
+    offers.replaceChildren(
+      offer(plan.mentions, "restating", restating, "where it is said again"),
+      offer(plan.mentions, "all", all, "where it may come up"),
+    );
+    if (focused instanceof HTMLInputElement) focused.focus({ preventScroll: true });
     /** Mentions are listed under their boxes. @param {Memory | Turn} record */
     const isNamed = ({ kind, id }) => !plan.mentions.some((each) => each.kind === kind && each.id === id);
     going.replaceChildren(
@@ -82,44 +115,27 @@ export async function askToForget(what, targets, then) {
       memoryPart("Memories that become active again", plan.revived),
     );
     total.replaceChildren(h("b", {}, `This deletes ${totals(plan)}, and cannot be undone.`));
-    return plan;
   }
 
-  /** "all" includes "restating". @param {Event} event @returns {Promise<Plan>} */
-  function choose({ target }) {
+  /** "all" includes "restating". @param {Event} event */
+  async function choose({ target }) {
     if (target === all) restating.checked ||= all.checked;
     else all.checked &&= restating.checked;
-    return preview();
+    const mentions = reach();
+    const plan = await planFor(mentions);
+    if (mentions === reach()) preview(plan);
   }
 
   const address = location.hash;
   byId("page").ariaBusy = "true";
-  const { mentions } = await preview().finally(() => (byId("page").ariaBusy = null));
+  preview(await planFor(reach()).finally(() => (byId("page").ariaBusy = null)));
   if (location.hash !== address) return;
 
-  /** @param {string} level @param {HTMLInputElement} box @param {string} words */
-  function offer(level, box, words) {
-    const found = mentions.filter((each) => each.reach === level);
-    const turns = found.filter(({ kind }) => kind === "turn").length;
-    const others = [
-      ...(turns > 0 ? [counted(turns, "turn")] : []),
-      ...(found.length > turns ? [memories(found.length - turns)] : []),
-    ];
-    const label = h("label", {}, box, `Also forget ${listed(others)} ${words}`);
-    return part(
-      label,
-      found.map(({ excerpt, profile = overview.profile }) => [
-        excerpt,
-        profile !== overview.profile && h("small", {}, `In the profile ${profile}`),
-      ]),
-    );
-  }
   const lists = h(
     "div",
     { class: "preview", tabindex: 0, role: "group", "aria-label": "What would be forgotten" },
     going,
-    offer("restating", restating, "where it is said again"),
-    offer("all", all, "where it may come up"),
+    offers,
     staying,
   );
   const limits = advice(
@@ -130,9 +146,15 @@ export async function askToForget(what, targets, then) {
     { title: `Forget ${what} for good?`, verb: "Forget", danger: true },
     [lists, total, limits],
     async () => {
-      if (previewed !== reach())
-        throw new Trouble("The list is not up to date yet. Look again, and then forget.");
-      await finalStep("Forgetting", "forget", { ...targets, mentions: previewed }, (plan) => {
+      const [mentions, agreed] = [reach(), previewed];
+      await finalStep(async () => {
+        // Other tools may have stored more since the preview.
+        const current = await planFor(mentions);
+        if (deletedBy(current) !== agreed) {
+          preview(current);
+          throw new Trouble("The list has changed. Look again, and then forget.");
+        }
+        const plan = await post("forget", { ...targets, mentions }, { profile });
         then?.(plan);
         return `Forgot ${totals(plan)}.`;
       });

@@ -29,6 +29,7 @@ import { askToEdit, unquoted, whereItHolds } from "./writing.js";
  */
 
 const CONTEXT_CHARACTERS = 140;
+const QUESTION_CHARACTERS = 80;
 
 const CHANGES = new Map([
   ["added", "New"],
@@ -38,8 +39,9 @@ const CHANGES = new Map([
 
 /** @param {string} verb @param {Memory[]} group @param {Edit} what */
 const settle = (verb, group, what) => (/** @type {HTMLElement} */ item) => {
+  const settled = edit(verb, group, what);
   passOver(item);
-  return edit(verb, group, what);
+  return settled;
 };
 
 /** Keeps a project's memory for everywhere, or the reverse. @param {Memory[]} group @param {string} [saidIn] */
@@ -52,24 +54,27 @@ function moveAction(group, saidIn) {
   return action(project ? "projects" : "everywhere", `Keep ${where}`, "m", move);
 }
 
+/** The end of a text, from the start of a word. @param {string} text @param {number} length */
+function ending(text, length) {
+  const characters = [...text];
+  if (characters.length <= length) return text;
+  const end = characters.slice(-length).join("");
+  return end.replace(/^\S{0,20}/u, "…");
+}
+
 /** The user's sentence among the words around it. @param {Said} said */
 function inContext({ before, quote, after }) {
-  const [lead, rest] = [[...before], [...after]];
+  const rest = [...after];
   return h(
     "p",
     { class: "sentence", dir: "auto" },
-    lead.length > CONTEXT_CHARACTERS
-      ? lead
-          .slice(-CONTEXT_CHARACTERS)
-          .join("")
-          .replace(/^\S{0,20}/, "…")
-      : before,
+    ending(before, CONTEXT_CHARACTERS),
     h("mark", {}, quote),
     rest.length > CONTEXT_CHARACTERS
       ? rest
           .slice(0, CONTEXT_CHARACTERS)
           .join("")
-          .replace(/\S{0,20}$/, "…")
+          .replace(/\S{0,20}$/u, "…")
       : after,
   );
 }
@@ -79,7 +84,7 @@ function exchange({ memory, said }) {
   if (!said) return [h("p", { class: "fact", dir: "auto" }, memory.text)];
   const isVerbatim = [said.quote, said.quote.replace(/[.!]+$/, "")].includes(unquoted(memory.text));
   return [
-    line("assistant", "Before", said.asked),
+    line("assistant whole", "Before", ending(said.asked ?? "", QUESTION_CHARACTERS)),
     h("div", { class: "line" }, h("b", {}, memory.voice === "assistant" ? "Said" : "You"), inContext(said)),
     line("assistant", "Reply", said.reply),
     !isVerbatim && line("kept whole", "Keep as", memory.text),

@@ -6,9 +6,11 @@ const SHOWN_MS = 8000;
 const place = byId("toast");
 let timer = 0;
 
+export const clearToast = () => place.replaceChildren();
+
 function fade() {
   if (place.matches(":hover, :focus-within")) timer = setTimeout(fade, SHOWN_MS);
-  else place.replaceChildren();
+  else clearToast();
 }
 
 /**

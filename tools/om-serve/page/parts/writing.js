@@ -1,8 +1,7 @@
 // The dialogs for adding and for rewording a memory.
 import { here } from "../core/address.js";
 import { Trouble } from "../core/api.js";
-import { edit, finalStep } from "../core/changes.js";
-import { focusNext } from "../core/screen.js";
+import { add, edit } from "../core/changes.js";
 import { projectName } from "../core/summary.js";
 import { projectChoices } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -54,13 +53,10 @@ export function askToAdd() {
   const { content, read } = fields({ text: "", category: "", project: params.get("project") ?? "" });
   ask({ title: "Add a memory", verb: "Remember" }, content, async () => {
     const { text, category, project } = read();
-    /** @param {Memory & {known?: boolean}} memory */
-    function confirm(memory) {
-      focusNext([memory.id]);
+    await add({ text, project, category: category || undefined }, (memory) => {
       const where = `under ${CATEGORIES[memory.category].all}, ${whereItHolds(memory.project)}`;
       return memory.known ? `That was known already. It is ${where}.` : `Remembered ${where}.`;
-    }
-    await finalStep("Adding", "memories", { text, project, category: category || undefined }, confirm);
+    });
   });
 }
 
@@ -87,7 +83,7 @@ export function askToEdit(group) {
     const now = read();
     // Only what was changed is sent, so that a dream may still improve a wording that was left alone.
     const changed = /** @type {const} */ (["text", "category", "project"]).filter(
-      (name) => now[name] !== start[name] || (name === "text" && merging),
+      (name) => now[name] !== start[name] || (merging && name !== "category"),
     );
     const values = Object.fromEntries(changed.map((name) => [name, now[name]]));
     if (changed.length > 0)
