@@ -1,5 +1,5 @@
 // How long each view and each edit of the page takes with 100,000 turns and 10,000 memories. Every request
-// comes straight after an edit. Fails if one is over its limit.
+// comes straight after an edit. Fails if one is over the limit.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,8 +19,6 @@ constexpr std::size_t kTurnsPerMemory = 10;
 constexpr std::size_t kFirstRareWord = 100'000;
 constexpr std::size_t kRounds = 5;
 constexpr double kMostMilliseconds = 200;
-// Forgetting answers only when the words have left the disk, for which it writes parts of the index anew.
-constexpr double kMostMillisecondsToForget = 1000;
 
 // Half of the conversations are an agent's, in 25 projects. The last weeks have left a few hundred
 // suggestions.
@@ -69,10 +67,9 @@ class Stopwatch {
     bool is_met = true;
     for (const auto& [name, times] : rows_) {
       const double worst = std::ranges::max(times);
-      const double limit = name.starts_with("forget") ? kMostMillisecondsToForget : kMostMilliseconds;
-      is_met &= worst <= limit;
-      fmt::print("{:7.1f} {:7.1f} {:5} ms  {}{}\n", median(times), worst, limit, name,
-                 worst <= limit ? "" : "  TOO SLOW");
+      is_met &= worst <= kMostMilliseconds;
+      fmt::print("{:7.1f} {:7.1f} {:5} ms  {}{}\n", median(times), worst, kMostMilliseconds, name,
+                 worst <= kMostMilliseconds ? "" : "  TOO SLOW");
     }
     return is_met;
   }

@@ -96,6 +96,37 @@ TEST_CASE("the index agrees with a plain scan through adds and deletions and mer
   CHECK(list_directory(box.home() / "t").size() < 10);
 }
 
+TEST_CASE("erasing removes exactly the postings of the erased documents") {
+  const Sandbox box;
+  std::mt19937 random(11);
+  std::vector<PlainDoc> docs;
+  index::Table table(box.home() / "t");
+  for (const int count : {1500, 200}) {
+    for (int left = count; left > 0; --left) add_some_doc(table, docs, random);
+    table.commit("");
+  }
+  // The first and last of each segment, and both sides of the end of a block of postings.
+  std::vector<std::set<Doc>> rounds{{0}, {1499, 1500}, {64, 65}, {1699}, {}};
+  while (rounds.back().size() < 700) rounds.back().insert(static_cast<Doc>(random() % docs.size()));
+  for (const std::set<Doc>& erased : rounds) {
+    table.erase({.docs = erased});
+    table.commit("");
+    table = index::Table::open(box.home() / "t");
+    for (const Doc doc : erased) docs[doc].weights.clear();
+
+    std::map<std::string, std::map<Doc, std::uint32_t>> expected, found;
+    for (Doc doc = 0; doc < docs.size(); ++doc) {
+      for (const auto& [word, weight] : docs[doc].weights) expected[word][doc] = weight;
+    }
+    table.for_each_term("w", [&](const std::string& word, std::uint32_t) {
+      std::map<Doc, std::uint32_t>& weights = found[word];
+      for (auto posting = table.postings(word); posting.doc() != index::kNoDoc; posting.next())
+        weights[posting.doc()] = posting.weight();
+    });
+    CHECK(found == expected);
+  }
+}
+
 TEST_CASE("terms that share more than their first eight bytes are distinguished") {
   const Sandbox box;
   index::Table table(box.home() / "t");

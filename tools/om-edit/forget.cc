@@ -143,14 +143,15 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
     diagnostics.note("nothing was named");
     return tool.set_status(1);
   }
+  extract::KeptRules rules;
   // First apply any tombstone from an interrupted run or from another device.
   if (!options.dry_run && memory::has_unapplied_tombstones(tool.store()))
-    memory::forget(tool.store(), tool.config(), {}, diagnostics);
+    memory::forget(tool.store(), tool.config(), {}, rules, diagnostics);
 
   std::optional<cli::Questions> questions;
   memory::ForgetPlan plan;
   for (bool agreed = false; !agreed;) {
-    plan = memory::plan_forgetting(tool.store(), request, diagnostics);
+    plan = memory::plan_forgetting(tool.store(), request, rules, diagnostics);
     if (plan.empty()) return diagnostics.note("that is forgotten already");
     try {
       options.json ? show_as_json(plan, tool.output()) : show_as_text(plan, options.dry_run, tool.output());
@@ -173,7 +174,7 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
       return tool.set_status(1);
     }
   }
-  memory::forget(tool.store(), tool.config(), plan, diagnostics);
+  memory::forget(tool.store(), tool.config(), plan, rules, diagnostics);
   if (operands.hits == search::SearchRequest().limit) {
     diagnostics.warning({.cause = fmt::format("om-grep stops at {} hits, so more may be left", operands.hits),
                          .remedy = "pipe in the same search with --limit 0"});

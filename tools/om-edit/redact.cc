@@ -82,7 +82,8 @@ void run_redact(cli::Tool& tool, const EditOptions& options, std::span<const std
     }
     // Write the tombstone even if nothing was found, because another device may hold secrets.
     const memory::ForgetPlan plan{.tombstone = memory::redaction_tombstone(tool.config())};
-    memory::forget(tool.store(), tool.config(), plan, tool.diagnostics());
+    extract::KeptRules rules;
+    memory::forget(tool.store(), tool.config(), plan, rules, tool.diagnostics());
   }
   if (!leaks.empty()) warn_of_remaining(left, tool);
   if (options.json) return;

@@ -8,6 +8,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/base/util/diagnostics.h"
@@ -35,9 +36,15 @@ struct ExtractedClaims {
 // Thrown for an id or id prefix that matches nothing, or more than one record.
 class UnknownId : public Error {
  public:
-  using Error::Error;
   // `what` is the kind of record that was looked for, and `found` is the number of matches.
   UnknownId(std::string_view what, std::string_view id, std::size_t found);
+  UnknownId(std::size_t found, std::string cause, std::string remedy)
+      : Error(std::move(cause), std::move(remedy)), found_(found) {}
+
+  bool is_ambiguous() const { return found_ > 1; }
+
+ private:
+  std::size_t found_;
 };
 
 // Any call may throw index::Unusable. Nothing is lost then: retry with a new CortexWriter and a stronger

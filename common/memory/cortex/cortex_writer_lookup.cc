@@ -20,11 +20,12 @@ std::string described(std::string_view id) {
 }  // namespace
 
 UnknownId::UnknownId(std::string_view what, std::string_view id, std::size_t found)
-    : Error(found == 0
-                ? fmt::format("no {} has {}", what, described(id))
-                : fmt::format("more than one {} has {}, or an id with that prefix", what, described(id)),
-            found == 0 ? "om-grep --all --json WORDS shows the ids"
-                       : "give more of the id, or pipe in its record") {}
+    : UnknownId(found,
+                found == 0
+                    ? fmt::format("no {} has {}", what, described(id))
+                    : fmt::format("more than one {} has {}, or an id with that prefix", what, described(id)),
+                found == 0 ? "om-grep --all --json WORDS shows the ids"
+                           : "give more of the id, or pipe in its record") {}
 
 CortexWriter::CortexWriter(const Store& store, const WriteAccess* access, const extract::Rulebook& rules,
                            index::RefreshMode mode, Diagnostics& diagnostics,

@@ -39,36 +39,47 @@ void write_working_memory(const Store& store, const Config& config, Diagnostics&
   }
 }
 
-void erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
+// Returns whether the saved index now matches the files. Otherwise it has been deleted.
+bool erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
   try {
     index::TurnIndex(access.store(), &access, RefreshMode::kAsSaved, diagnostics).erase_lost_lines();
+    return true;
   } catch (const index::Unusable&) {
     std::filesystem::remove_all(access.store().index());
+    return false;
   }
 }
 
 }  // namespace
 
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics) {
-  const extract::Rulebook rules = extract::Rulebook::of(store);
+  return dream(store, config, extract::Rulebook::of(store), options, diagnostics);
+}
+
+DreamReport dream(const Store& store, const Config& config, const extract::Rulebook& rules,
+                  DreamOptions options, Diagnostics& diagnostics) {
   const auto with_access = [&](const auto& work) {
     if (options.dry_run) return work(nullptr);
     const WriteAccess access(store);
     return work(&access);
   };
   std::optional<Lock> dream_lock;
+  bool has_caught_up = false;
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Throws a clear error if the store is not writable.
     dream_lock = Lock::acquire(store.lock_file("dream"));
     const WriteAccess access(store);
     for (const Problem& problem : apply_tombstones(access, options.forgetting)) diagnostics.warning(problem);
-    if (options.forgetting != nullptr) erase_lost_turns(access, diagnostics);
+    has_caught_up = options.forgetting != nullptr && erase_lost_turns(access, diagnostics);
   }
 
   DreamReport report = index::retry_until_usable(
       options.rebuild ? RefreshMode::kRebuild : RefreshMode::kCatchUp, [&](RefreshMode mode) {
-        const index::TurnIndex turns = with_access(
-            [&](const WriteAccess* access) { return index::TurnIndex(store, access, mode, diagnostics); });
+        const RefreshMode of_turns =
+            has_caught_up && mode == RefreshMode::kCatchUp ? RefreshMode::kAsSaved : mode;
+        const index::TurnIndex turns = with_access([&](const WriteAccess* access) {
+          return index::TurnIndex(store, access, of_turns, diagnostics);
+        });
         ExtractedClaims extracted =
             extract_claims(turns, ClaimIndex(store, nullptr, rules, false, options.forgetting).cursor, rules);
         extracted.forgetting = options.forgetting;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/base/util/diagnostics.h"
+#include "common/extract/rules/rulebook.h"
 #include "common/memory/cortex/dreamlog.h"
 #include "common/store/config/config.h"
 
@@ -24,5 +25,8 @@ struct DreamReport {
 // Applies tombstones, then processes the new turns. Waits for any other dream to end. It blocks other writers
 // only while it applies tombstones, updates the index and writes memories.
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics);
+// The same, for a caller that already has the store's rules.
+DreamReport dream(const Store& store, const Config& config, const extract::Rulebook& rules,
+                  DreamOptions options, Diagnostics& diagnostics);
 
 }  // namespace om::memory

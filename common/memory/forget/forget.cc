@@ -1,5 +1,7 @@
 #include "common/memory/forget/forget.h"
 
+#include <set>
+
 #include "common/memory/backup/purge.h"
 #include "common/memory/dream/dream.h"
 #include "common/memory/dream/embedding_pass.h"
@@ -10,6 +12,18 @@
 namespace om::memory {
 namespace {
 
+// Returns the ids of the conversations that are forgotten whole.
+std::set<std::string> whole_conversations(const ForgetPlan& plan) {
+  const std::set<std::uint64_t> keys(plan.tombstone.conversations.begin(),
+                                     plan.tombstone.conversations.end());
+  std::set<std::string> ids;
+  for (const Turn& turn : plan.turns) {
+    if (keys.contains(conversation_key(turn.profile, turn.source, turn.conversation)))
+      ids.insert(turn.conversation);
+  }
+  return ids;
+}
+
 // Returns nothing for a redaction tombstone, which may change any line and so needs a full rebuild.
 std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess& access,
                                       Diagnostics& diagnostics) {
@@ -19,9 +33,10 @@ std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess&
   LocalTombstone own{.before = all.fingerprint(), .memories = tombstone.memories};
   index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
     const index::TurnIndex turns(access.store(), &access, mode, diagnostics);
-    // A conversation or project may have gained turns since the plan was made, so no file can be skipped.
-    if (tombstone.conversations.empty() && tombstone.projects.empty())
-      own.untouched = turns.files_without(tombstone.turns);
+    // A conversation or project may have gained turns since the plan was made. The index knows the
+    // conversation of every line, but not the project of a hidden one.
+    if (tombstone.projects.empty())
+      own.untouched = turns.files_without(tombstone.turns, whole_conversations(plan));
   });
   append_to_journal(access, plan.journal_lines + to_json(tombstone) + '\n');
   all.add_unsaved(tombstone);
@@ -31,24 +46,26 @@ std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess&
 
 }  // namespace
 
-ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics) {
-  const extract::Rulebook rules = extract::Rulebook::of(store);
+ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, extract::KeptRules& rules,
+                           Diagnostics& diagnostics) {
+  const extract::Rulebook& rulebook = rules.of(store);
   // A dry-run dream builds the complete claim index in memory, where the planner can simulate changes.
   return index::retry_until_usable(index::RefreshMode::kCatchUp, [&](index::RefreshMode mode) {
     const index::TurnIndex turns(store, nullptr, mode, diagnostics);
     const ExtractedClaims extracted =
-        extract_claims(turns, ClaimIndex(store, nullptr, rules, false).cursor, rules);
-    CortexWriter writer(store, nullptr, rules, mode, diagnostics, &extracted);
+        extract_claims(turns, ClaimIndex(store, nullptr, rulebook, false).cursor, rulebook);
+    CortexWriter writer(store, nullptr, rulebook, mode, diagnostics, &extracted);
     const Targets targets = find_targets(request, turns, writer);
-    return Planner(turns, writer, rules).plan(targets, request, store);
+    return Planner(turns, writer, rulebook).plan(targets, request, store);
   });
 }
 
-void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics) {
+void forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
+            Diagnostics& diagnostics) {
   const std::optional<LocalTombstone> own =
       plan.empty() ? std::nullopt : journal(plan, WriteAccess(store), diagnostics);
   EmbeddingPass embeddings(store, config, diagnostics);
-  dream(store, config, {.forgetting = own ? &*own : nullptr}, diagnostics);
+  dream(store, config, rules.of(store), {.forgetting = own ? &*own : nullptr}, diagnostics);
   purge_backups(store, config, diagnostics);
   embeddings.run({});
 }

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "common/extract/rules/kept_rules.h"
 #include "common/memory/cortex/cortex_writer.h"
 #include "common/store/config/config.h"
 #include "common/store/records/turn.h"
@@ -63,11 +64,13 @@ struct ForgetPlan {
 
 // Includes turns that om-dream has not processed yet, and takes no lock. Throws UnknownId for a name that
 // matches nothing or several records. A memory that is already forgotten is ignored.
-ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, Diagnostics& diagnostics);
+ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, extract::KeptRules& rules,
+                           Diagnostics& diagnostics);
 
 // Journals the tombstone, runs a dream and purges the backups. Once the tombstone is written, readers hide
 // and writers reject the records that it covers. If the later steps are interrupted, the next dream completes
 // them. The caller must not hold the WriteAccess.
-void forget(const Store& store, const Config& config, const ForgetPlan& plan, Diagnostics& diagnostics);
+void forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
+            Diagnostics& diagnostics);
 
 }  // namespace om::memory

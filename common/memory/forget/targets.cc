@@ -167,10 +167,10 @@ class TargetFinder {
       if (joined.size() != before) projects.push_back(start);
     }
     if (projects.empty()) {
-      throw UnknownId("the store has nothing from that project", "give its name, its path or its repo");
+      throw UnknownId(0, "the store has nothing from that project", "give its name, its path or its repo");
     }
     if (projects.size() > 1)
-      throw UnknownId(fmt::format("{} projects have that name", projects.size()),
+      throw UnknownId(projects.size(), fmt::format("{} projects have that name", projects.size()),
                       "give one of: " + join(projects, ", "));
   }
 

@@ -1,6 +1,7 @@
 #include "common/memory/purge/apply_tombstones.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -86,22 +87,19 @@ class TombstoneApplier {
     }
     if (!any && !checks_everything_) return;
     const auto stamp = stamp_of(folder);
-    remove_drafts(folder);
-    remove_covered_downloads(folder);
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+      if (is_draft(entry.path().filename().native()) || is_covered_download(entry.path()))
+        remove_file(entry.path());
+    }
     if (stamp_of(folder) != stamp) sync_directory(folder);
   }
 
   // Syncthing keeps unfinished downloads for a day. They must be deleted and not rewritten: Syncthing
   // downloads a missing one again, but would use a rewritten one to replace the real file.
-  void remove_covered_downloads(const Path& folder) {
-    std::error_code missing;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-      const Path& file = entry.path();
-      if (file.filename().native().starts_with(".syncthing.") &&
-          filter_.revise_lines(read_file_if_exists(file).value_or(""), file)) {
-        remove_file(file);
-      }
-    }
+  bool is_covered_download(const Path& file) {
+    return file.filename().native().starts_with(".syncthing.") &&
+           filter_.revise_lines(read_file_if_exists(file).value_or(""), file);
   }
 
   void rewrite(const Path& path, std::optional<Time> day) {
@@ -143,14 +141,13 @@ class TombstoneApplier {
 
   // Users copy and move memory files, so check every folder and file name.
   void clear_cortex_folder(const Path& folder) {
-    remove_drafts(folder);
-    std::error_code missing;
-    const std::vector<std::filesystem::directory_entry> entries(
-        std::filesystem::directory_iterator(folder, missing), {});
     std::vector<std::string> to_delete;
-    for (const auto& entry : entries) {
+    for (const auto& entry : entries_to_check(folder)) {
       const Path name = entry.path().lexically_relative(store_.cortex());
-      if (entry.is_directory(missing)) {
+      std::error_code missing;
+      if (is_draft(name.filename().native())) {
+        remove_file(entry.path());
+      } else if (entry.is_directory(missing)) {
         if (is_category(name) || (!entry.is_symlink() && name.filename() != ".git"))
           clear_cortex_folder(entry.path());
       } else if (entry.is_regular_file(missing) && filter_cortex_file(name)) {
@@ -159,7 +156,22 @@ class TombstoneApplier {
     }
     remove_from_manifest(access_, to_delete);
     for (const std::string& name : to_delete) remove_file(store_.cortex() / name);
-    if (!entries.empty()) sync_directory(folder);
+    // Sync even if nothing was deleted, because an earlier run may have been killed at this point.
+    if (::access((folder / ".").c_str(), R_OK) == 0) sync_directory(folder);
+  }
+
+  // A tombstone that this device just wrote lists every memory it covers, so files with other ids need not be
+  // read.
+  std::vector<std::filesystem::directory_entry> entries_to_check(const Path& folder) const {
+    const bool trusts_names = keeps_indexes_ && is_category(folder.lexically_relative(store_.cortex()));
+    std::vector<std::filesystem::directory_entry> entries;
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+      if (!trusts_names || !is_of_another_memory(entry.path().filename().native()) ||
+          entry.is_directory(missing))
+        entries.push_back(entry);
+    }
+    return entries;
   }
 
   static bool is_category(const Path& name) { return std::ranges::count(kCategoryNames, name.native()) != 0; }
@@ -167,7 +179,6 @@ class TombstoneApplier {
   // Returns whether the file must be deleted. A memory file that only loses a quote is left for the dream to
   // rewrite, because it may contain a hand edit. A copy of one is rewritten here.
   bool filter_cortex_file(const Path& name) {
-    if (keeps_indexes_ && is_of_another_memory(name)) return false;
     if (const auto file = as_memory_file(name)) return tombstones_.covers(file->memory);
     const Path path = store_.cortex() / name;
     const std::string text = read_file_if_exists(path).value_or("");
@@ -181,12 +192,9 @@ class TombstoneApplier {
     return revised && revised->empty();
   }
 
-  // A tombstone that this device just wrote lists every memory it covers, so files with other ids need not be
-  // read.
-  bool is_of_another_memory(const Path& name) const {
-    const std::string id = name.stem().string();
-    return is_category(name.parent_path()) && name.extension() == ".json" &&
-           id.size() == extract::kMemoryIdDigits && parse_integer<std::uint64_t>(id, 16) &&
+  bool is_of_another_memory(std::string_view file) const {
+    const std::string_view id = file.substr(0, extract::kMemoryIdDigits);
+    return file.substr(id.size()) == ".json" && parse_integer<std::uint64_t>(id, 16) &&
            !tombstones_.forgot(id);
   }
 

@@ -20,6 +20,8 @@ class SegmentWriter {
 
   // Terms, entries and keys must each be added in ascending order. Calls of the three functions may be mixed.
   void add_term(std::string_view term, std::span<const Posting> postings);
+  // The same, for postings from a segment with the same first document, which are already encoded.
+  void add_term(std::string_view term, const PostingList& postings);
   void add_entry(const Entry& entry);
   void add_key(const KeyedDoc& keyed);
   void finish();
@@ -41,6 +43,9 @@ struct Erasure {
 // Merges consecutive `segments` into one. Hidden documents lose their terms, but keep their numbers, entries
 // and keys.
 void merge_segments(std::span<const std::unique_ptr<Segment>> segments, const std::vector<bool>& hidden,
-                    SegmentWriter& out, const Erasure& erasure = {});
+                    SegmentWriter& out);
+
+// Copies a segment without the terms, keys and labels of the erased documents.
+void copy_segment(const Segment& segment, const Erasure& erasure, SegmentWriter& out);
 
 }  // namespace om::index

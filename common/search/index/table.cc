@@ -186,7 +186,6 @@ void Table::hide(Doc doc) {
 void Table::erase(const Erasure& erasure) {
   flush();
   for (const Doc doc : erasure.docs) hide(doc);
-  hidden_.resize(size());
   recent_ = nullptr;
   for (std::unique_ptr<Segment>& segment : segments_) {
     const Doc first = segment->first();
@@ -195,9 +194,7 @@ void Table::erase(const Erasure& erasure) {
     if (!has_any(erasure.docs) && !has_any(erasure.offsets)) continue;
     ++revisions_[first];
     has_erased_ = true;
-    segment = make_segment(first, end, [&](SegmentWriter& out) {
-      merge_segments({&segment, 1}, hidden_, out, erasure);
-    });
+    segment = make_segment(first, end, [&](SegmentWriter& out) { copy_segment(*segment, erasure, out); });
   }
 }
 

@@ -17,6 +17,10 @@ constexpr std::size_t kIdStartBytes = 3;
 
 std::uint32_t hash32(std::string_view text) { return static_cast<std::uint32_t>(hash(text)); }
 
+std::uint32_t thread_of(std::string_view conversation) {
+  return conversation.empty() ? 0 : hash32(conversation) | 1;
+}
+
 std::string conversation_value(std::string_view conversation) {
   return std::string(bytes_of(hash(conversation)));
 }
@@ -154,7 +158,7 @@ void TurnIndex::add(const std::string& name, const Line& line, const Turn& turn)
   const Doc replacement = is_fullest ? doc : best->doc;
   Builder& builder =
       table_.add({.time = *turn.time,
-                  .stats = {.thread = turn.conversation.empty() ? 0 : hash32(turn.conversation) | 1,
+                  .stats = {.thread = thread_of(turn.conversation),
                             .merit = static_cast<std::uint8_t>(std::lround(100 * turn.salience.value_or(0))),
                             .asks = ends_with_question(turn)},
                   .place = {.offset = line.offset,
@@ -222,18 +226,23 @@ std::vector<Version> TurnIndex::fullest(const std::vector<std::uint64_t>& keys) 
   return found;
 }
 
-std::map<std::string, std::uint64_t> TurnIndex::files_without(const std::vector<std::uint64_t>& keys) const {
-  std::map<std::string_view, std::uint64_t> indexed_bytes;
+std::map<std::string, std::uint64_t> TurnIndex::files_without(
+    const std::vector<std::uint64_t>& keys, const std::set<std::string>& conversations) const {
+  std::set<std::uint32_t> threads;
+  for (const std::string& conversation : conversations) threads.insert(thread_of(conversation));
+  std::set<std::string_view> affected{""};  // An erased document has no file.
+  for (const std::uint64_t key : keys) {
+    for (const Doc doc : table_.find(key)) affected.insert(table_.entry(doc).label);
+  }
+  std::unordered_map<std::string_view, std::uint64_t> indexed_bytes;
   for (Doc doc = 0; doc < table_.size(); ++doc) {
     const Entry entry = table_.entry(doc);
     indexed_bytes[entry.label] += entry.place.size + 1;
-  }
-  indexed_bytes.erase("");
-  for (const std::uint64_t key : keys) {
-    for (const Doc doc : table_.find(key)) indexed_bytes.erase(table_.entry(doc).label);
+    if (threads.contains(entry.stats.thread)) affected.insert(entry.label);
   }
   std::map<std::string, std::uint64_t> files;
   for (const auto& [name, bytes] : indexed_bytes) {
+    if (affected.contains(name)) continue;
     const auto stamp = stamp_of(store_.hippocampus() / name);
     if (stamp && stamp->size == bytes) files.emplace(name, digest(*stamp));
   }
@@ -242,7 +251,9 @@ std::map<std::string, std::uint64_t> TurnIndex::files_without(const std::vector<
 
 void TurnIndex::erase_lost_lines() {
   std::map<std::string, std::vector<Doc>, std::less<>> rewritten;
-  for (const std::string& name : turn_files(store_)) {
+  const std::vector<std::string> names = turn_files(store_);
+  if (!progress().has_no_missing_files(names)) throw Unusable();
+  for (const std::string& name : names) {
     if (!read(name, ReadPositions::Change::kUnknown)) rewritten.try_emplace(name);
   }
   for (Doc doc = 0; doc < table_.size() && !rewritten.empty(); ++doc) {

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -73,11 +74,12 @@ class TurnIndex {
   void take_appended(const std::string& name);
   void commit();
 
-  // Returns the files that are fully indexed and have no turn with any of `keys`, each with the digest of its
-  // stamp.
-  std::map<std::string, std::uint64_t> files_without(const std::vector<std::uint64_t>& keys) const;
-  // Call this after turns were deleted from the files with all their versions. Erases their documents and
-  // saves the index. Other documents keep their numbers.
+  // Returns the files that are fully indexed and have no line with any of `keys` or in any of
+  // `conversations`, each with the digest of its stamp.
+  std::map<std::string, std::uint64_t> files_without(const std::vector<std::uint64_t>& keys,
+                                                     const std::set<std::string>& conversations) const;
+  // Call this after turns were deleted from the files with all their versions. Erases their documents,
+  // indexes any new lines and saves the index. Other documents keep their numbers.
   void erase_lost_lines();
 
  private:

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/base/util/hash.h"
+#include "common/base/util/parallel.h"
 #include "common/store/files/read_positions.h"
 #include "common/store/records/record.h"
 
@@ -45,6 +46,20 @@ std::string text_with_checksum(Memory memory) {
   return to_json(memory, json::Layout::kIndented) + '\n';
 }
 
+// Returns the digest of each file's Stamp, or nothing if it is missing or not named like a memory's.
+std::vector<std::optional<std::uint64_t>> stamps_of_memory_files(const Path& path,
+                                                                 const std::vector<std::string>& names) {
+  constexpr std::size_t kFilesPerThread = 1000;
+  const File folder(path, O_RDONLY | O_DIRECTORY);
+  std::vector<std::optional<std::uint64_t>> stamps(names.size());
+  in_parallel(names.size(), threads_for(names.size(), kFilesPerThread), [&](std::size_t, std::size_t at) {
+    struct stat status {};
+    if (names[at].ends_with(kExtension) && ::fstatat(folder.descriptor(), names[at].c_str(), &status, 0) == 0)
+      stamps[at] = digest(Stamp::from(status));
+  });
+  return stamps;
+}
+
 }  // namespace
 
 CortexListing list_cortex(const Store& store) {
@@ -52,14 +67,12 @@ CortexListing list_cortex(const Store& store) {
   for (const std::string_view category : kCategoryNames) {
     const std::vector<std::string> names = list_directory(store.cortex() / category);
     if (names.empty()) continue;
-    const File folder(store.cortex() / category, O_RDONLY | O_DIRECTORY);
+    const auto stamps = stamps_of_memory_files(store.cortex() / category, names);
     auto place = listing.end();
-    for (const std::string& name : names) {
-      struct stat status {};
-      if (!name.ends_with(kExtension) || ::fstatat(folder.descriptor(), name.c_str(), &status, 0) != 0)
-        continue;
-      place = std::next(
-          listing.emplace_hint(place, fmt::format("{}/{}", category, name), digest(Stamp::from(status))));
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      if (stamps[at])
+        place =
+            std::next(listing.emplace_hint(place, fmt::format("{}/{}", category, names[at]), *stamps[at]));
     }
   }
   return listing;

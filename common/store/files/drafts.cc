@@ -6,11 +6,10 @@
 #include "common/base/util/strings.h"
 
 namespace om {
-namespace {
 
 // Matches ".<name>.<number>-<number>.tmp" exactly, because sync tools use similar names for files that we
 // must not delete.
-bool is_draft_of(std::string_view file, std::string_view name) {
+bool is_draft(std::string_view file, std::string_view name) {
   constexpr std::string_view kEnding = ".tmp";
   if (!consume(file, ".") || !file.starts_with(name) || !file.ends_with(kEnding)) return false;
   file.remove_suffix(kEnding.size());
@@ -18,12 +17,10 @@ bool is_draft_of(std::string_view file, std::string_view name) {
   return numbers.size() == 2 && parse_integer<unsigned>(numbers[0]) && parse_integer<unsigned>(numbers[1]);
 }
 
-}  // namespace
-
 void remove_drafts(const Path& folder, std::string_view name) {
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    if (is_draft_of(entry.path().filename().string(), name)) remove_file(entry.path());
+    if (is_draft(entry.path().filename().string(), name)) remove_file(entry.path());
   }
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "common/base/os/draft.h"
+#include "common/base/util/parallel.h"
 #include "common/base/util/strings.h"
 #include "common/store/files/append.h"
 #include "common/store/files/sync_links.h"
@@ -74,10 +76,13 @@ void add_missing_lines(const Path& path, std::string_view lines) {
 }  // namespace
 
 std::vector<std::string> turn_files(const Store& store) {
+  constexpr std::size_t kDaysPerThread = 100;
+  const std::vector<std::string> days = list_directory(store.hippocampus());
+  std::vector<std::vector<std::string>> by_day(days.size());
+  in_parallel(days.size(), threads_for(days.size(), kDaysPerThread),
+              [&](std::size_t, std::size_t at) { by_day[at] = turn_files(store, days[at]); });
   std::vector<std::string> all;
-  for (const std::string& day : list_directory(store.hippocampus())) {
-    for (std::string& name : turn_files(store, day)) all.push_back(std::move(name));
-  }
+  for (std::vector<std::string>& names : by_day) std::ranges::move(names, std::back_inserter(all));
   return all;
 }
 

@@ -36,6 +36,20 @@ TEST_CASE("forgetting keeps the indexes and gives the same result as a rebuild")
   CHECK(owner.files("cortex") == files);
 }
 
+TEST_CASE("forgetting a conversation also deletes the turns that it gained after the preview") {
+  const Owner owner;
+  owner.learn({told(9, "Plan the qzxvik party.", "party"), told(8, "Fix the roof.", "roof")});
+  const std::string epoch = epoch_of(owner, "turns");
+  Process forget = owner.start({"om-edit", "forget", "--conversation", "party"});
+  forget.read_line();
+  owner.store_turns({told(5, "Invite zvolna.", "party"), told(4, "Buy tiles.", "roof")});
+  forget.write("y\n");
+  CHECK(forget.finish().status == 0);
+  CHECK(owner.files_containing("zxvik") + owner.files_containing("volna") == "");
+  CHECK(owner.turn_ids("") == Texts{"turn-4", "turn-8"});
+  CHECK(epoch_of(owner, "turns") == epoch);
+}
+
 TEST_CASE("the fullest version of a turn is shown however its versions are linked") {
   const Owner owner;
   std::vector<Turn> turns;

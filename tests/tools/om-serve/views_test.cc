@@ -105,6 +105,14 @@ TEST_CASE("forgetting takes by default what om-edit takes") {
   CHECK(user.turn_ids("--limit 0") == Texts{"t3"});
 }
 
+TEST_CASE("a missing conversation is told apart from an ambiguous one") {
+  Served user;
+  user.learn({chat("t1", 3, "codex", "Fix the roof."), chat("t1", 2, "cline", "Plan the party.")});
+  user.serve();
+  CHECK(user.ask("POST /api/forget", R"({"conversations":["t1"]})").status == 400);
+  CHECK(user.ask("POST /api/forget", R"({"conversations":["t2"]})").status == 404);
+}
+
 TEST_CASE("only the preview of forgetting shows anything of another profile") {
   Served user;
   Turn at_work = chat("t1", 3, "codex", "Plan the merger.");

@@ -40,9 +40,11 @@ Response plan_and_forget(RequestContext& context, const memory::ForgetRequest& r
   mcp::Session& session = context.session();
   // First apply any tombstone from an interrupted run or from another device.
   if (for_real && memory::has_unapplied_tombstones(context.store()))
-    memory::forget(context.store(), session.config(), {}, session.diagnostics());
-  const memory::ForgetPlan plan = memory::plan_forgetting(context.store(), request, session.diagnostics());
-  if (for_real) memory::forget(context.store(), session.config(), plan, session.diagnostics());
+    memory::forget(context.store(), session.config(), {}, context.rules(), session.diagnostics());
+  const memory::ForgetPlan plan =
+      memory::plan_forgetting(context.store(), request, context.rules(), session.diagnostics());
+  if (for_real)
+    memory::forget(context.store(), session.config(), plan, context.rules(), session.diagnostics());
 
   json::Writer out;
   write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);
@@ -81,7 +83,7 @@ Response forget_records(RequestContext& context, const Call& call) try {
   return plan_and_forget(context, request, !body["dry_run"].is_true());
 } catch (const memory::UnknownId& error) {
   // The other names have been checked, so it is a conversation's.
-  if (error.problem().cause.starts_with("no ")) throw not_here("conversation");
+  if (!error.is_ambiguous()) throw not_here("conversation");
   throw Refusal(400, "several conversations have a turn with that id", "give the conversation's own id");
 }
 

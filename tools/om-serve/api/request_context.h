@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/cli/tool.h"
+#include "common/extract/rules/kept_rules.h"
 #include "common/mcp/session.h"
 #include "tools/om-serve/api/call.h"
 #include "tools/om-serve/api/catalogue.h"
@@ -23,6 +24,7 @@ class RequestContext {
   const Store& store() const { return session_.store(); }
   search::Recall& recall() { return session_.recall(); }
   ReviewList& review() { return review_; }
+  extract::KeptRules& rules() { return rules_; }
 
   // Like Recall::read(), but also passes the up-to-date Catalogue to `work`.
   template <typename Work>
@@ -49,6 +51,7 @@ class RequestContext {
   mcp::Session session_;
   Catalogue catalogue_;
   ReviewList review_{store()};
+  extract::KeptRules rules_;
 };
 
 // The range of a ranked list or a conversation that the parameters "offset" and "limit" select.
