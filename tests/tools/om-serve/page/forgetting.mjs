@@ -56,6 +56,7 @@ export default (scenario) => {
       await press("f");
       await click("dialog label", "said again");
       await see("dialog", "This deletes 1 memory and 1 turn,");
+      await see("dialog label:has(:not(:checked))", "1 turn where it is said again");
       await click("dialog button", "Forget");
       assert.match(await server.run("om-grep", ["peanuts"]), /try an apple/);
     },
