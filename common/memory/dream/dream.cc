@@ -39,17 +39,6 @@ void write_working_memory(const Store& store, const Config& config, Diagnostics&
   }
 }
 
-// Returns whether the saved index now matches the files. Otherwise it has been deleted.
-bool erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
-  try {
-    index::TurnIndex(access.store(), &access, RefreshMode::kAsSaved, diagnostics).erase_lost_lines();
-    return true;
-  } catch (const index::Unusable&) {
-    std::filesystem::remove_all(access.store().index());
-    return false;
-  }
-}
-
 }  // namespace
 
 DreamReport dream(const Store& store, const Config& config, DreamOptions options, Diagnostics& diagnostics) {
@@ -68,9 +57,8 @@ DreamReport dream(const Store& store, const Config& config, const extract::Ruleb
   if (!options.dry_run) {
     with_access([](const WriteAccess*) {});  // Throws a clear error if the store is not writable.
     dream_lock = Lock::acquire(store.lock_file("dream"));
-    const WriteAccess access(store);
-    for (const Problem& problem : apply_tombstones(access, options.forgetting)) diagnostics.warning(problem);
-    has_caught_up = options.forgetting != nullptr && erase_lost_turns(access, diagnostics);
+    has_caught_up =
+        apply_tombstones(WriteAccess(store), options.forgetting, diagnostics).has_updated_turn_index;
   }
 
   DreamReport report = index::retry_until_usable(

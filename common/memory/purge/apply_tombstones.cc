@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 
 #include "common/base/util/hash.h"
@@ -13,6 +14,7 @@
 #include "common/memory/purge/redact_store.h"
 #include "common/memory/purge/sync_conflicts.h"
 #include "common/memory/purge/tombstone_filter.h"
+#include "common/search/index/turn_index.h"
 #include "common/store/files/damage.h"
 #include "common/store/files/drafts.h"
 #include "common/store/files/forgotten_checkpoints.h"
@@ -26,12 +28,26 @@ Path applied_state_file(const Store& store) { return store.local() / "swept.json
 // Includes the format version, because a newer program can clean records that an older one had to skip.
 std::string state_fingerprint(std::uint64_t tombstones) { return to_hex(tombstones + kFormatVersion - 1); }
 
+void delete_folder(const Path& folder) {
+  if (std::filesystem::remove_all(folder) != 0) sync_directory(folder.parent_path());
+}
+
+// Returns false if the index cannot be matched to the files.
+bool erase_lost_turns(const WriteAccess& access, Diagnostics& diagnostics) {
+  try {
+    index::TurnIndex(access.store(), &access, index::RefreshMode::kAsSaved, diagnostics).erase_lost_lines();
+    return true;
+  } catch (const index::Unusable&) {
+    return false;
+  }
+}
+
 class TombstoneApplier {
  public:
   TombstoneApplier(const WriteAccess& access, const Tombstones& tombstones)
       : access_(access), store_(access.store()), tombstones_(tombstones), filter_(tombstones) {}
 
-  std::vector<Problem> run(const LocalTombstone* own) {
+  Applied run(const LocalTombstone* own, Diagnostics& diagnostics) {
     const std::string saved = read_file_if_exists(applied_state_file(store_)).value_or("");
     const json::Document state(saved);
     const std::string fingerprint = state_fingerprint(tombstones_.fingerprint());
@@ -54,17 +70,27 @@ class TombstoneApplier {
     }
     each_changed_file(store_.journal(), [this](const Path& file) { rewrite(file, {}); });
     each_changed_file(store_.spool(), [this](const Path& file) { blank(file); });
+    // Erasing takes longest, and the steps that run beside it change neither its index nor the record files.
+    std::future<bool> erased;
+    if (keeps_indexes_) {
+      erased = std::async(std::launch::async | std::launch::deferred,
+                          [&] { return erase_lost_turns(access_, diagnostics); });
+    }
+    for (const Path& folder : checked_folders_) remove_temporary_files(folder);
     if (checks_everything_) {
       mask_forgotten_checkpoints(access_, tombstones_);
       delete_derived();
     }
+    const Applied applied{.has_updated_turn_index = keeps_indexes_ && erased.get()};
+    if (keeps_indexes_ && !applied.has_updated_turn_index) delete_folder(store_.index());
 
     json::Writer out;
     out.begin_object().field("tombstones", fingerprint).key("files").begin_object();
     for (const auto& [name, stamp] : clean_) out.field(name, stamp);
     if (const std::string text = out.end_object().end_object().take(); text != saved)
       replace_file(applied_state_file(store_), text);
-    return filter_.spared();
+    for (const Problem& problem : filter_.spared()) diagnostics.warning(problem);
+    return applied;
   }
 
  private:
@@ -85,7 +111,10 @@ class TombstoneApplier {
       clean(file);
       any = true;
     }
-    if (!any && !checks_everything_) return;
+    if (any || checks_everything_) checked_folders_.push_back(folder);
+  }
+
+  void remove_temporary_files(const Path& folder) {
     const auto stamp = stamp_of(folder);
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
@@ -129,8 +158,7 @@ class TombstoneApplier {
   // Hiding a document leaves its words in the index's segments until the index is rebuilt or told to erase
   // them.
   void delete_derived() {
-    const Path to_delete = keeps_indexes_ ? store_.index() / "vectors" : store_.index();
-    if (std::filesystem::remove_all(to_delete) != 0) sync_directory(to_delete.parent_path());
+    delete_folder(keeps_indexes_ ? store_.index() / "vectors" : store_.index());
     for (const std::string& name : list_directory(store_.working_memory())) {
       if (name.ends_with(".md")) remove_file(store_.working_memory() / name);
     }
@@ -215,11 +243,12 @@ class TombstoneApplier {
   bool keeps_indexes_ = false;
   // Maps each file's name to its stamp at the time that it was checked.
   std::map<std::string, std::string> clean_before_, clean_;
+  std::vector<Path> checked_folders_;
 };
 
 }  // namespace
 
-std::vector<Problem> apply_tombstones(const WriteAccess& access, const LocalTombstone* own) {
+Applied apply_tombstones(const WriteAccess& access, const LocalTombstone* own, Diagnostics& diagnostics) {
   restrict_permissions(access);
   merge_conflict_copies(access);
   Tombstones tombstones(access.store());
@@ -233,7 +262,7 @@ std::vector<Problem> apply_tombstones(const WriteAccess& access, const LocalTomb
     }
   });
   tombstones.refresh();  // Redaction may have added a tombstone.
-  return tombstones.empty() ? std::vector<Problem>() : TombstoneApplier(access, tombstones).run(own);
+  return tombstones.empty() ? Applied() : TombstoneApplier(access, tombstones).run(own, diagnostics);
 }
 
 bool has_unapplied_tombstones(const Store& store) {

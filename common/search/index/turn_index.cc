@@ -235,9 +235,12 @@ std::map<std::string, std::uint64_t> TurnIndex::files_without(
     for (const Doc doc : table_.find(key)) affected.insert(table_.entry(doc).label);
   }
   std::unordered_map<std::string_view, std::uint64_t> indexed_bytes;
+  auto file = indexed_bytes.end();
   for (Doc doc = 0; doc < table_.size(); ++doc) {
     const Entry entry = table_.entry(doc);
-    indexed_bytes[entry.label] += entry.place.size + 1;
+    if (file == indexed_bytes.end() || file->first != entry.label)
+      file = indexed_bytes.try_emplace(entry.label).first;
+    file->second += entry.place.size + 1;
     if (threads.contains(entry.stats.thread)) affected.insert(entry.label);
   }
   std::map<std::string, std::uint64_t> files;
