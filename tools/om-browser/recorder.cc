@@ -4,6 +4,7 @@
 
 #include "common/capture/site_activity.h"
 #include "common/wire/aliases.h"
+#include "common/wire/markup.h"
 #include "tools/om-browser/refusal.h"
 
 namespace om::browser {
@@ -51,8 +52,10 @@ Recorder::Recorder(const Store& store, Diagnostics& diagnostics)
 
 Recorder::Receipt Recorder::record(const CaptureMessage& message) {
   store_sightings();
-  if (!message.paused_times.empty())
-    UnrecordedChats(store_).add_times(message.site->source, message.paused_times);
+  if (!message.paused_times.empty()) {
+    const std::string_view chat = message.page ? wire::text_after(message.page->path(), "/chat/") : "";
+    UnrecordedChats(store_).add_times(message.site->source, chat, message.paused_times);
+  }
   SiteState& site = sites_[message.site];
   auto open = site.exchanges.find(message.exchange);
   if (open == site.exchanges.end() && message.head) {

@@ -8,6 +8,7 @@
 #include "common/base/util/hash.h"
 #include "common/base/util/strings.h"
 #include "common/store/files/capture_files.h"
+#include "common/store/records/future_dates.h"
 
 namespace om {
 namespace {
@@ -24,6 +25,10 @@ std::uint64_t conversation_key(const Turn& turn) {
 
 std::uint64_t minute_key(std::string_view source, Time time) {
   return hash_fields({"minute", source, std::to_string(time.time_since_epoch() / std::chrono::minutes(1))});
+}
+
+std::uint64_t undated_key(std::string_view source, std::string_view conversation) {
+  return hash_fields({"undated", source, conversation});
 }
 
 }  // namespace
@@ -45,7 +50,9 @@ bool UnrecordedChats::has_conversation_of(const Turn& turn) const {
 }
 
 bool UnrecordedChats::has_time_of(const Turn& turn) const {
-  return !keys_.empty() && turn.time && keys_.contains(minute_key(turn.source, *turn.time));
+  if (keys_.empty()) return false;
+  return keys_.contains(turn.time && !is_misdated(turn) ? minute_key(turn.source, *turn.time)
+                                                        : undated_key(turn.source, turn.conversation));
 }
 
 void UnrecordedChats::add_turn(const Turn& turn) { add(turn_keys(turn)); }
@@ -54,8 +61,10 @@ void UnrecordedChats::add_conversation_of(const Turn& turn) {
   add(turn.conversation.empty() ? turn_keys(turn) : std::vector{conversation_key(turn)});
 }
 
-void UnrecordedChats::add_times(std::string_view source, const std::vector<Time>& times) {
+void UnrecordedChats::add_times(std::string_view source, std::string_view conversation,
+                                const std::vector<Time>& times) {
   std::vector<std::uint64_t> keys;
+  if (!conversation.empty()) keys.push_back(undated_key(source, conversation));
   for (const Time time : times) {
     for (const int minutes : {-1, 0, 1})
       keys.push_back(minute_key(source, time + std::chrono::minutes(minutes)));

@@ -27,8 +27,8 @@ class UnrecordedChats {
   void add_turn(const Turn& turn);
   void add_conversation_of(const Turn& turn);
   // For turns whose ids are not known. Each time takes in its minute and the two beside it, since a site
-  // dates a turn by its own clock.
-  void add_times(std::string_view source, const std::vector<Time>& times);
+  // dates a turn by its own clock. The turns of `conversation` that have no date count too.
+  void add_times(std::string_view source, std::string_view conversation, const std::vector<Time>& times);
 
  private:
   void add(const std::vector<std::uint64_t>& keys);

@@ -8,6 +8,7 @@ import { buildSync } from "esbuild";
 
 const ORIGIN = "https://grok.com";
 const TAB = 7;
+const START = Date.parse("2026-10-01T10:00:00Z");
 
 const [{ text: SCRIPT }] = buildSync({
   stdin: {
@@ -27,8 +28,8 @@ Promise.withResolvers ??= () => {
 
 /** A fresh background. Its host ends at any batch for which `host.fails` is true. */
 function start() {
-  const { setTimeout, clearTimeout, Date, performance, tickAsync } = createClock(1e12);
-  const host = { fails: () => true, starts: 0, taken: [] };
+  const { setTimeout, clearTimeout, Date, performance, tickAsync } = createClock(START);
+  const host = { fails: () => true, starts: 0, taken: [], pausedTimes: [] };
   function connectNative() {
     host.starts += 1;
     let answer, disconnect;
@@ -40,21 +41,32 @@ function start() {
         await null;
         if (host.fails(batch)) return disconnect();
         host.taken.push(...batch.events.map(({ text }) => (batch.paused ? `(${text})` : text)));
+        host.pausedTimes.push(...(batch.paused_times ?? []));
         answer({ id: batch.id, ok: true });
       },
     };
   }
   const ignored = new Proxy({}, { get: () => async () => [] });
-  const storage = { local: ignored, session: ignored };
+  const disk = new Map();
+  const folder = {
+    getFileHandle: async (name) => ({ createWritable: async () => name }),
+    removeEntry: async (name) => disk.delete(name),
+  };
+  function Blob([text]) {
+    return { stream: () => ({ pipeTo: async (name) => disk.set(name, text) }) };
+  }
+  const files = { Blob, navigator: { storage: { getDirectory: async () => folder } } };
+  const local = { set: async (marks) => disk.set("marks", JSON.stringify(marks)) };
+  const storage = { local, session: ignored };
   const chrome = { runtime: { connectNative }, action: ignored, alarms: ignored, tabs: ignored, storage };
   const clock = { setTimeout, clearTimeout, Date, performance };
-  const globals = { chrome, console: ignored, URL, URLSearchParams, ...clock };
+  const globals = { chrome, URL, URLSearchParams, structuredClone, ...files, ...clock };
   const background = runInNewContext(`${NEWER_FUNCTIONS} ${SCRIPT}; background`, globals);
 
   const wait = (seconds) => tickAsync(seconds * 1000);
   const event = (text) => ({ from: "site", text, time: Date.now() });
   /** Hands over events as the relay does. Returns the receipt, unless that waits for the host. */
-  async function hear(id, events, more) {
+  async function hear(id, events, more, url = ORIGIN) {
     const heard = {
       pageId: "page",
       id,
@@ -64,13 +76,13 @@ function start() {
       events,
     };
     let receipt;
-    const sender = { origin: ORIGIN, tab: { id: TAB, url: ORIGIN } };
+    const sender = { origin: ORIGIN, tab: { id: TAB, url } };
     background.capture({ ...heard, ...more }, sender).then((given) => (receipt = given));
     await wait(0);
     return receipt;
   }
   const chat = (text) => hear(text, [event(text)], { end: true });
-  return { ...background, host, wait, event, hear, chat };
+  return { ...background, host, wait, event, hear, chat, onDisk: () => [...disk.values()].join() };
 }
 
 test("many chats in a short outage do not put off the next try", async () => {
@@ -131,6 +143,39 @@ test("a paused tab's reply stays out when it arrives after the tab has closed", 
   await wait(5);
   await hear("reply", [late], { head: { status: 200, time: late.time }, end: true });
   assert.deepEqual(host.taken, ["(late)"]);
+});
+
+test("of a socket, only what came before a pause is written to disk, and the pause's time", async () => {
+  const { wait, event, hear, setPaused, onDisk } = start();
+  await hear("socket", [event("before")], { hasManyTurns: true });
+  await wait(120);
+  await setPaused(TAB, true);
+  await hear("socket", [event("during")], { hasManyTurns: true, offset: 1 });
+  await wait(1);
+  await setPaused(TAB, false);
+  await hear("another socket", [event("its late reply")], { hasManyTurns: true });
+  await wait(2);
+  assert.match(onDisk(), new RegExp(`"before".*"pausedTimes":\\[${START + 120_000}]`));
+  assert.doesNotMatch(onDisk(), /during|late reply/);
+});
+
+test("a paused chat's title is not written to disk", async () => {
+  const { wait, event, hear, setPaused, onDisk } = start();
+  await setPaused(TAB, true);
+  await hear("reply", [event("words")], { end: true }, `${ORIGIN}/my-title-0123456789abcdef`);
+  await wait(2);
+  assert.match(onDisk(), /0123456789abcdef.*pausedTimes/);
+  assert.doesNotMatch(onDisk(), /title|words/);
+});
+
+test("the time of a paused chat outlasts the week that the chat may wait", async () => {
+  const { host, wait, chat, setPaused } = start();
+  await setPaused(TAB, true);
+  await chat("paused");
+  await wait(8 * 24 * 3600);
+  host.fails = () => false;
+  await wait(60);
+  assert.deepEqual([host.taken, host.pausedTimes], [[], [START]]);
 });
 
 test("a socket that was dropped for lack of room is recorded again", async () => {

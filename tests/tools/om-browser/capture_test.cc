@@ -130,6 +130,20 @@ TEST_CASE("a paused turn of which only the time is known stays out of its site's
   CHECK(extension.capture(perplexity_page())["turns"].integer() == 1);  // From that minute too.
 }
 
+TEST_CASE("a paused turn of which only the time is known stays out of a timeline that dates nothing") {
+  for (const bool is_that_chat : {true, false}) {
+    const User user;
+    StandInExtension extension(user);
+    const WireCase replay = timeline_replay();
+    std::string request = capture_request(
+        replay, {.to = 0,
+                 .is_paused = true,
+                 .page = is_that_chat ? "/chat/10cb83a7-0625-47ae-90a3-84a7c1c06424" : "/chat/other"});
+    extension.ask(request.insert(request.size() - 1, R"(,"paused_times":[1790848790000])"));
+    CHECK(extension.capture(replay)["turns"].integer() == (is_that_chat ? 0 : 1));
+  }
+}
+
 TEST_CASE("temporary chats are left alone") {
   const User user;
   StandInExtension extension(user);

@@ -9,6 +9,7 @@ import { mayBeTemporary } from "./temporary.js";
 const BURST = 300;
 const PER_SECOND = 5;
 const LAST_WORDS_MS = 1000;
+const LONGEST_REPLY_MS = 10 * 60_000;
 
 /** @type {Map<string, {left: number, time: number}>} */
 const allowances = new Map();
@@ -93,9 +94,12 @@ export async function capture({ pageId, head, first, offset, events, end, ...hea
   const parts = hasManyTurns
     ? cutAtPauses(fresh, targets)
     : [{ events: fresh, paused: wasPaused(targets, head.time, Infinity) }];
+  // A socket may bring the reply to a paused prompt that was sent in another exchange.
+  const followsPause = hasManyTurns && wasPaused(targets, Date.now() - LONGEST_REPLY_MS, Infinity);
+  const mayBePrivate = followsPause || hasHadTemporaryChat(tab.id);
   let safe;
   for (const part of parts) {
-    const isPrivate = exchange.batches.at(-1)?.isPrivate || part.paused || hasHadTemporaryChat(tab.id);
+    const isPrivate = exchange.batches.at(-1)?.isPrivate || part.paused || mayBePrivate;
     safe = outbox.add(stream.id, { ...part, page, isPrivate, end: end && part === parts.at(-1) });
   }
   if (end) await safe;

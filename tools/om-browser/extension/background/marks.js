@@ -3,15 +3,14 @@
 
 /**
  * @typedef {string | number} Target A site's origin, or a tab.
- * @typedef {{from: number, until?: number, page?: string}} Pause With the chat that a paused tab last showed.
+ * @typedef {{from: number, until?: number, chat?: string}} Pause With the chat that a paused tab last showed.
  */
 
 const MOST_CLOSED_CHATS = 100;
-// Shorter paths, such as /new, have no room for a chat's id.
-const SHORTEST_CHAT_PATH = 16;
+const SHORTEST_CHAT_ID = 16;
 
 const marks = {
-  /** @type {Record<Target, Pause>} The last of each. */
+  /** @type {Record<Target, Pause>} Each target's latest pause. */
   pauses: {},
   /** @type {string[]} The chats of paused tabs that closed with their window, and may be restored. */
   closedChats: [],
@@ -20,13 +19,19 @@ const marks = {
 };
 
 const save = () => chrome.storage.local.set(marks);
-const isOn = (/** @type {Target} */ target) => target in marks.pauses && !marks.pauses[target].until;
+const isPausedNow = (/** @type {Target} */ target) => target in marks.pauses && !marks.pauses[target].until;
+
+/** Names a chat by the end of its id, since the rest of an address may be its title. @param {string} [page] */
+function chatAt(page) {
+  const path = page ? new URL(page).pathname : "";
+  return path.length > SHORTEST_CHAT_ID ? path.slice(-SHORTEST_CHAT_ID) : undefined;
+}
 
 export async function loadMarks() {
   Object.assign(marks, await chrome.storage.local.get(marks));
 }
 
-export const isPaused = (/** @type {Target[]} */ ...targets) => targets.some(isOn);
+export const isPaused = (/** @type {Target[]} */ ...targets) => targets.some(isPausedNow);
 
 /** Whether a pause covers any time from `from` to `to`. @param {Target[]} targets @param {number} from @param {number} to */
 export const wasPaused = (targets, from, to) =>
@@ -37,18 +42,19 @@ export const wasPaused = (targets, from, to) =>
 
 /** @param {Target} target @param {boolean} paused @param {string} [page] */
 export async function setPaused(target, paused, page) {
-  if (isOn(target) === paused) return;
-  if (paused) marks.pauses[target] = { from: Date.now(), page };
+  if (isPausedNow(target) === paused) return;
+  if (paused) marks.pauses[target] = { from: Date.now(), chat: chatAt(page) };
   else marks.pauses[target] = { from: marks.pauses[target].from, until: Date.now() };
   await save();
 }
 
 /** Notes the chat that a tab shows, and pauses the tab if it restores a paused one. @param {number} tabId @param {string} page */
 export function followTab(tabId, page) {
-  const restored = marks.closedChats.indexOf(page);
-  if (isOn(tabId) ? marks.pauses[tabId].page === page : restored < 0) return;
-  if (restored >= 0) marks.closedChats.splice(restored, 1);
-  marks.pauses[tabId] = { from: isOn(tabId) ? marks.pauses[tabId].from : 0, page };
+  const [pause, chat] = [marks.pauses[tabId], chatAt(page)];
+  if (isPausedNow(tabId) && pause.chat !== chat) pause.chat = chat;
+  else if (!pause && chat && marks.closedChats.includes(chat)) marks.pauses[tabId] = { from: 0, chat };
+  else return;
+  marks.closedChats = marks.closedChats.filter((each) => each !== chat);
   save();
 }
 
@@ -70,12 +76,11 @@ export function copyTabMarks(newId, oldId) {
 
 /** @param {number} tabId @param {boolean} mayBeRestored It closed with its window, as when the browser quits. */
 export function closeTab(tabId, mayBeRestored) {
-  const page = marks.pauses[tabId]?.page;
-  if (mayBeRestored && page && new URL(page).pathname.length >= SHORTEST_CHAT_PATH)
-    marks.closedChats = [...marks.closedChats, page].slice(-MOST_CLOSED_CHATS);
-  if (!isOn(tabId) && !hasHadTemporaryChat(tabId)) return;
+  const chat = marks.pauses[tabId]?.chat;
+  if (mayBeRestored && chat) marks.closedChats = [...marks.closedChats, chat].slice(-MOST_CLOSED_CHATS);
+  if (!isPausedNow(tabId) && !hasHadTemporaryChat(tabId)) return;
   marks.temporaryTabs = marks.temporaryTabs.filter((each) => each !== tabId);
-  if (isOn(tabId)) setPaused(tabId, false);
+  if (isPausedNow(tabId)) setPaused(tabId, false);
   else save();
 }
 

@@ -2,6 +2,7 @@
 // confirmed its end, so that a new host can be given it from the start; the host stores no turn twice.
 import { showTrouble } from "./badge.js";
 import { ask, hostNumber } from "./host.js";
+import { pausedTimesOf } from "./paused-times.js";
 import { shelve, shelved, unshelve } from "./shelf.js";
 
 // What waits is bounded for each site, so that one site cannot push out another's chats.
@@ -70,18 +71,30 @@ function shelveSoon(entry) {
   return entry.shelving.promise;
 }
 
-/** Drops what is too old, and the oldest of what is too much. */
+const hasOnlyTimes = (/** @type {Entry} */ { exchange }) => Boolean(exchange.batches[0]?.pausedTimes);
+
+/** Gives up an entry, except for the times of what was paused in it. @param {Entry} entry */
+function drop(entry) {
+  const { exchange } = entry;
+  const times = entry.isDue && !hasOnlyTimes(entry) && pausedTimesOf(exchange);
+  remove(entry);
+  if (times) shelveSoon(open({ ...exchange, id: `${exchange.id}-${times.order}`, batches: [times] }));
+}
+
+/** Drops what is too old, and the oldest of what is too much. Mere times are counted apart, and never too old. */
 function keepBounded() {
   /** @type {Map<string, {count: number, size: number}>} */
   const sites = new Map();
   const mostCharacters = shownTrouble ? MOST_CHARACTERS_WITHOUT_HOST : MOST_CHARACTERS;
   for (const entry of [...entries.values()].reverse()) {
     const { origin, batches } = entry.exchange;
-    const site = sites.get(origin) ?? { count: 0, size: 0 };
+    const group = `${origin} ${hasOnlyTimes(entry)}`;
+    const site = sites.get(group) ?? { count: 0, size: 0 };
     const age = Date.now() - (entry.heldSince ?? (batches.at(-1)?.order ?? Infinity) / 1000);
     const fits = site.count < MOST_EXCHANGES && site.size + entry.size <= mostCharacters;
-    if (!fits || age > (entry.heldSince ? HOLD_MS : LONGEST_WAIT_MS)) remove(entry);
-    else sites.set(origin, { count: site.count + 1, size: site.size + entry.size });
+    const isOld = !hasOnlyTimes(entry) && age > (entry.heldSince ? HOLD_MS : LONGEST_WAIT_MS);
+    if (!fits || isOld) drop(entry);
+    else sites.set(group, { count: site.count + 1, size: site.size + entry.size });
   }
 }
 

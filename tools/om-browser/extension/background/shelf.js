@@ -3,12 +3,12 @@
 // They are not redacted, so each is a file of its own, which is gone when it is removed; storage.local would
 // leave the text in a database's log. Private ones go to storage.session, which is never written to disk, and
 // their files have only what is not private.
+import { pausedTimesOf } from "./paused-times.js";
 import { withoutTokens } from "./tokens.js";
 
 /** @typedef {import("./types.js").Exchange} Exchange */
 
 const PREFIX = "exchange ";
-const MINUTE_MS = 60_000;
 
 const folder = () => navigator.storage.getDirectory();
 const fileName = (/** @type {string} */ id) => `${encodeURIComponent(id)}.json`;
@@ -20,23 +20,11 @@ let last = Promise.resolve();
 const inTurn = (change) =>
   (last = last.then(change).catch((error) => console.warn("Cannot keep a chat:", error)));
 
-/**
- * What may be on disk of an exchange that has private batches: the earlier turns, and the times of the paused
- * ones. If the rest is lost, the host then still knows to leave it out of the site's history.
- * @param {Exchange} exchange @returns {Exchange}
- */
+/** The turns before the first private batch, and the times of paused ones. @param {Exchange} exchange */
 function withoutPrivate(exchange) {
-  const { origin, head, hasManyTurns, batches } = exchange;
-  const kept = hasManyTurns ? batches.filter(({ isPrivate }) => !isPrivate) : [];
-  const paused = batches.filter((batch) => batch.paused);
-  // Reading an old chat says nothing new, and its address may have its title.
-  if (paused.length === 0 || (!hasManyTurns && head.method === "GET")) return { ...exchange, batches: kept };
-  const times = hasManyTurns
-    ? paused.flatMap(({ events }) => events.map(({ time = 0 }) => time))
-    : [head.time, ...paused.map(({ order }) => order / 1000)];
-  const pausedTimes = [...new Set(times.map((time) => Math.floor(time / MINUTE_MS) * MINUTE_MS))];
-  const { order } = batches[kept.length];
-  return { ...exchange, batches: [...kept, { ...paused[0], order, events: [], page: origin, pausedTimes }] };
+  const earlier = exchange.hasManyTurns ? exchange.batches.filter(({ isPrivate }) => !isPrivate) : [];
+  const times = pausedTimesOf(exchange);
+  return { ...exchange, batches: times ? [...earlier, times] : earlier };
 }
 
 // There is no file if all was private, or if it was delivered before its turn came.
