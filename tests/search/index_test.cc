@@ -24,13 +24,14 @@ std::string some_word(std::mt19937& random) {
   return "w" + std::to_string(random() % (1 + random() % 40) * (random() % 50 == 0 ? 31 : 1));
 }
 
-void add_some_doc(index::Table& table, std::vector<PlainDoc>& docs, std::mt19937& random) {
+void add_some_doc(index::Table& table, std::vector<PlainDoc>& docs, std::mt19937& random,
+                  bool has_common_word = false) {
   PlainDoc& doc = docs.emplace_back();
   index::Builder& builder = table.add({.label = "file" + std::to_string(docs.size() / 7)});
   builder.add_key(docs.size() % 100 * 0x028F'5C28'F5C2'8F5CU);
   builder.add_facet(index::Facet::kProfile, kDefaultProfile);
   for (doc.length = 0; doc.length == 0 || random() % 8 != 0; ++doc.length) {
-    const std::string word = some_word(random);
+    const std::string word = has_common_word && doc.length == 0 ? "wall" : some_word(random);
     builder.add_text(word, index::kFullWeight);
     doc.weights[word] += index::kFullWeight;
   }
@@ -102,7 +103,7 @@ TEST_CASE("erasing removes exactly the postings of the erased documents") {
   std::vector<PlainDoc> docs;
   index::Table table(box.home() / "t");
   for (const int count : {1500, 200}) {
-    for (int left = count; left > 0; --left) add_some_doc(table, docs, random);
+    for (int left = count; left > 0; --left) add_some_doc(table, docs, random, true);
     table.commit("");
   }
   // The first and last of each segment, and both sides of the end of a block of postings.
