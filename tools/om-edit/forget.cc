@@ -10,7 +10,6 @@
 #include "common/base/util/strings.h"
 #include "common/base/util/utf8.h"
 #include "common/cli/question.h"
-#include "common/memory/purge/apply_tombstones.h"
 #include "common/search/query/search.h"
 #include "tools/om-edit/operands.h"
 
@@ -144,9 +143,7 @@ void run_forget(cli::Tool& tool, const EditOptions& options, std::span<const std
     return tool.set_status(1);
   }
   extract::KeptRules rules;
-  // First apply any tombstone from an interrupted run or from another device.
-  if (!options.dry_run && memory::has_unapplied_tombstones(tool.store()))
-    memory::forget(tool.store(), tool.config(), {}, rules, diagnostics);
+  if (!options.dry_run) memory::finish_forgetting(tool.store(), tool.config(), rules, diagnostics);
 
   std::optional<cli::Questions> questions;
   memory::ForgetPlan plan;

@@ -7,10 +7,14 @@
 #include "common/memory/dream/embedding_pass.h"
 #include "common/memory/dream/extract_claims.h"
 #include "common/memory/forget/planner.h"
+#include "common/memory/purge/apply_tombstones.h"
 #include "common/store/files/record_files.h"
 
 namespace om::memory {
 namespace {
+
+// This empty file exists from just before a tombstone is written until the words have left every file.
+Path unfinished_file(const Store& store) { return store.local() / "forgetting"; }
 
 // Returns the ids of the conversations that are forgotten whole.
 std::set<std::string> whole_conversations(const ForgetPlan& plan) {
@@ -38,6 +42,7 @@ std::optional<LocalTombstone> journal(const ForgetPlan& plan, const WriteAccess&
     if (tombstone.projects.empty())
       own.untouched = turns.files_without(tombstone.turns, whole_conversations(plan));
   });
+  replace_file(unfinished_file(access.store()), "");
   append_to_journal(access, plan.journal_lines + to_json(tombstone) + '\n');
   all.add_unsaved(tombstone);
   own.after = all.fingerprint();
@@ -67,7 +72,14 @@ void forget(const Store& store, const Config& config, const ForgetPlan& plan, ex
   EmbeddingPass embeddings(store, config, diagnostics);
   dream(store, config, rules.of(store), {.forgetting = own ? &*own : nullptr}, diagnostics);
   purge_backups(store, config, diagnostics);
+  remove_file(unfinished_file(store));
   embeddings.run({});
+}
+
+void finish_forgetting(const Store& store, const Config& config, extract::KeptRules& rules,
+                       Diagnostics& diagnostics) {
+  if (stamp_of(unfinished_file(store)) || has_unapplied_tombstones(store))
+    forget(store, config, {}, rules, diagnostics);
 }
 
 }  // namespace om::memory

@@ -73,4 +73,9 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, ext
 void forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
             Diagnostics& diagnostics);
 
+// Completes a forget() that was interrupted, and applies tombstones from other devices. Call it before
+// looking up what to forget: a record that can no longer be found may not have left the disk yet.
+void finish_forgetting(const Store& store, const Config& config, extract::KeptRules& rules,
+                       Diagnostics& diagnostics);
+
 }  // namespace om::memory

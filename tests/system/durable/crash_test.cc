@@ -75,14 +75,13 @@ struct UserWithMemories : Served {
   }
 };
 
-// Once the tombstone is written, the id is unknown and the command cannot be repeated. The next dream
-// finishes the work.
+// Repeating the command must finish the work without a dream, even if the id is unknown by then.
 Scenario forgetting(UserWithMemories& user,
                     const std::function<Scenario(const std::string& id)>& make_scenario) {
   user.quietly("om-export -q; om-export -q --into AGENTS.md");
   const std::string id = user.memory_of("Noor").id;
   Scenario scenario = make_scenario(id);
-  scenario.rerun = user.running("om-edit forget --yes " + id + " || om-dream").write;
+  scenario.rerun = user.running("om-edit forget --yes " + id + "; ! grep -rqi noor .").write;
   scenario.forgotten = "noor";
   return scenario;
 }

@@ -31,6 +31,18 @@ TEST_CASE("forget and redact change the backups in every folder and keep their o
   CHECK(restored.files("amygdala") == owner.files("amygdala"));
 }
 
+TEST_CASE("a forget that failed at its last step is finished when it is repeated") {
+  const Owner owner;
+  owner.learn({told(9, "I live in Qzxvik."), told(7, "I am vegan.")});
+  owner.quietly("om-export --backup; cd .onememory/local/locks; rm backup; mkdir backup");
+  const Texts names{owner.memory("Qzxvik").id, "turn-9", "--conversation turn-9"};
+  const std::string& name = names[GENERATE(0U, 1U, 2U)];
+  REQUIRE(owner.shell("om-edit forget --yes " + name).status == 2);
+  REQUIRE_THAT(text_of_backups(owner), has("Qzxvik"));
+  owner.shell("rmdir .onememory/local/locks/backup; om-edit forget --yes " + name);
+  CHECK_THAT(text_of_backups(owner), !has("Qzxvik"));
+}
+
 TEST_CASE("a dream purges the backups after a tombstone from another device") {
   const Owner here;
   const Owner there;

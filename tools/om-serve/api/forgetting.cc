@@ -3,7 +3,6 @@
 #include <array>
 
 #include "common/memory/forget/forget.h"
-#include "common/memory/purge/apply_tombstones.h"
 #include "tools/om-serve/api/operations.h"
 
 namespace om::serve {
@@ -36,11 +35,13 @@ memory::TurnName turn_named(RequestContext& context, const Call& call, json::Val
   return name;
 }
 
+void finish_forgetting(RequestContext& context) {
+  mcp::Session& session = context.session();
+  memory::finish_forgetting(context.store(), session.config(), context.rules(), session.diagnostics());
+}
+
 Response plan_and_forget(RequestContext& context, const memory::ForgetRequest& request, bool for_real) {
   mcp::Session& session = context.session();
-  // First apply any tombstone from an interrupted run or from another device.
-  if (for_real && memory::has_unapplied_tombstones(context.store()))
-    memory::forget(context.store(), session.config(), {}, context.rules(), session.diagnostics());
   const memory::ForgetPlan plan =
       memory::plan_forgetting(context.store(), request, context.rules(), session.diagnostics());
   if (for_real)
@@ -59,15 +60,19 @@ Response plan_and_forget(RequestContext& context, const memory::ForgetRequest& r
 }  // namespace
 
 Response forget_memory(RequestContext& context, const Call& call) {
+  const bool for_real = !call.flag("dry_run");
+  if (for_real) finish_forgetting(context);
   return plan_and_forget(context,
                          {.memories = {context.memory(call).id},
                           .profile = context.profile(call),
                           .reach = reach_named(call.text("mentions"))},
-                         !call.flag("dry_run"));
+                         for_real);
 }
 
 Response forget_records(RequestContext& context, const Call& call) try {
   const json::Value body = call.body();
+  const bool for_real = !body["dry_run"].is_true();
+  if (for_real) finish_forgetting(context);
   memory::ForgetRequest request{.profile = context.profile(call),
                                 .reach = reach_named(body["mentions"].str("restating"))};
   for (const json::Value id : body["memories"].items())
@@ -80,7 +85,7 @@ Response forget_records(RequestContext& context, const Call& call) try {
   // Like om-edit, look for mentions in every profile. A conversation's id, though, means the one in this
   // profile.
   if (request.conversations.empty()) request.profile.clear();
-  return plan_and_forget(context, request, !body["dry_run"].is_true());
+  return plan_and_forget(context, request, for_real);
 } catch (const memory::UnknownId& error) {
   // The other names have been checked, so it is a conversation's.
   if (!error.is_ambiguous()) throw not_here("conversation");

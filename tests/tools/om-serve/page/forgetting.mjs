@@ -1,6 +1,6 @@
 // Forgetting a memory, a turn or a conversation.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { said } from "./records.mjs";
 
@@ -75,6 +75,23 @@ export default (scenario) => {
     assert.match(await server.run("om-grep", ["wedding"]), /Plan my/);
     await click("dialog button", "Forget");
     await see("#toast", "Forgot 1 memory and 3 turns.");
+  });
+
+  scenario("Forget finishes the work if it failed half way the first time", allergy, async (it) => {
+    const { focus, press, see, click, server } = it;
+    await focus("peanuts");
+    await press("f");
+    await see("dialog", "This deletes 1 memory and 2 turns");
+    const lock = join(server.home, ".onememory/local/locks/dream");
+    rmSync(lock);
+    mkdirSync(lock);
+    await click("dialog button", "Forget");
+    await see("dialog [role=alert]", /directory/);
+    assert.notDeepEqual(filesWith(server, "peanuts"), []);
+    rmSync(lock, { recursive: true });
+    await click("dialog button", "Forget");
+    await see("dialog [role=alert]", "That is no longer stored.");
+    assert.deepEqual(filesWith(server, "peanuts"), []);
   });
 
   scenario("a step on a memory that another tool forgot is not said to be undone", allergy, async (it) => {

@@ -149,8 +149,11 @@ export async function askToForget(what, targets, then) {
       const [mentions, agreed] = [reach(), previewed];
       await finalStep(async () => {
         // Other tools may have stored more since the preview.
-        const current = await planFor(mentions);
-        if (deletedBy(current) !== agreed) {
+        const current = await planFor(mentions).catch((error) => {
+          // An earlier try may have failed half way. The real request then finishes it.
+          if (!(error instanceof Trouble && error.status === 404)) throw error;
+        });
+        if (current && deletedBy(current) !== agreed) {
           preview(current);
           throw new Trouble("The list has changed. Look again, and then forget.");
         }
