@@ -143,8 +143,8 @@ void note_backup_folder(const Store& store, const Path& folder) {
     replace_file(folders_file(store), join(folders, "\n"));
 }
 
-void purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics) {
-  if (Tombstones(store).empty()) return;
+bool purge_backups(const Store& store, const Config& config, Diagnostics& diagnostics) {
+  if (Tombstones(store).empty()) return true;
   const Lock lock = Lock::acquire(store.lock_file("backup"));
   const Tombstones tombstones(store);
   const std::uint64_t task = tombstones.fingerprint() + required_redaction(store, tombstones).fingerprint;
@@ -162,7 +162,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
       purged_before.contains(mark) ? void(purged.insert(mark)) : due.push_back(backup.file);
     }
   }
-  if (due.empty()) return;
+  if (due.empty()) return true;
 
   std::deque<Purger> purgers;
   while (purgers.size() < threads_for(due.size(), 1)) purgers.emplace_back(store, tombstones);
@@ -185,6 +185,7 @@ void purge_backups(const Store& store, const Config& config, Diagnostics& diagno
   });
   purged.insert(marks.begin(), marks.end());
   replace_file(purged_file(store), join(purged, "\n"));
+  return std::ranges::none_of(marks, &std::string::empty);
 }
 
 }  // namespace om::memory

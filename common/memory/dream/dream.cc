@@ -84,7 +84,7 @@ DreamReport dream(const Store& store, const Config& config, const extract::Ruleb
       });
   if (options.dry_run) return report;
   write_working_memory(store, config, diagnostics);
-  purge_exports(store, config, diagnostics);
+  report.are_exports_purged = purge_exports(store, config, diagnostics);
   purge_blocks(store, config, report.changes, diagnostics);
   return report;
 }

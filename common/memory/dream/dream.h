@@ -20,6 +20,7 @@ struct DreamOptions {
 struct DreamReport {
   std::uint64_t turns = 0;
   std::vector<Change> changes;
+  bool are_exports_purged = false;
 };
 
 // Applies tombstones, then processes the new turns. Waits for any other dream to end. It blocks other writers

@@ -52,11 +52,11 @@ void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Expo
 
 }  // namespace
 
-void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
+bool purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics) {
   const Tombstones tombstones(store);
   const Path done = purged_exports_file(store);
   const std::string fingerprint = to_hex(tombstones.fingerprint());
-  if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return;
+  if (tombstones.empty() || read_file_if_exists(done) == fingerprint) return true;
 
   const ExportRegistry registry(store);
   search::Recall recall(store, config, diagnostics);
@@ -86,6 +86,7 @@ void purge_exports(const Store& store, const Config& config, Diagnostics& diagno
   }
   delete_unknown_exports(store.exports(), places);
   if (!failed) replace_file(done, fingerprint);
+  return !failed;
 }
 
 void purge_blocks(const Store& store, const Config& config, std::span<const Change> changes,

@@ -11,8 +11,8 @@
 namespace om::memory {
 
 // After a new tombstone, rewrites every export that still exists, and deletes unregistered exports inside the
-// store. Failures are reported, and retried on the next call.
-void purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
+// store. Failures are reported, and retried on the next call. Returns whether there were none.
+bool purge_exports(const Store& store, const Config& config, Diagnostics& diagnostics);
 
 // Rewrites each block that contains a memory which `changes` made inactive. Assistants read blocks
 // automatically, so this cannot wait for the next export.

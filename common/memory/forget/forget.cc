@@ -65,15 +65,17 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, ext
   });
 }
 
-void forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
+bool forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
             Diagnostics& diagnostics) {
   const std::optional<LocalTombstone> own =
       plan.empty() ? std::nullopt : journal(plan, WriteAccess(store), diagnostics);
   EmbeddingPass embeddings(store, config, diagnostics);
-  dream(store, config, rules.of(store), {.forgetting = own ? &*own : nullptr}, diagnostics);
-  purge_backups(store, config, diagnostics);
-  remove_file(unfinished_file(store));
+  const DreamReport report =
+      dream(store, config, rules.of(store), {.forgetting = own ? &*own : nullptr}, diagnostics);
+  const bool is_finished = purge_backups(store, config, diagnostics) && report.are_exports_purged;
+  if (is_finished) remove_file(unfinished_file(store));
   embeddings.run({});
+  return is_finished;
 }
 
 void finish_forgetting(const Store& store, const Config& config, extract::KeptRules& rules,

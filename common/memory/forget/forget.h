@@ -69,8 +69,9 @@ ForgetPlan plan_forgetting(const Store& store, const ForgetRequest& request, ext
 
 // Journals the tombstone, runs a dream and purges the backups. Once the tombstone is written, readers hide
 // and writers reject the records that it covers. If the later steps are interrupted, the next dream completes
-// them. The caller must not hold the WriteAccess.
-void forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
+// them. The caller must not hold the WriteAccess. Returns false if it reported an export or backup that it
+// could not rewrite.
+bool forget(const Store& store, const Config& config, const ForgetPlan& plan, extract::KeptRules& rules,
             Diagnostics& diagnostics);
 
 // Completes a forget() that was interrupted, and applies tombstones from other devices. Call it before

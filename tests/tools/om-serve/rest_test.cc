@@ -122,6 +122,21 @@ TEST_CASE("a memory can be added and changed and archived") {
   CHECK(user.stop().status == 0);
 }
 
+TEST_CASE("forgetting does not claim success while an export may hold the words") {
+  Served user;
+  user.learn(some_chats());
+  user.quietly("om-export -q --into AGENTS.md; mv AGENTS.md aside; mkdir AGENTS.md");
+  user.serve();
+  const std::string path = "/api/memories/" + user.ask("GET /api/memories").each("memories", "id").at(0);
+  const Answer answer = user.ask("DELETE " + path);
+  CHECK(answer.status == 500);
+  CHECK_THAT(answer.body, has("may still hold"));
+
+  const std::string before = user.quietly("rmdir AGENTS.md; mv aside AGENTS.md; cat AGENTS.md");
+  CHECK(user.ask("DELETE " + path).status == 404);
+  CHECK(user.quietly("cat AGENTS.md").size() < before.size());
+}
+
 TEST_CASE("forgetting can preview what it deletes and then deletes it") {
   Served user;
   std::vector<Turn> chats = some_chats();

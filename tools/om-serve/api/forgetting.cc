@@ -44,8 +44,13 @@ Response plan_and_forget(RequestContext& context, const memory::ForgetRequest& r
   mcp::Session& session = context.session();
   const memory::ForgetPlan plan =
       memory::plan_forgetting(context.store(), request, context.rules(), session.diagnostics());
-  if (for_real)
-    memory::forget(context.store(), session.config(), plan, context.rules(), session.diagnostics());
+  if (for_real &&
+      !memory::forget(context.store(), session.config(), plan, context.rules(), session.diagnostics())) {
+    throw Refusal(
+        500,
+        "it is gone from the store, but an export or a backup could not be rewritten and may still hold it",
+        "run om-dream, which tries again and names the file");
+  }
 
   json::Writer out;
   write_records(out.begin_object().field("forgotten", for_real), "memories", plan.memories);
