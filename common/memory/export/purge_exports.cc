@@ -23,11 +23,20 @@ bool has_invalid_exclusions(const Store& store) {
   }
 }
 
+// Needed even if nothing was changed: an earlier run may have been killed between a change and its sync.
+void sync_export(const Export& what) {
+  if (!stamp_of(what.place)) return;
+  if (what.format != Export::Format::kBlock) return sync_directory(what.place);
+  File::open_to_read(what.place).sync();
+  sync_directory(std::filesystem::canonical(what.place).parent_path());
+}
+
 void write_again(const Export& what, const ExportRegistry& registry, search::Recall& recall) {
   const Digests seen = registry.seen(what);
   std::vector<std::string> digests;
   const Exported exported = gather(what, recall, has_invalid_exclusions(recall.store()) ? seen : Digests());
   write_exported(what, exported);
+  sync_export(what);
   for (const Memory& memory : exported.memories) {
     if (std::string digest = export_digest(memory); seen.contains(digest))
       digests.push_back(std::move(digest));
@@ -47,6 +56,7 @@ void delete_unknown_exports(const Path& top, const std::set<std::pair<Path, Expo
          {Export::Format::kMarkdown, Export::Format::kJson, Export::Format::kInstructions}) {
       if (!registered.contains({folder, format})) write_files(folder, files_of(format, {}));
     }
+    sync_directory(folder);
   }
 }
 
@@ -76,6 +86,7 @@ bool purge_exports(const Store& store, const Config& config, Diagnostics& diagno
         remove_drafts(what.place.parent_path(), what.place.filename().string());
       } else {
         write_files(what.place, files_of(what.format, {}));
+        sync_export(what);
       }
     } catch (const Error& error) {
       Problem problem = error.problem();
