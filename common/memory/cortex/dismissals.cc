@@ -25,14 +25,7 @@ FactSignature signature_across_projects(const Memory& memory) {
 }
 
 std::vector<Memory> alike_across_projects(const Memory& memory, const index::MemoryIndex& memories) {
-  const FactSignature fact = signature_across_projects(memory);
-  std::vector<Memory> alike;
-  for (const auto& [doc, overlap] : memories.overlapping(fact.terms)) {
-    if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
-    if (auto other = memories.load(doc); other && fact.is_revealed_by(signature_across_projects(*other)))
-      alike.push_back(std::move(*other));
-  }
-  return alike;
+  return memories.revealing(signature_across_projects(memory), signature_across_projects);
 }
 
 }  // namespace om::memory

@@ -101,11 +101,12 @@ std::map<Doc, MemoryIndex::Overlap> MemoryIndex::overlapping(const std::vector<s
   return found;
 }
 
-std::vector<Memory> MemoryIndex::revealing(const FactSignature& fact) const {
+std::vector<Memory> MemoryIndex::revealing(const FactSignature& fact,
+                                           FactSignature (*signature_of)(const Memory&)) const {
   std::vector<Memory> found;
   for (const auto& [doc, overlap] : overlapping(fact.terms)) {
     if (overlap.shared.size() != std::min(overlap.terms, fact.terms.size())) continue;
-    if (auto memory = load(doc); memory && fact.is_revealed_by(FactSignature::of(*memory)))
+    if (auto memory = load(doc); memory && fact.is_revealed_by(signature_of(*memory)))
       found.push_back(std::move(*memory));
   }
   return found;

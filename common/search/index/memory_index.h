@@ -40,7 +40,9 @@ class MemoryIndex {
   // Returns the memories that this one has directly superseded.
   std::vector<Memory> superseded_by(std::string_view id) const;
   // Returns the memories, of any status, that reveal `fact`.
-  std::vector<Memory> revealing(const FactSignature& fact) const;
+  // `signature_of` gives the signature by which each memory is compared.
+  std::vector<Memory> revealing(const FactSignature& fact,
+                                FactSignature (*signature_of)(const Memory&) = FactSignature::of) const;
 
   struct Overlap {
     std::vector<std::uint64_t> shared;
